@@ -1,0 +1,43 @@
+/** The kind decides the HTTP status and the exit code. */
+export type ErrorKind = "invalid" | "unauthenticated" | "forbidden" | "missing" | "conflict" | "limit" | "unavailable";
+
+export interface Problem {
+  code: string;
+  /** What happened, in words fit to show. */
+  message: string;
+  /** What to do about it. */
+  remedy: string;
+  /** The values inside the message, so that a page can say it in another language. */
+  values?: Record<string, string | number>;
+}
+
+/** An error that is fit to show: it holds no secret and names the way out. */
+export class SortroomError extends Error {
+  override readonly name = "SortroomError";
+  readonly kind: ErrorKind;
+  readonly problem: Problem;
+
+  constructor(kind: ErrorKind, problem: Problem, options?: ErrorOptions) {
+    super(`${problem.message} ${problem.remedy}`, options);
+    this.kind = kind;
+    this.problem = problem;
+  }
+}
+
+/** Matches by name, because pages hold their own copy of this module. */
+export function isSortroomError(error: unknown): error is SortroomError {
+  return error instanceof Error && error.name === "SortroomError";
+}
+
+export function notFound(thing: string): SortroomError {
+  return new SortroomError("missing", {
+    code: "not-found",
+    message: `That ${thing} does not exist, or you have no access to it.`,
+    remedy: "Reload the list and pick it again.",
+    values: { thing },
+  });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,46 @@
+export interface Address {
+  /** Empty when the header gives none. */
+  name: string;
+  /** In lower case. */
+  address: string;
+}
+
+export interface AttachmentInfo {
+  name: string;
+  type: string;
+  size: number;
+}
+
+/** Why no reply may go out unless a person writes it. */
+export type Automation = "bounce" | "report" | "auto-reply" | "bulk" | "no-reply" | "own";
+
+/** A message as flows see it. It is plain JSON; HTML and attachment bytes are read from the source on demand. */
+export interface Mail {
+  /** Names the content: equal for a copy that was renumbered, moved or delivered to another of our mailboxes. */
+  fingerprint: string;
+  /** With angle brackets, like `references`. */
+  messageId: string | null;
+  /** References, then In-Reply-To; oldest first. */
+  references: string[];
+  from: Address | null;
+  to: Address[];
+  cc: Address[];
+  /** Where a reply goes: Reply-To, or else From. */
+  replyTo: Address | null;
+  subject: string;
+  /** The Date header in epoch milliseconds, or the arrival time when that is missing or invalid. */
+  date: number;
+  /** The whole readable body. */
+  text: string;
+  /** What the sender newly wrote: the body without quoted mail. */
+  newText: string;
+  hasHtml: boolean;
+  attachments: AttachmentInfo[];
+  /** Unfolded, in order, with names in lower case. */
+  headers: [name: string, value: string][];
+  automated: Automation | null;
+  /** For a bounce: the message that failed, and the server's reason. Null for a mere delay notice. */
+  bounce: { messageId: string | null; recipient: string | null; reason: string } | null;
+  /** The verdict of the receiving server. */
+  dmarc: "pass" | "fail" | "unknown";
+}

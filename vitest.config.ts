@@ -1,0 +1,24 @@
+import { defineConfig } from "vitest/config";
+
+const postgres = process.env.TEST_DATABASE_URL;
+const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "sqlite", include: ["test/**/*.test.ts"], env: { DATABASE_URL: "" }, ...timeouts } },
+      ...(postgres
+        ? [
+            {
+              test: {
+                name: "postgres",
+                include: ["test/app/**/*.test.ts"],
+                env: { DATABASE_URL: postgres },
+                ...timeouts,
+              },
+            },
+          ]
+        : []),
+    ],
+  },
+});
