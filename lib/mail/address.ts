@@ -1,0 +1,24 @@
+const MAX_ADDRESS_LENGTH = 254;
+const LOCAL_PART = /^[^\s\p{C}"(),:;<>@[\\\]]+$/u;
+const DOMAIN = /^[\p{L}\p{M}\p{N}_-]+(?:\.[\p{L}\p{M}\p{N}_-]+)*$/u;
+
+/** One bare address, with nothing that could add a recipient, a header or an SMTP command. */
+export function isAddress(text: string): boolean {
+  const at = text.lastIndexOf("@");
+  return (
+    at > 0 && text.length <= MAX_ADDRESS_LENGTH && LOCAL_PART.test(text.slice(0, at)) && DOMAIN.test(text.slice(at + 1))
+  );
+}
+
+/** In lower case; empty when there is none. */
+export function domainOf(address: string): string {
+  const at = address.lastIndexOf("@");
+  return at < 0 ? "" : address.slice(at + 1).toLowerCase();
+}
+
+/** Whatever the letter case, and counting `help+orders@` as `help@`. */
+export function isAmong(address: string, known: readonly string[]): boolean {
+  const exact = address.toLowerCase();
+  const untagged = exact.replace(/\+[^@]*/, "");
+  return known.some((one) => one.toLowerCase() === exact || one.toLowerCase() === untagged);
+}

@@ -1,0 +1,138 @@
+import { hash, randomUUID } from "node:crypto";
+import { encode as encodeBase64, wrap as wrapBase64 } from "nodemailer/lib/base64";
+import { encodeWord, foldLines, hasLongerLines, isPlainText } from "nodemailer/lib/mime-funcs";
+import MimeNode from "nodemailer/lib/mime-node";
+import { encode as encodeQuoted, wrap as wrapQuoted } from "nodemailer/lib/qp";
+import { SortroomError } from "../base/errors.ts";
+import { clip, oneLine } from "../base/text.ts";
+import { domainOf, isAddress } from "./address.ts";
+import type { Address, Mail } from "./mail.ts";
+import { asBuffer } from "./mime.ts";
+import { bodyText, type Wording } from "./reply-text.ts";
+
+export { forwardSubject, replySubject } from "./subject.ts";
+
+export interface Outgoing extends Wording {
+  from: Address;
+  to: Address[];
+  cc?: Address[];
+  subject: string;
+  messageId: string;
+  date: number;
+  answering?: Pick<Mail, "messageId" | "references">;
+  autoSubmitted?: "auto-replied" | "auto-generated";
+  attachments?: { name: string; type: string; bytes: Uint8Array }[];
+  /** Further headers. Those that this module writes, and Bcc, are refused. */
+  headers?: Record<string, string>;
+}
+
+const LINE_LENGTH = 76;
+const MAX_REFERENCES = 20;
+const MESSAGE_ID = /^<[!-;=?-~]{1,900}>$/;
+const HEADER_NAME = /^[a-z][a-z\d-]{0,70}$/i;
+const RESERVED =
+  /^(?:from|to|cc|bcc|subject|date|message-id|in-reply-to|references|mime-version|content-.*|resent-.*)$/i;
+
+export function newMessageId(fromAddress: string): string {
+  const domain = domainOf(fromAddress);
+  return `<${randomUUID()}@${/^[a-z\d.-]+$/.test(domain) ? domain : "sortroom.invalid"}>`;
+}
+
+/** The same input gives the same bytes, so the copy for the Sent folder can be composed again. */
+export async function composeMail(mail: Outgoing): Promise<Buffer> {
+  const head = headerLines(mail).join("\r\n");
+  const text = textPart(bodyText(mail));
+  if (!mail.attachments?.length) return Buffer.from(`${head}\r\n${text}`);
+  // "=_" occurs in neither encoding, and plain text cannot hold a hash of itself.
+  const boundary = `=_${hash("sha256", text).slice(0, 32)}`;
+  const parts = [text, ...mail.attachments.map(attachmentPart)].map((part) => `--${boundary}\r\n${part}\r\n`);
+  return Buffer.from(
+    `${head}\r\nContent-Type: multipart/mixed;\r\n boundary="${boundary}"\r\n\r\n${parts.join("")}--${boundary}--\r\n`,
+  );
+}
+
+function headerLines(mail: Outgoing): string[] {
+  if (!MESSAGE_ID.test(mail.messageId)) throw invalidHeader("Message-ID");
+  const lines = [addressLine("From", [mail.from])];
+  if (mail.to.length > 0) lines.push(addressLine("To", mail.to));
+  if (mail.cc?.length) lines.push(addressLine("Cc", mail.cc));
+  lines.push(
+    textLine("Subject", mail.subject),
+    `Date: ${new Date(mail.date).toUTCString().replace("GMT", "+0000")}`,
+    `Message-ID: ${mail.messageId}`,
+  );
+  if (mail.answering) lines.push(...threadLines(mail.answering));
+  if (mail.autoSubmitted) lines.push(`Auto-Submitted: ${mail.autoSubmitted}`, "X-Auto-Response-Suppress: All");
+  for (const [name, value] of Object.entries(mail.headers ?? {})) {
+    if (!HEADER_NAME.test(name) || RESERVED.test(name)) throw invalidHeader(name);
+    lines.push(textLine(name, value));
+  }
+  lines.push("MIME-Version: 1.0");
+  return lines;
+}
+
+function threadLines({ messageId, references }: NonNullable<Outgoing["answering"]>): string[] {
+  const parent = messageId !== null && MESSAGE_ID.test(messageId) ? [messageId] : [];
+  const chain = [...references.filter((id) => id !== messageId && MESSAGE_ID.test(id)), ...parent];
+  // RFC 5537: keep the first, which names the thread, and the latest.
+  chain.splice(1, chain.length - MAX_REFERENCES);
+  const lines = parent.map((id) => `In-Reply-To: ${id}`);
+  return chain.length > 0 ? [...lines, `References: ${chain.join("\r\n ")}`] : lines;
+}
+
+function addressLine(header: string, people: Address[]): string {
+  const written = people.map(({ name, address }) => {
+    if (!isAddress(address)) throw invalidAddress(address);
+    return MimeNode.encodeHeaderValue(header, { name: clip(headerText(name), 200), address });
+  });
+  return foldLines(`${header}: ${written.join(", ")}`, LINE_LENGTH);
+}
+
+function textLine(header: string, value: string): string {
+  const text = headerText(value);
+  // A long word cannot be folded, and a literal "=?" would be decoded by the reader.
+  const safeAsItIs = isPlainText(text) && !/=\?|\S{200}/.test(text);
+  return foldLines(`${header}: ${safeAsItIs ? text : encodeWord(text, "B", 52)}`, LINE_LENGTH);
+}
+
+function headerText(value: string): string {
+  return oneLine(value.replace(/\p{Cc}/gu, " ")).toWellFormed();
+}
+
+function textPart(text: string): string {
+  const lines = `${text.replace(/\r\n?|\n/g, "\r\n")}\r\n`;
+  const plain = isPlainText(lines) && !hasLongerLines(lines, LINE_LENGTH);
+  const body = plain ? lines : wrapQuoted(encodeQuoted(lines), LINE_LENGTH);
+  return `Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: ${plain ? "7bit" : "quoted-printable"}\r\n\r\n${body}`;
+}
+
+function attachmentPart({ name, type, bytes }: NonNullable<Outgoing["attachments"]>[number]): string {
+  // MIME allows no base64 for the two composite types; as plain files they arrive byte for byte.
+  const usable = /^(?!multipart\/|message\/)[\w.+-]+\/[\w.+-]+$/i.test(type);
+  const node = new MimeNode(usable ? type : "application/octet-stream", {
+    rootNode: new MimeNode(),
+    filename: clip(headerText(name), 255) || "attachment",
+  });
+  node.setHeader("Content-Transfer-Encoding", "base64");
+  return `${node.buildHeaders()}\r\n\r\n${wrapBase64(encodeBase64(asBuffer(bytes)), LINE_LENGTH)}`;
+}
+
+function invalidAddress(address: string): SortroomError {
+  const shown = clip(oneLine(address), 100);
+  return new SortroomError("invalid", {
+    code: "invalid-address",
+    message: `"${shown}" is not an e-mail address.`,
+    remedy: "Write one address, such as jane@example.org.",
+    values: { address: shown },
+  });
+}
+
+function invalidHeader(name: string): SortroomError {
+  const header = clip(oneLine(name), 100);
+  return new SortroomError("invalid", {
+    code: "invalid-header",
+    message: `The header "${header}" cannot be set this way.`,
+    remedy: "Leave it out, or use a name of your own such as X-Order.",
+    values: { header },
+  });
+}

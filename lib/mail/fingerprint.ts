@@ -1,0 +1,26 @@
+import { hash } from "node:crypto";
+import type { MailContent } from "./content.ts";
+import type { HeaderIndex } from "./headers.ts";
+import { asBuffer } from "./mime.ts";
+
+/** What the author's program writes. Servers on the way add and change the others. */
+const AUTHORED = ["message-id", "date", "from", "reply-to", "to", "cc", "subject", "in-reply-to"];
+
+/** Hashes decoded content, so that line endings, folding and a change of transfer encoding do not count. */
+export function fingerprintOf(headers: HeaderIndex, text: string, { html, attachments }: MailContent): string {
+  const parts = [
+    AUTHORED.map((name) => headers.get(name) ?? "")
+      .join("\0")
+      .replace(/[ \t]+/g, ""),
+    text,
+    html?.trim() ?? "",
+    ...attachments.map(
+      ({ name, bytes }) => name + digest(asBuffer(bytes).toString("latin1").replaceAll("\r\n", "\n").trimEnd()),
+    ),
+  ];
+  return digest(parts.join("\0"));
+}
+
+function digest(text: string): string {
+  return hash("sha256", text).slice(0, 32);
+}

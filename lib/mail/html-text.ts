@@ -1,0 +1,32 @@
+import { compile } from "html-to-text";
+import { shallowHtml } from "./shallow-html.ts";
+
+const LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
+
+const convert = compile({
+  wordwrap: false,
+  // Mail often has several bodies, or text after the first one ends.
+  baseElements: { selectors: [] },
+  limits: { maxInputLength: undefined },
+  formatters: {
+    // Tables in mail are mostly layout: a row is a line, and cells are kept apart.
+    cell(element, walk, builder) {
+      builder.addInline(" ");
+      walk(element.children, builder);
+      builder.addInline(" ");
+    },
+  },
+  selectors: [
+    { selector: "title", format: "skip" },
+    { selector: "img", format: "skip" },
+    { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
+    { selector: "tr", format: "block", options: LINE },
+    { selector: "td", format: "cell" },
+    { selector: "th", format: "cell" },
+    ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
+  ],
+});
+
+export function htmlText(html: string): string {
+  return convert(shallowHtml(html)).replaceAll("\u00a0", " ");
+}

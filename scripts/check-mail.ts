@@ -1,0 +1,86 @@
+// Reads every mail in a folder and compares it with the expectations kept beside it. See docs/mail.md.
+import { globSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual, parseArgs } from "node:util";
+import { messageOf } from "../lib/base/errors.ts";
+import { readMailFiles } from "../lib/cli/mail-files.ts";
+import type { Mail } from "../lib/mail/mail.ts";
+import { parseMail } from "../lib/mail/parse.ts";
+
+interface Expectation {
+  subject?: string;
+  textIncludes?: string[];
+  textExcludes?: string[];
+  automated?: boolean;
+  replyTo?: string;
+  attachments?: string[];
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { address: { type: "string", default: "support@example.com" }, list: { type: "boolean" } },
+});
+const [folder] = positionals;
+if (!folder) {
+  console.error("Usage: node scripts/check-mail.ts FOLDER [--address OURS] [--list]");
+  process.exit(2);
+}
+
+const expectations = expectationsIn(folder);
+const expected = expectations.size;
+const kinds: Record<string, number> = {};
+const faults: string[] = [];
+for await (const file of readMailFiles([folder])) {
+  const path = resolve(file.source.replace(/#1$/, ""));
+  try {
+    if ("error" in file) throw file.error;
+    const mail = await parseMail(file.bytes, { ours: [values.address], receivedAt: Date.now() });
+    const kind = mail.automated ?? "personal";
+    kinds[kind] = (kinds[kind] ?? 0) + 1;
+    if (values.list) console.log([kind, file.source, mail.replyTo?.address ?? "-", mail.subject].join("\t"));
+    faults.push(...differences(mail, expectations.get(path) ?? {}).map((fault) => `${file.source}: ${fault}`));
+  } catch (error) {
+    faults.push(`${file.source}: ${messageOf(error)}`);
+  }
+  expectations.delete(path);
+}
+for (const path of expectations.keys()) faults.push(`${path}: expected, but not found`);
+
+for (const fault of faults) console.error(fault);
+console.log(`Read ${JSON.stringify(kinds)}; ${expected} with expectations; ${faults.length} faults.`);
+process.exitCode = faults.length > 0 ? 1 : 0;
+
+function expectationsIn(root: string): Map<string, Expectation> {
+  const found = new Map<string, Expectation>();
+  for (const name of globSync("**/{expected.json,labels.jsonl}", { cwd: root })) {
+    const path = join(root, name);
+    const text = readFileSync(path, "utf8");
+    const entries: [string, Expectation][] = name.endsWith(".json")
+      ? Object.entries(JSON.parse(text))
+      : text.trim().split("\n").map(labelled);
+    for (const [file, expectation] of entries) found.set(resolve(dirname(path), file), expectation);
+  }
+  return found;
+}
+
+function labelled(line: string): [string, Expectation] {
+  const { file, label }: { file: string; label: string } = JSON.parse(line);
+  return [file, { automated: label !== "not_bounce" }];
+}
+
+function differences(mail: Mail, expectation: Expectation): string[] {
+  const actual = {
+    subject: mail.subject,
+    automated: mail.automated !== null,
+    replyTo: mail.replyTo?.address ?? null,
+    attachments: mail.attachments.map(({ name }) => name),
+  };
+  const { textIncludes = [], textExcludes = [] } = expectation;
+  return [
+    ...(["subject", "automated", "replyTo", "attachments"] as const)
+      .filter((key) => key in expectation && !isDeepStrictEqual(actual[key], expectation[key]))
+      .map((key) => `${key} is ${JSON.stringify(actual[key])}, not ${JSON.stringify(expectation[key])}`),
+    ...textIncludes.filter((words) => !mail.text.includes(words)).map((words) => `the text lacks "${words}"`),
+    ...textExcludes.filter((words) => mail.text.includes(words)).map((words) => `the text holds "${words}"`),
+  ];
+}
