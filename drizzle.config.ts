@@ -1,0 +1,8 @@
+import { defineConfig } from "drizzle-kit";
+import { dialect } from "./lib/db/dialect.ts";
+
+export default defineConfig({
+  dialect: dialect === "postgres" ? "postgresql" : "sqlite",
+  schema: "./lib/db/schema/*.ts",
+  out: `./drizzle/${dialect}`,
+});

@@ -1,0 +1,96 @@
+import { sql } from "drizzle-orm";
+import type { Problem } from "../../base/errors.ts";
+import type { Mail } from "../../mail/mail.ts";
+import { boolean, bytes, index, integer, json, table, text, uniqueIndex } from "../columns.ts";
+
+/** Where a conversation shows in the inbox. `placeConversations` derives it; nothing else writes it. */
+export const PLACES = ["approval", "person", "problem", "waiting", "automated", "done", "history"] as const;
+export type Place = (typeof PLACES)[number];
+
+/** A thread together with the address that replies go to. */
+export const conversations = table(
+  "conversations",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    /** Empty when the mail names nobody to reply to. */
+    address: text().notNull(),
+    name: text().notNull(),
+    subject: text().notNull(),
+    snippet: text().notNull(),
+    kind: text().$type<"live" | "automated" | "history">().notNull(),
+    place: text().$type<Place>().notNull(),
+    /** The ids of received messages that nobody has answered or closed, oldest first. */
+    unanswered: json<string[]>().notNull(),
+    /** Why a person must look. */
+    handOver: json<Problem>(),
+    /** A bounce, or a message that could not be read. */
+    problem: json<Problem>(),
+    /** The latest run, the only one that can be live. */
+    runId: text(),
+    assigneeId: text(),
+    snoozedUntil: integer(),
+    /** When the oldest unanswered message arrived. */
+    waitingSince: integer().notNull(),
+    lastMessageAt: integer().notNull(),
+  },
+  (conversation) => [
+    index("conversations_place").on(
+      conversation.place,
+      conversation.lastMessageAt,
+      conversation.id,
+      conversation.mailboxId,
+      conversation.snoozedUntil,
+    ),
+    index("conversations_address").on(conversation.address),
+  ],
+);
+
+export type Conversation = typeof conversations.$inferSelect;
+
+export const messages = table(
+  "messages",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    conversationId: text().notNull(),
+    direction: text().$type<"in" | "out">().notNull(),
+    fingerprint: text().notNull(),
+    /** Empty for the one received copy that may be answered; the mailbox's id for every other. */
+    copyIn: text().notNull(),
+    messageId: text(),
+    /** The conversation's address, repeated here because all access to history is bound to it. */
+    address: text().notNull(),
+    from: text().notNull(),
+    subject: text().notNull(),
+    /** Older than the connection to its mailbox, or imported: it triggers nothing. */
+    history: boolean().notNull(),
+    receivedAt: integer().notNull(),
+    /** Where it was fetched from. */
+    location: json<{ folder: string; uidValidity: string; uid: number }>(),
+    // The large columns come last, so that SQLite reads the others without them.
+    mail: json<Mail>().notNull(),
+    /** Null when it was too large to fetch. */
+    source: bytes(),
+  },
+  (message) => [
+    uniqueIndex("messages_fingerprint").on(message.fingerprint, message.copyIn),
+    index("messages_conversation").on(message.conversationId),
+    index("messages_message_id").on(message.messageId),
+    index("messages_address").on(message.address),
+    index("messages_received").on(message.receivedAt, message.id, message.mailboxId).where(sql`direction = 'in'`),
+  ],
+);
+
+export type Message = typeof messages.$inferSelect;
+
+/** Indexing is put off, so that a backlog is answered first. */
+export const unindexedMessages = table("unindexed_messages", { id: text().primaryKey() });
+
+export const senderRules = table("sender_rules", {
+  address: text().primaryKey(),
+  /** Their mail is stored, but starts no run. */
+  blocked: boolean().notNull(),
+  /** Their mail is never shown to a model. */
+  noModel: boolean().notNull(),
+});

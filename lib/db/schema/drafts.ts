@@ -1,0 +1,81 @@
+import { sql } from "drizzle-orm";
+import type { Problem } from "../../base/errors.ts";
+import type { DraftKind, DraftNotes, Origin, Rung } from "../../steps/step.ts";
+import { boolean, index, integer, json, primaryKey, table, text } from "../columns.ts";
+import type { Author } from "./system.ts";
+
+export const DRAFT_STATUSES = [
+  "pending",
+  "approved",
+  "sending",
+  "sent",
+  "stale",
+  "rejected",
+  "failed",
+  "unknown",
+] as const;
+export type DraftStatus = (typeof DRAFT_STATUSES)[number];
+
+/** All that an approval covers. Any change to it makes a new revision. */
+const content = () => ({
+  revision: integer().notNull(),
+  /** An address, or a webhook's URL. */
+  to: text().notNull(),
+  cc: json<string[]>().notNull(),
+  subject: text().notNull(),
+  text: text().notNull(),
+  /** Ids in `files`. */
+  attachments: json<string[]>().notNull(),
+  origins: json<Origin[]>().notNull(),
+  author: json<Author>().notNull(),
+});
+
+/** Every outgoing action: a reply, a forward or a webhook. */
+export const drafts = table(
+  "drafts",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    conversationId: text().notNull(),
+    /** The row in `messages` that it answers or forwards. */
+    answers: text().notNull(),
+    kind: text().$type<DraftKind>().notNull(),
+    status: text().$type<DraftStatus>().notNull(),
+    runId: text(),
+    step: text(),
+    /** The highest rung that led to it. */
+    rung: text().$type<Rung>().notNull(),
+    /** Names the template that it was made from. */
+    templateKey: text(),
+    /** Released by its flow, with no approval. */
+    automatic: boolean().notNull(),
+    approvedRevision: integer(),
+    /** Who approved or rejected it. */
+    decidedBy: json<Author>(),
+    /** When an approved draft may leave. Until then the approval can be undone. */
+    sendAt: integer(),
+    attempts: integer().notNull().default(0),
+    /** The Message-ID that it leaves with, fixed before SMTP begins. */
+    messageId: text().notNull(),
+    sentAt: integer(),
+    bouncedAt: integer(),
+    /** Why it is held, stale, failed or unknown, or who refused it. */
+    problem: json<Problem>(),
+    createdAt: integer().notNull(),
+    notes: json<DraftNotes>().notNull(),
+    ...content(),
+  },
+  (draft) => [
+    index("drafts_conversation").on(draft.conversationId),
+    index("drafts_status").on(draft.status, draft.mailboxId, draft.sendAt),
+    index("drafts_automatic").on(draft.mailboxId, draft.createdAt).where(sql`automatic`),
+    index("drafts_to").on(draft.to),
+  ],
+);
+
+export type Draft = typeof drafts.$inferSelect;
+
+/** The revisions that were replaced. The current one is in `drafts`. */
+export const draftRevisions = table("draft_revisions", { draftId: text().notNull(), ...content() }, (revision) => [
+  primaryKey({ columns: [revision.draftId, revision.revision] }),
+]);

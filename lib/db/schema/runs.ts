@@ -1,0 +1,49 @@
+import type { Halt, RunState } from "../../flow/run-state.ts";
+import type { MailboxAction, Rung } from "../../steps/step.ts";
+import { index, integer, json, real, table, text } from "../columns.ts";
+
+/** `working`, `waiting` and `asking` are live. */
+export type RunStatus = "working" | "waiting" | "asking" | "done" | "person" | "superseded";
+
+export const runs = table(
+  "runs",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    conversationId: text().notNull(),
+    /** The newest message that the run has seen. */
+    messageId: text().notNull(),
+    flowId: text().notNull(),
+    flowVersionId: text().notNull(),
+    status: text().$type<RunStatus>().notNull(),
+    /** Grows with every change, so that a late or repeated job can tell that it is out of date. */
+    turn: integer().notNull(),
+    /** The steps passed, as JSON, for counting traffic without reading traces. */
+    path: text().notNull(),
+    category: text(),
+    rung: text().$type<Rung>().notNull(),
+    modelCalls: integer().notNull(),
+    /** In US dollars. Null when a price is unknown. */
+    cost: real(),
+    createdAt: integer().notNull(),
+    halt: json<Halt>().notNull(),
+    state: json<RunState>().notNull(),
+  },
+  (run) => [index("runs_conversation").on(run.conversationId), index("runs_flow").on(run.flowId, run.createdAt)],
+);
+
+export type Run = typeof runs.$inferSelect;
+
+/** Changes to make on the IMAP server. The mailbox's watcher works them off, oldest first. */
+export const mailboxTasks = table(
+  "mailbox_tasks",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    /** The row in `messages`. */
+    messageId: text().notNull(),
+    action: json<MailboxAction | { type: "file-sent" }>().notNull(),
+    attempts: integer().notNull().default(0),
+  },
+  (task) => [index("mailbox_tasks_mailbox").on(task.mailboxId, task.id)],
+);

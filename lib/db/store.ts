@@ -1,0 +1,104 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { EventEmitter } from "node:events";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../base/config.ts";
+import { dialect } from "./dialect.ts";
+import type { Driver, Listener } from "./driver.ts";
+import { migrate } from "./migrate.ts";
+import { openVault, type Vault } from "./vault.ts";
+
+export const DATABASE_FILE = "sortroom.db";
+
+/** What every service is handed. `db` and `insertAll` join the caller's open transaction by themselves. */
+export interface Store extends Pick<Driver, "db" | "insertAll" | "close"> {
+  config: Config;
+  vault: Vault;
+  /** For lib/db alone. */
+  driver: Driver;
+  /**
+   * Nested calls join the outer transaction. Never wait on the network inside one.
+   * Whatever changes a mailbox's conversations, runs or drafts names its id as `lock`.
+   */
+  transaction<Result>(work: () => Promise<Result>, lock?: string): Promise<Result>;
+  /** Tells every process, once the open transaction has committed. A hint only: state lives in tables. */
+  publish(topic: string, key?: string): Promise<void>;
+  /** No key means that anything under the topic may have changed. Returns how to unsubscribe. */
+  subscribe(topic: string, listener: (key?: string) => void): () => void;
+}
+
+interface Pending {
+  open: boolean;
+  locks: Set<string>;
+  notices: Map<string, [topic: string, key?: string]>;
+}
+
+export async function openStore(config: Config): Promise<Store> {
+  mkdirSync(config.dataDir, { recursive: true, mode: 0o700 });
+  const events = new EventEmitter().setMaxListeners(0);
+  const emit: Listener = (topic, key) => {
+    for (const name of topic ? [topic] : events.eventNames()) events.emit(name, key);
+  };
+  const driver =
+    dialect === "postgres"
+      ? await (await import("./postgres.ts")).openPostgres(config.env.DATABASE_URL ?? "", emit)
+      : (await import("./sqlite.ts")).openSqlite(join(config.dataDir, DATABASE_FILE));
+  const current = new AsyncLocalStorage<Pending>();
+
+  async function transaction<Result>(work: () => Promise<Result>, lock?: string): Promise<Result> {
+    const outer = current.getStore();
+    if (outer?.open) {
+      if (lock && !outer.locks.has(lock)) await driver.lock(lock);
+      if (lock) outer.locks.add(lock);
+      return work();
+    }
+    const pending: Pending = { open: true, locks: new Set(), notices: new Map() };
+    const result = await driver.transact(() =>
+      current
+        .run(pending, () => transaction(work, lock))
+        .finally(() => {
+          pending.open = false;
+        }),
+    );
+    for (const [topic, key] of pending.notices.values()) emit(topic, key);
+    return result;
+  }
+
+  async function publish(topic: string, key?: string) {
+    const pending = current.getStore();
+    if (!pending?.open) emit(topic, key);
+    else if (pending.notices.has(`${topic} ${key}`)) return;
+    else pending.notices.set(`${topic} ${key}`, [topic, key]);
+    await driver.announce(topic, key);
+  }
+
+  const store: Store = {
+    config,
+    driver,
+    db: driver.db,
+    insertAll: async (table, rows) => (rows.length > 0 ? driver.insertAll(table, rows) : undefined),
+    close: driver.close,
+    vault: openVault(config),
+    transaction,
+    publish,
+    subscribe(topic, listener) {
+      events.on(topic, listener);
+      return () => void events.off(topic, listener);
+    },
+  };
+  await migrate(store).catch(async (error) => {
+    await driver.close();
+    throw error;
+  });
+  return store;
+}
+
+/** One value for each store, made on first use: a cache, a limiter, a prepared query. */
+export function perStore<Value>(create: (store: Store) => Value): (store: Store) => Value {
+  const values = new WeakMap<Store, Value>();
+  return (store) => {
+    const value = values.get(store) ?? create(store);
+    values.set(store, value);
+    return value;
+  };
+}

@@ -1,0 +1,23 @@
+import { z } from "zod";
+import type { Exit } from "../steps/step.ts";
+
+export const FLOW_FORMAT = 1;
+export const MOST_STEPS = 1000;
+
+/** The outline of a flow file. Each step's settings are checked by its kind. */
+export const flowOutline = z.strictObject({
+  $schema: z.string().optional(),
+  format: z.literal(FLOW_FORMAT),
+  name: z.string().min(1).max(200),
+  start: z.string(),
+  steps: z.record(z.string().min(1).max(100), z.looseObject({ kind: z.string() })),
+});
+
+export type Flow = z.output<typeof flowOutline>;
+export type FlowStep = Flow["steps"][string];
+
+/** The name of the step that an exit leads to. */
+export function targetOf(step: unknown, exit: Pick<Exit, "path">): string | undefined {
+  const target = exit.path.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], step);
+  return typeof target === "string" ? target : undefined;
+}

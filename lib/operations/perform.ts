@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { type Actor, AGENT_SCOPES, authorOf } from "../auth/actor.ts";
+import { SortroomError } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
+import { auditLog } from "../db/schema/system.ts";
+import * as catalogue from "./catalogue.ts";
+import type { Call, Operation } from "./operation.ts";
+
+type Catalogue = typeof catalogue;
+export type OperationName = keyof Catalogue;
+export type InputOf<Name extends OperationName> = z.input<Catalogue[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Catalogue[Name]["run"]>>;
+
+export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(Object.entries<Operation>(catalogue));
+
+/** The one way in for every front door: checks who is calling and what they sent, runs it, and records it. */
+export async function perform<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  call: Call,
+): Promise<OutputOf<Name>>;
+export async function perform(name: string, input: unknown, call: Call): Promise<unknown>;
+export async function perform(name: string, input: unknown, call: Call): Promise<unknown> {
+  const operation = OPERATIONS.get(name);
+  if (!operation) {
+    throw new SortroomError("missing", {
+      code: "unknown-operation",
+      message: "There is no such operation.",
+      remedy: "See /api/v1/openapi.json.",
+    });
+  }
+  if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation);
+  const parsed = operation.input.safeParse(input ?? {});
+  if (!parsed.success) {
+    const details = z
+      .prettifyError(parsed.error)
+      .replaceAll("✖ ", "")
+      .replace(/\s*\n\s*→/g, "")
+      .replaceAll("\n", "; ");
+    throw new SortroomError("invalid", {
+      code: "bad-input",
+      message: `${details}.`,
+      remedy: "Correct it and try again.",
+      values: { details },
+    });
+  }
+  const output = await operation.run(parsed.data, call);
+  if (operation.audit) {
+    const entry = {
+      id: newId(),
+      at: Date.now(),
+      actor: authorOf(call.actor),
+      action: name,
+      details: operation.audit(parsed.data),
+    };
+    await call.store.insertAll(auditLog, [entry]);
+  }
+  return output;
+}
+
+export function mayPerform(actor: Actor, { scope, agents }: Operation): boolean {
+  return actor.scopes.includes(scope) && (actor.kind !== "agent" || (agents === true && AGENT_SCOPES.includes(scope)));
+}
+
+function refusal(actor: Actor, { scope }: Operation): SortroomError {
+  return new SortroomError("forbidden", {
+    code: "not-allowed",
+    message: `This needs the "${scope}" right, which ${actor.kind === "person" ? "your role" : "this connection"} does not have.`,
+    remedy: actor.kind === "agent" ? "Ask the person to do it in Sortroom." : "Ask an administrator.",
+    values: { scope },
+  });
+}

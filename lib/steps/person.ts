@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { defineStep } from "./step.ts";
+
+export const person = defineStep({
+  kind: "person",
+  title: { en: "Hand to a person", cs: "Předat člověku" },
+  settings: z.strictObject({ note: z.string().optional() }),
+  exits: () => [],
+  summary: () => ({ en: "A person takes it from here.", cs: "Dál se o zprávu postará člověk." }),
+  rungs: () => ["person"],
+  run({ note }, { mail, arrival }) {
+    // A robot's mail that no rule picked out has its own place in the inbox.
+    if (mail.automated && arrival.outcome === "otherwise") return { end: true };
+    const remedy = "Write the reply yourself, or close it.";
+    return {
+      handOver: note
+        ? { code: "flow-note", message: note, remedy, values: { note } }
+        : { code: "flow-hands-over", message: "The flow hands this mail to a person.", remedy },
+    };
+  },
+});

@@ -1,0 +1,139 @@
+import type { z } from "zod";
+import type { Problem } from "../base/errors.ts";
+import type { Mail } from "../mail/mail.ts";
+import type { Ports } from "./ports.ts";
+
+/** Cheapest first. */
+export const RUNGS = ["rule", "learned", "model", "agent", "person"] as const;
+export type Rung = (typeof RUNGS)[number];
+
+export type Origin = "template" | "mail" | "lookup" | "model" | "person";
+
+export interface Variable {
+  value: string | number | boolean | Record<string, unknown>;
+  origin: Origin;
+}
+
+export type Variables = Record<string, Variable>;
+
+export interface Usage {
+  calls: number;
+  inputTokens: number;
+  outputTokens: number;
+  /** In US dollars. Null when the price or the usage is unknown. */
+  cost: number | null;
+}
+
+export type DraftKind = "reply" | "forward" | "webhook";
+
+/** What the approver should know about a draft. */
+export interface DraftNotes {
+  /** The agent's reason, in its own words. */
+  reason?: string;
+  sources?: { title: string; excerpt: string }[];
+  /** `quote` is the part of the text in doubt. */
+  warnings?: (Problem & { quote?: string })[];
+  /** The stored secret that signs a webhook. */
+  secret?: string;
+}
+
+/** A step says what to send. The engine picks a reply's recipient and headers; the outbox decides whether it may leave. */
+export interface Proposal {
+  kind: DraftKind;
+  /** For a forward or a webhook. */
+  to?: string;
+  text: string;
+  origins: Origin[];
+  automatic: boolean;
+  /** The values from the mail that the text repeats. */
+  echoes?: string[];
+  templateKey?: string;
+  attachments?: string[];
+  notes?: DraftNotes;
+}
+
+export type MailboxAction = { type: "label"; label: string } | { type: "move"; folder: string } | { type: "mark-read" };
+
+/** What a step adds to the run's trace, however it ends. */
+export interface Report {
+  /** `rule` unless stated. */
+  rung?: Rung;
+  category?: string;
+  set?: Variables;
+  usage?: Usage;
+  /** Small JSON that explains the step, such as the keyword that matched. */
+  detail?: Record<string, unknown>;
+}
+
+export type StepResult = Report &
+  (
+    | /** With a proposal, the run goes on once that has been sent. */
+    { outcome: string; propose?: Proposal; action?: MailboxAction }
+    | { handOver: Problem }
+    | { end: true }
+    | /** Call `work`, in a job. */ { work: true }
+    | { wait: { until: number; onTime: string; onAnswer?: string } }
+    | /** Wait for a person's decision, then call `work` again. */ { ask: Problem }
+  );
+
+export interface StepContext {
+  /** The step's name in its flow. */
+  step: string;
+  /** The newest mail of the conversation. */
+  mail: Mail;
+  /** All that is unanswered, oldest first. It ends with `mail`. */
+  unanswered: Mail[];
+  mailbox: {
+    address: string;
+    senderName: string;
+    timeZone: string;
+    businessHours: { days: number[]; from: string; to: string };
+  };
+  variables: Variables;
+  /** The highest rung so far, and the outcome that led here. */
+  arrival: { rung: Rung; outcome: string | undefined };
+  /** What a person asked for when they had the step redone. */
+  note: string | undefined;
+  /** When the mail is handled; in a replay, when it arrived. */
+  now: number;
+  ports: Ports;
+}
+
+/** One way out of a step. */
+export interface Exit {
+  outcome: string;
+  /** Where in the step's settings the next step's name is kept. */
+  path: (string | number)[];
+  /** With no next step the run ends, or, if this is set, goes to a person for this reason. */
+  unconnected?: Problem;
+}
+
+/** Plain text in each language of the interface. */
+export interface Phrase {
+  en: string;
+  cs: string;
+}
+
+/** One definition feeds the palette, the form, validation and the engine. */
+export interface StepKind<Settings = Record<string, unknown>> {
+  kind: string;
+  title: Phrase;
+  settings: z.ZodType<Settings>;
+  exits(settings: Settings): Exit[];
+  /** What it does, in one plain sentence. */
+  summary(settings: Settings): Phrase;
+  rungs(settings: Settings): Rung[];
+  /** True when a cycle through it cannot spin. */
+  waits?: boolean;
+  /** The quick part. It runs inside a transaction, so it must not touch the network. */
+  run(settings: Settings, context: StepContext): StepResult | Promise<StepResult>;
+  /**
+   * The slow part, which a crash can repeat. A `SortroomError` of the kind `unavailable` makes the run
+   * wait and retry; any other sends the mail to a person.
+   */
+  work?(settings: Settings, context: StepContext): Promise<StepResult>;
+}
+
+export function defineStep<Settings>(kind: StepKind<Settings>): StepKind<Settings> {
+  return kind;
+}
