@@ -2,9 +2,9 @@ import { createReadStream } from "node:fs";
 import { open, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
+import { looksLikeMail } from "../mail/header-block.ts";
 import { MAX_MAIL_BYTES, mailTooLarge, mailUnreadable } from "../mail/limits.ts";
 import { isMbox, splitMbox } from "../mail/mbox.ts";
-import { headersStart } from "../mail/mime.ts";
 
 export type MailFile = { source: string; bytes: Uint8Array } | { source: string; error: SortroomError };
 export type OnProgress = (doneBytes: number, totalBytes: number) => void;
@@ -49,7 +49,7 @@ async function* find(path: string, expected: boolean, ancestors: string[]): Asyn
     const real = await realpath(path);
     if (ancestors.includes(real)) return;
     const names = (await readdir(path)).sort(byName);
-    const isMaildir = names.includes("cur") || names.includes("new");
+    const isMaildir = names.includes("cur");
     const holdsOnlyMail = /^(?:cur|new)$/.test(basename(path));
     for (const name of names) {
       if (BOOKKEEPING.test(name) || (isMaildir && name === "tmp")) continue;
@@ -65,18 +65,19 @@ async function* mailsIn(
   { path, size, expected }: Extract<Found, { size: number }>,
   onRead: (bytes: number) => void,
 ): AsyncGenerator<MailFile> {
-  const head = size <= HEAD_BYTES ? await readFile(path) : await readHead(path);
   const whole = size <= HEAD_BYTES;
+  const head = whole ? await readFile(path) : await readHead(path);
   if (isMbox(head)) {
     // A single mail often keeps the separator line of the mbox that it came from.
     const single = /\.eml$/i.test(path);
     let read = 0;
-    for await (const { number, ...mail } of splitMbox(createReadStream(path, { highWaterMark: 256 * 1024 }))) {
+    const chunks = whole ? [head] : createReadStream(path, { highWaterMark: 256 * 1024 });
+    for await (const { number, ...mail } of splitMbox(chunks)) {
       read += "bytes" in mail ? mail.bytes.length : MAX_MAIL_BYTES;
       onRead(read);
       yield { source: single && number === 1 ? path : `${path}#${number}`, ...mail };
     }
-  } else if (headersStart(head) === null) {
+  } else if (!looksLikeMail(head)) {
     if (expected && !(head.length === 0 && /\.mbo?x$/i.test(path))) throw mailUnreadable();
   } else if (size > MAX_MAIL_BYTES) {
     throw mailTooLarge();

@@ -2,8 +2,13 @@ const MAX_ADDRESS_LENGTH = 254;
 const LOCAL_PART = /^[^\s\p{C}"(),:;<>@[\\\]]+$/u;
 const DOMAIN = /^[\p{L}\p{M}\p{N}_-]+(?:\.[\p{L}\p{M}\p{N}_-]+)*$/u;
 
-/** One bare address, with nothing that could add a recipient, a header or an SMTP command. */
+/** For what people type, where "jane@gmail" is a slip. */
 export function isAddress(text: string): boolean {
+  return isMailbox(text) && /\.|^localhost$/.test(domainOf(text));
+}
+
+/** One bare address, with nothing that could add a recipient, a header or an SMTP command. */
+export function isMailbox(text: string): boolean {
   const at = text.lastIndexOf("@");
   return (
     at > 0 && text.length <= MAX_ADDRESS_LENGTH && LOCAL_PART.test(text.slice(0, at)) && DOMAIN.test(text.slice(at + 1))

@@ -5,7 +5,7 @@ import MimeNode from "nodemailer/lib/mime-node";
 import { encode as encodeQuoted, wrap as wrapQuoted } from "nodemailer/lib/qp";
 import { SortroomError } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { domainOf, isAddress } from "./address.ts";
+import { domainOf, isMailbox } from "./address.ts";
 import type { Address, Mail } from "./mail.ts";
 import { asBuffer } from "./mime.ts";
 import { bodyText, type Wording } from "./reply-text.ts";
@@ -27,6 +27,7 @@ export interface Outgoing extends Wording {
 }
 
 const LINE_LENGTH = 76;
+const MAX_SMTP_LINE_LENGTH = 998;
 const MAX_REFERENCES = 20;
 const MESSAGE_ID = /^<[!-;=?-~]{1,900}>$/;
 const HEADER_NAME = /^[a-z][a-z\d-]{0,70}$/i;
@@ -43,9 +44,10 @@ export async function composeMail(mail: Outgoing): Promise<Buffer> {
   const head = headerLines(mail).join("\r\n");
   const text = textPart(bodyText(mail));
   if (!mail.attachments?.length) return Buffer.from(`${head}\r\n${text}`);
-  // "=_" occurs in neither encoding, and plain text cannot hold a hash of itself.
-  const boundary = `=_${hash("sha256", text).slice(0, 32)}`;
-  const parts = [text, ...mail.attachments.map(attachmentPart)].map((part) => `--${boundary}\r\n${part}\r\n`);
+  const bodies = [text, ...mail.attachments.map(attachmentPart)];
+  // No part can hold a hash of itself, so this boundary occurs in none.
+  const boundary = `=_${hash("sha256", bodies.join("")).slice(0, 32)}`;
+  const parts = bodies.map((part) => `--${boundary}\r\n${part}\r\n`);
   return Buffer.from(
     `${head}\r\nContent-Type: multipart/mixed;\r\n boundary="${boundary}"\r\n\r\n${parts.join("")}--${boundary}--\r\n`,
   );
@@ -82,7 +84,7 @@ function threadLines({ messageId, references }: NonNullable<Outgoing["answering"
 
 function addressLine(header: string, people: Address[]): string {
   const written = people.map(({ name, address }) => {
-    if (!isAddress(address)) throw invalidAddress(address);
+    if (!isMailbox(address)) throw invalidAddress(address);
     return MimeNode.encodeHeaderValue(header, { name: clip(headerText(name), 200), address });
   });
   return foldLines(`${header}: ${written.join(", ")}`, LINE_LENGTH);
@@ -100,21 +102,32 @@ function headerText(value: string): string {
 }
 
 function textPart(text: string): string {
-  const lines = `${text.replace(/\r\n?|\n/g, "\r\n")}\r\n`;
+  const lines = withCrlf(`${text}\n`);
   const plain = isPlainText(lines) && !hasLongerLines(lines, LINE_LENGTH);
   const body = plain ? lines : wrapQuoted(encodeQuoted(lines), LINE_LENGTH);
   return `Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: ${plain ? "7bit" : "quoted-printable"}\r\n\r\n${body}`;
 }
 
 function attachmentPart({ name, type, bytes }: NonNullable<Outgoing["attachments"]>[number]): string {
-  // MIME allows no base64 for the two composite types; as plain files they arrive byte for byte.
-  const usable = /^(?!multipart\/|message\/)[\w.+-]+\/[\w.+-]+$/i.test(type);
+  // MIME allows no base64 for an attached mail. One that needs it travels as a plain file instead.
+  const enclosed = type === "message/rfc822" ? sevenBitText(bytes) : null;
+  const usable = enclosed !== null || /^(?!multipart\/|message\/)[\w.+-]+\/[\w.+-]+$/i.test(type);
   const node = new MimeNode(usable ? type : "application/octet-stream", {
     rootNode: new MimeNode(),
     filename: clip(headerText(name), 255) || "attachment",
   });
-  node.setHeader("Content-Transfer-Encoding", "base64");
-  return `${node.buildHeaders()}\r\n\r\n${wrapBase64(encodeBase64(asBuffer(bytes)), LINE_LENGTH)}`;
+  node.setHeader("Content-Transfer-Encoding", enclosed === null ? "base64" : "7bit");
+  return `${node.buildHeaders()}\r\n\r\n${enclosed ?? wrapBase64(encodeBase64(asBuffer(bytes)), LINE_LENGTH)}`;
+}
+
+function sevenBitText(bytes: Uint8Array): string | null {
+  const text = asBuffer(bytes).toString("latin1");
+  const fits = isPlainText(text) && text.split("\n").every((line) => line.length <= MAX_SMTP_LINE_LENGTH);
+  return fits ? withCrlf(text) : null;
+}
+
+function withCrlf(text: string): string {
+  return text.replace(/\r\n?|\n/g, "\r\n");
 }
 
 function invalidAddress(address: string): SortroomError {

@@ -1,6 +1,6 @@
 import { addressParser, type Address as ParsedAddress } from "postal-mime";
 import { clip, oneLine } from "../base/text.ts";
-import { isAddress } from "./address.ts";
+import { isMailbox } from "./address.ts";
 import type { Address, Mail } from "./mail.ts";
 import { storable } from "./mime.ts";
 
@@ -20,7 +20,7 @@ export function mailboxesOf(parsed: readonly ParsedAddress[] = []): Address[] {
   const mailboxes: Address[] = [];
   for (const entry of parsed) {
     for (const { name, address = "" } of entry.group ?? [entry]) {
-      if (!isAddress(address)) continue;
+      if (!isMailbox(address)) continue;
       mailboxes.push({ name: name && clip(oneLine(storable(name)), MAX_NAME_LENGTH), address: address.toLowerCase() });
     }
   }

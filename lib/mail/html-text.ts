@@ -1,5 +1,5 @@
 import { compile } from "html-to-text";
-import { shallowHtml } from "./shallow-html.ts";
+import { flatText, isTooComplex } from "./complex-html.ts";
 
 const LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 
@@ -28,5 +28,5 @@ const convert = compile({
 });
 
 export function htmlText(html: string): string {
-  return convert(shallowHtml(html)).replaceAll("\u00a0", " ");
+  return (isTooComplex(html) ? flatText(html) : convert(html)).replaceAll("\u00a0", " ");
 }

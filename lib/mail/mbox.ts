@@ -26,7 +26,7 @@ export function isMbox(head: Uint8Array): boolean {
  * Yields each mail, numbered from 1, holding only one in memory. An oversized one yields an error instead. Bytes
  * with no separator, such as an .eml file, come out unchanged as one mail.
  */
-export async function* splitMbox(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<MboxEntry> {
+export async function* splitMbox(chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): AsyncGenerator<MboxEntry> {
   const mail = new MailCollector();
   let pending: Buffer = Buffer.alloc(0);
   let started = false;

@@ -1,4 +1,5 @@
 import PostalMime, { type Attachment, type Email } from "postal-mime";
+import { withSoundHeaders } from "./header-block.ts";
 import {
   MAX_HEADER_BYTES,
   MAX_MAIL_BYTES,
@@ -10,34 +11,25 @@ import {
   mailUnreadable,
 } from "./limits.ts";
 
+const AS_PLAIN_TEXT = Buffer.from("Content-Type: text/plain\r\n");
 const LIMITS = { maxNestingDepth: MAX_NESTING, maxHeadersSize: MAX_HEADER_BYTES, maxPartCount: MAX_PARTS };
-const MAIL_HEADER = /^(?:from|to|subject|date|message-id|received|return-path|mime-version|content-type)[ \t]*:/im;
-/** Editors add a byte order mark or blank lines, and exports keep the separator line of an mbox. */
-const PREAMBLE = /^(?:\xef\xbb\xbf)?[ \t\r\n]*(?:From (?![ \t]*:)[^\n]*\n)?/;
 
 /** Splits a mail into headers, bodies and attachments, within the limits. */
 export async function readMime(source: Uint8Array): Promise<Email> {
   if (source.length > MAX_MAIL_BYTES) throw mailTooLarge();
-  const bytes = asBuffer(source);
-  const start = headersStart(bytes);
-  if (start === null) throw mailUnreadable();
+  const bytes = withSoundHeaders(asBuffer(source));
   if (hasTooManyLines(bytes)) throw mailTooLarge(`${MAX_MAIL_LINES.toLocaleString("en")} lines`);
-  try {
-    return await PostalMime.parse(bytes.subarray(start), LIMITS);
-  } catch (error) {
+  const email = await parse(bytes);
+  if (email.text || email.html || email.attachments.length > 0) return email;
+  // A multipart whose boundary never occurs has no parts, yet its body is what the sender wrote.
+  const isMultipart = email.headers.some(({ key, value }) => key === "content-type" && /^multipart/i.test(value));
+  return isMultipart ? { ...email, text: (await parse(Buffer.concat([AS_PLAIN_TEXT, bytes]))).text } : email;
+}
+
+function parse(bytes: Buffer): Promise<Email> {
+  return PostalMime.parse(bytes, LIMITS).catch((error) => {
     throw explain(error);
-  }
-}
-
-/** Where the headers begin, or null when these bytes are no mail. */
-export function headersStart(bytes: Buffer): number | null {
-  return findHeaders(bytes.toString("latin1", 0, 512)) ?? findHeaders(bytes.toString("latin1", 0, 64 * 1024));
-}
-
-function findHeaders(head: string): number | null {
-  const start = PREAMBLE.exec(head)?.[0].length ?? 0;
-  const [block = ""] = head.slice(start).split(/\n\r?\n|\0\0/, 1);
-  return MAIL_HEADER.test(block) ? start : null;
+  });
 }
 
 function hasTooManyLines(bytes: Buffer): boolean {

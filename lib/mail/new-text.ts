@@ -3,7 +3,8 @@ const MAX_MARKER_LENGTH = 400;
 
 const WROTE =
   /(?:^|[\s>,])(?:wrote|writes|napsala?|nap[ií]sala?|napisała?|pisze|píše|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|írta|написала?|пишет)(?![\p{L}])/iu;
-const OPENS_WITH_DATE = /^(?:On|Dne|Dňa|Am|Le|El|Il|Em|Op|Den|W dniu|Dnia|po|út|st|čt|pá|so|ne)[ ,].*\d/;
+const OPENS_WITH_DATE =
+  /^(?:(?:On|Dne|Dňa|Am|Le|El|Il|Em|Op|Den|W dniu|Dnia|po|út|st|čt|pá|so|ne)[ ,]|\d[\d./-]{7}).*\d:\d\d/;
 const DATE_AND_ADDRESS = /^\d[\d./-]{7,10}[ ,].*@.*>:?$/;
 const ORIGINAL_MESSAGE =
   /^-{2,} ?(?:original (?:message|e-?mail)|reply message|původní (?:zpráva|e-?mail)|p[uô]vodn[ií]? ?(?:zprava|e-?mail)|pôvodná správa|ursprüngliche nachricht|original-nachricht|message d'origine|mensaje original|messaggio originale|wiadomość oryginalna|oryginalna wiadomość) ?-{2,}$/i;
@@ -19,8 +20,7 @@ const RULE = /^[-_]{10,}$/;
  * The body without quoted mail. Answers between and below quoted lines stay. So does what a forward carries, because
  * that is the matter at hand.
  */
-export function newTextOf(text: string, isForward: boolean): string {
-  if (isForward) return text;
+export function newTextOf(text: string, isReply: boolean): string {
   const lines = text.split("\n");
   const kept: string[] = [];
   for (let at = 0; at < lines.length; at++) {
@@ -36,7 +36,17 @@ export function newTextOf(text: string, isForward: boolean): string {
     if (length === 0) kept.push(line);
     else if (isQuoted(nextFilled(lines, at + length))) at += length - 1;
     // An unmarked quote runs to the end. With nothing above it, the answer must be somewhere inside.
-    else if (kept.length > 0 && startsUnmarkedQuote(lines, at, length)) break;
+    else if (
+      kept.length > 0 &&
+      startsUnmarkedQuote(
+        lines
+          .slice(at, at + length)
+          .join(" ")
+          .trim(),
+        isReply,
+      )
+    )
+      break;
     else kept.push(line);
   }
   while (kept.length > 0 && (kept.at(-1) === "" || RULE.test(kept.at(-1) ?? ""))) kept.pop();
@@ -56,10 +66,11 @@ function isAttribution(line: string): boolean {
   return (line.endsWith(":") && WROTE.test(line)) || DATE_AND_ADDRESS.test(line);
 }
 
-/** "The courier wrote:" is the sender's own prose; a mail program also names a time or an address. */
-function startsUnmarkedQuote(lines: string[], at: number, length: number): boolean {
-  const introduction = lines.slice(at, at + length).join(" ");
-  return !isAttribution(introduction.trim()) || /\d:\d\d|@/.test(introduction);
+function startsUnmarkedQuote(introduction: string, isReply: boolean): boolean {
+  // Contact forms lay a first message out just like a quote: "From: … Date: …", or "Jane wrote:".
+  if (!isReply) return ORIGINAL_MESSAGE.test(introduction);
+  // "The courier wrote:" is the sender's own prose; a mail program also names a time or an address.
+  return !isAttribution(introduction) || /\d:\d\d|@/.test(introduction);
 }
 
 function isHeaderBlock(lines: string[], at: number, line: string): boolean {

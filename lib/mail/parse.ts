@@ -10,7 +10,7 @@ import { readMime, storable } from "./mime.ts";
 import { newTextOf } from "./new-text.ts";
 import { partiesOf } from "./parties.ts";
 import { automationOf } from "./robots.ts";
-import { isForwardSubject } from "./subject.ts";
+import { isForwardSubject, isReplySubject } from "./subject.ts";
 
 export interface ParseOptions {
   /** Our addresses and aliases. */
@@ -38,8 +38,15 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
   const subject = await subjectOf(email, headers);
   const text = await textOf(email, content.html);
   const references = referencesOf(headers);
-  const automated = automationOf({ headers, parties, subject, text, own });
   const { attachments } = content;
+  const automated = automationOf({
+    headers,
+    parties,
+    subject,
+    text,
+    own,
+    partTypes: attachments.map(({ type }) => type),
+  });
   return {
     fingerprint: fingerprintOf(headers, text, content),
     messageId: messageIdsIn(headers.get("message-id"))[0] ?? null,
@@ -51,7 +58,7 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     subject,
     date: dateOf(headers.get("date")) ?? options.receivedAt,
     text,
-    newText: newTextOf(text, isForwardSubject(subject)),
+    newText: isForwardSubject(subject) ? text : newTextOf(text, references.length > 0 || isReplySubject(subject)),
     hasHtml: content.html !== null,
     attachments: attachments.map(({ name, type, bytes }) => ({ name, type, size: bytes.length })),
     headers: headerList,

@@ -1,5 +1,5 @@
 import { fold } from "../base/text.ts";
-import { isAmong } from "./address.ts";
+import { domainOf, isAmong } from "./address.ts";
 import type { HeaderIndex } from "./headers.ts";
 import type { Automation } from "./mail.ts";
 import type { Parties } from "./parties.ts";
@@ -9,6 +9,8 @@ export interface Evidence {
   parties: Parties;
   subject: string;
   text: string;
+  /** The media type of each attachment. */
+  partTypes: string[];
   /** Our addresses and groups. */
   own: readonly string[];
 }
@@ -23,7 +25,7 @@ const NO_REPLY =
 
 /** Labels that only a program puts before a subject. */
 const AUTO_REPLY_LABEL = anyOf(
-  "auto(?:matic|mated)?[- ]?(?:reply|response|answer)",
+  "auto(?:matic|mated)?[- ]?(?:reply|response?|responder|answer)",
   "automatická (?:odpověď|odpoveď)",
   "automatische antwort|abwesenheitsnotiz",
   "automatyczna odpowiedź|odpowiedź automatyczna|autoodpowiedź",
@@ -38,10 +40,13 @@ const ABSENCE_LABEL = anyOf(
   "abwesend|nicht im büro|poza biurem|absence du bureau|absente?|fuera de la oficina|fuori sede|afwezig",
 );
 const AUTO_REPLY_SUBJECT = new RegExp(
-  `^[[(*]* ?(?:${AUTO_REPLY_LABEL}(?:$| ?[^\\p{L} ]| (?:from|to|re|od|na|von)\\b)|${ABSENCE_LABEL} ?(?:$|[:\\])!]|- |re:|(?:until|till|from|do|od|bis) )|auto:)` +
-    `|[[(](?:${AUTO_REPLY_LABEL}|${ABSENCE_LABEL})[\\])]$|^[^:]{1,60} is out of (?:the )?office\\.?(?:$| \\()`,
+  `^[[(*]* ?(?:${AUTO_REPLY_LABEL}(?:$| ?[^\\p{L} ]| (?:from|to|re|od|na|von)\\b)|${ABSENCE_LABEL} ?(?:$|[:\\])!]|- |re:|(?:until|till|from|do|od|bis) ))` +
+    `|[[(](?:${AUTO_REPLY_LABEL}|${ABSENCE_LABEL})[\\])]$|^(?:auto: )?[^:]{1,60} is out of (?:the )?office\\.?(?:$| \\()`,
   "u",
 );
+/** Too common to count alone ("Auto" is also a car), but a person who answers writes "Re:". */
+const AWAY_SUBJECT =
+  /^(?:auto:|(?:away|absence|(?:on )?(?:vacation|holiday|leave)|out of (?:the )?office|dovolena|dovolenka|urlaub|urlop)\b)/;
 const BOUNCE_SUBJECT = new RegExp(
   `^${anyOf(
     "(?:undeliverable|undelivered)(?: mail| message)?(?::|$| returned)|returned mail(?::|$)|failure notice$",
@@ -49,11 +54,12 @@ const BOUNCE_SUBJECT = new RegExp(
     "(?:nedoručitelné|nedoručiteľné|unzustellbar|non remis|no se puede entregar|niedostarczalne|onbestelbaar) ?:",
   )}`,
 );
+const REPORT_SUBJECT = /^(?:report domain:|complaint about message from \d)/;
 const RECEIPT_SUBJECT = /^(?:read|not read|precteno|neprecteno|gelesen|delivered|doruceno|return receipt[^:]*):/;
 const FAILED_DELIVERY =
-  /\b[45]\d\d[ -]#?[45]\.\d{1,3}\.\d|\b55[0-4][ :-][^\n]{0,100}(?:user|mailbox|recipient)|(?:message|e?-?mail)[^\n]{0,80}(?:could ?n[o']t be|was not) delivered/i;
+  /\b[45]\d\d[ -]#?[45]\.\d{1,3}\.\d|\b55[0-4][ :-][^\n]{0,100}(?:user|mailbox|recipient)|(?:message|e?-?mail)[^\n]{0,80}(?:could ?n[o']t be|was not) delivered|could not be delivered to:? <?\S{1,64}@/i;
 const AUTO_REPLY_HEADERS = ["x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from", "x-mail-autoreply"];
-const LIST_HEADERS = ["list-id", "list-unsubscribe", "list-post", "mailing-list", "x-mailing-list"];
+const LIST_HEADERS = ["list-id", "list-unsubscribe", "list-post", "mailing-list", "x-mailing-list", "x-mlserver"];
 
 /** Why no program may answer this mail, or null when a person seems to have written it. */
 export function automationOf(evidence: Evidence): Automation | null {
@@ -61,17 +67,18 @@ export function automationOf(evidence: Evidence): Automation | null {
   const subject = fold(evidence.subject.slice(0, 300));
   const submitted = keywordOf(headers, "auto-submitted");
   const precedence = keywordOf(headers, "precedence") || keywordOf(headers, "x-precedence");
-  const nullSender = /^<\s*>$/.test(headers.get("return-path") ?? "");
+  const nullSender = /^(?:<\s*>$|<?mailer-daemon)/i.test(headers.get("return-path") ?? "");
   const marked = nullSender || (submitted !== "" && submitted !== "no");
 
   const report = reportOf(evidence, subject, marked);
   if (report) return report;
-  if (isOwn(evidence, marked)) return "own";
+  if (isOwn(evidence)) return "own";
   if (submitted === "auto-replied" || precedence === "auto_reply" || hasAutoReplyHeader(headers)) return "auto-reply";
-  if (AUTO_REPLY_SUBJECT.test(subject)) return "auto-reply";
+  if (AUTO_REPLY_SUBJECT.test(subject) || (headers.has("in-reply-to") && AWAY_SUBJECT.test(subject)))
+    return "auto-reply";
   if (marked) return headers.has("in-reply-to") ? "auto-reply" : "no-reply";
   if (precedence === "bulk" || precedence === "junk" || precedence === "list" || hasAny(headers, LIST_HEADERS)) {
-    if (!parties.relayed) return "bulk";
+    if (!isCarriedForCustomer(evidence)) return "bulk";
   }
   // The target counts, not From: a contact form writes from a no-reply address on a customer's behalf.
   const target = parties.replyTo?.address;
@@ -79,24 +86,35 @@ export function automationOf(evidence: Evidence): Automation | null {
   return isAmong(target, own) ? "own" : NO_REPLY.test(target) || DAEMON.test(target) ? "no-reply" : null;
 }
 
-function reportOf({ headers, text }: Evidence, subject: string, marked: boolean): Automation | null {
+function reportOf(
+  { headers, parties, text, partTypes }: Evidence,
+  subject: string,
+  marked: boolean,
+): Automation | null {
   const type = headers.get("content-type")?.toLowerCase() ?? "";
   if (type.startsWith("multipart/report")) {
     return /feedback-report|disposition-notification|tlsrpt/.test(type) ? "report" : "bounce";
   }
-  if (headers.has("x-hmxmroriginalrecipient") || subject.startsWith("report domain:")) return "report";
+  if (headers.has("x-hmxmroriginalrecipient") || REPORT_SUBJECT.test(subject)) return "report";
   if (marked && RECEIPT_SUBJECT.test(subject)) return "report";
   if (headers.has("x-failed-recipients") || DAEMON.test(headers.get("from")?.slice(0, 300) ?? "")) return "bounce";
-  if (/^<?mailer-daemon/i.test(headers.get("return-path") ?? "") && !headers.has("auto-submitted")) return "bounce";
-  // A customer may call a lost parcel "Undeliverable", so a subject needs a second sign.
-  if (BOUNCE_SUBJECT.test(subject) && (marked || FAILED_DELIVERY.test(text.slice(0, 4000)))) return "bounce";
-  return marked && FAILED_DELIVERY.test(text.slice(0, 4000)) ? "bounce" : null;
+  // A customer may call a lost parcel "Undeliverable" or paste a server's error, so these count only in pairs.
+  const fromProgram = marked || NO_REPLY.test(parties.replyTo?.address ?? "");
+  const titled = BOUNCE_SUBJECT.test(subject);
+  if (titled && (marked || partTypes.includes("message/delivery-status"))) return "bounce";
+  return (titled || fromProgram) && FAILED_DELIVERY.test(text.slice(0, 4000)) ? "bounce" : null;
 }
 
 /** Our own address in From with a stranger in Reply-To is a contact form, unless the mail is itself a reply. */
-function isOwn({ headers, parties, own }: Evidence, marked: boolean): boolean {
+function isOwn({ headers, parties, own }: Evidence): boolean {
   if (!parties.from || !isAmong(parties.from.address, own)) return false;
-  return marked || headers.has("in-reply-to") || parties.replyTo?.address === parties.from.address;
+  return headers.has("in-reply-to") || parties.replyTo?.address === parties.from.address;
+}
+
+/** Our groups, and the services that send for our contact form, put list headers on a customer's mail. */
+function isCarriedForCustomer({ parties: { relayed, from, replyTo }, own }: Evidence): boolean {
+  if (relayed) return true;
+  return !!from && !!replyTo && isAmong(from.address, own) && domainOf(replyTo.address) !== domainOf(from.address);
 }
 
 function hasAutoReplyHeader(headers: HeaderIndex): boolean {

@@ -1,7 +1,7 @@
 import sanitize from "sanitize-html";
+import { flatText, isTooComplex } from "./complex-html.ts";
 import type { MailContent } from "./content.ts";
 import { asBuffer } from "./mime.ts";
-import { shallowHtml } from "./shallow-html.ts";
 
 export interface SafeHtml {
   html: string;
@@ -46,6 +46,11 @@ const RULES: sanitize.IOptions = {
 
 /** A fragment for a sandboxed iframe. It runs nothing, and loads nothing except remote images when they are asked for. */
 export function safeHtml(content: MailContent, { remoteImages }: { remoteImages: boolean }): SafeHtml {
+  const source = content.html ?? "";
+  if (isTooComplex(source)) {
+    const text = flatText(source).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    return { html: `<div style="white-space:pre-wrap">${text}</div>`, blockedImages: 0 };
+  }
   const inline = imageInliner(content);
   let blockedImages = 0;
 
@@ -60,15 +65,15 @@ export function safeHtml(content: MailContent, { remoteImages }: { remoteImages:
 
   function transform(tagName: string, { src = "", href = "", style = "", ...attribs }: sanitize.Attributes) {
     if (style && style.length <= MAX_STYLE_LENGTH) attribs.style = style;
-    const source = tagName === "img" && imageSource(src.trim());
-    if (source) Object.assign(attribs, { src: source, referrerpolicy: "no-referrer" });
+    const image = tagName === "img" && imageSource(src.trim());
+    if (image) Object.assign(attribs, { src: image, referrerpolicy: "no-referrer" });
     if (tagName === "a") Object.assign(attribs, { target: "_blank", rel: "noopener noreferrer nofollow" });
     // A relative link would point into Sortroom itself.
     if (/^(?:https?:\/\/|mailto:|tel:)/i.test(href.trim())) attribs.href = href.trim();
     return { tagName: tagName === "body" ? "div" : tagName, attribs };
   }
 
-  const html = sanitize(shallowHtml(content.html ?? ""), { ...RULES, transformTags: { "*": transform } });
+  const html = sanitize(source, { ...RULES, transformTags: { "*": transform } });
   return { html, blockedImages };
 }
 

@@ -11,6 +11,10 @@ export function forwardSubject(subject: string): string {
   return `Fwd: ${oneLine(subject).replace(FORWARD_PREFIXES, "")}`.trimEnd();
 }
 
+export function isReplySubject(subject: string): boolean {
+  return REPLY_PREFIXES.test(subject);
+}
+
 export function isForwardSubject(subject: string): boolean {
   return FORWARD_PREFIXES.test(subject);
 }
