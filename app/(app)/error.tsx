@@ -1,0 +1,4 @@
+"use client";
+
+// A fault inside a screen leaves the navigation standing.
+export { default } from "../error.tsx";

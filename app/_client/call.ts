@@ -1,0 +1,60 @@
+import { type ErrorKind, isSortroomError, messageOf, type Problem, SortroomError } from "@/lib/base/errors.ts";
+import type { InputOf, OperationName, OutputOf } from "@/lib/operations/perform.ts";
+
+export type { InputOf, OperationName, OutputOf };
+
+export interface CallOptions {
+  /** The body, for an operation that takes an upload. */
+  upload?: Blob;
+  signal?: AbortSignal;
+}
+
+const KINDS: Record<number, ErrorKind> = { 400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "missing", 409: "conflict", 413: "limit", 422: "invalid", 429: "limit" };
+
+const OFFLINE: Problem = {
+  code: "server-unreachable",
+  message: "Sortroom did not answer.",
+  remedy: "Check your connection, and that Sortroom is running, then try again.",
+};
+
+/** Performs an operation as the signed-in person. It fails with a `SortroomError`. */
+export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>, { upload, signal }: CallOptions = {}): Promise<OutputOf<Name>> {
+  const query = upload ? `?${new URLSearchParams({ input: JSON.stringify(input) })}` : "";
+  const { response, answer } = await fetch(`/api/call/${name}${query}`, {
+    method: "POST",
+    headers: { "content-type": upload ? "application/octet-stream" : "application/json" },
+    body: upload ?? JSON.stringify(input),
+    signal,
+  })
+    .then(async (response) => ({ response, answer: await response.json() }))
+    .catch((cause) => {
+      throw new SortroomError("unavailable", OFFLINE, { cause });
+    });
+  if (response.ok) return answer;
+  if (response.status === 401) {
+    location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+  }
+  throw new SortroomError(KINDS[response.status] ?? "unavailable", answer.error ?? OFFLINE);
+}
+
+/** The address of a `read` operation that answers with a file. */
+export function downloadUrl<Name extends OperationName>(name: Name, input: InputOf<Name>): string {
+  const given = Object.entries(input ?? {}).filter(([, value]) => value !== undefined);
+  return `/api/call/${name}?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`;
+}
+
+export function problemOf(error: unknown): Problem {
+  if (isSortroomError(error)) return error.problem;
+  const details = messageOf(error);
+  return { code: "page-fault", message: `This page hit a fault (${details}).`, remedy: "Reload it and try again.", values: { details } };
+}
+
+/** A small file as it travels inside JSON. */
+export function toBase64(file: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ""));
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(file);
+  });
+}

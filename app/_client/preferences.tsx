@@ -1,0 +1,65 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { IntlProvider } from "next-intl";
+import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { isSortroomError } from "@/lib/base/errors.ts";
+import type { Locale } from "../_i18n/locale.ts";
+import { Toaster } from "../_ui/toast.tsx";
+
+export type Theme = "system" | "light" | "dark";
+
+export interface Preferences {
+  locale: Locale;
+  theme: Theme;
+}
+
+const PreferencesContext = createContext<(Preferences & { choose(change: Partial<Preferences>): void }) | null>(null);
+
+/** The document and all that every page shares: language, theme, the query cache and toasts. */
+export function Document({ initial, children }: { initial: Preferences; children: ReactNode }) {
+  const [preferences, setPreferences] = useState(initial);
+  const [queries] = useState(createQueryClient);
+  const [timeZone] = useState(() => Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const shared = useMemo(
+    () => ({
+      ...preferences,
+      choose(change: Partial<Preferences>) {
+        for (const [name, value] of Object.entries(change)) {
+          // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on plain HTTP.
+          document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+        }
+        setPreferences((before) => ({ ...before, ...change }));
+      },
+    }),
+    [preferences],
+  );
+  return (
+    <html lang={preferences.locale} data-theme={preferences.theme}>
+      <body>
+        <PreferencesContext value={shared}>
+          <IntlProvider locale={preferences.locale} timeZone={timeZone}>
+            <QueryClientProvider client={queries}>
+              {children}
+              <Toaster />
+            </QueryClientProvider>
+          </IntlProvider>
+        </PreferencesContext>
+      </body>
+    </html>
+  );
+}
+
+export function usePreferences() {
+  const preferences = useContext(PreferencesContext);
+  if (!preferences) throw new Error("usePreferences needs the Document above it.");
+  return preferences;
+}
+
+function createQueryClient(): QueryClient {
+  const retry = (failures: number, error: Error) => failures < 1 && isSortroomError(error) && error.kind === "unavailable";
+  // The server may be this very machine, so being offline is no reason to hold a call.
+  return new QueryClient({
+    defaultOptions: { queries: { retry, networkMode: "always", refetchOnWindowFocus: false }, mutations: { networkMode: "always" } },
+  });
+}

@@ -1,0 +1,77 @@
+"use client";
+
+import { createTranslator, useFormatter, useLocale as useIntlLocale } from "next-intl";
+import { useCallback, useMemo } from "react";
+import type { Problem } from "@/lib/base/errors.ts";
+import type { Phrase } from "@/lib/steps/step.ts";
+import type { Locale } from "./locale.ts";
+import type { Messages } from "./messages.ts";
+import { inCzech } from "./problems/index.ts";
+
+export function useLocale(): Locale {
+  return useIntlLocale() === "cs" ? "cs" : "en";
+}
+
+// One translator per set of messages and language, so that all rows of a list share its parsed messages.
+const translators = new WeakMap<object, unknown>();
+
+export function useMessages<English extends object>(messages: Messages<English>) {
+  const locale = useLocale();
+  const texts = messages[locale] as English;
+  const create = () => createTranslator<English>({ locale, messages: texts });
+  if (!translators.has(texts)) translators.set(texts, create());
+  return translators.get(texts) as ReturnType<typeof create>;
+}
+
+export function usePhrase(): (phrase: Phrase) => string {
+  const locale = useLocale();
+  return useCallback((phrase) => phrase[locale], [locale]);
+}
+
+/** Says a problem from the server in the reader's language. */
+export function useProblem(): (problem: Problem) => Problem {
+  const locale = useLocale();
+  return useCallback((problem) => (locale === "cs" ? inCzech(problem) : problem), [locale]);
+}
+
+/** Times are epoch milliseconds, and show in the browser's time zone. */
+export function useFormat() {
+  const format = useFormatter();
+  return useMemo(() => {
+    const time = (at: number) => format.dateTime(at, { timeStyle: "short" });
+    const date = (at: number) => format.dateTime(at, { dateStyle: "medium" });
+    return {
+      time,
+      date,
+      dateTime: (at: number) => format.dateTime(at, { dateStyle: "medium", timeStyle: "short" }),
+      /** As short as a list needs: the time today, the day this year, else the date. */
+      when(at: number) {
+        const [then, now] = [new Date(at), new Date()];
+        if (then.toDateString() === now.toDateString()) return time(at);
+        if (then.getFullYear() !== now.getFullYear()) return date(at);
+        return format.dateTime(at, { day: "numeric", month: "short" });
+      },
+      ago: (at: number) => format.relativeTime(at, Date.now()),
+      number: (value: number, digits = 0) => format.number(value, { maximumFractionDigits: digits }),
+      percent: (share: number, digits = 0) => format.number(share, { style: "percent", maximumFractionDigits: digits }),
+      /** US dollars. A fraction of a cent keeps its digits, so that it never reads as free. */
+      money: (dollars: number) =>
+        format.number(dollars, {
+          style: "currency",
+          currency: "USD",
+          ...(dollars !== 0 && Math.abs(dollars) < 0.1 && { maximumSignificantDigits: 2 }),
+        }),
+      duration: (ms: number) => format.number(...inUnit(ms, TIME_UNITS)),
+      bytes: (size: number) => format.number(...inUnit(size, SIZE_UNITS)),
+      list: (items: string[]) => format.list(items),
+    };
+  }, [format]);
+}
+
+const TIME_UNITS = { millisecond: 1, second: 1e3, minute: 6e4, hour: 36e5, day: 864e5 };
+const SIZE_UNITS = { byte: 1, kilobyte: 1e3, megabyte: 1e6, gigabyte: 1e9 };
+
+function inUnit(amount: number, units: Record<string, number>) {
+  const [unit, size] = Object.entries(units).reduce((best, next) => (amount >= next[1] ? next : best));
+  return [amount / size, { style: "unit", unit, maximumFractionDigits: 1 }] as const;
+}

@@ -1,0 +1,3 @@
+import type { ProblemTexts } from "../messages.ts";
+
+export default {} satisfies ProblemTexts;

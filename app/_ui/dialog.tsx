@@ -1,0 +1,89 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog as Primitive } from "radix-ui";
+import { type ReactNode, useRef } from "react";
+import { useMessages } from "../_i18n/hooks.ts";
+import { Button, IconButton } from "./button.tsx";
+import { cn } from "./cn.ts";
+import { messages } from "./messages.ts";
+
+const WIDTHS = { sm: "sm:max-w-md", md: "sm:max-w-xl", lg: "sm:max-w-3xl", xl: "sm:max-w-5xl" };
+
+interface DialogProps {
+  open: boolean;
+  onOpenChange(open: boolean): void;
+  title: ReactNode;
+  description?: ReactNode;
+  size?: keyof typeof WIDTHS;
+  /** Buttons, the main one last. */
+  footer?: ReactNode;
+  /** Makes the dialog a form, so that Enter or a `type="submit"` button in the footer calls this. */
+  onSubmit?(form: FormData): void;
+  /** Only the children show, edge to edge. */
+  bare?: boolean;
+  children?: ReactNode;
+}
+
+export function Dialog({ open, onOpenChange, title, description, size = "md", footer, onSubmit, bare, children }: DialogProps) {
+  const t = useMessages(messages);
+  const opener = useRef<Element>(null);
+  const Body = onSubmit ? "form" : "div";
+  return (
+    <Primitive.Root open={open} onOpenChange={onOpenChange}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-40 bg-black/35" />
+        <Primitive.Content
+          {...(!description && { "aria-describedby": undefined })}
+          onOpenAutoFocus={() => {
+            opener.current = document.activeElement;
+          }}
+          onCloseAutoFocus={() => {
+            if (opener.current instanceof HTMLElement && document.activeElement === document.body) opener.current.focus();
+          }}
+          className={cn("fixed inset-x-0 z-40 mx-auto flex max-h-[88dvh] flex-col overflow-hidden border bg-surface shadow-float outline-none sm:top-[10dvh] sm:max-h-[80dvh] sm:w-[calc(100%-2rem)] sm:rounded-xl", bare ? "max-sm:top-0 max-sm:rounded-b-xl" : "max-sm:bottom-0 max-sm:rounded-t-xl", WIDTHS[size])}
+        >
+          <div className={bare ? "sr-only" : "px-5 pt-4 pr-12 pb-2"}>
+            <Primitive.Title className="font-semibold text-lg">{title}</Primitive.Title>
+            {description && <Primitive.Description className="mt-1 text-muted text-sm">{description}</Primitive.Description>}
+          </div>
+          <Body
+            className="flex min-h-0 flex-col"
+            onSubmit={onSubmit && ((event) => {
+              event.preventDefault();
+              event.stopPropagation();
+              if (event.target instanceof HTMLFormElement) onSubmit(new FormData(event.target));
+            })}
+          >
+            {bare ? children : <div className={cn("overflow-y-auto px-5 pt-2", children && "pb-5")}>{children}</div>}
+            {footer && <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
+          </Body>
+          {!bare && (
+            <Primitive.Close asChild>
+              <IconButton icon={X} label={t("close")} className="absolute top-3 right-3" />
+            </Primitive.Close>
+          )}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+interface ConfirmProps extends Omit<DialogProps, "footer" | "onSubmit"> {
+  /** The button's label, a verb. */
+  action: string;
+  pending?: boolean;
+  onConfirm(): void;
+}
+
+/** Asks before something that cannot be undone. */
+export function ConfirmDialog({ action, pending, onConfirm, ...dialog }: ConfirmProps) {
+  const t = useMessages(messages);
+  const footer = (
+    <>
+      <Button onClick={() => dialog.onOpenChange(false)}>{t("cancel")}</Button>
+      <Button variant="danger" pending={pending} onClick={onConfirm}>{action}</Button>
+    </>
+  );
+  return <Dialog size="sm" {...dialog} footer={footer} />;
+}

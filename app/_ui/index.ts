@@ -1,0 +1,13 @@
+export { Avatar, Badge, RungBadge, type Tone, useRungName } from "./badge.tsx";
+export { Button, buttonClass, IconButton, Kbd, LinkButton } from "./button.tsx";
+export { cn } from "./cn.ts";
+export { CopyText } from "./copy.tsx";
+export { ConfirmDialog, Dialog } from "./dialog.tsx";
+export { Checkbox, Field, Input, Select, Switch, Textarea } from "./form.tsx";
+export { Card, Logo, Page, PageHeader, Standalone, Table, useTitle } from "./layout.tsx";
+export { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "./menu.tsx";
+export { EmptyState, Loading, Note, ProblemNote } from "./notes.tsx";
+export { PreferenceChoices, PreferencesMenu } from "./preferences.tsx";
+export { Tabs } from "./tabs.tsx";
+export { TextDiff } from "./text-diff.tsx";
+export { toast, useProblemToast } from "./toast.tsx";

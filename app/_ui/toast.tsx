@@ -1,0 +1,38 @@
+"use client";
+
+import { useCallback } from "react";
+import { Toaster as Sonner, toast } from "sonner";
+import { problemOf } from "../_client/call.ts";
+import { useMessages, useProblem } from "../_i18n/hooks.ts";
+import { messages } from "./messages.ts";
+
+export { toast };
+
+const CLASS_NAMES = {
+  toast: "pointer-events-auto flex w-full items-center gap-2.5 rounded-lg border bg-raised px-3.5 py-2.5 font-sans text-ink text-sm shadow-float",
+  content: "wrap-anywhere min-w-0 grow",
+  title: "font-medium",
+  description: "text-muted!",
+  actionButton: "flex h-7 shrink-0 items-center gap-1.5 rounded-md px-2 font-medium text-accent hover:bg-accent-soft",
+  success: "[&_[data-icon]]:text-success",
+  error: "[&_[data-icon]]:text-danger",
+};
+
+export function Toaster() {
+  const t = useMessages(messages);
+  return (
+    <Sonner position="bottom-left" offset={16} mobileOffset={{ bottom: 76 }} visibleToasts={2} expand containerAriaLabel={t("notifications")} toastOptions={{ unstyled: true, classNames: CLASS_NAMES }} />
+  );
+}
+
+/** Shows a failed call's cause and remedy. */
+export function useProblemToast(): (error: unknown) => void {
+  const say = useProblem();
+  return useCallback(
+    (error) => {
+      const { code, message, remedy } = say(problemOf(error));
+      toast.error(message, { id: code, description: remedy, duration: 10_000 });
+    },
+    [say],
+  );
+}
