@@ -9,7 +9,9 @@ export default function Fault() {
   const t = useMessages(messages);
   return (
     <EmptyState icon={CircleAlert} title={t("fault.title")} description={t("fault.text")} className="min-h-[70dvh]">
-      <Button variant="primary" onClick={() => location.reload()}>{t("fault.action")}</Button>
+      <Button variant="primary" onClick={() => location.reload()}>
+        {t("fault.action")}
+      </Button>
     </EmptyState>
   );
 }

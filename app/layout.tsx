@@ -13,5 +13,9 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const [saved, request] = await Promise.all([cookies(), headers()]);
   const locale = chooseLocale(saved.get("locale")?.value, request.get("accept-language") ?? "");
   const theme = saved.get("theme")?.value;
-  return <Document initial={{ locale, theme: theme === "light" || theme === "dark" ? theme : "system" }}>{children}</Document>;
+  return (
+    <Document initial={{ locale, theme: theme === "light" || theme === "dark" ? theme : "system" }}>
+      {children}
+    </Document>
+  );
 }

@@ -10,7 +10,9 @@ export default function NotFound() {
   return (
     <Standalone>
       <EmptyState icon={MapPinOff} title={t("missing.title")} description={t("missing.text")}>
-        <LinkButton href="/" variant="primary">{t("missing.action")}</LinkButton>
+        <LinkButton href="/" variant="primary">
+          {t("missing.action")}
+        </LinkButton>
       </EmptyState>
     </Standalone>
   );

@@ -9,7 +9,16 @@ export interface CallOptions {
   signal?: AbortSignal;
 }
 
-const KINDS: Record<number, ErrorKind> = { 400: "invalid", 401: "unauthenticated", 403: "forbidden", 404: "missing", 409: "conflict", 413: "limit", 422: "invalid", 429: "limit" };
+const KINDS: Record<number, ErrorKind> = {
+  400: "invalid",
+  401: "unauthenticated",
+  403: "forbidden",
+  404: "missing",
+  409: "conflict",
+  413: "limit",
+  422: "invalid",
+  429: "limit",
+};
 
 const OFFLINE: Problem = {
   code: "server-unreachable",
@@ -18,7 +27,11 @@ const OFFLINE: Problem = {
 };
 
 /** Performs an operation as the signed-in person. It fails with a `SortroomError`. */
-export async function call<Name extends OperationName>(name: Name, input: InputOf<Name>, { upload, signal }: CallOptions = {}): Promise<OutputOf<Name>> {
+export async function call<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  { upload, signal }: CallOptions = {},
+): Promise<OutputOf<Name>> {
   const query = upload ? `?${new URLSearchParams({ input: JSON.stringify(input) })}` : "";
   const { response, answer } = await fetch(`/api/call/${name}${query}`, {
     method: "POST",
@@ -46,7 +59,12 @@ export function downloadUrl<Name extends OperationName>(name: Name, input: Input
 export function problemOf(error: unknown): Problem {
   if (isSortroomError(error)) return error.problem;
   const details = messageOf(error);
-  return { code: "page-fault", message: `This page hit a fault (${details}).`, remedy: "Reload it and try again.", values: { details } };
+  return {
+    code: "page-fault",
+    message: `This page hit a fault (${details}).`,
+    remedy: "Reload it and try again.",
+    values: { details },
+  };
 }
 
 /** A small file as it travels inside JSON. */

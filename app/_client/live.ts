@@ -30,7 +30,8 @@ export function useLiveUpdates(): void {
       while (changed.size > 0) {
         const topics = new Set(changed);
         changed.clear();
-        const predicate = ({ meta }: Query) => meta?.live.some((topic) => topics.has(topic) || topics.has("*")) ?? false;
+        const predicate = ({ meta }: Query) =>
+          meta?.live.some((topic) => topics.has(topic) || topics.has("*")) ?? false;
         await queries.invalidateQueries({ predicate });
         await new Promise((resolve) => setTimeout(resolve, PAUSE));
       }

@@ -24,7 +24,11 @@ export function operationQuery<Name extends OperationName>(name: Name, input: In
 }
 
 /** The answer of a `read` operation, cached and shared between components. */
-export function useOperation<Name extends OperationName>(name: Name, input: InputOf<Name>, { live, keepPrevious, ...options }: ReadOptions = {}) {
+export function useOperation<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  { live, keepPrevious, ...options }: ReadOptions = {},
+) {
   const { data, error, isLoading, refetch } = useQuery({
     ...operationQuery(name, input, live),
     ...options,
@@ -45,7 +49,8 @@ export function useAction<Name extends OperationName>(name: Name, { inline, refr
   const queries = useQueryClient();
   const showProblem = useProblemToast();
   const { mutateAsync, isPending, error, data, reset } = useMutation({
-    mutationFn: ([input, options]: [InputOf<Name>, CallOptions?]): Promise<OutputOf<Name>> => call(name, input, options),
+    mutationFn: ([input, options]: [InputOf<Name>, CallOptions?]): Promise<OutputOf<Name>> =>
+      call(name, input, options),
     onError: inline ? undefined : showProblem,
     onSuccess: () => void (refresh && queries.invalidateQueries()),
   });

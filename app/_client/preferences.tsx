@@ -57,9 +57,13 @@ export function usePreferences() {
 }
 
 function createQueryClient(): QueryClient {
-  const retry = (failures: number, error: Error) => failures < 1 && isSortroomError(error) && error.kind === "unavailable";
+  const retry = (failures: number, error: Error) =>
+    failures < 1 && isSortroomError(error) && error.kind === "unavailable";
   // The server may be this very machine, so being offline is no reason to hold a call.
   return new QueryClient({
-    defaultOptions: { queries: { retry, networkMode: "always", refetchOnWindowFocus: false }, mutations: { networkMode: "always" } },
+    defaultOptions: {
+      queries: { retry, networkMode: "always", refetchOnWindowFocus: false },
+      mutations: { networkMode: "always" },
+    },
   });
 }

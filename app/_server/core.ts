@@ -11,7 +11,10 @@ export const requireViewer = cache(async (): Promise<Viewer> => {
 });
 
 /** Performs an operation from a server component, as the signed-in person. */
-export async function serverCall<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+export async function serverCall<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+): Promise<OutputOf<Name>> {
   await requireViewer();
   return globalThis.sortroom.call(name, input, await headers());
 }

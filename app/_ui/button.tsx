@@ -29,17 +29,23 @@ export function buttonClass({ variant = "secondary", size = "md" }: Look = {}, c
   );
 }
 
-export type ButtonProps = ComponentProps<"button"> & Look & {
-  /** Shows a spinner and takes no clicks. */
-  pending?: boolean;
-  /** The hotkey to show. `useHotkeys` binds it. */
-  shortcut?: string;
-};
+export type ButtonProps = ComponentProps<"button"> &
+  Look & {
+    /** Shows a spinner and takes no clicks. */
+    pending?: boolean;
+    /** The hotkey to show. `useHotkeys` binds it. */
+    shortcut?: string;
+  };
 
 export function Button({ variant, size, icon, pending, shortcut, className, children, ...props }: ButtonProps) {
   const Icon = pending ? LoaderCircle : icon;
   return (
-    <button type="button" {...props} disabled={props.disabled || pending} className={buttonClass({ variant, size }, className)}>
+    <button
+      type="button"
+      {...props}
+      disabled={props.disabled || pending}
+      className={buttonClass({ variant, size }, className)}
+    >
       {Icon && <Icon aria-hidden className={cn("size-4 shrink-0", pending && "animate-spin")} />}
       {children}
       {shortcut && <Kbd aria-hidden keys={shortcut} className="-mr-1 ml-0.5 text-current max-md:hidden" />}
@@ -48,10 +54,25 @@ export function Button({ variant, size, icon, pending, shortcut, className, chil
 }
 
 export function IconButton({ label, className, ...props }: ButtonProps & { icon: LucideIcon; label: string }) {
-  return <Button variant="ghost" aria-label={label} title={label} {...props} className={cn("aspect-square px-0", className)} />;
+  return (
+    <Button
+      variant="ghost"
+      aria-label={label}
+      title={label}
+      {...props}
+      className={cn("aspect-square px-0", className)}
+    />
+  );
 }
 
-export function LinkButton({ variant, size, icon: Icon, className, children, ...props }: ComponentProps<typeof Link> & Look) {
+export function LinkButton({
+  variant,
+  size,
+  icon: Icon,
+  className,
+  children,
+  ...props
+}: ComponentProps<typeof Link> & Look) {
   return (
     <Link {...props} className={buttonClass({ variant, size }, className)}>
       {Icon && <Icon aria-hidden className="size-4 shrink-0" />}
@@ -65,10 +86,20 @@ const never = () => () => {};
 
 /** A key as `useHotkeys` names it, or else its children. */
 export function Kbd({ keys, className, children, ...props }: ComponentProps<"kbd"> & { keys?: string }) {
-  const mod = useSyncExternalStore(never, () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl"), () => "Ctrl");
+  const mod = useSyncExternalStore(
+    never,
+    () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl"),
+    () => "Ctrl",
+  );
   const signs = keys?.split("+").map((key) => (key === "mod" ? mod : (KEY_SIGNS[key] ?? key.toUpperCase())));
   return (
-    <kbd {...props} className={cn("inline-flex h-[18px] min-w-[18px] shrink-0 items-center justify-center rounded border border-current/25 px-1 font-medium font-sans text-[11px] text-muted leading-none", className)}>
+    <kbd
+      {...props}
+      className={cn(
+        "inline-flex h-[18px] min-w-[18px] shrink-0 items-center justify-center rounded border border-current/25 px-1 font-medium font-sans text-[11px] text-muted leading-none",
+        className,
+      )}
+    >
       {signs?.join(" ") ?? children}
     </kbd>
   );

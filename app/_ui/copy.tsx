@@ -20,7 +20,9 @@ export function CopyText({ text }: { text: string }) {
   }
   return (
     <div className="flex items-start gap-2 rounded-lg border bg-canvas p-1 pl-3">
-      <code ref={code} className="wrap-anywhere min-w-0 grow self-center whitespace-pre-wrap py-1 text-xs">{text}</code>
+      <code ref={code} className="wrap-anywhere min-w-0 grow self-center whitespace-pre-wrap py-1 text-xs">
+        {text}
+      </code>
       <IconButton icon={Copy} size="sm" label={t("copy")} onClick={copy} />
     </div>
   );

@@ -25,7 +25,17 @@ interface DialogProps {
   children?: ReactNode;
 }
 
-export function Dialog({ open, onOpenChange, title, description, size = "md", footer, onSubmit, bare, children }: DialogProps) {
+export function Dialog({
+  open,
+  onOpenChange,
+  title,
+  description,
+  size = "md",
+  footer,
+  onSubmit,
+  bare,
+  children,
+}: DialogProps) {
   const t = useMessages(messages);
   const opener = useRef<Element>(null);
   const Body = onSubmit ? "form" : "div";
@@ -39,21 +49,31 @@ export function Dialog({ open, onOpenChange, title, description, size = "md", fo
             opener.current = document.activeElement;
           }}
           onCloseAutoFocus={() => {
-            if (opener.current instanceof HTMLElement && document.activeElement === document.body) opener.current.focus();
+            if (opener.current instanceof HTMLElement && document.activeElement === document.body)
+              opener.current.focus();
           }}
-          className={cn("fixed inset-x-0 z-40 mx-auto flex max-h-[88dvh] flex-col overflow-hidden border bg-surface shadow-float outline-none sm:top-[10dvh] sm:max-h-[80dvh] sm:w-[calc(100%-2rem)] sm:rounded-xl", bare ? "max-sm:top-0 max-sm:rounded-b-xl" : "max-sm:bottom-0 max-sm:rounded-t-xl", WIDTHS[size])}
+          className={cn(
+            "fixed inset-x-0 z-40 mx-auto flex max-h-[88dvh] flex-col overflow-hidden border bg-surface shadow-float outline-none sm:top-[10dvh] sm:max-h-[80dvh] sm:w-[calc(100%-2rem)] sm:rounded-xl",
+            bare ? "max-sm:top-0 max-sm:rounded-b-xl" : "max-sm:bottom-0 max-sm:rounded-t-xl",
+            WIDTHS[size],
+          )}
         >
           <div className={bare ? "sr-only" : "px-5 pt-4 pr-12 pb-2"}>
             <Primitive.Title className="font-semibold text-lg">{title}</Primitive.Title>
-            {description && <Primitive.Description className="mt-1 text-muted text-sm">{description}</Primitive.Description>}
+            {description && (
+              <Primitive.Description className="mt-1 text-muted text-sm">{description}</Primitive.Description>
+            )}
           </div>
           <Body
             className="flex min-h-0 flex-col"
-            onSubmit={onSubmit && ((event) => {
-              event.preventDefault();
-              event.stopPropagation();
-              if (event.target instanceof HTMLFormElement) onSubmit(new FormData(event.target));
-            })}
+            onSubmit={
+              onSubmit &&
+              ((event) => {
+                event.preventDefault();
+                event.stopPropagation();
+                if (event.target instanceof HTMLFormElement) onSubmit(new FormData(event.target));
+              })
+            }
           >
             {bare ? children : <div className={cn("overflow-y-auto px-5 pt-2", children && "pb-5")}>{children}</div>}
             {footer && <div className="flex flex-wrap items-center justify-end gap-2 border-t px-5 py-3">{footer}</div>}
@@ -82,7 +102,9 @@ export function ConfirmDialog({ action, pending, onConfirm, ...dialog }: Confirm
   const footer = (
     <>
       <Button onClick={() => dialog.onOpenChange(false)}>{t("cancel")}</Button>
-      <Button variant="danger" pending={pending} onClick={onConfirm}>{action}</Button>
+      <Button variant="danger" pending={pending} onClick={onConfirm}>
+        {action}
+      </Button>
     </>
   );
   return <Dialog size="sm" {...dialog} footer={footer} />;

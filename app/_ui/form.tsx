@@ -21,11 +21,17 @@ export function Field({ label, hint, error, className, children }: FieldProps) {
   const note = error || hint;
   return (
     <div className={cn("flex min-w-0 flex-col gap-1.5", className)}>
-      <label htmlFor={id} className="font-medium text-sm">{label}</label>
+      <label htmlFor={id} className="font-medium text-sm">
+        {label}
+      </label>
       <FieldContext value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": Boolean(error) }}>
         {children}
       </FieldContext>
-      {note && <p id={`${id}-note`} className={cn("text-xs", error ? "text-danger" : "text-muted")}>{note}</p>}
+      {note && (
+        <p id={`${id}-note`} className={cn("text-xs", error ? "text-danger" : "text-muted")}>
+          {note}
+        </p>
+      )}
     </div>
   );
 }
@@ -35,19 +41,30 @@ const CONTROL =
   "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink outline-none focus:border-accent focus:ring-2 focus:ring-accent/25 disabled:bg-sunken disabled:text-muted aria-invalid:border-danger pointer-coarse:text-lg";
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
-  return <input {...useContext(FieldContext)} {...props} className={cn(CONTROL, "h-8 pointer-coarse:h-10", className)} />;
+  return (
+    <input {...useContext(FieldContext)} {...props} className={cn(CONTROL, "h-8 pointer-coarse:h-10", className)} />
+  );
 }
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
-  return <textarea rows={4} {...useContext(FieldContext)} {...props} className={cn(CONTROL, "block py-1.5", className)} />;
+  return (
+    <textarea rows={4} {...useContext(FieldContext)} {...props} className={cn(CONTROL, "block py-1.5", className)} />
+  );
 }
 
 /** The browser's own list, with `option` children. `className` sizes it. */
 export function Select({ className, ...props }: ComponentProps<"select">) {
   return (
     <span className={cn("relative block min-w-0", className)}>
-      <select {...useContext(FieldContext)} {...props} className={cn(CONTROL, "h-8 appearance-none truncate pr-7 pointer-coarse:h-10")} />
-      <ChevronDown aria-hidden className="pointer-events-none absolute top-1/2 right-2 size-4 -translate-y-1/2 text-muted" />
+      <select
+        {...useContext(FieldContext)}
+        {...props}
+        className={cn(CONTROL, "h-8 appearance-none truncate pr-7 pointer-coarse:h-10")}
+      />
+      <ChevronDown
+        aria-hidden
+        className="pointer-events-none absolute top-1/2 right-2 size-4 -translate-y-1/2 text-muted"
+      />
     </span>
   );
 }
@@ -63,7 +80,12 @@ export function Switch({ label, hint, className, ...props }: ComponentProps<type
   return (
     <div className={cn("flex items-start justify-between gap-4", className)}>
       {label && <Caption id={id} label={label} hint={hint} />}
-      <SwitchPrimitive.Root id={id} aria-describedby={hint ? `${id}-hint` : undefined} {...props} className="h-5 w-9 shrink-0 rounded-full bg-muted/50 p-0.5 transition-colors disabled:opacity-50 data-[state=checked]:bg-accent">
+      <SwitchPrimitive.Root
+        id={id}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        {...props}
+        className="h-5 w-9 shrink-0 rounded-full bg-muted/50 p-0.5 transition-colors disabled:opacity-50 data-[state=checked]:bg-accent"
+      >
         <SwitchPrimitive.Thumb className="block size-4 rounded-full bg-surface shadow-card transition-transform data-[state=checked]:translate-x-4" />
       </SwitchPrimitive.Root>
     </div>
@@ -74,7 +96,13 @@ export function Checkbox({ label, hint, className, ...props }: ComponentProps<"i
   const id = useId();
   return (
     <div className={cn("flex items-start gap-2.5", className)}>
-      <input type="checkbox" id={id} aria-describedby={hint ? `${id}-hint` : undefined} {...props} className="mt-0.5 size-4 shrink-0" />
+      <input
+        type="checkbox"
+        id={id}
+        aria-describedby={hint ? `${id}-hint` : undefined}
+        {...props}
+        className="mt-0.5 size-4 shrink-0"
+      />
       {label && <Caption id={props.id ?? id} label={label} hint={hint} />}
     </div>
   );
@@ -83,8 +111,14 @@ export function Checkbox({ label, hint, className, ...props }: ComponentProps<"i
 function Caption({ id, label, hint }: Labelled & { id: string }) {
   return (
     <div className="min-w-0">
-      <label htmlFor={id} className="block font-medium text-sm">{label}</label>
-      {hint && <p id={`${id}-hint`} className="mt-0.5 text-muted text-xs">{hint}</p>}
+      <label htmlFor={id} className="block font-medium text-sm">
+        {label}
+      </label>
+      {hint && (
+        <p id={`${id}-hint`} className="mt-0.5 text-muted text-xs">
+          {hint}
+        </p>
+      )}
     </div>
   );
 }

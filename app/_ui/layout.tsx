@@ -6,7 +6,16 @@ import { PreferencesMenu } from "./preferences.tsx";
 
 /** A screen's padded column. Settings screens are already inside one. */
 export function Page({ wide, className, ...props }: ComponentProps<"div"> & { wide?: boolean }) {
-  return <div {...props} className={cn("mx-auto flex w-full flex-col gap-6 px-4 py-6 md:px-8 md:py-9", wide ? "max-w-6xl" : "max-w-3xl", className)} />;
+  return (
+    <div
+      {...props}
+      className={cn(
+        "mx-auto flex w-full flex-col gap-6 px-4 py-6 md:px-8 md:py-9",
+        wide ? "max-w-6xl" : "max-w-3xl",
+        className,
+      )}
+    />
+  );
 }
 
 export function useTitle(title: string): void {
@@ -62,7 +71,13 @@ export function Table({ label, className, ...props }: ComponentProps<"table"> & 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard.
     <section aria-label={label} tabIndex={0} className="relative overflow-x-auto rounded-lg border">
-      <table {...props} className={cn("w-full text-left text-sm [:where(&)_tbody_tr]:border-t [:where(&)_td]:px-3 [:where(&)_td]:py-2 [:where(&)_th]:whitespace-nowrap [:where(&)_th]:px-3 [:where(&)_th]:py-2 [:where(&)_th]:font-medium [:where(&)_thead]:bg-canvas [:where(&)_thead]:text-muted [:where(&)_thead]:text-xs", className)} />
+      <table
+        {...props}
+        className={cn(
+          "w-full text-left text-sm [:where(&)_tbody_tr]:border-t [:where(&)_td]:px-3 [:where(&)_td]:py-2 [:where(&)_th]:whitespace-nowrap [:where(&)_th]:px-3 [:where(&)_th]:py-2 [:where(&)_th]:font-medium [:where(&)_thead]:bg-canvas [:where(&)_thead]:text-muted [:where(&)_thead]:text-xs",
+          className,
+        )}
+      />
     </section>
   );
 }
@@ -84,7 +99,9 @@ export function Standalone({ className, children }: { className?: string; childr
         <Logo />
         <PreferencesMenu />
       </header>
-      <main className={cn("mx-auto flex w-full max-w-md flex-col gap-6 px-4 pt-[6dvh] pb-16", className)}>{children}</main>
+      <main className={cn("mx-auto flex w-full max-w-md flex-col gap-6 px-4 pt-[6dvh] pb-16", className)}>
+        {children}
+      </main>
     </div>
   );
 }

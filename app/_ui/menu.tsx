@@ -6,15 +6,29 @@ import type { ComponentProps, ReactNode } from "react";
 import { Kbd } from "./button.tsx";
 import { cn } from "./cn.ts";
 
-const ITEM = "flex min-h-8 cursor-default select-none items-center gap-2 rounded-md px-2 text-sm outline-none data-highlighted:bg-ink/7 data-disabled:opacity-50 pointer-coarse:min-h-10";
+const ITEM =
+  "flex min-h-8 cursor-default select-none items-center gap-2 rounded-md px-2 text-sm outline-none data-highlighted:bg-ink/7 data-disabled:opacity-50 pointer-coarse:min-h-10";
 
 /** `trigger` is one button. */
-export function Menu({ trigger, className, ...props }: ComponentProps<typeof DropdownMenu.Content> & { trigger: ReactNode }) {
+export function Menu({
+  trigger,
+  className,
+  ...props
+}: ComponentProps<typeof DropdownMenu.Content> & { trigger: ReactNode }) {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content align="end" sideOffset={4} collisionPadding={8} {...props} className={cn("z-50 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 overflow-y-auto rounded-lg border bg-raised p-1 shadow-float outline-none", className)} />
+        <DropdownMenu.Content
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          {...props}
+          className={cn(
+            "z-50 max-h-(--radix-dropdown-menu-content-available-height) min-w-52 overflow-y-auto rounded-lg border bg-raised p-1 shadow-float outline-none",
+            className,
+          )}
+        />
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );
@@ -52,7 +66,12 @@ export function MenuChoice<Value extends string>({ label, value, options, onChan
     <DropdownMenu.RadioGroup value={value} aria-label={label}>
       <MenuLabel>{label}</MenuLabel>
       {options.map((option) => (
-        <DropdownMenu.RadioItem key={option.value} value={option.value} onSelect={() => onChange(option.value)} className={ITEM}>
+        <DropdownMenu.RadioItem
+          key={option.value}
+          value={option.value}
+          onSelect={() => onChange(option.value)}
+          className={ITEM}
+        >
           <Check aria-hidden className={cn("size-4 text-accent", option.value !== value && "invisible")} />
           {option.label}
         </DropdownMenu.RadioItem>

@@ -14,7 +14,11 @@ export const messages = defineMessages({
     theme: { system: "Follow the system", light: "Light", dark: "Dark" },
     rung: { rule: "Rule", learned: "Learned", model: "Model", agent: "Agent", person: "Person" },
     missing: { title: "There is no such page", text: "The link may be old, or mistyped.", action: "Go to the inbox" },
-    fault: { title: "This page could not be shown", text: "Your mail and drafts are safe. If it happens again, the server’s log has the cause.", action: "Try again" },
+    fault: {
+      title: "This page could not be shown",
+      text: "Your mail and drafts are safe. If it happens again, the server’s log has the cause.",
+      action: "Try again",
+    },
   },
   cs: {
     close: "Zavřít",
@@ -28,7 +32,15 @@ export const messages = defineMessages({
     appearance: "Vzhled",
     theme: { system: "Podle systému", light: "Světlý", dark: "Tmavý" },
     rung: { rule: "Pravidlo", learned: "Naučené", model: "Model", agent: "Agent", person: "Člověk" },
-    missing: { title: "Taková stránka neexistuje", text: "Odkaz může být starý nebo s překlepem.", action: "Přejít do pošty" },
-    fault: { title: "Stránku se nepodařilo zobrazit", text: "Pošta i koncepty jsou v bezpečí. Pokud se to bude opakovat, příčinu najdete v logu serveru.", action: "Zkusit znovu" },
+    missing: {
+      title: "Taková stránka neexistuje",
+      text: "Odkaz může být starý nebo s překlepem.",
+      action: "Přejít do pošty",
+    },
+    fault: {
+      title: "Stránku se nepodařilo zobrazit",
+      text: "Pošta i koncepty jsou v bezpečí. Pokud se to bude opakovat, příčinu najdete v logu serveru.",
+      action: "Zkusit znovu",
+    },
   },
 });

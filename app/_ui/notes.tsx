@@ -22,7 +22,14 @@ interface NoteProps {
 export function Note({ tone = "neutral", icon, title, actions, className, children }: NoteProps) {
   const Icon = icon ?? ICONS[tone] ?? Info;
   return (
-    <div role={tone === "danger" ? "alert" : "status"} className={cn("flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3 py-2.5 text-sm", TONES[tone], className)}>
+    <div
+      role={tone === "danger" ? "alert" : "status"}
+      className={cn(
+        "flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg px-3 py-2.5 text-sm",
+        TONES[tone],
+        className,
+      )}
+    >
       <div className="flex min-w-0 grow basis-64 gap-2.5">
         <Icon aria-hidden className="mt-0.5 size-4 shrink-0" />
         <div className="wrap-anywhere min-w-0 grow">
@@ -36,7 +43,12 @@ export function Note({ tone = "neutral", icon, title, actions, className, childr
 }
 
 /** What went wrong and the way out, in the reader's language. Without a problem it shows nothing. */
-export function ProblemNote({ problem, tone = "danger", children, ...note }: Omit<NoteProps, "title"> & { problem: Problem | null | undefined }) {
+export function ProblemNote({
+  problem,
+  tone = "danger",
+  children,
+  ...note
+}: Omit<NoteProps, "title"> & { problem: Problem | null | undefined }) {
   const say = useProblem();
   if (!problem) return null;
   const { message, remedy } = say(problem);
@@ -76,7 +88,11 @@ export function EmptyState({ icon: Icon, title, description, className, children
 export function Loading({ className }: { className?: string }) {
   const t = useMessages(messages);
   return (
-    <div role="status" aria-label={t("loading")} className={cn("flex justify-center py-14 text-muted starting:opacity-0 transition-opacity delay-300", className)}>
+    <div
+      role="status"
+      aria-label={t("loading")}
+      className={cn("flex justify-center py-14 text-muted starting:opacity-0 transition-opacity delay-300", className)}
+    >
       <LoaderCircle aria-hidden className="size-5 animate-spin" />
     </div>
   );

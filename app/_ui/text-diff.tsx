@@ -16,8 +16,18 @@ export function TextDiff({ before, after, className }: { before: string; after: 
   return (
     <p className={cn("wrap-anywhere whitespace-pre-wrap", className)}>
       {parts.map(({ value, added, removed, position }) => {
-        if (added) return <ins key={position} className="rounded-xs bg-success-soft text-success decoration-success/40">{value}</ins>;
-        if (removed) return <del key={position} className="rounded-xs bg-danger-soft text-danger">{value}</del>;
+        if (added)
+          return (
+            <ins key={position} className="rounded-xs bg-success-soft text-success decoration-success/40">
+              {value}
+            </ins>
+          );
+        if (removed)
+          return (
+            <del key={position} className="rounded-xs bg-danger-soft text-danger">
+              {value}
+            </del>
+          );
         return value;
       })}
     </p>

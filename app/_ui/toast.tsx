@@ -9,7 +9,8 @@ import { messages } from "./messages.ts";
 export { toast };
 
 const CLASS_NAMES = {
-  toast: "pointer-events-auto flex w-full items-center gap-2.5 rounded-lg border bg-raised px-3.5 py-2.5 font-sans text-ink text-sm shadow-float",
+  toast:
+    "pointer-events-auto flex w-full items-center gap-2.5 rounded-lg border bg-raised px-3.5 py-2.5 font-sans text-ink text-sm shadow-float",
   content: "wrap-anywhere min-w-0 grow",
   title: "font-medium",
   description: "text-muted!",
@@ -21,7 +22,15 @@ const CLASS_NAMES = {
 export function Toaster() {
   const t = useMessages(messages);
   return (
-    <Sonner position="bottom-left" offset={16} mobileOffset={{ bottom: 76 }} visibleToasts={2} expand containerAriaLabel={t("notifications")} toastOptions={{ unstyled: true, classNames: CLASS_NAMES }} />
+    <Sonner
+      position="bottom-left"
+      offset={16}
+      mobileOffset={{ bottom: 76 }}
+      visibleToasts={2}
+      expand
+      containerAriaLabel={t("notifications")}
+      toastOptions={{ unstyled: true, classNames: CLASS_NAMES }}
+    />
   );
 }
 

@@ -14,7 +14,20 @@ import platform from "./platform.ts";
 import steps from "./steps.ts";
 import team from "./team.ts";
 
-const CZECH: ProblemTexts = { ...agent, ...assistants, ...data, ...insights, ...lead, ...learner, ...library, ...mail, ...mailbox, ...platform, ...steps, ...team, };
+const CZECH: ProblemTexts = {
+  ...agent,
+  ...assistants,
+  ...data,
+  ...insights,
+  ...lead,
+  ...learner,
+  ...library,
+  ...mail,
+  ...mailbox,
+  ...platform,
+  ...steps,
+  ...team,
+};
 
 /** A problem whose code or values have no Czech text stays in English, which still names the cause. */
 export function inCzech(problem: Problem): Problem {

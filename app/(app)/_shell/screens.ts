@@ -1,0 +1,64 @@
+import {
+  Bell,
+  BookOpen,
+  Bot,
+  ChartColumn,
+  Cpu,
+  Database,
+  FlaskConical,
+  Globe,
+  type LucideIcon,
+  Mail,
+  ScrollText,
+  Table2,
+  TextQuote,
+  UserRound,
+  Users,
+  Workflow,
+  Wrench,
+} from "lucide-react";
+import { useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import type { Scope } from "@/lib/auth/actor.ts";
+import { messages } from "./messages.ts";
+
+type Listing = Partial<Record<keyof typeof messages.en.screen, [icon: LucideIcon, needs: Scope]>>;
+
+const MAIN = {
+  flows: [Workflow, "read"],
+  tables: [Table2, "design"],
+  knowledge: [BookOpen, "read"],
+  evals: [FlaskConical, "design"],
+  insights: [ChartColumn, "read"],
+} satisfies Listing;
+
+const SETTINGS = {
+  mailboxes: [Mail, "admin"],
+  model: [Cpu, "admin"],
+  tools: [Wrench, "admin"],
+  http: [Globe, "admin"],
+  team: [Users, "admin"],
+  notices: [Bell, "admin"],
+  snippets: [TextQuote, "approve"],
+  account: [UserRound, "account"],
+  assistants: [Bot, "account"],
+  data: [Database, "admin"],
+  audit: [ScrollText, "admin"],
+} satisfies Listing;
+
+export interface Screen {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+}
+
+/** The screens beside the inbox that this person's role can use. */
+export function useScreens(): { main: Screen[]; settings: Screen[] } {
+  const t = useMessages(messages);
+  const { can } = useViewer();
+  const allowed = (listing: Listing, folder: string) =>
+    Object.entries(listing)
+      .filter(([, [, needs]]) => can(needs))
+      .map(([name, [icon]]) => ({ href: `${folder}/${name}`, label: t(`screen.${name as keyof Listing}`), icon }));
+  return { main: allowed(MAIN, ""), settings: allowed(SETTINGS, "/settings") };
+}
