@@ -1,0 +1,47 @@
+import { drizzleAdapter } from "better-auth/adapters/drizzle";
+import { betterAuth } from "better-auth/minimal";
+import { twoFactor } from "better-auth/plugins/two-factor";
+import { log } from "../base/log.ts";
+import { DAY, SECOND } from "../base/time.ts";
+import { credentials, secondFactors, sessions, users, verifications } from "../db/schema/auth.ts";
+import type { Store } from "../db/store.ts";
+import { PASSWORD_LENGTH } from "./passwords.ts";
+import { sessionCookie } from "./sessions.ts";
+
+/** Load this through `authFor`. The server checks origins and limits attempts before a request gets here. */
+export function createAuth(store: Store) {
+  const cookie = sessionCookie(store);
+  return betterAuth({
+    appName: "Sortroom",
+    baseURL: store.config.url,
+    secret: cookie.secret,
+    telemetry: { enabled: false },
+    logger: { level: "error", log: (_level, _message, error) => log.warn({ error }, "sign-in failed") },
+    // "sqlite" stores lists and objects as text, which suits both databases.
+    database: drizzleAdapter(store.db, {
+      provider: "sqlite",
+      schema: {
+        user: users,
+        session: sessions,
+        account: credentials,
+        verification: verifications,
+        twoFactor: secondFactors,
+      },
+    }),
+    emailAndPassword: {
+      enabled: true,
+      disableSignUp: true,
+      minPasswordLength: PASSWORD_LENGTH.least,
+      maxPasswordLength: PASSWORD_LENGTH.most,
+    },
+    session: { expiresIn: (30 * DAY) / SECOND, disableSessionRefresh: true },
+    rateLimit: { enabled: false },
+    trustedOrigins: (request) => [request?.headers.get("origin")],
+    advanced: {
+      cookiePrefix: cookie.prefix,
+      useSecureCookies: cookie.secure,
+      ipAddress: { disableIpTracking: true },
+    },
+    plugins: [twoFactor({ issuer: "Sortroom" })],
+  });
+}

@@ -1,0 +1,35 @@
+import { and, eq, gt, lt, or } from "drizzle-orm";
+import { SortroomError } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
+import { DAY, HOUR } from "../base/time.ts";
+import { type Invitation, invitations } from "../db/schema/auth.ts";
+import type { Store } from "../db/store.ts";
+import { hashOf, newSecret } from "./secrets.ts";
+
+const LIFETIME = { first: 7 * DAY, join: 7 * DAY, recover: HOUR };
+
+/** Makes a one-time link. An earlier link for the same address stops working. */
+export async function invite(store: Store, terms: Pick<Invitation, "purpose" | "email" | "role" | "mailboxIds">) {
+  const secret = newSecret();
+  const now = Date.now();
+  const invitation = { ...terms, id: newId(), hash: hashOf(secret), expiresAt: now + LIFETIME[terms.purpose] };
+  await store.transaction(async () => {
+    const replaced = terms.email ? eq(invitations.email, terms.email) : undefined;
+    await store.db.delete(invitations).where(or(replaced, lt(invitations.expiresAt, now)));
+    await store.db.insert(invitations).values(invitation);
+  });
+  return { id: invitation.id, link: `${store.config.url}/welcome?token=${secret}`, expiresAt: invitation.expiresAt };
+}
+
+export async function openInvitation(store: Store, secret: string): Promise<Invitation> {
+  const [invitation] = await store.db
+    .select()
+    .from(invitations)
+    .where(and(eq(invitations.hash, hashOf(secret)), gt(invitations.expiresAt, Date.now())));
+  if (invitation) return invitation;
+  throw new SortroomError("missing", {
+    code: "bad-link",
+    message: "This link has been used, has expired or is incomplete.",
+    remedy: "Sign in if you have an account. Otherwise ask an administrator for a new link.",
+  });
+}

@@ -1,0 +1,92 @@
+import { and, eq, or } from "drizzle-orm";
+import { z } from "zod";
+import { SortroomError } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
+import { credentials, type Invitation, invitations, sessions, type User, users } from "../db/schema/auth.ts";
+import type { Store } from "../db/store.ts";
+import { authFor } from "./auth.ts";
+import { invite, openInvitation } from "./invitations.ts";
+import { PASSWORD_LENGTH } from "./passwords.ts";
+
+/** The lock that every change to the team takes, and the topic on which it is published. */
+export const ACCOUNTS = "accounts";
+
+export const emailAddress = z.string().trim().toLowerCase().pipe(z.email().max(254));
+export const personName = z.string().trim().min(1).max(100);
+
+export const joining = z.object({
+  token: z.string(),
+  name: personName.optional(),
+  email: emailAddress.optional(),
+  password: z.string().min(PASSWORD_LENGTH.least).max(PASSWORD_LENGTH.most),
+});
+
+/** Uses up a one-time link: makes the account, or gives an existing one a new password. */
+export async function join(store: Store, form: z.output<typeof joining>): Promise<{ user: User; purpose: string }> {
+  await openInvitation(store, form.token);
+  const password = await (await (await authFor(store)).$context).password.hash(form.password);
+  return store.transaction(async () => {
+    // Read again under the lock, so that two people cannot use one link.
+    const invitation = await openInvitation(store, form.token);
+    const user = await admit(store, invitation, form);
+    await setPassword(store, user.id, password);
+    return { user, purpose: invitation.purpose };
+  }, ACCOUNTS);
+}
+
+/** A link that makes the first administrator, for as long as nobody has an account. */
+export function inviteFirstAdministrator(store: Store): Promise<string | undefined> {
+  return store.transaction(async () => {
+    if (await hasUsers(store)) return undefined;
+    return (await invite(store, { purpose: "first", email: null, role: "administrator", mailboxIds: null })).link;
+  }, ACCOUNTS);
+}
+
+export async function hasUsers(store: Store): Promise<boolean> {
+  return (await store.db.select({ id: users.id }).from(users).limit(1)).length > 0;
+}
+
+export async function findUser(store: Store, email: string): Promise<User | undefined> {
+  return (await store.db.select().from(users).where(eq(users.email, email)))[0];
+}
+
+async function admit(store: Store, invitation: Invitation, form: { name?: string; email?: string }): Promise<User> {
+  await store.db.delete(invitations).where(or(eq(invitations.id, invitation.id), eq(invitations.purpose, "first")));
+  await store.publish(ACCOUNTS);
+  const email = invitation.email ?? form.email;
+  const existing = email && invitation.purpose === "recover" && (await findUser(store, email));
+  if (existing) return existing;
+  if (!email || !form.name) {
+    throw new SortroomError("invalid", {
+      code: "incomplete-account",
+      message: "An account needs a name and an e-mail address.",
+      remedy: "Fill in both.",
+    });
+  }
+  const now = new Date();
+  const user: User = {
+    id: newId(),
+    name: form.name,
+    email,
+    // Whoever runs the installation has vouched for the address by handing out the link.
+    emailVerified: true,
+    image: null,
+    twoFactorEnabled: false,
+    role: invitation.role,
+    mailboxIds: invitation.mailboxIds,
+    createdAt: now,
+    updatedAt: now,
+  };
+  await store.db.insert(users).values(user);
+  return user;
+}
+
+async function setPassword(store: Store, userId: string, password: string) {
+  const now = new Date();
+  const kind = { userId, providerId: "credential", accountId: userId };
+  await store.db.delete(sessions).where(eq(sessions.userId, userId));
+  await store.db
+    .delete(credentials)
+    .where(and(eq(credentials.userId, userId), eq(credentials.providerId, kind.providerId)));
+  await store.db.insert(credentials).values({ ...kind, id: newId(), password, createdAt: now, updatedAt: now });
+}

@@ -1,0 +1,24 @@
+import { createConfig } from "../base/config.ts";
+import { SortroomError } from "../base/errors.ts";
+import { dialect } from "../db/dialect.ts";
+import { openStore } from "../db/store.ts";
+import { startWorker } from "../worker/worker.ts";
+import { stopRequested } from "./stop.ts";
+
+export async function work(options: { data: string }) {
+  if (dialect !== "postgres") {
+    throw new SortroomError("invalid", {
+      code: "worker-needs-postgres",
+      message: "A separate worker needs PostgreSQL.",
+      remedy: "Set DATABASE_URL, or use `sortroom start`, which runs a worker too.",
+    });
+  }
+  const stopping = stopRequested();
+  const store = await openStore(createConfig(options.data, "http://127.0.0.1:3000"));
+  const worker = await startWorker(store);
+  console.log("The Sortroom worker is running.");
+  await stopping;
+  await worker.stop();
+  await store.close();
+  process.exit(0);
+}

@@ -1,0 +1,41 @@
+import { Hono } from "hono";
+import { identify } from "../auth/identify.ts";
+import type { Store } from "../db/store.ts";
+import { health } from "../worker/health.ts";
+import type { ApiEnv } from "./env.ts";
+import { streamEvents } from "./events.ts";
+import { operationRoutes } from "./operations.ts";
+import { errorResponse, problemResponse } from "./problems.ts";
+import { sameOriginOnly } from "./same-origin.ts";
+import { signInRoutes } from "./sign-in.ts";
+
+/** The paths that this app answers. All others are pages. */
+export const API_PATH = /^\/(api|mcp|\.well-known)(\/|$)|^\/(llms\.txt|metrics)$/;
+
+export function createApi(store: Store, isUp: () => boolean = () => true) {
+  const api = new Hono<ApiEnv>();
+  api.onError(errorResponse);
+  api.notFound(() =>
+    problemResponse(404, {
+      code: "unknown-route",
+      message: "There is no such route, or it takes another method.",
+      remedy: "See /api/v1/openapi.json.",
+    }),
+  );
+
+  api.get("/api/health", async (context) => {
+    const ok = isUp() && (await health(store)).ok;
+    return context.json({ ok }, ok ? 200 : 503);
+  });
+  api.use("/api/*", sameOriginOnly(store.config.url));
+  api.route("/api/auth", signInRoutes(store));
+
+  // Everything below needs a session or a token, and no body is read before that is settled.
+  api.use("/api/*", async (context, next) => {
+    context.set("actor", await identify(store, context.req.raw.headers));
+    await next();
+  });
+  api.get("/api/events", (context) => streamEvents(store, context));
+  api.route("/api", operationRoutes(store));
+  return api;
+}

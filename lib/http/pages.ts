@@ -1,0 +1,46 @@
+import type { IncomingMessage, Server, ServerResponse } from "node:http";
+import { newSecret } from "../auth/secrets.ts";
+import { userOfSession } from "../auth/sessions.ts";
+import { packagePath } from "../base/config.ts";
+import type { Store } from "../db/store.ts";
+import { pageCore } from "./page-core.ts";
+import { pagePolicy } from "./security-headers.ts";
+
+const OPEN_TO_ALL = /^\/(sign-in|welcome|icon\.svg|favicon\.ico|_next\/static\/.+|__nextjs_font\/.+)$/;
+
+export interface Pages {
+  handle(request: IncomingMessage, response: ServerResponse, url: URL): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Starts Next, which only renders pages, and lets nobody through to it without a session. */
+export async function openPages(store: Store, server: Server): Promise<Pages> {
+  const development = Boolean(store.config.env.SORTROOM_DEV);
+  globalThis.sortroom = pageCore(store);
+  Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: development ? "development" : "production" });
+  const { default: createNext } = await import("next");
+  const next = createNext({ dev: development, dir: packagePath(), httpServer: server });
+  await next.prepare();
+  const render = next.getRequestHandler();
+  return {
+    close: () => next.close(),
+    async handle(request, response, url) {
+      if (!OPEN_TO_ALL.test(url.pathname) && !(await userOfSession(store, request.headers.cookie))) {
+        response.writeHead(303, { location: signInAddress(url), "cache-control": "no-store" }).end();
+        return;
+      }
+      const nonce = newSecret();
+      const policy = pagePolicy(nonce, development);
+      // Next takes the nonce for its scripts from the request's policy.
+      Object.assign(request.headers, { "content-security-policy": policy, "x-nonce": nonce });
+      response.setHeader("content-security-policy", policy);
+      await render(request, response);
+    },
+  };
+}
+
+function signInAddress({ pathname, searchParams }: URL): string {
+  searchParams.delete("_rsc");
+  const next = searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
+  return next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`;
+}
