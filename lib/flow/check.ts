@@ -1,14 +1,16 @@
 import type { z } from "zod";
-import { type Problem, SortroomError } from "../base/errors.ts";
+import { SortroomError } from "../base/errors.ts";
+import { fieldAt, formOf } from "../steps/form.ts";
 import { STEP_KINDS, stepKind } from "../steps/kinds.ts";
 import type { Exit, StepKind } from "../steps/step.ts";
-import { type Flow, flowOutline, MOST_STEPS, targetOf } from "./flow.ts";
+import { valueAt } from "../steps/variables.ts";
+import { type Resources, resourceProblems } from "./check-resources.ts";
+import { variableProblems } from "./check-variables.ts";
+import { type Flow, type FlowStep, flowOutline, MOST_STEPS, targetOf } from "./flow.ts";
+import { reachableFrom, stepsInCycles } from "./graph.ts";
+import { type FlowProblem, flowProblem } from "./problems.ts";
 
-export interface FlowProblem extends Problem {
-  step?: string;
-  /** A flow with an error cannot be published. */
-  severity: "error" | "warning";
-}
+export type { FlowProblem, Resources };
 
 export interface CheckedStep {
   kind: StepKind;
@@ -17,76 +19,97 @@ export interface CheckedStep {
 }
 
 /** Returns the flow and its steps with their defaults, or throws its first error. */
-export function requireValidFlow(input: unknown): { flow: Flow; steps: Map<string, CheckedStep> } {
-  const outline = flowOutline.safeParse(input);
-  if (!outline.success) {
-    const message = `This is not a flow file: ${describe(outline.error)}.`;
-    throw new SortroomError("invalid", {
-      code: "not-a-flow",
-      message,
-      remedy: 'A flow has "format": 1, a "name", a "start" and its "steps".',
-    });
-  }
-  const { steps, problems } = checkFlow(outline.data);
+export function requireValidFlow(
+  input: unknown,
+  resources?: Resources,
+): { flow: Flow; steps: Map<string, CheckedStep> } {
+  const flow = requireOutline(input);
+  const { steps, problems } = checkFlow(flow, resources);
   const error = problems.find(({ severity }) => severity === "error");
   if (error) throw new SortroomError("invalid", error);
-  return { flow: outline.data, steps };
+  return { flow, steps };
 }
 
-export function checkFlow(flow: Flow): { steps: Map<string, CheckedStep>; problems: FlowProblem[] } {
-  const steps = new Map<string, CheckedStep>();
-  const problems: FlowProblem[] = [];
-  const fail = (step: string | undefined, code: string, message: string, remedy: string) =>
-    problems.push({ severity: "error", step, code, message, remedy });
+export function requireOutline(input: unknown): Flow {
+  const outline = flowOutline.safeParse(input);
+  if (outline.success) return outline.data;
+  const [issue] = outline.error.issues;
+  const detail = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+  throw new SortroomError("invalid", {
+    code: "not-a-flow",
+    message: `This is not a flow file: ${detail}.`,
+    remedy: 'A flow has "format": 1, a "name", a "start" and its "steps".',
+    values: { detail },
+  });
+}
 
-  if (Object.keys(flow.steps).length > MOST_STEPS) {
-    fail(undefined, "too-many-steps", `The flow has more than ${MOST_STEPS} steps.`, "Remove some.");
-    return { steps, problems };
+/** `steps` holds those whose settings are valid. With `resources` it also tells what the installation lacks. */
+export function checkFlow(
+  flow: Flow,
+  resources?: Resources,
+): { steps: Map<string, CheckedStep>; problems: FlowProblem[] } {
+  const steps = new Map<string, CheckedStep>();
+  const names = Object.keys(flow.steps);
+  if (names.length === 0) return { steps, problems: [flowProblem("no-steps")] };
+  if (names.length > MOST_STEPS)
+    return { steps, problems: [flowProblem("too-many-steps", undefined, { limit: MOST_STEPS })] };
+
+  const problems: FlowProblem[] = [];
+  if (!Object.hasOwn(flow.steps, flow.start))
+    problems.push(flowProblem("unknown-start", undefined, { start: flow.start }));
+  for (const [name, given] of Object.entries(flow.steps)) {
+    const step = checkStep(name, given);
+    if (Array.isArray(step)) problems.push(...step);
+    else steps.set(name, step);
   }
-  if (!Object.hasOwn(flow.steps, flow.start)) {
-    fail(
-      undefined,
-      "unknown-start",
-      `The flow starts at "${flow.start}", which does not exist.`,
-      'Set "start" to the name of a step.',
-    );
+  // Behind a broken step nothing is known, and guesses would bury the one real problem.
+  const whole = problems.length === 0;
+  for (const [name, step] of steps) {
+    for (const { next, path } of step.exits)
+      if (next !== undefined && !Object.hasOwn(flow.steps, next))
+        problems.push({ ...flowProblem("unknown-step", name, { next }), path });
+    if (resources) problems.push(...resourceProblems(name, step, resources));
   }
-  for (const [name, { kind: kindName, ...given }] of Object.entries(flow.steps)) {
-    const kind = stepKind(kindName);
-    if (!kind) {
-      fail(
-        name,
-        "unknown-kind",
-        `"${name}" has the unknown kind "${kindName}".`,
-        `Use one of: ${STEP_KINDS.map((known) => known.kind).join(", ")}.`,
-      );
-      continue;
-    }
-    const settings = kind.settings.safeParse(given);
-    if (!settings.success) {
-      fail(
-        name,
-        "bad-setting",
-        `"${name}" has a wrong setting: ${describe(settings.error)}.`,
-        "Correct it; docs/steps.md lists each step's settings.",
-      );
-      continue;
-    }
-    const exits = kind.exits(settings.data).map((exit) => ({ ...exit, next: targetOf(settings.data, exit) }));
-    for (const { next } of exits) {
-      if (next === undefined || Object.hasOwn(flow.steps, next)) continue;
-      fail(
-        name,
-        "unknown-step",
-        `"${name}" leads to "${next}", which does not exist.`,
-        "Connect it to another step, or let the flow end there.",
-      );
-    }
-    steps.set(name, { kind, settings: settings.data, exits });
+  problems.push(...stepsInCycles(steps).map((name) => flowProblem("endless-cycle", name)));
+  if (whole) {
+    const reached = reachableFrom(flow.start, steps);
+    problems.push(...names.filter((name) => !reached.has(name)).map((name) => flowProblem("unreachable-step", name)));
+    problems.push(...variableProblems(flow.start, steps, resources));
   }
   return { steps, problems };
 }
 
-function describe({ issues: [issue] }: z.ZodError): string {
-  return [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+function checkStep(name: string, step: FlowStep): CheckedStep | FlowProblem[] {
+  const { kind: kindName, ...given } = step;
+  const kind = stepKind(kindName);
+  if (!kind)
+    return [flowProblem("unknown-kind", name, { kind: kindName, known: STEP_KINDS.map((one) => one.kind).join(", ") })];
+  const parsed = kind.settings.safeParse(given);
+  if (!parsed.success) {
+    // A misspelt setting is also a missing one, and the spelling is the cause.
+    const misspelt = parsed.error.issues.filter(({ code }) => code === "unrecognized_keys");
+    return (misspelt.length > 0 ? misspelt : parsed.error.issues).map((issue) =>
+      settingProblem(name, kind, given, issue),
+    );
+  }
+  const settings = parsed.data;
+  return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(settings, exit) })) };
+}
+
+function settingProblem(name: string, kind: StepKind, given: unknown, issue: z.core.$ZodIssue): FlowProblem {
+  const path = issue.path.map((key) => (typeof key === "number" ? key : String(key)));
+  const form = formOf(kind);
+  const field = fieldAt(form, path);
+  if (issue.code === "unrecognized_keys") {
+    const known = (field?.fields ?? form).map(({ key }) => key).join(", ");
+    return { ...flowProblem("unknown-setting", name, { key: issue.keys.join(", "), known }), path };
+  }
+  const key = path.join(".");
+  const values = { key, field: field?.label.en ?? key, fieldCs: field?.label.cs ?? key };
+  const value = valueAt(given, path) ?? "";
+  const empty =
+    issue.code !== "invalid_key" &&
+    (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0);
+  const detail = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
+  return { ...flowProblem(empty ? "setting-missing" : "bad-setting", name, { ...values, detail }), path };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Exit } from "../steps/step.ts";
+import { valueAt } from "../steps/variables.ts";
 
 export const FLOW_FORMAT = 1;
 export const MOST_STEPS = 1000;
@@ -18,6 +19,6 @@ export type FlowStep = Flow["steps"][string];
 
 /** The name of the step that an exit leads to. */
 export function targetOf(step: unknown, exit: Pick<Exit, "path">): string | undefined {
-  const target = exit.path.reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], step);
+  const target = valueAt(step, exit.path);
   return typeof target === "string" ? target : undefined;
 }

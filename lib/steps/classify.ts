@@ -1,19 +1,42 @@
 import { z } from "zod";
 import { fold, wordsOf } from "../base/text.ts";
-import { nextStep } from "./common.ts";
+import { asTyped, nextStep, OTHERWISE, perSettings } from "./common.ts";
+import { field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
 import type { Question } from "./ports.ts";
 import { defineStep, type Report, type StepContext, type StepResult } from "./step.ts";
+import { writtenIn } from "./variables.ts";
 
 const keyword = z.string().refine((text) => wordsOf(text).length > 0, "A keyword needs a letter or a digit");
 
+const category = z.strictObject({
+  description: field(z.string().default(""), {
+    widget: "long-text",
+    label: { en: "What belongs here", cs: "Co sem patří" },
+    help: { en: "The model reads this to decide.", cs: "Podle tohoto popisu se rozhoduje model." },
+  }),
+  keywords: field(z.array(keyword).default([]), {
+    widget: "words",
+    label: { en: "Keywords", cs: "Klíčová slova" },
+    help: {
+      en: "Whole words, or stems such as refund*. They decide, at no cost, when only one category matches.",
+      cs: "Celá slova nebo kmeny jako reklam*. Rozhodnou zdarma, pokud odpovídá jediná kategorie.",
+    },
+  }),
+  next: nextStep,
+});
+
 const settings = z.strictObject({
-  categories: z
-    .record(
-      z.string().min(1).max(100),
-      z.strictObject({ description: z.string().default(""), keywords: z.array(keyword).default([]), next: nextStep }),
-    )
-    .refine((categories) => Object.keys(categories).length > 0, "Add at least one category"),
+  categories: field(
+    z
+      .record(z.string().min(1).max(100), category)
+      .refine((categories) => Object.keys(categories).length > 0, "Add at least one category"),
+    {
+      widget: "map",
+      label: { en: "Categories", cs: "Kategorie" },
+      item: { label: { en: "Category", cs: "Kategorie" }, starting: {} },
+    },
+  ),
   otherwise: nextStep,
 });
 
@@ -22,11 +45,21 @@ type Settings = z.output<typeof settings>;
 export const classify = defineStep({
   kind: "classify",
   title: { en: "Sort", cs: "Roztřídit" },
+  description: {
+    en: "Picks a category by keywords, by what it has learned, or by asking the model.",
+    cs: "Vybere kategorii podle klíčových slov, podle toho, co se naučil, nebo s pomocí modelu.",
+  },
   settings,
+  starting: (language) => ({ categories: { [language === "cs" ? "dotaz" : "question"]: {} } }),
   exits: ({ categories }) => [
-    ...Object.keys(categories).map((name) => ({ outcome: `category:${name}`, path: ["categories", name, "next"] })),
+    ...Object.keys(categories).map((name) => ({
+      outcome: `category:${name}`,
+      label: asTyped(name),
+      path: ["categories", name, "next"],
+    })),
     {
       outcome: "otherwise",
+      label: OTHERWISE,
       path: ["otherwise"],
       unconnected: {
         code: "no-category",
@@ -43,6 +76,11 @@ export const classify = defineStep({
     Object.values(categories).some(({ keywords }) => keywords.length > 0)
       ? ["rule", "learned", "model"]
       : ["learned", "model"],
+  provides: () => [{ name: "category", origin: "template", except: "otherwise" }],
+  question: ({ categories }) =>
+    Object.entries(categories)
+      .map(([name, { description }]) => JSON.stringify([name, description]))
+      .sort(),
 
   async run(settings, context) {
     const { mail, ports } = context;
@@ -86,16 +124,15 @@ export function questionFor(
   };
 }
 
-const findersBySettings = new WeakMap<Settings, { name: string; find: ReturnType<typeof keywordFinder> }[]>();
+const findersOf = perSettings(({ categories }: Settings) =>
+  Object.entries(categories)
+    .filter(([, { keywords }]) => keywords.length > 0)
+    .map(([name, { keywords }]) => ({ name, find: keywordFinder(keywords) })),
+);
 
 function keywordMatches(settings: Settings, { unanswered }: StepContext) {
-  const finders =
-    findersBySettings.get(settings) ??
-    Object.entries(settings.categories)
-      .filter(([, { keywords }]) => keywords.length > 0)
-      .map(([name, { keywords }]) => ({ name, find: keywordFinder(keywords) }));
-  findersBySettings.set(settings, finders);
+  const finders = findersOf(settings);
   if (finders.length === 0) return [];
-  const text = fold(unanswered.map((mail) => `${mail.subject}\n${mail.newText}`).join("\n"));
+  const text = fold(writtenIn(unanswered));
   return finders.map(({ name, find }) => ({ name, keyword: find(text) })).filter(({ keyword }) => keyword);
 }

@@ -1,10 +1,19 @@
 import { z } from "zod";
+import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 
 export const person = defineStep({
   kind: "person",
   title: { en: "Hand to a person", cs: "Předat člověku" },
-  settings: z.strictObject({ note: z.string().optional() }),
+  description: { en: "Puts the mail in the inbox for a person.", cs: "Předá zprávu k vyřízení člověku." },
+  settings: z.strictObject({
+    note: field(z.string().optional(), {
+      widget: "long-text",
+      label: { en: "Note", cs: "Poznámka" },
+      help: { en: "Shown beside the mail in the inbox.", cs: "Zobrazí se u zprávy ve schránce." },
+    }),
+  }),
+  starting: () => ({}),
   exits: () => [],
   summary: () => ({ en: "A person takes it from here.", cs: "Dál se o zprávu postará člověk." }),
   rungs: () => ["person"],

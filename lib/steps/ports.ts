@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Mail } from "../mail/mail.ts";
 import type { AgentPort } from "./agent.ts";
 import type { Rung, Usage } from "./step.ts";
@@ -10,6 +11,9 @@ export interface Ports {
   model?: ModelPort;
   agent?: AgentPort;
   learned?: LearnedPort;
+  lookup?: LookupPort;
+  /** Whether any mail but these was exchanged with the reply address up to that time. */
+  wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
   /** Whether this template, reached on this rung, was promoted to send itself. */
   earnedSending?(template: { step: string; templateKey: string; rung: Rung }): Promise<boolean>;
 }
@@ -24,6 +28,29 @@ export interface Question {
 export interface ModelPort {
   /** One call. The category is null for "none of these". */
   classify(question: Question): Promise<{ category: string | null; usage: Usage }>;
+  /** One call with a structured answer. */
+  ask<Answer>(request: ModelRequest<Answer>): Promise<{ answer: Answer; usage: Usage }>;
+}
+
+export interface ModelRequest<Answer> {
+  step: string;
+  purpose: "extract" | "write";
+  /** The system prompt. It holds nothing from the mail. */
+  instructions: string;
+  mails: Mail[];
+  /** Data to go with the mail. */
+  facts?: Record<string, unknown>;
+  schema: z.ZodType<Answer>;
+}
+
+export type Row = Record<string, unknown>;
+
+/** Both return only rows that belong to the reply address or were declared public. */
+export interface LookupPort {
+  /** With no `where`, all of this correspondent's rows. */
+  table(name: string, where?: { column: string; key: string }): Promise<Row[]>;
+  /** A null `addressField` declares the answer public. */
+  http(request: { url: string; secret?: string; resultField?: string; addressField: string | null }): Promise<Row[]>;
 }
 
 export interface LearnedPort {

@@ -12,6 +12,8 @@ export type Origin = "template" | "mail" | "lookup" | "model" | "person";
 export interface Variable {
   value: string | number | boolean | Record<string, unknown>;
   origin: Origin;
+  /** A model picked it, but it stands in the mail letter for letter, so it may be a look-up key. */
+  verbatim?: true;
 }
 
 export type Variables = Record<string, Variable>;
@@ -102,6 +104,8 @@ export interface StepContext {
 /** One way out of a step. */
 export interface Exit {
   outcome: string;
+  /** Missing on a step's only way out. */
+  label?: Phrase;
   /** Where in the step's settings the next step's name is kept. */
   path: (string | number)[];
   /** With no next step the run ends, or, if this is set, goes to a person for this reason. */
@@ -114,15 +118,45 @@ export interface Phrase {
   cs: string;
 }
 
+/** A variable that a step may set. */
+export interface Provided {
+  name: string;
+  /** The least trusted origin that it can have. */
+  origin: Origin;
+  /** The outcome on which it is not set. */
+  except?: string;
+  /** Its fields: a list, a table's columns, or whatever a server answers. A plain value has none. */
+  fields?: string[] | { table: string } | "any";
+}
+
+/** What must exist outside the flow for a step to work. */
+export interface Needs {
+  model?: boolean;
+  table?: { name: string; column?: string };
+  secret?: { name: string; url: string };
+  files?: string[];
+}
+
 /** One definition feeds the palette, the form, validation and the engine. */
 export interface StepKind<Settings = Record<string, unknown>> {
   kind: string;
   title: Phrase;
+  /** What the palette says about it. */
+  description?: Phrase;
+  /** Each setting is wrapped in `field`, which describes its place in the form. */
   settings: z.ZodType<Settings>;
+  /** Valid settings for a new step. */
+  starting?(language: keyof Phrase): Record<string, unknown>;
   exits(settings: Settings): Exit[];
   /** What it does, in one plain sentence. */
   summary(settings: Settings): Phrase;
   rungs(settings: Settings): Rung[];
+  provides?(settings: Settings): Provided[];
+  /** The variables that it reads, each as a name and its fields. */
+  uses?(settings: Settings): string[][];
+  needs?(settings: Settings): Needs;
+  /** All that decides what its slow part is asked. While this is unchanged, a replay reuses the recorded answer. */
+  question?(settings: Settings): unknown;
   /** True when a cycle through it cannot spin. */
   waits?: boolean;
   /** The quick part. It runs inside a transaction, so it must not touch the network. */

@@ -1,26 +1,16 @@
-import { Liquid, type Template } from "liquidjs";
+import type { Template } from "liquidjs";
 import { z } from "zod";
 import { messageOf, type Problem } from "../base/errors.ts";
-import type { Origin, StepContext, Variables } from "./step.ts";
-
-/** `templates` is empty so that `include` and `render` can read no file. */
-const liquid = new Liquid({
-  templates: {},
-  strictFilters: true,
-  strictVariables: true,
-  lenientIf: true,
-  ownPropertyOnly: true,
-  parseLimit: 100_000,
-  renderLimit: 500,
-  memoryLimit: 5_000_000,
-});
+import { liquid } from "./liquid.ts";
+import type { Origin, StepContext } from "./step.ts";
+import { variablesOf } from "./variables.ts";
 
 export const templateText = z
   .string()
-  .min(1)
+  .regex(/\S/, "Write some text")
   .superRefine((text, check) => {
     try {
-      liquid.parse(text);
+      parse(text);
     } catch (error) {
       check.addIssue(`The template cannot be read: ${messageOf(error)}`);
     }
@@ -47,10 +37,14 @@ function parse(template: string) {
   return entry;
 }
 
+export function variablesIn(...templates: (string | undefined)[]): string[][] {
+  return templates.flatMap((template) => (template ? parse(template).paths : []));
+}
+
 /** Fills in a template, or says which value is missing. A customer never gets a blank. */
 export function renderTemplate(template: string, context: StepContext): Rendered | { missing: Problem } {
   const { parts, paths } = parse(template);
-  const variables = { ...builtInVariables(context), ...context.variables };
+  const variables = variablesOf(context);
   const origins = new Set<Origin>(["template"]);
   const echoes: string[] = [];
   const scope: Record<string, unknown> = {};
@@ -65,32 +59,26 @@ export function renderTemplate(template: string, context: StepContext): Rendered
     echoes.push(...used.map(String));
   }
   try {
-    return { text: liquid.renderSync(parts, scope), origins: [...origins], echoes };
+    const text: string = liquid.renderSync(parts, scope);
+    if (text.trim() === "") return { missing: templateFailed("it came out empty") };
+    if (text.includes("[object Object]")) return { missing: templateFailed("it prints a whole row, not one field") };
+    return { text, origins: [...origins], echoes };
   } catch (error) {
     const name = /undefined variable: ([^\s,]+)/.exec(messageOf(error))?.[1];
-    const remedy = "Write the reply yourself, or change the template.";
-    return {
-      missing: name
-        ? {
-            code: "missing-value",
-            message: `The template needs ${name}, and this mail has no value for it.`,
-            remedy,
-            values: { name },
-          }
-        : { code: "template-failed", message: `The template could not be filled in: ${messageOf(error)}.`, remedy },
-    };
+    return { missing: name ? missingValue(name) : templateFailed(messageOf(error)) };
   }
 }
 
-function builtInVariables({ mail, mailbox }: StepContext): Variables {
-  const { name = "", address = "" } = mail.replyTo ?? {};
-  // Many people send with no name, and a greeting should not fail for that.
-  const sender = { name: name || address.split("@")[0], address };
-  return {
-    sender: { value: sender, origin: "mail" },
-    mail: { value: { subject: mail.subject, text: mail.newText }, origin: "mail" },
-    mailbox: { value: { address: mailbox.address, name: mailbox.senderName }, origin: "template" },
-  };
+const REMEDY = "Write the reply yourself, or change the template.";
+
+function missingValue(name: string): Problem {
+  const message = `The template needs ${name}, and this mail has no value for it.`;
+  return { code: "missing-value", message, remedy: REMEDY, values: { name } };
+}
+
+function templateFailed(reason: string): Problem {
+  const message = `The template could not be filled in: ${reason}.`;
+  return { code: "template-failed", message, remedy: REMEDY, values: { reason } };
 }
 
 /** Liquid prints null and the empty string as nothing, but refuses what is undefined. */
