@@ -39,7 +39,7 @@ export async function advance(
   for (let given = result; state.snapshot.step !== null; given = undefined) {
     if (state.trace.length >= LONGEST_TRACE) return stop({ type: "person", problem: RAN_TOO_LONG });
     const { step, context } = currentStep(flow, state, situation);
-    const ended = given ?? (await step.kind.run(step.settings, context));
+    const ended = given ?? (await runQuickPart(step, context));
     record(state.trace, { step: context.step, kind: step.kind.kind, at: situation.now }, ended);
 
     if ("end" in ended) break;
@@ -72,9 +72,25 @@ export async function workStep(flow: CompiledFlow, state: RunState, situation: S
   try {
     return await (step.kind.work ?? step.kind.run)(step.settings, context);
   } catch (error) {
-    if (!isSortroomError(error) || error.kind === "unavailable") throw error;
-    return { handOver: error.problem };
+    if (isSortroomError(error) && error.kind === "unavailable") throw error;
+    return failed(error, context);
   }
+}
+
+/** A step that fails on one mail must not hold up the mail behind it. */
+async function runQuickPart(step: CheckedStep, context: StepContext): Promise<StepResult> {
+  try {
+    return await step.kind.run(step.settings, context);
+  } catch (error) {
+    return failed(error, context);
+  }
+}
+
+function failed(error: unknown, { step }: StepContext): StepResult {
+  if (isSortroomError(error)) return { handOver: error.problem };
+  const cause = error instanceof Error ? error.name : typeof error;
+  const message = `The step "${step}" failed unexpectedly (${cause}).`;
+  return { handOver: { code: "step-failed", message, remedy: "Run it again, or write the reply yourself.", values: { step, cause } } };
 }
 
 function currentStep(

@@ -56,9 +56,11 @@ export const messages = table(
     conversationId: text().notNull(),
     direction: text().$type<"in" | "out">().notNull(),
     fingerprint: text().notNull(),
-    /** Empty for the one received copy that may be answered; the mailbox's id for every other. */
+    /** Empty for the one received copy that may be answered; every other copy names its mailbox and direction. */
     copyIn: text().notNull(),
     messageId: text(),
+    /** For a reply sent from another client: the Message-ID that it answers, which may not be synced yet. */
+    inReplyTo: text(),
     /** The conversation's address, repeated here because all access to history is bound to it. */
     address: text().notNull(),
     from: text().notNull(),
@@ -77,6 +79,7 @@ export const messages = table(
     uniqueIndex("messages_fingerprint").on(message.fingerprint, message.copyIn),
     index("messages_conversation").on(message.conversationId),
     index("messages_message_id").on(message.messageId),
+    index("messages_in_reply_to").on(message.inReplyTo).where(sql`in_reply_to is not null`),
     index("messages_address").on(message.address),
     index("messages_received").on(message.receivedAt, message.id, message.mailboxId).where(sql`direction = 'in'`),
   ],

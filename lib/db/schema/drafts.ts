@@ -37,6 +37,8 @@ export const drafts = table(
     id: text().primaryKey(),
     mailboxId: text().notNull(),
     conversationId: text().notNull(),
+    /** The conversation's address, whoever the draft goes to. */
+    address: text().notNull(),
     /** The row in `messages` that it answers or forwards. */
     answers: text().notNull(),
     kind: text().$type<DraftKind>().notNull(),
@@ -55,8 +57,7 @@ export const drafts = table(
     /** When an approved draft may leave. Until then the approval can be undone. */
     sendAt: integer(),
     attempts: integer().notNull().default(0),
-    /** The Message-ID that it leaves with, fixed before SMTP begins. */
-    messageId: text().notNull(),
+    /** When it was handed to the server. Cleared if the server certainly did not take it. */
     sentAt: integer(),
     bouncedAt: integer(),
     /** Why it is held, stale, failed or unknown, or who refused it. */
@@ -68,8 +69,8 @@ export const drafts = table(
   (draft) => [
     index("drafts_conversation").on(draft.conversationId),
     index("drafts_status").on(draft.status, draft.mailboxId, draft.sendAt),
-    index("drafts_automatic").on(draft.mailboxId, draft.createdAt).where(sql`automatic`),
-    index("drafts_to").on(draft.to),
+    index("drafts_sent").on(draft.mailboxId, draft.sentAt).where(sql`sent_at is not null`),
+    index("drafts_address").on(draft.address),
   ],
 );
 

@@ -1,1 +1,5 @@
-export {};
+export * from "./conversations.ts";
+export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoApproval } from "./drafts.ts";
+export * from "./lists.ts";
+export * from "./reading.ts";
+export * from "./status.ts";

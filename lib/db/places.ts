@@ -1,0 +1,27 @@
+import { sql } from "drizzle-orm";
+import { among, prepared } from "./query.ts";
+import { conversations } from "./schema/conversations.ts";
+import type { Store } from "./store.ts";
+
+/** The most urgent thing in a conversation decides its place. An approved draft with no time is a sample's. */
+const place = sql`(
+  select case
+    when conversations.problem is not null or count(case when status in ('failed', 'unknown') then 1 end) > 0 then 'problem'
+    when count(case when status = 'pending' then 1 end) > 0 then 'approval'
+    when conversations.hand_over is not null then 'person'
+    when count(case when status in ('approved', 'sending') and send_at is not null then 1 end) > 0 then 'waiting'
+    else coalesce(
+      (select case when status = 'asking' then 'approval' when status in ('working', 'waiting') then 'waiting' end
+        from runs where runs.id = conversations.run_id),
+      case when conversations.unanswered <> '[]' then 'person' when conversations.kind = 'live' then 'done' else conversations.kind end)
+  end
+  from drafts where drafts.conversation_id = conversations.id)`;
+
+const update = prepared((db) => db.update(conversations).set({ place }).where(among(conversations.id, sql.placeholder("ids"))));
+
+/** Call it in every transaction that changes conversations, their runs or their drafts. It also tells open pages. */
+export async function placeConversations(store: Store, mailboxId: string, ids: string[]): Promise<void> {
+  if (ids.length === 0) return;
+  await update(store, { ids: JSON.stringify(ids) });
+  await store.publish("inbox", mailboxId);
+}

@@ -1,0 +1,53 @@
+import { isSortroomError, type Problem } from "../base/errors.ts";
+import { forwardSubject, replySubject } from "../mail/subject.ts";
+import type { MailboxAction, Proposal, StepResult } from "../steps/step.ts";
+import { advance, type Situation, startState, workStep } from "./advance.ts";
+import type { CompiledFlow } from "./compile.ts";
+import { holdFor } from "./holds.ts";
+import { type Halt, type RunState, summarise } from "./run-state.ts";
+
+export interface DryRun extends ReturnType<typeof summarise> {
+  state: RunState;
+  halt: Halt;
+  /** `send` would go without approval. */
+  outcome: "draft" | "send" | "person" | "done";
+  proposals: (Proposal & { step: string; to: string; subject: string; hold?: Problem })[];
+  actions: MailboxAction[];
+}
+
+/** Runs a flow to its end or its first wait, as if every proposal were sent. Nothing is sent or changed. */
+export async function dryRun(flow: CompiledFlow, situation: Situation, forms: string[] = []): Promise<DryRun> {
+  const { mail } = situation;
+  const proposals: DryRun["proposals"] = [];
+  const actions: MailboxAction[] = [];
+  let progress = await advance(flow, startState(flow), situation);
+  for (;;) {
+    const { state, halt, proposal } = progress;
+    actions.push(...progress.actions);
+    if (proposal) {
+      const hold = proposal.automatic ? holdFor(proposal, mail, forms) : undefined;
+      proposals.push({ ...proposal, ...addressed(proposal, mail), automatic: proposal.automatic && !hold, hold });
+    }
+    if (halt.type === "delivery") progress = await advance(flow, state, situation);
+    else if (halt.type === "work") progress = await advance(flow, state, situation, await workStep(flow, state, situation).catch(toPerson));
+    else return { state, halt, ...summarise(state, halt), outcome: outcomeOf(halt, proposals), proposals, actions };
+  }
+}
+
+/** The engine, not the step, picks a reply's recipient and subject. */
+export function addressed(proposal: Pick<Proposal, "kind" | "to">, mail: Situation["mail"]): { to: string; subject: string } {
+  if (proposal.kind === "reply") return { to: mail.replyTo?.address ?? "", subject: replySubject(mail.subject) };
+  return { to: proposal.to ?? "", subject: proposal.kind === "forward" ? forwardSubject(mail.subject) : mail.subject };
+}
+
+/** A dry run cannot wait for a service to come back. */
+function toPerson(error: unknown): StepResult {
+  if (!isSortroomError(error)) throw error;
+  return { handOver: error.problem };
+}
+
+function outcomeOf(halt: Halt, proposals: DryRun["proposals"]): DryRun["outcome"] {
+  if (proposals.some(({ automatic }) => !automatic)) return "draft";
+  if (proposals.length > 0) return "send";
+  return halt.type === "person" || halt.type === "ask" ? "person" : "done";
+}

@@ -1,0 +1,28 @@
+import type { Problem } from "../base/errors.ts";
+import type { Mail } from "../mail/mail.ts";
+import type { Proposal } from "../steps/step.ts";
+
+const LONGEST_ECHO = 80;
+/** Anything that a mail client would make clickable, and line breaks, with which a value could pose as our text. */
+const LINK_OR_BREAK = /:\/\/|[\p{L}\p{N}][.。]\p{L}{2}|\d+(\.\d+){3}|[@\r\n]/u;
+
+const APPROVE = "Read it, then approve or edit it.";
+
+/** Why a proposal that is set to go by itself must wait for approval after all. */
+export function holdFor(proposal: Proposal, mail: Mail, forms: string[]): Problem | undefined {
+  const hold = (code: string, message: string): Problem => ({ code, message, remedy: APPROVE });
+  if (proposal.origins.includes("model")) return hold("hold-model-text", "It contains text that a model wrote.");
+  if (mail.automated === "own") return hold("hold-own-mail", "The mail is our own, so acting on it could start a loop.");
+  if (proposal.kind !== "reply") return undefined;
+  const from = mail.from?.address ?? "";
+  if (mail.replyTo?.address !== from && !forms.includes(from)) {
+    return hold("hold-reply-to", "The reply would go to another address than the mail came from.");
+  }
+  if (mail.dmarc === "fail") return hold("hold-dmarc", "The sender's address may be forged: DMARC failed.");
+  // The recipient's own address, which also stands in for a missing name, tells them nothing new.
+  const address = mail.replyTo?.address ?? "";
+  const own = [address, address.split("@")[0]];
+  const risky = (value: string) => !own.includes(value) && (value.length > LONGEST_ECHO || LINK_OR_BREAK.test(value));
+  if (proposal.echoes?.some(risky)) return hold("hold-echo", "It repeats a long value or a link from the mail.");
+  return undefined;
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { authorOf } from "../../auth/actor.ts";
+import { SortroomError } from "../../base/errors.ts";
+import { draftById } from "../../db/rows.ts";
+import * as outbox from "../../outbox/decide.ts";
+import { recordOutcomes } from "../../outbox/outcomes.ts";
+import { rejectProposal } from "../../runs/by-hand.ts";
+import { type Call, defineOperation, requireVisible } from "../operation.ts";
+
+export const replyText = z.string().max(200_000);
+const seen = z.object({ id: z.string(), revision: z.number().int().describe("The revision that you read") });
+
+/** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
+function decision<Output>(verb: string, summary: string, decide: (draft: outbox.Seen, call: Call) => Promise<Output>) {
+  return defineOperation({
+    summary,
+    scope: "approve",
+    route: `POST /drafts/:id/${verb}`,
+    input: seen,
+    audit: (input) => input,
+    async run(input, call) {
+      requireVisible(call.actor, await draftById(call.store, input.id), "draft");
+      return decide(input, call);
+    },
+  });
+}
+
+/** Only someone at a page can press undo. */
+const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
+
+export const approveDraft = decision("approve", "Approves this revision. It is not sent yet: its status becomes `sent` when the server accepts it.", (draft, call) =>
+  outbox.approveDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+);
+
+export const undoApproval = decision("undo", "Takes back an approval, if sending has not begun.", (draft, { store }) => outbox.undoApproval(store, draft));
+
+export const rejectDraft = decision("reject", "Rejects a draft. Its mail goes to a person.", (draft, { store, actor }) => rejectProposal(store, draft, authorOf(actor)));
+
+export const retryDraft = decision("retry", "Approves a failed or unknown send again. If an unknown one did arrive, it arrives twice.", (draft, call) =>
+  outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+);
+
+export const markDraftSent = decision("mark-sent", "Records that a send whose outcome was unknown did arrive.", (seenDraft, { store }) =>
+  store.transaction(async () => {
+    const draft = await outbox.decide(store, seenDraft, ["unknown"], () => ({ problem: null }));
+    await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
+    return draftById(store, draft.id);
+  }),
+);
+
+export const editDraft = defineOperation({
+  summary: "Saves a new revision of a draft. It is not sent, and waits for approval.",
+  scope: "draft",
+  route: "PUT /drafts/:id",
+  input: seen.extend({
+    text: replyText.optional(),
+    subject: z.string().max(500).optional(),
+    cc: z.array(z.email().toLowerCase()).max(50).optional(),
+    attachments: z.array(z.string()).max(20).optional(),
+  }),
+  async run({ id, revision, ...edit }, { store, actor }) {
+    const draft = requireVisible(actor, await draftById(store, id), "draft");
+    if (draft.kind !== "reply" && edit.cc?.length) {
+      throw new SortroomError("invalid", { code: "cc-only-on-replies", message: "Only a reply can have more recipients.", remedy: "Remove them." });
+    }
+    return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
+  },
+});

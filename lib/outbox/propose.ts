@@ -1,0 +1,81 @@
+import { and, eq, inArray } from "drizzle-orm";
+import type { Problem } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
+import type { Conversation } from "../db/schema/conversations.ts";
+import { type Draft, drafts } from "../db/schema/drafts.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Author } from "../db/schema/system.ts";
+import type { Store } from "../db/store.ts";
+import { addressed } from "../flow/dry-run.ts";
+import { holdFor } from "../flow/holds.ts";
+import type { Mail } from "../mail/mail.ts";
+import type { Proposal, Rung } from "../steps/step.ts";
+import { wakeSenders } from "./wake.ts";
+
+export interface Proposed {
+  proposal: Proposal & { step: string | null; rung: Rung };
+  conversation: Pick<Conversation, "id" | "address" | "unanswered">;
+  answers: { id: string; mail: Mail };
+  runId: string | null;
+  author: Author;
+}
+
+/** Stores proposals as drafts, and releases those that may go without approval. */
+export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Proposed[]): Promise<Draft[]> {
+  const now = Date.now();
+  const rows = proposed.map(({ proposal, conversation, answers, runId, author }): Draft => {
+    const hold = proposal.automatic ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation)) : undefined;
+    const automatic = proposal.automatic && !hold;
+    const { to, subject } = addressed(proposal, answers.mail);
+    return {
+      id: newId(),
+      mailboxId: mailbox.id,
+      conversationId: conversation.id,
+      address: conversation.address,
+      answers: answers.id,
+      kind: proposal.kind,
+      status: automatic ? "approved" : "pending",
+      runId,
+      step: proposal.step,
+      rung: proposal.rung,
+      templateKey: proposal.templateKey ?? null,
+      automatic,
+      approvedRevision: null,
+      decidedBy: null,
+      sendAt: automatic ? now : null,
+      attempts: 0,
+      sentAt: null,
+      bouncedAt: null,
+      problem: hold ?? null,
+      createdAt: now,
+      notes: proposal.notes ?? {},
+      revision: 1,
+      to,
+      cc: [],
+      subject,
+      text: proposal.text,
+      attachments: proposal.attachments ?? [],
+      origins: proposal.origins,
+      author,
+    };
+  });
+  await store.insertAll(drafts, rows);
+  await wakeSenders(store, rows.filter(({ automatic }) => automatic));
+  return rows;
+}
+
+/** Whoever writes back after a template needs more than the same template. */
+export async function refuseRepeat(store: Store, conversationId: string, { kind, templateKey }: Proposal): Promise<Problem | undefined> {
+  if (kind !== "reply" || !templateKey) return undefined;
+  const [earlier] = await store.db
+    .select({ id: drafts.id })
+    .from(drafts)
+    .where(and(eq(drafts.conversationId, conversationId), eq(drafts.templateKey, templateKey), inArray(drafts.status, ["sending", "sent", "unknown"])));
+  return earlier && { code: "template-repeated", message: "This template was already sent in this conversation.", remedy: "Write the follow-up yourself." };
+}
+
+/** A template answers one question, and would close the others unseen. */
+function severalUnanswered({ kind }: Proposal, { unanswered }: Proposed["conversation"]): Problem | undefined {
+  if (kind !== "reply" || unanswered.length < 2) return undefined;
+  return { code: "hold-several", message: "More than one mail waits for this answer.", remedy: "Check that it answers them all, then approve or edit it." };
+}

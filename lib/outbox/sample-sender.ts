@@ -1,0 +1,28 @@
+import { eq } from "drizzle-orm";
+import { startPump } from "../base/pump.ts";
+import { MINUTE } from "../base/time.ts";
+import { placeConversations } from "../db/places.ts";
+import { drafts } from "../db/schema/drafts.ts";
+import type { Store } from "../db/store.ts";
+import { dueDrafts, nextSendAt } from "./due.ts";
+import { markAnswered } from "./outcomes.ts";
+
+const problem = { code: "sample-not-sent", message: "This is sample mail, so nothing was sent.", remedy: "Connect a mailbox to send real replies." };
+
+/** Closes the sample mailbox's approved drafts. They never become `sent`, because no server took them. */
+export function startSampleSender(store: Store, mailboxId: string): () => Promise<void> {
+  const pump = startPump("sample sender", async () => {
+    await store.transaction(async () => {
+      const due = await dueDrafts(store, mailboxId, 100);
+      for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));
+      await markAnswered(store, due);
+      await placeConversations(store, mailboxId, due.map(({ conversationId }) => conversationId));
+    }, mailboxId);
+    return Math.min(MINUTE, ((await nextSendAt(store, mailboxId)) ?? Number.POSITIVE_INFINITY) - Date.now());
+  });
+  const unsubscribe = store.subscribe("outbox", (id = mailboxId) => id === mailboxId && pump.wake());
+  return () => {
+    unsubscribe();
+    return pump.stop();
+  };
+}

@@ -1,0 +1,105 @@
+import { and, desc, eq } from "drizzle-orm";
+import { notFound, type Problem, SortroomError } from "../base/errors.ts";
+import { placeConversations } from "../db/places.ts";
+import { conversationById, mailboxById, runsById } from "../db/rows.ts";
+import { type Conversation, conversations, messages } from "../db/schema/conversations.ts";
+import { type Draft, drafts } from "../db/schema/drafts.ts";
+import type { Author } from "../db/schema/system.ts";
+import type { Store } from "../db/store.ts";
+import { originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "../outbox/decide.ts";
+import { proposeDrafts } from "../outbox/propose.ts";
+import { endRun } from "./moves.ts";
+
+/** A conversation, and the newest received message that the caller saw in it. */
+export interface SeenConversation {
+  id: string;
+  latestMessageId?: string;
+}
+
+/** Starts a reply that no flow proposed. It waits for approval like any other. */
+export function startReply(store: Store, seen: SeenConversation, text: string, author: Author): Promise<Draft> {
+  return change(store, seen, async (conversation, latest) => {
+    const replies = await store.db.select().from(drafts).where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
+    if (replies.some(({ status }) => ["pending", "approved", "sending", "failed", "unknown"].includes(status))) {
+      throw new SortroomError("conflict", { code: "reply-exists", message: "This conversation already has a reply under way.", remedy: "Edit or reject that one." });
+    }
+    if (!latest.mail.replyTo) {
+      throw new SortroomError("invalid", { code: "nobody-to-answer", message: "The mail names no address to reply to.", remedy: "Look for one in its text, or close it." });
+    }
+    await stopRun(store, conversation);
+    const proposal = { kind: "reply" as const, text, origins: [originOf(author)], automatic: false, step: null, rung: "person" as const };
+    const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [{ proposal, conversation, answers: latest, runId: null, author }]);
+    return draft as Draft;
+  });
+}
+
+/** Settles a conversation with no reply. */
+export function closeConversation(store: Store, seen: SeenConversation, by: Author): Promise<void> {
+  return change(store, seen, async (conversation) => {
+    const open = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    for (const draft of open.filter(({ status }) => ["pending", "failed", "unknown"].includes(status))) await rejectDraft(store, draft, by);
+    await staleDrafts(store, conversation.id, { code: "stale-closed", message: "The conversation was closed.", remedy: "Reopen it to reply." });
+    await stopRun(store, conversation);
+    await store.db.update(conversations).set({ unanswered: [], handOver: null, problem: null, snoozedUntil: null }).where(eq(conversations.id, conversation.id));
+  });
+}
+
+/** Brings a conversation back into view, with a rejected draft if one is named. It undoes closing and rejecting. */
+export function reopenConversation(store: Store, seen: SeenConversation, draft?: Seen): Promise<void> {
+  return change(store, seen, async (conversation, latest) => {
+    if (draft) {
+      const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+      const restored = all.find(({ id }) => id === draft.id);
+      const replaced = all.some(({ id, kind }) => id > draft.id && kind === restored?.kind);
+      if (restored?.answers !== latest.id || replaced || restored.sentAt !== null) throw movedOn();
+      await restoreDraft(store, draft);
+    }
+    const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [latest.id];
+    await store.db.update(conversations).set({ unanswered, handOver: draft ? null : REOPENED }).where(eq(conversations.id, conversation.id));
+  });
+}
+
+/** The mail stays unanswered, so it goes to a person. */
+export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Draft> {
+  return store.transaction(async () => {
+    const draft = await rejectDraft(store, seen, by);
+    await store.db.update(conversations).set({ handOver: REJECTED }).where(eq(conversations.id, draft.conversationId));
+    await placeConversations(store, draft.mailboxId, [draft.conversationId]);
+    return draft;
+  });
+}
+
+async function stopRun(store: Store, { runId }: Conversation) {
+  for (const run of (await runsById(store, runId ? [runId] : [])).values()) await endRun(store, run);
+}
+
+type Latest = Pick<typeof messages.$inferSelect, "id" | "mail">;
+
+async function change<Result>(store: Store, seen: SeenConversation, work: (conversation: Conversation, latest: Latest) => Promise<Result>): Promise<Result> {
+  const { mailboxId } = await conversationById(store, seen.id);
+  return store.transaction(async () => {
+    const conversation = await conversationById(store, seen.id);
+    const latest = await latestReceived(store, conversation);
+    if (seen.latestMessageId && seen.latestMessageId !== latest.id) throw movedOn();
+    const result = await work(conversation, latest);
+    await placeConversations(store, mailboxId, [seen.id]);
+    return result;
+  }, mailboxId);
+}
+
+/** The mail that a reply would answer. */
+export async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest> {
+  const open = unanswered.at(-1);
+  const [latest] = await store.db
+    .select({ id: messages.id, mail: messages.mail })
+    .from(messages)
+    .where(open ? eq(messages.id, open) : and(eq(messages.conversationId, id), eq(messages.direction, "in")))
+    .orderBy(desc(messages.receivedAt), desc(messages.id))
+    .limit(1);
+  if (!latest) throw notFound("mail");
+  return latest;
+}
+
+const movedOn = () => new SortroomError("conflict", { code: "conversation-changed", message: "The conversation has changed since you opened it.", remedy: "Read what is new, then decide again." });
+const REOPENED: Problem = { code: "reopened", message: "A person reopened it.", remedy: "Write the reply yourself, or close it." };
+const REJECTED: Problem = { code: "draft-rejected", message: "Its draft was rejected.", remedy: "Write the reply yourself, redo it, or close it." };

@@ -1,0 +1,53 @@
+import { eq, sql } from "drizzle-orm";
+import { among, prepared } from "../db/query.ts";
+import { messages } from "../db/schema/conversations.ts";
+import { drafts } from "../db/schema/drafts.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { DRAFT_HEADER } from "../outbox/letter.ts";
+import { recordOutcomes } from "../outbox/outcomes.ts";
+import type { Arrival } from "./arrival.ts";
+
+export interface Copy extends Arrival {
+  /** Empty for the one copy that may be answered. A unique index holds that across mailboxes and processes. */
+  copyIn: string;
+}
+
+const storedCopies = prepared((db) =>
+  db
+    .select({ id: messages.id, fingerprint: messages.fingerprint, copyIn: messages.copyIn, mailboxId: messages.mailboxId, direction: messages.direction, history: messages.history, receivedAt: messages.receivedAt })
+    .from(messages)
+    .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
+);
+
+/** Drops what this mailbox already holds. A mail is known by its content, wherever and however it is numbered. */
+export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Copy[]> {
+  const fingerprints = JSON.stringify(arrivals.map(({ mail }) => mail.fingerprint));
+  const known = Map.groupBy(await storedCopies(store, { fingerprints }), ({ fingerprint }) => fingerprint);
+  const inBatch = new Set<string>();
+  const copies: Copy[] = [];
+  for (const arrival of await withoutOwnSends(store, mailbox, arrivals)) {
+    const { mail, direction, history, location } = arrival;
+    const others = known.get(mail.fingerprint) ?? [];
+    // An import can overtake the watcher; new mail that it stored as history must still be answered.
+    const same = others.find((other) => other.mailboxId === mailbox.id && other.direction === direction && (history || !other.history || other.receivedAt < mailbox.createdAt));
+    if (same && location) await store.db.update(messages).set({ location }).where(eq(messages.id, same.id));
+    if (same || inBatch.has(direction + mail.fingerprint)) continue;
+    inBatch.add(direction + mail.fingerprint);
+    const first = direction === "in" && !history && !others.some(({ copyIn }) => copyIn === "");
+    copies.push({ ...arrival, copyIn: first ? "" : `${mailbox.id} ${direction}${history ? " history" : ""}` });
+  }
+  return copies;
+}
+
+/** Our own sends are stored as they leave. Finding one in Sent settles a send whose outcome was unknown. */
+async function withoutOwnSends(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Arrival[]> {
+  const draftIdOf = ({ direction, mail }: Arrival) => (direction === "out" ? mail.headers.find(([name]) => name === DRAFT_HEADER)?.[1] : undefined);
+  const ids = arrivals.flatMap((arrival) => draftIdOf(arrival) ?? []);
+  if (ids.length === 0) return arrivals;
+  const ours = (await store.db.select().from(drafts).where(among(drafts.id, ids))).filter(({ mailboxId }) => mailboxId === mailbox.id);
+  const unclear = ours.filter(({ status }) => status !== "sent" && status !== "sending");
+  await recordOutcomes(store, mailbox.id, unclear.map((draft) => ({ draft, outcome: { status: "sent" } })));
+  const stored = new Set<string | undefined>(ours.filter((draft) => !unclear.includes(draft)).map(({ id }) => id));
+  return arrivals.filter((arrival) => !stored.has(draftIdOf(arrival)));
+}

@@ -1,0 +1,38 @@
+import type { SQL } from "drizzle-orm";
+import { wordsOf } from "../base/text.ts";
+import { among } from "../db/query.ts";
+import { mailsById } from "../db/rows.ts";
+import { messages, unindexedMessages } from "../db/schema/conversations.ts";
+import { addToIndex, hasAllWords } from "../db/search.ts";
+import type { Store } from "../db/store.ts";
+import type { Mail } from "../mail/mail.ts";
+
+const BATCH = 100;
+const INDEXED_CHARACTERS = 50_000;
+const MOST_QUERY_WORDS = 12;
+
+/** A condition on `messages`: it has all of the query's words, or words that start with them. Undefined for no words. */
+export async function matchingMessages(store: Store, query: string): Promise<SQL | undefined> {
+  const words = wordsOf(query).slice(0, MOST_QUERY_WORDS);
+  if (words.length === 0) return undefined;
+  // Mail that has only just arrived is found too; a whole backlog is left to the worker.
+  await indexMessages(store);
+  return hasAllWords("messages", messages.id, words);
+}
+
+/** Indexes the next few messages. Returns whether more may wait. */
+export async function indexMessages(store: Store): Promise<boolean> {
+  const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(({ id }) => id);
+  if (ids.length === 0) return false;
+  await store.transaction(async () => {
+    const mails = [...(await mailsById(store, ids)).values()];
+    await addToIndex(store, "messages", mails.map(({ id, mail }) => ({ id, words: wordsIn(mail) })));
+    await store.db.delete(unindexedMessages).where(among(unindexedMessages.id, ids));
+  }, "message-index");
+  return ids.length === BATCH;
+}
+
+function wordsIn({ subject, from, replyTo, to, attachments, text }: Mail): string[] {
+  const people = [from, replyTo, ...to.slice(0, 20)].map((person) => `${person?.name ?? ""} ${person?.address ?? ""}`);
+  return [...new Set(wordsOf([subject, ...people, ...attachments.map(({ name }) => name), text.slice(0, INDEXED_CHARACTERS)].join(" ")))];
+}

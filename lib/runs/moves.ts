@@ -1,0 +1,133 @@
+import { eq, sql } from "drizzle-orm";
+import type { Problem } from "../base/errors.ts";
+import { newId } from "../base/id.ts";
+import { defineJob } from "../db/jobs.ts";
+import { among, prepared } from "../db/query.ts";
+import { conversations } from "../db/schema/conversations.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import { mailboxTasks, type Run, type RunStatus, runs } from "../db/schema/runs.ts";
+import type { Store } from "../db/store.ts";
+import { advance, type Progress, startState } from "../flow/advance.ts";
+import { type Halt, type RunState, summarise } from "../flow/run-state.ts";
+import { proposeDrafts, refuseRepeat } from "../outbox/propose.ts";
+import type { StepResult } from "../steps/step.ts";
+import { type Matter, situationOf } from "./situation.ts";
+import { compiledVersion, type Version } from "./versions.ts";
+
+/** A run's slow step or timer is due. It does nothing if the run has moved on since. */
+export const runJob = defineJob<{ runId: string; turn: number }>("run", "steps");
+
+/** A run's progress, decided but not yet stored. */
+export interface Move extends Progress {
+  matter: Matter;
+  version: Version;
+  runId: string;
+  /** The stored row, unless the run is new. */
+  before?: Run;
+}
+
+export async function beginRun(store: Store, matter: Matter, version: Version, runId: string, state: RunState = startState(version.flow), result?: StepResult): Promise<Move> {
+  const progress = await advance(version.flow, state, await situationOf(store, matter, version, runId), result);
+  const { conversation, latest } = matter;
+  // The first mail of a conversation has nothing to repeat, unless the run itself has been round before.
+  const fresh = latest.mail.references.length === 0 && state.trace.length === 0;
+  const repeated = progress.proposal && !fresh ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
+  if (repeated) return { ...progress, proposal: undefined, halt: { type: "person", problem: repeated }, matter, version, runId };
+  const overlooked = progress.halt.type === "done" && progress.proposal?.kind !== "reply" && conversation.unanswered.length > 1;
+  return { ...progress, halt: overlooked ? { type: "person", problem: STILL_UNANSWERED } : progress.halt, matter, version, runId };
+}
+
+/** Goes on with a stored run, on the version that it began with. */
+export async function moveRun(store: Store, matter: Matter, before: Run, result?: StepResult): Promise<Move> {
+  return { ...(await beginRun(store, matter, await compiledVersion(store, before.flowVersionId), before.id, before.state, result)), before };
+}
+
+const markSettled = prepared((db) => db.update(conversations).set({ unanswered: [] }).where(among(conversations.id, sql.placeholder("ids"))));
+
+/** Stores runs together with their drafts, jobs and mailbox changes. The caller then places the conversations. */
+export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[]): Promise<void> {
+  const rows = moves.map(rowOf);
+  await store.insertAll(runs, rows.filter(({ turn }) => turn === 0));
+  for (const row of rows) if (row.turn > 0) await updateRun(store, row);
+  await scheduleRuns(store, rows);
+
+  await proposeDrafts(
+    store,
+    mailbox,
+    moves.flatMap(({ proposal, matter, runId, version }) =>
+      proposal ? [{ proposal, runId, conversation: matter.conversation, answers: matter.latest, author: { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name } }] : [],
+    ),
+  );
+  const tasks = moves.flatMap(({ actions, matter }) => actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: matter.latest.id, action })));
+  if (tasks.length > 0 && mailbox.source !== "sample") {
+    await store.insertAll(mailboxTasks, tasks);
+    await store.publish("mailbox-tasks", mailbox.id);
+  }
+
+  for (const { halt, matter } of moves) {
+    if (halt.type === "person") await store.db.update(conversations).set({ handOver: halt.problem }).where(eq(conversations.id, matter.conversation.id));
+  }
+  const needNoReply = moves.filter(({ halt, proposal }) => halt.type === "done" && proposal?.kind !== "reply");
+  if (needNoReply.length > 0) await markSettled(store, { ids: JSON.stringify(needNoReply.map(({ matter }) => matter.conversation.id)) });
+}
+
+/** Enqueues what each run waits for. Harmless to repeat. */
+export function scheduleRuns(store: Store, rows: Pick<Run, "id" | "turn" | "halt">[]): Promise<void> {
+  return runJob.enqueueAll(
+    store,
+    rows.flatMap(({ id: runId, turn, halt }) => {
+      if (halt.type === "work") return [{ payload: { runId, turn }, dueAt: halt.retry?.at }];
+      return halt.type === "wait" ? [{ payload: { runId, turn }, dueAt: halt.until }] : [];
+    }),
+  );
+}
+
+export function isLive({ status }: Pick<Run, "status">): boolean {
+  return status === "working" || status === "waiting" || status === "asking";
+}
+
+export async function endRun(store: Store, run: Run): Promise<void> {
+  if (isLive(run)) await updateRun(store, { ...run, status: "superseded", turn: run.turn + 1 });
+}
+
+const CHANGING = ["messageId", "status", "turn", "path", "category", "rung", "modelCalls", "cost", "halt", "state"] as const;
+const update = prepared((db) =>
+  db
+    .update(runs)
+    .set(Object.fromEntries(CHANGING.map((column) => [column, sql.placeholder(column)])))
+    .where(eq(runs.id, sql.placeholder("id"))),
+);
+
+export async function updateRun(store: Store, run: Run): Promise<void> {
+  await update(store, run);
+}
+
+const STATUS: Record<Halt["type"], RunStatus> = { done: "done", person: "person", work: "working", wait: "waiting", delivery: "waiting", ask: "asking" };
+
+function rowOf({ runId, before, matter, version, state, halt }: Move): Run {
+  const { rung, category, usage } = summarise(state, halt);
+  return {
+    id: runId,
+    mailboxId: matter.mailbox.id,
+    conversationId: matter.conversation.id,
+    messageId: matter.latest.id,
+    flowId: version.flowId,
+    flowVersionId: version.id,
+    status: STATUS[halt.type],
+    turn: before ? before.turn + 1 : 0,
+    path: JSON.stringify(state.trace.map(({ step }) => step)),
+    category,
+    rung,
+    modelCalls: usage.calls,
+    cost: usage.cost,
+    createdAt: before?.createdAt ?? Date.now(),
+    halt,
+    state,
+  };
+}
+
+const STILL_UNANSWERED: Problem = {
+  code: "still-unanswered",
+  message: "The latest mail needs no reply, but an earlier one is still unanswered.",
+  remedy: "Write the reply yourself, or close it.",
+};

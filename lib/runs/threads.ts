@@ -1,0 +1,47 @@
+import { and, isNotNull, sql } from "drizzle-orm";
+import { among, prepared } from "../db/query.ts";
+import { conversationsById } from "../db/rows.ts";
+import { type Conversation, type Message, messages } from "../db/schema/conversations.ts";
+import type { Store } from "../db/store.ts";
+import type { Mail } from "../mail/mail.ts";
+
+type Link = Pick<Message, "id" | "mailboxId" | "conversationId" | "direction" | "messageId" | "inReplyTo" | "address">;
+
+const link = { id: messages.id, mailboxId: messages.mailboxId, conversationId: messages.conversationId, direction: messages.direction, messageId: messages.messageId, inReplyTo: messages.inReplyTo, address: messages.address };
+const byMessageId = prepared((db) => db.select(link).from(messages).where(among(messages.messageId, sql.placeholder("ids"))));
+const byInReplyTo = prepared((db) => db.select(link).from(messages).where(and(isNotNull(messages.inReplyTo), among(messages.inReplyTo, sql.placeholder("ids")))));
+
+export type Threads = Awaited<ReturnType<typeof loadThreads>>;
+
+/** The stored messages that a batch refers to. Every look-up needs the address too, so a forged header joins nobody else's. */
+export async function loadThreads(store: Store, mailboxId: string, mails: Mail[]) {
+  const own = mails.flatMap(({ messageId }) => messageId ?? []);
+  const replies = await byInReplyTo(store, { ids: JSON.stringify(own) });
+  const referred = [...mails.flatMap(({ references }) => references), ...replies.map(({ inReplyTo }) => inReplyTo)];
+  const links = [...replies, ...(await byMessageId(store, { ids: JSON.stringify(referred) }))].filter((row) => row.mailboxId === mailboxId);
+  const conversations = await conversationsById(store, links.map(({ conversationId }) => conversationId));
+
+  const withId = new Map<string, Link>();
+  const answering = new Map<string, Link>();
+  function remember(message: Link) {
+    if (message.messageId) withId.set(`${message.messageId} ${message.address}`, message);
+    if (message.inReplyTo) answering.set(`${message.inReplyTo} ${message.address}`, message);
+  }
+  links.forEach(remember);
+
+  return {
+    add(message: Link, conversation: Conversation) {
+      remember(message);
+      conversations.set(conversation.id, conversation);
+    },
+    /** The newest stored message that the mail refers to, among those exchanged with these addresses. */
+    parentOf({ references }: Mail, addresses: string[]): Link | undefined {
+      return references.flatMap((reference) => addresses.flatMap((address) => withId.get(`${reference} ${address}`) ?? [])).at(-1);
+    },
+    /** A reply from another client that was synced before the mail itself. Reusing a Message-ID does not inherit one. */
+    replyTo({ messageId }: Mail, address: string): Link | undefined {
+      return withId.has(`${messageId} ${address}`) ? undefined : answering.get(`${messageId} ${address}`);
+    },
+    conversationOf: (message: Link | undefined) => message && conversations.get(message.conversationId),
+  };
+}

@@ -1,0 +1,34 @@
+import { eq } from "drizzle-orm";
+import { wholeNumberFrom } from "../base/config.ts";
+import { SortroomError } from "../base/errors.ts";
+import { mailboxes } from "../db/schema/mailboxes.ts";
+import { defineSetting } from "../db/settings.ts";
+import type { Store } from "../db/store.ts";
+import type { Flow } from "../flow/flow.ts";
+import { saveEnvironmentMailbox } from "../mailbox/accounts.ts";
+import { createFlow, publishFlow } from "../runs/versions.ts";
+import { z } from "zod";
+
+/** The file as it was last published, so that a restart does not undo what people have published since. */
+const flowFile = defineSetting("flow-file", z.string().default(""));
+const AUTHOR = { kind: "token", id: "flow-file", name: "--flow" } as const;
+
+/** Stores the mailbox that the environment names, and publishes the flow for it if the file has changed. */
+export function applyEnvironment(store: Store, flow?: Flow): Promise<void> {
+  // A mistyped cap should stop the start, not the first reply.
+  wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR");
+  return store.transaction(async () => {
+    const mailbox = await saveEnvironmentMailbox(store);
+    if (!flow) return;
+    if (!mailbox) {
+      throw new SortroomError("invalid", {
+        code: "flow-without-mailbox",
+        message: "--flow publishes a flow for the mailbox in the environment, and there is none.",
+        remedy: "Set SORTROOM_ADDRESS, SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, or import the flow in the browser.",
+      });
+    }
+    if (!mailbox.flowId) await store.db.update(mailboxes).set({ flowId: await createFlow(store, flow, AUTHOR) }).where(eq(mailboxes.id, mailbox.id));
+    else if ((await flowFile.get(store)) !== JSON.stringify(flow)) await publishFlow(store, mailbox.flowId, flow, AUTHOR);
+    await flowFile.set(store, JSON.stringify(flow));
+  }, "environment");
+}

@@ -1,0 +1,30 @@
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { smtpAccountOf } from "../mailbox/accounts.ts";
+import { watchMailbox } from "../mailbox/watch.ts";
+import { startSampleSender } from "../outbox/sample-sender.ts";
+import { startSender } from "../outbox/sender.ts";
+import { readArrivals } from "../runs/arrival.ts";
+import { ingest } from "../runs/ingest.ts";
+import { portsFor } from "./ports.ts";
+
+/** Mail in and mail out for one mailbox, until the returned function is called. */
+export function serveMailbox(store: Store, mailbox: Mailbox, inCharge: () => boolean): () => Promise<void> {
+  if (mailbox.source === "sample") return startSampleSender(store, mailbox.id);
+  const watcher = watchMailbox(store, mailbox, async (fetched, saveCursor) => {
+    const arrivals = await readArrivals(mailbox, fetched);
+    await store.transaction(async () => {
+      await ingest(store, mailbox.id, arrivals, portsFor(store));
+      await saveCursor();
+    }, mailbox.id);
+  });
+  const stopSender = startSender(store, mailbox, {
+    account: () => smtpAccountOf(store, mailbox),
+    catchUp: () => watcher.catchUp(),
+    release: (ids) => watcher.release(ids),
+    inCharge,
+  });
+  return async () => {
+    await Promise.all([stopSender(), watcher.stop()]);
+  };
+}

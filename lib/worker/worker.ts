@@ -1,0 +1,42 @@
+import { eq } from "drizzle-orm";
+import { workLane } from "../db/jobs.ts";
+import { drafts } from "../db/schema/drafts.ts";
+import type { Store } from "../db/store.ts";
+import { modelConcurrency } from "../models/models.ts";
+import { draftSettled } from "../outbox/jobs.ts";
+import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
+import { runJob } from "../runs/moves.ts";
+import { SERVICES } from "./all-services.ts";
+import { startDuties } from "./duties.ts";
+import { portsFor } from "./ports.ts";
+
+const CHORES_AT_ONCE = 8;
+
+/** Starts everything that works in the background. */
+export async function startWorker(store: Store): Promise<{ stop(): Promise<void> }> {
+  const handlers = [
+    runJob.handledBy((job) => continueRun(store, job, portsFor(store))),
+    draftSettled.handledBy(({ draftId }) => followUp(store, draftId)),
+    ...SERVICES.flatMap((service) => service.jobs?.(store) ?? []),
+  ];
+  const services = await Promise.all(SERVICES.flatMap((service) => service.start?.(store) ?? []));
+  const work = [
+    startDuties(store),
+    // More runs than model calls, so that the next call is ready while a result is being stored.
+    workLane(store, "steps", handlers, () => 2 * modelConcurrency(store)),
+    workLane(store, "chores", handlers, () => CHORES_AT_ONCE),
+  ];
+  return {
+    async stop() {
+      await Promise.all(work.map((stop) => stop()));
+      await Promise.all(services.map((stop) => stop()));
+    },
+  };
+}
+
+async function followUp(store: Store, draftId: string) {
+  const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
+  if (draft?.status !== "sent" && draft?.status !== "rejected") return;
+  if (draft.status === "sent" && draft.runId) await continueAfterDelivery(store, draft.runId, draft.step, portsFor(store));
+  if (draft.decidedBy) for (const service of SERVICES) await service.onDecision?.(store, draft);
+}
