@@ -115,6 +115,7 @@ CREATE TABLE "messages" (
 	"fingerprint" text NOT NULL,
 	"copyIn" text NOT NULL,
 	"messageId" text,
+	"inReplyTo" text,
 	"address" text NOT NULL,
 	"from" text NOT NULL,
 	"subject" text NOT NULL,
@@ -152,6 +153,7 @@ CREATE TABLE "drafts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"mailboxId" text NOT NULL,
 	"conversationId" text NOT NULL,
+	"address" text NOT NULL,
 	"answers" text NOT NULL,
 	"kind" text NOT NULL,
 	"status" text NOT NULL,
@@ -164,7 +166,6 @@ CREATE TABLE "drafts" (
 	"decidedBy" text,
 	"sendAt" bigint,
 	"attempts" bigint DEFAULT 0 NOT NULL,
-	"messageId" text NOT NULL,
 	"sentAt" bigint,
 	"bouncedAt" bigint,
 	"problem" text,
@@ -291,12 +292,13 @@ CREATE INDEX "conversations_address" ON "conversations" USING btree ("address");
 CREATE UNIQUE INDEX "messages_fingerprint" ON "messages" USING btree ("fingerprint","copyIn");--> statement-breakpoint
 CREATE INDEX "messages_conversation" ON "messages" USING btree ("conversationId");--> statement-breakpoint
 CREATE INDEX "messages_message_id" ON "messages" USING btree ("messageId");--> statement-breakpoint
+CREATE INDEX "messages_in_reply_to" ON "messages" USING btree ("inReplyTo") WHERE in_reply_to is not null;--> statement-breakpoint
 CREATE INDEX "messages_address" ON "messages" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "messages_received" ON "messages" USING btree ("receivedAt","id","mailboxId") WHERE direction = 'in';--> statement-breakpoint
 CREATE INDEX "drafts_conversation" ON "drafts" USING btree ("conversationId");--> statement-breakpoint
 CREATE INDEX "drafts_status" ON "drafts" USING btree ("status","mailboxId","sendAt");--> statement-breakpoint
-CREATE INDEX "drafts_automatic" ON "drafts" USING btree ("mailboxId","createdAt") WHERE automatic;--> statement-breakpoint
-CREATE INDEX "drafts_to" ON "drafts" USING btree ("to");--> statement-breakpoint
+CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailboxId","sentAt") WHERE sent_at is not null;--> statement-breakpoint
+CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flowId","number");--> statement-breakpoint
 CREATE INDEX "mailbox_tasks_mailbox" ON "mailbox_tasks" USING btree ("mailboxId","id");--> statement-breakpoint
 CREATE INDEX "runs_conversation" ON "runs" USING btree ("conversationId");--> statement-breakpoint

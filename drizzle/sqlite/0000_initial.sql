@@ -124,6 +124,7 @@ CREATE TABLE `messages` (
 	`fingerprint` text NOT NULL,
 	`copyIn` text NOT NULL,
 	`messageId` text,
+	`inReplyTo` text,
 	`address` text NOT NULL,
 	`from` text NOT NULL,
 	`subject` text NOT NULL,
@@ -137,6 +138,7 @@ CREATE TABLE `messages` (
 CREATE UNIQUE INDEX `messages_fingerprint` ON `messages` (`fingerprint`,`copyIn`);--> statement-breakpoint
 CREATE INDEX `messages_conversation` ON `messages` (`conversationId`);--> statement-breakpoint
 CREATE INDEX `messages_message_id` ON `messages` (`messageId`);--> statement-breakpoint
+CREATE INDEX `messages_in_reply_to` ON `messages` (`inReplyTo`) WHERE in_reply_to is not null;--> statement-breakpoint
 CREATE INDEX `messages_address` ON `messages` (`address`);--> statement-breakpoint
 CREATE INDEX `messages_received` ON `messages` (`receivedAt`,`id`,`mailboxId`) WHERE direction = 'in';--> statement-breakpoint
 CREATE TABLE `sender_rules` (
@@ -166,6 +168,7 @@ CREATE TABLE `drafts` (
 	`id` text PRIMARY KEY NOT NULL,
 	`mailboxId` text NOT NULL,
 	`conversationId` text NOT NULL,
+	`address` text NOT NULL,
 	`answers` text NOT NULL,
 	`kind` text NOT NULL,
 	`status` text NOT NULL,
@@ -178,7 +181,6 @@ CREATE TABLE `drafts` (
 	`decidedBy` text,
 	`sendAt` integer,
 	`attempts` integer DEFAULT 0 NOT NULL,
-	`messageId` text NOT NULL,
 	`sentAt` integer,
 	`bouncedAt` integer,
 	`problem` text,
@@ -196,8 +198,8 @@ CREATE TABLE `drafts` (
 --> statement-breakpoint
 CREATE INDEX `drafts_conversation` ON `drafts` (`conversationId`);--> statement-breakpoint
 CREATE INDEX `drafts_status` ON `drafts` (`status`,`mailboxId`,`sendAt`);--> statement-breakpoint
-CREATE INDEX `drafts_automatic` ON `drafts` (`mailboxId`,`createdAt`) WHERE automatic;--> statement-breakpoint
-CREATE INDEX `drafts_to` ON `drafts` (`to`);--> statement-breakpoint
+CREATE INDEX `drafts_sent` ON `drafts` (`mailboxId`,`sentAt`) WHERE sent_at is not null;--> statement-breakpoint
+CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
 CREATE TABLE `flow_versions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flowId` text NOT NULL,

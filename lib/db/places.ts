@@ -17,7 +17,12 @@ const place = sql`(
   end
   from drafts where drafts.conversation_id = conversations.id)`;
 
-const update = prepared((db) => db.update(conversations).set({ place }).where(among(conversations.id, sql.placeholder("ids"))));
+const update = prepared((db) =>
+  db
+    .update(conversations)
+    .set({ place })
+    .where(among(conversations.id, sql.placeholder("ids"))),
+);
 
 /** Call it in every transaction that changes conversations, their runs or their drafts. It also tells open pages. */
 export async function placeConversations(store: Store, mailboxId: string, ids: string[]): Promise<void> {

@@ -23,12 +23,28 @@ function many<Row extends { id: string }>(query: (store: Store, values: { ids: s
     new Map(ids.length === 0 ? [] : (await query(store, { ids: JSON.stringify(ids) })).map((row) => [row.id, row]));
 }
 
-export const mailboxById = one("mailbox", prepared((db) => db.select().from(mailboxes).where(eq(mailboxes.id, id))));
-export const conversationById = one("conversation", prepared((db) => db.select().from(conversations).where(eq(conversations.id, id))));
-export const draftById = one("draft", prepared((db) => db.select().from(drafts).where(eq(drafts.id, id))));
-export const runById = one("run", prepared((db) => db.select().from(runs).where(eq(runs.id, id))));
+export const mailboxById = one(
+  "mailbox",
+  prepared((db) => db.select().from(mailboxes).where(eq(mailboxes.id, id))),
+);
+export const conversationById = one(
+  "conversation",
+  prepared((db) => db.select().from(conversations).where(eq(conversations.id, id))),
+);
+export const draftById = one(
+  "draft",
+  prepared((db) => db.select().from(drafts).where(eq(drafts.id, id))),
+);
+export const runById = one(
+  "run",
+  prepared((db) => db.select().from(runs).where(eq(runs.id, id))),
+);
 
-export const conversationsById = many(prepared((db) => db.select().from(conversations).where(among(conversations.id, ids))));
+export const conversationsById = many(
+  prepared((db) => db.select().from(conversations).where(among(conversations.id, ids))),
+);
 export const runsById = many(prepared((db) => db.select().from(runs).where(among(runs.id, ids))));
 /** Parsed mail, without the source bytes. */
-export const mailsById = many(prepared((db) => db.select({ id: messages.id, mail: messages.mail }).from(messages).where(among(messages.id, ids))));
+export const mailsById = many(
+  prepared((db) => db.select({ id: messages.id, mail: messages.mail }).from(messages).where(among(messages.id, ids))),
+);

@@ -90,7 +90,14 @@ function failed(error: unknown, { step }: StepContext): StepResult {
   if (isSortroomError(error)) return { handOver: error.problem };
   const cause = error instanceof Error ? error.name : typeof error;
   const message = `The step "${step}" failed unexpectedly (${cause}).`;
-  return { handOver: { code: "step-failed", message, remedy: "Run it again, or write the reply yourself.", values: { step, cause } } };
+  return {
+    handOver: {
+      code: "step-failed",
+      message,
+      remedy: "Run it again, or write the reply yourself.",
+      values: { step, cause },
+    },
+  };
 }
 
 function currentStep(

@@ -29,13 +29,17 @@ export async function dryRun(flow: CompiledFlow, situation: Situation, forms: st
       proposals.push({ ...proposal, ...addressed(proposal, mail), automatic: proposal.automatic && !hold, hold });
     }
     if (halt.type === "delivery") progress = await advance(flow, state, situation);
-    else if (halt.type === "work") progress = await advance(flow, state, situation, await workStep(flow, state, situation).catch(toPerson));
+    else if (halt.type === "work")
+      progress = await advance(flow, state, situation, await workStep(flow, state, situation).catch(toPerson));
     else return { state, halt, ...summarise(state, halt), outcome: outcomeOf(halt, proposals), proposals, actions };
   }
 }
 
 /** The engine, not the step, picks a reply's recipient and subject. */
-export function addressed(proposal: Pick<Proposal, "kind" | "to">, mail: Situation["mail"]): { to: string; subject: string } {
+export function addressed(
+  proposal: Pick<Proposal, "kind" | "to">,
+  mail: Situation["mail"],
+): { to: string; subject: string } {
   if (proposal.kind === "reply") return { to: mail.replyTo?.address ?? "", subject: replySubject(mail.subject) };
   return { to: proposal.to ?? "", subject: proposal.kind === "forward" ? forwardSubject(mail.subject) : mail.subject };
 }

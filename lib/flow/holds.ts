@@ -12,7 +12,8 @@ const APPROVE = "Read it, then approve or edit it.";
 export function holdFor(proposal: Proposal, mail: Mail, forms: string[]): Problem | undefined {
   const hold = (code: string, message: string): Problem => ({ code, message, remedy: APPROVE });
   if (proposal.origins.includes("model")) return hold("hold-model-text", "It contains text that a model wrote.");
-  if (mail.automated === "own") return hold("hold-own-mail", "The mail is our own, so acting on it could start a loop.");
+  if (mail.automated === "own")
+    return hold("hold-own-mail", "The mail is our own, so acting on it could start a loop.");
   if (proposal.kind !== "reply") return undefined;
   const from = mail.from?.address ?? "";
   if (mail.replyTo?.address !== from && !forms.includes(from)) {

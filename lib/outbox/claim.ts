@@ -27,12 +27,21 @@ const claim = prepared((db) =>
 );
 
 /** Commits the intent to send. Returns those that are still approved as the caller read them. */
-export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(store: Store, mailboxId: string, due: Due[]): Promise<Due[]> {
+export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(
+  store: Store,
+  mailboxId: string,
+  due: Due[],
+): Promise<Due[]> {
   return store.transaction(async () => {
     if (due.length === 0 || (await sendingPaused.get(store))) return [];
     const claimed = new Set<string>();
     for (const [revision, group] of Map.groupBy(due, (draft) => draft.revision)) {
-      for (const { id } of await claim(store, { ids: JSON.stringify(group.map(({ id }) => id)), revision, now: Date.now() })) claimed.add(id);
+      for (const { id } of await claim(store, {
+        ids: JSON.stringify(group.map(({ id }) => id)),
+        revision,
+        now: Date.now(),
+      }))
+        claimed.add(id);
     }
     return due.filter(({ id }) => claimed.has(id));
   }, mailboxId);
@@ -48,21 +57,33 @@ export async function holdDrafts(store: Store, mailboxId: string, reasons: Map<s
         .set({ status: "pending", automatic: false, approvedRevision: null, decidedBy: null, sendAt: null, problem })
         .where(and(eq(drafts.id, id), eq(drafts.status, "approved")))
         .returning({ conversationId: drafts.conversationId });
-      await placeConversations(store, mailboxId, held.map(({ conversationId }) => conversationId));
+      await placeConversations(
+        store,
+        mailboxId,
+        held.map(({ conversationId }) => conversationId),
+      );
     }
   }, mailboxId);
 }
 
 /** Whatever an earlier process left half-sent may or may not have gone. Only a person, or the Sent folder, can tell. */
 export function abandonClaims(store: Store, mailboxId: string): Promise<void> {
-  const problem = { code: "send-interrupted", message: "Sortroom stopped while sending this, so it may or may not have gone.", remedy: UNKNOWN_REMEDY };
+  const problem = {
+    code: "send-interrupted",
+    message: "Sortroom stopped while sending this, so it may or may not have gone.",
+    remedy: UNKNOWN_REMEDY,
+  };
   return store.transaction(async () => {
     const abandoned = await store.db
       .update(drafts)
       .set({ status: "unknown", problem })
       .where(and(eq(drafts.status, "sending"), eq(drafts.mailboxId, mailboxId), sql`${drafts.kind} <> 'webhook'`))
       .returning({ conversationId: drafts.conversationId });
-    await placeConversations(store, mailboxId, abandoned.map(({ conversationId }) => conversationId));
+    await placeConversations(
+      store,
+      mailboxId,
+      abandoned.map(({ conversationId }) => conversationId),
+    );
   }, mailboxId);
 }
 

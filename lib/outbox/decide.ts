@@ -50,7 +50,11 @@ export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): P
   return decide(store, seen, ["pending", "failed"], async (draft) => {
     const { text = draft.text, subject = draft.subject, cc = draft.cc, attachments = draft.attachments } = edit;
     const content = { text, subject, cc, attachments };
-    if (JSON.stringify(Object.values(content)) === JSON.stringify([draft.text, draft.subject, draft.cc, draft.attachments])) return { status: draft.status };
+    if (
+      JSON.stringify(Object.values(content)) ===
+      JSON.stringify([draft.text, draft.subject, draft.cc, draft.attachments])
+    )
+      return { status: draft.status };
     await store.insertAll(draftRevisions, [{ ...draft, draftId: draft.id }]);
     const origins = [...new Set([...draft.origins, originOf(by)])];
     return { ...UNDECIDED, ...content, revision: draft.revision + 1, origins, author: by };
@@ -63,7 +67,12 @@ export function originOf(author: Author): "person" | "model" {
 }
 
 /** Withdraws what has not left yet. A send that is under way, or unknown, stays. */
-export async function staleDrafts(store: Store, conversationId: string, problem: Problem, options: { repliesOnly?: boolean } = {}): Promise<void> {
+export async function staleDrafts(
+  store: Store,
+  conversationId: string,
+  problem: Problem,
+  options: { repliesOnly?: boolean } = {},
+): Promise<void> {
   await store.db
     .update(drafts)
     .set({ status: "stale", problem })
@@ -76,17 +85,41 @@ export async function staleDrafts(store: Store, conversationId: string, problem:
     );
 }
 
-const UNDECIDED = { status: "pending", automatic: false, approvedRevision: null, decidedBy: null, sendAt: null } as const;
+const UNDECIDED = {
+  status: "pending",
+  automatic: false,
+  approvedRevision: null,
+  decidedBy: null,
+  sendAt: null,
+} as const;
 
 function approval(draft: Draft, by: Author, delay: number): Partial<Draft> {
   if (draft.kind === "reply" && draft.text.trim() === "" && draft.attachments.length === 0) {
-    throw new SortroomError("invalid", { code: "empty-reply", message: "The reply is empty.", remedy: "Write it, or close the mail with no reply." });
+    throw new SortroomError("invalid", {
+      code: "empty-reply",
+      message: "The reply is empty.",
+      remedy: "Write it, or close the mail with no reply.",
+    });
   }
-  return { status: "approved", automatic: false, approvedRevision: draft.revision, decidedBy: by, sendAt: Date.now() + delay, sentAt: null, attempts: 0, problem: null };
+  return {
+    status: "approved",
+    automatic: false,
+    approvedRevision: draft.revision,
+    decidedBy: by,
+    sendAt: Date.now() + delay,
+    sentAt: null,
+    attempts: 0,
+    problem: null,
+  };
 }
 
 /** Changes a draft only if it is still as the caller saw it. */
-export function decide(store: Store, seen: Seen, from: DraftStatus[], change: (draft: Draft) => Partial<Draft> | Promise<Partial<Draft>>): Promise<Draft> {
+export function decide(
+  store: Store,
+  seen: Seen,
+  from: DraftStatus[],
+  change: (draft: Draft) => Partial<Draft> | Promise<Partial<Draft>>,
+): Promise<Draft> {
   return store.transaction(async () => {
     const { mailboxId } = await draftById(store, seen.id);
     return store.transaction(async () => {

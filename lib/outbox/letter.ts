@@ -27,9 +27,20 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
   // An automatic reply must not carry a stranger's words, even as a display name.
   const to = [{ name: isReply && !draft.automatic ? (answered.replyTo?.name ?? "") : "", address: draft.to }];
   const cc = draft.cc.map((address) => ({ name: "", address }));
-  const attachments = [...(await uploads(store, draft.attachments)), ...(isReply ? [] : await original(store, draft.answers))];
+  const attachments = [
+    ...(await uploads(store, draft.attachments)),
+    ...(isReply ? [] : await original(store, draft.answers)),
+  ];
   const quote = draft.automatic && isReply ? undefined : answered;
-  const common = { from, to, cc, subject: draft.subject, text: draft.text, messageId: newMessageId(from.address), date: Date.now() };
+  const common = {
+    from,
+    to,
+    cc,
+    subject: draft.subject,
+    text: draft.text,
+    messageId: newMessageId(from.address),
+    date: Date.now(),
+  };
   const source = await composeMail({
     ...common,
     answering: isReply ? answered : undefined,
@@ -63,14 +74,24 @@ export function sentFingerprint(draftId: string): string {
 
 /** A reply comes from the address that was written to. */
 export function senderAddress({ address, settings }: Mailbox, { to, cc }: Pick<Mail, "to" | "cc">): string {
-  return [...to, ...cc].find((recipient) => recipient.address === address || settings.aliases.includes(recipient.address))?.address ?? address;
+  return (
+    [...to, ...cc].find((recipient) => recipient.address === address || settings.aliases.includes(recipient.address))
+      ?.address ?? address
+  );
 }
 
 async function uploads(store: Store, ids: string[]) {
   if (ids.length === 0) return [];
-  const found = await store.db.select({ name: files.name, type: files.type, bytes: files.content }).from(files).where(among(files.id, ids));
+  const found = await store.db
+    .select({ name: files.name, type: files.type, bytes: files.content })
+    .from(files)
+    .where(among(files.id, ids));
   if (found.length === new Set(ids).size) return found;
-  throw new SortroomError("missing", { code: "attachment-gone", message: "An attachment of this reply no longer exists.", remedy: "Attach it again, or remove it." });
+  throw new SortroomError("missing", {
+    code: "attachment-gone",
+    message: "An attachment of this reply no longer exists.",
+    remedy: "Attach it again, or remove it.",
+  });
 }
 
 /** A forward carries the original's attachments. */

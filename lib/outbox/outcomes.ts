@@ -13,7 +13,9 @@ import type { Letter } from "./letter.ts";
 import { wakeSenders } from "./wake.ts";
 
 /** `retry` only when the server certainly did not take it. A `sent` mail's problem names refused recipients. */
-export type Outcome = { status: "sent"; problem?: Problem; serverMessageId?: string } | { status: "retry" | "failed" | "unknown"; problem: Problem };
+export type Outcome =
+  | { status: "sent"; problem?: Problem; serverMessageId?: string }
+  | { status: "retry" | "failed" | "unknown"; problem: Problem };
 
 export interface Attempt {
   draft: Draft;
@@ -29,33 +31,59 @@ export function recordOutcomes(store: Store, mailboxId: string, attempts: Attemp
   return store.transaction(async () => {
     const sent = attempts.filter(({ outcome }) => outcome.status === "sent");
     if (sent.length > 0) await recordSent(store, mailboxId, sent);
-    for (const { draft, outcome } of attempts) if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
-    await placeConversations(store, mailboxId, attempts.map(({ draft }) => draft.conversationId));
+    for (const { draft, outcome } of attempts)
+      if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
+    await placeConversations(
+      store,
+      mailboxId,
+      attempts.map(({ draft }) => draft.conversationId),
+    );
   }, mailboxId);
 }
 
 const ids = sql.placeholder("ids");
-const markSent = prepared((db) => db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)));
-const waitingRuns = prepared((db) => db.select({ id: runs.id }).from(runs).where(and(among(runs.id, ids), eq(runs.status, "waiting"))));
+const markSent = prepared((db) =>
+  db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)),
+);
+const waitingRuns = prepared((db) =>
+  db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(among(runs.id, ids), eq(runs.status, "waiting"))),
+);
 
 async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
   const sentDrafts = sent.map(({ draft }) => draft);
   await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
-  await markAnswered(store, sentDrafts.filter(({ kind }) => kind === "reply"));
+  await markAnswered(
+    store,
+    sentDrafts.filter(({ kind }) => kind === "reply"),
+  );
   for (const { draft, outcome } of sent) {
     if (!outcome.problem) continue;
     await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
-    await store.db.update(conversations).set({ problem: outcome.problem }).where(eq(conversations.id, draft.conversationId));
+    await store.db
+      .update(conversations)
+      .set({ problem: outcome.problem })
+      .where(eq(conversations.id, draft.conversationId));
   }
 
   const copies = sent.flatMap(({ draft, letter, outcome }) => (letter ? [copyOf(draft, letter, outcome)] : []));
   await store.insertAll(messages, copies);
-  await store.insertAll(mailboxTasks, copies.map(({ id }) => ({ id, mailboxId, messageId: id, action: { type: "file-sent" as const } })));
+  await store.insertAll(
+    mailboxTasks,
+    copies.map(({ id }) => ({ id, mailboxId, messageId: id, action: { type: "file-sent" as const } })),
+  );
   if (copies.length > 0) await store.publish("mailbox-tasks", mailboxId);
 
-  const waiting = new Set((await waitingRuns(store, { ids: JSON.stringify(sentDrafts.map(({ runId }) => runId)) })).map(({ id }) => id));
+  const waiting = new Set(
+    (await waitingRuns(store, { ids: JSON.stringify(sentDrafts.map(({ runId }) => runId)) })).map(({ id }) => id),
+  );
   const followed = sentDrafts.filter(({ decidedBy, runId }) => decidedBy || waiting.has(runId ?? ""));
-  await draftSettled.enqueueAll(store, followed.map(({ id }) => ({ payload: { draftId: id } })));
+  await draftSettled.enqueueAll(
+    store,
+    followed.map(({ id }) => ({ payload: { draftId: id } })),
+  );
 }
 
 function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome): typeof messages.$inferInsert {
@@ -80,8 +108,15 @@ function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome):
   };
 }
 
-const unansweredIn = prepared((db) => db.select({ id: conversations.id, unanswered: conversations.unanswered }).from(conversations).where(among(conversations.id, ids)));
-const markAllAnswered = prepared((db) => db.update(conversations).set({ unanswered: [], handOver: null }).where(among(conversations.id, ids)));
+const unansweredIn = prepared((db) =>
+  db
+    .select({ id: conversations.id, unanswered: conversations.unanswered })
+    .from(conversations)
+    .where(among(conversations.id, ids)),
+);
+const markAllAnswered = prepared((db) =>
+  db.update(conversations).set({ unanswered: [], handOver: null }).where(among(conversations.id, ids)),
+);
 
 /** A reply settles the mail that it answers and all before it, but not what arrived while it was leaving. */
 export async function markAnswered(store: Store, replies: Pick<Draft, "conversationId" | "answers">[]): Promise<void> {
@@ -98,17 +133,33 @@ export async function markAnswered(store: Store, replies: Pick<Draft, "conversat
 async function recordFailure(store: Store, draft: Draft, { status, problem }: Exclude<Outcome, { status: "sent" }>) {
   const attempts = draft.attempts + 1;
   const again = status === "retry" && attempts < MOST_ATTEMPTS;
-  const [current] = await store.db.select({ unanswered: conversations.unanswered }).from(conversations).where(eq(conversations.id, draft.conversationId));
+  const [current] = await store.db
+    .select({ unanswered: conversations.unanswered })
+    .from(conversations)
+    .where(eq(conversations.id, draft.conversationId));
   // Mail that arrived during the attempt could not make this draft stale.
   const overtaken = again && draft.kind === "reply" && (current?.unanswered.at(-1) ?? draft.answers) !== draft.answers;
   const changes: Partial<Draft> =
     status === "unknown"
       ? { status }
-      : { status: overtaken ? "stale" : again ? "approved" : "failed", sentAt: null, sendAt: Date.now() + backOff(draft.attempts, 2 * SECOND, 10 * MINUTE) };
+      : {
+          status: overtaken ? "stale" : again ? "approved" : "failed",
+          sentAt: null,
+          sendAt: Date.now() + backOff(draft.attempts, 2 * SECOND, 10 * MINUTE),
+        };
   const changed = await store.db
     .update(drafts)
     .set({ ...changes, attempts, problem })
-    .where(and(eq(drafts.id, draft.id), eq(drafts.revision, draft.revision), inArray(drafts.status, ["approved", "sending"])))
+    .where(
+      and(
+        eq(drafts.id, draft.id),
+        eq(drafts.revision, draft.revision),
+        inArray(drafts.status, ["approved", "sending"]),
+      ),
+    )
     .returning();
-  await wakeSenders(store, changed.filter((row) => row.status === "approved"));
+  await wakeSenders(
+    store,
+    changed.filter((row) => row.status === "approved"),
+  );
 }

@@ -11,7 +11,13 @@ export function pauseSending(store: Store, paused: boolean): Promise<void> {
   return store.transaction(async () => {
     await sendingPaused.set(store, paused);
     if (paused) return;
-    await wakeSenders(store, await store.db.select().from(drafts).where(and(eq(drafts.status, "approved"), eq(drafts.kind, "webhook"))));
+    await wakeSenders(
+      store,
+      await store.db
+        .select()
+        .from(drafts)
+        .where(and(eq(drafts.status, "approved"), eq(drafts.kind, "webhook"))),
+    );
     await store.publish("outbox");
   });
 }

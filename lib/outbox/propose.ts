@@ -24,7 +24,9 @@ export interface Proposed {
 export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Proposed[]): Promise<Draft[]> {
   const now = Date.now();
   const rows = proposed.map(({ proposal, conversation, answers, runId, author }): Draft => {
-    const hold = proposal.automatic ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation)) : undefined;
+    const hold = proposal.automatic
+      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation))
+      : undefined;
     const automatic = proposal.automatic && !hold;
     const { to, subject } = addressed(proposal, answers.mail);
     return {
@@ -60,22 +62,45 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
     };
   });
   await store.insertAll(drafts, rows);
-  await wakeSenders(store, rows.filter(({ automatic }) => automatic));
+  await wakeSenders(
+    store,
+    rows.filter(({ automatic }) => automatic),
+  );
   return rows;
 }
 
 /** Whoever writes back after a template needs more than the same template. */
-export async function refuseRepeat(store: Store, conversationId: string, { kind, templateKey }: Proposal): Promise<Problem | undefined> {
+export async function refuseRepeat(
+  store: Store,
+  conversationId: string,
+  { kind, templateKey }: Proposal,
+): Promise<Problem | undefined> {
   if (kind !== "reply" || !templateKey) return undefined;
   const [earlier] = await store.db
     .select({ id: drafts.id })
     .from(drafts)
-    .where(and(eq(drafts.conversationId, conversationId), eq(drafts.templateKey, templateKey), inArray(drafts.status, ["sending", "sent", "unknown"])));
-  return earlier && { code: "template-repeated", message: "This template was already sent in this conversation.", remedy: "Write the follow-up yourself." };
+    .where(
+      and(
+        eq(drafts.conversationId, conversationId),
+        eq(drafts.templateKey, templateKey),
+        inArray(drafts.status, ["sending", "sent", "unknown"]),
+      ),
+    );
+  return (
+    earlier && {
+      code: "template-repeated",
+      message: "This template was already sent in this conversation.",
+      remedy: "Write the follow-up yourself.",
+    }
+  );
 }
 
 /** A template answers one question, and would close the others unseen. */
 function severalUnanswered({ kind }: Proposal, { unanswered }: Proposed["conversation"]): Problem | undefined {
   if (kind !== "reply" || unanswered.length < 2) return undefined;
-  return { code: "hold-several", message: "More than one mail waits for this answer.", remedy: "Check that it answers them all, then approve or edit it." };
+  return {
+    code: "hold-several",
+    message: "More than one mail waits for this answer.",
+    remedy: "Check that it answers them all, then approve or edit it.",
+  };
 }

@@ -7,7 +7,11 @@ import type { Store } from "../db/store.ts";
 import { dueDrafts, nextSendAt } from "./due.ts";
 import { markAnswered } from "./outcomes.ts";
 
-const problem = { code: "sample-not-sent", message: "This is sample mail, so nothing was sent.", remedy: "Connect a mailbox to send real replies." };
+const problem = {
+  code: "sample-not-sent",
+  message: "This is sample mail, so nothing was sent.",
+  remedy: "Connect a mailbox to send real replies.",
+};
 
 /** Closes the sample mailbox's approved drafts. They never become `sent`, because no server took them. */
 export function startSampleSender(store: Store, mailboxId: string): () => Promise<void> {
@@ -16,7 +20,11 @@ export function startSampleSender(store: Store, mailboxId: string): () => Promis
       const due = await dueDrafts(store, mailboxId, 100);
       for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));
       await markAnswered(store, due);
-      await placeConversations(store, mailboxId, due.map(({ conversationId }) => conversationId));
+      await placeConversations(
+        store,
+        mailboxId,
+        due.map(({ conversationId }) => conversationId),
+      );
     }, mailboxId);
     return Math.min(MINUTE, ((await nextSendAt(store, mailboxId)) ?? Number.POSITIVE_INFINITY) - Date.now());
   });

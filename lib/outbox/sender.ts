@@ -47,7 +47,13 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     const wait = ((await nextSendAt(store, mailbox.id)) ?? Number.POSITIVE_INFINITY) - Date.now();
     if (wait > 0 || (await sendingPaused.get(store))) return wait > 0 ? Math.min(wait, MINUTE) : MINUTE;
     // The mailbox's health already shows why it cannot be asked.
-    if (!(await ports.catchUp().then(() => true, () => false))) return SECOND;
+    if (
+      !(await ports.catchUp().then(
+        () => true,
+        () => false,
+      ))
+    )
+      return SECOND;
 
     const freshUntil = Date.now() + FRESH_FOR;
     let batch = await dueDrafts(store, mailbox.id, BATCH);
@@ -56,13 +62,18 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       const allowed = await allowance(store, mailbox.id, account);
       if (allowed <= 0) return LOOK_AGAIN;
       batch = await withoutHeld(batch.slice(0, allowed));
-      if (batch.length > 0) await sendBatch(batch, await courier.lines(account, Math.ceil(batch.length / 4)), freshUntil);
+      if (batch.length > 0)
+        await sendBatch(batch, await courier.lines(account, Math.ceil(batch.length / 4)), freshUntil);
     } catch (error) {
       if (!isSortroomError(error)) {
         recovered = false;
         throw error;
       }
-      await recordOutcomes(store, mailbox.id, batch.map((draft) => ({ draft, outcome: failure(error) })));
+      await recordOutcomes(
+        store,
+        mailbox.id,
+        batch.map((draft) => ({ draft, outcome: failure(error) })),
+      );
     } finally {
       courier.rest();
     }
@@ -71,7 +82,8 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
 
   async function withoutHeld(due: Draft[]): Promise<Draft[]> {
     const held = await pastCaps(store, mailbox, due);
-    for (const id of await ports.release(due.filter(({ id }) => !held.has(id)).map(({ id }) => id))) held.set(id, MIRROR_CHANGED);
+    for (const id of await ports.release(due.filter(({ id }) => !held.has(id)).map(({ id }) => id)))
+      held.set(id, MIRROR_CHANGED);
     await holdDrafts(store, mailbox.id, held);
     return due.filter(({ id }) => !held.has(id));
   }
@@ -80,9 +92,13 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
   async function sendBatch(batch: Draft[], lines: SmtpLine[], freshUntil: number) {
     let attempts: Attempt[] = [];
     for (let start = 0; ; start += CLAIMED_AT_ONCE) {
-      const goOn = !stopping && ports.inCharge() && (start === 0 || Date.now() < freshUntil) && lines.every((line) => line.open);
+      const goOn =
+        !stopping && ports.inCharge() && (start === 0 || Date.now() < freshUntil) && lines.every((line) => line.open);
       const group = goOn ? batch.slice(start, start + CLAIMED_AT_ONCE) : [];
-      const mails = await mailsById(store, group.map(({ answers }) => answers));
+      const mails = await mailsById(
+        store,
+        group.map(({ answers }) => answers),
+      );
       const claimed = await recordAndClaim(attempts, group);
       if (group.length === 0) return;
       attempts = [];
@@ -137,14 +153,19 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
 
 /** For an error that came before anything was handed to the server. */
 function failure(error: unknown): Outcome {
-  if (isSortroomError(error)) return { status: error.kind === "unavailable" ? "retry" : "failed", problem: error.problem };
+  if (isSortroomError(error))
+    return { status: error.kind === "unavailable" ? "retry" : "failed", problem: error.problem };
   log.error({ error }, "could not prepare a mail");
   return NOT_TRIED;
 }
 
 const NOT_TRIED: Outcome = {
   status: "retry",
-  problem: { code: "send-not-tried", message: "Sending was interrupted before this mail's turn.", remedy: "Sortroom tries again by itself." },
+  problem: {
+    code: "send-not-tried",
+    message: "Sending was interrupted before this mail's turn.",
+    remedy: "Sortroom tries again by itself.",
+  },
 };
 
 const MIRROR_CHANGED: Problem = {

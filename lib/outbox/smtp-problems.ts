@@ -11,23 +11,45 @@ interface SmtpError {
 }
 
 /** `lasting` problems do not pass by waiting. */
-export function connectionProblem(error: unknown, { host, port }: { host: string; port: number }): { lasting: boolean; problem: Problem } {
+export function connectionProblem(
+  error: unknown,
+  { host, port }: { host: string; port: number },
+): { lasting: boolean; problem: Problem } {
   const { code, responseCode = 0 } = error as SmtpError;
   const reason = reasonOf(error);
   const values = { host, port, reason };
   if (code === "EAUTH" && (responseCode < 400 || responseCode >= 500)) {
     const remedy = "Check them in the mailbox's settings. With two-step sign-in, use an app password.";
-    return { lasting: true, problem: { code: "smtp-sign-in", message: `${host} refused the user name or password.`, remedy, values } };
+    return {
+      lasting: true,
+      problem: { code: "smtp-sign-in", message: `${host} refused the user name or password.`, remedy, values },
+    };
   }
-  const passing = (code: string, message: string, remedy: string) => ({ lasting: false, problem: { code, message, remedy, values } });
-  if (code === "EDNS") return passing("smtp-unknown-host", `No server is called ${host}.`, "Check the spelling of the outgoing server.");
+  const passing = (code: string, message: string, remedy: string) => ({
+    lasting: false,
+    problem: { code, message, remedy, values },
+  });
+  if (code === "EDNS")
+    return passing("smtp-unknown-host", `No server is called ${host}.`, "Check the spelling of the outgoing server.");
   if (/certificate/i.test(reason)) {
-    return passing("smtp-certificate", `The certificate of ${host} cannot be trusted: ${reason}.`, "Use the server name that your provider gives.");
+    return passing(
+      "smtp-certificate",
+      `The certificate of ${host} cannot be trusted: ${reason}.`,
+      "Use the server name that your provider gives.",
+    );
   }
   if (code === "ETLS" || /ssl|tls|greeting/i.test(reason)) {
-    return passing("smtp-encryption", `${host} does not speak this kind of encryption on port ${port}.`, "Use TLS on port 465, or STARTTLS on port 587.");
+    return passing(
+      "smtp-encryption",
+      `${host} does not speak this kind of encryption on port ${port}.`,
+      "Use TLS on port 465, or STARTTLS on port 587.",
+    );
   }
-  return passing("smtp-unreachable", `${host} cannot be reached on port ${port}: ${reason}.`, "Check the server and port, and that a firewall does not block them.");
+  return passing(
+    "smtp-unreachable",
+    `${host} cannot be reached on port ${port}: ${reason}.`,
+    "Check the server and port, and that a firewall does not block them.",
+  );
 }
 
 export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
@@ -41,15 +63,36 @@ export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
     return { status: "unknown", problem: { code: "send-unclear", message, remedy: UNKNOWN_REMEDY } };
   }
   if (answered ? responseCode >= 500 : code === "EMESSAGE" || code === "EENVELOPE") {
-    return { status: "failed", problem: { code: "send-refused", message: `The server refused the mail: ${reason}`, remedy: "Edit it, try again, or discard it.", values } };
+    return {
+      status: "failed",
+      problem: {
+        code: "send-refused",
+        message: `The server refused the mail: ${reason}`,
+        remedy: "Edit it, try again, or discard it.",
+        values,
+      },
+    };
   }
-  return { status: "retry", problem: { code: "send-delayed", message: `The server did not take the mail: ${reason}`, remedy: "Sortroom keeps trying for over an hour; after that, try again yourself.", values } };
+  return {
+    status: "retry",
+    problem: {
+      code: "send-delayed",
+      message: `The server did not take the mail: ${reason}`,
+      remedy: "Sortroom keeps trying for over an hour; after that, try again yourself.",
+      values,
+    },
+  };
 }
 
 export function partlyRefused(rejected: string[]): Problem | undefined {
   if (rejected.length === 0) return undefined;
   const recipients = rejected.join(", ");
-  return { code: "send-partly-refused", message: `The mail went out, but the server refused ${recipients}.`, remedy: "Check the address, and write to them separately.", values: { recipients } };
+  return {
+    code: "send-partly-refused",
+    message: `The mail went out, but the server refused ${recipients}.`,
+    remedy: "Check the address, and write to them separately.",
+    values: { recipients },
+  };
 }
 
 function reasonOf(error: unknown): string {

@@ -61,7 +61,12 @@ export async function connectSmtp(account: SmtpAccount): Promise<SmtpLine> {
   try {
     await command((done) => connection.connect(done));
     if (auth && connection.allowsAuth) {
-      await command((done) => connection.login("pass" in auth ? auth : { type: "OAUTH2", user: auth.user, method: "XOAUTH2", oauth2: new XOAuth2(auth) }, done));
+      await command((done) =>
+        connection.login(
+          "pass" in auth ? auth : { type: "OAUTH2", user: auth.user, method: "XOAUTH2", oauth2: new XOAuth2(auth) },
+          done,
+        ),
+      );
     }
   } catch (error) {
     connection.close();
@@ -76,7 +81,9 @@ export async function connectSmtp(account: SmtpAccount): Promise<SmtpLine> {
     async send({ from, recipients, source }) {
       const body = new Body(source);
       try {
-        const info = await command<{ rejected: string[]; serverMessageId?: string }>((done) => connection.send({ from, to: recipients, size: source.length }, body, done));
+        const info = await command<{ rejected: string[]; serverMessageId?: string }>((done) =>
+          connection.send({ from, to: recipients, size: source.length }, body, done),
+        );
         return { status: "sent", serverMessageId: info?.serverMessageId, problem: partlyRefused(info?.rejected ?? []) };
       } catch (error) {
         connection.close();

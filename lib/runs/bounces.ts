@@ -8,17 +8,31 @@ import type { Mail } from "../mail/mail.ts";
 import { sentFingerprint } from "../outbox/letter.ts";
 
 /** Marks the reply that a bounce is about, and brings its conversation back into view. */
-export async function attachBounce(store: Store, mailboxId: string, bounce: NonNullable<Mail["bounce"]>): Promise<void> {
+export async function attachBounce(
+  store: Store,
+  mailboxId: string,
+  bounce: NonNullable<Mail["bounce"]>,
+): Promise<void> {
   if (!bounce.messageId) return;
   const [sent] = await store.db
     .select({ conversationId: messages.conversationId, fingerprint: messages.fingerprint, address: messages.address })
     .from(messages)
-    .where(and(eq(messages.messageId, bounce.messageId), eq(messages.mailboxId, mailboxId), eq(messages.direction, "out")));
+    .where(
+      and(eq(messages.messageId, bounce.messageId), eq(messages.mailboxId, mailboxId), eq(messages.direction, "out")),
+    );
   if (!sent) return;
   const values = { recipient: bounce.recipient ?? sent.address, reason: clip(bounce.reason, 300) };
-  const problem = { code: "bounced", message: `The mail to ${values.recipient} came back: ${values.reason}`, remedy: "Reach them another way, then close this.", values };
+  const problem = {
+    code: "bounced",
+    message: `The mail to ${values.recipient} came back: ${values.reason}`,
+    remedy: "Reach them another way, then close this.",
+    values,
+  };
   const draftId = sent.fingerprint.slice(sentFingerprint("").length);
   await store.db.update(drafts).set({ bouncedAt: Date.now(), problem }).where(eq(drafts.id, draftId));
-  await store.db.update(conversations).set({ problem, snoozedUntil: null }).where(eq(conversations.id, sent.conversationId));
+  await store.db
+    .update(conversations)
+    .set({ problem, snoozedUntil: null })
+    .where(eq(conversations.id, sent.conversationId));
   await placeConversations(store, mailboxId, [sent.conversationId]);
 }

@@ -19,16 +19,36 @@ export interface SeenConversation {
 /** Starts a reply that no flow proposed. It waits for approval like any other. */
 export function startReply(store: Store, seen: SeenConversation, text: string, author: Author): Promise<Draft> {
   return change(store, seen, async (conversation, latest) => {
-    const replies = await store.db.select().from(drafts).where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
+    const replies = await store.db
+      .select()
+      .from(drafts)
+      .where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
     if (replies.some(({ status }) => ["pending", "approved", "sending", "failed", "unknown"].includes(status))) {
-      throw new SortroomError("conflict", { code: "reply-exists", message: "This conversation already has a reply under way.", remedy: "Edit or reject that one." });
+      throw new SortroomError("conflict", {
+        code: "reply-exists",
+        message: "This conversation already has a reply under way.",
+        remedy: "Edit or reject that one.",
+      });
     }
     if (!latest.mail.replyTo) {
-      throw new SortroomError("invalid", { code: "nobody-to-answer", message: "The mail names no address to reply to.", remedy: "Look for one in its text, or close it." });
+      throw new SortroomError("invalid", {
+        code: "nobody-to-answer",
+        message: "The mail names no address to reply to.",
+        remedy: "Look for one in its text, or close it.",
+      });
     }
     await stopRun(store, conversation);
-    const proposal = { kind: "reply" as const, text, origins: [originOf(author)], automatic: false, step: null, rung: "person" as const };
-    const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [{ proposal, conversation, answers: latest, runId: null, author }]);
+    const proposal = {
+      kind: "reply" as const,
+      text,
+      origins: [originOf(author)],
+      automatic: false,
+      step: null,
+      rung: "person" as const,
+    };
+    const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [
+      { proposal, conversation, answers: latest, runId: null, author },
+    ]);
     return draft as Draft;
   });
 }
@@ -37,10 +57,18 @@ export function startReply(store: Store, seen: SeenConversation, text: string, a
 export function closeConversation(store: Store, seen: SeenConversation, by: Author): Promise<void> {
   return change(store, seen, async (conversation) => {
     const open = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
-    for (const draft of open.filter(({ status }) => ["pending", "failed", "unknown"].includes(status))) await rejectDraft(store, draft, by);
-    await staleDrafts(store, conversation.id, { code: "stale-closed", message: "The conversation was closed.", remedy: "Reopen it to reply." });
+    for (const draft of open.filter(({ status }) => ["pending", "failed", "unknown"].includes(status)))
+      await rejectDraft(store, draft, by);
+    await staleDrafts(store, conversation.id, {
+      code: "stale-closed",
+      message: "The conversation was closed.",
+      remedy: "Reopen it to reply.",
+    });
     await stopRun(store, conversation);
-    await store.db.update(conversations).set({ unanswered: [], handOver: null, problem: null, snoozedUntil: null }).where(eq(conversations.id, conversation.id));
+    await store.db
+      .update(conversations)
+      .set({ unanswered: [], handOver: null, problem: null, snoozedUntil: null })
+      .where(eq(conversations.id, conversation.id));
   });
 }
 
@@ -55,7 +83,10 @@ export function reopenConversation(store: Store, seen: SeenConversation, draft?:
       await restoreDraft(store, draft);
     }
     const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [latest.id];
-    await store.db.update(conversations).set({ unanswered, handOver: draft ? null : REOPENED }).where(eq(conversations.id, conversation.id));
+    await store.db
+      .update(conversations)
+      .set({ unanswered, handOver: draft ? null : REOPENED })
+      .where(eq(conversations.id, conversation.id));
   });
 }
 
@@ -75,7 +106,11 @@ async function stopRun(store: Store, { runId }: Conversation) {
 
 type Latest = Pick<typeof messages.$inferSelect, "id" | "mail">;
 
-async function change<Result>(store: Store, seen: SeenConversation, work: (conversation: Conversation, latest: Latest) => Promise<Result>): Promise<Result> {
+async function change<Result>(
+  store: Store,
+  seen: SeenConversation,
+  work: (conversation: Conversation, latest: Latest) => Promise<Result>,
+): Promise<Result> {
   const { mailboxId } = await conversationById(store, seen.id);
   return store.transaction(async () => {
     const conversation = await conversationById(store, seen.id);
@@ -100,6 +135,19 @@ export async function latestReceived(store: Store, { id, unanswered }: Conversat
   return latest;
 }
 
-const movedOn = () => new SortroomError("conflict", { code: "conversation-changed", message: "The conversation has changed since you opened it.", remedy: "Read what is new, then decide again." });
-const REOPENED: Problem = { code: "reopened", message: "A person reopened it.", remedy: "Write the reply yourself, or close it." };
-const REJECTED: Problem = { code: "draft-rejected", message: "Its draft was rejected.", remedy: "Write the reply yourself, redo it, or close it." };
+const movedOn = () =>
+  new SortroomError("conflict", {
+    code: "conversation-changed",
+    message: "The conversation has changed since you opened it.",
+    remedy: "Read what is new, then decide again.",
+  });
+const REOPENED: Problem = {
+  code: "reopened",
+  message: "A person reopened it.",
+  remedy: "Write the reply yourself, or close it.",
+};
+const REJECTED: Problem = {
+  code: "draft-rejected",
+  message: "Its draft was rejected.",
+  remedy: "Write the reply yourself, redo it, or close it.",
+};

@@ -1,7 +1,7 @@
+import { eq } from "drizzle-orm";
 import { isSortroomError, notFound, type Problem, SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { backOff, MINUTE, SECOND } from "../base/time.ts";
-import { eq } from "drizzle-orm";
 import { placeConversations } from "../db/places.ts";
 import { conversationById, mailboxById, mailsById, runById, runsById } from "../db/rows.ts";
 import type { Run } from "../db/schema/runs.ts";
@@ -17,7 +17,11 @@ import { compiledVersion } from "./versions.ts";
 const MOST_ATTEMPTS = 18;
 
 /** Does what a run has been waiting for: its slow step, or its timer. */
-export async function continueRun(store: Store, { runId, turn }: { runId: string; turn: number }, portsFor: PortsFor): Promise<void> {
+export async function continueRun(
+  store: Store,
+  { runId, turn }: { runId: string; turn: number },
+  portsFor: PortsFor,
+): Promise<void> {
   const run = (await runsById(store, [runId])).get(runId);
   if (run?.turn !== turn || !isLive(run)) return;
   const { halt } = run;
@@ -38,7 +42,12 @@ export async function continueRun(store: Store, { runId, turn }: { runId: string
 }
 
 /** Goes on after the run's draft has been sent. */
-export async function continueAfterDelivery(store: Store, runId: string, step: string | null, portsFor: PortsFor): Promise<void> {
+export async function continueAfterDelivery(
+  store: Store,
+  runId: string,
+  step: string | null,
+  portsFor: PortsFor,
+): Promise<void> {
   const run = (await runsById(store, [runId])).get(runId);
   // The step tells this delivery from a later one, should the job be repeated.
   if (run?.status !== "waiting" || run.halt.type !== "delivery" || run.state.trace.at(-1)?.step !== step) return;
@@ -51,16 +60,29 @@ export async function resumeRun(store: Store, runId: string): Promise<void> {
   await store.transaction(async () => {
     const run = await runById(store, runId);
     if (run.status !== "asking") {
-      throw new SortroomError("conflict", { code: "run-moved-on", message: "This run no longer waits for a decision.", remedy: "Open the conversation to see where it stands." });
+      throw new SortroomError("conflict", {
+        code: "run-moved-on",
+        message: "This run no longer waits for a decision.",
+        remedy: "Open the conversation to see where it stands.",
+      });
     }
     await workAgain(store, run, { type: "work" });
   }, mailboxId);
 }
 
-export async function matterOf(store: Store, run: Pick<Run, "mailboxId" | "conversationId" | "messageId">, portsFor: PortsFor): Promise<Matter> {
+export async function matterOf(
+  store: Store,
+  run: Pick<Run, "mailboxId" | "conversationId" | "messageId">,
+  portsFor: PortsFor,
+): Promise<Matter> {
   const latest = (await mailsById(store, [run.messageId])).get(run.messageId);
   if (!latest) throw notFound("mail");
-  return { mailbox: await mailboxById(store, run.mailboxId), conversation: await conversationById(store, run.conversationId), latest, portsFor };
+  return {
+    mailbox: await mailboxById(store, run.mailboxId),
+    conversation: await conversationById(store, run.conversationId),
+    latest,
+    portsFor,
+  };
 }
 
 function settleStep(store: Store, run: Run, matter: Matter, result?: StepResult): Promise<void> {
@@ -73,7 +95,9 @@ function settleStep(store: Store, run: Run, matter: Matter, result?: StepResult)
 
 function retryLater(store: Store, run: Run, problem: Problem, attempts: number): Promise<void> {
   const at = Math.max(Date.now() + backOff(attempts, 2 * SECOND, 5 * MINUTE), Number(problem.values?.retryAt ?? 0));
-  return ifUnchanged(store, run, () => workAgain(store, run, { type: "work", retry: { problem, attempts: attempts + 1, at } }));
+  return ifUnchanged(store, run, () =>
+    workAgain(store, run, { type: "work", retry: { problem, attempts: attempts + 1, at } }),
+  );
 }
 
 async function workAgain(store: Store, run: Run, halt: Run["halt"]) {

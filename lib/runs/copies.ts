@@ -15,7 +15,15 @@ export interface Copy extends Arrival {
 
 const storedCopies = prepared((db) =>
   db
-    .select({ id: messages.id, fingerprint: messages.fingerprint, copyIn: messages.copyIn, mailboxId: messages.mailboxId, direction: messages.direction, history: messages.history, receivedAt: messages.receivedAt })
+    .select({
+      id: messages.id,
+      fingerprint: messages.fingerprint,
+      copyIn: messages.copyIn,
+      mailboxId: messages.mailboxId,
+      direction: messages.direction,
+      history: messages.history,
+      receivedAt: messages.receivedAt,
+    })
     .from(messages)
     .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
 );
@@ -30,7 +38,12 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
     const { mail, direction, history, location } = arrival;
     const others = known.get(mail.fingerprint) ?? [];
     // An import can overtake the watcher; new mail that it stored as history must still be answered.
-    const same = others.find((other) => other.mailboxId === mailbox.id && other.direction === direction && (history || !other.history || other.receivedAt < mailbox.createdAt));
+    const same = others.find(
+      (other) =>
+        other.mailboxId === mailbox.id &&
+        other.direction === direction &&
+        (history || !other.history || other.receivedAt < mailbox.createdAt),
+    );
     if (same && location) await store.db.update(messages).set({ location }).where(eq(messages.id, same.id));
     if (same || inBatch.has(direction + mail.fingerprint)) continue;
     inBatch.add(direction + mail.fingerprint);
@@ -42,12 +55,19 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
 
 /** Our own sends are stored as they leave. Finding one in Sent settles a send whose outcome was unknown. */
 async function withoutOwnSends(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Arrival[]> {
-  const draftIdOf = ({ direction, mail }: Arrival) => (direction === "out" ? mail.headers.find(([name]) => name === DRAFT_HEADER)?.[1] : undefined);
+  const draftIdOf = ({ direction, mail }: Arrival) =>
+    direction === "out" ? mail.headers.find(([name]) => name === DRAFT_HEADER)?.[1] : undefined;
   const ids = arrivals.flatMap((arrival) => draftIdOf(arrival) ?? []);
   if (ids.length === 0) return arrivals;
-  const ours = (await store.db.select().from(drafts).where(among(drafts.id, ids))).filter(({ mailboxId }) => mailboxId === mailbox.id);
+  const ours = (await store.db.select().from(drafts).where(among(drafts.id, ids))).filter(
+    ({ mailboxId }) => mailboxId === mailbox.id,
+  );
   const unclear = ours.filter(({ status }) => status !== "sent" && status !== "sending");
-  await recordOutcomes(store, mailbox.id, unclear.map((draft) => ({ draft, outcome: { status: "sent" } })));
+  await recordOutcomes(
+    store,
+    mailbox.id,
+    unclear.map((draft) => ({ draft, outcome: { status: "sent" } })),
+  );
   const stored = new Set<string | undefined>(ours.filter((draft) => !unclear.includes(draft)).map(({ id }) => id));
   return arrivals.filter((arrival) => !stored.has(draftIdOf(arrival)));
 }

@@ -16,7 +16,12 @@ export interface Filed {
 }
 
 /** Puts each mail of a batch in its conversation, in memory. */
-export function fileCopies(mailboxId: string, copies: Copy[], threads: Threads, blocked: Set<string>): { rows: Message[]; filed: Filed[] } {
+export function fileCopies(
+  mailboxId: string,
+  copies: Copy[],
+  threads: Threads,
+  blocked: Set<string>,
+): { rows: Message[]; filed: Filed[] } {
   const filed = new Map<string, Filed>();
   const rows = copies.map((copy) => {
     const { mail, direction, history, receivedAt, problem } = copy;
@@ -26,7 +31,13 @@ export function fileCopies(mailboxId: string, copies: Copy[], threads: Threads, 
     // A robot's mail stands alone: it is no answer, and makes no draft stale.
     const robot = received ? mail.automated !== null || blocked.has(address) : isAbsenceNotice(mail);
     const reply = received && !robot ? threads.replyTo(mail, address) : undefined;
-    const parent = robot || !address ? undefined : threads.parentOf(mail, parties.map((party) => party.address));
+    const parent =
+      robot || !address
+        ? undefined
+        : threads.parentOf(
+            mail,
+            parties.map((party) => party.address),
+          );
     const joined = threads.conversationOf(parent ?? reply);
 
     const conversation = joined ?? emptyConversation(mailboxId, copy, parties[0]);
@@ -53,7 +64,11 @@ export function fileCopies(mailboxId: string, copies: Copy[], threads: Threads, 
     threads.add(message, conversation);
 
     if (received && receivedAt >= conversation.lastMessageAt) {
-      Object.assign(conversation, { lastMessageAt: receivedAt, snippet: snippetOf(mail), name: parties[0]?.name || conversation.name });
+      Object.assign(conversation, {
+        lastMessageAt: receivedAt,
+        snippet: snippetOf(mail),
+        name: parties[0]?.name || conversation.name,
+      });
     }
     if (history) return message;
     if (received) conversation.kind = robot ? "automated" : "live";
@@ -61,7 +76,11 @@ export function fileCopies(mailboxId: string, copies: Copy[], threads: Threads, 
     else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
     else if (copy.copyIn === "" && !blocked.has(address)) {
       if (conversation.unanswered.length === 0) conversation.waitingSince = receivedAt;
-      Object.assign(conversation, { unanswered: [...conversation.unanswered, message.id], snoozedUntil: null, problem: problem ?? conversation.problem });
+      Object.assign(conversation, {
+        unanswered: [...conversation.unanswered, message.id],
+        snoozedUntil: null,
+        problem: problem ?? conversation.problem,
+      });
       entry.latest = message;
     }
     return message;
@@ -77,7 +96,11 @@ function answerThrough(entry: Filed, count: number) {
   if (conversation.unanswered.length === 0) entry.latest = undefined;
 }
 
-function emptyConversation(mailboxId: string, { mail, receivedAt }: Copy, party: Mail["replyTo"] | undefined): Conversation {
+function emptyConversation(
+  mailboxId: string,
+  { mail, receivedAt }: Copy,
+  party: Mail["replyTo"] | undefined,
+): Conversation {
   return {
     id: newId(),
     mailboxId,
@@ -104,5 +127,8 @@ function snippetOf({ newText, text }: Mail): string {
 
 /** The provider's own out-of-office reply, found in Sent, answers nothing. */
 function isAbsenceNotice({ headers }: Mail): boolean {
-  return headers.some(([name, value]) => name === "auto-submitted" && !/^no\b/i.test(value)) && !headers.some(([name]) => name === DRAFT_HEADER);
+  return (
+    headers.some(([name, value]) => name === "auto-submitted" && !/^no\b/i.test(value)) &&
+    !headers.some(([name]) => name === DRAFT_HEADER)
+  );
 }

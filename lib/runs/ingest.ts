@@ -17,7 +17,12 @@ import type { PortsFor } from "./scope.ts";
 import { loadThreads } from "./threads.ts";
 import { publishedVersion } from "./versions.ts";
 
-const blockedAmong = prepared((db) => db.select().from(senderRules).where(and(among(senderRules.address, sql.placeholder("addresses")), eq(senderRules.blocked, true))));
+const blockedAmong = prepared((db) =>
+  db
+    .select()
+    .from(senderRules)
+    .where(and(among(senderRules.address, sql.placeholder("addresses")), eq(senderRules.blocked, true))),
+);
 
 /** Stores a batch of mail together with its runs and their drafts, or nothing at all. Mail that is already stored is dropped. */
 export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], portsFor: PortsFor): Promise<void> {
@@ -26,36 +31,57 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     const copies = await newCopies(store, mailbox, arrivals);
     if (copies.length === 0) return;
     const mails = copies.map(({ mail }) => mail);
-    const blocked = await blockedAmong(store, { addresses: JSON.stringify(mails.map(({ replyTo }) => replyTo?.address)) });
-    const { rows, filed } = fileCopies(mailboxId, copies, await loadThreads(store, mailboxId, mails), new Set(blocked.map(({ address }) => address)));
+    const blocked = await blockedAmong(store, {
+      addresses: JSON.stringify(mails.map(({ replyTo }) => replyTo?.address)),
+    });
+    const { rows, filed } = fileCopies(
+      mailboxId,
+      copies,
+      await loadThreads(store, mailboxId, mails),
+      new Set(blocked.map(({ address }) => address)),
+    );
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);
 
     const moves = await moveRuns(store, mailbox, filed, portsFor);
-    await store.insertAll(conversations, filed.filter(({ isNew }) => isNew).map(({ conversation }) => conversation));
+    await store.insertAll(
+      conversations,
+      filed.filter(({ isNew }) => isNew).map(({ conversation }) => conversation),
+    );
     for (const { conversation } of filed.filter(({ isNew }) => !isNew)) {
       await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
     }
     await commitMoves(store, mailbox, moves);
-    await placeConversations(store, mailboxId, filed.map(({ conversation }) => conversation.id));
-    for (const { mail, copyIn } of copies) if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);
+    await placeConversations(
+      store,
+      mailboxId,
+      filed.map(({ conversation }) => conversation.id),
+    );
+    for (const { mail, copyIn } of copies)
+      if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);
   }, mailboxId);
 }
 
 /** A conversation has one live run: new mail resumes it, if it waits for an answer, and otherwise replaces it. */
 async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor: PortsFor): Promise<Move[]> {
   const version = await publishedVersion(store, mailbox.flowId);
-  const earlierRuns = await runsById(store, filed.flatMap(({ conversation }) => conversation.runId ?? []));
+  const earlierRuns = await runsById(
+    store,
+    filed.flatMap(({ conversation }) => conversation.runId ?? []),
+  );
   const moves: Move[] = [];
   for (const { conversation, latest, isNew, answeredElsewhere } of filed) {
     if (!latest && !answeredElsewhere) continue;
     const earlier = earlierRuns.get(conversation.runId ?? "");
     const readable = latest && !conversation.problem?.code.startsWith("mail-");
     conversation.handOver = null;
-    if (!isNew) await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true });
+    if (!isNew)
+      await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true });
 
     if (readable && earlier?.status === "waiting" && earlier.halt.type === "wait" && earlier.halt.onAnswer) {
-      moves.push(await moveRun(store, { mailbox, conversation, latest, portsFor }, earlier, { outcome: earlier.halt.onAnswer }));
+      moves.push(
+        await moveRun(store, { mailbox, conversation, latest, portsFor }, earlier, { outcome: earlier.halt.onAnswer }),
+      );
       continue;
     }
     if (earlier) await endRun(store, earlier);
@@ -63,12 +89,29 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
       conversation.runId = newId();
       moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor }, version, conversation.runId));
     } else if (readable && conversation.kind === "automated") conversation.unanswered = [];
-    else if (conversation.unanswered.length > 0) conversation.handOver = conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED);
+    else if (conversation.unanswered.length > 0)
+      conversation.handOver = conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED);
   }
   return moves;
 }
 
-const NEW_MAIL: Problem = { code: "stale-new-mail", message: "They wrote again after this was drafted.", remedy: "Answer the newer mail." };
-const ANSWERED_ELSEWHERE: Problem = { code: "stale-answered", message: "Someone answered from another mail program.", remedy: "Nothing more is needed." };
-const PARTLY_ANSWERED: Problem = { code: "partly-answered", message: "Someone answered an earlier mail from another program, but not the latest.", remedy: "Write the reply yourself, or close it." };
-const NO_FLOW: Problem = { code: "no-flow", message: "This mailbox has no published flow.", remedy: "Write the reply yourself, and pick a flow in the mailbox's settings." };
+const NEW_MAIL: Problem = {
+  code: "stale-new-mail",
+  message: "They wrote again after this was drafted.",
+  remedy: "Answer the newer mail.",
+};
+const ANSWERED_ELSEWHERE: Problem = {
+  code: "stale-answered",
+  message: "Someone answered from another mail program.",
+  remedy: "Nothing more is needed.",
+};
+const PARTLY_ANSWERED: Problem = {
+  code: "partly-answered",
+  message: "Someone answered an earlier mail from another program, but not the latest.",
+  remedy: "Write the reply yourself, or close it.",
+};
+const NO_FLOW: Problem = {
+  code: "no-flow",
+  message: "This mailbox has no published flow.",
+  remedy: "Write the reply yourself, and pick a flow in the mailbox's settings.",
+};

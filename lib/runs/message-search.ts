@@ -22,11 +22,17 @@ export async function matchingMessages(store: Store, query: string): Promise<SQL
 
 /** Indexes the next few messages. Returns whether more may wait. */
 export async function indexMessages(store: Store): Promise<boolean> {
-  const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(({ id }) => id);
+  const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(
+    ({ id }) => id,
+  );
   if (ids.length === 0) return false;
   await store.transaction(async () => {
     const mails = [...(await mailsById(store, ids)).values()];
-    await addToIndex(store, "messages", mails.map(({ id, mail }) => ({ id, words: wordsIn(mail) })));
+    await addToIndex(
+      store,
+      "messages",
+      mails.map(({ id, mail }) => ({ id, words: wordsIn(mail) })),
+    );
     await store.db.delete(unindexedMessages).where(among(unindexedMessages.id, ids));
   }, "message-index");
   return ids.length === BATCH;
@@ -34,5 +40,11 @@ export async function indexMessages(store: Store): Promise<boolean> {
 
 function wordsIn({ subject, from, replyTo, to, attachments, text }: Mail): string[] {
   const people = [from, replyTo, ...to.slice(0, 20)].map((person) => `${person?.name ?? ""} ${person?.address ?? ""}`);
-  return [...new Set(wordsOf([subject, ...people, ...attachments.map(({ name }) => name), text.slice(0, INDEXED_CHARACTERS)].join(" ")))];
+  return [
+    ...new Set(
+      wordsOf(
+        [subject, ...people, ...attachments.map(({ name }) => name), text.slice(0, INDEXED_CHARACTERS)].join(" "),
+      ),
+    ),
+  ];
 }

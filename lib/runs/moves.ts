@@ -26,28 +26,62 @@ export interface Move extends Progress {
   before?: Run;
 }
 
-export async function beginRun(store: Store, matter: Matter, version: Version, runId: string, state: RunState = startState(version.flow), result?: StepResult): Promise<Move> {
+export async function beginRun(
+  store: Store,
+  matter: Matter,
+  version: Version,
+  runId: string,
+  state: RunState = startState(version.flow),
+  result?: StepResult,
+): Promise<Move> {
   const progress = await advance(version.flow, state, await situationOf(store, matter, version, runId), result);
   const { conversation, latest } = matter;
   // The first mail of a conversation has nothing to repeat, unless the run itself has been round before.
   const fresh = latest.mail.references.length === 0 && state.trace.length === 0;
-  const repeated = progress.proposal && !fresh ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
-  if (repeated) return { ...progress, proposal: undefined, halt: { type: "person", problem: repeated }, matter, version, runId };
-  const overlooked = progress.halt.type === "done" && progress.proposal?.kind !== "reply" && conversation.unanswered.length > 1;
-  return { ...progress, halt: overlooked ? { type: "person", problem: STILL_UNANSWERED } : progress.halt, matter, version, runId };
+  const repeated =
+    progress.proposal && !fresh ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
+  if (repeated)
+    return { ...progress, proposal: undefined, halt: { type: "person", problem: repeated }, matter, version, runId };
+  const overlooked =
+    progress.halt.type === "done" && progress.proposal?.kind !== "reply" && conversation.unanswered.length > 1;
+  return {
+    ...progress,
+    halt: overlooked ? { type: "person", problem: STILL_UNANSWERED } : progress.halt,
+    matter,
+    version,
+    runId,
+  };
 }
 
 /** Goes on with a stored run, on the version that it began with. */
 export async function moveRun(store: Store, matter: Matter, before: Run, result?: StepResult): Promise<Move> {
-  return { ...(await beginRun(store, matter, await compiledVersion(store, before.flowVersionId), before.id, before.state, result)), before };
+  return {
+    ...(await beginRun(
+      store,
+      matter,
+      await compiledVersion(store, before.flowVersionId),
+      before.id,
+      before.state,
+      result,
+    )),
+    before,
+  };
 }
 
-const markSettled = prepared((db) => db.update(conversations).set({ unanswered: [] }).where(among(conversations.id, sql.placeholder("ids"))));
+const markSettled = prepared((db) =>
+  db
+    .update(conversations)
+    .set({ unanswered: [] })
+    .where(among(conversations.id, sql.placeholder("ids"))),
+);
 
 /** Stores runs together with their drafts, jobs and mailbox changes. The caller then places the conversations. */
 export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[]): Promise<void> {
   const rows = moves.map(rowOf);
-  await store.insertAll(runs, rows.filter(({ turn }) => turn === 0));
+  await store.insertAll(
+    runs,
+    rows.filter(({ turn }) => turn === 0),
+  );
   for (const row of rows) if (row.turn > 0) await updateRun(store, row);
   await scheduleRuns(store, rows);
 
@@ -55,20 +89,37 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
     store,
     mailbox,
     moves.flatMap(({ proposal, matter, runId, version }) =>
-      proposal ? [{ proposal, runId, conversation: matter.conversation, answers: matter.latest, author: { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name } }] : [],
+      proposal
+        ? [
+            {
+              proposal,
+              runId,
+              conversation: matter.conversation,
+              answers: matter.latest,
+              author: { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name },
+            },
+          ]
+        : [],
     ),
   );
-  const tasks = moves.flatMap(({ actions, matter }) => actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: matter.latest.id, action })));
+  const tasks = moves.flatMap(({ actions, matter }) =>
+    actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: matter.latest.id, action })),
+  );
   if (tasks.length > 0 && mailbox.source !== "sample") {
     await store.insertAll(mailboxTasks, tasks);
     await store.publish("mailbox-tasks", mailbox.id);
   }
 
   for (const { halt, matter } of moves) {
-    if (halt.type === "person") await store.db.update(conversations).set({ handOver: halt.problem }).where(eq(conversations.id, matter.conversation.id));
+    if (halt.type === "person")
+      await store.db
+        .update(conversations)
+        .set({ handOver: halt.problem })
+        .where(eq(conversations.id, matter.conversation.id));
   }
   const needNoReply = moves.filter(({ halt, proposal }) => halt.type === "done" && proposal?.kind !== "reply");
-  if (needNoReply.length > 0) await markSettled(store, { ids: JSON.stringify(needNoReply.map(({ matter }) => matter.conversation.id)) });
+  if (needNoReply.length > 0)
+    await markSettled(store, { ids: JSON.stringify(needNoReply.map(({ matter }) => matter.conversation.id)) });
 }
 
 /** Enqueues what each run waits for. Harmless to repeat. */
@@ -90,7 +141,18 @@ export async function endRun(store: Store, run: Run): Promise<void> {
   if (isLive(run)) await updateRun(store, { ...run, status: "superseded", turn: run.turn + 1 });
 }
 
-const CHANGING = ["messageId", "status", "turn", "path", "category", "rung", "modelCalls", "cost", "halt", "state"] as const;
+const CHANGING = [
+  "messageId",
+  "status",
+  "turn",
+  "path",
+  "category",
+  "rung",
+  "modelCalls",
+  "cost",
+  "halt",
+  "state",
+] as const;
 const update = prepared((db) =>
   db
     .update(runs)
@@ -102,7 +164,14 @@ export async function updateRun(store: Store, run: Run): Promise<void> {
   await update(store, run);
 }
 
-const STATUS: Record<Halt["type"], RunStatus> = { done: "done", person: "person", work: "working", wait: "waiting", delivery: "waiting", ask: "asking" };
+const STATUS: Record<Halt["type"], RunStatus> = {
+  done: "done",
+  person: "person",
+  work: "working",
+  wait: "waiting",
+  delivery: "waiting",
+  ask: "asking",
+};
 
 function rowOf({ runId, before, matter, version, state, halt }: Move): Run {
   const { rung, category, usage } = summarise(state, halt);

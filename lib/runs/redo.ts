@@ -26,19 +26,31 @@ export interface Redo {
 }
 
 /** Starts a new run from the middle of a conversation's latest one, which stays on record. Returns the new run's id. */
-export async function redoFrom(store: Store, { runId, position, note, result, prepare }: Redo, portsFor: PortsFor): Promise<string> {
+export async function redoFrom(
+  store: Store,
+  { runId, position, note, result, prepare }: Redo,
+  portsFor: PortsFor,
+): Promise<string> {
   const { mailboxId } = await runById(store, runId);
   return store.transaction(async () => {
     const run = await runById(store, runId);
     const matter = await matterOf(store, run, portsFor);
     const { conversation } = matter;
     const earlier = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
-    const gone = earlier.filter(({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status));
-    if (conversation.runId !== runId || !run.state.trace[position]) throw conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
-    if (gone.some(({ kind }) => kind === "reply")) throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
+    const gone = earlier.filter(
+      ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),
+    );
+    if (conversation.runId !== runId || !run.state.trace[position])
+      throw conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
+    if (gone.some(({ kind }) => kind === "reply"))
+      throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
 
     await endRun(store, run);
-    await staleDrafts(store, conversation.id, { code: "stale-redone", message: "The flow was run again.", remedy: "See the newer draft." });
+    await staleDrafts(store, conversation.id, {
+      code: "stale-redone",
+      message: "The flow was run again.",
+      remedy: "See the newer draft.",
+    });
     const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [run.messageId];
     const changes = { runId: newId(), handOver: null, unanswered };
     await store.db.update(conversations).set(changes).where(eq(conversations.id, conversation.id));
@@ -48,7 +60,14 @@ export async function redoFrom(store: Store, { runId, position, note, result, pr
     // The earlier steps were paid for once, by the earlier run.
     const trace = state.trace.map((entry) => ({ ...entry, usage: undefined }));
     const version = await compiledVersion(store, run.flowVersionId);
-    const move = await beginRun(store, { ...matter, conversation: { ...conversation, ...changes } }, version, changes.runId, { ...state, trace, note }, result);
+    const move = await beginRun(
+      store,
+      { ...matter, conversation: { ...conversation, ...changes } },
+      version,
+      changes.runId,
+      { ...state, trace, note },
+      result,
+    );
     // A forward or a webhook that has gone once goes again only if a person says so.
     if (move.proposal && gone.length > 0) move.proposal.automatic = false;
     await commitMoves(store, matter.mailbox, [move]);

@@ -17,7 +17,12 @@ export interface Matter {
 /** Bounds the work that one sender can cause by writing again and again. */
 const MOST_UNANSWERED = 20;
 
-export async function situationOf(store: Store, { mailbox, conversation, latest, portsFor }: Matter, version: Version, runId: string): Promise<Situation> {
+export async function situationOf(
+  store: Store,
+  { mailbox, conversation, latest, portsFor }: Matter,
+  version: Version,
+  runId: string,
+): Promise<Situation> {
   const earlierIds = conversation.unanswered.filter((id) => id !== latest.id).slice(-MOST_UNANSWERED);
   const earlier = await mailsById(store, earlierIds);
   const { address, id: conversationId } = conversation;
@@ -26,10 +31,21 @@ export async function situationOf(store: Store, { mailbox, conversation, latest,
     unanswered: [...earlierIds.flatMap((id) => earlier.get(id)?.mail ?? []), latest.mail],
     mailbox: mailboxFacts(mailbox),
     now: Date.now(),
-    ports: await portsFor({ mailbox, address, conversationId, messageId: latest.id, flowId: version.flowId, flow: version.flow, runId }),
+    ports: await portsFor({
+      mailbox,
+      address,
+      conversationId,
+      messageId: latest.id,
+      flowId: version.flowId,
+      flow: version.flow,
+      runId,
+    }),
   };
 }
 
-export function mailboxFacts({ address, settings: { senderName, timeZone, businessHours } }: Mailbox): Situation["mailbox"] {
+export function mailboxFacts({
+  address,
+  settings: { senderName, timeZone, businessHours },
+}: Mailbox): Situation["mailbox"] {
   return { address, senderName, timeZone, businessHours };
 }

@@ -7,9 +7,27 @@ import type { Mail } from "../mail/mail.ts";
 
 type Link = Pick<Message, "id" | "mailboxId" | "conversationId" | "direction" | "messageId" | "inReplyTo" | "address">;
 
-const link = { id: messages.id, mailboxId: messages.mailboxId, conversationId: messages.conversationId, direction: messages.direction, messageId: messages.messageId, inReplyTo: messages.inReplyTo, address: messages.address };
-const byMessageId = prepared((db) => db.select(link).from(messages).where(among(messages.messageId, sql.placeholder("ids"))));
-const byInReplyTo = prepared((db) => db.select(link).from(messages).where(and(isNotNull(messages.inReplyTo), among(messages.inReplyTo, sql.placeholder("ids")))));
+const link = {
+  id: messages.id,
+  mailboxId: messages.mailboxId,
+  conversationId: messages.conversationId,
+  direction: messages.direction,
+  messageId: messages.messageId,
+  inReplyTo: messages.inReplyTo,
+  address: messages.address,
+};
+const byMessageId = prepared((db) =>
+  db
+    .select(link)
+    .from(messages)
+    .where(among(messages.messageId, sql.placeholder("ids"))),
+);
+const byInReplyTo = prepared((db) =>
+  db
+    .select(link)
+    .from(messages)
+    .where(and(isNotNull(messages.inReplyTo), among(messages.inReplyTo, sql.placeholder("ids")))),
+);
 
 export type Threads = Awaited<ReturnType<typeof loadThreads>>;
 
@@ -18,8 +36,13 @@ export async function loadThreads(store: Store, mailboxId: string, mails: Mail[]
   const own = mails.flatMap(({ messageId }) => messageId ?? []);
   const replies = await byInReplyTo(store, { ids: JSON.stringify(own) });
   const referred = [...mails.flatMap(({ references }) => references), ...replies.map(({ inReplyTo }) => inReplyTo)];
-  const links = [...replies, ...(await byMessageId(store, { ids: JSON.stringify(referred) }))].filter((row) => row.mailboxId === mailboxId);
-  const conversations = await conversationsById(store, links.map(({ conversationId }) => conversationId));
+  const links = [...replies, ...(await byMessageId(store, { ids: JSON.stringify(referred) }))].filter(
+    (row) => row.mailboxId === mailboxId,
+  );
+  const conversations = await conversationsById(
+    store,
+    links.map(({ conversationId }) => conversationId),
+  );
 
   const withId = new Map<string, Link>();
   const answering = new Map<string, Link>();
@@ -36,7 +59,9 @@ export async function loadThreads(store: Store, mailboxId: string, mails: Mail[]
     },
     /** The newest stored message that the mail refers to, among those exchanged with these addresses. */
     parentOf({ references }: Mail, addresses: string[]): Link | undefined {
-      return references.flatMap((reference) => addresses.flatMap((address) => withId.get(`${reference} ${address}`) ?? [])).at(-1);
+      return references
+        .flatMap((reference) => addresses.flatMap((address) => withId.get(`${reference} ${address}`) ?? []))
+        .at(-1);
     },
     /** A reply from another client that was synced before the mail itself. Reusing a Message-ID does not inherit one. */
     replyTo({ messageId }: Mail, address: string): Link | undefined {

@@ -25,19 +25,35 @@ export function createFlow(store: Store, definition: Flow, author: Author): Prom
   });
 }
 
-export function publishFlow(store: Store, flowId: string, definition: Flow, author: Author): Promise<{ id: string; number: number }> {
+export function publishFlow(
+  store: Store,
+  flowId: string,
+  definition: Flow,
+  author: Author,
+): Promise<{ id: string; number: number }> {
   requireValidFlow(definition);
   return store.transaction(async () => {
-    const [last] = await store.db.select({ number: max(flowVersions.number) }).from(flowVersions).where(eq(flowVersions.flowId, flowId));
+    const [last] = await store.db
+      .select({ number: max(flowVersions.number) })
+      .from(flowVersions)
+      .where(eq(flowVersions.flowId, flowId));
     const version = { id: newId(), number: (last?.number ?? 0) + 1 };
     await store.db.insert(flowVersions).values({ ...version, flowId, definition, author, createdAt: Date.now() });
-    await store.db.update(flows).set({ name: definition.name, publishedVersionId: version.id }).where(eq(flows.id, flowId));
+    await store.db
+      .update(flows)
+      .set({ name: definition.name, publishedVersionId: version.id })
+      .where(eq(flows.id, flowId));
     await store.publish("flows", flowId);
     return version;
   }, flowId);
 }
 
-const published = prepared((db) => db.select({ id: flows.publishedVersionId }).from(flows).where(eq(flows.id, sql.placeholder("flowId"))));
+const published = prepared((db) =>
+  db
+    .select({ id: flows.publishedVersionId })
+    .from(flows)
+    .where(eq(flows.id, sql.placeholder("flowId"))),
+);
 
 export async function publishedVersion(store: Store, flowId: string | null): Promise<Version | undefined> {
   const [version] = flowId ? await published(store, { flowId }) : [];

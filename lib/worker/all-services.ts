@@ -7,4 +7,12 @@ import { lookupsService } from "./services/lookups.ts";
 import { modelsService } from "./services/models.ts";
 import { noticesService } from "./services/notices.ts";
 
-export const SERVICES: Service[] = [modelsService, agentService, learningService, lookupsService, insightsService, noticesService, dataService];
+export const SERVICES: Service[] = [
+  modelsService,
+  agentService,
+  learningService,
+  lookupsService,
+  insightsService,
+  noticesService,
+  dataService,
+];

@@ -21,7 +21,9 @@ export function startChores(store: Store): () => Promise<void> {
       caughtUpAt = Date.now();
       return QUIET;
     }),
-    ...SERVICES.flatMap(({ chores = [] }) => chores).map(({ name, every, run }) => startPump(name, () => run(store).then(() => every))),
+    ...SERVICES.flatMap(({ chores = [] }) => chores).map(({ name, every, run }) =>
+      startPump(name, () => run(store).then(() => every)),
+    ),
   ];
   return async () => {
     unsubscribe();

@@ -16,10 +16,12 @@ export function startDuties(store: Store): () => Promise<void> {
 
   /** Stopping can wait on a server, and renewals must not. */
   function stop(name: string) {
-    const stopped = running.get(name)?.().finally(() => {
-      stopping.delete(name);
-      pump.wake();
-    });
+    const stopped = running
+      .get(name)?.()
+      .finally(() => {
+        stopping.delete(name);
+        pump.wake();
+      });
     running.delete(name);
     if (stopped) stopping.set(name, stopped);
   }
@@ -33,7 +35,8 @@ export function startDuties(store: Store): () => Promise<void> {
     }
     await leases.claim([...duties.keys()]);
     for (const name of running.keys()) if (!duties.has(name) || !leases.holds(name)) stop(name);
-    for (const [name, start] of duties) if (leases.holds(name) && !running.has(name) && !stopping.has(name)) running.set(name, start());
+    for (const [name, start] of duties)
+      if (leases.holds(name) && !running.has(name) && !stopping.has(name)) running.set(name, start());
     return LEASE_RENEWAL;
   });
   const subscriptions = [

@@ -1,4 +1,5 @@
 import { eq } from "drizzle-orm";
+import { z } from "zod";
 import { wholeNumberFrom } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
 import { mailboxes } from "../db/schema/mailboxes.ts";
@@ -7,7 +8,6 @@ import type { Store } from "../db/store.ts";
 import type { Flow } from "../flow/flow.ts";
 import { saveEnvironmentMailbox } from "../mailbox/accounts.ts";
 import { createFlow, publishFlow } from "../runs/versions.ts";
-import { z } from "zod";
 
 /** The file as it was last published, so that a restart does not undo what people have published since. */
 const flowFile = defineSetting("flow-file", z.string().default(""));
@@ -27,8 +27,13 @@ export function applyEnvironment(store: Store, flow?: Flow): Promise<void> {
         remedy: "Set SORTROOM_ADDRESS, SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, or import the flow in the browser.",
       });
     }
-    if (!mailbox.flowId) await store.db.update(mailboxes).set({ flowId: await createFlow(store, flow, AUTHOR) }).where(eq(mailboxes.id, mailbox.id));
-    else if ((await flowFile.get(store)) !== JSON.stringify(flow)) await publishFlow(store, mailbox.flowId, flow, AUTHOR);
+    if (!mailbox.flowId)
+      await store.db
+        .update(mailboxes)
+        .set({ flowId: await createFlow(store, flow, AUTHOR) })
+        .where(eq(mailboxes.id, mailbox.id));
+    else if ((await flowFile.get(store)) !== JSON.stringify(flow))
+      await publishFlow(store, mailbox.flowId, flow, AUTHOR);
     await flowFile.set(store, JSON.stringify(flow));
   }, "environment");
 }

@@ -18,13 +18,19 @@ export interface MailboxHealth {
 
 /** Health rests on the last good sync, so a watcher that hangs or is gone shows too. */
 export async function health(store: Store): Promise<{ healthy: boolean; mailboxes: MailboxHealth[] }> {
-  const all = (await store.db.select().from(mailboxes).orderBy(mailboxes.id)).map(({ id, address, source, lastSyncAt, createdAt, problem }) => {
-    const sample = source === "sample";
-    const overdue = !sample && Date.now() - (lastSyncAt ?? createdAt) > SYNC_OVERDUE;
-    const shown = problem ?? (overdue ? NOT_SYNCING : null);
-    return { id, address, sample, lastSyncAt, problem: shown, healthy: sample || (lastSyncAt !== null && !shown) };
-  });
+  const all = (await store.db.select().from(mailboxes).orderBy(mailboxes.id)).map(
+    ({ id, address, source, lastSyncAt, createdAt, problem }) => {
+      const sample = source === "sample";
+      const overdue = !sample && Date.now() - (lastSyncAt ?? createdAt) > SYNC_OVERDUE;
+      const shown = problem ?? (overdue ? NOT_SYNCING : null);
+      return { id, address, sample, lastSyncAt, problem: shown, healthy: sample || (lastSyncAt !== null && !shown) };
+    },
+  );
   return { healthy: all.every(({ healthy }) => healthy), mailboxes: all };
 }
 
-const NOT_SYNCING: Problem = { code: "not-syncing", message: "The mailbox has not synced for over five minutes.", remedy: "Check that a Sortroom worker is running." };
+const NOT_SYNCING: Problem = {
+  code: "not-syncing",
+  message: "The mailbox has not synced for over five minutes.",
+  remedy: "Check that a Sortroom worker is running.",
+};

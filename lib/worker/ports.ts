@@ -1,14 +1,18 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { prepared } from "../db/query.ts";
-import { sql } from "drizzle-orm";
 import { senderRules } from "../db/schema/conversations.ts";
 import type { Store } from "../db/store.ts";
 import type { PortsFor } from "../runs/scope.ts";
 import type { Ports } from "../steps/ports.ts";
 import { SERVICES } from "./all-services.ts";
 
-const rulesFor = prepared((db) => db.select().from(senderRules).where(eq(senderRules.address, sql.placeholder("address"))));
+const rulesFor = prepared((db) =>
+  db
+    .select()
+    .from(senderRules)
+    .where(eq(senderRules.address, sql.placeholder("address"))),
+);
 
 export function portsFor(store: Store): PortsFor {
   return async (scope) => {
@@ -17,13 +21,19 @@ export function portsFor(store: Store): PortsFor {
     if (!ports.model && !ports.agent) return ports;
     const [rules] = await rulesFor(store, { address: scope.address });
     // The ports stay, and refuse: with none, `classify` would take "otherwise", which may send a reply.
-    return rules?.noModel ? { ...ports, model: ports.model && refusing(ports.model), agent: ports.agent && refusing(ports.agent) } : ports;
+    return rules?.noModel
+      ? { ...ports, model: ports.model && refusing(ports.model), agent: ports.agent && refusing(ports.agent) }
+      : ports;
   };
 }
 
 function refusing<Port extends object>(port: Port): Port {
   const refuse = async () => {
-    throw new SortroomError("forbidden", { code: "sender-no-model", message: "This sender's mail is never shown to a model.", remedy: "Write the reply yourself." });
+    throw new SortroomError("forbidden", {
+      code: "sender-no-model",
+      message: "This sender's mail is never shown to a model.",
+      remedy: "Write the reply yourself.",
+    });
   };
   return new Proxy(port, { get: (_port, name) => (name in port ? refuse : undefined) });
 }

@@ -37,6 +37,7 @@ export async function startWorker(store: Store): Promise<{ stop(): Promise<void>
 async function followUp(store: Store, draftId: string) {
   const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
-  if (draft.status === "sent" && draft.runId) await continueAfterDelivery(store, draft.runId, draft.step, portsFor(store));
+  if (draft.status === "sent" && draft.runId)
+    await continueAfterDelivery(store, draft.runId, draft.step, portsFor(store));
   if (draft.decidedBy) for (const service of SERVICES) await service.onDecision?.(store, draft);
 }

@@ -7,7 +7,10 @@ import { portsFor } from "../../worker/ports.ts";
 import { type Call, defineOperation, requireVisible } from "../operation.ts";
 import { replyText } from "./drafts.ts";
 
-const seen = z.object({ id: z.string(), latestMessageId: z.string().optional().describe("The newest mail that you read") });
+const seen = z.object({
+  id: z.string(),
+  latestMessageId: z.string().optional().describe("The newest mail that you read"),
+});
 
 async function visible(id: string, { store, actor }: Call) {
   return requireVisible(actor, await conversationById(store, id), "conversation");
@@ -51,10 +54,15 @@ export const reopenConversation = defineOperation({
 });
 
 export const redoRun = defineOperation({
-  summary: "Runs a conversation's flow again from a step, by default its last, with a note for the model. Its drafts become stale.",
+  summary:
+    "Runs a conversation's flow again from a step, by default its last, with a note for the model. Its drafts become stale.",
   scope: "approve",
   route: "POST /runs/:id/redo",
-  input: z.object({ id: z.string(), position: z.number().int().min(0).optional(), note: z.string().max(4000).optional() }),
+  input: z.object({
+    id: z.string(),
+    position: z.number().int().min(0).optional(),
+    note: z.string().max(4000).optional(),
+  }),
   audit: ({ id, position }) => ({ id, position }),
   async run({ id, position, note }, call) {
     const { store, actor } = call;

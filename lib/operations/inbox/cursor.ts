@@ -9,7 +9,12 @@ export function before(cursor: string | undefined, time: Column, id: Column): SQ
 }
 
 /** `rows` holds one more than `limit` if there is a next page. */
-export function pageOf<Row extends { id: string }>(rows: Row[], limit: number, total: number | undefined, timeOf: (row: Row) => number): Page<Row> {
+export function pageOf<Row extends { id: string }>(
+  rows: Row[],
+  limit: number,
+  total: number | undefined,
+  timeOf: (row: Row) => number,
+): Page<Row> {
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return { items: rows.slice(0, limit), total: total ?? 0, next: last ? `${timeOf(last)}_${last.id}` : null };
 }

@@ -28,24 +28,37 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
 /** Only someone at a page can press undo. */
 const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
 
-export const approveDraft = decision("approve", "Approves this revision. It is not sent yet: its status becomes `sent` when the server accepts it.", (draft, call) =>
-  outbox.approveDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+export const approveDraft = decision(
+  "approve",
+  "Approves this revision. It is not sent yet: its status becomes `sent` when the server accepts it.",
+  (draft, call) => outbox.approveDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
 );
 
-export const undoApproval = decision("undo", "Takes back an approval, if sending has not begun.", (draft, { store }) => outbox.undoApproval(store, draft));
-
-export const rejectDraft = decision("reject", "Rejects a draft. Its mail goes to a person.", (draft, { store, actor }) => rejectProposal(store, draft, authorOf(actor)));
-
-export const retryDraft = decision("retry", "Approves a failed or unknown send again. If an unknown one did arrive, it arrives twice.", (draft, call) =>
-  outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+export const undoApproval = decision("undo", "Takes back an approval, if sending has not begun.", (draft, { store }) =>
+  outbox.undoApproval(store, draft),
 );
 
-export const markDraftSent = decision("mark-sent", "Records that a send whose outcome was unknown did arrive.", (seenDraft, { store }) =>
-  store.transaction(async () => {
-    const draft = await outbox.decide(store, seenDraft, ["unknown"], () => ({ problem: null }));
-    await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
-    return draftById(store, draft.id);
-  }),
+export const rejectDraft = decision(
+  "reject",
+  "Rejects a draft. Its mail goes to a person.",
+  (draft, { store, actor }) => rejectProposal(store, draft, authorOf(actor)),
+);
+
+export const retryDraft = decision(
+  "retry",
+  "Approves a failed or unknown send again. If an unknown one did arrive, it arrives twice.",
+  (draft, call) => outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+);
+
+export const markDraftSent = decision(
+  "mark-sent",
+  "Records that a send whose outcome was unknown did arrive.",
+  (seenDraft, { store }) =>
+    store.transaction(async () => {
+      const draft = await outbox.decide(store, seenDraft, ["unknown"], () => ({ problem: null }));
+      await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
+      return draftById(store, draft.id);
+    }),
 );
 
 export const editDraft = defineOperation({
@@ -61,7 +74,11 @@ export const editDraft = defineOperation({
   async run({ id, revision, ...edit }, { store, actor }) {
     const draft = requireVisible(actor, await draftById(store, id), "draft");
     if (draft.kind !== "reply" && edit.cc?.length) {
-      throw new SortroomError("invalid", { code: "cc-only-on-replies", message: "Only a reply can have more recipients.", remedy: "Remove them." });
+      throw new SortroomError("invalid", {
+        code: "cc-only-on-replies",
+        message: "Only a reply can have more recipients.",
+        remedy: "Remove them.",
+      });
     }
     return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
   },

@@ -19,9 +19,14 @@ export const listConversations = defineOperation({
     const matching = await matchingMessages(store, q);
     const wanted = and(
       visibleTo(actor, conversations.mailboxId),
-      place && and(eq(conversations.place, place), or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, Date.now()))),
+      place &&
+        and(
+          eq(conversations.place, place),
+          or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, Date.now())),
+        ),
       mailboxId ? eq(conversations.mailboxId, mailboxId) : undefined,
-      matching && inArray(conversations.id, store.db.select({ id: messages.conversationId }).from(messages).where(matching)),
+      matching &&
+        inArray(conversations.id, store.db.select({ id: messages.conversationId }).from(messages).where(matching)),
     );
     const rows = await store.db
       .select({
@@ -54,9 +59,19 @@ export const listMessages = defineOperation({
   input: z.object({ q, ...paging }),
   async run({ q, limit, cursor }, { store, actor }) {
     // A literal, so that the partial index applies.
-    const wanted = and(sql`${messages.direction} = 'in'`, visibleTo(actor, messages.mailboxId), await matchingMessages(store, q));
+    const wanted = and(
+      sql`${messages.direction} = 'in'`,
+      visibleTo(actor, messages.mailboxId),
+      await matchingMessages(store, q),
+    );
     const rows = await store.db
-      .select({ id: messages.id, conversationId: messages.conversationId, subject: messages.subject, from: messages.from, receivedAt: messages.receivedAt })
+      .select({
+        id: messages.id,
+        conversationId: messages.conversationId,
+        subject: messages.subject,
+        from: messages.from,
+        receivedAt: messages.receivedAt,
+      })
       .from(messages)
       .where(and(wanted, before(cursor, messages.receivedAt, messages.id)))
       .orderBy(desc(messages.receivedAt), desc(messages.id))

@@ -21,7 +21,9 @@ export const getConversation = defineOperation({
       .from(messages)
       .where(eq(messages.conversationId, id))
       .orderBy(messages.receivedAt, messages.id);
-    const latest = thread.find((message) => message.id === conversation.unanswered.at(-1)) ?? thread.findLast(({ direction }) => direction === "in");
+    const latest =
+      thread.find((message) => message.id === conversation.unanswered.at(-1)) ??
+      thread.findLast(({ direction }) => direction === "in");
     const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
     return {
       ...conversation,
@@ -30,9 +32,21 @@ export const getConversation = defineOperation({
       signature: mailbox.settings.signature,
       /** Pass it back with a decision, which is refused if more mail has come since. */
       latestMessageId: latest?.id,
-      messages: thread.map(({ mail: { from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc }, ...message }) => ({
-        ...message, from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc,
-      })),
+      messages: thread.map(
+        ({ mail: { from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc }, ...message }) => ({
+          ...message,
+          from,
+          to,
+          cc,
+          subject,
+          text,
+          newText,
+          hasHtml,
+          attachments,
+          automated,
+          dmarc,
+        }),
+      ),
       drafts: await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id),
       run: run ? { ...run, state: undefined, path: undefined, trace: run.state.trace } : null,
     };
@@ -62,7 +76,10 @@ export const getAttachment = defineOperation({
 });
 
 async function contentOf(id: string, { store, actor }: Call) {
-  const [row] = await store.db.select({ mailboxId: messages.mailboxId, source: messages.source }).from(messages).where(eq(messages.id, id));
+  const [row] = await store.db
+    .select({ mailboxId: messages.mailboxId, source: messages.source })
+    .from(messages)
+    .where(eq(messages.id, id));
   const { source } = requireVisible(actor, row, "mail");
   if (!source) throw notFound("mail");
   const { readContent } = await import("../../mail/content.ts");

@@ -22,7 +22,9 @@ export const getStatus = defineOperation({
       .from(conversations)
       .where(and(among(conversations.place, [...OPEN_PLACES]), awake, visibleTo(actor, conversations.mailboxId)))
       .groupBy(conversations.place);
-    const counts = Object.fromEntries(OPEN_PLACES.map((place) => [place, rows.find((row) => row.place === place)?.total ?? 0]));
+    const counts = Object.fromEntries(
+      OPEN_PLACES.map((place) => [place, rows.find((row) => row.place === place)?.total ?? 0]),
+    );
     return {
       counts: counts as Record<(typeof OPEN_PLACES)[number], number>,
       mailboxes: (await health(store)).mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true),
