@@ -37,7 +37,7 @@ export function openSqlite(file: string): Driver {
     return transact(async () => run(writing(text), values));
   }
 
-  const proxy = drizzle(async (text, parameters) => ({ rows: await execute(text, parameters) }), {
+  const proxy = drizzle(async (text, parameters) => ({ rows: await execute(text, parameters) }), undefined, {
     casing: "snake_case",
   });
   const db = proxy as unknown as Db;

@@ -1,3 +1,15 @@
+import { modelOf } from "../../models/models.ts";
+import { modelPort } from "../model-port.ts";
 import type { Service } from "../service.ts";
 
-export const modelsService: Service = {};
+export const modelsService: Service = {
+  async ports(store, { mailbox, runId }) {
+    const model = await modelOf(store);
+    return model ? { model: modelPort(model, { mailboxId: mailbox.id, runId }) } : {};
+  },
+  /** A mistake in the environment's model stops the start, not the first mail. */
+  async start(store) {
+    await (await modelOf(store))?.warmUp();
+    return async () => {};
+  },
+};
