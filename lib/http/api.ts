@@ -25,7 +25,7 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
 
   api.get("/api/health", async (context) => {
     const ok = isUp() && (await health(store)).healthy;
-    return context.json({ healthy }, ok ? 200 : 503);
+    return context.json({ ok }, ok ? 200 : 503);
   });
   api.use("/api/*", sameOriginOnly(store.config.url));
   api.route("/api/auth", signInRoutes(store));

@@ -1,6 +1,4 @@
-import { eq } from "drizzle-orm";
 import { isSortroomError, notFound, type Problem, SortroomError } from "../base/errors.ts";
-import { newId } from "../base/id.ts";
 import { backOff, MINUTE, SECOND } from "../base/time.ts";
 import { placeConversations } from "../db/places.ts";
 import { conversationById, mailboxById, mailsById, runById, runsById } from "../db/rows.ts";
