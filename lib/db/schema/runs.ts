@@ -42,7 +42,7 @@ export const mailboxTasks = table(
     mailboxId: text().notNull(),
     /** The row in `messages`. */
     messageId: text().notNull(),
-    action: json<MailboxAction | { type: "file-sent" }>().notNull(),
+    action: json<MailboxAction | { type: "file-sent" } | { type: "archive" }>().notNull(),
     attempts: integer().notNull().default(0),
   },
   (task) => [index("mailbox_tasks_mailbox").on(task.mailboxId, task.id)],

@@ -1,0 +1,106 @@
+import { and, eq } from "drizzle-orm";
+import { SortroomError } from "../base/errors.ts";
+import { type Login, type Mailbox, mailboxAccounts, type Server } from "../db/schema/mailboxes.ts";
+import { perStore, type Store } from "../db/store.ts";
+import type { SmtpAccount } from "../outbox/smtp.ts";
+import { refreshTokens, type Tokens } from "./oauth.ts";
+import { domainOf } from "../mail/address.ts";
+import { isLoopback, providerAt } from "./providers.ts";
+
+export { saveEnvironmentMailbox } from "./environment.ts";
+
+export interface Account {
+  imap: Server;
+  smtp: Server;
+  login: Login;
+}
+
+/** A server, with what opens it right now. */
+export interface Access extends Server {
+  secret: { password: string } | { accessToken: string };
+}
+
+export async function smtpAccountOf(store: Store, mailbox: Mailbox): Promise<SmtpAccount> {
+  return toSmtpAccount(await accessTo(store, mailbox.id, "smtp"), mailbox.settings.sendsPerMinute);
+}
+
+export function toSmtpAccount({ host, port, tls, user, secret }: Access, sendsPerMinute?: number | null): SmtpAccount {
+  const provider = providerAt(host);
+  const auth = "password" in secret ? { user, pass: secret.password } : { user, ...secret };
+  return {
+    host,
+    port,
+    security: tls ? "tls" : isLoopback(host) ? "none" : "starttls",
+    auth: user ? auth : undefined,
+    connections: provider?.smtpConnections,
+    perMinute: sendsPerMinute ?? provider?.sendsPerMinute,
+    perDay: provider?.sendsPerDay?.[provider.domains.includes(domainOf(user)) ? "personal" : "business"],
+  };
+}
+
+export async function saveAccount(store: Store, mailboxId: string, { imap, smtp, login }: Account): Promise<void> {
+  const method = login.type === "oauth" ? login.client.provider : login.type;
+  const set = { imap, smtp, method, login: store.vault.seal(JSON.stringify(login)) };
+  await store.db
+    .insert(mailboxAccounts)
+    .values({ mailboxId, ...set })
+    .onConflictDoUpdate({ target: mailboxAccounts.mailboxId, set });
+}
+
+/** The login is null when it was sealed under another secret. */
+export async function storedAccount(store: Store, mailboxId: string) {
+  const [row] = await store.db.select().from(mailboxAccounts).where(eq(mailboxAccounts.mailboxId, mailboxId));
+  if (!row) {
+    throw new SortroomError("invalid", {
+      code: "mailbox-without-servers",
+      message: "This mailbox has no mail server behind it.",
+      remedy: "Connect a mailbox of your own under Settings, Mailboxes.",
+    });
+  }
+  const opened = store.vault.open(row.login);
+  return { ...row, sealed: row.login, login: opened === null ? null : (JSON.parse(opened) as Login) };
+}
+
+export function loginLost(): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "login-lost",
+    message: "The saved sign-in cannot be read, because it was stored under another SORTROOM_SECRET.",
+    remedy: "Enter the password or sign in again under Settings, Mailboxes.",
+  });
+}
+
+export async function accessTo(store: Store, mailboxId: string, protocol: "imap" | "smtp"): Promise<Access> {
+  const { login, sealed, [protocol]: server } = await storedAccount(store, mailboxId);
+  if (!login) throw loginLost();
+  if (login.type === "password") return { ...server, secret: { password: login[protocol] } };
+  return { ...server, secret: { accessToken: await accessToken(store, mailboxId, login, sealed) } };
+}
+
+const tokenCache = perStore(() => new Map<string, Promise<Tokens | undefined>>());
+
+/** After a server refused the token, or a new sign-in replaced it. */
+export function forgetAccessToken(store: Store, mailboxId: string): void {
+  tokenCache(store).delete(mailboxId);
+}
+
+/** Callers queue behind one another, so that connections made together share one refresh. */
+async function accessToken(store: Store, mailboxId: string, login: Login & { type: "oauth" }, sealed: string) {
+  const previous = tokenCache(store).get(mailboxId);
+  const current = (async () => {
+    const known = await previous;
+    if (known && known.freshUntil > Date.now()) return known;
+    const tokens = await refreshTokens(store.config, login.client, login.refreshToken);
+    if (tokens.refreshToken) {
+      await store.db
+        .update(mailboxAccounts)
+        .set({ login: store.vault.seal(JSON.stringify({ ...login, refreshToken: tokens.refreshToken })) })
+        .where(and(eq(mailboxAccounts.mailboxId, mailboxId), eq(mailboxAccounts.login, sealed)));
+    }
+    return tokens;
+  })();
+  tokenCache(store).set(
+    mailboxId,
+    current.catch(() => undefined),
+  );
+  return (await current).accessToken;
+}

@@ -1,0 +1,133 @@
+import type { ImapFlow } from "imapflow";
+import type { Problem } from "../base/errors.ts";
+import { MAX_MAIL_BYTES } from "../mail/limits.ts";
+import type { Unread } from "./cursor.ts";
+import { confirmed } from "./imap.ts";
+import { fetchUids } from "./listing.ts";
+
+export interface Fetched {
+  /** Null when the mail was not fetched: it is over the size limit, or there is a `problem`. */
+  source: Buffer | null;
+  /** Its headers, when there is no `source`. */
+  head?: Buffer;
+  problem?: Problem;
+  direction: "in" | "out";
+  history: boolean;
+  receivedAt: number;
+  location: { folder: string; uidValidity: string; uid: number } | null;
+}
+
+/** A selected folder. */
+export interface Origin {
+  client: ImapFlow;
+  direction: Fetched["direction"];
+}
+
+export interface Wanted<From extends Origin = Origin> extends Unread {
+  from: From;
+  /** The server has failed to hand it over too often. */
+  unfetchable?: boolean;
+}
+
+const BATCH_COUNT = 250;
+const BATCH_BYTES = 8 * 1024 * 1024;
+const HEAD_BYTES = 64 * 1024;
+
+/** Hands over the mail in bounded batches, and fetches the next one while `keep` stores the last. */
+export async function inBatches<Item extends Wanted>(
+  wanted: Item[],
+  keep: (fetched: Fetched[], batch: Item[]) => Promise<void>,
+  fetch: (batch: Item[]) => Promise<Fetched[]> = fetchBatch,
+): Promise<void> {
+  let keeping: Promise<void> = Promise.resolve();
+  for (const batch of split(wanted)) {
+    const fetching = fetch(batch);
+    // Both must end before either's failure is passed on, or a retry could overtake the batch being stored.
+    await Promise.allSettled([fetching, keeping]);
+    await keeping;
+    const fetched = await fetching;
+    // Storing hardly yields, so the next request gets a turn to leave first.
+    keeping = new Promise(setImmediate).then(() => keep(fetched, batch));
+  }
+  await keeping;
+}
+
+function* split<Item extends Wanted>(wanted: Item[]): Generator<Item[]> {
+  let batch: Item[] = [];
+  let bytes = 0;
+  for (const mail of wanted) {
+    const size = isFetchable(mail) ? mail.size : HEAD_BYTES;
+    if (batch.length === BATCH_COUNT || (batch.length > 0 && bytes + size > BATCH_BYTES)) {
+      yield batch;
+      batch = [];
+      bytes = 0;
+    }
+    batch.push(mail);
+    bytes += size;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** Interleaves two folders by time, each in its own order, so that a reply follows the mail that it answers. */
+export function byArrival<Item extends Wanted>(received: Item[] = [], sent: Item[] = []): Item[] {
+  const merged: Item[] = [];
+  let next = 0;
+  for (const mail of received) {
+    for (let reply = sent[next]; reply && reply.arrivedAt < mail.arrivedAt; reply = sent[++next]) merged.push(reply);
+    merged.push(mail);
+  }
+  return merged.concat(sent.slice(next));
+}
+
+/** Mail that was deleted since it was listed is left out. */
+export async function fetchBatch(batch: Wanted[]): Promise<Fetched[]> {
+  const folders = [...Map.groupBy(batch, ({ from }) => from)];
+  const bytes = new Map((await Promise.all(folders.map(([from, mails]) => fetchBytes(from, mails)))).flat());
+  return batch.flatMap((mail): Fetched[] => {
+    const { client, direction } = mail.from;
+    const { path, uidValidity } = confirmed(client, client.mailbox);
+    const location = { folder: path, uidValidity: String(uidValidity), uid: mail.uid };
+    const facts = { direction, history: mail.history, receivedAt: Math.min(mail.arrivedAt, Date.now()), location };
+    if (mail.unfetchable) return [{ ...facts, source: null, ...placeholder(location) }];
+    const source = bytes.get(mail);
+    if (!source) return [];
+    return [isFetchable(mail) ? { ...facts, source } : { ...facts, source: null, head: headOf(source) }];
+  });
+}
+
+async function fetchBytes({ client }: Origin, mails: Wanted[]) {
+  const uidsOf = (some: Wanted[]) => some.map(({ uid }) => uid);
+  const oversized = mails.filter((mail) => !isFetchable(mail) && !mail.unfetchable);
+  const rows = [
+    ...(await fetchUids(client, uidsOf(mails.filter(isFetchable)), { uid: true, source: true })),
+    ...(await fetchUids(client, uidsOf(oversized), { uid: true, source: { maxLength: HEAD_BYTES } })),
+  ];
+  const sources = new Map(rows.map(({ uid, source }) => [uid, source]));
+  const missing = uidsOf(mails.filter(({ uid, unfetchable }) => !unfetchable && !sources.has(uid)));
+  if (missing.length > 0) {
+    // Some servers say OK and leave out a mail that they cannot read just now. That must not pass for a deletion.
+    await client.noop();
+    confirmed(client, (await fetchUids(client, missing, { uid: true })).length === 0);
+  }
+  return mails.map((mail) => [mail, sources.get(mail.uid)] as const);
+}
+
+function isFetchable(mail: Wanted): boolean {
+  return mail.size <= MAX_MAIL_BYTES && !mail.unfetchable;
+}
+
+function headOf(start: Buffer): Buffer {
+  const end = start.indexOf("\r\n\r\n");
+  return end < 0 ? start : start.subarray(0, end + 4);
+}
+
+function placeholder({ folder, uidValidity, uid }: NonNullable<Fetched["location"]>) {
+  const problem: Problem = {
+    code: "mail-unfetchable",
+    message: `The mail server keeps failing to hand over message ${uid} in ${folder}.`,
+    remedy: "Open it in your mail program. Later mail is not held up.",
+    values: { folder, uid },
+  };
+  const head = Buffer.from(`Message-ID: <${uidValidity}.${uid}@sortroom.invalid>\r\nSubject: UID ${uid}\r\n\r\n`);
+  return { head, problem };
+}

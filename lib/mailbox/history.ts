@@ -1,0 +1,56 @@
+import type { ImapFlow } from "imapflow";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { byArrival, type Fetched, inBatches, type Wanted } from "./batches.ts";
+import { loadCursor } from "./cursor.ts";
+import { connectMailbox, findFolders } from "./imap.ts";
+import { listSince } from "./listing.ts";
+import { explainImap } from "./health.ts";
+
+export interface HistoryProgress {
+  done: number;
+  total: number;
+}
+
+/**
+ * Hands over what INBOX and Sent hold from `since` on, oldest first, as history. It changes nothing on the server.
+ * Mail that the watcher has not reached yet is left to it, because history is never answered.
+ */
+export async function fetchHistory(
+  store: Store,
+  mailbox: Mailbox,
+  since: number,
+  keep: (fetched: Fetched[], progress: HistoryProgress) => Promise<void>,
+): Promise<HistoryProgress> {
+  const session = new AbortController();
+  const connect = () => connectMailbox(store, mailbox.id, { signal: session.signal });
+
+  async function list(client: ImapFlow, direction: "in" | "out", path: string): Promise<Wanted[]> {
+    const { uidValidity } = await client.mailboxOpen(path, { readOnly: true });
+    const cursor = await loadCursor(store, mailbox.id, path);
+    const lastUid = cursor?.uidValidity === String(uidValidity) ? cursor.lastUid : undefined;
+    const from = { client, direction };
+    return (await listSince(client, since))
+      .filter(({ uid, arrivedAt }) => (lastUid === undefined ? arrivedAt < mailbox.createdAt : uid <= lastUid))
+      .map((mail) => ({ ...mail, from, history: true }));
+  }
+
+  try {
+    const client = await connect();
+    const { sent } = await findFolders(client, mailbox.settings.folders);
+    const wanted = byArrival(await list(client, "in", "INBOX"), sent ? await list(await connect(), "out", sent) : []);
+    const progress = { done: 0, total: wanted.length };
+    // Either connection may have nothing to fetch for minutes, and would be taken for dead.
+    const clients = new Set(wanted.map(({ from }) => from.client));
+    await inBatches(wanted, async (fetched, batch) => {
+      progress.done += batch.length;
+      await keep(fetched, { ...progress });
+      await Promise.all([...clients].map((one) => one.noop()));
+    });
+    return progress;
+  } catch (error) {
+    throw await explainImap(store, mailbox.id, error);
+  } finally {
+    session.abort();
+  }
+}

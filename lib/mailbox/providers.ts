@@ -1,0 +1,103 @@
+import type { OAuthClient, Server } from "../db/schema/mailboxes.ts";
+
+export type Endpoint = Omit<Server, "user">;
+
+export interface Provider {
+  id: "gmail" | "microsoft" | "seznam" | "fastmail" | "icloud";
+  name: string;
+  domains: string[];
+  /** Matches its MX hosts, which give away a customer's own domain, and its IMAP and SMTP hosts. */
+  hosts: RegExp;
+  imap: Endpoint;
+  smtp: Endpoint;
+  /** What it accepts in place of OAuth. */
+  password: "account" | "app" | "none";
+  oauth?: OAuthClient["provider"];
+  /** It files a copy of whatever leaves through its SMTP server. */
+  filesSent: boolean;
+  smtpConnections: number;
+  sendsPerMinute: number;
+  /** For addresses in its own domains, and in a customer's. */
+  sendsPerDay?: { personal: number; business: number };
+}
+
+export const overTls = (host: string, port: number): Endpoint => ({ host, port, tls: true });
+export const submission = (host: string): Endpoint => ({ host, port: 587, tls: false });
+
+/** Microsoft publishes its rate. The others publish none by the minute, so theirs is a cautious guess. */
+export const PROVIDERS: Provider[] = [
+  {
+    id: "gmail",
+    name: "Gmail",
+    domains: ["gmail.com", "googlemail.com"],
+    hosts: /(^|\.)(gmail|google|googlemail)\.com$/,
+    imap: overTls("imap.gmail.com", 993),
+    smtp: overTls("smtp.gmail.com", 465),
+    password: "app",
+    oauth: "google",
+    filesSent: true,
+    smtpConnections: 2,
+    sendsPerMinute: 20,
+    sendsPerDay: { personal: 500, business: 2000 },
+  },
+  {
+    id: "microsoft",
+    name: "Microsoft 365",
+    domains: ["outlook.com", "outlook.cz", "hotmail.com", "hotmail.cz", "live.com", "msn.com"],
+    hosts: /(^|\.)(outlook\.com|office365\.com|mx\.microsoft)$/,
+    imap: overTls("outlook.office365.com", 993),
+    smtp: submission("smtp.office365.com"),
+    password: "none",
+    oauth: "microsoft",
+    filesSent: true,
+    // The limit is three, and the person's own mail program may need one.
+    smtpConnections: 2,
+    sendsPerMinute: 30,
+    sendsPerDay: { personal: 10_000, business: 10_000 },
+  },
+  {
+    id: "seznam",
+    name: "Seznam.cz",
+    domains: ["seznam.cz", "email.cz", "post.cz", "spoluzaci.cz"],
+    hosts: /(^|\.)seznam\.cz$/,
+    imap: overTls("imap.seznam.cz", 993),
+    smtp: overTls("smtp.seznam.cz", 465),
+    password: "account",
+    filesSent: false,
+    smtpConnections: 2,
+    sendsPerMinute: 20,
+  },
+  {
+    id: "fastmail",
+    name: "Fastmail",
+    domains: ["fastmail.com", "fastmail.fm"],
+    hosts: /(^|\.)(fastmail|messagingengine)\.com$/,
+    imap: overTls("imap.fastmail.com", 993),
+    smtp: overTls("smtp.fastmail.com", 465),
+    password: "app",
+    filesSent: false,
+    smtpConnections: 2,
+    sendsPerMinute: 30,
+  },
+  {
+    id: "icloud",
+    name: "iCloud",
+    domains: ["icloud.com", "me.com", "mac.com"],
+    hosts: /(^|\.)(icloud|me)\.com$/,
+    imap: overTls("imap.mail.me.com", 993),
+    smtp: submission("smtp.mail.me.com"),
+    password: "app",
+    filesSent: false,
+    smtpConnections: 2,
+    sendsPerMinute: 20,
+  },
+];
+
+export function providerAt(host: string): Provider | undefined {
+  return PROVIDERS.find(({ hosts }) => hosts.test(host.toLowerCase()));
+}
+
+/** The only place where a password may travel unencrypted. */
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host);
+}

@@ -1,0 +1,45 @@
+import { and, eq, gt } from "drizzle-orm";
+import { newId } from "../base/id.ts";
+import { among } from "../db/query.ts";
+import { conversations, messages } from "../db/schema/conversations.ts";
+import { type Mailbox, unsettledMessages } from "../db/schema/mailboxes.ts";
+import { mailboxTasks } from "../db/schema/runs.ts";
+import type { Store } from "../db/store.ts";
+
+/** Call it before a batch is stored. The function that it returns, called after, notes the batch's received mail. */
+export function noteUnsettled(store: Store, mailbox: Mailbox): () => Promise<void> {
+  if (mailbox.settings.whenSettled === "nothing") return async () => {};
+  const before = newId();
+  return async () => {
+    const stored = await store.db
+      .select({ messageId: messages.id, mailboxId: messages.mailboxId, conversationId: messages.conversationId })
+      .from(messages)
+      .where(
+        and(
+          gt(messages.id, before),
+          eq(messages.mailboxId, mailbox.id),
+          eq(messages.direction, "in"),
+          eq(messages.history, false),
+        ),
+      );
+    await store.insertAll(unsettledMessages, stored);
+  };
+}
+
+/** Turns the mail of conversations that are now done into tasks. */
+export async function queueSettled(store: Store, mailbox: Mailbox): Promise<void> {
+  const type = mailbox.settings.whenSettled;
+  if (type === "nothing") return;
+  const settled = await store.db
+    .select({ messageId: unsettledMessages.messageId })
+    .from(unsettledMessages)
+    .innerJoin(conversations, eq(conversations.id, unsettledMessages.conversationId))
+    .where(and(eq(unsettledMessages.mailboxId, mailbox.id), eq(conversations.place, "done")));
+  if (settled.length === 0) return;
+  const ids = settled.map(({ messageId }) => messageId);
+  const tasks = ids.map((messageId) => ({ id: newId(), mailboxId: mailbox.id, messageId, action: { type }, attempts: 0 }));
+  await store.transaction(async () => {
+    await store.insertAll(mailboxTasks, tasks);
+    await store.db.delete(unsettledMessages).where(among(unsettledMessages.messageId, ids));
+  });
+}

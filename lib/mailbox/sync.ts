@@ -1,0 +1,75 @@
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { byArrival, type Fetched, fetchBatch, inBatches, type Wanted } from "./batches.ts";
+import { type Cursor, saveCursor } from "./cursor.ts";
+import type { FolderReader } from "./folder-reader.ts";
+import { isBusy } from "./problems.ts";
+import { noteUnsettled } from "./settled.ts";
+
+/** Parses the batch, then stores it and calls `saveCursor` in one transaction. */
+export type Receive = (fetched: Fetched[], saveCursor: () => Promise<void>) => Promise<void>;
+
+export interface Sync {
+  store: Store;
+  mailbox: Mailbox;
+  receive: Receive;
+  /** The UIDs of the Sent copies that this watcher filed, which need no fetching. */
+  filed: Set<string>;
+  /** How often fetching has failed, by message. It outlives the connection, which a damaged mail can end. */
+  failures: Map<string, number>;
+}
+
+type Item = Wanted<FolderReader>;
+
+const MAX_FETCH_FAILURES = 5;
+
+export const uidKey = (path: string, uidValidity: string | bigint, uid: number) => `${uidValidity} ${uid} ${path}`;
+
+/** Stores whatever is new in the folders, in the order in which it happened. */
+export async function syncFolders(sync: Sync, readers: FolderReader[], thorough: boolean): Promise<void> {
+  const { store, mailbox, receive, filed, failures } = sync;
+  const looks = await Promise.all(readers.map(async (from) => ({ from, ...(await from.look(thorough)) })));
+  const ends = new Map(looks.map(({ from, end }) => [from, end]));
+  const keyOf = ({ from, uid }: Item) => uidKey(from.path, ends.get(from)?.uidValidity ?? "", uid);
+  const wanted = byArrival(
+    ...looks.map(({ from, unread }) =>
+      unread.map((mail): Item => ({ ...mail, from })).filter((mail) => !filed.delete(keyOf(mail))),
+    ),
+  );
+
+  async function fetch(batch: Item[]): Promise<Fetched[]> {
+    const failed = (mail: Item) => failures.get(keyOf(mail)) ?? 0;
+    if (batch.length > 1 && failures.size > 0 && batch.some(failed)) {
+      const singly: Fetched[] = [];
+      for (const mail of batch) singly.push(...(await fetch([mail])));
+      return singly;
+    }
+    for (const mail of batch) mail.unfetchable = failed(mail) >= MAX_FETCH_FAILURES;
+    return fetchBatch(batch).catch((error) => {
+      if (!isBusy(error)) for (const mail of batch) failures.set(keyOf(mail), failed(mail) + 1);
+      throw error;
+    });
+  }
+
+  async function keep(fetched: Fetched[], batch: Item[]) {
+    const cursors = new Map<FolderReader, Cursor>();
+    for (const { from, uid } of batch) {
+      // A renumbered folder's cursor moves only at the end, so that a crash cannot make its old mail look new.
+      if (from.cursor.uidValidity === ends.get(from)?.uidValidity) cursors.set(from, { ...from.cursor, lastUid: uid });
+    }
+    const noteBatch = noteUnsettled(store, mailbox);
+    await receive(fetched, async () => {
+      for (const cursor of cursors.values()) await saveCursor(store, cursor);
+      await noteBatch();
+    });
+    for (const [from, cursor] of cursors) from.cursor = cursor;
+  }
+
+  await inBatches(wanted, keep, fetch);
+  failures.clear();
+  for (const [from, end] of ends) {
+    if (end.lastUid === from.cursor.lastUid && end.uidValidity === from.cursor.uidValidity) continue;
+    await saveCursor(store, end);
+    from.cursor = end;
+  }
+}

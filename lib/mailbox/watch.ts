@@ -1,0 +1,138 @@
+import { SortroomError } from "../base/errors.ts";
+import { startPump } from "../base/pump.ts";
+import { backOff, MINUTE, SECOND } from "../base/time.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { startChores } from "./chores.ts";
+import { type FolderReader, readFolder } from "./folder-reader.ts";
+import { explainImap, notStored, recordProblem, recordSync } from "./health.ts";
+import { connectMailbox, findFolders, STALL_TIMEOUT, supports } from "./imap.ts";
+import { isLoginProblem } from "./problems.ts";
+import { type Receive, type Sync, syncFolders } from "./sync.ts";
+
+export type { Fetched } from "./batches.ts";
+
+export interface Watcher {
+  /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
+  catchUp(): Promise<void>;
+  /** Withdraws these drafts from the Drafts folder. Returns those that a person changed there, which must not leave. */
+  release(draftIds: string[]): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+/** A dead connection shows within `poll` plus `stallTimeout`. */
+const PACE = { poll: 25 * SECOND, pollWithoutIdle: 10 * SECOND, stallTimeout: STALL_TIMEOUT, firstRetry: SECOND };
+
+/** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and does its chores on a third. */
+export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, pace = PACE): Watcher {
+  if (watched.source === "sample") return { catchUp: async () => {}, release: async () => [], stop: async () => {} };
+  const mailbox = { ...watched };
+  const sync: Sync = {
+    store,
+    mailbox,
+    receive: (fetched, saveCursor) => receive(fetched, saveCursor).catch((error) => Promise.reject(notStored(error))),
+    filed: new Set(),
+    failures: new Map(),
+  };
+  let session = new AbortController();
+  let readers: FolderReader[] = [];
+  let next: PromiseWithResolvers<void> | undefined;
+  let offline: { error: SortroomError; failures: number; retryAt: number } | undefined;
+  let pollAt = 0;
+  let stopped = false;
+
+  async function open(direction: "in" | "out", path: string) {
+    const { signal } = session;
+    const client = await connectMailbox(store, mailbox.id, { stallTimeout: pace.stallTimeout, signal });
+    client.once("close", () => signal.aborted || pump.wake());
+    readers.push(await readFolder(store, mailbox, { client, direction }, path, pump.wake));
+  }
+
+  function disconnect() {
+    session.abort();
+    if (!stopped) session = new AbortController();
+    readers = [];
+  }
+
+  async function syncOnce() {
+    const fresh = readers.length === 0;
+    const polling = Date.now() >= pollAt;
+    if (fresh) await open("in", "INBOX");
+    const [inbox, sent] = readers;
+    if (inbox && !sent && (fresh || polling)) {
+      const path = (await findFolders(inbox.client, mailbox.settings.folders)).sent;
+      if (path) await open("out", path);
+    }
+    await syncFolders(sync, readers, polling && !fresh);
+    const notified = inbox && supports(inbox.client, "IDLE");
+    if (fresh || polling) pollAt = Date.now() + (notified ? pace.poll : pace.pollWithoutIdle);
+    await recordSync(store, mailbox, fresh);
+  }
+
+  async function pass(): Promise<number> {
+    if (offline && Date.now() < offline.retryAt) return offline.retryAt - Date.now();
+    const waiting = next;
+    next = undefined;
+    const established = readers.length > 0;
+    try {
+      await syncOnce().catch((error) => {
+        // Servers end connections as a matter of routine, so only a new one that fails is a problem.
+        if (!established || stopped) throw error;
+        disconnect();
+        return syncOnce();
+      });
+    } catch (cause) {
+      disconnect();
+      return fail(cause, waiting);
+    }
+    if (!established) chores.wake();
+    offline = undefined;
+    waiting?.resolve();
+    if (!next) for (const reader of readers) reader.idle();
+    return pollAt - Date.now();
+  }
+
+  async function fail(cause: unknown, waiting: typeof next): Promise<number> {
+    const error = await explainImap(store, mailbox.id, cause).catch(notStored);
+    const failures = offline?.failures ?? 0;
+    // Providers lock an account that keeps trying a wrong password.
+    const delay = backOff(failures, pace.firstRetry, isLoginProblem(error.problem) ? 10 * MINUTE : MINUTE / 2);
+    offline = { error, failures: failures + 1, retryAt: Date.now() + delay };
+    waiting?.reject(error);
+    next?.reject(error);
+    next = undefined;
+    if (!stopped) await recordProblem(store, mailbox, error.problem);
+    return delay;
+  }
+
+  const pump = startPump("mailbox sync", pass);
+  const chores = startChores(store, mailbox, {
+    stallTimeout: pace.stallTimeout,
+    filed: sync.filed,
+    isOnline: () => readers.length > 0,
+  });
+
+  return {
+    catchUp() {
+      if (stopped || offline) return Promise.reject(offline?.error ?? notWatched());
+      next ??= Promise.withResolvers();
+      pump.wake();
+      return next.promise;
+    },
+    release: chores.release,
+    async stop() {
+      stopped = true;
+      disconnect();
+      await Promise.all([pump.stop(), chores.stop()]);
+      next?.reject(notWatched());
+    },
+  };
+}
+
+function notWatched(): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "mailbox-reconnecting",
+    message: "Sortroom is reconnecting to this mailbox.",
+    remedy: "Wait a moment.",
+  });
+}
