@@ -197,12 +197,33 @@ CREATE TABLE "flows" (
 	"created_at" bigint NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "draft_mirrors" (
+	"draft_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"revision" bigint NOT NULL,
+	"state" text NOT NULL,
+	"message_id" text NOT NULL,
+	"in_reply_to" text,
+	"digest" text NOT NULL,
+	"location" text
+);
+--> statement-breakpoint
 CREATE TABLE "folders" (
 	"mailbox_id" text NOT NULL,
 	"path" text NOT NULL,
 	"uid_validity" text NOT NULL,
 	"last_uid" bigint NOT NULL,
+	"history_until" bigint,
 	CONSTRAINT "folders_mailbox_id_path_pk" PRIMARY KEY("mailbox_id","path")
+);
+--> statement-breakpoint
+CREATE TABLE "mailbox_accounts" (
+	"mailbox_id" text PRIMARY KEY NOT NULL,
+	"imap" text NOT NULL,
+	"smtp" text NOT NULL,
+	"method" text NOT NULL,
+	"login" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "mailboxes" (
@@ -214,6 +235,12 @@ CREATE TABLE "mailboxes" (
 	"created_at" bigint NOT NULL,
 	"last_sync_at" bigint,
 	"problem" text
+);
+--> statement-breakpoint
+CREATE TABLE "unsettled_messages" (
+	"message_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "model_calls" (
@@ -321,6 +348,8 @@ CREATE INDEX "drafts_status" ON "drafts" USING btree ("status","mailbox_id","sen
 CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
+CREATE INDEX "draft_mirrors_mailbox" ON "draft_mirrors" USING btree ("mailbox_id");--> statement-breakpoint
+CREATE INDEX "unsettled_messages_mailbox" ON "unsettled_messages" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "model_calls_at" ON "model_calls" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "model_calls_run" ON "model_calls" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "mailbox_tasks_mailbox" ON "mailbox_tasks" USING btree ("mailbox_id","id");--> statement-breakpoint

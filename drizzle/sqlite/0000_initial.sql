@@ -217,12 +217,34 @@ CREATE TABLE `flows` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `draft_mirrors` (
+	`draft_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`state` text NOT NULL,
+	`message_id` text NOT NULL,
+	`in_reply_to` text,
+	`digest` text NOT NULL,
+	`location` text
+);
+--> statement-breakpoint
+CREATE INDEX `draft_mirrors_mailbox` ON `draft_mirrors` (`mailbox_id`);--> statement-breakpoint
 CREATE TABLE `folders` (
 	`mailbox_id` text NOT NULL,
 	`path` text NOT NULL,
 	`uid_validity` text NOT NULL,
 	`last_uid` integer NOT NULL,
+	`history_until` integer,
 	PRIMARY KEY(`mailbox_id`, `path`)
+);
+--> statement-breakpoint
+CREATE TABLE `mailbox_accounts` (
+	`mailbox_id` text PRIMARY KEY NOT NULL,
+	`imap` text NOT NULL,
+	`smtp` text NOT NULL,
+	`method` text NOT NULL,
+	`login` text NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `mailboxes` (
@@ -236,6 +258,13 @@ CREATE TABLE `mailboxes` (
 	`problem` text
 );
 --> statement-breakpoint
+CREATE TABLE `unsettled_messages` (
+	`message_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `unsettled_messages_mailbox` ON `unsettled_messages` (`mailbox_id`);--> statement-breakpoint
 CREATE TABLE `model_calls` (
 	`id` text PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,

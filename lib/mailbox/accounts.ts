@@ -2,9 +2,9 @@ import { and, eq } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { type Login, type Mailbox, mailboxAccounts, type Server } from "../db/schema/mailboxes.ts";
 import { perStore, type Store } from "../db/store.ts";
+import { domainOf } from "../mail/address.ts";
 import type { SmtpAccount } from "../outbox/smtp.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
-import { domainOf } from "../mail/address.ts";
 import { isLoopback, providerAt } from "./providers.ts";
 
 export { saveEnvironmentMailbox } from "./environment.ts";

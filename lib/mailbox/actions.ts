@@ -21,7 +21,8 @@ export async function changeMessage(desk: Desk, task: Task, change: Change): Pro
   const uid = await locate(client, location, task.messageId);
   if (!uid) return;
   if (change.type === "label") return addLabel(client, uid, change.label);
-  if (change.type === "mark-read") return void confirmed(client, await client.messageFlagsAdd([uid], ["\\Seen"], BY_UID));
+  if (change.type === "mark-read")
+    return void confirmed(client, await client.messageFlagsAdd([uid], ["\\Seen"], BY_UID));
   const folder = change.type === "move" ? await folderNamed(desk, change.folder) : await folderFor(desk, "archive");
   if (folder === location.folder) return;
   const moved = await move(client, uid, folder, task.messageId);

@@ -5,8 +5,8 @@ import { startPump } from "../base/pump.ts";
 import { backOff, MINUTE, SECOND } from "../base/time.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
-import { connectMailbox, type Folders, findFolders } from "./imap.ts";
 import { explainImap } from "./health.ts";
+import { connectMailbox, type Folders, findFolders } from "./imap.ts";
 import { findMirrors, releaseMirrors, updateMirrors } from "./mirrors.ts";
 import { queueSettled } from "./settled.ts";
 import { workTasks } from "./tasks.ts";
@@ -91,7 +91,8 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
       waitingSince = undefined;
       return HANG_UP_AFTER;
     } catch (error) {
-      if (!stopping.signal.aborted) log.warn({ error, mailbox: mailbox.id }, "mailbox chores failed and will be retried");
+      if (!stopping.signal.aborted)
+        log.warn({ error, mailbox: mailbox.id }, "mailbox chores failed and will be retried");
       retryAt = Date.now() + backOff(failures++, SECOND / 2, MINUTE);
       return retryAt - Date.now();
     }
@@ -103,7 +104,9 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
     pump.wake();
   }
   const followsInbox = mailbox.settings.mirrorDrafts || mailbox.settings.whenSettled !== "nothing";
-  const subscriptions = ["mailbox-tasks", ...(followsInbox ? ["inbox"] : [])].map((topic) => store.subscribe(topic, stir));
+  const subscriptions = ["mailbox-tasks", ...(followsInbox ? ["inbox"] : [])].map((topic) =>
+    store.subscribe(topic, stir),
+  );
 
   return {
     wake: pump.wake,

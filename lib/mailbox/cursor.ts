@@ -81,5 +81,7 @@ export async function unreadAfterRenumbering(client: ImapFlow, cursor: Cursor, m
 async function datesWritten(client: ImapFlow, mails: Listed[]): Promise<Map<number, number>> {
   const uids = mails.map(({ uid }) => uid);
   const rows = await fetchUids(client, uids, { uid: true, envelope: true });
-  return new Map(rows.flatMap(({ uid, envelope }) => (envelope?.date instanceof Date ? [[uid, envelope.date.getTime()]] : [])));
+  return new Map(
+    rows.flatMap(({ uid, envelope }) => (envelope?.date instanceof Date ? [[uid, envelope.date.getTime()]] : [])),
+  );
 }

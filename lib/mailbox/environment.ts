@@ -31,7 +31,8 @@ export async function saveEnvironmentMailbox(store: Store): Promise<Mailbox | un
       .from(mailboxes)
       .innerJoin(mailboxAccounts, eq(mailboxAccounts.mailboxId, mailboxes.id));
     const same =
-      known.find(({ mailbox }) => mailbox.address === address) ?? known.find((one) => isSameInbox(one.imap, imap.server));
+      known.find(({ mailbox }) => mailbox.address === address) ??
+      known.find((one) => isSameInbox(one.imap, imap.server));
     const mailbox: Mailbox = { ...(same?.mailbox ?? newMailbox(address)), address, source: "environment" };
     await store.db.update(mailboxes).set({ source: "browser" }).where(eq(mailboxes.source, "environment"));
     await store.db

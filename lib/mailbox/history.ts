@@ -3,9 +3,9 @@ import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { byArrival, type Fetched, inBatches, type Wanted } from "./batches.ts";
 import { loadCursor } from "./cursor.ts";
+import { explainImap } from "./health.ts";
 import { connectMailbox, findFolders } from "./imap.ts";
 import { listSince } from "./listing.ts";
-import { explainImap } from "./health.ts";
 
 export interface HistoryProgress {
   done: number;

@@ -59,7 +59,6 @@ export async function connectImap(access: Access, { stallTimeout = STALL_TIMEOUT
   }
 }
 
-
 export type Folders = Partial<Record<FolderRole, string>> & { all: string[] };
 
 /** Finds folders by the owner's choice, then the server's marks, then their names in many languages. */

@@ -25,7 +25,9 @@ export async function listSince(client: ImapFlow, since: number): Promise<Listed
 
 export async function listLast(client: ImapFlow, count: number): Promise<Listed[]> {
   const { exists } = confirmed(client, client.mailbox);
-  return exists === 0 ? [] : inOrder(await client.fetchAll(`${Math.max(1, exists - count + 1)}:*`, LISTED)).map(toListed);
+  return exists === 0
+    ? []
+    : inOrder(await client.fetchAll(`${Math.max(1, exists - count + 1)}:*`, LISTED)).map(toListed);
 }
 
 export async function fetchAfter(client: ImapFlow, lastUid: number, query: FetchQueryObject) {

@@ -31,7 +31,12 @@ export async function updateMirrors(store: Store, mailbox: Mailbox, openDesk: Op
   return outdated.length === BATCH || missing.length === BATCH;
 }
 
-const mirrorsOf = prepared((db) => db.select().from(draftMirrors).where(among(draftMirrors.draftId, sql.placeholder("ids"))));
+const mirrorsOf = prepared((db) =>
+  db
+    .select()
+    .from(draftMirrors)
+    .where(among(draftMirrors.draftId, sql.placeholder("ids"))),
+);
 
 export function findMirrors(store: Store, draftIds: string[]): Promise<DraftMirror[]> {
   return mirrorsOf(store, { ids: JSON.stringify(draftIds) });
@@ -54,7 +59,10 @@ export async function releaseMirrors(store: Store, openDesk: OpenDesk, draftIds:
 
 function outdatedMirrors(store: Store, { id, settings }: Mailbox) {
   const settled = or(isNull(drafts.id), notInArray(drafts.status, ["pending", "approved"]));
-  const replaced = and(eq(draftMirrors.state, "placed"), settings.mirrorDrafts ? ne(draftMirrors.revision, drafts.revision) : undefined);
+  const replaced = and(
+    eq(draftMirrors.state, "placed"),
+    settings.mirrorDrafts ? ne(draftMirrors.revision, drafts.revision) : undefined,
+  );
   return store.db
     .select({ mirror: draftMirrors, status: drafts.status })
     .from(draftMirrors)
@@ -68,7 +76,14 @@ async function unmirroredDrafts(store: Store, mailbox: Mailbox): Promise<Draft[]
     .select({ draft: drafts })
     .from(drafts)
     .leftJoin(draftMirrors, eq(draftMirrors.draftId, drafts.id))
-    .where(and(eq(drafts.status, "pending"), eq(drafts.mailboxId, mailbox.id), eq(drafts.kind, "reply"), isNull(draftMirrors.draftId)))
+    .where(
+      and(
+        eq(drafts.status, "pending"),
+        eq(drafts.mailboxId, mailbox.id),
+        eq(drafts.kind, "reply"),
+        isNull(draftMirrors.draftId),
+      ),
+    )
     .orderBy(drafts.id)
     .limit(BATCH);
   return rows.map(({ draft }) => draft);
@@ -82,10 +97,15 @@ async function place(desk: Desk, draft: Draft): Promise<void> {
   // Under an id of its own, so that when it is sent from there it counts as a person's reply, not as our send.
   const copy = { ...draft, id: `mirror-${draftId}`, automatic: false };
   const letter = answered && (await writeLetter(store, mailbox, copy, answered).catch(skipUnwritable));
-  if (!letter) return store.insertAll(draftMirrors, [{ ...names, state: "held", messageId: "", inReplyTo: null, digest: "" }]);
+  if (!letter)
+    return store.insertAll(draftMirrors, [{ ...names, state: "held", messageId: "", inReplyTo: null, digest: "" }]);
 
   const { path } = await select(client, await folderFor(desk, "drafts"));
-  const marks = { messageId: letter.mail.messageId ?? "", inReplyTo: answered.messageId, digest: digestOf(letter.source) };
+  const marks = {
+    messageId: letter.mail.messageId ?? "",
+    inReplyTo: answered.messageId,
+    digest: digestOf(letter.source),
+  };
   const mirror: DraftMirror = { ...names, ...marks, state: "placing" };
   await store.insertAll(draftMirrors, [mirror]);
   const placed = await client.append(path, letter.source, ["\\Draft", "\\Seen"]).catch((error) => {
@@ -93,7 +113,8 @@ async function place(desk: Desk, draft: Draft): Promise<void> {
     if (!client.usable) throw error;
   });
   if (!placed) return setState(store, mirror, { state: "held" });
-  const location = placed.uid && placed.uidValidity ? { uidValidity: String(placed.uidValidity), uid: placed.uid } : null;
+  const location =
+    placed.uid && placed.uidValidity ? { uidValidity: String(placed.uidValidity), uid: placed.uid } : null;
   await setState(store, mirror, { state: "placed", location });
 }
 
@@ -132,7 +153,9 @@ async function findUnchanged({ client, uidValidity, present }: DraftsFolder, mir
 
 /** Some programs save an edited draft beside the original. */
 function hasRival({ present }: DraftsFolder, { inReplyTo, messageId }: DraftMirror): boolean {
-  return [...present].some(({ envelope }) => envelope?.messageId === messageId || (inReplyTo && envelope?.inReplyTo === inReplyTo));
+  return [...present].some(
+    ({ envelope }) => envelope?.messageId === messageId || (inReplyTo && envelope?.inReplyTo === inReplyTo),
+  );
 }
 
 function digestOf(source: Buffer): string {

@@ -4,7 +4,6 @@ import { clip, oneLine } from "../base/text.ts";
 import type { Server } from "../db/schema/mailboxes.ts";
 import { providerAt } from "./providers.ts";
 
-
 const WORDING = {
   "server-unknown": {
     message: "There is no IMAP server called {host}.",
@@ -62,7 +61,11 @@ export function explain(error: unknown, server: Server, byToken = false): Sortro
   };
   const fill = (text: string) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
   const { message, remedy } = WORDING[code];
-  return new SortroomError("unavailable", { code, message: fill(message), remedy: fill(remedy), values }, { cause: error });
+  return new SortroomError(
+    "unavailable",
+    { code, message: fill(message), remedy: fill(remedy), values },
+    { cause: error },
+  );
 }
 
 function causeOf(error: unknown, server: Server, byToken: boolean): keyof typeof WORDING {
@@ -93,5 +96,7 @@ export function isLoginProblem({ code }: { code: string }): boolean {
 /** The server says that the fault is its own, or that we ask too much, and that it will pass. */
 export function isBusy(error: unknown): boolean {
   const { code, serverResponseCode = "" } = error as ImapFlowError;
-  return code === "ETHROTTLE" || ["UNAVAILABLE", "LIMIT", "OVERQUOTA", "THROTTLED", "INUSE"].includes(serverResponseCode);
+  return (
+    code === "ETHROTTLE" || ["UNAVAILABLE", "LIMIT", "OVERQUOTA", "THROTTLED", "INUSE"].includes(serverResponseCode)
+  );
 }

@@ -37,7 +37,13 @@ export async function queueSettled(store: Store, mailbox: Mailbox): Promise<void
     .where(and(eq(unsettledMessages.mailboxId, mailbox.id), eq(conversations.place, "done")));
   if (settled.length === 0) return;
   const ids = settled.map(({ messageId }) => messageId);
-  const tasks = ids.map((messageId) => ({ id: newId(), mailboxId: mailbox.id, messageId, action: { type }, attempts: 0 }));
+  const tasks = ids.map((messageId) => ({
+    id: newId(),
+    mailboxId: mailbox.id,
+    messageId,
+    action: { type },
+    attempts: 0,
+  }));
   await store.transaction(async () => {
     await store.insertAll(mailboxTasks, tasks);
     await store.db.delete(unsettledMessages).where(among(unsettledMessages.messageId, ids));

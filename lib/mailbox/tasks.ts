@@ -14,7 +14,6 @@ import { sentFiler } from "./sent-copies.ts";
 
 export type Task = Awaited<ReturnType<typeof nextTasks>>[number];
 
-
 const BATCH = 50;
 const MAX_ATTEMPTS = 4;
 
@@ -79,7 +78,10 @@ async function givesUp(store: Store, mailbox: Mailbox, task: Task, error: unknow
     await store.db.delete(mailboxTasks).where(thisTask);
     const conversationId = task.conversationId ?? "";
     // A bounce or an unreadable mail matters more.
-    await store.db.update(conversations).set({ problem }).where(and(eq(conversations.id, conversationId), isNull(conversations.problem)));
+    await store.db
+      .update(conversations)
+      .set({ problem })
+      .where(and(eq(conversations.id, conversationId), isNull(conversations.problem)));
     await placeConversations(store, mailbox.id, [conversationId]);
   }, mailbox.id);
   return true;
@@ -90,7 +92,8 @@ function refusal({ action }: Task, detail: string): Problem {
     return {
       code: "sent-copy-refused",
       message: `The reply was sent, but the mail server would not keep a copy in Sent: ${detail}`,
-      remedy: "Do not send it again. Check that the mailbox is not full, and its Sent folder under Settings, Mailboxes.",
+      remedy:
+        "Do not send it again. Check that the mailbox is not full, and its Sent folder under Settings, Mailboxes.",
       values: { detail },
     };
   }

@@ -74,8 +74,7 @@ export interface OAuthClient {
 }
 
 export type Login =
-  | { type: "password"; imap: string; smtp: string }
-  | { type: "oauth"; client: OAuthClient; refreshToken: string };
+  { type: "password"; imap: string; smtp: string } | { type: "oauth"; client: OAuthClient; refreshToken: string };
 
 /** Apart from `mailboxes`, whose rows travel to pages. */
 export const mailboxAccounts = table("mailbox_accounts", {
