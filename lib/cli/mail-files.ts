@@ -78,7 +78,7 @@ async function* mailsIn(
       yield { source: single && number === 1 ? path : `${path}#${number}`, ...mail };
     }
   } else if (!looksLikeMail(head)) {
-    if (expected && !(head.length === 0 && /\.mbo?x$/i.test(path))) throw mailUnreadable();
+    if (expected) throw mailUnreadable();
   } else if (size > MAX_MAIL_BYTES) {
     throw mailTooLarge();
   } else {

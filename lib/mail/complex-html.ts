@@ -1,11 +1,18 @@
-import { Parser } from "htmlparser2";
+import { Parser, Tokenizer } from "htmlparser2";
 
 const MAX_DEPTH = 300;
 const MAX_TAGS = 100_000;
 const MAX_TEXT_LENGTH = 2_000_000;
-/** Each level of these indents every line inside it again. */
-const INDENTING = new Set(["blockquote", "ul", "ol"]);
-const INDENT_WEIGHT = 10;
+/** Each level of these makes the text converter go over everything inside it again. */
+const WEIGHTS = new Map([
+  ["blockquote", 10],
+  ["ul", 10],
+  ["ol", 10],
+  ["a", 50],
+]);
+const BREAKING = /^(?:br|p|div|tr|li|h\d|blockquote|pre)$/i;
+const HIDDEN = /^(?:style|script|title)$/i;
+const CELL = /^t[dh]$/i;
 
 /**
  * HTML parsers take quadratic time on deep nesting, and tree walkers overflow the stack or the heap. Past a size that
@@ -15,11 +22,10 @@ export function isTooComplex(html: string): boolean {
   let depth = 0;
   let tags = 0;
   let textLength = 0;
-  const isOver = () => depth > MAX_DEPTH || tags > MAX_TAGS || textLength > MAX_TEXT_LENGTH;
-  const weightOf = (name: string) => (INDENTING.has(name) ? INDENT_WEIGHT : 1);
   let over = false;
+  const weightOf = (name: string) => WEIGHTS.get(name) ?? 1;
   function check(): void {
-    over ||= isOver();
+    over ||= depth > MAX_DEPTH || tags > MAX_TAGS || textLength > MAX_TEXT_LENGTH;
     if (over) parser.pause();
   }
   function count(): void {
@@ -50,24 +56,39 @@ export function isTooComplex(html: string): boolean {
 
 /** The words and line breaks without the structure, in linear time. */
 export function flatText(html: string): string {
-  // Tags that cannot have children cannot nest.
-  const flat = html
-    .replace(/<(?:p|div|tr|li|h\d|blockquote|pre)(?=[\s/>])/gi, "<br")
-    .replace(/<t[dh](?=[\s/>])/gi, " <wbr")
-    .replace(/<\/?(?!(?:style|script|title|w?br)[\s/>])[a-z][^\s/<>]*/gi, "<wbr");
   const pieces: string[] = [];
   let hidden = false;
-  new Parser({
-    onopentagname(name) {
-      hidden = name !== "br" && name !== "wbr";
-      if (name === "br" && pieces.at(-1) !== "\n") pieces.push("\n");
+  const add = (text: string) => hidden || pieces.push(text);
+  const ignore = () => {};
+  // Unlike the parser, the tokenizer keeps no stack of open tags.
+  const tokenizer = new Tokenizer(
+    {},
+    {
+      onopentagname(start, end) {
+        const name = html.slice(start, end);
+        hidden = HIDDEN.test(name);
+        if (CELL.test(name)) add(" ");
+        if (BREAKING.test(name) && pieces.at(-1) !== "\n") add("\n");
+      },
+      onclosetag() {
+        hidden = false;
+      },
+      ontext: (start, end) => add(html.slice(start, end)),
+      ontextentity: (codePoint) => add(String.fromCodePoint(codePoint)),
+      onattribdata: ignore,
+      onattribentity: ignore,
+      onattribend: ignore,
+      onattribname: ignore,
+      oncdata: ignore,
+      oncomment: ignore,
+      ondeclaration: ignore,
+      onend: ignore,
+      onopentagend: ignore,
+      onprocessinginstruction: ignore,
+      onselfclosingtag: ignore,
     },
-    onclosetag() {
-      hidden = false;
-    },
-    ontext(text) {
-      if (!hidden) pieces.push(text);
-    },
-  }).end(flat);
+  );
+  tokenizer.write(html);
+  tokenizer.end();
   return pieces.join("").trim();
 }

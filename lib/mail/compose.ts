@@ -44,13 +44,16 @@ export async function composeMail(mail: Outgoing): Promise<Buffer> {
   const head = headerLines(mail).join("\r\n");
   const text = textPart(bodyText(mail));
   if (!mail.attachments?.length) return Buffer.from(`${head}\r\n${text}`);
-  const bodies = [text, ...mail.attachments.map(attachmentPart)];
-  // No part can hold a hash of itself, so this boundary occurs in none.
-  const boundary = `=_${hash("sha256", bodies.join("")).slice(0, 32)}`;
-  const parts = bodies.map((part) => `--${boundary}\r\n${part}\r\n`);
-  return Buffer.from(
-    `${head}\r\nContent-Type: multipart/mixed;\r\n boundary="${boundary}"\r\n\r\n${parts.join("")}--${boundary}--\r\n`,
-  );
+  const parts = [text, ...mail.attachments.map(attachmentPart)];
+  // A part that holds something like a boundary goes into the hash, and no text can hold its own hash.
+  const seed = mail.messageId + parts.filter((part) => part.includes("--=_")).join("");
+  const boundary = `=_${hash("sha256", seed).slice(0, 32)}`;
+  const pieces = [
+    `${head}\r\nContent-Type: multipart/mixed;\r\n boundary="${boundary}"\r\n`,
+    ...parts.flatMap((part) => [`\r\n--${boundary}\r\n`, part]),
+    `\r\n--${boundary}--\r\n`,
+  ];
+  return Buffer.concat(pieces.map((piece) => Buffer.from(piece)));
 }
 
 function headerLines(mail: Outgoing): string[] {

@@ -32,7 +32,7 @@ function clausesOf(header: string): string[] {
   return header
     .slice(0, 4000)
     .toLowerCase()
-    .replace(/"(?:[^"\\]|\\.)*"|\([^()]*\)/g, " ")
+    .replace(/"(?:[^"\\]|\\.)*"?|\([^()]*\)/g, " ")
     .split(";")
     .map((clause) => clause.trim());
 }

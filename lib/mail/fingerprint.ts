@@ -14,13 +14,16 @@ export function fingerprintOf(headers: HeaderIndex, text: string, { html, attach
       .replace(/[ \t]+/g, ""),
     text,
     html?.trim() ?? "",
-    ...attachments.map(
-      ({ name, bytes }) => name + digest(asBuffer(bytes).toString("latin1").replaceAll("\r\n", "\n").trimEnd()),
-    ),
+    ...attachments.map(({ name, bytes }) => name + digest(comparable(asBuffer(bytes)))),
   ];
   return digest(parts.join("\0"));
 }
 
-function digest(text: string): string {
-  return hash("sha256", text).slice(0, 32);
+/** A text file may travel unencoded, and then its line endings change with the mail's. */
+function comparable(bytes: Buffer): Buffer | string {
+  return bytes.includes(0) ? bytes : bytes.toString("latin1").replaceAll("\r\n", "\n").trimEnd();
+}
+
+function digest(data: Buffer | string): string {
+  return hash("sha256", data).slice(0, 32);
 }

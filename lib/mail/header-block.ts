@@ -19,6 +19,10 @@ export function withSoundHeaders(bytes: Buffer): Buffer {
   const block = headerBlockOf(bytes);
   if (!block) throw mailUnreadable();
   const { start, text } = block;
+  if (!text.includes("\n") && /\r./.test(text)) {
+    // Old Mac programs end each line with a carriage return alone.
+    return withSoundHeaders(Buffer.from(bytes.toString("latin1").replace(/\r\n?/g, "\n"), "latin1"));
+  }
   const stray = text.search(STRAY_LINE);
   const isBroken = stray >= 0 && MAIL_FIELD.test(text.slice(stray));
   if (!isBroken) return bytes.subarray(start);

@@ -6,6 +6,8 @@ export const MAX_MAIL_LINES = 2_000_000;
 export const MAX_HEADER_BYTES = 512 * 1024;
 export const MAX_PARTS = 2000;
 export const MAX_NESTING = 50;
+/** Mails enclosed in mails. Each level is parsed anew. */
+export const MAX_ENCLOSURES = 10;
 
 export function mailTooLarge(limit = `${MAX_MAIL_BYTES / 1024 / 1024} MB`): SortroomError {
   return new SortroomError("limit", {
@@ -16,12 +18,12 @@ export function mailTooLarge(limit = `${MAX_MAIL_BYTES / 1024 / 1024} MB`): Sort
   });
 }
 
-export function mailTooDeep(): SortroomError {
+export function mailTooDeep(limit: number): SortroomError {
   return new SortroomError("limit", {
     code: "mail-too-deep",
-    message: `This mail has parts nested more than ${MAX_NESTING} levels deep.`,
+    message: `This mail has parts nested more than ${limit} levels deep.`,
     remedy: "Open it in your mail program, or ask the sender to send it again as a plain mail.",
-    values: { limit: MAX_NESTING },
+    values: { limit },
   });
 }
 
@@ -30,7 +32,7 @@ export function mailUnreadable(cause?: unknown): SortroomError {
     "invalid",
     {
       code: "mail-unreadable",
-      message: "This is not a mail: it does not begin with headers such as From and Subject.",
+      message: "This is not a mail: it is empty, or does not begin with headers such as From and Subject.",
       remedy: "Save the message from your mail program as an .eml or mbox file.",
     },
     { cause },

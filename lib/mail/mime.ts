@@ -1,6 +1,7 @@
 import PostalMime, { type Attachment, type Email } from "postal-mime";
 import { withSoundHeaders } from "./header-block.ts";
 import {
+  MAX_ENCLOSURES,
   MAX_HEADER_BYTES,
   MAX_MAIL_BYTES,
   MAX_MAIL_LINES,
@@ -12,7 +13,12 @@ import {
 } from "./limits.ts";
 
 const AS_PLAIN_TEXT = Buffer.from("Content-Type: text/plain\r\n");
-const LIMITS = { maxNestingDepth: MAX_NESTING, maxHeadersSize: MAX_HEADER_BYTES, maxPartCount: MAX_PARTS };
+const LIMITS = {
+  maxNestingDepth: MAX_NESTING,
+  maxRfc822NestingDepth: MAX_ENCLOSURES,
+  maxHeadersSize: MAX_HEADER_BYTES,
+  maxPartCount: MAX_PARTS,
+};
 
 /** Splits a mail into headers, bodies and attachments, within the limits. */
 export async function readMime(source: Uint8Array): Promise<Email> {
@@ -20,6 +26,7 @@ export async function readMime(source: Uint8Array): Promise<Email> {
   const bytes = withSoundHeaders(asBuffer(source));
   if (hasTooManyLines(bytes)) throw mailTooLarge(`${MAX_MAIL_LINES.toLocaleString("en")} lines`);
   const email = await parse(bytes);
+  if (email.attachments.some((part) => part.rfc822DepthExceeded)) throw mailTooDeep(MAX_ENCLOSURES);
   if (email.text || email.html || email.attachments.length > 0) return email;
   // A multipart whose boundary never occurs has no parts, yet its body is what the sender wrote.
   const isMultipart = email.headers.some(({ key, value }) => key === "content-type" && /^multipart/i.test(value));
@@ -44,7 +51,7 @@ function hasTooManyLines(bytes: Buffer): boolean {
 function explain(error: unknown): Error {
   switch (error instanceof Error && "code" in error ? error.code : null) {
     case "EMAXNESTINGDEPTH":
-      return mailTooDeep();
+      return mailTooDeep(MAX_NESTING);
     case "EMAXPARTCOUNT":
       return mailTooLarge(`${MAX_PARTS.toLocaleString("en")} parts`);
     case "EMAXHEADERSIZE":

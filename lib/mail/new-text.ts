@@ -5,7 +5,7 @@ const WROTE =
   /(?:^|[\s>,])(?:wrote|writes|napsala?|nap[ií]sala?|napisała?|pisze|píše|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|írta|написала?|пишет)(?![\p{L}])/iu;
 const OPENS_WITH_DATE =
   /^(?:(?:On|Dne|Dňa|Am|Le|El|Il|Em|Op|Den|W dniu|Dnia|po|út|st|čt|pá|so|ne)[ ,]|\d[\d./-]{7}).*\d:\d\d/;
-const DATE_AND_ADDRESS = /^\d[\d./-]{7,10}[ ,].*@.*>:?$/;
+const DATE_AND_ADDRESS = /^\d[\d./-]{7,10}[ ,][^@]*@.*>:?$/;
 const ORIGINAL_MESSAGE =
   /^-{2,} ?(?:original (?:message|e-?mail)|reply message|původní (?:zpráva|e-?mail)|p[uô]vodn[ií]? ?(?:zprava|e-?mail)|pôvodná správa|ursprüngliche nachricht|original-nachricht|message d'origine|mensaje original|messaggio originale|wiadomość oryginalna|oryginalna wiadomość) ?-{2,}$/i;
 const FORWARDED_MESSAGE =
