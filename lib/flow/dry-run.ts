@@ -3,7 +3,7 @@ import { forwardSubject, replySubject } from "../mail/subject.ts";
 import type { MailboxAction, Proposal, StepResult } from "../steps/step.ts";
 import { advance, type Situation, startState, workStep } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
-import { holdFor } from "./holds.ts";
+import { harmlessSubject, holdFor } from "./holds.ts";
 import { type Halt, type RunState, summarise } from "./run-state.ts";
 
 export interface DryRun extends ReturnType<typeof summarise> {
@@ -37,10 +37,14 @@ export async function dryRun(flow: CompiledFlow, situation: Situation, forms: st
 
 /** The engine, not the step, picks a reply's recipient and subject. */
 export function addressed(
-  proposal: Pick<Proposal, "kind" | "to">,
+  proposal: Pick<Proposal, "kind" | "to" | "automatic">,
   mail: Situation["mail"],
 ): { to: string; subject: string } {
-  if (proposal.kind === "reply") return { to: mail.replyTo?.address ?? "", subject: replySubject(mail.subject) };
+  if (proposal.kind === "reply")
+    return {
+      to: mail.replyTo?.address ?? "",
+      subject: replySubject(proposal.automatic ? harmlessSubject(mail.subject) : mail.subject),
+    };
   return { to: proposal.to ?? "", subject: proposal.kind === "forward" ? forwardSubject(mail.subject) : mail.subject };
 }
 

@@ -1,10 +1,20 @@
 import type { Problem } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import type { Mail } from "../mail/mail.ts";
 import type { Proposal } from "../steps/step.ts";
 
 const LONGEST_ECHO = 80;
 /** Anything that a mail client would make clickable, and line breaks, with which a value could pose as our text. */
 const LINK_OR_BREAK = /:\/\/|[\p{L}\p{N}][.。]\p{L}{2}|\d+(\.\d+){3}|[@\r\n]/u;
+
+/** Subjects name domains and files often enough that only a plain link counts there. */
+const LINK = /:\/\/|\bwww\.|\.\p{L}{2,}\//iu;
+
+/** An automatic reply's subject is an echo too, so it leaves out links and keeps to a length. */
+export function harmlessSubject(subject: string): string {
+  const words = clip(subject, 2 * LONGEST_ECHO).split(/\s+/);
+  return words.filter((word) => !LINK.test(word)).join(" ");
+}
 
 const APPROVE = "Read it, then approve or edit it.";
 

@@ -3,12 +3,12 @@ import { LEASE_RENEWAL, openLeases } from "../db/leases.ts";
 import { mailboxes } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { startChores } from "./chores.ts";
-import { serveMailbox } from "./mailbox-duty.ts";
+import { serveMailbox, type Watch } from "./mailbox-duty.ts";
 
 const CHORES = "chores";
 
 /** Runs each duty that one process at a time must do, for as long as this one holds its lease. */
-export function startDuties(store: Store): () => Promise<void> {
+export function startDuties(store: Store, watch: Watch): () => Promise<void> {
   const leases = openLeases(store);
   const running = new Map<string, () => Promise<void>>();
   const stopping = new Map<string, Promise<void>>();
@@ -31,7 +31,7 @@ export function startDuties(store: Store): () => Promise<void> {
     outdated.clear();
     const duties = new Map([[CHORES, () => startChores(store)]]);
     for (const mailbox of await store.db.select().from(mailboxes)) {
-      duties.set(mailbox.id, () => serveMailbox(store, mailbox, () => leases.holds(mailbox.id)));
+      duties.set(mailbox.id, () => serveMailbox(store, mailbox, watch, () => leases.holds(mailbox.id)));
     }
     await leases.claim([...duties.keys()]);
     for (const name of running.keys()) if (!duties.has(name) || !leases.holds(name)) stop(name);

@@ -1,17 +1,24 @@
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { smtpAccountOf } from "../mailbox/accounts.ts";
-import { watchMailbox } from "../mailbox/watch.ts";
+import type { watchMailbox } from "../mailbox/watch.ts";
 import { startSampleSender } from "../outbox/sample-sender.ts";
 import { startSender } from "../outbox/sender.ts";
 import { readArrivals } from "../runs/arrival.ts";
 import { ingest } from "../runs/ingest.ts";
 import { portsFor } from "./ports.ts";
 
+export type Watch = typeof watchMailbox;
+
 /** Mail in and mail out for one mailbox, until the returned function is called. */
-export function serveMailbox(store: Store, mailbox: Mailbox, inCharge: () => boolean): () => Promise<void> {
+export function serveMailbox(
+  store: Store,
+  mailbox: Mailbox,
+  watch: Watch,
+  inCharge: () => boolean,
+): () => Promise<void> {
   if (mailbox.source === "sample") return startSampleSender(store, mailbox.id);
-  const watcher = watchMailbox(store, mailbox, async (fetched, saveCursor) => {
+  const watcher = watch(store, mailbox, async (fetched, saveCursor) => {
     const arrivals = await readArrivals(mailbox, fetched);
     await store.transaction(async () => {
       await ingest(store, mailbox.id, arrivals, portsFor(store));

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { workLane } from "../db/jobs.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
+import { watchMailbox } from "../mailbox/watch.ts";
 import { modelConcurrency } from "../models/models.ts";
 import { draftSettled } from "../outbox/jobs.ts";
 import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
@@ -13,7 +14,7 @@ import { portsFor } from "./ports.ts";
 const CHORES_AT_ONCE = 8;
 
 /** Starts everything that works in the background. */
-export async function startWorker(store: Store): Promise<{ stop(): Promise<void> }> {
+export async function startWorker(store: Store, watch = watchMailbox): Promise<{ stop(): Promise<void> }> {
   const handlers = [
     runJob.handledBy((job) => continueRun(store, job, portsFor(store))),
     draftSettled.handledBy(({ draftId }) => followUp(store, draftId)),
@@ -21,7 +22,7 @@ export async function startWorker(store: Store): Promise<{ stop(): Promise<void>
   ];
   const services = await Promise.all(SERVICES.flatMap((service) => service.start?.(store) ?? []));
   const work = [
-    startDuties(store),
+    startDuties(store, watch),
     // More runs than model calls, so that the next call is ready while a result is being stored.
     workLane(store, "steps", handlers, () => 2 * modelConcurrency(store)),
     workLane(store, "chores", handlers, () => CHORES_AT_ONCE),

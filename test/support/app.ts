@@ -1,0 +1,137 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, vi } from "vitest";
+import { SCOPES } from "../../lib/auth/actor.ts";
+import { createConfig } from "../../lib/base/config.ts";
+import { dialect } from "../../lib/db/dialect.ts";
+import { drafts } from "../../lib/db/schema/drafts.ts";
+import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
+import { openStore } from "../../lib/db/store.ts";
+import { perform } from "../../lib/operations/perform.ts";
+import { sendingPaused } from "../../lib/outbox/pause.ts";
+import { applyEnvironment } from "../../lib/worker/environment.ts";
+import { startWorker } from "../../lib/worker/worker.ts";
+import { freshDatabase } from "./database.ts";
+import { mailFrom, OUR_ADDRESS } from "./mail.ts";
+import { startSmtpServer } from "./smtp-server.ts";
+
+export const PERSON = { kind: "person", id: "alena", name: "Alena", userId: "alena", scopes: SCOPES, mailboxIds: null };
+/** A token's approvals have no undo time, so tests need not wait it out. */
+export const TOKEN = { ...PERSON, kind: "token", id: "token", name: "Token" };
+
+export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
+
+/**
+ * The whole back end in this process, on a fresh database, stopped when the test ends. Mail goes out to a real SMTP
+ * server. It comes in through `receive`, or from a real server if `env` has a SORTROOM_IMAP_URL.
+ */
+export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {} } = {}) {
+  const dataDir = mkdtempSync(join(tmpdir(), "sortroom-"));
+  const [smtp, database] = await Promise.all([startSmtpServer(), freshDatabase()]);
+  const variables = {
+    SORTROOM_ADDRESS: OUR_ADDRESS,
+    SORTROOM_IMAP_URL: "imap://support:secret@127.0.0.1:1",
+    SORTROOM_SMTP_URL: smtp.url,
+    ...database.env,
+    ...env,
+  };
+  const receivers = new Map();
+  const unnoticed = [];
+  let uid = 0;
+  let worker;
+
+  async function deliver(mails, { mailboxId = app.mailboxId, ...how } = {}) {
+    const receive = await vi.waitUntil(() => receivers.get(mailboxId), { interval: 5, timeout: 20_000 });
+    const sources = [mails].flat().map((mail) => (mail instanceof Uint8Array ? mail : mailFrom(mail)));
+    const location = () => ({ folder: "INBOX", uidValidity: "1", uid: ++uid });
+    await receive(
+      sources.map((source) => ({
+        source,
+        direction: "in",
+        history: false,
+        receivedAt: Date.now(),
+        location: location(),
+        ...how,
+      })),
+      async () => {},
+    );
+    return sources[0];
+  }
+
+  function watch(_store, mailbox, receive) {
+    receivers.set(mailbox.id, receive);
+    return {
+      async catchUp() {
+        for (const [mail, how] of unnoticed.splice(0)) await deliver(mail, how);
+      },
+      release: async () => [],
+      stop: async () => void receivers.delete(mailbox.id),
+    };
+  }
+
+  const app = {
+    smtp,
+    dataDir,
+    env: variables,
+    store: undefined,
+    mailboxId: undefined,
+    flowId: undefined,
+    async start() {
+      app.store = await openStore(createConfig(dataDir, "http://127.0.0.1:3000", variables));
+      await applyEnvironment(app.store, flow);
+      const [mailbox] = await app.store.db.select().from(mailboxes).orderBy(mailboxes.id);
+      Object.assign(app, { mailboxId: mailbox.id, flowId: mailbox.flowId });
+      worker = await startWorker(app.store, env.SORTROOM_IMAP_URL ? undefined : watch);
+    },
+    async stop() {
+      await worker?.stop();
+      if (worker) await app.store.close();
+      worker = undefined;
+    },
+    restart: () => app.stop().then(app.start),
+    call: (name, input = {}, actor = PERSON) => perform(name, input, { store: app.store, actor }),
+    /** Takes sources or `mailFrom` options, one or a batch. `how` may give direction, history, receivedAt or mailboxId. */
+    receive: deliver,
+    /** Mail that is on the server, but is found only when the server is next asked. */
+    arriveUnnoticed: (mail, how = {}) => unnoticed.push([mail, how]),
+    /** Waits until no job or send is due. Timers and retries in the future do not count. */
+    settle: () =>
+      vi.waitFor(async () => expect([await workDue(app.store), await workDue(app.store)]).toEqual([0, 0]), {
+        interval: 10,
+        timeout: 30_000,
+      }),
+    /** Oldest first. */
+    drafts: async (status = undefined) => (await app.call("listDrafts", { status, limit: 1000 })).items.reverse(),
+    pendingDrafts: () => app.drafts("pending"),
+    approve: ({ id, revision }) => app.call("approveDraft", { id, revision }, TOKEN),
+    /** Newest first, each with its mail, drafts and run. */
+    async conversations(place = undefined) {
+      const { items } = await app.call("listConversations", { place, limit: 1000 });
+      return Promise.all(items.map(({ id }) => app.call("getConversation", { id })));
+    },
+    sentMail: () => smtp.received,
+  };
+  onTestFinished(async () => {
+    await app.stop();
+    await Promise.all([smtp.stop(), database.drop()]);
+    rmSync(dataDir, { recursive: true, force: true });
+  });
+  await app.start();
+  return app;
+}
+
+async function workDue(store) {
+  const [[jobs]] = await store.driver.execute(
+    dialect === "postgres"
+      ? "select count(*) from pgboss.job where state = 'active' or (state < 'active' and start_after <= now())"
+      : `select count(*) from jobs where due_at <= ${Date.now()}`,
+  );
+  const paused = await sendingPaused.get(store);
+  const all = await store.db.select({ status: drafts.status, sendAt: drafts.sendAt }).from(drafts);
+  const leaving = all.filter(
+    ({ status, sendAt }) =>
+      status === "sending" || (status === "approved" && !paused && sendAt && sendAt <= Date.now()),
+  );
+  return Number(jobs) + leaving.length;
+}
