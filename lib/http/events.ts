@@ -7,8 +7,8 @@ import { SECOND } from "../base/time.ts";
 import type { Store } from "../db/store.ts";
 import type { ApiEnv } from "./env.ts";
 
-const TOPICS = ["inbox", "mailboxes", "flows", "settings", "progress", ACCOUNTS];
-const KEYED_BY_MAILBOX = ["inbox", "mailboxes"];
+const TOPICS = ["inbox", "mailboxes", "flows", "settings", "progress", "presence", ACCOUNTS];
+const KEYED_BY_MAILBOX = ["inbox", "mailboxes", "presence"];
 /** Each event makes a page refetch, so during a backlog they leave no oftener than this. */
 const PACE = 250;
 /** Shorter than the minute after which proxies drop a quiet connection. */
