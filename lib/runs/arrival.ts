@@ -7,15 +7,15 @@ import { MAX_MAIL_BYTES } from "../mail/limits.ts";
 import type { Mail } from "../mail/mail.ts";
 import { type ParseOptions, parseMail } from "../mail/parse.ts";
 
-/** A message as it came from a server or a file. With no source it was too large, and `head` holds its headers. */
+/** A message as it came from a server or a file. With no source it was not fetched, and `head` holds its headers. */
 export interface Delivered extends Pick<Message, "source" | "direction" | "history" | "receivedAt" | "location"> {
   head?: Buffer;
+  /** Why it is set aside. */
+  problem?: Problem;
 }
 
 export interface Arrival extends Delivered {
   mail: Mail;
-  /** Why it is set aside. */
-  problem?: Problem;
 }
 
 /** Never fails: what cannot be read keeps its headers, if any, and the reason. */
@@ -28,7 +28,7 @@ export async function readArrivals(mailbox: Mailbox, delivered: Delivered[]): Pr
       arrivals.push(
         message.source
           ? { ...message, mail: await parseMail(message.source, options) }
-          : await setAside(message, TOO_LARGE, options),
+          : await setAside(message, message.problem ?? TOO_LARGE, options),
       );
     } catch (error) {
       if (!isSortroomError(error)) log.error({ error }, "a mail could not be parsed");
