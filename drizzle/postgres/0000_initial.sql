@@ -328,10 +328,6 @@ CREATE TABLE "settings" (
 	"value" text
 );
 --> statement-breakpoint
-ALTER TABLE "api_tokens" ADD CONSTRAINT "api_tokens_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "credentials" ADD CONSTRAINT "credentials_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "second_factors" ADD CONSTRAINT "second_factors_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
@@ -347,6 +343,7 @@ CREATE INDEX "drafts_conversation" ON "drafts" USING btree ("conversation_id");-
 CREATE INDEX "drafts_status" ON "drafts" USING btree ("status","mailbox_id","send_at");--> statement-breakpoint
 CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
+CREATE INDEX "drafts_sent_order" ON "drafts" USING btree ("sent_at","id") WHERE sent_at is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
 CREATE INDEX "draft_mirrors_mailbox" ON "draft_mirrors" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "unsettled_messages_mailbox" ON "unsettled_messages" USING btree ("mailbox_id");--> statement-breakpoint
@@ -355,4 +352,5 @@ CREATE INDEX "model_calls_run" ON "model_calls" USING btree ("run_id");--> state
 CREATE INDEX "mailbox_tasks_mailbox" ON "mailbox_tasks" USING btree ("mailbox_id","id");--> statement-breakpoint
 CREATE INDEX "runs_conversation" ON "runs" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "runs_flow" ON "runs" USING btree ("flow_id","created_at");--> statement-breakpoint
+CREATE INDEX "audit_log_at" ON "audit_log" USING btree ("at","id");--> statement-breakpoint
 CREATE INDEX "jobs_due" ON "jobs" USING btree ("lane","due_at");

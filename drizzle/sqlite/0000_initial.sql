@@ -6,8 +6,7 @@ CREATE TABLE `api_tokens` (
 	`scopes` text NOT NULL,
 	`created_at` integer NOT NULL,
 	`expires_at` integer,
-	`last_used_at` integer,
-	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
+	`last_used_at` integer
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `api_tokens_hash_unique` ON `api_tokens` (`hash`);--> statement-breakpoint
@@ -24,8 +23,7 @@ CREATE TABLE `credentials` (
 	`refresh_token_expires_at` integer,
 	`scope` text,
 	`created_at` integer NOT NULL,
-	`updated_at` integer NOT NULL,
-	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
+	`updated_at` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE INDEX `credentials_user` ON `credentials` (`user_id`);--> statement-breakpoint
@@ -47,8 +45,7 @@ CREATE TABLE `second_factors` (
 	`backup_codes` text NOT NULL,
 	`verified` integer DEFAULT true,
 	`failed_verification_count` integer DEFAULT 0,
-	`locked_until` integer,
-	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
+	`locked_until` integer
 );
 --> statement-breakpoint
 CREATE TABLE `sessions` (
@@ -59,8 +56,7 @@ CREATE TABLE `sessions` (
 	`ip_address` text,
 	`user_agent` text,
 	`created_at` integer NOT NULL,
-	`updated_at` integer NOT NULL,
-	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
+	`updated_at` integer NOT NULL
 );
 --> statement-breakpoint
 CREATE UNIQUE INDEX `sessions_token_unique` ON `sessions` (`token`);--> statement-breakpoint
@@ -200,6 +196,7 @@ CREATE INDEX `drafts_conversation` ON `drafts` (`conversation_id`);--> statement
 CREATE INDEX `drafts_status` ON `drafts` (`status`,`mailbox_id`,`send_at`);--> statement-breakpoint
 CREATE INDEX `drafts_sent` ON `drafts` (`mailbox_id`,`sent_at`) WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
+CREATE INDEX `drafts_sent_order` ON `drafts` (`sent_at`,`id`) WHERE sent_at is not null;--> statement-breakpoint
 CREATE TABLE `flow_versions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flow_id` text NOT NULL,
@@ -326,6 +323,7 @@ CREATE TABLE `audit_log` (
 	`details` text NOT NULL
 );
 --> statement-breakpoint
+CREATE INDEX `audit_log_at` ON `audit_log` (`at`,`id`);--> statement-breakpoint
 CREATE TABLE `files` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,

@@ -1,3 +1,4 @@
+import type { BetterAuthPlugin } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
 import { twoFactor } from "better-auth/plugins/two-factor";
@@ -9,7 +10,7 @@ import { PASSWORD_LENGTH } from "./passwords.ts";
 import { sessionCookie } from "./sessions.ts";
 
 /** Load this through `authFor`. The server checks origins and limits attempts before a request gets here. */
-export function createAuth(store: Store) {
+export function createAuth(store: Store, plugins: BetterAuthPlugin[] = []) {
   const cookie = sessionCookie(store);
   return betterAuth({
     appName: "Sortroom",
@@ -36,12 +37,19 @@ export function createAuth(store: Store) {
     },
     session: { expiresIn: (30 * DAY) / SECOND, disableSessionRefresh: true },
     rateLimit: { enabled: false },
-    trustedOrigins: (request) => [request?.headers.get("origin")],
+    onAPIError: { errorURL: "/sign-in" },
+    // The identity provider's tokens are never used, so they are not kept.
+    account: { updateAccountOnSignIn: false },
+    databaseHooks: {
+      account: {
+        create: { before: async () => ({ data: { accessToken: null, refreshToken: null, idToken: null } }) },
+      },
+    },
     advanced: {
       cookiePrefix: cookie.prefix,
       useSecureCookies: cookie.secure,
       ipAddress: { disableIpTracking: true },
     },
-    plugins: [twoFactor({ issuer: "Sortroom" })],
+    plugins: [twoFactor({ issuer: "Sortroom" }), ...plugins],
   });
 }

@@ -21,11 +21,16 @@ export async function invite(store: Store, terms: Pick<Invitation, "purpose" | "
   return { id: invitation.id, link: `${store.config.url}/welcome?token=${secret}`, expiresAt: invitation.expiresAt };
 }
 
-export async function openInvitation(store: Store, secret: string): Promise<Invitation> {
+export async function findInvitation(store: Store, secret: string): Promise<Invitation | undefined> {
   const [invitation] = await store.db
     .select()
     .from(invitations)
     .where(and(eq(invitations.hash, hashOf(secret)), gt(invitations.expiresAt, Date.now())));
+  return invitation;
+}
+
+export async function openInvitation(store: Store, secret: string): Promise<Invitation> {
+  const invitation = await findInvitation(store, secret);
   if (invitation) return invitation;
   throw new SortroomError("missing", {
     code: "bad-link",

@@ -1,4 +1,4 @@
-import { and, eq, or } from "drizzle-orm";
+import { and, eq, gt, or } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
@@ -34,6 +34,17 @@ export async function join(store: Store, form: z.output<typeof joining>): Promis
   }, ACCOUNTS);
 }
 
+/** For an address that the identity provider has vouched for, an open invitation needs no link. */
+export function admitIfInvited(store: Store, email: string, name: string | undefined): Promise<void> {
+  return store.transaction(async () => {
+    const [invitation] = await store.db
+      .select()
+      .from(invitations)
+      .where(and(eq(invitations.email, email), eq(invitations.purpose, "join"), gt(invitations.expiresAt, Date.now())));
+    if (invitation) await admit(store, invitation, { name: personName.safeParse(name).data ?? email });
+  }, ACCOUNTS);
+}
+
 /** A link that makes the first administrator, for as long as nobody has an account. */
 export function inviteFirstAdministrator(store: Store): Promise<string | undefined> {
   return store.transaction(async () => {
@@ -59,7 +70,7 @@ async function admit(store: Store, invitation: Invitation, form: { name?: string
   if (!email || !form.name) {
     throw new SortroomError("invalid", {
       code: "incomplete-account",
-      message: "An account needs a name and an e-mail address.",
+      message: "An account needs a name and a valid e-mail address.",
       remedy: "Fill in both.",
     });
   }

@@ -26,6 +26,23 @@ program
   .addOption(dataOption())
   .action(async (options) => (await import("./worker.ts")).work(options));
 
+program
+  .command("triage")
+  .description("try a flow on saved mail; needs no database and sends nothing")
+  .argument("<path...>", ".eml files, mbox files and folders, Maildir too")
+  .requiredOption("--flow <file>", "the flow to run")
+  .option("--address <ours>", "the mailbox's own address")
+  .option("--json", "print one line of JSON per mail")
+  .action(async (paths, options) => (await import("./triage.ts")).triage(paths, options));
+
+program
+  .command("recover")
+  .description("print a one-time link with which somebody chooses a new password")
+  .argument("<email>", "the account's address")
+  .option("--two-factor", "also switch off their two-factor login")
+  .addOption(dataOption())
+  .action(async (email, options) => (await import("./recover.ts")).recover(email, options));
+
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("A port is a whole number from 0 to 65535.");

@@ -5,9 +5,11 @@ import { dialect } from "../db/dialect.ts";
 import { lockFolder } from "../db/folder-lock.ts";
 import { openStore } from "../db/store.ts";
 import { listen, serve } from "../http/server.ts";
+import { checkWebSettings } from "../http/settings.ts";
 import { applyEnvironment } from "../worker/environment.ts";
 import { startWorker } from "../worker/worker.ts";
 import { readFlowFile } from "./flow-file.ts";
+import { recordStart } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
 
 export async function start(options: { port: number; host: string; data: string; flow?: string }) {
@@ -16,7 +18,10 @@ export async function start(options: { port: number; host: string; data: string;
   // Processes that share PostgreSQL may share a folder too: it holds nothing that they change.
   const unlock = dialect === "sqlite" ? lockFolder(resolve(options.data)) : undefined;
   const { server, url } = await listen(options.host, options.port);
-  const store = await openStore(createConfig(options.data, url));
+  const config = createConfig(options.data, url);
+  checkWebSettings(config);
+  const store = await openStore(config);
+  await recordStart(store);
   await applyEnvironment(store, flow);
   const worker = await startWorker(store);
   const link = await inviteFirstAdministrator(store);

@@ -1,8 +1,7 @@
-import { createConfig } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
 import { dialect } from "../db/dialect.ts";
-import { openStore } from "../db/store.ts";
 import { startWorker } from "../worker/worker.ts";
+import { openInstallation, requireSharedSecret } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
 
 export async function work(options: { data: string }) {
@@ -14,7 +13,8 @@ export async function work(options: { data: string }) {
     });
   }
   const stopping = stopRequested();
-  const store = await openStore(createConfig(options.data, "http://127.0.0.1:3000"));
+  const store = await openInstallation(options.data);
+  await requireSharedSecret(store);
   const worker = await startWorker(store);
   console.log("The Sortroom worker is running.");
   await stopping;

@@ -1,9 +1,11 @@
 import { Hono } from "hono";
 import { identify } from "../auth/identify.ts";
 import type { Store } from "../db/store.ts";
+import { refusal } from "../operations/perform.ts";
 import { health } from "../worker/health.ts";
 import type { ApiEnv } from "./env.ts";
 import { streamEvents } from "./events.ts";
+import { describeApi } from "./openapi.ts";
 import { operationRoutes } from "./operations.ts";
 import { errorResponse, problemResponse } from "./problems.ts";
 import { sameOriginOnly } from "./same-origin.ts";
@@ -27,6 +29,11 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
     const ok = isUp() && (await health(store)).healthy;
     return context.json({ ok }, ok ? 200 : 503);
   });
+  api.get("/metrics", async ({ req }) => {
+    const actor = await identify(store, req.raw.headers);
+    if (!actor.scopes.includes("read")) throw refusal(actor, "read");
+    return (await import("./metrics.ts")).metricsResponse(store, actor);
+  });
   api.use("/api/*", sameOriginOnly(store.config.url));
   api.route("/api/auth", signInRoutes(store));
 
@@ -36,6 +43,7 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
     await next();
   });
   api.get("/api/events", (context) => streamEvents(store, context));
+  api.get("/api/v1/openapi.json", (context) => context.json(describeApi(store.config.url)));
   api.route("/api", operationRoutes(store));
   return api;
 }

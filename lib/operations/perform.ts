@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { type Actor, AGENT_SCOPES, authorOf } from "../auth/actor.ts";
+import { type Actor, AGENT_SCOPES, type Scope } from "../auth/actor.ts";
+import { recordInAudit } from "../auth/audit.ts";
 import { SortroomError } from "../base/errors.ts";
-import { newId } from "../base/id.ts";
-import { auditLog } from "../db/schema/system.ts";
 import * as catalogue from "./catalogue.ts";
 import type { Call, Operation } from "./operation.ts";
 
@@ -29,7 +28,7 @@ export async function perform(name: string, input: unknown, call: Call): Promise
       remedy: "See /api/v1/openapi.json.",
     });
   }
-  if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation);
+  if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
   const parsed = operation.input.safeParse(input ?? {});
   if (!parsed.success) {
     const details = z
@@ -45,16 +44,7 @@ export async function perform(name: string, input: unknown, call: Call): Promise
     });
   }
   const output = await operation.run(parsed.data, call);
-  if (operation.audit) {
-    const entry = {
-      id: newId(),
-      at: Date.now(),
-      actor: authorOf(call.actor),
-      action: name,
-      details: operation.audit(parsed.data),
-    };
-    await call.store.insertAll(auditLog, [entry]);
-  }
+  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed.data));
   return output;
 }
 
@@ -62,7 +52,7 @@ export function mayPerform(actor: Actor, { scope, agents }: Operation): boolean 
   return actor.scopes.includes(scope) && (actor.kind !== "agent" || (agents === true && AGENT_SCOPES.includes(scope)));
 }
 
-function refusal(actor: Actor, { scope }: Operation): SortroomError {
+export function refusal(actor: Actor, scope: Scope): SortroomError {
   return new SortroomError("forbidden", {
     code: "not-allowed",
     message: `This needs the "${scope}" right, which ${actor.kind === "person" ? "your role" : "this connection"} does not have.`,

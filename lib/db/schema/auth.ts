@@ -4,10 +4,6 @@ export type Role = "viewer" | "approver" | "editor" | "administrator";
 
 // The first five tables are Better Auth's, which fixes their field names and wants `Date` for times.
 const stamps = () => ({ createdAt: date().notNull(), updatedAt: date().notNull() });
-const owner = () =>
-  text()
-    .notNull()
-    .references(() => users.id, { onDelete: "cascade" });
 
 export const users = table("users", {
   id: text().primaryKey(),
@@ -28,7 +24,7 @@ export const sessions = table(
   "sessions",
   {
     id: text().primaryKey(),
-    userId: owner(),
+    userId: text().notNull(),
     token: text().notNull().unique(),
     expiresAt: date().notNull(),
     ipAddress: text(),
@@ -43,7 +39,7 @@ export const credentials = table(
   "credentials",
   {
     id: text().primaryKey(),
-    userId: owner(),
+    userId: text().notNull(),
     providerId: text().notNull(),
     accountId: text().notNull(),
     password: text(),
@@ -72,7 +68,7 @@ export const verifications = table(
 
 export const secondFactors = table("second_factors", {
   id: text().primaryKey(),
-  userId: owner(),
+  userId: text().notNull(),
   secret: text().notNull(),
   backupCodes: text().notNull(),
   verified: boolean().default(true),
@@ -97,7 +93,7 @@ export type Invitation = typeof invitations.$inferSelect;
 export const apiTokens = table("api_tokens", {
   id: text().primaryKey(),
   hash: text().notNull().unique(),
-  userId: owner(),
+  userId: text().notNull(),
   name: text().notNull(),
   scopes: json<string[]>().notNull(),
   createdAt: integer().notNull(),

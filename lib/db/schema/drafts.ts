@@ -71,6 +71,7 @@ export const drafts = table(
     index("drafts_status").on(draft.status, draft.mailboxId, draft.sendAt),
     index("drafts_sent").on(draft.mailboxId, draft.sentAt).where(sql`sent_at is not null`),
     index("drafts_address").on(draft.address),
+    index("drafts_sent_order").on(draft.sentAt, draft.id).where(sql`sent_at is not null`),
   ],
 );
 

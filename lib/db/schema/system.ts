@@ -35,15 +35,19 @@ export const files = table("files", {
   content: bytes().notNull(),
 });
 
-export const auditLog = table("audit_log", {
-  id: text().primaryKey(),
-  at: integer().notNull(),
-  actor: json<Author>().notNull(),
-  /** The operation's name. */
-  action: text().notNull(),
-  /** Ids and names: never a secret or mail text. */
-  details: json<Record<string, unknown>>().notNull(),
-});
+export const auditLog = table(
+  "audit_log",
+  {
+    id: text().primaryKey(),
+    at: integer().notNull(),
+    actor: json<Author>().notNull(),
+    /** The operation's name. */
+    action: text().notNull(),
+    /** Ids and names: never a secret or mail text. */
+    details: json<Record<string, unknown>>().notNull(),
+  },
+  (entry) => [index("audit_log_at").on(entry.at, entry.id)],
+);
 
 /** Who wrote or decided something, kept by value so that it outlives the account. */
 export interface Author {

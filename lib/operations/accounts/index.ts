@@ -1,1 +1,3 @@
-export {};
+export * from "./audit.ts";
+export * from "./own.ts";
+export * from "./people.ts";

@@ -1,0 +1,61 @@
+import { and, eq, ne } from "drizzle-orm";
+import { notFound, SortroomError } from "../base/errors.ts";
+import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "../db/schema/auth.ts";
+import type { Store } from "../db/store.ts";
+import { invite } from "./invitations.ts";
+import { ACCOUNTS } from "./join.ts";
+
+export type Access = Pick<User, "role" | "mailboxIds">;
+
+export async function requireUser(store: Store, id: string): Promise<User> {
+  const [user] = await store.db.select().from(users).where(eq(users.id, id));
+  if (!user) throw notFound("person");
+  return user;
+}
+
+/** Applies from the person's next request, to their tokens too. */
+export function changeAccess(store: Store, id: string, access: Access): Promise<void> {
+  return store.transaction(async () => {
+    if (access.role !== "administrator") await requireOtherAdministrator(store, id);
+    await store.db.update(users).set(access).where(eq(users.id, id));
+    await store.publish(ACCOUNTS);
+  }, ACCOUNTS);
+}
+
+/** What they approved or wrote keeps their name. */
+export function removeUser(store: Store, { id, email }: User): Promise<void> {
+  return store.transaction(async () => {
+    await requireOtherAdministrator(store, id);
+    for (const owned of [sessions, credentials, secondFactors, apiTokens]) {
+      await store.db.delete(owned).where(eq(owned.userId, id));
+    }
+    await store.db.delete(invitations).where(eq(invitations.email, email));
+    await store.db.delete(users).where(eq(users.id, id));
+    await store.publish(ACCOUNTS);
+  }, ACCOUNTS);
+}
+
+/** A link with which the person chooses a new password. The old one works until they do. */
+export function startRecovery(store: Store, user: User, dropSecondFactor: boolean) {
+  return store.transaction(async () => {
+    if (dropSecondFactor) {
+      await store.db.delete(secondFactors).where(eq(secondFactors.userId, user.id));
+      await store.db.update(users).set({ twoFactorEnabled: false }).where(eq(users.id, user.id));
+    }
+    return invite(store, { purpose: "recover", email: user.email, role: "viewer", mailboxIds: [] });
+  }, ACCOUNTS);
+}
+
+async function requireOtherAdministrator(store: Store, id: string) {
+  const [other] = await store.db
+    .select({ id: users.id })
+    .from(users)
+    .where(and(eq(users.role, "administrator"), ne(users.id, id)))
+    .limit(1);
+  if (other) return;
+  throw new SortroomError("conflict", {
+    code: "last-administrator",
+    message: "This is the only administrator.",
+    remedy: "Make somebody else an administrator first.",
+  });
+}

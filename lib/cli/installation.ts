@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { gt } from "drizzle-orm";
+import { z } from "zod";
+import { createConfig } from "../base/config.ts";
+import { SortroomError } from "../base/errors.ts";
+import { dialect } from "../db/dialect.ts";
+import { leases } from "../db/schema/system.ts";
+import { defineSetting } from "../db/settings.ts";
+import { DATABASE_FILE, openStore, type Store } from "../db/store.ts";
+
+/** What the last `start` ran with, for the commands that run beside it. */
+const lastStart = defineSetting(
+  "last-start",
+  z.object({ url: z.string(), keyCheck: z.string() }).default({ url: "http://127.0.0.1:3000", keyCheck: "" }),
+);
+
+export async function recordStart(store: Store): Promise<void> {
+  await requireSharedSecret(store);
+  await lastStart.set(store, { url: store.config.url, keyCheck: keyCheckOf(store) });
+}
+
+/** Opens the data that `start` made, and makes none where the folder is mistyped. */
+export async function openInstallation(dataDir: string): Promise<Store> {
+  const config = createConfig(dataDir, "");
+  if (dialect === "sqlite" && !existsSync(join(config.dataDir, DATABASE_FILE))) {
+    throw new SortroomError("invalid", {
+      code: "no-data",
+      message: `There is no Sortroom data in ${config.dataDir}.`,
+      remedy: "Name the data folder with --data, or set DATABASE_URL.",
+    });
+  }
+  const store = await openStore(config);
+  config.url ||= (await lastStart.get(store)).url;
+  return store;
+}
+
+/** A process with another key could not read the passwords, and would stop mailboxes that the others serve. */
+export async function requireSharedSecret(store: Store): Promise<void> {
+  const { keyCheck } = await lastStart.get(store);
+  if (!keyCheck || keyCheck === keyCheckOf(store) || dialect === "sqlite") return;
+  const [running] = await store.db.select().from(leases).where(gt(leases.expiresAt, Date.now())).limit(1);
+  if (!running) return;
+  throw new SortroomError("conflict", {
+    code: "other-secret",
+    message: "Another Sortroom is running on this database with a different secret.",
+    remedy:
+      "Give every process the same SORTROOM_SECRET. If the first made its own, it is in its data folder, in the file `secret`.",
+  });
+}
+
+function keyCheckOf(store: Store): string {
+  return store.vault.keyFor("key check").toString("hex", 0, 8);
+}

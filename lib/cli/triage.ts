@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { isSortroomError, messageOf } from "../base/errors.ts";
+import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
+import { dryRun } from "../flow/dry-run.ts";
+import { parseMail } from "../mail/parse.ts";
+import { defaultSettings } from "../mailbox/defaults.ts";
+import type { Ports } from "../steps/ports.ts";
+import { readFlowFile } from "./flow-file.ts";
+import { type MailFile, readMailFiles } from "./mail-files.ts";
+import { progressBar } from "./progress-bar.ts";
+import { type Verdict, verdictTable } from "./triage-table.ts";
+
+/** Enough to hide a model's delay, and few enough that what one mail teaches soon helps the next. */
+const AT_ONCE = 8;
+
+export async function triage(paths: string[], options: { flow: string; address?: string; json?: boolean }) {
+  const flow = compileFlow(await readFlowFile(options.flow));
+  const judge = judgeWith(flow, await offlinePorts(), options.address?.trim().toLowerCase());
+  const table = options.json ? undefined : verdictTable(process.stdout.columns);
+  const progress = progressBar();
+  // The reader has seen enough, as `head` has.
+  process.stdout.on("error", (error) => {
+    if (!("code" in error && error.code === "EPIPE")) throw error;
+    process.exit(0);
+  });
+
+  async function print(verdict: Verdict) {
+    progress.count();
+    if (process.stdout.isTTY) progress.hide();
+    if (!process.stdout.write(`${table?.row(verdict) ?? JSON.stringify(verdict)}\n`))
+      await once(process.stdout, "drain");
+    progress.show();
+  }
+
+  const underWay: Promise<Verdict>[] = [];
+  for await (const file of readMailFiles(paths, progress.set)) {
+    if ("error" in file && file.error.kind === "missing") process.exitCode = 1;
+    underWay.push(judge(file));
+    for (const oldest of underWay.splice(0, underWay.length - AT_ONCE + 1)) await print(await oldest);
+  }
+  for (const verdict of underWay) await print(await verdict);
+  progress.hide();
+  if (table) console.log(table.summary());
+}
+
+async function offlinePorts(): Promise<Ports> {
+  const { env } = process;
+  if (!env.SORTROOM_MODEL?.trim()) return {};
+  return (await import("../worker/offline.ts")).offlineModelPorts(env);
+}
+
+function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
+  const { senderName, timeZone, businessHours } = defaultSettings();
+  const mailbox = { address, senderName, timeZone, businessHours };
+  return async (file: MailFile): Promise<Verdict> => {
+    const { source } = file;
+    try {
+      if ("error" in file) throw file.error;
+      const mail = await parseMail(file.bytes, { ours: address ? [address] : [], receivedAt: Date.now() });
+      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports });
+      const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
+      const problem = "problem" in run.halt ? run.halt.problem : draft?.hold;
+      return {
+        source,
+        subject: mail.subject,
+        text: mail.text,
+        attachments: mail.attachments.map(({ name }) => name),
+        automated: mail.automated !== null,
+        replyTo: mail.replyTo?.address ?? null,
+        category: run.category,
+        rung: run.rung,
+        outcome: run.outcome,
+        draft: draft ? { to: draft.to, subject: draft.subject, text: draft.text } : null,
+        reason: problem?.message ?? null,
+      };
+    } catch (error) {
+      return { source, error: isSortroomError(error) ? error.message : `It could not be triaged: ${messageOf(error)}` };
+    }
+  };
+}
