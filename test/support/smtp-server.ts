@@ -34,7 +34,7 @@ export async function startSmtpServer({ password = undefined, onMail = (_mail) =
       const header = (name) => parsed.headers.find(({ key }) => key === name)?.value;
       const mail = { ...parsed, text: parsed.text?.trim(), to: recipients[0], recipients, source, header };
       server.received.push(mail);
-      await onMail(mail);
+      await server.onMail(mail);
       if (fault === "drop-after-dot") drop(session);
       else done();
     },
@@ -46,6 +46,7 @@ export async function startSmtpServer({ password = undefined, onMail = (_mail) =
     port,
     url: `smtp://support:${password ?? "secret"}@127.0.0.1:${port}`,
     received: [],
+    onMail,
     faults: [],
     refused: [],
     stop: () => new Promise((done) => smtp.close(done)),

@@ -1,0 +1,42 @@
+import { expect, onTestFinished, vi } from "vitest";
+import { mailboxTasks } from "../../lib/db/schema/runs.ts";
+import { health } from "../../lib/worker/health.ts";
+import { flowOf, startApp } from "./app.ts";
+import { lacksDovecot, startDovecot } from "./dovecot.ts";
+import { startImapServer } from "./imap-server.ts";
+
+export const ANSWERS_ITSELF = flowOf({ reply: { kind: "reply", template: "We have it.", send: "automatic" } });
+export const DRAFTS_A_REPLY = flowOf({ reply: { kind: "reply", template: "We have it." } });
+
+/** For `describe.each`. Dovecot is left out where it is missing, and from the second run of the tests on PostgreSQL. */
+export function imapServers(title) {
+  const real = process.env.DATABASE_URL || lacksDovecot(title) ? [] : [["Dovecot", startDovecot]];
+  return [["the in-process server", startImapServer], ...real];
+}
+
+/** An IMAP server that stops when the test ends. */
+export async function serverFor(start = startImapServer, options = {}) {
+  const imap = await start(options);
+  onTestFinished(imap.stop);
+  return imap;
+}
+
+export const eventually = (read) => expect.poll(read, { interval: 20, timeout: 30_000 });
+
+/** The whole back end, once it has synced with the server. */
+export async function appOn(imap, { flow = ANSWERS_ITSELF, settings = undefined, env = {} } = {}) {
+  const app = await startApp({ flow, env: { SORTROOM_IMAP_URL: imap.url(), ...env } });
+  await vi.waitUntil(async () => (await health(app.store)).healthy, { interval: 10, timeout: 30_000 });
+  if (settings) {
+    await app.call("updateMailbox", { id: app.mailboxId, settings });
+    await app.restart();
+  }
+  return Object.assign(app, {
+    answered: () => app.sentMail().map(({ to }) => to).sort(),
+    problem: async () => (await health(app.store)).mailboxes[0].problem?.code,
+    async choresDone() {
+      await app.settle();
+      await eventually(() => app.store.db.select().from(mailboxTasks)).toEqual([]);
+    },
+  });
+}
