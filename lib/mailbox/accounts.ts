@@ -78,7 +78,7 @@ export async function accessTo(store: Store, mailboxId: string, protocol: "imap"
 
 const tokenCache = perStore(() => new Map<string, Promise<Tokens | undefined>>());
 
-/** After a server refused the token, or a new sign-in replaced it. */
+/** After a server refused the token, or before a watcher starts, since the sign-in may be a new one. */
 export function forgetAccessToken(store: Store, mailboxId: string): void {
   tokenCache(store).delete(mailboxId);
 }

@@ -88,3 +88,17 @@ function readServerUrl(env: Config["env"], scheme: "imap" | "smtp"): { server: S
 function badVariable(message: string, remedy: string): SortroomError {
   return new SortroomError("invalid", { code: "bad-variable", message, remedy });
 }
+
+export function isSetByEnvironment(store: Store, mailbox: Mailbox): boolean {
+  return mailbox.source === "environment" && Boolean(store.config.env.SORTROOM_IMAP_URL);
+}
+
+/** The next start would undo a change to the environment's mailbox, or bring it back. */
+export function requireEditable(store: Store, mailbox: Mailbox): Mailbox {
+  if (!isSetByEnvironment(store, mailbox)) return mailbox;
+  throw new SortroomError("conflict", {
+    code: "mailbox-from-environment",
+    message: "This mailbox's servers are set by the environment.",
+    remedy: "Change SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, and restart Sortroom.",
+  });
+}

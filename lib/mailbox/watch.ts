@@ -3,6 +3,7 @@ import { startPump } from "../base/pump.ts";
 import { backOff, MINUTE, SECOND } from "../base/time.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
+import { forgetAccessToken } from "./accounts.ts";
 import { startChores } from "./chores.ts";
 import { type FolderReader, readFolder } from "./folder-reader.ts";
 import { explainImap, notStored, recordProblem, recordSync } from "./health.ts";
@@ -25,8 +26,8 @@ const PACE = { poll: 25 * SECOND, pollWithoutIdle: 10 * SECOND, stallTimeout: ST
 
 /** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and does its chores on a third. */
 export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, pace = PACE): Watcher {
-  if (watched.source === "sample") return { catchUp: async () => {}, release: async () => [], stop: async () => {} };
   const mailbox = { ...watched };
+  forgetAccessToken(store, mailbox.id);
   const sync: Sync = {
     store,
     mailbox,

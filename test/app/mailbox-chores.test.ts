@@ -32,7 +32,7 @@ describe.each(imapServers("Changes on the mail server"))("with %s", (_name, star
     await imap.deliver(mailFrom());
     await eventually(() => imap.read("Koncepty")).toMatchObject([{ text: expect.stringContaining("We have it.") }]);
     const [draft] = await app.pendingDrafts();
-    await app.call("reviseDraft", { id: draft.id, revision: draft.revision, text: "Edited." });
+    await app.call("editDraft", { id: draft.id, revision: draft.revision, text: "Edited." });
     await eventually(() => imap.read("Koncepty")).toMatchObject([{ text: expect.stringContaining("Edited.") }]);
     expect(await imap.read("INBOX")).toHaveLength(1);
 

@@ -1,1 +1,3 @@
-export {};
+export { connectMailbox, finishMailboxSignIn, startMailboxSignIn, suggestMailServers } from "./connect.ts";
+export { getMailbox, listMailboxes, listMailboxFolders, removeMailbox, setMailboxFlow, updateMailbox } from "./manage.ts";
+export { addSampleMailbox } from "./sample.ts";

@@ -1,0 +1,152 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { authorOf } from "../../auth/actor.ts";
+import { wholeNumberFrom } from "../../base/config.ts";
+import { notFound } from "../../base/errors.ts";
+import { mailboxById } from "../../db/rows.ts";
+import { flows } from "../../db/schema/flows.ts";
+import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
+import type { Store } from "../../db/store.ts";
+import { storedAccount } from "../../mailbox/accounts.ts";
+import { isSetByEnvironment, requireEditable } from "../../mailbox/environment.ts";
+import { explainImap } from "../../mailbox/health.ts";
+import { connectMailbox, findFolders } from "../../mailbox/imap.ts";
+import { providerAt } from "../../mailbox/providers.ts";
+import { deleteMailbox } from "../../mailbox/remove.ts";
+import { STARTERS, starterFlow } from "../../runs/starters.ts";
+import { createFlow } from "../../runs/versions.ts";
+import { health } from "../../worker/health.ts";
+import { type Call, defineOperation, requireVisible, visibleTo } from "../operation.ts";
+import { language, settings } from "./inputs.ts";
+import { deleteUnusedSampleFlow } from "./sample.ts";
+
+const byId = z.object({ id: z.string() });
+
+export const listMailboxes = defineOperation({
+  summary: "The mailboxes, each with its flow and its health.",
+  scope: "read",
+  route: "GET /mailboxes",
+  agents: true,
+  input: z.object({}),
+  async run(_input, { store, actor }) {
+    const rows = await store.db
+      .select({ id: mailboxes.id, flowId: mailboxes.flowId, flowName: flows.name })
+      .from(mailboxes)
+      .leftJoin(flows, eq(flows.id, mailboxes.flowId))
+      .where(visibleTo(actor, mailboxes.id));
+    const visible = new Map(rows.map((row) => [row.id, row]));
+    const items = (await health(store)).mailboxes.flatMap((state) => {
+      const row = visible.get(state.id);
+      return row ? [{ ...state, ...row }] : [];
+    });
+    return { items, total: items.length, next: null };
+  },
+});
+
+export const getMailbox = defineOperation({
+  summary: "A mailbox's settings and servers. Passwords and tokens are never returned.",
+  scope: "admin",
+  route: "GET /mailboxes/:id",
+  input: byId,
+  async run({ id }, call) {
+    const { store } = call;
+    const mailbox = await visibleMailbox(call, id);
+    return {
+      ...mailbox,
+      account: mailbox.source === "sample" ? null : await describeAccount(store, mailbox),
+      /** Set when the environment overrides the mailbox's own cap. */
+      fixedAutoSendsPerHour: wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR") ?? null,
+    };
+  },
+});
+
+async function describeAccount(store: Store, mailbox: Mailbox) {
+  const { imap, smtp, method, login } = await storedAccount(store, mailbox.id);
+  const provider = providerAt(smtp.host);
+  const client = login?.type === "oauth" ? login.client : undefined;
+  return {
+    imap,
+    smtp,
+    method,
+    client: client ? { clientId: client.clientId, tenant: client.tenant } : null,
+    loginLost: login === null,
+    fromEnvironment: isSetByEnvironment(store, mailbox),
+    provider: provider ? { name: provider.name, filesSent: provider.filesSent, sendsPerMinute: provider.sendsPerMinute } : null,
+  };
+}
+
+export const listMailboxFolders = defineOperation({
+  summary: "Asks the IMAP server for its folders, and which of them it takes for Sent, Drafts and Archive.",
+  scope: "admin",
+  input: byId,
+  async run({ id }, call) {
+    await visibleMailbox(call, id);
+    const client = await connectMailbox(call.store, id);
+    return findFolders(client)
+      .catch(async (error) => Promise.reject(await explainImap(call.store, id, error)))
+      .finally(() => client.close());
+  },
+});
+
+export const updateMailbox = defineOperation({
+  summary: "Changes the settings that are given, and leaves the others.",
+  scope: "admin",
+  route: "PUT /mailboxes/:id",
+  input: byId.extend({ settings: settings.partial() }),
+  audit: ({ id, settings }) => ({ id, changed: Object.keys(settings) }),
+  run: ({ id, settings: changes }, call) =>
+    call.store.transaction(async () => {
+      const changed = { settings: { ...(await visibleMailbox(call, id)).settings, ...changes } };
+      await change(call.store, id, changed);
+      await call.store.publish("mailbox-settings", id);
+      return changed;
+    }, id),
+});
+
+export const setMailboxFlow = defineOperation({
+  summary: "Chooses the flow that a mailbox's new mail runs through: a stored one, a new copy of a starter, or none.",
+  scope: "publish",
+  route: "PUT /mailboxes/:id/flow",
+  input: byId.extend({ flow: z.union([byId, z.object({ starter: z.enum(STARTERS), language })]).nullable() }),
+  audit: (input) => input,
+  run: ({ id, flow }, call) =>
+    call.store.transaction(async () => {
+      const { store, actor } = call;
+      await visibleMailbox(call, id);
+      const flowId = flow && ("id" in flow ? await existingFlow(store, flow.id) : await createFlow(store, starterFlow(flow.starter, flow.language), authorOf(actor)));
+      await change(store, id, { flowId });
+      await store.publish("flows");
+      return { flowId };
+    }, id),
+});
+
+export const removeMailbox = defineOperation({
+  summary: "Disconnects a mailbox and deletes Sortroom's copy of its mail, drafts and runs. The mail server keeps its own.",
+  scope: "admin",
+  route: "DELETE /mailboxes/:id",
+  input: byId,
+  audit: (input) => input,
+  run: ({ id }, call) =>
+    call.store.transaction(async () => {
+      const { source, flowId } = requireEditable(call.store, await visibleMailbox(call, id));
+      await deleteMailbox(call.store, id);
+      if (source === "sample" && flowId) await deleteUnusedSampleFlow(call.store, flowId);
+      return { removed: true };
+    }, id),
+});
+
+function visibleMailbox({ store, actor }: Call, id: string): Promise<Mailbox> {
+  requireVisible(actor, { mailboxId: id }, "mailbox");
+  return mailboxById(store, id);
+}
+
+async function existingFlow(store: Store, id: string): Promise<string> {
+  const [flow] = await store.db.select({ id: flows.id }).from(flows).where(eq(flows.id, id));
+  if (!flow) throw notFound("flow");
+  return id;
+}
+
+async function change(store: Store, id: string, changes: Partial<Mailbox>): Promise<void> {
+  await store.db.update(mailboxes).set(changes).where(eq(mailboxes.id, id));
+  await store.publish("mailboxes", id);
+}

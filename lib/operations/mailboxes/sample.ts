@@ -1,0 +1,53 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { deleteEverywhere } from "../../db/delete-everywhere.ts";
+import { flows, flowVersions } from "../../db/schema/flows.ts";
+import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
+import { runs } from "../../db/schema/runs.ts";
+import type { Store } from "../../db/store.ts";
+import { newMailbox } from "../../mailbox/environment.ts";
+import { readArrivals } from "../../runs/arrival.ts";
+import { ingest } from "../../runs/ingest.ts";
+import { starterFlow } from "../../runs/starters.ts";
+import { createFlow } from "../../runs/versions.ts";
+import { portsFor } from "../../worker/ports.ts";
+import { defineOperation } from "../operation.ts";
+import { language } from "./inputs.ts";
+
+const AUTHOR = { kind: "flow", id: "sample", name: "Sortroom" } as const;
+const MARKS = { en: "sample", cs: "ukázka" };
+
+export const addSampleMailbox = defineOperation({
+  summary: "Adds a mailbox of invented mail, run by the real engine. It has no servers, so it cannot send.",
+  scope: "admin",
+  input: z.object({ language }),
+  audit: () => ({}),
+  async run({ language }, { store }) {
+    const { SAMPLE_ADDRESS, sampleMail } = await import("../../mailbox/sample/sample-mail.ts");
+    const mailbox: Mailbox = { ...newMailbox(SAMPLE_ADDRESS), source: "sample" };
+    mailbox.settings.senderName = "Juniper Home";
+    const arrivals = await readArrivals(mailbox, await sampleMail());
+    return store.transaction(async () => {
+      const [existing] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.source, "sample"));
+      if (existing) return existing;
+      // A flow of its own, so that what is learned from invented mail never sorts real mail.
+      const starter = starterFlow("shop-support", language);
+      const flowId = await createFlow(store, { ...starter, name: `${starter.name} (${MARKS[language]})` }, AUTHOR);
+      await store.db.insert(mailboxes).values({ ...mailbox, flowId });
+      await ingest(store, mailbox.id, arrivals, portsFor(store));
+      await store.publish("mailboxes", mailbox.id);
+      return { id: mailbox.id };
+    }, "mailboxes");
+  },
+});
+
+/** The sample's flow goes with it, unless a person has made something of it. */
+export async function deleteUnusedSampleFlow(store: Store, flowId: string): Promise<void> {
+  const versions = await store.db.select({ author: flowVersions.author }).from(flowVersions).where(eq(flowVersions.flowId, flowId));
+  const [user] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.flowId, flowId));
+  const [run] = await store.db.select({ id: runs.id }).from(runs).where(eq(runs.flowId, flowId)).limit(1);
+  if (user || run || versions.length !== 1 || versions[0]?.author.id !== AUTHOR.id) return;
+  await deleteEverywhere(store, "flow_id", "?", flowId);
+  await store.db.delete(flows).where(eq(flows.id, flowId));
+  await store.publish("flows", flowId);
+}
