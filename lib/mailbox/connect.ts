@@ -34,7 +34,8 @@ export async function connectAccount(store: Store, connecting: Connecting): Prom
 
   await store.transaction(async () => {
     await refuseDuplicate(store, connecting);
-    if (id) await store.db.update(mailboxes).set({ address, source: "browser", problem: null }).where(eq(mailboxes.id, id));
+    if (id)
+      await store.db.update(mailboxes).set({ address, source: "browser", problem: null }).where(eq(mailboxes.id, id));
     else await store.db.insert(mailboxes).values(mailbox);
     // A mailbox that was connected before goes on from where it stopped.
     for (const cursor of id ? [] : cursors) await saveCursor(store, cursor);

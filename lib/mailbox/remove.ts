@@ -9,7 +9,11 @@ import type { Store } from "../db/store.ts";
 export function deleteMailbox(store: Store, id: string): Promise<void> {
   return store.transaction(async () => {
     const itsMessages = store.db.select({ id: messages.id }).from(messages).where(eq(messages.mailboxId, id));
-    await removeFromIndex(store, "messages", (await itsMessages).map((message) => message.id));
+    await removeFromIndex(
+      store,
+      "messages",
+      (await itsMessages).map((message) => message.id),
+    );
     await store.db.delete(unindexedMessages).where(inArray(unindexedMessages.id, itsMessages));
     await deleteEverywhere(store, "draft_id", "select id from drafts where mailbox_id = ?", id);
     await deleteEverywhere(store, "conversation_id", "select id from conversations where mailbox_id = ?", id);

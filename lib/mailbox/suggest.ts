@@ -17,9 +17,17 @@ export type Dns = Pick<Resolver, "resolveMx" | "resolveSrv">;
 const RESERVED = /(^|\.)(test|example|invalid|localhost|example\.(com|net|org))$/;
 
 /** By the address's domain, then by who receives its mail, then by its RFC 6186 records, and last by custom. */
-export async function suggestServers(address: string, dns: Dns = new Resolver({ timeout: 1500, tries: 1 })): Promise<Suggestion> {
+export async function suggestServers(
+  address: string,
+  dns: Dns = new Resolver({ timeout: 1500, tries: 1 }),
+): Promise<Suggestion> {
   const domain = domainToASCII(domainOf(address));
-  const guess: Suggestion = { imap: overTls(`imap.${domain}`, 993), smtp: overTls(`smtp.${domain}`, 465), provider: null, source: "guess" };
+  const guess: Suggestion = {
+    imap: overTls(`imap.${domain}`, 993),
+    smtp: overTls(`smtp.${domain}`, 465),
+    provider: null,
+    source: "guess",
+  };
   const known = PROVIDERS.find(({ domains }) => domains.includes(domain));
   if (known) return presetOf(known, domain);
   if (!domain || RESERVED.test(domain)) return guess;
@@ -38,7 +46,12 @@ export async function suggestServers(address: string, dns: Dns = new Resolver({ 
   ]);
   const host = providerAt(byPriority(exchanges)[0]?.exchange ?? "");
   if (host) return presetOf(host, domain);
-  return { ...guess, imap: imaps ?? imap ?? guess.imap, smtp: smtps ?? smtp ?? guess.smtp, source: imaps || imap ? "dns" : "guess" };
+  return {
+    ...guess,
+    imap: imaps ?? imap ?? guess.imap,
+    smtp: smtps ?? smtp ?? guess.smtp,
+    source: imaps || imap ? "dns" : "guess",
+  };
 }
 
 function presetOf({ id, name, password, oauth, imap, smtp, domains }: Provider, domain: string): Suggestion {

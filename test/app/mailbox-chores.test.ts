@@ -11,20 +11,23 @@ const FILES_IT = flowOf({
 const kept = (mails) => mails.filter(({ flags }) => !flags.includes("\\Deleted"));
 
 describe.each(imapServers("Changes on the mail server"))("with %s", (_name, start) => {
-  test.each([[[]], [["MOVE"]], [["MOVE", "UIDPLUS"]]])("mail is moved, labelled and marked read without %j", async (without) => {
-    const imap = await serverFor(start, { without });
-    await imap.deliver(mailFrom({ subject: "Somebody else's" }), { flags: ["\\Deleted"] });
-    const app = await appOn(imap, { flow: FILES_IT });
-    await imap.deliver(mailFrom({ subject: "Invoice" }));
-    await eventually(() => app.conversations("done")).toHaveLength(1);
-    await app.choresDone();
+  test.each([[[]], [["MOVE"]], [["MOVE", "UIDPLUS"]]])(
+    "mail is moved, labelled and marked read without %j",
+    async (without) => {
+      const imap = await serverFor(start, { without });
+      await imap.deliver(mailFrom({ subject: "Somebody else's" }), { flags: ["\\Deleted"] });
+      const app = await appOn(imap, { flow: FILES_IT });
+      await imap.deliver(mailFrom({ subject: "Invoice" }));
+      await eventually(() => app.conversations("done")).toHaveLength(1);
+      await app.choresDone();
 
-    const filed = await imap.read("Účetnictví/Faktury");
-    expect(filed.map(({ flags }) => flags.sort())).toEqual([["K_uhrade", "\\Seen"]]);
-    const inbox = await imap.read("INBOX");
-    expect(kept(inbox)).toEqual([]);
-    expect(inbox[0].text).toContain("Somebody else's");
-  });
+      const filed = await imap.read("Účetnictví/Faktury");
+      expect(filed.map(({ flags }) => flags.sort())).toEqual([["K_uhrade", "\\Seen"]]);
+      const inbox = await imap.read("INBOX");
+      expect(kept(inbox)).toEqual([]);
+      expect(inbox[0].text).toContain("Somebody else's");
+    },
+  );
 
   test("a waiting draft shows in Czech-named Drafts, follows edits, and leaves before it is sent", async () => {
     const imap = await serverFor(start, { folders: { Odeslané: "", Koncepty: "", Archiv: "" } });
@@ -56,7 +59,10 @@ async function mirroredDraft(options = {}) {
   return { imap, app, mail, draft, mirror, removeMirror };
 }
 
-test.each([["replaces", true], ["stands beside", false]])("a draft is held once when a person's edit %s its copy", async (_how, replaces) => {
+test.each([
+  ["replaces", true],
+  ["stands beside", false],
+])("a draft is held once when a person's edit %s its copy", async (_how, replaces) => {
   const { imap, app, draft, mirror, removeMirror } = await mirroredDraft();
   await imap.deliver(mirror.text.replace("We have it.", "My own words."), { folder: "Drafts" });
   if (replaces) await removeMirror();
@@ -82,7 +88,9 @@ test("sending the copy from another program settles the draft, and the mail is m
 
 test("without UIDPLUS a stale copy is only flagged, so that nothing of a person's is expunged", async () => {
   const { imap, mail } = await mirroredDraft({ without: ["UIDPLUS", "MOVE"] });
-  await imap.deliver(mailFrom({ from: OUR_ADDRESS, to: "dana@example.com", inReplyTo: mail.messageId }), { folder: "Sent" });
+  await imap.deliver(mailFrom({ from: OUR_ADDRESS, to: "dana@example.com", inReplyTo: mail.messageId }), {
+    folder: "Sent",
+  });
   await eventually(async () => kept(await imap.read("Drafts"))).toEqual([]);
   expect(imap.commands.filter((command) => /EXPUNGE|CLOSE/.test(command))).toEqual([]);
 });
@@ -134,7 +142,11 @@ test("a copy that was made before the line broke is not made again", async () =>
 test("changes that the server will not make show on their conversations", async () => {
   const imap = await serverFor(undefined, { keywords: false });
   const categories = { a: { keywords: ["label"], next: "label" }, b: { keywords: ["move"], next: "move" } };
-  const flow = flowOf({ sort: { kind: "classify", categories }, label: { kind: "label", label: "x" }, move: { kind: "move", folder: "Archive" } });
+  const flow = flowOf({
+    sort: { kind: "classify", categories },
+    label: { kind: "label", label: "x" },
+    move: { kind: "move", folder: "Archive" },
+  });
   const app = await appOn(imap, { flow });
   imap.interfere = (command) => (command.startsWith("UID MOVE") ? "NO [OVERQUOTA] Mailbox is full" : undefined);
   for (const subject of ["label", "move"]) await imap.deliver(mailFrom({ subject }));

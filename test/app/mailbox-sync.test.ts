@@ -19,7 +19,9 @@ describe.each(imapServers("Mail in and out"))("with %s", (_name, start) => {
     const app = await appOn(imap);
     const mail = from("dana");
     await imap.deliver(from("lastyear"), { arrivedAt: Date.now() - 365 * DAY });
-    await imap.deliver(from("filtered", { headers: { Date: "1 Aug 2002 10:00 +0000" } }), { arrivedAt: Date.now() - MINUTE });
+    await imap.deliver(from("filtered", { headers: { Date: "1 Aug 2002 10:00 +0000" } }), {
+      arrivedAt: Date.now() - MINUTE,
+    });
     await imap.deliver(mail, { flags: ["\\Seen"] });
 
     await eventually(app.answered).toEqual(addresses("dana", "filtered"));
@@ -70,9 +72,14 @@ describe.each(imapServers("Mail in and out"))("with %s", (_name, start) => {
     await imap.deliver(answerTo(question, "old"), { folder: "Sent", arrivedAt: Date.now() - 8 * DAY });
     const app = await appOn(imap);
     const seen = [];
-    await fetchHistory(app.store, await mailboxById(app.store, app.mailboxId), Date.now() - 30 * DAY, async (mails, progress) => {
-      seen.push(...mails.map(({ direction, history }) => [direction, history]), progress);
-    });
+    await fetchHistory(
+      app.store,
+      await mailboxById(app.store, app.mailboxId),
+      Date.now() - 30 * DAY,
+      async (mails, progress) => {
+        seen.push(...mails.map(({ direction, history }) => [direction, history]), progress);
+      },
+    );
     expect(seen).toEqual([["in", true], ["out", true], ["in", true], { done: 3, total: 3 }]);
   });
 });
@@ -106,15 +113,24 @@ test("an oversized mail is set aside unfetched, and the next is answered", async
   await imap.deliver(Buffer.concat([from("huge"), Buffer.alloc(MAX_MAIL_BYTES, "x")]));
   await imap.deliver(from("next"));
   await eventually(app.answered).toEqual(addresses("next"));
-  expect(await app.conversations("problem")).toMatchObject([{ subject: "From huge", problem: { code: "mail-not-fetched" } }]);
+  expect(await app.conversations("problem")).toMatchObject([
+    { subject: "From huge", problem: { code: "mail-not-fetched" } },
+  ]);
   expect(imap.commands.filter((command) => /FETCH 1\b.*BODY.PEEK\[\](?!<)/.test(command))).toEqual([]);
 });
 
 /** The watcher alone, at a quick pace, with the subjects or problems of what it hands over. */
 async function watcherOn(imap, store = async () => {}) {
   const app = await startApp();
-  const servers = { imap: { host: "127.0.0.1", port: imap.port, tls: false, user: OUR_ADDRESS }, smtp: { host: "127.0.0.1", port: app.smtp.port, tls: false, user: "" } };
-  const { id } = await app.call("connectMailbox", { address: "other@shop.example", ...servers, password: "mailbox secret" });
+  const servers = {
+    imap: { host: "127.0.0.1", port: imap.port, tls: false, user: OUR_ADDRESS },
+    smtp: { host: "127.0.0.1", port: app.smtp.port, tls: false, user: "" },
+  };
+  const { id } = await app.call("connectMailbox", {
+    address: "other@shop.example",
+    ...servers,
+    password: "mailbox secret",
+  });
   const batches = [];
   const pace = { poll: 200, pollWithoutIdle: 50, stallTimeout: 1000, firstRetry: 5 };
   const receive = async (mails, saveCursor) => {

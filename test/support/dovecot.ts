@@ -10,7 +10,8 @@ import { MAILBOX, mailAccount, USUAL_FOLDERS } from "./mail-account.ts";
 const env = { PATH: `${process.env.PATH}:/usr/sbin:/usr/local/sbin` };
 
 /** The configuration below is written for 2.3; 2.4 changed the format. */
-export const HAS_DOVECOT = spawnSync("dovecot", ["--version"], { env, encoding: "utf8" }).stdout?.startsWith("2.3.") ?? false;
+export const HAS_DOVECOT =
+  spawnSync("dovecot", ["--version"], { env, encoding: "utf8" }).stdout?.startsWith("2.3.") ?? false;
 
 /** For `skipIf`: true, with a warning that names the tests, where Dovecot is missing. In CI it fails instead. */
 export function lacksDovecot(title) {
@@ -34,10 +35,12 @@ export async function startDovecot({ without = [], folders = USUAL_FOLDERS, intr
   const port = await freePort();
   const config = join(home, "dovecot.conf");
   writeFileSync(config, configuration({ home, port, without, folders, introspection }));
-  writeFileSync(join(home, "oauth.conf"), `introspection_mode = post\nintrospection_url = ${introspection}\nusername_attribute = email\nactive_attribute = active\nactive_value = true\n`);
+  writeFileSync(
+    join(home, "oauth.conf"),
+    `introspection_mode = post\nintrospection_url = ${introspection}\nusername_attribute = email\nactive_attribute = active\nactive_value = true\n`,
+  );
 
   const dovecot = spawn("dovecot", ["-F", "-c", config], { env, stdio: "ignore" });
-  const ended = once(dovecot, "exit");
   const kill = () => dovecot.kill();
   process.once("exit", kill);
   while (!(await greets(port))) {
@@ -45,10 +48,9 @@ export async function startDovecot({ without = [], folders = USUAL_FOLDERS, intr
     await sleep(25);
   }
 
-  const account = await mailAccount(port, async () => {
+  const account = await mailAccount(port, () => {
     kill();
     process.off("exit", kill);
-    await ended;
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   });
   let uidValidity = 1000;
@@ -58,7 +60,11 @@ export async function startDovecot({ without = [], folders = USUAL_FOLDERS, intr
     log: () => readFileSync(join(home, "log"), "utf8"),
     renumber(folder = "INBOX", user = MAILBOX.address) {
       account.closeClients();
-      execFileSync("doveadm", ["-c", config, "mailbox", "update", "-u", user, "--uid-validity", String(uidValidity++), folder], { env });
+      execFileSync(
+        "doveadm",
+        ["-c", config, "mailbox", "update", "-u", user, "--uid-validity", String(uidValidity++), folder],
+        { env },
+      );
     },
   };
 }
@@ -74,7 +80,9 @@ function configuration({ home, port, without, folders, introspection }) {
     `base_dir = ${home}/run`,
     `state_dir = ${home}/state`,
     `log_path = ${home}/log`,
-    ...(root ? [] : [`default_internal_user = ${user}`, `default_internal_group = ${group}`, `default_login_user = ${user}`]),
+    ...(root
+      ? []
+      : [`default_internal_user = ${user}`, `default_internal_group = ${group}`, `default_login_user = ${user}`]),
     "protocols = imap",
     "listen = 127.0.0.1",
     "ssl = no",
@@ -85,18 +93,32 @@ function configuration({ home, port, without, folders, introspection }) {
     "mail_location = maildir:~/Maildir",
     "mail_fsync = never",
     "mail_max_userip_connections = 100",
-    ...(without.length > 0 ? [`imap_capability = ${extensions.filter((name) => !without.includes(name)).join(" ")}`] : []),
-    block("passdb", "driver = static", "mechanisms = plain", `args = password={PLAIN.HEX}${Buffer.from(MAILBOX.password).toString("hex")} nodelay=y`),
+    ...(without.length > 0
+      ? [`imap_capability = ${extensions.filter((name) => !without.includes(name)).join(" ")}`]
+      : []),
+    block(
+      "passdb",
+      "driver = static",
+      "mechanisms = plain",
+      `args = password={PLAIN.HEX}${Buffer.from(MAILBOX.password).toString("hex")} nodelay=y`,
+    ),
     ...(introspection ? [block("passdb", "driver = oauth2", "mechanisms = xoauth2", `args = ${home}/oauth.conf`)] : []),
     block("userdb", "driver = static", `args = uid=${user} gid=${group} home=${home}/mail/%u allow_all_users=yes`),
     block(
       "namespace inbox",
       "inbox = yes",
       "separator = /",
-      ...Object.entries(folders).map(([name, use]) => block(`mailbox "${name}"`, "auto = subscribe", use ? `special_use = ${use}` : "")),
+      ...Object.entries(folders).map(([name, use]) =>
+        block(`mailbox "${name}"`, "auto = subscribe", use ? `special_use = ${use}` : ""),
+      ),
     ),
     block("service anvil", "chroot =", block("unix_listener anvil-auth-penalty", "mode = 0")),
-    block("service imap-login", "chroot =", block("inet_listener imap", `port = ${port}`), block("inet_listener imaps", "port = 0")),
+    block(
+      "service imap-login",
+      "chroot =",
+      block("inet_listener imap", `port = ${port}`),
+      block("inet_listener imaps", "port = 0"),
+    ),
   ].join("\n")}\n`;
 }
 

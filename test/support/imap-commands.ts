@@ -8,7 +8,8 @@ export const newFolder = (use = "") => ({ use, uidValidity: ++lastValidity, uidN
 export function tellChanges(session) {
   if (!session.folder) return;
   const present = new Set(session.folder.mails);
-  for (let at = session.seen.length - 1; at >= 0; at--) if (!present.has(session.seen[at])) session.say(`* ${at + 1} EXPUNGE`);
+  for (let at = session.seen.length - 1; at >= 0; at--)
+    if (!present.has(session.seen[at])) session.say(`* ${at + 1} EXPUNGE`);
   if (present.size > session.seen.filter((mail) => present.has(mail)).length) session.say(`* ${present.size} EXISTS`);
   session.seen = [...present];
 }
@@ -23,11 +24,13 @@ export const COMMANDS = {
   LOGOUT: (session) => void setImmediate(() => session.socket.end()),
   NAMESPACE: (session) => void session.say('* NAMESPACE (("" "/")) NIL NIL'),
   LIST(session, [, pattern]) {
-    for (const [name, { use }] of session.folders) if (pattern === "*" || pattern === name) session.say(`* LIST (${use}) "/" "${name}"`);
+    for (const [name, { use }] of session.folders)
+      if (pattern === "*" || pattern === name) session.say(`* LIST (${use}) "/" "${name}"`);
   },
   LSUB() {},
   SUBSCRIBE() {},
-  CREATE: (session, [name]) => (session.folders.has(name) ? "NO [ALREADYEXISTS] Exists" : void session.folders.set(name, newFolder())),
+  CREATE: (session, [name]) =>
+    session.folders.has(name) ? "NO [ALREADYEXISTS] Exists" : void session.folders.set(name, newFolder()),
   SELECT: (session, [name]) => open(session, name, "READ-WRITE"),
   EXAMINE: (session, [name]) => open(session, name, "READ-ONLY"),
   NOOP: (session) => tellChanges(session),
@@ -40,7 +43,11 @@ export const COMMANDS = {
     if (!folder) return "NO [TRYCREATE] No such folder";
     const source = rest.pop();
     const date = rest.find((argument) => typeof argument === "string");
-    const uid = add(folder, { source, flags: rest.find(Array.isArray) ?? [], date: date ? Date.parse(date) : Date.now() });
+    const uid = add(folder, {
+      source,
+      flags: rest.find(Array.isArray) ?? [],
+      date: date ? Date.parse(date) : Date.now(),
+    });
     tellChanges(session);
     return `OK ${uidPlus(session, `APPENDUID ${folder.uidValidity} ${uid}`)}Stored`;
   },
@@ -74,7 +81,10 @@ export const COMMANDS = {
     return result;
   },
   EXPUNGE(session, [set = "1:*"], { byUid }) {
-    remove(session, chosen(session, set, byUid).filter(([{ flags }]) => flags.includes("\\Deleted")));
+    remove(
+      session,
+      chosen(session, set, byUid).filter(([{ flags }]) => flags.includes("\\Deleted")),
+    );
   },
 };
 
@@ -104,9 +114,12 @@ const uidPlus = (session, code) => (session.capabilities.includes("UIDPLUS") ? `
 function chosen({ seen, folder }, set, byUid = false) {
   const last = byUid ? seen.at(-1)?.uid : seen.length;
   const ranges = set.split(",").map((range) => range.split(":").map((end) => (end === "*" ? last : Number(end))));
-  const inSet = (number) => ranges.some(([one, other = one]) => number >= Math.min(one, other) && number <= Math.max(one, other));
+  const inSet = (number) =>
+    ranges.some(([one, other = one]) => number >= Math.min(one, other) && number <= Math.max(one, other));
   const present = new Set(folder.mails);
-  return seen.map((mail, at) => [mail, at + 1]).filter(([mail, number]) => present.has(mail) && inSet(byUid ? mail.uid : number));
+  return seen
+    .map((mail, at) => [mail, at + 1])
+    .filter(([mail, number]) => present.has(mail) && inSet(byUid ? mail.uid : number));
 }
 
 const literal = (text) => `{${text.length}}\r\n${text}`;
@@ -118,7 +131,8 @@ function fetchItem(mail, item) {
   if (item === "FLAGS") return `FLAGS (${mail.flags.join(" ")})`;
   if (item === "RFC822.SIZE") return `RFC822.SIZE ${mail.source.length}`;
   if (item === "INTERNALDATE") return `INTERNALDATE "${day}-${month}-${year} ${time} +0000"`;
-  if (item === "ENVELOPE") return `ENVELOPE (${quoted("date")} ${quoted("subject")} NIL NIL NIL NIL NIL NIL ${quoted("in-reply-to")} ${quoted("message-id")})`;
+  if (item === "ENVELOPE")
+    return `ENVELOPE (${quoted("date")} ${quoted("subject")} NIL NIL NIL NIL NIL NIL ${quoted("in-reply-to")} ${quoted("message-id")})`;
   const field = /HEADER\.FIELDS \((.*)\)/.exec(item)?.[1];
   if (field) return `BODY[HEADER.FIELDS (${field})] ${literal(`${field}: ${header(mail, field) ?? ""}\r\n\r\n`)}`;
   const length = /\[\]<0\.(\d+)>/.exec(item)?.[1];

@@ -11,11 +11,16 @@ import { mailAccount, USUAL_FOLDERS } from "./mail-account.ts";
 export async function startImapServer({ without = [], folders = USUAL_FOLDERS, keywords = true } = {}) {
   const users = new Map();
   const sessions = new Set();
-  const capabilities = ["IMAP4rev1", "LITERAL+", "NAMESPACE", "SPECIAL-USE", "IDLE", "MOVE", "UIDPLUS"].filter((name) => !without.includes(name));
+  const capabilities = ["IMAP4rev1", "LITERAL+", "NAMESPACE", "SPECIAL-USE", "IDLE", "MOVE", "UIDPLUS"].filter(
+    (name) => !without.includes(name),
+  );
 
   function foldersOf(user) {
     if (!users.has(user)) {
-      users.set(user, new Map(Object.entries({ INBOX: "", ...folders }).map(([name, use]) => [encodeName(name), newFolder(use)])));
+      users.set(
+        user,
+        new Map(Object.entries({ INBOX: "", ...folders }).map(([name, use]) => [encodeName(name), newFolder(use)])),
+      );
     }
     return users.get(user);
   }
@@ -33,7 +38,8 @@ export async function startImapServer({ without = [], folders = USUAL_FOLDERS, k
     server.commands.push(command);
     const interference = server.interfere(command);
     const run = without.includes(name.toUpperCase()) ? undefined : COMMANDS[name.toUpperCase()];
-    const result = interference && interference !== "DROP" ? interference : run ? run(session, args, { byUid, tag }) : "BAD Unknown";
+    const result =
+      interference && interference !== "DROP" ? interference : run ? run(session, args, { byUid, tag }) : "BAD Unknown";
     for (const other of sessions) if (other.idleTag) tellChanges(other);
     if (interference === "DROP") session.socket.destroy();
     else if (!session.idleTag) session.say(`${tag} ${result ?? "OK Done"}`);
@@ -114,6 +120,7 @@ function parse(line, literals) {
 
 /** IMAP's modified UTF-7. */
 function encodeName(name) {
-  const base64 = (text) => Buffer.from(text, "utf16le").swap16().toString("base64").replaceAll("=", "").replaceAll("/", ",");
+  const base64 = (text) =>
+    Buffer.from(text, "utf16le").swap16().toString("base64").replaceAll("=", "").replaceAll("/", ",");
   return name.replace(/[^ -~]+/g, (text) => `&${base64(text)}-`);
 }

@@ -37,7 +37,13 @@ export async function mailAccount(serverPort, stopServer) {
   async function client(user = MAILBOX.address) {
     if (!clients.get(user)?.usable) {
       const auth = { user, pass: MAILBOX.password };
-      const options = { secure: false, doSTARTTLS: false, logger: false, disableAutoIdle: true, tls: { noDelay: true } };
+      const options = {
+        secure: false,
+        doSTARTTLS: false,
+        logger: false,
+        disableAutoIdle: true,
+        tls: { noDelay: true },
+      };
       const made = new ImapFlow({ host: "127.0.0.1", port: serverPort, auth, ...options }).on("error", () => {});
       await made.connect();
       clients.set(user, made);
@@ -49,7 +55,8 @@ export async function mailAccount(serverPort, stopServer) {
     port,
     serverPort,
     client,
-    url: (user = MAILBOX.address) => `imap://${[user, MAILBOX.password].map(encodeURIComponent).join(":")}@127.0.0.1:${port}`,
+    url: (user = MAILBOX.address) =>
+      `imap://${[user, MAILBOX.password].map(encodeURIComponent).join(":")}@127.0.0.1:${port}`,
     async deliver(source, { folder = "INBOX", flags = [], arrivedAt = undefined, user = undefined } = {}) {
       await (await client(user)).append(folder, source, flags, arrivedAt && new Date(arrivedAt));
     },
@@ -58,7 +65,11 @@ export async function mailAccount(serverPort, stopServer) {
       const program = await client(user);
       if ((await program.mailboxOpen(folder)).exists === 0) return [];
       const rows = await program.fetchAll("1:*", { uid: true, flags: true, source: true });
-      return rows.map(({ uid, flags, source }) => ({ uid, flags: [...flags].filter((flag) => flag !== "\\Recent"), text: String(source) }));
+      return rows.map(({ uid, flags, source }) => ({
+        uid,
+        flags: [...flags].filter((flag) => flag !== "\\Recent"),
+        text: String(source),
+      }));
     },
     connections: () => lines.size,
     /** Open connections go silent without closing. New ones work. */

@@ -32,7 +32,11 @@ export async function appOn(imap, { flow = ANSWERS_ITSELF, settings = undefined,
     await app.restart();
   }
   return Object.assign(app, {
-    answered: () => app.sentMail().map(({ to }) => to).sort(),
+    answered: () =>
+      app
+        .sentMail()
+        .map(({ to }) => to)
+        .sort(),
     problem: async () => (await health(app.store)).mailboxes[0].problem?.code,
     async choresDone() {
       await app.settle();

@@ -21,11 +21,28 @@ export interface Sample {
 /** Oldest first, as a server would hand it over. */
 export async function sampleMail(): Promise<Fetched[]> {
   const fetched: Fetched[] = [];
-  for (const { minutesAgo, from: [name, address], subject, text, earlier, headers, attachment } of [...ENGLISH, ...CZECH]) {
+  for (const {
+    minutesAgo,
+    from: [name, address],
+    subject,
+    text,
+    earlier,
+    headers,
+    attachment,
+  } of [...ENGLISH, ...CZECH]) {
     const write = async (date: number, letter: Partial<Parameters<typeof composeMail>[0]>) => {
       const to = [{ name: "Juniper Home", address: SAMPLE_ADDRESS }];
       const messageId = newMessageId(address);
-      const source = await composeMail({ from: { name, address }, to, subject, text, headers, messageId, date, ...letter });
+      const source = await composeMail({
+        from: { name, address },
+        to,
+        subject,
+        text,
+        headers,
+        messageId,
+        date,
+        ...letter,
+      });
       fetched.push({ source, direction: "in", history: false, receivedAt: date, location: null });
       return { messageId, references: [] };
     };

@@ -23,7 +23,10 @@ export const suggestMailServers = defineOperation({
   summary: "The likely IMAP and SMTP servers for an address. It connects to none of them.",
   scope: "admin",
   input: z.object({ address }),
-  run: async (input, { store }) => ({ ...(await suggestServers(input.address)), redirectUri: redirectUri(store.config) }),
+  run: async (input, { store }) => ({
+    ...(await suggestServers(input.address)),
+    redirectUri: redirectUri(store.config),
+  }),
 });
 
 export const connectMailbox = defineOperation({
@@ -63,7 +66,8 @@ export const startMailboxSignIn = defineOperation({
     if (id) {
       const { login } = requireVisible(actor, await storedAccount(store, id), "mailbox");
       const stored = login?.type === "oauth" ? login.client : undefined;
-      if (stored?.provider === client.provider && stored.clientId === client.clientId) client.clientSecret ||= stored.clientSecret;
+      if (stored?.provider === client.provider && stored.clientId === client.clientId)
+        client.clientSecret ||= stored.clientSecret;
     }
     const random = () => randomBytes(32).toString("base64url");
     const pending = { ...input, state: random(), verifier: random(), expiresAt: Date.now() + 30 * MINUTE };
@@ -91,7 +95,11 @@ export const finishMailboxSignIn = defineOperation({
     const { client, verifier, inSetup } = pending;
     const { accessToken, refreshToken } = await redeemCode(store.config, client, code, verifier);
     if (!refreshToken) throw accessEnded(client);
-    const { id } = await connectAccount(store, { ...pending, accessToken, login: { type: "oauth", client, refreshToken } });
+    const { id } = await connectAccount(store, {
+      ...pending,
+      accessToken,
+      login: { type: "oauth", client, refreshToken },
+    });
     return { id, inSetup, isNew: !pending.id };
   },
 });

@@ -1,3 +1,10 @@
 export { connectMailbox, finishMailboxSignIn, startMailboxSignIn, suggestMailServers } from "./connect.ts";
-export { getMailbox, listMailboxes, listMailboxFolders, removeMailbox, setMailboxFlow, updateMailbox } from "./manage.ts";
+export {
+  getMailbox,
+  listMailboxes,
+  listMailboxFolders,
+  removeMailbox,
+  setMailboxFlow,
+  updateMailbox,
+} from "./manage.ts";
 export { addSampleMailbox } from "./sample.ts";

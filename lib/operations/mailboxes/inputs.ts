@@ -1,12 +1,25 @@
 import { z } from "zod";
 import { isAddress } from "../../mail/address.ts";
 
-export const address = z.string().trim().toLowerCase().refine(isAddress, "Write one e-mail address, such as help@example.org");
+export const address = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .refine(isAddress, "Write one e-mail address, such as help@example.org");
 
-const line = z.string().trim().max(300).regex(/^\P{Cc}*$/u, "Write it on one line");
+const line = z
+  .string()
+  .trim()
+  .max(300)
+  .regex(/^\P{Cc}*$/u, "Write it on one line");
 
 export const server = z.object({
-  host: line.toLowerCase().regex(/^(?:[\p{L}\p{N}._-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/u, "Write only the server's name, such as imap.example.org"),
+  host: line
+    .toLowerCase()
+    .regex(
+      /^(?:[\p{L}\p{N}._-]+|[\da-f]*:[\da-f]*:[\da-f:]*)$/u,
+      "Write only the server's name, such as imap.example.org",
+    ),
   port: z.number().int().min(1).max(65_535),
   tls: z.boolean(),
   user: line,
@@ -30,7 +43,10 @@ export const settings = z.strictObject({
   autoSendsPerAddress: cap,
   folders: z
     .object({ sent: line, drafts: line, archive: line })
-    .refine(({ sent, drafts }) => !/^inbox$/i.test(sent) && !/^inbox$/i.test(drafts) && (!sent || sent !== drafts), "INBOX, Sent and Drafts must be three different folders"),
+    .refine(
+      ({ sent, drafts }) => !/^inbox$/i.test(sent) && !/^inbox$/i.test(drafts) && (!sent || sent !== drafts),
+      "INBOX, Sent and Drafts must be three different folders",
+    ),
   fileSent: z.boolean(),
   mirrorDrafts: z.boolean(),
   whenSettled: z.enum(["nothing", "mark-read", "archive"]),

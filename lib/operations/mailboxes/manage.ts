@@ -71,7 +71,9 @@ async function describeAccount(store: Store, mailbox: Mailbox) {
     client: client ? { clientId: client.clientId, tenant: client.tenant } : null,
     loginLost: login === null,
     fromEnvironment: isSetByEnvironment(store, mailbox),
-    provider: provider ? { name: provider.name, filesSent: provider.filesSent, sendsPerMinute: provider.sendsPerMinute } : null,
+    provider: provider
+      ? { name: provider.name, filesSent: provider.filesSent, sendsPerMinute: provider.sendsPerMinute }
+      : null,
   };
 }
 
@@ -113,7 +115,11 @@ export const setMailboxFlow = defineOperation({
     call.store.transaction(async () => {
       const { store, actor } = call;
       await visibleMailbox(call, id);
-      const flowId = flow && ("id" in flow ? await existingFlow(store, flow.id) : await createFlow(store, starterFlow(flow.starter, flow.language), authorOf(actor)));
+      const flowId =
+        flow &&
+        ("id" in flow
+          ? await existingFlow(store, flow.id)
+          : await createFlow(store, starterFlow(flow.starter, flow.language), authorOf(actor)));
       await change(store, id, { flowId });
       await store.publish("flows");
       return { flowId };
@@ -121,7 +127,8 @@ export const setMailboxFlow = defineOperation({
 });
 
 export const removeMailbox = defineOperation({
-  summary: "Disconnects a mailbox and deletes Sortroom's copy of its mail, drafts and runs. The mail server keeps its own.",
+  summary:
+    "Disconnects a mailbox and deletes Sortroom's copy of its mail, drafts and runs. The mail server keeps its own.",
   scope: "admin",
   route: "DELETE /mailboxes/:id",
   input: byId,

@@ -28,7 +28,10 @@ export const addSampleMailbox = defineOperation({
     mailbox.settings.senderName = "Juniper Home";
     const arrivals = await readArrivals(mailbox, await sampleMail());
     return store.transaction(async () => {
-      const [existing] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.source, "sample"));
+      const [existing] = await store.db
+        .select({ id: mailboxes.id })
+        .from(mailboxes)
+        .where(eq(mailboxes.source, "sample"));
       if (existing) return existing;
       // A flow of its own, so that what is learned from invented mail never sorts real mail.
       const starter = starterFlow("shop-support", language);
@@ -43,7 +46,10 @@ export const addSampleMailbox = defineOperation({
 
 /** The sample's flow goes with it, unless a person has made something of it. */
 export async function deleteUnusedSampleFlow(store: Store, flowId: string): Promise<void> {
-  const versions = await store.db.select({ author: flowVersions.author }).from(flowVersions).where(eq(flowVersions.flowId, flowId));
+  const versions = await store.db
+    .select({ author: flowVersions.author })
+    .from(flowVersions)
+    .where(eq(flowVersions.flowId, flowId));
   const [user] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.flowId, flowId));
   const [run] = await store.db.select({ id: runs.id }).from(runs).where(eq(runs.flowId, flowId)).limit(1);
   if (user || run || versions.length !== 1 || versions[0]?.author.id !== AUTHOR.id) return;
