@@ -8,6 +8,7 @@ import { perStore, type Store } from "../db/store.ts";
 import { requireValidFlow } from "../flow/check.ts";
 import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
 import type { Flow } from "../flow/flow.ts";
+import { carryDraftOver, publishedDefinition } from "./flow-drafts.ts";
 
 export interface Version {
   id: string;
@@ -38,11 +39,13 @@ export function publishFlow(
       .from(flowVersions)
       .where(eq(flowVersions.flowId, flowId));
     const version = { id: newId(), number: (last?.number ?? 0) + 1 };
+    const earlier = await publishedDefinition(store, flowId);
     await store.db.insert(flowVersions).values({ ...version, flowId, definition, author, createdAt: Date.now() });
     await store.db
       .update(flows)
       .set({ name: definition.name, publishedVersionId: version.id })
       .where(eq(flows.id, flowId));
+    await carryDraftOver(store, flowId, earlier, definition, author);
     await store.publish("flows", flowId);
     return version;
   }, flowId);

@@ -39,8 +39,7 @@ export const forward = defineStep({
     const { mail, mailbox } = context;
     // Their auto-reply to a forward, or its bounce, would be forwarded to them again, and so on.
     const couldLoop =
-      isAmong(to, [mailbox.address, mail.from?.address ?? "", mail.bounce?.recipient ?? ""]) ||
-      mail.automated === "own";
+      isAmong(to, [mailbox.address, mail.from?.address ?? "", mail.bounce?.recipient ?? ""]);
     const automatic = send === "automatic" && !couldLoop;
     const { text, origins } = rendered;
     return { outcome: "next", propose: { kind: "forward", to: to.toLowerCase(), text, origins, automatic } };

@@ -137,15 +137,15 @@ export function keysOf({ source, key, url = "" }: LookupSettings): string[] {
 export async function lookUp(settings: LookupSettings, key: string | undefined, context: StepContext): Promise<Row[]> {
   const port = context.ports.lookup;
   if (!port) throw new SortroomError("missing", NO_LOOKUPS);
-  const valueOf = (path: string) =>
+  const textAt = (path: string) =>
     key === undefined || /^(?:sender|mailbox)\./.test(path) ? readVariable(context, path)?.value : key;
   const { source, table, column, secret, resultField, access, addressField } = settings;
   if (source === "http") {
-    const url = fillUrl(settings.url ?? "", valueOf);
+    const url = fillUrl(settings.url ?? "", textAt);
     return url ? port.http({ url, secret, resultField, addressField: access === "public" ? null : addressField }) : [];
   }
   if (!column) return port.table(table);
-  const value = valueOf(settings.key ?? "");
+  const value = textAt(settings.key ?? "");
   return value === undefined ? [] : port.table(table, { column, key: value });
 }
 

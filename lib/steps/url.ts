@@ -32,9 +32,9 @@ export function slotsIn(url: string): string[] {
 }
 
 /** Undefined when a value is missing, or would lead to another path. */
-export function fillUrl(url: string, valueOf: (path: string) => string | undefined): string | undefined {
-  if (slotsIn(url).some((path) => /^\.*$/.test(valueOf(path) ?? ""))) return undefined;
-  return url.replace(SLOT, (_slot, path: string) => encodeURIComponent(valueOf(path)?.toWellFormed() ?? ""));
+export function fillUrl(url: string, textAt: (path: string) => string | undefined): string | undefined {
+  if (slotsIn(url).some((path) => /^\.*$/.test(textAt(path) ?? ""))) return undefined;
+  return url.replace(SLOT, (_slot, path: string) => encodeURIComponent(textAt(path)?.toWellFormed() ?? ""));
 }
 
 /** A model may choose a key only by pointing at it in the mail. */

@@ -16,7 +16,9 @@ export const variableName = z
   .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, "Use letters, digits and underscores, as in order_number")
   .refine((name) => !TAKEN.includes(name), "That name is taken; choose another");
 
-export function variablesOf({ mail, mailbox, variables }: StepContext): Variables {
+export type Known = Pick<StepContext, "mail" | "mailbox" | "variables">;
+
+export function variablesOf({ mail, mailbox, variables }: Known): Variables {
   const { name = "", address = "" } = mail.replyTo ?? {};
   // Many people send with no name, and a greeting should not fail for that.
   const sender = { name: name || address.split("@")[0], address };
@@ -29,7 +31,7 @@ export function variablesOf({ mail, mailbox, variables }: StepContext): Variable
 }
 
 /** The plain value at a path such as `order.status`, as text. Undefined when it is missing or blank. */
-export function readVariable(context: StepContext, path: string) {
+export function readVariable(context: Known, path: string) {
   const [name = "", ...fields] = path.split(".");
   const variables = variablesOf(context);
   const variable = Object.hasOwn(variables, name) ? variables[name] : undefined;

@@ -1,1 +1,13 @@
-export {};
+export {
+  compareFlow,
+  discardFlowDraft,
+  getFlowVersion,
+  listFlowVersions,
+  publishFlow,
+  rollBackFlow,
+  saveFlowDraft,
+} from "./drafts.ts";
+export * from "./files.ts";
+export * from "./flows.ts";
+export * from "./say.ts";
+export * from "./trials.ts";

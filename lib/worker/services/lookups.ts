@@ -1,3 +1,20 @@
+import { MINUTE } from "../../base/time.ts";
+import { deliverWebhook } from "../../outbox/webhook.ts";
+import { webhookJob } from "../../outbox/webhook-job.ts";
+import { wroteBefore } from "../../runs/first-contact.ts";
+import { lookupPort } from "../../tables/lookup-port.ts";
+import { refreshDueTables } from "../../tables/refresh.ts";
+import { dropRows, dropRowsJob } from "../../tables/save-table.ts";
 import type { Service } from "../service.ts";
 
-export const lookupsService: Service = {};
+export const lookupsService: Service = {
+  ports: (store, scope) => ({
+    lookup: lookupPort(store, scope.address),
+    wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time),
+  }),
+  jobs: (store) => [
+    webhookJob.handledBy(({ draftId }) => deliverWebhook(store, draftId)),
+    dropRowsJob.handledBy(({ batch }) => dropRows(store, batch)),
+  ],
+  chores: [{ name: "refresh-tables", every: MINUTE, run: refreshDueTables }],
+};

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { SortroomError } from "../../base/errors.ts";
+import { clip } from "../../base/text.ts";
+import { checkFlow } from "../../flow/check.ts";
+import { diffFlows } from "../../flow/diff.ts";
+import { applyEdit, editAnswer, editInstructions } from "../../flow/model-edit.ts";
+import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
+import { modelOf } from "../../models/models.ts";
+import { currentDraft, saveDraft } from "../../runs/flow-drafts.ts";
+import { defineOperation } from "../operation.ts";
+import { flowId, requireFlow, resourcesOf } from "./access.ts";
+
+const ATTEMPTS = 2;
+
+export const sayFlowChange = defineOperation({
+  summary: "Has the model edit the draft as `wish` says. The edit is checked and saved to the draft; only a person publishes.",
+  scope: "design",
+  input: z.object({ ...flowId, wish: z.string().trim().min(1).max(4000) }),
+  audit: ({ id }) => ({ id }),
+  async run({ id, wish }, call) {
+    const { store, actor } = call;
+    await requireFlow(call, id, "change");
+    const model = await modelOf(store);
+    if (!model) {
+      throw new SortroomError("invalid", { code: "say-needs-model", message: "Editing by words needs a model, and none is set.", remedy: "Choose one in Settings." });
+    }
+    const { definition: before, revision } = await currentDraft(store, id);
+    const resources = await resourcesOf(store, before);
+    let prompt = `The flow:\n${JSON.stringify(before)}\n\nThe owner asks:\n${wish}`;
+    let usage = NO_USAGE;
+    let faults: string[] = [];
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const instructions = editInstructions(resources);
+      const answer = await model.structured({ purpose: "edit-flow", instructions, prompt, schema: editAnswer, maxOutputTokens: 8000 });
+      usage = addUsage(usage, answer.usage);
+      const edit = applyEdit(before, answer.value, wish, resources);
+      if ("faults" in edit) {
+        faults = edit.faults;
+        prompt += `\n\nYour edit:\n${JSON.stringify(answer.value)}\nIt was refused. Give the whole edit again, and correct this:\n${faults.join("\n")}`;
+        continue;
+      }
+      const author = { kind: "agent" as const, id: actor.id, name: `${actor.name} + model` };
+      const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition: edit.flow, author });
+      const { problems } = checkFlow(saved.definition, resources);
+      return { id, ...saved, problems, changes: diffFlows(before, edit.flow), explanation: clip(answer.value.explanation, 1000), usage };
+    }
+    const detail = clip(faults.join(" "), 400);
+    throw new SortroomError("invalid", {
+      code: "say-failed",
+      message: `The model's edit was not valid, so the draft is unchanged. ${detail}`,
+      remedy: "Say it another way, or in smaller parts.",
+      values: { detail },
+    });
+  },
+});

@@ -1,0 +1,62 @@
+import { and, desc, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { SortroomError } from "../../base/errors.ts";
+import { oneLine } from "../../base/text.ts";
+import { among } from "../../db/query.ts";
+import { mailboxById } from "../../db/rows.ts";
+import { messages } from "../../db/schema/conversations.ts";
+import type { Mailbox } from "../../db/schema/mailboxes.ts";
+import { newMailbox } from "../../mailbox/environment.ts";
+import { parseMail } from "../../mail/parse.ts";
+import { mailboxFacts } from "../../runs/situation.ts";
+import { type Call, requireVisible } from "../operation.ts";
+import { mailboxesFor } from "./access.ts";
+
+const pasted = z.object({
+  from: z.string().max(500).default(""),
+  subject: z.string().max(1000).default(""),
+  /** The body, or a whole message with its headers. */
+  text: z.string().max(2_000_000),
+});
+
+/** A stored mail or a pasted one. With neither, the newest. */
+export const trialSubject = { messageId: z.string().optional(), mail: pasted.optional(), mailboxId: z.string().optional() };
+
+export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>> & { id: string }, call: Call) {
+  const { store, actor } = call;
+  const candidates = await mailboxesFor(call, input.id, input.mailboxId);
+  if (input.mail) {
+    const mailbox = candidates[0] ?? newMailbox("support@example.com");
+    const mail = await readPasted(input.mail, mailbox);
+    const situation = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now: Date.now() };
+    return { mailbox, conversationId: null, messageId: null, situation };
+  }
+  const { id, mailboxId, conversationId, receivedAt, mail } = messages;
+  const chosen = input.messageId ? eq(id, input.messageId) : among(mailboxId, candidates.map((one) => one.id));
+  const [row] = await store.db
+    .select({ id, mailboxId, conversationId, receivedAt, mail })
+    .from(messages)
+    .where(and(sql`direction = 'in'`, chosen))
+    .orderBy(desc(receivedAt))
+    .limit(1);
+  if (!row && !input.messageId) {
+    throw new SortroomError("missing", { code: "no-trial-mail", message: "There is no mail to try it on yet.", remedy: "Paste one, or import the mailbox's history." });
+  }
+  const message = requireVisible(actor, row, "mail");
+  const mailbox = await mailboxById(store, message.mailboxId);
+  const situation = { mail: message.mail, unanswered: [message.mail], mailbox: mailboxFacts(mailbox), now: message.receivedAt };
+  return { mailbox, conversationId: message.conversationId, messageId: message.id, situation };
+}
+
+function readPasted({ from, subject, text }: z.output<typeof pasted>, { address, settings }: Mailbox) {
+  const [head = ""] = text.trimStart().split(/\r?\n\r?\n/, 1);
+  const hasHeaders = /^[\w-]+:/.test(head) && /^from:.*@/im.test(head);
+  const headers = [
+    `From: ${oneLine(from) || "customer@example.org"}`,
+    `To: ${address}`,
+    `Subject: ${oneLine(subject)}`,
+    "Content-Type: text/plain; charset=utf-8",
+  ];
+  const source = hasHeaders ? text.trimStart() : `${headers.join("\r\n")}\r\n\r\n${text}`;
+  return parseMail(Buffer.from(source), { ours: [address, ...settings.aliases], groups: settings.groups, receivedAt: Date.now() });
+}

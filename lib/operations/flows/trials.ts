@@ -1,0 +1,115 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { notFound, SortroomError } from "../../base/errors.ts";
+import { mailboxById, mailsById, runsById } from "../../db/rows.ts";
+import { drafts } from "../../db/schema/drafts.ts";
+import { flowVersions } from "../../db/schema/flows.ts";
+import { compileFlow } from "../../flow/compile.ts";
+import { dryRun } from "../../flow/dry-run.ts";
+import type { Flow } from "../../flow/flow.ts";
+import { contextAt } from "../../flow/preview.ts";
+import { trialOf } from "../../flow/trial.ts";
+import { currentDraft, publishedDefinition } from "../../runs/flow-drafts.ts";
+import { mailboxFacts } from "../../runs/situation.ts";
+import { compiledVersion } from "../../runs/versions.ts";
+import { renderTemplate, templateText } from "../../steps/template.ts";
+import { lookupPort } from "../../tables/lookup-port.ts";
+import { portsFor } from "../../worker/ports.ts";
+import { listMessages } from "../inbox/index.ts";
+import { defineOperation, requireVisible } from "../operation.ts";
+import { draftDefinition, flowId, mailboxesFor } from "./access.ts";
+import { trialMail, trialSubject } from "./trial-mail.ts";
+
+/** By default the stored draft. */
+const definition = draftDefinition.optional();
+
+export const listTrialMails = defineOperation({
+  summary: "Lists the newest received mails that a flow can be tried on; `q` narrows them by plain words.",
+  scope: "read",
+  input: z.object({ ...flowId, q: z.string().max(200).default(""), limit: z.coerce.number().int().min(1).max(100).default(20) }),
+  async run({ id, q, limit }, call) {
+    const mailboxIds = (await mailboxesFor(call, id)).map((mailbox) => mailbox.id);
+    const { items } = await listMessages.run({ q, limit }, { ...call, actor: { ...call.actor, mailboxIds } });
+    return { items };
+  },
+});
+
+export const tryFlow = defineOperation({
+  summary:
+    "Runs the draft on a past or pasted mail, and returns each step's input, output and cost. Model calls are paid for; nothing is sent or changed.",
+  scope: "design",
+  agents: true,
+  route: "POST /flows/:id/try",
+  input: z.object({ ...flowId, ...trialSubject, definition }),
+  async run(input, call) {
+    const { store, actor } = call;
+    const { mailbox, conversationId, messageId, situation } = await trialMail(input, call);
+    const flow = compileFlow(input.definition ?? (await currentDraft(store, input.id)).definition);
+    if (actor.kind === "agent") refuseNewRequests(flow.definition, await publishedDefinition(store, input.id));
+    const address = situation.mail.replyTo?.address ?? "";
+    const ports = await portsFor(store)({ mailbox, address, flowId: input.id, flow, conversationId, messageId, runId: null });
+    const run = await dryRun(flow, { ...situation, ports }, mailbox.settings.forms);
+    const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
+      step, kind, to, subject, text, automatic, hold, status: null,
+    }));
+    return { flowId: input.id, version: null, conversationId, messageId, ...trialOf(flow, run, situation, proposed) };
+  },
+});
+
+export const getRunTrial = defineOperation({
+  summary: "Returns a past run in the shape of a try, with the flow version that it ran on.",
+  scope: "read",
+  agents: true,
+  input: z.object({ runId: z.string() }),
+  async run({ runId }, { store, actor }) {
+    const run = requireVisible(actor, (await runsById(store, [runId])).get(runId), "run");
+    const { flowId, conversationId, messageId, flowVersionId } = run;
+    const mail = (await mailsById(store, [messageId])).get(messageId)?.mail;
+    if (!mail) throw notFound("mail");
+    const { flow } = await compiledVersion(store, flowVersionId);
+    const [version] = await store.db.select({ number: flowVersions.number }).from(flowVersions).where(eq(flowVersions.id, flowVersionId));
+    const stored = await store.db.select().from(drafts).where(and(eq(drafts.conversationId, conversationId), eq(drafts.runId, runId))).orderBy(drafts.id);
+    // A step that was redone left a stale draft before its current one.
+    const current = stored.filter((one, at) => !/^(?:stale|rejected)$/.test(one.status) || !stored.slice(at + 1).some(({ step }) => step === one.step));
+    const proposed = current.map(({ step, kind, to, subject, text, automatic, problem, status }) => ({
+      step, kind, to, subject, text, automatic, hold: problem, status,
+    }));
+    const mailbox = mailboxFacts(await mailboxById(store, run.mailboxId));
+    return { flowId, version: version?.number ?? null, conversationId, messageId, ...trialOf(flow, run, { mail, mailbox }, proposed) };
+  },
+});
+
+export const previewTemplate = defineOperation({
+  summary: "Fills in a step's template for a mail, by default the newest. It calls no model and no server.",
+  scope: "design",
+  input: z.object({ ...flowId, ...trialSubject, definition, step: z.string(), template: z.string().max(100_000) }),
+  async run(input, call) {
+    const { store } = call;
+    const { situation, messageId } = await trialMail(input, call);
+    const { from, replyTo, subject } = situation.mail;
+    const about = { messageId, mail: { from, subject } };
+    const [issue] = templateText.safeParse(input.template).error?.issues ?? [];
+    if (issue) {
+      const problem = { code: "template-unreadable", message: `${issue.message}.`, remedy: "Correct the template.", values: { detail: issue.message } };
+      return { ...about, text: null, problem };
+    }
+    const flow = input.definition ?? (await currentDraft(store, input.id)).definition;
+    const ports = { lookup: lookupPort(store, replyTo?.address ?? "") };
+    const rendered = renderTemplate(input.template, await contextAt(flow, input.step, { ...situation, ports }));
+    return "missing" in rendered ? { ...about, text: null, problem: rendered.missing } : { ...about, text: rendered.text, problem: null };
+  },
+});
+
+/** A look-up's address can carry mail out, and its secret opens another system, so a person must have published it. */
+function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
+  const request = ({ url, secret, access, addressField }: Flow["steps"][string]) => JSON.stringify([url, secret, access, addressField]);
+  const approved = new Set(Object.values(published?.steps ?? {}).map(request));
+  const [step] = Object.entries(flow.steps).find(([, one]) => one.source === "http" && !approved.has(request(one))) ?? [];
+  if (step === undefined) return;
+  throw new SortroomError("forbidden", {
+    code: "lookup-unpublished",
+    message: `"${step}" calls a web address that no person has published.`,
+    remedy: "Ask the person to try the flow in Sortroom.",
+    values: { step },
+  });
+}

@@ -1,0 +1,152 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { isSortroomError, type Problem } from "../../base/errors.ts";
+import { clip } from "../../base/text.ts";
+import { type LookupTable, lookupRows, lookupTables } from "../../db/schema/lookups.ts";
+import type { Store } from "../../db/store.ts";
+import { keyOf } from "../../flow/check-resources.ts";
+import { webAddress } from "../../net/fetch.ts";
+import { addressesIn } from "../../tables/cells.ts";
+import { tableError } from "../../tables/problems.ts";
+import { MAX_TABLE_BYTES, readTable } from "../../tables/read-table.ts";
+import * as refresh from "../../tables/refresh.ts";
+import * as stored from "../../tables/save-table.ts";
+import { type Call, defineOperation } from "../operation.ts";
+import { readUpload } from "../upload.ts";
+
+const SAMPLE_ROWS = 8;
+
+const origin = {
+  /** The table whose rows are replaced. */
+  id: z.string().optional(),
+  url: z.string().trim().max(4000).optional(),
+  /** Reads from the web address that the table already has. */
+  sameUrl: z.boolean().optional(),
+  secret: z.string().min(1).optional(),
+  encoding: z.string().max(40).optional(),
+  sheet: z.string().max(200).optional(),
+  headerRow: z.coerce.number().int().min(1).max(1000).optional(),
+};
+
+type Origin = z.output<z.ZodObject<typeof origin>>;
+
+export const listTables = defineOperation({
+  summary: "Lists the look-up tables with their columns and who may read them. It returns no rows.",
+  scope: "read",
+  agents: true,
+  route: "GET /tables",
+  input: z.object({}),
+  async run(_input, { store }) {
+    const items = (await store.db.select().from(lookupTables).orderBy(lookupTables.key)).map(shown);
+    return { items, total: items.length, next: null };
+  },
+});
+
+export const sampleTable = defineOperation({
+  summary: "Returns a stored table's first rows.",
+  scope: "publish",
+  input: z.object({ id: z.string() }),
+  async run({ id }, { store }) {
+    const { batch, columns } = await stored.tableById(store, id);
+    const rows = await store.db.select().from(lookupRows).where(eq(lookupRows.batch, batch)).orderBy(lookupRows.position).limit(50);
+    const distinct = new Map(rows.map(({ position, cells }) => [position, columns.map(({ key }) => cells[key] ?? "")]));
+    return { columns, rows: [...distinct.values()] };
+  },
+});
+
+export const previewTable = defineOperation({
+  summary: "Reads an uploaded file, or the one at `url`, and returns its first rows. Nothing is stored.",
+  scope: "publish",
+  upload: true,
+  input: z.object(origin),
+  async run(input, call) {
+    const { bytes } = await fileOf(input, call);
+    try {
+      const { rows, ...table } = await readTable(bytes, input);
+      const sample = rows.slice(0, 200);
+      const counts = table.columns.map((_, at) => sample.filter((row) => addressesIn(row[at] ?? "").length > 0).length);
+      const addressColumns = table.columns.filter((_, at) => (counts[at] ?? 0) > 0).map(({ key }) => key);
+      // Rows with accents come too, since only they show whether the encoding is right.
+      const accented = rows.slice(SAMPLE_ROWS).find((row) => /\P{ASCII}/u.test(row.join("")));
+      const shownRows = [...rows.slice(0, SAMPLE_ROWS), ...(input.encoding && accented ? [accented] : [])];
+      const clipped = shownRows.map((row) => row.map((cell) => clip(cell, 200)));
+      return { table: { ...table, rows: clipped, rowCount: rows.length, addressColumns }, problem: null };
+    } catch (error) {
+      if (!isSortroomError(error)) throw error;
+      return { table: null, problem: error.problem satisfies Problem };
+    }
+  },
+});
+
+export const saveTable = defineOperation({
+  summary:
+    "Stores an uploaded CSV or xlsx file, or the one at `url`, as a look-up table; with `id` it replaces that table's rows. Give `addressColumn`, or declare the table `public`.",
+  scope: "publish",
+  route: "POST /tables",
+  upload: true,
+  input: z
+    .object({
+      ...origin,
+      name: z.string().trim().max(100).refine(keyOf, "A name needs a letter or a digit"),
+      addressColumn: z.string().min(1).optional(),
+      public: z.union([z.boolean(), z.stringbool()]).default(false),
+      everyMinutes: z.coerce.number().int().min(5).max(10_080).default(60),
+    })
+    .refine(
+      (input) => input.public !== (input.addressColumn !== undefined),
+      "Either name the addressColumn, or declare the table public",
+    ),
+  audit: ({ id, name, addressColumn }) => ({ id, name, addressColumn, public: addressColumn === undefined }),
+  async run(input, call) {
+    const { store } = call;
+    const { id, name, addressColumn = null, encoding, sheet, headerRow, secret, everyMinutes } = input;
+    const { bytes, url } = await fileOf(input, call);
+    const options = { encoding, sheet, headerRow };
+    const parsed = await readTable(bytes, options);
+    const source = url ? { url: store.vault.seal(url), host: webAddress(url).host, secret, everyMinutes } : null;
+    const earlier = id ? await stored.tableById(store, id) : undefined;
+    return shown(await stored.saveTable(store, { name, addressColumn, options, source }, parsed, earlier));
+  },
+});
+
+export const refreshTable = defineOperation({
+  summary: "Reads a table from its web address now. If that fails, the old rows stay and `problem` says why.",
+  scope: "publish",
+  route: "POST /tables/:id/refresh",
+  input: z.object({ id: z.string() }),
+  async run({ id }, { store }) {
+    const table = await stored.tableById(store, id);
+    if (table.source) await refresh.refreshTable(store, table);
+    return shown(await stored.tableById(store, id));
+  },
+});
+
+export const deleteTable = defineOperation({
+  summary: "Deletes a table and its rows. Mail that reaches a look-up in it then goes to a person.",
+  scope: "publish",
+  route: "DELETE /tables/:id",
+  input: z.object({ id: z.string() }),
+  audit: ({ id }) => ({ id }),
+  run: ({ id }, { store }) =>
+    store.transaction(async () => {
+      const { batch } = await stored.tableById(store, id);
+      await store.db.delete(lookupTables).where(eq(lookupTables.id, id));
+      await stored.dropRows(store, batch);
+      await store.publish("progress", "tables");
+      return { deleted: true };
+    }, "tables"),
+});
+
+async function fileOf(input: Origin, { store, upload }: Call) {
+  const url = await urlOf(store, input);
+  if (url) return { url, bytes: await refresh.download(store, url, input.secret) };
+  return { bytes: await readUpload(upload, MAX_TABLE_BYTES, tableError("table-too-large", { limit: "20 MB" })) };
+}
+
+async function urlOf(store: Store, { id, url, sameUrl }: Origin) {
+  return sameUrl && id ? refresh.sourceUrl(store, await stored.tableById(store, id)) : url;
+}
+
+function shown({ source, batch: _batch, digest: _digest, key: _key, ...table }: LookupTable) {
+  return { ...table, source: source && { host: source.host, secret: source.secret, everyMinutes: source.everyMinutes } };
+}

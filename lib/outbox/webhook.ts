@@ -1,0 +1,42 @@
+import { eq } from "drizzle-orm";
+import { isSortroomError } from "../base/errors.ts";
+import { type Draft, drafts } from "../db/schema/drafts.ts";
+import type { Store } from "../db/store.ts";
+import { mailboxById } from "../db/rows.ts";
+import { guardedFetch, webAddress } from "../net/fetch.ts";
+import { refusedWith } from "../net/problems.ts";
+import { signatureHeaders } from "../net/secrets.ts";
+import { claimDrafts } from "./claim.ts";
+import { type Outcome, recordOutcomes } from "./outcomes.ts";
+
+/** Delivers at least once. Every attempt carries the same `webhook-id`, by which the receiver drops repeats. */
+export async function deliverWebhook(store: Store, draftId: string): Promise<void> {
+  const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
+  if (!draft) return;
+  // A draft that is still `sending` was claimed by an attempt that crashed.
+  const mayGo = draft.status === "sending" || (await claimDrafts(store, draft.mailboxId, [draft])).length > 0;
+  if (!mayGo) return;
+  const { source } = await mailboxById(store, draft.mailboxId);
+  const outcome: Outcome = source === "sample" ? { status: "failed", problem: SAMPLE } : await post(store, draft);
+  await recordOutcomes(store, draft.mailboxId, [{ draft, outcome }]);
+}
+
+async function post(store: Store, { id, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
+  try {
+    const url = webAddress(to);
+    const headers = { "content-type": "application/json", ...(await signatureHeaders(store, { id, url, body, secret })) };
+    const response = await guardedFetch(store, url, { method: "POST", headers, body, secret });
+    await response.body?.cancel().catch(() => {});
+    if (!response.ok) throw refusedWith(url.host, response.status);
+    return { status: "sent" };
+  } catch (error) {
+    if (!isSortroomError(error)) throw error;
+    return { status: error.kind === "unavailable" ? "retry" : "failed", problem: error.problem };
+  }
+}
+
+const SAMPLE = {
+  code: "sample-no-webhook",
+  message: "Sample mail calls no webhook.",
+  remedy: "Connect a real mailbox to try it.",
+};
