@@ -181,6 +181,16 @@ CREATE TABLE "drafts" (
 	"author" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "flow_drafts" (
+	"flow_id" text NOT NULL,
+	"revision" bigint NOT NULL,
+	"author" text NOT NULL,
+	"saved_at" bigint NOT NULL,
+	"editors" text NOT NULL,
+	"definition" text NOT NULL,
+	CONSTRAINT "flow_drafts_flow_id_revision_pk" PRIMARY KEY("flow_id","revision")
+);
+--> statement-breakpoint
 CREATE TABLE "flow_versions" (
 	"id" text PRIMARY KEY NOT NULL,
 	"flow_id" text NOT NULL,
@@ -195,6 +205,82 @@ CREATE TABLE "flows" (
 	"name" text NOT NULL,
 	"published_version_id" text,
 	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "history_imports" (
+	"mailbox_id" text PRIMARY KEY NOT NULL,
+	"id" text NOT NULL,
+	"status" text NOT NULL,
+	"mails" bigint NOT NULL,
+	"skipped" bigint NOT NULL,
+	"share" double precision NOT NULL,
+	"problem" text,
+	"updated_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "replay_answers" (
+	"conversation_id" text NOT NULL,
+	"message_id" text NOT NULL,
+	"question" text NOT NULL,
+	"answer" text NOT NULL,
+	CONSTRAINT "replay_answers_conversation_id_message_id_question_pk" PRIMARY KEY("conversation_id","message_id","question")
+);
+--> statement-breakpoint
+CREATE TABLE "replays" (
+	"id" text PRIMARY KEY NOT NULL,
+	"flow_id" text NOT NULL,
+	"revision" bigint NOT NULL,
+	"version_id" text,
+	"mailbox_ids" text NOT NULL,
+	"status" text NOT NULL,
+	"total" bigint NOT NULL,
+	"allowed_calls" bigint NOT NULL,
+	"cursor" text,
+	"problem" text,
+	"created_at" bigint NOT NULL,
+	"tally" text NOT NULL,
+	"definition" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "http_secrets" (
+	"name" text PRIMARY KEY NOT NULL,
+	"host" text NOT NULL,
+	"use" text NOT NULL,
+	"header" text,
+	"sealed" text NOT NULL,
+	"updated_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "lookup_keys" (
+	"batch" text NOT NULL,
+	"key" text NOT NULL,
+	"position" bigint NOT NULL,
+	CONSTRAINT "lookup_keys_batch_key_position_pk" PRIMARY KEY("batch","key","position")
+);
+--> statement-breakpoint
+CREATE TABLE "lookup_rows" (
+	"address" text NOT NULL,
+	"batch" text NOT NULL,
+	"position" bigint NOT NULL,
+	"cells" text NOT NULL,
+	CONSTRAINT "lookup_rows_address_batch_position_pk" PRIMARY KEY("address","batch","position")
+);
+--> statement-breakpoint
+CREATE TABLE "lookup_tables" (
+	"id" text PRIMARY KEY NOT NULL,
+	"key" text NOT NULL,
+	"name" text NOT NULL,
+	"columns" text NOT NULL,
+	"address_column" text,
+	"batch" text NOT NULL,
+	"row_count" bigint NOT NULL,
+	"unowned_rows" bigint NOT NULL,
+	"options" text NOT NULL,
+	"source" text,
+	"digest" text NOT NULL,
+	"updated_at" bigint NOT NULL,
+	"checked_at" bigint NOT NULL,
+	"problem" text
 );
 --> statement-breakpoint
 CREATE TABLE "draft_mirrors" (
@@ -345,6 +431,8 @@ CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHER
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "drafts_sent_order" ON "drafts" USING btree ("sent_at","id") WHERE sent_at is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
+CREATE INDEX "lookup_rows_batch" ON "lookup_rows" USING btree ("batch","position");--> statement-breakpoint
+CREATE UNIQUE INDEX "lookup_tables_key" ON "lookup_tables" USING btree ("key");--> statement-breakpoint
 CREATE INDEX "draft_mirrors_mailbox" ON "draft_mirrors" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "unsettled_messages_mailbox" ON "unsettled_messages" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "model_calls_at" ON "model_calls" USING btree ("at");--> statement-breakpoint

@@ -197,6 +197,16 @@ CREATE INDEX `drafts_status` ON `drafts` (`status`,`mailbox_id`,`send_at`);--> s
 CREATE INDEX `drafts_sent` ON `drafts` (`mailbox_id`,`sent_at`) WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
 CREATE INDEX `drafts_sent_order` ON `drafts` (`sent_at`,`id`) WHERE sent_at is not null;--> statement-breakpoint
+CREATE TABLE `flow_drafts` (
+	`flow_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`author` text NOT NULL,
+	`saved_at` integer NOT NULL,
+	`editors` text NOT NULL,
+	`definition` text NOT NULL,
+	PRIMARY KEY(`flow_id`, `revision`)
+);
+--> statement-breakpoint
 CREATE TABLE `flow_versions` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flow_id` text NOT NULL,
@@ -214,6 +224,84 @@ CREATE TABLE `flows` (
 	`created_at` integer NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `history_imports` (
+	`mailbox_id` text PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`status` text NOT NULL,
+	`mails` integer NOT NULL,
+	`skipped` integer NOT NULL,
+	`share` real NOT NULL,
+	`problem` text,
+	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `replay_answers` (
+	`conversation_id` text NOT NULL,
+	`message_id` text NOT NULL,
+	`question` text NOT NULL,
+	`answer` text NOT NULL,
+	PRIMARY KEY(`conversation_id`, `message_id`, `question`)
+);
+--> statement-breakpoint
+CREATE TABLE `replays` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`version_id` text,
+	`mailbox_ids` text NOT NULL,
+	`status` text NOT NULL,
+	`total` integer NOT NULL,
+	`allowed_calls` integer NOT NULL,
+	`cursor` text,
+	`problem` text,
+	`created_at` integer NOT NULL,
+	`tally` text NOT NULL,
+	`definition` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `http_secrets` (
+	`name` text PRIMARY KEY NOT NULL,
+	`host` text NOT NULL,
+	`use` text NOT NULL,
+	`header` text,
+	`sealed` text NOT NULL,
+	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `lookup_keys` (
+	`batch` text NOT NULL,
+	`key` text NOT NULL,
+	`position` integer NOT NULL,
+	PRIMARY KEY(`batch`, `key`, `position`)
+);
+--> statement-breakpoint
+CREATE TABLE `lookup_rows` (
+	`address` text NOT NULL,
+	`batch` text NOT NULL,
+	`position` integer NOT NULL,
+	`cells` text NOT NULL,
+	PRIMARY KEY(`address`, `batch`, `position`)
+);
+--> statement-breakpoint
+CREATE INDEX `lookup_rows_batch` ON `lookup_rows` (`batch`,`position`);--> statement-breakpoint
+CREATE TABLE `lookup_tables` (
+	`id` text PRIMARY KEY NOT NULL,
+	`key` text NOT NULL,
+	`name` text NOT NULL,
+	`columns` text NOT NULL,
+	`address_column` text,
+	`batch` text NOT NULL,
+	`row_count` integer NOT NULL,
+	`unowned_rows` integer NOT NULL,
+	`options` text NOT NULL,
+	`source` text,
+	`digest` text NOT NULL,
+	`updated_at` integer NOT NULL,
+	`checked_at` integer NOT NULL,
+	`problem` text
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `lookup_tables_key` ON `lookup_tables` (`key`);--> statement-breakpoint
 CREATE TABLE `draft_mirrors` (
 	`draft_id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,

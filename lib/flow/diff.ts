@@ -1,5 +1,5 @@
 import { asTyped } from "../steps/common.ts";
-import { describeCondition, condition } from "../steps/conditions.ts";
+import { condition, describeCondition } from "../steps/conditions.ts";
 import { type FormField, formOf } from "../steps/form.ts";
 import { stepKind } from "../steps/kinds.ts";
 import type { Phrase } from "../steps/step.ts";
@@ -107,7 +107,11 @@ function linesOf(step: FlowStep | undefined): Lines {
 
 function worded(value: unknown, field?: FormField): Phrase {
   if (typeof value === "boolean") return value ? { en: "yes", cs: "ano" } : { en: "no", cs: "ne" };
-  if (Array.isArray(value)) return joined(value.map((item) => worded(item, field)), ", ");
+  if (Array.isArray(value))
+    return joined(
+      value.map((item) => worded(item, field)),
+      ", ",
+    );
   if (typeof value === "object") return asTyped(JSON.stringify(value));
   return (valueAt(field?.options, [String(value)]) as Phrase | undefined) ?? asTyped(String(value));
 }

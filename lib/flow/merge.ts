@@ -13,7 +13,12 @@ export type Conflict =
 const CLASH = Symbol("clash");
 
 /** Joins two edits of `base`, setting by setting, and loses neither. `author` names my copy of a step that clashes. */
-export function mergeFlows(base: Flow, edited: Flow, theirs: Flow, author: string): { flow: Flow; conflicts: Conflict[] } {
+export function mergeFlows(
+  base: Flow,
+  edited: Flow,
+  theirs: Flow,
+  author: string,
+): { flow: Flow; conflicts: Conflict[] } {
   const taken = new Set([base, edited, theirs].flatMap(({ steps }) => Object.keys(steps)));
   const spareName = (step: string) => freeName(`${step.slice(0, 60)} (${author.slice(0, 30)})`, taken);
   let mine = edited;
@@ -52,7 +57,8 @@ export function mergeFlows(base: Flow, edited: Flow, theirs: Flow, author: strin
     const removed = steps.has(target) ? undefined : (stepOf(theirs, target) ?? stepOf(mine, target));
     const remover = stepOf(theirs, target) ? mine : theirs;
     // Whoever removed a step and left a connection to it is still at work on that.
-    if (!removed || remover.start === target || Object.values(remover.steps).flatMap(linksOf).includes(target)) continue;
+    if (!removed || remover.start === target || Object.values(remover.steps).flatMap(linksOf).includes(target))
+      continue;
     steps.set(target, removed);
     conflicts.push({ type: "kept", step: target });
     for (const next of linksOf(removed)) needed.add(next);

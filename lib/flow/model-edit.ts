@@ -29,18 +29,29 @@ export function editInstructions({ tables, secrets }: Resources): string {
 }
 
 /** The edited flow, or what is wrong with the edit. It may leave the flow's earlier faults, but add none. */
-export function applyEdit(before: Flow, edit: z.output<typeof editAnswer>, wish: string, resources: Resources): { flow: Flow } | { faults: string[] } {
+export function applyEdit(
+  before: Flow,
+  edit: z.output<typeof editAnswer>,
+  wish: string,
+  resources: Resources,
+): { flow: Flow } | { faults: string[] } {
   let flow: Flow;
   try {
     const set = edit.set.map(({ name, json }) => [name, readFlowJson(new TextEncoder().encode(json))]);
     const kept = Object.entries(before.steps).filter(([name]) => !edit.remove.includes(name));
-    flow = requireOutline({ ...before, start: edit.start ?? before.start, steps: Object.fromEntries([...kept, ...set]) });
+    flow = requireOutline({
+      ...before,
+      start: edit.start ?? before.start,
+      steps: Object.fromEntries([...kept, ...set]),
+    });
   } catch (error) {
     if (!isSortroomError(error)) throw error;
     return { faults: [error.problem.message] };
   }
   const errorsOf = (one: Flow) =>
-    checkFlow(one, resources).problems.flatMap(({ severity, message, remedy }) => (severity === "error" ? `${message} ${remedy}` : []));
+    checkFlow(one, resources).problems.flatMap(({ severity, message, remedy }) =>
+      severity === "error" ? `${message} ${remedy}` : [],
+    );
   const known = new Set(errorsOf(before));
   const faults = errorsOf(flow).filter((fault) => !known.has(fault));
   if (faults.length > 0) return { faults };

@@ -11,12 +11,20 @@ export async function contextAt(flow: Flow, step: string, situation: Situation):
   const { steps } = checkFlow(flow);
   const variables: Variables = {};
   const ports = { lookup: situation.ports.lookup };
-  const context = { ...situation, ports, step, variables, note: undefined, arrival: { rung: "rule" as const, outcome: undefined } };
+  const context = {
+    ...situation,
+    ports,
+    step,
+    variables,
+    note: undefined,
+    arrival: { rung: "rule" as const, outcome: undefined },
+  };
   for (const { name, outcome } of wayTo(step, flow.start, steps)) {
     const { kind, settings } = steps.get(name) ?? {};
     const [, category] = /^category:(.*)/s.exec(outcome) ?? [];
     if (category) variables.category = { value: category, origin: "template" };
-    else if (settings && kind?.provides) Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
+    else if (settings && kind?.provides)
+      Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
   }
   return context;
 }

@@ -44,7 +44,12 @@ export interface Tally {
 }
 
 export function emptyTally(): Tally {
-  const side = (): Side => ({ rungs: { rule: 0, learned: 0, model: 0, agent: 0, person: 0 }, outcomes: {}, calls: 0, cost: 0 });
+  const side = (): Side => ({
+    rungs: { rule: 0, learned: 0, model: 0, agent: 0, person: 0 },
+    outcomes: {},
+    calls: 0,
+    cost: 0,
+  });
   return {
     done: 0,
     before: side(),

@@ -1,5 +1,4 @@
-import { lookup } from "node:dns";
-import { isIP, type LookupFunction } from "node:net";
+import { isIP } from "node:net";
 import type { ReadableStream as WebStream } from "node:stream/web";
 import { SECOND } from "../base/time.ts";
 import type { Store } from "../db/store.ts";
@@ -28,7 +27,7 @@ export async function guardedFetch(store: Store, address: string | URL, init: Gu
   let headers = new Headers(init.headers);
   if (init.secret) for (const [name, value] of await secretHeaders(store, init.secret, url)) headers.set(name, value);
   const body = init.body == null ? undefined : await bodyOf(init.body, headers);
-  const { fetch, open, publicOnly } = await client();
+  const { fetch, open, publicOnly } = await import("./client.ts");
   const signal = AbortSignal.any([init.signal ?? [], timeout === null ? [] : AbortSignal.timeout(timeout)].flat());
 
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
@@ -37,9 +36,14 @@ export async function guardedFetch(store: Store, address: string | URL, init: Gu
     const literal = hostname.replace(/^\[|\]$/g, "");
     if (!allowed && isIP(literal) && !isPublicAddress(literal)) throw privateAddress(host);
     const dispatcher = allowed ? open : publicOnly;
-    const response = await fetch(url, { method, headers: [...headers], body, signal, dispatcher, redirect: "manual" }).catch(
-      (error) => Promise.reject(unreachable(host, error)),
-    );
+    const response = await fetch(url, {
+      method,
+      headers: [...headers],
+      body,
+      signal,
+      dispatcher,
+      redirect: "manual",
+    }).catch((error) => Promise.reject(unreachable(host, error)));
     const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
     // A request that changes something is never repeated at another address.
     if (!location || redirect !== "follow" || method.toUpperCase() !== "GET") {
@@ -82,24 +86,4 @@ function upTo(maxBytes: number, body: WebStream<Uint8Array>, host: string): Read
     },
     cancel: () => reader.cancel(),
   });
-}
-
-/** The socket connects to the very addresses that were checked, so a second DNS answer cannot differ. */
-const publicLookup: LookupFunction = (hostname, options, done) =>
-  lookup(hostname, { ...options, all: true }, (error, found) => {
-    if (error) return done(error, []);
-    if (!found.every(({ address }) => isPublicAddress(address))) return done(privateAddress(hostname), []);
-    return options.all ? done(null, found) : done(null, found[0]?.address ?? "", found[0]?.family);
-  });
-
-async function loadClient() {
-  const { Agent, fetch } = await import("undici");
-  return { fetch, open: new Agent(), publicOnly: new Agent({ connect: { lookup: publicLookup } }) };
-}
-
-let loaded: ReturnType<typeof loadClient> | undefined;
-
-function client() {
-  loaded ??= loadClient();
-  return loaded;
 }

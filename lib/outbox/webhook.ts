@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { isSortroomError } from "../base/errors.ts";
+import { mailboxById } from "../db/rows.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
-import { mailboxById } from "../db/rows.ts";
 import { guardedFetch, webAddress } from "../net/fetch.ts";
 import { refusedWith } from "../net/problems.ts";
 import { signatureHeaders } from "../net/secrets.ts";
@@ -24,7 +24,10 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
 async function post(store: Store, { id, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
   try {
     const url = webAddress(to);
-    const headers = { "content-type": "application/json", ...(await signatureHeaders(store, { id, url, body, secret })) };
+    const headers = {
+      "content-type": "application/json",
+      ...(await signatureHeaders(store, { id, url, body, secret })),
+    };
     const response = await guardedFetch(store, url, { method: "POST", headers, body, secret });
     await response.body?.cancel().catch(() => {});
     if (!response.ok) throw refusedWith(url.host, response.status);

@@ -50,7 +50,13 @@ export function saveDraft(
 }
 
 /** Keeps unpublished edits on top of a version that arrives by another way: a rollback, or a file. */
-export async function carryDraftOver(store: Store, flowId: string, earlier: Flow | undefined, published: Flow, author: Author) {
+export async function carryDraftOver(
+  store: Store,
+  flowId: string,
+  earlier: Flow | undefined,
+  published: Flow,
+  author: Author,
+) {
   const current = await latest(store, flowId);
   if (!current) return void (await append(store, { flowId, revision: 1, definition: published, author, editors: {} }));
   const { flow } = mergeFlows(earlier ?? current.definition, current.definition, published, current.author.name);
@@ -90,7 +96,9 @@ async function replace(store: Store, current: FlowDraft, definition: Flow, autho
     return changed ? [...earlier.filter((one) => !same(one, author)), author] : earlier;
   });
   if (!published) await store.db.update(flows).set({ name: definition.name }).where(eq(flows.id, flowId));
-  await store.db.delete(flowDrafts).where(and(eq(flowDrafts.flowId, flowId), lte(flowDrafts.revision, revision - KEPT_REVISIONS)));
+  await store.db
+    .delete(flowDrafts)
+    .where(and(eq(flowDrafts.flowId, flowId), lte(flowDrafts.revision, revision - KEPT_REVISIONS)));
   return append(store, { flowId, revision: revision + 1, definition, author, editors });
 }
 
@@ -104,7 +112,9 @@ async function append(store: Store, given: Omit<FlowDraft, "savedAt">): Promise<
 function editorsOf(draft: Flow, published: Flow | undefined, editorsOfStep: (name: string) => Author[]) {
   const names = Object.keys({ ...published?.steps, ...draft.steps });
   const differing = names.filter((name) => !same(stepOf(draft, name), stepOf(published, name)));
-  return Object.fromEntries(differing.map((name) => [name, editorsOfStep(name)] as const).filter(([, all]) => all.length > 0));
+  return Object.fromEntries(
+    differing.map((name) => [name, editorsOfStep(name)] as const).filter(([, all]) => all.length > 0),
+  );
 }
 
 /** Merged on this ground, people's edits count as changes that came in between, and so they win. */

@@ -38,8 +38,7 @@ export const forward = defineStep({
     if ("missing" in rendered) return { handOver: rendered.missing };
     const { mail, mailbox } = context;
     // Their auto-reply to a forward, or its bounce, would be forwarded to them again, and so on.
-    const couldLoop =
-      isAmong(to, [mailbox.address, mail.from?.address ?? "", mail.bounce?.recipient ?? ""]);
+    const couldLoop = isAmong(to, [mailbox.address, mail.from?.address ?? "", mail.bounce?.recipient ?? ""]);
     const automatic = send === "automatic" && !couldLoop;
     const { text, origins } = rendered;
     return { outcome: "next", propose: { kind: "forward", to: to.toLowerCase(), text, origins, automatic } };

@@ -25,7 +25,10 @@ export function lookupPort(store: Store, address: string): LookupPort {
 
 const named = eq(lookupTables.key, sql.placeholder("table"));
 const tableNamed = prepared((db) =>
-  db.select({ columns: lookupTables.columns, addressColumn: lookupTables.addressColumn }).from(lookupTables).where(named),
+  db
+    .select({ columns: lookupTables.columns, addressColumn: lookupTables.addressColumn })
+    .from(lookupTables)
+    .where(named),
 );
 // Each joins the table again, so that a refresh between two queries cannot leave it with no rows.
 const ownRows = prepared((db) =>

@@ -13,8 +13,16 @@ const PROBLEMS = {
     "This is not a table that Sortroom can read: it may be a web page, an old .xls file, damaged, or locked with a password.",
     "Save it as CSV or .xlsx, or use the address that downloads the file itself.",
   ],
-  "table-too-large": ({ limit }) => ["limit", `The table is over the limit of ${limit}.`, "Leave out old rows or unused columns."],
-  "table-empty": () => ["invalid", "The table has no rows below its header.", "Check that it is the right file and sheet."],
+  "table-too-large": ({ limit }) => [
+    "limit",
+    `The table is over the limit of ${limit}.`,
+    "Leave out old rows or unused columns.",
+  ],
+  "table-empty": () => [
+    "invalid",
+    "The table has no rows below its header.",
+    "Check that it is the right file and sheet.",
+  ],
   "table-no-header": () => [
     "invalid",
     "No row of the table looks like the columns' names.",
@@ -58,7 +66,11 @@ const PROBLEMS = {
     `The table "${table}" is public, so it has no row that is the sender's own.`,
     "Choose a column and the value to find in it.",
   ],
-  "too-many-rows": ({ limit }) => ["limit", `More than ${limit} rows match.`, "Look up by a column that tells them apart."],
+  "too-many-rows": ({ limit }) => [
+    "limit",
+    `More than ${limit} rows match.`,
+    "Look up by a column that tells them apart.",
+  ],
   "answer-not-json": ({ host }) => ["invalid", `${host} did not answer in JSON.`, "Check the look-up's web address."],
   "answer-names-nobody": ({ host, field }) => [
     "invalid",

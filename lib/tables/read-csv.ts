@@ -9,11 +9,15 @@ export async function readCsv(bytes: Uint8Array, encoding = "utf-8", mostLines: 
   if (/^\s*(?:<[!?a-z]|[[{]\s*["{])/i.test(whole.slice(0, 1000))) throw tableError("table-not-a-table");
   const declared = /^"?sep=(.)"?\n/i.exec(whole);
   const text = declared ? whole.slice(declared[0].length - 1) : whole;
-  const parse = (delimiter: string, preview: number) => Papa.parse<string[]>(text, { delimiter, newline: "\n", preview });
+  const parse = (delimiter: string, preview: number) =>
+    Papa.parse<string[]>(text, { delimiter, newline: "\n", preview });
 
   // Papa's own guess is misled by title rows and decimal commas.
   const scores = SEPARATORS.map((separator) => evenness(parse(separator, 100).data));
-  const { data, errors, meta } = parse(declared?.[1] ?? SEPARATORS[scores.indexOf(Math.max(...scores))] ?? ",", mostLines);
+  const { data, errors, meta } = parse(
+    declared?.[1] ?? SEPARATORS[scores.indexOf(Math.max(...scores))] ?? ",",
+    mostLines,
+  );
   if (meta.truncated) throw tableError("table-too-large", { limit: "200,000 rows or 3 million cells" });
   if (errors[0]) throw tableError("table-quotes", { row: (errors[0].row ?? 0) + 1 });
   return data;

@@ -30,7 +30,13 @@ export async function readTable(bytes: Uint8Array, options: ReadOptions = {}): P
     signature === "504b0304"
       ? await readXlsx(bytes, options.sheet)
       : { grid: await readCsv(bytes, options.encoding, MOST_ROWS * 3), sheets: [] };
-  return { ...tableFrom(grid.map((row) => row.map(tidy)), options.headerRow), ...workbook };
+  return {
+    ...tableFrom(
+      grid.map((row) => row.map(tidy)),
+      options.headerRow,
+    ),
+    ...workbook,
+  };
 }
 
 function tableFrom(grid: string[][], headerRow = findHeader(grid)) {
@@ -43,7 +49,8 @@ function tableFrom(grid: string[][], headerRow = findHeader(grid)) {
     const repeatsHeader = cells === named && row.every((cell, at) => cell === (header[at] ?? ""));
     if (index < headerRow || cells === 0 || repeatsHeader) continue;
     // An unquoted separator has shifted the cells, and would put a wrong value in a reply.
-    if (cells > header.length) throw tableError("table-row-too-wide", { row: index + 1, cells, columns: header.length });
+    if (cells > header.length)
+      throw tableError("table-row-too-wide", { row: index + 1, cells, columns: header.length });
     rows.push(row);
   }
   if (rows.length === 0) throw tableError("table-empty");
@@ -60,10 +67,12 @@ function findHeader(grid: string[][]): number {
   const filled = grid.slice(0, 100).map((row) => row.filter(Boolean));
   const widest = Math.max(0, ...filled.map((cells) => cells.length));
   if (widest === 0) throw tableError("table-empty");
-  const holdsData = (cell: string) => addressesIn(cell).length > 0 || parseDate(cell) !== undefined || cell.endsWith(":");
+  const holdsData = (cell: string) =>
+    addressesIn(cell).length > 0 || parseDate(cell) !== undefined || cell.endsWith(":");
   for (const [index, cells] of filled.entries()) {
     if (cells.length <= widest / 2) continue;
-    if (!cells.some(holdsData) || (cells.length === widest && !cells.some((cell) => /\d|@/.test(cell)))) return index + 1;
+    if (!cells.some(holdsData) || (cells.length === widest && !cells.some((cell) => /\d|@/.test(cell))))
+      return index + 1;
     if (cells.length === widest) break;
   }
   throw tableError("table-no-header");

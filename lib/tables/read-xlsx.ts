@@ -9,14 +9,18 @@ export async function readXlsx(bytes: Uint8Array, wanted: string | undefined) {
     Promise.reject(isSortroomError(error) ? error : tableError("table-not-a-table")),
   );
   const sheets = all.map(({ sheet }) => sheet);
-  const isTable = (rows: unknown[][]) => rows.filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
+  const isTable = (rows: unknown[][]) =>
+    rows.filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
   const chosen = wanted ? all.find(({ sheet }) => sheet === wanted) : (all.find(({ data }) => isTable(data)) ?? all[0]);
   if (!chosen) throw tableError("table-no-sheet", { sheet: wanted ?? "", sheets: sheets.join(", ") });
   return { grid: chosen.data.map((row) => row.map(textOf)), sheets, sheet: chosen.sheet };
 }
 
 async function readSheets(bytes: Uint8Array) {
-  const [{ unzipSync }, { default: readXlsxFile }] = await Promise.all([import("fflate"), import("read-excel-file/node")]);
+  const [{ unzipSync }, { default: readXlsxFile }] = await Promise.all([
+    import("fflate"),
+    import("read-excel-file/node"),
+  ]);
   let unpacked = 0;
   unzipSync(bytes, {
     filter({ originalSize }) {

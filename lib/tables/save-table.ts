@@ -26,7 +26,9 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
   const owners = ownersOf(parsed, given);
   const key = keyOf(given.name);
   await requireFreeName(store, given.name, earlier?.id);
-  const digest = createHash("sha256").update(JSON.stringify([addressColumn, parsed.columns, parsed.rows])).digest("base64url");
+  const digest = createHash("sha256")
+    .update(JSON.stringify([addressColumn, parsed.columns, parsed.rows]))
+    .digest("base64url");
   const unchanged = digest === earlier?.digest;
   const batch = unchanged ? earlier.batch : await writeRows(store, parsed, owners);
   const now = Date.now();
@@ -78,7 +80,10 @@ export function indexKey(column: string, cell: string): string {
 }
 
 async function requireFreeName(store: Store, name: string, id: string | undefined) {
-  const [other] = await store.db.select({ id: lookupTables.id }).from(lookupTables).where(eq(lookupTables.key, keyOf(name)));
+  const [other] = await store.db
+    .select({ id: lookupTables.id })
+    .from(lookupTables)
+    .where(eq(lookupTables.key, keyOf(name)));
   if (other && other.id !== id) throw tableError("table-name-taken", { table: name });
 }
 

@@ -23,14 +23,19 @@ export const saveFlowDraft = defineOperation({
   async run({ id, ...edit }, call) {
     const { store, actor } = call;
     await requireFlow(call, id, "change");
-    const { flowId: _, ...saved } = await saveDraft(store, id, { ...edit, author: authorOf(actor), yielding: actor.kind === "agent" });
+    const { flowId: _, ...saved } = await saveDraft(store, id, {
+      ...edit,
+      author: authorOf(actor),
+      yielding: actor.kind === "agent",
+    });
     const { problems } = checkFlow(saved.definition, await resourcesOf(store, saved.definition));
     return { id, ...saved, problems, published: false };
   },
 });
 
 export const publishFlow = defineOperation({
-  summary: "Publishes exactly this revision of the draft. New mail runs on it; waiting runs finish on their own version.",
+  summary:
+    "Publishes exactly this revision of the draft. New mail runs on it; waiting runs finish on their own version.",
   scope: "publish",
   route: "POST /flows/:id/publish",
   input: z.object({ ...flowId, revision: number }),
@@ -41,7 +46,10 @@ export const publishFlow = defineOperation({
       const { publishedVersionId, mailboxes } = await requireFlow(call, id, "change");
       const { definition } = await draftAsSeen(store, id, revision);
       requireValidFlow(definition, await resourcesOf(store, definition));
-      const [live] = await store.db.select().from(flowVersions).where(eq(flowVersions.id, publishedVersionId ?? ""));
+      const [live] = await store.db
+        .select()
+        .from(flowVersions)
+        .where(eq(flowVersions.id, publishedVersionId ?? ""));
       const unchanged = live && JSON.stringify(live.definition) === JSON.stringify(definition);
       const version = unchanged ? live : await versions.publishFlow(store, id, definition, authorOf(actor));
       return { id, version: version.number, revision, mailboxes: mailboxes.map(({ address }) => address) };
@@ -74,7 +82,12 @@ export const listFlowVersions = defineOperation({
   async run({ id }, call) {
     await requireFlow(call, id);
     const items = await call.store.db
-      .select({ id: flowVersions.id, number: flowVersions.number, author: flowVersions.author, createdAt: flowVersions.createdAt })
+      .select({
+        id: flowVersions.id,
+        number: flowVersions.number,
+        author: flowVersions.author,
+        createdAt: flowVersions.createdAt,
+      })
       .from(flowVersions)
       .where(eq(flowVersions.flowId, id))
       .orderBy(desc(flowVersions.number));
@@ -126,7 +139,10 @@ export const rollBackFlow = defineOperation({
 });
 
 export async function versionOf(store: Store, id: string, number: number) {
-  const [version] = await store.db.select().from(flowVersions).where(and(eq(flowVersions.flowId, id), eq(flowVersions.number, number)));
+  const [version] = await store.db
+    .select()
+    .from(flowVersions)
+    .where(and(eq(flowVersions.flowId, id), eq(flowVersions.number, number)));
   if (!version) throw notFound("flow version");
   return version;
 }

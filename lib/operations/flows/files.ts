@@ -27,7 +27,9 @@ export const importFlow = defineOperation({
     const definition = requireOutline(readFlowJson(Buffer.from(file, "base64")));
     // A step that the editor has no form for could not be corrected there.
     const { problems } = checkFlow(definition, await resourcesOf(store, definition));
-    const fatal = problems.find(({ code }) => /^(?:unknown-kind|unknown-setting|bad-setting|too-many-steps)$/.test(code));
+    const fatal = problems.find(({ code }) =>
+      /^(?:unknown-kind|unknown-setting|bad-setting|too-many-steps)$/.test(code),
+    );
     if (fatal) throw new SortroomError("invalid", fatal);
     if (id) await requireFlow(call, id, "change");
     const draft = id

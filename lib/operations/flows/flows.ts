@@ -26,7 +26,11 @@ export const listFlows = defineOperation({
   input: z.object({}),
   async run(_input, { store, actor }) {
     const { db } = store;
-    const newest = db.select({ flowId: flowDrafts.flowId, top: max(flowDrafts.revision).as("top") }).from(flowDrafts).groupBy(flowDrafts.flowId).as("newest");
+    const newest = db
+      .select({ flowId: flowDrafts.flowId, top: max(flowDrafts.revision).as("top") })
+      .from(flowDrafts)
+      .groupBy(flowDrafts.flowId)
+      .as("newest");
     const rows = await db
       .select({
         id: flows.id,
@@ -41,7 +45,9 @@ export const listFlows = defineOperation({
       .innerJoin(flowDrafts, and(eq(flowDrafts.flowId, flows.id), eq(flowDrafts.revision, newest.top)))
       .leftJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
       .orderBy(flows.id);
-    const users = await db.select({ id: mailboxes.id, address: mailboxes.address, flowId: mailboxes.flowId }).from(mailboxes);
+    const users = await db
+      .select({ id: mailboxes.id, address: mailboxes.address, flowId: mailboxes.flowId })
+      .from(mailboxes);
     const items = rows.flatMap(({ draft, published, ...flow }) => {
       const all = users.filter((mailbox) => mailbox.flowId === flow.id);
       const visible = all.filter((mailbox) => maySee(actor, mailbox)).map(({ id, address }) => ({ id, address }));
@@ -63,7 +69,10 @@ export const getFlow = defineOperation({
     const { store } = call;
     const flow = await requireFlow(call, id);
     const { revision, definition, author, savedAt, editors } = await currentDraft(store, id);
-    const [published] = await store.db.select().from(flowVersions).where(eq(flowVersions.id, flow.publishedVersionId ?? ""));
+    const [published] = await store.db
+      .select()
+      .from(flowVersions)
+      .where(eq(flowVersions.id, flow.publishedVersionId ?? ""));
     return {
       id,
       name: definition.name,
@@ -99,7 +108,8 @@ export const listStarters = defineOperation({
 });
 
 export const createFlow = defineOperation({
-  summary: "Creates a flow as a draft: empty, from a starter, or from a definition. It handles no mail until published.",
+  summary:
+    "Creates a flow as a draft: empty, from a starter, or from a definition. It handles no mail until published.",
   scope: "design",
   agents: true,
   route: "POST /flows",
@@ -157,7 +167,9 @@ export const flowTraffic = defineOperation({
     const latest = db
       .select({ path: runs.path })
       .from(runs)
-      .where(and(eq(runs.flowId, id), gte(runs.createdAt, Date.now() - days * DAY), visibleTo(call.actor, runs.mailboxId)))
+      .where(
+        and(eq(runs.flowId, id), gte(runs.createdAt, Date.now() - days * DAY), visibleTo(call.actor, runs.mailboxId)),
+      )
       .orderBy(desc(runs.createdAt))
       .limit(MOST_COUNTED_RUNS)
       .as("latest");

@@ -13,7 +13,8 @@ import { flowId, requireFlow, resourcesOf } from "./access.ts";
 const ATTEMPTS = 2;
 
 export const sayFlowChange = defineOperation({
-  summary: "Has the model edit the draft as `wish` says. The edit is checked and saved to the draft; only a person publishes.",
+  summary:
+    "Has the model edit the draft as `wish` says. The edit is checked and saved to the draft; only a person publishes.",
   scope: "design",
   input: z.object({ ...flowId, wish: z.string().trim().min(1).max(4000) }),
   audit: ({ id }) => ({ id }),
@@ -22,7 +23,11 @@ export const sayFlowChange = defineOperation({
     await requireFlow(call, id, "change");
     const model = await modelOf(store);
     if (!model) {
-      throw new SortroomError("invalid", { code: "say-needs-model", message: "Editing by words needs a model, and none is set.", remedy: "Choose one in Settings." });
+      throw new SortroomError("invalid", {
+        code: "say-needs-model",
+        message: "Editing by words needs a model, and none is set.",
+        remedy: "Choose one in Settings.",
+      });
     }
     const { definition: before, revision } = await currentDraft(store, id);
     const resources = await resourcesOf(store, before);
@@ -31,7 +36,13 @@ export const sayFlowChange = defineOperation({
     let faults: string[] = [];
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const instructions = editInstructions(resources);
-      const answer = await model.structured({ purpose: "edit-flow", instructions, prompt, schema: editAnswer, maxOutputTokens: 8000 });
+      const answer = await model.structured({
+        purpose: "edit-flow",
+        instructions,
+        prompt,
+        schema: editAnswer,
+        maxOutputTokens: 8000,
+      });
       usage = addUsage(usage, answer.usage);
       const edit = applyEdit(before, answer.value, wish, resources);
       if ("faults" in edit) {
@@ -42,7 +53,14 @@ export const sayFlowChange = defineOperation({
       const author = { kind: "agent" as const, id: actor.id, name: `${actor.name} + model` };
       const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition: edit.flow, author });
       const { problems } = checkFlow(saved.definition, resources);
-      return { id, ...saved, problems, changes: diffFlows(before, edit.flow), explanation: clip(answer.value.explanation, 1000), usage };
+      return {
+        id,
+        ...saved,
+        problems,
+        changes: diffFlows(before, edit.flow),
+        explanation: clip(answer.value.explanation, 1000),
+        usage,
+      };
     }
     const detail = clip(faults.join(" "), 400);
     throw new SortroomError("invalid", {

@@ -6,8 +6,8 @@ import { among } from "../../db/query.ts";
 import { mailboxById } from "../../db/rows.ts";
 import { messages } from "../../db/schema/conversations.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
-import { newMailbox } from "../../mailbox/environment.ts";
 import { parseMail } from "../../mail/parse.ts";
+import { newMailbox } from "../../mailbox/environment.ts";
 import { mailboxFacts } from "../../runs/situation.ts";
 import { type Call, requireVisible } from "../operation.ts";
 import { mailboxesFor } from "./access.ts";
@@ -20,7 +20,11 @@ const pasted = z.object({
 });
 
 /** A stored mail or a pasted one. With neither, the newest. */
-export const trialSubject = { messageId: z.string().optional(), mail: pasted.optional(), mailboxId: z.string().optional() };
+export const trialSubject = {
+  messageId: z.string().optional(),
+  mail: pasted.optional(),
+  mailboxId: z.string().optional(),
+};
 
 export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>> & { id: string }, call: Call) {
   const { store, actor } = call;
@@ -32,7 +36,12 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     return { mailbox, conversationId: null, messageId: null, situation };
   }
   const { id, mailboxId, conversationId, receivedAt, mail } = messages;
-  const chosen = input.messageId ? eq(id, input.messageId) : among(mailboxId, candidates.map((one) => one.id));
+  const chosen = input.messageId
+    ? eq(id, input.messageId)
+    : among(
+        mailboxId,
+        candidates.map((one) => one.id),
+      );
   const [row] = await store.db
     .select({ id, mailboxId, conversationId, receivedAt, mail })
     .from(messages)
@@ -40,11 +49,20 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     .orderBy(desc(receivedAt))
     .limit(1);
   if (!row && !input.messageId) {
-    throw new SortroomError("missing", { code: "no-trial-mail", message: "There is no mail to try it on yet.", remedy: "Paste one, or import the mailbox's history." });
+    throw new SortroomError("missing", {
+      code: "no-trial-mail",
+      message: "There is no mail to try it on yet.",
+      remedy: "Paste one, or import the mailbox's history.",
+    });
   }
   const message = requireVisible(actor, row, "mail");
   const mailbox = await mailboxById(store, message.mailboxId);
-  const situation = { mail: message.mail, unanswered: [message.mail], mailbox: mailboxFacts(mailbox), now: message.receivedAt };
+  const situation = {
+    mail: message.mail,
+    unanswered: [message.mail],
+    mailbox: mailboxFacts(mailbox),
+    now: message.receivedAt,
+  };
   return { mailbox, conversationId: message.conversationId, messageId: message.id, situation };
 }
 
@@ -58,5 +76,9 @@ function readPasted({ from, subject, text }: z.output<typeof pasted>, { address,
     "Content-Type: text/plain; charset=utf-8",
   ];
   const source = hasHeaders ? text.trimStart() : `${headers.join("\r\n")}\r\n\r\n${text}`;
-  return parseMail(Buffer.from(source), { ours: [address, ...settings.aliases], groups: settings.groups, receivedAt: Date.now() });
+  return parseMail(Buffer.from(source), {
+    ours: [address, ...settings.aliases],
+    groups: settings.groups,
+    receivedAt: Date.now(),
+  });
 }

@@ -26,7 +26,11 @@ const definition = draftDefinition.optional();
 export const listTrialMails = defineOperation({
   summary: "Lists the newest received mails that a flow can be tried on; `q` narrows them by plain words.",
   scope: "read",
-  input: z.object({ ...flowId, q: z.string().max(200).default(""), limit: z.coerce.number().int().min(1).max(100).default(20) }),
+  input: z.object({
+    ...flowId,
+    q: z.string().max(200).default(""),
+    limit: z.coerce.number().int().min(1).max(100).default(20),
+  }),
   async run({ id, q, limit }, call) {
     const mailboxIds = (await mailboxesFor(call, id)).map((mailbox) => mailbox.id);
     const { items } = await listMessages.run({ q, limit }, { ...call, actor: { ...call.actor, mailboxIds } });
@@ -47,10 +51,25 @@ export const tryFlow = defineOperation({
     const flow = compileFlow(input.definition ?? (await currentDraft(store, input.id)).definition);
     if (actor.kind === "agent") refuseNewRequests(flow.definition, await publishedDefinition(store, input.id));
     const address = situation.mail.replyTo?.address ?? "";
-    const ports = await portsFor(store)({ mailbox, address, flowId: input.id, flow, conversationId, messageId, runId: null });
+    const ports = await portsFor(store)({
+      mailbox,
+      address,
+      flowId: input.id,
+      flow,
+      conversationId,
+      messageId,
+      runId: null,
+    });
     const run = await dryRun(flow, { ...situation, ports }, mailbox.settings.forms);
     const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
-      step, kind, to, subject, text, automatic, hold, status: null,
+      step,
+      kind,
+      to,
+      subject,
+      text,
+      automatic,
+      hold,
+      status: null,
     }));
     return { flowId: input.id, version: null, conversationId, messageId, ...trialOf(flow, run, situation, proposed) };
   },
@@ -67,15 +86,38 @@ export const getRunTrial = defineOperation({
     const mail = (await mailsById(store, [messageId])).get(messageId)?.mail;
     if (!mail) throw notFound("mail");
     const { flow } = await compiledVersion(store, flowVersionId);
-    const [version] = await store.db.select({ number: flowVersions.number }).from(flowVersions).where(eq(flowVersions.id, flowVersionId));
-    const stored = await store.db.select().from(drafts).where(and(eq(drafts.conversationId, conversationId), eq(drafts.runId, runId))).orderBy(drafts.id);
+    const [version] = await store.db
+      .select({ number: flowVersions.number })
+      .from(flowVersions)
+      .where(eq(flowVersions.id, flowVersionId));
+    const stored = await store.db
+      .select()
+      .from(drafts)
+      .where(and(eq(drafts.conversationId, conversationId), eq(drafts.runId, runId)))
+      .orderBy(drafts.id);
     // A step that was redone left a stale draft before its current one.
-    const current = stored.filter((one, at) => !/^(?:stale|rejected)$/.test(one.status) || !stored.slice(at + 1).some(({ step }) => step === one.step));
+    const current = stored.filter(
+      (one, at) =>
+        !/^(?:stale|rejected)$/.test(one.status) || !stored.slice(at + 1).some(({ step }) => step === one.step),
+    );
     const proposed = current.map(({ step, kind, to, subject, text, automatic, problem, status }) => ({
-      step, kind, to, subject, text, automatic, hold: problem, status,
+      step,
+      kind,
+      to,
+      subject,
+      text,
+      automatic,
+      hold: problem,
+      status,
     }));
     const mailbox = mailboxFacts(await mailboxById(store, run.mailboxId));
-    return { flowId, version: version?.number ?? null, conversationId, messageId, ...trialOf(flow, run, { mail, mailbox }, proposed) };
+    return {
+      flowId,
+      version: version?.number ?? null,
+      conversationId,
+      messageId,
+      ...trialOf(flow, run, { mail, mailbox }, proposed),
+    };
   },
 });
 
@@ -90,21 +132,30 @@ export const previewTemplate = defineOperation({
     const about = { messageId, mail: { from, subject } };
     const [issue] = templateText.safeParse(input.template).error?.issues ?? [];
     if (issue) {
-      const problem = { code: "template-unreadable", message: `${issue.message}.`, remedy: "Correct the template.", values: { detail: issue.message } };
+      const problem = {
+        code: "template-unreadable",
+        message: `${issue.message}.`,
+        remedy: "Correct the template.",
+        values: { detail: issue.message },
+      };
       return { ...about, text: null, problem };
     }
     const flow = input.definition ?? (await currentDraft(store, input.id)).definition;
     const ports = { lookup: lookupPort(store, replyTo?.address ?? "") };
     const rendered = renderTemplate(input.template, await contextAt(flow, input.step, { ...situation, ports }));
-    return "missing" in rendered ? { ...about, text: null, problem: rendered.missing } : { ...about, text: rendered.text, problem: null };
+    return "missing" in rendered
+      ? { ...about, text: null, problem: rendered.missing }
+      : { ...about, text: rendered.text, problem: null };
   },
 });
 
 /** A look-up's address can carry mail out, and its secret opens another system, so a person must have published it. */
 function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
-  const request = ({ url, secret, access, addressField }: Flow["steps"][string]) => JSON.stringify([url, secret, access, addressField]);
+  const request = ({ url, secret, access, addressField }: Flow["steps"][string]) =>
+    JSON.stringify([url, secret, access, addressField]);
   const approved = new Set(Object.values(published?.steps ?? {}).map(request));
-  const [step] = Object.entries(flow.steps).find(([, one]) => one.source === "http" && !approved.has(request(one))) ?? [];
+  const [step] =
+    Object.entries(flow.steps).find(([, one]) => one.source === "http" && !approved.has(request(one))) ?? [];
   if (step === undefined) return;
   throw new SortroomError("forbidden", {
     code: "lookup-unpublished",

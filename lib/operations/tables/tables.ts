@@ -48,7 +48,12 @@ export const sampleTable = defineOperation({
   input: z.object({ id: z.string() }),
   async run({ id }, { store }) {
     const { batch, columns } = await stored.tableById(store, id);
-    const rows = await store.db.select().from(lookupRows).where(eq(lookupRows.batch, batch)).orderBy(lookupRows.position).limit(50);
+    const rows = await store.db
+      .select()
+      .from(lookupRows)
+      .where(eq(lookupRows.batch, batch))
+      .orderBy(lookupRows.position)
+      .limit(50);
     const distinct = new Map(rows.map(({ position, cells }) => [position, columns.map(({ key }) => cells[key] ?? "")]));
     return { columns, rows: [...distinct.values()] };
   },
@@ -148,5 +153,8 @@ async function urlOf(store: Store, { id, url, sameUrl }: Origin) {
 }
 
 function shown({ source, batch: _batch, digest: _digest, key: _key, ...table }: LookupTable) {
-  return { ...table, source: source && { host: source.host, secret: source.secret, everyMinutes: source.everyMinutes } };
+  return {
+    ...table,
+    source: source && { host: source.host, secret: source.secret, everyMinutes: source.everyMinutes },
+  };
 }
