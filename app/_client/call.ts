@@ -33,10 +33,21 @@ export async function call<Name extends OperationName>(
   { upload, signal }: CallOptions = {},
 ): Promise<OutputOf<Name>> {
   const query = upload ? `?${new URLSearchParams({ input: JSON.stringify(input) })}` : "";
-  const { response, answer } = await fetch(`/api/call/${name}${query}`, {
+  try {
+    return await post(`/api/call/${name}${query}`, upload ?? input, signal);
+  } catch (error) {
+    if (isSortroomError(error) && error.kind === "unauthenticated") {
+      location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
+    }
+    throw error;
+  }
+}
+
+export async function post<Answer>(path: string, body: unknown, signal?: AbortSignal): Promise<Answer> {
+  const { response, answer } = await fetch(path, {
     method: "POST",
-    headers: { "content-type": upload ? "application/octet-stream" : "application/json" },
-    body: upload ?? JSON.stringify(input),
+    headers: { "content-type": body instanceof Blob ? "application/octet-stream" : "application/json" },
+    body: body instanceof Blob ? body : JSON.stringify(body),
     signal,
   })
     .then(async (response) => ({ response, answer: await response.json() }))
@@ -44,9 +55,6 @@ export async function call<Name extends OperationName>(
       throw new SortroomError("unavailable", OFFLINE, { cause });
     });
   if (response.ok) return answer;
-  if (response.status === 401) {
-    location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
-  }
   throw new SortroomError(KINDS[response.status] ?? "unavailable", answer.error ?? OFFLINE);
 }
 

@@ -41,14 +41,14 @@ export function signInError(code: unknown, status: number): Error {
     case "TOO_MANY_ATTEMPTS_REQUEST_NEW_CODE":
     case "UNAUTHORIZED":
       return new SortroomError("unauthenticated", {
-        code: "sign-in-again",
+        code: "sign-in-ended",
         message: "This sign-in has ended.",
         remedy: "Sign in again.",
       });
     default:
       if (status >= 500) return new Error(`Better Auth answered ${status}`);
       return new SortroomError("invalid", {
-        code: "sign-in-refused",
+        code: "sign-in-request-refused",
         message: `The request was refused (${code ?? status}).`,
         remedy: "Reload the page and try again.",
         values: { reason: String(code ?? status) },

@@ -1,0 +1,71 @@
+"use client";
+
+import { accountMessages } from "@/app/_accounts/messages.ts";
+import type { OutputOf } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Avatar, Badge } from "@/app/_ui/index.ts";
+import { actions } from "./actions.ts";
+import { messages } from "./messages.ts";
+
+/** The details that say most at a glance. The rest, ids above all, show when the entry is opened. */
+const TELLING = ["person", "to", "address", "name", "title", "host", "through", "role"];
+
+export function AuditEntry({
+  entry: { at, actor, action, details },
+}: {
+  entry: OutputOf<"listAudit">["items"][number];
+}) {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const actionName = useMessages(actions);
+  const format = useFormat();
+  const shown = (name: string) => {
+    const value = details[name];
+    if (typeof value !== "string") return JSON.stringify(value);
+    return name === "role" && isKeyOf(accountMessages.en.role, value) ? common(`role.${value}`) : value;
+  };
+  const heading = (
+    <>
+      <Avatar name={actor.name} />
+      <span className="min-w-0 grow">
+        <span className="block">
+          <span className="font-medium">{isKeyOf(actions.en, action) ? actionName(action) : action}</span>{" "}
+          <span className="wrap-anywhere text-muted">
+            {TELLING.filter((name) => details[name])
+              .map(shown)
+              .join(" · ")}
+          </span>
+        </span>
+        <span className="flex items-center gap-1.5 text-muted text-xs">
+          <span className="truncate">{actor.name}</span>
+          {actor.kind !== "person" && <Badge>{t(`kind.${actor.kind}`)}</Badge>}
+        </span>
+      </span>
+      <time dateTime={new Date(at).toISOString()} className="shrink-0 text-right text-muted text-xs tabular-nums">
+        <span className="block">{format.time(at)}</span>
+        {format.date(at)}
+      </time>
+    </>
+  );
+  const row = "flex items-center gap-3 py-2.5 text-sm";
+  if (Object.keys(details).length === 0) return <li className={row}>{heading}</li>;
+  return (
+    <li>
+      <details>
+        <summary className={`${row} -mx-2 cursor-pointer rounded-md px-2 hover:bg-ink/4`}>{heading}</summary>
+        <dl className="mb-3 ml-9 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 rounded-lg bg-canvas p-3 font-mono text-xs">
+          {Object.keys(details).map((name) => (
+            <div key={name} className="contents">
+              <dt className="text-muted">{name}</dt>
+              <dd className="wrap-anywhere">{shown(name)}</dd>
+            </div>
+          ))}
+        </dl>
+      </details>
+    </li>
+  );
+}
+
+function isKeyOf<Texts extends object>(texts: Texts, name: string): name is keyof Texts & string {
+  return Object.hasOwn(texts, name);
+}

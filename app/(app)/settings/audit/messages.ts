@@ -1,0 +1,24 @@
+import { defineMessages } from "@/app/_i18n/index.ts";
+
+export const messages = defineMessages({
+  en: {
+    title: "Audit log",
+    help: "Who approved, sent, published or changed what. Open an entry for its details.",
+    show: { all: "Everything", changes: "Decisions and changes", sends: "Sends" },
+    kind: { token: "Token", agent: "Assistant", flow: "Automatic" },
+    empty: "Nothing here yet",
+    total: "{count, plural, one {# entry} other {# entries}}",
+    newer: "Newer",
+    older: "Older",
+  },
+  cs: {
+    title: "Protokol změn",
+    help: "Kdo co schválil, odeslal, publikoval nebo změnil. Podrobnosti uvidíte po rozbalení záznamu.",
+    show: { all: "Vše", changes: "Rozhodnutí a změny", sends: "Odeslané" },
+    kind: { token: "Token", agent: "Asistent", flow: "Automaticky" },
+    empty: "Zatím tu nic není",
+    total: "{count, plural, one {# záznam} few {# záznamy} other {# záznamů}}",
+    newer: "Novější",
+    older: "Starší",
+  },
+});

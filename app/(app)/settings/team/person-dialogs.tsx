@@ -1,0 +1,90 @@
+"use client";
+
+import { accountMessages } from "@/app/_accounts/messages.ts";
+import { type OutputOf, useAction } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Checkbox, ConfirmDialog, CopyText, Dialog, ProblemNote } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+export interface PersonProps {
+  person: OutputOf<"listAccounts">["people"][number];
+  close(): void;
+}
+
+export function LinkDialog({
+  link,
+  expiresAt,
+  email,
+  close,
+}: {
+  link: string;
+  expiresAt: number;
+  email: string;
+  close(): void;
+}) {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const format = useFormat();
+  return (
+    <Dialog
+      open
+      onOpenChange={close}
+      title={t("linkTitle", { email })}
+      description={t("linkHelp", { until: format.dateTime(expiresAt) })}
+      footer={
+        <Button variant="primary" onClick={close}>
+          {common("done")}
+        </Button>
+      }
+    >
+      <CopyText text={link} />
+    </Dialog>
+  );
+}
+
+export function RecoverDialog({ person, close }: PersonProps) {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const recover = useAction("recoverAccount");
+  if (recover.data) return <LinkDialog {...recover.data} email={person.email} close={close} />;
+  return (
+    <Dialog
+      open
+      size="sm"
+      onOpenChange={close}
+      title={t("recoverTitle", { name: person.name })}
+      description={t("recoverHelp")}
+      onSubmit={(form) => recover.run({ id: person.id, twoFactor: form.has("twoFactor") })}
+      footer={
+        <>
+          <Button onClick={close}>{common("cancel")}</Button>
+          <Button type="submit" variant="primary" pending={recover.pending}>
+            {t("makeLink")}
+          </Button>
+        </>
+      }
+    >
+      {person.twoFactorEnabled && (
+        <Checkbox name="twoFactor" label={t("dropTwoFactor")} hint={t("dropTwoFactorHint")} />
+      )}
+    </Dialog>
+  );
+}
+
+export function RemoveDialog({ person, close }: PersonProps) {
+  const t = useMessages(messages);
+  const remove = useAction("removeAccount", { inline: true });
+  return (
+    <ConfirmDialog
+      open
+      onOpenChange={close}
+      title={t("removeTitle", { name: person.name })}
+      description={t("removeHelp")}
+      action={t("remove")}
+      pending={remove.pending}
+      onConfirm={async () => (await remove.run({ id: person.id })) && close()}
+    >
+      {remove.problem && <ProblemNote problem={remove.problem} />}
+    </ConfirmDialog>
+  );
+}

@@ -1,0 +1,48 @@
+import { defineMessages } from "@/app/_i18n/index.ts";
+
+export const accountMessages = defineMessages({
+  en: {
+    email: "E-mail address",
+    name: "Your name",
+    password: "Password",
+    newPassword: "New password",
+    passwordHint: "At least {least} characters.",
+    showPassword: "Show password",
+    continueWith: "Continue with {provider}",
+    or: "or",
+    cancel: "Cancel",
+    done: "Done",
+    save: "Save",
+    role: { viewer: "Viewer", approver: "Approver", editor: "Editor", administrator: "Administrator" },
+    scope: {
+      read: "Read",
+      draft: "Draft",
+      design: "Design",
+      approve: "Approve",
+      publish: "Publish",
+      admin: "Administer",
+    },
+  },
+  cs: {
+    email: "E-mailová adresa",
+    name: "Vaše jméno",
+    password: "Heslo",
+    newPassword: "Nové heslo",
+    passwordHint: "Alespoň {least} znaků.",
+    showPassword: "Zobrazit heslo",
+    continueWith: "Pokračovat přes {provider}",
+    or: "nebo",
+    cancel: "Zrušit",
+    done: "Hotovo",
+    save: "Uložit",
+    role: { viewer: "Čtenář", approver: "Schvalovatel", editor: "Editor", administrator: "Správce" },
+    scope: {
+      read: "Čtení",
+      draft: "Koncepty",
+      design: "Návrhy",
+      approve: "Schvalování",
+      publish: "Publikování",
+      admin: "Správa",
+    },
+  },
+});

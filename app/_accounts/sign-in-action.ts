@@ -1,0 +1,49 @@
+"use client";
+
+import { type FormEvent, useState } from "react";
+import { post } from "@/app/_client/call.ts";
+import { problemOf } from "@/app/_client/index.ts";
+import type { Problem } from "@/lib/base/errors.ts";
+
+interface Answer {
+  /** The password was right, and a code must follow. */
+  twoFactorRedirect?: boolean;
+  totpURI?: string;
+  backupCodes?: string[];
+}
+
+/** Like `useAction`, for the routes under /api/auth, which set cookies and so are not operations. */
+export function useSignInAction() {
+  const [pending, setPending] = useState(false);
+  const [problem, setProblem] = useState<Problem>();
+  async function run(path: string, body: object): Promise<Answer | undefined> {
+    setPending(true);
+    setProblem(undefined);
+    try {
+      return await post<Answer>(`/api/auth/${path}`, body);
+    } catch (error) {
+      setProblem(problemOf(error));
+      return undefined;
+    } finally {
+      setPending(false);
+    }
+  }
+  return { run, pending, problem };
+}
+
+/** Props for a form whose fields go to `submit`. Before scripts load it posts, so no password lands in an address. */
+export function submitsTo(submit: (form: FormData) => void) {
+  return {
+    method: "post",
+    onSubmit(event: FormEvent<HTMLFormElement>) {
+      event.preventDefault();
+      submit(new FormData(event.currentTarget));
+    },
+  };
+}
+
+/** Six digits come from the app, which shows them in two groups; anything else is a backup code. */
+export function codeRequest(form: FormData): [path: string, body: object] {
+  const code = String(form.get("code")).replace(/\s/g, "");
+  return [/^\d{6}$/.test(code) ? "two-factor/verify-totp" : "two-factor/verify-backup-code", { code }];
+}
