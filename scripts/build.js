@@ -34,7 +34,8 @@ async function bundleCore() {
   rmSync(inRoot("dist"), { recursive: true, force: true });
   const { metafile } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: ["lib/cli/main.ts"],
+    entryPoints: ["lib/cli/main.ts", "lib/runs/parse-batch.ts"],
+    entryNames: "[name]",
     outdir: "dist",
     bundle: true,
     splitting: true,
@@ -45,7 +46,7 @@ async function bundleCore() {
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: "linked",
-    external: ["next", "better-sqlite3", "pg-native"],
+    external: ["next", "tinypool", "better-sqlite3", "pg-native"],
     banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
     define: { __dirname: "import.meta.dirname" },
     metafile: true,

@@ -1,9 +1,9 @@
-import { assign, initialTransition, setup, transition } from "xstate";
+import { createMachine, initialTransition, transition } from "xstate";
 import type { Variables } from "../steps/step.ts";
 import { type CheckedStep, requireValidFlow } from "./check.ts";
 import type { Flow } from "./flow.ts";
 
-/** Where a run stands: XState's state value and context, as plain JSON. A null step is the end. */
+/** Where a run stands: the machine's state and the values gathered so far. A null step is the end. */
 export interface Snapshot {
   step: string | null;
   variables: Variables;
@@ -18,11 +18,6 @@ export interface CompiledFlow {
 
 const END = "end";
 
-const flowSetup = setup({
-  types: {} as { context: { variables: Variables }; events: { type: string; set?: Variables } },
-  actions: { remember: assign({ variables: ({ context, event }) => ({ ...context.variables, ...event.set }) }) },
-});
-
 /** Checks a flow and compiles it to a machine that is only ever advanced by pure transitions. */
 export function compileFlow(input: unknown): CompiledFlow {
   const { flow, steps } = requireValidFlow(input);
@@ -31,9 +26,8 @@ export function compileFlow(input: unknown): CompiledFlow {
   const states = new Map(names.map((name, position) => [name, `step${position}`]));
   const namesByState = new Map<unknown, string>(names.map((name, position) => [`step${position}`, name]));
   const stateOf = (name: string | null | undefined) => states.get(name ?? "") ?? END;
-  const machine = flowSetup.createMachine({
+  const machine = createMachine({
     initial: stateOf(flow.start),
-    context: { variables: {} },
     options: { maxIterations: 100 },
     states: {
       [END]: { type: "final" },
@@ -41,29 +35,30 @@ export function compileFlow(input: unknown): CompiledFlow {
         [...steps].map(([name, { exits }]) => [
           stateOf(name),
           {
-            on: Object.fromEntries(
-              exits.map(({ next }, position) => [`exit${position}`, { target: stateOf(next), actions: "remember" }]),
-            ),
+            on: Object.fromEntries(exits.map(({ next }, position) => [`exit${position}`, stateOf(next)])),
           },
         ]),
       ),
     },
   });
-  const [initial] = initialTransition(machine);
-  const plain = ({ value, context }: typeof initial): Snapshot => ({
-    step: namesByState.get(value) ?? null,
-    variables: context.variables,
-  });
+  const stepAt = ({ value }: { value: unknown }) => namesByState.get(value) ?? null;
 
+  function follow(step: string | null, outcome: string): string | null {
+    const position = steps.get(step ?? "")?.exits.findIndex((exit) => exit.outcome === outcome) ?? -1;
+    if (position < 0) throw new Error(`The step "${step}" has no outcome "${outcome}"`);
+    return stepAt(transition(machine, machine.resolveState({ value: stateOf(step) }), { type: `exit${position}` })[0]);
+  }
+
+  // A transition is pure, and costs more than the rest of a quick step, so each is worked out once.
+  const followed = new Map<string, string | null>();
   return {
     definition: flow,
     steps,
-    initial: plain(initial),
+    initial: { step: stepAt(initialTransition(machine)[0]), variables: {} },
     after({ step, variables }, outcome, set) {
-      const position = steps.get(step ?? "")?.exits.findIndex((exit) => exit.outcome === outcome) ?? -1;
-      if (position < 0) throw new Error(`The step "${step}" has no outcome "${outcome}"`);
-      const current = machine.resolveState({ value: stateOf(step), context: { variables } });
-      return plain(transition(machine, current, { type: `exit${position}`, set })[0]);
+      const key = `${stateOf(step)} ${outcome}`;
+      if (!followed.has(key)) followed.set(key, follow(step, outcome));
+      return { step: followed.get(key) ?? null, variables: { ...variables, ...set } };
     },
   };
 }

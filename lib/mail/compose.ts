@@ -34,9 +34,9 @@ const HEADER_NAME = /^[a-z][a-z\d-]{0,70}$/i;
 const RESERVED =
   /^(?:from|to|cc|bcc|subject|date|message-id|in-reply-to|references|mime-version|content-.*|resent-.*)$/i;
 
-export function newMessageId(fromAddress: string): string {
+export function newMessageId(fromAddress: string, unique: string = randomUUID()): string {
   const domain = domainOf(fromAddress);
-  return `<${randomUUID()}@${/^[a-z\d.-]+$/.test(domain) ? domain : "sortroom.invalid"}>`;
+  return `<${unique}@${/^[a-z\d.-]+$/.test(domain) ? domain : "sortroom.invalid"}>`;
 }
 
 /** The same input gives the same bytes, so the copy for the Sent folder can be composed again. */

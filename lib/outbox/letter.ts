@@ -38,7 +38,8 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
     cc,
     subject: draft.subject,
     text: draft.text,
-    messageId: newMessageId(from.address),
+    // The same on every attempt, so that a recipient's server can drop a mail that a person sent again.
+    messageId: newMessageId(from.address, draft.id),
     date: Date.now(),
   };
   const source = await composeMail({

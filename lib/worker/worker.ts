@@ -5,6 +5,7 @@ import type { Store } from "../db/store.ts";
 import { watchMailbox } from "../mailbox/watch.ts";
 import { modelConcurrency } from "../models/models.ts";
 import { draftSettled } from "../outbox/jobs.ts";
+import { parserThread } from "../runs/arrival.ts";
 import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
 import { runJob } from "../runs/moves.ts";
 import { SERVICES } from "./all-services.ts";
@@ -20,6 +21,7 @@ export async function startWorker(store: Store, watch = watchMailbox): Promise<{
     draftSettled.handledBy(({ draftId }) => followUp(store, draftId)),
     ...SERVICES.flatMap((service) => service.jobs?.(store) ?? []),
   ];
+  parserThread();
   const services = await Promise.all(SERVICES.flatMap((service) => service.start?.(store) ?? []));
   const work = [
     startDuties(store, watch),
