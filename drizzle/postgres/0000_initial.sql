@@ -242,6 +242,34 @@ CREATE TABLE "replays" (
 	"definition" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "knowledge_documents" (
+	"id" text PRIMARY KEY NOT NULL,
+	"title" text NOT NULL,
+	"file_name" text,
+	"revision" bigint NOT NULL,
+	"author" text NOT NULL,
+	"updated_at" bigint NOT NULL,
+	"characters" bigint NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "knowledge_drafts" (
+	"id" text PRIMARY KEY NOT NULL,
+	"document_id" text,
+	"title" text NOT NULL,
+	"author" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"text" text NOT NULL,
+	"base" text
+);
+--> statement-breakpoint
+CREATE TABLE "knowledge_passages" (
+	"id" text PRIMARY KEY NOT NULL,
+	"document_id" text NOT NULL,
+	"title" text NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "http_secrets" (
 	"name" text PRIMARY KEY NOT NULL,
 	"host" text NOT NULL,
@@ -431,6 +459,7 @@ CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHER
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "drafts_sent_order" ON "drafts" USING btree ("sent_at","id") WHERE sent_at is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
+CREATE INDEX "knowledge_passages_document" ON "knowledge_passages" USING btree ("document_id");--> statement-breakpoint
 CREATE INDEX "lookup_rows_batch" ON "lookup_rows" USING btree ("batch","position");--> statement-breakpoint
 CREATE UNIQUE INDEX "lookup_tables_key" ON "lookup_tables" USING btree ("key");--> statement-breakpoint
 CREATE INDEX "draft_mirrors_mailbox" ON "draft_mirrors" USING btree ("mailbox_id");--> statement-breakpoint

@@ -259,6 +259,35 @@ CREATE TABLE `replays` (
 	`definition` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `knowledge_documents` (
+	`id` text PRIMARY KEY NOT NULL,
+	`title` text NOT NULL,
+	`file_name` text,
+	`revision` integer NOT NULL,
+	`author` text NOT NULL,
+	`updated_at` integer NOT NULL,
+	`characters` integer NOT NULL,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `knowledge_drafts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`document_id` text,
+	`title` text NOT NULL,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`text` text NOT NULL,
+	`base` text
+);
+--> statement-breakpoint
+CREATE TABLE `knowledge_passages` (
+	`id` text PRIMARY KEY NOT NULL,
+	`document_id` text NOT NULL,
+	`title` text NOT NULL,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `knowledge_passages_document` ON `knowledge_passages` (`document_id`);--> statement-breakpoint
 CREATE TABLE `http_secrets` (
 	`name` text PRIMARY KEY NOT NULL,
 	`host` text NOT NULL,

@@ -76,17 +76,31 @@ export function hasAllWords(index: Index, id: Column, words: string[]): SQL {
     : sql`${id} in (select id from ${table} where position in (select rowid from ${table}_words(${words.map((word) => `"${word}"*`).join(" ")})))`;
 }
 
-/** The ids of entries that have any of the words, best first. */
-export async function bestMatches({ driver }: Store, index: Index, words: string[], most: number): Promise<string[]> {
-  if (words.length === 0) return [];
-  const rows = postgres
-    ? await driver.execute(
-        `select id from search_${index}, to_tsquery('simple', $1) query where words @@ query order by ts_rank(words, query, 1) desc limit $2`,
-        [words.join(" | "), most],
-      )
-    : await driver.execute(
-        `select id from (select rowid, rank from search_${index}_words(?) order by rank limit ?) best join search_${index} on position = best.rowid order by best.rank`,
-        [words.map((word) => `"${word}"`).join(" OR "), most],
-      );
+/**
+ * The ids of entries that match any of the groups, best first. A group lists the forms of one word, and counts for
+ * more the fewer of the `total` entries have it, which PostgreSQL's own ranking leaves out.
+ */
+export async function bestMatches(
+  { driver }: Store,
+  index: Index,
+  groups: string[][],
+  { most, total }: { most: number; total: number },
+): Promise<string[]> {
+  if (groups.length === 0) return [];
+  const matches = groups.map((_, at) =>
+    postgres
+      ? `select id as entry, ts_rank(words, $${at + 1}::tsquery, 1) as fit from search_${index} where words @@ $${at + 1}::tsquery`
+      : `select rowid as entry, rank as fit from search_${index}_words(?)`,
+  );
+  const scores = groups.map(
+    (_, at) =>
+      `select entry, weight * (1 + fit / best) as score from word${at}, (select ln(1 + ${total}.0 / nullif(count(*), 0)) as weight, ${postgres ? "max" : "min"}(fit) as best from word${at}) as rarity`,
+  );
+  const rows = await driver.execute(
+    `with ${matches.map((match, at) => `word${at} as materialized (${match})`).join(", ")},
+      best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry order by 2 desc, 1 limit ${most})
+    ${postgres ? "select entry from best" : `select id from best join search_${index} on position = entry`} order by score desc, entry`,
+    groups.map((forms) => (postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "))),
+  );
   return rows.map(([id]) => String(id));
 }

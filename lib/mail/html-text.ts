@@ -1,9 +1,9 @@
-import { compile } from "html-to-text";
+import { compile, type HtmlToTextOptions } from "html-to-text";
 import { flatText, isTooComplex } from "./complex-html.ts";
 
 const LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 
-const convert = compile({
+export const HTML_TO_TEXT: HtmlToTextOptions = {
   wordwrap: false,
   // Mail often has several bodies, or text after the first one ends.
   baseElements: { selectors: [] },
@@ -25,7 +25,9 @@ const convert = compile({
     { selector: "th", format: "cell" },
     ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
   ],
-});
+};
+
+const convert = compile(HTML_TO_TEXT);
 
 export function htmlText(html: string): string {
   return (isTooComplex(html) ? flatText(html) : convert(html)).replaceAll("\u00a0", " ");

@@ -6,6 +6,7 @@ export * from "./evals/index.ts";
 export * from "./flows/index.ts";
 export * from "./inbox/index.ts";
 export * from "./insights/index.ts";
+export * from "./knowledge/index.ts";
 export * from "./learning/index.ts";
 export * from "./mailboxes/index.ts";
 export * from "./models/index.ts";

@@ -1,0 +1,61 @@
+// Knowledge search on 10,000 passages. Set DATABASE_URL to an empty database to measure PostgreSQL.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createConfig } from "../lib/base/config.ts";
+import { dialect } from "../lib/db/dialect.ts";
+import { openStore } from "../lib/db/store.ts";
+import { deleteDocument, saveDocument } from "../lib/knowledge/documents.ts";
+import { searchKnowledge } from "../lib/knowledge/search.ts";
+
+const DOCUMENTS = 100;
+const PASSAGES_EACH = 100;
+const WORDS_EACH = 80;
+const QUERIES = 200;
+const VOCABULARY = 20_000;
+/** In real text the commonest words are "the" and "se", which search leaves out. */
+const SKIPPED_RANKS = 50;
+const ENDINGS = ["", "a", "y", "ou", "ách", "ami", "ení", "s", "ed", "ing"];
+
+let seed = 1;
+function random(): number {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return seed / 2_147_483_647;
+}
+const pick = <Item>(items: ArrayLike<Item>) => items[Math.floor(random() * items.length)];
+const syllable = () => `${pick("bčdfhklmnprřsštvz")}${pick("aáeěiíouy")}`;
+const stems = Array.from({ length: VOCABULARY }, () => `${syllable()}${syllable()}${pick("dklmnprstv")}`);
+/** By Zipf's law, so that queries meet words that stand in thousands of passages. */
+const word = () => `${stems[Math.floor(SKIPPED_RANKS * (VOCABULARY / SKIPPED_RANKS) ** random())]}${pick(ENDINGS)}`;
+const words = (count: number) => Array.from({ length: count }, word).join(" ");
+
+const folder = mkdtempSync(join(tmpdir(), "sortroom-bench-"));
+const store = await openStore(createConfig(folder, "http://127.0.0.1"));
+const ids: string[] = [];
+const started = performance.now();
+for (let at = 0; at < DOCUMENTS; at++) {
+  const text = Array.from({ length: PASSAGES_EACH }, () => `# ${words(2)}\n${words(WORDS_EACH)}`).join("\n");
+  ids.push((await saveDocument(store, { title: words(2), text }, { kind: "token", id: "bench", name: "Bench" })).id);
+}
+console.log(
+  `${dialect}: indexed ${DOCUMENTS * PASSAGES_EACH} passages in ${Math.round(performance.now() - started)} ms`,
+);
+
+const rows = [];
+for (const length of [2, 5, 16]) {
+  const times: number[] = [];
+  for (let at = 0; at < QUERIES; at++) {
+    const query = words(length);
+    const start = performance.now();
+    await searchKnowledge(store, query, 5);
+    times.push(performance.now() - start);
+  }
+  times.sort((a, b) => a - b);
+  const at = (share: number) => Number(times[Math.floor(share * (QUERIES - 1))]?.toFixed(1));
+  rows.push({ "words in query": length, "median ms": at(0.5), "p95 ms": at(0.95), "slowest ms": at(1) });
+}
+console.table(rows);
+
+for (const id of dialect === "postgres" ? ids : []) await deleteDocument(store, id);
+await store.close();
+rmSync(folder, { recursive: true });

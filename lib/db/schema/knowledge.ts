@@ -1,0 +1,44 @@
+import { index, integer, json, table, text } from "../columns.ts";
+import type { Author } from "./system.ts";
+
+/** What the agent may cite to anyone who writes in. An upload is kept as its text. */
+export const knowledgeDocuments = table("knowledge_documents", {
+  id: text().primaryKey(),
+  title: text().notNull(),
+  /** Null for a typed note. */
+  fileName: text(),
+  revision: integer().notNull(),
+  author: json<Author>().notNull(),
+  updatedAt: integer().notNull(),
+  characters: integer().notNull(),
+  text: text().notNull(),
+});
+
+export type KnowledgeDocument = typeof knowledgeDocuments.$inferSelect;
+
+export const knowledgePassages = table(
+  "knowledge_passages",
+  {
+    id: text().primaryKey(),
+    documentId: text().notNull(),
+    /** The document's title and the headings above the passage. */
+    title: text().notNull(),
+    text: text().notNull(),
+  },
+  (passage) => [index("knowledge_passages_document").on(passage.documentId)],
+);
+
+/** What assistants propose. A row never changes, so accepting it by id accepts what was seen. */
+export const knowledgeDrafts = table("knowledge_drafts", {
+  id: text().primaryKey(),
+  /** Null for a new note. */
+  documentId: text(),
+  title: text().notNull(),
+  author: json<Author>().notNull(),
+  createdAt: integer().notNull(),
+  text: text().notNull(),
+  /** The document as the assistant saw it. */
+  base: json<{ title: string; text: string }>(),
+});
+
+export type KnowledgeDraft = typeof knowledgeDrafts.$inferSelect;

@@ -1,0 +1,62 @@
+import { pdfText } from "./pdf-text.ts";
+import { knowledgeError } from "./problems.ts";
+
+export interface DocumentFile {
+  name: string;
+  /** The media type, which browsers and mail programs often leave empty or get wrong. */
+  type: string;
+  bytes: Uint8Array;
+  /** Of a text file. UTF-8 unless stated. */
+  encoding?: string | undefined;
+}
+
+export const MAX_DOCUMENT_BYTES = 10 * 1024 * 1024;
+export const MAX_DOCUMENT_CHARACTERS = 1_000_000;
+
+/** The readable text of a Markdown, text, HTML or PDF file. */
+export async function documentText(file: DocumentFile): Promise<string> {
+  const { name } = file;
+  if (file.bytes.length > MAX_DOCUMENT_BYTES) throw fileTooLarge(name);
+  const text = tidyText(await read(file));
+  if (!text) throw knowledgeError("document-empty", { name });
+  if (text.length > MAX_DOCUMENT_CHARACTERS)
+    throw knowledgeError("document-too-large", { name, limit: "1,000,000 characters" });
+  return text;
+}
+
+export function fileTooLarge(name: string) {
+  return knowledgeError("document-too-large", { name, limit: "10 MB" });
+}
+
+/** One form for text however it was saved or typed. PostgreSQL cannot store a NUL. */
+export function tidyText(text: string): string {
+  return text
+    .toWellFormed()
+    .normalize()
+    .replace(/\r\n?|[\f\u2028\u2029]/g, "\n")
+    .replace(/[\u00ad\u200b\ufeff]|[^\P{Cc}\n\t]/gu, "")
+    .replaceAll("\u00a0", " ")
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+}
+
+async function read(file: DocumentFile): Promise<string> {
+  const { name, type } = file;
+  if (file.bytes.length === 0) return "";
+  if (/\.pdf$/i.test(name) || /^application\/pdf/i.test(type)) return pdfText(name, file.bytes);
+  if (/\.x?html?$/i.test(name) || /^text\/html/i.test(type))
+    return (await import("./page-text.ts")).pageText(decode(file));
+  if (/\.(?:md|markdown|txt|text)$/i.test(name) || /^text\/(?!rtf)/i.test(type)) return decode(file);
+  throw knowledgeError("document-unsupported", { name });
+}
+
+function decode({ name, bytes, encoding = "utf-8" }: DocumentFile): string {
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch {}
+  throw knowledgeError("document-encoding", { name, encoding });
+}

@@ -1,0 +1,68 @@
+import { count, eq, sql } from "drizzle-orm";
+import { newId } from "../base/id.ts";
+import { among, prepared } from "../db/query.ts";
+import { knowledgeDocuments, knowledgePassages } from "../db/schema/knowledge.ts";
+import { addToIndex, bestMatches, removeFromIndex } from "../db/search.ts";
+import type { Store } from "../db/store.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+import { stemsByWord } from "./stems.ts";
+
+export type FoundPassage = typeof knowledgePassages.$inferSelect;
+
+/** Bounds the time that a pasted mail takes as a query. */
+const MOST_WORDS = 16;
+
+/** The passages that match best, whatever the accents and word endings. Drafts are never found. */
+export async function searchKnowledge(store: Store, query: string, most: number): Promise<FoundPassage[]> {
+  const words = [...new Map(stemsByWord(query).map((stems) => [stems[0], stems])).values()].slice(0, MOST_WORDS);
+  const [{ total } = { total: 0 }] = await countPassages(store);
+  const ids = await bestMatches(store, "passages", words, { most, total });
+  const found = await passagesById(store, { ids: JSON.stringify(ids) });
+  return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+/** Replaces a document's passages. Call it in the transaction that changes the document. */
+export async function indexDocument(store: Store, document: Passage & { id: string }): Promise<void> {
+  await unindexDocument(store, document.id);
+  const passages = passagesOf(document).map((passage) => ({ ...passage, id: newId(), documentId: document.id }));
+  await store.insertAll(knowledgePassages, passages);
+  // A word in the title counts twice.
+  const entries = passages.map(({ id, title, text }) => ({
+    id,
+    words: stemsByWord(`${title} ${title} ${text}`).flat(),
+  }));
+  await addToIndex(store, "passages", entries);
+}
+
+export async function unindexDocument(store: Store, documentId: string): Promise<void> {
+  const removed = await store.db
+    .delete(knowledgePassages)
+    .where(eq(knowledgePassages.documentId, documentId))
+    .returning({ id: knowledgePassages.id });
+  await removeFromIndex(
+    store,
+    "passages",
+    removed.map(({ id }) => id),
+  );
+}
+
+/** For after a restore: backups leave the index out. */
+export async function rebuildKnowledgeIndex(store: Store): Promise<void> {
+  for (const { id } of await store.db.select({ id: knowledgeDocuments.id }).from(knowledgeDocuments)) {
+    await store.transaction(async () => {
+      const [document] = await store.db.select().from(knowledgeDocuments).where(eq(knowledgeDocuments.id, id));
+      if (document) await indexDocument(store, document);
+    }, KNOWLEDGE_LOCK);
+  }
+}
+
+export const KNOWLEDGE_LOCK = "knowledge";
+
+const countPassages = prepared((db) => db.select({ total: count() }).from(knowledgePassages));
+
+const passagesById = prepared((db) =>
+  db
+    .select()
+    .from(knowledgePassages)
+    .where(among(knowledgePassages.id, sql.placeholder("ids"))),
+);

@@ -1,0 +1,104 @@
+import { count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
+import { z } from "zod";
+import { authorOf } from "../../auth/actor.ts";
+import { clip, oneLine } from "../../base/text.ts";
+import { knowledgeDocuments } from "../../db/schema/knowledge.ts";
+import {
+  documentText,
+  fileTooLarge,
+  MAX_DOCUMENT_BYTES,
+  MAX_DOCUMENT_CHARACTERS,
+} from "../../knowledge/document-text.ts";
+import { changeKnowledge, deleteDocument, documentById, saveDocument, titleOfFile } from "../../knowledge/documents.ts";
+import { searchKnowledge as search } from "../../knowledge/search.ts";
+import { defineOperation, paging } from "../operation.ts";
+import { readUpload } from "../upload.ts";
+import { changeOf, noteInput, title } from "./note.ts";
+
+const { text: _text, ...listed } = getTableColumns(knowledgeDocuments);
+const excerpt = sql<string>`substr(${knowledgeDocuments.text}, 1, 200)`;
+
+export const listKnowledge = defineOperation({
+  summary: "Lists the notes and files that the agent may cite to anyone who writes in, newest first.",
+  scope: "read",
+  route: "GET /knowledge",
+  agents: true,
+  input: z.object(paging),
+  async run({ limit, cursor }, { store }) {
+    const rows = await store.db
+      .select({ ...listed, excerpt })
+      .from(knowledgeDocuments)
+      .where(cursor ? lt(knowledgeDocuments.id, cursor) : undefined)
+      .orderBy(desc(knowledgeDocuments.id))
+      .limit(limit + 1);
+    const [all] = await store.db.select({ total: count() }).from(knowledgeDocuments);
+    const items = rows.slice(0, limit).map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
+    return { items, total: all?.total ?? 0, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+  },
+});
+
+export const searchKnowledge = defineOperation({
+  summary: "Finds passages in the knowledge base, as the agent would.",
+  scope: "read",
+  route: "GET /knowledge-passages",
+  agents: true,
+  input: z.object({ q: z.string().max(2000), limit: z.coerce.number().int().min(1).max(20).default(5) }),
+  run: async ({ q, limit }, { store }) => ({ items: await search(store, q, limit) }),
+});
+
+export const getKnowledge = defineOperation({
+  summary: "Reads one note or file of the knowledge base, with its revision.",
+  scope: "read",
+  route: "GET /knowledge/:id",
+  agents: true,
+  input: z.object({ id: z.string() }),
+  run: ({ id }, { store }) => documentById(store, id),
+});
+
+export const saveKnowledge = defineOperation({
+  summary: "Adds or changes a note. The answer confirms that the agent can now cite it to anyone.",
+  scope: "publish",
+  route: "POST /knowledge",
+  input: noteInput(MAX_DOCUMENT_CHARACTERS),
+  audit: ({ id, title }) => ({ id, title }),
+  run: (note, { store, actor }) => saveDocument(store, changeOf(note), authorOf(actor)),
+});
+
+export const uploadKnowledge = defineOperation({
+  summary:
+    "Adds the text of a Markdown, text, HTML or PDF file. A file of the same name is changed only with `replace`; otherwise the answer has `exists`.",
+  scope: "publish",
+  route: "POST /knowledge-files",
+  upload: true,
+  input: z.object({
+    name: z
+      .string()
+      .max(255)
+      .transform((name) => clip(name, 200))
+      .pipe(title),
+    type: z.string().max(200).default(""),
+    encoding: z.string().max(40).optional(),
+    replace: z.boolean().default(false),
+  }),
+  audit: ({ name }) => ({ name }),
+  async run({ replace, ...file }, { store, actor, upload }) {
+    const bytes = await readUpload(upload, MAX_DOCUMENT_BYTES, fileTooLarge(file.name));
+    const text = await documentText({ ...file, bytes });
+    return changeKnowledge(store, async () => {
+      const [same] = await store.db.select().from(knowledgeDocuments).where(eq(knowledgeDocuments.fileName, file.name));
+      // Two editions of a price list would contradict each other, and the older one may hold a person's corrections.
+      if (same && (same.text === text || !replace)) return { id: same.id, exists: same.text !== text };
+      const change = { edits: same, title: same?.title ?? titleOfFile(file.name), text, fileName: file.name };
+      return { id: (await saveDocument(store, change, authorOf(actor))).id, exists: false };
+    });
+  },
+});
+
+export const deleteKnowledge = defineOperation({
+  summary: "Deletes a note or file from the knowledge base.",
+  scope: "publish",
+  route: "DELETE /knowledge/:id",
+  input: z.object({ id: z.string() }),
+  audit: ({ id }) => ({ id }),
+  run: ({ id }, { store }) => deleteDocument(store, id).then(() => ({ id })),
+});

@@ -1,0 +1,70 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { authorOf } from "../../auth/actor.ts";
+import { knowledgeDocuments, knowledgeDrafts } from "../../db/schema/knowledge.ts";
+import { acceptDraft, resultOf, saveDraft, takeDraft } from "../../knowledge/drafts.ts";
+import { defineOperation } from "../operation.ts";
+import { changeOf, noteInput } from "./note.ts";
+
+/** As much as a person can be expected to review. */
+const LONGEST_DRAFT = 50_000;
+
+export const saveKnowledgeDraft = defineOperation({
+  summary:
+    "Proposes a new note, or new text for one (give its id and revision). The answer confirms a draft that waits for a person; the agent cannot find it until then.",
+  scope: "design",
+  route: "POST /knowledge-drafts",
+  agents: true,
+  input: noteInput(LONGEST_DRAFT),
+  audit: ({ id, title }) => ({ id, title }),
+  async run(note, { store, actor }) {
+    const { id, documentId, title } = await saveDraft(store, changeOf(note), authorOf(actor));
+    const outcome = "Saved as a draft. It is not searchable, and waits for a person to accept it.";
+    return { id, documentId, title, status: "draft" as const, outcome, link: `${store.config.url}/knowledge` };
+  },
+});
+
+export const listKnowledgeDrafts = defineOperation({
+  summary: "Lists the proposed notes that wait for review, each with the text that accepting it would store.",
+  scope: "read",
+  route: "GET /knowledge-drafts",
+  agents: true,
+  input: z.object({}),
+  async run(_input, { store }) {
+    const rows = await store.db
+      .select()
+      .from(knowledgeDrafts)
+      .leftJoin(knowledgeDocuments, eq(knowledgeDocuments.id, knowledgeDrafts.documentId))
+      .orderBy(knowledgeDrafts.id);
+    const items = rows.map(({ knowledge_drafts: draft, knowledge_documents: current }) => {
+      const result = resultOf(draft, current ?? undefined);
+      const { base, ...shown } = draft;
+      const before = result ? current : base;
+      return {
+        ...shown,
+        ...result,
+        /** A person has since changed the same lines, so it cannot be accepted. */
+        collides: !result,
+        before: before && { title: before.title, text: before.text },
+        revision: current?.revision,
+      };
+    });
+    return { items };
+  },
+});
+
+export const acceptKnowledgeDraft = defineOperation({
+  summary: "Accepts a proposed note. The answer confirms that the agent can now cite it to anyone.",
+  scope: "publish",
+  input: z.object({ id: z.string(), revision: z.number().int().optional() }),
+  audit: ({ id }) => ({ id }),
+  run: ({ id, revision }, { store, actor }) => acceptDraft(store, id, revision, authorOf(actor)),
+});
+
+export const dismissKnowledgeDraft = defineOperation({
+  summary: "Discards a proposed note.",
+  scope: "publish",
+  input: z.object({ id: z.string() }),
+  audit: ({ id }) => ({ id }),
+  run: ({ id }, { store }) => takeDraft(store, id).then(() => ({ id })),
+});
