@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { publishFlow } from "../../lib/runs/versions.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";

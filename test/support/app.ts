@@ -106,8 +106,8 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     pendingDrafts: () => app.drafts("pending"),
     approve: ({ id, revision }) => app.call("approveDraft", { id, revision }, TOKEN),
     /** Newest first, each with its mail, drafts and run. */
-    async conversations(place = undefined) {
-      const { items } = await app.call("listConversations", { place, limit: 1000 });
+    async conversations(place = undefined, q = "") {
+      const { items } = await app.call("listConversations", { place, q, limit: 1000 });
       return Promise.all(items.map(({ id }) => app.call("getConversation", { id })));
     },
     sentMail: () => smtp.received,
