@@ -18,7 +18,7 @@ export interface Route {
 }
 
 export interface Side {
-  /** These two leave out the mails whose route is unknown. */
+  /** It leaves out the mails whose route is unknown. */
   rungs: Record<Rung, number>;
   outcomes: Partial<Record<Route["outcome"], number>>;
   calls: number;

@@ -15,13 +15,11 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
   if (!draft) return;
   // A draft that is still `sending` was claimed by an attempt that crashed.
   const mayGo = draft.status === "sending" || (await claimDrafts(store, draft.mailboxId, [draft])).length > 0;
-  if (!mayGo) return;
-  const { source } = await mailboxById(store, draft.mailboxId);
-  const outcome: Outcome = source === "sample" ? { status: "failed", problem: SAMPLE } : await post(store, draft);
-  await recordOutcomes(store, draft.mailboxId, [{ draft, outcome }]);
+  if (mayGo) await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: await post(store, draft) }]);
 }
 
-async function post(store: Store, { id, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
+async function post(store: Store, { id, mailboxId, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
+  if ((await mailboxById(store, mailboxId)).source === "sample") return { status: "failed", problem: SAMPLE };
   try {
     const url = webAddress(to);
     const headers = {
@@ -39,7 +37,7 @@ async function post(store: Store, { id, to, text: body, notes: { secret } }: Dra
 }
 
 const SAMPLE = {
-  code: "sample-no-webhook",
-  message: "Sample mail calls no webhook.",
-  remedy: "Connect a real mailbox to try it.",
+  code: "sample-not-sent",
+  message: "This is sample mail, so nothing was sent.",
+  remedy: "Connect a mailbox to call real webhooks.",
 };

@@ -2,6 +2,7 @@ import { MINUTE } from "../../base/time.ts";
 import { deliverWebhook } from "../../outbox/webhook.ts";
 import { webhookJob } from "../../outbox/webhook-job.ts";
 import { wroteBefore } from "../../runs/first-contact.ts";
+import { continueImport, importJob } from "../../runs/import-history.ts";
 import { lookupPort } from "../../tables/lookup-port.ts";
 import { refreshDueTables } from "../../tables/refresh.ts";
 import { dropRows, dropRowsJob } from "../../tables/save-table.ts";
@@ -14,6 +15,7 @@ export const lookupsService: Service = {
   }),
   jobs: (store) => [
     webhookJob.handledBy(({ draftId }) => deliverWebhook(store, draftId)),
+    importJob.handledBy((job) => continueImport(store, job)),
     dropRowsJob.handledBy(({ batch }) => dropRows(store, batch)),
   ],
   chores: [{ name: "refresh-tables", every: MINUTE, run: refreshDueTables }],

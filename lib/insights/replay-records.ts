@@ -1,0 +1,82 @@
+import { shortHash } from "../base/hash.ts";
+import { among } from "../db/query.ts";
+import type { Message } from "../db/schema/conversations.ts";
+import { replayAnswers } from "../db/schema/flows.ts";
+import { runs } from "../db/schema/runs.ts";
+import type { Store } from "../db/store.ts";
+import type { CheckedStep } from "../flow/check.ts";
+import { mapLinks } from "../flow/links.ts";
+import type { RecordedAnswer } from "../flow/routes.ts";
+import { compiledVersion } from "../runs/versions.ts";
+import { perSettings } from "../steps/common.ts";
+import type { Variables } from "../steps/step.ts";
+
+export type Replayed = Pick<Message, "id" | "conversationId" | "mailboxId" | "address" | "receivedAt" | "mail">;
+
+/** What is on record about one mail. */
+export interface Records {
+  /** By question. */
+  answers: Map<string, RecordedAnswer>;
+  /** The category that a person chose, by step. Null is "none of these". */
+  corrections: Map<string, string | null>;
+}
+
+export async function recordsFor(store: Store, flowId: string, mails: Replayed[]): Promise<Map<string, Records>> {
+  const records = new Map<string, Records>(mails.map(({ id }) => [id, { answers: new Map(), corrections: new Map() }]));
+  const conversationIds = mails.map(({ conversationId }) => conversationId);
+  for (const row of await store.db
+    .select()
+    .from(replayAnswers)
+    .where(among(replayAnswers.conversationId, conversationIds)))
+    records.get(row.messageId)?.answers.set(row.question, row.answer);
+
+  const past = await store.db
+    .select({
+      id: runs.id,
+      messageId: runs.messageId,
+      flowId: runs.flowId,
+      versionId: runs.flowVersionId,
+      state: runs.state,
+      halt: runs.halt,
+    })
+    .from(runs)
+    .where(among(runs.conversationId, conversationIds));
+  for (const run of past.sort((a, b) => (a.id < b.id ? -1 : 1))) {
+    const record = records.get(run.messageId);
+    if (!record) continue;
+    const { steps } = (await compiledVersion(store, run.versionId)).flow;
+    const { trace } = run.state;
+    // What came before a wait was about an earlier mail.
+    const first = trace.findLastIndex(({ outcome }) => outcome === "answered") + 1;
+    const variables: Variables = {};
+    for (const [position, { step: name, kind, outcome, rung, category, set, usage }] of trace.entries()) {
+      const step = position >= first ? steps.get(name) : undefined;
+      const handedOver = outcome === undefined && usage !== undefined && run.halt.type === "person";
+      const wasSlow = rung !== "rule" || step?.settings.source === "http";
+      if (step && kind === "classify" && rung === "person" && outcome) {
+        if (run.flowId === flowId) record.corrections.set(name, category ?? null);
+      } else if (step && wasSlow && (outcome !== undefined || handedOver)) {
+        const question = questionOf(step, variables);
+        const drafted = outcome !== undefined && WRITERS.includes(kind);
+        // A redone run repeats the earlier steps without their cost.
+        const paid = usage ?? record.answers.get(question)?.usage;
+        record.answers.set(question, { outcome, rung, category, set, usage: paid, drafted });
+      }
+      Object.assign(variables, set);
+    }
+  }
+  return records;
+}
+
+const WRITERS = ["write", "agent"];
+
+const wording = perSettings(({ kind, settings }: CheckedStep) => {
+  const asked = kind.question?.(settings) ?? mapLinks({ ...settings, kind: kind.kind }, () => undefined);
+  return { hash: `${kind.kind} ${shortHash(JSON.stringify(asked))}`, uses: kind.uses?.(settings) ?? [] };
+});
+
+/** Names what a step asks about a mail. Its own name, its keywords and where it leads are no part of that. */
+export function questionOf(step: CheckedStep, variables: Variables): string {
+  const { hash, uses } = wording(step);
+  return uses.length === 0 ? hash : `${hash} ${shortHash(JSON.stringify(uses.map(([name = ""]) => variables[name])))}`;
+}

@@ -1,0 +1,108 @@
+import { desc, eq } from "drizzle-orm";
+import { z } from "zod";
+import { SortroomError } from "../../base/errors.ts";
+import { among } from "../../db/query.ts";
+import { messages } from "../../db/schema/conversations.ts";
+import { type Replay, replays } from "../../db/schema/flows.ts";
+import * as replaying from "../../insights/replay.ts";
+import { currentDraft } from "../../runs/flow-drafts.ts";
+import { type Call, defineOperation } from "../operation.ts";
+import { flowId, mailboxesFor, maySee, requireFlow } from "./access.ts";
+
+export const startReplay = defineOperation({
+  summary:
+    "Starts running the draft and the published version over stored mail; getReplay has the result. It sends nothing, reuses recorded answers, and makes at most `allowedCalls` new calls.",
+  scope: "design",
+  agents: true,
+  route: "POST /flows/:id/replay",
+  input: z.object({
+    ...flowId,
+    mailboxId: z.string().optional(),
+    /** The newest this many. */
+    mails: z.number().int().min(1).max(1_000_000).default(10_000),
+    allowedCalls: z.number().int().min(0).max(1_000_000).default(0),
+  }),
+  async run({ id, mailboxId, mails, allowedCalls }, call) {
+    const { store, actor } = call;
+    if (allowedCalls > 0 && actor.kind === "agent") {
+      throw new SortroomError("forbidden", {
+        code: "replay-spending",
+        message: "Only a person can allow new calls for a replay.",
+        remedy: "Ask the person to do it in Sortroom.",
+      });
+    }
+    const { publishedVersionId: versionId } = await requireFlow(call, id, "change");
+    const { revision, definition } = await currentDraft(store, id);
+    const mailboxIds = (await mailboxesFor(call, id, mailboxId)).map((mailbox) => mailbox.id);
+    const plan = { flowId: id, revision, definition, versionId, mailboxIds, allowedCalls };
+    return shown(await replaying.startReplay(store, plan, mails), call);
+  },
+});
+
+export const getReplay = defineOperation({
+  summary:
+    "Returns a flow's latest replay: changed routes, corrections that the draft gets wrong, rungs and cost before and after. It is complete once `status` is `done`.",
+  scope: "read",
+  agents: true,
+  route: "GET /flows/:id/replay",
+  input: z.object(flowId),
+  async run({ id }, call) {
+    await requireFlow(call, id);
+    const all = await call.store.db
+      .select({ id: replays.id, mailboxIds: replays.mailboxIds })
+      .from(replays)
+      .where(eq(replays.flowId, id))
+      .orderBy(desc(replays.id));
+    const visible = all.find(({ mailboxIds }) =>
+      mailboxIds.every((mailboxId) => maySee(call.actor, { id: mailboxId })),
+    );
+    const [replay] = visible ? await call.store.db.select().from(replays).where(eq(replays.id, visible.id)) : [];
+    return replay ? shown(replay, call) : null;
+  },
+});
+
+export const stopReplay = defineOperation({
+  summary: "Stops a flow's replay. Calls that are under way still finish.",
+  scope: "design",
+  input: z.object(flowId),
+  async run({ id }, call) {
+    await requireFlow(call, id, "change");
+    await replaying.stopReplays(call.store, id);
+    return { stopped: true };
+  },
+});
+
+async function shown(
+  { id, flowId, revision, versionId, status, total, problem, createdAt, tally }: Replay,
+  { store }: Call,
+) {
+  const { subject, from, conversationId, receivedAt } = messages;
+  const ids = [...tally.changed, ...tally.wrong].map(({ messageId }) => messageId);
+  const rows = await store.db
+    .select({ id: messages.id, subject, from, conversationId, receivedAt })
+    .from(messages)
+    .where(among(messages.id, ids));
+  const mails = new Map(rows.map((row) => [row.id, row]));
+  const withMail = <Item extends { messageId: string }>(items: Item[]) =>
+    items.flatMap((item) => {
+      const mail = mails.get(item.messageId);
+      return mail ? { ...item, mail } : [];
+    });
+  const priced = [tally.after, tally.before].find(({ calls, cost }) => calls > 0 && cost !== null);
+  return {
+    id,
+    flowId,
+    revision,
+    /** False when nothing is published to compare with. */
+    compared: versionId !== null,
+    status,
+    total,
+    problem,
+    createdAt,
+    ...tally,
+    changed: withMail(tally.changed),
+    wrong: withMail(tally.wrong),
+    /** For `neededCalls`, at the average price of the calls on record. Null when there are none to go by. */
+    estimatedCost: priced ? ((priced.cost ?? 0) / priced.calls) * tally.neededCalls : null,
+  };
+}
