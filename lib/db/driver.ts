@@ -32,6 +32,8 @@ export interface Driver {
   execute(statement: string, parameters?: unknown[]): Promise<unknown[][]>;
   /** Tells the other processes, on commit. */
   announce(topic: string, key: string | undefined): Promise<void>;
+  /** The name by which the server knows that this process is connected. It is new after each break. */
+  session(): string | undefined;
   close(): Promise<void>;
 }
 

@@ -61,7 +61,7 @@ export async function openPostgres(connectionString: string, listener: Listener)
   }
 
   const self = newId();
-  const stopListening = await listen(options, self, listener);
+  const notices = await listen(options, self, listener);
   const jobs = await postgresJobs(connectionString, db);
   return {
     db,
@@ -78,8 +78,9 @@ export async function openPostgres(connectionString: string, listener: Listener)
     lock: async (name) => void (await execute("select pg_advisory_xact_lock(hashtextextended($1, 0))", [name])),
     announce: async (topic, key) =>
       void (await execute("select pg_notify($1, $2)", [CHANNEL, JSON.stringify({ from: self, topic, key })])),
+    session: notices.session,
     async close() {
-      await Promise.all([stopListening(), jobs.stop()]);
+      await Promise.all([notices.stop(), jobs.stop()]);
       await pool.end();
     },
   };
@@ -87,8 +88,10 @@ export async function openPostgres(connectionString: string, listener: Listener)
 
 async function listen(options: pg.ClientConfig, self: string, listener: Listener) {
   let client: pg.Client | undefined;
+  let session = "";
   async function connect() {
-    const fresh = new pg.Client({ ...options, keepAlive: true });
+    session = `sortroom ${newId()}`;
+    const fresh = new pg.Client({ ...options, keepAlive: true, application_name: session });
     fresh.on("error", () => {
       if (client === fresh) client = undefined;
     });
@@ -106,8 +109,11 @@ async function listen(options: pg.ClientConfig, self: string, listener: Listener
     if (!client) await connect();
     return SECOND;
   });
-  return async () => {
-    await reconnecting.stop();
-    await client?.end();
+  return {
+    session: () => client && session,
+    async stop() {
+      await reconnecting.stop();
+      await client?.end();
+    },
   };
 }

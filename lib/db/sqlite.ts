@@ -68,6 +68,7 @@ export function openSqlite(file: string): Driver {
     // One process owns the file and its transactions already take turns.
     lock: async () => {},
     announce: async () => {},
+    session: () => undefined,
     async close() {
       await turns.idle();
       reader.close();

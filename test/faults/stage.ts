@@ -1,0 +1,121 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { freePort, startDovecot } from "../support/dovecot.ts";
+import { OUR_ADDRESS } from "../support/mail.ts";
+import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
+import { spawnCli } from "../support/server.ts";
+import { startSmtpServer } from "../support/smtp-server.ts";
+
+const POSTGRES = join(import.meta.dirname, "../../scripts/postgres");
+const TOKEN = "fault-run-token-fault-run-token-fault-run";
+
+const FLOW = {
+  format: 1,
+  name: "Faults",
+  start: "sort",
+  steps: {
+    sort: {
+      kind: "classify",
+      categories: {
+        hours: { keywords: ["hours"], next: "hours" },
+        refund: { keywords: ["refund"], next: "refund" },
+        advice: { keywords: ["advice"], next: "advice" },
+      },
+    },
+    hours: { kind: "reply", template: "We are open from 9.", send: "automatic" },
+    refund: { kind: "reply", template: "We will refund it." },
+    advice: { kind: "agent", instructions: "Advise." },
+  },
+};
+
+/** Real Sortroom processes among servers that can be made to fail: one process on SQLite, two on PostgreSQL. */
+export async function setStage(database, onTestFinished) {
+  const [imap, smtp] = await Promise.all([startDovecot(), startSmtpServer()]);
+  const model = await startModelServer(
+    (request) =>
+      stage.modelFault ?? (request.tools.length > 0 ? replyingWith("A model's advice.") : sortingInto("hours")),
+  );
+  const disk = mkdtempSync(join(tmpdir(), "sortroom-faults-"));
+  // Only root can make a disk small enough to fill.
+  const mounted = spawnSync("mount", ["-t", "tmpfs", "-o", "size=256m", "tmpfs", disk]).status === 0;
+  chmodSync(disk, 0o755);
+  mkdirSync(join(disk, "postgres"));
+  writeFileSync(join(disk, "flow.json"), JSON.stringify(FLOW));
+  const postgres = (verb) =>
+    execFileSync(POSTGRES, [verb, join(disk, "postgres")], { encoding: "utf8", stdio: "pipe" }).trim();
+  const port = await freePort();
+  const env = {
+    ...model.env,
+    DATABASE_URL: database === "postgres" ? postgres("start") : "",
+    SORTROOM_ADDRESS: OUR_ADDRESS,
+    SORTROOM_IMAP_URL: imap.url(),
+    SORTROOM_SMTP_URL: smtp.url,
+    SORTROOM_API_TOKEN: TOKEN,
+    SORTROOM_AUTO_SENDS_PER_HOUR: "1000000",
+    SORTROOM_LEARNING: "off",
+    SORTROOM_MODEL_TIMEOUT: "2",
+  };
+  const data = ["--data", join(disk, "data")];
+  const commands = [
+    ["start", "--port", String(port), "--flow", join(disk, "flow.json"), ...data],
+    ...(env.DATABASE_URL ? [["worker", ...data]] : []),
+  ];
+  const processes = [];
+  const killAll = () => {
+    for (const { child } of processes) child.kill("SIGKILL");
+  };
+  process.once("exit", killAll);
+
+  async function api(path, body = undefined, method = body ? "POST" : "GET") {
+    const headers = { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" };
+    const response = await fetch(`http://127.0.0.1:${port}/api${path}`, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(5000),
+    });
+    if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+    return response.json();
+  }
+
+  const stage = {
+    imap,
+    smtp,
+    processes,
+    api,
+    modelFault: undefined,
+    postgres: env.DATABASE_URL ? postgres : undefined,
+    ballast: mounted ? join(disk, "ballast") : undefined,
+    /** The output of each process that ended without being killed. */
+    crashes: [],
+    /** Starts whichever process is not running, as a service manager would. */
+    revive(count = commands.length) {
+      for (const [position, command] of commands.slice(0, count).entries()) {
+        const { child, output } = processes[position] ?? {};
+        if (child && child.exitCode === null && !child.signalCode) continue;
+        if (child && !child.signalCode && output.stdout.includes("is running"))
+          stage.crashes.push(output.stderr.slice(-2000));
+        processes[position] = spawnCli(command, env);
+      }
+    },
+    async strike() {
+      killAll();
+      process.off("exit", killAll);
+      await Promise.all([...processes.map(({ ended }) => ended), imap.stop(), smtp.stop(), model.stop()]);
+      if (stage.postgres) spawnSync(POSTGRES, ["crash", join(disk, "postgres")]);
+      if (mounted) spawnSync("umount", [disk]);
+      rmSync(disk, { recursive: true, force: true });
+    },
+  };
+  onTestFinished(stage.strike);
+  stage.revive(1);
+  while (!(await api("/health").catch(() => false))) {
+    if (processes[0].child.exitCode !== null) throw new Error(processes[0].output.stderr);
+    await sleep(100);
+  }
+  stage.revive();
+  return stage;
+}
