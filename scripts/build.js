@@ -46,7 +46,7 @@ async function bundleCore() {
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: "linked",
-    external: ["next", "tinypool", "better-sqlite3", "pg-native"],
+    external: ["next", "undici", "tinypool", "better-sqlite3", "pg-native"],
     banner: { js: 'import{createRequire as makeRequire}from"node:module";const require=makeRequire(import.meta.url);' },
     define: { __dirname: "import.meta.dirname" },
     metafile: true,
