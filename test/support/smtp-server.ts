@@ -26,7 +26,8 @@ export async function startSmtpServer({ password = undefined, onMail = (_mail) =
       done(server.refused.includes(address) ? refusal(550, "No such user") : null);
     },
     async onData(stream, session, done) {
-      const source = await buffer(stream);
+      const source = await buffer(stream).catch(() => undefined);
+      if (!source) return;
       const fault = server.faults[0] === "drop-before-data" ? undefined : server.faults.shift();
       if (typeof fault === "number") return done(refusal(fault, "Not now"));
       const recipients = session.envelope.rcptTo.map(({ address }) => address);
