@@ -54,7 +54,7 @@ export async function suggestServers(
   };
 }
 
-function presetOf({ id, name, password, oauth, imap, smtp, domains }: Provider, domain: string): Suggestion {
+export function presetOf({ id, name, password, oauth, imap, smtp, domains }: Provider, domain: string): Suggestion {
   // Microsoft's personal accounts send through a host of their own.
   const host = id === "microsoft" && domains.includes(domain) ? "smtp-mail.outlook.com" : smtp.host;
   return { imap, smtp: { ...smtp, host }, provider: { id, name, password, oauth }, source: "provider" };

@@ -7,7 +7,9 @@ import { defineSetting } from "../../db/settings.ts";
 import { storedAccount } from "../../mailbox/accounts.ts";
 import { connectAccount } from "../../mailbox/connect.ts";
 import { accessEnded, redeemCode, redirectUri, signInUrl } from "../../mailbox/oauth.ts";
-import { suggestServers } from "../../mailbox/suggest.ts";
+import { PROVIDERS } from "../../mailbox/providers.ts";
+import { domainOf } from "../../mail/address.ts";
+import { presetOf, suggestServers } from "../../mailbox/suggest.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
 import { address, server, timeZone } from "./inputs.ts";
 
@@ -25,6 +27,7 @@ export const suggestMailServers = defineOperation({
   input: z.object({ address }),
   run: async (input, { store }) => ({
     ...(await suggestServers(input.address)),
+    presets: PROVIDERS.map((provider) => presetOf(provider, domainOf(input.address))),
     redirectUri: redirectUri(store.config),
   }),
 });
@@ -49,8 +52,6 @@ const signIn = account.extend({
     clientSecret: z.string().trim().max(1000).describe("Empty keeps the stored one"),
     tenant: z.string().trim().max(200).default(""),
   }),
-  /** Whether the person is in the first set-up, and goes back to it. */
-  inSetup: z.boolean().default(false),
 });
 const pendingSignIn = signIn.extend({ state: z.string(), verifier: z.string(), expiresAt: z.number() });
 
@@ -92,7 +93,7 @@ export const finishMailboxSignIn = defineOperation({
       });
     }
     await pendingFor(actor).set(store, "");
-    const { client, verifier, inSetup } = pending;
+    const { client, verifier } = pending;
     const { accessToken, refreshToken } = await redeemCode(store.config, client, code, verifier);
     if (!refreshToken) throw accessEnded(client);
     const { id } = await connectAccount(store, {
@@ -100,6 +101,6 @@ export const finishMailboxSignIn = defineOperation({
       accessToken,
       login: { type: "oauth", client, refreshToken },
     });
-    return { id, inSetup, isNew: !pending.id };
+    return { id, isNew: !pending.id };
   },
 });

@@ -1,0 +1,113 @@
+"use client";
+
+import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Card, Field, Input, Select, Switch } from "@/app/_ui/index.ts";
+import { messages } from "../messages.ts";
+import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
+
+type Props = SettingsFields & { mailbox: OutputOf<"getMailbox"> };
+
+const FOLDERS = [["sent", "sent"], ["drafts", "drafts"], ["archive", "archiveFolder"]] as const;
+
+export function BesideCard({ settings, change, mailbox: { id, account, problem } }: Props) {
+  const t = useMessages(messages);
+  const { data: found } = useOperation("listMailboxFolders", { id }, { enabled: account !== null && !problem });
+  const filer = account?.provider?.filesSent ? account.provider.name : undefined;
+  return (
+    <Card title={t("beside.title")}>
+      <div className="flex flex-col gap-4">
+        <BesideFields settings={settings} change={change} />
+        <Switch
+          label={t("beside.fileSent")}
+          hint={filer ? t("beside.providerFiles", { provider: filer }) : t("beside.fileSentHint")}
+          disabled={filer !== undefined}
+          checked={filer !== undefined || settings.fileSent}
+          onCheckedChange={(fileSent) => change({ fileSent })}
+        />
+        <div className="grid gap-3 lg:grid-cols-3">
+          {FOLDERS.map(([role, label]) => (
+            <Field key={role} label={t(`beside.${label}`)}>
+              <Select value={settings.folders[role]} onChange={({ target }) => change({ folders: { ...settings.folders, [role]: target.value } })}>
+                <option value="">{found?.[role] ? t("beside.found", { folder: found[role] }) : t("beside.automatic")}</option>
+                {[...new Set([...(found?.all ?? []), settings.folders[role]])]
+                  .filter((path) => path && path !== "INBOX")
+                  .map((path) => (
+                    <option key={path}>{path}</option>
+                  ))}
+              </Select>
+            </Field>
+          ))}
+        </div>
+      </div>
+    </Card>
+  );
+}
+
+const WEEK = [1, 2, 3, 4, 5, 6, 7];
+
+export function HoursCard({ settings: { businessHours: hours, timeZone }, change }: SettingsFields) {
+  const t = useMessages(messages);
+  const weekday = new Intl.DateTimeFormat(useLocale(), { weekday: "short" });
+  const set = (part: Partial<typeof hours>) => change({ businessHours: { ...hours, ...part } });
+  return (
+    <Card title={t("hours.title")} description={t("hours.description")}>
+      <fieldset className="mb-4 flex min-w-0 flex-wrap gap-1.5">
+        <legend className="sr-only">{t("hours.days")}</legend>
+        {WEEK.map((day) => (
+          <Button
+            key={day}
+            aria-pressed={hours.days.includes(day)}
+            className="min-w-10 px-2 text-muted aria-pressed:border-accent/40 aria-pressed:bg-accent-soft aria-pressed:text-accent"
+            onClick={() => set({ days: WEEK.filter((one) => hours.days.includes(one) !== (one === day)) })}
+          >
+            {/* 2024 began on a Monday. */}
+            {weekday.format(new Date(2024, 0, day))}
+          </Button>
+        ))}
+      </fieldset>
+      <div className="grid grid-cols-2 gap-3 lg:grid-cols-[8rem_8rem_1fr]">
+        {(["from", "to"] as const).map((end) => (
+          <Field key={end} label={t(`hours.${end}`)}>
+            <Input type="time" required value={hours[end]} onChange={({ target }) => set({ [end]: target.value })} />
+          </Field>
+        ))}
+        <Field label={t("hours.timeZone")} className="max-lg:col-span-2">
+          <Select value={timeZone} onChange={({ target }) => change({ timeZone: target.value })}>
+            {[...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", timeZone])].map((zone) => (
+              <option key={zone}>{zone}</option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+    </Card>
+  );
+}
+
+export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSendsPerHour: fixed } }: Props) {
+  const t = useMessages(messages);
+  const count = { type: "number", min: 0, max: 1_000_000, required: true };
+  const shown = (value: number) => (Number.isNaN(value) ? "" : value);
+  return (
+    <Card title={t("limits.title")} description={t("limits.description")}>
+      <div className="grid gap-3 lg:grid-cols-3">
+        <Field label={t("limits.perHour")} hint={fixed !== null && t("limits.fixed")}>
+          <Input {...count} disabled={fixed !== null} value={fixed ?? shown(settings.autoSendsPerHour)} onChange={({ target }) => change({ autoSendsPerHour: target.valueAsNumber })} />
+        </Field>
+        <Field label={t("limits.perAddress")}>
+          <Input {...count} value={shown(settings.autoSendsPerAddress)} onChange={({ target }) => change({ autoSendsPerAddress: target.valueAsNumber })} />
+        </Field>
+        <Field label={t("limits.perMinute")}>
+          <Input
+            {...count}
+            min={1}
+            required={false}
+            placeholder={String(account?.provider?.sendsPerMinute ?? t("limits.none"))}
+            value={settings.sendsPerMinute ?? ""}
+            onChange={({ target }) => change({ sendsPerMinute: target.value ? target.valueAsNumber : null })}
+          />
+        </Field>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,78 @@
+"use client";
+
+import { type FormEvent, useState } from "react";
+import { type OutputOf, useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Card, Field, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
+import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
+import { messages } from "../messages.ts";
+import { SenderNameField } from "../shared-fields.tsx";
+import { BesideCard, HoursCard, LimitsCard } from "./cards.tsx";
+
+const ADDRESS_LISTS = ["aliases", "groups", "forms"] as const;
+
+/** Saves only what was changed here, so that it never undoes a colleague's change to something else. */
+export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
+  const t = useMessages(messages);
+  const [changes, setChanges] = useState<Partial<MailboxSettings>>({});
+  const update = useAction("updateMailbox", { inline: true });
+  const settings = { ...mailbox.settings, ...changes };
+  const fields = { settings, change: (more: Partial<MailboxSettings>) => setChanges({ ...changes, ...more }) };
+
+  function discard() {
+    setChanges({});
+    update.reset();
+  }
+
+  async function save(event: FormEvent) {
+    event.preventDefault();
+    const lists = ADDRESS_LISTS.filter((name) => changes[name]).map((name) => [name, settings[name].flatMap(addressesIn)]);
+    if (!(await update.run({ id: mailbox.id, settings: { ...changes, ...Object.fromEntries(lists) } }))) return;
+    setChanges({});
+    toast.success(t("saved"));
+  }
+
+  return (
+    <form onSubmit={save} className="flex flex-col gap-6">
+      <Card title={t("replies.title")}>
+        <div className="flex flex-col gap-4">
+          <SenderNameField {...fields} />
+          <Field label={t("replies.signature")}>
+            <Textarea rows={3} maxLength={5000} value={settings.signature} onChange={({ target }) => fields.change({ signature: target.value })} />
+          </Field>
+        </div>
+      </Card>
+      <BesideCard {...fields} mailbox={mailbox} />
+      <Card title={t("addresses.title")} description={t("addresses.description")}>
+        <div className="flex flex-col gap-4">
+          {ADDRESS_LISTS.map((name) => (
+            <Field key={name} label={t(`addresses.${name}`)} hint={t(`addresses.${name}Hint`)}>
+              <Textarea rows={2} spellCheck={false} autoCapitalize="none" value={settings[name].join("\n")} onChange={({ target }) => fields.change({ [name]: target.value.split("\n") })} />
+            </Field>
+          ))}
+        </div>
+      </Card>
+      <HoursCard {...fields} />
+      <LimitsCard {...fields} mailbox={mailbox} />
+      {Object.keys(changes).length > 0 && (
+        <div className="sticky bottom-4 z-10 flex flex-col gap-2 rounded-xl border bg-raised p-2 shadow-float">
+          <ProblemNote problem={update.problem} />
+          <div className="flex items-center gap-2">
+            <p className="grow pl-2 text-muted text-sm">{t("unsaved")}</p>
+            <Button variant="ghost" onClick={discard}>
+              {t("discard")}
+            </Button>
+            <Button type="submit" variant="primary" pending={update.pending}>
+              {t("save")}
+            </Button>
+          </div>
+        </div>
+      )}
+    </form>
+  );
+}
+
+/** People also paste lists with commas, and addresses with names. */
+function addressesIn(line: string): string[] {
+  return line.match(/[^\s,;<>"]+@[^\s,;<>"]+/g) ?? (line.trim() ? [line] : []);
+}

@@ -1,0 +1,47 @@
+"use client";
+
+import { type FormEvent, useState } from "react";
+import { useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Field, Input, ProblemNote } from "@/app/_ui/index.ts";
+import { AccountForm } from "./account-form.tsx";
+import { messages } from "./messages.ts";
+
+/** Asks for the address first, since it tells what else to ask for. */
+export function ConnectForm({ onConnected }: { onConnected(id: string): void }) {
+  const t = useMessages(messages);
+  const [address, setAddress] = useState("");
+  const suggest = useAction("suggestMailServers", { inline: true, refresh: false });
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    void suggest.run({ address });
+  }
+
+  return (
+    <div className="flex flex-col gap-4">
+      <form onSubmit={submit} className="flex flex-col gap-4">
+        <Field label={t("address")} hint={t("addressHint")}>
+          <Input
+            type="email"
+            required
+            autoFocus
+            autoComplete="email"
+            value={address}
+            onChange={({ target }) => {
+              setAddress(target.value);
+              suggest.reset();
+            }}
+          />
+        </Field>
+        <ProblemNote problem={suggest.problem} />
+        {!suggest.data && (
+          <Button type="submit" variant="primary" size="lg" pending={suggest.pending}>
+            {t("continue")}
+          </Button>
+        )}
+      </form>
+      {suggest.data && <AccountForm address={address.trim()} suggested={suggest.data} onConnected={onConnected} />}
+    </div>
+  );
+}

@@ -1,0 +1,38 @@
+"use client";
+
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Field, Input, Select, Switch } from "@/app/_ui/index.ts";
+import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
+import { messages } from "./messages.ts";
+
+export interface SettingsFields<Key extends keyof MailboxSettings = keyof MailboxSettings> {
+  settings: Pick<MailboxSettings, Key>;
+  change(changes: Partial<Pick<MailboxSettings, Key>>): void;
+}
+
+export function SenderNameField({ settings, change }: SettingsFields<"senderName">) {
+  const t = useMessages(messages);
+  return (
+    <Field label={t("replies.senderName")} hint={t("replies.senderNameHint")}>
+      <Input maxLength={300} value={settings.senderName} onChange={({ target }) => change({ senderName: target.value })} />
+    </Field>
+  );
+}
+
+export function BesideFields({ settings, change }: SettingsFields<"mirrorDrafts" | "whenSettled">) {
+  const t = useMessages(messages);
+  return (
+    <>
+      <Field label={t("beside.settled")}>
+        <Select value={settings.whenSettled} onChange={({ target }) => change({ whenSettled: target.value as MailboxSettings["whenSettled"] })}>
+          {(["nothing", "mark-read", "archive"] as const).map((choice) => (
+            <option key={choice} value={choice}>
+              {t(`beside.${choice}`)}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Switch label={t("beside.mirror")} hint={t("beside.mirrorHint")} checked={settings.mirrorDrafts} onCheckedChange={(mirrorDrafts) => change({ mirrorDrafts })} />
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+"use client";
+
+import type { OutputOf } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Badge } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+export type ListedMailbox = OutputOf<"listMailboxes">["items"][number];
+
+const TONES = { sample: "warning", healthy: "success", connecting: "neutral", problem: "danger" } as const;
+
+export function StateBadge({ mailbox: { sample, healthy, problem } }: { mailbox: ListedMailbox }) {
+  const t = useMessages(messages);
+  const state = sample ? "sample" : healthy ? "healthy" : problem ? "problem" : "connecting";
+  return <Badge tone={TONES[state]}>{t(`state.${state}`)}</Badge>;
+}
