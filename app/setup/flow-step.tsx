@@ -3,10 +3,10 @@
 import { Briefcase, ShoppingBag, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
-import { BesideFields, SenderNameField } from "@/app/(app)/settings/mailboxes/shared-fields.tsx";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card } from "@/app/_ui/index.ts";
+import { BesideFields, SenderNameField } from "@/app/(app)/settings/mailboxes/shared-fields.tsx";
 import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "./messages.ts";
 
@@ -30,10 +30,22 @@ export function FlowStep({ id }: { id: string }) {
   const fields = { settings, change: (changes: Partial<Offered>) => setSettings({ ...settings, ...changes }) };
   const sampleFlow = mailboxes?.items.find(({ sample }) => sample)?.flowId;
   const choices = [
-    ...STARTERS.map(({ starter, Icon }) => ({ key: starter, flow: { starter, language }, Icon, name: t(`flow.${starter}`), hint: t(`flow.${starter}Hint`) })),
+    ...STARTERS.map(({ starter, Icon }) => ({
+      key: starter,
+      flow: { starter, language },
+      Icon,
+      name: t(`flow.${starter}`),
+      hint: t(`flow.${starter}Hint`),
+    })),
     ...(flows?.items ?? [])
       .filter((flow) => flow.version !== null && flow.id !== sampleFlow)
-      .map((flow) => ({ key: flow.id, flow: { id: flow.id }, Icon: Workflow, name: flow.name, hint: t("flow.existing") })),
+      .map((flow) => ({
+        key: flow.id,
+        flow: { id: flow.id },
+        Icon: Workflow,
+        name: flow.name,
+        hint: t("flow.existing"),
+      })),
   ];
 
   async function finish(event: FormEvent) {
@@ -47,13 +59,22 @@ export function FlowStep({ id }: { id: string }) {
       <fieldset className="flex min-w-0 flex-col gap-2">
         <legend className="sr-only">{t("flow.label")}</legend>
         {choices.map(({ key, Icon, name, hint }) => (
-          <label key={key} className="flex cursor-pointer items-start gap-3 rounded-xl border bg-surface p-4 shadow-card has-checked:border-accent has-checked:ring-1 has-checked:ring-accent">
+          <label
+            key={key}
+            className="flex cursor-pointer items-start gap-3 rounded-xl border bg-surface p-4 shadow-card has-checked:border-accent has-checked:ring-1 has-checked:ring-accent"
+          >
             <Icon aria-hidden className="mt-0.5 size-5 shrink-0 text-muted" />
             <span className="min-w-0 grow">
               <span className="block font-medium">{name}</span>
               <span className="mt-0.5 block text-muted text-sm">{hint}</span>
             </span>
-            <input type="radio" name="flow" checked={key === chosen} onChange={() => setChosen(key)} className="mt-1 size-4 shrink-0" />
+            <input
+              type="radio"
+              name="flow"
+              checked={key === chosen}
+              onChange={() => setChosen(key)}
+              className="mt-1 size-4 shrink-0"
+            />
           </label>
         ))}
       </fieldset>
@@ -61,7 +82,12 @@ export function FlowStep({ id }: { id: string }) {
         <SenderNameField {...fields} />
         <BesideFields {...fields} />
       </Card>
-      <Button type="submit" variant="primary" size="lg" pending={update.pending || setFlow.pending || setFlow.data !== undefined}>
+      <Button
+        type="submit"
+        variant="primary"
+        size="lg"
+        pending={update.pending || setFlow.pending || setFlow.data !== undefined}
+      >
         {t("flow.finish")}
       </Button>
     </form>

@@ -3,11 +3,11 @@
 import { Check } from "lucide-react";
 import Link from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
-import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
-import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
 import { useOperation } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
+import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
 import { FlowStep } from "./flow-step.tsx";
 import { messages } from "./messages.ts";
 import { ModelStep } from "./model-step.tsx";
@@ -29,13 +29,23 @@ export default function Setup() {
   return (
     <>
       <Progress steps={first ? ["mailbox", "model", "flow"] : ["mailbox", "flow"]} current={step} />
-      <PageHeader title={step === "mailbox" && !first ? t("mailbox.another") : t(`${step}.title`)} description={t(`${step}.description`)} />
+      <PageHeader
+        title={step === "mailbox" && !first ? t("mailbox.another") : t(`${step}.title`)}
+        description={t(`${step}.description`)}
+      />
       {step === "mailbox" && (
         <>
           <Card>
             <ConnectForm onConnected={(connected) => router.replace(`/setup?mailbox=${connected}`)} />
           </Card>
-          {data.total === 0 && <Card title={t("mailbox.sample")} description={t("mailbox.sampleHint")} actions={<TrySampleButton />} className="bg-transparent shadow-none" />}
+          {data.total === 0 && (
+            <Card
+              title={t("mailbox.sample")}
+              description={t("mailbox.sampleHint")}
+              actions={<TrySampleButton />}
+              className="bg-transparent shadow-none"
+            />
+          )}
           <Link href="/inbox" className="link self-center text-sm">
             {t("mailbox.later")}
           </Link>
@@ -56,9 +66,22 @@ function Progress({ steps, current }: { steps: Step[]; current: Step }) {
         <li
           key={step}
           aria-current={at === reached ? "step" : undefined}
-          className={cn("flex items-center gap-2 not-last:grow not-last:after:ml-1 not-last:after:h-px not-last:after:grow not-last:after:bg-line-strong", at === reached ? "font-medium" : "text-muted")}
+          className={cn(
+            "flex items-center gap-2 not-last:grow not-last:after:ml-1 not-last:after:h-px not-last:after:grow not-last:after:bg-line-strong",
+            at === reached ? "font-medium" : "text-muted",
+          )}
         >
-          <span aria-hidden className={cn("flex size-5 items-center justify-center rounded-full font-semibold text-[11px]", at === reached ? "bg-accent text-on-accent" : at < reached ? "bg-accent-soft text-accent" : "border border-line-strong")}>
+          <span
+            aria-hidden
+            className={cn(
+              "flex size-5 items-center justify-center rounded-full font-semibold text-[11px]",
+              at === reached
+                ? "bg-accent text-on-accent"
+                : at < reached
+                  ? "bg-accent-soft text-accent"
+                  : "border border-line-strong",
+            )}
+          >
             {at < reached ? <Check className="size-3" strokeWidth={3} /> : at + 1}
           </span>
           {t(`steps.${step}`)}

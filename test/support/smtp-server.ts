@@ -9,16 +9,21 @@ const refusal = (code, text) => Object.assign(new Error(text), { responseCode: c
  * An SMTP server on loopback. Each entry of `faults` spoils one delivery: "drop-before-data", "drop-after-dot",
  * or a reply code. Addresses in `refused` get a 550.
  */
-export async function startSmtpServer({ password = undefined, onMail = (_mail) => {} } = {}) {
+export async function startSmtpServer({
+  password = undefined,
+  acceptsToken = (_token) => false,
+  onMail = (_mail) => {},
+} = {}) {
   const drop = (session) => [...smtp.connections].find(({ id }) => id === session.id)?._socket.destroy();
   const smtp = new SMTPServer({
     authOptional: password === undefined,
     allowInsecureAuth: true,
+    authMethods: ["PLAIN", "LOGIN", "XOAUTH2"],
     disabledCommands: ["STARTTLS"],
     disableReverseLookup: true,
     closeTimeout: 50,
     onAuth: (auth, _session, done) =>
-      password === undefined || auth.password === password
+      (auth.accessToken ? acceptsToken(auth.accessToken) : password === undefined || auth.password === password)
         ? done(null, { user: auth.username })
         : done(refusal(535, "Wrong password")),
     onRcptTo({ address }, session, done) {

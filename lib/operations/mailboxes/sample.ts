@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { deleteEverywhere } from "../../db/delete-everywhere.ts";
-import { flows, flowVersions } from "../../db/schema/flows.ts";
+import { flowDrafts, flows } from "../../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
@@ -46,13 +46,13 @@ export const addSampleMailbox = defineOperation({
 
 /** The sample's flow goes with it, unless a person has made something of it. */
 export async function deleteUnusedSampleFlow(store: Store, flowId: string): Promise<void> {
-  const versions = await store.db
-    .select({ author: flowVersions.author })
-    .from(flowVersions)
-    .where(eq(flowVersions.flowId, flowId));
+  const edits = await store.db
+    .select({ author: flowDrafts.author })
+    .from(flowDrafts)
+    .where(eq(flowDrafts.flowId, flowId));
   const [user] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.flowId, flowId));
   const [run] = await store.db.select({ id: runs.id }).from(runs).where(eq(runs.flowId, flowId)).limit(1);
-  if (user || run || versions.length !== 1 || versions[0]?.author.id !== AUTHOR.id) return;
+  if (user || run || edits.some(({ author }) => author.id !== AUTHOR.id)) return;
   await deleteEverywhere(store, "flow_id", "?", flowId);
   await store.db.delete(flows).where(eq(flows.id, flowId));
   await store.publish("flows", flowId);

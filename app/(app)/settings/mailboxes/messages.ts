@@ -25,7 +25,12 @@ export const messages = defineMessages({
       environment: "The environment sets these servers. Change them there, and restart Sortroom.",
       saved: "Connected.",
     },
-    flow: { title: "Flow", label: "New mail runs through", edit: "Open the flow", saved: "New mail will take this flow." },
+    flow: {
+      title: "Flow",
+      label: "New mail runs through",
+      edit: "Open the flow",
+      saved: "New mail will take this flow.",
+    },
     replies: {
       title: "Replies",
       senderName: "Sender’s name",
@@ -42,7 +47,14 @@ export const messages = defineMessages({
       forms: "Your own contact forms",
       formsHint: "Their Reply-To may be answered without approval.",
     },
-    hours: { title: "Business hours", description: "Flows and reply deadlines count by these.", days: "Days", from: "From", to: "To", timeZone: "Time zone" },
+    hours: {
+      title: "Business hours",
+      description: "Flows and reply deadlines count by these.",
+      days: "Days",
+      from: "From",
+      to: "To",
+      timeZone: "Time zone",
+    },
     limits: {
       title: "Limits on sending",
       description: "Past the first two, automatic replies wait for approval. Past the last, all mail waits its turn.",
@@ -75,7 +87,8 @@ export const messages = defineMessages({
     saved: "Saved.",
     remove: {
       title: "Remove this mailbox",
-      description: "Deletes Sortroom’s copy of its mail, with its drafts and runs. The mail on your server stays as it is.",
+      description:
+        "Deletes Sortroom’s copy of its mail, with its drafts and runs. The mail on your server stays as it is.",
       action: "Remove",
       confirm: "Remove {address}?",
     },
@@ -104,7 +117,12 @@ export const messages = defineMessages({
       environment: "Tyto servery určují proměnné prostředí. Změňte je tam a Sortroom restartujte.",
       saved: "Připojeno.",
     },
-    flow: { title: "Postup", label: "Nová pošta prochází postupem", edit: "Otevřít postup", saved: "Nová pošta půjde tímto postupem." },
+    flow: {
+      title: "Postup",
+      label: "Nová pošta prochází postupem",
+      edit: "Otevřít postup",
+      saved: "Nová pošta půjde tímto postupem.",
+    },
     replies: {
       title: "Odpovědi",
       senderName: "Jméno odesílatele",
@@ -121,10 +139,18 @@ export const messages = defineMessages({
       forms: "Vaše kontaktní formuláře",
       formsHint: "Na jejich Reply-To lze odpovídat bez schválení.",
     },
-    hours: { title: "Pracovní doba", description: "Řídí se jí postupy a lhůty pro odpověď.", days: "Dny", from: "Od", to: "Do", timeZone: "Časové pásmo" },
+    hours: {
+      title: "Pracovní doba",
+      description: "Řídí se jí postupy a lhůty pro odpověď.",
+      days: "Dny",
+      from: "Od",
+      to: "Do",
+      timeZone: "Časové pásmo",
+    },
     limits: {
       title: "Limity odesílání",
-      description: "Nad první dva limity čekají automatické odpovědi na schválení. Nad poslední čeká všechna pošta, až na ni přijde řada.",
+      description:
+        "Nad první dva limity čekají automatické odpovědi na schválení. Nad poslední čeká všechna pošta, až na ni přijde řada.",
       perHour: "Automatických za hodinu",
       perAddress: "Automatických na adresu za den",
       perMinute: "Všech za minutu",

@@ -59,7 +59,9 @@ function Row({ mailbox }: { mailbox: ListedMailbox }) {
           )}
           <StateBadge mailbox={mailbox} />
         </div>
-        <p className="mt-0.5 text-muted text-sm">{problem ? say(problem).message : sample ? t("sampleHint") : (flowName ?? t("noFlow"))}</p>
+        <p className="mt-0.5 text-muted text-sm">
+          {problem ? say(problem).message : sample ? t("sampleHint") : (flowName ?? t("noFlow"))}
+        </p>
       </div>
       {sample ? <RemoveSampleButton id={id} /> : <ChevronRight aria-hidden className="size-4 shrink-0 text-muted" />}
     </li>

@@ -13,7 +13,11 @@ export function TrySampleButton() {
   const router = useRouter();
   const add = useAction("addSampleMailbox");
   return (
-    <Button icon={FlaskConical} pending={add.pending} onClick={async () => (await add.run({ language })) && router.push("/inbox")}>
+    <Button
+      icon={FlaskConical}
+      pending={add.pending}
+      onClick={async () => (await add.run({ language })) && router.push("/inbox")}
+    >
       {t("trySample")}
     </Button>
   );
@@ -23,7 +27,11 @@ export function RemoveSampleButton({ id }: { id: string }) {
   const t = useMessages(messages);
   const remove = useAction("removeMailbox");
   return (
-    <Button size="sm" pending={remove.pending} onClick={async () => (await remove.run({ id })) && toast.success(t("sampleRemoved"))}>
+    <Button
+      size="sm"
+      pending={remove.pending}
+      onClick={async () => (await remove.run({ id })) && toast.success(t("sampleRemoved"))}
+    >
       {t("removeSample")}
     </Button>
   );

@@ -14,7 +14,11 @@ export function SenderNameField({ settings, change }: SettingsFields<"senderName
   const t = useMessages(messages);
   return (
     <Field label={t("replies.senderName")} hint={t("replies.senderNameHint")}>
-      <Input maxLength={300} value={settings.senderName} onChange={({ target }) => change({ senderName: target.value })} />
+      <Input
+        maxLength={300}
+        value={settings.senderName}
+        onChange={({ target }) => change({ senderName: target.value })}
+      />
     </Field>
   );
 }
@@ -24,7 +28,10 @@ export function BesideFields({ settings, change }: SettingsFields<"mirrorDrafts"
   return (
     <>
       <Field label={t("beside.settled")}>
-        <Select value={settings.whenSettled} onChange={({ target }) => change({ whenSettled: target.value as MailboxSettings["whenSettled"] })}>
+        <Select
+          value={settings.whenSettled}
+          onChange={({ target }) => change({ whenSettled: target.value as MailboxSettings["whenSettled"] })}
+        >
           {(["nothing", "mark-read", "archive"] as const).map((choice) => (
             <option key={choice} value={choice}>
               {t(`beside.${choice}`)}
@@ -32,7 +39,12 @@ export function BesideFields({ settings, change }: SettingsFields<"mirrorDrafts"
           ))}
         </Select>
       </Field>
-      <Switch label={t("beside.mirror")} hint={t("beside.mirrorHint")} checked={settings.mirrorDrafts} onCheckedChange={(mirrorDrafts) => change({ mirrorDrafts })} />
+      <Switch
+        label={t("beside.mirror")}
+        hint={t("beside.mirrorHint")}
+        checked={settings.mirrorDrafts}
+        onCheckedChange={(mirrorDrafts) => change({ mirrorDrafts })}
+      />
     </>
   );
 }

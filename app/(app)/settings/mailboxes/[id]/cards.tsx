@@ -8,7 +8,11 @@ import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
 
 type Props = SettingsFields & { mailbox: OutputOf<"getMailbox"> };
 
-const FOLDERS = [["sent", "sent"], ["drafts", "drafts"], ["archive", "archiveFolder"]] as const;
+const FOLDERS = [
+  ["sent", "sent"],
+  ["drafts", "drafts"],
+  ["archive", "archiveFolder"],
+] as const;
 
 export function BesideCard({ settings, change, mailbox: { id, account, problem } }: Props) {
   const t = useMessages(messages);
@@ -28,8 +32,13 @@ export function BesideCard({ settings, change, mailbox: { id, account, problem }
         <div className="grid gap-3 lg:grid-cols-3">
           {FOLDERS.map(([role, label]) => (
             <Field key={role} label={t(`beside.${label}`)}>
-              <Select value={settings.folders[role]} onChange={({ target }) => change({ folders: { ...settings.folders, [role]: target.value } })}>
-                <option value="">{found?.[role] ? t("beside.found", { folder: found[role] }) : t("beside.automatic")}</option>
+              <Select
+                value={settings.folders[role]}
+                onChange={({ target }) => change({ folders: { ...settings.folders, [role]: target.value } })}
+              >
+                <option value="">
+                  {found?.[role] ? t("beside.found", { folder: found[role] }) : t("beside.automatic")}
+                </option>
                 {[...new Set([...(found?.all ?? []), settings.folders[role]])]
                   .filter((path) => path && path !== "INBOX")
                   .map((path) => (
@@ -92,10 +101,19 @@ export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSend
     <Card title={t("limits.title")} description={t("limits.description")}>
       <div className="grid gap-3 lg:grid-cols-3">
         <Field label={t("limits.perHour")} hint={fixed !== null && t("limits.fixed")}>
-          <Input {...count} disabled={fixed !== null} value={fixed ?? shown(settings.autoSendsPerHour)} onChange={({ target }) => change({ autoSendsPerHour: target.valueAsNumber })} />
+          <Input
+            {...count}
+            disabled={fixed !== null}
+            value={fixed ?? shown(settings.autoSendsPerHour)}
+            onChange={({ target }) => change({ autoSendsPerHour: target.valueAsNumber })}
+          />
         </Field>
         <Field label={t("limits.perAddress")}>
-          <Input {...count} value={shown(settings.autoSendsPerAddress)} onChange={({ target }) => change({ autoSendsPerAddress: target.valueAsNumber })} />
+          <Input
+            {...count}
+            value={shown(settings.autoSendsPerAddress)}
+            onChange={({ target }) => change({ autoSendsPerAddress: target.valueAsNumber })}
+          />
         </Field>
         <Field label={t("limits.perMinute")}>
           <Input

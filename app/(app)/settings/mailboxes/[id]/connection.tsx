@@ -12,7 +12,13 @@ import { StateBadge } from "../state-badge.tsx";
 
 type Mailbox = OutputOf<"getMailbox">;
 
-export function Connection({ mailbox: { id, address }, account }: { mailbox: Mailbox; account: NonNullable<Mailbox["account"]> }) {
+export function Connection({
+  mailbox: { id, address },
+  account,
+}: {
+  mailbox: Mailbox;
+  account: NonNullable<Mailbox["account"]>;
+}) {
   const t = useMessages(messages);
   const format = useFormat();
   const [changing, setChanging] = useState(false);
@@ -61,7 +67,14 @@ export function Connection({ mailbox: { id, address }, account }: { mailbox: Mai
       <Dialog open={changing} onOpenChange={setChanging} title={t("connection.title")} description={address}>
         <ProblemNote problem={suggested.problem} />
         {suggested.loading && <Loading />}
-        {suggested.data && <AccountForm address={address} suggested={suggested.data} existing={{ id, account }} onConnected={connected} />}
+        {suggested.data && (
+          <AccountForm
+            address={address}
+            suggested={suggested.data}
+            existing={{ id, account }}
+            onConnected={connected}
+          />
+        )}
       </Dialog>
     </Card>
   );

@@ -5,7 +5,18 @@ import { useParams, useRouter } from "next/navigation";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Button, Card, ConfirmDialog, Field, LinkButton, Loading, PageHeader, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import {
+  Button,
+  Card,
+  ConfirmDialog,
+  Field,
+  LinkButton,
+  Loading,
+  PageHeader,
+  ProblemNote,
+  Select,
+  toast,
+} from "@/app/_ui/index.ts";
 import { messages } from "../messages.ts";
 import { Connection } from "./connection.tsx";
 import { SettingsForm } from "./settings-form.tsx";
@@ -19,7 +30,13 @@ export default function MailboxPage() {
   if (!mailbox) return problem ? <ProblemNote problem={problem} /> : <Loading />;
   return (
     <>
-      <LinkButton href="/settings/mailboxes" variant="ghost" size="sm" icon={ArrowLeft} className="-mb-4 -ml-2 self-start">
+      <LinkButton
+        href="/settings/mailboxes"
+        variant="ghost"
+        size="sm"
+        icon={ArrowLeft}
+        className="-mb-4 -ml-2 self-start"
+      >
         {t("title")}
       </LinkButton>
       <PageHeader title={mailbox.address} />

@@ -26,7 +26,10 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
 
   async function save(event: FormEvent) {
     event.preventDefault();
-    const lists = ADDRESS_LISTS.filter((name) => changes[name]).map((name) => [name, settings[name].flatMap(addressesIn)]);
+    const lists = ADDRESS_LISTS.filter((name) => changes[name]).map((name) => [
+      name,
+      settings[name].flatMap(addressesIn),
+    ]);
     if (!(await update.run({ id: mailbox.id, settings: { ...changes, ...Object.fromEntries(lists) } }))) return;
     setChanges({});
     toast.success(t("saved"));
@@ -38,7 +41,12 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
         <div className="flex flex-col gap-4">
           <SenderNameField {...fields} />
           <Field label={t("replies.signature")}>
-            <Textarea rows={3} maxLength={5000} value={settings.signature} onChange={({ target }) => fields.change({ signature: target.value })} />
+            <Textarea
+              rows={3}
+              maxLength={5000}
+              value={settings.signature}
+              onChange={({ target }) => fields.change({ signature: target.value })}
+            />
           </Field>
         </div>
       </Card>
@@ -47,7 +55,13 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
         <div className="flex flex-col gap-4">
           {ADDRESS_LISTS.map((name) => (
             <Field key={name} label={t(`addresses.${name}`)} hint={t(`addresses.${name}Hint`)}>
-              <Textarea rows={2} spellCheck={false} autoCapitalize="none" value={settings[name].join("\n")} onChange={({ target }) => fields.change({ [name]: target.value.split("\n") })} />
+              <Textarea
+                rows={2}
+                spellCheck={false}
+                autoCapitalize="none"
+                value={settings[name].join("\n")}
+                onChange={({ target }) => fields.change({ [name]: target.value.split("\n") })}
+              />
             </Field>
           ))}
         </div>

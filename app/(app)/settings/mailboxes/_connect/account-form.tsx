@@ -40,19 +40,38 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
     event.preventDefault();
     const form = new FormData(event.currentTarget);
     const typed = (name: string) => String(form.get(name) ?? "");
-    const account = { id: existing?.id, address, imap, smtp, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone };
+    const account = {
+      id: existing?.id,
+      address,
+      imap,
+      smtp,
+      timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    };
     if (oauth) {
-      const client = { provider: oauth, clientId: typed("clientId"), clientSecret: typed("clientSecret"), tenant: typed("tenant") };
+      const client = {
+        provider: oauth,
+        clientId: typed("clientId"),
+        clientSecret: typed("clientSecret"),
+        tenant: typed("tenant"),
+      };
       const started = await signIn.run({ ...account, client });
       if (started) location.assign(started.url);
       return;
     }
-    const connected = await connect.run({ ...account, password: typed("password"), smtpPassword: typed("smtpPassword") });
+    const connected = await connect.run({
+      ...account,
+      password: typed("password"),
+      smtpPassword: typed("smtpPassword"),
+    });
     if (connected) onConnected(connected.id);
   }
 
   return (
-    <form onSubmit={submit} onInvalid={({ target }) => setServersOpen((open) => open || (target as Element).closest("details") !== null)} className="flex flex-col gap-4">
+    <form
+      onSubmit={submit}
+      onInvalid={({ target }) => setServersOpen((open) => open || (target as Element).closest("details") !== null)}
+      className="flex flex-col gap-4"
+    >
       <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
         <Field label={t("provider")}>
           <Select value={provider?.id ?? ""} onChange={({ target }) => chooseProvider(target.value)}>
@@ -66,7 +85,10 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
         </Field>
         {provider?.oauth && provider.password !== "none" && (
           <Field label={t("method")}>
-            <Select value={oauth ? "oauth" : "password"} onChange={({ target }) => setChoice({ ...choice, byOAuth: target.value === "oauth" })}>
+            <Select
+              value={oauth ? "oauth" : "password"}
+              onChange={({ target }) => setChoice({ ...choice, byOAuth: target.value === "oauth" })}
+            >
               <option value="password">{t("appPassword")}</option>
               <option value="oauth">{t("oauth.signIn", { name: OAUTH_NAMES[provider.oauth] })}</option>
             </Select>
@@ -75,14 +97,25 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
       </div>
 
       {oauth ? (
-        <OAuthFields provider={oauth} redirectUri={suggested.redirectUri} stored={existing?.account.method === oauth ? existing.account.client : null} />
+        <OAuthFields
+          provider={oauth}
+          redirectUri={suggested.redirectUri}
+          stored={existing?.account.method === oauth ? existing.account.client : null}
+        />
       ) : (
-        <Field label={t(provider?.password === "app" ? "appPassword" : "password")} hint={provider ? t(`help.${provider.id}`) : t("passwordHint")}>
+        <Field
+          label={t(provider?.password === "app" ? "appPassword" : "password")}
+          hint={provider ? t(`help.${provider.id}`) : t("passwordHint")}
+        >
           <Input name="password" type="password" required autoFocus autoComplete="new-password" />
         </Field>
       )}
 
-      <details open={serversOpen} onToggle={({ currentTarget }) => setServersOpen(currentTarget.open)} className="group rounded-lg border bg-canvas">
+      <details
+        open={serversOpen}
+        onToggle={({ currentTarget }) => setServersOpen(currentTarget.open)}
+        className="group rounded-lg border bg-canvas"
+      >
         <summary className="flex cursor-pointer list-none items-center gap-2 rounded-lg px-3 py-2.5 text-sm">
           <ChevronRight aria-hidden className="size-4 shrink-0 text-muted transition-transform group-open:rotate-90" />
           <span className="font-medium">{t("servers")}</span>
@@ -90,7 +123,17 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
         </summary>
         <div className="flex flex-col gap-5 px-3 pb-4">
           {!existing && <p className="text-muted text-xs">{t(`source.${provider ? "provider" : suggested.source}`)}</p>}
-          <ServerFields protocol="imap" server={imap} onChange={(changed) => setChoice({ ...choice, imap: changed, smtp: smtp.user === imap.user ? { ...smtp, user: changed.user } : smtp })} />
+          <ServerFields
+            protocol="imap"
+            server={imap}
+            onChange={(changed) =>
+              setChoice({
+                ...choice,
+                imap: changed,
+                smtp: smtp.user === imap.user ? { ...smtp, user: changed.user } : smtp,
+              })
+            }
+          />
           <ServerFields protocol="smtp" server={smtp} onChange={(changed) => setChoice({ ...choice, smtp: changed })}>
             {!oauth && (
               <Field label={t("smtpPassword")}>
@@ -118,5 +161,10 @@ function firstChoice(address: string, suggested: Suggested, account?: Account): 
   if (!account) return choiceOf(address, suggested);
   const { imap, smtp, method } = account;
   const preset = suggested.presets.find((one) => one.provider?.oauth === method || one.imap.host === imap.host);
-  return { provider: preset?.provider ?? null, imap, smtp, byOAuth: method !== "password" || preset?.provider?.password === "none" };
+  return {
+    provider: preset?.provider ?? null,
+    imap,
+    smtp,
+    byOAuth: method !== "password" || preset?.provider?.password === "none",
+  };
 }

@@ -12,7 +12,8 @@ export const messages = defineMessages({
     appPassword: "App password",
     passwordHint: "It is stored encrypted and never shown again.",
     help: {
-      gmail: "Your usual password will not work. Turn on 2-Step Verification in your Google Account, search there for “App passwords”, and make one.",
+      gmail:
+        "Your usual password will not work. Turn on 2-Step Verification in your Google Account, search there for “App passwords”, and make one.",
       seznam: "With two-factor sign-in, use the application password from your Seznam account’s security settings.",
       fastmail: "Make one in Fastmail under Settings, Privacy & Security, with access to IMAP and SMTP.",
       icloud: "Make an app-specific password in your Apple Account, under Sign-In and Security.",
@@ -36,13 +37,16 @@ export const messages = defineMessages({
     harmless: "Sortroom starts from now: mail that is already there is left alone.",
     oauth: {
       signIn: "Sign in with {name}",
-      google: "In the Google Cloud console, create an OAuth client of the type “Web application” with this redirect URI:",
-      microsoft: "In Microsoft Entra, register a web application with this redirect URI, and create a client secret for it:",
+      google:
+        "In the Google Cloud console, create an OAuth client of the type “Web application” with this redirect URI:",
+      microsoft:
+        "In Microsoft Entra, register a web application with this redirect URI, and create a client secret for it:",
       clientId: "Client ID",
       clientSecret: "Client secret",
       secretKept: "Leave it empty to keep the stored one.",
       tenant: "Directory (tenant) ID",
-      tenantHint: "Leave it empty if the application accepts any directory. For a shared mailbox, sign in with your own account.",
+      tenantHint:
+        "Leave it empty if the application accepts any directory. For a shared mailbox, sign in with your own account.",
       finishing: "Testing the mailbox…",
       failed: "The mailbox was not connected",
       denied: "Access was not granted.",
@@ -60,7 +64,8 @@ export const messages = defineMessages({
     appPassword: "Heslo pro aplikace",
     passwordHint: "Uloží se zašifrované a už se nikde nezobrazí.",
     help: {
-      gmail: "Běžné heslo fungovat nebude. V účtu Google zapněte dvoufázové ověření, vyhledejte „Hesla aplikací“ a jedno vytvořte.",
+      gmail:
+        "Běžné heslo fungovat nebude. V účtu Google zapněte dvoufázové ověření, vyhledejte „Hesla aplikací“ a jedno vytvořte.",
       seznam: "Máte-li dvoufázové ověření, použijte aplikační heslo z nastavení zabezpečení účtu na Seznamu.",
       fastmail: "Vytvořte ho ve Fastmailu v Settings, Privacy & Security, s přístupem k IMAP a SMTP.",
       icloud: "Heslo pro konkrétní aplikaci vytvoříte v účtu Apple v části Přihlášení a zabezpečení.",
@@ -85,12 +90,14 @@ export const messages = defineMessages({
     oauth: {
       signIn: "Přihlásit přes {name}",
       google: "V konzoli Google Cloud vytvořte klienta OAuth typu „Webová aplikace“ s touto adresou přesměrování:",
-      microsoft: "V Microsoft Entra zaregistrujte webovou aplikaci s touto adresou přesměrování a vytvořte pro ni tajný klíč:",
+      microsoft:
+        "V Microsoft Entra zaregistrujte webovou aplikaci s touto adresou přesměrování a vytvořte pro ni tajný klíč:",
       clientId: "ID klienta",
       clientSecret: "Tajný klíč klienta",
       secretKept: "Necháte-li pole prázdné, použije se uložený.",
       tenant: "ID adresáře (tenanta)",
-      tenantHint: "Nechte prázdné, pokud aplikace přijímá libovolný adresář. U sdílené schránky se přihlaste vlastním účtem.",
+      tenantHint:
+        "Nechte prázdné, pokud aplikace přijímá libovolný adresář. U sdílené schránky se přihlaste vlastním účtem.",
       finishing: "Schránka se testuje…",
       failed: "Schránku se nepodařilo připojit",
       denied: "Přístup nebyl udělen.",

@@ -22,16 +22,29 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
   const ports = PORTS[protocol];
   const isUsual = (port: number) => port === ports.tls || port === ports.starttls;
   const setPort = (port: number) => onChange({ ...server, port, tls: isUsual(port) ? port === ports.tls : server.tls });
-  const setTls = (tls: boolean) => onChange({ ...server, tls, port: isUsual(server.port) ? ports[tls ? "tls" : "starttls"] : server.port });
+  const setTls = (tls: boolean) =>
+    onChange({ ...server, tls, port: isUsual(server.port) ? ports[tls ? "tls" : "starttls"] : server.port });
   return (
     <fieldset className="min-w-0">
       <legend className="mb-2 font-semibold text-sm">{t(protocol)}</legend>
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-[1fr_5.5rem_8rem]">
         <Field label={t("host")} className="max-sm:col-span-2">
-          <Input required {...VERBATIM} value={server.host} onChange={({ target }) => onChange({ ...server, host: target.value })} />
+          <Input
+            required
+            {...VERBATIM}
+            value={server.host}
+            onChange={({ target }) => onChange({ ...server, host: target.value })}
+          />
         </Field>
         <Field label={t("port")}>
-          <Input required type="number" min={1} max={65535} value={server.port || ""} onChange={({ target }) => setPort(Number(target.value))} />
+          <Input
+            required
+            type="number"
+            min={1}
+            max={65535}
+            value={server.port || ""}
+            onChange={({ target }) => setPort(Number(target.value))}
+          />
         </Field>
         <Field label={t("encryption")}>
           <Select value={server.tls ? "tls" : "starttls"} onChange={({ target }) => setTls(target.value === "tls")}>
@@ -42,7 +55,12 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
       </div>
       <div className="mt-3 grid gap-3 sm:auto-cols-fr sm:grid-flow-col">
         <Field label={t("user")}>
-          <Input required={protocol === "imap"} {...VERBATIM} value={server.user} onChange={({ target }) => onChange({ ...server, user: target.value })} />
+          <Input
+            required={protocol === "imap"}
+            {...VERBATIM}
+            value={server.user}
+            onChange={({ target }) => onChange({ ...server, user: target.value })}
+          />
         </Field>
         {children}
       </div>

@@ -36,7 +36,13 @@ export default function SignedIn() {
     <>
       <PageHeader title={t("oauth.failed")} />
       {/* Anybody can write this page's address, so of the provider's answer only a bare code is shown. */}
-      {problem ? <ProblemNote problem={problem} /> : <Note tone="danger" title={t("oauth.denied")}>{query.get("error")?.match(/^\w{1,40}$/)?.[0]}</Note>}
+      {problem ? (
+        <ProblemNote problem={problem} />
+      ) : (
+        <Note tone="danger" title={t("oauth.denied")}>
+          {query.get("error")?.match(/^\w{1,40}$/)?.[0]}
+        </Note>
+      )}
       <LinkButton href="/settings/mailboxes" className="self-start">
         {t("oauth.back")}
       </LinkButton>
