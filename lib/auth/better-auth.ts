@@ -3,6 +3,7 @@ import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { betterAuth } from "better-auth/minimal";
 import { twoFactor } from "better-auth/plugins/two-factor";
 import { log } from "../base/log.ts";
+import { clip } from "../base/text.ts";
 import { DAY, SECOND } from "../base/time.ts";
 import { credentials, secondFactors, sessions, users, verifications } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
@@ -17,7 +18,10 @@ export function createAuth(store: Store, plugins: BetterAuthPlugin[] = []) {
     baseURL: store.config.url,
     secret: cookie.secret,
     telemetry: { enabled: false },
-    logger: { level: "error", log: (_level, _message, error) => log.warn({ error }, "sign-in failed") },
+    logger: {
+      level: "error",
+      log: (_level, message, error) => log.warn({ error, reason: withoutAddresses(message) }, "sign-in failed"),
+    },
     // "sqlite" stores lists and objects as text, which suits both databases.
     database: drizzleAdapter(store.db, {
       provider: "sqlite",
@@ -52,4 +56,9 @@ export function createAuth(store: Store, plugins: BetterAuthPlugin[] = []) {
     },
     plugins: [twoFactor({ issuer: "Sortroom" }), ...plugins],
   });
+}
+
+/** Its messages are mostly fixed text, which is all that tells why an identity provider was refused. */
+function withoutAddresses(message: unknown): string | undefined {
+  return typeof message === "string" ? clip(message, 200).replace(/\S*@\S*/g, "…") : undefined;
 }

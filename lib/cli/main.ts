@@ -36,6 +36,12 @@ program
   .action(async (paths, options) => (await import("./triage.ts")).triage(paths, options));
 
 program
+  .command("doctor")
+  .description("check the database, the disk, the mailboxes and the model")
+  .addOption(dataOption())
+  .action(async (options) => (await import("./doctor.ts")).doctor(options));
+
+program
   .command("recover")
   .description("print a one-time link with which somebody chooses a new password")
   .argument("<email>", "the account's address")

@@ -1,3 +1,4 @@
+import { flushCompileCache } from "node:module";
 import { resolve } from "node:path";
 import { inviteFirstAdministrator } from "../auth/join.ts";
 import { createConfig } from "../base/config.ts";
@@ -11,8 +12,10 @@ import { startWorker } from "../worker/worker.ts";
 import { readFlowFile } from "./flow-file.ts";
 import { recordStart } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
+import { logStrayErrors } from "./stray-errors.ts";
 
 export async function start(options: { port: number; host: string; data: string; flow?: string }) {
+  logStrayErrors();
   const stopping = stopRequested();
   const flow = options.flow ? await readFlowFile(options.flow) : undefined;
   // Processes that share PostgreSQL may share a folder too: it holds nothing that they change.
@@ -30,6 +33,8 @@ export async function start(options: { port: number; host: string; data: string;
   const behind = store.config.url === url ? "" : ` (listening on ${url})`;
   const welcome = link ? `\n\nOpen this link to create the first administrator. It works once.\n\n  ${link}\n` : "";
   console.log(`Sortroom is running at ${store.config.url}${behind}${welcome}`);
+  // Node would otherwise save it only at a clean exit.
+  flushCompileCache();
 
   await stopping;
   await Promise.all([stopServing(), worker.stop()]);

@@ -6,7 +6,6 @@ const LONGEST_STOP = 25 * SECOND;
 
 /** Call it before starting anything: a signal during start-up is then kept until there is something to stop. */
 export function stopRequested(): Promise<void> {
-  process.on("unhandledRejection", (error) => log.error({ error }, "unhandled rejection"));
   return new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
       // Repeats are ignored, since one Ctrl+C arrives from the terminal, from npm and from the launcher.

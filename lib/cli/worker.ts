@@ -3,6 +3,7 @@ import { dialect } from "../db/dialect.ts";
 import { startWorker } from "../worker/worker.ts";
 import { openInstallation, requireSharedSecret } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
+import { logStrayErrors } from "./stray-errors.ts";
 
 export async function work(options: { data: string }) {
   if (dialect !== "postgres") {
@@ -12,6 +13,7 @@ export async function work(options: { data: string }) {
       remedy: "Set DATABASE_URL, or use `sortroom start`, which runs a worker too.",
     });
   }
+  logStrayErrors();
   const stopping = stopRequested();
   const store = await openInstallation(options.data);
   await requireSharedSecret(store);

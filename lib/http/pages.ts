@@ -17,7 +17,13 @@ export interface Pages {
 export async function openPages(store: Store, server: Server): Promise<Pages> {
   const development = Boolean(store.config.env.SORTROOM_DEV);
   globalThis.sortroom = pageCore(store);
-  Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: development ? "development" : "production" });
+  Object.assign(process.env, {
+    NODE_ENV: development ? "development" : "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXT_UNHANDLED_REJECTION_FILTER: "disabled",
+    // Next would read .env files now, and so change settings under a worker that has already started.
+    __NEXT_PROCESSED_ENV: "true",
+  });
   const { default: createNext } = await import("next");
   const next = createNext({ dev: development, dir: packagePath(), httpServer: server });
   await next.prepare();

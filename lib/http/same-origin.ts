@@ -10,9 +10,8 @@ export function sameOriginOnly(publicUrl: string): MiddlewareHandler {
   return ({ req }, next) => {
     const site = req.header("sec-fetch-site");
     const origin = req.header("origin");
-    const fromUs = site
-      ? site === "same-origin"
-      : !origin || origin === ours || URL.parse(origin)?.host === req.header("host");
+    const sameHost = origin !== undefined && origin.replace(/^https?:\/\//, "") === req.header("host");
+    const fromUs = site ? site === "same-origin" : origin === undefined || origin === ours || sameHost;
     if (fromUs || req.method === "GET" || req.method === "HEAD") return next();
     throw new SortroomError("forbidden", {
       code: "foreign-origin",

@@ -1,0 +1,25 @@
+FROM node:24-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
+
+FROM node:24-slim
+WORKDIR /app
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/package.json /app/next.config.mjs ./
+COPY --from=build /app/bin bin
+COPY --from=build /app/dist dist
+COPY --from=build /app/.next .next
+COPY --from=build /app/drizzle drizzle
+COPY --from=build /app/workflows workflows
+RUN ln -s /app/bin/sortroom.js /usr/local/bin/sortroom && install -d -o node -g node -m 700 /data
+USER node
+ENV SORTROOM_DATA=/data
+VOLUME /data
+EXPOSE 3000
+HEALTHCHECK --start-period=60s \
+  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/api/health').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+ENTRYPOINT ["sortroom"]
+CMD ["start", "--host", "0.0.0.0"]

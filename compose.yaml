@@ -1,0 +1,16 @@
+# `docker compose up -d`, then `docker compose logs sortroom` for the link that creates the first administrator.
+services:
+  sortroom:
+    build: .
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:3000:3000"
+    env_file:
+      - path: .env
+        required: false
+    volumes:
+      - data:/data
+    stop_grace_period: 30s
+
+volumes:
+  data:

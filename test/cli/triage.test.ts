@@ -1,0 +1,132 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
+import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { runCli, spawnCli } from "../support/server.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "sortroom-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function file(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+const mbox = (name, mails) =>
+  file(name, mails.map((mail) => `From dana@example.com Fri Jan  1 09:00:00 2027\n${mailFrom(mail)}\n\n`).join(""));
+const linesOf = (output) =>
+  output
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+const steps = {
+  sort: {
+    kind: "classify",
+    categories: {
+      refund: { keywords: ["refund"], next: "refund-reply" },
+      hours: { keywords: ["open"], next: "hours-reply" },
+    },
+  },
+  "refund-reply": { kind: "reply", template: "Hello {{ sender.name }}, we have your request." },
+  "hours-reply": { kind: "reply", template: "From 9 to 5.", send: "automatic" },
+};
+const flow = file("flow.json", JSON.stringify({ format: 1, name: "Shop", start: "sort", steps }));
+
+test("each mail gets its line, in order, and one that cannot be read stops nothing", async () => {
+  const refund = file("a.eml", mailFrom({ subject: "Refund", text: "It broke." }));
+  const broken = file("b.eml", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 1, 2]));
+  const box = mbox("c.mbox", [
+    { text: "When are you open?" },
+    { text: "When are you open?", headers: { "Reply-To": "other@example.org" } },
+    { text: "The office is not open.", headers: { "Auto-Submitted": "auto-replied" } },
+    { text: "Something else" },
+  ]);
+  const { code, stdout } = await runCli([
+    "triage",
+    refund,
+    broken,
+    box,
+    "--flow",
+    flow,
+    "--address",
+    OUR_ADDRESS,
+    "--json",
+  ]);
+  expect(code).toBe(0);
+  expect(linesOf(stdout)).toMatchObject([
+    {
+      source: refund,
+      subject: "Refund",
+      text: "It broke.",
+      attachments: [],
+      automated: false,
+      replyTo: "dana@example.com",
+      category: "refund",
+      rung: "rule",
+      outcome: "draft",
+      draft: { to: "dana@example.com", subject: "Re: Refund", text: "Hello Dana Reed, we have your request." },
+    },
+    { source: broken, error: expect.any(String) },
+    { source: `${box}#1`, outcome: "send" },
+    { source: `${box}#2`, outcome: "draft", reason: expect.stringContaining("another address") },
+    { source: `${box}#3`, automated: true, outcome: "done", draft: null },
+    { source: `${box}#4`, category: null, rung: "person", outcome: "person", draft: null },
+  ]);
+});
+
+test("several model calls run at once, and late answers keep their place", async () => {
+  const firstFew = Promise.withResolvers();
+  const model = await startModelServer(async ({ user }) => {
+    if (model.requests.length === 4) firstFew.resolve();
+    if (user.includes("number 0")) await firstFew.promise;
+    return sortingInto(user.includes("even") ? "refund" : "hours");
+  });
+  onTestFinished(model.stop);
+  const mails = Array.from({ length: 20 }, (_, n) => ({
+    text: `This is number ${n}, which is ${n % 2 ? "odd" : "even"}.`,
+  }));
+  const env = { ...model.env, SORTROOM_LEARNING: "off" };
+  const { stdout } = await runCli(["triage", mbox("many.mbox", mails), "--flow", flow, "--json"], env);
+  expect(linesOf(stdout)).toMatchObject(
+    mails.map(({ text }, n) => ({ text, rung: "model", category: n % 2 ? "hours" : "refund" })),
+  );
+  expect(model.mostAtOnce).toBeGreaterThan(1);
+  expect(model.mostAtOnce).toBeLessThanOrEqual(8);
+});
+
+test("the table shows a subject as text, and a mistyped path is an error", async () => {
+  const subject = `=?utf-8?B?${Buffer.from("Refund \x1b]0;title\x07\x9b2J now").toString("base64")}?=`;
+  const { code, stdout } = await runCli([
+    "triage",
+    file("d.eml", mailFrom({ subject })),
+    join(folder, "typo.eml"),
+    "--flow",
+    flow,
+  ]);
+  expect(stdout).toMatch(/d\.eml +refund +rule +draft +Refund.*now\n/);
+  expect(stdout).toContain("Outcomes: 1 draft, 1 unreadable");
+  expect(stdout.replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  expect(code).toBe(1);
+});
+
+test("a broken flow exits 2 and names the step", async () => {
+  const broken = {
+    format: 1,
+    name: "Shop",
+    start: "sort",
+    steps: { ...steps, "hours-reply": { kind: "reply", template: "Hi", next: "gone" } },
+  };
+  const result = await runCli(["triage", folder, "--flow", file("broken.json", JSON.stringify(broken))]);
+  expect(result).toEqual({ code: 2, stdout: "", stderr: expect.stringContaining("hours-reply") });
+});
+
+test("it ends quietly when the reader has had enough", async () => {
+  const box = mbox("long.mbox", Array(2000).fill({ text: "A refund, please. ".repeat(50) }));
+  const { child, ended } = spawnCli(["triage", box, "--flow", flow, "--json"]);
+  child.stdout.once("data", () => child.stdout.destroy());
+  const { code, stderr } = await ended;
+  expect([code, stderr.replace(/^\d+%.*\n/gm, "")]).toEqual([0, ""]);
+});

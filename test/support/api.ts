@@ -1,0 +1,72 @@
+import { createHmac } from "node:crypto";
+import { inviteFirstAdministrator } from "../../lib/auth/join.ts";
+import { createApi } from "../../lib/http/api.ts";
+import { startApp } from "./app.ts";
+import { ADMINISTRATOR } from "./server.ts";
+
+export const tokenOf = (link) => new URL(link).searchParams.get("token");
+
+/** `startApp` with the HTTP API in front of it, in this process, and the first administrator signed in as `admin`. */
+export async function startApi(options = {}) {
+  const app = await startApp(options);
+  const api = createApi(app.store);
+
+  /** Somebody with cookies of their own, calling from the address `from`. */
+  function client({ from = "192.0.2.1", headers = {} } = {}) {
+    const cookies = new Map();
+    async function send(method, path, body = undefined, more = {}) {
+      const cookie = [...cookies].map((pair) => pair.join("=")).join("; ");
+      const init = {
+        method,
+        headers: { cookie, ...headers, ...more },
+        body: typeof body === "object" ? JSON.stringify(body) : body,
+      };
+      const response = await api.request(path, init, { incoming: { socket: { remoteAddress: from } } });
+      for (const line of response.headers.getSetCookie()) cookies.set(...line.match(/^(.*?)=([^;]*)/).slice(1));
+      const json = response.headers.get("content-type")?.includes("json") ? await response.text() : "";
+      const answer = json ? JSON.parse(json) : undefined;
+      return { status: response.status, body: answer, code: answer?.error?.code, response };
+    }
+    return {
+      send,
+      get: (path) => send("GET", path),
+      call: (name, input = {}) => send("POST", `/api/call/${name}`, input),
+      auth: (path, body = {}, more = {}) => send("POST", `/api/auth/${path}`, body, more),
+    };
+  }
+
+  const admin = client();
+  const firstLink = await inviteFirstAdministrator(app.store);
+  await admin.auth("join", { ...ADMINISTRATOR, token: tokenOf(firstLink) });
+
+  return Object.assign(app, {
+    client,
+    admin,
+    firstLink,
+    bearer: (secret) => client({ headers: { authorization: `Bearer ${secret}` } }),
+    async colleague(name, role, mailboxIds = null) {
+      const account = { email: `${name.toLowerCase()}@shop.example`, password: ADMINISTRATOR.password };
+      const { body: invitation } = await admin.call("invitePerson", { email: account.email, role, mailboxIds });
+      const colleague = client();
+      const { body } = await colleague.auth("join", { ...account, name, token: tokenOf(invitation.link) });
+      return { ...colleague, account, id: body.user.id };
+    },
+  });
+}
+
+/** What an authenticator app shows now for this key (RFC 6238). */
+export function authenticatorCode(key) {
+  const bits = [...key].map((letter) =>
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0"),
+  );
+  const secret = Buffer.from(
+    bits
+      .join("")
+      .match(/.{8}/g)
+      .map((byte) => Number.parseInt(byte, 2)),
+  );
+  const counter = Buffer.alloc(8);
+  counter.writeUInt32BE(Math.floor(Date.now() / 30_000), 4);
+  const digest = createHmac("sha1", secret).update(counter).digest();
+  return String((digest.readUInt32BE(digest[19] & 15) & 0x7fffffff) % 1e6).padStart(6, "0");
+}
