@@ -1,0 +1,66 @@
+"use client";
+
+import { Pencil, Plus, TextQuote, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { type InputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, EmptyState, Field, IconButton, Input, Loading, PageHeader, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+type Snippet = InputOf<"saveSnippet">;
+
+export default function Snippets() {
+  const t = useMessages(messages);
+  const mayEdit = useViewer().can("approve");
+  const { data, problem, loading } = useOperation("listSnippets", {}, { live: ["settings"] });
+  const [editing, setEditing] = useState<Snippet>();
+  const remove = useAction("deleteSnippet");
+  const restore = useAction("saveSnippet");
+
+  async function removeWithUndo(id: string) {
+    const removed = await remove.run({ id });
+    if (!removed) return;
+    const { name, text } = removed;
+    toast(t("removed", { name }), { action: { label: t("undo"), onClick: () => restore.run({ name, text }) } });
+  }
+
+  return (
+    <>
+      <PageHeader title={t("title")} description={t("description")} actions={mayEdit && <Button variant="primary" icon={Plus} onClick={() => setEditing({ name: "", text: "" })}>{t("add")}</Button>} />
+      <ProblemNote problem={problem} />
+      {loading && <Loading />}
+      {data?.total === 0 && <EmptyState icon={TextQuote} title={t("empty")} description={t("emptyHint")} />}
+      <ul className="divide-y rounded-xl border empty:hidden">
+        {data?.items.map((snippet) => (
+          <li key={snippet.id} className="flex items-start gap-1 py-3 pr-2 pl-4">
+            <div className="min-w-0 grow">
+              <p className="truncate font-medium">{snippet.name}</p>
+              <p className="wrap-anywhere line-clamp-2 text-muted text-sm">{snippet.text}</p>
+            </div>
+            {mayEdit && <IconButton icon={Pencil} label={t("edit", { name: snippet.name })} onClick={() => setEditing(snippet)} />}
+            {mayEdit && <IconButton icon={Trash2} label={t("remove", { name: snippet.name })} onClick={() => removeWithUndo(snippet.id)} />}
+          </li>
+        ))}
+      </ul>
+      {editing && <SnippetDialog snippet={editing} onClose={() => setEditing(undefined)} />}
+    </>
+  );
+}
+
+function SnippetDialog({ snippet, onClose }: { snippet: Snippet; onClose(): void }) {
+  const t = useMessages(messages);
+  const save = useAction("saveSnippet", { inline: true });
+  async function submit(form: FormData) {
+    if (await save.run({ id: snippet.id, name: String(form.get("name")), text: String(form.get("text")) })) onClose();
+  }
+  return (
+    <Dialog open onOpenChange={onClose} title={snippet.id ? t("edit", { name: snippet.name }) : t("add")} onSubmit={submit}
+      footer={<><Button onClick={onClose}>{t("cancel")}</Button><Button type="submit" variant="primary" pending={save.pending}>{t("save")}</Button></>}>
+      <div className="flex flex-col gap-4">
+        <Field label={t("name")}><Input name="name" required maxLength={100} defaultValue={snippet.name} /></Field>
+        <Field label={t("text")}><Textarea name="text" required rows={8} defaultValue={snippet.text} /></Field>
+        <ProblemNote problem={save.problem} />
+      </div>
+    </Dialog>
+  );
+}
