@@ -3,3 +3,4 @@ export { type Hotkeys, useHotkeys } from "./hotkeys.ts";
 export { operationQuery, useAction, useOperation } from "./operations.ts";
 export { usePreferences } from "./preferences.tsx";
 export { useViewer, ViewerProvider } from "./viewer.tsx";
+export { type Command, useCommands } from "./commands.ts";

@@ -3,7 +3,7 @@
 import { type Query, useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 
-export type Topic = "inbox" | "mailboxes" | "flows" | "settings" | "progress" | "presence" | "accounts";
+export type Topic = "inbox" | "mailboxes" | "flows" | "settings" | "progress" | "accounts";
 
 declare module "@tanstack/react-query" {
   interface Register {

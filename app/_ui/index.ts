@@ -11,3 +11,4 @@ export { PreferenceChoices, PreferencesMenu } from "./preferences.tsx";
 export { Tabs } from "./tabs.tsx";
 export { TextDiff } from "./text-diff.tsx";
 export { toast, useProblemToast } from "./toast.tsx";
+export { type Choice, Picker } from "./picker.tsx";

@@ -8,6 +8,9 @@ export const messages = defineMessages({
     inbox: "Inbox",
     settings: "Settings",
     signOut: "Sign out",
+    view: { approval: "To approve", person: "Needs a person", problem: "Problems", waiting: "In progress", snoozed: "Snoozed", automated: "Automated", done: "Done", history: "Earlier mail", all: "All mail" },
+    palette: { open: "Search or jump to", title: "Type a command, or search mail", search: "Search mail for “{words}”", go: "Go to", pause: "Pause all sending" },
+    keys: { title: "Keyboard shortcuts", decide: "Decide", move: "Move", together: "Work together", approve: "Approve and send", approveTyping: "Approve while typing", edit: "Edit, or write the reply", reject: "Reject the draft", redo: "Redo with a note", close: "Close with no reply", category: "Fix the category", batch: "Approve like drafts together", undo: "Undo", next: "Next conversation", previous: "Previous conversation", places: "Switch place", search: "Search mail", palette: "Commands", leave: "Leave the text", latest: "Show what changed", assign: "Assign", snooze: "Snooze", note: "Note for colleagues", snippet: "Insert a snippet" },
     screen: {
       flows: "Flows",
       tables: "Tables",
@@ -42,6 +45,9 @@ export const messages = defineMessages({
     inbox: "Pošta",
     settings: "Nastavení",
     signOut: "Odhlásit se",
+    view: { approval: "Ke schválení", person: "Pro člověka", problem: "Problémy", waiting: "Zpracovává se", snoozed: "Odložené", automated: "Automatická", done: "Vyřízené", history: "Starší pošta", all: "Všechna pošta" },
+    palette: { open: "Hledat či přejít", title: "Napište příkaz, nebo hledejte v poště", search: "Hledat v poště „{words}“", go: "Přejít", pause: "Pozastavit veškeré odesílání" },
+    keys: { title: "Klávesové zkratky", decide: "Rozhodování", move: "Pohyb", together: "Spolupráce", approve: "Schválit a odeslat", approveTyping: "Schválit během psaní", edit: "Upravit nebo napsat odpověď", reject: "Zamítnout koncept", redo: "Přepracovat s poznámkou", close: "Uzavřít bez odpovědi", category: "Opravit kategorii", batch: "Schválit podobné najednou", undo: "Vrátit", next: "Další konverzace", previous: "Předchozí konverzace", places: "Přepnout složku", search: "Hledat v poště", palette: "Příkazy", leave: "Opustit text", latest: "Ukázat, co se změnilo", assign: "Přidělit", snooze: "Odložit", note: "Poznámka pro kolegy", snippet: "Vložit úryvek" },
     screen: {
       flows: "Postupy",
       tables: "Tabulky",

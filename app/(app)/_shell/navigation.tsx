@@ -1,44 +1,82 @@
 "use client";
 
-import { ChevronsUpDown, Inbox, LogOut, Settings } from "lucide-react";
-import { usePathname } from "next/navigation";
-import { useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { Avatar, cn, Logo, Menu, MenuItem, MenuLabel, MenuSeparator, PreferenceChoices } from "@/app/_ui/index.ts";
+import { ChevronsUpDown, Keyboard, LogOut, Search, Settings } from "lucide-react";
+import { usePathname, useSearchParams } from "next/navigation";
+import { useAction, useViewer } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Avatar, cn, Kbd, Logo, Menu, MenuItem, MenuLabel, MenuSeparator, PreferenceChoices, Switch } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import { NAV_ROW, NavLink } from "./nav-link.tsx";
 import { useScreens } from "./screens.ts";
+import { KEYS } from "./shortcuts.tsx";
+import { inboxUrl, LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
 
-export function Navigation({ onLeave }: { onLeave?(): void }) {
+export type Overlay = "menu" | "palette" | "keys";
+
+export function Navigation({ show }: { show(overlay?: Overlay): void }) {
   const t = useMessages(messages);
   const path = usePathname();
   const { main, settings } = useScreens();
+  const leave = () => show();
   return (
     <nav aria-label={t("navigation")} className="flex min-h-0 grow flex-col gap-px overflow-y-auto p-2">
       <Logo className="h-11 shrink-0 px-1.5" />
-      <NavLink href="/inbox" icon={Inbox} current={path === "/inbox"} onClick={onLeave}>
-        {t("inbox")}
-      </NavLink>
+      <button type="button" onClick={() => show("palette")} className={cn(NAV_ROW, "mb-2 max-lg:hidden")}>
+        <Search aria-hidden className="size-4 shrink-0" />
+        <span className="grow truncate text-left">{t("palette.open")}</span>
+        <Kbd aria-hidden keys={KEYS.palette} />
+      </button>
+      <Places onLeave={leave} />
+      <hr className="m-2" />
       {main.map(({ href, icon, label }) => (
-        <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={onLeave}>
-          {label}
-        </NavLink>
+        <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={leave}>{label}</NavLink>
       ))}
+      <NavLink href={settings[0]?.href ?? "/settings"} icon={Settings} current={path.startsWith("/settings")} onClick={leave}>{t("settings")}</NavLink>
       <div className="min-h-4 grow" />
-      <NavLink
-        href={settings[0]?.href ?? "/settings"}
-        icon={Settings}
-        current={path.startsWith("/settings")}
-        onClick={onLeave}
-      >
-        {t("settings")}
-      </NavLink>
-      <ViewerMenu />
+      <SendingSwitch />
+      <ViewerMenu onShowKeys={() => show("keys")} />
     </nav>
   );
 }
 
-function ViewerMenu() {
+function Places({ onLeave }: { onLeave(): void }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const openInbox = useOpenInbox();
+  const { counts } = useStatus();
+  const inInbox = usePathname() === "/inbox";
+  const current = useSearchParams().get("place") ?? "approval";
+  return LISTS.map((place) => (
+    <NavLink key={place} href={inboxUrl({ place })} prefetch={!inInbox && place === "approval"} icon={VIEW_ICONS[place]} current={inInbox && place === current} onClick={onLeave}
+      onNavigate={(event) => {
+        if (!inInbox) return;
+        event.preventDefault();
+        openInbox({ place });
+      }}>
+      <span className="grow truncate">{t(`view.${place}`)}</span>
+      {Boolean(counts[place]) && <span className={cn("text-xs tabular-nums", place === "problem" && "rounded bg-danger-soft px-1.5 text-danger -mr-1.5")}>{format.number(counts[place] ?? 0)}</span>}
+    </NavLink>
+  ));
+}
+
+function SendingSwitch() {
+  const t = useMessages(messages);
+  const { can } = useViewer();
+  const { sendingPaused } = useStatus();
+  const setPaused = useAction("setSendingPaused");
+  return (
+    <Switch
+      aria-label={t("sending.label")}
+      label={sendingPaused ? t("sending.off") : t("sending.on")}
+      checked={!sendingPaused}
+      disabled={!can("approve")}
+      onCheckedChange={(on) => setPaused.run({ paused: !on })}
+      className={cn("h-9 shrink-0 items-center px-2", sendingPaused ? "text-warning" : "text-muted")}
+    />
+  );
+}
+
+function ViewerMenu({ onShowKeys }: { onShowKeys(): void }) {
   const t = useMessages(messages);
   const { name, email } = useViewer();
   const trigger = (
@@ -54,9 +92,8 @@ function ViewerMenu() {
       <MenuSeparator />
       <PreferenceChoices />
       <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={signOut}>
-        {t("signOut")}
-      </MenuItem>
+      <MenuItem icon={Keyboard} shortcut="?" onSelect={onShowKeys}>{t("keys.title")}</MenuItem>
+      <MenuItem icon={LogOut} onSelect={signOut}>{t("signOut")}</MenuItem>
     </Menu>
   );
 }

@@ -1,36 +1,52 @@
 "use client";
 
-import { Menu as MenuIcon } from "lucide-react";
+import { Menu as MenuIcon, Search } from "lucide-react";
+import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { useHotkeys } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { buttonClass, Dialog, IconButton, Logo } from "@/app/_ui/index.ts";
+import { Banners } from "./banners.tsx";
 import { messages } from "./messages.ts";
-import { Navigation } from "./navigation.tsx";
+import { Navigation, type Overlay } from "./navigation.tsx";
+import { Palette } from "./palette.tsx";
+import { KEYS, Shortcuts } from "./shortcuts.tsx";
+import { LISTS, useOpenInbox } from "./views.ts";
 
 /** A screen gets a box of fixed height that scrolls, so one that wants panes of its own can use `h-full`. */
 export function Shell({ children }: { children: ReactNode }) {
   const t = useMessages(messages);
-  const [menuOpen, setMenuOpen] = useState(false);
+  const openInbox = useOpenInbox();
+  const inInbox = usePathname() === "/inbox";
+  const [overlay, show] = useState<Overlay>();
+  const hide = () => show(undefined);
+  useHotkeys({
+    [KEYS.palette]: () => show("palette"),
+    "?": () => show("keys"),
+    ...Object.fromEntries(LISTS.map((place, at) => [at + 1, inInbox && (() => openInbox({ place }))])),
+  });
   return (
     <div className="flex h-dvh max-lg:flex-col">
-      <a href="#content" className={buttonClass({}, "fixed top-2 left-2 z-50 not-focus:-translate-y-20")}>
-        {t("skip")}
-      </a>
+      <a href="#content" className={buttonClass({}, "fixed top-2 left-2 z-50 not-focus:-translate-y-20")}>{t("skip")}</a>
       <div className="flex w-56 shrink-0 flex-col max-lg:hidden">
-        <Navigation />
+        <Navigation show={show} />
       </div>
       <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 lg:hidden">
-        <IconButton icon={MenuIcon} label={t("menu")} onClick={() => setMenuOpen(true)} />
+        <IconButton icon={MenuIcon} label={t("menu")} onClick={() => show("menu")} />
         <Logo className="grow" />
+        <IconButton icon={Search} label={t("palette.open")} onClick={() => show("palette")} />
       </header>
-      <Dialog bare size="sm" title={t("menu")} open={menuOpen} onOpenChange={setMenuOpen}>
-        <Navigation onLeave={() => setMenuOpen(false)} />
-      </Dialog>
       <div className="flex min-h-0 min-w-0 grow flex-col overflow-hidden bg-surface lg:my-2 lg:mr-2 lg:rounded-xl lg:border lg:shadow-card">
-        <main id="content" tabIndex={-1} className="relative min-h-0 grow basis-0 overflow-y-auto outline-none">
-          {children}
-        </main>
+        <Banners />
+        <main id="content" tabIndex={-1} className="relative min-h-0 grow basis-0 overflow-y-auto outline-none">{children}</main>
       </div>
+      {overlay === "menu" && (
+        <Dialog bare open size="sm" title={t("menu")} onOpenChange={hide}>
+          <Navigation show={show} />
+        </Dialog>
+      )}
+      {overlay === "palette" && <Palette onClose={hide} onShowKeys={() => show("keys")} />}
+      {overlay === "keys" && <Shortcuts onClose={hide} />}
     </div>
   );
 }

@@ -1,20 +1,17 @@
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
-import { conversationById, runById } from "../../db/rows.ts";
+import { runById } from "../../db/rows.ts";
 import * as byHand from "../../runs/by-hand.ts";
 import { redoFrom } from "../../runs/redo.ts";
 import { portsFor } from "../../worker/ports.ts";
-import { type Call, defineOperation, requireVisible } from "../operation.ts";
+import { defineOperation, requireVisible } from "../operation.ts";
 import { replyText } from "./drafts.ts";
+import { visibleConversation } from "./views.ts";
 
 const seen = z.object({
   id: z.string(),
   latestMessageId: z.string().optional().describe("The newest mail that you read"),
 });
-
-async function visible(id: string, { store, actor }: Call) {
-  return requireVisible(actor, await conversationById(store, id), "conversation");
-}
 
 export const writeReply = defineOperation({
   summary: "Saves a reply as a new draft. It is not sent, and waits for approval.",
@@ -22,7 +19,7 @@ export const writeReply = defineOperation({
   route: "POST /conversations/:id/reply",
   input: seen.extend({ text: replyText }),
   async run({ text, ...conversation }, call) {
-    await visible(conversation.id, call);
+    await visibleConversation(conversation.id, call);
     return byHand.startReply(call.store, conversation, text, authorOf(call.actor));
   },
 });
@@ -34,9 +31,9 @@ export const closeConversation = defineOperation({
   input: seen,
   audit: ({ id }) => ({ id }),
   async run(conversation, call) {
-    await visible(conversation.id, call);
+    await visibleConversation(conversation.id, call);
     await byHand.closeConversation(call.store, conversation, authorOf(call.actor));
-    return visible(conversation.id, call);
+    return visibleConversation(conversation.id, call);
   },
 });
 
@@ -47,9 +44,9 @@ export const reopenConversation = defineOperation({
   input: seen.extend({ draft: z.object({ id: z.string(), revision: z.number().int() }).optional() }),
   audit: ({ id }) => ({ id }),
   async run({ draft, ...conversation }, call) {
-    await visible(conversation.id, call);
+    await visibleConversation(conversation.id, call);
     await byHand.reopenConversation(call.store, conversation, draft);
-    return visible(conversation.id, call);
+    return visibleConversation(conversation.id, call);
   },
 });
 
@@ -68,6 +65,6 @@ export const redoRun = defineOperation({
     const { store, actor } = call;
     const run = requireVisible(actor, await runById(store, id), "run");
     await redoFrom(store, { runId: id, position: position ?? run.state.trace.length - 1, note }, portsFor(store));
-    return visible(run.conversationId, call);
+    return visibleConversation(run.conversationId, call);
   },
 });

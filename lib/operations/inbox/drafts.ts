@@ -6,9 +6,10 @@ import * as outbox from "../../outbox/decide.ts";
 import { recordOutcomes } from "../../outbox/outcomes.ts";
 import { rejectProposal } from "../../runs/by-hand.ts";
 import { type Call, defineOperation, requireVisible } from "../operation.ts";
+import { requireAttachable } from "./attachments.ts";
 
 export const replyText = z.string().max(200_000);
-const seen = z.object({ id: z.string(), revision: z.number().int().describe("The revision that you read") });
+export const seenDraft = z.object({ id: z.string(), revision: z.number().int().describe("The revision that you read") });
 
 /** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
 function decision<Output>(verb: string, summary: string, decide: (draft: outbox.Seen, call: Call) => Promise<Output>) {
@@ -16,7 +17,7 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
     summary,
     scope: "approve",
     route: `POST /drafts/:id/${verb}`,
-    input: seen,
+    input: seenDraft,
     audit: (input) => input,
     async run(input, call) {
       requireVisible(call.actor, await draftById(call.store, input.id), "draft");
@@ -26,7 +27,7 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
 }
 
 /** Only someone at a page can press undo. */
-const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
+export const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
 
 export const approveDraft = decision(
   "approve",
@@ -53,9 +54,9 @@ export const retryDraft = decision(
 export const markDraftSent = decision(
   "mark-sent",
   "Records that a send whose outcome was unknown did arrive.",
-  (seenDraft, { store }) =>
+  (seen, { store }) =>
     store.transaction(async () => {
-      const draft = await outbox.decide(store, seenDraft, ["unknown"], () => ({ problem: null }));
+      const draft = await outbox.decide(store, seen, ["unknown"], () => ({ problem: null }));
       await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
       return draftById(store, draft.id);
     }),
@@ -65,7 +66,7 @@ export const editDraft = defineOperation({
   summary: "Saves a new revision of a draft. It is not sent, and waits for approval.",
   scope: "draft",
   route: "PUT /drafts/:id",
-  input: seen.extend({
+  input: seenDraft.extend({
     text: replyText.optional(),
     subject: z.string().max(500).optional(),
     cc: z.array(z.email().toLowerCase()).max(50).optional(),
@@ -80,6 +81,7 @@ export const editDraft = defineOperation({
         remedy: "Remove them.",
       });
     }
+    if (edit.attachments) await requireAttachable(store, edit.attachments);
     return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
   },
 });

@@ -3,3 +3,5 @@ export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoAp
 export * from "./lists.ts";
 export * from "./reading.ts";
 export * from "./status.ts";
+export { getDraftAttachment, uploadAttachment } from "./attachments.ts";
+export * from "./thread.ts";

@@ -1,6 +1,10 @@
-import { and, count, desc, eq, inArray, isNull, lte, or, sql } from "drizzle-orm";
+import { and, type Column, count, desc, eq, exists, gte, inArray, isNull, sql } from "drizzle-orm";
+import { DAY } from "../../base/time.ts";
+import type { Store } from "../../db/store.ts";
+import { RUNGS } from "../../steps/step.ts";
+import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 import { z } from "zod";
-import { conversations, messages, PLACES } from "../../db/schema/conversations.ts";
+import { conversations, messages } from "../../db/schema/conversations.ts";
 import { DRAFT_STATUSES, drafts } from "../../db/schema/drafts.ts";
 import { runs } from "../../db/schema/runs.ts";
 import { matchingMessages } from "../../runs/message-search.ts";
@@ -9,22 +13,28 @@ import { before, pageOf } from "./cursor.ts";
 
 const q = z.string().max(500).default("").describe("Plain words, with or without accents");
 
+const filters = z.object({
+  place: z.enum(VIEWS).optional(),
+  mailboxId: z.string().optional(),
+  address: z.string().trim().toLowerCase().optional().describe("One correspondent's conversations"),
+  assignee: z.string().optional().describe('A person\'s id, or "nobody"'),
+  rung: z.enum(RUNGS).optional(),
+  category: z.string().optional(),
+  days: z.coerce.number().int().min(1).max(36_500).optional().describe("Last written to within this many days"),
+});
+
 export const listConversations = defineOperation({
-  summary: "Conversations, newest first: those in one place of the inbox, or those that match words.",
+  summary: "Conversations, newest first: those in one place of the inbox, or those that match words and filters.",
   scope: "read",
   route: "GET /conversations",
   agents: true,
-  input: z.object({ place: z.enum(PLACES).optional(), mailboxId: z.string().optional(), q, ...paging }),
-  async run({ place, mailboxId, q, limit, cursor }, { store, actor }) {
+  input: filters.extend({ q, ...paging }),
+  async run({ q, limit, cursor, ...chosen }, { store, actor }) {
     const matching = await matchingMessages(store, q);
     const wanted = and(
       visibleTo(actor, conversations.mailboxId),
-      place &&
-        and(
-          eq(conversations.place, place),
-          or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, Date.now())),
-        ),
-      mailboxId ? eq(conversations.mailboxId, mailboxId) : undefined,
+      shownTo(actor, conversations.address),
+      filteredBy(store, chosen),
       matching &&
         inArray(conversations.id, store.db.select({ id: messages.conversationId }).from(messages).where(matching)),
     );
@@ -37,6 +47,8 @@ export const listConversations = defineOperation({
         subject: conversations.subject,
         snippet: conversations.snippet,
         place: conversations.place,
+        snoozedUntil: conversations.snoozedUntil,
+        assigneeId: conversations.assigneeId,
         lastMessageAt: conversations.lastMessageAt,
         category: runs.category,
         rung: runs.rung,
@@ -46,10 +58,24 @@ export const listConversations = defineOperation({
       .where(and(wanted, before(cursor, conversations.lastMessageAt, conversations.id)))
       .orderBy(desc(conversations.lastMessageAt), desc(conversations.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(conversations).where(wanted);
-    return pageOf(rows, limit, all?.total, (row) => row.lastMessageAt);
+    const whole = !cursor && rows.length <= limit;
+    const [all] = whole ? [{ total: rows.length }] : await store.db.select({ total: count() }).from(conversations).where(wanted);
+    return pageOf(rows.map((row) => ({ ...row, view: viewOf(row) })), limit, all?.total, (row) => row.lastMessageAt);
   },
 });
+
+function filteredBy(store: Store, { place, mailboxId, address, assignee, rung, category, days }: z.output<typeof filters>) {
+  const equal = (column: Column, value: string | undefined) => (value ? eq(column, value) : undefined);
+  const byRun = and(equal(runs.rung, rung), equal(runs.category, category));
+  return and(
+    place && inView(place),
+    equal(conversations.mailboxId, mailboxId),
+    address === undefined ? undefined : eq(conversations.address, address),
+    assignee === "nobody" ? isNull(conversations.assigneeId) : equal(conversations.assigneeId, assignee),
+    days ? gte(conversations.lastMessageAt, Date.now() - days * DAY) : undefined,
+    byRun && exists(store.db.select({ id: runs.id }).from(runs).where(and(eq(runs.id, conversations.runId), byRun))),
+  );
+}
 
 export const listMessages = defineOperation({
   summary: "Received mail, newest first.",
@@ -62,6 +88,7 @@ export const listMessages = defineOperation({
     const wanted = and(
       sql`${messages.direction} = 'in'`,
       visibleTo(actor, messages.mailboxId),
+shownTo(actor, messages.address),
       await matchingMessages(store, q),
     );
     const rows = await store.db
@@ -88,7 +115,7 @@ export const listDrafts = defineOperation({
   agents: true,
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
   async run({ status, limit, cursor }, { store, actor }) {
-    const wanted = and(status && eq(drafts.status, status), visibleTo(actor, drafts.mailboxId));
+    const wanted = and(status && eq(drafts.status, status), visibleTo(actor, drafts.mailboxId), shownTo(actor, drafts.address));
     const rows = await store.db
       .select()
       .from(drafts)

@@ -1,13 +1,13 @@
-import { and, count, isNull, lte, or } from "drizzle-orm";
+import { and, count } from "drizzle-orm";
 import { z } from "zod";
-import { among } from "../../db/query.ts";
-import { conversations, type Place } from "../../db/schema/conversations.ts";
+import { inView } from "./views.ts";
+import { conversations } from "../../db/schema/conversations.ts";
 import { pauseSending, sendingPaused } from "../../outbox/pause.ts";
 import { health } from "../../worker/health.ts";
 import { defineOperation, visibleTo } from "../operation.ts";
 
 /** The places that hold work. The others grow without end, and are counted only when opened. */
-const OPEN_PLACES = ["approval", "person", "problem", "waiting"] as const satisfies Place[];
+const COUNTED = ["approval", "person", "problem", "waiting", "snoozed"] as const;
 
 export const getStatus = defineOperation({
   summary: "How many conversations wait in each place, each mailbox's health, and whether sending is paused.",
@@ -16,17 +16,14 @@ export const getStatus = defineOperation({
   agents: true,
   input: z.object({}),
   async run(_input, { store, actor }) {
-    const awake = or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, Date.now()));
-    const rows = await store.db
-      .select({ place: conversations.place, total: count() })
-      .from(conversations)
-      .where(and(among(conversations.place, [...OPEN_PLACES]), awake, visibleTo(actor, conversations.mailboxId)))
-      .groupBy(conversations.place);
-    const counts = Object.fromEntries(
-      OPEN_PLACES.map((place) => [place, rows.find((row) => row.place === place)?.total ?? 0]),
-    );
+    const counts = { approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0 };
+    for (const view of COUNTED) {
+      const wanted = and(inView(view), visibleTo(actor, conversations.mailboxId));
+      const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
+counts[view] = row?.total ?? 0;
+    }
     return {
-      counts: counts as Record<(typeof OPEN_PLACES)[number], number>,
+      counts,
       mailboxes: (await health(store)).mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true),
       sendingPaused: await sendingPaused.get(store),
     };

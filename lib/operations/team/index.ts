@@ -1,1 +1,4 @@
-export {};
+export * from "./batch.ts";
+export * from "./colleagues.ts";
+export * from "./conversations.ts";
+export * from "./snippets.ts";

@@ -1,0 +1,36 @@
+"use client";
+
+import { CirclePause } from "lucide-react";
+import { useAction, useViewer } from "@/app/_client/index.ts";
+import { useFormat, useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { Button, LinkButton, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+import { useStatus } from "./views.ts";
+
+const BANNER = "shrink-0 rounded-none border-b px-4 py-2";
+
+/** What everybody must know, on every page. */
+export function Banners() {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const say = useProblem();
+  const { can } = useViewer();
+  const { mailboxes = [], sendingPaused, problem } = useStatus();
+  const setPaused = useAction("setSendingPaused");
+  return (
+    <div className="max-h-[35dvh] shrink-0 overflow-y-auto">
+      <ProblemNote problem={problem} className={BANNER} />
+      {mailboxes.map(({ id, address, lastSyncAt, problem }) => problem && (
+        <Note key={id} tone="danger" className={BANNER}
+          title={lastSyncAt ? t("health.since", { address, ago: format.ago(lastSyncAt) }) : t("health.never", { address })}
+          actions={can("admin") && <LinkButton size="sm" href="/settings/mailboxes">{t("health.fix")}</LinkButton>}>
+          {say(problem).message} {say(problem).remedy}
+        </Note>
+      ))}
+      {sendingPaused && (
+        <Note tone="warning" icon={CirclePause} className={BANNER} title={t("sending.banner")}
+          actions={can("approve") && <Button size="sm" pending={setPaused.pending} onClick={() => setPaused.run({ paused: false })}>{t("sending.resume")}</Button>} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+"use client";
+
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Dialog, Kbd } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+/** The inbox's keys. Its commands and this sheet both read them here. */
+export const KEYS = {
+  approve: "a",
+  approveTyping: "mod+enter",
+  edit: "e",
+  reject: "x",
+  redo: "r",
+  close: "d",
+  category: "c",
+  batch: "b",
+  undo: "z",
+  next: "j",
+  previous: "k",
+  places: "1–9",
+  latest: "u",
+  search: "/",
+  palette: "mod+k",
+  leave: "escape",
+  assign: "i",
+  snooze: "h",
+  note: "n",
+  snippet: "mod+;",
+} as const;
+
+const GROUPS = [
+  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "category", "batch", "undo"]],
+  ["move", ["next", "previous", "places", "latest", "search", "palette", "leave"]],
+  ["together", ["assign", "snooze", "note", "snippet"]],
+] as const;
+
+export function Shortcuts({ onClose }: { onClose(): void }) {
+  const t = useMessages(messages);
+  return (
+    <Dialog open size="lg" title={t("keys.title")} onOpenChange={onClose}>
+      <div className="gap-10 sm:columns-2">
+        {GROUPS.map(([group, names]) => (
+          <section key={group} className="mb-5 break-inside-avoid">
+            <h3 className="mb-1 font-medium text-muted text-xs">{t(`keys.${group}`)}</h3>
+            <dl>
+              {names.map((name) => (
+                <div key={name} className="flex h-8 items-center justify-between gap-4 text-sm">
+                  <dt>{t(`keys.${name}`)}</dt>
+                  <dd><Kbd keys={KEYS[name]} /></dd>
+                </div>
+              ))}
+            </dl>
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,38 @@
+import { AlarmClock, Archive, Bot, CircleAlert, CircleCheck, Hourglass, Inbox, type LucideIcon, Mails, UserRound } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useOperation } from "@/app/_client/index.ts";
+import { MINUTE } from "@/lib/base/time.ts";
+import type { View } from "@/lib/operations/inbox/views.ts";
+
+export type ListName = View | "all";
+
+export const VIEW_ICONS: Record<ListName, LucideIcon> = {
+  approval: Inbox,
+  person: UserRound,
+  problem: CircleAlert,
+  waiting: Hourglass,
+  snoozed: AlarmClock,
+  automated: Bot,
+  done: CircleCheck,
+  history: Archive,
+  all: Mails,
+};
+
+export const LISTS = Object.keys(VIEW_ICONS) as ListName[];
+
+/** It is also asked for every minute, since no event says that a snooze has ended or a sync is overdue. */
+export function useStatus() {
+  const { data, problem } = useOperation("getStatus", {}, { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE });
+  const counts: Partial<Record<ListName, number>> = data?.counts ?? {};
+  return { mailboxes: data?.mailboxes, sendingPaused: data?.sendingPaused ?? false, counts, problem };
+}
+
+export function inboxUrl(query: Record<string, string>): string {
+  return `/inbox?${new URLSearchParams(query)}`;
+}
+
+/** Inside the inbox only the address changes, which spares a trip to the server. */
+export function useOpenInbox(): (query: Record<string, string>) => void {
+  const router = useRouter();
+  return (query) => (location.pathname === "/inbox" ? history.pushState(null, "", inboxUrl(query)) : router.push(inboxUrl(query)));
+}

@@ -1,0 +1,21 @@
+import { type OutputOf, operationQuery } from "@/app/_client/index.ts";
+
+export type Conversation = OutputOf<"getConversation">;
+export type Message = Conversation["messages"][number];
+export type Draft = OutputOf<"editDraft">;
+export type Row = OutputOf<"listConversations">["items"][number];
+
+/** Events keep it fresh while it is shown or about to be. It is dropped at once after that, so it never opens stale. */
+export function conversationQuery(id: string, mails?: number) {
+  return { ...operationQuery("getConversation", { id, mails }, ["inbox"]), staleTime: Number.POSITIVE_INFINITY, gcTime: 0 };
+}
+
+/** The drafts that wait for a person, oldest first. They are decided one at a time. */
+export function openDrafts({ drafts }: Conversation): Draft[] {
+  return drafts.filter(({ status }) => status === "pending" || status === "failed" || status === "unknown");
+}
+
+/** Names exactly what a decision is about. */
+export function seen({ id, revision }: { id: string; revision: number }) {
+  return { id, revision };
+}

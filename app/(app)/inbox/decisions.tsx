@@ -1,0 +1,81 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { useRef, useState } from "react";
+import { problemOf, useHotkeys } from "@/app/_client/index.ts";
+import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { Kbd, toast, useProblemToast } from "@/app/_ui/index.ts";
+import { SECOND } from "@/lib/base/time.ts";
+import { KEYS } from "../_shell/shortcuts.tsx";
+import { messages } from "./messages.ts";
+
+/** A little under the time for which the outbox holds an approved draft. */
+const UNDO_OFFERED = 4.7 * SECOND;
+
+type Undo = () => Promise<unknown>;
+
+export interface Decision {
+  /** The conversations that it takes out of the list. An undo or a failure leads back to the first. */
+  ids: string[];
+  /** What happened, for the toast. */
+  label: string;
+  /** Tells the server, and answers with how to take it back. */
+  act(): Promise<Undo | undefined>;
+  /** It cannot be taken back. */
+  final?: boolean;
+  /** More waits in the same conversation. */
+  stay?: boolean;
+}
+
+export type Decide = (decision: Decision) => Promise<void>;
+
+/** A decision shows at once and reaches the server meanwhile. If the server refuses it, its conversation comes back. */
+export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; open(id?: string): void }) {
+  const t = useMessages(messages);
+  const say = useProblem();
+  const showProblem = useProblemToast();
+  const queries = useQueryClient();
+  const [leaving, setLeaving] = useState<string[]>([]);
+  const undos = useRef<(() => void)[]>([]);
+  useHotkeys({ [KEYS.undo]: () => undos.current.at(-1)?.() });
+  const refreshList = () => queries.invalidateQueries({ queryKey: ["listConversations"] });
+
+  function offerUndo({ ids, label, final }: Decision, acted: ReturnType<Decision["act"]>) {
+    const action = { label: <>{t("undo")}<Kbd aria-hidden keys={KEYS.undo} className="max-md:hidden" /></>, onClick: undo };
+    const shown = toast(label, { action: final ? undefined : action, duration: Number.POSITIVE_INFINITY });
+    function withdraw() {
+      toast.dismiss(shown);
+      undos.current = undos.current.filter((other) => other !== undo);
+    }
+    async function undo() {
+      withdraw();
+      const takeBack = await acted.catch(() => undefined);
+      if (!takeBack) return;
+      try {
+        await takeBack();
+        open(ids[0]);
+        toast(t("undone"), { duration: 2 * SECOND });
+      } catch (error) {
+        showProblem(error);
+      }
+      await refreshList();
+    }
+    if (!final) undos.current.push(undo);
+    acted.then(() => setTimeout(withdraw, UNDO_OFFERED), withdraw);
+  }
+
+  const decide: Decide = async (decision) => {
+    const { ids, stay } = decision;
+    const acted = decision.act();
+    if (!stay) {
+      setLeaving((before) => [...before, ...ids]);
+      moveOn(ids);
+    }
+    offerUndo(decision, acted);
+    await acted.catch((error) => {
+      const { message, remedy } = say(problemOf(error));
+      toast.error(t("notDone", { cause: message }), { description: remedy, duration: 15 * SECOND, action: { label: t("open"), onClick: () => open(ids[0]) } });
+    });
+    await refreshList();
+    setLeaving((before) => before.filter((id) => !ids.includes(id)));
+  };
+  return { decide, leaving };
+}

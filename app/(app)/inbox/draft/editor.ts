@@ -1,0 +1,134 @@
+import { call, problemOf } from "@/app/_client/index.ts";
+import { isSortroomError, type Problem } from "@/lib/base/errors.ts";
+import { SECOND } from "@/lib/base/time.ts";
+import { type Conversation, type Draft, openDrafts, seen } from "../conversation.ts";
+import { type Content, contentOf, sameContent, type Unsaved, unsavedIn } from "./unsaved.ts";
+
+const SAVE_AFTER = 0.8 * SECOND;
+const RETRY_AFTER = 3 * SECOND;
+
+interface EditorState {
+  /** What the person sees. */
+  content: Content;
+  /** What the server last confirmed. A reply written by hand has none until its first save. */
+  draft: Draft | undefined;
+  dirty: boolean;
+  saving: boolean;
+  /** The person has begun a reply of their own. */
+  writing: boolean;
+  uploads: number;
+  problem?: Problem;
+  /** Typed for an earlier draft, and never saved. */
+  leftover?: Content;
+}
+
+export type Editor = ReturnType<typeof createEditor>;
+
+/** Editors with work in hand. They outlive their screen, so that leaving and coming back loses nothing. */
+const working = new Map<string, Editor>();
+
+export function editorFor(conversation: Conversation, viewerId: string): Editor {
+  return working.get(conversation.id) ?? createEditor(conversation, viewerId);
+}
+
+/** Holds the reply as it is typed, and saves it one revision at a time, each on top of the last that it saw. */
+function createEditor(conversation: Conversation, viewerId: string) {
+  const { id, latestMessageId } = conversation;
+  const unsaved = unsavedIn(id, viewerId);
+  const listeners = new Set<() => void>();
+  let state = startingState(openDrafts(conversation)[0], latestMessageId, unsaved.read());
+  let timer: number | undefined;
+  let running: Promise<Draft | undefined> | undefined;
+
+  function set(change: Partial<EditorState>) {
+    state = { ...state, ...change };
+    if (state.dirty) unsaved.write({ content: state.content, basis: basisOf(state.draft, latestMessageId) });
+    else unsaved.write(state.leftover && { content: state.leftover });
+    if (state.dirty || state.uploads > 0) working.set(id, editor);
+    else working.delete(id);
+    for (const listener of listeners) listener();
+  }
+
+  function saveIn(delay: number) {
+    clearTimeout(timer);
+    // A failure shows in `state.problem`.
+    timer = window.setTimeout(() => flush().catch(() => {}), delay);
+  }
+
+  /** Resolves to the draft as the person sees it, once all of that is saved. */
+  function flush(): Promise<Draft | undefined> {
+    clearTimeout(timer);
+    running ??= saveAll().finally(() => {
+      running = undefined;
+    });
+    return running;
+  }
+
+  async function saveAll() {
+    try {
+      while (state.dirty) {
+        set({ saving: true });
+        const { content, draft } = state;
+        const saved = draft
+          ? await call("editDraft", { ...seen(draft), ...content })
+          : await call("writeReply", { id, latestMessageId, text: content.text });
+        const now = { ...state.content, subject: state.content.subject ?? saved.subject };
+        // A new reply is saved with its text alone, so its other parts may need one more round.
+        const dirty = draft ? state.content !== content : !sameContent(now, contentOf(saved));
+        set({ draft: saved, content: now, dirty, saving: false, problem: undefined });
+      }
+      return state.draft;
+    } catch (error) {
+      set({ saving: false, problem: problemOf(error) });
+      if (isSortroomError(error) && error.kind === "unavailable") saveIn(RETRY_AFTER);
+      throw error;
+    }
+  }
+
+  function change(part: Partial<Content>) {
+    set({ content: { ...state.content, ...part }, dirty: true, writing: true });
+    saveIn(SAVE_AFTER);
+  }
+
+  const editor = {
+    /** The newest mail that this reply was written for. */
+    latestMessageId,
+    state: () => state,
+    subscribe(listener: () => void) {
+      listeners.add(listener);
+      if (state.dirty) saveIn(SAVE_AFTER);
+      return () => void listeners.delete(listener);
+    },
+    change,
+    flush,
+    write: (writing = true) => set({ writing }),
+    dropLeftover: () => set({ leftover: undefined }),
+    async attach(file: File) {
+      set({ uploads: state.uploads + 1 });
+      try {
+        const stored = await call("uploadAttachment", { name: file.name, type: file.type }, { upload: file });
+        change({ attachments: [...state.content.attachments, stored.id] });
+        return stored;
+      } finally {
+        set({ uploads: state.uploads - 1 });
+      }
+    },
+    /** Gives way to a new editor, which finds any unsaved text and offers it. */
+    retire() {
+      clearTimeout(timer);
+      working.delete(id);
+    },
+  };
+  return editor;
+}
+
+function startingState(draft: Draft | undefined, latestMessageId: string | undefined, unsaved: Unsaved | undefined): EditorState {
+  const clean = { content: contentOf(draft), draft, dirty: false, saving: false, writing: false, uploads: 0 };
+  if (!unsaved || sameContent(unsaved.content, clean.content)) return clean;
+  if (unsaved.basis !== basisOf(draft, latestMessageId)) return { ...clean, leftover: unsaved.content };
+  return { ...clean, content: unsaved.content, dirty: true, writing: true };
+}
+
+function basisOf(draft: Draft | undefined, latestMessageId: string | undefined): string {
+  return [latestMessageId, draft?.id, draft?.revision].join(" ");
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import { MailPlus, SearchX } from "lucide-react";
+import { useCallback } from "react";
+import { useViewer } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
+import { messages as shell } from "../../_shell/messages.ts";
+import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
+import { type Address, FILTERS, type Go } from "../address.ts";
+import { usePeople } from "../people.ts";
+import { ListRow } from "./list-row.tsx";
+import { messages } from "./messages.ts";
+import { Search } from "./search.tsx";
+import type { List } from "./use-list.ts";
+
+const WORK = ["approval", "person", "problem"] as const;
+
+interface ListPaneProps {
+  list: List;
+  address: Address;
+  go: Go;
+  onOpen(id: string): void;
+  className?: string;
+}
+
+export function ListPane({ list, address, go, onOpen, className }: ListPaneProps) {
+  const t = useMessages(messages);
+  const title = useMessages(shell)(`view.${list.name}`);
+  const format = useFormat();
+  const people = usePeople();
+  const { mailboxes } = useStatus();
+  const narrowed = Boolean(address.q) || FILTERS.some((name) => address[name]);
+  useTitle(list.total && WORK.some((place) => place === list.name) ? `${title} (${list.total})` : title);
+
+  const { more } = list;
+  const moreOnSight = useCallback((end: HTMLElement | null) => {
+    if (!end || !more) return;
+    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && more());
+    observer.observe(end);
+    return () => observer.disconnect();
+  }, [more]);
+
+  return (
+    <section aria-labelledby="list-title" className={cn("flex min-w-0 flex-col", className)}>
+      <div className="flex h-12 shrink-0 items-center gap-2 px-4 max-lg:sr-only">
+        <h1 id="list-title" className="truncate font-semibold">{title}</h1>
+        {Boolean(list.total) && <span className="text-muted text-sm tabular-nums">{format.number(list.total ?? 0)}</span>}
+      </div>
+      <PlaceChips current={list.name} />
+      <Search address={address} go={go} />
+      <div className="relative min-h-0 grow overflow-y-auto border-t">
+        <ProblemNote problem={list.problem} className="m-3" />
+        {list.total === undefined && !list.problem && <Loading />}
+        {list.current && list.rows.length === 0 && <Empty name={list.name} narrowed={narrowed} />}
+        <ul>
+          {list.rows.map((row) => (
+            <ListRow key={row.id} row={row} selected={row.id === address.conversation} showView={list.name === "all"}
+              sample={mailboxes?.some(({ id, sample }) => sample && id === row.mailboxId)}
+              assignee={people?.find(({ id }) => id === row.assigneeId)?.name} onOpen={onOpen} />
+          ))}
+        </ul>
+        {more && <Button ref={moreOnSight} variant="ghost" onClick={more} className="w-full rounded-none">{t("more")}</Button>}
+        {list.cut && <p className="p-4 text-center text-muted text-sm">{t("cut")}</p>}
+      </div>
+    </section>
+  );
+}
+
+/** Where the sidebar is hidden, the places are one tap away here. */
+function PlaceChips({ current }: { current: ListName }) {
+  const t = useMessages(messages);
+  const names = useMessages(shell);
+  const format = useFormat();
+  const openInbox = useOpenInbox();
+  const { counts } = useStatus();
+  return (
+    <nav aria-label={t("places")} className="flex shrink-0 gap-1 overflow-x-auto p-2 [scrollbar-width:none] lg:hidden">
+      {LISTS.map((place) => (
+        <Button key={place} variant="ghost" aria-current={place === current ? "page" : undefined} onClick={() => openInbox({ place })} className="aria-[current]:bg-ink/7 aria-[current]:text-ink">
+          {names(`view.${place}`)}
+          {Boolean(counts[place]) && <span className={cn("font-normal tabular-nums", place === "problem" && "text-danger")}>{format.number(counts[place] ?? 0)}</span>}
+        </Button>
+      ))}
+    </nav>
+  );
+}
+
+function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
+  const t = useMessages(messages);
+  const names = useMessages(shell);
+  const openInbox = useOpenInbox();
+  const admin = useViewer().can("admin");
+  const { counts, mailboxes } = useStatus();
+  if (mailboxes?.length === 0) {
+    return (
+      <EmptyState icon={MailPlus} title={t("noMailbox")} description={admin ? t("noMailboxHint") : t("noMailboxAsk")}>
+        {admin && <LinkButton variant="primary" href="/setup">{t("setUp")}</LinkButton>}
+      </EmptyState>
+    );
+  }
+  if (narrowed) return <EmptyState icon={SearchX} title={t("nothingFound")} description={t("nothingFoundHint")} />;
+  const elsewhere = WORK.filter((place) => place !== name && counts[place]);
+  const clear = elsewhere.length === 0 && WORK.some((place) => place === name);
+  return (
+    <EmptyState icon={VIEW_ICONS[name]} title={clear ? t("allClear") : t("nothingHere")} description={t(`about.${name}`)}>
+      {elsewhere.map((place) => (
+        <Button key={place} icon={VIEW_ICONS[place]} onClick={() => openInbox({ place })}>
+          {names(`view.${place}`)} <span className="text-muted">{counts[place]}</span>
+        </Button>
+      ))}
+    </EmptyState>
+  );
+}

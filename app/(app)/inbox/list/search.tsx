@@ -1,0 +1,94 @@
+"use client";
+
+import { ListFilter, Search as SearchIcon } from "lucide-react";
+import { type ChangeEvent, useRef, useState } from "react";
+import { useHotkeys, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, cn, Field, IconButton, Input, Kbd, Select, useRungName } from "@/app/_ui/index.ts";
+import { RUNGS } from "@/lib/steps/step.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
+import { useStatus } from "../../_shell/views.ts";
+import { type Address, FILTERS, type Go } from "../address.ts";
+import { usePeople } from "../people.ts";
+import { messages } from "./messages.ts";
+
+export function Search({ address, go }: { address: Address; go: Go }) {
+  const t = useMessages(messages);
+  const input = useRef<HTMLInputElement>(null);
+  const placeBefore = useRef<string>(undefined);
+  const filtered = FILTERS.some((name) => address[name]);
+  const [opened, setOpened] = useState(false);
+  useHotkeys({ [KEYS.search]: () => input.current?.select() });
+
+  /** A search looks everywhere, and clearing it leads back to where it began. */
+  function search(q: string) {
+    if (!address.q) placeBefore.current = address.place;
+    go({ q, place: q ? "all" : placeBefore.current, conversation: undefined });
+  }
+
+  return (
+    <search className="shrink-0 px-3 pb-2.5">
+      <div className="flex gap-1">
+        <div className="relative flex grow items-center">
+          <SearchIcon aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
+          <Input ref={input} type="search" aria-label={t("search")} placeholder={t("search")} maxLength={500} value={address.q ?? ""}
+            onChange={(event) => search(event.target.value)}
+            onKeyDown={({ key, currentTarget }) => {
+              if (key === "Escape" && address.q) search("");
+              if (key === "Enter" || key === "Escape") currentTarget.blur();
+            }}
+            className="peer border-transparent bg-ink/5 pl-8 text-sm focus:bg-surface" />
+          {!address.q && <Kbd aria-hidden keys={KEYS.search} className="pointer-events-none absolute right-2 peer-focus:hidden max-md:hidden" />}
+        </div>
+        <IconButton icon={ListFilter} label={t("filter.title")} aria-expanded={opened} onClick={() => setOpened(!opened)} className={cn(filtered && "bg-accent-soft text-accent")} />
+      </div>
+      {opened && <Filters address={address} go={go} />}
+      {filtered && (
+        <Button variant="ghost" size="sm" className="mt-2 w-full" onClick={() => go(Object.fromEntries(FILTERS.map((name) => [name, undefined])))}>{t("filter.clear")}</Button>
+      )}
+    </search>
+  );
+}
+
+function Filters({ address, go }: { address: Address; go: Go }) {
+  const t = useMessages(messages);
+  const rungName = useRungName();
+  const viewer = useViewer();
+  const people = usePeople() ?? [];
+  const { mailboxes = [] } = useStatus();
+  const bound = (name: (typeof FILTERS)[number]) => ({
+    value: address[name] ?? "",
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => go({ [name]: target.value, conversation: undefined }),
+  });
+  return (
+    <div className="mt-3 grid grid-cols-2 gap-x-2 gap-y-3">
+      <Field label={t("filter.assignee")}>
+        <Select {...bound("assignee")}>
+          <option value="">{t("filter.anyone")}</option>
+          <option value="nobody">{t("filter.nobody")}</option>
+          {people.map(({ id, name }) => <option key={id} value={id}>{id === viewer.id ? t("filter.me") : name}</option>)}
+        </Select>
+      </Field>
+      <Field label={t("filter.rung")}>
+        <Select {...bound("rung")}>
+          <option value="">{t("filter.any")}</option>
+          {RUNGS.map((rung) => <option key={rung} value={rung}>{rungName(rung)}</option>)}
+        </Select>
+      </Field>
+      <Field label={t("filter.days")}>
+        <Select {...bound("days")}>
+          <option value="">{t("filter.any")}</option>
+          {[1, 7, 30, 365].map((days) => <option key={days} value={days}>{t("filter.within", { days })}</option>)}
+        </Select>
+      </Field>
+      <Field label={t("filter.mailbox")}>
+        <Select {...bound("mailboxId")}>
+          <option value="">{t("filter.any")}</option>
+          {mailboxes.map(({ id, address }) => <option key={id} value={id}>{address}</option>)}
+        </Select>
+      </Field>
+      <Field label={t("filter.category")}><Input {...bound("category")} /></Field>
+      <Field label={t("filter.address")}><Input type="email" {...bound("address")} /></Field>
+    </div>
+  );
+}

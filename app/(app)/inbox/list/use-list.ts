@@ -1,0 +1,43 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useCallback, useState } from "react";
+import { type InputOf, operationQuery, problemOf } from "@/app/_client/index.ts";
+import { MINUTE } from "@/lib/base/time.ts";
+import { LISTS } from "../../_shell/views.ts";
+import type { Address } from "../address.ts";
+import type { Row } from "../conversation.ts";
+
+const FIRST_ROWS = 30;
+const MORE_ROWS = 100;
+const MOST_ROWS = 2000;
+const NONE: Row[] = [];
+
+export type List = ReturnType<typeof useList>;
+
+/** The list grows by asking for more rows from the top, so that one request keeps all of it fresh. */
+export function useList({ place, conversation: _open, q, mailboxId, assignee, rung, category, days, address }: Address) {
+  const name = LISTS.find((known) => known === place) ?? (q ? "all" : "approval");
+  const wanted = { place: name === "all" ? undefined : name, q, mailboxId, assignee, rung, category, days, address } as InputOf<"listConversations">;
+  const key = JSON.stringify(wanted);
+  const [grown, grow] = useState({ key, limit: FIRST_ROWS });
+  const limit = grown.key === key ? grown.limit : FIRST_ROWS;
+  const { data, error, isPlaceholderData } = useQuery({
+    ...operationQuery("listConversations", { ...wanted, limit }, ["inbox"]),
+    placeholderData: keepPreviousData,
+    refetchInterval: MINUTE,
+    gcTime: 0,
+  });
+  const more = useCallback(() => grow({ key, limit: limit + MORE_ROWS }), [key, limit]);
+  const current = data !== undefined && !isPlaceholderData;
+  return {
+    name,
+    key,
+    rows: data?.items ?? NONE,
+    total: data?.total,
+    problem: error && problemOf(error),
+    /** False while the rows are still those of the list before. */
+    current,
+    more: current && data.next && limit < MOST_ROWS ? more : undefined,
+    /** There are more, but only a search or a filter reaches them. */
+    cut: Boolean(data?.next) && limit >= MOST_ROWS,
+  };
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { MailOpen } from "lucide-react";
+import { useCallback, useEffect, useRef } from "react";
+import { useHotkeys } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { cn, EmptyState } from "@/app/_ui/index.ts";
+import { KEYS } from "../_shell/shortcuts.tsx";
+import { useAddress } from "./address.ts";
+import { conversationQuery } from "./conversation.ts";
+import { ConversationPane } from "./conversation-pane.tsx";
+import { useDecisions } from "./decisions.tsx";
+import { ListPane } from "./list/list-pane.tsx";
+import { useList } from "./list/use-list.ts";
+import { messages } from "./messages.ts";
+
+/** Below this the list and the conversation take turns. */
+const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
+
+export default function Inbox() {
+  const t = useMessages(messages);
+  const [address, go] = useAddress();
+  const selected = address.conversation;
+  const list = useList(address);
+  const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
+  const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
+
+  // The open conversation can leave the list, as when a colleague decides it. Its neighbours stay the same.
+  const position = useRef(0);
+  const at = rows.findIndex(({ id }) => id === selected);
+  useEffect(() => {
+    if (at >= 0) position.current = at;
+  }, [at]);
+  const above = rows.slice(0, at >= 0 ? at : position.current).reverse();
+  const below = rows.slice(at >= 0 ? at + 1 : position.current);
+
+  function moveOn(from: string[]) {
+    go({ conversation: [...below, ...above].find(({ id }) => !from.includes(id))?.id });
+  }
+  const stepTo = (id: string | undefined) => (id ? () => go({ conversation: id }) : undefined);
+  const [next, previous] = [stepTo(selected ? below[0]?.id : rows[0]?.id), stepTo(above[0]?.id)];
+  useHotkeys({ [KEYS.next]: next, [KEYS.previous]: previous }, { repeat: [KEYS.next, KEYS.previous] });
+
+  const first = list.current && !selected ? rows[0]?.id : undefined;
+  useEffect(() => {
+    if (first && sideBySide()) go({ place: list.name, conversation: first });
+  }, [first, go, list.name]);
+
+  const nearEnd = at >= 0 && below.length < 10;
+  useEffect(() => {
+    if (nearEnd) list.more?.();
+  }, [nearEnd, list.more]);
+
+  const open = useCallback((conversation: string) => go({ place: list.name, conversation }, sideBySide() ? "replace" : "push"), [go, list.name]);
+
+  return (
+    <div className="flex h-full">
+      <ListPane list={{ ...list, rows }} address={address} go={go} onOpen={open} className={cn("md:w-72 md:shrink-0 md:border-r xl:w-80 max-md:grow", selected && "max-md:hidden")} />
+      {selected ? (
+        <ConversationPane key={selected} id={selected} decide={decide} go={go} placed={Boolean(address.place)} next={next} previous={previous} />
+      ) : (
+        list.current && rows.length === 0 && <EmptyState icon={MailOpen} title={t("nothingOpen")} description={t("keysHint")} className="grow max-md:hidden" />
+      )}
+      {[...below.slice(0, 2), ...above.slice(0, 1)].map(({ id }) => <Prefetch key={id} id={id} />)}
+    </div>
+  );
+}
+
+function Prefetch({ id }: { id: string }) {
+  useQuery({ ...conversationQuery(id), notifyOnChangeProps: [] });
+  return null;
+}

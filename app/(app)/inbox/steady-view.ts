@@ -1,0 +1,62 @@
+import { useState, useSyncExternalStore } from "react";
+import { useViewer } from "@/app/_client/index.ts";
+import { type Conversation, type Draft, openDrafts } from "./conversation.ts";
+import { editorFor } from "./draft/editor.ts";
+
+export type News = { type: "mail" | "other" } | { type: "edited" | "decided"; name: string };
+
+export type SteadyView = ReturnType<typeof useSteadyView>;
+
+/**
+ * Follows a conversation live, except for changes to what the person is about to decide.
+ * Those are announced as `news`, and shown only when the person asks.
+ */
+export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conversation | undefined>) {
+  const viewer = useViewer();
+  const begin = (conversation: Conversation, replaced?: Draft) => ({ conversation, editor: editorFor(conversation, viewer.id), replaced });
+  const [held, hold] = useState(() => begin(fresh));
+  const [busy, setBusy] = useState(false);
+  const { editor, conversation } = held;
+  const state = useSyncExternalStore(editor.subscribe, editor.state);
+
+  function show(latest: Conversation) {
+    editor.retire();
+    hold(begin(latest, editor.state().draft));
+  }
+
+  // While the person's own change is on its way, a difference may be nothing but that change.
+  const watching = !state.saving && !busy;
+  const news = !watching ? undefined : fresh.latestMessageId === editor.latestMessageId ? newsIn(fresh, conversation, state.draft) : ({ type: "mail" } as const);
+  const atStake = state.draft || state.dirty || conversation.run?.status === "asking" || news?.type === "mail";
+  if (news && !atStake) show(fresh);
+  else if (watching && !news && conversation !== fresh) hold({ ...held, conversation: fresh });
+
+  return {
+    ...held,
+    ...state,
+    news,
+    busy,
+    showLatest: () => show(fresh),
+    /** Shows the outcome of something that the person did and stays to see. */
+    async follow(action: Promise<unknown>) {
+      setBusy(true);
+      await action;
+      show((await refetch()) ?? fresh);
+      setBusy(false);
+    },
+  };
+}
+
+function newsIn(fresh: Conversation, shown: Conversation, draft: Draft | undefined): News | undefined {
+  const stored = fresh.drafts.find(({ id }) => id === draft?.id);
+  // A stored draft that is missing or older comes from an answer that left before the last save.
+  if (draft && stored && stored.revision >= draft.revision) {
+    if (stored.status !== draft.status && stored.decidedBy) return { type: "decided", name: stored.decidedBy.name };
+    if (stored.revision > draft.revision) return { type: "edited", name: stored.author.name };
+    if (stored.status !== draft.status) return { type: "other" };
+  }
+  if (!draft && openDrafts(fresh).length > 0) return { type: "other" };
+  if (fresh.messages.at(-1)?.id !== shown.messages.at(-1)?.id) return { type: "mail" };
+  if (shown.run?.status === "asking" && fresh.run?.turn !== shown.run.turn) return { type: "other" };
+  return undefined;
+}

@@ -1,0 +1,42 @@
+import { and, type Column, eq, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import type { Actor } from "../../auth/actor.ts";
+import { SortroomError } from "../../base/errors.ts";
+import { conversationById } from "../../db/rows.ts";
+import { type Conversation, conversations, PLACES, type Place, senderRules } from "../../db/schema/conversations.ts";
+import { type Call, requireVisible } from "../operation.ts";
+
+/** The lists of the inbox. Every conversation is in exactly one. */
+export const VIEWS = [...PLACES, "snoozed"] as const;
+export type View = (typeof VIEWS)[number];
+
+/** Only a decision can be put off. A failed send comes into view whatever was snoozed. */
+export const SNOOZABLE: Place[] = ["approval", "person"];
+
+export function inView(view: View): SQL | undefined {
+  const { place, snoozedUntil } = conversations;
+  if (view === "snoozed") return and(or(...SNOOZABLE.map((one) => eq(place, one))), gt(snoozedUntil, Date.now()));
+  return and(eq(place, view), SNOOZABLE.includes(view) ? or(isNull(snoozedUntil), lte(snoozedUntil, Date.now())) : undefined);
+}
+
+export function viewOf({ place, snoozedUntil }: Pick<Conversation, "place" | "snoozedUntil">): View {
+  return SNOOZABLE.includes(place) && (snoozedUntil ?? 0) > Date.now() ? "snoozed" : place;
+}
+
+/** An assistant is a model too, so it never sees the senders who are kept from models. */
+export function shownTo(actor: Actor, address: Column): SQL | undefined {
+  if (actor.kind !== "agent") return undefined;
+  return sql`${address} not in (select ${senderRules.address} from ${senderRules} where ${senderRules.noModel})`;
+}
+
+/** The conversation, if the caller may see it. */
+export async function visibleConversation(id: string, { store, actor }: Call): Promise<Conversation> {
+  const conversation = requireVisible(actor, await conversationById(store, id), "conversation");
+  if (actor.kind !== "agent") return conversation;
+  const [rule] = await store.db.select().from(senderRules).where(eq(senderRules.address, conversation.address));
+  if (!rule?.noModel) return conversation;
+  throw new SortroomError("forbidden", {
+    code: "sender-no-model",
+    message: "This sender's mail is never shown to a model.",
+    remedy: "Ask the person to read it in Sortroom.",
+  });
+}
