@@ -2,7 +2,7 @@
 
 import { ChevronDown } from "lucide-react";
 import { Switch as SwitchPrimitive } from "radix-ui";
-import { type ComponentProps, createContext, type ReactNode, useContext, useId } from "react";
+import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, useContext, useId } from "react";
 import { cn } from "./cn.ts";
 
 const FieldContext = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
@@ -46,10 +46,15 @@ export function Input({ className, ...props }: ComponentProps<"input">) {
   );
 }
 
-export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
-  return (
-    <textarea rows={4} {...useContext(FieldContext)} {...props} className={cn(CONTROL, "block py-1.5", className)} />
-  );
+/** With `submitOnEnter`, Enter submits its form and Shift+Enter starts a new line. */
+export function Textarea({ submitOnEnter, className, ...props }: ComponentProps<"textarea"> & { submitOnEnter?: boolean }) {
+  return <textarea rows={4} onKeyDown={submitOnEnter ? submit : undefined} {...useContext(FieldContext)} {...props} className={cn(CONTROL, "block py-1.5", className)} />;
+}
+
+function submit(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }
 
 /** The browser's own list, with `option` children. `className` sizes it. */

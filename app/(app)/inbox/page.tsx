@@ -36,6 +36,7 @@ export default function Inbox() {
   const below = rows.slice(at >= 0 ? at + 1 : position.current);
 
   function moveOn(from: string[]) {
+    if (!selected || !from.includes(selected)) return;
     go({ conversation: [...below, ...above].find(({ id }) => !from.includes(id))?.id });
   }
   const stepTo = (id: string | undefined) => (id ? () => go({ conversation: id }) : undefined);

@@ -1,0 +1,56 @@
+"use client";
+
+import { Ellipsis } from "lucide-react";
+import type { ComponentProps } from "react";
+import { type Command, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
+import { messages as inbox } from "../messages.ts";
+import type { SteadyView } from "../steady-view.ts";
+import { messages } from "./messages.ts";
+import type { Actions } from "./use-actions.ts";
+
+const BAR = "flex h-14 shrink-0 items-center gap-2 border-t px-3 md:px-6";
+
+/** It keeps its place and height whatever it says, so that nothing above it moves. */
+export function ActionBar({ view, actions }: { view: SteadyView; actions: Actions }) {
+  const t = useMessages(messages);
+  const common = useMessages(inbox);
+  const { can } = useViewer();
+  const { news, busy } = view;
+  if (news) {
+    return (
+      <div role="alert" className={cn(BAR, "justify-between bg-warning-soft")}>
+        <p className="line-clamp-2 font-medium text-sm text-warning">{common(`changed.${news.type}`, { name: "name" in news ? news.name : "" })}</p>
+        <Button shortcut={KEYS.latest} onClick={view.showLatest}>{common("changed.show")}</Button>
+      </div>
+    );
+  }
+  if (!can("approve")) return <p className={cn(BAR, "text-muted text-sm")}>{t("readOnly")}</p>;
+
+  const { approve, arrived, sendAgain, edit, reject, redo, close, reopen } = actions;
+  const main = approve ?? arrived ?? edit;
+  const second = sendAgain ?? reject ?? close ?? reopen;
+  const labelOf = (command: Command) => (command === close && command !== second ? t("close") : command.label);
+  const roomy = [edit, reject, redo, close].filter((command) => command && command !== main && command !== second);
+  return (
+    <fieldset disabled={busy} className={cn(BAR, "min-w-0")}>
+      <Action command={main} variant="primary" className="max-md:order-last max-md:grow" />
+      <Action command={second} />
+      {roomy.map((command) => command && <Action key={command.label} command={{ ...command, label: labelOf(command), icon: undefined }} variant="ghost" className="@max-[44rem]:hidden" />)}
+      <Menu side="top" align="start" onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()} trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}>
+        {actions.commands.filter((command) => command !== main && command !== second).map(({ label, icon, shortcut, run }) => (
+          <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>{label}</MenuItem>
+        ))}
+      </Menu>
+    </fieldset>
+  );
+}
+
+function Action({ command, ...look }: ComponentProps<typeof Button> & { command: Command | undefined }) {
+  if (!command) return null;
+  const { label, icon, shortcut, run } = command;
+  // The second click of a double click would land on the next conversation's button.
+  return <Button {...look} icon={icon} shortcut={shortcut} onClick={({ detail }) => detail <= 1 && run()}>{label}</Button>;
+}

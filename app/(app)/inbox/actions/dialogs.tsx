@@ -1,0 +1,93 @@
+"use client";
+
+import { Settings } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, Field, Input, Picker, Textarea } from "@/app/_ui/index.ts";
+import { DAY, HOUR } from "@/lib/base/time.ts";
+import type { Decide } from "../decisions.tsx";
+import { usePeople } from "../people.ts";
+import type { SteadyView } from "../steady-view.ts";
+import { Batch } from "./batch.tsx";
+import { messages } from "./messages.ts";
+import type { Actions } from "./use-actions.ts";
+
+export interface DialogProps {
+  view: SteadyView;
+  actions: Actions;
+  decide: Decide;
+}
+
+const DIALOGS = { redo: Redo, snooze: Snooze, assign: Assign, batch: Batch, snippet: Snippets, category: Assign };
+
+export function ActionDialogs(props: DialogProps) {
+  const Open = props.actions.dialog && DIALOGS[props.actions.dialog];
+  return Open && <Open {...props} />;
+}
+
+function Redo({ view, actions: { closeDialog } }: DialogProps) {
+  const t = useMessages(messages);
+  const redo = useAction("redoRun");
+  const { run } = view.conversation;
+  function submit(form: FormData) {
+    const note = String(form.get("note")).trim() || undefined;
+    // A note is for a model, so the flow goes back to the last step that used one.
+    const position = run?.trace.findLastIndex(({ rung }) => rung === "model" || rung === "agent") ?? -1;
+    closeDialog();
+    if (run) void view.follow(view.editor.flush().catch(() => {}).then(() => redo.run({ id: run.id, note, position: position < 0 ? 0 : position })));
+  }
+  return (
+    <Dialog open onOpenChange={closeDialog} title={t("redoDialog.title")} description={t("redoDialog.hint")} onSubmit={submit}
+      footer={<><Button onClick={closeDialog}>{t("cancel")}</Button><Button type="submit" variant="primary" shortcut="enter">{t("redo")}</Button></>}>
+      <Field label={t("redoDialog.note")}>
+        <Textarea name="note" rows={3} maxLength={4000} placeholder={t("redoDialog.example")} submitOnEnter />
+      </Field>
+    </Dialog>
+  );
+}
+
+function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { id } = view.conversation;
+  const [now] = useState(() => new Date());
+  const morningIn = (days: number) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, 8).getTime();
+  const times = { hour: now.getTime() + HOUR, tomorrow: morningIn(1), monday: morningIn((8 - now.getDay()) % 7 || 7), week: now.getTime() + 7 * DAY };
+  const snoozeUntil = (until: number) =>
+    decide({
+      ids: [id],
+      label: t("done.snoozed", { when: format.dateTime(until) }),
+      act: () => call("snoozeConversation", { id, until }).then(() => () => call("snoozeConversation", { id, until: null })),
+    });
+  const choices = (["hour", "tomorrow", "monday", "week"] as const).map((name) => ({ label: t(`snoozeDialog.${name}`), hint: format.dateTime(times[name]), run: () => snoozeUntil(times[name]) }));
+  return (
+    <Picker title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
+      <form className="flex items-end gap-2" action={(form) => void snoozeUntil(new Date(String(form.get("until"))).getTime())}>
+        <Field label={t("snoozeDialog.custom")} className="grow"><Input name="until" type="datetime-local" required /></Field>
+        <Button type="submit">{t("snooze")}</Button>
+      </form>
+    </Picker>
+  );
+}
+
+function Assign({ view, actions: { closeDialog } }: DialogProps) {
+  const t = useMessages(messages);
+  const viewer = useViewer();
+  const assign = useAction("assignConversation");
+  const { id, mailboxId, assigneeId: current } = view.conversation;
+  const choice = (assigneeId: string | null, label: string) => ({ label, hint: assigneeId === viewer.id ? t("assignDialog.me") : undefined, current: assigneeId === current, run: () => assign.run({ id, assigneeId }) });
+  const people = usePeople()?.filter(({ mailboxIds }) => mailboxIds?.includes(mailboxId) ?? true).sort((a, b) => Number(b.id === viewer.id) - Number(a.id === viewer.id));
+  const choices = people && [...people.map((person) => choice(person.id, person.name)), choice(null, t("assignDialog.nobody"))];
+  return <Picker title={t("assignDialog.title")} choices={choices} onClose={closeDialog} />;
+}
+
+function Snippets({ actions: { closeDialog, insert } }: DialogProps) {
+  const t = useMessages(messages);
+  const router = useRouter();
+  const { data } = useOperation("listSnippets", {});
+  const manage = { label: t("snippetDialog.manage"), icon: Settings, run: () => router.push("/settings/snippets") };
+  const choices = data && [...data.items.map(({ name, text }) => ({ label: name, hint: text, run: () => insert(text) })), manage];
+  return <Picker title={t("snippet")} choices={choices} onClose={closeDialog} />;
+}

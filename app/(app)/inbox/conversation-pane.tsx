@@ -1,0 +1,98 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { problemOf } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { ActionBar } from "./actions/action-bar.tsx";
+import { ActionDialogs } from "./actions/dialogs.tsx";
+import { useActions } from "./actions/use-actions.ts";
+import type { Go } from "./address.ts";
+import { Correspondent } from "./context/correspondent.tsx";
+import { Notes } from "./context/notes.tsx";
+import { Presence } from "./context/presence.tsx";
+import { Why } from "./context/why.tsx";
+import { type Conversation, conversationQuery } from "./conversation.ts";
+import type { Decide } from "./decisions.tsx";
+import { Standing } from "./draft/standing.tsx";
+import { messages } from "./messages.ts";
+import { useSteadyView } from "./steady-view.ts";
+import { Thread } from "./thread/thread.tsx";
+
+const EARLIER_MAILS = 100;
+
+interface PaneProps {
+  id: string;
+  /** False when a link named the conversation alone, so the list has yet to follow it. */
+  placed: boolean;
+  go: Go;
+  decide: Decide;
+  next?(): void;
+  previous?(): void;
+}
+
+export function ConversationPane({ id, placed, go, decide, next, previous }: PaneProps) {
+  const t = useMessages(messages);
+  const [mails, setMails] = useState<number>();
+  const { data, error, refetch } = useQuery({ ...conversationQuery(id, mails), placeholderData: (before) => before });
+  const place = placed ? undefined : data?.view;
+  useEffect(() => {
+    if (place) go({ place });
+  }, [place, go]);
+
+  return (
+    <section aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
+      <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-6">
+        <IconButton icon={ArrowLeft} label={t("back")} onClick={() => go({ conversation: undefined })} className="md:hidden" />
+        <h2 title={data?.subject} className="wrap-anywhere line-clamp-1 grow font-semibold">{data && (data.subject || t("noSubject"))}</h2>
+        {data && <Presence id={id} />}
+        <IconButton icon={ChevronUp} label={t("previous")} disabled={!previous} onClick={previous} />
+        <IconButton icon={ChevronDown} label={t("next")} disabled={!next} onClick={next} />
+      </div>
+      {data ? (
+        <Reading fresh={data} refetch={async () => (await refetch()).data} decide={decide} go={go} onEarlier={() => setMails(data.messages.length + EARLIER_MAILS)} />
+      ) : error ? (
+        <ProblemNote problem={problemOf(error)} className="m-6" />
+      ) : (
+        <Loading />
+      )}
+    </section>
+  );
+}
+
+interface ReadingProps extends Pick<PaneProps, "decide" | "go"> {
+  fresh: Conversation;
+  refetch(): Promise<Conversation | undefined>;
+  onEarlier(): void;
+}
+
+function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
+  const t = useMessages(messages);
+  const view = useSteadyView(fresh, refetch);
+  const { conversation } = view;
+  const text = useRef<HTMLTextAreaElement>(null);
+  const actions = useActions(view, decide, text);
+  // Notes and context come after the draft or beside it, so that a colleague's note never moves it.
+  return (
+    <>
+      <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[52rem]:grid-cols-[minmax(0,1fr)_17rem] grid-rows-[1fr_auto] @min-[52rem]:grid-rows-1 overflow-y-auto @min-[52rem]:overflow-y-hidden">
+        <div className="relative @min-[52rem]:overflow-y-auto">
+          <div className="mx-auto flex max-w-3xl flex-col gap-4 p-4 md:px-6 md:py-5">
+            {conversation.sample && <Note icon={FlaskConical} title={t("sampleHint")} className="border border-line-strong border-dashed bg-transparent py-1.5" />}
+            <Thread view={view} onEarlier={onEarlier} />
+            <Standing view={view} actions={actions} text={text} />
+            <Notes conversation={conversation} />
+          </div>
+        </div>
+        <div className="relative divide-y @min-[52rem]:overflow-y-auto border-t @min-[52rem]:border-t-0 @min-[52rem]:border-l bg-canvas/50 text-sm *:p-4">
+          <Why conversation={conversation} actions={actions} />
+          <Correspondent conversation={conversation} actions={actions} go={go} />
+        </div>
+      </div>
+      <ActionBar view={view} actions={actions} />
+      <ActionDialogs view={view} actions={actions} decide={decide} />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import { useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { cn, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import type { Draft } from "../conversation.ts";
+import { Cautions, Difference, Grounds } from "./draft-notes.tsx";
+import { mayEdit } from "./editable.ts";
+import { Envelope } from "./envelope.tsx";
+import { MarkedTextarea } from "./marked-textarea.tsx";
+import { messages } from "./messages.ts";
+import type { DraftProps } from "./standing.tsx";
+import { Tools } from "./tools.tsx";
+
+export function DraftCard({ view, actions, text }: DraftProps) {
+  const t = useMessages(messages);
+  const { conversation, draft, content, editor, dirty, problem } = view;
+  const editable = useViewer().can("draft") && mayEdit(view);
+  const kind = draft?.kind ?? "reply";
+  const title = draft && (draft.runId || draft.author.kind !== "person") ? t(`kind.${kind}`) : t("yours");
+  const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
+  return (
+    <>
+      <ProblemNote tone={draft?.status === "pending" ? "warning" : "danger"} problem={draft?.problem} />
+      <section aria-label={title} className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20">
+        <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
+          <h3 className="font-semibold">{title}</h3>
+          {draft?.runId && <RungBadge rung={draft.rung} />}
+          {draft && <Authorship draft={draft} />}
+          <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
+        </div>
+        <Envelope view={view} editable={editable} />
+        <MarkedTextarea
+          ref={text}
+          aria-label={t("text")}
+          placeholder={editable ? t("placeholder") : undefined}
+          value={content.text}
+          marks={draft?.notes.warnings?.flatMap(({ quote }) => quote || []) ?? []}
+          readOnly={!editable}
+          autoFocus={!draft && !dirty}
+          onChange={({ target }) => editor.change({ text: target.value })}
+          onKeyDown={({ key, currentTarget }) => {
+            if (key !== "Escape") return;
+            currentTarget.blur();
+            if (!draft && !dirty) editor.write(false);
+          }}
+          className={kind === "webhook" ? "font-mono text-xs" : undefined}
+        />
+        {kind !== "webhook" && conversation.signature && <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{conversation.signature}</p>}
+        {kind === "forward" && <p className="px-4 pb-3 text-muted text-xs">{t("forwardCarries")}</p>}
+        <Tools view={view} actions={actions} editable={editable} />
+        <Cautions view={view} />
+      </section>
+      {!view.news && <ProblemNote problem={problem}> {t("keptHere")}</ProblemNote>}
+      <Difference view={view} />
+      {draft && <Grounds notes={draft.notes} />}
+    </>
+  );
+}
+
+function Authorship({ draft: { author, origins, runId } }: { draft: Draft }) {
+  const t = useMessages(messages);
+  const byFlow = runId && (origins.includes("model") ? t("origin.model") : t("origin.template"));
+  const byHand = author.kind !== "flow" && t(`origin.${author.kind === "agent" ? "assistant" : author.kind}`, { name: author.name });
+  // Once a program has saved it, the origins no longer tell what the flow wrote.
+  const parts = author.kind === "agent" || author.kind === "token" ? [byHand] : [byFlow, byHand];
+  return <span className="text-muted">{parts.filter(Boolean).join(" · ")}</span>;
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { AlarmClock, Ban, Hourglass, UserRound } from "lucide-react";
+import type { RefObject } from "react";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
+import type { Actions } from "../actions/use-actions.ts";
+import type { SteadyView } from "../steady-view.ts";
+import { DraftCard } from "./draft-card.tsx";
+import { mayEdit } from "./editable.ts";
+import { messages } from "./messages.ts";
+
+export interface DraftProps {
+  view: SteadyView;
+  actions: Actions;
+  text: RefObject<HTMLTextAreaElement | null>;
+}
+
+/** Where the conversation stands, and what there is to decide. */
+export function Standing(props: DraftProps) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { conversation, draft, writing, leftover, editor } = props.view;
+  const { run, problem, handOver } = conversation;
+  const halt = run?.status === "working" || run?.status === "waiting" ? run.halt : undefined;
+  return (
+    <>
+      <ProblemNote problem={problem} />
+      {!draft && handOver?.code !== problem?.code && <ProblemNote tone="person" icon={UserRound} problem={handOver} />}
+      {halt?.type === "work" && (halt.retry ? (
+        <ProblemNote tone="warning" problem={halt.retry.problem}> {t("retrying", { when: format.ago(halt.retry.at) })}</ProblemNote>
+      ) : (
+        <Note icon={Hourglass} title={t("working")} />
+      ))}
+      {halt?.type === "wait" && <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />}
+      {(draft || writing) && <DraftCard {...props} />}
+      {leftover && (
+        <Note tone="warning" title={t("leftover")} actions={
+          <>
+            {mayEdit(props.view) && <Button size="sm" onClick={() => { editor.change({ ...leftover, subject: leftover.subject ?? draft?.subject }); editor.dropLeftover(); }}>{t("useLeftover")}</Button>}
+            <Button size="sm" onClick={editor.dropLeftover}>{t("dropLeftover")}</Button>
+          </>
+        }>
+          <p className="whitespace-pre-wrap">{leftover.text}</p>
+        </Note>
+      )}
+      {conversation.view === "snoozed" && <Note icon={AlarmClock} title={t("snoozed", { when: format.dateTime(conversation.snoozedUntil ?? 0) })} />}
+      {conversation.sender.blocked && <Note icon={Ban} title={t("blocked")} />}
+    </>
+  );
+}

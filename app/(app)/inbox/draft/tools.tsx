@@ -1,0 +1,50 @@
+"use client";
+
+import { Paperclip, TextQuote, X } from "lucide-react";
+import { useRef, useState } from "react";
+import { downloadUrl } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { IconButton, useProblemToast } from "@/app/_ui/index.ts";
+import { FileChip } from "../file-chip.tsx";
+import { messages } from "./messages.ts";
+import type { DraftProps } from "./standing.tsx";
+
+/** The draft's files, and the buttons that add a file or a snippet. */
+export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { editable: boolean }) {
+  const t = useMessages(messages);
+  const showProblem = useProblemToast();
+  const { conversation, draft, content, editor } = view;
+  const chooser = useRef<HTMLInputElement>(null);
+  const [uploaded, setUploaded] = useState<typeof conversation.files>([]);
+  const known = [...conversation.files, ...uploaded];
+
+  async function attach(file: File) {
+    const stored = await editor.attach(file);
+    setUploaded((before) => [...before, stored]);
+  }
+
+  return (
+    <div className="flex flex-wrap items-center gap-1.5 px-2.5 pb-2 empty:hidden">
+      {editable && (
+        <>
+          <IconButton size="sm" icon={Paperclip} label={t("attach")} pending={view.uploads > 0} onClick={() => chooser.current?.click()} />
+          <IconButton size="sm" icon={TextQuote} label={t("snippet")} onClick={actions.snippet?.run} />
+          <input ref={chooser} type="file" multiple hidden onChange={({ target }) => {
+            for (const file of target.files ?? []) attach(file).catch(showProblem);
+            target.value = "";
+          }} />
+        </>
+      )}
+      {content.attachments.map((fileId) => {
+        const { name, size } = known.find(({ id }) => id === fileId) ?? { name: "…", size: 0 };
+        const href = draft?.attachments.includes(fileId) ? downloadUrl("getDraftAttachment", { id: draft.id, fileId }) : undefined;
+        const detach = () => editor.change({ attachments: content.attachments.filter((id) => id !== fileId) });
+        return (
+          <FileChip key={fileId} name={name} size={size} href={href}>
+            {editable && <IconButton size="sm" icon={X} label={t("detach", { name })} onClick={detach} />}
+          </FileChip>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+"use client";
+
+import { ImageOff } from "lucide-react";
+import { type SyntheticEvent, useState } from "react";
+import { useOperation } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+/** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */
+const SANDBOX = "allow-same-origin allow-popups allow-popups-to-escape-sandbox";
+const STYLE = "html{overflow:auto}body{margin:16px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}";
+
+/** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
+export function MailFrame({ id }: { id: string }) {
+  const t = useMessages(messages);
+  const [remoteImages, setRemoteImages] = useState(false);
+  const { data, problem, loading } = useOperation("getMessageHtml", { id, remoteImages });
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:${remoteImages ? " https: http:" : ""}`;
+  return (
+    <>
+      <ProblemNote problem={problem} />
+      {loading && <Loading />}
+      {data && data.blockedImages > 0 && (
+        <Note icon={ImageOff} actions={<Button size="sm" onClick={() => setRemoteImages(true)}>{t("showImages")}</Button>}>
+          {t("images", { count: data.blockedImages })}
+        </Note>
+      )}
+      {data && (
+        <iframe title={t("frame")} sandbox={SANDBOX} referrerPolicy="no-referrer" onLoad={fit}
+          srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}</style>${data.html}`}
+          className="scheme-light box-content h-40 w-[calc(100%-2px)] rounded-lg border bg-white" />
+      )}
+    </>
+  );
+}
+
+function fit({ currentTarget: frame }: SyntheticEvent<HTMLIFrameElement>) {
+  const inside = frame.contentDocument;
+  if (!inside) return;
+  frame.style.height = `${inside.documentElement.scrollHeight}px`;
+  // A click in the mail moves the focus there, and the inbox's keys should go on working.
+  inside.addEventListener("keydown", (event) => {
+    if (!window.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  });
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { Paperclip } from "lucide-react";
+import { type ComponentProps, memo, useState } from "react";
+import { downloadUrl } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Avatar, Badge, cn } from "@/app/_ui/index.ts";
+import type { Message } from "../conversation.ts";
+import { FileChip } from "../file-chip.tsx";
+import { messages as inbox } from "../messages.ts";
+import { MailFrame } from "./mail-frame.tsx";
+import { messages } from "./messages.ts";
+import { PlainText } from "./plain-text.tsx";
+
+const SMALL_LINK = "rounded py-1 hover:text-ink aria-pressed:font-medium aria-pressed:text-accent";
+
+export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfolded: boolean }) {
+  const t = useMessages(messages);
+  const common = useMessages(inbox);
+  const format = useFormat();
+  const [chosen, setChosen] = useState<boolean>();
+  const open = chosen ?? unfolded;
+  const ours = mail.direction === "out";
+  const name = mail.from?.name || mail.from?.address || common("noSender");
+  const listed = (people: Message["to"]) => ({ addresses: people.slice(0, 20).map(({ address }) => address).join(", ") + (people.length > 20 ? "…" : "") });
+  return (
+    <article>
+      <button type="button" aria-expanded={open} onClick={() => setChosen(!open)} className="flex w-full items-center gap-2.5 rounded text-left text-sm">
+        <Avatar name={name} className={cn("size-7 text-[11px]", ours && "bg-accent-soft text-accent")} />
+        <span className="min-w-0 grow">
+          <span className={cn("block", open ? "wrap-anywhere" : "truncate")}>
+            <bdi className="mr-1 font-semibold">{name}</bdi>{" "}
+            <bdi className="text-muted">{open ? mail.from?.name && mail.from.address : mail.newText.slice(0, 200)}</bdi>
+          </span>
+          {open && (
+            <span className="wrap-anywhere block text-muted text-xs">
+              {[mail.to.length > 0 && t("to", listed(mail.to)), mail.cc.length > 0 && t("cc", listed(mail.cc))].filter(Boolean).join(" · ")}
+            </span>
+          )}
+        </span>
+        {!open && mail.attachments.length > 0 && <Paperclip aria-hidden className="size-3.5 shrink-0 text-muted" />}
+        <span title={format.dateTime(mail.receivedAt)} className="shrink-0 text-muted text-xs tabular-nums">{format.when(mail.receivedAt)}</span>
+      </button>
+      {open && <Body mail={mail} />}
+    </article>
+  );
+});
+
+function Body({ mail }: { mail: Message }) {
+  const t = useMessages(messages);
+  const robot = mail.direction === "in" && mail.automated;
+  // A person's mail reads best as the text that the flow read; a newsletter, as it was laid out.
+  const [formatted, setFormatted] = useState(Boolean(mail.hasHtml && robot));
+  const [quoted, setQuoted] = useState(false);
+  const hasQuote = mail.newText.trim() !== "" && mail.newText.trim() !== mail.text.trim();
+  const attachments = mail.attachments.map((file, position) => ({ ...file, href: downloadUrl("getAttachment", { id: mail.id, position }) }));
+  return (
+    <div className="mt-2.5 flex flex-col gap-2 md:pl-[2.375rem]">
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {mail.dmarc === "fail" && <Badge tone="danger" title={t("dmarcHint")}>{t("dmarc")}</Badge>}
+        {robot && <Badge>{t(`automated.${robot}`)}</Badge>}
+      </div>
+      {formatted ? <MailFrame id={mail.id} /> : <PlainText text={hasQuote && !quoted ? mail.newText : mail.text} whole={quoted} />}
+      {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {attachments.map((file) => <FileChip key={file.href} {...file} />)}
+      </div>
+      <div className="flex flex-wrap gap-x-4 text-muted text-xs">
+        {hasQuote && !formatted && <Toggle aria-pressed={quoted} onClick={() => setQuoted(!quoted)}>{t("quoted")}</Toggle>}
+        {mail.hasHtml && <Toggle aria-pressed={formatted} onClick={() => setFormatted(!formatted)}>{t("formatted")}</Toggle>}
+        <a download href={downloadUrl("getMessageSource", { id: mail.id })} className={SMALL_LINK}>{t("source")}</a>
+      </div>
+    </div>
+  );
+}
+
+function Toggle(props: ComponentProps<"button">) {
+  return <button type="button" {...props} className={SMALL_LINK} />;
+}

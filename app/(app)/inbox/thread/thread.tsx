@@ -1,0 +1,31 @@
+"use client";
+
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button } from "@/app/_ui/index.ts";
+import type { SteadyView } from "../steady-view.ts";
+import { Mail } from "./mail.tsx";
+import { messages } from "./messages.ts";
+import { PastDraft } from "./past-draft.tsx";
+
+/** The mails, and what became of earlier drafts, oldest first. Only what waits for an answer starts unfolded. */
+export function Thread({ view, onEarlier }: { view: SteadyView; onEarlier(): void }) {
+  const t = useMessages(messages);
+  const { conversation } = view;
+  const { messages: mails, earlierMessages, unanswered, latestMessageId } = conversation;
+  const unfolded = [...unanswered, latestMessageId, mails.at(-1)?.id];
+  const since = earlierMessages > 0 ? (mails[0]?.receivedAt ?? 0) : 0;
+  const entries = [
+    ...mails.map((mail) => ({ at: mail.receivedAt, id: mail.id, node: <Mail mail={mail} unfolded={unfolded.includes(mail.id)} /> })),
+    ...conversation.drafts
+      .filter(({ id, createdAt }) => id !== view.draft?.id && createdAt >= since)
+      .map((draft) => ({ at: draft.sentAt ?? draft.createdAt, id: draft.id, node: <PastDraft draft={draft} view={view} /> })),
+  ].sort((a, b) => a.at - b.at);
+  return (
+    <ol className="flex flex-col gap-3">
+      {earlierMessages > 0 && (
+        <li><Button variant="ghost" size="sm" onClick={onEarlier} className="w-full">{t("earlier", { count: earlierMessages })}</Button></li>
+      )}
+      {entries.map(({ id, node }) => <li key={id}>{node}</li>)}
+    </ol>
+  );
+}
