@@ -1,6 +1,6 @@
 export { call, downloadUrl, type InputOf, type OperationName, type OutputOf, problemOf, toBase64 } from "./call.ts";
+export { type Command, useCommands } from "./commands.ts";
 export { type Hotkeys, useHotkeys } from "./hotkeys.ts";
 export { operationQuery, useAction, useOperation } from "./operations.ts";
 export { usePreferences } from "./preferences.tsx";
 export { useViewer, ViewerProvider } from "./viewer.tsx";
-export { type Command, useCommands } from "./commands.ts";

@@ -47,8 +47,20 @@ export function Input({ className, ...props }: ComponentProps<"input">) {
 }
 
 /** With `submitOnEnter`, Enter submits its form and Shift+Enter starts a new line. */
-export function Textarea({ submitOnEnter, className, ...props }: ComponentProps<"textarea"> & { submitOnEnter?: boolean }) {
-  return <textarea rows={4} onKeyDown={submitOnEnter ? submit : undefined} {...useContext(FieldContext)} {...props} className={cn(CONTROL, "block py-1.5", className)} />;
+export function Textarea({
+  submitOnEnter,
+  className,
+  ...props
+}: ComponentProps<"textarea"> & { submitOnEnter?: boolean }) {
+  return (
+    <textarea
+      rows={4}
+      onKeyDown={submitOnEnter ? submit : undefined}
+      {...useContext(FieldContext)}
+      {...props}
+      className={cn(CONTROL, "block py-1.5", className)}
+    />
+  );
 }
 
 function submit(event: KeyboardEvent<HTMLTextAreaElement>) {

@@ -31,16 +31,35 @@ export function Picker({ title, choices, fromWords, onClose, children }: PickerP
   const t = useMessages(messages);
   const [typed, setTyped] = useState("");
   const wanted = wordsOf(typed);
-  const matching = (choices ?? []).filter(({ label }) => wanted.every((word) => wordsOf(label).some((own) => own.startsWith(word))));
-  const shown = [...matching, ...(fromWords && wanted.length > 0 ? [fromWords(typed.trim())] : [])].map((choice, at) => ({ ...choice, value: `${at} ${choice.label}` }));
+  const matching = (choices ?? []).filter(({ label }) =>
+    wanted.every((word) => wordsOf(label).some((own) => own.startsWith(word))),
+  );
+  const shown = [...matching, ...(fromWords && wanted.length > 0 ? [fromWords(typed.trim())] : [])].map(
+    (choice, at) => ({ ...choice, value: `${at} ${choice.label}` }),
+  );
   return (
     <Dialog bare open title={title} onOpenChange={onClose}>
       <List label={title} shouldFilter={false} loop vimBindings={false} className="flex min-h-0 flex-col">
-        <List.Input value={typed} onValueChange={setTyped} placeholder={title} className="h-12 shrink-0 border-b bg-transparent px-4 text-lg outline-none" />
-        {choices && shown.length === 0 && <p className="px-4 pt-6 pb-3 text-center text-muted text-sm">{t("noMatch")}</p>}
+        <List.Input
+          value={typed}
+          onValueChange={setTyped}
+          placeholder={title}
+          className="h-12 shrink-0 border-b bg-transparent px-4 text-lg outline-none"
+        />
+        {choices && shown.length === 0 && (
+          <p className="px-4 pt-6 pb-3 text-center text-muted text-sm">{t("noMatch")}</p>
+        )}
         <List.List label={title} className="max-h-96 scroll-py-1.5 overflow-y-auto p-1.5">
           {shown.map(({ value, label, hint, icon: Icon, shortcut, current, run }) => (
-            <List.Item key={value} value={value} onSelect={() => { onClose(); run(); }} className="flex h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 pointer-coarse:h-11 data-[selected=true]:bg-ink/7">
+            <List.Item
+              key={value}
+              value={value}
+              onSelect={() => {
+                onClose();
+                run();
+              }}
+              className="flex h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 pointer-coarse:h-11 data-[selected=true]:bg-ink/7"
+            >
               {Icon && <Icon aria-hidden className="size-4 shrink-0 text-muted" />}
               <span className="max-w-full shrink-0 truncate">{label}</span>
               <span className="grow truncate text-muted text-sm">{hint}</span>

@@ -442,6 +442,29 @@ CREATE TABLE "settings" (
 	"value" text
 );
 --> statement-breakpoint
+CREATE TABLE "internal_notes" (
+	"id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"author" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "presence" (
+	"user_id" text NOT NULL,
+	"tab" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"expires_at" bigint NOT NULL,
+	CONSTRAINT "presence_user_id_tab_pk" PRIMARY KEY("user_id","tab")
+);
+--> statement-breakpoint
+CREATE TABLE "snippets" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
 CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
@@ -470,4 +493,5 @@ CREATE INDEX "mailbox_tasks_mailbox" ON "mailbox_tasks" USING btree ("mailbox_id
 CREATE INDEX "runs_conversation" ON "runs" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "runs_flow" ON "runs" USING btree ("flow_id","created_at");--> statement-breakpoint
 CREATE INDEX "audit_log_at" ON "audit_log" USING btree ("at","id");--> statement-breakpoint
-CREATE INDEX "jobs_due" ON "jobs" USING btree ("lane","due_at");
+CREATE INDEX "jobs_due" ON "jobs" USING btree ("lane","due_at");--> statement-breakpoint
+CREATE INDEX "internal_notes_conversation" ON "internal_notes" USING btree ("conversation_id");

@@ -470,3 +470,27 @@ CREATE TABLE `settings` (
 	`key` text PRIMARY KEY NOT NULL,
 	`value` text
 );
+--> statement-breakpoint
+CREATE TABLE `internal_notes` (
+	`id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `internal_notes_conversation` ON `internal_notes` (`conversation_id`);--> statement-breakpoint
+CREATE TABLE `presence` (
+	`user_id` text NOT NULL,
+	`tab` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	PRIMARY KEY(`user_id`, `tab`)
+);
+--> statement-breakpoint
+CREATE TABLE `snippets` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`text` text NOT NULL
+);

@@ -20,16 +20,44 @@ export function Banners() {
   return (
     <div className="max-h-[35dvh] shrink-0 overflow-y-auto">
       <ProblemNote problem={problem} className={BANNER} />
-      {mailboxes.map(({ id, address, lastSyncAt, problem }) => problem && (
-        <Note key={id} tone="danger" className={BANNER}
-          title={lastSyncAt ? t("health.since", { address, ago: format.ago(lastSyncAt) }) : t("health.never", { address })}
-          actions={can("admin") && <LinkButton size="sm" href="/settings/mailboxes">{t("health.fix")}</LinkButton>}>
-          {say(problem).message} {say(problem).remedy}
-        </Note>
-      ))}
+      {mailboxes.map(
+        ({ id, address, lastSyncAt, problem }) =>
+          problem && (
+            <Note
+              key={id}
+              tone="danger"
+              className={BANNER}
+              title={
+                lastSyncAt
+                  ? t("health.since", { address, ago: format.ago(lastSyncAt) })
+                  : t("health.never", { address })
+              }
+              actions={
+                can("admin") && (
+                  <LinkButton size="sm" href="/settings/mailboxes">
+                    {t("health.fix")}
+                  </LinkButton>
+                )
+              }
+            >
+              {say(problem).message} {say(problem).remedy}
+            </Note>
+          ),
+      )}
       {sendingPaused && (
-        <Note tone="warning" icon={CirclePause} className={BANNER} title={t("sending.banner")}
-          actions={can("approve") && <Button size="sm" pending={setPaused.pending} onClick={() => setPaused.run({ paused: false })}>{t("sending.resume")}</Button>} />
+        <Note
+          tone="warning"
+          icon={CirclePause}
+          className={BANNER}
+          title={t("sending.banner")}
+          actions={
+            can("approve") && (
+              <Button size="sm" pending={setPaused.pending} onClick={() => setPaused.run({ paused: false })}>
+                {t("sending.resume")}
+              </Button>
+            )
+          }
+        />
       )}
     </div>
   );

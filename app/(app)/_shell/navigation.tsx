@@ -4,7 +4,18 @@ import { ChevronsUpDown, Keyboard, LogOut, Search, Settings } from "lucide-react
 import { usePathname, useSearchParams } from "next/navigation";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Avatar, cn, Kbd, Logo, Menu, MenuItem, MenuLabel, MenuSeparator, PreferenceChoices, Switch } from "@/app/_ui/index.ts";
+import {
+  Avatar,
+  cn,
+  Kbd,
+  Logo,
+  Menu,
+  MenuItem,
+  MenuLabel,
+  MenuSeparator,
+  PreferenceChoices,
+  Switch,
+} from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import { NAV_ROW, NavLink } from "./nav-link.tsx";
 import { useScreens } from "./screens.ts";
@@ -29,9 +40,18 @@ export function Navigation({ show }: { show(overlay?: Overlay): void }) {
       <Places onLeave={leave} />
       <hr className="m-2" />
       {main.map(({ href, icon, label }) => (
-        <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={leave}>{label}</NavLink>
+        <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={leave}>
+          {label}
+        </NavLink>
       ))}
-      <NavLink href={settings[0]?.href ?? "/settings"} icon={Settings} current={path.startsWith("/settings")} onClick={leave}>{t("settings")}</NavLink>
+      <NavLink
+        href={settings[0]?.href ?? "/settings"}
+        icon={Settings}
+        current={path.startsWith("/settings")}
+        onClick={leave}
+      >
+        {t("settings")}
+      </NavLink>
       <div className="min-h-4 grow" />
       <SendingSwitch />
       <ViewerMenu onShowKeys={() => show("keys")} />
@@ -47,14 +67,30 @@ function Places({ onLeave }: { onLeave(): void }) {
   const inInbox = usePathname() === "/inbox";
   const current = useSearchParams().get("place") ?? "approval";
   return LISTS.map((place) => (
-    <NavLink key={place} href={inboxUrl({ place })} prefetch={!inInbox && place === "approval"} icon={VIEW_ICONS[place]} current={inInbox && place === current} onClick={onLeave}
+    <NavLink
+      key={place}
+      href={inboxUrl({ place })}
+      prefetch={!inInbox && place === "approval"}
+      icon={VIEW_ICONS[place]}
+      current={inInbox && place === current}
+      onClick={onLeave}
       onNavigate={(event) => {
         if (!inInbox) return;
         event.preventDefault();
         openInbox({ place });
-      }}>
+      }}
+    >
       <span className="grow truncate">{t(`view.${place}`)}</span>
-      {Boolean(counts[place]) && <span className={cn("text-xs tabular-nums", place === "problem" && "rounded bg-danger-soft px-1.5 text-danger -mr-1.5")}>{format.number(counts[place] ?? 0)}</span>}
+      {Boolean(counts[place]) && (
+        <span
+          className={cn(
+            "text-xs tabular-nums",
+            place === "problem" && "rounded bg-danger-soft px-1.5 text-danger -mr-1.5",
+          )}
+        >
+          {format.number(counts[place] ?? 0)}
+        </span>
+      )}
     </NavLink>
   ));
 }
@@ -92,8 +128,12 @@ function ViewerMenu({ onShowKeys }: { onShowKeys(): void }) {
       <MenuSeparator />
       <PreferenceChoices />
       <MenuSeparator />
-      <MenuItem icon={Keyboard} shortcut="?" onSelect={onShowKeys}>{t("keys.title")}</MenuItem>
-      <MenuItem icon={LogOut} onSelect={signOut}>{t("signOut")}</MenuItem>
+      <MenuItem icon={Keyboard} shortcut="?" onSelect={onShowKeys}>
+        {t("keys.title")}
+      </MenuItem>
+      <MenuItem icon={LogOut} onSelect={signOut}>
+        {t("signOut")}
+      </MenuItem>
     </Menu>
   );
 }

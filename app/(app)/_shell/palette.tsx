@@ -22,7 +22,9 @@ export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys()
   // Taken once, so that a command acts on what was on screen when the palette opened.
   const [here] = useState(offeredCommands);
 
-  const goTo = (hint: string) => ({ href, ...screen }: Screen): Choice => ({ ...screen, hint, run: () => router.push(href) });
+  const goTo =
+    (hint: string) =>
+    ({ href, ...screen }: Screen): Choice => ({ ...screen, hint, run: () => router.push(href) });
   const pause: Choice = {
     label: sendingPaused ? t("sending.resume") : t("palette.pause"),
     icon: sendingPaused ? CirclePlay : CirclePause,
@@ -30,12 +32,22 @@ export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys()
   };
   const choices: Choice[] = [
     ...here,
-    ...LISTS.map((place, at) => ({ label: t(`view.${place}`), hint: t("inbox"), icon: VIEW_ICONS[place], shortcut: `${at + 1}`, run: () => openInbox({ place }) })),
+    ...LISTS.map((place, at) => ({
+      label: t(`view.${place}`),
+      hint: t("inbox"),
+      icon: VIEW_ICONS[place],
+      shortcut: `${at + 1}`,
+      run: () => openInbox({ place }),
+    })),
     ...main.map(goTo(t("palette.go"))),
     ...settings.map(goTo(t("settings"))),
     ...(can("approve") ? [pause] : []),
     { label: t("keys.title"), icon: Keyboard, shortcut: "?", run: onShowKeys },
   ];
-  const search = (words: string) => ({ label: t("palette.search", { words }), icon: Search, run: () => openInbox({ place: "all", q: words }) });
+  const search = (words: string) => ({
+    label: t("palette.search", { words }),
+    icon: Search,
+    run: () => openInbox({ place: "all", q: words }),
+  });
   return <Picker title={t("palette.title")} choices={choices} fromWords={search} onClose={onClose} />;
 }

@@ -27,7 +27,9 @@ export function Shell({ children }: { children: ReactNode }) {
   });
   return (
     <div className="flex h-dvh max-lg:flex-col">
-      <a href="#content" className={buttonClass({}, "fixed top-2 left-2 z-50 not-focus:-translate-y-20")}>{t("skip")}</a>
+      <a href="#content" className={buttonClass({}, "fixed top-2 left-2 z-50 not-focus:-translate-y-20")}>
+        {t("skip")}
+      </a>
       <div className="flex w-56 shrink-0 flex-col max-lg:hidden">
         <Navigation show={show} />
       </div>
@@ -38,7 +40,9 @@ export function Shell({ children }: { children: ReactNode }) {
       </header>
       <div className="flex min-h-0 min-w-0 grow flex-col overflow-hidden bg-surface lg:my-2 lg:mr-2 lg:rounded-xl lg:border lg:shadow-card">
         <Banners />
-        <main id="content" tabIndex={-1} className="relative min-h-0 grow basis-0 overflow-y-auto outline-none">{children}</main>
+        <main id="content" tabIndex={-1} className="relative min-h-0 grow basis-0 overflow-y-auto outline-none">
+          {children}
+        </main>
       </div>
       {overlay === "menu" && (
         <Dialog bare open size="sm" title={t("menu")} onOpenChange={hide}>

@@ -46,7 +46,9 @@ export function Shortcuts({ onClose }: { onClose(): void }) {
               {names.map((name) => (
                 <div key={name} className="flex h-8 items-center justify-between gap-4 text-sm">
                   <dt>{t(`keys.${name}`)}</dt>
-                  <dd><Kbd keys={KEYS[name]} /></dd>
+                  <dd>
+                    <Kbd keys={KEYS[name]} />
+                  </dd>
                 </div>
               ))}
             </dl>

@@ -1,4 +1,15 @@
-import { AlarmClock, Archive, Bot, CircleAlert, CircleCheck, Hourglass, Inbox, type LucideIcon, Mails, UserRound } from "lucide-react";
+import {
+  AlarmClock,
+  Archive,
+  Bot,
+  CircleAlert,
+  CircleCheck,
+  Hourglass,
+  Inbox,
+  type LucideIcon,
+  Mails,
+  UserRound,
+} from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
 import { MINUTE } from "@/lib/base/time.ts";
@@ -22,7 +33,11 @@ export const LISTS = Object.keys(VIEW_ICONS) as ListName[];
 
 /** It is also asked for every minute, since no event says that a snooze has ended or a sync is overdue. */
 export function useStatus() {
-  const { data, problem } = useOperation("getStatus", {}, { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE });
+  const { data, problem } = useOperation(
+    "getStatus",
+    {},
+    { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE },
+  );
   const counts: Partial<Record<ListName, number>> = data?.counts ?? {};
   return { mailboxes: data?.mailboxes, sendingPaused: data?.sendingPaused ?? false, counts, problem };
 }
@@ -34,5 +49,6 @@ export function inboxUrl(query: Record<string, string>): string {
 /** Inside the inbox only the address changes, which spares a trip to the server. */
 export function useOpenInbox(): (query: Record<string, string>) => void {
   const router = useRouter();
-  return (query) => (location.pathname === "/inbox" ? history.pushState(null, "", inboxUrl(query)) : router.push(inboxUrl(query)));
+  return (query) =>
+    location.pathname === "/inbox" ? history.pushState(null, "", inboxUrl(query)) : router.push(inboxUrl(query));
 }

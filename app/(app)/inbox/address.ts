@@ -20,7 +20,9 @@ export function useAddress(): [Address, Go] {
     // An undo, or a failure's toast, can outlive this screen.
     const here = location.pathname === "/inbox";
     const merged = { ...(here && Object.fromEntries(new URLSearchParams(location.search))), ...change };
-    const next = new URLSearchParams(Object.entries(merged).filter((entry): entry is [string, string] => Boolean(entry[1]))).toString();
+    const next = new URLSearchParams(
+      Object.entries(merged).filter((entry): entry is [string, string] => Boolean(entry[1])),
+    ).toString();
     if (!here) return location.assign(`/inbox?${next}`);
     setQuery(next);
     history[`${how}State`](null, "", `/inbox?${next}`);

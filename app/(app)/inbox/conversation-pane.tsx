@@ -45,14 +45,27 @@ export function ConversationPane({ id, placed, go, decide, next, previous }: Pan
   return (
     <section aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
       <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-6">
-        <IconButton icon={ArrowLeft} label={t("back")} onClick={() => go({ conversation: undefined })} className="md:hidden" />
-        <h2 title={data?.subject} className="wrap-anywhere line-clamp-1 grow font-semibold">{data && (data.subject || t("noSubject"))}</h2>
+        <IconButton
+          icon={ArrowLeft}
+          label={t("back")}
+          onClick={() => go({ conversation: undefined })}
+          className="md:hidden"
+        />
+        <h2 title={data?.subject} className="wrap-anywhere line-clamp-1 grow font-semibold">
+          {data && (data.subject || t("noSubject"))}
+        </h2>
         {data && <Presence id={id} />}
         <IconButton icon={ChevronUp} label={t("previous")} disabled={!previous} onClick={previous} />
         <IconButton icon={ChevronDown} label={t("next")} disabled={!next} onClick={next} />
       </div>
       {data ? (
-        <Reading fresh={data} refetch={async () => (await refetch()).data} decide={decide} go={go} onEarlier={() => setMails(data.messages.length + EARLIER_MAILS)} />
+        <Reading
+          fresh={data}
+          refetch={async () => (await refetch()).data}
+          decide={decide}
+          go={go}
+          onEarlier={() => setMails(data.messages.length + EARLIER_MAILS)}
+        />
       ) : error ? (
         <ProblemNote problem={problemOf(error)} className="m-6" />
       ) : (
@@ -80,7 +93,13 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
       <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[52rem]:grid-cols-[minmax(0,1fr)_17rem] grid-rows-[1fr_auto] @min-[52rem]:grid-rows-1 overflow-y-auto @min-[52rem]:overflow-y-hidden">
         <div className="relative @min-[52rem]:overflow-y-auto">
           <div className="mx-auto flex max-w-3xl flex-col gap-4 p-4 md:px-6 md:py-5">
-            {conversation.sample && <Note icon={FlaskConical} title={t("sampleHint")} className="border border-line-strong border-dashed bg-transparent py-1.5" />}
+            {conversation.sample && (
+              <Note
+                icon={FlaskConical}
+                title={t("sampleHint")}
+                className="border border-line-strong border-dashed bg-transparent py-1.5"
+              />
+            )}
             <Thread view={view} onEarlier={onEarlier} />
             <Standing view={view} actions={actions} text={text} />
             <Notes conversation={conversation} />

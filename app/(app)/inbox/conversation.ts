@@ -7,7 +7,11 @@ export type Row = OutputOf<"listConversations">["items"][number];
 
 /** Events keep it fresh while it is shown or about to be. It is dropped at once after that, so it never opens stale. */
 export function conversationQuery(id: string, mails?: number) {
-  return { ...operationQuery("getConversation", { id, mails }, ["inbox"]), staleTime: Number.POSITIVE_INFINITY, gcTime: 0 };
+  return {
+    ...operationQuery("getConversation", { id, mails }, ["inbox"]),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  };
 }
 
 /** The drafts that wait for a person, oldest first. They are decided one at a time. */

@@ -39,7 +39,15 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
   const refreshList = () => queries.invalidateQueries({ queryKey: ["listConversations"] });
 
   function offerUndo({ ids, label, final }: Decision, acted: ReturnType<Decision["act"]>) {
-    const action = { label: <>{t("undo")}<Kbd aria-hidden keys={KEYS.undo} className="max-md:hidden" /></>, onClick: undo };
+    const action = {
+      label: (
+        <>
+          {t("undo")}
+          <Kbd aria-hidden keys={KEYS.undo} className="max-md:hidden" />
+        </>
+      ),
+      onClick: undo,
+    };
     const shown = toast(label, { action: final ? undefined : action, duration: Number.POSITIVE_INFINITY });
     function withdraw() {
       toast.dismiss(shown);
@@ -72,7 +80,11 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
     offerUndo(decision, acted);
     await acted.catch((error) => {
       const { message, remedy } = say(problemOf(error));
-      toast.error(t("notDone", { cause: message }), { description: remedy, duration: 15 * SECOND, action: { label: t("open"), onClick: () => open(ids[0]) } });
+      toast.error(t("notDone", { cause: message }), {
+        description: remedy,
+        duration: 15 * SECOND,
+        action: { label: t("open"), onClick: () => open(ids[0]) },
+      });
     });
     await refreshList();
     setLeaving((before) => before.filter((id) => !ids.includes(id)));

@@ -17,7 +17,13 @@ export const messages = defineMessages({
     keysHint: "Press ? to see every shortcut.",
     conversation: "Conversation",
     present: "{names} {count, plural, one {has} other {have}} this open",
-    changed: { mail: "New mail has come into this conversation.", edited: "{name} changed this draft.", decided: "{name} already decided this.", other: "This conversation has changed.", show: "Show the latest" },
+    changed: {
+      mail: "New mail has come into this conversation.",
+      edited: "{name} changed this draft.",
+      decided: "{name} already decided this.",
+      other: "This conversation has changed.",
+      show: "Show the latest",
+    },
   },
   cs: {
     undo: "Vrátit",
@@ -35,6 +41,12 @@ export const messages = defineMessages({
     keysHint: "Všechny zkratky zobrazíte klávesou ?.",
     conversation: "Konverzace",
     present: "{count, plural, one {Dívá se} other {Dívají se}} i {names}",
-    changed: { mail: "Do této konverzace přišla nová zpráva.", edited: "{name} má novější verzi tohoto konceptu.", decided: "Už je rozhodnuto ({name}).", other: "Tato konverzace se změnila.", show: "Ukázat aktuální" },
+    changed: {
+      mail: "Do této konverzace přišla nová zpráva.",
+      edited: "{name} má novější verzi tohoto konceptu.",
+      decided: "Už je rozhodnuto ({name}).",
+      other: "Tato konverzace se změnila.",
+      show: "Ukázat aktuální",
+    },
   },
 });

@@ -53,17 +53,44 @@ export default function Inbox() {
     if (nearEnd) list.more?.();
   }, [nearEnd, list.more]);
 
-  const open = useCallback((conversation: string) => go({ place: list.name, conversation }, sideBySide() ? "replace" : "push"), [go, list.name]);
+  const open = useCallback(
+    (conversation: string) => go({ place: list.name, conversation }, sideBySide() ? "replace" : "push"),
+    [go, list.name],
+  );
 
   return (
     <div className="flex h-full">
-      <ListPane list={{ ...list, rows }} address={address} go={go} onOpen={open} className={cn("md:w-72 md:shrink-0 md:border-r xl:w-80 max-md:grow", selected && "max-md:hidden")} />
+      <ListPane
+        list={{ ...list, rows }}
+        address={address}
+        go={go}
+        onOpen={open}
+        className={cn("md:w-72 md:shrink-0 md:border-r xl:w-80 max-md:grow", selected && "max-md:hidden")}
+      />
       {selected ? (
-        <ConversationPane key={selected} id={selected} decide={decide} go={go} placed={Boolean(address.place)} next={next} previous={previous} />
+        <ConversationPane
+          key={selected}
+          id={selected}
+          decide={decide}
+          go={go}
+          placed={Boolean(address.place)}
+          next={next}
+          previous={previous}
+        />
       ) : (
-        list.current && rows.length === 0 && <EmptyState icon={MailOpen} title={t("nothingOpen")} description={t("keysHint")} className="grow max-md:hidden" />
+        list.current &&
+        rows.length === 0 && (
+          <EmptyState
+            icon={MailOpen}
+            title={t("nothingOpen")}
+            description={t("keysHint")}
+            className="grow max-md:hidden"
+          />
+        )
       )}
-      {[...below.slice(0, 2), ...above.slice(0, 1)].map(({ id }) => <Prefetch key={id} id={id} />)}
+      {[...below.slice(0, 2), ...above.slice(0, 1)].map(({ id }) => (
+        <Prefetch key={id} id={id} />
+      ))}
     </div>
   );
 }

@@ -13,7 +13,11 @@ export type SteadyView = ReturnType<typeof useSteadyView>;
  */
 export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conversation | undefined>) {
   const viewer = useViewer();
-  const begin = (conversation: Conversation, replaced?: Draft) => ({ conversation, editor: editorFor(conversation, viewer.id), replaced });
+  const begin = (conversation: Conversation, replaced?: Draft) => ({
+    conversation,
+    editor: editorFor(conversation, viewer.id),
+    replaced,
+  });
   const [held, hold] = useState(() => begin(fresh));
   const [busy, setBusy] = useState(false);
   const { editor, conversation } = held;
@@ -26,7 +30,11 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
 
   // While the person's own change is on its way, a difference may be nothing but that change.
   const watching = !state.saving && !busy;
-  const news = !watching ? undefined : fresh.latestMessageId === editor.latestMessageId ? newsIn(fresh, conversation, state.draft) : ({ type: "mail" } as const);
+  const news = !watching
+    ? undefined
+    : fresh.latestMessageId === editor.latestMessageId
+      ? newsIn(fresh, conversation, state.draft)
+      : ({ type: "mail" } as const);
   const atStake = state.draft || state.dirty || conversation.run?.status === "asking" || news?.type === "mail";
   if (news && !atStake) show(fresh);
   else if (watching && !news && conversation !== fresh) hold({ ...held, conversation: fresh });

@@ -27,8 +27,17 @@ export const uploadAttachment = defineOperation({
   route: "POST /attachments",
   upload: true,
   input: z.object({
-    name: z.string().trim().min(1).max(255).transform((name) => name.replace(/[\p{Cc}/\\]/gu, "_")),
-    type: z.string().max(200).regex(/^[\w.+-]+\/[\w.+-]+$/).catch("application/octet-stream"),
+    name: z
+      .string()
+      .trim()
+      .min(1)
+      .max(255)
+      .transform((name) => name.replace(/[\p{Cc}/\\]/gu, "_")),
+    type: z
+      .string()
+      .max(200)
+      .regex(/^[\w.+-]+\/[\w.+-]+$/)
+      .catch("application/octet-stream"),
   }),
   async run({ name, type }, { store, upload }) {
     const content = Buffer.from(await readUpload(upload, MOST_BYTES, tooLarge()));
@@ -53,7 +62,10 @@ export const getDraftAttachment = defineOperation({
 
 export async function describeFiles(store: Store, ids: string[]) {
   if (ids.length === 0) return [];
-  return store.db.select({ id: files.id, name: files.name, type: files.type, size: files.size }).from(files).where(among(files.id, ids));
+  return store.db
+    .select({ id: files.id, name: files.name, type: files.type, size: files.size })
+    .from(files)
+    .where(among(files.id, ids));
 }
 
 export async function requireAttachable(store: Store, ids: string[]): Promise<void> {

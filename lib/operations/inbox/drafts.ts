@@ -9,7 +9,10 @@ import { type Call, defineOperation, requireVisible } from "../operation.ts";
 import { requireAttachable } from "./attachments.ts";
 
 export const replyText = z.string().max(200_000);
-export const seenDraft = z.object({ id: z.string(), revision: z.number().int().describe("The revision that you read") });
+export const seenDraft = z.object({
+  id: z.string(),
+  revision: z.number().int().describe("The revision that you read"),
+});
 
 /** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
 function decision<Output>(verb: string, summary: string, decide: (draft: outbox.Seen, call: Call) => Promise<Output>) {

@@ -1,7 +1,7 @@
+export { getDraftAttachment, uploadAttachment } from "./attachments.ts";
 export * from "./conversations.ts";
 export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoApproval } from "./drafts.ts";
 export * from "./lists.ts";
 export * from "./reading.ts";
 export * from "./status.ts";
-export { getDraftAttachment, uploadAttachment } from "./attachments.ts";
 export * from "./thread.ts";

@@ -1,15 +1,15 @@
 import { and, type Column, count, desc, eq, exists, gte, inArray, isNull, sql } from "drizzle-orm";
-import { DAY } from "../../base/time.ts";
-import type { Store } from "../../db/store.ts";
-import { RUNGS } from "../../steps/step.ts";
-import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 import { z } from "zod";
+import { DAY } from "../../base/time.ts";
 import { conversations, messages } from "../../db/schema/conversations.ts";
 import { DRAFT_STATUSES, drafts } from "../../db/schema/drafts.ts";
 import { runs } from "../../db/schema/runs.ts";
+import type { Store } from "../../db/store.ts";
 import { matchingMessages } from "../../runs/message-search.ts";
+import { RUNGS } from "../../steps/step.ts";
 import { defineOperation, paging, visibleTo } from "../operation.ts";
 import { before, pageOf } from "./cursor.ts";
+import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 
 const q = z.string().max(500).default("").describe("Plain words, with or without accents");
 
@@ -59,12 +59,22 @@ export const listConversations = defineOperation({
       .orderBy(desc(conversations.lastMessageAt), desc(conversations.id))
       .limit(limit + 1);
     const whole = !cursor && rows.length <= limit;
-    const [all] = whole ? [{ total: rows.length }] : await store.db.select({ total: count() }).from(conversations).where(wanted);
-    return pageOf(rows.map((row) => ({ ...row, view: viewOf(row) })), limit, all?.total, (row) => row.lastMessageAt);
+    const [all] = whole
+      ? [{ total: rows.length }]
+      : await store.db.select({ total: count() }).from(conversations).where(wanted);
+    return pageOf(
+      rows.map((row) => ({ ...row, view: viewOf(row) })),
+      limit,
+      all?.total,
+      (row) => row.lastMessageAt,
+    );
   },
 });
 
-function filteredBy(store: Store, { place, mailboxId, address, assignee, rung, category, days }: z.output<typeof filters>) {
+function filteredBy(
+  store: Store,
+  { place, mailboxId, address, assignee, rung, category, days }: z.output<typeof filters>,
+) {
   const equal = (column: Column, value: string | undefined) => (value ? eq(column, value) : undefined);
   const byRun = and(equal(runs.rung, rung), equal(runs.category, category));
   return and(
@@ -73,7 +83,13 @@ function filteredBy(store: Store, { place, mailboxId, address, assignee, rung, c
     address === undefined ? undefined : eq(conversations.address, address),
     assignee === "nobody" ? isNull(conversations.assigneeId) : equal(conversations.assigneeId, assignee),
     days ? gte(conversations.lastMessageAt, Date.now() - days * DAY) : undefined,
-    byRun && exists(store.db.select({ id: runs.id }).from(runs).where(and(eq(runs.id, conversations.runId), byRun))),
+    byRun &&
+      exists(
+        store.db
+          .select({ id: runs.id })
+          .from(runs)
+          .where(and(eq(runs.id, conversations.runId), byRun)),
+      ),
   );
 }
 
@@ -88,7 +104,7 @@ export const listMessages = defineOperation({
     const wanted = and(
       sql`${messages.direction} = 'in'`,
       visibleTo(actor, messages.mailboxId),
-shownTo(actor, messages.address),
+      shownTo(actor, messages.address),
       await matchingMessages(store, q),
     );
     const rows = await store.db
@@ -115,7 +131,11 @@ export const listDrafts = defineOperation({
   agents: true,
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
   async run({ status, limit, cursor }, { store, actor }) {
-    const wanted = and(status && eq(drafts.status, status), visibleTo(actor, drafts.mailboxId), shownTo(actor, drafts.address));
+    const wanted = and(
+      status && eq(drafts.status, status),
+      visibleTo(actor, drafts.mailboxId),
+      shownTo(actor, drafts.address),
+    );
     const rows = await store.db
       .select()
       .from(drafts)

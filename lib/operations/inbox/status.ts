@@ -1,10 +1,10 @@
 import { and, count } from "drizzle-orm";
 import { z } from "zod";
-import { inView } from "./views.ts";
 import { conversations } from "../../db/schema/conversations.ts";
 import { pauseSending, sendingPaused } from "../../outbox/pause.ts";
 import { health } from "../../worker/health.ts";
 import { defineOperation, visibleTo } from "../operation.ts";
+import { inView } from "./views.ts";
 
 /** The places that hold work. The others grow without end, and are counted only when opened. */
 const COUNTED = ["approval", "person", "problem", "waiting", "snoozed"] as const;
@@ -20,7 +20,7 @@ export const getStatus = defineOperation({
     for (const view of COUNTED) {
       const wanted = and(inView(view), visibleTo(actor, conversations.mailboxId));
       const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
-counts[view] = row?.total ?? 0;
+      counts[view] = row?.total ?? 0;
     }
     return {
       counts,

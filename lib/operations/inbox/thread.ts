@@ -7,10 +7,10 @@ import { type Draft, draftRevisions, drafts } from "../../db/schema/drafts.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import { internalNotes } from "../../db/schema/team.ts";
 import type { Store } from "../../db/store.ts";
+import type { TraceEntry } from "../../flow/run-state.ts";
 import { isAddress, isAmong } from "../../mail/address.ts";
 import type { Mail } from "../../mail/mail.ts";
 import { senderAddress } from "../../outbox/letter.ts";
-import type { TraceEntry } from "../../flow/run-state.ts";
 import { stepKind } from "../../steps/kinds.ts";
 import { defineOperation } from "../operation.ts";
 import { describeFiles } from "./attachments.ts";
@@ -47,11 +47,23 @@ export const getConversation = defineOperation({
       signature: mailbox.settings.signature,
       /** Pass it back with a decision, which is refused if more mail has come since. */
       latestMessageId: latest?.id,
-      drafts: await Promise.all(proposed.map(async (draft) => ({ ...draft, previous: await beforeAssistant(store, draft) }))),
-      files: await describeFiles(store, proposed.flatMap(({ attachments }) => attachments)),
+      drafts: await Promise.all(
+        proposed.map(async (draft) => ({ ...draft, previous: await beforeAssistant(store, draft) })),
+      ),
+      files: await describeFiles(
+        store,
+        proposed.flatMap(({ attachments }) => attachments),
+      ),
       run: run ? { ...run, state: undefined, path: undefined, trace: run.state.trace.map(titled) } : null,
       sender: { blocked: rule?.blocked ?? false, noModel: rule?.noModel ?? false },
-      notes: actor.kind === "agent" ? [] : await store.db.select().from(internalNotes).where(eq(internalNotes.conversationId, id)).orderBy(internalNotes.id),
+      notes:
+        actor.kind === "agent"
+          ? []
+          : await store.db
+              .select()
+              .from(internalNotes)
+              .where(eq(internalNotes.conversationId, id))
+              .orderBy(internalNotes.id),
     };
   },
 });
@@ -64,7 +76,10 @@ async function threadOf(store: Store, { id, unanswered }: Conversation, most: nu
     .orderBy(messages.receivedAt, messages.id);
   const latestId = unanswered.at(-1) ?? all.findLast(({ direction }) => direction === "in")?.id;
   const wanted = all.filter((message, at) => at >= all.length - most || message.id === latestId);
-  const mails = await mailsById(store, wanted.map((message) => message.id));
+  const mails = await mailsById(
+    store,
+    wanted.map((message) => message.id),
+  );
   return {
     latest: mails.get(latestId ?? ""),
     earlierMessages: all.length - wanted.length,
@@ -76,22 +91,32 @@ async function threadOf(store: Store, { id, unanswered }: Conversation, most: nu
 }
 
 function titled(entry: TraceEntry) {
-return { ...entry, title: stepKind(entry.kind)?.title };
+  return { ...entry, title: stepKind(entry.kind)?.title };
 }
 
 function readable({ from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc }: Mail) {
-  const texts = { text: clip(text, LONGEST_TEXT), newText: clip(newText, LONGEST_TEXT), clipped: text.length > LONGEST_TEXT };
+  const texts = {
+    text: clip(text, LONGEST_TEXT),
+    newText: clip(newText, LONGEST_TEXT),
+    clipped: text.length > LONGEST_TEXT,
+  };
   return { from, to, cc, subject, ...texts, hasHtml, attachments, automated, dmarc };
 }
 
 function othersIn({ to, cc }: Mail, { address, settings }: Mailbox, recipient: string): string[] {
   const known = [recipient, address, ...settings.aliases, ...settings.groups];
-  return [...new Set([...to, ...cc].map((person) => person.address))].filter((other) => isAddress(other) && !isAmong(other, known));
+  return [...new Set([...to, ...cc].map((person) => person.address))].filter(
+    (other) => isAddress(other) && !isAmong(other, known),
+  );
 }
 
 /** What a waiting draft said before a program began to change it, however many times that program saved. */
 async function beforeAssistant(store: Store, { id, status, revision, author }: Draft) {
   if (status !== "pending" || revision === 1 || author.kind === "person") return null;
-  const revisions = await store.db.select().from(draftRevisions).where(eq(draftRevisions.draftId, id)).orderBy(desc(draftRevisions.revision));
+  const revisions = await store.db
+    .select()
+    .from(draftRevisions)
+    .where(eq(draftRevisions.draftId, id))
+    .orderBy(desc(draftRevisions.revision));
   return revisions.find((earlier) => earlier.author.kind === "person") ?? revisions.at(-1) ?? null;
 }

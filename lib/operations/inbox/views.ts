@@ -15,7 +15,10 @@ export const SNOOZABLE: Place[] = ["approval", "person"];
 export function inView(view: View): SQL | undefined {
   const { place, snoozedUntil } = conversations;
   if (view === "snoozed") return and(or(...SNOOZABLE.map((one) => eq(place, one))), gt(snoozedUntil, Date.now()));
-  return and(eq(place, view), SNOOZABLE.includes(view) ? or(isNull(snoozedUntil), lte(snoozedUntil, Date.now())) : undefined);
+  return and(
+    eq(place, view),
+    SNOOZABLE.includes(view) ? or(isNull(snoozedUntil), lte(snoozedUntil, Date.now())) : undefined,
+  );
 }
 
 export function viewOf({ place, snoozedUntil }: Pick<Conversation, "place" | "snoozedUntil">): View {

@@ -39,11 +39,24 @@ export const listLikeDrafts = defineOperation({
       })
       .from(drafts)
       .innerJoin(conversations, eq(conversations.id, drafts.conversationId))
-      .where(and(eq(drafts.status, "pending"), eq(drafts.mailboxId, mailboxId), eq(drafts.templateKey, templateKey), eq(drafts.kind, "reply"), eq(drafts.revision, 1), isNull(drafts.problem), inView("approval")))
+      .where(
+        and(
+          eq(drafts.status, "pending"),
+          eq(drafts.mailboxId, mailboxId),
+          eq(drafts.templateKey, templateKey),
+          eq(drafts.kind, "reply"),
+          eq(drafts.revision, 1),
+          isNull(drafts.problem),
+          inView("approval"),
+        ),
+      )
       .orderBy(desc(drafts.id))
       .limit(LARGEST_BATCH);
     const plain = rows.filter(({ origins, unanswered }) => !origins.includes("model") && unanswered.length <= 1);
-    const mails = await mailsById(store, plain.map(({ answers }) => answers));
+    const mails = await mailsById(
+      store,
+      plain.map(({ answers }) => answers),
+    );
     return plain.map(({ origins: _origins, unanswered: _unanswered, answers, ...draft }) => ({
       ...draft,
       question: clip(mails.get(answers)?.mail.newText ?? "", LONGEST_QUESTION),

@@ -1,7 +1,7 @@
 import { and, eq, gt, lt, ne, or } from "drizzle-orm";
 import { z } from "zod";
 import { SECOND } from "../../base/time.ts";
-import { users } from "../../db/schema/accounts.ts";
+import { users } from "../../db/schema/auth.ts";
 import { presence } from "../../db/schema/team.ts";
 import { visibleConversation } from "../inbox/views.ts";
 import { defineOperation } from "../operation.ts";
@@ -15,9 +15,16 @@ export const listAssignees = defineOperation({
   route: "GET /assignees",
   input: z.object({}),
   async run(_, { store, actor }) {
-    const all = await store.db.select({ id: users.id, name: users.name, mailboxIds: users.mailboxIds }).from(users).where(ne(users.role, "viewer")).orderBy(users.name);
+    const all = await store.db
+      .select({ id: users.id, name: users.name, mailboxIds: users.mailboxIds })
+      .from(users)
+      .where(ne(users.role, "viewer"))
+      .orderBy(users.name);
     const items = all
-      .map((person) => ({ ...person, mailboxIds: person.mailboxIds?.filter((id) => actor.mailboxIds?.includes(id) ?? true) ?? null }))
+      .map((person) => ({
+        ...person,
+        mailboxIds: person.mailboxIds?.filter((id) => actor.mailboxIds?.includes(id) ?? true) ?? null,
+      }))
       .filter(({ mailboxIds }) => mailboxIds?.length !== 0);
     return { items, total: items.length, next: null };
   },
@@ -32,8 +39,14 @@ export const reportPresence = defineOperation({
     if (conversationId) await visibleConversation(conversationId, call);
     await store.transaction(async () => {
       const own = and(eq(presence.userId, actor.id), eq(presence.tab, tab));
-      const gone = await store.db.delete(presence).where(or(own, lt(presence.expiresAt, Date.now()))).returning();
-      if (conversationId) await store.insertAll(presence, [{ userId: actor.id, tab, conversationId, expiresAt: Date.now() + PRESENCE_LASTS }]);
+      const gone = await store.db
+        .delete(presence)
+        .where(or(own, lt(presence.expiresAt, Date.now())))
+        .returning();
+      if (conversationId)
+        await store.insertAll(presence, [
+          { userId: actor.id, tab, conversationId, expiresAt: Date.now() + PRESENCE_LASTS },
+        ]);
       if (gone.length !== 1 || gone[0]?.conversationId !== conversationId) await store.publish("progress", "presence");
     }, "presence");
     return { conversationId };

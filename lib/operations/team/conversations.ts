@@ -4,7 +4,7 @@ import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { placeConversations } from "../../db/places.ts";
-import { users } from "../../db/schema/accounts.ts";
+import { users } from "../../db/schema/auth.ts";
 import { type Conversation, conversations, senderRules } from "../../db/schema/conversations.ts";
 import { internalNotes } from "../../db/schema/team.ts";
 import { SNOOZABLE, visibleConversation } from "../inbox/views.ts";
@@ -33,7 +33,10 @@ export const snoozeConversation = defineOperation({
   summary: "Puts a conversation aside until a time, or with null brings it back. New mail in it brings it back too.",
   scope: "approve",
   route: "PUT /conversations/:id/snooze",
-  input: z.object({ id: z.string(), until: z.number().int().max(8.64e15).nullable().describe("In epoch milliseconds") }),
+  input: z.object({
+    id: z.string(),
+    until: z.number().int().max(8.64e15).nullable().describe("In epoch milliseconds"),
+  }),
   audit: (input) => input,
   run: ({ id, until }, call) =>
     change(id, call, ({ place }) => {
@@ -53,7 +56,14 @@ export const addNote = defineOperation({
   input: z.object({ id: z.string(), text: z.string().trim().min(1).max(10_000) }),
   async run({ id, text }, call) {
     const { mailboxId } = await visibleConversation(id, call);
-    const note = { id: newId(), mailboxId, conversationId: id, author: authorOf(call.actor), createdAt: Date.now(), text };
+    const note = {
+      id: newId(),
+      mailboxId,
+      conversationId: id,
+      author: authorOf(call.actor),
+      createdAt: Date.now(),
+      text,
+    };
     await call.store.insertAll(internalNotes, [note]);
     await call.store.publish("inbox", mailboxId);
     return note;

@@ -30,7 +30,10 @@ export const saveSnippet = defineOperation({
   async run({ id, ...content }, { store }) {
     const [saved] = id
       ? await store.db.update(snippets).set(content).where(eq(snippets.id, id)).returning()
-      : await store.db.insert(snippets).values({ id: newId(), ...content }).returning();
+      : await store.db
+          .insert(snippets)
+          .values({ id: newId(), ...content })
+          .returning();
     if (!saved) throw notFound("snippet");
     await store.publish("settings", "snippets");
     return saved;

@@ -22,8 +22,12 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
   if (news) {
     return (
       <div role="alert" className={cn(BAR, "justify-between bg-warning-soft")}>
-        <p className="line-clamp-2 font-medium text-sm text-warning">{common(`changed.${news.type}`, { name: "name" in news ? news.name : "" })}</p>
-        <Button shortcut={KEYS.latest} onClick={view.showLatest}>{common("changed.show")}</Button>
+        <p className="line-clamp-2 font-medium text-sm text-warning">
+          {common(`changed.${news.type}`, { name: "name" in news ? news.name : "" })}
+        </p>
+        <Button shortcut={KEYS.latest} onClick={view.showLatest}>
+          {common("changed.show")}
+        </Button>
       </div>
     );
   }
@@ -38,11 +42,30 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
     <fieldset disabled={busy} className={cn(BAR, "min-w-0")}>
       <Action command={main} variant="primary" className="max-md:order-last max-md:grow" />
       <Action command={second} />
-      {roomy.map((command) => command && <Action key={command.label} command={{ ...command, label: labelOf(command), icon: undefined }} variant="ghost" className="@max-[44rem]:hidden" />)}
-      <Menu side="top" align="start" onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()} trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}>
-        {actions.commands.filter((command) => command !== main && command !== second).map(({ label, icon, shortcut, run }) => (
-          <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>{label}</MenuItem>
-        ))}
+      {roomy.map(
+        (command) =>
+          command && (
+            <Action
+              key={command.label}
+              command={{ ...command, label: labelOf(command), icon: undefined }}
+              variant="ghost"
+              className="@max-[44rem]:hidden"
+            />
+          ),
+      )}
+      <Menu
+        side="top"
+        align="start"
+        onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+        trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}
+      >
+        {actions.commands
+          .filter((command) => command !== main && command !== second)
+          .map(({ label, icon, shortcut, run }) => (
+            <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>
+              {label}
+            </MenuItem>
+          ))}
       </Menu>
     </fieldset>
   );
@@ -52,5 +75,9 @@ function Action({ command, ...look }: ComponentProps<typeof Button> & { command:
   if (!command) return null;
   const { label, icon, shortcut, run } = command;
   // The second click of a double click would land on the next conversation's button.
-  return <Button {...look} icon={icon} shortcut={shortcut} onClick={({ detail }) => detail <= 1 && run()}>{label}</Button>;
+  return (
+    <Button {...look} icon={icon} shortcut={shortcut} onClick={({ detail }) => detail <= 1 && run()}>
+      {label}
+    </Button>
+  );
 }

@@ -35,21 +35,50 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
   }
 
   return (
-    <Dialog open size="xl" onOpenChange={closeDialog} title={t("batchDialog.title")} description={t("batchDialog.hint")}
-      footer={<><Button onClick={closeDialog}>{t("cancel")}</Button><Button variant="primary" disabled={chosen.length === 0} onClick={approve}>{t("batchDialog.approve", { count: chosen.length })}</Button></>}>
+    <Dialog
+      open
+      size="xl"
+      onOpenChange={closeDialog}
+      title={t("batchDialog.title")}
+      description={t("batchDialog.hint")}
+      footer={
+        <>
+          <Button onClick={closeDialog}>{t("cancel")}</Button>
+          <Button variant="primary" disabled={chosen.length === 0} onClick={approve}>
+            {t("batchDialog.approve", { count: chosen.length })}
+          </Button>
+        </>
+      }
+    >
       <ProblemNote problem={error && problemOf(error)} />
       {isLoading && <Loading />}
       {data && drafts.length === 0 && <EmptyState title={t("batchDialog.none")} />}
       <ul className="divide-y text-sm">
         {drafts.map(({ id, to, name, subject, question, text }) => (
-          <li key={id} className="wrap-anywhere grid grid-cols-[auto_1fr] items-start gap-x-3 gap-y-2 py-3 sm:grid-cols-[auto_1fr_1fr]">
-            <Checkbox aria-label={t("batchDialog.include", { to })} checked={!left.includes(id)} onChange={({ target }) => setLeft(target.checked ? left.filter((other) => other !== id) : [...left, id])} />
+          <li
+            key={id}
+            className="wrap-anywhere grid grid-cols-[auto_1fr] items-start gap-x-3 gap-y-2 py-3 sm:grid-cols-[auto_1fr_1fr]"
+          >
+            <Checkbox
+              aria-label={t("batchDialog.include", { to })}
+              checked={!left.includes(id)}
+              onChange={({ target }) => setLeft(target.checked ? left.filter((other) => other !== id) : [...left, id])}
+            />
             <div>
-              <p><bdi className="font-semibold">{name}</bdi> <span className="text-muted">{to}</span></p>
+              <p>
+                <bdi className="font-semibold">{name}</bdi> <span className="text-muted">{to}</span>
+              </p>
               <p className="font-medium">{subject}</p>
               <p className="text-muted">{question}</p>
             </div>
-            <p className={cn("whitespace-pre-wrap rounded-lg border px-3 py-2 max-sm:col-start-2", left.includes(id) && "border-dashed text-muted line-through")}>{text}</p>
+            <p
+              className={cn(
+                "whitespace-pre-wrap rounded-lg border px-3 py-2 max-sm:col-start-2",
+                left.includes(id) && "border-dashed text-muted line-through",
+              )}
+            >
+              {text}
+            </p>
           </li>
         ))}
       </ul>

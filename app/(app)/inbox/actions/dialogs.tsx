@@ -36,11 +36,30 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
     // A note is for a model, so the flow goes back to the last step that used one.
     const position = run?.trace.findLastIndex(({ rung }) => rung === "model" || rung === "agent") ?? -1;
     closeDialog();
-    if (run) void view.follow(view.editor.flush().catch(() => {}).then(() => redo.run({ id: run.id, note, position: position < 0 ? 0 : position })));
+    if (run)
+      void view.follow(
+        view.editor
+          .flush()
+          .catch(() => {})
+          .then(() => redo.run({ id: run.id, note, position: position < 0 ? 0 : position })),
+      );
   }
   return (
-    <Dialog open onOpenChange={closeDialog} title={t("redoDialog.title")} description={t("redoDialog.hint")} onSubmit={submit}
-      footer={<><Button onClick={closeDialog}>{t("cancel")}</Button><Button type="submit" variant="primary" shortcut="enter">{t("redo")}</Button></>}>
+    <Dialog
+      open
+      onOpenChange={closeDialog}
+      title={t("redoDialog.title")}
+      description={t("redoDialog.hint")}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={closeDialog}>{t("cancel")}</Button>
+          <Button type="submit" variant="primary" shortcut="enter">
+            {t("redo")}
+          </Button>
+        </>
+      }
+    >
       <Field label={t("redoDialog.note")}>
         <Textarea name="note" rows={3} maxLength={4000} placeholder={t("redoDialog.example")} submitOnEnter />
       </Field>
@@ -54,18 +73,33 @@ function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
   const { id } = view.conversation;
   const [now] = useState(() => new Date());
   const morningIn = (days: number) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, 8).getTime();
-  const times = { hour: now.getTime() + HOUR, tomorrow: morningIn(1), monday: morningIn((8 - now.getDay()) % 7 || 7), week: now.getTime() + 7 * DAY };
+  const times = {
+    hour: now.getTime() + HOUR,
+    tomorrow: morningIn(1),
+    monday: morningIn((8 - now.getDay()) % 7 || 7),
+    week: now.getTime() + 7 * DAY,
+  };
   const snoozeUntil = (until: number) =>
     decide({
       ids: [id],
       label: t("done.snoozed", { when: format.dateTime(until) }),
-      act: () => call("snoozeConversation", { id, until }).then(() => () => call("snoozeConversation", { id, until: null })),
+      act: () =>
+        call("snoozeConversation", { id, until }).then(() => () => call("snoozeConversation", { id, until: null })),
     });
-  const choices = (["hour", "tomorrow", "monday", "week"] as const).map((name) => ({ label: t(`snoozeDialog.${name}`), hint: format.dateTime(times[name]), run: () => snoozeUntil(times[name]) }));
+  const choices = (["hour", "tomorrow", "monday", "week"] as const).map((name) => ({
+    label: t(`snoozeDialog.${name}`),
+    hint: format.dateTime(times[name]),
+    run: () => snoozeUntil(times[name]),
+  }));
   return (
     <Picker title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
-      <form className="flex items-end gap-2" action={(form) => void snoozeUntil(new Date(String(form.get("until"))).getTime())}>
-        <Field label={t("snoozeDialog.custom")} className="grow"><Input name="until" type="datetime-local" required /></Field>
+      <form
+        className="flex items-end gap-2"
+        action={(form) => void snoozeUntil(new Date(String(form.get("until"))).getTime())}
+      >
+        <Field label={t("snoozeDialog.custom")} className="grow">
+          <Input name="until" type="datetime-local" required />
+        </Field>
         <Button type="submit">{t("snooze")}</Button>
       </form>
     </Picker>
@@ -77,9 +111,19 @@ function Assign({ view, actions: { closeDialog } }: DialogProps) {
   const viewer = useViewer();
   const assign = useAction("assignConversation");
   const { id, mailboxId, assigneeId: current } = view.conversation;
-  const choice = (assigneeId: string | null, label: string) => ({ label, hint: assigneeId === viewer.id ? t("assignDialog.me") : undefined, current: assigneeId === current, run: () => assign.run({ id, assigneeId }) });
-  const people = usePeople()?.filter(({ mailboxIds }) => mailboxIds?.includes(mailboxId) ?? true).sort((a, b) => Number(b.id === viewer.id) - Number(a.id === viewer.id));
-  const choices = people && [...people.map((person) => choice(person.id, person.name)), choice(null, t("assignDialog.nobody"))];
+  const choice = (assigneeId: string | null, label: string) => ({
+    label,
+    hint: assigneeId === viewer.id ? t("assignDialog.me") : undefined,
+    current: assigneeId === current,
+    run: () => assign.run({ id, assigneeId }),
+  });
+  const people = usePeople()
+    ?.filter(({ mailboxIds }) => mailboxIds?.includes(mailboxId) ?? true)
+    .sort((a, b) => Number(b.id === viewer.id) - Number(a.id === viewer.id));
+  const choices = people && [
+    ...people.map((person) => choice(person.id, person.name)),
+    choice(null, t("assignDialog.nobody")),
+  ];
   return <Picker title={t("assignDialog.title")} choices={choices} onClose={closeDialog} />;
 }
 
@@ -88,6 +132,9 @@ function Snippets({ actions: { closeDialog, insert } }: DialogProps) {
   const router = useRouter();
   const { data } = useOperation("listSnippets", {});
   const manage = { label: t("snippetDialog.manage"), icon: Settings, run: () => router.push("/settings/snippets") };
-  const choices = data && [...data.items.map(({ name, text }) => ({ label: name, hint: text, run: () => insert(text) })), manage];
+  const choices = data && [
+    ...data.items.map(({ name, text }) => ({ label: name, hint: text, run: () => insert(text) })),
+    manage,
+  ];
   return <Picker title={t("snippet")} choices={choices} onClose={closeDialog} />;
 }

@@ -1,4 +1,15 @@
-import { AlarmClock, AlarmClockOff, Ban, EyeOff, Layers, Pencil, RefreshCw, Reply, TextQuote, UserRoundPlus } from "lucide-react";
+import {
+  AlarmClock,
+  AlarmClockOff,
+  Ban,
+  EyeOff,
+  Layers,
+  Pencil,
+  RefreshCw,
+  Reply,
+  TextQuote,
+  UserRoundPlus,
+} from "lucide-react";
 import { type RefObject, useState } from "react";
 import { type Command, type InputOf, useAction, useCommands, useHotkeys, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
@@ -26,9 +37,18 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
   const { id, run, sender } = conversation;
 
   const offer = (when: unknown, command: Command) => (when ? command : undefined);
-  const opening = (name: DialogName, icon: Command["icon"]): Command => ({ label: t(name), icon, shortcut: KEYS[name], run: () => openDialog(name) });
-  const setRule = (rule: Omit<InputOf<"setSenderRule">, "id">) => async () => (await senderRule.run({ id, ...rule })) && toast(t("done.rule"));
-  const answered = conversation.drafts.some(({ answers, kind, status }) => answers === run?.messageId && kind === "reply" && ["sending", "sent", "unknown"].includes(status));
+  const opening = (name: DialogName, icon: Command["icon"]): Command => ({
+    label: t(name),
+    icon,
+    shortcut: KEYS[name],
+    run: () => openDialog(name),
+  });
+  const setRule = (rule: Omit<InputOf<"setSenderRule">, "id">) => async () =>
+    (await senderRule.run({ id, ...rule })) && toast(t("done.rule"));
+  const answered = conversation.drafts.some(
+    ({ answers, kind, status }) =>
+      answers === run?.messageId && kind === "reply" && ["sending", "sent", "unknown"].includes(status),
+  );
   const composing = (draft || view.writing) && mayEdit(view);
 
   const all = {
@@ -42,11 +62,23 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
     batch: offer(draft?.kind === "reply" && draft.status === "pending" && draft.templateKey, opening("batch", Layers)),
     snooze: offer(conversation.place === "approval" || conversation.place === "person", opening("snooze", AlarmClock)),
-    wake: offer(conversation.view === "snoozed", { label: t("wake"), icon: AlarmClockOff, run: () => snooze.run({ id, until: null }) }),
+    wake: offer(conversation.view === "snoozed", {
+      label: t("wake"),
+      icon: AlarmClockOff,
+      run: () => snooze.run({ id, until: null }),
+    }),
     assign: opening("assign", UserRoundPlus),
     snippet: offer(composing, opening("snippet", TextQuote)),
-    block: offer(conversation.address, { label: sender.blocked ? t("unblock") : t("block"), icon: Ban, run: setRule({ blocked: !sender.blocked }) }),
-    noModel: offer(conversation.address, { label: sender.noModel ? t("allowModel") : t("noModel"), icon: EyeOff, run: setRule({ noModel: !sender.noModel }) }),
+    block: offer(conversation.address, {
+      label: sender.blocked ? t("unblock") : t("block"),
+      icon: Ban,
+      run: setRule({ blocked: !sender.blocked }),
+    }),
+    noModel: offer(conversation.address, {
+      label: sender.noModel ? t("allowModel") : t("noModel"),
+      icon: EyeOff,
+      run: setRule({ noModel: !sender.noModel }),
+    }),
   };
   const offered: Partial<typeof all> = can("approve") ? all : {};
   const commands = Object.values(offered).filter((command) => command !== undefined);

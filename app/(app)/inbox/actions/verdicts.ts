@@ -13,7 +13,11 @@ import { messages } from "./messages.ts";
 type Verdict = "approve" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
 
 /** The decisions that settle a conversation. Each names the revision and the mail that the person saw. */
-export function useVerdicts(view: SteadyView, decide: Decide, text: RefObject<HTMLElement | null>): Partial<Record<Verdict, Command>> {
+export function useVerdicts(
+  view: SteadyView,
+  decide: Decide,
+  text: RefObject<HTMLElement | null>,
+): Partial<Record<Verdict, Command>> {
   const t = useMessages(messages);
   const { sendingPaused } = useStatus();
   const reopen = useAction("reopenConversation");
@@ -22,7 +26,11 @@ export function useVerdicts(view: SteadyView, decide: Decide, text: RefObject<HT
   const othersWait = openDrafts(conversation).some(({ id }) => id !== draft?.id);
 
   /** `act` gets the draft once all that was typed is saved. */
-  function settle(label: string, act: (saved: Draft | undefined) => ReturnType<Decision["act"]>, how: Partial<Decision> = {}) {
+  function settle(
+    label: string,
+    act: (saved: Draft | undefined) => ReturnType<Decision["act"]>,
+    how: Partial<Decision> = {},
+  ) {
     const decision = { ids: [conversation.id], label, act: () => editor.flush().then(act), stay: othersWait, ...how };
     const decided = decide(decision);
     if (decision.stay) void view.follow(decided);
@@ -30,10 +38,15 @@ export function useVerdicts(view: SteadyView, decide: Decide, text: RefObject<HT
 
   function approve() {
     if (view.uploads > 0) return toast(t("done.uploading"));
-    if ((draft?.kind ?? "reply") === "reply" && !content.text.trim() && content.attachments.length === 0) return toast(t("done.empty"));
+    if ((draft?.kind ?? "reply") === "reply" && !content.text.trim() && content.attachments.length === 0)
+      return toast(t("done.empty"));
     if (text.current && !isOnScreen(text.current)) return text.current.scrollIntoView({ block: "center" });
     const to = [draft?.to ?? conversation.address, ...content.cc].join(", ");
-    const label = conversation.sample ? t("done.sample") : sendingPaused ? t("done.paused") : t("done.approved", { to });
+    const label = conversation.sample
+      ? t("done.sample")
+      : sendingPaused
+        ? t("done.paused")
+        : t("done.approved", { to });
     settle(label, async (saved) => {
       if (!saved) return undefined;
       await call(saved.status === "pending" ? "approveDraft" : "retryDraft", seen(saved));
@@ -42,33 +55,62 @@ export function useVerdicts(view: SteadyView, decide: Decide, text: RefObject<HT
   }
 
   // A draft that may have gone already is never put back as one that waits.
-  const putBack = (saved: Draft | undefined) => () => call("reopenConversation", { ...here, draft: saved && saved.status !== "unknown" ? seen(saved) : undefined });
+  const putBack = (saved: Draft | undefined) => () =>
+    call("reopenConversation", { ...here, draft: saved && saved.status !== "unknown" ? seen(saved) : undefined });
 
   const reject = () =>
-    settle(t("done.rejected"), async (saved) => {
-      if (saved) await call("rejectDraft", seen(saved));
-      return putBack(saved);
-    }, { final: draft?.status === "unknown" });
+    settle(
+      t("done.rejected"),
+      async (saved) => {
+        if (saved) await call("rejectDraft", seen(saved));
+        return putBack(saved);
+      },
+      { final: draft?.status === "unknown" },
+    );
 
   const close = () =>
-    settle(t("done.closed"), async (saved) => {
-      await call("closeConversation", here);
-      return putBack(saved);
-    }, { stay: false });
+    settle(
+      t("done.closed"),
+      async (saved) => {
+        await call("closeConversation", here);
+        return putBack(saved);
+      },
+      { stay: false },
+    );
 
   const settled = ["done", "automated", "history"].includes(conversation.place) && !draft;
   const closing = settled
-    ? { reopen: here.latestMessageId ? { label: t("reopen"), icon: Undo2, run: () => view.follow(reopen.run(here)) } : undefined }
+    ? {
+        reopen: here.latestMessageId
+          ? { label: t("reopen"), icon: Undo2, run: () => view.follow(reopen.run(here)) }
+          : undefined,
+      }
     : { close: { label: t("closeLong"), icon: CircleCheck, shortcut: KEYS.close, run: close } };
   if (!draft && !writing) return closing;
 
-  const discard = { label: draft?.status === "pending" && draft.runId ? t("reject") : t("discard"), icon: X, shortcut: KEYS.reject, run: reject };
+  const discard = {
+    label: draft?.status === "pending" && draft.runId ? t("reject") : t("discard"),
+    icon: X,
+    shortcut: KEYS.reject,
+    run: reject,
+  };
   if (draft?.status === "unknown") {
     // Either answer can be wrong for good, so neither has a key.
-    const markSent = () => settle(t("done.arrived"), () => call("markDraftSent", seen(draft)).then(() => undefined), { final: true });
-    return { ...closing, arrived: { label: t("arrived"), icon: CheckCheck, run: markSent }, sendAgain: { label: t("sendAgain"), icon: RotateCw, run: approve }, reject: discard };
+    const markSent = () =>
+      settle(t("done.arrived"), () => call("markDraftSent", seen(draft)).then(() => undefined), { final: true });
+    return {
+      ...closing,
+      arrived: { label: t("arrived"), icon: CheckCheck, run: markSent },
+      sendAgain: { label: t("sendAgain"), icon: RotateCw, run: approve },
+      reject: discard,
+    };
   }
-  const look = draft?.status === "failed" ? { label: t("retry"), icon: RotateCw } : draft && (draft.runId || draft.author.kind !== "person") ? { label: t("approve"), icon: Check } : { label: t("send"), icon: Send };
+  const look =
+    draft?.status === "failed"
+      ? { label: t("retry"), icon: RotateCw }
+      : draft && (draft.runId || draft.author.kind !== "person")
+        ? { label: t("approve"), icon: Check }
+        : { label: t("send"), icon: Send };
   return { ...closing, approve: { ...look, shortcut: KEYS.approve, run: approve }, reject: draft && discard };
 }
 

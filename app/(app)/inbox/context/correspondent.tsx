@@ -19,14 +19,26 @@ export function Correspondent({ conversation, actions, go }: { conversation: Con
   const format = useFormat();
   const { id, name, address, sender, assigneeId } = conversation;
   const assignee = usePeople()?.find((person) => person.id === assigneeId)?.name ?? t("nobody");
-  const { data } = useOperation("listConversations", { address, limit: RECENT + 1 }, { enabled: useLingering() && address !== "" });
+  const { data } = useOperation(
+    "listConversations",
+    { address, limit: RECENT + 1 },
+    { enabled: useLingering() && address !== "" },
+  );
   const others = data?.items.filter((other) => other.id !== id).slice(0, RECENT) ?? [];
   return (
     <>
       <div className="flex items-center justify-between gap-2 py-2!">
         <h3 className="shrink-0 font-medium text-muted text-xs">{t("assignee")}</h3>
         {actions.assign ? (
-          <Button variant="ghost" size="sm" shortcut={actions.assign.shortcut} onClick={actions.assign.run} className="-mr-1 min-w-0 shrink"><span className="truncate text-ink">{assignee}</span></Button>
+          <Button
+            variant="ghost"
+            size="sm"
+            shortcut={actions.assign.shortcut}
+            onClick={actions.assign.run}
+            className="-mr-1 min-w-0 shrink"
+          >
+            <span className="truncate text-ink">{assignee}</span>
+          </Button>
         ) : (
           <span className="truncate py-1">{assignee}</span>
         )}
@@ -44,14 +56,27 @@ export function Correspondent({ conversation, actions, go }: { conversation: Con
           <ul className="-mx-2">
             {others.map((other) => (
               <li key={other.id}>
-                <button type="button" onClick={() => go({ conversation: other.id }, "push")} className="flex w-full items-baseline gap-2 rounded-md px-2 py-1 text-left hover:bg-ink/5">
+                <button
+                  type="button"
+                  onClick={() => go({ conversation: other.id }, "push")}
+                  className="flex w-full items-baseline gap-2 rounded-md px-2 py-1 text-left hover:bg-ink/5"
+                >
                   <span className="grow truncate">{other.subject || common("noSubject")}</span>
                   <span className="shrink-0 text-muted text-xs">{format.when(other.lastMessageAt)}</span>
                 </button>
               </li>
             ))}
           </ul>
-          {data?.next && <Button variant="ghost" size="sm" className="-ml-2" onClick={() => go({ place: "all", address, q: undefined }, "push")}>{t("allHistory")}</Button>}
+          {data?.next && (
+            <Button
+              variant="ghost"
+              size="sm"
+              className="-ml-2"
+              onClick={() => go({ place: "all", address, q: undefined }, "push")}
+            >
+              {t("allHistory")}
+            </Button>
+          )}
         </section>
       )}
     </>

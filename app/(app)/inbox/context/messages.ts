@@ -8,10 +8,12 @@ export const messages = defineMessages({
     free: "no cost",
     unknownCost: "price unknown",
     keyword: "by the keyword “{keyword}”",
-    outcome: "{outcome, select, otherwise {none of these} missing {something was missing} notfound {not found} answered {they answered} other {{outcome}}}",
+    outcome:
+      "{outcome, select, otherwise {none of these} missing {something was missing} notfound {not found} answered {they answered} other {{outcome}}}",
     timeline: "Timeline",
     similar: "Similar mails",
-    similarHint: "The classifier decided from these. Forget one that was sorted wrongly, and it learns again without it.",
+    similarHint:
+      "The classifier decided from these. Forget one that was sorted wrongly, and it learns again without it.",
     forget: "Forget",
     noSimilar: "No example is left.",
     correspondent: "Correspondent",
@@ -34,7 +36,8 @@ export const messages = defineMessages({
     free: "zdarma",
     unknownCost: "cena neznámá",
     keyword: "podle klíčového slova „{keyword}“",
-    outcome: "{outcome, select, otherwise {nic z toho} missing {něco chybělo} notfound {nenalezeno} answered {přišla odpověď} other {{outcome}}}",
+    outcome:
+      "{outcome, select, otherwise {nic z toho} missing {něco chybělo} notfound {nenalezeno} answered {přišla odpověď} other {{outcome}}}",
     timeline: "Průběh",
     similar: "Podobné zprávy",
     similarHint: "Klasifikátor rozhodl podle těchto zpráv. Špatně zařazenou nechte zapomenout a naučí se znovu bez ní.",
@@ -45,7 +48,8 @@ export const messages = defineMessages({
     nobody: "Nikomu",
     blocked: "Blokován",
     noModel: "Skryt před modely",
-    history: "{count, plural, =0 {Žádná další konverzace} one {# další konverzace} few {# další konverzace} other {# dalších konverzací}}",
+    history:
+      "{count, plural, =0 {Žádná další konverzace} one {# další konverzace} few {# další konverzace} other {# dalších konverzací}}",
     allHistory: "Zobrazit vše",
     note: "Poznámka pro kolegy",
     notePlaceholder: "Přidat poznámku pro kolegy…",

@@ -20,12 +20,19 @@ export function Notes({ conversation: { id, notes } }: { conversation: Conversat
   return (
     <>
       {notes.map(({ id, author, createdAt, text }) => (
-        <div key={id} className="flex items-start gap-2 rounded-lg border-warning/50 border-l-2 bg-warning-soft/60 py-2 pr-1.5 pl-3 text-sm">
+        <div
+          key={id}
+          className="flex items-start gap-2 rounded-lg border-warning/50 border-l-2 bg-warning-soft/60 py-2 pr-1.5 pl-3 text-sm"
+        >
           <div className="wrap-anywhere min-w-0 grow">
-            <p className="text-muted text-xs"><span className="font-semibold text-ink">{author.name}</span> · {t("internal")} · {format.when(createdAt)}</p>
+            <p className="text-muted text-xs">
+              <span className="font-semibold text-ink">{author.name}</span> · {t("internal")} · {format.when(createdAt)}
+            </p>
             <p className="mt-0.5 whitespace-pre-wrap">{text}</p>
           </div>
-          {author.id === viewer.id && viewer.can("draft") && <IconButton size="sm" icon={Trash2} label={t("deleteNote")} onClick={() => remove.run({ id })} />}
+          {author.id === viewer.id && viewer.can("draft") && (
+            <IconButton size="sm" icon={Trash2} label={t("deleteNote")} onClick={() => remove.run({ id })} />
+          )}
         </div>
       ))}
       {viewer.can("draft") && <NoteForm id={id} />}
@@ -44,15 +51,31 @@ function NoteForm({ id }: { id: string }) {
     setText(typed);
   }
   return (
-    <form className="flex items-end gap-2" onSubmit={async (event) => {
-      event.preventDefault();
-      if (text.trim() && !add.pending && (await add.run({ id, text }))) type("");
-    }}>
-      <Textarea ref={field} rows={1} submitOnEnter aria-label={t("note")} placeholder={t("notePlaceholder")} maxLength={10_000} value={text} readOnly={add.pending}
+    <form
+      className="flex items-end gap-2"
+      onSubmit={async (event) => {
+        event.preventDefault();
+        if (text.trim() && !add.pending && (await add.run({ id, text }))) type("");
+      }}
+    >
+      <Textarea
+        ref={field}
+        rows={1}
+        submitOnEnter
+        aria-label={t("note")}
+        placeholder={t("notePlaceholder")}
+        maxLength={10_000}
+        value={text}
+        readOnly={add.pending}
         onChange={({ target }) => type(target.value)}
         onKeyUp={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}
-        className="field-sizing-content resize-none border-transparent bg-ink/4 text-sm focus:bg-surface" />
-      {text.trim() && <Button type="submit" pending={add.pending}>{t("addNote")}</Button>}
+        className="field-sizing-content resize-none border-transparent bg-ink/4 text-sm focus:bg-surface"
+      />
+      {text.trim() && (
+        <Button type="submit" pending={add.pending}>
+          {t("addNote")}
+        </Button>
+      )}
     </form>
   );
 }

@@ -23,7 +23,11 @@ export function Presence({ id }: { id: string }) {
   const t = useMessages(messages);
   const format = useFormat();
   const lingering = useLingering();
-  const { data: others = [] } = useOperation("listPresent", { id }, { live: ["progress"], enabled: lingering, refetchInterval: HEARTBEAT });
+  const { data: others = [] } = useOperation(
+    "listPresent",
+    { id },
+    { live: ["progress"], enabled: lingering, refetchInterval: HEARTBEAT },
+  );
   useEffect(() => {
     if (!lingering) return;
     const beat = () => document.hidden || report(id);

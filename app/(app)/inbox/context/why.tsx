@@ -19,15 +19,20 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
       <h3 className="mb-3 font-medium text-muted text-xs">{t("why")}</h3>
       {!run && <p className="text-muted">{t("noRun")}</p>}
       <ol>
-        {steps.map(({ entry, position }) => <Step key={position} entry={entry} />)}
+        {steps.map(({ entry, position }) => (
+          <Step key={position} entry={entry} />
+        ))}
       </ol>
       {run && (
         <>
           <p className="mt-3 text-muted text-xs">
-            {t("calls", { count: run.modelCalls })} · {run.cost === null ? t("unknownCost") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
+            {t("calls", { count: run.modelCalls })} ·{" "}
+            {run.cost === null ? t("unknownCost") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
           </p>
           <div className="-mx-2 mt-2 -mb-1 flex flex-col *:justify-start">
-            <LinkButton variant="ghost" size="sm" icon={ListTree} href={`/runs/${run.id}`} prefetch={false}>{t("timeline")}</LinkButton>
+            <LinkButton variant="ghost" size="sm" icon={ListTree} href={`/runs/${run.id}`} prefetch={false}>
+              {t("timeline")}
+            </LinkButton>
           </div>
         </>
       )}
@@ -38,19 +43,37 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
 function Step({ entry: { step, kind, title, rung, outcome, category, detail } }: { entry: Entry }) {
   const t = useMessages(messages);
   const phrase = usePhrase();
-  const result = category ?? (outcome && outcome !== "next" && t("outcome", { outcome: outcome.replace("not-found", "notfound").replace(/^\w+:/, "") }));
+  const result =
+    category ??
+    (outcome &&
+      outcome !== "next" &&
+      t("outcome", { outcome: outcome.replace("not-found", "notfound").replace(/^\w+:/, "") }));
   return (
     <li className="group wrap-anywhere relative pb-3 pl-5 last:pb-0">
-      <span aria-hidden className="absolute top-4 bottom-[-0.25rem] left-[3.5px] w-px bg-line-strong group-last:hidden" />
-      <span aria-hidden className="absolute top-1.5 left-0 size-2 rounded-full" style={{ background: `var(--color-${rung})` }} />
+      <span
+        aria-hidden
+        className="absolute top-4 bottom-[-0.25rem] left-[3.5px] w-px bg-line-strong group-last:hidden"
+      />
+      <span
+        aria-hidden
+        className="absolute top-1.5 left-0 size-2 rounded-full"
+        style={{ background: `var(--color-${rung})` }}
+      />
       <p className="flex items-start justify-between gap-2">
         <span className="font-medium">{title ? phrase(title) : kind}</span>
         {(rung !== "rule" || kind === "classify") && <RungBadge rung={rung} />}
       </p>
       <p className="text-muted text-xs">
         {step}
-        {result && <> → <span className="font-medium text-ink">{result}</span></>}
-        {typeof detail?.keyword === "string" && <span className="block">{t("keyword", { keyword: detail.keyword })}</span>}
+        {result && (
+          <>
+            {" "}
+            → <span className="font-medium text-ink">{result}</span>
+          </>
+        )}
+        {typeof detail?.keyword === "string" && (
+          <span className="block">{t("keyword", { keyword: detail.keyword })}</span>
+        )}
       </p>
     </li>
   );

@@ -22,7 +22,10 @@ export function DraftCard({ view, actions, text }: DraftProps) {
   return (
     <>
       <ProblemNote tone={draft?.status === "pending" ? "warning" : "danger"} problem={draft?.problem} />
-      <section aria-label={title} className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20">
+      <section
+        aria-label={title}
+        className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20"
+      >
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
           <h3 className="font-semibold">{title}</h3>
           {draft?.runId && <RungBadge rung={draft.rung} />}
@@ -46,7 +49,9 @@ export function DraftCard({ view, actions, text }: DraftProps) {
           }}
           className={kind === "webhook" ? "font-mono text-xs" : undefined}
         />
-        {kind !== "webhook" && conversation.signature && <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{conversation.signature}</p>}
+        {kind !== "webhook" && conversation.signature && (
+          <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{conversation.signature}</p>
+        )}
         {kind === "forward" && <p className="px-4 pb-3 text-muted text-xs">{t("forwardCarries")}</p>}
         <Tools view={view} actions={actions} editable={editable} />
         <Cautions view={view} />
@@ -61,7 +66,8 @@ export function DraftCard({ view, actions, text }: DraftProps) {
 function Authorship({ draft: { author, origins, runId } }: { draft: Draft }) {
   const t = useMessages(messages);
   const byFlow = runId && (origins.includes("model") ? t("origin.model") : t("origin.template"));
-  const byHand = author.kind !== "flow" && t(`origin.${author.kind === "agent" ? "assistant" : author.kind}`, { name: author.name });
+  const byHand =
+    author.kind !== "flow" && t(`origin.${author.kind === "agent" ? "assistant" : author.kind}`, { name: author.name });
   // Once a program has saved it, the origins no longer tell what the flow wrote.
   const parts = author.kind === "agent" || author.kind === "token" ? [byHand] : [byFlow, byHand];
   return <span className="text-muted">{parts.filter(Boolean).join(" · ")}</span>;

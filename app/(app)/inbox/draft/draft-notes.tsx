@@ -16,9 +16,15 @@ export function Cautions({ view: { conversation, draft, content } }: { view: Ste
   const lookedUp = conversation.drafts.some(({ origins }) => origins.includes("lookup"));
   return (
     <div className="flex flex-col gap-1.5 px-2 pb-2 empty:hidden">
-      {lookedUp && content.cc.length > 0 && <Note tone="warning" title={t("lookedUp", { to: conversation.address, others: format.list(content.cc) })} />}
-      {draft?.kind === "forward" && draft.origins.includes("lookup") && <Note tone="warning" title={t("forwardLookedUp", { address: conversation.address })} />}
-      {warnings.map((warning) => <ProblemNote key={`${warning.message} ${warning.quote}`} tone="warning" problem={warning} />)}
+      {lookedUp && content.cc.length > 0 && (
+        <Note tone="warning" title={t("lookedUp", { to: conversation.address, others: format.list(content.cc) })} />
+      )}
+      {draft?.kind === "forward" && draft.origins.includes("lookup") && (
+        <Note tone="warning" title={t("forwardLookedUp", { address: conversation.address })} />
+      )}
+      {warnings.map((warning) => (
+        <ProblemNote key={`${warning.message} ${warning.quote}`} tone="warning" problem={warning} />
+      ))}
     </div>
   );
 }
@@ -27,7 +33,8 @@ export function Cautions({ view: { conversation, draft, content } }: { view: Ste
 export function Difference({ view: { conversation, draft, replaced, dirty } }: { view: SteadyView }) {
   const t = useMessages(messages);
   const stored = conversation.drafts.find(({ id, revision }) => id === draft?.id && revision === draft.revision);
-  const before = stored?.previous ?? (replaced?.id === draft?.id && replaced?.revision !== draft?.revision ? replaced : undefined);
+  const before =
+    stored?.previous ?? (replaced?.id === draft?.id && replaced?.revision !== draft?.revision ? replaced : undefined);
   if (!draft || !before || dirty) return null;
   const added = draft.cc.filter((address) => !before.cc.includes(address));
   return (
@@ -35,7 +42,9 @@ export function Difference({ view: { conversation, draft, replaced, dirty } }: {
       <h3 className="font-medium text-muted">{t("difference", { name: draft.author.name })}</h3>
       {added.length > 0 && <p className="font-medium text-warning">{t("addedCc", { addresses: added.join(", ") })}</p>}
       {before.subject !== draft.subject && <p>{t("changedSubject", { subject: before.subject })}</p>}
-      {before.attachments.join() !== draft.attachments.join() && <p className="font-medium text-warning">{t("changedFiles")}</p>}
+      {before.attachments.join() !== draft.attachments.join() && (
+        <p className="font-medium text-warning">{t("changedFiles")}</p>
+      )}
       {before.text !== draft.text && <TextDiff before={before.text} after={draft.text} />}
     </section>
   );

@@ -3,7 +3,9 @@ import type { SteadyView } from "../steady-view.ts";
 /** Whether a reply can be typed now: into the waiting draft, or as a new one. */
 export function mayWrite({ conversation, draft }: SteadyView): boolean {
   if (draft) return draft.kind === "reply" && draft.status !== "unknown";
-  const underWay = conversation.drafts.some(({ kind, status }) => kind === "reply" && (status === "approved" || status === "sending"));
+  const underWay = conversation.drafts.some(
+    ({ kind, status }) => kind === "reply" && (status === "approved" || status === "sending"),
+  );
   return conversation.address !== "" && conversation.latestMessageId !== undefined && !underWay;
 }
 

@@ -122,7 +122,11 @@ function createEditor(conversation: Conversation, viewerId: string) {
   return editor;
 }
 
-function startingState(draft: Draft | undefined, latestMessageId: string | undefined, unsaved: Unsaved | undefined): EditorState {
+function startingState(
+  draft: Draft | undefined,
+  latestMessageId: string | undefined,
+  unsaved: Unsaved | undefined,
+): EditorState {
   const clean = { content: contentOf(draft), draft, dirty: false, saving: false, writing: false, uploads: 0 };
   if (!unsaved || sameContent(unsaved.content, clean.content)) return clean;
   if (unsaved.basis !== basisOf(draft, latestMessageId)) return { ...clean, leftover: unsaved.content };

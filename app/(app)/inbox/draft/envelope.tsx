@@ -20,15 +20,37 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
   const mayCopy = editable && kind === "reply";
   const left = conversation.others.filter((address) => !content.cc.includes(address));
   const add = (addresses: string[]) => editor.change({ cc: [...new Set([...content.cc, ...addresses])] });
-  if (kind === "webhook") return <dl className="border-b px-4 py-2 text-sm"><Line label={t("url")}>{to}</Line></dl>;
+  if (kind === "webhook")
+    return (
+      <dl className="border-b px-4 py-2 text-sm">
+        <Line label={t("url")}>{to}</Line>
+      </dl>
+    );
   return (
     <dl className="border-b px-4 py-2 text-sm">
       <Line label={t("from")}>{conversation.replyFrom}</Line>
       <Line label={t("to")}>
         <span className="grow font-medium">{to}</span>
-        {mayCopy && left.length > 0 && <Button variant="ghost" size="sm" icon={ReplyAll} title={left.join(", ")} className="h-6" onClick={() => add(left)}>{t("replyAll")}</Button>}
-        {mayCopy && !addingCc && content.cc.length === 0 && <Button variant="ghost" size="sm" className="-mr-2 h-6" onClick={() => setAddingCc(true)}>{t("cc")}</Button>}
-        {kind === "reply" && from && from !== to && <span className="basis-full text-warning text-xs">{t("notSender", { from })}</span>}
+        {mayCopy && left.length > 0 && (
+          <Button
+            variant="ghost"
+            size="sm"
+            icon={ReplyAll}
+            title={left.join(", ")}
+            className="h-6"
+            onClick={() => add(left)}
+          >
+            {t("replyAll")}
+          </Button>
+        )}
+        {mayCopy && !addingCc && content.cc.length === 0 && (
+          <Button variant="ghost" size="sm" className="-mr-2 h-6" onClick={() => setAddingCc(true)}>
+            {t("cc")}
+          </Button>
+        )}
+        {kind === "reply" && from && from !== to && (
+          <span className="basis-full text-warning text-xs">{t("notSender", { from })}</span>
+        )}
       </Line>
       {(addingCc || content.cc.length > 0) && (
         <Line label={t("cc")}>
@@ -36,7 +58,12 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
             <span key={address} className="flex items-center rounded bg-sunken pl-1.5 font-medium">
               {address}
               {mayCopy && (
-                <button type="button" aria-label={t("removeCc", { address })} onClick={() => editor.change({ cc: content.cc.filter((other) => other !== address) })} className="flex size-6 shrink-0 items-center justify-center text-muted hover:text-ink">
+                <button
+                  type="button"
+                  aria-label={t("removeCc", { address })}
+                  onClick={() => editor.change({ cc: content.cc.filter((other) => other !== address) })}
+                  className="flex size-6 shrink-0 items-center justify-center text-muted hover:text-ink"
+                >
                   <X aria-hidden className="size-3" />
                 </button>
               )}
@@ -47,7 +74,14 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
       )}
       {content.subject !== undefined && (
         <Line label={t("subject")}>
-          <input aria-label={t("subject")} value={content.subject} readOnly={!editable} maxLength={500} onChange={({ target }) => editor.change({ subject: target.value })} className={`${BARE_INPUT} w-0 truncate`} />
+          <input
+            aria-label={t("subject")}
+            value={content.subject}
+            readOnly={!editable}
+            maxLength={500}
+            onChange={({ target }) => editor.change({ subject: target.value })}
+            className={`${BARE_INPUT} w-0 truncate`}
+          />
         </Line>
       )}
     </dl>
@@ -73,7 +107,11 @@ function AddressInput({ focused, onAdd }: { focused: boolean; onAdd(addresses: s
     input.value = "";
   }
   return (
-    <input aria-label={t("cc")} placeholder={t("addCc")} inputMode="email" autoCapitalize="none"
+    <input
+      aria-label={t("cc")}
+      placeholder={t("addCc")}
+      inputMode="email"
+      autoCapitalize="none"
       // biome-ignore lint/a11y/noAutofocus: the person has just asked for this field.
       autoFocus={focused}
       onBlur={({ currentTarget }) => commit(currentTarget)}
@@ -82,6 +120,7 @@ function AddressInput({ focused, onAdd }: { focused: boolean; onAdd(addresses: s
         event.preventDefault();
         commit(event.currentTarget);
       }}
-      className={BARE_INPUT} />
+      className={BARE_INPUT}
+    />
   );
 }

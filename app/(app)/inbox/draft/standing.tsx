@@ -27,24 +27,48 @@ export function Standing(props: DraftProps) {
     <>
       <ProblemNote problem={problem} />
       {!draft && handOver?.code !== problem?.code && <ProblemNote tone="person" icon={UserRound} problem={handOver} />}
-      {halt?.type === "work" && (halt.retry ? (
-        <ProblemNote tone="warning" problem={halt.retry.problem}> {t("retrying", { when: format.ago(halt.retry.at) })}</ProblemNote>
-      ) : (
-        <Note icon={Hourglass} title={t("working")} />
-      ))}
-      {halt?.type === "wait" && <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />}
+      {halt?.type === "work" &&
+        (halt.retry ? (
+          <ProblemNote tone="warning" problem={halt.retry.problem}>
+            {" "}
+            {t("retrying", { when: format.ago(halt.retry.at) })}
+          </ProblemNote>
+        ) : (
+          <Note icon={Hourglass} title={t("working")} />
+        ))}
+      {halt?.type === "wait" && (
+        <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />
+      )}
       {(draft || writing) && <DraftCard {...props} />}
       {leftover && (
-        <Note tone="warning" title={t("leftover")} actions={
-          <>
-            {mayEdit(props.view) && <Button size="sm" onClick={() => { editor.change({ ...leftover, subject: leftover.subject ?? draft?.subject }); editor.dropLeftover(); }}>{t("useLeftover")}</Button>}
-            <Button size="sm" onClick={editor.dropLeftover}>{t("dropLeftover")}</Button>
-          </>
-        }>
+        <Note
+          tone="warning"
+          title={t("leftover")}
+          actions={
+            <>
+              {mayEdit(props.view) && (
+                <Button
+                  size="sm"
+                  onClick={() => {
+                    editor.change({ ...leftover, subject: leftover.subject ?? draft?.subject });
+                    editor.dropLeftover();
+                  }}
+                >
+                  {t("useLeftover")}
+                </Button>
+              )}
+              <Button size="sm" onClick={editor.dropLeftover}>
+                {t("dropLeftover")}
+              </Button>
+            </>
+          }
+        >
           <p className="whitespace-pre-wrap">{leftover.text}</p>
         </Note>
       )}
-      {conversation.view === "snoozed" && <Note icon={AlarmClock} title={t("snoozed", { when: format.dateTime(conversation.snoozedUntil ?? 0) })} />}
+      {conversation.view === "snoozed" && (
+        <Note icon={AlarmClock} title={t("snoozed", { when: format.dateTime(conversation.snoozedUntil ?? 0) })} />
+      )}
       {conversation.sender.blocked && <Note icon={Ban} title={t("blocked")} />}
     </>
   );

@@ -27,17 +27,31 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
     <div className="flex flex-wrap items-center gap-1.5 px-2.5 pb-2 empty:hidden">
       {editable && (
         <>
-          <IconButton size="sm" icon={Paperclip} label={t("attach")} pending={view.uploads > 0} onClick={() => chooser.current?.click()} />
+          <IconButton
+            size="sm"
+            icon={Paperclip}
+            label={t("attach")}
+            pending={view.uploads > 0}
+            onClick={() => chooser.current?.click()}
+          />
           <IconButton size="sm" icon={TextQuote} label={t("snippet")} onClick={actions.snippet?.run} />
-          <input ref={chooser} type="file" multiple hidden onChange={({ target }) => {
-            for (const file of target.files ?? []) attach(file).catch(showProblem);
-            target.value = "";
-          }} />
+          <input
+            ref={chooser}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              for (const file of target.files ?? []) attach(file).catch(showProblem);
+              target.value = "";
+            }}
+          />
         </>
       )}
       {content.attachments.map((fileId) => {
         const { name, size } = known.find(({ id }) => id === fileId) ?? { name: "…", size: 0 };
-        const href = draft?.attachments.includes(fileId) ? downloadUrl("getDraftAttachment", { id: draft.id, fileId }) : undefined;
+        const href = draft?.attachments.includes(fileId)
+          ? downloadUrl("getDraftAttachment", { id: draft.id, fileId })
+          : undefined;
         const detach = () => editor.change({ attachments: content.attachments.filter((id) => id !== fileId) });
         return (
           <FileChip key={fileId} name={name} size={size} href={href}>

@@ -10,11 +10,18 @@ export interface Unsaved {
 }
 
 export function contentOf(draft: Draft | undefined): Content {
-  return { text: draft?.text ?? "", cc: draft?.cc ?? [], attachments: draft?.attachments ?? [], subject: draft?.subject };
+  return {
+    text: draft?.text ?? "",
+    cc: draft?.cc ?? [],
+    attachments: draft?.attachments ?? [],
+    subject: draft?.subject,
+  };
 }
 
 export function sameContent(a: Content, b: Content): boolean {
-  const [first, second] = [a, b].map(({ text, cc, attachments, subject }) => JSON.stringify([text, cc, attachments, subject]));
+  const [first, second] = [a, b].map(({ text, cc, attachments, subject }) =>
+    JSON.stringify([text, cc, attachments, subject]),
+  );
   return first === second;
 }
 

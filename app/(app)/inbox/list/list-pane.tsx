@@ -34,18 +34,25 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
   useTitle(list.total && WORK.some((place) => place === list.name) ? `${title} (${list.total})` : title);
 
   const { more } = list;
-  const moreOnSight = useCallback((end: HTMLElement | null) => {
-    if (!end || !more) return;
-    const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && more());
-    observer.observe(end);
-    return () => observer.disconnect();
-  }, [more]);
+  const moreOnSight = useCallback(
+    (end: HTMLElement | null) => {
+      if (!end || !more) return;
+      const observer = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && more());
+      observer.observe(end);
+      return () => observer.disconnect();
+    },
+    [more],
+  );
 
   return (
     <section aria-labelledby="list-title" className={cn("flex min-w-0 flex-col", className)}>
       <div className="flex h-12 shrink-0 items-center gap-2 px-4 max-lg:sr-only">
-        <h1 id="list-title" className="truncate font-semibold">{title}</h1>
-        {Boolean(list.total) && <span className="text-muted text-sm tabular-nums">{format.number(list.total ?? 0)}</span>}
+        <h1 id="list-title" className="truncate font-semibold">
+          {title}
+        </h1>
+        {Boolean(list.total) && (
+          <span className="text-muted text-sm tabular-nums">{format.number(list.total ?? 0)}</span>
+        )}
       </div>
       <PlaceChips current={list.name} />
       <Search address={address} go={go} />
@@ -55,12 +62,22 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
         {list.current && list.rows.length === 0 && <Empty name={list.name} narrowed={narrowed} />}
         <ul>
           {list.rows.map((row) => (
-            <ListRow key={row.id} row={row} selected={row.id === address.conversation} showView={list.name === "all"}
+            <ListRow
+              key={row.id}
+              row={row}
+              selected={row.id === address.conversation}
+              showView={list.name === "all"}
               sample={mailboxes?.some(({ id, sample }) => sample && id === row.mailboxId)}
-              assignee={people?.find(({ id }) => id === row.assigneeId)?.name} onOpen={onOpen} />
+              assignee={people?.find(({ id }) => id === row.assigneeId)?.name}
+              onOpen={onOpen}
+            />
           ))}
         </ul>
-        {more && <Button ref={moreOnSight} variant="ghost" onClick={more} className="w-full rounded-none">{t("more")}</Button>}
+        {more && (
+          <Button ref={moreOnSight} variant="ghost" onClick={more} className="w-full rounded-none">
+            {t("more")}
+          </Button>
+        )}
         {list.cut && <p className="p-4 text-center text-muted text-sm">{t("cut")}</p>}
       </div>
     </section>
@@ -77,9 +94,19 @@ function PlaceChips({ current }: { current: ListName }) {
   return (
     <nav aria-label={t("places")} className="flex shrink-0 gap-1 overflow-x-auto p-2 [scrollbar-width:none] lg:hidden">
       {LISTS.map((place) => (
-        <Button key={place} variant="ghost" aria-current={place === current ? "page" : undefined} onClick={() => openInbox({ place })} className="aria-[current]:bg-ink/7 aria-[current]:text-ink">
+        <Button
+          key={place}
+          variant="ghost"
+          aria-current={place === current ? "page" : undefined}
+          onClick={() => openInbox({ place })}
+          className="aria-[current]:bg-ink/7 aria-[current]:text-ink"
+        >
           {names(`view.${place}`)}
-          {Boolean(counts[place]) && <span className={cn("font-normal tabular-nums", place === "problem" && "text-danger")}>{format.number(counts[place] ?? 0)}</span>}
+          {Boolean(counts[place]) && (
+            <span className={cn("font-normal tabular-nums", place === "problem" && "text-danger")}>
+              {format.number(counts[place] ?? 0)}
+            </span>
+          )}
         </Button>
       ))}
     </nav>
@@ -95,7 +122,11 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
   if (mailboxes?.length === 0) {
     return (
       <EmptyState icon={MailPlus} title={t("noMailbox")} description={admin ? t("noMailboxHint") : t("noMailboxAsk")}>
-        {admin && <LinkButton variant="primary" href="/setup">{t("setUp")}</LinkButton>}
+        {admin && (
+          <LinkButton variant="primary" href="/setup">
+            {t("setUp")}
+          </LinkButton>
+        )}
       </EmptyState>
     );
   }
@@ -103,7 +134,11 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
   const elsewhere = WORK.filter((place) => place !== name && counts[place]);
   const clear = elsewhere.length === 0 && WORK.some((place) => place === name);
   return (
-    <EmptyState icon={VIEW_ICONS[name]} title={clear ? t("allClear") : t("nothingHere")} description={t(`about.${name}`)}>
+    <EmptyState
+      icon={VIEW_ICONS[name]}
+      title={clear ? t("allClear") : t("nothingHere")}
+      description={t(`about.${name}`)}
+    >
       {elsewhere.map((place) => (
         <Button key={place} icon={VIEW_ICONS[place]} onClick={() => openInbox({ place })}>
           {names(`view.${place}`)} <span className="text-muted">{counts[place]}</span>

@@ -24,7 +24,10 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
   const names = useMessages(shell);
   const format = useFormat();
   return (
-    <li ref={selected ? keepInView : undefined} className="border-b [contain-intrinsic-size:auto_6rem] [content-visibility:auto]">
+    <li
+      ref={selected ? keepInView : undefined}
+      className="border-b [contain-intrinsic-size:auto_6rem] [content-visibility:auto]"
+    >
       <a
         href={inboxUrl({ conversation: row.id })}
         aria-current={selected || undefined}
@@ -33,7 +36,10 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
           event.preventDefault();
           onOpen(row.id);
         }}
-        className={cn("block px-4 py-2.5 text-sm -outline-offset-2", selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-canvas")}
+        className={cn(
+          "block px-4 py-2.5 text-sm -outline-offset-2",
+          selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-canvas",
+        )}
       >
         <span className="flex items-baseline gap-3">
           <span className="grow truncate font-semibold">{row.name || row.address || common("noSender")}</span>
@@ -49,7 +55,9 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
           {row.rung && <span className="grow" />}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
           {showView && <Badge tone={row.view === "problem" ? "danger" : "neutral"}>{names(`view.${row.view}`)}</Badge>}
-          {sample && <Badge className="border border-line-strong border-dashed bg-transparent">{common("sample")}</Badge>}
+          {sample && (
+            <Badge className="border border-line-strong border-dashed bg-transparent">{common("sample")}</Badge>
+          )}
           {assignee && (
             <span title={t("assigned", { name: assignee })} className="flex">
               <Avatar name={assignee} className="size-5 text-[9px]" />

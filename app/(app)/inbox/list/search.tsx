@@ -31,20 +31,46 @@ export function Search({ address, go }: { address: Address; go: Go }) {
       <div className="flex gap-1">
         <div className="relative flex grow items-center">
           <SearchIcon aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
-          <Input ref={input} type="search" aria-label={t("search")} placeholder={t("search")} maxLength={500} value={address.q ?? ""}
+          <Input
+            ref={input}
+            type="search"
+            aria-label={t("search")}
+            placeholder={t("search")}
+            maxLength={500}
+            value={address.q ?? ""}
             onChange={(event) => search(event.target.value)}
             onKeyDown={({ key, currentTarget }) => {
               if (key === "Escape" && address.q) search("");
               if (key === "Enter" || key === "Escape") currentTarget.blur();
             }}
-            className="peer border-transparent bg-ink/5 pl-8 text-sm focus:bg-surface" />
-          {!address.q && <Kbd aria-hidden keys={KEYS.search} className="pointer-events-none absolute right-2 peer-focus:hidden max-md:hidden" />}
+            className="peer border-transparent bg-ink/5 pl-8 text-sm focus:bg-surface"
+          />
+          {!address.q && (
+            <Kbd
+              aria-hidden
+              keys={KEYS.search}
+              className="pointer-events-none absolute right-2 peer-focus:hidden max-md:hidden"
+            />
+          )}
         </div>
-        <IconButton icon={ListFilter} label={t("filter.title")} aria-expanded={opened} onClick={() => setOpened(!opened)} className={cn(filtered && "bg-accent-soft text-accent")} />
+        <IconButton
+          icon={ListFilter}
+          label={t("filter.title")}
+          aria-expanded={opened}
+          onClick={() => setOpened(!opened)}
+          className={cn(filtered && "bg-accent-soft text-accent")}
+        />
       </div>
       {opened && <Filters address={address} go={go} />}
       {filtered && (
-        <Button variant="ghost" size="sm" className="mt-2 w-full" onClick={() => go(Object.fromEntries(FILTERS.map((name) => [name, undefined])))}>{t("filter.clear")}</Button>
+        <Button
+          variant="ghost"
+          size="sm"
+          className="mt-2 w-full"
+          onClick={() => go(Object.fromEntries(FILTERS.map((name) => [name, undefined])))}
+        >
+          {t("filter.clear")}
+        </Button>
       )}
     </search>
   );
@@ -58,7 +84,8 @@ function Filters({ address, go }: { address: Address; go: Go }) {
   const { mailboxes = [] } = useStatus();
   const bound = (name: (typeof FILTERS)[number]) => ({
     value: address[name] ?? "",
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) => go({ [name]: target.value, conversation: undefined }),
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
+      go({ [name]: target.value, conversation: undefined }),
   });
   return (
     <div className="mt-3 grid grid-cols-2 gap-x-2 gap-y-3">
@@ -66,29 +93,49 @@ function Filters({ address, go }: { address: Address; go: Go }) {
         <Select {...bound("assignee")}>
           <option value="">{t("filter.anyone")}</option>
           <option value="nobody">{t("filter.nobody")}</option>
-          {people.map(({ id, name }) => <option key={id} value={id}>{id === viewer.id ? t("filter.me") : name}</option>)}
+          {people.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {id === viewer.id ? t("filter.me") : name}
+            </option>
+          ))}
         </Select>
       </Field>
       <Field label={t("filter.rung")}>
         <Select {...bound("rung")}>
           <option value="">{t("filter.any")}</option>
-          {RUNGS.map((rung) => <option key={rung} value={rung}>{rungName(rung)}</option>)}
+          {RUNGS.map((rung) => (
+            <option key={rung} value={rung}>
+              {rungName(rung)}
+            </option>
+          ))}
         </Select>
       </Field>
       <Field label={t("filter.days")}>
         <Select {...bound("days")}>
           <option value="">{t("filter.any")}</option>
-          {[1, 7, 30, 365].map((days) => <option key={days} value={days}>{t("filter.within", { days })}</option>)}
+          {[1, 7, 30, 365].map((days) => (
+            <option key={days} value={days}>
+              {t("filter.within", { days })}
+            </option>
+          ))}
         </Select>
       </Field>
       <Field label={t("filter.mailbox")}>
         <Select {...bound("mailboxId")}>
           <option value="">{t("filter.any")}</option>
-          {mailboxes.map(({ id, address }) => <option key={id} value={id}>{address}</option>)}
+          {mailboxes.map(({ id, address }) => (
+            <option key={id} value={id}>
+              {address}
+            </option>
+          ))}
         </Select>
       </Field>
-      <Field label={t("filter.category")}><Input {...bound("category")} /></Field>
-      <Field label={t("filter.address")}><Input type="email" {...bound("address")} /></Field>
+      <Field label={t("filter.category")}>
+        <Input {...bound("category")} />
+      </Field>
+      <Field label={t("filter.address")}>
+        <Input type="email" {...bound("address")} />
+      </Field>
     </div>
   );
 }

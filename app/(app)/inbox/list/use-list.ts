@@ -14,9 +14,28 @@ const NONE: Row[] = [];
 export type List = ReturnType<typeof useList>;
 
 /** The list grows by asking for more rows from the top, so that one request keeps all of it fresh. */
-export function useList({ place, conversation: _open, q, mailboxId, assignee, rung, category, days, address }: Address) {
+export function useList({
+  place,
+  conversation: _open,
+  q,
+  mailboxId,
+  assignee,
+  rung,
+  category,
+  days,
+  address,
+}: Address) {
   const name = LISTS.find((known) => known === place) ?? (q ? "all" : "approval");
-  const wanted = { place: name === "all" ? undefined : name, q, mailboxId, assignee, rung, category, days, address } as InputOf<"listConversations">;
+  const wanted = {
+    place: name === "all" ? undefined : name,
+    q,
+    mailboxId,
+    assignee,
+    rung,
+    category,
+    days,
+    address,
+  } as InputOf<"listConversations">;
   const key = JSON.stringify(wanted);
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;

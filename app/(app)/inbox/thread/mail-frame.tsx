@@ -9,7 +9,8 @@ import { messages } from "./messages.ts";
 
 /** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */
 const SANDBOX = "allow-same-origin allow-popups allow-popups-to-escape-sandbox";
-const STYLE = "html{overflow:auto}body{margin:16px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}";
+const STYLE =
+  "html{overflow:auto}body{margin:16px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}";
 
 /** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
 export function MailFrame({ id }: { id: string }) {
@@ -22,14 +23,26 @@ export function MailFrame({ id }: { id: string }) {
       <ProblemNote problem={problem} />
       {loading && <Loading />}
       {data && data.blockedImages > 0 && (
-        <Note icon={ImageOff} actions={<Button size="sm" onClick={() => setRemoteImages(true)}>{t("showImages")}</Button>}>
+        <Note
+          icon={ImageOff}
+          actions={
+            <Button size="sm" onClick={() => setRemoteImages(true)}>
+              {t("showImages")}
+            </Button>
+          }
+        >
           {t("images", { count: data.blockedImages })}
         </Note>
       )}
       {data && (
-        <iframe title={t("frame")} sandbox={SANDBOX} referrerPolicy="no-referrer" onLoad={fit}
+        <iframe
+          title={t("frame")}
+          sandbox={SANDBOX}
+          referrerPolicy="no-referrer"
+          onLoad={fit}
           srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}</style>${data.html}`}
-          className="scheme-light box-content h-40 w-[calc(100%-2px)] rounded-lg border bg-white" />
+          className="scheme-light box-content h-40 w-[calc(100%-2px)] rounded-lg border bg-white"
+        />
       )}
     </>
   );

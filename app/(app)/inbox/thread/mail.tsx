@@ -22,10 +22,21 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
   const open = chosen ?? unfolded;
   const ours = mail.direction === "out";
   const name = mail.from?.name || mail.from?.address || common("noSender");
-  const listed = (people: Message["to"]) => ({ addresses: people.slice(0, 20).map(({ address }) => address).join(", ") + (people.length > 20 ? "…" : "") });
+  const listed = (people: Message["to"]) => ({
+    addresses:
+      people
+        .slice(0, 20)
+        .map(({ address }) => address)
+        .join(", ") + (people.length > 20 ? "…" : ""),
+  });
   return (
     <article>
-      <button type="button" aria-expanded={open} onClick={() => setChosen(!open)} className="flex w-full items-center gap-2.5 rounded text-left text-sm">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setChosen(!open)}
+        className="flex w-full items-center gap-2.5 rounded text-left text-sm"
+      >
         <Avatar name={name} className={cn("size-7 text-[11px]", ours && "bg-accent-soft text-accent")} />
         <span className="min-w-0 grow">
           <span className={cn("block", open ? "wrap-anywhere" : "truncate")}>
@@ -34,12 +45,16 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
           </span>
           {open && (
             <span className="wrap-anywhere block text-muted text-xs">
-              {[mail.to.length > 0 && t("to", listed(mail.to)), mail.cc.length > 0 && t("cc", listed(mail.cc))].filter(Boolean).join(" · ")}
+              {[mail.to.length > 0 && t("to", listed(mail.to)), mail.cc.length > 0 && t("cc", listed(mail.cc))]
+                .filter(Boolean)
+                .join(" · ")}
             </span>
           )}
         </span>
         {!open && mail.attachments.length > 0 && <Paperclip aria-hidden className="size-3.5 shrink-0 text-muted" />}
-        <span title={format.dateTime(mail.receivedAt)} className="shrink-0 text-muted text-xs tabular-nums">{format.when(mail.receivedAt)}</span>
+        <span title={format.dateTime(mail.receivedAt)} className="shrink-0 text-muted text-xs tabular-nums">
+          {format.when(mail.receivedAt)}
+        </span>
       </button>
       {open && <Body mail={mail} />}
     </article>
@@ -53,22 +68,45 @@ function Body({ mail }: { mail: Message }) {
   const [formatted, setFormatted] = useState(Boolean(mail.hasHtml && robot));
   const [quoted, setQuoted] = useState(false);
   const hasQuote = mail.newText.trim() !== "" && mail.newText.trim() !== mail.text.trim();
-  const attachments = mail.attachments.map((file, position) => ({ ...file, href: downloadUrl("getAttachment", { id: mail.id, position }) }));
+  const attachments = mail.attachments.map((file, position) => ({
+    ...file,
+    href: downloadUrl("getAttachment", { id: mail.id, position }),
+  }));
   return (
     <div className="mt-2.5 flex flex-col gap-2 md:pl-[2.375rem]">
       <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {mail.dmarc === "fail" && <Badge tone="danger" title={t("dmarcHint")}>{t("dmarc")}</Badge>}
+        {mail.dmarc === "fail" && (
+          <Badge tone="danger" title={t("dmarcHint")}>
+            {t("dmarc")}
+          </Badge>
+        )}
         {robot && <Badge>{t(`automated.${robot}`)}</Badge>}
       </div>
-      {formatted ? <MailFrame id={mail.id} /> : <PlainText text={hasQuote && !quoted ? mail.newText : mail.text} whole={quoted} />}
+      {formatted ? (
+        <MailFrame id={mail.id} />
+      ) : (
+        <PlainText text={hasQuote && !quoted ? mail.newText : mail.text} whole={quoted} />
+      )}
       {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
       <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {attachments.map((file) => <FileChip key={file.href} {...file} />)}
+        {attachments.map((file) => (
+          <FileChip key={file.href} {...file} />
+        ))}
       </div>
       <div className="flex flex-wrap gap-x-4 text-muted text-xs">
-        {hasQuote && !formatted && <Toggle aria-pressed={quoted} onClick={() => setQuoted(!quoted)}>{t("quoted")}</Toggle>}
-        {mail.hasHtml && <Toggle aria-pressed={formatted} onClick={() => setFormatted(!formatted)}>{t("formatted")}</Toggle>}
-        <a download href={downloadUrl("getMessageSource", { id: mail.id })} className={SMALL_LINK}>{t("source")}</a>
+        {hasQuote && !formatted && (
+          <Toggle aria-pressed={quoted} onClick={() => setQuoted(!quoted)}>
+            {t("quoted")}
+          </Toggle>
+        )}
+        {mail.hasHtml && (
+          <Toggle aria-pressed={formatted} onClick={() => setFormatted(!formatted)}>
+            {t("formatted")}
+          </Toggle>
+        )}
+        <a download href={downloadUrl("getMessageSource", { id: mail.id })} className={SMALL_LINK}>
+          {t("source")}
+        </a>
       </div>
     </div>
   );

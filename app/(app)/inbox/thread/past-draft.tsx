@@ -22,9 +22,17 @@ export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
   const Icon = status === "sent" ? Check : leaving && draft.sendAt ? Hourglass : ChevronRight;
   const line = (
     <>
-      <span className="flex w-7 shrink-0 justify-center"><Icon aria-hidden className="mt-0.5 size-3.5 group-open:[&.lucide-chevron-right]:rotate-90" /></span>
+      <span className="flex w-7 shrink-0 justify-center">
+        <Icon aria-hidden className="mt-0.5 size-3.5 group-open:[&.lucide-chevron-right]:rotate-90" />
+      </span>
       <span className="wrap-anywhere">
-        {[`${t(`kind.${kind}`)}: ${t(`status.${status}`)}`, (kind !== "reply" || !dropped) && [draft.to, ...draft.cc].join(", "), who].filter(Boolean).join(" · ")}
+        {[
+          `${t(`kind.${kind}`)}: ${t(`status.${status}`)}`,
+          (kind !== "reply" || !dropped) && [draft.to, ...draft.cc].join(", "),
+          who,
+        ]
+          .filter(Boolean)
+          .join(" · ")}
         {problem && <span className={dropped ? "" : "text-warning"}> · {say(problem).message}</span>}
       </span>
     </>
@@ -37,10 +45,14 @@ export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
       <div className="mt-1 flex flex-col items-start gap-3 rounded-lg border border-dashed p-3 md:ml-[2.375rem]">
         <p className="wrap-anywhere whitespace-pre-wrap">{draft.text}</p>
         {status === "approved" && draft.sendAt !== null && can("approve") && (
-          <Button size="sm" pending={undo.pending} onClick={() => view.follow(undo.run(seen(draft)))}>{t("undo")}</Button>
+          <Button size="sm" pending={undo.pending} onClick={() => view.follow(undo.run(seen(draft)))}>
+            {t("undo")}
+          </Button>
         )}
         {dropped && kind === "reply" && can("draft") && mayWrite(view) && (
-          <Button size="sm" onClick={() => view.editor.change({ text: draft.text, attachments: draft.attachments })}>{t("reuse")}</Button>
+          <Button size="sm" onClick={() => view.editor.change({ text: draft.text, attachments: draft.attachments })}>
+            {t("reuse")}
+          </Button>
         )}
       </div>
     </details>

@@ -17,13 +17,27 @@ export function PlainText({ text, whole }: { text: string; whole: boolean }) {
   const beginning = trimmed.slice(0, LONGEST_BEGINNING).match(BEGINNING)?.[0] ?? "";
   const cut = !whole && !asked && trimmed.length - beginning.length > 150;
   // Splitting at a group leaves the addresses in the odd places.
-  const parts = (cut ? `${beginning.replace(/\s\S*$/, "")} …` : trimmed).split(WEB_ADDRESS).map((part, position) => ({ part, position }));
+  const parts = (cut ? `${beginning.replace(/\s\S*$/, "")} …` : trimmed)
+    .split(WEB_ADDRESS)
+    .map((part, position) => ({ part, position }));
   return (
     <div>
       <p dir="auto" className="wrap-anywhere whitespace-pre-wrap">
-        {parts.map(({ part, position }) => position % 2 === 0 ? part : <a key={position} href={part} target="_blank" rel="noopener noreferrer nofollow" className="link">{part}</a>)}
+        {parts.map(({ part, position }) =>
+          position % 2 === 0 ? (
+            part
+          ) : (
+            <a key={position} href={part} target="_blank" rel="noopener noreferrer nofollow" className="link">
+              {part}
+            </a>
+          ),
+        )}
       </p>
-      {cut && <Button size="sm" className="mt-2" onClick={() => setAsked(true)}>{t("showAll")}</Button>}
+      {cut && (
+        <Button size="sm" className="mt-2" onClick={() => setAsked(true)}>
+          {t("showAll")}
+        </Button>
+      )}
     </div>
   );
 }

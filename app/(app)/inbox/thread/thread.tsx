@@ -15,17 +15,31 @@ export function Thread({ view, onEarlier }: { view: SteadyView; onEarlier(): voi
   const unfolded = [...unanswered, latestMessageId, mails.at(-1)?.id];
   const since = earlierMessages > 0 ? (mails[0]?.receivedAt ?? 0) : 0;
   const entries = [
-    ...mails.map((mail) => ({ at: mail.receivedAt, id: mail.id, node: <Mail mail={mail} unfolded={unfolded.includes(mail.id)} /> })),
+    ...mails.map((mail) => ({
+      at: mail.receivedAt,
+      id: mail.id,
+      node: <Mail mail={mail} unfolded={unfolded.includes(mail.id)} />,
+    })),
     ...conversation.drafts
       .filter(({ id, createdAt }) => id !== view.draft?.id && createdAt >= since)
-      .map((draft) => ({ at: draft.sentAt ?? draft.createdAt, id: draft.id, node: <PastDraft draft={draft} view={view} /> })),
+      .map((draft) => ({
+        at: draft.sentAt ?? draft.createdAt,
+        id: draft.id,
+        node: <PastDraft draft={draft} view={view} />,
+      })),
   ].sort((a, b) => a.at - b.at);
   return (
     <ol className="flex flex-col gap-3">
       {earlierMessages > 0 && (
-        <li><Button variant="ghost" size="sm" onClick={onEarlier} className="w-full">{t("earlier", { count: earlierMessages })}</Button></li>
+        <li>
+          <Button variant="ghost" size="sm" onClick={onEarlier} className="w-full">
+            {t("earlier", { count: earlierMessages })}
+          </Button>
+        </li>
       )}
-      {entries.map(({ id, node }) => <li key={id}>{node}</li>)}
+      {entries.map(({ id, node }) => (
+        <li key={id}>{node}</li>
+      ))}
     </ol>
   );
 }

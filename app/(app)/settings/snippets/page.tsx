@@ -4,7 +4,19 @@ import { Pencil, Plus, TextQuote, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type InputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Button, Dialog, EmptyState, Field, IconButton, Input, Loading, PageHeader, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
+import {
+  Button,
+  Dialog,
+  EmptyState,
+  Field,
+  IconButton,
+  Input,
+  Loading,
+  PageHeader,
+  ProblemNote,
+  Textarea,
+  toast,
+} from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 
 type Snippet = InputOf<"saveSnippet">;
@@ -26,7 +38,17 @@ export default function Snippets() {
 
   return (
     <>
-      <PageHeader title={t("title")} description={t("description")} actions={mayEdit && <Button variant="primary" icon={Plus} onClick={() => setEditing({ name: "", text: "" })}>{t("add")}</Button>} />
+      <PageHeader
+        title={t("title")}
+        description={t("description")}
+        actions={
+          mayEdit && (
+            <Button variant="primary" icon={Plus} onClick={() => setEditing({ name: "", text: "" })}>
+              {t("add")}
+            </Button>
+          )
+        }
+      />
       <ProblemNote problem={problem} />
       {loading && <Loading />}
       {data?.total === 0 && <EmptyState icon={TextQuote} title={t("empty")} description={t("emptyHint")} />}
@@ -37,8 +59,16 @@ export default function Snippets() {
               <p className="truncate font-medium">{snippet.name}</p>
               <p className="wrap-anywhere line-clamp-2 text-muted text-sm">{snippet.text}</p>
             </div>
-            {mayEdit && <IconButton icon={Pencil} label={t("edit", { name: snippet.name })} onClick={() => setEditing(snippet)} />}
-            {mayEdit && <IconButton icon={Trash2} label={t("remove", { name: snippet.name })} onClick={() => removeWithUndo(snippet.id)} />}
+            {mayEdit && (
+              <IconButton icon={Pencil} label={t("edit", { name: snippet.name })} onClick={() => setEditing(snippet)} />
+            )}
+            {mayEdit && (
+              <IconButton
+                icon={Trash2}
+                label={t("remove", { name: snippet.name })}
+                onClick={() => removeWithUndo(snippet.id)}
+              />
+            )}
           </li>
         ))}
       </ul>
@@ -54,11 +84,27 @@ function SnippetDialog({ snippet, onClose }: { snippet: Snippet; onClose(): void
     if (await save.run({ id: snippet.id, name: String(form.get("name")), text: String(form.get("text")) })) onClose();
   }
   return (
-    <Dialog open onOpenChange={onClose} title={snippet.id ? t("edit", { name: snippet.name }) : t("add")} onSubmit={submit}
-      footer={<><Button onClick={onClose}>{t("cancel")}</Button><Button type="submit" variant="primary" pending={save.pending}>{t("save")}</Button></>}>
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={snippet.id ? t("edit", { name: snippet.name }) : t("add")}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={onClose}>{t("cancel")}</Button>
+          <Button type="submit" variant="primary" pending={save.pending}>
+            {t("save")}
+          </Button>
+        </>
+      }
+    >
       <div className="flex flex-col gap-4">
-        <Field label={t("name")}><Input name="name" required maxLength={100} defaultValue={snippet.name} /></Field>
-        <Field label={t("text")}><Textarea name="text" required rows={8} defaultValue={snippet.text} /></Field>
+        <Field label={t("name")}>
+          <Input name="name" required maxLength={100} defaultValue={snippet.name} />
+        </Field>
+        <Field label={t("text")}>
+          <Textarea name="text" required rows={8} defaultValue={snippet.text} />
+        </Field>
         <ProblemNote problem={save.problem} />
       </div>
     </Dialog>
