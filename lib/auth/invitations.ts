@@ -6,6 +6,9 @@ import { type Invitation, invitations } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
 import { hashOf, newSecret } from "./secrets.ts";
 
+/** The lock that every change to the team takes, and the topic on which it is published. */
+export const ACCOUNTS = "accounts";
+
 const LIFETIME = { first: 7 * DAY, join: 7 * DAY, recover: HOUR };
 
 /** Makes a one-time link. An earlier link for the same address stops working. */
@@ -17,6 +20,7 @@ export async function invite(store: Store, terms: Pick<Invitation, "purpose" | "
     const replaced = terms.email ? eq(invitations.email, terms.email) : undefined;
     await store.db.delete(invitations).where(or(replaced, lt(invitations.expiresAt, now)));
     await store.db.insert(invitations).values(invitation);
+    await store.publish(ACCOUNTS);
   });
   return { id: invitation.id, link: `${store.config.url}/welcome?token=${secret}`, expiresAt: invitation.expiresAt };
 }

@@ -5,11 +5,8 @@ import { newId } from "../base/id.ts";
 import { credentials, type Invitation, invitations, sessions, type User, users } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
 import { authFor } from "./auth.ts";
-import { invite, openInvitation } from "./invitations.ts";
+import { ACCOUNTS, invite, openInvitation } from "./invitations.ts";
 import { PASSWORD_LENGTH } from "./passwords.ts";
-
-/** The lock that every change to the team takes, and the topic on which it is published. */
-export const ACCOUNTS = "accounts";
 
 export const emailAddress = z.string().trim().toLowerCase().pipe(z.email().max(254));
 export const personName = z.string().trim().min(1).max(100);

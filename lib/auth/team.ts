@@ -2,8 +2,7 @@ import { and, eq, ne } from "drizzle-orm";
 import { notFound, SortroomError } from "../base/errors.ts";
 import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
-import { invite } from "./invitations.ts";
-import { ACCOUNTS } from "./join.ts";
+import { ACCOUNTS, invite } from "./invitations.ts";
 
 export type Access = Pick<User, "role" | "mailboxIds">;
 

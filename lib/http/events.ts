@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
 import { identify } from "../auth/identify.ts";
-import { ACCOUNTS } from "../auth/join.ts";
+import { ACCOUNTS } from "../auth/invitations.ts";
 import { SECOND } from "../base/time.ts";
 import type { Store } from "../db/store.ts";
 import type { ApiEnv } from "./env.ts";

@@ -1,15 +1,9 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { authenticatorCode } from "../support/api.ts";
 import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser } from "../support/browser.ts";
 import { ADMINISTRATOR } from "../support/server.ts";
 
 describeInBrowser("accounts", () => {
-  let app;
-  beforeAll(async () => {
-    app = await startBrowser({ signIn: false });
-  });
-  afterAll(() => app?.stop());
-
   const button = (page, name) => page.getByRole("button", { name, exact: true });
   const field = (page, label) => page.getByLabel(label, { exact: true });
 
@@ -19,6 +13,8 @@ describeInBrowser("accounts", () => {
   }
 
   test("the first administrator sets up two-factor login and a token, and invites a Czech colleague", async () => {
+    const app = await startBrowser({ signIn: false });
+    onTestFinished(app.stop);
     const { page } = app;
     await page.goto("/");
     await page.getByText("open the link that Sortroom printed").waitFor();

@@ -2,8 +2,8 @@ import { and, eq, gt } from "drizzle-orm";
 import { z } from "zod";
 import { type Actor, ROLE_SCOPES } from "../../auth/actor.ts";
 import { recordInAudit } from "../../auth/audit.ts";
-import { invite } from "../../auth/invitations.ts";
-import { ACCOUNTS, emailAddress, findUser } from "../../auth/join.ts";
+import { ACCOUNTS, invite } from "../../auth/invitations.ts";
+import { emailAddress, findUser } from "../../auth/join.ts";
 import { type Access, changeAccess, removeUser, requireUser, startRecovery } from "../../auth/team.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { invitations, users } from "../../db/schema/auth.ts";
@@ -68,6 +68,7 @@ export const withdrawInvitation = defineOperation({
   async run({ id }, { store, actor }) {
     const [withdrawn] = await store.db.delete(invitations).where(eq(invitations.id, id)).returning();
     if (!withdrawn) throw notFound("invitation");
+    await store.publish(ACCOUNTS);
     await recordInAudit(store, actor, "withdrawInvitation", { person: withdrawn.email });
     return { id };
   },
