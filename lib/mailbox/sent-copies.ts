@@ -1,12 +1,14 @@
 import { eq, sql } from "drizzle-orm";
+import type { ImapFlowError } from "imapflow";
 import { prepared } from "../db/query.ts";
 import { messages } from "../db/schema/conversations.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { storedAccount } from "./accounts.ts";
 import { folderFor } from "./actions.ts";
+import { appendMany, appendOne, type Copy, canAppendMany } from "./append.ts";
 import type { Desk, OpenDesk } from "./chores.ts";
-import { confirmed, select } from "./imap.ts";
+import { select } from "./imap.ts";
 import { fetchAfter, fetchUids, listLast, uidsSince } from "./listing.ts";
 import { providerAt } from "./providers.ts";
 import { uidKey } from "./sync.ts";
@@ -20,6 +22,8 @@ interface SentIndex {
   lastUid: number;
   messageIds: Set<string>;
 }
+
+const SMALL_COPY = 256 * 1024;
 
 const indexes = new WeakMap<Desk, SentIndex>();
 
@@ -42,24 +46,47 @@ export function sentFiler(store: Store, mailbox: Mailbox, openDesk: OpenDesk, ta
     if (!mailbox.settings.fileSent || providerAt(smtp.host)?.filesSent) return undefined;
     const times = tasks.map(({ action, receivedAt }) => (action.type === "file-sent" && receivedAt) || Date.now());
     const desk = await openDesk();
-    return { desk, index: await updateIndex(desk, Math.min(...times)) };
+    const index = await updateIndex(desk, Math.min(...times));
+    if (tasks.length > 1 && canAppendMany(desk.client)) await fileTogether(desk, index, tasks);
+    return { desk, index };
   }
 
   return async (task: Task): Promise<void> => {
     preparing ??= prepare();
     const ready = await preparing;
-    if (!ready || ready.index.messageIds.has(task.messageId ?? "")) return;
-    const { desk, index } = ready;
-    const [row] = await sourceOf(store, { id: task.rowId });
-    // The task has the Message-ID that the SMTP server gave, which may not be the one in our copy.
-    if (!row?.source || index.messageIds.has(messageIdIn(row.source))) return;
-    const sentAt = new Date(task.receivedAt ?? Date.now());
-    const copy = confirmed(desk.client, await desk.client.append(index.path, row.source, ["\\Seen"], sentAt));
-    index.messageIds.add(messageIdIn(row.source));
-    if (!copy.uid || copy.uidValidity !== index.uidValidity) return;
-    desk.filed.add(uidKey(index.path, copy.uidValidity, copy.uid));
-    if (copy.uid === index.lastUid + 1) index.lastUid = copy.uid;
+    const copy = ready && (await missingCopy(store, ready.index, task));
+    if (copy) noteFiled(ready.desk, ready.index, [copy], await appendOne(ready.desk.client, copy));
   };
+}
+
+/** Only a short cut: what it leaves out, or the server refuses, is then filed one by one. */
+async function fileTogether(desk: Desk, index: SentIndex, tasks: Task[]): Promise<void> {
+  const copies: Copy[] = [];
+  for (const task of tasks) {
+    const copy = task.action.type === "file-sent" && (await missingCopy(desk.store, index, task));
+    if (copy && copy.source.length <= SMALL_COPY) copies.push(copy);
+  }
+  try {
+    if (copies.length > 1) noteFiled(desk, index, copies, await appendMany(desk.client, copies));
+  } catch (error) {
+    if (!(error as ImapFlowError).responseStatus) throw error;
+  }
+}
+
+async function missingCopy(store: Store, { messageIds }: SentIndex, task: Task): Promise<Copy | undefined> {
+  if (messageIds.has(task.messageId ?? "")) return undefined;
+  const [row] = await sourceOf(store, { id: task.rowId });
+  // The task has the Message-ID that the SMTP server gave, which may not be the one in our copy.
+  if (!row?.source || messageIds.has(messageIdIn(row.source))) return undefined;
+  return { source: row.source, sentAt: task.receivedAt ?? Date.now() };
+}
+
+function noteFiled({ filed }: Desk, index: SentIndex, copies: Copy[], uids: number[]): void {
+  for (const { source } of copies) index.messageIds.add(messageIdIn(source));
+  for (const uid of uids) {
+    filed.add(uidKey(index.path, index.uidValidity, uid));
+    if (uid === index.lastUid + 1) index.lastUid = uid;
+  }
 }
 
 async function updateIndex(desk: Desk, since: number): Promise<SentIndex> {

@@ -13,12 +13,18 @@ interface SmtpError {
 /** `lasting` problems do not pass by waiting. */
 export function connectionProblem(
   error: unknown,
-  { host, port }: { host: string; port: number },
+  { host, port, auth }: { host: string; port: number; auth?: object },
 ): { lasting: boolean; problem: Problem } {
   const { code, responseCode = 0 } = error as SmtpError;
   const reason = reasonOf(error);
   const values = { host, port, reason };
   if (code === "EAUTH" && (responseCode < 400 || responseCode >= 500)) {
+    if (auth && "accessToken" in auth) {
+      const message = `${host} did not let this account send: ${reason}`;
+      const remedy =
+        "Sign in again. In Microsoft 365, an administrator must also switch on authenticated SMTP for the mailbox.";
+      return { lasting: true, problem: { code: "smtp-token-refused", message, remedy, values } };
+    }
     const remedy = "Check them in the mailbox's settings. With two-step sign-in, use an app password.";
     return {
       lasting: true,

@@ -26,7 +26,12 @@ export function lacksDovecot(title) {
  * A private Dovecot on a free port, as root or not. Any user name signs in with `MAILBOX.password`, or with a token
  * that `introspection`, a URL, vouches for. `without` names extensions to hide.
  */
-export async function startDovecot({ without = [], folders = USUAL_FOLDERS, introspection = undefined } = {}) {
+export async function startDovecot({
+  without = [],
+  folders = USUAL_FOLDERS,
+  introspection = undefined,
+  fsync = false,
+} = {}) {
   // Socket paths under it must fit in 107 bytes, which macOS's temporary folder would not allow.
   const home = mkdtempSync("/tmp/dovecot-");
   chmodSync(home, 0o755);
@@ -34,7 +39,7 @@ export async function startDovecot({ without = [], folders = USUAL_FOLDERS, intr
   chmodSync(join(home, "mail"), 0o777);
   const port = await freePort();
   const config = join(home, "dovecot.conf");
-  writeFileSync(config, configuration({ home, port, without, folders, introspection }));
+  writeFileSync(config, configuration({ home, port, without, folders, introspection, fsync }));
   writeFileSync(
     join(home, "oauth.conf"),
     `introspection_mode = post\nintrospection_url = ${introspection}\nusername_attribute = email\nactive_attribute = active\nactive_value = true\n`,
@@ -69,7 +74,7 @@ export async function startDovecot({ without = [], folders = USUAL_FOLDERS, intr
   };
 }
 
-function configuration({ home, port, without, folders, introspection }) {
+function configuration({ home, port, without, folders, introspection, fsync }) {
   // Dovecot refuses to handle mail as root.
   const root = process.getuid() === 0;
   const user = root ? "nobody" : userInfo().username;
@@ -91,7 +96,7 @@ function configuration({ home, port, without, folders, introspection }) {
     `auth_mechanisms = plain ${introspection ? "xoauth2" : ""}`,
     "first_valid_uid = 1",
     "mail_location = maildir:~/Maildir",
-    "mail_fsync = never",
+    `mail_fsync = ${fsync ? "optimized" : "never"}`,
     "mail_max_userip_connections = 100",
     ...(without.length > 0
       ? [`imap_capability = ${extensions.filter((name) => !without.includes(name)).join(" ")}`]

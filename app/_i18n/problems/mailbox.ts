@@ -43,6 +43,10 @@ export default {
     "{provider} odmítl klienta OAuth: {detail}",
     "Zkontrolujte ID klienta a tajný klíč, kterému mohla skončit platnost, a přihlaste se znovu.",
   ],
+  "smtp-token-refused": [
+    "Server {host} nedovolil tomuto účtu odesílat: {reason}",
+    "Přihlaste se znovu. V Microsoft 365 musí správce pro schránku navíc zapnout ověřený protokol SMTP.",
+  ],
   "login-ended": ["{provider} už Sortroomu nedává k této schránce přístup.", SIGN_IN_AGAIN],
   "login-lost": ["Uložené přihlášení nelze přečíst, protože bylo uloženo s jiným SORTROOM_SECRET.", SIGN_IN_AGAIN],
   "oauth-unreachable": [
