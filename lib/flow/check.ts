@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
+import { faultInCzech } from "../steps/faults.ts";
 import { fieldAt, formOf } from "../steps/form.ts";
 import { STEP_KINDS, stepKind } from "../steps/kinds.ts";
 import type { Exit, StepKind } from "../steps/step.ts";
@@ -88,9 +89,8 @@ function checkStep(name: string, step: FlowStep): CheckedStep | FlowProblem[] {
   if (!parsed.success) {
     // A misspelt setting is also a missing one, and the spelling is the cause.
     const misspelt = parsed.error.issues.filter(({ code }) => code === "unrecognized_keys");
-    return (misspelt.length > 0 ? misspelt : parsed.error.issues).map((issue) =>
-      settingProblem(name, kind, given, issue),
-    );
+    const bySetting = Map.groupBy(misspelt.length > 0 ? misspelt : parsed.error.issues, ({ path }) => path.join("."));
+    return [...bySetting.values()].flatMap(([first]) => (first ? settingProblem(name, kind, given, first) : []));
   }
   const settings = parsed.data;
   return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(settings, exit) })) };
@@ -111,5 +111,14 @@ function settingProblem(name: string, kind: StepKind, given: unknown, issue: z.c
     issue.code !== "invalid_key" &&
     (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0);
   const detail = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
-  return { ...flowProblem(empty ? "setting-missing" : "bad-setting", name, { ...values, detail }), path };
+  const detailCs = faultInCzech(detail) ?? limitInCzech(issue);
+  return { ...flowProblem(empty ? "setting-missing" : "bad-setting", name, { ...values, detail, detailCs }), path };
+}
+
+function limitInCzech(issue: z.core.$ZodIssue): string {
+  if (issue.code === "too_big") return `Nejvýše lze zadat ${issue.maximum}`;
+  if (issue.code === "too_small") return `Nejméně lze zadat ${issue.minimum}`;
+  return issue.code === "invalid_value"
+    ? `Použijte jednu z hodnot ${issue.values.join(", ")}`
+    : "Tato hodnota sem nepatří";
 }

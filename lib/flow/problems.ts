@@ -62,7 +62,7 @@ const WARNINGS = {
   ],
   "secret-missing": ({ step, secret, host }) => [
     `"${step}" needs the secret "${secret}", and none of that name is stored for ${host}.`,
-    "Ask an administrator to add it in Settings, under HTTP.",
+    "Ask an administrator to add it in Settings, under Web requests.",
   ],
   "file-missing": ({ step }) => [`An attachment of "${step}" is not stored here.`, "Remove it and attach it again."],
   "model-text-waits": ({ step, name }) => [

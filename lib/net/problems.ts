@@ -6,7 +6,7 @@ export function privateAddress(host: string): SortroomError {
   return new SortroomError("forbidden", {
     code: "private-address",
     message: `${host} is on a private network, so it was not contacted.`,
-    remedy: "If it is your own system, an administrator can allow it in Settings, under HTTP.",
+    remedy: "If it is your own system, an administrator can allow it in Settings, under Web requests.",
     values: { host },
   });
 }
@@ -42,7 +42,7 @@ export function badRedirect(host: string): SortroomError {
 export function refusedWith(host: string, status: number): SortroomError {
   const passing = status >= 500 || status === 408 || status === 429;
   return new SortroomError(passing ? "unavailable" : "invalid", {
-    code: passing ? "server-failing" : "server-refused",
+    code: passing ? "host-failing" : "host-refused",
     message: `${host} answered with the status ${status}.`,
     remedy: passing ? "Check that the server works, and try again." : "Check the address and the secret.",
     values: { host, status },
@@ -55,8 +55,8 @@ export function unreachable(host: string, error: unknown): SortroomError {
   const timedOut = cause instanceof Error && cause.name.includes("Timeout");
   const reason = cause instanceof Error && "code" in cause ? String(cause.code) : "no connection";
   const problem = timedOut
-    ? { code: "server-slow", message: `${host} did not answer in time.` }
-    : { code: "server-unreachable", message: `${host} could not be reached (${reason}).` };
+    ? { code: "host-slow", message: `${host} did not answer in time.` }
+    : { code: "host-unreachable", message: `${host} could not be reached (${reason}).` };
   const remedy = "Check the address, and that the server is running.";
   return new SortroomError("unavailable", { ...problem, remedy, values: { host, reason } }, { cause: error });
 }

@@ -48,7 +48,7 @@ async function openSecret(store: Store, name: string, { host }: URL) {
   throw new SortroomError("missing", {
     code: "no-such-secret",
     message: `No secret named "${name}" is stored for ${host}.`,
-    remedy: "Ask an administrator to add it in Settings, under HTTP.",
+    remedy: "Ask an administrator to add it in Settings, under Web requests.",
     values: { secret: name, host },
   });
 }

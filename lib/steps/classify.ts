@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { fold, wordsOf } from "../base/text.ts";
 import { asTyped, nextStep, OTHERWISE, perSettings } from "./common.ts";
+import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
 import type { Question } from "./ports.ts";
 import { defineStep, type Report, type StepContext, type StepResult } from "./step.ts";
 import { writtenIn } from "./variables.ts";
 
-const keyword = z.string().refine((text) => wordsOf(text).length > 0, "A keyword needs a letter or a digit");
+const keyword = z.string().refine((text) => wordsOf(text).length > 0, FAULTS.keyword.en);
 
 const category = z.strictObject({
   description: field(z.string().default(""), {
@@ -30,7 +31,7 @@ const settings = z.strictObject({
   categories: field(
     z
       .record(z.string().min(1).max(100), category)
-      .refine((categories) => Object.keys(categories).length > 0, "Add at least one category"),
+      .refine((categories) => Object.keys(categories).length > 0, FAULTS.noCategory.en),
     {
       widget: "map",
       label: { en: "Categories", cs: "Kategorie" },

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FAULTS } from "./faults.ts";
 import { choiceOf, field } from "./form.ts";
 import { patternFault } from "./pattern.ts";
 import type { Phrase } from "./step.ts";
@@ -86,7 +87,7 @@ export const condition = z
   .superRefine((given, check) => {
     const fail = (key: string, message?: string) => check.addIssue({ code: "custom", path: [key], message });
     const allowed = testsFor(given.field);
-    if (!allowed.includes(given.test)) fail("test", `For ${given.field}, use one of: ${allowed.join(", ")}`);
+    if (!allowed.includes(given.test)) fail("test", `${FAULTS.test.en}: ${allowed.join(", ")}`);
     if ((given.field === "header" || given.field === "variable") && !given[given.field]?.trim()) fail(given.field);
     if (given.test in COMPARING && String(given.value).trim() === "") fail("value");
     const fault = given.test === "matches" && patternFault(String(given.value));

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nextStep } from "./common.ts";
+import { FAULTS } from "./faults.ts";
 import { choiceOf, field } from "./form.ts";
 import { findPattern, patternFault } from "./pattern.ts";
 import { defineStep, type Phrase, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
@@ -40,7 +41,7 @@ const wanted = z.strictObject({
 
 const settings = z.strictObject({
   fields: field(
-    z.record(variableName, wanted).refine((fields) => Object.keys(fields).length > 0, "Add at least one value"),
+    z.record(variableName, wanted).refine((fields) => Object.keys(fields).length > 0, FAULTS.noValue.en),
     {
       widget: "map",
       label: { en: "Values to find", cs: "Hledané hodnoty" },

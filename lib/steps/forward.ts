@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isAddress, isAmong } from "../mail/address.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
+import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 import { type Rendered, renderTemplate, templateText, variablesIn } from "./template.ts";
@@ -10,7 +11,7 @@ const NO_NOTE: Rendered = { text: "", origins: ["template"], echoes: [] };
 const address = z
   .string()
   .trim()
-  .refine((text) => isAddress(text) && !/\{[{%]/.test(text), "Write one e-mail address, with no variables");
+  .refine((text) => isAddress(text) && !/\{[{%]/.test(text), FAULTS.address.en);
 
 export const forward = defineStep({
   kind: "forward",

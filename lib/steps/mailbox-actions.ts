@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { NEXT_EXIT, nextStep } from "./common.ts";
+import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 
@@ -8,7 +9,7 @@ const name = z
   .trim()
   .min(1)
   .max(200)
-  .regex(/^(?!\\)\P{C}*$/u, "Use plain text on one line, with no backslash at its start");
+  .regex(/^(?!\\)\P{C}*$/u, FAULTS.plainLine.en);
 
 export const label = defineStep({
   kind: "label",

@@ -1,5 +1,6 @@
 import { RE2JS } from "re2js";
 import { messageOf } from "../base/errors.ts";
+import { FAULTS } from "./faults.ts";
 
 /** RE2 takes time in proportion to the text times the pattern, so both are capped and no pattern can hang. */
 const LONGEST_TEXT = 50_000;
@@ -18,9 +19,9 @@ function compile(pattern: string): RE2JS {
 export function patternFault(pattern: string): string | undefined {
   try {
     const tooLarge = pattern.length > LARGEST_PROGRAM || compile(pattern).programSize() > LARGEST_PROGRAM;
-    return tooLarge ? "The pattern is too large; use smaller repeat counts" : undefined;
+    return tooLarge ? FAULTS.largePattern.en : undefined;
   } catch (error) {
-    return `The pattern cannot be read (${messageOf(error)}); look-arounds and back-references are not supported`;
+    return `${FAULTS.pattern.en}: ${messageOf(error)}`;
   }
 }
 

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import { shortHash } from "../base/hash.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
+import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
 import { defineStep, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
 import { senderLanguage } from "./variables.ts";
 
-const languageCode = z.string().regex(/^[a-z]{2}$/, "Name a language by two small letters, such as cs");
+const languageCode = z.string().regex(/^[a-z]{2}$/, FAULTS.language.en);
 
 const settings = z.strictObject({
   template: field(templateText, {

@@ -1,6 +1,7 @@
 import type { Template } from "liquidjs";
 import { z } from "zod";
 import { messageOf, type Problem } from "../base/errors.ts";
+import { FAULTS } from "./faults.ts";
 import { liquid } from "./liquid.ts";
 import type { Origin, StepContext } from "./step.ts";
 import { variablesOf } from "./variables.ts";
@@ -12,7 +13,7 @@ export const templateText = z
     try {
       parse(text);
     } catch (error) {
-      check.addIssue(`The template cannot be read: ${messageOf(error)}`);
+      check.addIssue(`${FAULTS.template.en}: ${messageOf(error)}`);
     }
   });
 

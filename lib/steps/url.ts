@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Problem } from "../base/errors.ts";
+import { FAULTS } from "./faults.ts";
 import type { StepContext } from "./step.ts";
 import { readVariable } from "./variables.ts";
 
@@ -10,22 +11,20 @@ function isWebAddress(text: string): boolean {
   return url !== null && /^https?:\/\/[^/]/i.test(text) && !url.username && !url.password;
 }
 
-const WEB_ADDRESS = "Write an address that starts with https://, and keep passwords in a secret";
-
 /** Where something is sent. No part of it can come from a mail or a model. */
 export const fixedUrl = z
   .string()
   .trim()
-  .refine(isWebAddress, WEB_ADDRESS)
-  .refine((text) => !/\{[{%]/.test(text), "This address cannot hold variables");
+  .refine(isWebAddress, FAULTS.url.en)
+  .refine((text) => !/\{[{%]/.test(text), FAULTS.fixedUrl.en);
 
 /** The server is fixed; values may fill in the path and the query. */
 export const urlWithValues = z
   .string()
   .trim()
-  .refine((text) => !/^[^/]*\/\/[^/?]*\{/.test(text), "The server's name cannot be a variable")
-  .refine((text) => !/\{[{%]/.test(text.replace(SLOT, "")), "Use plain variables here, such as {{ order_number }}")
-  .refine(isWebAddress, WEB_ADDRESS);
+  .refine((text) => !/^[^/]*\/\/[^/?]*\{/.test(text), FAULTS.fixedHost.en)
+  .refine((text) => !/\{[{%]/.test(text.replace(SLOT, "")), FAULTS.plainVariables.en)
+  .refine(isWebAddress, FAULTS.url.en);
 
 export function slotsIn(url: string): string[] {
   return Array.from(url.matchAll(SLOT), ([, path = ""]) => path);

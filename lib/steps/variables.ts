@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Mail } from "../mail/mail.ts";
+import { FAULTS } from "./faults.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
 
 export const BUILT_IN: Provided[] = [
@@ -13,8 +14,8 @@ const TAKEN = [...BUILT_IN.map(({ name }) => name), "true", "false", "nil", "nul
 
 export const variableName = z
   .string()
-  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, "Use letters, digits and underscores, as in order_number")
-  .refine((name) => !TAKEN.includes(name), "That name is taken; choose another");
+  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, FAULTS.name.en)
+  .refine((name) => !TAKEN.includes(name), FAULTS.nameTaken.en);
 
 export type Known = Pick<StepContext, "mail" | "mailbox" | "variables">;
 

@@ -1,0 +1,142 @@
+"use client";
+
+import { Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { type OutputOf, useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  ConfirmDialog,
+  Dialog,
+  Field,
+  IconButton,
+  Input,
+  ProblemNote,
+  Select,
+} from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+type Secret = OutputOf<"httpSettings">["secrets"][number];
+
+const USES = ["bearer", "basic", "header", "signing"] as const;
+
+export function Secrets({ secrets }: { secrets: Secret[] }) {
+  const t = useMessages(messages);
+  const [editing, setEditing] = useState<{ earlier?: Secret }>();
+  const [deleting, setDeleting] = useState<string>();
+  const remove = useAction("deleteSecret");
+  return (
+    <>
+      <Card
+        title={t("secrets.title")}
+        description={t("secrets.help")}
+        actions={
+          <Button icon={Plus} onClick={() => setEditing({})}>
+            {t("secrets.add")}
+          </Button>
+        }
+      >
+        {secrets.length > 0 && (
+          <ul className="-mb-3 divide-y border-t">
+            {secrets.map((secret) => (
+              <li key={secret.name} className="flex items-center gap-1 py-3">
+                <div className="wrap-anywhere min-w-0 grow">
+                  <p className="flex flex-wrap items-center gap-2 font-medium">
+                    {secret.name}
+                    {!secret.readable && <Badge tone="danger">{t("secrets.unreadable")}</Badge>}
+                  </p>
+                  <p className="text-muted text-sm">
+                    {secret.host} · {secret.use === "header" ? secret.header : t(`uses.${secret.use}`)}
+                  </p>
+                </div>
+                <IconButton
+                  icon={Pencil}
+                  label={t("secrets.replace", { name: secret.name })}
+                  onClick={() => setEditing({ earlier: secret })}
+                />
+                <IconButton
+                  icon={Trash2}
+                  label={t("secrets.deleteOne", { name: secret.name })}
+                  onClick={() => setDeleting(secret.name)}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Card>
+      {editing && <SecretDialog earlier={editing.earlier} all={secrets} close={() => setEditing(undefined)} />}
+      {deleting && (
+        <ConfirmDialog
+          open
+          onOpenChange={() => setDeleting(undefined)}
+          title={t("secrets.deleteTitle", { name: deleting })}
+          description={t("secrets.deleteHelp")}
+          action={t("secrets.delete")}
+          pending={remove.pending}
+          onConfirm={() => remove.run({ name: deleting }).then(() => setDeleting(undefined))}
+        />
+      )}
+    </>
+  );
+}
+
+function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]; close(): void }) {
+  const t = useMessages(messages);
+  const [name, setName] = useState(earlier?.name ?? "");
+  const [use, setUse] = useState(earlier?.use ?? "bearer");
+  const save = useAction("saveSecret", { inline: true });
+  const taken = !earlier && all.some((secret) => secret.name === name.trim());
+
+  async function submit(form: FormData) {
+    const [host = "", value = "", header] = ["host", "value", "header"].map((key) => form.get(key)?.toString());
+    if (await save.run({ name, use, host, value, header })) close();
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={close}
+      size="sm"
+      title={earlier ? t("secrets.replace", { name }) : t("secrets.add")}
+      onSubmit={submit}
+      footer={
+        <Button type="submit" variant="primary" disabled={taken} pending={save.pending}>
+          {t("secrets.save")}
+        </Button>
+      }
+    >
+      <Field label={t("secrets.name")} error={taken && t("secrets.taken")}>
+        <Input
+          required
+          maxLength={100}
+          disabled={Boolean(earlier)}
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
+      </Field>
+      <Field label={t("host")}>
+        <Input name="host" required autoCapitalize="off" placeholder="api.shop.example" defaultValue={earlier?.host} />
+      </Field>
+      <Field label={t("secrets.use")}>
+        <Select value={use} onChange={({ target }) => setUse(USES[target.selectedIndex] ?? use)}>
+          {USES.map((one) => (
+            <option key={one} value={one}>
+              {t(`uses.${one}`)}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {use === "header" && (
+        <Field label={t("secrets.header")}>
+          <Input name="header" required placeholder="X-Api-Key" defaultValue={earlier?.header ?? ""} />
+        </Field>
+      )}
+      <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
+        <Input name="value" type="password" required autoComplete="new-password" />
+      </Field>
+      <ProblemNote problem={save.problem} />
+    </Dialog>
+  );
+}

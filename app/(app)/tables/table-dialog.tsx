@@ -1,0 +1,180 @@
+"use client";
+
+import { useState } from "react";
+import { type InputOf, useAction } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, Field, Input, Loading, Note, ProblemNote, Select, Tabs, toast } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+import { Rows } from "./rows.tsx";
+import { FileSource, WebSource } from "./source.tsx";
+import type { StoredTable } from "./table-item.tsx";
+
+type Origin = InputOf<"previewTable"> & { file?: File };
+
+const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be", "utf-8"];
+const PUBLIC = "*";
+
+export function TableDialog({ earlier, close }: { earlier?: StoredTable; close(): void }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const [tab, setTab] = useState<"file" | "web">(earlier?.source ? "web" : "file");
+  const [origin, setOrigin] = useState<Origin>();
+  const [name, setName] = useState(earlier?.name);
+  const [chosenAccess, setAccess] = useState(earlier?.addressColumn ?? undefined);
+  const [sheets, setSheets] = useState<string[]>([]);
+  const preview = useAction("previewTable", { inline: true, refresh: false });
+  const save = useAction("saveTable", { inline: true });
+  const table = origin && preview.data?.table;
+  const problem = origin && (preview.problem ?? preview.data?.problem);
+  const needsEncoding = problem?.code === "table-encoding";
+  const owners = table?.addressColumns ?? [];
+  // A table becomes public only by choice, and one that has gained addresses is asked about again.
+  const wasPublic = earlier?.addressColumn === null && owners.length === 0;
+  const access =
+    [...owners, PUBLIC].find((one) => one === chosenAccess) ??
+    (wasPublic ? PUBLIC : owners.length === 1 ? owners[0] : "");
+  const lost = earlier?.columns.filter(({ key }) => table && !table.columns.some((one) => one.key === key)) ?? [];
+
+  async function read(next: Origin) {
+    const { file, ...input } = { ...next, id: earlier?.id };
+    setOrigin(next);
+    save.reset();
+    const answer = await preview.run(input, { upload: file ?? new Blob() });
+    // After an unreadable sheet the others must stay on offer.
+    if (answer?.table || !next.sheet) setSheets(answer?.table?.sheets ?? []);
+  }
+
+  async function submit(form: FormData) {
+    if (!origin || !table) return;
+    const { file, ...input } = origin;
+    const who = access === PUBLIC ? { public: true } : { addressColumn: access };
+    const given = {
+      id: earlier?.id,
+      name: String(form.get("name")),
+      everyMinutes: form.get("everyMinutes") ?? undefined,
+    };
+    const saved = await save.run({ ...input, ...who, ...given }, { upload: file ?? new Blob() });
+    if (!saved) return;
+    toast.success(t("form.saved", { name: saved.name }));
+    close();
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={close}
+      size="lg"
+      title={earlier ? t("form.replaceTitle", { name: earlier.name }) : t("add")}
+      onSubmit={submit}
+      footer={
+        <Button type="submit" variant="primary" disabled={!table} pending={save.pending}>
+          {table ? t("form.save", { rows: table.rowCount }) : t("form.saveEmpty")}
+        </Button>
+      }
+    >
+      <Tabs
+        label={t("form.source")}
+        tabs={[
+          { value: "file", label: t("form.file") },
+          { value: "web", label: t("form.web") },
+        ]}
+        value={tab}
+        onValueChange={(next) => {
+          setTab(next);
+          setOrigin(undefined);
+        }}
+      >
+        {tab === "file" ? (
+          <FileSource file={origin?.file} onChoose={(file) => read({ file })} />
+        ) : (
+          <WebSource
+            earlier={earlier?.source}
+            pending={preview.pending}
+            onLoad={(source) => read({ ...(source.sameUrl && earlier?.options), ...source })}
+            onEdit={() => setOrigin(undefined)}
+          />
+        )}
+      </Tabs>
+      {needsEncoding ? (
+        <Note tone="warning" title={t("form.encodingAsk")}>
+          {t("form.encodingHelp")}
+        </Note>
+      ) : (
+        <ProblemNote problem={problem} />
+      )}
+      {table && (
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label={t("form.name")}>
+            <Input
+              name="name"
+              required
+              maxLength={100}
+              value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
+              onChange={({ target }) => setName(target.value)}
+            />
+          </Field>
+          <Field label={t("form.access")} hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}>
+            <Select required value={access} onChange={({ target }) => setAccess(target.value)}>
+              {!access && <option value="">{t("form.accessChoose")}</option>}
+              {table.columns
+                .filter(({ key }) => owners.includes(key))
+                .map(({ key, title }) => (
+                  <option key={key} value={key}>
+                    {t("form.owner", { column: title })}
+                  </option>
+                ))}
+              <option value={PUBLIC}>{t("form.anyone")}</option>
+            </Select>
+          </Field>
+        </div>
+      )}
+      <ProblemNote problem={save.problem} />
+      {lost.length > 0 && (
+        <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
+      )}
+      {origin && !preview.problem && (
+        <div className="flex flex-wrap gap-4">
+          {(needsEncoding || origin.encoding) && (
+            <Field label={t("form.encoding")} className="w-44">
+              <Select
+                value={origin.encoding ?? ""}
+                onChange={({ target }) => read({ ...origin, encoding: target.value })}
+              >
+                {!origin.encoding && <option value="">{t("form.encodingChoose")}</option>}
+                {ENCODINGS.map((encoding) => (
+                  <option key={encoding}>{encoding}</option>
+                ))}
+              </Select>
+            </Field>
+          )}
+          {sheets.length > 1 && (
+            <Field label={t("form.sheet")} className="w-44">
+              <Select
+                value={origin.sheet ?? table?.sheet}
+                onChange={({ target }) => read({ ...origin, sheet: target.value, headerRow: undefined })}
+              >
+                {sheets.map((sheet) => (
+                  <option key={sheet}>{sheet}</option>
+                ))}
+              </Select>
+            </Field>
+          )}
+          {!needsEncoding && (
+            <Field label={t("form.headerRow")} className="w-36">
+              <Input
+                type="number"
+                min={1}
+                max={1000}
+                placeholder={table ? String(table.headerRow) : ""}
+                value={String(origin.headerRow ?? "")}
+                onChange={({ target }) => read({ ...origin, headerRow: target.valueAsNumber || undefined })}
+              />
+            </Field>
+          )}
+        </div>
+      )}
+      {preview.pending && <Loading />}
+      {table && <Rows label={t("form.preview")} columns={table.columns} rows={table.rows} />}
+    </Dialog>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Phrase } from "./step.ts";
+
+/** What can be wrong with a setting, beyond being empty. The English is the schema's own message. */
+export const FAULTS = {
+  keyword: { en: "A keyword needs a letter or a digit", cs: "Klíčové slovo musí obsahovat písmeno nebo číslici" },
+  noCategory: { en: "Add at least one category", cs: "Přidejte alespoň jednu kategorii" },
+  noValue: { en: "Add at least one value", cs: "Přidejte alespoň jednu hodnotu" },
+  name: {
+    en: "Use letters, digits and underscores, as in order_number",
+    cs: "Použijte písmena, číslice a podtržítka, například cislo_objednavky",
+  },
+  nameTaken: { en: "That name is taken; choose another", cs: "Tento název je obsazený, zvolte jiný" },
+  language: {
+    en: "Name a language by two small letters, such as cs",
+    cs: "Jazyk označte dvěma malými písmeny, například cs",
+  },
+  address: { en: "Write one e-mail address, with no variables", cs: "Zadejte jednu e-mailovou adresu bez proměnných" },
+  plainLine: {
+    en: "Use plain text on one line, with no backslash at its start",
+    cs: "Použijte prostý text na jednom řádku, bez zpětného lomítka na začátku",
+  },
+  url: {
+    en: "Write an address that starts with https://, and keep passwords in a secret",
+    cs: "Zadejte adresu začínající https:// a hesla uložte jako tajný klíč",
+  },
+  fixedUrl: { en: "This address cannot hold variables", cs: "Tato adresa nesmí obsahovat proměnné" },
+  fixedHost: { en: "The server's name cannot be a variable", cs: "Název serveru nesmí být proměnná" },
+  plainVariables: {
+    en: "Use plain variables here, such as {{ order_number }}",
+    cs: "Použijte jen prosté proměnné, například {{ cislo_objednavky }}",
+  },
+  largePattern: {
+    en: "The pattern is too large; use smaller repeat counts",
+    cs: "Vzor je příliš velký, zmenšete počty opakování",
+  },
+  pattern: { en: "The pattern cannot be read", cs: "Vzor nelze přečíst" },
+  template: { en: "The template cannot be read", cs: "Šablonu nelze přečíst" },
+  test: {
+    en: "This test does not suit that field. Use one of",
+    cs: "Toto porovnání se k poli nehodí. Použijte jedno z těchto",
+  },
+} satisfies Record<string, Phrase>;
+
+/** A library's own details, which follow a colon, stay in English. */
+export function faultInCzech(message: string): string | undefined {
+  const fault = Object.values(FAULTS).find(({ en }) => message.startsWith(en));
+  return fault && fault.cs + message.slice(fault.en.length);
+}

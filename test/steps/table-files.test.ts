@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { hostFrom, isListed, isPublicAddress } from "../../lib/net/addresses.ts";
+import { readTable } from "../../lib/tables/read-table.ts";
+import { workbook } from "../support/tables.ts";
+
+async function read(content, options = {}) {
+  const { columns, rows } = await readTable(Buffer.from(content), options);
+  return [columns.map(({ key }) => key), ...rows];
+}
+
+const TABLE = [
+  ["cislo", "e_mail", "cena"],
+  ["007", "žofie@example.cz", "1,5"],
+  ["008", "petr@example.cz", "2,25"],
+];
+const rows = (separator) =>
+  TABLE.slice(1)
+    .map((row) => row.join(separator))
+    .join("\n");
+
+test.each([
+  ["commas and quotes", 'Číslo,E-mail,Cena\n007,žofie@example.cz,"1,5"\n008,petr@example.cz,"2,25"'],
+  ["semicolons and a byte-order mark", `\ufeffČÍSLO;E-MAIL;CENA\r\n${rows(";")}\r\n`],
+  ["tabs and padding", ` Číslo \tE-mail\tCena\n${rows(" \t\u00a0")}`],
+  ["titles and empty rows", `Objednávky, březen\nExport:;12. 3. 2026;\n;;\nČíslo;E-mail;Cena\n\n${rows(";")}\n;;\n`],
+  ["Excel's separator line and empty columns", `sep=;\n;Číslo;E-mail;Cena;\n;${rows(";").replace("\n", ";\n;")};`],
+  [
+    "a repeated header and guarded zeros",
+    'Číslo;E-mail;Cena\n="007";žofie@example.cz;1,5\nČíslo;E-mail;Cena\n008;petr@example.cz;2,25',
+  ],
+])("a file with %s reads like a clean one", async (_name, content) => {
+  expect(await read(content)).toEqual(TABLE);
+});
+
+test("text that is not UTF-8 is read only once its encoding is named", async () => {
+  const bytes = Buffer.from("M\xecsto;Stav\nPlze\xf2;odesl\xe1no", "latin1");
+  await expect(read(bytes)).rejects.toThrow("Choose the encoding");
+  expect(await read(bytes, { encoding: "windows-1250" })).toEqual([
+    ["mesto", "stav"],
+    ["Plzeň", "odesláno"],
+  ]);
+});
+
+test("a workbook gives its first real table, with dates and numbers as Excel shows them", async () => {
+  const file = workbook({
+    Notes: [["Read me"]],
+    Orders: [["March"], [], ["Order", "Total", "Sent"], [2026001, 0.1 + 0.2, { day: 46093 }]],
+  });
+  expect(await read(file)).toEqual([
+    ["order", "total", "sent"],
+    ["2026001", "0.3", "2026-03-12"],
+  ]);
+  await expect(read(file, { sheet: "Stock" })).rejects.toThrow("Notes, Orders");
+});
+
+test.each([
+  ["a,b\n1,2\n3,4,5\n6,7", "Row 3 has 3 cells"],
+  ['a,b\n1,"open\n3,4', "Row 2 has a quotation mark"],
+  ["1,dana@example.com\n2,petr@example.cz", "Add a header row"],
+  ["a,b\n", "no rows"],
+  ["", "no rows"],
+  ["<!doctype html><p>Sign in, please", "web page"],
+  ["PK\x03\x04 cut off", "damaged"],
+])("%j is refused with the cause", async (content, cause) => {
+  await expect(read(content)).rejects.toThrow(cause);
+});
+
+test("only addresses on the public internet count as public", () => {
+  const inside =
+    "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 ::1 :: fe80::1 fd00::1 ::ffff:10.0.0.1 ::a00:1 64:ff9b::a00:1 2002:a00:1:: nonsense";
+  expect(inside.split(" ").filter(isPublicAddress)).toEqual([]);
+  expect(["93.184.216.34", "2606:2800:220:1::1", "::ffff:93.184.216.34"].every(isPublicAddress)).toBe(true);
+});
+
+test("allowing a host allows neither its other ports nor names that look like it", () => {
+  const hosts = [" HTTP://ERP.lan/api ", "10.0.0.5:8080"].map(hostFrom);
+  const listed = (url) => isListed(new URL(url), hosts);
+  expect(["https://erp.lan/x", "http://10.0.0.5:8080"].map(listed)).toEqual([true, true]);
+  expect(["http://erp.lan:5432", "http://erp.lan.example", "http://10.0.0.5"].map(listed)).toEqual([
+    false,
+    false,
+    false,
+  ]);
+});
