@@ -49,7 +49,7 @@ test("search finds Czech and English with or without accents and across word end
   };
   for (const [query, title] of Object.entries(expected))
     expect([query, await app.titles(query)]).toEqual([query, [title]]);
-  for (const query of ["", "the of", "kangaroo", `"a" OR (b* & !c) ' \\ NEAR`, "日本語"])
+  for (const query of ["", "the of", "kangaroo", `"a" OR (x* & !y) ' \\ NEAR`, "日本語"])
     expect(await app.titles(query)).toEqual([]);
 });
 
