@@ -19,10 +19,11 @@ const MOST_WORDS = 8000;
 
 export async function createSearchIndexes({ driver }: Store): Promise<void> {
   for (const index of INDEXES) {
+    // Put-off index updates suit mail, which is written in bulk, but every search must read through them.
     const statements = postgres
       ? [
           `create table if not exists search_${index} (id text primary key, words tsvector not null)`,
-          `create index if not exists search_${index}_words on search_${index} using gin (words)`,
+          `create index if not exists search_${index}_words on search_${index} using gin (words) with (fastupdate = ${index === "messages"})`,
         ]
       : [
           `create table if not exists search_${index} (position integer primary key, id text not null unique)`,
@@ -76,31 +77,41 @@ export function hasAllWords(index: Index, id: Column, words: string[]): SQL {
     : sql`${id} in (select id from ${table} where position in (select rowid from ${table}_words(${words.map((word) => `"${word}"*`).join(" ")})))`;
 }
 
+/** The forms of one word, of which an entry must have one, and how much that counts. */
+export interface SoughtWord {
+  forms: string[];
+  weight: number;
+}
+
 /**
- * The ids of entries that match any of the groups, best first. A group lists the forms of one word, and counts for
- * more the fewer of the `total` entries have it, which PostgreSQL's own ranking leaves out.
+ * The ids of entries that have any of the words, best first. A word counts for more the fewer of the `total` entries
+ * have it. The databases' own rankings are not used: they differ, and PostgreSQL's is slow and ignores rarity.
  */
 export async function bestMatches(
-  { driver }: Store,
+  store: Store,
   index: Index,
-  groups: string[][],
+  words: SoughtWord[],
   { most, total }: { most: number; total: number },
 ): Promise<string[]> {
-  if (groups.length === 0) return [];
-  const matches = groups.map((_, at) =>
+  if (words.length === 0) return [];
+  const { execute } = store.driver;
+  const matches = words.map((_, at) =>
     postgres
-      ? `select id as entry, ts_rank(words, $${at + 1}::tsquery, 1) as fit from search_${index} where words @@ $${at + 1}::tsquery`
-      : `select rowid as entry, rank as fit from search_${index}_words(?)`,
+      ? `word${at} as materialized (select ctid as entry from search_${index} where words @@ $${at + 1}::tsquery)`
+      : `word${at} as materialized (select rowid as entry from search_${index}_words(?))`,
   );
-  const scores = groups.map(
-    (_, at) =>
-      `select entry, weight * (1 + fit / best) as score from word${at}, (select ln(1 + ${total}.0 / nullif(count(*), 0)) as weight, ${postgres ? "max" : "min"}(fit) as best from word${at}) as rarity`,
+  const scores = words.map(
+    ({ weight }, at) =>
+      `select entry, (select ${weight} * ln(1 + cast(${total} as real) / nullif(count(*), 0)) from word${at}) as score from word${at}`,
   );
-  const rows = await driver.execute(
-    `with ${matches.map((match, at) => `word${at} as materialized (${match})`).join(", ")},
-      best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry order by 2 desc, 1 limit ${most})
-    ${postgres ? "select entry from best" : `select id from best join search_${index} on position = entry`} order by score desc, entry`,
-    groups.map((forms) => (postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "))),
-  );
+  const search = () =>
+    execute(
+      `with ${matches.join(", ")},
+        best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry order by 2 desc, 1 limit ${most})
+      select (select id from search_${index} where ${postgres ? "ctid" : "position"} = entry) from best order by score desc, entry`,
+      words.map(({ forms }) => (postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "))),
+    );
+  // For a common word the planner would scan the table, unaware that it must then unpack every entry.
+  const rows = await (postgres ? store.transaction(() => execute("set local enable_seqscan = off").then(search)) : search());
   return rows.map(([id]) => String(id));
 }

@@ -11,12 +11,20 @@ export type FoundPassage = typeof knowledgePassages.$inferSelect;
 
 /** Bounds the time that a pasted mail takes as a query. */
 const MOST_WORDS = 16;
+const TITLE_WEIGHT = 0.3;
+
+/** A title's words are indexed a second time, under this mark. */
+const inTitle = (stem: string) => `tt0${stem}`;
 
 /** The passages that match best, whatever the accents and word endings. Drafts are never found. */
 export async function searchKnowledge(store: Store, query: string, most: number): Promise<FoundPassage[]> {
   const words = [...new Map(stemsByWord(query).map((stems) => [stems[0], stems])).values()].slice(0, MOST_WORDS);
   const [{ total } = { total: 0 }] = await countPassages(store);
-  const ids = await bestMatches(store, "passages", words, { most, total });
+  const sought = words.flatMap((forms) => [
+    { forms, weight: 1 },
+    { forms: forms.map(inTitle), weight: TITLE_WEIGHT },
+  ]);
+  const ids = await bestMatches(store, "passages", sought, { most, total });
   const found = await passagesById(store, { ids: JSON.stringify(ids) });
   return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
@@ -26,11 +34,10 @@ export async function indexDocument(store: Store, document: Passage & { id: stri
   await unindexDocument(store, document.id);
   const passages = passagesOf(document).map((passage) => ({ ...passage, id: newId(), documentId: document.id }));
   await store.insertAll(knowledgePassages, passages);
-  // A word in the title counts twice.
-  const entries = passages.map(({ id, title, text }) => ({
-    id,
-    words: stemsByWord(`${title} ${title} ${text}`).flat(),
-  }));
+  const entries = passages.map(({ id, title, text }) => {
+    const titleStems = stemsByWord(title).flat();
+    return { id, words: [...new Set([...titleStems, ...titleStems.map(inTitle), ...stemsByWord(text).flat()])] };
+  });
   await addToIndex(store, "passages", entries);
 }
 

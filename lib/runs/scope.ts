@@ -1,5 +1,6 @@
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { CompiledFlow } from "../flow/compile.ts";
+import type { Model } from "../models/model.ts";
 import type { Ports } from "../steps/ports.ts";
 
 /** What a run's ports are bound to. */
@@ -15,6 +16,8 @@ export interface RunScope {
   messageId: string | null;
   /** Null in a dry run, which may read and may pay for model calls, but changes nothing else. */
   runId: string | null;
+  /** In place of the installation's, as in an evaluation. */
+  model?: Model | undefined;
 }
 
 export type PortsFor = (scope: RunScope) => Promise<Ports>;

@@ -23,7 +23,7 @@ export async function readCsv(bytes: Uint8Array, encoding = "utf-8", mostLines: 
   return data;
 }
 
-function decode(bytes: Uint8Array, encoding: string): string {
+export function decode(bytes: Uint8Array, encoding: string): string {
   try {
     const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
     if (!text.includes("\0")) return text;

@@ -1,13 +1,11 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../../base/errors.ts";
-import { oneLine } from "../../base/text.ts";
 import { among } from "../../db/query.ts";
 import { mailboxById } from "../../db/rows.ts";
 import { messages } from "../../db/schema/conversations.ts";
-import type { Mailbox } from "../../db/schema/mailboxes.ts";
-import { parseMail } from "../../mail/parse.ts";
 import { newMailbox } from "../../mailbox/environment.ts";
+import { readPasted } from "../../runs/pasted-mail.ts";
 import { mailboxFacts } from "../../runs/situation.ts";
 import { type Call, requireVisible } from "../operation.ts";
 import { mailboxesFor } from "./access.ts";
@@ -64,21 +62,4 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     now: message.receivedAt,
   };
   return { mailbox, conversationId: message.conversationId, messageId: message.id, situation };
-}
-
-function readPasted({ from, subject, text }: z.output<typeof pasted>, { address, settings }: Mailbox) {
-  const [head = ""] = text.trimStart().split(/\r?\n\r?\n/, 1);
-  const hasHeaders = /^[\w-]+:/.test(head) && /^from:.*@/im.test(head);
-  const headers = [
-    `From: ${oneLine(from) || "customer@example.org"}`,
-    `To: ${address}`,
-    `Subject: ${oneLine(subject)}`,
-    "Content-Type: text/plain; charset=utf-8",
-  ];
-  const source = hasHeaders ? text.trimStart() : `${headers.join("\r\n")}\r\n\r\n${text}`;
-  return parseMail(Buffer.from(source), {
-    ours: [address, ...settings.aliases],
-    groups: settings.groups,
-    receivedAt: Date.now(),
-  });
 }

@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { wordsOf } from "../../base/text.ts";
+import { EXPECTED_OUTCOMES, type Expected } from "../../db/schema/evals.ts";
+
+export function alternativesOf(phrase: string): string[] {
+  return phrase.split(" OR ");
+}
+
+const phrases = z
+  .array(
+    z
+      .string()
+      .max(300)
+      .refine(
+        (phrase) => alternativesOf(phrase).every((one) => wordsOf(one).length > 0),
+        "A phrase needs a letter or a digit",
+      ),
+  )
+  .max(50);
+
+export const expectedSchema = z
+  .object({
+    category: z.string().min(1).max(100).nullable().optional(),
+    outcome: z.enum(EXPECTED_OUTCOMES).optional(),
+    includes: phrases.optional(),
+    excludes: phrases.optional(),
+    tools: z.array(z.string().max(200)).max(100).optional(),
+    maxCalls: z.number().int().min(0).optional(),
+  })
+  .refine(checksResult, "It expects nothing: give a category, an outcome, or words for the reply");
+
+/** A case that checks nothing would always pass. */
+function checksResult({ category, outcome, includes = [], excludes = [] }: Expected): boolean {
+  return category !== undefined || outcome !== undefined || includes.length + excludes.length > 0;
+}

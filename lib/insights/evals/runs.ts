@@ -1,0 +1,65 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { isSortroomError, type Problem } from "../../base/errors.ts";
+import { defineJob } from "../../db/jobs.ts";
+import { type EvalRun, evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
+import { mailboxes } from "../../db/schema/mailboxes.ts";
+import type { Store } from "../../db/store.ts";
+import { compileFlow } from "../../flow/compile.ts";
+import { newMailbox } from "../../mailbox/environment.ts";
+import { modelFor } from "../../models/models.ts";
+import type { PortsFor } from "../../runs/scope.ts";
+import { CASES_AT_ONCE, reasonToStop, runCase } from "./run-case.ts";
+
+/** Runs a few cases and queues itself again, so that live mail never waits behind a whole evaluation. */
+export const evalJob = defineJob<{ id: string }>("eval");
+
+export const standInMailbox = () => newMailbox("support@example.com");
+
+export async function continueEval(store: Store, id: string, portsFor: PortsFor): Promise<void> {
+  const [run] = await store.db.select().from(evalRuns).where(eq(evalRuns.id, id));
+  if (run?.status !== "running") return;
+  try {
+    const results = await runNextCases(store, run, portsFor);
+    const problem = reasonToStop(results);
+    if (problem) return await endEval(store, id, "stopped", problem);
+    if (results.length === 0) return await endEval(store, id, "done");
+  } catch (error) {
+    if (!isSortroomError(error)) throw error;
+    return endEval(store, id, "stopped", error.problem);
+  }
+  await store.publish("progress", "evals");
+  await evalJob.enqueue(store, { id });
+}
+
+export async function endEval(store: Store, id: string, status: "done" | "stopped", problem?: Problem): Promise<void> {
+  await store.db
+    .update(evalRuns)
+    .set({ status, problem })
+    .where(and(eq(evalRuns.id, id), eq(evalRuns.status, "running")));
+  await store.publish("progress", "evals");
+}
+
+async function runNextCases(store: Store, run: EvalRun, portsFor: PortsFor) {
+  const { id, flowId, baseUrl } = run;
+  const due = await store.db
+    .select({ one: evalCases })
+    .from(evalResults)
+    .innerJoin(evalCases, eq(evalCases.id, evalResults.caseId))
+    .where(and(eq(evalResults.evalRunId, id), isNull(evalResults.result)))
+    .orderBy(evalResults.caseId)
+    .limit(CASES_AT_ONCE);
+  const all = await store.db.select().from(mailboxes).orderBy(mailboxes.id);
+  const model = run.model ? await modelFor(store, { name: run.model, baseUrl }) : undefined;
+  const candidate = { flowId, flow: compileFlow(run.definition), model, portsFor };
+  return Promise.all(
+    due.map(async ({ one }) => {
+      const mailbox = all.find((mailbox) => (one.mailboxId ? mailbox.id === one.mailboxId : mailbox.flowId === flowId));
+      const result = await runCase(one, mailbox ?? standInMailbox(), candidate);
+      await store.db
+        .update(evalResults)
+        .set({ result })
+        .where(and(eq(evalResults.evalRunId, id), eq(evalResults.caseId, one.id)));
+      return result;
+    }),
+  );
+}

@@ -1,0 +1,28 @@
+import { and, type Column, eq, isNull, or, type SQL } from "drizzle-orm";
+import type { Actor } from "../../auth/actor.ts";
+import { notFound } from "../../base/errors.ts";
+import { evalCases, evalRuns } from "../../db/schema/evals.ts";
+import { requireFlow } from "../flows/access.ts";
+import { type Call, visibleTo } from "../operation.ts";
+
+/** A case from a file belongs to no mailbox, and shows to whoever sees its flow. */
+export function visibleCases(actor: Actor, mailboxId: Column): SQL | undefined {
+  return actor.mailboxIds ? or(isNull(mailboxId), visibleTo(actor, mailboxId)) : undefined;
+}
+
+export async function requireCase(call: Call, id: string) {
+  const [found] = await call.store.db
+    .select()
+    .from(evalCases)
+    .where(and(eq(evalCases.id, id), visibleCases(call.actor, evalCases.mailboxId)));
+  if (!found) throw notFound("case");
+  await requireFlow(call, found.flowId);
+  return found;
+}
+
+export async function requireEval(call: Call, id: string, purpose: "read" | "change" = "read") {
+  const [run] = await call.store.db.select().from(evalRuns).where(eq(evalRuns.id, id));
+  if (!run) throw notFound("evaluation");
+  await requireFlow(call, run.flowId, purpose);
+  return run;
+}
