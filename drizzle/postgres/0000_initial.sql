@@ -181,6 +181,47 @@ CREATE TABLE "drafts" (
 	"author" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "eval_cases" (
+	"id" text PRIMARY KEY NOT NULL,
+	"flow_id" text NOT NULL,
+	"mailbox_id" text,
+	"conversation_id" text,
+	"message_id" text,
+	"address" text NOT NULL,
+	"key" text NOT NULL,
+	"name" text NOT NULL,
+	"source" text NOT NULL,
+	"author" text NOT NULL,
+	"received_at" bigint NOT NULL,
+	"expected" text NOT NULL,
+	"earlier" text NOT NULL,
+	"mail" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "eval_results" (
+	"eval_run_id" text NOT NULL,
+	"case_id" text NOT NULL,
+	"flow_id" text NOT NULL,
+	"mailbox_id" text,
+	"conversation_id" text,
+	"address" text NOT NULL,
+	"result" text,
+	CONSTRAINT "eval_results_eval_run_id_case_id_pk" PRIMARY KEY("eval_run_id","case_id")
+);
+--> statement-breakpoint
+CREATE TABLE "eval_runs" (
+	"id" text PRIMARY KEY NOT NULL,
+	"flow_id" text NOT NULL,
+	"version" bigint,
+	"model" text,
+	"base_url" text,
+	"status" text NOT NULL,
+	"problem" text,
+	"author" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"definition" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "flow_drafts" (
 	"flow_id" text NOT NULL,
 	"revision" bigint NOT NULL,
@@ -481,6 +522,9 @@ CREATE INDEX "drafts_status" ON "drafts" USING btree ("status","mailbox_id","sen
 CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "drafts_sent_order" ON "drafts" USING btree ("sent_at","id") WHERE sent_at is not null;--> statement-breakpoint
+CREATE UNIQUE INDEX "eval_cases_key" ON "eval_cases" USING btree ("flow_id","key");--> statement-breakpoint
+CREATE INDEX "eval_cases_address" ON "eval_cases" USING btree ("address");--> statement-breakpoint
+CREATE INDEX "eval_results_case" ON "eval_results" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
 CREATE INDEX "knowledge_passages_document" ON "knowledge_passages" USING btree ("document_id");--> statement-breakpoint
 CREATE INDEX "lookup_rows_batch" ON "lookup_rows" USING btree ("batch","position");--> statement-breakpoint

@@ -197,6 +197,50 @@ CREATE INDEX `drafts_status` ON `drafts` (`status`,`mailbox_id`,`send_at`);--> s
 CREATE INDEX `drafts_sent` ON `drafts` (`mailbox_id`,`sent_at`) WHERE sent_at is not null;--> statement-breakpoint
 CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
 CREATE INDEX `drafts_sent_order` ON `drafts` (`sent_at`,`id`) WHERE sent_at is not null;--> statement-breakpoint
+CREATE TABLE `eval_cases` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`mailbox_id` text,
+	`conversation_id` text,
+	`message_id` text,
+	`address` text NOT NULL,
+	`key` text NOT NULL,
+	`name` text NOT NULL,
+	`source` text NOT NULL,
+	`author` text NOT NULL,
+	`received_at` integer NOT NULL,
+	`expected` text NOT NULL,
+	`earlier` text NOT NULL,
+	`mail` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `eval_cases_key` ON `eval_cases` (`flow_id`,`key`);--> statement-breakpoint
+CREATE INDEX `eval_cases_address` ON `eval_cases` (`address`);--> statement-breakpoint
+CREATE TABLE `eval_results` (
+	`eval_run_id` text NOT NULL,
+	`case_id` text NOT NULL,
+	`flow_id` text NOT NULL,
+	`mailbox_id` text,
+	`conversation_id` text,
+	`address` text NOT NULL,
+	`result` text,
+	PRIMARY KEY(`eval_run_id`, `case_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `eval_results_case` ON `eval_results` (`case_id`);--> statement-breakpoint
+CREATE TABLE `eval_runs` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`version` integer,
+	`model` text,
+	`base_url` text,
+	`status` text NOT NULL,
+	`problem` text,
+	`author` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`definition` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `flow_drafts` (
 	`flow_id` text NOT NULL,
 	`revision` integer NOT NULL,

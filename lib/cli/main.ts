@@ -42,12 +42,37 @@ program
   .action(async (options) => (await import("./doctor.ts")).doctor(options));
 
 program
+  .command("eval")
+  .description("score a flow and the model in SORTROOM_MODEL on labelled cases; needs no database and sends nothing")
+  .argument("[file]", "the cases, as JSON Lines, CSV or xlsx")
+  .option("--flow <file>", "the flow to run")
+  .addOption(new Option("--scenarios", "run the 40 scenarios that come with Sortroom").conflicts(["knowledge", "table"]))
+  .option("--threshold <share>", "exit with 1 if fewer cases pass, such as 0.9 or 90%", share)
+  .option("--knowledge <path...>", "files or folders for the agent's knowledge base")
+  .option("--table <file...>", "look-up tables, each named after its file")
+  .option("--encoding <name>", "of the cases, if not UTF-8, such as windows-1250")
+  .option("--compare <file>", "show the run beside an earlier one, saved from --json")
+  .option("--json", "print the whole result as JSON")
+  .action(async (file, options) => {
+    // The command works in a throwaway SQLite file, and the dialect is fixed by the first import.
+    delete process.env.DATABASE_URL;
+    await (await import("./eval.ts")).evaluate(file, options);
+  });
+
+program
   .command("recover")
   .description("print a one-time link with which somebody chooses a new password")
   .argument("<email>", "the account's address")
   .option("--two-factor", "also switch off their two-factor login")
   .addOption(dataOption())
   .action(async (email, options) => (await import("./recover.ts")).recover(email, options));
+
+function share(text: string): number {
+  const [, number = "NaN", percent] = /^(\d*[.,]?\d+) ?(%?)$/.exec(text) ?? [];
+  const value = Number(number.replace(",", ".")) / (percent ? 100 : 1);
+  if (value <= 1) return value;
+  throw new InvalidArgumentError("Give a share from 0 to 1, such as 0.9, or a percentage, such as 90%.");
+}
 
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);

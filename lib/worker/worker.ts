@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { workLane } from "../db/jobs.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
+import { continueEval, evalJob } from "../insights/evals/runs.ts";
 import { continueReplay, replayJob } from "../insights/replay.ts";
 import { watchMailbox } from "../mailbox/watch.ts";
 import { modelConcurrency } from "../models/models.ts";
@@ -20,6 +21,7 @@ export async function startWorker(store: Store, watch = watchMailbox): Promise<{
   const handlers = [
     runJob.handledBy((job) => continueRun(store, job, portsFor(store))),
     replayJob.handledBy((job) => continueReplay(store, job, portsFor(store))),
+    evalJob.handledBy(({ id }) => continueEval(store, id, portsFor(store))),
     draftSettled.handledBy(({ draftId }) => followUp(store, draftId)),
     ...SERVICES.flatMap((service) => service.jobs?.(store) ?? []),
   ];

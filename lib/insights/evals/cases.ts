@@ -46,7 +46,7 @@ export function saveCorrection(
 export async function importCases(store: Store, flowId: string, mailbox: Mailbox, written: WrittenCase[], author: Author) {
   const rows = new Map<string, EvalCase>();
   for (const one of written) {
-    const key = shortHash(JSON.stringify([one.from, one.subject, one.text]));
+    const key = keyOfCase(one);
     const read = await readWrittenCase(one, mailbox);
     const address = read.mail.replyTo?.address ?? "";
     rows.set(key, { ...read, id: newId(), flowId, mailboxId: null, address, key, source: "file", author });
@@ -63,6 +63,10 @@ export async function importCases(store: Store, flowId: string, mailbox: Mailbox
     if (added > 0 && before + added > MOST_CASES) throw tooManyCases();
     return { added, updated: written.length - added };
   });
+}
+
+export function keyOfCase({ from, subject, text }: WrittenCase): string {
+  return shortHash(JSON.stringify([from, subject, oneLine(text)]));
 }
 
 export async function readWrittenCase({ name, expected, ...pasted }: WrittenCase, mailbox: Mailbox) {

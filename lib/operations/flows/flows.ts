@@ -5,6 +5,7 @@ import { authorOf } from "../../auth/actor.ts";
 import { packagePath } from "../../base/config.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
+import { evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
 import { flowDrafts, flows, flowVersions, replays } from "../../db/schema/flows.ts";
 import { mailboxes } from "../../db/schema/mailboxes.ts";
 import { runs } from "../../db/schema/runs.ts";
@@ -150,6 +151,7 @@ export const deleteFlow = defineOperation({
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));
       await db.delete(flowDrafts).where(eq(flowDrafts.flowId, id));
       await db.delete(replays).where(eq(replays.flowId, id));
+      for (const table of [evalResults, evalRuns, evalCases]) await db.delete(table).where(eq(table.flowId, id));
       await db.delete(flows).where(eq(flows.id, id));
       await call.store.publish("flows", id);
       return { deleted: true };
