@@ -21,7 +21,9 @@ export async function loadKnowledge(store: Store, paths: string[]): Promise<void
   for (const path of paths) {
     const isFolder = (await naming(path, () => stat(path))).isDirectory();
     const entries = isFolder ? await readdir(path, { recursive: true, withFileTypes: true }) : [];
-    const inside = entries.filter((entry) => entry.isFile() && /^[^.].*\.(?:md|markdown|txt|html?|pdf)$/i.test(entry.name));
+    const inside = entries.filter(
+      (entry) => entry.isFile() && /^[^.].*\.(?:md|markdown|txt|html?|pdf)$/i.test(entry.name),
+    );
     if (isFolder && inside.length === 0) throw unreadable(path, "it holds no Markdown, text, HTML or PDF file");
     for (const file of isFolder ? inside.map((entry) => join(entry.parentPath, entry.name)).sort() : [path]) {
       const [name, bytes] = [basename(file), await readGiven(file)];
@@ -47,8 +49,14 @@ export async function loadTables(store: Store, paths: string[], flow: CompiledFl
     const bytes = await readGiven(path);
     await naming(path, async () => {
       const table = await readTable(bytes);
-      const owner = table.columns.find((_, column) => table.rows.some((row) => addressesIn(row[column] ?? "").length > 0));
-      await saveTable(store, { name: names[at] ?? "", addressColumn: owner?.key ?? null, options: {}, source: null }, table);
+      const owner = table.columns.find((_, column) =>
+        table.rows.some((row) => addressesIn(row[column] ?? "").length > 0),
+      );
+      await saveTable(
+        store,
+        { name: names[at] ?? "", addressColumn: owner?.key ?? null, options: {}, source: null },
+        table,
+      );
     });
   }
 }

@@ -70,7 +70,8 @@ export function describeReport(report: Report, earlier: Saved | undefined): stri
     const was = before.get(result.key) ?? result.verdict;
     if (was === "passed" && result.verdict === "passed") return [];
     const change = was === result.verdict ? "" : ` (earlier: ${was})`;
-    const reasons = result.verdict === "error" ? [result.problem?.message] : result.misses.map((miss) => sayMiss(miss, result));
+    const reasons =
+      result.verdict === "error" ? [result.problem?.message] : result.misses.map((miss) => sayMiss(miss, result));
     return [
       `${result.verdict.padEnd(7)}${printable(result.name)}${change}`,
       ...reasons.map((reason) => `         ${printable(reason ?? "")}`),

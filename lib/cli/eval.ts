@@ -33,7 +33,10 @@ interface Options {
 export async function evaluate(given: string | undefined, options: Options): Promise<void> {
   const { file, flow: flowFile, knowledge = [], table = [] } = sourcesOf(given, options);
   const flow = compileFlow(await readFlowFile(flowFile));
-  const { cases, ignored } = await readCases(await readGiven(file), { name: basename(file), encoding: options.encoding });
+  const { cases, ignored } = await readCases(await readGiven(file), {
+    name: basename(file),
+    encoding: options.encoding,
+  });
   if (ignored.length > 0) console.error(printable(`Not used, since a case has no such field: ${ignored.join(", ")}`));
   const earlier = options.compare ? readReport(options.compare, await readGiven(options.compare)) : undefined;
 
@@ -41,11 +44,21 @@ export async function evaluate(given: string | undefined, options: Options): Pro
     await loadKnowledge(store, knowledge);
     await loadTables(store, table, flow);
     const model = await modelOf(store);
-    if (!model && options.scenarios) throw usage("The scenarios judge a model, and none is set.", "Set SORTROOM_MODEL.");
-    return { model: model?.name ?? null, ...(await runAll(cases, { flowId: "eval", flow, model, portsFor: portsFor(store) })) };
+    if (!model && options.scenarios)
+      throw usage("The scenarios judge a model, and none is set.", "Set SORTROOM_MODEL.");
+    return {
+      model: model?.name ?? null,
+      ...(await runAll(cases, { flowId: "eval", flow, model, portsFor: portsFor(store) })),
+    };
   });
   const totals = totalsOf(run.cases);
-  const report: Report = { flow: flow.definition.name, score: totals.passed / cases.length, planned: cases.length, totals, ...run };
+  const report: Report = {
+    flow: flow.definition.name,
+    score: totals.passed / cases.length,
+    planned: cases.length,
+    totals,
+    ...run,
+  };
   console.log(options.json ? JSON.stringify(report) : describeReport(report, earlier));
 
   if (stopped) console.error(printable(`Stopped early. ${stopped.message} ${stopped.remedy}`));

@@ -46,7 +46,9 @@ program
   .description("score a flow and the model in SORTROOM_MODEL on labelled cases; needs no database and sends nothing")
   .argument("[file]", "the cases, as JSON Lines, CSV or xlsx")
   .option("--flow <file>", "the flow to run")
-  .addOption(new Option("--scenarios", "run the 40 scenarios that come with Sortroom").conflicts(["knowledge", "table"]))
+  .addOption(
+    new Option("--scenarios", "run the 40 scenarios that come with Sortroom").conflicts(["knowledge", "table"]),
+  )
   .option("--threshold <share>", "exit with 1 if fewer cases pass, such as 0.9 or 90%", share)
   .option("--knowledge <path...>", "files or folders for the agent's knowledge base")
   .option("--table <file...>", "look-up tables, each named after its file")

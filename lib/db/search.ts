@@ -112,6 +112,8 @@ export async function bestMatches(
       words.map(({ forms }) => (postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "))),
     );
   // For a common word the planner would scan the table, unaware that it must then unpack every entry.
-  const rows = await (postgres ? store.transaction(() => execute("set local enable_seqscan = off").then(search)) : search());
+  const rows = await (postgres
+    ? store.transaction(() => execute("set local enable_seqscan = off").then(search))
+    : search());
   return rows.map(([id]) => String(id));
 }

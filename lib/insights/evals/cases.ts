@@ -43,7 +43,13 @@ export function saveCorrection(
 }
 
 /** Adds cases from a file. A mail that was imported before gets the file's name and expectations. */
-export async function importCases(store: Store, flowId: string, mailbox: Mailbox, written: WrittenCase[], author: Author) {
+export async function importCases(
+  store: Store,
+  flowId: string,
+  mailbox: Mailbox,
+  written: WrittenCase[],
+  author: Author,
+) {
   const rows = new Map<string, EvalCase>();
   for (const one of written) {
     const key = keyOfCase(one);
@@ -57,7 +63,10 @@ export async function importCases(store: Store, flowId: string, mailbox: Mailbox
       await store.db
         .insert(evalCases)
         .values(row)
-        .onConflictDoUpdate({ target: [evalCases.flowId, evalCases.key], set: { name: row.name, expected: row.expected } });
+        .onConflictDoUpdate({
+          target: [evalCases.flowId, evalCases.key],
+          set: { name: row.name, expected: row.expected },
+        });
     }
     const added = (await countCases(store, flowId)) - before;
     if (added > 0 && before + added > MOST_CASES) throw tooManyCases();

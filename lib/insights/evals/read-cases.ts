@@ -33,9 +33,13 @@ type Field = keyof typeof FIELD_NAMES;
 type Row = { place: string; cells: [column: string, value: unknown][] };
 
 /** Reads JSON Lines, a JSON array, CSV or xlsx. `ignored` names the columns that mean nothing here. */
-export async function readCases(bytes: Uint8Array, { name, encoding }: { name: string; encoding?: string | undefined }) {
+export async function readCases(
+  bytes: Uint8Array,
+  { name, encoding }: { name: string; encoding?: string | undefined },
+) {
   if (bytes.length > MAX_CASE_FILE_BYTES) throw tooManyCases();
-  const isJson = /\.(?:jsonl?|ndjson)$/i.test(name) || /^\W*\{\s*"/.test(Buffer.from(bytes.subarray(0, 100)).toString());
+  const isJson =
+    /\.(?:jsonl?|ndjson)$/i.test(name) || /^\W*\{\s*"/.test(Buffer.from(bytes.subarray(0, 100)).toString());
   const rows = isJson ? jsonRows(decode(bytes, encoding ?? "utf-8")) : await tableRows(bytes, encoding);
   if (rows.length > MOST_CASES) throw tooManyCases();
   if (rows.length === 0) throw badCase("The file", "It holds no cases");
@@ -48,7 +52,10 @@ function jsonRows(text: string): Row[] {
     try {
       return JSON.parse(json);
     } catch (error) {
-      throw badCase(place, `It is not JSON (${clip(messageOf(error), 120)}); JSON Lines has one whole object on each line`);
+      throw badCase(
+        place,
+        `It is not JSON (${clip(messageOf(error), 120)}); JSON Lines has one whole object on each line`,
+      );
     }
   };
   const rowOf = (value: unknown, place: string): Row => {
@@ -71,7 +78,9 @@ async function tableRows(bytes: Uint8Array, encoding: string | undefined): Promi
 }
 
 function fieldFor(column: string): Field | undefined {
-  const key = wordsOf(column).join("").replace(/^(?:expected|ocekavan[ya])/, "");
+  const key = wordsOf(column)
+    .join("")
+    .replace(/^(?:expected|ocekavan[ya])/, "");
   return (Object.keys(FIELD_NAMES) as Field[]).find((field) => FIELD_NAMES[field].includes(key));
 }
 
@@ -81,7 +90,8 @@ function caseOf({ place, cells }: Row): WrittenCase {
     const field = fieldFor(column);
     if (!field || value === "") continue;
     // An id beside a name is harmless; two labels are not.
-    if (field in given && field !== "name") throw badCase(place, `It gives "${field}" twice, the second time as "${column}"`);
+    if (field in given && field !== "name")
+      throw badCase(place, `It gives "${field}" twice, the second time as "${column}"`);
     given[field] = value;
   }
   const textOf = (field: Field) => {
@@ -90,7 +100,8 @@ function caseOf({ place, cells }: Row): WrittenCase {
     return String(value).replaceAll("\0", "").normalize().trim();
   };
   const listOf = (field: Field) => {
-    if (Array.isArray(given[field])) return given[field].map((item) => (typeof item === "number" ? String(item) : item));
+    if (Array.isArray(given[field]))
+      return given[field].map((item) => (typeof item === "number" ? String(item) : item));
     if (!textOf(field)) return undefined;
     return textOf(field).split(/[|\n]/).map(oneLine).filter(Boolean);
   };
@@ -106,7 +117,8 @@ function caseOf({ place, cells }: Row): WrittenCase {
     maxCalls: textOf("maxCalls") ? Number(textOf("maxCalls").replace(/,0+$/, "")) : undefined,
   });
   const [issue] = expected.error?.issues ?? [];
-  if (!expected.success) throw badCase(place, `${issue?.path[0] ? `"${String(issue.path[0])}": ` : ""}${issue?.message}`);
+  if (!expected.success)
+    throw badCase(place, `${issue?.path[0] ? `"${String(issue.path[0])}": ` : ""}${issue?.message}`);
   return { name: clip(oneLine(textOf("name") || subject || text), 100), from, subject, text, expected: expected.data };
 }
 

@@ -10,15 +10,27 @@ import type { ModelLog } from "./watched-model.ts";
 /** The model's own doing, unlike an outage, a refused key or a spent budget. */
 const MODELS_FAULT = /^(?:model-nonsense|agent-failed|agent-out-of-.*)$/;
 /** These end the agent's work or manage its context, so no case needs to list them. */
-const ALWAYS_IN_ORDER = new Set(["propose_reply", "hand_over", "ask_colleague", "update_scratchpad", "read_result", "find_tools"]);
+const ALWAYS_IN_ORDER = new Set([
+  "propose_reply",
+  "hand_over",
+  "ask_colleague",
+  "update_scratchpad",
+  "read_result",
+  "find_tools",
+]);
 
 /** The result decides whether a case passes. The path is measured beside it. */
 export function score(expected: Expected, run: DryRun, log: ModelLog): CaseResult {
   const replies = run.proposals.filter(({ kind }) => kind === "reply").map(({ text }) => text);
   const reply = replies.length > 0 ? replies.join("\n\n") : null;
   const halted = "problem" in run.halt ? run.halt.problem : null;
-  const failure = log.failure ?? (halted && (halted.code === "no-model" || MODELS_FAULT.test(halted.code)) ? halted : undefined);
-  const misses = [...categoryMisses(expected, run), ...outcomeMisses(expected, run, reply), ...wordMisses(expected, reply)];
+  const failure =
+    log.failure ?? (halted && (halted.code === "no-model" || MODELS_FAULT.test(halted.code)) ? halted : undefined);
+  const misses = [
+    ...categoryMisses(expected, run),
+    ...outcomeMisses(expected, run, reply),
+    ...wordMisses(expected, reply),
+  ];
   // A failure also ends with a person, and must not pass for good judgement.
   if (failure) misses.push({ check: "answer", expected: null, got: failure.code });
   return {

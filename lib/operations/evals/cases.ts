@@ -95,11 +95,18 @@ export const importCases = defineOperation({
   scope: "design",
   route: "POST /flows/:flowId/cases",
   upload: true,
-  input: z.object({ flowId: z.string(), name: z.string().max(255).default(""), encoding: z.string().max(40).optional() }),
+  input: z.object({
+    flowId: z.string(),
+    name: z.string().max(255).default(""),
+    encoding: z.string().max(40).optional(),
+  }),
   audit: ({ flowId }) => ({ flowId }),
   async run({ flowId, ...file }, call) {
     const [mailbox = standInMailbox()] = (await requireFlow(call, flowId, "change")).mailboxes;
-    const { cases, ignored } = await readCases(await readUpload(call.upload, MAX_CASE_FILE_BYTES, tooManyCases()), file);
+    const { cases, ignored } = await readCases(
+      await readUpload(call.upload, MAX_CASE_FILE_BYTES, tooManyCases()),
+      file,
+    );
     return { ...(await importWritten(call.store, flowId, mailbox, cases, authorOf(call.actor))), ignored };
   },
 });

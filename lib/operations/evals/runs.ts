@@ -51,9 +51,11 @@ export const startEval = defineOperation({
         .select({ id: evalRuns.id })
         .from(evalRuns)
         .where(and(eq(evalRuns.flowId, flowId), eq(evalRuns.status, "running")));
-      if (other) throw conflict("eval-running", "This flow's cases are already running.", "Wait for that run, or stop it.");
+      if (other)
+        throw conflict("eval-running", "This flow's cases are already running.", "Wait for that run, or stop it.");
       const cases = await store.db.select({ caseId, mailboxId, conversationId, address }).from(evalCases).where(shown);
-      if (cases.length === 0) throw conflict("no-cases", "This flow has no cases.", "Save a handled mail, or import a file.");
+      if (cases.length === 0)
+        throw conflict("no-cases", "This flow has no cases.", "Save a handled mail, or import a file.");
       await store.db.insert(evalRuns).values(run);
       await store.insertAll(
         evalResults,
