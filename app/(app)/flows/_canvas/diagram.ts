@@ -1,0 +1,116 @@
+import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
+import type { checkFlow, FlowProblem } from "@/lib/flow/check.ts";
+import type { Flow } from "@/lib/flow/flow.ts";
+import type { TraceEntry } from "@/lib/flow/run-state.ts";
+import type { Phrase, Rung } from "@/lib/steps/step.ts";
+import type { ExitRef } from "../_graph/exits.ts";
+import { type Box, layOut, PLUS } from "../_graph/layout.ts";
+
+/** What is drawn over the flow's own shape. */
+export interface Marks {
+  /** The way that one mail took. */
+  path?: Pick<TraceEntry, "step" | "outcome" | "rung">[];
+  changes?: Map<string, "added" | "changed">;
+  /** How many mails went through a step or one of its exits. */
+  traffic?(step: string, outcome?: string): number | undefined;
+}
+
+type Light = "lit" | "dimmed" | undefined;
+
+export type CardNode = Node<
+  {
+    name: string;
+    kind: string;
+    summary?: Phrase;
+    rungs: Rung[];
+    problem?: FlowProblem;
+    mails?: number;
+    change?: "added" | "changed";
+    light: Light;
+  },
+  "card"
+>;
+export type ExitNode = Node<
+  { from: ExitRef; label?: Phrase; open?: "ends" | "toPerson" | "first"; mails?: number; light: Light },
+  "exit"
+>;
+export type StartNode = Node<Record<string, never>, "start">;
+export type CanvasNode = CardNode | ExitNode | StartNode;
+export type Wire = Edge<{ light: Light; arrow: boolean }, "wire">;
+
+export const cardId = (step: string | null) => (step === null ? "start" : `step:${encodeURIComponent(step)}`);
+export const exitId = ({ step, outcome }: ExitRef) => `${cardId(step)}/${encodeURIComponent(outcome)}`;
+
+const CARD_HEIGHT = 118;
+const PROBLEM_HEIGHT = 44;
+
+/** Every size is known beforehand, so nothing is measured and cards out of sight need not be rendered. */
+export function diagramOf(flow: Flow, check: ReturnType<typeof checkFlow>, { path, changes, traffic }: Marks) {
+  const problems = new Map<string | undefined, FlowProblem>();
+  for (const problem of check.problems)
+    if (problems.get(problem.step)?.severity !== "error") problems.set(problem.step, problem);
+  const layout = layOut(flow, (name) => CARD_HEIGHT + (problems.has(name) ? PROBLEM_HEIGHT : 0));
+  const lightIf = (lit: unknown): Light => path && (lit ? "lit" : "dimmed");
+
+  const cards = [...layout.steps].map(([name, box]): CanvasNode => {
+    if (name === null) return { ...placed(cardId(name), box), type: "start", data: {}, draggable: false };
+    const step = check.steps.get(name);
+    const visit = path?.findLast((entry) => entry.step === name);
+    const data = {
+      name,
+      kind: flow.steps[name]?.kind ?? "",
+      summary: step?.kind.summary(step.settings),
+      rungs: visit ? [visit.rung] : (step?.kind.rungs(step.settings) ?? []),
+      problem: problems.get(name),
+      mails: traffic?.(name),
+      change: changes?.get(name),
+      light: lightIf(visit),
+    };
+    return { ...placed(cardId(name), box), type: "card", data };
+  });
+
+  const edges: Wire[] = [];
+  const exits = layout.exits.map(({ ref: from, exit, target, ...box }): ExitNode => {
+    const id = exitId(from);
+    const taken = from.step === null || path?.some((one) => one.step === from.step && one.outcome === from.outcome);
+    const light = lightIf(taken);
+    const wire = (source: string, to: string, arrow: boolean): Wire => ({
+      id: `${source}>${to}`,
+      type: "wire",
+      source,
+      target: to,
+      reconnectable: arrow && "target",
+      data: { light, arrow },
+    });
+    edges.push(wire(cardId(from.step), id, false));
+    if (target !== undefined) edges.push(wire(id, cardId(target), true));
+    const ending = from.step === null ? "first" : exit.unconnected ? "toPerson" : "ends";
+    const mails = from.step !== null && exit.label ? traffic?.(from.step, from.outcome) : undefined;
+    const data = { from, label: exit.label, open: target === undefined ? ending : undefined, mails, light } as const;
+    return { ...placed(id, box), type: "exit", data, draggable: false };
+  });
+  // Wires share stretches, and the lit one must lie on top.
+  edges.sort((a, b) => Number(a.data?.light === "lit") - Number(b.data?.light === "lit"));
+  return { nodes: [...cards, ...exits], edges };
+}
+
+function placed(id: string, { x, y, width, height }: Box) {
+  const handles: NodeHandle[] = [
+    { type: "target", position: Position.Top, x: width / 2, y: 0, width: 0, height: 0 },
+    { type: "source", position: Position.Bottom, x: (width - PLUS) / 2, y: height - PLUS, width: PLUS, height: PLUS },
+  ];
+  return { id, position: { x, y }, width, height, measured: { width, height }, handles };
+}
+
+export function boxOf({ position, width = 0, height = 0 }: CanvasNode): Box {
+  return { ...position, width, height };
+}
+
+/** Keeps the objects that did not change, so that typing in one step renders one card. */
+export function reusing<Item extends { id: string }>(before: Item[], after: Item[]): Item[] {
+  const known = new Map(before.map((item) => [item.id, item]));
+  return after.map((item) => {
+    const old = known.get(item.id);
+    return old && JSON.stringify(old) === JSON.stringify(item) ? old : item;
+  });
+}

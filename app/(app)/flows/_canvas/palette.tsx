@@ -1,0 +1,40 @@
+import { ClipboardPaste, CornerDownRight, Unlink } from "lucide-react";
+import { useFormat, useLocale, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { type Choice, Picker } from "@/app/_ui/index.ts";
+import { STEP_KINDS } from "@/lib/steps/kinds.ts";
+import { useEditor } from "../_editor/editor-state.tsx";
+import { connect, type Fragment } from "../_graph/edits.ts";
+import { type ExitRef, exitAt } from "../_graph/exits.ts";
+import { lookOf } from "./kind-icon.tsx";
+import { messages } from "./messages.ts";
+
+/** What a plus button offers: a new step, the copied ones, or another place for the connection to lead. */
+export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: string): void; onClose(): void }) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const format = useFormat();
+  const locale = useLocale();
+  const { flow, copied, insert, edit } = useEditor();
+  const current = exitAt(flow, at)?.next;
+  const leadTo = (target: string | undefined) => () => edit((draft) => connect(draft, at, target));
+  const adding = (steps: Fragment) => () => {
+    const [first] = insert(at, steps);
+    if (first) onAdded(first);
+  };
+
+  const choices: Choice[] = STEP_KINDS.map(({ kind, title, description, starting }) => ({
+    label: phrase(title),
+    hint: description && phrase(description),
+    icon: lookOf(kind)[0],
+    run: adding({ start: phrase(title), steps: { [phrase(title)]: { kind, ...starting?.(locale) } } }),
+  }));
+  if (copied) {
+    const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });
+    choices.unshift({ label, icon: ClipboardPaste, run: adding(copied) });
+  }
+  if (current !== undefined) choices.push({ label: t("palette.disconnect"), icon: Unlink, run: leadTo(undefined) });
+  for (const step of Object.keys(flow.steps))
+    if (step !== at.step && step !== current)
+      choices.push({ label: t("palette.goTo", { step }), icon: CornerDownRight, run: leadTo(step) });
+  return <Picker title={t("palette.title")} choices={choices} onClose={onClose} />;
+}

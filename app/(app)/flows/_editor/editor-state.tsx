@@ -1,0 +1,68 @@
+import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
+import { checkFlow } from "@/lib/flow/check.ts";
+import { type Fragment, insertSteps, removeSteps } from "../_graph/edits.ts";
+import { type ExitRef, stepNamed } from "../_graph/exits.ts";
+import { isUnsaved } from "./draft.ts";
+import { useDraft } from "./use-draft.ts";
+
+export type FlowInfo = OutputOf<"getFlow">;
+export type Editor = ReturnType<typeof useEditorState>;
+
+const EditorContext = createContext<Editor | null>(null);
+
+/**
+ * The open flow and all that can be done to it. `edit` changes it at once and saves soon after; `save` resolves when
+ * the server has it. `changeOnServer` saves, runs an operation that answers with the new draft, and shows that.
+ */
+export function useEditor(): Editor {
+  const editor = useContext(EditorContext);
+  if (!editor) throw new Error("useEditor needs an EditorProvider above it.");
+  return editor;
+}
+
+export function EditorProvider({ info, children }: { info: FlowInfo; children: ReactNode }) {
+  return <EditorContext value={useEditorState(info)}>{children}</EditorContext>;
+}
+
+function useEditorState(info: FlowInfo) {
+  const { id } = info;
+  const { draft, state } = useDraft(id, info);
+  const { flow, conflicts, failure } = state;
+  const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
+  const check = useMemo(() => checkFlow(flow, resources), [flow, resources]);
+  const [copied, setCopied] = useState<Fragment>();
+  const [chosen, select] = useState<string[]>([]);
+  const selected = useMemo(() => chosen.filter((name) => stepNamed(flow, name)), [chosen, flow]);
+
+  // Whoever is typing in a step that clashes goes on in their own copy of it.
+  const [known, setKnown] = useState(conflicts);
+  if (known !== conflicts) {
+    setKnown(conflicts);
+    const clash = conflicts.find((one) => one.type === "step" && one.step === chosen[0] && !known.includes(one));
+    if (clash?.type === "step") select([clash.copy]);
+  }
+
+  const { edit, save, undo, redo, settle, changeOnServer } = draft;
+  return {
+    ...{ id, info, flow, check, resources, conflicts, selected, copied },
+    ...{ edit, save, undo, redo, settle, changeOnServer, select, setCopied },
+    editable: useViewer().can("design"),
+    revision: state.stored.revision,
+    unsaved: isUnsaved(state),
+    saveProblem: failure ? problemOf(failure) : undefined,
+    canUndo: state.past.length > 0,
+    canRedo: state.future.length > 0,
+    /** Returns the names that the steps got. */
+    insert(at: ExitRef | undefined, steps: Fragment): string[] {
+      const { flow: grown, names } = insertSteps(draft.state().flow, at, steps);
+      edit(() => grown);
+      select(names);
+      return names;
+    },
+    remove(names: string[]) {
+      edit((before) => removeSteps(before, names));
+      select([]);
+    },
+  };
+}

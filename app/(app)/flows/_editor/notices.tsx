@@ -1,0 +1,89 @@
+import { History, Sparkles } from "lucide-react";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
+import type { Conflict } from "@/lib/flow/merge.ts";
+import { removeSteps } from "../_graph/edits.ts";
+import { stepNamed } from "../_graph/exits.ts";
+import { withValue } from "../_graph/values.ts";
+import { useEditor } from "./editor-state.tsx";
+import { messages } from "./messages.ts";
+import { suggestionIn } from "./suggestion-panel.tsx";
+import type { Tool } from "./view.ts";
+
+interface NoticesProps {
+  /** The published version that the canvas shows in place of the draft. */
+  version: number | undefined;
+  reviewing: boolean;
+  onOpen(tool: Tool | undefined): void;
+}
+
+/** What the person should know before going on, in a strip above the canvas. */
+export function Notices({ version, reviewing, onOpen }: NoticesProps) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { info, conflicts, saveProblem, save } = useEditor();
+  const { steps, authors } = suggestionIn(info);
+  const button = (label: string, onClick: () => void) => (
+    <Button size="sm" onClick={onClick}>
+      {label}
+    </Button>
+  );
+  return (
+    <div className="flex max-h-[30%] shrink-0 flex-col overflow-y-auto *:rounded-none *:border-b *:px-4 *:py-1.5">
+      <ProblemNote problem={saveProblem} actions={button(t("retry"), save)}>
+        {` ${t("keptHere")}`}
+      </ProblemNote>
+      {conflicts.map((conflict) => (
+        <ConflictNote key={JSON.stringify(conflict)} conflict={conflict} />
+      ))}
+      {version !== undefined && (
+        <Note
+          tone="accent"
+          icon={History}
+          title={t("viewing", { number: version })}
+          actions={button(t("toDraft"), () => onOpen(undefined))}
+        />
+      )}
+      {version === undefined && steps.length > 0 && !reviewing && (
+        <Note
+          tone="agent"
+          icon={Sparkles}
+          title={t("suggestion.notice", { authors: format.list(authors), count: steps.length })}
+          actions={button(t("suggestion.review"), () => onOpen("suggestion"))}
+        />
+      )}
+    </div>
+  );
+}
+
+function ConflictNote({ conflict }: { conflict: Conflict }) {
+  const t = useMessages(messages);
+  const { edit, settle, select } = useEditor();
+
+  function choose(side: "mine" | "theirs") {
+    settle(conflict);
+    if (conflict.type === "step") {
+      const { step, copy } = conflict;
+      edit((flow) => {
+        const mine = side === "mine" && stepNamed(flow, copy);
+        return removeSteps(mine ? withValue(flow, ["steps", step], mine) : flow, [copy]);
+      });
+      select([step]);
+    } else if (conflict.type !== "kept" && side === "mine")
+      edit((flow) => ({ ...flow, [conflict.type]: conflict.value }));
+  }
+
+  const sides = conflict.type === "kept" ? (["theirs"] as const) : (["mine", "theirs"] as const);
+  const actions = sides.map((side) => (
+    <Button key={side} size="sm" onClick={() => choose(side)}>
+      {t(conflict.type === "kept" ? "conflict.fine" : `conflict.${side}`)}
+    </Button>
+  ));
+  return (
+    <Note
+      tone="warning"
+      title={t(`conflict.${conflict.type}`, { step: "", copy: "", value: "", ...conflict })}
+      actions={actions}
+    />
+  );
+}

@@ -1,0 +1,149 @@
+import { Copy, CopyPlus, Ellipsis, Trash2 } from "lucide-react";
+import { useRef } from "react";
+import { useHotkeys } from "@/app/_client/index.ts";
+import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { Field, IconButton, Menu, MenuItem, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import { variablesAt } from "@/lib/flow/check-variables.ts";
+import type { FlowStep } from "@/lib/flow/flow.ts";
+import { renameStep } from "@/lib/flow/links.ts";
+import { fieldAt, formOf } from "@/lib/steps/form.ts";
+import { stepKind } from "@/lib/steps/kinds.ts";
+import { KindIcon } from "../_canvas/kind-icon.tsx";
+import { StepFormContext } from "../_form/context.ts";
+import { Fields } from "../_form/fields.tsx";
+import { NameInput } from "../_form/name-input.tsx";
+import { connect, copySteps } from "../_graph/edits.ts";
+import { exitsOf, onwardExit, outlinesOf } from "../_graph/exits.ts";
+import { withValue } from "../_graph/values.ts";
+import { useEditor } from "./editor-state.tsx";
+import { messages } from "./messages.ts";
+import { Panel, PanelSection } from "./panel.tsx";
+
+export function StepPanel({ name, step, onClose }: { name: string; step: FlowStep; onClose(): void }) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const { flow, check, resources, editable, edit, select } = useEditor();
+  const nameInput = useRef<HTMLInputElement>(null);
+  useHotkeys({ f2: () => nameInput.current?.select() });
+
+  const kind = stepKind(step.kind);
+  const fields = kind ? formOf(kind) : [];
+  const problems = check.problems.filter((problem) => problem.step === name);
+  const atField = problems.filter(
+    ({ code, path = [] }) => /^(setting-missing|bad-setting)$/.test(code) && fieldAt(fields, path),
+  );
+  const variables = variablesAt(name, flow.start, outlinesOf(flow), resources);
+
+  function rename(to: string) {
+    edit((draft) => renameStep(draft, name, to));
+    select([to]);
+  }
+
+  const heading = (
+    <>
+      <KindIcon kind={step.kind} />
+      <NameInput
+        ref={nameInput}
+        aria-label={t("step.name")}
+        name={name}
+        taken={Object.keys(flow.steps)}
+        readOnly={!editable}
+        className="border-transparent px-1.5 font-semibold hover:border-line-strong focus:border-accent"
+        onRename={rename}
+      />
+      {editable && <StepMenu name={name} step={step} />}
+    </>
+  );
+  return (
+    <Panel title={name} heading={heading} onClose={onClose}>
+      {kind?.description && <p className="text-muted text-sm">{phrase(kind.description)}</p>}
+      <fieldset disabled={!editable} className="flex min-w-0 flex-col gap-5">
+        <StepFormContext value={{ step: name, settings: step, problems: atField, variables, resources }}>
+          <Fields
+            fields={fields}
+            path={[]}
+            value={step}
+            onChange={(changed, typed) =>
+              edit((draft) => withValue(draft, ["steps", name], changed), typed && [name, ...typed].join("/"))
+            }
+          />
+        </StepFormContext>
+        {problems
+          .filter((problem) => !atField.includes(problem))
+          .map((problem) => (
+            <ProblemNote
+              key={problem.message}
+              problem={problem}
+              tone={problem.severity === "error" ? "danger" : "warning"}
+            />
+          ))}
+        <Connections name={name} step={step} />
+      </fieldset>
+    </Panel>
+  );
+}
+
+function StepMenu({ name, step }: { name: string; step: FlowStep }) {
+  const t = useMessages(messages);
+  const { flow, insert, remove, setCopied } = useEditor();
+  const onward = onwardExit(step);
+
+  function copy() {
+    setCopied(copySteps(flow, [name]));
+    toast(t("step.copied"));
+  }
+
+  return (
+    <Menu trigger={<IconButton icon={Ellipsis} label={t("step.actions")} />}>
+      <MenuItem
+        icon={CopyPlus}
+        onSelect={() => insert(onward && { step: name, outcome: onward.outcome }, copySteps(flow, [name]))}
+      >
+        {t("step.duplicate")}
+      </MenuItem>
+      <MenuItem icon={Copy} onSelect={copy}>
+        {t("step.copy")}
+      </MenuItem>
+      <MenuItem icon={Trash2} danger onSelect={() => remove([name])}>
+        {t("step.delete")}
+      </MenuItem>
+    </Menu>
+  );
+}
+
+/** The same connections as on the canvas, for those who would rather not drag. */
+function Connections({ name, step }: { name: string; step: FlowStep }) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const { flow, edit } = useEditor();
+  const exits = exitsOf(step);
+  if (exits.length === 0) return null;
+  const others = Object.keys(flow.steps).filter((other) => other !== name);
+  return (
+    <div className="border-t pt-4">
+      <PanelSection title={t("step.next")}>
+        {exits.map(({ outcome, label, next, unconnected }) => (
+          <Field
+            key={outcome}
+            label={label ? phrase(label) : t("step.onward")}
+            className="grid grid-cols-[2fr_3fr] items-center [&>label]:truncate [&>label]:font-normal [&>label]:text-muted"
+          >
+            <Select
+              value={next ?? ""}
+              onChange={({ target }) =>
+                edit((draft) => connect(draft, { step: name, outcome }, target.value || undefined))
+              }
+            >
+              <option value="">{t(unconnected ? "step.toPerson" : "step.ends")}</option>
+              {[...new Set([...others, next ?? []].flat())].map((other) => (
+                <option key={other} value={other}>
+                  {other}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        ))}
+      </PanelSection>
+    </div>
+  );
+}

@@ -1,0 +1,156 @@
+import {
+  ArrowLeft,
+  Download,
+  Ellipsis,
+  Eraser,
+  FastForward,
+  History,
+  Keyboard,
+  Play,
+  Redo2,
+  Undo2,
+  Upload,
+} from "lucide-react";
+import { useState } from "react";
+import { downloadUrl, toBase64, useAction, useHotkeys, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
+import { same } from "@/lib/flow/merge.ts";
+import { NameInput } from "../_form/name-input.tsx";
+import { useEditor } from "./editor-state.tsx";
+import { pickFile } from "./file-picker.ts";
+import { KeysDialog } from "./keys-dialog.tsx";
+import { messages } from "./messages.ts";
+import type { Tool } from "./view.ts";
+
+interface ToolbarProps {
+  tool: Tool | undefined;
+  editing: boolean;
+  onTool(tool: Tool): void;
+  onPublish(): void;
+}
+
+const TOOLS = [
+  { name: "try", icon: Play },
+  { name: "replay", icon: FastForward },
+  { name: "versions", icon: History },
+] as const;
+
+export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
+  const t = useMessages(messages);
+  const { can } = useViewer();
+  const { info, flow, editable, unsaved, saveProblem, edit, undo, redo, canUndo, canRedo } = useEditor();
+  const changed = !same(flow, info.published?.definition);
+  const number = info.published?.number;
+  return (
+    <header className="flex shrink-0 flex-wrap items-center gap-x-1 gap-y-1 border-b px-2 py-2">
+      <div className="flex min-w-0 grow basis-72 items-center gap-1 max-md:basis-full">
+        <LinkButton
+          href="/flows"
+          variant="ghost"
+          icon={ArrowLeft}
+          aria-label={t("back")}
+          className="aspect-square px-0"
+        />
+        <h1 className="sr-only">{flow.name}</h1>
+        <NameInput
+          aria-label={t("flowName")}
+          name={flow.name}
+          maxLength={200}
+          readOnly={!editing}
+          className="field-sizing-content w-auto min-w-16 truncate border-transparent px-1.5 font-semibold hover:border-line-strong focus:border-accent"
+          onRename={(name) => edit((draft) => ({ ...draft, name }))}
+        />
+        {changed || number === undefined ? (
+          <Badge tone="warning">{t("draft")}</Badge>
+        ) : (
+          <Badge tone="success">{t(info.mailboxes.length > 0 ? "live" : "published", { number })}</Badge>
+        )}
+        {editable && (
+          <span
+            data-save-state
+            className={cn(
+              "mx-1.5 whitespace-nowrap text-xs max-md:ml-auto",
+              saveProblem ? "text-danger" : "text-muted",
+            )}
+          >
+            {t(saveProblem ? "notSaved" : unsaved ? "saving" : "saved")}
+          </span>
+        )}
+      </div>
+      {editable && (
+        <div className="flex md:mr-1 md:border-r md:pr-2">
+          <IconButton icon={Undo2} label={t("undo")} disabled={!editing || !canUndo} onClick={undo} />
+          <IconButton icon={Redo2} label={t("redo")} disabled={!editing || !canRedo} onClick={redo} />
+        </div>
+      )}
+      <div className="flex grow items-center justify-end md:grow-0 md:gap-1">
+        {TOOLS.filter(({ name }) => editable || name === "versions").map(({ name, icon }) => (
+          <Button
+            key={name}
+            variant="ghost"
+            icon={icon}
+            aria-pressed={tool === name}
+            className="aria-pressed:bg-ink/8 aria-pressed:text-ink max-sm:px-2.5"
+            onClick={() => onTool(name)}
+          >
+            <span className="max-sm:sr-only">{t(name)}</span>
+          </Button>
+        ))}
+        <FlowMenu changed={changed} />
+        {can("publish") && (
+          <Button variant={changed ? "primary" : "secondary"} className="ml-1" onClick={onPublish}>
+            {t("publish")}
+          </Button>
+        )}
+      </div>
+    </header>
+  );
+}
+
+function FlowMenu({ changed }: { changed: boolean }) {
+  const t = useMessages(messages);
+  const { id, info, editable, save, undo, changeOnServer } = useEditor();
+  const importing = useAction("importFlow");
+  const discarding = useAction("discardFlowDraft");
+  const [showingKeys, showKeys] = useState(false);
+  useHotkeys({ "?": () => showKeys(true) });
+  const action = { label: t("undo"), onClick: undo };
+
+  async function replaceFrom(file: File) {
+    if (await changeOnServer(async () => importing.run({ id, file: await toBase64(file) })))
+      toast(t("imported"), { action });
+  }
+
+  async function discard() {
+    if (await changeOnServer(({ revision }) => discarding.run({ id, revision }))) toast(t("discarded"), { action });
+  }
+
+  return (
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label={t("more")} />}>
+        <MenuItem
+          icon={Download}
+          onSelect={async () => (await save()) && location.assign(downloadUrl("exportFlow", { id }))}
+        >
+          {t("export")}
+        </MenuItem>
+        {editable && (
+          <MenuItem icon={Upload} onSelect={() => pickFile(replaceFrom)}>
+            {t("import")}
+          </MenuItem>
+        )}
+        {editable && info.published && (
+          <MenuItem icon={Eraser} disabled={!changed} onSelect={discard}>
+            {t("discard")}
+          </MenuItem>
+        )}
+        <MenuSeparator />
+        <MenuItem icon={Keyboard} shortcut="?" onSelect={() => showKeys(true)}>
+          {t("keys")}
+        </MenuItem>
+      </Menu>
+      <KeysDialog open={showingKeys} onOpenChange={showKeys} />
+    </>
+  );
+}

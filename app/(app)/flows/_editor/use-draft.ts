@@ -1,0 +1,66 @@
+import { useEffect, useState, useSyncExternalStore } from "react";
+import { z } from "zod";
+import { call, useViewer } from "@/app/_client/index.ts";
+import { flowOutline } from "@/lib/flow/flow.ts";
+import { type DraftState, isUnsaved, openDraft, type Stored } from "./draft.ts";
+
+const leftOver = z.object({
+  stored: z.object({ revision: z.number(), definition: flowOutline }),
+  unsaved: flowOutline,
+});
+
+/** Ties a draft to the page: the server's news come in, and unsaved edits outlive a closed tab or a lost connection. */
+export function useDraft(id: string, latest: Stored) {
+  const viewer = useViewer();
+  const key = `unsaved-flow:${viewer.id}:${id}`;
+  const [draft] = useState(() =>
+    openDraft({
+      author: viewer.name,
+      stored: latest,
+      ...recall(key),
+      send: (edit) => call("saveFlowDraft", { id, ...edit }, { signal: AbortSignal.timeout(30_000) }),
+    }),
+  );
+
+  useEffect(() => draft.receive(latest), [draft, latest]);
+
+  useEffect(() => {
+    const warn = (event: Event) => {
+      if (!isUnsaved(draft.state())) return;
+      void draft.save();
+      event.preventDefault();
+    };
+    // It stays subscribed after the page is left, until the last save has cleared the copy.
+    let wasUnsaved = isUnsaved(draft.state());
+    draft.subscribe(() => {
+      const unsaved = isUnsaved(draft.state());
+      if (unsaved || wasUnsaved) remember(key, draft.state());
+      wasUnsaved = unsaved;
+    });
+    void draft.save();
+    addEventListener("beforeunload", warn);
+    return () => {
+      removeEventListener("beforeunload", warn);
+      void draft.save();
+    };
+  }, [draft, key]);
+
+  return { draft, state: useSyncExternalStore(draft.subscribe, draft.state) };
+}
+
+function recall(key: string) {
+  try {
+    return leftOver.parse(JSON.parse(localStorage.getItem(key) ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+function remember(key: string, state: DraftState): void {
+  try {
+    if (isUnsaved(state)) localStorage.setItem(key, JSON.stringify({ stored: state.stored, unsaved: state.flow }));
+    else localStorage.removeItem(key);
+  } catch {
+    // Storage that is full or switched off leaves the warning on closing the tab as the only guard.
+  }
+}

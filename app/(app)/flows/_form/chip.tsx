@@ -1,0 +1,21 @@
+import { X } from "lucide-react";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { messages } from "./messages.ts";
+
+export function Chip({ name, note, onRemove }: { name: string; note?: string; onRemove(): void }) {
+  const t = useMessages(messages);
+  return (
+    <li className="flex h-6 min-w-0 items-center gap-1 rounded-md bg-sunken pl-2 text-xs">
+      <span className="truncate">{name}</span>
+      {note && <span className="shrink-0 text-muted">{note}</span>}
+      <button
+        type="button"
+        aria-label={t("remove", { item: name })}
+        onClick={onRemove}
+        className="flex size-6 shrink-0 items-center justify-center rounded-md text-muted hover:text-ink"
+      >
+        <X aria-hidden className="size-3" />
+      </button>
+    </li>
+  );
+}

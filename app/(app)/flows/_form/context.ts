@@ -1,0 +1,33 @@
+import { createContext, useContext } from "react";
+import type { FlowProblem, Resources } from "@/lib/flow/check.ts";
+import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
+import type { FormField } from "@/lib/steps/form.ts";
+import type { Path, Settings } from "../_graph/values.ts";
+
+/** What every control in one step's form may need. */
+export interface StepForm {
+  step: string;
+  settings: Settings;
+  problems: FlowProblem[];
+  variables: OfferedVariable[];
+  resources: Resources | undefined;
+}
+
+export const StepFormContext = createContext<StepForm | null>(null);
+
+export function useStepForm(): StepForm {
+  const form = useContext(StepFormContext);
+  if (!form) throw new Error("A control must be inside a step's form.");
+  return form;
+}
+
+export interface ControlProps {
+  field: FormField;
+  path: Path;
+  /** As it is stored, so undefined while the default holds. */
+  value: unknown;
+  /** The settings beside it, with their defaults. */
+  siblings: Settings;
+  /** `typed` is where a run of keystrokes went, which is then undone in one go. */
+  onChange(value: unknown, typed?: Path): void;
+}

@@ -1,0 +1,188 @@
+import Link from "next/link";
+import { type ReactNode, useState } from "react";
+import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
+import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
+import type { Widget } from "@/lib/steps/form.ts";
+import { asList, optionsOf, type Path } from "../_graph/values.ts";
+import { Attachments } from "./attachments.tsx";
+import { Chip } from "./chip.tsx";
+import { type ControlProps, useStepForm } from "./context.ts";
+import { messages } from "./messages.ts";
+import { TemplateInput } from "./template-input.tsx";
+import { VariableSelect } from "./variables.tsx";
+
+const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
+  number: NumberInput,
+  choice: Choice,
+  choices: Choices,
+  words: Words,
+  template: TemplateInput,
+  "short-template": TemplateInput,
+  variable: VariableSelect,
+  table: TableChoice,
+  column: ColumnChoice,
+  secret: SecretChoice,
+  files: Attachments,
+};
+
+/** One labelled setting. `bare` hides a label that the heading above already gives. */
+export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
+  const { field, path, value, onChange } = props;
+  const phrase = usePhrase();
+  const error = useFieldError(path, true);
+  const labels = { label: phrase(field.label), hint: field.help && phrase(field.help) };
+  if (field.widget === "switch")
+    return <Switch {...labels} checked={(value ?? field.default) === true} onCheckedChange={(on) => onChange(on)} />;
+  const Widget = CONTROLS[field.widget] ?? Text;
+  return (
+    <Field {...labels} error={error} className={bare ? "-mt-2 [&>label]:sr-only" : undefined}>
+      <Widget {...props} />
+    </Field>
+  );
+}
+
+export function useFieldError(path: Path, orWithin = false): string | undefined {
+  const t = useMessages(messages);
+  const say = useProblem();
+  const problem = useStepForm().problems.find(
+    (one) =>
+      one.path &&
+      (orWithin || one.path.length === path.length) &&
+      path.every((key, depth) => one.path?.[depth] === key),
+  );
+  return problem && (problem.code === "setting-missing" ? t("fillIn") : say(problem).message);
+}
+
+function Text({ field, path, value, onChange }: ControlProps) {
+  const shared = {
+    value: String(value ?? ""),
+    placeholder: field.placeholder ?? String(field.default ?? ""),
+    onChange: ({ target }: { target: { value: string } }) =>
+      onChange(target.value || (field.required ? "" : undefined), path),
+  };
+  if (field.widget === "long-text") return <Textarea {...shared} rows={2} className="field-sizing-content min-h-14" />;
+  return <Input {...shared} autoComplete="off" inputMode={field.widget === "address" ? "email" : undefined} />;
+}
+
+function NumberInput({ field, path, value, onChange }: ControlProps) {
+  return (
+    <Input
+      type="number"
+      step="any"
+      value={typeof value === "number" ? value : ""}
+      placeholder={String(field.default ?? "")}
+      onChange={({ target }) => onChange(target.value === "" ? undefined : target.valueAsNumber, path)}
+    />
+  );
+}
+
+function Choice(props: ControlProps) {
+  const { field, siblings } = props;
+  const phrase = usePhrase();
+  const options = optionsOf(field, siblings).map((value) => ({
+    value,
+    label: phrase(field.options?.[value] ?? field.label),
+  }));
+  return <OneOf {...props} options={options} />;
+}
+
+function Choices({ field, value, siblings, onChange }: ControlProps) {
+  const phrase = usePhrase();
+  const chosen = asList(value ?? field.default);
+  const offered = optionsOf(field, siblings);
+  const toggle = (toggled: string) => offered.filter((one) => chosen.includes(one) !== (one === toggled));
+  return offered.map((option) => (
+    <Checkbox
+      key={option}
+      label={phrase(field.options?.[option] ?? field.label)}
+      checked={chosen.includes(option)}
+      onChange={() => onChange(toggle(option))}
+    />
+  ));
+}
+
+/** A stored value that is not on offer stays in the list, so that opening a form never changes it. */
+function OneOf({ field, value, options, onChange }: ControlProps & { options: { value: string; label: string }[] }) {
+  const t = useMessages(messages);
+  const given = String(value ?? field.default ?? "");
+  const chosen = options.find((one) => one.value === given) ?? options.find((one) => keyOf(one.value) === keyOf(given));
+  const optional = !field.required && field.default === undefined;
+  return (
+    <Select value={chosen?.value ?? given} onChange={({ target }) => onChange(target.value || undefined)}>
+      {(optional || !given) && <option value="">{t(optional ? "none" : "choose")}</option>}
+      {given && !chosen && <option value={given}>{t("gone", { name: given })}</option>}
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+const named = (value: string) => ({ value, label: value });
+
+function TableChoice(props: ControlProps) {
+  const t = useMessages(messages);
+  const { tables = [] } = useStepForm().resources ?? {};
+  return (
+    <>
+      <OneOf {...props} options={tables.map(({ name }) => named(name))} />
+      <p className="text-muted text-xs">
+        {tables.length === 0 && `${t("noTables")} `}
+        <Link href="/tables" className="link">
+          {t("tables")}
+        </Link>
+      </p>
+    </>
+  );
+}
+
+function ColumnChoice(props: ControlProps) {
+  const { settings, resources } = useStepForm();
+  const columns = tableNamed(String(settings.table), resources)?.columns ?? [];
+  return <OneOf {...props} options={columns.map(({ key, title }) => ({ value: key, label: title }))} />;
+}
+
+function SecretChoice(props: ControlProps) {
+  const { secrets = [] } = useStepForm().resources ?? {};
+  return <OneOf {...props} options={secrets.map(({ name, host }) => ({ value: name, label: `${name} (${host})` }))} />;
+}
+
+function Words({ field, value, onChange }: ControlProps) {
+  const t = useMessages(messages);
+  const [typed, setTyped] = useState("");
+  const words = asList(value ?? field.default).map(String);
+
+  function commit() {
+    const added = typed
+      .split(/[,;]/)
+      .map((word) => word.trim())
+      .filter(Boolean);
+    if (added.length > 0) onChange([...new Set([...words, ...added])]);
+    setTyped("");
+  }
+
+  return (
+    <>
+      <Input
+        value={typed}
+        placeholder={field.placeholder ?? t("wordsHint")}
+        autoComplete="off"
+        onChange={({ target }) => setTyped(target.value)}
+        onBlur={commit}
+        onKeyDown={(event) => {
+          if (event.key !== "Enter" && event.key !== ",") return;
+          event.preventDefault();
+          commit();
+        }}
+      />
+      <ul className="flex flex-wrap gap-1 empty:hidden">
+        {[...new Set(words)].map((word) => (
+          <Chip key={word} name={word} onRemove={() => onChange(words.filter((other) => other !== word))} />
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,202 @@
+import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
+import type { FormField } from "@/lib/steps/form.ts";
+import {
+  asList,
+  asRecord,
+  freeName,
+  isShown,
+  withDefaults,
+  withKeyRenamed,
+  withSetting,
+  withValue,
+} from "../_graph/values.ts";
+import type { ControlProps } from "./context.ts";
+import { Control, useFieldError } from "./controls.tsx";
+import { messages } from "./messages.ts";
+import { NameInput } from "./name-input.tsx";
+
+type FieldsProps = Pick<ControlProps, "path" | "value" | "onChange"> & { fields: FormField[] };
+
+/** The form of a step, or of one item in it, made from the step kind's own description of its settings. */
+export function Fields({ fields, path, value, onChange }: FieldsProps) {
+  const siblings = withDefaults(fields, value);
+  return fields
+    .filter((field) => field.widget !== "step" && isShown(field, siblings))
+    .map((field) => (
+      <Setting
+        key={field.key}
+        field={field}
+        path={[...path, field.key]}
+        value={asRecord(value)[field.key]}
+        siblings={siblings}
+        onChange={(changed, typed) => onChange(withSetting(fields, value, field.key, changed), typed)}
+      />
+    ));
+}
+
+function Setting(props: ControlProps) {
+  const { widget, fields = [] } = props.field;
+  if (widget === "list") return <ListOfItems {...props} />;
+  if (widget === "map") return <NamedItems {...props} />;
+  if (widget !== "group") return <Control {...props} />;
+  return (
+    <Section {...props}>
+      <Fields {...props} fields={fields} />
+    </Section>
+  );
+}
+
+function ListOfItems(props: ControlProps) {
+  const { field, value, onChange } = props;
+  const t = useMessages(messages);
+  const noun = usePhrase()(field.item?.label ?? field.label);
+  const items = asList(value ?? field.default);
+  const move = (from: number, to: number) => onChange(items.toSpliced(from, 1).toSpliced(to, 0, items[from]));
+  return (
+    <Section {...props}>
+      {[...items.keys()].map((position) => {
+        const item = `${noun} ${position + 1}`;
+        return (
+          <Item key={position} {...props} all={items} at={position} name={item}>
+            <span className="grow font-medium text-muted text-xs">{item}</span>
+            {position > 0 && (
+              <IconButton
+                size="sm"
+                icon={ArrowUp}
+                label={t("up", { item })}
+                onClick={() => move(position, position - 1)}
+              />
+            )}
+            {position < items.length - 1 && (
+              <IconButton
+                size="sm"
+                icon={ArrowDown}
+                label={t("down", { item })}
+                onClick={() => move(position, position + 1)}
+              />
+            )}
+          </Item>
+        );
+      })}
+      <Button size="sm" icon={Plus} className="self-start" onClick={() => onChange([...items, field.item?.starting])}>
+        {t("add", { item: noun.toLowerCase() })}
+      </Button>
+    </Section>
+  );
+}
+
+function NamedItems(props: ControlProps) {
+  const { field, value, onChange } = props;
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const noun = phrase(field.item?.label ?? field.label);
+  const items = asRecord(value ?? field.default);
+  const names = Object.keys(items);
+  const add = (name: string) => onChange({ ...items, [name]: field.item?.starting });
+  const addButton = (onClick?: () => void) => (
+    <Button size="sm" icon={Plus} className="self-start" onClick={onClick}>
+      {t("add", { item: noun.toLowerCase() })}
+    </Button>
+  );
+  const unused = Object.entries(field.options ?? {}).filter(([name]) => !names.includes(name));
+  return (
+    <Section {...props}>
+      {names.map((name, position) => {
+        const option = field.options?.[name];
+        return (
+          <Item key={position} {...props} all={items} at={name} name={option ? phrase(option) : name}>
+            {field.options ? (
+              <span className="grow font-medium text-muted text-xs">{option ? phrase(option) : name}</span>
+            ) : (
+              <NameInput
+                aria-label={t("nameOf", { item: noun })}
+                name={name}
+                taken={names}
+                className="font-medium"
+                onRename={(to) => onChange(withKeyRenamed(items, name, to))}
+              />
+            )}
+          </Item>
+        );
+      })}
+      {field.options ? (
+        <Menu align="start" trigger={addButton()}>
+          {unused
+            .sort(([, a], [, b]) => phrase(a).localeCompare(phrase(b)))
+            .map(([name, label]) => (
+              <MenuItem key={name} onSelect={() => add(name)}>
+                {phrase(label)}
+              </MenuItem>
+            ))}
+        </Menu>
+      ) : (
+        addButton(() => add(freeName(noun.toLowerCase().replaceAll(" ", "_"), names, "_")))
+      )}
+    </Section>
+  );
+}
+
+function Section({ field, path, children }: ControlProps & { children: ReactNode }) {
+  const phrase = usePhrase();
+  const error = useFieldError(path);
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-2">
+      <legend className="mb-1.5 font-medium text-sm">{phrase(field.label)}</legend>
+      {field.help && <p className="-mt-1 text-muted text-xs">{phrase(field.help)}</p>}
+      {children}
+      {error && <p className="text-danger text-xs">{error}</p>}
+    </fieldset>
+  );
+}
+
+type ItemProps = ControlProps & {
+  all: unknown[] | Record<string, unknown>;
+  at: string | number;
+  name: string;
+  children: ReactNode;
+};
+
+/** One item of a list or a map. The children are its heading. */
+function Item({ field, path, siblings, all, at, name, onChange, children }: ItemProps) {
+  const t = useMessages(messages);
+  const error = useFieldError([...path, at]);
+  const inner = {
+    path: [...path, at],
+    value: Reflect.get(all, at),
+    onChange: (changed: unknown, typed?: typeof path) => onChange(withValue(all, [at], changed), typed),
+  };
+  const label = { en: name, cs: name };
+  return (
+    <fieldset
+      aria-label={name}
+      className={cn(
+        "flex min-w-0 flex-col gap-3 rounded-lg border p-3 pt-2",
+        path.length === 1 ? "bg-canvas/60" : "bg-surface",
+      )}
+    >
+      <div className="-mr-1.5 flex items-center gap-0.5">
+        {children}
+        <IconButton
+          size="sm"
+          icon={Trash2}
+          label={t("remove", { item: name })}
+          onClick={() => inner.onChange(undefined)}
+        />
+      </div>
+      {field.fields && error && <p className="-mt-2 text-danger text-xs">{error}</p>}
+      {field.fields ? (
+        <Fields {...inner} fields={field.fields} />
+      ) : (
+        <Control
+          {...inner}
+          bare
+          siblings={siblings}
+          field={{ key: String(at), label, required: true, widget: field.item?.widget ?? "text" }}
+        />
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,83 @@
+import { useLayoutEffect, useRef, useState } from "react";
+import { usePhrase } from "@/app/_i18n/index.ts";
+import { cn, Textarea } from "@/app/_ui/index.ts";
+import { type ControlProps, useStepForm } from "./context.ts";
+import { Preview } from "./preview.tsx";
+import { VariableMenu } from "./variables.tsx";
+
+/** A text whose values are picked from a list, and which shows how it reads on a real mail. */
+export function TemplateInput({ field, path, value, onChange }: ControlProps) {
+  const phrase = usePhrase();
+  const input = useRef<HTMLTextAreaElement>(null);
+  const [touched, setTouched] = useState(false);
+  const [caret, setCaret] = useState<{ at: number }>();
+  const text = String(value ?? "");
+  const long = field.widget === "template";
+
+  useLayoutEffect(() => {
+    if (!caret) return;
+    input.current?.focus();
+    input.current?.setSelectionRange(caret.at, caret.at);
+  }, [caret]);
+
+  function insert(variable: string) {
+    const { selectionStart = text.length, selectionEnd = text.length } = (touched && input.current) || {};
+    const before = `${text.slice(0, selectionStart)}{{ ${variable} }}`;
+    onChange(before + text.slice(selectionEnd));
+    setCaret({ at: before.length });
+  }
+
+  return (
+    <>
+      <div className="relative rounded-md bg-surface">
+        <Highlights text={text} className={long ? "min-h-28" : undefined} />
+        <Textarea
+          ref={input}
+          value={text}
+          placeholder={field.placeholder}
+          className="absolute inset-0 h-full resize-none overflow-hidden bg-transparent disabled:bg-transparent"
+          onFocus={() => setTouched(true)}
+          onChange={({ target }) =>
+            onChange(
+              (long ? target.value : target.value.replaceAll("\n", "")) || (field.required ? "" : undefined),
+              path,
+            )
+          }
+        />
+      </div>
+      <VariableMenu label={phrase(field.label)} onPick={insert} />
+      {long && text.trim() && (touched || path.length === 1) && <Preview template={text} />}
+    </>
+  );
+}
+
+/** The same text, unseen behind the field. It gives the field its height, and its values their colour. */
+function Highlights({ text, className }: { text: string; className?: string }) {
+  const { variables } = useStepForm();
+  const known = (part: string) => {
+    const path = /^\{\{-?\s*([\p{L}\p{N}_.]*)/u.exec(part)?.[1];
+    return variables.some((one) => `${path}.`.startsWith(`${one.path}.`));
+  };
+  return (
+    <div
+      aria-hidden
+      className={cn(
+        "wrap-break-word invisible whitespace-pre-wrap border px-2.5 py-1.5 text-base pointer-coarse:text-lg",
+        className,
+      )}
+    >
+      {[...`${text} `.split(/(\{\{[^{}]*\}\})/).entries()].map(([position, part]) =>
+        position % 2 === 0 ? (
+          part
+        ) : (
+          <span
+            key={position}
+            className={cn("visible rounded-sm text-transparent", known(part) ? "bg-accent/15" : "bg-danger/20")}
+          >
+            {part}
+          </span>
+        ),
+      )}
+    </div>
+  );
+}

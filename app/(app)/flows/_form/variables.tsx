@@ -1,0 +1,112 @@
+import { Braces } from "lucide-react";
+import { useRef, useState } from "react";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, Field, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
+import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
+import { type ControlProps, useStepForm } from "./context.ts";
+import { messages } from "./messages.ts";
+
+/** Names a variable as its owner would: "Sender's name", "order › Status". */
+export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "title">) => string {
+  const t = useMessages(messages);
+  return ({ path, title }) => {
+    const builtIn = keysOf(messages.en.variables).find((key) => key.replace("_", ".") === path);
+    if (builtIn) return t(`variables.${builtIn}`);
+    const [name = "", ...fields] = path.split(".");
+    return [name.replaceAll("_", " "), ...(title ? [title] : fields)].join(" › ");
+  };
+}
+
+const keysOf = <Texts extends object>(texts: Texts) => Object.keys(texts) as (keyof Texts & string)[];
+
+export function VariableSelect({ field, path, value, onChange }: ControlProps) {
+  const t = useMessages(messages);
+  const nameOf = useVariableName();
+  const { variables } = useStepForm();
+  const given = String(value ?? "");
+  const open = variables.find((one) => one.open && `${given}.`.startsWith(`${one.path}.`));
+  const chosen = open?.path ?? given;
+  return (
+    <>
+      <Select value={chosen} onChange={({ target }) => onChange(target.value || (field.required ? "" : undefined))}>
+        <option value="">{t("choose")}</option>
+        {chosen && !variables.some((one) => one.path === chosen) && (
+          <option value={chosen}>{t("gone", { name: chosen })}</option>
+        )}
+        {variables.toReversed().map((variable) => (
+          <option key={variable.path} value={variable.path}>
+            {nameOf(variable)}
+          </option>
+        ))}
+      </Select>
+      {open && (
+        <Field label={t("fieldOf", { name: open.path })} hint={t("fieldHint")}>
+          <Input
+            value={given.slice(open.path.length + 1)}
+            onChange={({ target }) => onChange([open.path, target.value].filter(Boolean).join("."), path)}
+          />
+        </Field>
+      )}
+    </>
+  );
+}
+
+/** `onPick` comes once the menu has closed, so that it can put the focus back in the text. */
+export function VariableMenu({ label, onPick }: { label: string; onPick(path: string): void }) {
+  const t = useMessages(messages);
+  const nameOf = useVariableName();
+  const { variables } = useStepForm();
+  const picked = useRef<OfferedVariable>(undefined);
+  const [asking, setAsking] = useState<string>();
+
+  function closed(event: Event) {
+    const variable = picked.current;
+    picked.current = undefined;
+    if (!variable) return;
+    event.preventDefault();
+    if (variable.open) setAsking(variable.path);
+    else onPick(variable.path);
+  }
+
+  const trigger = (
+    <Button size="sm" icon={Braces} aria-label={t("insertInto", { field: label })} className="self-start">
+      {t("insert")}
+    </Button>
+  );
+  return (
+    <>
+      <Menu align="start" trigger={trigger} onCloseAutoFocus={closed}>
+        {variables.map((variable) => (
+          <MenuItem
+            key={variable.path}
+            onSelect={() => {
+              picked.current = variable;
+            }}
+          >
+            {nameOf(variable)}
+            {variable.origin === "model" && <span className="ml-2 text-muted text-xs">{t("fromModel")}</span>}
+          </MenuItem>
+        ))}
+      </Menu>
+      <Dialog
+        size="sm"
+        title={t("insert")}
+        open={asking !== undefined}
+        onOpenChange={() => setAsking(undefined)}
+        onSubmit={(form) => {
+          setAsking(undefined);
+          onPick(`${asking}.${String(form.get("field")).trim()}`);
+        }}
+        footer={
+          <Button type="submit" variant="primary">
+            {t("insertField")}
+          </Button>
+        }
+      >
+        <Field label={t("fieldOf", { name: asking ?? "" })} hint={t("fieldHint")}>
+          <Input name="field" required autoComplete="off" placeholder="status" />
+        </Field>
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import type { Flow } from "../../../../lib/flow/flow.ts";
+import { type ExitRef, exitAt, exitsOf, START, type StepExit, stepNamed } from "./exits.ts";
+
+export interface Box {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface PlacedExit extends Box {
+  ref: ExitRef;
+  exit: StepExit;
+  /** The step that it leads to, if that exists. */
+  target: string | undefined;
+}
+
+export interface Layout {
+  /** The null step is the start. */
+  steps: Map<string | null, Box>;
+  exits: PlacedExit[];
+}
+
+export const PLUS = 24;
+export const LABEL = 30;
+const CARD_WIDTH = 256;
+const EXIT_WIDTH = 136;
+const START_HEIGHT = 36;
+const GAP = { column: 24, fork: 32, straight: 16, row: 26 };
+
+/**
+ * Draws the flow as a tree from the top, with branches in the order that they are tried. Every exit has a column to
+ * itself and rows line up, so a connection that leads down to a shared step never passes behind a card.
+ */
+export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
+  const exitsFrom = (name: string | null) =>
+    (name === null ? [exitAt(flow, START) ?? []].flat() : exitsOf(flow.steps[name])).map((exit) => ({
+      exit,
+      target: stepNamed(flow, exit.next) && exit.next,
+    }));
+  const order = topDown(flow, (name) => exitsFrom(name).flatMap(({ target }) => target ?? []));
+  const height = (name: string | null) => (name === null ? START_HEIGHT : heightOf(name));
+
+  // A step hangs from the lowest exit that leads to it.
+  const rows = new Map<string | null, number>();
+  const hangsFrom = new Map<string | null, { step: string | null; outcome: string; row: number }>();
+  for (const name of order.steps) {
+    const row = name === null ? 0 : (hangsFrom.get(name)?.row ?? 0) + 1;
+    rows.set(name, row);
+    for (const { exit, target } of exitsFrom(name)) {
+      if (target === undefined || rows.has(target) || order.reached.has(target) !== order.reached.has(name)) continue;
+      if (row > (hangsFrom.get(target)?.row ?? -1)) hangsFrom.set(target, { step: name, outcome: exit.outcome, row });
+    }
+  }
+
+  const widths = new Map<string | null, number>();
+  const columnsOf = (name: string | null) =>
+    exitsFrom(name).map(({ exit, target }) => {
+      const parent = target === undefined ? undefined : hangsFrom.get(target);
+      const child = parent?.step === name && parent.outcome === exit.outcome ? target : undefined;
+      return { exit, target, child, width: (child !== undefined && widths.get(child)) || EXIT_WIDTH + GAP.column };
+    });
+  for (const name of order.steps.toReversed())
+    widths.set(name, Math.max(CARD_WIDTH + GAP.column, totalWidth(columnsOf(name))));
+
+  const bands: { card: number; forks: boolean }[] = [];
+  for (const [name, row] of rows) {
+    const { card = 0, forks = false } = bands[row] ?? {};
+    bands[row] = { card: Math.max(card, height(name)), forks: forks || exitsFrom(name).some(({ exit }) => exit.label) };
+  }
+  let bottom = 0;
+  const levels = bands.map(({ card, forks }) => {
+    const top = bottom;
+    const plus = top + card + (forks ? GAP.fork + LABEL : GAP.straight);
+    bottom = plus + PLUS + GAP.row;
+    return { top, plus };
+  });
+
+  const layout: Layout = { steps: new Map(), exits: [] };
+  const centres = new Map<string | null, number>();
+  let free = -(widths.get(null) ?? 0) / 2;
+  for (const name of order.steps) {
+    const width = widths.get(name) ?? 0;
+    const centre = centres.get(name) ?? free + width / 2;
+    if (!centres.has(name)) free += width;
+    const { top = 0, plus = 0 } = levels[rows.get(name) ?? 0] ?? {};
+    layout.steps.set(name, { x: centre - CARD_WIDTH / 2, y: top, width: CARD_WIDTH, height: height(name) });
+    const columns = columnsOf(name);
+    let left = centre - totalWidth(columns) / 2;
+    for (const { exit, target, child, width } of columns) {
+      if (child !== undefined) centres.set(child, left + width / 2);
+      const label = exit.label ? LABEL : 0;
+      const box = { x: left + (width - EXIT_WIDTH) / 2, y: plus - label, width: EXIT_WIDTH, height: label + PLUS };
+      layout.exits.push({ ...box, ref: { step: name, outcome: exit.outcome }, exit, target });
+      left += width;
+    }
+  }
+  return layout;
+}
+
+function totalWidth(columns: { width: number }[]): number {
+  return columns.reduce((sum, { width }) => sum + width, 0);
+}
+
+/** Each step comes after all that lead to it, cycles aside. Steps that no mail reaches come last. */
+function topDown(flow: Flow, targetsOf: (name: string | null) => string[]) {
+  const seen = new Set<string | null>();
+  function walk(name: string | null, finished: (string | null)[]) {
+    if (seen.has(name)) return finished;
+    seen.add(name);
+    for (const target of targetsOf(name).toReversed()) walk(target, finished);
+    finished.push(name);
+    return finished;
+  }
+  const reached = walk(null, []).reverse();
+  const loose: (string | null)[] = [];
+  for (const name of Object.keys(flow.steps).reverse()) walk(name, loose);
+  return { steps: [...reached, ...loose.reverse()], reached: new Set(reached) };
+}
+
+export function contains({ x, y, width, height }: Box, point: { x: number; y: number }, margin = 0): boolean {
+  return (
+    point.x >= x - margin && point.x <= x + width + margin && point.y >= y - margin && point.y <= y + height + margin
+  );
+}

@@ -1,0 +1,132 @@
+import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { Badge, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import type { FlowStep } from "@/lib/flow/flow.ts";
+import type { Trial, TrialDraft, TrialStep } from "@/lib/flow/trial.ts";
+import type { Usage } from "@/lib/steps/step.ts";
+import type { Marks } from "../_canvas/diagram.ts";
+import { KindIcon } from "../_canvas/kind-icon.tsx";
+import { useVariableName } from "../_form/variables.tsx";
+import { exitsOf, outlineOf, stepNamed } from "../_graph/exits.ts";
+import { messages } from "./messages.ts";
+
+export function pathOf({ steps }: Trial): Marks["path"] {
+  return steps.map(({ step, outcome, rung }) => ({ step, rung, outcome: outcome ?? undefined }));
+}
+
+/** One mail's way through a flow: what each step used, found and cost. */
+export function TrialView({ trial }: { trial: Trial }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { mail, halt, steps, definition } = trial;
+  return (
+    <>
+      <details className="rounded-lg border bg-canvas px-3 py-2 text-sm">
+        <summary className="truncate font-medium">{mail.subject || t("noSubject")}</summary>
+        <p className="mt-1 text-muted text-xs">{mail.from?.address}</p>
+        <p className="wrap-anywhere mt-2 whitespace-pre-wrap">{mail.text}</p>
+      </details>
+      <div role="status" className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <p className="grow font-semibold">{t(`outcome.${trial.outcome}`)}</p>
+        <RungBadge rung={trial.rung} />
+        <p className="basis-full text-muted text-xs">
+          <Cost usage={trial.usage} />
+        </p>
+      </div>
+      <ol aria-label={t("path")}>
+        {[...steps.entries()].map(([position, entry]) => (
+          <Visit key={position} entry={entry} step={stepNamed(definition, entry.step)} />
+        ))}
+      </ol>
+      {"problem" in halt && <ProblemNote tone="person" problem={halt.problem} className="-mt-4" />}
+      {halt.type === "wait" && (
+        <p className="-mt-4 text-muted text-sm">{t("until", { time: format.dateTime(halt.until) })}</p>
+      )}
+    </>
+  );
+}
+
+function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const format = useFormat();
+  const { outcome, input, output, detail, usage, draft } = entry;
+  const taken = exitsOf(step).find((exit) => exit.outcome === outcome)?.label;
+  const outline = step && outlineOf(step);
+  return (
+    <li className="group flex gap-3">
+      <div className="flex flex-col items-center">
+        <KindIcon kind={entry.kind} />
+        <span className="my-1 w-px grow bg-line-strong group-last:hidden" />
+      </div>
+      <div className="flex min-w-0 grow flex-col gap-1.5 pb-5 text-sm">
+        <div className="flex min-h-7 flex-wrap items-center gap-x-2">
+          <span className="wrap-anywhere font-medium">{entry.step}</span>
+          {taken && (
+            <Badge tone="accent" className="max-w-full shrink">
+              <span className="truncate">{phrase(taken)}</span>
+            </Badge>
+          )}
+          <RungBadge rung={entry.rung} className="ml-auto" />
+        </div>
+        {outline && !taken && !draft && <p className="text-muted">{phrase(outline.kind.summary(outline.settings))}</p>}
+        {typeof detail.keyword === "string" && (
+          <p className="text-muted">{t("keyword", { keyword: detail.keyword })}</p>
+        )}
+        {Array.isArray(detail.missing) && (
+          <p className="text-muted">{t("notFound", { names: format.list(detail.missing) })}</p>
+        )}
+        <Values title={t("input")} values={Object.entries(input)} />
+        <Values
+          title={t("output")}
+          values={output.flatMap(({ path, value }) => (path === "category" ? [] : [[path, value] as const]))}
+        />
+        {draft && <Letter draft={draft} />}
+        {usage && usage.calls > 0 && (
+          <p className="text-muted text-xs">
+            <Cost usage={usage} />
+          </p>
+        )}
+      </div>
+    </li>
+  );
+}
+
+function Values({ title, values }: { title: string; values: (readonly [path: string, value: string | null])[] }) {
+  const t = useMessages(messages);
+  const nameOf = useVariableName();
+  if (values.length === 0) return null;
+  return (
+    <div className="flex gap-2 text-xs leading-5">
+      <span className="w-11 shrink-0 text-muted">{title}</span>
+      <dl className="min-w-0">
+        {values.map(([path, value]) => (
+          <div key={path} className="wrap-anywhere">
+            <dt className="inline text-muted">{nameOf({ path })}: </dt>
+            <dd className={`inline ${value === null ? "text-warning" : "font-medium"}`}>{value ?? t("missing")}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function Letter({ draft: { kind, to, text, hold } }: { draft: TrialDraft }) {
+  const t = useMessages(messages);
+  return (
+    <>
+      <div className="overflow-hidden rounded-lg border">
+        <p className="truncate border-b bg-canvas px-3 py-1.5 text-muted text-xs">{t(`draft.${kind}`, { to })}</p>
+        <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2 empty:hidden">{text}</p>
+      </div>
+      <ProblemNote tone="warning" problem={hold} />
+    </>
+  );
+}
+
+function Cost({ usage: { calls, cost, inputTokens, outputTokens } }: { usage: Usage }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  if (calls === 0) return t("free");
+  const price = cost === null ? t("unpriced") : format.money(cost);
+  return [t("calls", { calls }), t("tokens", { tokens: format.number(inputTokens + outputTokens) }), price].join(" · ");
+}

@@ -1,0 +1,78 @@
+import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { Badge, TextDiff } from "@/app/_ui/index.ts";
+import type { FlowChange } from "@/lib/flow/diff.ts";
+import type { Marks } from "../_canvas/diagram.ts";
+import { KindIcon } from "../_canvas/kind-icon.tsx";
+import { messages } from "./messages.ts";
+
+const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
+
+export function marksOf(changes: FlowChange[]): Marks["changes"] {
+  return new Map(
+    changes.flatMap((change) =>
+      change.type === "added" || change.type === "changed" ? [[change.step, change.type]] : [],
+    ),
+  );
+}
+
+/** The difference between two flows, step by step, in the words of their forms. */
+export function Changes({ changes }: { changes: FlowChange[] }) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  if (changes.length === 0) return <p className="text-muted text-sm">{t("same")}</p>;
+  return (
+    <ul aria-label={t("changes")} className="flex flex-col divide-y rounded-lg border text-sm">
+      {changes.map((change) =>
+        "step" in change ? (
+          <li key={`${change.type} ${change.step}`} className="flex flex-col gap-2 p-3">
+            <div className="flex items-center gap-2">
+              <KindIcon kind={change.kind} />
+              <span className="min-w-0 grow truncate font-medium">{change.step}</span>
+              <Badge tone={TONES[change.type]}>{t(change.type)}</Badge>
+            </div>
+            {change.type !== "changed" && <p className="wrap-anywhere text-muted">{phrase(change.summary)}</p>}
+            {change.type !== "removed" &&
+              [...change.settings.entries()].map(([position, { label, before, after, long }]) => (
+                <Setting
+                  key={position}
+                  label={phrase(label)}
+                  before={before ? phrase(before) : ""}
+                  after={after ? phrase(after) : ""}
+                  long={long}
+                  plain={change.type === "added"}
+                />
+              ))}
+          </li>
+        ) : (
+          <li key={change.type} className="p-3">
+            <Setting label={t(change.type)} before={change.before} after={change.after} />
+          </li>
+        ),
+      )}
+    </ul>
+  );
+}
+
+function Setting({
+  label,
+  before,
+  after,
+  long,
+  plain,
+}: {
+  label: string;
+  before: string;
+  after: string;
+  long?: boolean;
+  plain?: boolean;
+}) {
+  return (
+    <div className={`wrap-anywhere ${long ? "" : "flex flex-wrap items-baseline gap-x-2"}`}>
+      <span className="text-muted text-xs">{label}</span>
+      {plain && <p className="whitespace-pre-wrap">{after}</p>}
+      {!plain && long && <TextDiff before={before} after={after} />}
+      {!plain && !long && before && <TextDiff before={before} after="" />}
+      {!plain && !long && after && <TextDiff before="" after={after} />}
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { Send } from "lucide-react";
+import { useState } from "react";
+import { useAction, useOperation } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { diffFlows } from "@/lib/flow/diff.ts";
+import type { Stored } from "../_editor/draft.ts";
+import { useEditor } from "../_editor/editor-state.tsx";
+import { PanelSection } from "../_editor/panel.tsx";
+import { Changes } from "./changes.tsx";
+import { messages } from "./messages.ts";
+
+export function PublishDialog({ onClose }: { onClose(): void }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const { id, info, flow, revision, unsaved, saveProblem, check, select } = useEditor();
+  const publishing = useAction("publishFlow", { inline: true });
+  const assigning = useAction("setMailboxFlow");
+  const mailboxes = useOperation("listMailboxes", {}).data?.items ?? [];
+  const [joining, setJoining] = useState<string[]>([]);
+  // The revision on screen is the one that is published. A colleague's later edit is refused, never slipped in.
+  const [seen, setSeen] = useState<Stored>();
+  if (!seen && !unsaved) setSeen({ revision, definition: flow });
+
+  const errors = check.problems.filter(({ severity }) => severity === "error");
+  const automatic = Object.entries(seen?.definition.steps ?? {}).flatMap(([name, { send }]) =>
+    send === "automatic" ? name : [],
+  );
+
+  async function publish() {
+    const answer = seen && (await publishing.run({ id, revision: seen.revision }));
+    if (!answer) return setSeen(undefined);
+    for (const mailbox of joining) await assigning.run({ id: mailbox, flow: { id } });
+    toast.success(t("publish.done", { number: answer.version }));
+    onClose();
+  }
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>{t("publish.cancel")}</Button>
+      <Button
+        variant="primary"
+        disabled={!seen || errors.length > 0}
+        pending={publishing.pending || assigning.pending}
+        onClick={publish}
+      >
+        {t("publish.action")}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={t("publish.title", { name: flow.name })}
+      description={t("publish.description")}
+      footer={footer}
+    >
+      <div className="flex flex-col gap-5">
+        <div className="flex flex-col gap-2 empty:hidden">
+          <ProblemNote problem={saveProblem ?? publishing.problem} />
+          {(errors.length > 0 ? errors : check.problems).map((problem) => (
+            <ProblemNote
+              key={problem.message}
+              problem={problem}
+              tone={problem.severity === "error" ? "danger" : "warning"}
+              actions={
+                problem.step && (
+                  <Button
+                    size="sm"
+                    onClick={() => {
+                      select([problem.step ?? ""]);
+                      onClose();
+                    }}
+                  >
+                    {t("publish.show")}
+                  </Button>
+                )
+              }
+            />
+          ))}
+          {automatic.length > 0 && (
+            <Note icon={Send} tone="accent" title={t("publish.automatic", { steps: format.list(automatic) })} />
+          )}
+        </div>
+        <PanelSection title={t("publish.mailboxes")}>
+          {mailboxes.map(({ id: mailbox, address, flowId, flowName }) => (
+            <Checkbox
+              key={mailbox}
+              label={address}
+              hint={flowName && flowId !== id ? t("publish.replaces", { flow: flowName }) : undefined}
+              disabled={flowId === id}
+              checked={flowId === id || joining.includes(mailbox)}
+              onChange={({ target }) =>
+                setJoining(target.checked ? [...joining, mailbox] : joining.filter((other) => other !== mailbox))
+              }
+            />
+          ))}
+          {info.mailboxes.length + joining.length === 0 && <p className="text-muted text-sm">{t("publish.unused")}</p>}
+        </PanelSection>
+        <PanelSection title={t("changes")}>
+          {seen ? <Changes changes={diffFlows(info.published?.definition, seen.definition)} /> : <Loading />}
+        </PanelSection>
+      </div>
+    </Dialog>
+  );
+}
