@@ -311,6 +311,23 @@ CREATE TABLE "knowledge_passages" (
 	"text" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "learned_examples" (
+	"id" text PRIMARY KEY NOT NULL,
+	"flow_id" text NOT NULL,
+	"step" text NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"message_id" text NOT NULL,
+	"address" text NOT NULL,
+	"category" text,
+	"teacher" text NOT NULL,
+	"by_keyword" boolean NOT NULL,
+	"wording" text NOT NULL,
+	"meaning" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "http_secrets" (
 	"name" text PRIMARY KEY NOT NULL,
 	"host" text NOT NULL,
@@ -527,6 +544,9 @@ CREATE INDEX "eval_cases_address" ON "eval_cases" USING btree ("address");--> st
 CREATE INDEX "eval_results_case" ON "eval_results" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
 CREATE INDEX "knowledge_passages_document" ON "knowledge_passages" USING btree ("document_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "learned_examples_message" ON "learned_examples" USING btree ("message_id","flow_id","step");--> statement-breakpoint
+CREATE INDEX "learned_examples_step" ON "learned_examples" USING btree ("flow_id","step","id","wording");--> statement-breakpoint
+CREATE INDEX "learned_examples_conversation" ON "learned_examples" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "lookup_rows_batch" ON "lookup_rows" USING btree ("batch","position");--> statement-breakpoint
 CREATE UNIQUE INDEX "lookup_tables_key" ON "lookup_tables" USING btree ("key");--> statement-breakpoint
 CREATE INDEX "draft_mirrors_mailbox" ON "draft_mirrors" USING btree ("mailbox_id");--> statement-breakpoint

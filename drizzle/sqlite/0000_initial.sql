@@ -332,6 +332,26 @@ CREATE TABLE `knowledge_passages` (
 );
 --> statement-breakpoint
 CREATE INDEX `knowledge_passages_document` ON `knowledge_passages` (`document_id`);--> statement-breakpoint
+CREATE TABLE `learned_examples` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`step` text NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`message_id` text NOT NULL,
+	`address` text NOT NULL,
+	`category` text,
+	`teacher` text NOT NULL,
+	`by_keyword` integer NOT NULL,
+	`wording` text NOT NULL,
+	`meaning` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`text` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `learned_examples_message` ON `learned_examples` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
+CREATE INDEX `learned_examples_step` ON `learned_examples` (`flow_id`,`step`,`id`,`wording`);--> statement-breakpoint
+CREATE INDEX `learned_examples_conversation` ON `learned_examples` (`conversation_id`);--> statement-breakpoint
 CREATE TABLE `http_secrets` (
 	`name` text PRIMARY KEY NOT NULL,
 	`host` text NOT NULL,

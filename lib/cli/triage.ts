@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { isSortroomError, messageOf } from "../base/errors.ts";
 import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
 import { dryRun } from "../flow/dry-run.ts";
+import { learnedInMemory, learningIsOn } from "../ladder/port.ts";
 import { parseMail } from "../mail/parse.ts";
 import { defaultSettings } from "../mailbox/defaults.ts";
 import type { Ports } from "../steps/ports.ts";
@@ -46,7 +47,8 @@ export async function triage(paths: string[], options: { flow: string; address?:
 async function offlinePorts(): Promise<Ports> {
   const { env } = process;
   if (!env.SORTROOM_MODEL?.trim()) return {};
-  return (await import("../worker/offline.ts")).offlineModelPorts(env);
+  const ports = await (await import("../worker/offline.ts")).offlineModelPorts(env);
+  return learningIsOn(env) ? { ...ports, learned: learnedInMemory() } : ports;
 }
 
 function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {

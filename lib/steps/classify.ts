@@ -88,20 +88,27 @@ export const classify = defineStep({
     const [match, ...others] = keywordMatches(settings, context);
     if (match && others.length === 0) return sortedInto(match.name, { detail: { keyword: match.keyword } });
     if (mail.automated) return sortedInto(null, {});
-    const guess = await ports.learned?.guess(questionFor(settings, context), ports.model !== undefined);
-    if (guess) return sortedInto(guess.category, { rung: "learned", detail: guess.detail });
-    return ports.model ? { work: true } : sortedInto(null, {});
+    return (await byLearning(settings, context)) ?? (ports.model ? { work: true } : sortedInto(null, {}));
   },
 
   async work(settings, context) {
     const { model, learned } = context.ports;
     if (!model) return sortedInto(null, {});
+    // In a backlog, the mails ahead of this one may have taught it the answer by now.
+    const known = await byLearning(settings, context);
+    if (known) return known;
     const question = questionFor(settings, context);
     const { category, usage } = await model.classify(question);
     await learned?.learn(question, category);
     return sortedInto(category, { rung: "model", usage });
   },
 });
+
+async function byLearning(settings: Settings, context: StepContext): Promise<StepResult | undefined> {
+  const { learned, model } = context.ports;
+  const guess = await learned?.guess(questionFor(settings, context), model !== undefined);
+  return guess && sortedInto(guess.category, { rung: "learned", detail: guess.detail });
+}
 
 /** The result of a `classify` step, whoever decided it. */
 export function sortedInto(category: string | null, report: Report): StepResult {

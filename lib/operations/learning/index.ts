@@ -1,1 +1,2 @@
-export {};
+export * from "./correct.ts";
+export * from "./examples.ts";

@@ -1,0 +1,175 @@
+import { type Features, ID_BITS, idOf, strengthOf } from "./features.ts";
+import { scatter } from "./hash.ts";
+
+/** An example as the classifier holds it. */
+export interface Point {
+  features: Features;
+  label: number;
+  /** The most that it may pull on the weights. */
+  weight: number;
+  /** False for an answer that may be a slip, and so gives way when the other examples contradict it. */
+  trusted: boolean;
+  /** Its present share in each label's weights, kept so that it can be taken out exactly. */
+  pull: Float32Array;
+}
+
+export interface Guess {
+  label: number;
+  /** By label; about 1 for a typical mail of that label, and 0 or less for any other. */
+  scores: Float64Array;
+  /** How many features the guess rests on. */
+  features: number;
+}
+
+const MAX_ROWS = 2 ** 17;
+const MAX_WEIGHTS = 12_000_000;
+const REPLAYS = 8;
+const SOFTNESS = 0.35;
+const OTHER_LABELS_TARGET = 0.2;
+const SMALLEST_STEP = 0.01;
+/** A label with fewer examples cannot yet tell a slip from a new side of itself. */
+const ESTABLISHED = 25;
+const CONTRADICTED = 0.5;
+
+/**
+ * A linear support vector machine per label over TF-IDF, trained online by dual coordinate descent. The weights are
+ * always a sum of the held examples, and rarity is applied when scoring, so removing an example leaves no trace of it.
+ */
+export class Classifier {
+  private readonly labels: number;
+  private readonly rowMask: number;
+  private readonly weights: Float32Array;
+  private readonly examplesWith = new Uint16Array(2 ** ID_BITS);
+  private readonly examplesOf: Int32Array;
+  private readonly points: Point[] = [];
+  private rarity = rarityTable(0);
+  private draws = 0;
+
+  constructor(labels: number) {
+    const rows = Math.min(MAX_ROWS, 2 ** Math.floor(Math.log2(MAX_WEIGHTS / labels)));
+    this.labels = labels;
+    this.rowMask = rows - 1;
+    this.weights = new Float32Array(rows * labels);
+    this.examplesOf = new Int32Array(labels);
+  }
+
+  get bytes(): number {
+    return this.weights.byteLength + this.examplesWith.byteLength;
+  }
+
+  guess(features: Features): Guess {
+    const { scores } = this.score(features);
+    return { label: scores.indexOf(Math.max(...scores)), scores, features: features.length };
+  }
+
+  examples(label: number): number {
+    return this.examplesOf[label] ?? 0;
+  }
+
+  add(example: Omit<Point, "pull">): Point {
+    const point = { ...example, pull: new Float32Array(this.labels) };
+    this.points.push(point);
+    this.count(point, 1);
+    this.fit(point);
+    for (let replay = 0; replay < REPLAYS; replay++) {
+      this.fit(this.points[scatter(++this.draws) % this.points.length] ?? point);
+    }
+    return point;
+  }
+
+  remove(point: Point): void {
+    for (const [label, pull] of point.pull.entries()) if (pull !== 0) this.shift(point, label, -pull);
+    this.points.splice(this.points.indexOf(point), 1);
+    this.count(point, -1);
+  }
+
+  /** Gives the cosine between this text and any other. */
+  similarityTo(features: Features): (other: Features) => number {
+    const own = new Set(features);
+    const squared = (feature: number) => this.rarityOf(feature) * strengthOf(feature) ** 2;
+    const length = features.reduce((sum, feature) => sum + squared(feature), 0);
+    return (other) => {
+      let shared = 0;
+      let otherLength = 0;
+      for (const feature of other) {
+        const part = squared(feature);
+        otherLength += part;
+        if (own.has(feature)) shared += part;
+      }
+      return shared / (Math.sqrt(length * otherLength) || 1);
+    };
+  }
+
+  private rarityOf(feature: number): number {
+    return this.rarity[this.examplesWith[idOf(feature)] ?? 0] ?? 1;
+  }
+
+  /** Features never seen before add to the length alone, so a mail full of them scores low on every label. */
+  private score(features: Features): { scores: Float64Array; length: number } {
+    const { labels, weights, examplesWith, rarity, rowMask } = this;
+    const scores = new Float64Array(labels);
+    let squaredLength = 0;
+    for (let at = 0; at < features.length; at++) {
+      const feature = features[at] ?? 0;
+      const seen = examplesWith[idOf(feature)] ?? 0;
+      const value = (rarity[seen] ?? 1) * signedStrength(feature);
+      squaredLength += value * signedStrength(feature);
+      if (seen === 0) continue;
+      const row = (idOf(feature) & rowMask) * labels;
+      for (let label = 0; label < labels; label++) {
+        scores[label] = (scores[label] as number) + value * (weights[row + label] as number);
+      }
+    }
+    const length = Math.sqrt(squaredLength) || 1;
+    return { scores: scores.map((score) => score / length), length };
+  }
+
+  private fit(point: Point): void {
+    const { scores, length } = this.score(point.features);
+    const limit = point.weight * this.credibility(point, scores, length);
+    const softness = SOFTNESS / limit;
+    for (let label = 0; label < this.labels; label++) {
+      const side = label === point.label ? 1 : -1;
+      const pull = (point.pull[label] ?? 0) * length * side;
+      const shortfall = (side > 0 ? 1 : OTHER_LABELS_TARGET) - side * (scores[label] ?? 0) - softness * pull;
+      const step = Math.min(limit, Math.max(0, pull + shortfall / (1 + softness))) - pull;
+      if (Math.abs(step) >= SMALLEST_STEP) this.shift(point, label, (step * side) / length);
+    }
+  }
+
+  /** Falls towards zero as the other examples, without this one, speak for a different label. */
+  private credibility(point: Point, scores: Float64Array, length: number): number {
+    if (point.trusted || this.examples(point.label) <= ESTABLISHED) return 1;
+    const without = scores.map((score, label) => score - (point.pull[label] ?? 0) * length);
+    const deficit = Math.max(...without) - (without[point.label] ?? 0);
+    return Math.min(1, Math.max(0.05, 1 - 2 * (deficit - CONTRADICTED)));
+  }
+
+  private shift({ features, pull }: Point, label: number, amount: number): void {
+    const { labels, weights, rowMask } = this;
+    pull[label] = (pull[label] ?? 0) + amount;
+    for (let at = 0; at < features.length; at++) {
+      const feature = features[at] ?? 0;
+      const cell = (idOf(feature) & rowMask) * labels + label;
+      weights[cell] = (weights[cell] ?? 0) + amount * signedStrength(feature);
+    }
+  }
+
+  private count({ features, label }: Point, change: 1 | -1): void {
+    for (const feature of features) this.examplesWith[idOf(feature)] = (this.examplesWith[idOf(feature)] ?? 0) + change;
+    this.examplesOf[label] = (this.examplesOf[label] ?? 0) + change;
+    if (Math.abs(this.points.length - this.rarity.length) > this.rarity.length / 100) {
+      this.rarity = rarityTable(this.points.length);
+    }
+  }
+}
+
+/** Features that share a row of weights take a sign from their id, so that they cancel rather than add up. */
+function signedStrength(feature: number): number {
+  return strengthOf(feature) * (1 - 2 * (idOf(feature) >> (ID_BITS - 1)));
+}
+
+/** A damped inverse document frequency, squared because it stands for both sides of a dot product. */
+function rarityTable(examples: number): Float32Array {
+  return new Float32Array(examples + 1).map((_, seen) => (1 + Math.log((examples + 2) / (seen + 1))) ** 1.4);
+}

@@ -1,0 +1,96 @@
+import { extend, HASH_START, scatter } from "./hash.ts";
+
+/** A text's distinct features. Each holds its id in the high bits and its strength in the low two. */
+export type Features = Int32Array;
+
+export const ID_BITS = 20;
+export const idOf = (feature: number) => feature >> 2;
+export const strengthOf = (feature: number) => feature & 3;
+
+const MAX_WORDS = 400;
+const STEM_LENGTH = 5;
+const LONGEST_FRAGMENT = 4;
+const SPACE = 32;
+/** Long mails pair only close words, which keeps the cost of a mail near that of 80 words. */
+const PAIR_BUDGET = 1280;
+const MAX_PAIR_DISTANCE = 16;
+
+/**
+ * Words, neighbouring stems in order, nearby stems in any order, and fragments of two to four letters, which stand in
+ * for a stemmer and a spelling checker in every language.
+ */
+export function featuresOf(allWords: string[]): Features {
+  const words = allWords.slice(0, MAX_WORDS);
+  const distance = Math.min(MAX_PAIR_DISTANCE, Math.floor(PAIR_BUDGET / words.length));
+  const found = new FeatureSet();
+  const stems: number[] = [];
+  for (const word of words) {
+    let hash = HASH_START;
+    let stem = hash;
+    for (let at = 0; at < word.length; at++) {
+      hash = extend(hash, word.charCodeAt(at));
+      if (at < STEM_LENGTH) stem = hash;
+    }
+    if (found.add(hash, 3) && word.length > 1) addFragments(word, found);
+    if (stems.length > 0) found.add(Math.imul(stems.at(-1) ?? 0, 31) + stem, 2);
+    for (let other = Math.max(0, stems.length - distance); other < stems.length; other++) {
+      found.add(~((stems[other] ?? 0) + stem), 1);
+    }
+    stems.push(stem);
+  }
+  return found.finish();
+}
+
+function addFragments(word: string, found: FeatureSet): void {
+  for (let start = -1; start < word.length; start++) {
+    let hash = 0;
+    for (let at = start; at < start + LONGEST_FRAGMENT && at <= word.length; at++) {
+      hash = extend(hash, at < 0 || at === word.length ? SPACE : word.charCodeAt(at));
+      if (at > start) found.add(hash, 1);
+    }
+  }
+}
+
+/** One bit per id, shared by all texts and wiped after each: several times faster than a `Set`. */
+const taken = new Int32Array(2 ** ID_BITS / 32);
+
+class FeatureSet {
+  private readonly features: number[] = [];
+
+  add(hash: number, strength: number): boolean {
+    const id = scatter(hash) >>> (32 - ID_BITS);
+    const bits = taken[id >> 5] ?? 0;
+    if (bits & (1 << id)) return false;
+    taken[id >> 5] = bits | (1 << id);
+    this.features.push((id << 2) | strength);
+    return true;
+  }
+
+  finish(): Features {
+    for (const feature of this.features) taken[idOf(feature) >> 5] = 0;
+    return new Int32Array(this.features);
+  }
+}
+
+const SKETCH_SIZE = 24;
+const SKETCH_DIFFERENCES = 7;
+
+/** A MinHash of the words and their order: two sketches differ in about the share that the texts do. */
+export function sketchOf(features: Features): Int32Array {
+  const sketch = new Int32Array(SKETCH_SIZE).fill(2 ** 31 - 1);
+  for (const feature of features) {
+    if (strengthOf(feature) === 1) continue;
+    for (let slot = 0; slot < SKETCH_SIZE; slot++) {
+      sketch[slot] = Math.min(sketch[slot] ?? 0, scatter(feature + (slot << 24)) | 0);
+    }
+  }
+  return sketch;
+}
+
+export function nearlySame(one: Int32Array, other: Int32Array): boolean {
+  let differences = 0;
+  for (let slot = 0; slot < SKETCH_SIZE; slot++) {
+    if (one[slot] !== other[slot] && ++differences > SKETCH_DIFFERENCES) return false;
+  }
+  return true;
+}
