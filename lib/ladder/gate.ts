@@ -4,7 +4,7 @@ import { agreed, hasNewTopic, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, ty
 export type Trust = "sure" | "recheck" | "unsure";
 
 /** The share of all mail on which the rung may be expected to disagree with the model, beyond what is excused. */
-const BUDGET = T("B", 0.017);
+const BUDGET = 0.017;
 /** However much budget is left, no mail is settled at a higher risk than this. */
 const WORST_RISK = 0.2;
 /** Unfamiliar mail gathers below this margin, so less risk is taken there than the trials alone would allow. */
