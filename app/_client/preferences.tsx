@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { IntlProvider } from "next-intl";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
 import { isSortroomError } from "@/lib/base/errors.ts";
-import type { Locale } from "../_i18n/locale.ts";
+import { type Locale, regionalForm } from "../_i18n/locale.ts";
 import { Toaster } from "../_ui/toast.tsx";
 
 export type Theme = "system" | "light" | "dark";
@@ -17,7 +17,15 @@ export interface Preferences {
 const PreferencesContext = createContext<(Preferences & { choose(change: Partial<Preferences>): void }) | null>(null);
 
 /** The document and all that every page shares: language, theme, the query cache and toasts. */
-export function Document({ initial, children }: { initial: Preferences; children: ReactNode }) {
+export function Document({
+  initial,
+  languages,
+  children,
+}: {
+  initial: Preferences;
+  languages: string[];
+  children: ReactNode;
+}) {
   const [preferences, setPreferences] = useState(initial);
   const [queries] = useState(createQueryClient);
   const [timeZone] = useState(() => Intl.DateTimeFormat().resolvedOptions().timeZone);
@@ -38,7 +46,7 @@ export function Document({ initial, children }: { initial: Preferences; children
     <html lang={preferences.locale} data-theme={preferences.theme}>
       <body>
         <PreferencesContext value={shared}>
-          <IntlProvider locale={preferences.locale} timeZone={timeZone}>
+          <IntlProvider locale={regionalForm(preferences.locale, languages)} timeZone={timeZone}>
             <QueryClientProvider client={queries}>
               {children}
               <Toaster />

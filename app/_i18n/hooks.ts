@@ -9,7 +9,7 @@ import type { Messages } from "./messages.ts";
 import { inCzech } from "./problems/index.ts";
 
 export function useLocale(): Locale {
-  return useIntlLocale() === "cs" ? "cs" : "en";
+  return useIntlLocale().startsWith("cs") ? "cs" : "en";
 }
 
 // One translator per set of messages and language, so that all rows of a list share its parsed messages.

@@ -24,7 +24,8 @@ export function Toaster() {
   return (
     <Sonner
       position="bottom-left"
-      offset={16}
+      offset={{ left: "var(--toast-left)", bottom: 72 }}
+      className="[--toast-left:1rem] lg:[--toast-left:14.5rem]"
       mobileOffset={{ bottom: 76 }}
       visibleToasts={2}
       expand

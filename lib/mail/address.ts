@@ -1,3 +1,6 @@
+import { SortroomError } from "../base/errors.ts";
+import { clip, oneLine } from "../base/text.ts";
+
 const MAX_ADDRESS_LENGTH = 254;
 const LOCAL_PART = /^[^\s\p{C}"(),:;<>@[\\\]]+$/u;
 const DOMAIN = /^[\p{L}\p{M}\p{N}_-]+(?:\.[\p{L}\p{M}\p{N}_-]+)*$/u;
@@ -26,4 +29,14 @@ export function isAmong(address: string, known: readonly string[]): boolean {
   const exact = address.toLowerCase();
   const untagged = exact.replace(/\+[^@]*/, "");
   return known.some((one) => one.toLowerCase() === exact || one.toLowerCase() === untagged);
+}
+
+export function invalidAddress(address: string): SortroomError {
+  const shown = clip(oneLine(address), 100);
+  return new SortroomError("invalid", {
+    code: "invalid-address",
+    message: `"${shown}" is not an e-mail address.`,
+    remedy: "Write one address, such as jane@example.org.",
+    values: { address: shown },
+  });
 }

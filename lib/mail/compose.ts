@@ -5,7 +5,7 @@ import MimeNode from "nodemailer/lib/mime-node";
 import { encode as encodeQuoted, wrap as wrapQuoted } from "nodemailer/lib/qp";
 import { SortroomError } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { domainOf, isMailbox } from "./address.ts";
+import { domainOf, invalidAddress, isMailbox } from "./address.ts";
 import type { Address, Mail } from "./mail.ts";
 import { asBuffer } from "./mime.ts";
 import { bodyText, type Wording } from "./reply-text.ts";
@@ -131,16 +131,6 @@ function sevenBitText(bytes: Uint8Array): string | null {
 
 function withCrlf(text: string): string {
   return text.replace(/\r\n?|\n/g, "\r\n");
-}
-
-function invalidAddress(address: string): SortroomError {
-  const shown = clip(oneLine(address), 100);
-  return new SortroomError("invalid", {
-    code: "invalid-address",
-    message: `"${shown}" is not an e-mail address.`,
-    remedy: "Write one address, such as jane@example.org.",
-    values: { address: shown },
-  });
 }
 
 function invalidHeader(name: string): SortroomError {

@@ -29,14 +29,25 @@ const SHOP = {
   },
 };
 
+const TOKEN = "a-token-that-only-the-inbox-tests-use";
 const PATIENTLY = { interval: 25, timeout: 30_000 };
 
 /** A shop's inbox in the browser, between a mail server and a scripted model. One serves a whole test file. */
 export async function startInbox(options = {}) {
   const folder = mkdtempSync(join(tmpdir(), "sortroom-flow-"));
   writeFileSync(join(folder, "flow.json"), JSON.stringify(SHOP));
-  const [imap, smtp, model] = await Promise.all([startImapServer(), startSmtpServer(), startModelServer(() => sortingInto("none of these"))]);
-  const env = { SORTROOM_ADDRESS: OUR_ADDRESS, SORTROOM_IMAP_URL: imap.url(), SORTROOM_SMTP_URL: smtp.url, ...model.env };
+  const [imap, smtp, model] = await Promise.all([
+    startImapServer(),
+    startSmtpServer(),
+    startModelServer(() => sortingInto("none of these")),
+  ]);
+  const env = {
+    SORTROOM_ADDRESS: OUR_ADDRESS,
+    SORTROOM_IMAP_URL: imap.url(),
+    SORTROOM_SMTP_URL: smtp.url,
+    SORTROOM_API_TOKEN: TOKEN,
+    ...model.env,
+  };
   const app = await startBrowser({ env, args: ["--flow", join(folder, "flow.json")], ...options });
   await vi.waitUntil(async () => (await fetch(`${app.url}/api/health`)).ok, PATIENTLY);
 
@@ -51,6 +62,13 @@ export async function startInbox(options = {}) {
     model,
     conversationWith,
     sentTo: (name) => smtp.received.filter(({ to }) => to === addressOf(name)),
+    /** A token's approval has no undo time to wait out. */
+    approveAtOnce: (draft) =>
+      fetch(`${app.url}/api/v1/drafts/${draft.id}/approve`, {
+        method: "POST",
+        headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
+        body: JSON.stringify(draft),
+      }),
     /** Delivers a customer's mail, and gives its conversation once the flow has come to rest. */
     async receive(name, text, more = {}) {
       const source = mailFrom({ from: `${name} <${addressOf(name)}>`, subject: `From ${name}`, text, ...more });
@@ -71,7 +89,8 @@ export async function startInbox(options = {}) {
     async clear() {
       await app.page.goto("about:blank");
       const { items } = await app.call("listConversations", { limit: 1000 });
-      for (const { id, place } of items) if (["approval", "person", "problem"].includes(place)) await app.call("closeConversation", { id });
+      for (const { id, place } of items)
+        if (["approval", "person", "problem"].includes(place)) await app.call("closeConversation", { id });
     },
     async stop() {
       await app.stop();

@@ -26,14 +26,14 @@ export function Shell({ children }: { children: ReactNode }) {
     ...Object.fromEntries(LISTS.map((place, at) => [at + 1, inInbox && (() => openInbox({ place }))])),
   });
   return (
-    <div className="flex h-dvh max-lg:flex-col">
+    <div className="group/shell flex h-dvh max-lg:flex-col">
       <a href="#content" className={buttonClass({}, "fixed top-2 left-2 z-50 not-focus:-translate-y-20")}>
         {t("skip")}
       </a>
       <div className="flex w-56 shrink-0 flex-col max-lg:hidden">
         <Navigation show={show} />
       </div>
-      <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 lg:hidden">
+      <header className="flex h-12 shrink-0 items-center gap-1 border-b px-2 max-md:group-has-data-whole-screen/shell:hidden lg:hidden">
         <IconButton icon={MenuIcon} label={t("menu")} onClick={() => show("menu")} />
         <Logo className="grow" />
         <IconButton icon={Search} label={t("palette.open")} onClick={() => show("palette")} />

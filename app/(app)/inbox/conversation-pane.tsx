@@ -43,7 +43,7 @@ export function ConversationPane({ id, placed, go, decide, next, previous }: Pan
   }, [place, go]);
 
   return (
-    <section aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
+    <section data-whole-screen aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
       <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-6">
         <IconButton
           icon={ArrowLeft}

@@ -19,7 +19,7 @@ export interface Decision {
   label: string;
   /** Tells the server, and answers with how to take it back. */
   act(): Promise<Undo | undefined>;
-  /** It cannot be taken back. */
+  /** The server cannot take it back, so it is told only once the time to undo has passed. */
   final?: boolean;
   /** More waits in the same conversation. */
   stay?: boolean;
@@ -38,7 +38,7 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
   useHotkeys({ [KEYS.undo]: () => undos.current.at(-1)?.() });
   const refreshList = () => queries.invalidateQueries({ queryKey: ["listConversations"] });
 
-  function offerUndo({ ids, label, final }: Decision, acted: ReturnType<Decision["act"]>) {
+  function offerUndo({ ids, label, final }: Decision, acted: ReturnType<Decision["act"]>, cancel: () => void) {
     const action = {
       label: (
         <>
@@ -48,13 +48,14 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       ),
       onClick: undo,
     };
-    const shown = toast(label, { action: final ? undefined : action, duration: Number.POSITIVE_INFINITY });
+    const shown = toast(label, { action, duration: Number.POSITIVE_INFINITY });
     function withdraw() {
       toast.dismiss(shown);
       undos.current = undos.current.filter((other) => other !== undo);
     }
     async function undo() {
       withdraw();
+      cancel();
       const takeBack = await acted.catch(() => undefined);
       if (!takeBack) return;
       try {
@@ -66,18 +67,20 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       }
       await refreshList();
     }
-    if (!final) undos.current.push(undo);
-    acted.then(() => setTimeout(withdraw, UNDO_OFFERED), withdraw);
+    undos.current.push(undo);
+    if (final) setTimeout(withdraw, UNDO_OFFERED);
+    else acted.then(() => setTimeout(withdraw, UNDO_OFFERED), withdraw);
   }
 
   const decide: Decide = async (decision) => {
     const { ids, stay } = decision;
-    const acted = decision.act();
+    const cancelling = new AbortController();
+    const acted = decision.final ? unlessCancelled(decision.act, cancelling.signal) : decision.act();
     if (!stay) {
       setLeaving((before) => [...before, ...ids]);
       moveOn(ids);
     }
-    offerUndo(decision, acted);
+    offerUndo(decision, acted, () => cancelling.abort());
     await acted.catch((error) => {
       const { message, remedy } = say(problemOf(error));
       toast.error(t("notDone", { cause: message }), {
@@ -90,4 +93,16 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
     setLeaving((before) => before.filter((id) => !ids.includes(id)));
   };
   return { decide, leaving };
+}
+
+async function unlessCancelled(act: Decision["act"], cancelled: AbortSignal): ReturnType<Decision["act"]> {
+  // Closing the tab now would drop the decision, so the browser asks first.
+  const warn = (event: Event) => event.preventDefault();
+  addEventListener("beforeunload", warn);
+  await new Promise((resolve) => {
+    setTimeout(resolve, UNDO_OFFERED);
+    cancelled.addEventListener("abort", resolve);
+  });
+  removeEventListener("beforeunload", warn);
+  return cancelled.aborted ? async () => {} : act();
 }

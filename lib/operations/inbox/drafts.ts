@@ -2,6 +2,7 @@ import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
 import { draftById } from "../../db/rows.ts";
+import { invalidAddress, isAddress } from "../../mail/address.ts";
 import * as outbox from "../../outbox/decide.ts";
 import { recordOutcomes } from "../../outbox/outcomes.ts";
 import { rejectProposal } from "../../runs/by-hand.ts";
@@ -72,7 +73,7 @@ export const editDraft = defineOperation({
   input: seenDraft.extend({
     text: replyText.optional(),
     subject: z.string().max(500).optional(),
-    cc: z.array(z.email().toLowerCase()).max(50).optional(),
+    cc: z.array(z.string().trim().toLowerCase()).max(50).optional(),
     attachments: z.array(z.string()).max(20).optional(),
   }),
   async run({ id, revision, ...edit }, { store, actor }) {
@@ -84,6 +85,8 @@ export const editDraft = defineOperation({
         remedy: "Remove them.",
       });
     }
+    const mistyped = edit.cc?.find((address) => !isAddress(address));
+    if (mistyped !== undefined) throw invalidAddress(mistyped);
     if (edit.attachments) await requireAttachable(store, edit.attachments);
     return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
   },

@@ -5,13 +5,13 @@ import { mailboxById, mailsById, runsById } from "../../db/rows.ts";
 import { type Conversation, messages, senderRules } from "../../db/schema/conversations.ts";
 import { type Draft, draftRevisions, drafts } from "../../db/schema/drafts.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
+import type { Run } from "../../db/schema/runs.ts";
 import { internalNotes } from "../../db/schema/team.ts";
 import type { Store } from "../../db/store.ts";
-import type { TraceEntry } from "../../flow/run-state.ts";
 import { isAddress, isAmong } from "../../mail/address.ts";
 import type { Mail } from "../../mail/mail.ts";
 import { senderAddress } from "../../outbox/letter.ts";
-import { stepKind } from "../../steps/kinds.ts";
+import { compiledVersion } from "../../runs/versions.ts";
 import { defineOperation } from "../operation.ts";
 import { describeFiles } from "./attachments.ts";
 import { viewOf, visibleConversation } from "./views.ts";
@@ -54,7 +54,7 @@ export const getConversation = defineOperation({
         store,
         proposed.flatMap(({ attachments }) => attachments),
       ),
-      run: run ? { ...run, state: undefined, path: undefined, trace: run.state.trace.map(titled) } : null,
+      run: run ? await explained(store, run) : null,
       sender: { blocked: rule?.blocked ?? false, noModel: rule?.noModel ?? false },
       notes:
         actor.kind === "agent"
@@ -90,8 +90,18 @@ async function threadOf(store: Store, { id, unanswered }: Conversation, most: nu
   };
 }
 
-function titled(entry: TraceEntry) {
-  return { ...entry, title: stepKind(entry.kind)?.title };
+/** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
+async function explained(store: Store, { state, path: _path, ...run }: Run) {
+  const { flow } = await compiledVersion(store, run.flowVersionId);
+  const trace = state.trace.map((entry) => {
+    const step = flow.steps.get(entry.step);
+    return {
+      ...entry,
+      title: step?.kind.title,
+      label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
+    };
+  });
+  return { ...run, trace };
 }
 
 function readable({ from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc }: Mail) {

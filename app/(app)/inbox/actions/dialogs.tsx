@@ -41,7 +41,7 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
         view.editor
           .flush()
           .catch(() => {})
-          .then(() => redo.run({ id: run.id, note, position: position < 0 ? 0 : position })),
+          .then(() => redo.run({ id: run.id, note, position: Math.max(0, position) })),
       );
   }
   return (

@@ -8,8 +8,6 @@ export const messages = defineMessages({
     free: "no cost",
     unknownCost: "price unknown",
     keyword: "by the keyword “{keyword}”",
-    outcome:
-      "{outcome, select, otherwise {none of these} missing {something was missing} notfound {not found} answered {they answered} other {{outcome}}}",
     timeline: "Timeline",
     similar: "Similar mails",
     similarHint:
@@ -36,8 +34,6 @@ export const messages = defineMessages({
     free: "zdarma",
     unknownCost: "cena neznámá",
     keyword: "podle klíčového slova „{keyword}“",
-    outcome:
-      "{outcome, select, otherwise {nic z toho} missing {něco chybělo} notfound {nenalezeno} answered {přišla odpověď} other {{outcome}}}",
     timeline: "Průběh",
     similar: "Podobné zprávy",
     similarHint: "Klasifikátor rozhodl podle těchto zpráv. Špatně zařazenou nechte zapomenout a naučí se znovu bez ní.",

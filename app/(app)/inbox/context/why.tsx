@@ -40,14 +40,10 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
   );
 }
 
-function Step({ entry: { step, kind, title, rung, outcome, category, detail } }: { entry: Entry }) {
+function Step({ entry: { step, kind, title, rung, label, category, detail } }: { entry: Entry }) {
   const t = useMessages(messages);
   const phrase = usePhrase();
-  const result =
-    category ??
-    (outcome &&
-      outcome !== "next" &&
-      t("outcome", { outcome: outcome.replace("not-found", "notfound").replace(/^\w+:/, "") }));
+  const result = category ?? (label && phrase(label));
   return (
     <li className="group wrap-anywhere relative pb-3 pl-5 last:pb-0">
       <span

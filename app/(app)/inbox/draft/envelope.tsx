@@ -30,7 +30,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
     <dl className="border-b px-4 py-2 text-sm">
       <Line label={t("from")}>{conversation.replyFrom}</Line>
       <Line label={t("to")}>
-        <span className="grow font-medium">{to}</span>
+        <span className="grow basis-0 font-medium">{to}</span>
         {mayCopy && left.length > 0 && (
           <Button
             variant="ghost"
@@ -40,7 +40,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
             className="h-6"
             onClick={() => add(left)}
           >
-            {t("replyAll")}
+            <span className="max-sm:sr-only">{t("replyAll")}</span>
           </Button>
         )}
         {mayCopy && !addingCc && content.cc.length === 0 && (

@@ -1,6 +1,6 @@
 "use client";
 
-import { Paperclip } from "lucide-react";
+import { Download, Paperclip } from "lucide-react";
 import { type ComponentProps, memo, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
@@ -30,15 +30,18 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
         .join(", ") + (people.length > 20 ? "…" : ""),
   });
   return (
-    <article>
+    <article className="relative">
       <button
         type="button"
         aria-expanded={open}
         onClick={() => setChosen(!open)}
-        className="flex w-full items-center gap-2.5 rounded text-left text-sm"
+        className="flex w-[calc(100%-1.5rem)] items-start gap-2.5 rounded text-left text-sm"
       >
-        <Avatar name={name} className={cn("size-7 text-[11px]", ours && "bg-accent-soft text-accent")} />
-        <span className="min-w-0 grow">
+        <Avatar
+          name={name}
+          className={cn("size-7 text-[11px]", open && "mt-1", ours && "bg-accent-soft text-accent")}
+        />
+        <span className="min-w-0 grow self-center">
           <span className={cn("block", open ? "wrap-anywhere" : "truncate")}>
             <bdi className="mr-1 font-semibold">{name}</bdi>{" "}
             <bdi className="text-muted">{open ? mail.from?.name && mail.from.address : mail.newText.slice(0, 200)}</bdi>
@@ -51,12 +54,28 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
             </span>
           )}
         </span>
-        {!open && mail.attachments.length > 0 && <Paperclip aria-hidden className="size-3.5 shrink-0 text-muted" />}
-        <span title={format.dateTime(mail.receivedAt)} className="shrink-0 text-muted text-xs tabular-nums">
+        {!open && mail.attachments.length > 0 && (
+          <Paperclip aria-hidden className="size-3.5 shrink-0 self-center text-muted" />
+        )}
+        <span
+          title={format.dateTime(mail.receivedAt)}
+          className={cn("shrink-0 text-muted text-xs tabular-nums", open ? "mt-[11px]" : "self-center")}
+        >
           {format.when(mail.receivedAt)}
         </span>
       </button>
       {open && <Body mail={mail} />}
+      {open && (
+        <a
+          download
+          href={downloadUrl("getMessageSource", { id: mail.id })}
+          title={t("source")}
+          aria-label={t("source")}
+          className="absolute top-1.5 -right-1 rounded p-1.5 text-muted hover:text-ink"
+        >
+          <Download aria-hidden className="size-3.5" />
+        </a>
+      )}
     </article>
   );
 });
@@ -93,7 +112,7 @@ function Body({ mail }: { mail: Message }) {
           <FileChip key={file.href} {...file} />
         ))}
       </div>
-      <div className="flex flex-wrap gap-x-4 text-muted text-xs">
+      <div className="flex flex-wrap gap-x-4 text-muted text-xs empty:hidden">
         {hasQuote && !formatted && (
           <Toggle aria-pressed={quoted} onClick={() => setQuoted(!quoted)}>
             {t("quoted")}
@@ -104,9 +123,6 @@ function Body({ mail }: { mail: Message }) {
             {t("formatted")}
           </Toggle>
         )}
-        <a download href={downloadUrl("getMessageSource", { id: mail.id })} className={SMALL_LINK}>
-          {t("source")}
-        </a>
       </div>
     </div>
   );
