@@ -94,12 +94,12 @@ function signatureOf(inputs, notAfter) {
   return hash("sha1", JSON.stringify(inputs.map(describe)));
 }
 
+/** An install under an old Node quietly leaves out some packages, so each one is looked for. */
 function isInstalled() {
   if (!existsSync(inRoot("node_modules/.package-lock.json"))) return false;
   const installed = readJson("node_modules/.package-lock.json").packages;
   return Object.entries(readJson("package-lock.json").packages).every(
-    ([path, { version, optional, devOptional }]) =>
-      !path || optional || devOptional || installed[path]?.version === version,
+    ([path, { version, optional, os }]) => !path || optional || os || installed[path]?.version === version,
   );
 }
 

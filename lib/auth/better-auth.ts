@@ -41,7 +41,8 @@ export function createAuth(store: Store, plugins: BetterAuthPlugin[] = []) {
     },
     session: { expiresIn: (30 * DAY) / SECOND, disableSessionRefresh: true },
     rateLimit: { enabled: false },
-    onAPIError: { errorURL: "/sign-in" },
+    // Left to itself it prints unexpected errors whole, with their queries.
+    onAPIError: { errorURL: "/sign-in", throw: true },
     // The identity provider's tokens are never used, so they are not kept.
     account: { updateAccountOnSignIn: false },
     databaseHooks: {

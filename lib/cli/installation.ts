@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gt } from "drizzle-orm";
 import { z } from "zod";
 import { createConfig } from "../base/config.ts";
-import { SortroomError } from "../base/errors.ts";
+import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
 import { dialect } from "../db/dialect.ts";
 import { leases } from "../db/schema/system.ts";
 import { defineSetting } from "../db/settings.ts";
@@ -30,9 +30,24 @@ export async function openInstallation(dataDir: string): Promise<Store> {
       remedy: "Name the data folder with --data, or set DATABASE_URL.",
     });
   }
-  const store = await openStore(config);
+  const store = await openStore(config).catch(unusable(config.dataDir));
   config.url ||= (await lastStart.get(store)).url;
   return store;
+}
+
+/** Says a failure to open the data in terms of what the person gave: the folder or DATABASE_URL. */
+export function unusable(dataDir: string) {
+  return (cause: unknown): never => {
+    if (isSortroomError(cause)) throw cause;
+    const postgres = dialect === "postgres";
+    throw new SortroomError("unavailable", {
+      code: "unusable-data",
+      message: `The data folder ${dataDir}${postgres ? " or the database" : ""} cannot be opened (${messageOf(cause)}).`,
+      remedy: `Check that it is a folder that you may write to, on a disk with room. ${
+        postgres ? "In DATABASE_URL, percent-encode the password." : "If its database is damaged, restore a backup."
+      }`,
+    });
+  };
 }
 
 /** A process with another key could not read the passwords, and would stop mailboxes that the others serve. */

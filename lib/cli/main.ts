@@ -2,12 +2,20 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { isSortroomError } from "../base/errors.ts";
 
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
+
 // Each command's code is loaded when it runs, so that none pays for another's libraries.
 const program = new Command("sortroom")
   .description("Self-hosted, low-code e-mail triage.")
   .version(manifest.version)
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
+
+program.hook("preAction", () => {
+  const level = process.env.SORTROOM_LOG_LEVEL;
+  if (level === undefined || LOG_LEVELS.includes(level)) return;
+  program.error(`SORTROOM_LOG_LEVEL is "${level}". Set it to one of ${LOG_LEVELS.join(", ")}, or leave it unset.`);
+});
 
 const dataOption = () => new Option("--data <dir>", "the data folder").env("SORTROOM_DATA").default("data");
 
@@ -31,7 +39,7 @@ program
   .description("try a flow on saved mail; needs no database and sends nothing")
   .argument("<path...>", ".eml files, mbox files and folders, Maildir too")
   .requiredOption("--flow <file>", "the flow to run")
-  .option("--address <ours>", "the mailbox's own address")
+  .option("--address <ours>", "the mailbox's own address", address)
   .option("--json", "print one line of JSON per mail")
   .action(async (paths, options) => (await import("./triage.ts")).triage(paths, options));
 
@@ -74,6 +82,12 @@ function share(text: string): number {
   const value = Number(number.replace(",", ".")) / (percent ? 100 : 1);
   if (value <= 1) return value;
   throw new InvalidArgumentError("Give a share from 0 to 1, such as 0.9, or a percentage, such as 90%.");
+}
+
+function address(text: string): string {
+  const found = text.match(/[^\s<>"]+@[^\s<>"]+/g);
+  if (found?.length === 1 && !found[0].includes(",")) return found[0].toLowerCase();
+  throw new InvalidArgumentError("Give one e-mail address, such as support@example.com.");
 }
 
 function port(text: string): number {

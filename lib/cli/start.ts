@@ -10,7 +10,7 @@ import { checkWebSettings } from "../http/settings.ts";
 import { applyEnvironment } from "../worker/environment.ts";
 import { startWorker } from "../worker/worker.ts";
 import { readFlowFile } from "./flow-file.ts";
-import { recordStart } from "./installation.ts";
+import { recordStart, unusable } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
 import { logStrayErrors } from "./stray-errors.ts";
 
@@ -18,12 +18,12 @@ export async function start(options: { port: number; host: string; data: string;
   logStrayErrors();
   const stopping = stopRequested();
   const flow = options.flow ? await readFlowFile(options.flow) : undefined;
-  // Processes that share PostgreSQL may share a folder too: it holds nothing that they change.
-  const unlock = dialect === "sqlite" ? lockFolder(resolve(options.data)) : undefined;
+  const dataDir = resolve(options.data);
+  const unlock = await claimFolder(dataDir).catch(unusable(dataDir));
   const { server, url } = await listen(options.host, options.port);
-  const config = createConfig(options.data, url);
+  const config = createConfig(dataDir, url);
   checkWebSettings(config);
-  const store = await openStore(config);
+  const store = await openStore(config).catch(unusable(dataDir));
   await recordStart(store);
   await applyEnvironment(store, flow);
   const worker = await startWorker(store);
@@ -41,4 +41,9 @@ export async function start(options: { port: number; host: string; data: string;
   await store.close();
   unlock?.();
   process.exit(0);
+}
+
+/** Processes that share PostgreSQL may share a folder too: it holds nothing that they change. */
+async function claimFolder(dataDir: string) {
+  return dialect === "sqlite" ? lockFolder(dataDir) : undefined;
 }

@@ -16,7 +16,7 @@ const AT_ONCE = 8;
 
 export async function triage(paths: string[], options: { flow: string; address?: string; json?: boolean }) {
   const flow = compileFlow(await readFlowFile(options.flow));
-  const judge = judgeWith(flow, await offlinePorts(), options.address?.trim().toLowerCase());
+  const judge = judgeWith(flow, await offlinePorts(), options.address);
   const table = options.json ? undefined : verdictTable(process.stdout.columns);
   const progress = progressBar();
   // The reader has seen enough, as `head` has.

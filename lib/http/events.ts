@@ -16,6 +16,8 @@ const HEARTBEAT = 25 * SECOND;
 
 /** Tells an open page what has changed. Events name a topic and a key, and carry no data. */
 export function streamEvents(store: Store, context: Context<ApiEnv>): Response {
+  // Nobody would read the stream, so it would never learn that the client has gone.
+  if (context.req.method === "HEAD") return context.body(null);
   context.header("x-accel-buffering", "no");
   return streamSSE(context, async (stream) => {
     const changes = new Map<string, { topic: string; key?: string }>();

@@ -55,3 +55,13 @@ export function signInError(code: unknown, status: number): Error {
       });
   }
 }
+
+/** A second factor is encrypted, so it cannot be read after a restore without the secret. */
+export function codeUnchecked(cause: unknown): SortroomError {
+  const problem = {
+    code: "code-unchecked",
+    message: "The code could not be checked, most likely because SORTROOM_SECRET has changed.",
+    remedy: "Put the earlier secret back, or run `sortroom recover ADDRESS --two-factor`.",
+  };
+  return new SortroomError("unavailable", problem, { cause });
+}

@@ -10,7 +10,7 @@ import type { Store } from "../db/store.ts";
 import { clientAddressReader } from "./client-address.ts";
 import type { ApiEnv } from "./env.ts";
 import { bodyOf, limitBody } from "./input.ts";
-import { BAD_PASSWORD_LENGTH, signInError } from "./sign-in-problems.ts";
+import { BAD_PASSWORD_LENGTH, codeUnchecked, signInError } from "./sign-in-problems.ts";
 import { singleSignOnRoutes } from "./single-sign-on.ts";
 
 /** The only parts of Better Auth that check a password or a code, with the audit log's name for each success. */
@@ -69,7 +69,9 @@ export function signInRoutes(store: Store) {
     const { url } = store.config;
     const headers = { origin: url, cookie: req.header("cookie") ?? "", "content-type": "application/json" };
     const request = new Request(`${url}/api/auth${path}`, { method: "POST", headers, body: JSON.stringify(body) });
-    const response = await (await authFor(store)).handler(request);
+    const response = await (await authFor(store)).handler(request).catch((cause) => {
+      throw path.startsWith("/two-factor/verify") ? codeUnchecked(cause) : cause;
+    });
     if (response.ok) return response;
     throw signInError(answer.safeParse(await response.json().catch(() => null)).data?.code, response.status);
   }

@@ -114,6 +114,21 @@ test("with two-factor login a password alone opens nothing, even a recovered one
   ).toEqual(["join", "switchOnTwoFactor", "changePassword", "signInWithBackupCode", "signIn", "changePassword"]);
 });
 
+test("after the secret is lost, a second factor that cannot be read says how to get back in", async () => {
+  const app = await startApi();
+  const { totpURI } = (await app.admin.auth("two-factor/enable", ADMINISTRATOR)).body;
+  const code = () => ({ code: authenticatorCode(new URL(totpURI).searchParams.get("secret")) });
+  await app.admin.auth("two-factor/verify-totp", code());
+  app.env.SORTROOM_SECRET = "another secret";
+  await app.restart();
+  const alena = app.client();
+  await alena.auth("sign-in/email", ADMINISTRATOR);
+  expect((await alena.auth("two-factor/verify-totp", code())).body.error.remedy).toContain("--two-factor");
+  await app.call("recoverAccount", { id: (await app.call("listAccounts")).people[0].id, twoFactor: true });
+  await alena.auth("sign-in/email", ADMINISTRATOR);
+  expect((await alena.call("myAccount")).body.twoFactor).toBe(false);
+});
+
 test("guessing stops after ten tries, whatever the forwarding header claims, and the owner still gets in", async () => {
   const app = await startApi({ env: { SORTROOM_PROXIES: "10.0.0.0/8" } });
   const signIn = (from, forwardedFor, password = ADMINISTRATOR.password) =>

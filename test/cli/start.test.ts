@@ -26,11 +26,16 @@ test("a first start guards every page, keeps its folder to itself, recovers a pa
   });
 
   const data = ["--data", server.dataDir];
-  const [sameFolder, samePort, wrongFolder] = await Promise.all([
+  const [notAFolder, sameFolder, samePort, wrongFolder] = await Promise.all([
+    runCli(["start", "--port", "0", "--data", join(server.dataDir, "secret")]),
     runCli(["start", "--port", "0", ...data]),
     runCli(["start", "--port", new URL(server.url).port, "--data", join(server.dataDir, "other")]),
     runCli(["recover", ADMINISTRATOR.email, "--data", join(server.dataDir, "typo")]),
   ]);
+  expect(notAFolder).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^The data folder .* cannot be opened.*\n$/),
+  });
   expect(sameFolder).toMatchObject({ code: 1, stderr: expect.stringContaining("already running") });
   expect(samePort).toMatchObject({ code: 1, stderr: expect.stringContaining("--port") });
   expect([wrongFolder.code, existsSync(join(server.dataDir, "typo"))]).toEqual([2, false]);

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { inviteFirstAdministrator } from "../../lib/auth/join.ts";
+import { perStore } from "../../lib/db/store.ts";
 import { createApi } from "../../lib/http/api.ts";
 import { startApp } from "./app.ts";
 import { ADMINISTRATOR } from "./server.ts";
@@ -9,7 +10,7 @@ export const tokenOf = (link) => new URL(link).searchParams.get("token");
 /** `startApp` with the HTTP API in front of it, in this process, and the first administrator signed in as `admin`. */
 export async function startApi(options = {}) {
   const app = await startApp(options);
-  const api = createApi(app.store);
+  const apiFor = perStore((store) => createApi(store));
 
   /** Somebody with cookies of their own, calling from the address `from`. */
   function client({ from = "192.0.2.1", headers = {} } = {}) {
@@ -21,7 +22,7 @@ export async function startApi(options = {}) {
         headers: { cookie, ...headers, ...more },
         body: typeof body === "object" ? JSON.stringify(body) : body,
       };
-      const response = await api.request(path, init, { incoming: { socket: { remoteAddress: from } } });
+      const response = await apiFor(app.store).request(path, init, { incoming: { socket: { remoteAddress: from } } });
       for (const line of response.headers.getSetCookie()) cookies.set(...line.match(/^(.*?)=([^;]*)/).slice(1));
       const json = response.headers.get("content-type")?.includes("json") ? await response.text() : "";
       const answer = json ? JSON.parse(json) : undefined;

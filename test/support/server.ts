@@ -38,6 +38,7 @@ export async function startServer({ env = {}, args = [], data = undefined } = {}
     /** The first administrator's one-time link, while there is no account. */
     link: output.stdout.match(/\S+\/welcome\?\S+/)?.[0],
     dataDir,
+    pid: child.pid,
     output,
     async stop() {
       child.kill("SIGTERM");

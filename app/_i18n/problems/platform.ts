@@ -25,6 +25,10 @@ export default {
     "Kód nesouhlasí nebo už neplatí.",
     "Zadejte ten, který aplikace ukazuje teď, nebo nepoužitý záložní kód.",
   ],
+  "code-unchecked": [
+    "Kód nešlo ověřit, nejspíš proto, že se změnil SORTROOM_SECRET.",
+    "Vraťte původní hodnotu, nebo spusťte `sortroom recover ADRESA --two-factor`.",
+  ],
   "sign-in-ended": ["Toto přihlášení skončilo.", "Přihlaste se znovu."],
   "sign-in-request-refused": ["Požadavek byl odmítnut ({reason}).", "Načtěte stránku a zkuste to znovu."],
   "too-many-attempts": [

@@ -2,7 +2,7 @@ import { defineMessages } from "@/app/_i18n/index.ts";
 
 export const messages = defineMessages({
   en: {
-    title: "Account",
+    title: "Your account",
     profile: "Profile",
     profileHelp: "Colleagues see this name beside what you write and approve.",
     renamed: "Name saved",
@@ -56,7 +56,7 @@ export const messages = defineMessages({
     },
   },
   cs: {
-    title: "Účet",
+    title: "Váš účet",
     profile: "Profil",
     profileHelp: "Toto jméno vidí kolegové u toho, co napíšete a schválíte.",
     renamed: "Jméno je uloženo",

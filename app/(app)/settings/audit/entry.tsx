@@ -29,7 +29,7 @@ export function AuditEntry({
       <Avatar name={actor.name} />
       <span className="min-w-0 grow">
         <span className="block">
-          <span className="font-medium">{isKeyOf(actions.en, action) ? actionName(action) : action}</span>{" "}
+          <span className="mr-1 font-medium">{isKeyOf(actions.en, action) ? actionName(action) : action}</span>{" "}
           <span className="wrap-anywhere text-muted">
             {TELLING.filter((name) => details[name])
               .map(shown)

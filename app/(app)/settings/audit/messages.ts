@@ -12,7 +12,7 @@ export const messages = defineMessages({
     older: "Older",
   },
   cs: {
-    title: "Protokol změn",
+    title: "Záznam změn",
     help: "Kdo co schválil, odeslal, publikoval nebo změnil. Podrobnosti uvidíte po rozbalení záznamu.",
     show: { all: "Vše", changes: "Rozhodnutí a změny", sends: "Odeslané" },
     kind: { token: "Token", agent: "Asistent", flow: "Automaticky" },

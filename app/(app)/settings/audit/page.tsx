@@ -40,7 +40,7 @@ export default function AuditPage() {
                 ))}
               </ol>
             </Card>
-            <div className="mt-4 flex items-center gap-2">
+            <div hidden={!next && cursors.length === 0} className="mt-4 flex items-center gap-2">
               <p className="grow text-muted text-sm">{t("total", { count: data.total })}</p>
               <Button
                 icon={ChevronLeft}

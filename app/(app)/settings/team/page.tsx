@@ -144,7 +144,7 @@ function Row({ name, detail, badges, access: { role, mailboxIds }, mailboxes, ch
       <Avatar name={name} className="size-8 text-xs" />
       <div className="flex min-w-0 grow gap-x-4 gap-y-1 max-sm:flex-col sm:items-center">
         <div className="min-w-0 grow">
-          <p className="flex items-center gap-2 font-medium">
+          <p className="flex flex-wrap items-center gap-x-2 font-medium">
             <span className="truncate">{name}</span>
             {badges}
           </p>
