@@ -1,3 +1,42 @@
+CREATE TABLE "agent_events" (
+	"id" text PRIMARY KEY NOT NULL,
+	"run_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"visit" bigint NOT NULL,
+	"position" bigint NOT NULL,
+	"type" text NOT NULL,
+	"event" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "memories" (
+	"id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"kind" text NOT NULL,
+	"address" text,
+	"conversation_id" text,
+	"status" text NOT NULL,
+	"text" text NOT NULL,
+	"accepted_by" text,
+	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "skills" (
+	"name" text PRIMARY KEY NOT NULL,
+	"description" text NOT NULL,
+	"instructions" text NOT NULL,
+	"updated_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "tool_servers" (
+	"name" text PRIMARY KEY NOT NULL,
+	"url" text,
+	"auth" text NOT NULL,
+	"secret" text,
+	"problem" text,
+	"checked_at" bigint,
+	"tools" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "api_tokens" (
 	"id" text PRIMARY KEY NOT NULL,
 	"hash" text NOT NULL,
@@ -523,6 +562,9 @@ CREATE TABLE "snippets" (
 	"text" text NOT NULL
 );
 --> statement-breakpoint
+CREATE UNIQUE INDEX "agent_events_place" ON "agent_events" USING btree ("run_id","visit","position");--> statement-breakpoint
+CREATE INDEX "agent_events_conversation" ON "agent_events" USING btree ("conversation_id","type");--> statement-breakpoint
+CREATE INDEX "memories_address" ON "memories" USING btree ("address","mailbox_id");--> statement-breakpoint
 CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint

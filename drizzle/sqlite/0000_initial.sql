@@ -1,3 +1,45 @@
+CREATE TABLE `agent_events` (
+	`id` text PRIMARY KEY NOT NULL,
+	`run_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`visit` integer NOT NULL,
+	`position` integer NOT NULL,
+	`type` text NOT NULL,
+	`event` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `agent_events_place` ON `agent_events` (`run_id`,`visit`,`position`);--> statement-breakpoint
+CREATE INDEX `agent_events_conversation` ON `agent_events` (`conversation_id`,`type`);--> statement-breakpoint
+CREATE TABLE `memories` (
+	`id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`address` text,
+	`conversation_id` text,
+	`status` text NOT NULL,
+	`text` text NOT NULL,
+	`accepted_by` text,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `memories_address` ON `memories` (`address`,`mailbox_id`);--> statement-breakpoint
+CREATE TABLE `skills` (
+	`name` text PRIMARY KEY NOT NULL,
+	`description` text NOT NULL,
+	`instructions` text NOT NULL,
+	`updated_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `tool_servers` (
+	`name` text PRIMARY KEY NOT NULL,
+	`url` text,
+	`auth` text NOT NULL,
+	`secret` text,
+	`problem` text,
+	`checked_at` integer,
+	`tools` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `api_tokens` (
 	`id` text PRIMARY KEY NOT NULL,
 	`hash` text NOT NULL,

@@ -16,6 +16,8 @@ export interface GuardedInit extends Pick<RequestInit, "method" | "headers" | "b
   secret?: string;
   /** Ignores the allowed hosts. For an address that a stranger chose. */
   publicOnly?: boolean;
+  /** The first address may be private, because an administrator entered that very server. */
+  trusted?: boolean;
 }
 
 const MOST_REDIRECTS = 5;
@@ -32,7 +34,7 @@ export async function guardedFetch(store: Store, address: string | URL, init: Gu
 
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     const { host, hostname } = url;
-    const allowed = !init.publicOnly && (await isAllowedHost(store, url));
+    const allowed = (init.trusted && redirects === 0) || (!init.publicOnly && (await isAllowedHost(store, url)));
     const literal = hostname.replace(/^\[|\]$/g, "");
     if (!allowed && isIP(literal) && !isPublicAddress(literal)) throw privateAddress(host);
     const dispatcher = allowed ? open : publicOnly;

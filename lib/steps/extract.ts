@@ -155,7 +155,7 @@ function result(settings: Settings, set: Variables): StepResult {
 }
 
 /** As a whole: 123 does not stand in "order 51234". */
-function standsIn(text: string, written: string): boolean {
+export function standsIn(text: string, written: string): boolean {
   const literal = written.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   const fits = written !== "" && written.length <= LONGEST_VALUE;
   return fits && new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "u").test(text);

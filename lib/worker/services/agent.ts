@@ -1,3 +1,13 @@
+import { modelOf } from "../../models/models.ts";
+import { agentPort } from "../model-port.ts";
 import type { Service } from "../service.ts";
 
-export const agentService: Service = {};
+export const agentService: Service = {
+  async ports(store, scope) {
+    const model = scope.model ?? (await modelOf(store));
+    return model ? { agent: agentPort(model, { store, ...scope }) } : {};
+  },
+  async onDecision(store, draft) {
+    if (draft.rung === "agent") await (await import("../../agent/lessons.ts")).learnFromEdit(store, draft);
+  },
+};

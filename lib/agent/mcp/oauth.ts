@@ -1,0 +1,65 @@
+import { randomBytes } from "node:crypto";
+import type { OAuthClientInformation, OAuthClientProvider, OAuthTokens } from "@ai-sdk/mcp";
+import { and, eq } from "drizzle-orm";
+import { type ToolServer, toolServers } from "../../db/schema/agent.ts";
+import type { Store } from "../../db/store.ts";
+
+interface Credentials {
+  client?: OAuthClientInformation;
+  tokens?: OAuthTokens;
+  issuer?: Awaited<ReturnType<NonNullable<OAuthClientProvider["authorizationServerInformation"]>>>;
+  verifier?: string;
+  state?: string;
+}
+
+export function credentialsOf(store: Store, { auth, secret }: Pick<ToolServer, "auth" | "secret">): Credentials {
+  return JSON.parse((auth === "oauth" && store.vault.open(secret ?? "")) || "{}");
+}
+
+/**
+ * Keeps the SDK's OAuth state sealed in the server's row, and reads it afresh each time, since another run may have
+ * refreshed the tokens. `signIn` is called when a person is needed; only an `interactive` client starts a sign-in.
+ */
+export function oauthClient(
+  store: Store,
+  { name, url }: ToolServer,
+  signIn: (url: URL) => void,
+  interactive = false,
+): OAuthClientProvider {
+  // If the address has changed meanwhile, the row is no longer this server's.
+  const row = and(eq(toolServers.name, name), eq(toolServers.url, url ?? ""), eq(toolServers.auth, "oauth"));
+  async function read(): Promise<Credentials> {
+    const [stored] = await store.db
+      .select({ auth: toolServers.auth, secret: toolServers.secret })
+      .from(toolServers)
+      .where(row);
+    return stored ? credentialsOf(store, stored) : {};
+  }
+  const save = (changes: Credentials) =>
+    store.transaction(async () => {
+      const secret = store.vault.seal(JSON.stringify({ ...(await read()), ...changes }));
+      await store.db.update(toolServers).set({ secret }).where(row);
+    }, "tool-servers");
+  const redirectUrl = `${store.config.url}/settings/tools`;
+  return {
+    redirectUrl,
+    clientMetadata: {
+      client_name: "Sortroom",
+      redirect_uris: [redirectUrl],
+      grant_types: ["authorization_code", "refresh_token"],
+      response_types: ["code"],
+      token_endpoint_auth_method: "none",
+    },
+    redirectToAuthorization: signIn,
+    tokens: async () => (interactive ? undefined : (await read()).tokens),
+    saveTokens: (tokens) => save(interactive ? { tokens, state: undefined, verifier: undefined } : { tokens }),
+    clientInformation: async () => (await read()).client,
+    saveClientInformation: (client) => save({ client }),
+    authorizationServerInformation: async () => (await read()).issuer,
+    saveAuthorizationServerInformation: (issuer) => save({ issuer }),
+    codeVerifier: async () => (await read()).verifier ?? "",
+    saveCodeVerifier: async (verifier) => (interactive ? save({ verifier }) : undefined),
+    state: () => randomBytes(24).toString("base64url"),
+    saveState: async (state) => (interactive ? save({ state }) : undefined),
+  };
+}

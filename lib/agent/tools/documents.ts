@@ -1,0 +1,54 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { clip, fold, oneLine } from "../../base/text.ts";
+import { messages } from "../../db/schema/conversations.ts";
+import { documentText } from "../../knowledge/document-text.ts";
+import { searchKnowledge } from "../../knowledge/search.ts";
+import { readContent } from "../../mail/content.ts";
+import type { Binding } from "../session.ts";
+import type { Letter } from "./mail.ts";
+import { defineTool, ToolFailure } from "./tool.ts";
+
+const MOST_PASSAGES = 3;
+
+export function knowledgeTool({ store }: Binding) {
+  return defineTool({
+    name: "search_knowledge",
+    description: "Searches our knowledge base of policies, products and answers. Give a few key words.",
+    kind: "read",
+    input: { query: z.string().trim().min(1).max(300) },
+    async run({ query }) {
+      const found = await searchKnowledge(store, query, MOST_PASSAGES);
+      if (found.length === 0)
+        return { text: "Nothing found. Try other words or another language.", trusted: true, evidence: false };
+      return {
+        text: found.map(({ title, text }) => `# ${title}\n${text}`).join("\n\n"),
+        sources: found.map(({ title, text }) => ({ title, excerpt: clip(oneLine(text), 300) })),
+      };
+    },
+  });
+}
+
+/** Undefined when no stored mail of the thread has an attachment. */
+export function attachmentTool({ store }: Binding, thread: Letter[]) {
+  const files = thread.flatMap(({ id, mail }) =>
+    id ? mail.attachments.map(({ name }, at) => ({ id, name, at })) : [],
+  );
+  if (files.length === 0) return undefined;
+  return defineTool({
+    name: "read_attachment",
+    description: "Reads the text of a PDF, text or HTML attachment in this conversation.",
+    kind: "read",
+    input: { name: z.string(), nth: z.number().optional().describe("Among files of the same name, 1 is the newest") },
+    async run({ name, nth = 1 }) {
+      const file = files.filter((candidate) => fold(candidate.name) === fold(name.trim()))[nth - 1];
+      if (!file)
+        throw new ToolFailure(`There is no such attachment. These exist: ${files.map((one) => one.name).join(", ")}`);
+      const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, file.id));
+      const attachment = row?.source && (await readContent(row.source)).attachments[file.at];
+      if (!attachment) throw new ToolFailure("That attachment was not kept.");
+      const text = await documentText(attachment);
+      return { text, sources: [{ title: file.name, excerpt: clip(oneLine(text), 200) }] };
+    },
+  });
+}

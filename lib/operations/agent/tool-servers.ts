@@ -1,0 +1,151 @@
+import ipaddr from "ipaddr.js";
+import { z } from "zod";
+import { configPath, serverName } from "../../agent/mcp/config-file.ts";
+import {
+  allServers,
+  changeServer,
+  refreshServer,
+  removeServer,
+  runsFreely,
+  saveServer,
+  UNCHECKED,
+} from "../../agent/mcp/servers.ts";
+import { finishSignIn, startSignIn } from "../../agent/mcp/sign-in.ts";
+import { isRecord } from "../../agent/tools/tool.ts";
+import { notFound, SortroomError } from "../../base/errors.ts";
+import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
+import { defineOperation } from "../operation.ts";
+
+export const listToolServers = defineOperation({
+  summary: "Lists the MCP servers that agents can use, with each tool's rules.",
+  scope: "admin",
+  input: z.object({}),
+  run: async (_input, { store }) => ({
+    items: (await allServers(store)).map(shown),
+    configFile: configPath(store.config),
+  }),
+});
+
+export const saveToolServer = defineOperation({
+  summary: "Adds or changes an MCP server and reads its tools. A new address keeps neither the token nor the rules.",
+  scope: "admin",
+  input: z.object({
+    name: serverName,
+    url: z
+      .url({ protocol: /^https?$/ })
+      .max(2000)
+      .refine(isPrivateOrEncrypted, "Use https for a server on the internet"),
+    auth: z.enum(["none", "token", "oauth"]).default("none"),
+    token: z
+      .string()
+      .trim()
+      .regex(/^[ -~]*$/, "A token has only plain letters, digits and signs")
+      .max(8000)
+      .optional(),
+    /** Without this, a name that is taken is refused. */
+    replace: z.boolean().default(false),
+  }),
+  audit: ({ name, url, auth }) => ({ name, host: new URL(url).host, auth }),
+  async run({ name, url, auth, token, replace }, { store }) {
+    await store.transaction(async () => {
+      const before = (await allServers(store)).find((server) => server.name === name);
+      if (before && (!replace || before.url === null)) {
+        throw new SortroomError("conflict", {
+          code: "tool-server-exists",
+          message: `There is already a tool server called "${name}".`,
+          remedy: "Choose another name.",
+          values: { name },
+        });
+      }
+      const same = before?.url === url ? before : undefined;
+      const given = auth === "token" && token ? store.vault.seal(token.replace(/^Bearer /i, "")) : undefined;
+      await saveServer(store, {
+        ...UNCHECKED,
+        ...same,
+        name,
+        url,
+        auth,
+        secret: given ?? (same?.auth === auth ? same.secret : null),
+      });
+    }, "tool-servers");
+    return shown(await refreshServer(store, name));
+  },
+});
+
+export const refreshToolServer = defineOperation({
+  summary: "Reads a server's tools again. New and changed ones need approval.",
+  scope: "admin",
+  input: z.object({ name: z.string() }),
+  run: async ({ name }, { store }) => shown(await refreshServer(store, name)),
+});
+
+export const deleteToolServer = defineOperation({
+  summary: "Removes a tool server with its token and its rules.",
+  scope: "admin",
+  input: z.object({ name: z.string() }),
+  audit: ({ name }) => ({ name }),
+  run: ({ name }, { store }) => removeServer(store, name).then(() => ({ name })),
+});
+
+export const setToolPolicy = defineOperation({
+  summary: "Sets a tool's rules. It runs without approval only if it is read-only, and pinned or public.",
+  scope: "admin",
+  input: z.object({
+    server: z.string(),
+    tool: z.string(),
+    readOnly: z.boolean().default(false),
+    pin: z.string().nullable().default(null),
+    public: z.boolean().default(false),
+    disabled: z.boolean().default(false),
+  }),
+  audit: (input) => input,
+  async run({ server: name, tool: toolName, ...policy }, { store }) {
+    const changed = await changeServer(store, name, (server) => {
+      const tool = server.tools.find((candidate) => candidate.name === toolName);
+      if (!tool) throw notFound("tool");
+      if (policy.pin !== null && !textArguments(tool).includes(policy.pin)) throw notFound("argument");
+      return { ...server, tools: server.tools.map((other) => (other === tool ? { ...tool, policy } : other)) };
+    });
+    return shown(changed);
+  },
+});
+
+export const startToolServerSignIn = defineOperation({
+  summary: "Gives the address at which an administrator signs in to a tool server.",
+  scope: "admin",
+  input: z.object({ name: z.string() }),
+  run: async ({ name }, { store }) => ({ url: await startSignIn(store, name) }),
+});
+
+export const finishToolServerSignIn = defineOperation({
+  summary: "Takes the code that a tool server's sign-in sent back, and reads the server's tools.",
+  scope: "admin",
+  input: z.object({ code: z.string().min(1), state: z.string().min(1), iss: z.string().optional() }),
+  audit: () => ({}),
+  run: async (answer, { store }) => shown(await finishSignIn(store, answer)),
+});
+
+function shown({ secret: _secret, tools, ...server }: ToolServer) {
+  const described = tools.map((tool) => {
+    const { name, description, policy } = tool;
+    return { name, description, policy, pinnable: textArguments(tool), needsApproval: !runsFreely(policy) };
+  });
+  return { ...server, tools: described };
+}
+
+function textArguments({ schema: { properties } }: ServerTool): string[] {
+  const takesText = (schema: unknown) => isRecord(schema) && [schema.type ?? "string"].flat().includes("string");
+  return Object.entries(isRecord(properties) ? properties : {}).flatMap(([name, schema]) =>
+    takesText(schema) ? name : [],
+  );
+}
+
+/** Tokens and customers' data do not cross the internet in the clear. */
+function isPrivateOrEncrypted(url: string): boolean {
+  const { protocol = "", hostname = "" } = URL.parse(url) ?? {};
+  const host = hostname.replace(/^\[|\]$/g, "");
+  if (protocol !== "http:") return true;
+  return ipaddr.isValid(host)
+    ? ipaddr.process(host).range() !== "unicast"
+    : /^[^.]+$|\.(local|internal|lan|localhost)$/.test(host);
+}
