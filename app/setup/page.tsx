@@ -2,7 +2,7 @@
 
 import { Check } from "lucide-react";
 import Link from "next/link";
-import { useRouter, useSearchParams } from "next/navigation";
+import { redirect, useRouter, useSearchParams } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
@@ -22,9 +22,13 @@ export default function Setup() {
   const { data, problem } = useOperation("listMailboxes", {});
   if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
 
-  const id = query.get("mailbox");
+  const real = data.items.filter(({ sample }) => !sample);
+  // The environment, or a set-up that was left half-way, may have connected a mailbox already.
+  const resuming = real.length > 0 && !query.has("add") && !query.has("mailbox");
+  const id = resuming ? real.find(({ flowId }) => !flowId)?.id : query.get("mailbox");
+  if (resuming && !id) redirect("/inbox");
   // The model serves every mailbox, so it is asked for with the first only.
-  const first = !data.items.some((mailbox) => !mailbox.sample && mailbox.id !== id && mailbox.flowId);
+  const first = !real.some((mailbox) => mailbox.id !== id && mailbox.flowId);
   const step: Step = !id ? "mailbox" : first && query.get("step") !== "flow" ? "model" : "flow";
   return (
     <>

@@ -5,7 +5,7 @@ import { perStore, type Store } from "../db/store.ts";
 import { domainOf } from "../mail/address.ts";
 import type { SmtpAccount } from "../outbox/smtp.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
-import { isLoopback, providerAt } from "./providers.ts";
+import { providerAt, securityOf } from "./providers.ts";
 
 export { saveEnvironmentMailbox } from "./environment.ts";
 
@@ -30,7 +30,7 @@ export function toSmtpAccount({ host, port, tls, user, secret }: Access, sendsPe
   return {
     host,
     port,
-    security: tls ? "tls" : isLoopback(host) ? "none" : "starttls",
+    security: securityOf({ host, port, tls }),
     auth: user ? auth : undefined,
     connections: provider?.smtpConnections,
     perMinute: sendsPerMinute ?? provider?.sendsPerMinute,

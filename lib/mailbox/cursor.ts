@@ -15,7 +15,7 @@ export interface Unread extends Listed {
 
 /** Mail that turns up after the connection is new even if dated this long before it: clocks differ, and filters take time. */
 const ALLOWANCE = 15 * MINUTE;
-/** How far before the last sync a renumbered folder is read again. */
+/** How far before the last sync a folder is read when it is renumbered, or newly chosen as Sent. */
 const OVERLAP = 2 * DAY;
 
 export async function loadCursor(store: Store, mailboxId: string, path: string): Promise<Cursor | undefined> {
@@ -36,7 +36,7 @@ export async function saveCursor(store: Store, cursor: Cursor): Promise<void> {
 /** The cursor for a folder never seen before: past all that it holds, except what came while Sortroom was connecting. */
 export async function firstCursor(client: ImapFlow, mailbox: Mailbox): Promise<Cursor> {
   const { path, uidValidity, uidNext } = confirmed(client, client.mailbox);
-  const start = mailbox.lastSyncAt ?? mailbox.createdAt;
+  const start = Math.max(mailbox.createdAt, (mailbox.lastSyncAt ?? 0) - OVERLAP);
   const last = await listLast(client, 50);
   const held = uidNext ? uidNext - 1 : (last.at(-1)?.uid ?? 0);
   const isNew = ({ arrivedAt }: Listed) => arrivedAt > start && arrivedAt < Date.now() + MINUTE;
@@ -56,7 +56,7 @@ export async function firstCursor(client: ImapFlow, mailbox: Mailbox): Promise<C
 /** What came after the cursor. Old mail that somebody moved in keeps its date, and so is history. */
 export async function unreadAfter(client: ImapFlow, cursor: Cursor, mailbox: Mailbox): Promise<Unread[]> {
   const listed = await listAfter(client, cursor.lastUid);
-  return listed.map((mail) => ({ ...mail, history: mail.arrivedAt < mailbox.createdAt - ALLOWANCE }));
+  return listed.map((mail) => ({ ...mail, history: mail.deleted || mail.arrivedAt < mailbox.createdAt - ALLOWANCE }));
 }
 
 /**
@@ -73,7 +73,7 @@ export async function unreadAfterRenumbering(client: ImapFlow, cursor: Cursor, m
   const written = restamped ? await datesWritten(client, recent) : undefined;
   const unread = recent.map((mail): Unread => {
     const date = Math.min(mail.arrivedAt, written?.get(mail.uid) ?? mail.arrivedAt);
-    return { ...mail, history: date <= historyUntil || date < since };
+    return { ...mail, history: mail.deleted || date <= historyUntil || date < since };
   });
   return { unread, lastUid: all.at(-1)?.uid ?? 0 };
 }

@@ -4,7 +4,7 @@ import type { FolderRole, Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { type Access, accessTo, forgetAccessToken } from "./accounts.ts";
 import { explain } from "./problems.ts";
-import { isLoopback } from "./providers.ts";
+import { securityOf } from "./providers.ts";
 
 export const BY_UID = { uid: true };
 export const STALL_TIMEOUT = 35 * SECOND;
@@ -27,7 +27,7 @@ export async function connectImap(access: Access, { stallTimeout = STALL_TIMEOUT
   const { ImapFlow } = await import("imapflow");
   signal?.throwIfAborted();
   const { host, port, tls, user, secret } = access;
-  const local = isLoopback(host);
+  const local = securityOf(access) === "none";
   // imapflow hands `tls` to the socket too. Without `noDelay`, each APPEND waits 40 ms for an acknowledgement.
   const socketOptions = { host, noDelay: true };
   const client = new ImapFlow({

@@ -8,9 +8,11 @@ export interface Listed {
   size: number;
   /** The server's internal date. It is exact to the second. */
   arrivedAt: number;
+  /** Somebody deleted it in a program that only flags. */
+  deleted: boolean;
 }
 
-const LISTED = { uid: true, size: true, internalDate: true };
+const LISTED = { uid: true, size: true, internalDate: true, flags: true };
 /** Keeps a list of UIDs within the line length that servers accept. */
 const UIDS_PER_COMMAND = 700;
 
@@ -55,6 +57,7 @@ function inOrder(rows: FetchMessageObject[], query: FetchQueryObject = LISTED): 
   return rows.filter((row) => row.uid && row[asked] !== undefined).sort((one, other) => one.uid - other.uid);
 }
 
-function toListed({ uid, size = 0, internalDate }: FetchMessageObject): Listed {
-  return { uid, size, arrivedAt: internalDate instanceof Date ? internalDate.getTime() : Date.now() };
+function toListed({ uid, size = 0, internalDate, flags }: FetchMessageObject): Listed {
+  const arrivedAt = internalDate instanceof Date ? internalDate.getTime() : Date.now();
+  return { uid, size, arrivedAt, deleted: flags?.has("\\Deleted") ?? false };
 }

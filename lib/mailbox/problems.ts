@@ -57,7 +57,8 @@ export function explain(error: unknown, server: Server, byToken = false): Sortro
     port: server.port,
     user: server.user,
     provider: providerAt(server.host)?.name ?? server.host,
-    detail: detailOf(error),
+    // Node adds advice for programmers to a certificate's fault.
+    detail: detailOf(error).replace(/; if the root CA.*/, ""),
   };
   const fill = (text: string) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
   const { message, remedy } = WORDING[code];
@@ -93,10 +94,14 @@ export function isLoginProblem({ code }: { code: string }): boolean {
   return code.startsWith("login-");
 }
 
+/** The server answered no, and the connection is still good. */
+export function isRefusal(error: unknown): boolean {
+  const { responseStatus, serverResponseCode } = error as ImapFlowError;
+  return Boolean(responseStatus ?? serverResponseCode);
+}
+
 /** The server says that the fault is its own, or that we ask too much, and that it will pass. */
 export function isBusy(error: unknown): boolean {
   const { code, serverResponseCode = "" } = error as ImapFlowError;
-  return (
-    code === "ETHROTTLE" || ["UNAVAILABLE", "LIMIT", "OVERQUOTA", "THROTTLED", "INUSE"].includes(serverResponseCode)
-  );
+  return code === "ETHROTTLE" || ["UNAVAILABLE", "LIMIT", "THROTTLED", "INUSE"].includes(serverResponseCode);
 }

@@ -97,7 +97,8 @@ export function providerAt(host: string): Provider | undefined {
   return PROVIDERS.find(({ hosts }) => hosts.test(host.toLowerCase()));
 }
 
-/** The only place where a password may travel unencrypted. */
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host);
+/** Loopback is the only place where a password may travel unencrypted. */
+export function securityOf({ host, tls }: Endpoint): "tls" | "starttls" | "none" {
+  if (tls) return "tls";
+  return /^(localhost|127(\.\d{1,3}){3}|::1)$/i.test(host) ? "none" : "starttls";
 }

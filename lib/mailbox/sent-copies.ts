@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import type { ImapFlowError } from "imapflow";
+
 import { prepared } from "../db/query.ts";
 import { messages } from "../db/schema/conversations.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
@@ -10,6 +10,7 @@ import { appendMany, appendOne, type Copy, canAppendMany } from "./append.ts";
 import type { Desk, OpenDesk } from "./chores.ts";
 import { select } from "./imap.ts";
 import { fetchAfter, fetchUids, listLast, uidsSince } from "./listing.ts";
+import { isRefusal } from "./problems.ts";
 import { providerAt } from "./providers.ts";
 import { uidKey } from "./sync.ts";
 import type { Task } from "./tasks.ts";
@@ -69,7 +70,7 @@ async function fileTogether(desk: Desk, index: SentIndex, tasks: Task[]): Promis
   try {
     if (copies.length > 1) noteFiled(desk, index, copies, await appendMany(desk.client, copies));
   } catch (error) {
-    if (!(error as ImapFlowError).responseStatus) throw error;
+    if (!isRefusal(error)) throw error;
   }
 }
 

@@ -46,7 +46,9 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
     }
     for (const mail of batch) mail.unfetchable = failed(mail) >= MAX_FETCH_FAILURES;
     return fetchBatch(batch).catch((error) => {
-      if (!isBusy(error)) for (const mail of batch) failures.set(keyOf(mail), failed(mail) + 1);
+      // Gmail calls its daily download limit a quota.
+      if (!isBusy(error) && error.serverResponseCode !== "OVERQUOTA")
+        for (const mail of batch) failures.set(keyOf(mail), failed(mail) + 1);
       throw error;
     });
   }
@@ -67,6 +69,8 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
 
   await inBatches(wanted, keep, fetch);
   failures.clear();
+  // What is left was fetched before it was noted.
+  if (thorough) filed.clear();
   for (const [from, end] of ends) {
     if (end.lastUid === from.cursor.lastUid && end.uidValidity === from.cursor.uidValidity) continue;
     await saveCursor(store, end);

@@ -1,5 +1,5 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
-import type { ImapFlowError } from "imapflow";
+
 import { isSortroomError, type Problem } from "../base/errors.ts";
 import { placeConversations } from "../db/places.ts";
 import { among } from "../db/query.ts";
@@ -9,19 +9,22 @@ import { mailboxTasks } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
 import { changeMessage } from "./actions.ts";
 import type { OpenDesk } from "./chores.ts";
-import { detailOf } from "./problems.ts";
+import { detailOf, isBusy, isRefusal } from "./problems.ts";
 import { sentFiler } from "./sent-copies.ts";
 
 export type Task = Awaited<ReturnType<typeof nextTasks>>[number];
 
 const BATCH = 50;
-const MAX_ATTEMPTS = 4;
+/** With the back-off between rounds, about five minutes. */
+const ATTEMPTS = 12;
+const ATTEMPTS_WHEN_REFUSED = 3;
 
 /** Works off the oldest tasks. Each is safe to repeat after a crash. Returns whether more may be waiting. */
 export async function workTasks(store: Store, mailbox: Mailbox, openDesk: OpenDesk): Promise<boolean> {
   const tasks = await nextTasks(store, mailbox);
   const fileSent = sentFiler(store, mailbox, openDesk, tasks);
   const done: string[] = [];
+  let refused: unknown;
   try {
     for (const task of tasks) {
       const { action } = task;
@@ -32,12 +35,16 @@ export async function workTasks(store: Store, mailbox: Mailbox, openDesk: OpenDe
         }
         done.push(task.id);
       } catch (error) {
-        if (!(await givesUp(store, mailbox, task, error))) throw error;
+        if (await givesUp(store, mailbox, task, error)) continue;
+        if (!isRefusal(error)) throw error;
+        // One refusal must not hold up the other tasks.
+        refused = error;
       }
     }
   } finally {
     if (done.length > 0) await store.db.delete(mailboxTasks).where(among(mailboxTasks.id, done));
   }
+  if (refused) throw refused;
   return tasks.length === BATCH;
 }
 
@@ -63,8 +70,7 @@ function nextTasks(store: Store, mailbox: Mailbox) {
 async function givesUp(store: Store, mailbox: Mailbox, task: Task, error: unknown): Promise<boolean> {
   const final = isSortroomError(error) && error.kind === "invalid";
   if (isSortroomError(error) && !final) return false;
-  const { responseStatus, serverResponseCode } = error as ImapFlowError;
-  const allowed = responseStatus || serverResponseCode ? MAX_ATTEMPTS : 3 * MAX_ATTEMPTS;
+  const allowed = isRefusal(error) && !isBusy(error) ? ATTEMPTS_WHEN_REFUSED : ATTEMPTS;
   const thisTask = eq(mailboxTasks.id, task.id);
   if (!final && task.attempts + 1 < allowed) {
     await store.db

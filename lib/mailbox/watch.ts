@@ -47,6 +47,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
     const client = await connectMailbox(store, mailbox.id, { stallTimeout: pace.stallTimeout, signal });
     client.once("close", () => signal.aborted || pump.wake());
     readers.push(await readFolder(store, mailbox, { client, direction }, path, pump.wake));
+    signal.throwIfAborted();
   }
 
   function disconnect() {
@@ -60,7 +61,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
     const polling = Date.now() >= pollAt;
     if (fresh) await open("in", "INBOX");
     const [inbox, sent] = readers;
-    if (inbox && !sent && (fresh || polling)) {
+    if (inbox && !sent) {
       const path = (await findFolders(inbox.client, mailbox.settings.folders)).sent;
       if (path) await open("out", path);
     }

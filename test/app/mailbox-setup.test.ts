@@ -7,7 +7,7 @@ import { startApp } from "../support/app.ts";
 import { freePort, lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { MAILBOX } from "../support/mail-account.ts";
-import { appOn, eventually, serverFor } from "../support/mailbox.ts";
+import { appOn, DRAFTS_A_REPLY, eventually, serverFor } from "../support/mailbox.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
 import { OAUTH_CLIENT, startTokenServer } from "../support/token-server.ts";
 
@@ -113,6 +113,16 @@ test("a second mailbox runs its own flow, answers from an alias, and is removed 
   expect(await app.drafts()).toHaveLength(1);
   expect(await imap.read("INBOX", SECOND_ADDRESS)).toHaveLength(1);
   expect(await codeOf(app.call("removeMailbox", { id: app.mailboxId }))).toBe("mailbox-from-environment");
+});
+
+test("a customer relayed by our own group gets a draft, and another list's mail does not", async () => {
+  const imap = await serverFor();
+  const app = await appOn(imap, { flow: DRAFTS_A_REPLY, settings: { groups: ["team@shop.example"] } });
+  for (const list of ["news@other.example", "team@shop.example"]) {
+    const headers = { "List-Id": `<${list.replace("@", ".")}>`, "List-Post": `<mailto:${list}>`, Precedence: "list" };
+    await imap.deliver(mailFrom({ to: list, subject: list, headers }));
+  }
+  await eventually(app.pendingDrafts).toMatchObject([{ to: "dana@example.com", subject: "Re: team@shop.example" }]);
 });
 
 test("under another secret the password is asked for again, and no mail is missed", async () => {

@@ -22,14 +22,18 @@ describe.each(imapServers("Mail in and out"))("with %s", (_name, start) => {
     await imap.deliver(from("filtered", { headers: { Date: "1 Aug 2002 10:00 +0000" } }), {
       arrivedAt: Date.now() - MINUTE,
     });
+    await imap.deliver(from("deleted"), { flags: ["\\Deleted"] });
     await imap.deliver(mail, { flags: ["\\Seen"] });
 
     await eventually(app.answered).toEqual(addresses("dana", "filtered"));
     await app.choresDone();
     expect(app.sentMail().find(({ to }) => to === "dana@example.com").inReplyTo).toBe(mail.messageId);
     expect(await imap.read("Sent")).toMatchObject([{ flags: ["\\Seen"] }, { flags: ["\\Seen"] }]);
-    expect((await imap.read("INBOX")).map(({ flags }) => flags)).toEqual([[], [], [], ["\\Seen"]]);
-    expect((await app.conversations("history")).map(({ subject }) => subject)).toEqual(["From lastyear"]);
+    expect((await imap.read("INBOX")).map(({ flags }) => flags)).toEqual([[], [], [], ["\\Deleted"], ["\\Seen"]]);
+    expect((await app.conversations("history")).map(({ subject }) => subject)).toEqual([
+      "From deleted",
+      "From lastyear",
+    ]);
   });
 
   test("after downtime, mail is answered unless a colleague did it meanwhile", async () => {

@@ -11,7 +11,7 @@ import { storedAccount } from "../../mailbox/accounts.ts";
 import { isSetByEnvironment, requireEditable } from "../../mailbox/environment.ts";
 import { explainImap } from "../../mailbox/health.ts";
 import { connectMailbox, findFolders } from "../../mailbox/imap.ts";
-import { providerAt } from "../../mailbox/providers.ts";
+import { providerAt, securityOf } from "../../mailbox/providers.ts";
 import { deleteMailbox } from "../../mailbox/remove.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { createFlow } from "../../runs/versions.ts";
@@ -67,6 +67,7 @@ async function describeAccount(store: Store, mailbox: Mailbox) {
   return {
     imap,
     smtp,
+    security: { imap: securityOf(imap), smtp: securityOf(smtp) },
     method,
     client: client ? { clientId: client.clientId, tenant: client.tenant } : null,
     loginLost: login === null,

@@ -13,7 +13,7 @@ export default function Mailboxes() {
   const t = useMessages(messages);
   const { data, problem, loading } = useOperation("listMailboxes", {}, { live: ["mailboxes", "flows"] });
   const add = (
-    <LinkButton href="/setup" variant="primary" icon={Plus}>
+    <LinkButton href="/setup?add" variant="primary" icon={Plus}>
       {t("add")}
     </LinkButton>
   );

@@ -61,13 +61,13 @@ export function HoursCard({ settings: { businessHours: hours, timeZone }, change
   const set = (part: Partial<typeof hours>) => change({ businessHours: { ...hours, ...part } });
   return (
     <Card title={t("hours.title")} description={t("hours.description")}>
-      <fieldset className="mb-4 flex min-w-0 flex-wrap gap-1.5">
+      <fieldset className="mb-4 grid min-w-0 max-w-sm grid-cols-7 gap-1.5">
         <legend className="sr-only">{t("hours.days")}</legend>
         {WEEK.map((day) => (
           <Button
             key={day}
             aria-pressed={hours.days.includes(day)}
-            className="min-w-10 px-2 text-muted aria-pressed:border-accent/40 aria-pressed:bg-accent-soft aria-pressed:text-accent"
+            className="px-0 text-muted aria-pressed:border-accent/40 aria-pressed:bg-accent-soft aria-pressed:text-accent"
             onClick={() => set({ days: WEEK.filter((one) => hours.days.includes(one) !== (one === day)) })}
           >
             {/* 2024 began on a Monday. */}

@@ -4,7 +4,7 @@ import { Fragment, useState } from "react";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Dialog, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
-import type { Server } from "@/lib/db/schema/mailboxes.ts";
+
 import { AccountForm } from "../_connect/account-form.tsx";
 import { OAUTH_NAMES } from "../_connect/oauth-fields.tsx";
 import { messages } from "../messages.ts";
@@ -26,10 +26,11 @@ export function Connection({
   const suggested = useOperation("suggestMailServers", { address }, { enabled: changing });
   const state = all?.items.find((one) => one.id === id);
   const signedOut = account.loginLost || state?.problem?.code.startsWith("login-");
-  const describe = ({ host, port, tls }: Server) => `${host}:${port} · ${tls ? "TLS" : "STARTTLS"}`;
+  const describe = (protocol: "imap" | "smtp") =>
+    `${account[protocol].host}:${account[protocol].port} · ${t(`connection.security.${account.security[protocol]}`)}`;
   const facts = {
-    imap: describe(account.imap),
-    smtp: describe(account.smtp),
+    imap: describe("imap"),
+    smtp: describe("smtp"),
     login: `${account.imap.user} · ${account.method === "password" ? t("connection.password") : OAUTH_NAMES[account.method]}`,
   };
 

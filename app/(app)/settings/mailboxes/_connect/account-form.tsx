@@ -1,7 +1,7 @@
 "use client";
 
 import { ChevronRight } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useRef, useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
@@ -28,6 +28,15 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
   const signIn = useAction("startMailboxSignIn", { inline: true, refresh: false });
   const { provider, imap, smtp } = choice;
   const oauth = choice.byOAuth ? provider?.oauth : undefined;
+
+  const problem = oauth ? signIn.problem : connect.problem;
+  const pending = connect.pending || signIn.pending;
+  const button = useRef<HTMLButtonElement>(null);
+
+  // Enter in the password field may be pressed far above where the answer shows.
+  useEffect(() => {
+    if (pending || problem) button.current?.scrollIntoView({ block: "nearest" });
+  }, [pending, problem]);
 
   function chooseProvider(id: string) {
     const preset = suggested.presets.find((one) => one.provider?.id === id);
@@ -144,8 +153,8 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
         </div>
       </details>
 
-      <ProblemNote problem={oauth ? signIn.problem : connect.problem} />
-      <Button type="submit" variant="primary" size="lg" pending={connect.pending || signIn.pending}>
+      <ProblemNote problem={problem} />
+      <Button type="submit" variant="primary" size="lg" pending={pending} ref={button} className="scroll-mb-12">
         {oauth ? t("oauth.signIn", { name: OAUTH_NAMES[oauth] }) : t(connect.pending ? "testing" : "connect")}
       </Button>
       {!existing && <p className="text-center text-muted text-xs">{t("harmless")}</p>}
