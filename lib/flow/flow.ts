@@ -9,7 +9,11 @@ export const MOST_STEPS = 1000;
 export const flowOutline = z.strictObject({
   $schema: z.string().optional(),
   format: z.literal(FLOW_FORMAT),
-  name: z.string().min(1).max(200),
+  name: z
+    .string()
+    .min(1)
+    .max(200)
+    .refine((name) => !/\p{Cc}/u.test(name), "Write the name on one line, as plain text"),
   start: z.string(),
   steps: z.record(z.string().min(1).max(100), z.looseObject({ kind: z.string() })),
 });

@@ -9,7 +9,7 @@ import { outcomeOf } from "../flow/trial.ts";
 import type { Mail } from "../mail/mail.ts";
 import type { LearnedPort } from "../steps/ports.ts";
 import type { StepContext, StepResult } from "../steps/step.ts";
-import { questionOf, type Records, type Replayed } from "./replay-records.ts";
+import { type Answers, questionOf, type Replayed } from "./replay-records.ts";
 
 const MOST_FAILURES = 5;
 const UNASKED = { code: "replay-unasked", message: "No answer is on record.", remedy: "Allow new calls." };
@@ -18,7 +18,7 @@ const HANDED_OVER = { code: "replay-handed-over", message: "It was handed to a p
 /** One mail's replay through both flows, which share every answer so that only the flows can differ. */
 export interface Sitting {
   message: Replayed;
-  answers: Records["answers"];
+  answers: Answers;
   /** The questions that were counted already. */
   counted: Set<string>;
 }

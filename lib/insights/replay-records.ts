@@ -1,6 +1,8 @@
+import { and, eq } from "drizzle-orm";
 import { shortHash } from "../base/hash.ts";
 import { among } from "../db/query.ts";
 import type { Message } from "../db/schema/conversations.ts";
+import { evalCases } from "../db/schema/evals.ts";
 import { replayAnswers } from "../db/schema/flows.ts";
 import { runs } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
@@ -13,28 +15,31 @@ import type { Variables } from "../steps/step.ts";
 
 export type Replayed = Pick<Message, "id" | "conversationId" | "mailboxId" | "address" | "receivedAt" | "mail">;
 
-/** What is on record about one mail. */
-export interface Records {
-  /** By question. */
-  answers: Map<string, RecordedAnswer>;
-  /** The category that a person chose, by step. Null is "none of these". */
-  corrections: Map<string, string | null>;
+/** The answers on record about one mail, by question. */
+export type Answers = Map<string, RecordedAnswer>;
+
+/** The category that a person chose for each mail that they corrected. Null is "none of these". */
+export async function correctionsOf(store: Store, flowId: string) {
+  const cases = await store.db
+    .select({ messageId: evalCases.messageId, expected: evalCases.expected })
+    .from(evalCases)
+    .where(and(eq(evalCases.flowId, flowId), eq(evalCases.source, "correction")));
+  return new Map(cases.map(({ messageId, expected }) => [messageId, expected.category]));
 }
 
-export async function recordsFor(store: Store, flowId: string, mails: Replayed[]): Promise<Map<string, Records>> {
-  const records = new Map<string, Records>(mails.map(({ id }) => [id, { answers: new Map(), corrections: new Map() }]));
+export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<string, Answers>> {
+  const records = new Map<string, Answers>(mails.map(({ id }) => [id, new Map()]));
   const conversationIds = mails.map(({ conversationId }) => conversationId);
   for (const row of await store.db
     .select()
     .from(replayAnswers)
     .where(among(replayAnswers.conversationId, conversationIds)))
-    records.get(row.messageId)?.answers.set(row.question, row.answer);
+    records.get(row.messageId)?.set(row.question, row.answer);
 
   const past = await store.db
     .select({
       id: runs.id,
       messageId: runs.messageId,
-      flowId: runs.flowId,
       versionId: runs.flowVersionId,
       state: runs.state,
       halt: runs.halt,
@@ -52,15 +57,13 @@ export async function recordsFor(store: Store, flowId: string, mails: Replayed[]
     for (const [position, { step: name, kind, outcome, rung, category, set, usage }] of trace.entries()) {
       const step = position >= first ? steps.get(name) : undefined;
       const handedOver = outcome === undefined && usage !== undefined && run.halt.type === "person";
-      const wasSlow = rung !== "rule" || step?.settings.source === "http";
-      if (step && kind === "classify" && rung === "person" && outcome) {
-        if (run.flowId === flowId) record.corrections.set(name, category ?? null);
-      } else if (step && wasSlow && (outcome !== undefined || handedOver)) {
+      const wasSlow = (rung !== "rule" && rung !== "person") || step?.settings.source === "http";
+      if (step && wasSlow && (outcome !== undefined || handedOver)) {
         const question = questionOf(step, variables);
         const drafted = outcome !== undefined && WRITERS.includes(kind);
         // A redone run repeats the earlier steps without their cost.
-        const paid = usage ?? record.answers.get(question)?.usage;
-        record.answers.set(question, { outcome, rung, category, set, usage: paid, drafted });
+        const paid = usage ?? record.get(question)?.usage;
+        record.set(question, { outcome, rung, category, set, usage: paid, drafted });
       }
       Object.assign(variables, set);
     }

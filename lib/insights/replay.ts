@@ -15,7 +15,7 @@ import type { PortsFor } from "../runs/scope.ts";
 import { mailboxFacts } from "../runs/situation.ts";
 import { compiledVersion } from "../runs/versions.ts";
 import { answerer, learnedInReplay, routeOf } from "./replay-mail.ts";
-import { type Records, type Replayed, recordsFor } from "./replay-records.ts";
+import { type Answers, answersFor, correctionsOf, type Replayed } from "./replay-records.ts";
 
 /** Between two batches the event loop is free; between two slices the result is saved and the worker may stop. */
 const BATCH = 50;
@@ -80,9 +80,10 @@ export async function continueReplay(
   const sideOf = (flow: CompiledFlow) => ({ flow, replaying: slow.replaying(flow) });
   const draft = sideOf(compileFlow(replay.definition));
   const published = replay.versionId ? sideOf((await compiledVersion(store, replay.versionId)).flow) : undefined;
+  const corrections = await correctionsOf(store, flowId);
   const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
 
-  async function replayMail(message: Replayed, mailbox: Mailbox, { answers, corrections }: Records) {
+  async function replayMail(message: Replayed, mailbox: Mailbox, answers: Answers) {
     const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
     const sitting = { message, answers, counted: new Set<string>() };
     slow.seat(sitting);
@@ -93,7 +94,7 @@ export async function continueReplay(
       return dryRun(replaying, situation, mailbox.settings.forms);
     }
     const after = await through(draft);
-    return { messageId, corrections, after, before: published && (await through(published)) };
+    return { messageId, expected: corrections.get(messageId), after, before: published && (await through(published)) };
   }
 
   let { cursor } = replay;
@@ -101,7 +102,7 @@ export async function continueReplay(
   for (const until = Date.now() + SLICE; !finished && Date.now() < until; await setImmediate()) {
     const size = Math.min(total - tally.done, tally.spent.calls < allowedCalls ? PAID_BATCH : BATCH);
     const batch = await mailsBefore(store, replay.mailboxIds, cursor, size);
-    const records = await recordsFor(store, flowId, batch);
+    const records = await answersFor(store, batch);
     const replayed = batch.flatMap((message) => {
       const [mailbox, record] = [boxes.find(({ id }) => id === message.mailboxId), records.get(message.id)];
       return mailbox && record ? replayMail(message, mailbox, record) : [];
@@ -139,22 +140,21 @@ function mailsBefore(store: Store, mailboxIds: string[], cursor: Replay["cursor"
 
 function addToTally(
   tally: Tally,
-  replayed: { messageId: string; corrections: Records["corrections"]; before?: DryRun; after: DryRun },
+  replayed: { messageId: string; expected: string | null | undefined; before?: DryRun; after: DryRun },
 ) {
-  const { messageId, corrections } = replayed;
+  const { messageId, expected } = replayed;
   const after = addToSide(tally.after, replayed.after);
   const before = replayed.before ? addToSide(tally.before, replayed.before) : null;
   // With nothing published, every route is new.
   if ((!before || routesDiffer(before, after)) && tally.changedCount++ < MOST_EXAMPLES)
     tally.changed.push({ messageId, before, after });
-  for (const [step, expected] of corrections) {
-    const entry = replayed.after.state.trace.find((one) => one.step === step && one.kind === "classify");
-    if (after.outcome === "unknown" && !entry?.outcome) continue;
-    // The step may have been renamed, or the mail may no longer reach it.
-    const got = entry ? (entry.category ?? null) : after.category;
-    tally.correctionsChecked++;
-    if (got !== expected && tally.wrongCount++ < MOST_EXAMPLES) tally.wrong.push({ messageId, expected, got, after });
-  }
+  if (expected === undefined) return;
+  const sorted = replayed.after.state.trace.filter(({ kind }) => kind === "classify");
+  const right = sorted.some(({ outcome, category = null }) => outcome !== undefined && category === expected);
+  if (!right && after.outcome === "unknown" && sorted.at(-1)?.outcome === undefined) return;
+  tally.correctionsChecked++;
+  if (!right && tally.wrongCount++ < MOST_EXAMPLES)
+    tally.wrong.push({ messageId, expected, got: after.category, after });
 }
 
 function addToSide(side: Side, run: DryRun) {

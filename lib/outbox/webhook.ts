@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { isSortroomError } from "../base/errors.ts";
+import { SECOND } from "../base/time.ts";
 import { mailboxById } from "../db/rows.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
@@ -8,12 +9,18 @@ import { refusedWith } from "../net/problems.ts";
 import { signatureHeaders } from "../net/secrets.ts";
 import { claimDrafts } from "./claim.ts";
 import { type Outcome, recordOutcomes } from "./outcomes.ts";
+import { webhookJob } from "./webhook-job.ts";
+
+const LONGEST_ATTEMPT = 20 * SECOND;
 
 /** Delivers at least once. Every attempt carries the same `webhook-id`, by which the receiver drops repeats. */
 export async function deliverWebhook(store: Store, draftId: string): Promise<void> {
   const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
   if (!draft) return;
-  // A draft that is still `sending` was claimed by an attempt that crashed.
+  // A draft that stays `sending` for longer than any attempt takes was claimed by one that crashed.
+  const abandonedAt = (draft.sentAt ?? 0) + LONGEST_ATTEMPT;
+  if (draft.status === "sending" && Date.now() < abandonedAt)
+    return webhookJob.enqueue(store, { draftId }, abandonedAt);
   const mayGo = draft.status === "sending" || (await claimDrafts(store, draft.mailboxId, [draft])).length > 0;
   if (mayGo) await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: await post(store, draft) }]);
 }

@@ -21,7 +21,7 @@ const MONTH = `(?:${MONTHS.flat().join("|")})`.replace(/[aceiru]/g, (letter) => 
 const DAY = "\\d{1,2}(?:st|nd|rd|th|\\.)?";
 const YEAR = "(?:\\.?,?\\s(?:19|20)\\d\\d(?!\\d))?";
 const FORMS = [
-  "\\d{4}-\\d\\d-\\d\\d",
+  "\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?",
   "\\d{1,2}\\.\\s?\\d{1,2}\\.(?:\\s?(?:19|20)\\d\\d|\\d\\d)?",
   "\\d{1,2}[/-]\\d{1,2}[/-](?:19|20)?\\d\\d",
   `${DAY}\\s?(?:of )?${MONTH}(?!\\p{L})${YEAR}`,

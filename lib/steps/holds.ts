@@ -5,11 +5,13 @@ import { compareValues } from "./compare.ts";
 import type { Condition } from "./conditions.ts";
 import { matchesPattern } from "./pattern.ts";
 import type { StepContext } from "./step.ts";
-import { readVariable, senderLanguage } from "./variables.ts";
+import { readVariable, senderLanguage, unclearValue } from "./variables.ts";
 
 /** Whether a condition holds, or why that cannot be told. A doubt never passes for "no". */
 export async function holds(condition: Condition, context: StepContext): Promise<boolean | Problem> {
   const { test } = condition;
+  const unclear = condition.field === "variable" && unclearValue(context, condition.variable?.split(".") ?? []);
+  if (unclear) return unclear;
   const read = await readField(condition, context);
   if (typeof read === "boolean") return read === (test === "yes");
   const texts = read.filter((text): text is string => Boolean(text));

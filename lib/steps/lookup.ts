@@ -156,10 +156,10 @@ async function settle(settings: LookupSettings, context: StepContext): Promise<S
     const [first, ...others] = await lookUp(settings, undefined, context);
     if (!first) return { outcome: "not-found" };
     // Of several rows, such as an order's lines, only what they agree on is known.
-    const agreed = Object.entries(first).filter(([name, value]) =>
-      others.every((row) => JSON.stringify(row[name]) === JSON.stringify(value)),
-    );
-    const set = { [settings.as]: { value: Object.fromEntries(agreed), origin: "lookup" as const } };
+    const agree = (name: string) => others.every((row) => JSON.stringify(row[name]) === JSON.stringify(first[name]));
+    const unclear = [...new Set([first, ...others].flatMap(Object.keys))].filter((name) => !agree(name));
+    const value = Object.fromEntries(Object.entries(first).filter(([name]) => !unclear.includes(name)));
+    const set = { [settings.as]: { value, origin: "lookup" as const, ...(unclear.length > 0 && { unclear }) } };
     return { outcome: "next", set, detail: { rows: others.length + 1 } };
   } catch (error) {
     if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };

@@ -14,6 +14,8 @@ export interface Variable {
   origin: Origin;
   /** A model picked it, but it stands in the mail letter for letter, so it may be a look-up key. */
   verbatim?: true;
+  /** The fields on which the rows that a look-up found disagree. No step may decide or answer by one. */
+  unclear?: string[];
 }
 
 export type Variables = Record<string, Variable>;

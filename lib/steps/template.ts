@@ -4,7 +4,7 @@ import { messageOf, type Problem } from "../base/errors.ts";
 import { FAULTS } from "./faults.ts";
 import { liquid } from "./liquid.ts";
 import type { Origin, StepContext } from "./step.ts";
-import { variablesOf } from "./variables.ts";
+import { unclearValue, variablesOf } from "./variables.ts";
 
 export const templateText = z
   .string()
@@ -52,6 +52,8 @@ export function renderTemplate(template: string, context: StepContext): Rendered
   for (const [name = "", field] of paths) {
     const variable = Object.hasOwn(variables, name) ? variables[name] : undefined;
     if (!variable) continue;
+    const unclear = unclearValue(context, [name, field ?? ""]);
+    if (unclear) return { missing: unclear };
     const { value, origin } = variable;
     scope[name] = withoutBlanks(value);
     origins.add(origin);

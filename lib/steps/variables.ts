@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Problem } from "../base/errors.ts";
 import type { Mail } from "../mail/mail.ts";
 import { FAULTS } from "./faults.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
@@ -40,6 +41,17 @@ export function readVariable(context: Known, path: string) {
   const text = value === undefined || typeof value === "object" ? "" : String(value).trim();
   const number = typeof value === "number" ? value : undefined;
   return variable && text ? { ...variable, value: text, number } : undefined;
+}
+
+/** Left merely missing, such a field would pass for "no" in a condition. */
+export function unclearValue({ variables }: Known, [name = "", field = ""]: string[]): Problem | undefined {
+  if (!variables[name]?.unclear?.includes(field)) return undefined;
+  return {
+    code: "several-values",
+    message: `The look-up found several rows, and they differ in ${name}.${field}.`,
+    remedy: "Find out which one is meant, and write the reply yourself.",
+    values: { name: `${name}.${field}` },
+  };
 }
 
 export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {

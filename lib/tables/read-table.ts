@@ -89,12 +89,18 @@ function columnsFor(titles: string[]): ParsedTable["columns"] {
   });
 }
 
-/** Shops export `="00123"` so that Excel keeps the zeros. */
+/** An export's or a spreadsheet's way of saying "no value", and a long number whose digits Excel has thrown away. */
+const NO_VALUE =
+  /^(?:#[\p{Lu}\d_/]{3,20}[!?]|#N\/A|#NENÍ_K_DISPOZICI|#{3,}|NULL|NaN|[Nn]\/[Aa]|\d(?:[.,]\d+)?E\+[1-9]\d)$/u;
+
 function tidy(cell: string): string {
-  return cell
+  const text = cell
     .replace(/[\u200b\ufeff]/g, "")
     .replace(/\r\n?/g, "\n")
+    .replaceAll("\u00a0", " ")
     .trim()
+    // Shops export ="00123" so that Excel keeps the zeros.
     .replace(/^="(.*)"$/, "$1")
     .normalize();
+  return NO_VALUE.test(text) ? "" : text;
 }

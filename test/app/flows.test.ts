@@ -1,8 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
+import { senderRules } from "../../lib/db/schema/conversations.ts";
 import { runs } from "../../lib/db/schema/runs.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { addTable } from "../support/tables.ts";
+import { startWebServer } from "../support/web-server.ts";
 
 const PETR = { ...PERSON, id: "petr", name: "Petr" };
 const ASSISTANT = { ...PERSON, kind: "agent", id: "claude", name: "Claude" };
@@ -157,4 +159,29 @@ test("saying it edits the draft after one correction, and leaves recipients and 
 
   await expect(app.call("sayFlowChange", { id, wish: "Again" })).rejects.toThrow("the draft is unchanged");
   expect(await get()).toMatchObject({ revision: said.revision, published: { number: 1, definition: flow } });
+});
+
+test("an assistant's try reaches neither a sender who is kept from models nor an address that nobody published", async () => {
+  const { app, id } = await editing();
+  await app.receive({});
+  await app.store.db.insert(senderRules).values({ address: "dana@example.com", blocked: false, noModel: true });
+  const [run] = await app.store.db.select().from(runs);
+  const asAssistant = (name, input) => expect(app.call(name, input, ASSISTANT)).rejects;
+  await asAssistant("tryFlow", { id, messageId: run.messageId }).toThrow("no access");
+  await asAssistant("tryFlow", { id, mail: { from: "dana@example.com", text: "Hi" } }).toThrow("no access");
+  await asAssistant("getRunTrial", { runId: run.id }).toThrow("never shown to a model");
+
+  const shop = await startWebServer(() => ({ json: {} }));
+  const definition = flowOf({ look: { kind: "lookup", source: "http", url: `${shop.url}/{{ mail.text }}` } });
+  await asAssistant("tryFlow", { id, definition, mail: { text: "Hi" } }).toThrow("no person has published");
+});
+
+test("every starter makes a draft with no errors", async () => {
+  const { app } = await editing();
+  const { items } = await app.call("listStarters");
+  expect(items).toHaveLength(4);
+  for (const starter of items) {
+    const { problems } = await app.call("getFlow", await app.call("createFlow", { starter: starter.id }));
+    expect(problems.filter(({ severity }) => severity === "error")).toEqual([]);
+  }
 });

@@ -1,6 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
+import { runs } from "../../lib/db/schema/runs.ts";
+import { saveCorrection } from "../../lib/insights/evals/cases.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
+import { appOn, serverFor } from "../support/mailbox.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 import { upload } from "../support/tables.ts";
 
@@ -87,4 +90,29 @@ test("recorded answers are reused while the question is the same, and new calls 
     changedCount: 0,
   });
   expect(model.requests).toHaveLength(6);
+});
+
+test("a replay names the past corrections that the draft would get wrong", async () => {
+  const app = await startApp({ flow: sorting(), env: { SORTROOM_LEARNING: "off" } });
+  await app.receive({ subject: "Can I bring a refund in on Sunday?" });
+  const [run] = await app.store.db.select().from(runs);
+  await saveCorrection(app.store, { run, category: "hours", author: PERSON });
+
+  expect(await replay(app, sorting({}, { keywords: ["sunday"] }))).toMatchObject({ correctionsChecked: 1, wrong: [] });
+  expect((await replay(app, sorting({ keywords: ["refund"] }))).wrong).toMatchObject([
+    { expected: "hours", got: "refund" },
+  ]);
+});
+
+test("history is imported from the mail server for the days asked, and nobody is answered", async () => {
+  const imap = await serverFor();
+  const daysAgo = (days) => ({ arrivedAt: Date.now() - days * 86_400_000 });
+  await imap.deliver(mailFrom({ subject: "Last year" }), daysAgo(400));
+  await imap.deliver(mailFrom({ subject: "Last week" }), daysAgo(7));
+  const app = await appOn(imap);
+  await app.call("importHistory", { mailboxId: app.mailboxId, days: 30 });
+  await app.settle();
+  expect((await app.call("listHistoryImports")).items).toMatchObject([{ status: "done", mails: 1 }]);
+  expect((await app.call("listTrialMails", { id: app.flowId })).items).toMatchObject([{ subject: "Last week" }]);
+  expect(await app.drafts()).toEqual([]);
 });

@@ -41,13 +41,16 @@ test("'where is my order?' is answered with no model, and only to the order's ow
 
 test("with no key the sender's own row is found, and of several only what they agree on", async () => {
   const app = await startApp({
-    flow: flowOf({ look: { kind: "lookup", table: "orders", next: "tell" }, tell: reply("It is {{ row.status }}.") }),
+    flow: flowOf({
+      look: { kind: "lookup", table: "orders", next: "tell" },
+      tell: reply("It is {% if row.status == 'delivered' %}delivered{% else %}not here{% endif %}."),
+    }),
   });
   await app.receive({ from: "petr@example.cz" });
   await addTable(app);
   await app.receive([{ from: "Petr@Example.cz", text: "Again" }, { from: "dana@example.com" }]);
   expect(await texts(app)).toEqual(["It is delivered."]);
-  expect(await handOvers(app)).toEqual(["no-such-table", "missing-value"]);
+  expect(await handOvers(app)).toEqual(["no-such-table", "several-values"]);
 });
 
 test("the model is asked only when patterns fail, and its key counts only if it stands in the mail", async () => {

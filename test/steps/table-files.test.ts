@@ -32,6 +32,11 @@ test.each([
   expect(await read(content)).toEqual(TABLE);
 });
 
+test("a spreadsheet's errors and mangled numbers count as empty, so no customer is told them", async () => {
+  const [, row] = await read("a;b;c;d;e;f\n#DIV/0!;#HODNOTA!;#N/A;NULL;4,01235E+12;#2026");
+  expect(row).toEqual(["", "", "", "", "", "#2026"]);
+});
+
 test("text that is not UTF-8 is read only once its encoding is named", async () => {
   const bytes = Buffer.from("M\xecsto;Stav\nPlze\xf2;odesl\xe1no", "latin1");
   await expect(read(bytes)).rejects.toThrow("Choose the encoding");

@@ -94,6 +94,10 @@ const inRuns = {
     "Vyhledávání nenašlo nic, co by patřilo tomuto odesílateli.",
     "Ověřte, zda neobjednával z jiné adresy, a napište odpověď sami.",
   ],
+  "several-values": [
+    "Vyhledávání našlo více řádků, které se liší v hodnotě {name}.",
+    "Zjistěte, o který jde, a napište odpověď sami.",
+  ],
   "key-not-in-mail": ["Model uvedl pro {name} hodnotu, která ve zprávě není, a proto se nic nevyhledalo.", WRITE_IT],
   "missing-value": ["Šablona potřebuje hodnotu {name}, která u této zprávy chybí.", FIX_TEMPLATE],
   "template-failed": ["Šablonu se nepodařilo vyplnit: {reason}.", FIX_TEMPLATE],

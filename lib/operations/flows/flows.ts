@@ -1,8 +1,6 @@
-import { readdir, readFile } from "node:fs/promises";
 import { and, count, desc, eq, gte, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
-import { packagePath } from "../../base/config.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
 import { evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
@@ -12,8 +10,8 @@ import { runs } from "../../db/schema/runs.ts";
 import { checkFlow } from "../../flow/check.ts";
 import { diffFlows } from "../../flow/diff.ts";
 import { FLOW_FORMAT, type Flow } from "../../flow/flow.ts";
-import { readFlow } from "../../flow/read-flow.ts";
 import { createDraftFlow, currentDraft } from "../../runs/flow-drafts.ts";
+import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { defineOperation, visibleTo } from "../operation.ts";
 import { draftDefinition, flowId, maySee, requireFlow, resourcesOf } from "./access.ts";
 
@@ -105,7 +103,7 @@ export const listStarters = defineOperation({
   summary: "Lists the starter flows that ship with Sortroom.",
   scope: "read",
   input: z.object({}),
-  run: async () => ({ items: await starters() }),
+  run: async () => ({ items: starters() }),
 });
 
 export const createFlow = defineOperation({
@@ -122,7 +120,7 @@ export const createFlow = defineOperation({
   audit: ({ name, starter }) => ({ name, starter }),
   async run({ name, starter, definition }, { store, actor }) {
     const empty: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
-    const source = starter ? (await starters()).find(({ id }) => id === starter)?.definition : (definition ?? empty);
+    const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? empty);
     if (!source) throw notFound("starter flow");
     const draft = await createDraftFlow(store, { ...source, name: name ?? source.name }, authorOf(actor));
     return { id: draft.flowId, name: draft.definition.name, revision: draft.revision, published: false };
@@ -130,7 +128,7 @@ export const createFlow = defineOperation({
 });
 
 export const deleteFlow = defineOperation({
-  summary: "Deletes a flow that no mailbox uses. Runs keep the versions that they ran on.",
+  summary: "Deletes a flow that no mailbox uses, with its saved cases. Runs keep the versions that they ran on.",
   scope: "publish",
   route: "DELETE /flows/:id",
   input: z.object(flowId),
@@ -149,9 +147,8 @@ export const deleteFlow = defineOperation({
       }
       const used = db.selectDistinct({ id: runs.flowVersionId }).from(runs).where(eq(runs.flowId, id));
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));
-      await db.delete(flowDrafts).where(eq(flowDrafts.flowId, id));
-      await db.delete(replays).where(eq(replays.flowId, id));
-      for (const table of [evalResults, evalRuns, evalCases]) await db.delete(table).where(eq(table.flowId, id));
+      for (const table of [flowDrafts, replays, evalResults, evalRuns, evalCases])
+        await db.delete(table).where(eq(table.flowId, id));
       await db.delete(flows).where(eq(flows.id, id));
       await call.store.publish("flows", id);
       return { deleted: true };
@@ -192,12 +189,11 @@ export const flowTraffic = defineOperation({
   },
 });
 
-async function starters(): Promise<{ id: string; name: string; definition: Flow }[]> {
-  const names = (await readdir(packagePath("workflows"))).filter((name) => name.endsWith(".json")).sort();
-  return Promise.all(
-    names.map(async (file) => {
-      const definition = readFlow(await readFile(packagePath("workflows", file)));
-      return { id: file.slice(0, -".json".length), name: definition.name, definition };
+function starters() {
+  return STARTERS.flatMap((starter) =>
+    (["en", "cs"] as const).map((language) => {
+      const definition = starterFlow(starter, language);
+      return { id: `${starter}.${language}`, starter, language, name: definition.name, definition };
     }),
   );
 }

@@ -1,4 +1,4 @@
-import { desc, eq } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
@@ -6,6 +6,7 @@ import { messages } from "../../db/schema/conversations.ts";
 import { type Replay, replays } from "../../db/schema/flows.ts";
 import * as replaying from "../../insights/replay.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
+import { shownTo } from "../inbox/views.ts";
 import { type Call, defineOperation } from "../operation.ts";
 import { flowId, mailboxesFor, maySee, requireFlow } from "./access.ts";
 
@@ -74,14 +75,14 @@ export const stopReplay = defineOperation({
 
 async function shown(
   { id, flowId, revision, versionId, status, total, problem, createdAt, tally }: Replay,
-  { store }: Call,
+  { store, actor }: Call,
 ) {
   const { subject, from, conversationId, receivedAt } = messages;
   const ids = [...tally.changed, ...tally.wrong].map(({ messageId }) => messageId);
   const rows = await store.db
     .select({ id: messages.id, subject, from, conversationId, receivedAt })
     .from(messages)
-    .where(among(messages.id, ids));
+    .where(and(among(messages.id, ids), shownTo(actor, messages.address)));
   const mails = new Map(rows.map((row) => [row.id, row]));
   const withMail = <Item extends { messageId: string }>(items: Item[]) =>
     items.flatMap((item) => {

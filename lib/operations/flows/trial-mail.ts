@@ -1,12 +1,13 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
-import { SortroomError } from "../../base/errors.ts";
+import { notFound, SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
 import { mailboxById } from "../../db/rows.ts";
-import { messages } from "../../db/schema/conversations.ts";
+import { messages, senderRules } from "../../db/schema/conversations.ts";
 import { newMailbox } from "../../mailbox/environment.ts";
 import { readPasted } from "../../runs/pasted-mail.ts";
 import { mailboxFacts } from "../../runs/situation.ts";
+import { shownTo } from "../inbox/views.ts";
 import { type Call, requireVisible } from "../operation.ts";
 import { mailboxesFor } from "./access.ts";
 
@@ -30,6 +31,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   if (input.mail) {
     const mailbox = candidates[0] ?? newMailbox("support@example.com");
     const mail = await readPasted(input.mail, mailbox);
+    if (actor.kind === "agent") await refuseHiddenSender(call, mail.replyTo?.address ?? "");
     const situation = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now: Date.now() };
     return { mailbox, conversationId: null, messageId: null, situation };
   }
@@ -43,7 +45,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   const [row] = await store.db
     .select({ id, mailboxId, conversationId, receivedAt, mail })
     .from(messages)
-    .where(and(sql`direction = 'in'`, chosen))
+    .where(and(sql`direction = 'in'`, chosen, shownTo(actor, messages.address)))
     .orderBy(desc(receivedAt))
     .limit(1);
   if (!row && !input.messageId) {
@@ -62,4 +64,10 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     now: message.receivedAt,
   };
   return { mailbox, conversationId: message.conversationId, messageId: message.id, situation };
+}
+
+/** A pasted mail in their name would bring up their rows. */
+async function refuseHiddenSender({ store }: Call, address: string): Promise<void> {
+  const [rule] = await store.db.select().from(senderRules).where(eq(senderRules.address, address));
+  if (rule?.noModel) throw notFound("sender");
 }

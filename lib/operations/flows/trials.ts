@@ -16,6 +16,7 @@ import { renderTemplate, templateText } from "../../steps/template.ts";
 import { lookupPort } from "../../tables/lookup-port.ts";
 import { portsFor } from "../../worker/ports.ts";
 import { listMessages } from "../inbox/index.ts";
+import { visibleConversation } from "../inbox/views.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
 import { draftDefinition, flowId, mailboxesFor } from "./access.ts";
 import { trialMail, trialSubject } from "./trial-mail.ts";
@@ -80,9 +81,11 @@ export const getRunTrial = defineOperation({
   scope: "read",
   agents: true,
   input: z.object({ runId: z.string() }),
-  async run({ runId }, { store, actor }) {
+  async run({ runId }, call) {
+    const { store, actor } = call;
     const run = requireVisible(actor, (await runsById(store, [runId])).get(runId), "run");
     const { flowId, conversationId, messageId, flowVersionId } = run;
+    await visibleConversation(conversationId, call);
     const mail = (await mailsById(store, [messageId])).get(messageId)?.mail;
     if (!mail) throw notFound("mail");
     const { flow } = await compiledVersion(store, flowVersionId);
