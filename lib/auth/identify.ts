@@ -16,7 +16,7 @@ export async function identify(store: Store, headers: RequestHeaders): Promise<A
     throw new SortroomError("unauthenticated", {
       code: "bad-token",
       message: "This token is unknown, expired or revoked.",
-      remedy: "Make a new one under Settings, Account.",
+      remedy: "Make a new one under Settings, Your account.",
     });
   }
   const user = await userOfSession(store, headers.get("cookie"));
