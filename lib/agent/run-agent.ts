@@ -7,7 +7,7 @@ import type { Origin, Report, StepContext, StepResult } from "../steps/step.ts";
 import { after, memoryJournal, ofType, storedJournal } from "./journal.ts";
 import { failuresIn } from "./limits.ts";
 import { work } from "./loop.ts";
-import { toolConnections } from "./mcp/connections.ts";
+import { toolConnections } from "./servers/connections.ts";
 import type { Binding, Session } from "./session.ts";
 import { forDisplay } from "./timeline.ts";
 import { equip } from "./toolbox.ts";

@@ -1,8 +1,8 @@
 import { skills as skillTable } from "../db/schema/agent.ts";
 import { earlierActions } from "./actions.ts";
 import { briefingFor } from "./briefing.ts";
-import type { ToolConnections } from "./mcp/connections.ts";
 import { acceptedMemories } from "./memory.ts";
+import type { ToolConnections } from "./servers/connections.ts";
 import type { Session } from "./session.ts";
 import { runScript } from "./tools/code.ts";
 import { attachmentTool, knowledgeTool } from "./tools/documents.ts";

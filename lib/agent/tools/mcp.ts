@@ -4,9 +4,9 @@ import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts"
 import { shortHash } from "../../base/hash.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
-import { argumentChecker, schemaForModel } from "../mcp/arguments.ts";
-import type { ToolConnections } from "../mcp/connections.ts";
-import { allServers, refreshServer, runsFreely } from "../mcp/servers.ts";
+import { argumentChecker, schemaForModel } from "../servers/arguments.ts";
+import type { ToolConnections } from "../servers/connections.ts";
+import { allServers, refreshServer, runsFreely } from "../servers/servers.ts";
 import type { Binding } from "../session.ts";
 import { type Tool, ToolFailure } from "./tool.ts";
 

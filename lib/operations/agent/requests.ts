@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { earlierActions } from "../../agent/actions.ts";
 import { currentVisit, type EventOf, eventRows, movedOn, storeEvents } from "../../agent/journal.ts";
-import { argumentChecker } from "../../agent/mcp/arguments.ts";
+import { argumentChecker } from "../../agent/servers/arguments.ts";
 import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { runById } from "../../db/rows.ts";

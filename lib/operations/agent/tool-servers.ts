@@ -1,6 +1,6 @@
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
-import { configPath, serverName } from "../../agent/mcp/config-file.ts";
+import { configPath, serverName } from "../../agent/servers/config-file.ts";
 import {
   allServers,
   changeServer,
@@ -9,8 +9,8 @@ import {
   runsFreely,
   saveServer,
   UNCHECKED,
-} from "../../agent/mcp/servers.ts";
-import { finishSignIn, startSignIn } from "../../agent/mcp/sign-in.ts";
+} from "../../agent/servers/servers.ts";
+import { finishSignIn, startSignIn } from "../../agent/servers/sign-in.ts";
 import { isRecord } from "../../agent/tools/tool.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";

@@ -1,0 +1,180 @@
+"use client";
+
+import { useState } from "react";
+import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Field, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+const KINDS = {
+  none: undefined,
+  openai: { provider: "openai", example: "gpt-4.1-mini", url: undefined },
+  anthropic: { provider: "anthropic", example: "claude-haiku-4-5", url: undefined },
+  ollama: { provider: "ollama", example: "qwen3:8b", url: "http://localhost:11434/v1" },
+  compatible: { provider: "openai", example: "mistral-small", url: "https://llm.example.com/v1" },
+};
+
+type Kind = keyof typeof KINDS;
+type Current = OutputOf<"getModel">;
+
+interface Props {
+  /** Called once the choice is saved. With it, the main button reads "Continue". */
+  onDone?(): void;
+}
+
+/** Chooses a model or none. A model is saved after a test call has worked. */
+export function ModelForm({ onDone }: Props) {
+  const { data, problem } = useOperation("getModel", {});
+  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  return data.fromEnvironment ? (
+    <FromEnvironment current={data} onDone={onDone} />
+  ) : (
+    <Chooser current={data} onDone={onDone} />
+  );
+}
+
+function Chooser({ current, onDone }: Props & { current: Current }) {
+  const t = useMessages(messages);
+  const saved = valuesOf(current);
+  const [values, setValues] = useState(saved);
+  const test = useAction("testModel", { inline: true });
+  const save = useAction("setModel", { inline: true });
+  const { kind, id, url, key } = values;
+  const chosen = KINDS[kind];
+  const model = chosen && {
+    name: `${chosen.provider}:${id.trim().replace(`${chosen.provider}:`, "")}`,
+    baseUrl: url,
+    key,
+  };
+  const keepsKey = current.hasKey && kind === saved.kind && url === saved.url;
+
+  function change(changes: Partial<typeof values>) {
+    setValues({ ...values, ...changes });
+    test.reset();
+    save.reset();
+  }
+
+  async function store() {
+    const stored = await save.run({ model: model ?? null });
+    if (!stored) return;
+    setValues(valuesOf(stored));
+    onDone?.();
+  }
+
+  return (
+    <form
+      className="flex flex-col gap-4"
+      onSubmit={async (event) => {
+        event.preventDefault();
+        save.reset();
+        if (!model || (await test.run({ model }))) await store();
+      }}
+    >
+      <fieldset className="grid grid-cols-2 gap-2 sm:grid-cols-3">
+        <legend className="mb-1.5 font-medium text-sm">{t("provider")}</legend>
+        {(Object.keys(KINDS) as Kind[]).map((one) => (
+          <label
+            key={one}
+            className="flex cursor-pointer items-start gap-2.5 rounded-lg border p-3 hover:bg-canvas has-checked:border-accent has-checked:bg-accent-soft"
+          >
+            <input
+              type="radio"
+              name="kind"
+              className="mt-0.5 size-4 shrink-0"
+              checked={kind === one}
+              onChange={() => change(one === saved.kind ? saved : { kind: one, id: "", url: "", key: "" })}
+            />
+            <span className="min-w-0">
+              <span className="block font-medium text-sm">{t(`kinds.${one}.name`)}</span>
+              <span className="block text-ink/75 text-xs">{t(`kinds.${one}.hint`)}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      {chosen ? (
+        <div className="grid gap-4 sm:grid-cols-2">
+          {(chosen.url || (saved.url && kind === saved.kind)) && (
+            <Field label={t("url")} className="sm:col-span-2">
+              <Input
+                type="url"
+                required={kind === "compatible"}
+                placeholder={chosen.url}
+                value={url}
+                onChange={({ target }) => change({ url: target.value })}
+              />
+            </Field>
+          )}
+          <Field label={t("name")} hint={t("nameHint", { example: chosen.example })}>
+            <Input
+              required
+              autoCapitalize="off"
+              autoComplete="off"
+              spellCheck={false}
+              value={id}
+              onChange={({ target }) => change({ id: target.value })}
+            />
+          </Field>
+          <Field label={t("key")} hint={t(keepsKey ? "keyKept" : chosen.url ? "keyOptional" : "keyHint")}>
+            <Input
+              type="password"
+              autoComplete="new-password"
+              placeholder={keepsKey ? "••••••••••••" : undefined}
+              value={key}
+              onChange={({ target }) => change({ key: target.value })}
+            />
+          </Field>
+        </div>
+      ) : (
+        <p className="text-muted text-sm">{t("noneHelp")}</p>
+      )}
+      <ProblemNote
+        problem={save.problem ?? (save.data ? undefined : test.problem)}
+        actions={!save.problem && <Button onClick={store}>{t("saveAnyway")}</Button>}
+      />
+      {save.data && (test.data ? <TestResult result={test.data} /> : <Note tone="success" title={t("saved")} />)}
+      <div>
+        <Button type="submit" variant="primary" pending={test.pending || save.pending}>
+          {t(onDone ? (chosen ? "testAndContinue" : "continueWithout") : chosen ? "testAndSave" : "save")}
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+function FromEnvironment({ current, onDone }: Props & { current: Current }) {
+  const t = useMessages(messages);
+  const test = useAction("testModel", { inline: true });
+  return (
+    <div className="flex flex-col gap-4">
+      <Note title={current.name}>{t("fromEnvironment")}</Note>
+      <ProblemNote problem={test.problem} />
+      {test.data && <TestResult result={test.data} />}
+      <div className="flex gap-2">
+        {onDone && (
+          <Button variant="primary" onClick={onDone}>
+            {t("continue")}
+          </Button>
+        )}
+        <Button pending={test.pending} onClick={() => test.run({})}>
+          {t("test")}
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function TestResult({ result: { name, latency, usage } }: { result: OutputOf<"testModel"> }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  return (
+    <Note tone="success" title={t("answered", { name, time: format.duration(latency) })}>
+      {usage.cost === null ? t("costUnknown") : t("cost", { cost: format.money(usage.cost) })}
+    </Note>
+  );
+}
+
+function valuesOf({ name, baseUrl }: Current): { kind: Kind; id: string; url: string; key: string } {
+  const [provider = "", id = ""] = name?.split(/:(.*)/) ?? [];
+  const named = provider === "anthropic" || provider === "ollama" ? provider : baseUrl ? "compatible" : "openai";
+  return { kind: name ? named : "none", id, url: baseUrl ?? "", key: "" };
+}

@@ -1,0 +1,77 @@
+"use client";
+
+import { useState } from "react";
+import { useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+import type { Server } from "./server-card.tsx";
+
+const WAYS = ["token", "oauth", "none"] as const;
+
+export function ServerDialog({ earlier, close }: { earlier?: Server; close(): void }) {
+  const t = useMessages(messages);
+  const [auth, setAuth] = useState(earlier?.auth ?? "token");
+  const [url, setUrl] = useState(earlier?.url ?? "");
+  const save = useAction("saveToolServer", { inline: true });
+  const keepsToken = earlier?.auth === "token" && earlier.url === url;
+
+  async function submit(form: FormData) {
+    const name = earlier?.name ?? String(form.get("name"));
+    if (await save.run({ name, url, auth, token: form.get("token")?.toString(), replace: Boolean(earlier) })) close();
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={close}
+      size="sm"
+      title={earlier ? t("edit", { name: earlier.name }) : t("add")}
+      onSubmit={submit}
+      footer={
+        <Button type="submit" variant="primary" pending={save.pending}>
+          {t("connect")}
+        </Button>
+      }
+    >
+      <div className="flex flex-col gap-4">
+        {!earlier && (
+          <Field label={t("name")} hint={t("nameHint")}>
+            <Input
+              name="name"
+              required
+              pattern="[A-Za-z0-9][A-Za-z0-9\-]*"
+              maxLength={24}
+              autoCapitalize="off"
+              autoComplete="off"
+            />
+          </Field>
+        )}
+        <Field label={t("url")} hint={earlier && earlier.url !== url && t("urlChanged")}>
+          <Input
+            type="url"
+            required
+            placeholder="https://shop.example/mcp"
+            value={url}
+            onChange={({ target }) => setUrl(target.value)}
+          />
+        </Field>
+        <Field label={t("auth")}>
+          <Select value={auth} onChange={({ target }) => setAuth(WAYS[target.selectedIndex] ?? auth)}>
+            {WAYS.map((way) => (
+              <option key={way} value={way}>
+                {t(`ways.${way}`)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {auth === "token" && (
+          <Field label={t("token")} hint={t(keepsToken ? "tokenKept" : "tokenHint")}>
+            <Input name="token" type="password" required={!keepsToken} autoComplete="new-password" />
+          </Field>
+        )}
+        <ProblemNote problem={save.problem} />
+      </div>
+    </Dialog>
+  );
+}
