@@ -2,7 +2,7 @@
 
 import { Command as List } from "cmdk";
 import { Check } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { wordsOf } from "@/lib/base/text.ts";
 import type { Command } from "../_client/commands.ts";
 import { useMessages } from "../_i18n/hooks.ts";
@@ -21,13 +21,15 @@ interface PickerProps {
   choices: Choice[] | undefined;
   /** One more choice, made from what was typed. */
   fromWords?(words: string): Choice;
+  /** The first nine choices each get a digit that picks them. */
+  numbered?: boolean;
   onClose(): void;
   /** Shown under the list. */
   children?: ReactNode;
 }
 
 /** A list to narrow by typing, with or without accents, and to pick from with Enter. */
-export function Picker({ title, choices, fromWords, onClose, children }: PickerProps) {
+export function Picker({ title, choices, fromWords, numbered, onClose, children }: PickerProps) {
   const t = useMessages(messages);
   const [typed, setTyped] = useState("");
   const wanted = wordsOf(typed);
@@ -35,14 +37,29 @@ export function Picker({ title, choices, fromWords, onClose, children }: PickerP
     wanted.every((word) => wordsOf(label).some((own) => own.startsWith(word))),
   );
   const shown = [...matching, ...(fromWords && wanted.length > 0 ? [fromWords(typed.trim())] : [])].map(
-    (choice, at) => ({ ...choice, value: `${at} ${choice.label}` }),
+    (choice, at) => ({
+      ...choice,
+      ...(numbered && !typed && at < 9 && { shortcut: `${at + 1}` }),
+      value: `${at} ${choice.label}`,
+    }),
   );
+  function pick({ run }: Choice) {
+    onClose();
+    run();
+  }
+  function pickByDigit(event: KeyboardEvent) {
+    const choice = numbered && shown.find(({ shortcut }) => shortcut === event.key);
+    if (!choice) return;
+    event.preventDefault();
+    pick(choice);
+  }
   return (
     <Dialog bare open title={title} onOpenChange={onClose}>
       <List label={title} shouldFilter={false} loop vimBindings={false} className="flex min-h-0 flex-col">
         <List.Input
           value={typed}
           onValueChange={setTyped}
+          onKeyDown={pickByDigit}
           placeholder={title}
           className="h-12 shrink-0 border-b bg-transparent px-4 text-lg outline-none"
         />
@@ -54,10 +71,7 @@ export function Picker({ title, choices, fromWords, onClose, children }: PickerP
             <List.Item
               key={value}
               value={value}
-              onSelect={() => {
-                onClose();
-                run();
-              }}
+              onSelect={() => pick({ label, run })}
               className="flex h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 pointer-coarse:h-11 data-[selected=true]:bg-ink/7"
             >
               {Icon && <Icon aria-hidden className="size-4 shrink-0 text-muted" />}

@@ -34,7 +34,7 @@ export function Banners() {
               }
               actions={
                 can("admin") && (
-                  <LinkButton size="sm" href="/settings/mailboxes">
+                  <LinkButton size="sm" href={`/settings/mailboxes/${id}`}>
                     {t("health.fix")}
                   </LinkButton>
                 )

@@ -3,9 +3,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { problemOf } from "@/app/_client/index.ts";
+import { problemOf, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { RemoveSampleButton } from "../settings/mailboxes/sample-button.tsx";
 import { ActionBar } from "./actions/action-bar.tsx";
 import { ActionDialogs } from "./actions/dialogs.tsx";
 import { useActions } from "./actions/use-actions.ts";
@@ -41,6 +42,10 @@ export function ConversationPane({ id, placed, go, decide, next, previous }: Pan
   useEffect(() => {
     if (place) go({ place });
   }, [place, go]);
+  const erased = data && error && problemOf(error).code === "not-found";
+  useEffect(() => {
+    if (erased) go({ conversation: undefined });
+  }, [erased, go]);
 
   return (
     <section data-whole-screen aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
@@ -83,6 +88,7 @@ interface ReadingProps extends Pick<PaneProps, "decide" | "go"> {
 
 function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   const t = useMessages(messages);
+  const { can } = useViewer();
   const view = useSteadyView(fresh, refetch);
   const { conversation } = view;
   const text = useRef<HTMLTextAreaElement>(null);
@@ -97,6 +103,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
               <Note
                 icon={FlaskConical}
                 title={t("sampleHint")}
+                actions={can("admin") && <RemoveSampleButton id={conversation.mailboxId} />}
                 className="border border-line-strong border-dashed bg-transparent py-1.5"
               />
             )}

@@ -23,3 +23,7 @@ export function openDrafts({ drafts }: Conversation): Draft[] {
 export function seen({ id, revision }: { id: string; revision: number }) {
   return { id, revision };
 }
+
+export function lastSorting({ run }: Conversation) {
+  return run?.trace.findLast(({ kind }) => kind === "classify");
+}

@@ -46,9 +46,11 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
     busy,
     showLatest: () => show(fresh),
     /** Shows the outcome of something that the person did and stays to see. */
-    async follow(action: Promise<unknown>) {
+    async follow(action: () => Promise<unknown>) {
       setBusy(true);
-      await action;
+      // Text that cannot be saved stays in the browser, and is offered again afterwards.
+      await editor.flush().catch(() => {});
+      await action();
       show((await refetch()) ?? fresh);
       setBusy(false);
     },

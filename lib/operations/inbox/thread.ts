@@ -95,8 +95,10 @@ async function explained(store: Store, { state, path: _path, ...run }: Run) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
   const trace = state.trace.map((entry) => {
     const step = flow.steps.get(entry.step);
+    const categories = step?.exits.flatMap(({ outcome }) => outcome.match(/^category:(.+)/s)?.[1] ?? []);
     return {
       ...entry,
+      categories,
       title: step?.kind.title,
       label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
     };

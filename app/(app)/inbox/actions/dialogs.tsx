@@ -5,8 +5,9 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input, Picker, Textarea } from "@/app/_ui/index.ts";
+import { Button, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
 import { DAY, HOUR } from "@/lib/base/time.ts";
+import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import type { SteadyView } from "../steady-view.ts";
@@ -20,7 +21,7 @@ export interface DialogProps {
   decide: Decide;
 }
 
-const DIALOGS = { redo: Redo, snooze: Snooze, assign: Assign, batch: Batch, snippet: Snippets, category: Assign };
+const DIALOGS = { redo: Redo, snooze: Snooze, assign: Assign, batch: Batch, snippet: Snippets, category: Category };
 
 export function ActionDialogs(props: DialogProps) {
   const Open = props.actions.dialog && DIALOGS[props.actions.dialog];
@@ -36,13 +37,7 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
     // A note is for a model, so the flow goes back to the last step that used one.
     const position = run?.trace.findLastIndex(({ rung }) => rung === "model" || rung === "agent") ?? -1;
     closeDialog();
-    if (run)
-      void view.follow(
-        view.editor
-          .flush()
-          .catch(() => {})
-          .then(() => redo.run({ id: run.id, note, position: Math.max(0, position) })),
-      );
+    if (run) void view.follow(() => redo.run({ id: run.id, note, position: Math.max(0, position) }));
   }
   return (
     <Dialog
@@ -64,6 +59,27 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
         <Textarea name="note" rows={3} maxLength={4000} placeholder={t("redoDialog.example")} submitOnEnter />
       </Field>
     </Dialog>
+  );
+}
+
+function Category({ view, actions: { closeDialog } }: DialogProps) {
+  const t = useMessages(messages);
+  const correct = useAction("correctCategory");
+  const { run } = view.conversation;
+  const sorting = lastSorting(view.conversation);
+  if (!run || !sorting) return null;
+  const choice = (category: string | null) => ({
+    label: category ?? t("categoryDialog.none"),
+    current: category === (sorting.category ?? null),
+    run: () => view.follow(async () => (await correct.run({ id: run.id, category })) && toast(t("done.category"))),
+  });
+  return (
+    <Picker
+      numbered
+      title={t("categoryDialog.title")}
+      choices={[...(sorting.categories ?? []), null].map(choice)}
+      onClose={closeDialog}
+    />
   );
 }
 
@@ -92,7 +108,7 @@ function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
     run: () => snoozeUntil(times[name]),
   }));
   return (
-    <Picker title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
+    <Picker numbered title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
       <form
         className="flex items-end gap-2"
         action={(form) => void snoozeUntil(new Date(String(form.get("until"))).getTime())}

@@ -39,6 +39,7 @@ export const messages = defineMessages({
       snoozed: "Snoozed until {when}",
       batch: "{count, plural, one {Approved # draft} other {Approved # drafts}}",
       refused: "{count, plural, one {# draft had changed and was} other {# drafts had changed and were}} left out.",
+      category: "Category saved. Sortroom learns from it.",
       rule: "Saved. It applies to their mail from now on.",
       savedCase: "Saved as a case for evals",
       empty: "Write the reply first.",
@@ -108,6 +109,7 @@ export const messages = defineMessages({
       batch: "{count, plural, one {Schválen # koncept} few {Schváleny # koncepty} other {Schváleno # konceptů}}",
       refused:
         "{count, plural, one {# koncept se změnil a byl vynechán} few {# koncepty se změnily a byly vynechány} other {# konceptů se změnilo a bylo vynecháno}}.",
+      category: "Kategorie je uložena. Sortroom se z ní poučí.",
       rule: "Uloženo. Platí pro jeho další poštu.",
       savedCase: "Uloženo jako testovací případ",
       empty: "Nejdřív napište odpověď.",

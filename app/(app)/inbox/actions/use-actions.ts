@@ -3,10 +3,12 @@ import {
   AlarmClockOff,
   Ban,
   EyeOff,
+  FlaskConical,
   Layers,
   Pencil,
   RefreshCw,
   Reply,
+  Tag,
   TextQuote,
   UserRoundPlus,
 } from "lucide-react";
@@ -15,6 +17,7 @@ import { type Command, type InputOf, useAction, useCommands, useHotkeys, useView
 import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
 import type { SteadyView } from "../steady-view.ts";
@@ -32,6 +35,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
   const [dialog, openDialog] = useState<DialogName>();
   const verdicts = useVerdicts(view, decide, text);
   const snooze = useAction("snoozeConversation");
+  const saveCase = useAction("saveCase");
   const senderRule = useAction("setSenderRule");
   const { conversation, draft, editor } = view;
   const { id, run, sender } = conversation;
@@ -60,6 +64,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
       run: () => (text.current ? focusSoon(text.current) : editor.write()),
     }),
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
+    category: offer(lastSorting(conversation), opening("category", Tag)),
     batch: offer(draft?.kind === "reply" && draft.status === "pending" && draft.templateKey, opening("batch", Layers)),
     snooze: offer(conversation.place === "approval" || conversation.place === "person", opening("snooze", AlarmClock)),
     wake: offer(conversation.view === "snoozed", {
@@ -69,6 +74,11 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     }),
     assign: opening("assign", UserRoundPlus),
     snippet: offer(composing, opening("snippet", TextQuote)),
+    saveCase: offer(run, {
+      label: t("saveCase"),
+      icon: FlaskConical,
+      run: async () => (await saveCase.run({ conversationId: id })) && toast(t("done.savedCase")),
+    }),
     block: offer(conversation.address, {
       label: sender.blocked ? t("unblock") : t("block"),
       icon: Ban,
@@ -80,10 +90,10 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
       run: setRule({ noModel: !sender.noModel }),
     }),
   };
-  const offered: Partial<typeof all> = can("approve") ? all : {};
-  const commands = Object.values(offered).filter((command) => command !== undefined);
   // Nothing is decided on a view that is out of date.
-  const ready = !view.news && !view.busy;
+  const offered: Partial<typeof all> = can("approve") && !view.news ? all : {};
+  const commands = Object.values(offered).filter((command) => command !== undefined);
+  const ready = !view.busy;
   useCommands(ready ? commands : []);
   useHotkeys({ [KEYS.approveTyping]: ready && offered.approve?.run, [KEYS.latest]: view.news && view.showLatest });
 

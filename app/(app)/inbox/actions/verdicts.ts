@@ -33,7 +33,7 @@ export function useVerdicts(
   ) {
     const decision = { ids: [conversation.id], label, act: () => editor.flush().then(act), stay: othersWait, ...how };
     const decided = decide(decision);
-    if (decision.stay) void view.follow(decided);
+    if (decision.stay) void view.follow(() => decided);
   }
 
   function approve() {
@@ -82,7 +82,7 @@ export function useVerdicts(
   const closing = settled
     ? {
         reopen: here.latestMessageId
-          ? { label: t("reopen"), icon: Undo2, run: () => view.follow(reopen.run(here)) }
+          ? { label: t("reopen"), icon: Undo2, run: () => view.follow(() => reopen.run(here)) }
           : undefined,
       }
     : { close: { label: t("closeLong"), icon: CircleCheck, shortcut: KEYS.close, run: close } };

@@ -1,11 +1,13 @@
 "use client";
 
 import { ListTree } from "lucide-react";
+import type { ReactNode } from "react";
 import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
-import { LinkButton, RungBadge } from "@/app/_ui/index.ts";
+import { Button, LinkButton, RungBadge } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
 import type { Conversation } from "../conversation.ts";
 import { messages } from "./messages.ts";
+import { Similar } from "./similar.tsx";
 
 type Entry = NonNullable<Conversation["run"]>["trace"][number];
 
@@ -20,7 +22,9 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
       {!run && <p className="text-muted">{t("noRun")}</p>}
       <ol>
         {steps.map(({ entry, position }) => (
-          <Step key={position} entry={entry} />
+          <Step key={position} entry={entry}>
+            {run && entry.rung === "learned" && <Similar runId={run.id} position={position} />}
+          </Step>
         ))}
       </ol>
       {run && (
@@ -30,6 +34,21 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
             {run.cost === null ? t("unknownCost") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
           </p>
           <div className="-mx-2 mt-2 -mb-1 flex flex-col *:justify-start">
+            {[actions.category, actions.saveCase].map(
+              (command) =>
+                command && (
+                  <Button
+                    key={command.label}
+                    variant="ghost"
+                    size="sm"
+                    icon={command.icon}
+                    shortcut={command.shortcut}
+                    onClick={command.run}
+                  >
+                    <span className="grow truncate text-left">{command.label}</span>
+                  </Button>
+                ),
+            )}
             <LinkButton variant="ghost" size="sm" icon={ListTree} href={`/runs/${run.id}`} prefetch={false}>
               {t("timeline")}
             </LinkButton>
@@ -40,7 +59,13 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
   );
 }
 
-function Step({ entry: { step, kind, title, rung, label, category, detail } }: { entry: Entry }) {
+function Step({
+  entry: { step, kind, title, rung, label, category, detail },
+  children,
+}: {
+  entry: Entry;
+  children: ReactNode;
+}) {
   const t = useMessages(messages);
   const phrase = usePhrase();
   const result = category ?? (label && phrase(label));
@@ -71,6 +96,7 @@ function Step({ entry: { step, kind, title, rung, label, category, detail } }: {
           <span className="block">{t("keyword", { keyword: detail.keyword })}</span>
         )}
       </p>
+      {children}
     </li>
   );
 }

@@ -7,6 +7,7 @@ import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
 import { messages as shell } from "../../_shell/messages.ts";
 import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
+import { TrySampleButton } from "../../settings/mailboxes/sample-button.tsx";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
 import { ListRow } from "./list-row.tsx";
@@ -127,6 +128,7 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
             {t("setUp")}
           </LinkButton>
         )}
+        {admin && <TrySampleButton />}
       </EmptyState>
     );
   }

@@ -45,7 +45,7 @@ export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
       <div className="mt-1 flex flex-col items-start gap-3 rounded-lg border border-dashed p-3 md:ml-[2.375rem]">
         <p className="wrap-anywhere whitespace-pre-wrap">{draft.text}</p>
         {status === "approved" && draft.sendAt !== null && can("approve") && (
-          <Button size="sm" pending={undo.pending} onClick={() => view.follow(undo.run(seen(draft)))}>
+          <Button size="sm" pending={undo.pending} onClick={() => view.follow(() => undo.run(seen(draft)))}>
             {t("undo")}
           </Button>
         )}

@@ -1,0 +1,81 @@
+// Fills a store with invented mail through the real `ingest`, for any benchmark that needs a busy shop.
+import { DAY } from "../lib/base/time.ts";
+import { mailboxes } from "../lib/db/schema/mailboxes.ts";
+import type { Store } from "../lib/db/store.ts";
+import { readFlow } from "../lib/flow/read-flow.ts";
+import { readArrivals } from "../lib/runs/arrival.ts";
+import { ingest } from "../lib/runs/ingest.ts";
+import { indexMessages } from "../lib/runs/message-search.ts";
+import { applyEnvironment } from "../lib/worker/environment.ts";
+import { portsFor } from "../lib/worker/ports.ts";
+
+const BATCH = 500;
+const SPAN = 365 * DAY;
+const MAILS_PER_CUSTOMER = 3;
+
+const FLOW = {
+  format: 1,
+  name: "Busy shop",
+  start: "sort",
+  steps: {
+    sort: {
+      kind: "classify",
+      categories: {
+        refund: { keywords: ["refund"], next: "refund-reply" },
+        complaint: { keywords: ["reklamace"], next: "complaint-reply" },
+        thanks: { keywords: ["thanks", "děkuji"] },
+      },
+    },
+    "refund-reply": { kind: "reply", template: "Hello {{ sender.name }},\n\nwe have your request for a refund." },
+    "complaint-reply": { kind: "reply", template: "Dobrý den,\n\nreklamaci jsme přijali." },
+  },
+};
+
+/** Of every ten mails, four wait for approval, one needs a person, one is a newsletter and four are done. */
+const KINDS = [
+  { text: "I would like a refund for the lamp, which arrived with a cracked shade." },
+  { text: "Many thanks, the parcel came today and all is well." },
+  { text: "Posílám podklady k případu, jde o reklamace prasklé mísy." },
+  { text: "Děkuji, zásilka dorazila v pořádku." },
+  { text: "Could you make the oak shelf ten centimetres longer?" },
+  { text: "Please refund the second kettle, as I was charged twice." },
+  { text: "That answers it, thanks for the quick help." },
+  { text: "Jak probíhá reklamace konvice, která přestala hřát?" },
+  { text: "Děkuji za rychlé vyřízení." },
+  { text: "This month in packaging: paper tape and what it costs.", headers: "Precedence: bulk\r\n" },
+];
+const FILLER = "I ordered it from your shop some weeks ago, and can send photographs if they help. ".repeat(6);
+
+/** Each mail starts a conversation. The store's environment must name a mailbox, which gets the flow above. */
+export async function storeMails(store: Store, count: number): Promise<void> {
+  await applyEnvironment(store, readFlow(Buffer.from(JSON.stringify(FLOW))));
+  const [mailbox] = await store.db.select().from(mailboxes);
+  if (!mailbox) throw new Error("The environment names no mailbox.");
+  const since = Date.now() - SPAN;
+  for (let first = 0; first < count; first += BATCH) {
+    const delivered = Array.from({ length: Math.min(BATCH, count - first) }, (_, offset) => {
+      const number = first + offset;
+      const receivedAt = since + Math.floor((SPAN * number) / count);
+      const source = mailNumber(number, number % Math.ceil(count / MAILS_PER_CUSTOMER), mailbox.address, receivedAt);
+      return { source, direction: "in" as const, history: false, receivedAt, location: null };
+    });
+    await ingest(store, mailbox.id, await readArrivals(mailbox, delivered), portsFor(store));
+  }
+  while (await indexMessages(store));
+}
+
+/** Every mail has the word "order" and a number of its own, 1000000 and up. */
+function mailNumber(number: number, customer: number, to: string, at: number): Buffer {
+  const { text, headers = "" } = KINDS[number % KINDS.length] ?? {};
+  const head = [
+    `From: Customer ${customer} <customer${customer}@example.com>`,
+    `To: ${to}`,
+    `Subject: Order ${1_000_000 + number}`,
+    `Date: ${new Date(at).toUTCString()}`,
+    `Message-ID: <${number}@example.com>`,
+    "Content-Type: text/plain; charset=utf-8",
+  ];
+  return Buffer.from(
+    `${head.join("\r\n")}\r\n${headers}\r\nHello,\r\n\r\n${text} ${FILLER}\r\n\r\nCustomer ${customer}\r\n`,
+  );
+}
