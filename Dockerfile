@@ -3,17 +3,12 @@ WORKDIR /app
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && npm prune --omit=dev --ignore-scripts && rm -rf .next/cache
+RUN npm pack && tar -xzf sortroom-*.tgz && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-slim
 WORKDIR /app
 COPY --from=build /app/node_modules node_modules
-COPY --from=build /app/package.json /app/next.config.mjs ./
-COPY --from=build /app/bin bin
-COPY --from=build /app/dist dist
-COPY --from=build /app/.next .next
-COPY --from=build /app/drizzle drizzle
-COPY --from=build /app/workflows workflows
+COPY --from=build /app/package ./
 RUN ln -s /app/bin/sortroom.js /usr/local/bin/sortroom && install -d -o node -g node -m 700 /data
 USER node
 ENV SORTROOM_DATA=/data

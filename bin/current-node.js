@@ -9,6 +9,7 @@ const CACHED_NODE = join(CACHE, "node24", "bin", "node");
 
 /** Runs `main` if this Node is recent enough. Otherwise the same command is run again under Node 24. */
 export async function onCurrentNode(main) {
+  stopWithNpm();
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 22 || (major === 22 && minor < 12)) {
     if (!existsSync(CACHED_NODE)) installNode();
@@ -21,6 +22,14 @@ export async function onCurrentNode(main) {
   }
   delete process.env.SORTROOM_LAUNCHED;
   return main();
+}
+
+/** npm passes a signal on to its shell, which dies without passing it further. So the shell's end is the signal. */
+function stopWithNpm() {
+  const { npm_package_name, npm_lifecycle_event } = process.env;
+  if (npm_package_name !== "sortroom" || !["start", "dev"].includes(npm_lifecycle_event)) return;
+  const shell = process.ppid;
+  setInterval(() => process.ppid === shell || process.kill(process.pid, "SIGTERM"), 250).unref();
 }
 
 function installNode() {
