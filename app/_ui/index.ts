@@ -3,6 +3,7 @@ export { Button, buttonClass, IconButton, Kbd, LinkButton } from "./button.tsx";
 export { cn } from "./cn.ts";
 export { CopyText } from "./copy.tsx";
 export { ConfirmDialog, Dialog } from "./dialog.tsx";
+export { EncodingDialog, FileButton } from "./files.tsx";
 export { Checkbox, Field, Input, Select, Switch, Textarea } from "./form.tsx";
 export { Card, Logo, Page, PageHeader, Standalone, Table, useTitle } from "./layout.tsx";
 export { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "./menu.tsx";

@@ -562,6 +562,14 @@ CREATE TABLE "snippets" (
 	"text" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "open_traces" (
+	"run_id" text PRIMARY KEY NOT NULL,
+	"conversation_id" text NOT NULL,
+	"turn" bigint NOT NULL,
+	"steps" bigint NOT NULL,
+	"calls" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE UNIQUE INDEX "agent_events_place" ON "agent_events" USING btree ("run_id","visit","position");--> statement-breakpoint
 CREATE INDEX "agent_events_conversation" ON "agent_events" USING btree ("conversation_id","type");--> statement-breakpoint
 CREATE INDEX "memories_address" ON "memories" USING btree ("address","mailbox_id");--> statement-breakpoint

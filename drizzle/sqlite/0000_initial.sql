@@ -600,3 +600,11 @@ CREATE TABLE `snippets` (
 	`name` text NOT NULL,
 	`text` text NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `open_traces` (
+	`run_id` text PRIMARY KEY NOT NULL,
+	`conversation_id` text NOT NULL,
+	`turn` integer NOT NULL,
+	`steps` integer NOT NULL,
+	`calls` integer NOT NULL
+);

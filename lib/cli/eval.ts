@@ -5,7 +5,7 @@ import { createConfig, packagePath } from "../base/config.ts";
 import { type Problem, SortroomError } from "../base/errors.ts";
 import { openStore, type Store } from "../db/store.ts";
 import { compileFlow } from "../flow/compile.ts";
-import { keyOfCase, readWrittenCase } from "../insights/evals/cases.ts";
+import { readWrittenCase } from "../insights/evals/cases.ts";
 import { readCases, type WrittenCase } from "../insights/evals/read-cases.ts";
 import { CASES_AT_ONCE, type Candidate, reasonToStop, runCase } from "../insights/evals/run-case.ts";
 import { standInMailbox } from "../insights/evals/runs.ts";
@@ -90,9 +90,10 @@ async function runAll(written: WrittenCase[], candidate: Candidate) {
   while (cases.length < written.length && !stopped) {
     const batch = await Promise.all(
       written.slice(cases.length, cases.length + CASES_AT_ONCE).map(async (one) => {
-        const result = await runCase(await readWrittenCase(one, mailbox), mailbox, candidate);
+        const read = await readWrittenCase(one, mailbox);
+        const result = await runCase(read, mailbox, candidate);
         progress.count();
-        return { name: one.name, key: keyOfCase(one), ...result };
+        return { name: one.name, key: read.key, ...result };
       }),
     );
     cases.push(...batch);

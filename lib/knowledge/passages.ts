@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../base/text.ts";
+import { clip, oneLine, wordsOf } from "../base/text.ts";
 
 export interface Passage {
   title: string;
@@ -35,10 +35,15 @@ function sectionsOf({ title, text }: Passage): Passage[] {
     }
     headings.length = marks.length;
     headings[marks.length - 1] = clip(oneLine(heading), LONGEST_TITLE);
-    section = { title: [...new Set([title, ...headings.filter(Boolean)])].join(" › "), text: "" };
+    section = { title: pathOf([title, ...headings.filter(Boolean)]), text: "" };
     sections.push(section);
   }
   return sections;
+}
+
+/** A file's first heading often repeats its name, and spells it better. */
+function pathOf(names: string[]): string {
+  return [...new Map(names.map((name) => [wordsOf(name).join(" "), name])).values()].join(" › ");
 }
 
 function pieces(text: string, [separator, ...finer]: RegExp[]): string[] {

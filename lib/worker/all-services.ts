@@ -7,6 +7,8 @@ import { lookupsService } from "./services/lookups.ts";
 import { modelsService } from "./services/models.ts";
 import { noticesService } from "./services/notices.ts";
 
+import { tracingService } from "./services/tracing.ts";
+
 export const SERVICES: Service[] = [
   modelsService,
   agentService,
@@ -15,4 +17,5 @@ export const SERVICES: Service[] = [
   insightsService,
   noticesService,
   dataService,
+  tracingService,
 ];

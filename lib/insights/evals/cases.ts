@@ -19,11 +19,11 @@ const MOST_EARLIER = 20;
 
 /** Keeps a handled mail as a case that expects what happened to it. A case that is already there stays as it is. */
 export function saveHandledMail(store: Store, run: Run, author: Author): Promise<EvalCase> {
-  return changeCases(store, async () => {
-    const known = await caseFor(store, run);
-    if (known) return known;
-    return insertCase(store, run, { source: "saved", author, expected: await whatHappened(store, run) });
-  });
+  return keepCase(
+    store,
+    run,
+    async (known) => known ?? { source: "saved", author, expected: await whatHappened(store, run) },
+  );
 }
 
 /** A person's choice of category is the truth about that mail. `run` is the one that was corrected. */
@@ -31,14 +31,10 @@ export function saveCorrection(
   store: Store,
   { run, category, author }: { run: Run; category: string | null; author: Author },
 ): Promise<EvalCase> {
-  return changeCases(store, async () => {
-    const known = await caseFor(store, run);
+  return keepCase(store, run, async (known) => {
     // The outcome that was expected went with the wrong category.
     const kept = known?.expected.category === category ? known.expected : { ...known?.expected, outcome: undefined };
-    const content = { source: "correction" as const, author, expected: { ...kept, category } };
-    if (!known) return insertCase(store, run, content);
-    await store.db.update(evalCases).set(content).where(eq(evalCases.id, known.id));
-    return { ...known, ...content };
+    return { source: "correction", author, expected: { ...kept, category } };
   });
 }
 
@@ -52,10 +48,9 @@ export async function importCases(
 ) {
   const rows = new Map<string, EvalCase>();
   for (const one of written) {
-    const key = keyOfCase(one);
     const read = await readWrittenCase(one, mailbox);
     const address = read.mail.replyTo?.address ?? "";
-    rows.set(key, { ...read, id: newId(), flowId, mailboxId: null, address, key, source: "file", author });
+    rows.set(read.key, { ...read, id: newId(), flowId, mailboxId: null, address, source: "file", author });
   }
   return changeCases(store, async () => {
     const before = await countCases(store, flowId);
@@ -74,13 +69,22 @@ export async function importCases(
   });
 }
 
-export function keyOfCase({ from, subject, text }: WrittenCase): string {
-  return shortHash(JSON.stringify([from, subject, oneLine(text)]));
-}
-
 export async function readWrittenCase({ name, expected, ...pasted }: WrittenCase, mailbox: Mailbox) {
   const mail = await readPasted(pasted, mailbox);
-  return { name, expected, mail, earlier: [], receivedAt: mail.date, conversationId: null, messageId: null };
+  const mails = { mail, earlier: [] };
+  return { ...mails, key: keyOf(mails), name, expected, receivedAt: mail.date, conversationId: null, messageId: null };
+}
+
+type Mails = Pick<EvalCase, "mail" | "earlier">;
+
+/** All that was unanswered, as one text. */
+export function textOfCase({ mail, earlier }: Mails): string {
+  return [...earlier.map(({ newText }) => newText), mail.text].join("\n\n");
+}
+
+/** The same for a case that was exported, edited and imported again. */
+function keyOf(mails: Mails): string {
+  return shortHash(oneLine(`${mails.mail.replyTo?.address} ${mails.mail.subject} | ${textOfCase(mails)}`));
 }
 
 export function deleteCases(store: Store, ids: string[]): Promise<void> {
@@ -99,15 +103,26 @@ async function countCases(store: Store, flowId: string): Promise<number> {
   return row?.total ?? 0;
 }
 
-async function caseFor(store: Store, { flowId, messageId }: Run): Promise<EvalCase | undefined> {
-  const [known] = await store.db
-    .select()
-    .from(evalCases)
-    .where(and(eq(evalCases.flowId, flowId), eq(evalCases.key, messageId)));
-  return known;
+type Judgement = Pick<EvalCase, "source" | "author" | "expected">;
+
+function keepCase(store: Store, run: Run, judge: (known: EvalCase | undefined) => Promise<Judgement>) {
+  return changeCases(store, async (): Promise<EvalCase> => {
+    const fresh = await caseOfRun(store, run);
+    const [known] = await store.db
+      .select()
+      .from(evalCases)
+      .where(and(eq(evalCases.flowId, run.flowId), eq(evalCases.key, fresh.key)));
+    const { source, author, expected } = await judge(known);
+    const kept = { ...(known ?? fresh), source, author, expected };
+    await store.db
+      .insert(evalCases)
+      .values(kept)
+      .onConflictDoUpdate({ target: evalCases.id, set: { source, author, expected } });
+    return kept;
+  });
 }
 
-async function insertCase(store: Store, run: Run, content: Pick<EvalCase, "source" | "author" | "expected">) {
+async function caseOfRun(store: Store, run: Run): Promise<Omit<EvalCase, keyof Judgement>> {
   const { flowId, mailboxId, conversationId, messageId } = run;
   const { id, mail, address, receivedAt, direction, history } = messages;
   const thread = await store.db
@@ -120,16 +135,19 @@ async function insertCase(store: Store, run: Run, content: Pick<EvalCase, "sourc
   if (latest?.id !== messageId) throw notFound("mail");
   const answered = before.findIndex((message) => message.direction === "out" || message.history);
   const earlier = (answered < 0 ? before : before.slice(0, answered)).map((message) => message.mail).reverse();
-  const saved: EvalCase = {
-    ...content,
-    ...{ id: newId(), key: messageId, flowId, mailboxId, conversationId, messageId, earlier },
-    name: clip(oneLine(latest.mail.subject || latest.mail.newText), 100),
+  return {
+    id: newId(),
+    flowId,
+    mailboxId,
+    conversationId,
+    messageId,
     address: latest.address,
+    key: keyOf({ mail: latest.mail, earlier }),
+    name: clip(oneLine(latest.mail.subject || latest.mail.newText), 100),
     receivedAt: latest.receivedAt,
+    earlier,
     mail: latest.mail,
   };
-  await store.db.insert(evalCases).values(saved);
-  return saved;
 }
 
 async function whatHappened(store: Store, run: Run): Promise<Expected> {

@@ -5,10 +5,11 @@ import { SortroomError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { conversationsById, runById } from "../../db/rows.ts";
 import { evalCases } from "../../db/schema/evals.ts";
-import { deleteCases, importCases as importWritten, saveHandledMail } from "../../insights/evals/cases.ts";
+import { deleteCases, importCases as importWritten, saveHandledMail, textOfCase } from "../../insights/evals/cases.ts";
 import { expectedSchema } from "../../insights/evals/expected.ts";
 import { MAX_CASE_FILE_BYTES, readCases, tooManyCases } from "../../insights/evals/read-cases.ts";
 import { standInMailbox } from "../../insights/evals/runs.ts";
+import { currentDraft } from "../../runs/flow-drafts.ts";
 import { requireFlow } from "../flows/access.ts";
 import { type Call, type Download, defineOperation, paging, requireVisible } from "../operation.ts";
 import { readUpload } from "../upload.ts";
@@ -58,12 +59,14 @@ export const listCases = defineOperation({
 });
 
 export const getCase = defineOperation({
-  summary: "Reads a saved case with its mail.",
+  summary: "Reads a saved case with its mail, and its flow's categories.",
   scope: "read",
   input: caseId,
   async run({ id }, call) {
     const { mail, earlier, key, ...found } = await requireCase(call, id);
-    return { ...found, subject: mail.subject, text: clip(mail.text, 20_000) };
+    const { steps } = (await currentDraft(call.store, found.flowId)).definition;
+    const categories = Object.values(steps).flatMap((step) => Object.keys(step.categories ?? {}));
+    return { ...found, categories, subject: mail.subject, text: clip(textOfCase({ mail, earlier }), 20_000) };
   },
 });
 
@@ -121,7 +124,7 @@ export const exportCases = defineOperation({
     const lines = rows.map(({ name, mail, earlier, expected }) => {
       const { name: sender = "", address = "" } = mail.replyTo ?? {};
       const from = sender ? `${JSON.stringify(sender)} <${address}>` : address;
-      const body = [...earlier.map(({ newText }) => newText), mail.text].join("\n\n");
+      const body = textOfCase({ mail, earlier });
       // Without a header that says so, automated mail would come back as a person's.
       const headers = `From: ${from || "nobody@example.org"}\nSubject: ${mail.subject}\nAuto-Submitted: auto-generated\nContent-Type: text/plain; charset=utf-8`;
       const text = mail.automated ? `${headers}\n\n${body}` : body;

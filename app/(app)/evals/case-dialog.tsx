@@ -1,0 +1,97 @@
+"use client";
+
+import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
+import { EditDialog } from "../knowledge/edit-dialog.tsx";
+import { messages } from "./messages.ts";
+import { CaseMail } from "./result.tsx";
+import { OUTCOMES, useWords } from "./words.ts";
+
+/** Marks a category's name in the list, apart from "not checked" and "otherwise". */
+const NAMED = "category:";
+
+export function CaseDialog({ id, close }: { id: string; close(): void }) {
+  const t = useMessages(messages);
+  const words = useWords();
+  const readOnly = !useViewer().can("design");
+  const { data } = useOperation("getCase", { id });
+  const save = useAction("updateCase", { inline: true });
+  const remove = useAction("deleteCase");
+  if (!data) return null;
+  const { category, outcome, includes, excludes, tools, maxCalls } = data.expected;
+
+  function submit(field: (name: string) => string) {
+    const lines = (name: string) =>
+      field(name).trim()
+        ? field(name)
+            .trim()
+            .split(/\s*\n\s*/)
+        : undefined;
+    const expected = {
+      category: field("category") === "otherwise" ? null : field("category").slice(NAMED.length) || undefined,
+      outcome: OUTCOMES.find((known) => known === field("outcome")),
+      includes: lines("includes"),
+      excludes: lines("excludes"),
+      tools: lines("tools"),
+      maxCalls: field("maxCalls") ? Number(field("maxCalls")) : undefined,
+    };
+    return save.run({ id, name: field("name"), expected });
+  }
+
+  return (
+    <EditDialog
+      title={t("case.title")}
+      readOnly={readOnly}
+      action={save}
+      save={submit}
+      remove={() => remove.run({ id })}
+      close={close}
+    >
+      <CaseMail saved={data} />
+      {/* The fields start again if a newer answer replaces a cached one. */}
+      <fieldset
+        key={JSON.stringify([data.name, data.expected])}
+        disabled={readOnly}
+        className="grid gap-4 sm:grid-cols-2"
+      >
+        <Field label={t("case.name")} className="sm:col-span-2">
+          <Input name="name" required maxLength={100} defaultValue={data.name} />
+        </Field>
+        <Field label={t("case.category")}>
+          <Select name="category" defaultValue={category === null ? "otherwise" : category ? NAMED + category : ""}>
+            <option value="">{t("case.unchecked")}</option>
+            {[...new Set([...data.categories, category ?? []].flat())].map((name) => (
+              <option key={name} value={NAMED + name}>
+                {name}
+              </option>
+            ))}
+            <option value="otherwise">{t("otherwise")}</option>
+          </Select>
+        </Field>
+        <Field label={t("case.outcome")}>
+          <Select name="outcome" defaultValue={outcome}>
+            <option value="">{t("case.unchecked")}</option>
+            {OUTCOMES.map((name) => (
+              <option key={name} value={name}>
+                {words.outcome(name)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label={t("case.includes")} hint={t("case.includesHint")}>
+          <Textarea name="includes" rows={2} defaultValue={includes?.join("\n")} />
+        </Field>
+        <Field label={t("case.excludes")}>
+          <Textarea name="excludes" rows={2} defaultValue={excludes?.join("\n")} />
+        </Field>
+        <Field label={t("case.tools")} hint={t("case.toolsHint")}>
+          <Textarea name="tools" rows={2} placeholder="search_knowledge" defaultValue={tools?.join("\n")} />
+        </Field>
+        <Field label={t("case.maxCalls")} hint={t("case.maxCallsHint")}>
+          <Input name="maxCalls" type="number" min={0} defaultValue={maxCalls} />
+        </Field>
+      </fieldset>
+    </EditDialog>
+  );
+}

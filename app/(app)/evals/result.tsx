@@ -1,0 +1,94 @@
+"use client";
+
+import { Check, Minus, TriangleAlert, X } from "lucide-react";
+import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Badge, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import type { CaseResult } from "@/lib/db/schema/evals.ts";
+import { messages } from "./messages.ts";
+import { useWords } from "./words.ts";
+
+const LOOKS = {
+  passed: ["success", Check],
+  failed: ["danger", X],
+  error: ["warning", TriangleAlert],
+  notRun: ["neutral", Minus],
+} as const;
+
+export function Verdict({ result }: { result: CaseResult | null | undefined }) {
+  const t = useMessages(messages);
+  const verdict = result?.verdict ?? "notRun";
+  const [tone, Icon] = LOOKS[verdict];
+  return (
+    <Badge tone={tone} className="self-start">
+      <Icon aria-hidden className="size-3" />
+      {t(`verdict.${verdict}`)}
+    </Badge>
+  );
+}
+
+export function CaseMail({ saved }: { saved: OutputOf<"getCase"> }) {
+  return (
+    <div className="wrap-anywhere rounded-lg border bg-canvas p-3 text-sm">
+      <p className="font-medium">{saved.subject}</p>
+      <p className="mb-2 text-muted text-xs">{saved.address}</p>
+      <p className="line-clamp-12 whitespace-pre-wrap">{saved.text}</p>
+    </div>
+  );
+}
+
+export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"getEval">[]; close(): void }) {
+  const t = useMessages(messages);
+  const words = useWords();
+  const { data, problem } = useOperation("getCase", { id });
+  return (
+    <Dialog open onOpenChange={close} size="xl" title={data?.name || t("case.title")}>
+      <ProblemNote problem={problem} />
+      {data && <CaseMail saved={data} />}
+      <div className="grid gap-5 sm:auto-cols-fr sm:grid-flow-col">
+        {runs.map((run) => {
+          const result = run.cases.find((one) => one.id === id)?.result;
+          return (
+            <section key={run.id} className="wrap-anywhere flex min-w-0 flex-col gap-2.5 text-sm">
+              <h3 className="flex items-center justify-between gap-2 font-medium">
+                {words.run(run)} <Verdict result={result} />
+              </h3>
+              {result && <Result result={result} />}
+            </section>
+          );
+        })}
+      </div>
+    </Dialog>
+  );
+}
+
+function Result({ result }: { result: CaseResult }) {
+  const t = useMessages(messages);
+  const words = useWords();
+  const facts = [
+    [t("case.category"), words.category(result.category)],
+    [t("case.outcome"), words.outcome(result.outcome)],
+    [t("result.rung"), <RungBadge key="rung" rung={result.rung} />],
+    [t("result.path"), result.path.join(" → ")],
+    [t("result.tools"), result.tools.join(" → ")],
+    [t("figure.calls"), t("result.calls", { calls: result.usage.calls, needless: result.needlessCalls })],
+    [t("figure.cost"), words.cost(result.usage.cost)],
+  ] as const;
+  return (
+    <>
+      {result.misses.length > 0 && <p className="text-danger">{result.misses.map(words.miss).join(" ")}</p>}
+      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
+        {facts
+          .filter(([, value]) => value)
+          .map(([label, value]) => (
+            <div key={label} className="contents">
+              <dt className="whitespace-nowrap text-muted">{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+      </dl>
+      <ProblemNote tone="neutral" problem={result.problem} />
+      {result.reply && <p className="whitespace-pre-wrap rounded-lg border p-3">{result.reply}</p>}
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import type { Expected, Miss } from "@/lib/db/schema/evals.ts";
+import { messages } from "./messages.ts";
+
+export const OUTCOMES = ["reply", "draft", "send", "person", "done"] as const satisfies Expected["outcome"][];
+
+/** How runs, costs and misses are put into words. */
+export function useWords() {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const category = (name: string | null) => name ?? t("otherwise");
+  const outcome = (name: string | null) => t(`outcome.${OUTCOMES.find((known) => known === name) ?? "done"}`);
+  return {
+    category,
+    outcome,
+    cost: (dollars: number | null) => (dollars === null ? t("unknown") : format.money(dollars)),
+    run: ({ version, model }: { version: number | null; model: string | null }) =>
+      `${version === null ? t("draft") : t("version", { number: version })} · ${model ?? t("noModel")}`,
+    miss({ check, expected, got }: Miss) {
+      if (check === "answer") return t("miss.answer");
+      if (check === "includes" || check === "excludes") return t(`miss.${check}`, { phrase: expected ?? "" });
+      const say = check === "category" ? category : outcome;
+      return t("miss.other", { expected: say(expected), got: say(got) });
+    },
+  };
+}

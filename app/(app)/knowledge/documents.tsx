@@ -1,0 +1,127 @@
+"use client";
+
+import { BookOpen, FileText, Globe, Plus, Search, SearchX, StickyNote } from "lucide-react";
+import { useState } from "react";
+import { useOperation, useViewer } from "@/app/_client/index.ts";
+import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { Button, EmptyState, FileButton, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { type Draft, DraftCard } from "./draft-card.tsx";
+import { messages } from "./messages.ts";
+import { NoteDialog } from "./note-dialog.tsx";
+import { Row, Rows } from "./rows.tsx";
+import { useUploads } from "./uploads.tsx";
+
+const PAGE = 100;
+
+export function Documents({ drafts }: { drafts: Draft[] }) {
+  const t = useMessages(messages);
+  const mayEdit = useViewer().can("publish");
+  const [query, setQuery] = useState("");
+  const [open, setOpen] = useState<{ id?: string }>();
+  const uploads = useUploads();
+  return (
+    <>
+      <Note icon={Globe} tone="warning" title={t("public.title")}>
+        {t.rich("public.help", {
+          link: (words) => (
+            <a className="underline" href="/tables">
+              {words}
+            </a>
+          ),
+        })}
+      </Note>
+      {drafts.map((draft) => (
+        <DraftCard key={draft.id} draft={draft} />
+      ))}
+      <div className="flex flex-wrap gap-2">
+        <div className="relative grow basis-64">
+          <Search aria-hidden className="absolute top-1/2 left-2.5 size-4 -translate-y-1/2 text-muted" />
+          <Input
+            type="search"
+            className="pl-8"
+            maxLength={500}
+            aria-label={t("search")}
+            placeholder={t("search")}
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+          />
+        </div>
+        {mayEdit && (
+          <>
+            <FileButton
+              multiple
+              accept=".md,.markdown,.txt,.html,.htm,.pdf"
+              pending={uploads.pending}
+              onChoose={uploads.add}
+            >
+              {t("upload")}
+            </FileButton>
+            <Button variant="primary" icon={Plus} onClick={() => setOpen({})}>
+              {t("newNote")}
+            </Button>
+          </>
+        )}
+      </div>
+      {uploads.notes}
+      {query.trim() ? (
+        <Passages query={query} open={(id) => setOpen({ id })} />
+      ) : (
+        <List open={(id) => setOpen({ id })} />
+      )}
+      {open && <NoteDialog id={open.id} close={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+function List({ open }: { open(id: string): void }) {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const [limit, setLimit] = useState(PAGE);
+  const { data, problem } = useOperation("listKnowledge", { limit }, { live: ["progress"], keepPrevious: true });
+  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (data.total === 0) return <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")} />;
+  return (
+    <>
+      <Rows>
+        {data.items.map(({ id, title, fileName, excerpt, updatedAt }) => (
+          <Row
+            key={id}
+            icon={fileName ? FileText : StickyNote}
+            title={title}
+            aside={format.when(updatedAt)}
+            onClick={() => open(id)}
+          >
+            <span className="line-clamp-1">{excerpt}</span>
+          </Row>
+        ))}
+      </Rows>
+      {data.next && (
+        <Button className="self-center" onClick={() => setLimit(limit + PAGE)}>
+          {t("more")}
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Passages({ query, open }: { query: string; open(id: string): void }) {
+  const t = useMessages(messages);
+  const { data, problem } = useOperation("searchKnowledge", { q: query }, { live: ["progress"], keepPrevious: true });
+  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (data.items.length === 0)
+    return <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.help")} />;
+  return (
+    <>
+      <p role="status" className="-mb-2 text-muted text-xs">
+        {t("found", { count: data.items.length })}
+      </p>
+      <Rows>
+        {data.items.map(({ id, documentId, title, text }) => (
+          <Row key={id} title={title} onClick={() => open(documentId)}>
+            <span className="whitespace-pre-wrap">{text}</span>
+          </Row>
+        ))}
+      </Rows>
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+"use client";
+
+import { Plus, ScrollText } from "lucide-react";
+import { useState } from "react";
+import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, EmptyState, Field, Input, Loading, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { EditDialog } from "./edit-dialog.tsx";
+import { messages } from "./messages.ts";
+import { Row, Rows } from "./rows.tsx";
+
+type Skill = OutputOf<"listSkills">["items"][number];
+
+export function Skills() {
+  const t = useMessages(messages);
+  const { data, problem, loading } = useOperation("listSkills", {}, { live: ["settings"] });
+  const [open, setOpen] = useState<{ skill?: Skill }>();
+  return (
+    <>
+      <div className="flex flex-wrap items-start justify-between gap-3">
+        <p className="grow basis-64 text-muted text-sm">{t("skill.help")}</p>
+        {useViewer().can("publish") && (
+          <Button icon={Plus} onClick={() => setOpen({})}>
+            {t("skill.add")}
+          </Button>
+        )}
+      </div>
+      <ProblemNote problem={problem} />
+      {loading && <Loading />}
+      {data?.items.length === 0 && (
+        <EmptyState icon={ScrollText} title={t("skill.empty")} description={t("skill.emptyHelp")} />
+      )}
+      {Boolean(data?.items.length) && (
+        <Rows>
+          {data?.items.map((skill) => (
+            <Row key={skill.name} icon={ScrollText} title={skill.name} onClick={() => setOpen({ skill })}>
+              {skill.description}
+            </Row>
+          ))}
+        </Rows>
+      )}
+      {open && <SkillDialog skill={open.skill} close={() => setOpen(undefined)} />}
+    </>
+  );
+}
+
+function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void }) {
+  const t = useMessages(messages);
+  const readOnly = !useViewer().can("publish");
+  const save = useAction("saveSkill", { inline: true });
+  const remove = useAction("deleteSkill");
+  return (
+    <EditDialog
+      title={skill?.name ?? t("skill.add")}
+      readOnly={readOnly}
+      action={save}
+      save={(field) =>
+        save.run({
+          name: field("name"),
+          description: field("description"),
+          instructions: field("instructions"),
+          replaces: skill?.name,
+        })
+      }
+      remove={skill && (() => remove.run({ name: skill.name }))}
+      close={close}
+    >
+      <Field label={t("skill.name")}>
+        <Input name="name" required maxLength={60} readOnly={readOnly} defaultValue={skill?.name} />
+      </Field>
+      <Field label={t("skill.when")} hint={t("skill.whenHint")}>
+        <Input name="description" required maxLength={200} readOnly={readOnly} defaultValue={skill?.description} />
+      </Field>
+      <Field label={t("skill.instructions")} hint={t("skill.instructionsHint")}>
+        <Textarea name="instructions" required rows={10} readOnly={readOnly} defaultValue={skill?.instructions} />
+      </Field>
+    </EditDialog>
+  );
+}

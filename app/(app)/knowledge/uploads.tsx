@@ -1,0 +1,87 @@
+"use client";
+
+import { useQueryClient } from "@tanstack/react-query";
+import { X } from "lucide-react";
+import { useState } from "react";
+import { call, problemOf } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, EncodingDialog, IconButton, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import type { Problem } from "@/lib/base/errors.ts";
+import { messages } from "./messages.ts";
+
+interface Upload {
+  file: File;
+  encoding?: string | undefined;
+  replace?: boolean;
+  /** Why it is set aside. With none, a file of its name is already there. */
+  problem?: Problem | undefined;
+}
+
+/** Uploads files one after another. One that needs a person is set aside in `notes`, and the rest go on. */
+export function useUploads() {
+  const t = useMessages(messages);
+  const queries = useQueryClient();
+  const [underWay, setUnderWay] = useState(0);
+  const [aside, setAside] = useState<Upload[]>([]);
+  const [choosing, setChoosing] = useState<Upload>();
+  const dismiss = ({ file }: Upload) => setAside((all) => all.filter((one) => one.file.name !== file.name));
+
+  async function send(upload: Upload) {
+    const { file, encoding, replace } = upload;
+    const keep = (problem?: Problem) => setAside((all) => [...all, { ...upload, problem }]);
+    dismiss(upload);
+    setUnderWay((count) => count + 1);
+    await call("uploadKnowledge", { name: file.name, type: file.type, encoding, replace }, { upload: file }).then(
+      ({ exists }) => (exists ? keep() : toast.success(t("uploaded", { name: file.name }))),
+      (error) => keep(problemOf(error)),
+    );
+    await queries.invalidateQueries();
+    setUnderWay((count) => count - 1);
+  }
+
+  function noteOn(upload: Upload) {
+    const { file, problem } = upload;
+    const actions = (
+      <>
+        {!problem && (
+          <Button size="sm" onClick={() => send({ ...upload, replace: true })}>
+            {t("exists.replace")}
+          </Button>
+        )}
+        {problem?.code === "document-encoding" && (
+          <Button size="sm" onClick={() => setChoosing(upload)}>
+            {t("chooseEncoding")}
+          </Button>
+        )}
+        <IconButton size="sm" icon={X} label={t("dismiss")} onClick={() => dismiss(upload)} />
+      </>
+    );
+    if (problem) return <ProblemNote key={file.name} problem={problem} actions={actions} />;
+    return (
+      <Note key={file.name} tone="accent" title={t("exists.title", { name: file.name })} actions={actions}>
+        {t("exists.help")}
+      </Note>
+    );
+  }
+
+  return {
+    pending: underWay > 0,
+    async add(files: File[]) {
+      for (const file of files) await send({ file });
+    },
+    notes: (
+      <>
+        {aside.map(noteOn)}
+        {choosing && (
+          <EncodingDialog
+            file={choosing.file}
+            onChoose={(encoding) => {
+              setChoosing(undefined);
+              if (encoding) send({ ...choosing, encoding });
+            }}
+          />
+        )}
+      </>
+    ),
+  };
+}

@@ -1,0 +1,57 @@
+"use client";
+
+import { History } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Dialog, Field, IconButton, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+/** A step of the flow, or one of the agent's turns. */
+export type RewindTarget = { name: string } & ({ position: number } | { eventId: string });
+
+export function RewindButton({ name, onClick }: { name: string; onClick(): void }) {
+  const t = useMessages(messages);
+  return <IconButton size="sm" icon={History} label={t("rewind.title", { name })} onClick={onClick} />;
+}
+
+export function RewindDialog({ runId, target, close }: { runId: string; target: RewindTarget; close(): void }) {
+  const t = useMessages(messages);
+  const router = useRouter();
+  const toStep = useAction("redoRun", { inline: true });
+  const toTurn = useAction("rewindAgent", { inline: true });
+
+  async function submit(form: FormData) {
+    const note = String(form.get("note")).trim();
+    const answer =
+      "eventId" in target
+        ? await toTurn.run({ runId, eventId: target.eventId, note })
+        : await toStep.run({ id: runId, position: target.position, note: note || undefined });
+    if (!answer) return;
+    close();
+    router.push(`/runs/${answer.runId}`);
+  }
+
+  return (
+    <Dialog
+      open
+      onOpenChange={close}
+      title={t("rewind.title", { name: target.name })}
+      description={t("rewind.help")}
+      onSubmit={submit}
+      footer={
+        <>
+          <Button onClick={close}>{t("rewind.cancel")}</Button>
+          <Button type="submit" variant="primary" pending={toStep.pending || toTurn.pending}>
+            {t("rewind.run")}
+          </Button>
+        </>
+      }
+    >
+      <Field label={t("rewind.note")} hint={t("rewind.hint")}>
+        <Textarea name="note" rows={3} maxLength={2000} />
+      </Field>
+      <ProblemNote problem={toStep.problem ?? toTurn.problem} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { RungBadge } from "@/app/_ui/index.ts";
+import type { TrialStep } from "@/lib/flow/trial.ts";
+import { stepKind } from "@/lib/steps/kinds.ts";
+import { AgentEvents } from "./agent-events.tsx";
+import { messages } from "./messages.ts";
+import { Fold, Measures, Quote, type Timeline } from "./parts.tsx";
+import { RewindButton, type RewindTarget } from "./rewind.tsx";
+
+interface StepProps {
+  runId: string;
+  step: Timeline["steps"][number];
+  position: number;
+  trial: TrialStep | undefined;
+  rewind: ((target: RewindTarget) => void) | undefined;
+}
+
+export function Step({ runId, step, position, trial, rewind }: StepProps) {
+  const t = useMessages(messages);
+  const phrase = usePhrase();
+  const say = useProblem();
+  const title = stepKind(step.kind)?.title;
+  const sorted = step.kind === "classify" && step.outcome;
+  const facts = [
+    ...(sorted ? [[t("step.category"), step.category ?? t("step.otherwise")]] : []),
+    ...(typeof step.detail?.keyword === "string" ? [[t("step.keyword"), step.detail.keyword]] : []),
+    ...Object.entries(trial?.input ?? {}).map(([path, value]) => [path, value ?? "–"]),
+    ...(sorted ? [] : (trial?.output ?? [])).map(({ path, value }) => [`→ ${path}`, value]),
+  ];
+  const draft = trial?.draft;
+  return (
+    <li className="group/step relative flex gap-3 pb-6 last:pb-0">
+      <span aria-hidden className="absolute inset-y-0 left-3 w-px bg-line group-last/step:hidden" />
+      <span
+        aria-hidden
+        className="relative mt-0.5 flex size-6 shrink-0 items-center justify-center rounded-full border bg-surface font-medium text-muted text-xs"
+      >
+        {position + 1}
+      </span>
+      <div className="flex min-w-0 grow flex-col gap-2">
+        <div className="flex min-h-7 flex-wrap items-center gap-x-2 gap-y-1">
+          <h2 className="wrap-anywhere font-semibold">
+            {title ? phrase(title) : step.kind} <span className="ml-1 font-normal text-muted text-sm">{step.step}</span>
+          </h2>
+          <RungBadge rung={step.rung} />
+          <span className="ml-auto flex items-center gap-1">
+            <Measures usage={step.usage} />
+            {rewind && <RewindButton name={step.step} onClick={() => rewind({ name: step.step, position })} />}
+          </span>
+        </div>
+        {facts.length > 0 && (
+          <dl className="wrap-anywhere grid grid-cols-[fit-content(45%)_1fr] gap-x-4 gap-y-0.5 text-sm">
+            {facts.map(([label, value]) => (
+              <div key={label} className="contents">
+                <dt className="text-muted">{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+        {step.events.length > 0 && <AgentEvents runId={runId} events={step.events} rewind={rewind} />}
+        {draft && (
+          <Fold open label={t("step.draft", { kind: draft.kind, to: draft.to, status: draft.status ?? "" })}>
+            <Quote>{draft.text}</Quote>
+            {draft.hold && <p className="text-muted">{say(draft.hold).message}</p>}
+          </Fold>
+        )}
+      </div>
+    </li>
+  );
+}

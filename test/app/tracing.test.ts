@@ -1,0 +1,118 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { buffer } from "node:stream/consumers";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { collectorFrom } from "../../lib/insights/tracing/collector.ts";
+import { exportTraces } from "../../lib/insights/tracing/export.ts";
+import { flowOf, startApp } from "../support/app.ts";
+import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
+
+async function startCollector() {
+  const server = createServer(async (request, response) => {
+    const body = await buffer(request);
+    if (collector.status === 200) collector.requests.push({ url: request.url, headers: request.headers, body });
+    response.writeHead(collector.status).end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${server.address().port}/api/public/otel/` };
+  const collector = {
+    env,
+    status: 200,
+    requests: [],
+    text: () => collector.requests.map(({ body }) => body).join(),
+    spans: () =>
+      collector.requests
+        .flatMap(({ body }) => JSON.parse(body).resourceSpans[0].scopeSpans[0].spans)
+        .map((span) => ({
+          ...span,
+          ...Object.fromEntries(span.attributes.map(({ key, value }) => [key, Object.values(value)[0]])),
+        })),
+    /** One pass of the exporter, as it would run a few seconds from now. */
+    take: (app, more = {}) =>
+      exportTraces(
+        app.store,
+        collectorFrom({ ...env, OTEL_EXPORTER_OTLP_PROTOCOL: "http/json", ...more }),
+        Date.now() + 3001,
+      ),
+  };
+  return collector;
+}
+
+async function answerDana(steps = {}, env = {}) {
+  const model = await startModelServer([
+    calling("search_knowledge", { query: "Dana's teapot" }),
+    calling("Dana's teapot"),
+    replyingWith("Your teapot is on its way, Dana."),
+  ]);
+  onTestFinished(model.stop);
+  const flow = flowOf({ answer: { kind: "agent", instructions: "Answer.", next: Object.keys(steps)[0] }, ...steps });
+  const app = await startApp({ flow, env: { ...model.env, ...env } });
+  await app.receive({ subject: "Teapot", text: "Where is my teapot?" });
+  await app.settle();
+  return app;
+}
+
+test("a run is one trace by the GenAI conventions, with no address, no mail text and no made-up price", async () => {
+  const [app, collector] = await Promise.all([answerDana(), startCollector()]);
+  await collector.take(app);
+  await collector.take(app);
+
+  const spans = collector.spans();
+  const nameOf = (id) => spans.find(({ spanId }) => spanId === id)?.name;
+  expect(spans.map(({ name, parentSpanId }) => `${nameOf(parentSpanId)} > ${name}`)).toEqual([
+    "undefined > invoke_workflow Test",
+    "invoke_workflow Test > invoke_agent answer",
+    ...Array(4).fill("invoke_agent answer > chat scripted"),
+    ...["search_knowledge", "unknown", "propose_reply"].map((tool) => `invoke_agent answer > execute_tool ${tool}`),
+  ]);
+  expect(new Set(spans.map(({ traceId }) => traceId)).size).toBe(1);
+  expect(spans[2]).toMatchObject({ "gen_ai.provider.name": "openai", "gen_ai.usage.input_tokens": expect.any(Number) });
+  expect(spans[7]).toMatchObject({ status: { code: 2 }, "error.type": "tool-failed" });
+  expect(collector.text()).not.toMatch(/teapot|dana|usage\.cost/i);
+});
+
+test("text goes out only when asked for", async () => {
+  const [app, collector] = await Promise.all([answerDana(), startCollector()]);
+  await collector.take(app, { SORTROOM_TRACE_CONTENT: "true" });
+  const spans = collector.spans();
+  expect(spans[0]["gen_ai.input.messages"]).toContain("Where is my teapot?");
+  expect(spans[4]["gen_ai.output.messages"]).toContain("on its way");
+  expect(spans[6]["gen_ai.tool.call.arguments"]).toBe(`{"query":"Dana's teapot"}`);
+});
+
+test("an outage loses nothing, and steps after an approval join the same trace", async () => {
+  const [app, collector] = await Promise.all([answerDana({ tag: { kind: "label", label: "Done" } }), startCollector()]);
+  collector.status = 503;
+  await expect(collector.take(app)).rejects.toThrow("503");
+  collector.status = 200;
+  await app.restart();
+  await collector.take(app);
+  await app.approve((await app.pendingDrafts())[0]);
+  await app.settle();
+  await collector.take(app);
+
+  const [root, ...others] = collector.spans();
+  expect(others).toHaveLength(9);
+  expect(others.at(-1)).toMatchObject({ name: "label tag", traceId: root.traceId, parentSpanId: root.spanId });
+});
+
+test("the worker exports by itself, as protobuf and with the collector's headers", async () => {
+  const collector = await startCollector();
+  await answerDana({}, { ...collector.env, OTEL_EXPORTER_OTLP_HEADERS: "Authorization=Basic%20cGs6c2s=" });
+  await vi.waitUntil(() => collector.requests.length, { timeout: 25_000 });
+  expect(collector.requests[0]).toMatchObject({
+    url: "/api/public/otel/v1/traces",
+    headers: { "content-type": "application/x-protobuf", authorization: "Basic cGs6c2s=" },
+  });
+  expect(collector.text()).toContain("invoke_agent answer");
+});
+
+test("export is off by default, and a mistaken setting is named without its value", () => {
+  const on = { OTEL_EXPORTER_OTLP_ENDPOINT: "http://127.0.0.1:4318" };
+  expect([collectorFrom({}), collectorFrom({ ...on, OTEL_SDK_DISABLED: "true" })]).toEqual([undefined, undefined]);
+  expect(() => collectorFrom({ ...on, OTEL_EXPORTER_OTLP_PROTOCOL: "grpc" })).toThrow("Use http/protobuf or http/json");
+  expect(() => collectorFrom({ ...on, OTEL_EXPORTER_OTLP_HEADERS: "sk-secret" })).toThrow(
+    /^OTEL_EXPORTER_OTLP_HEADERS(?!.*sk-secret)/,
+  );
+});
