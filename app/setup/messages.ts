@@ -15,10 +15,7 @@ export const messages = defineMessages({
     },
     model: {
       title: "Choose a model, or none",
-      description:
-        "A language model sorts the mail that keywords cannot, and drafts replies to open questions. Without one, that mail comes to you.",
-      skip: "Continue without a model",
-      continue: "Continue",
+      description: "A language model sorts the mail that keywords cannot, and drafts replies to open questions.",
     },
     flow: {
       title: "Pick a flow to start from",
@@ -48,9 +45,7 @@ export const messages = defineMessages({
     model: {
       title: "Vyberte model, nebo žádný",
       description:
-        "Jazykový model třídí poštu, na kterou klíčová slova nestačí, a navrhuje odpovědi na otevřené otázky. Bez něj tuto poštu dostanete vy.",
-      skip: "Pokračovat bez modelu",
-      continue: "Pokračovat",
+        "Jazykový model třídí poštu, na kterou klíčová slova nestačí, a navrhuje odpovědi na otevřené otázky.",
     },
     flow: {
       title: "Vyberte postup pro začátek",

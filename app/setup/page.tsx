@@ -8,9 +8,9 @@ import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
 import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
+import { ModelForm } from "@/app/(app)/settings/model/model-form.tsx";
 import { FlowStep } from "./flow-step.tsx";
 import { messages } from "./messages.ts";
-import { ModelStep } from "./model-step.tsx";
 
 type Step = "mailbox" | "model" | "flow";
 
@@ -55,7 +55,11 @@ export default function Setup() {
           </Link>
         </>
       )}
-      {step === "model" && <ModelStep onDone={() => router.push(`/setup?mailbox=${id}&step=flow`)} />}
+      {step === "model" && (
+        <Card>
+          <ModelForm onDone={() => router.push(`/setup?mailbox=${id}&step=flow`)} />
+        </Card>
+      )}
       {step === "flow" && id && <FlowStep id={id} />}
     </>
   );

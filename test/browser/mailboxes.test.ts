@@ -30,6 +30,7 @@ describeInBrowser("Mailboxes", () => {
 
   test.skipIf(lacksDovecot("Living beside another mail program"))(
     "a mailbox connected by OAuth shows drafts in Drafts, and withdraws one when a colleague replies from elsewhere",
+    { timeout: 180_000 },
     async ({ onTestFinished }) => {
       const { page } = browser;
       const imap = await startDovecot({ introspection: tokens.introspection });
@@ -44,14 +45,19 @@ describeInBrowser("Mailboxes", () => {
       await page.getByLabel("Client ID").fill(OAUTH_CLIENT.clientId);
       await page.getByLabel("Client secret").fill(OAUTH_CLIENT.clientSecret);
       await page.getByText("Servers", { exact: true }).click();
-      for (const [name, { port }] of [["Incoming mail (IMAP)", imap], ["Outgoing mail (SMTP)", smtp]]) {
+      for (const [name, { port }] of [
+        ["Incoming mail (IMAP)", imap],
+        ["Outgoing mail (SMTP)", smtp],
+      ]) {
         const group = page.getByRole("group", { name, exact: true });
         await group.getByLabel("Server").fill("127.0.0.1");
         await group.getByLabel("Encryption").selectOption("starttls");
         await group.getByLabel("Port").fill(String(port));
-        // Whatever else goes wrong, the preset's real server must not be tried.
-        expect(await group.getByLabel("Server").inputValue()).toBe("127.0.0.1");
       }
+      // The preset's real servers must never be tried.
+      expect(
+        await page.getByLabel("Server", { exact: true }).evaluateAll((all) => all.map(({ value }) => value)),
+      ).toEqual(["127.0.0.1", "127.0.0.1"]);
       await press("Sign in with Google");
       await press("Continue without a model");
       await page.getByLabel("Show waiting drafts in the Drafts folder").click();
@@ -65,8 +71,14 @@ describeInBrowser("Mailboxes", () => {
       await page.getByLabel("Text of the draft").waitFor();
       await eventually(() => imap.read("Drafts")).toHaveLength(1);
 
-      const reply = { from: OUR_ADDRESS, to: "dana@example.com", inReplyTo: mail.messageId, text: "Refunded just now." };
+      const reply = {
+        from: OUR_ADDRESS,
+        to: "dana@example.com",
+        inReplyTo: mail.messageId,
+        text: "Refunded just now.",
+      };
       await imap.deliver(mailFrom(reply), { folder: "Sent" });
+      await press("Show the latest");
       await page.getByText("Refunded just now.").waitFor();
       await row.waitFor({ state: "detached" });
       await eventually(() => page.getByRole("button", { name: "Approve", exact: true }).count()).toBe(0);

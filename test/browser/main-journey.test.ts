@@ -15,10 +15,15 @@ const ENGLISH = {
   connect: "Test and connect",
   refused: "refused the user name or password",
   next: "Continue",
+  model: ["Another server", "Server address", "Model name", "Test and continue"],
+  starter: "Shop support",
   finish: "Finish",
   draft: "Text of the draft",
   approve: "Approve",
-  complaint: { subject: "My teapot", text: "Hello, the teapot that you sent me arrived broken. What can we do about it?" },
+  complaint: {
+    subject: "My teapot",
+    text: "Hello, the teapot that you sent me arrived broken. What can we do about it?",
+  },
   template: "We are sorry to hear that",
   addition: "A new one leaves today.",
   question: { subject: "Induction", text: "Hello, does your cast iron pan work on an induction hob?" },
@@ -32,6 +37,8 @@ const CZECH = {
   connect: "Otestovat a připojit",
   refused: "odmítl jméno nebo heslo",
   next: "Pokračovat",
+  model: ["Jiný server", "Adresa serveru", "Název modelu", "Vyzkoušet a pokračovat"],
+  starter: "Podpora e-shopu",
   finish: "Dokončit",
   draft: "Text konceptu",
   approve: "Schválit",
@@ -50,7 +57,11 @@ describeInBrowser("From the first start to two delivered replies", () => {
     const imap = await serverFor(startDovecot);
     const smtp = await startSmtpServer({ password: MAILBOX.password });
     const model = await startModelServer(({ tools, schema }) =>
-      tools.length > 0 ? replyingWith(words.answer) : schema?.properties?.category ? sortingInto(schema.properties.category.enum.at(-1)) : { text: "OK" },
+      tools.length > 0
+        ? replyingWith(words.answer)
+        : schema?.properties?.category
+          ? sortingInto(schema.properties.category.enum.at(-1))
+          : { json: { answer: "hello" } },
     );
     const { page, link, errors, stop } = await startBrowser({ signIn: false, ...words.browser });
     onTestFinished(() => stop().then(() => Promise.all([smtp.stop(), model.stop()])));
@@ -58,7 +69,9 @@ describeInBrowser("From the first start to two delivered replies", () => {
     const press = (name) => page.getByRole("button", { name, exact: true }).click();
     async function looksRight() {
       expect(await axeFindings(page)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(words.browser.viewport.width);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+        words.browser.viewport.width,
+      );
     }
     await imap.deliver(mailFrom({ from: "earlier@example.com", ...words.complaint }));
 
@@ -73,7 +86,10 @@ describeInBrowser("From the first start to two delivered replies", () => {
     await field(address).fill(MAILBOX.address);
     await press(words.next);
     const [incoming, outgoing, host, port, encryption] = words.servers;
-    for (const [legend, server] of [[incoming, imap], [outgoing, smtp]]) {
+    for (const [legend, server] of [
+      [incoming, imap],
+      [outgoing, smtp],
+    ]) {
       const group = page.getByRole("group", { name: legend, exact: true });
       await field(host, group).fill("127.0.0.1");
       await field(encryption, group).selectOption("starttls");
@@ -86,9 +102,14 @@ describeInBrowser("From the first start to two delivered replies", () => {
     await field(password).fill(MAILBOX.password);
     await press(words.connect);
 
-    // MODEL
-    await press(words.next);
-    await page.getByRole("radio", { checked: true }).waitFor();
+    const [provider, url, modelName, testAndContinue] = words.model;
+    await page.getByRole("radio", { name: provider }).check();
+    await field(url).fill(model.url);
+    await field(modelName).fill("scripted");
+    await looksRight();
+    await press(testAndContinue);
+
+    await page.getByRole("radio", { name: words.starter, checked: true }).waitFor();
     await looksRight();
     await press(words.finish);
 
@@ -109,10 +130,22 @@ describeInBrowser("From the first start to two delivered replies", () => {
     await press(words.approve);
 
     await eventually(() => smtp.received).toMatchObject([
-      { to: "dana@example.com", inReplyTo: complaint.messageId, references: complaint.messageId, text: expect.stringContaining(words.addition) },
-      { to: "tom@example.com", inReplyTo: question.messageId, references: question.messageId, text: expect.stringContaining(words.answer) },
+      {
+        to: "dana@example.com",
+        inReplyTo: complaint.messageId,
+        references: complaint.messageId,
+        text: expect.stringContaining(words.addition),
+      },
+      {
+        to: "tom@example.com",
+        inReplyTo: question.messageId,
+        references: question.messageId,
+        text: expect.stringContaining(words.answer),
+      },
     ]);
-    await eventually(async () => (await imap.read("Sent")).map(({ text }) => text.trim())).toEqual(smtp.received.map(({ source }) => String(source).trim()));
+    await eventually(async () => (await imap.read("Sent")).map(({ text }) => text.trim())).toEqual(
+      smtp.received.map(({ source }) => String(source).trim()),
+    );
     expect(errors).toEqual([]);
   });
 });
