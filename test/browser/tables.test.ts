@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
+import { workbook } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 describeInBrowser("tables and web requests", () => {
@@ -18,6 +19,21 @@ describeInBrowser("tables and web requests", () => {
 
     await page.goto("/tables");
     await button("Add a table").click();
+    const sheets = {
+      March: [
+        ["Order", "Status"],
+        [1, "sent"],
+      ],
+      April: [
+        ["Order", "Status"],
+        [2, "packed"],
+      ],
+    };
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "orders.xlsx", mimeType: "application/zip", buffer: Buffer.from(workbook(sheets)) });
+    await page.getByLabel("Sheet", { exact: true }).selectOption("April");
+    await page.getByRole("cell", { name: "packed" }).waitFor();
     const csv =
       "Objedn\xe1vky\r\n\xc8\xedslo;E-mail;Stav;Cena\r\n2026001;dana@example.com;odesl\xe1no;1 299,90\r\n2026002;;p\xf8ijato;250\r\n";
     await page
@@ -38,6 +54,7 @@ describeInBrowser("tables and web requests", () => {
     const dialog = page.getByRole("dialog");
     for (const [label, value] of Object.entries({ Name: "shop", Host: shop.host, Secret: "t0ken" }))
       await dialog.getByLabel(label, { exact: true }).fill(value);
+    await check("secret");
     await page.keyboard.press("Enter");
     await dialog.waitFor({ state: "hidden" });
     await button("Replace shop").waitFor();

@@ -72,109 +72,114 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
         </Button>
       }
     >
-      <Tabs
-        label={t("form.source")}
-        tabs={[
-          { value: "file", label: t("form.file") },
-          { value: "web", label: t("form.web") },
-        ]}
-        value={tab}
-        onValueChange={(next) => {
-          setTab(next);
-          setOrigin(undefined);
-        }}
-      >
-        {tab === "file" ? (
-          <FileSource file={origin?.file} onChoose={(file) => read({ file })} />
-        ) : (
-          <WebSource
-            earlier={earlier?.source}
-            pending={preview.pending}
-            onLoad={(source) => read({ ...(source.sameUrl && earlier?.options), ...source })}
-            onEdit={() => setOrigin(undefined)}
-          />
-        )}
-      </Tabs>
-      {needsEncoding ? (
-        <Note tone="warning" title={t("form.encodingAsk")}>
-          {t("form.encodingHelp")}
-        </Note>
-      ) : (
-        <ProblemNote problem={problem} />
-      )}
-      {table && (
-        <div className="grid gap-4 sm:grid-cols-2">
-          <Field label={t("form.name")}>
-            <Input
-              name="name"
-              required
-              maxLength={100}
-              value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
-              onChange={({ target }) => setName(target.value)}
+      <div className="flex flex-col gap-4">
+        <Tabs
+          label={t("form.source")}
+          tabs={[
+            { value: "file", label: t("form.file") },
+            { value: "web", label: t("form.web") },
+          ]}
+          value={tab}
+          onValueChange={(next) => {
+            setTab(next);
+            setOrigin(undefined);
+          }}
+        >
+          {tab === "file" ? (
+            <FileSource file={origin?.file} onChoose={(file) => read({ file })} />
+          ) : (
+            <WebSource
+              earlier={earlier?.source}
+              pending={preview.pending}
+              onLoad={(source) => read({ ...(source.sameUrl && earlier?.options), ...source })}
+              onEdit={() => setOrigin(undefined)}
             />
-          </Field>
-          <Field label={t("form.access")} hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}>
-            <Select required value={access} onChange={({ target }) => setAccess(target.value)}>
-              {!access && <option value="">{t("form.accessChoose")}</option>}
-              {table.columns
-                .filter(({ key }) => owners.includes(key))
-                .map(({ key, title }) => (
-                  <option key={key} value={key}>
-                    {t("form.owner", { column: title })}
-                  </option>
-                ))}
-              <option value={PUBLIC}>{t("form.anyone")}</option>
-            </Select>
-          </Field>
-        </div>
-      )}
-      <ProblemNote problem={save.problem} />
-      {lost.length > 0 && (
-        <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
-      )}
-      {origin && !preview.problem && (
-        <div className="flex flex-wrap gap-4">
-          {(needsEncoding || origin.encoding) && (
-            <Field label={t("form.encoding")} className="w-44">
-              <Select
-                value={origin.encoding ?? ""}
-                onChange={({ target }) => read({ ...origin, encoding: target.value })}
-              >
-                {!origin.encoding && <option value="">{t("form.encodingChoose")}</option>}
-                {ENCODINGS.map((encoding) => (
-                  <option key={encoding}>{encoding}</option>
-                ))}
-              </Select>
-            </Field>
           )}
-          {sheets.length > 1 && (
-            <Field label={t("form.sheet")} className="w-44">
-              <Select
-                value={origin.sheet ?? table?.sheet}
-                onChange={({ target }) => read({ ...origin, sheet: target.value, headerRow: undefined })}
-              >
-                {sheets.map((sheet) => (
-                  <option key={sheet}>{sheet}</option>
-                ))}
-              </Select>
-            </Field>
-          )}
-          {!needsEncoding && (
-            <Field label={t("form.headerRow")} className="w-36">
+        </Tabs>
+        {needsEncoding ? (
+          <Note tone="warning" title={t("form.encodingAsk")}>
+            {t("form.encodingHelp")}
+          </Note>
+        ) : (
+          <ProblemNote problem={problem} />
+        )}
+        {table && (
+          <div className="grid gap-4 sm:grid-cols-2">
+            <Field label={t("form.name")}>
               <Input
-                type="number"
-                min={1}
-                max={1000}
-                placeholder={table ? String(table.headerRow) : ""}
-                value={String(origin.headerRow ?? "")}
-                onChange={({ target }) => read({ ...origin, headerRow: target.valueAsNumber || undefined })}
+                name="name"
+                required
+                maxLength={100}
+                value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
+                onChange={({ target }) => setName(target.value)}
               />
             </Field>
-          )}
-        </div>
-      )}
-      {preview.pending && <Loading />}
-      {table && <Rows label={t("form.preview")} columns={table.columns} rows={table.rows} />}
+            <Field
+              label={t("form.access")}
+              hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}
+            >
+              <Select required value={access} onChange={({ target }) => setAccess(target.value)}>
+                {!access && <option value="">{t("form.accessChoose")}</option>}
+                {table.columns
+                  .filter(({ key }) => owners.includes(key))
+                  .map(({ key, title }) => (
+                    <option key={key} value={key}>
+                      {t("form.owner", { column: title })}
+                    </option>
+                  ))}
+                <option value={PUBLIC}>{t("form.anyone")}</option>
+              </Select>
+            </Field>
+          </div>
+        )}
+        <ProblemNote problem={save.problem} />
+        {lost.length > 0 && (
+          <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
+        )}
+        {origin && !preview.problem && (
+          <div className="flex flex-wrap gap-4">
+            {(needsEncoding || origin.encoding) && (
+              <Field label={t("form.encoding")} className="w-44">
+                <Select
+                  value={origin.encoding ?? ""}
+                  onChange={({ target }) => read({ ...origin, encoding: target.value })}
+                >
+                  {!origin.encoding && <option value="">{t("form.encodingChoose")}</option>}
+                  {ENCODINGS.map((encoding) => (
+                    <option key={encoding}>{encoding}</option>
+                  ))}
+                </Select>
+              </Field>
+            )}
+            {sheets.length > 1 && (
+              <Field label={t("form.sheet")} className="w-44">
+                <Select
+                  value={origin.sheet ?? table?.sheet}
+                  onChange={({ target }) => read({ ...origin, sheet: target.value, headerRow: undefined })}
+                >
+                  {sheets.map((sheet) => (
+                    <option key={sheet}>{sheet}</option>
+                  ))}
+                </Select>
+              </Field>
+            )}
+            {!needsEncoding && (
+              <Field label={t("form.headerRow")} className="w-36">
+                <Input
+                  type="number"
+                  min={1}
+                  max={1000}
+                  placeholder={table ? String(table.headerRow) : ""}
+                  value={String(origin.headerRow ?? "")}
+                  onChange={({ target }) => read({ ...origin, headerRow: target.valueAsNumber || undefined })}
+                />
+              </Field>
+            )}
+          </div>
+        )}
+        {preview.pending && <Loading />}
+        {table && <Rows label={t("form.preview")} columns={table.columns} rows={table.rows} />}
+      </div>
     </Dialog>
   );
 }

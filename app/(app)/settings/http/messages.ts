@@ -7,7 +7,7 @@ export const messages = defineMessages({
     host: "Host",
     secrets: {
       title: "Secrets",
-      help: "Each is sent only to its own host. Flows refer to it by name, and nobody can read it back.",
+      help: "Each goes only to its own host, and nobody can read it back.",
       add: "Add a secret",
       replace: "Replace {name}",
       name: "Name",

@@ -107,36 +107,44 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
         </Button>
       }
     >
-      <Field label={t("secrets.name")} error={taken && t("secrets.taken")}>
-        <Input
-          required
-          maxLength={100}
-          disabled={Boolean(earlier)}
-          value={name}
-          onChange={({ target }) => setName(target.value)}
-        />
-      </Field>
-      <Field label={t("host")}>
-        <Input name="host" required autoCapitalize="off" placeholder="api.shop.example" defaultValue={earlier?.host} />
-      </Field>
-      <Field label={t("secrets.use")}>
-        <Select value={use} onChange={({ target }) => setUse(USES[target.selectedIndex] ?? use)}>
-          {USES.map((one) => (
-            <option key={one} value={one}>
-              {t(`uses.${one}`)}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      {use === "header" && (
-        <Field label={t("secrets.header")}>
-          <Input name="header" required placeholder="X-Api-Key" defaultValue={earlier?.header ?? ""} />
+      <div className="flex flex-col gap-4">
+        <Field label={t("secrets.name")} error={taken && t("secrets.taken")}>
+          <Input
+            required
+            maxLength={100}
+            disabled={Boolean(earlier)}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
         </Field>
-      )}
-      <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
-        <Input name="value" type="password" required autoComplete="new-password" />
-      </Field>
-      <ProblemNote problem={save.problem} />
+        <Field label={t("host")}>
+          <Input
+            name="host"
+            required
+            autoCapitalize="off"
+            placeholder="api.shop.example"
+            defaultValue={earlier?.host}
+          />
+        </Field>
+        <Field label={t("secrets.use")}>
+          <Select value={use} onChange={({ target }) => setUse(USES[target.selectedIndex] ?? use)}>
+            {USES.map((one) => (
+              <option key={one} value={one}>
+                {t(`uses.${one}`)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {use === "header" && (
+          <Field label={t("secrets.header")}>
+            <Input name="header" required placeholder="X-Api-Key" defaultValue={earlier?.header ?? ""} />
+          </Field>
+        )}
+        <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
+          <Input name="value" type="password" required autoComplete="new-password" />
+        </Field>
+        <ProblemNote problem={save.problem} />
+      </div>
     </Dialog>
   );
 }
