@@ -1,5 +1,6 @@
 import { type Features, ID_BITS, idOf, strengthOf } from "./features.ts";
 import { scatter } from "./hash.ts";
+import { RowSum } from "./row-sum.ts";
 
 /** An example as the classifier holds it. */
 export interface Point {
@@ -106,22 +107,18 @@ export class Classifier {
 
   /** Features never seen before add to the length alone, so a mail full of them scores low on every label. */
   private score(features: Features): { scores: Float64Array; length: number } {
-    const { labels, weights, examplesWith, rarity, rowMask } = this;
-    const scores = new Float64Array(labels);
+    const { labels, examplesWith, rarity, rowMask } = this;
+    const sum = new RowSum(this.weights, labels);
     let squaredLength = 0;
     for (let at = 0; at < features.length; at++) {
       const feature = features[at] ?? 0;
       const seen = examplesWith[idOf(feature)] ?? 0;
       const value = (rarity[seen] ?? 1) * signedStrength(feature);
       squaredLength += value * signedStrength(feature);
-      if (seen === 0) continue;
-      const row = (idOf(feature) & rowMask) * labels;
-      for (let label = 0; label < labels; label++) {
-        scores[label] = (scores[label] as number) + value * (weights[row + label] as number);
-      }
+      if (seen > 0) sum.add((idOf(feature) & rowMask) * labels, value);
     }
     const length = Math.sqrt(squaredLength) || 1;
-    return { scores: scores.map((score) => score / length), length };
+    return { scores: sum.total().map((score) => score / length), length };
   }
 
   private fit(point: Point): void {

@@ -87,6 +87,15 @@ export function sketchOf(features: Features): Int32Array {
   return sketch;
 }
 
+/** Two sketches that are nearly the same share at least one of these, since there are more keys than differences. */
+export function keysOf(sketch: Int32Array): number[] {
+  const width = SKETCH_SIZE / (SKETCH_DIFFERENCES + 1);
+  return Array.from(
+    { length: SKETCH_DIFFERENCES + 1 },
+    (_, key) => sketch.subarray(key * width, (key + 1) * width).reduce(extend, key) >> 2,
+  );
+}
+
 export function nearlySame(one: Int32Array, other: Int32Array): boolean {
   let differences = 0;
   for (let slot = 0; slot < SKETCH_SIZE; slot++) {

@@ -46,6 +46,7 @@ export class Learner {
   private readonly memory = new Memory();
   private readonly confidence = new Confidence();
   private readonly gate = new Gate();
+  private taught = 0;
 
   constructor(categories: Category[]) {
     this.labels = [...categories.map(({ name }) => name), null];
@@ -102,7 +103,7 @@ export class Learner {
     const dropped = replaces.map((held) => this.drop(held));
     const weight = share * WEIGHTS[teacher] * (outdated ? WEIGHTS.outdated : 1);
     const point = this.classifier.add({ features, label, weight, trusted: teacher === "person" && !outdated });
-    const held = { ...arrival, point, sentences: sentences.map(({ hash }) => hash) };
+    const held = { ...arrival, point, order: this.taught++, sentences: sentences.map(({ hash }) => hash) };
     this.memory.add(held);
     this.boilerplate.add(held.sentences, label);
     for (let excess = this.memory.excess(); excess; excess = this.memory.excess()) dropped.push(this.drop(excess));

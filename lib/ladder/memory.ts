@@ -1,6 +1,6 @@
 import type { Teacher } from "../db/schema/learning.ts";
 import type { Point } from "./classifier.ts";
-import { nearlySame } from "./features.ts";
+import { keysOf, nearlySame } from "./features.ts";
 
 export interface Arrival {
   id: string;
@@ -13,6 +13,7 @@ export interface Arrival {
 export interface Held extends Arrival {
   point: Point;
   sentences: number[];
+  order: number;
 }
 
 export const MAX_EXAMPLES = 12_000;
@@ -24,10 +25,12 @@ const MAX_ALIKE = 12;
 export class Memory {
   /** Oldest first. */
   readonly held = new Map<string, Held>();
+  /** By sketch key and by sender; oldest first. */
+  private readonly index = new Map<number | string, Held[]>();
   private features = 0;
 
   get bytes(): number {
-    return this.features * 4 + this.held.size * 1000;
+    return this.features * 4 + this.held.size * 2000;
   }
 
   /**
@@ -35,32 +38,32 @@ export class Memory {
    * flood adds up to about two examples. Nothing the model says displaces or contradicts a person.
    */
   admit(arrival: Arrival): { share: number; replaces: Held[] } {
-    const copies: Held[] = [];
-    const fromSender: Held[] = [];
-    const overruled: Held[] = [];
-    for (const held of this.held.values()) {
-      const isCopy = nearlySame(held.sketch, arrival.sketch);
-      if (isCopy && held.label !== arrival.label) {
-        if (arrival.teacher === "person") overruled.push(held);
-        else if (held.teacher === "person") return { share: 0, replaces: [] };
-      }
-      if (held.teacher !== arrival.teacher) continue;
-      if (isCopy) copies.push(held);
-      if (held.sender === arrival.sender && held.teacher === "model") fromSender.push(held);
-    }
-    const surplus = [copies, fromSender].flatMap((alike) => alike.slice(0, 1 - MAX_ALIKE));
-    const alike = Math.min(MAX_ALIKE, Math.max(copies.length, fromSender.length));
-    return { share: 2 / (2 + alike), replaces: [...new Set([...overruled.filter(byModel), ...surplus])] };
+    const copies = this.copiesOf(arrival);
+    const contrary = copies.filter(({ label }) => label !== arrival.label);
+    if (byModel(arrival) && !contrary.every(byModel)) return { share: 0, replaces: [] };
+    const groups = byModel(arrival)
+      ? [copies.filter(byModel), this.index.get(arrival.sender) ?? []]
+      : [copies.filter((held) => !byModel(held))];
+    const alike = Math.min(MAX_ALIKE, Math.max(...groups.map(({ length }) => length)));
+    const surplus = groups.flatMap((group) => group.slice(0, 1 - MAX_ALIKE));
+    const overruled = byModel(arrival) ? [] : contrary.filter(byModel);
+    return { share: 2 / (2 + alike), replaces: [...new Set([...overruled, ...surplus])] };
   }
 
   add(held: Held): void {
     this.held.set(held.id, held);
     this.features += held.point.features.length;
+    for (const key of indexKeys(held)) this.index.set(key, [...(this.index.get(key) ?? []), held]);
   }
 
   remove(held: Held): void {
     this.held.delete(held.id);
     this.features -= held.point.features.length;
+    for (const key of indexKeys(held)) {
+      const rest = this.index.get(key)?.filter((other) => other !== held) ?? [];
+      if (rest.length > 0) this.index.set(key, rest);
+      else this.index.delete(key);
+    }
   }
 
   /** When over the limit: the oldest example of the largest category, the model's before a person's. */
@@ -71,6 +74,15 @@ export class Memory {
     // The newer half is spared, or a category full of people's examples could learn nothing more from the model.
     return largest.slice(0, largest.length / 2).find(byModel) ?? largest[0];
   }
+
+  /** Oldest first. */
+  private copiesOf({ sketch }: Arrival): Held[] {
+    const candidates = new Set(keysOf(sketch).flatMap((key) => this.index.get(key) ?? []));
+    return [...candidates].filter((held) => nearlySame(held.sketch, sketch)).sort((a, b) => a.order - b.order);
+  }
 }
 
-const byModel = (held: Held) => held.teacher === "model";
+const byModel = ({ teacher }: Arrival) => teacher === "model";
+
+/** People are trusted to teach any number of mails from one sender. */
+const indexKeys = (held: Held) => [...keysOf(held.sketch), ...(byModel(held) ? [held.sender] : [])];

@@ -40,8 +40,7 @@ export async function redoFrom(
     const gone = earlier.filter(
       ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),
     );
-    if (conversation.runId !== runId || !run.state.trace[position])
-      throw conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
+    if (conversation.runId !== runId || !run.state.trace[position]) throw runReplaced();
     if (gone.some(({ kind }) => kind === "reply"))
       throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
 
@@ -74,6 +73,10 @@ export async function redoFrom(
     await placeConversations(store, mailboxId, [conversation.id]);
     return changes.runId;
   }, mailboxId);
+}
+
+export function runReplaced(): SortroomError {
+  return conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
 }
 
 function conflict(code: string, message: string, remedy: string): SortroomError {

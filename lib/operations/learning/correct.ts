@@ -5,7 +5,7 @@ import { conversationById } from "../../db/rows.ts";
 import type { Store } from "../../db/store.ts";
 import { saveCorrection } from "../../insights/evals/cases.ts";
 import { recordPersonAnswer } from "../../ladder/examples.ts";
-import { type Redo, redoFrom } from "../../runs/redo.ts";
+import { type Redo, redoFrom, runReplaced } from "../../runs/redo.ts";
 import { sortedInto } from "../../steps/classify.ts";
 import { portsFor } from "../../worker/ports.ts";
 import { defineOperation } from "../operation.ts";
@@ -25,6 +25,7 @@ export const correctCategory = defineOperation({
     if (category !== null && !names.includes(category)) throw unknownCategory(category, names);
 
     return store.transaction(async () => {
+      if ((await conversationById(store, run.conversationId)).runId !== run.id) throw runReplaced();
       const result = sortedInto(category, { rung: "person", detail: { correctedBy: actor.name } });
       const rerun = category !== before && (await redoUnlessAnswered(store, { runId: run.id, position, result }));
       await recordPersonAnswer(store, source, question, { category, how: "corrected", byKeyword });

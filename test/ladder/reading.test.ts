@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { learnableText, senderOf } from "../../lib/ladder/reading.ts";
+
+const read = (newText, subject = "") => learnableText([{ subject, newText }]);
+
+test("names, numbers and signatures are left out of what is stored", () => {
+  const text =
+    "Kde je můj balík?\n\nJana Nováková\nTel. +420 601 123 456\njana@example.cz\n-- \nPošta, a.s., vždy včas";
+  expect(read(text, "Re: Odp: Zásilka")).toBe("Zásilka\nKde je můj balík?");
+});
+
+test.each([
+  "Cancel My Order",
+  "Hello,\nCANCEL MY ORDER",
+  "Thanks for the help.\nCancel my order",
+  "Hi,\nCancel My Order\nJohn",
+])("a short request is not taken for a signature: %j", (text) =>
+  expect(read(text).toLowerCase()).toContain("cancel my order"),
+);
+
+test("a huge mail is cut, never inside a character", () => {
+  const text = read(`a${"😀 word".repeat(500_000)}`, "x".repeat(100_000));
+  expect([text.length <= 2600, text.isWellFormed()]).toEqual([true, true]);
+});
+
+test("a plus tag makes no new sender", () => expect(senderOf("dana+17@example.com")).toBe("dana@example.com"));
