@@ -1,38 +1,42 @@
 import type { Problem } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
-import { ofType } from "./journal.ts";
+import { type EventOf, ofType } from "./journal.ts";
 import { type Call, type Output, type Tool, ToolFailure } from "./tools/tool.ts";
 
-/** A question, or a call that needs approval: pauses until a person has decided, and then runs at most once. */
-export async function settleAsked(tool: Tool, call: Call, reason: string): Promise<Output | { ask: Problem }> {
-  const { journal } = call.agent;
-  const ofThisCall = journal.events.filter((event) => "call" in event && event.call === call.id);
-  const [decision] = ofType(ofThisCall, "decision");
-  if (!decision) {
-    const { description, schema, pinned = {} } = tool;
-    const shown = tool.kind === "write" ? { description, schema: { ...schema }, pinned } : undefined;
-    if (ofThisCall.length === 0)
-      await journal.append({ type: "request", call: call.id, name: tool.name, input: call.input, tool: shown, reason });
-    return { ask: tool.kind === "write" ? needsApproval(tool.name) : asksQuestion(String(call.input.question)) };
-  }
+/** Puts a question, or a call that needs approval, before a person. Returns what the run waits for. */
+export async function askPerson(tool: Tool, { id, input, agent }: Call, reason: string): Promise<Problem> {
+  const { name, description, schema, pinned = {} } = tool;
+  const shown = tool.kind === "write" ? { description, schema: { ...schema }, pinned } : undefined;
+  if (!ofType(agent.journal.events, "request").some(({ call }) => call === id))
+    await agent.journal.append({ type: "request", call: id, name, input, tool: shown, reason });
+  return shown ? needsApproval(name) : asksQuestion(String(input.question));
+}
+
+/** An approved call runs at most once, even across a crash. */
+export async function carryOutDecision(
+  decision: EventOf<"decision">,
+  tool: Tool | undefined,
+  call: Call,
+): Promise<Output> {
+  const { id, name, agent } = call;
   const note = decision.note ? ` They say: ${decision.note}` : "";
-  if (tool.kind === "question")
+  if (!ofType(agent.journal.events, "request").find((request) => request.call === id)?.tool)
     return { text: `A colleague read your question.${note}`, trusted: true, evidence: true };
   if (!decision.approved)
     return { text: `A colleague denied this call, so it did not run.${note}`, trusted: true, action: "denied" };
-  if (ofType(ofThisCall, "started").length > 0) return unclear(tool.name);
+  if (ofType(agent.journal.events, "started").some((started) => started.call === id)) return unclear(name);
 
   const input = decision.input ?? call.input;
   const edited = decision.input ? `A colleague changed the arguments to ${JSON.stringify(input)}.\n` : "";
+  const failed = (text: string): Output => ({ text: edited + text, failed: true, action: "failed" });
+  if (!tool || tool.check(input)) return failed("Nothing was run: the tool was changed or removed meanwhile.");
   try {
-    const mistake = tool.check(input);
-    if (mistake) throw new ToolFailure(mistake);
-    const beforeSending = () => journal.append({ type: "started", call: call.id, name: tool.name, input });
+    const beforeSending = () => agent.journal.append({ type: "started", call: id, name, input });
     const output = await tool.run(input, { ...call, beforeSending });
     return { ...output, text: edited + output.text, evidence: true, action: "done" };
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;
-    return error.unclear ? unclear(tool.name) : { text: edited + error.message, failed: true, action: "failed" };
+    return error.unclear ? unclear(name) : failed(error.message);
   }
 }
 

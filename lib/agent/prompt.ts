@@ -27,10 +27,8 @@ export function standingPart(agent: Agent): Prompt {
   const scratchpad = results.findLast(({ name }) => name === "update_scratchpad")?.input ?? EMPTY_SCRATCHPAD;
   const summary = ofType(events, "summary").at(-1);
   // What colleagues wrote is kept word for word, whatever is summarised.
-  const skill = agent.skills.find(({ name }) => {
-    const used = results.findLast((result) => result.name === "use_skill")?.input;
-    return JSON.stringify(used) === JSON.stringify({ name });
-  });
+  const used = results.findLast(({ name }) => name === "use_skill")?.input;
+  const skill = agent.skills.find(({ name }) => name === used?.name);
   const answers = ofType(events, "decision").flatMap(({ note }) => note ?? []);
   const system = [
     agent.briefing.instructions,

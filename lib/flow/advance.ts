@@ -1,4 +1,5 @@
 import { isSortroomError, type Problem } from "../base/errors.ts";
+import { receiptOf } from "../steps/receipt.ts";
 import type { MailboxAction, Proposal, Rung, StepContext, StepResult } from "../steps/step.ts";
 import type { CheckedStep } from "./check.ts";
 import type { CompiledFlow } from "./compile.ts";
@@ -87,7 +88,7 @@ async function runQuickPart(step: CheckedStep, context: StepContext): Promise<St
 }
 
 function failed(error: unknown, { step }: StepContext): StepResult {
-  if (isSortroomError(error)) return { handOver: error.problem };
+  if (isSortroomError(error)) return { handOver: error.problem, usage: receiptOf(error)?.usage };
   const cause = error instanceof Error ? error.name : typeof error;
   const message = `The step "${step}" failed unexpectedly (${cause}).`;
   return {

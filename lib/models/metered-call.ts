@@ -1,9 +1,9 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4GenerateResult } from "@ai-sdk/provider";
 import type { LimitFunction } from "p-limit";
-import { isSortroomError, type SortroomError } from "../base/errors.ts";
+import { isSortroomError, type Problem, SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import type { ModelCall } from "../db/schema/models.ts";
-import type { Usage } from "../steps/step.ts";
+import type { Receipt } from "../steps/receipt.ts";
 import type { Connection } from "./connection.ts";
 import { badKey, costNothing, failureOf, timedOut } from "./failures.ts";
 import type { Ledger } from "./ledger.ts";
@@ -27,13 +27,6 @@ export interface CallOptions extends CallLabel {
   timeout?: number;
   /** Sees the most that the call can cost, and may throw to stop it. */
   permit?(dollars: number): void;
-}
-
-export interface Receipt {
-  usage: Usage;
-  /** What it counted against the caps. */
-  charged: number;
-  latency: number;
 }
 
 export interface Meter {
@@ -64,7 +57,7 @@ export async function termsOf({ connection, limits }: Pick<Meter, "connection" |
 export function meteredCalls(meter: Meter) {
   const { connection, limits, ledger, limiter } = meter;
   let loaded: Promise<[LanguageModelV4, Awaited<ReturnType<typeof termsOf>>]> | undefined;
-  let toldToWait: SortroomError | undefined;
+  let toldToWait: Problem | undefined;
 
   function load() {
     loaded ??= Promise.all([languageModel(connection), termsOf(meter)]);
@@ -78,7 +71,7 @@ export function meteredCalls(meter: Meter) {
       return { answer: await model.doGenerate({ ...request, abortSignal: abort.signal }) };
     } catch (error) {
       const failure = abort.signal.aborted ? timedOut(timeout) : failureOf(error, connection);
-      if (failure.problem.values?.retryAt) toldToWait = failure;
+      if (failure.problem.values?.retryAt) toldToWait = failure.problem;
       return { failure, free: costNothing(error) };
     } finally {
       clearTimeout(timer);
@@ -100,7 +93,8 @@ export function meteredCalls(meter: Meter) {
     options.permit?.(most);
 
     const { opened, close, answer, failure, free, latency } = await limiter(async () => {
-      if (toldToWait && Date.now() < Number(toldToWait.problem.values?.retryAt)) throw toldToWait;
+      if (toldToWait && Date.now() < Number(toldToWait.values?.retryAt))
+        throw new SortroomError("unavailable", toldToWait);
       const label = { id: newId(), at: Date.now(), model: connection.name, purpose, mailboxId, runId, step };
       const opened: ModelCall = { ...label, ...NOT_YET_KNOWN, status: "pending", charged: most };
       const close = await ledger.open(opened, caps, limits.timeout);
@@ -121,7 +115,7 @@ export function meteredCalls(meter: Meter) {
       return { ...read(answer), usage, charged, latency };
     } catch (error) {
       status = isSortroomError(error) ? error.problem.code : "failed";
-      if (isSortroomError(error) && error !== toldToWait) receipts.set(error, { usage, charged, latency });
+      if (isSortroomError(error)) Object.assign(error, { receipt: { usage, charged, latency } });
       throw error;
     } finally {
       await close({ ...opened, ...counted, status, latency });
@@ -132,13 +126,6 @@ export function meteredCalls(meter: Meter) {
 }
 
 const NOT_YET_KNOWN = { inputTokens: null, outputTokens: null, cost: null, latency: null };
-
-const receipts = new WeakMap<Error, Receipt>();
-
-/** What a failed call still cost. */
-export function receiptOf(error: unknown): Receipt | undefined {
-  return error instanceof Error ? receipts.get(error) : undefined;
-}
 
 /** Some servers report zeros in place of leaving the usage out. */
 function tokensOf({ usage: { inputTokens, outputTokens } }: LanguageModelV4GenerateResult) {

@@ -5,8 +5,9 @@ import type {
   LanguageModelV4Prompt,
 } from "@ai-sdk/provider";
 import { z } from "zod";
+import type { Receipt } from "../steps/receipt.ts";
 import { nonsense } from "./failures.ts";
-import { type CallOptions, type Meter, meteredCalls, type Receipt } from "./metered-call.ts";
+import { type CallOptions, type Meter, meteredCalls } from "./metered-call.ts";
 
 /**
  * Failures are `SortroomError`s. The kind `unavailable` (an outage, a 429, a time-out) is worth retrying, at

@@ -19,6 +19,7 @@ export const updateScratchpad = defineTool({
   name: "update_scratchpad",
   description: "Replaces your scratchpad, which stays in view when older steps are summarised. For long tasks.",
   kind: "own",
+  replacesLast: true,
   input: { plan: lines, facts: lines, questions: lines },
   async run(input, { agent }) {
     if (estimateTokens(input) > agent.settings.limits.context * SCRATCHPAD_SHARE)
@@ -56,6 +57,7 @@ export function useSkill(skills: Skill[]) {
     name: "use_skill",
     description: "Loads a skill's instructions, in place of the skill that was loaded before.",
     kind: "own",
+    replacesLast: true,
     input: { name: z.string() },
     async run({ name }) {
       if (!skills.some((skill) => skill.name === name))

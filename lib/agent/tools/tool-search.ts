@@ -29,6 +29,7 @@ export const findTools = defineTool({
   name: "find_tools",
   description: "Loads tools, by name or by what they do, so that you can call them.",
   kind: "own",
+  replacesLast: true,
   input: { query: z.string().min(1).max(300) },
   async run({ query }, { agent }) {
     const outside = agent.tools.filter((tool) => tool.outside);

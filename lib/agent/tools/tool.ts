@@ -28,6 +28,8 @@ export interface Tool {
   outside?: boolean;
   /** One of the agent's own tools that takes time by itself. The others take it in model calls, which record theirs. */
   timed?: boolean;
+  /** A call undoes the one before, so going back to an earlier one is no repetition. */
+  replacesLast?: boolean;
   /** Arguments that code fills in. */
   pinned?: Record<string, string>;
   /** How to correct the arguments, if they are wrong. */
@@ -63,7 +65,7 @@ export class ToolFailure extends Error {
 }
 
 export function defineTool<Shape extends z.ZodRawShape>(
-  tool: Pick<Tool, "name" | "description" | "kind" | "outside" | "timed"> & {
+  tool: Pick<Tool, "name" | "description" | "kind" | "outside" | "timed" | "replacesLast"> & {
     input: Shape;
     run(input: z.output<z.ZodObject<Shape>>, call: Call): Promise<Output>;
   },

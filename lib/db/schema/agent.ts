@@ -25,7 +25,7 @@ export type AgentEvent = {
       type: "result";
       call: string;
       name: string;
-      input: unknown;
+      input: Record<string, unknown>;
       text: string;
       failed?: boolean;
       /** Written by Sortroom or by a colleague, so shown without a fence. */

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isSortroomError, type Problem } from "../../base/errors.ts";
 import { backOff, MINUTE, SECOND } from "../../base/time.ts";
 import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
-import { type Receipt, receiptOf } from "../../models/metered-call.ts";
 import type { Model, Turn } from "../../models/model.ts";
+import { type Receipt, receiptOf } from "../../steps/receipt.ts";
 import type { Usage } from "../../steps/step.ts";
 
 export interface ModelLog {
