@@ -6,7 +6,7 @@ import { defineMessages, useMessages } from "../_i18n/index.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 
-export const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be"];
+const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be"];
 
 interface FileButtonProps {
   accept: string;
@@ -70,8 +70,11 @@ export function EncodingDialog({ file, onChoose }: { file: File; onChoose(encodi
 /** The words with accents, since the rest reads the same in most encodings. */
 function sampleOf(bytes: ArrayBuffer, encoding: string): string {
   const words = new TextDecoder(encoding).decode(bytes.slice(0, 500_000)).split(/[\s,;]+/);
-  const telling = words.filter((word) => /[^ -~]/.test(word));
-  return [...new Set(telling.length > 0 ? telling : words)].join(" ").slice(0, 140);
+  const accented = words.filter((word) => /[^ -~]/.test(word));
+  // The two Czech encodings agree on these letters, so words with any other come first.
+  const telling = accented.filter((word) => /[^ -~áčďéěíňóřúůý]/i.test(word));
+  const sample = [...new Set(accented.length > 0 ? [...telling, ...accented] : words)].join(" ");
+  return sample.slice(0, 140).replace(/\p{Cc}/gu, "\ufffd");
 }
 
 const messages = defineMessages({

@@ -4,6 +4,7 @@ import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
 import type { Store } from "../db/store.ts";
 import { keyOf } from "../flow/check-resources.ts";
 import type { CompiledFlow } from "../flow/compile.ts";
+import { readCases } from "../insights/evals/read-cases.ts";
 import { documentText } from "../knowledge/document-text.ts";
 import { saveDocument, titleOfFile } from "../knowledge/documents.ts";
 import { addressesIn } from "../tables/cells.ts";
@@ -15,6 +16,12 @@ export function readGiven(path: string): Promise<Buffer> {
     if ((await stat(path)).size > MAX_TABLE_BYTES) throw new Error("it is over the limit of 20 MB");
     return readFile(path);
   });
+}
+
+export async function readCaseFile(path: string, encoding: string | undefined) {
+  const bytes = await readGiven(path);
+  const recode = "Save it as UTF-8, or name its encoding, as in --encoding windows-1250 or --encoding utf-16le.";
+  return naming(path, () => readCases(bytes, { name: basename(path), encoding }), recode);
 }
 
 export async function loadKnowledge(store: Store, paths: string[]): Promise<void> {
@@ -61,10 +68,16 @@ export async function loadTables(store: Store, paths: string[], flow: CompiledFl
   }
 }
 
-function naming<Result>(path: string, read: () => Promise<Result>): Promise<Result> {
+/** Puts the file's path in an error, and a command line's remedy in place of a page's. */
+function naming<Result>(path: string, read: () => Promise<Result>, recode = "Save it as UTF-8."): Promise<Result> {
   return read().catch((error) => {
     if (!isSortroomError(error)) throw unreadable(path, messageOf(error));
-    throw new SortroomError("invalid", { ...error.problem, message: `${path}: ${error.problem.message}` });
+    const { code, message, remedy } = error.problem;
+    throw new SortroomError("invalid", {
+      code,
+      message: `${path}: ${message}`,
+      remedy: code.endsWith("-encoding") ? recode : remedy,
+    });
   });
 }
 

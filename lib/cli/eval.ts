@@ -1,18 +1,18 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { createConfig, packagePath } from "../base/config.ts";
 import { type Problem, SortroomError } from "../base/errors.ts";
 import { openStore, type Store } from "../db/store.ts";
 import { compileFlow } from "../flow/compile.ts";
 import { readWrittenCase } from "../insights/evals/cases.ts";
-import { readCases, type WrittenCase } from "../insights/evals/read-cases.ts";
+import type { WrittenCase } from "../insights/evals/read-cases.ts";
 import { CASES_AT_ONCE, type Candidate, reasonToStop, runCase } from "../insights/evals/run-case.ts";
 import { standInMailbox } from "../insights/evals/runs.ts";
 import { totalsOf } from "../insights/evals/score.ts";
 import { modelOf } from "../models/models.ts";
 import { portsFor } from "../worker/ports.ts";
-import { loadKnowledge, loadTables, readGiven } from "./eval-files.ts";
+import { loadKnowledge, loadTables, readCaseFile, readGiven } from "./eval-files.ts";
 import { describeReport, type Report, readReport } from "./eval-report.ts";
 import { readFlowFile } from "./flow-file.ts";
 import { progressBar } from "./progress-bar.ts";
@@ -33,10 +33,7 @@ interface Options {
 export async function evaluate(given: string | undefined, options: Options): Promise<void> {
   const { file, flow: flowFile, knowledge = [], table = [] } = sourcesOf(given, options);
   const flow = compileFlow(await readFlowFile(flowFile));
-  const { cases, ignored } = await readCases(await readGiven(file), {
-    name: basename(file),
-    encoding: options.encoding,
-  });
+  const { cases, ignored } = await readCaseFile(file, options.encoding);
   if (ignored.length > 0) console.error(printable(`Not used, since a case has no such field: ${ignored.join(", ")}`));
   const earlier = options.compare ? readReport(options.compare, await readGiven(options.compare)) : undefined;
 

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { pdfText } from "./pdf-text.ts";
 import { knowledgeError } from "./problems.ts";
 
@@ -30,7 +31,7 @@ export function fileTooLarge(name: string) {
 
 /** One form for text however it was saved or typed. PostgreSQL cannot store a NUL. */
 export function tidyText(text: string): string {
-  return text
+  return stripVTControlCharacters(text)
     .toWellFormed()
     .normalize()
     .replace(/\r\n?|[\f\u2028\u2029]/g, "\n")

@@ -45,7 +45,7 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
     <Dialog open onOpenChange={close} size="xl" title={data?.name || t("case.title")}>
       <ProblemNote problem={problem} />
       {data && <CaseMail saved={data} />}
-      <div className="grid gap-5 sm:auto-cols-fr sm:grid-flow-col">
+      <div className="mt-4 grid gap-5 sm:auto-cols-fr sm:grid-flow-col">
         {runs.map((run) => {
           const result = run.cases.find((one) => one.id === id)?.result;
           return (

@@ -152,7 +152,7 @@ function RunRow({ run, shown, toggle }: { run: Run; shown: boolean; toggle(): vo
       <td className="font-medium">{words.run(run)}</td>
       <td>
         <span className="flex items-center gap-2.5 tabular-nums">
-          <span aria-hidden className="flex h-1.5 w-24 shrink-0 overflow-hidden rounded-full bg-line">
+          <span aria-hidden className="flex h-1.5 w-24 shrink-0 overflow-hidden rounded-full bg-line max-sm:hidden">
             <span className="bg-success transition-[width]" style={share(totals.passed)} />
             <span className="bg-danger transition-[width]" style={share(totals.failed)} />
             <span className="bg-warning transition-[width]" style={share(totals.errors)} />

@@ -57,7 +57,7 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
         >
           {children}
         </div>
-        <ProblemNote problem={action.problem} />
+        <ProblemNote problem={action.problem} className="mt-4" />
       </Dialog>
       {asking && (
         <ConfirmDialog

@@ -25,7 +25,7 @@ export const expectedSchema = z
     includes: phrases.optional(),
     excludes: phrases.optional(),
     tools: z.array(z.string().max(200)).max(100).optional(),
-    maxCalls: z.number().int().min(0).optional(),
+    maxCalls: z.int("Give a whole number").min(0).optional(),
   })
   .refine(checksResult, "It expects nothing: give a category, an outcome, or words for the reply");
 

@@ -114,7 +114,7 @@ function caseOf({ place, cells }: Row): WrittenCase {
     includes: listOf("includes"),
     excludes: listOf("excludes"),
     tools: listOf("tools"),
-    maxCalls: textOf("maxCalls") ? Number(textOf("maxCalls").replace(/,0+$/, "")) : undefined,
+    maxCalls: textOf("maxCalls") ? Number(textOf("maxCalls").normalize("NFKC").replace(/,0+$/, "")) : undefined,
   });
   const [issue] = expected.error?.issues ?? [];
   if (!expected.success)

@@ -52,7 +52,7 @@ export function score(expected: Expected, run: DryRun, log: ModelLog): CaseResul
 /** A flow may sort twice, first broadly and then finely, and a case may name either category. */
 function categoryMisses({ category }: Expected, run: DryRun): Miss[] {
   if (category === undefined) return [];
-  const same = (name: string | undefined) => wordsOf(name ?? "").join(" ") || name;
+  const same = (name: string | undefined) => wordsOf(name?.normalize("NFKC") ?? "").join(" ") || name;
   const picked = run.state.trace.filter(({ kind, outcome }) => kind === "classify" && outcome);
   const met =
     category === null

@@ -51,7 +51,7 @@ export function RewindDialog({ runId, target, close }: { runId: string; target: 
       <Field label={t("rewind.note")} hint={t("rewind.hint")}>
         <Textarea name="note" rows={3} maxLength={2000} />
       </Field>
-      <ProblemNote problem={toStep.problem ?? toTurn.problem} />
+      <ProblemNote problem={toStep.problem ?? toTurn.problem} className="mt-4" />
     </Dialog>
   );
 }
