@@ -35,7 +35,7 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
     : fresh.latestMessageId === editor.latestMessageId
       ? newsIn(fresh, conversation, state.draft)
       : ({ type: "mail" } as const);
-  const atStake = state.draft || state.dirty || conversation.run?.status === "asking" || news?.type === "mail";
+  const atStake = state.draft || state.dirty || conversation.request || news?.type === "mail";
   if (news && !atStake) show(fresh);
   else if (watching && !news && conversation !== fresh) hold({ ...held, conversation: fresh });
 
@@ -67,6 +67,6 @@ function newsIn(fresh: Conversation, shown: Conversation, draft: Draft | undefin
   }
   if (!draft && openDrafts(fresh).length > 0) return { type: "other" };
   if (fresh.messages.at(-1)?.id !== shown.messages.at(-1)?.id) return { type: "mail" };
-  if (shown.run?.status === "asking" && fresh.run?.turn !== shown.run.turn) return { type: "other" };
+  if (shown.request && fresh.request?.id !== shown.request.id) return { type: "other" };
   return undefined;
 }

@@ -12,6 +12,7 @@ import { isAddress, isAmong } from "../../mail/address.ts";
 import type { Mail } from "../../mail/mail.ts";
 import { senderAddress } from "../../outbox/letter.ts";
 import { compiledVersion } from "../../runs/versions.ts";
+import { getAgentRequest } from "../agent/requests.ts";
 import { defineOperation } from "../operation.ts";
 import { describeFiles } from "./attachments.ts";
 import { viewOf, visibleConversation } from "./views.ts";
@@ -55,6 +56,8 @@ export const getConversation = defineOperation({
         proposed.flatMap(({ attachments }) => attachments),
       ),
       run: run ? await explained(store, run) : null,
+      /** The tool call or question that its agent waits on. */
+      request: run?.status === "asking" ? (await getAgentRequest.run({ conversationId: id }, call)).request : null,
       sender: { blocked: rule?.blocked ?? false, noModel: rule?.noModel ?? false },
       notes:
         actor.kind === "agent"

@@ -20,6 +20,7 @@ import { KEYS } from "../../_shell/shortcuts.tsx";
 import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
+import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";
 import { useVerdicts } from "./verdicts.ts";
@@ -34,6 +35,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
   const { can } = useViewer();
   const [dialog, openDialog] = useState<DialogName>();
   const verdicts = useVerdicts(view, decide, text);
+  const request = useRequest(view, decide, text);
   const snooze = useAction("snoozeConversation");
   const saveCase = useAction("saveCase");
   const senderRule = useAction("setSenderRule");
@@ -63,6 +65,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
       shortcut: KEYS.edit,
       run: () => (text.current ? focusSoon(text.current) : editor.write()),
     }),
+    ...request?.commands,
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
     category: offer(lastSorting(conversation), opening("category", Tag)),
     batch: offer(draft?.kind === "reply" && draft.status === "pending" && draft.templateKey, opening("batch", Layers)),
@@ -100,6 +103,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
   return {
     ...offered,
     commands,
+    request,
     dialog,
     closeDialog: () => openDialog(undefined),
     /** Puts text in at the caret, or at the end of a draft that has not been touched. */

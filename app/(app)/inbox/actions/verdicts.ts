@@ -8,6 +8,7 @@ import { useStatus } from "../../_shell/views.ts";
 import { type Draft, openDrafts, seen } from "../conversation.ts";
 import type { Decide, Decision } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
+import { inSight } from "./in-sight.ts";
 import { messages } from "./messages.ts";
 
 type Verdict = "approve" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
@@ -23,7 +24,7 @@ export function useVerdicts(
   const reopen = useAction("reopenConversation");
   const { conversation, draft, content, editor, writing } = view;
   const here = { id: conversation.id, latestMessageId: conversation.latestMessageId };
-  const othersWait = openDrafts(conversation).some(({ id }) => id !== draft?.id);
+  const othersWait = openDrafts(conversation).some(({ id }) => id !== draft?.id) || conversation.request !== null;
 
   /** `act` gets the draft once all that was typed is saved. */
   function settle(
@@ -40,7 +41,7 @@ export function useVerdicts(
     if (view.uploads > 0) return toast(t("done.uploading"));
     if ((draft?.kind ?? "reply") === "reply" && !content.text.trim() && content.attachments.length === 0)
       return toast(t("done.empty"));
-    if (text.current && !isOnScreen(text.current)) return text.current.scrollIntoView({ block: "center" });
+    if (!inSight(text.current)) return;
     const to = [draft?.to ?? conversation.address, ...content.cc].join(", ");
     const label = conversation.sample
       ? t("done.sample")
@@ -112,11 +113,4 @@ export function useVerdicts(
         ? { label: t("approve"), icon: Check }
         : { label: t("send"), icon: Send };
   return { ...closing, approve: { ...look, shortcut: KEYS.approve, run: approve }, reject: draft && discard };
-}
-
-/** A key must not approve a draft that is scrolled out of sight. */
-function isOnScreen(element: HTMLElement): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
-  const bars = 80;
-  return top < innerHeight - bars && bottom > bars;
 }

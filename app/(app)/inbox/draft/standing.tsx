@@ -5,6 +5,7 @@ import type { RefObject } from "react";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
+import { RequestCard } from "../request/request-card.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { DraftCard } from "./draft-card.tsx";
 import { mayEdit } from "./editable.ts";
@@ -39,7 +40,8 @@ export function Standing(props: DraftProps) {
       {halt?.type === "wait" && (
         <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />
       )}
-      {(draft || writing) && <DraftCard {...props} />}
+      {props.actions.request && <RequestCard form={props.actions.request} first={props.text} />}
+      {(draft || writing) && !props.actions.request && <DraftCard {...props} />}
       {leftover && (
         <Note
           tone="warning"
