@@ -1,6 +1,8 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE } from "../support/browser.ts";
 import { startInbox } from "../support/inbox.ts";
+import { calling, replyingWith } from "../support/model-server.ts";
+import { startToolServer } from "../support/tool-server.ts";
 
 const eventually = (read) => expect.poll(read, { interval: 25, timeout: 30_000 });
 const draftOn = (page) => page.getByRole("textbox", { name: /Text of the draft|Text konceptu/ });
@@ -200,6 +202,46 @@ describeInBrowser("the inbox", () => {
     await page.locator("li a[aria-current]", { hasText: "Snoozed" }).waitFor();
     expect(await statusOf("Karel")).toBe("pending");
     expect([await statusOf("Lea"), await statusOf("Max")]).not.toContain("pending");
+  });
+
+  test("the agent's question is answered, its call edited and allowed, and its draft redone with a note", async () => {
+    const shop = await startToolServer();
+    const usualScript = app.model.script;
+    onTestFinished(() => Object.assign(app.model, { script: usualScript }) && shop.stop());
+    await app.call("saveToolServer", { name: "shop", url: shop.url, auth: "token", token: shop.token });
+    app.model.script = [
+      calling("ask_colleague", { question: "May I give money back?" }),
+      calling("shop__refund", { order: "1001", amount: 1299 }),
+      replyingWith("We sent you 400 back, and a voucher for 250 CZK."),
+      replyingWith("We sent you 400 back."),
+    ];
+    await app.open(await app.receive("Otto", "I need advice on order 1001."));
+    await page.getByText("May I give money back?").waitFor();
+    await page.keyboard.press("e");
+    await page.keyboard.type("Yes, a part.");
+    await page.keyboard.press("Control+Enter");
+
+    await page.getByRole("textbox", { name: "amount" }).fill("400");
+    expect(await axeFindings(page)).toEqual([]);
+    expect(shop.calls).toEqual([]);
+    await button(page, "Allow the call").click();
+
+    await page.locator("mark", { hasText: "250" }).waitFor();
+    expect(shop.calls).toEqual([{ name: "refund", input: { order: "1001", amount: 400 } }]);
+    await page.keyboard.press("r");
+    await page.getByRole("textbox", { name: "What should be different?" }).fill("No voucher.");
+    await page.keyboard.press("Enter");
+    await eventually(() => draftOn(page).inputValue()).toBe("We sent you 400 back.");
+    expect(app.model.requests.findLast(({ critic }) => !critic).text).toContain("No voucher.");
+  });
+
+  test("a wrong category is fixed from the keyboard, which redrafts the reply", async () => {
+    await app.open(await app.receive("Pia", "I cannot open the box, so I want my money back."));
+    await page.keyboard.press("c");
+    await page.getByRole("option", { name: "refund" }).waitFor();
+    await page.keyboard.press("1");
+    await eventually(() => draftOn(page).inputValue()).toBe("Hello Pia, your refund is on its way.");
+    expect((await app.conversationWith("Pia")).run.trace[0]).toMatchObject({ category: "refund", rung: "person" });
   });
 
   test("on a phone, in Czech, a forward is read and approved; a viewer can only read", async () => {

@@ -25,7 +25,7 @@ const SHOP = {
     "refund-reply": { kind: "reply", template: "Hello {{ sender.name }}, your refund is on its way." },
     "hours-reply": { kind: "reply", template: "We are open from 9 to 5." },
     "to-accounts": { kind: "forward", to: "accounts@shop.example" },
-    "open-case": { kind: "agent", instructions: "Help the customer." },
+    "open-case": { kind: "agent", instructions: "Help the customer.", servers: ["shop"] },
   },
 };
 

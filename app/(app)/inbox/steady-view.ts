@@ -1,4 +1,4 @@
-import { useState, useSyncExternalStore } from "react";
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 import { useViewer } from "@/app/_client/index.ts";
 import { type Conversation, type Draft, openDrafts } from "./conversation.ts";
 import { editorFor } from "./draft/editor.ts";
@@ -22,6 +22,12 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
   const [busy, setBusy] = useState(false);
   const { editor, conversation } = held;
   const state = useSyncExternalStore(editor.subscribe, editor.state);
+
+  // A refused save may be the first sign of a change, if events are not getting through.
+  const catchUp = useEffectEvent(refetch);
+  useEffect(() => {
+    if (state.problem) void catchUp();
+  }, [state.problem]);
 
   function show(latest: Conversation) {
     editor.retire();

@@ -15,9 +15,10 @@ import { Tools } from "./tools.tsx";
 export function DraftCard({ view, actions, text }: DraftProps) {
   const t = useMessages(messages);
   const { conversation, draft, content, editor, dirty, problem } = view;
-  const editable = useViewer().can("draft") && mayEdit(view);
+  const viewer = useViewer();
+const editable = viewer.can("draft") && mayEdit(view);
   const kind = draft?.kind ?? "reply";
-  const title = draft && (draft.runId || draft.author.kind !== "person") ? t(`kind.${kind}`) : t("yours");
+  const title = draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person") ? t(`kind.${kind}`) : t("yours");
   const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
   return (
     <>

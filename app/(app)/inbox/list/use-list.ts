@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useState } from "react";
 import { type InputOf, operationQuery, problemOf } from "@/app/_client/index.ts";
 import { MINUTE } from "@/lib/base/time.ts";
 import { LISTS } from "../../_shell/views.ts";
@@ -9,6 +9,7 @@ import type { Row } from "../conversation.ts";
 const FIRST_ROWS = 30;
 const MORE_ROWS = 100;
 const MOST_ROWS = 2000;
+const TYPING_PAUSE = 120;
 const NONE: Row[] = [];
 
 export type List = ReturnType<typeof useList>;
@@ -37,10 +38,12 @@ export function useList({
     address,
   } as InputOf<"listConversations">;
   const key = JSON.stringify(wanted);
+  const typing = useTyping([q, category, address].join(" "));
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;
   const { data, error, isPlaceholderData } = useQuery({
     ...operationQuery("listConversations", { ...wanted, limit }, ["inbox"]),
+    enabled: !typing,
     placeholderData: keepPreviousData,
     refetchInterval: MINUTE,
     gcTime: 0,
@@ -59,4 +62,14 @@ export function useList({
     /** There are more, but only a search or a filter reaches them. */
     cut: Boolean(data?.next) && limit >= MOST_ROWS,
   };
+}
+
+/** True until the text has rested a moment, so that a word costs one search and not one for each letter. */
+function useTyping(text: string): boolean {
+  const [rested, setRested] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setRested(text), TYPING_PAUSE);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return text !== rested && text.trim() !== "";
 }
