@@ -62,10 +62,12 @@ async function overHttp() {
     }),
   );
   await measure("HTTP: all mail", () => request("/conversations?limit=30"));
-  await measure("HTTP: search, one match", (round) => request(`/conversations?limit=30&q=${1_000_000 + round}`));
-  await measure("HTTP: search, a tenth match", () => request("/conversations?limit=30&q=praskle+misy"));
-  await measure("HTTP: search, all match", () => request("/conversations?limit=30&q=order"));
-  await measure("HTTP: filter by category", () => request("/conversations?limit=30&category=refund"));
+  await measure("HTTP: search, one match", (round) =>
+    request(`/conversations?limit=30&countUpTo=1000&q=${1_000_000 + round}`),
+  );
+  await measure("HTTP: search, a tenth match", () => request("/conversations?limit=30&countUpTo=1000&q=praskle+misy"));
+  await measure("HTTP: search, all match", () => request("/conversations?limit=30&countUpTo=1000&q=order"));
+  await measure("HTTP: filter by category", () => request("/conversations?limit=30&countUpTo=1000&category=refund"));
 }
 
 async function inChromium() {

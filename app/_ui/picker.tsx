@@ -3,6 +3,7 @@
 import { Command as List } from "cmdk";
 import { Check } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { wordsOf } from "@/lib/base/text.ts";
 import type { Command } from "../_client/commands.ts";
 import { useMessages } from "../_i18n/hooks.ts";
@@ -44,7 +45,8 @@ export function Picker({ title, choices, fromWords, numbered, onClose, children 
     }),
   );
   function pick({ run }: Choice) {
-    onClose();
+    // A choice may move the focus, which the open dialog would take back.
+    flushSync(onClose);
     run();
   }
   function pickByDigit(event: KeyboardEvent) {

@@ -577,6 +577,7 @@ CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> sta
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
 CREATE INDEX "conversations_place" ON "conversations" USING btree ("place","last_message_at","id","mailbox_id","snoozed_until");--> statement-breakpoint
+CREATE INDEX "conversations_recent" ON "conversations" USING btree ("last_message_at","id","mailbox_id");--> statement-breakpoint
 CREATE INDEX "conversations_address" ON "conversations" USING btree ("address");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_fingerprint" ON "messages" USING btree ("fingerprint","copy_in");--> statement-breakpoint
 CREATE INDEX "messages_conversation" ON "messages" USING btree ("conversation_id");--> statement-breakpoint

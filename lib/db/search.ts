@@ -16,6 +16,7 @@ const postgres = dialect === "postgres";
 /** PostgreSQL limits a word to 2 KB and a document to 1 MB. */
 const LONGEST_WORD = 60;
 const MOST_WORDS = 8000;
+const COMMON_FROM = 4000;
 
 export async function createSearchIndexes({ driver }: Store): Promise<void> {
   for (const index of INDEXES) {
@@ -69,12 +70,31 @@ export function removeFromIndex(store: Store, index: Index, ids: string[]): Prom
   });
 }
 
-/** A condition: the entry named by `id` has, for each of the words, a word that starts with it. */
-export function hasAllWords(index: Index, id: Column, words: string[]): SQL {
+/**
+ * A condition: the entry named by `id` has, for each of the words, a word that starts with it. SQLite fetches every
+ * match first, unless `rowByRow` has it test rows in the query's own order, which suits common words and a limit.
+ */
+export function hasAllWords(index: Index, id: Column, words: string[], rowByRow = false): SQL {
   const table = sql.raw(`search_${index}`);
-  return postgres
-    ? sql`${id} in (select id from ${table} where words @@ to_tsquery('simple', ${words.map((word) => `${word}:*`).join(" & ")}))`
-    : sql`${id} in (select id from ${table} where position in (select rowid from ${table}_words(${words.map((word) => `"${word}"*`).join(" ")})))`;
+  if (postgres) {
+    const query = words.map((word) => `${word}:*`).join(" & ");
+    return sql`${id} in (select id from ${table} where words @@ to_tsquery('simple', ${query}))`;
+  }
+  const positions = sql`(select rowid from ${table}_words(${prefixesOf(words)}))`;
+  return rowByRow
+    ? sql`exists (select 1 from ${table} entry where entry.id = ${id} and +entry.position in ${positions})`
+    : sql`${id} in (select id from ${table} where position in ${positions})`;
+}
+
+/** Whether so many entries have all the words that `rowByRow` is quicker. PostgreSQL's planner judges that itself. */
+export async function areCommon({ driver }: Store, index: Index, words: string[]): Promise<boolean> {
+  if (postgres) return false;
+  const query = `select rowid from search_${index}_words(?) limit 1 offset ${COMMON_FROM}`;
+  return (await driver.execute(query, [prefixesOf(words)])).length > 0;
+}
+
+function prefixesOf(words: string[]): string {
+  return words.map((word) => `"${word}"*`).join(" ");
 }
 
 /** The forms of one word, of which an entry must have one, and how much that counts. */

@@ -3,7 +3,7 @@ import { wordsOf } from "../base/text.ts";
 import { among } from "../db/query.ts";
 import { mailsById } from "../db/rows.ts";
 import { messages, unindexedMessages } from "../db/schema/conversations.ts";
-import { addToIndex, hasAllWords } from "../db/search.ts";
+import { addToIndex, areCommon, hasAllWords } from "../db/search.ts";
 import type { Store } from "../db/store.ts";
 import type { Mail } from "../mail/mail.ts";
 
@@ -11,13 +11,24 @@ const BATCH = 100;
 const INDEXED_CHARACTERS = 50_000;
 const MOST_QUERY_WORDS = 12;
 
-/** A condition on `messages`: it has all of the query's words, or words that start with them. Undefined for no words. */
-export async function matchingMessages(store: Store, query: string): Promise<SQL | undefined> {
+/** Conditions on `messages`: it has all of the query's words, or words that start with them. */
+export interface MessageSearch {
+  matching: SQL;
+  /** Given for common words: the same condition, in the form that is quicker for a query with a limit. */
+  scanning: SQL | undefined;
+}
+
+/** Undefined for a query with no words. */
+export async function searchMessages(store: Store, query: string): Promise<MessageSearch | undefined> {
   const words = wordsOf(query).slice(0, MOST_QUERY_WORDS);
   if (words.length === 0) return undefined;
   // Mail that has only just arrived is found too; a whole backlog is left to the worker.
   await indexMessages(store);
-  return hasAllWords("messages", messages.id, words);
+  const common = await areCommon(store, "messages", words);
+  return {
+    matching: hasAllWords("messages", messages.id, words),
+    scanning: common ? hasAllWords("messages", messages.id, words, true) : undefined,
+  };
 }
 
 /** Indexes the next few messages. Returns whether more may wait. */

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { DAY } from "../../lib/base/time.ts";
 import { users } from "../../lib/db/schema/auth.ts";
 import { perform } from "../../lib/operations/perform.ts";
+import { indexMessages } from "../../lib/runs/message-search.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 
 const FLOW = flowOf({
@@ -192,4 +193,25 @@ test("a long thread gives its latest mails, and the rest when asked", async () =
   const latest = await app.call("getConversation", { id: threads[0].id });
   expect([latest.earlierMessages, latest.messages.at(-1).text.trim()]).toEqual([5, "Reminder 23"]);
   expect((await app.call("getConversation", { id: threads[0].id, mails: 100 })).messages).toHaveLength(25);
+});
+
+test("a word that thousands of mails share finds the same newest ones as a rare word would", async () => {
+  const { app } = await inboxWith();
+  const old = { history: true, receivedAt: Date.now() - DAY };
+  await app.receive(
+    Array.from({ length: 4100 }, (_, n) => from(`Reader${n}`, "My parcel")),
+    old,
+  );
+  await app.receive(from("Dana", "A refund for my parcel"));
+  await app.receive(from("Emil", "A refund for my lamp"));
+  while (await indexMessages(app.store));
+
+  const found = await app.call("listConversations", { q: "parcel", limit: 1, countUpTo: 50 });
+  expect(found).toMatchObject({ items: [{ name: "Dana" }], total: 50 });
+  expect((await app.call("listConversations", { q: "parcel" })).total).toBe(4101);
+  expect(await names(app, { q: "parcel", place: "approval" })).toEqual(["Dana"]);
+  expect(await app.call("listMessages", { q: "parcel", limit: 1 })).toMatchObject({
+    items: [{ from: "dana@example.com" }],
+    total: 4101,
+  });
 });

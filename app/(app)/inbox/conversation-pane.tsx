@@ -98,7 +98,11 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
     <>
       <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[52rem]:grid-cols-[minmax(0,1fr)_17rem] grid-rows-[1fr_auto] @min-[52rem]:grid-rows-1 overflow-y-auto @min-[52rem]:overflow-y-hidden">
         <div className="relative @min-[52rem]:overflow-y-auto">
-          <div ref={takeIdleFocus} tabIndex={-1} className="mx-auto flex max-w-3xl flex-col gap-4 p-4 outline-none md:px-6 md:py-5">
+          <div
+            ref={takeIdleFocus}
+            tabIndex={-1}
+            className="mx-auto flex max-w-3xl flex-col gap-4 p-4 outline-none md:px-6 md:py-5"
+          >
             {conversation.sample && (
               <Note
                 icon={FlaskConical}

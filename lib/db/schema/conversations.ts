@@ -42,6 +42,7 @@ export const conversations = table(
       conversation.mailboxId,
       conversation.snoozedUntil,
     ),
+    index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
     index("conversations_address").on(conversation.address),
   ],
 );

@@ -5,13 +5,20 @@ import { conversations, messages } from "../../db/schema/conversations.ts";
 import { DRAFT_STATUSES, drafts } from "../../db/schema/drafts.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
-import { matchingMessages } from "../../runs/message-search.ts";
+import { type MessageSearch, searchMessages } from "../../runs/message-search.ts";
 import { RUNGS } from "../../steps/step.ts";
 import { defineOperation, paging, visibleTo } from "../operation.ts";
 import { before, pageOf } from "./cursor.ts";
 import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 
 const q = z.string().max(500).default("").describe("Plain words, with or without accents");
+
+const countUpTo = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .optional()
+  .describe("Stops `total` at this number, which keeps a broad search quick");
 
 const filters = z.object({
   place: z.enum(VIEWS).optional(),
@@ -28,16 +35,15 @@ export const listConversations = defineOperation({
   scope: "read",
   route: "GET /conversations",
   agents: true,
-  input: filters.extend({ q, ...paging }),
-  async run({ q, limit, cursor, ...chosen }, { store, actor }) {
-    const matching = await matchingMessages(store, q);
-    const wanted = and(
+  input: filters.extend({ q, countUpTo, ...paging }),
+  async run({ q, countUpTo, limit, cursor, ...chosen }, { store, actor }) {
+    const search = await searchMessages(store, q);
+    const allowed = and(
       visibleTo(actor, conversations.mailboxId),
       shownTo(actor, conversations.address),
       filteredBy(store, chosen),
-      matching &&
-        inArray(conversations.id, store.db.select({ id: messages.conversationId }).from(messages).where(matching)),
     );
+    const wanted = (limited: boolean) => and(allowed, search && withMatch(store, search, limited));
     const rows = await store.db
       .select({
         id: conversations.id,
@@ -55,13 +61,17 @@ export const listConversations = defineOperation({
       })
       .from(conversations)
       .leftJoin(runs, eq(runs.id, conversations.runId))
-      .where(and(wanted, before(cursor, conversations.lastMessageAt, conversations.id)))
+      .where(and(wanted(true), before(cursor, conversations.lastMessageAt, conversations.id)))
       .orderBy(desc(conversations.lastMessageAt), desc(conversations.id))
       .limit(limit + 1);
     const whole = !cursor && rows.length <= limit;
+    const counted = store.db
+      .select({ id: conversations.id })
+      .from(conversations)
+      .where(wanted(countUpTo !== undefined));
     const [all] = whole
       ? [{ total: rows.length }]
-      : await store.db.select({ total: count() }).from(conversations).where(wanted);
+      : await store.db.select({ total: count() }).from((countUpTo ? counted.limit(countUpTo) : counted).as("counted"));
     return pageOf(
       rows.map((row) => ({ ...row, view: viewOf(row) })),
       limit,
@@ -70,6 +80,12 @@ export const listConversations = defineOperation({
     );
   },
 });
+
+function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {
+  const mails = store.db.select({ id: messages.conversationId }).from(messages);
+  if (!limited || !scanning) return inArray(conversations.id, mails.where(matching));
+  return exists(mails.where(and(eq(messages.conversationId, conversations.id), scanning)));
+}
 
 function filteredBy(
   store: Store,
@@ -100,12 +116,12 @@ export const listMessages = defineOperation({
   agents: true,
   input: z.object({ q, ...paging }),
   async run({ q, limit, cursor }, { store, actor }) {
+    const search = await searchMessages(store, q);
     // A literal, so that the partial index applies.
     const wanted = and(
       sql`${messages.direction} = 'in'`,
       visibleTo(actor, messages.mailboxId),
       shownTo(actor, messages.address),
-      await matchingMessages(store, q),
     );
     const rows = await store.db
       .select({
@@ -116,10 +132,10 @@ export const listMessages = defineOperation({
         receivedAt: messages.receivedAt,
       })
       .from(messages)
-      .where(and(wanted, before(cursor, messages.receivedAt, messages.id)))
+      .where(and(wanted, search?.scanning ?? search?.matching, before(cursor, messages.receivedAt, messages.id)))
       .orderBy(desc(messages.receivedAt), desc(messages.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(messages).where(wanted);
+    const [all] = await store.db.select({ total: count() }).from(messages).where(and(wanted, search?.matching));
     return pageOf(rows, limit, all?.total, (row) => row.receivedAt);
   },
 });

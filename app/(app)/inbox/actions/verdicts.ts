@@ -112,5 +112,5 @@ export function useVerdicts(
       : draft && (draft.runId || draft.author.kind !== "person")
         ? { label: t("approve"), icon: Check }
         : { label: t("send"), icon: Send };
-  return { ...closing, approve: { ...look, shortcut: KEYS.approve, run: approve }, reject: draft && discard };
+  return { approve: { ...look, shortcut: KEYS.approve, run: approve }, reject: draft && discard, ...closing };
 }

@@ -2,9 +2,9 @@
 
 import { useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { cn, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, cn, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Draft } from "../conversation.ts";
-import { Cautions, Difference, Grounds } from "./draft-notes.tsx";
+import { Cautions, Difference, Grounds, warningsIn } from "./draft-notes.tsx";
 import { mayEdit } from "./editable.ts";
 import { Envelope } from "./envelope.tsx";
 import { MarkedTextarea } from "./marked-textarea.tsx";
@@ -16,9 +16,13 @@ export function DraftCard({ view, actions, text }: DraftProps) {
   const t = useMessages(messages);
   const { conversation, draft, content, editor, dirty, problem } = view;
   const viewer = useViewer();
-const editable = viewer.can("draft") && mayEdit(view);
+  const editable = viewer.can("draft") && mayEdit(view);
   const kind = draft?.kind ?? "reply";
-  const title = draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person") ? t(`kind.${kind}`) : t("yours");
+  const title =
+    draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person")
+      ? t(`kind.${kind}`)
+      : t("yours");
+  const warnings = warningsIn(view);
   const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
   return (
     <>
@@ -31,6 +35,7 @@ const editable = viewer.can("draft") && mayEdit(view);
           <h3 className="font-semibold">{title}</h3>
           {draft?.runId && <RungBadge rung={draft.rung} />}
           {draft && <Authorship draft={draft} />}
+          {warnings.length > 0 && <Badge tone="warning">{t("warnings", { count: warnings.length })}</Badge>}
           <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
         </div>
         <Envelope view={view} editable={editable} />
@@ -39,7 +44,7 @@ const editable = viewer.can("draft") && mayEdit(view);
           aria-label={t("text")}
           placeholder={editable ? t("placeholder") : undefined}
           value={content.text}
-          marks={draft?.notes.warnings?.flatMap(({ quote }) => quote || []) ?? []}
+          marks={warnings.flatMap(({ quote }) => quote || [])}
           readOnly={!editable}
           autoFocus={!draft && !dirty}
           onChange={({ target }) => editor.change({ text: target.value })}

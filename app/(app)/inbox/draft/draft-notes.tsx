@@ -7,11 +7,17 @@ import type { DraftNotes } from "@/lib/steps/step.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";
 
-/** What to check before approving. A warning about a piece of text goes once that text does. */
-export function Cautions({ view: { conversation, draft, content } }: { view: SteadyView }) {
+/** A warning about a piece of text goes once that text does. */
+export function warningsIn({ draft, content }: SteadyView) {
+  return draft?.notes.warnings?.filter(({ quote }) => !quote || content.text.includes(quote)) ?? [];
+}
+
+/** What to check before approving. */
+export function Cautions({ view }: { view: SteadyView }) {
+  const { conversation, draft, content } = view;
   const t = useMessages(messages);
   const format = useFormat();
-  const warnings = draft?.notes.warnings?.filter(({ quote }) => !quote || content.text.includes(quote)) ?? [];
+  const warnings = warningsIn(view);
   // Text can be carried over from an earlier draft, and a reply quotes the thread, so any draft's look-up counts.
   const lookedUp = conversation.drafts.some(({ origins }) => origins.includes("lookup"));
   return (

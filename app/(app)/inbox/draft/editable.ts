@@ -6,7 +6,9 @@ export function mayWrite({ conversation, draft }: SteadyView): boolean {
   const underWay = conversation.drafts.some(
     ({ kind, status }) => kind === "reply" && (status === "approved" || status === "sending"),
   );
-  return conversation.address !== "" && conversation.latestMessageId !== undefined && !underWay && !conversation.request;
+  return (
+    conversation.address !== "" && conversation.latestMessageId !== undefined && !underWay && !conversation.request
+  );
 }
 
 /** A forward's covering note can be changed too. A webhook's body goes as the flow built it. */

@@ -25,7 +25,7 @@ export function MarkedTextarea({
           ) : (
             <mark
               key={position}
-              className="rounded-xs bg-warning/20 text-transparent shadow-[0_2px_var(--color-warning)]"
+              className="rounded-xs bg-warning-soft text-transparent shadow-[0_2px_var(--color-warning)]"
             >
               {part}
             </mark>

@@ -52,7 +52,10 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
           {title}
         </h1>
         {Boolean(list.total) && (
-          <span className="text-muted text-sm tabular-nums">{format.number(list.total ?? 0)}</span>
+          <span className="text-muted text-sm tabular-nums">
+            {format.number(list.total ?? 0)}
+            {list.orMore && "+"}
+          </span>
         )}
       </div>
       <PlaceChips current={list.name} />

@@ -9,6 +9,7 @@ import type { Row } from "../conversation.ts";
 const FIRST_ROWS = 30;
 const MORE_ROWS = 100;
 const MOST_ROWS = 2000;
+const MOST_COUNTED = 1000;
 const TYPING_PAUSE = 120;
 const NONE: Row[] = [];
 
@@ -41,8 +42,9 @@ export function useList({
   const typing = useTyping([q, category, address].join(" "));
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;
+  const countUpTo = q || rung || category || assignee ? MOST_COUNTED : undefined;
   const { data, error, isPlaceholderData } = useQuery({
-    ...operationQuery("listConversations", { ...wanted, limit }, ["inbox"]),
+    ...operationQuery("listConversations", { ...wanted, limit, countUpTo }, ["inbox"]),
     enabled: !typing,
     placeholderData: keepPreviousData,
     refetchInterval: MINUTE,
@@ -55,6 +57,8 @@ export function useList({
     key,
     rows: data?.items ?? NONE,
     total: data?.total,
+    /** Counting stopped at `total`. */
+    orMore: countUpTo !== undefined && data?.total === countUpTo,
     problem: error && problemOf(error),
     /** False while the rows are still those of the list before. */
     current,

@@ -9,7 +9,8 @@ export const messages = defineMessages({
     badValue: "This is not a valid value. Write a number, true, false, or JSON.",
     note: "Note for the agent, if any",
     answer: "Your answer",
-    earlier: "{name} was already called in this conversation, {when}: {outcome, select, done {it ran} failed {it failed} other {its outcome is unclear}}.",
+    earlier:
+      "{name} was already called in this conversation, {when}: {outcome, select, done {it ran} failed {it failed} other {its outcome is unclear}}.",
     approve: "Allow the call",
     deny: "Deny",
     send: "Answer",
@@ -26,7 +27,8 @@ export const messages = defineMessages({
     badValue: "Toto není platná hodnota. Napište číslo, true, false, nebo JSON.",
     note: "Případná poznámka pro agenta",
     answer: "Vaše odpověď",
-    earlier: "Nástroj {name} už byl v této konverzaci volán, {when}: {outcome, select, done {proběhl} failed {selhal} other {výsledek je nejistý}}.",
+    earlier:
+      "Nástroj {name} už byl v této konverzaci volán, {when}: {outcome, select, done {proběhl} failed {selhal} other {výsledek je nejistý}}.",
     approve: "Povolit volání",
     deny: "Zamítnout",
     send: "Odpovědět",

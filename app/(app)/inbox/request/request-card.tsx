@@ -8,13 +8,22 @@ import { messages } from "./messages.ts";
 import type { RequestForm } from "./use-request.ts";
 
 /** The exact call, argument by argument, or the agent's question. `first` is given its first field. */
-export function RequestCard({ form: { request, fields, note, type }, first }: { form: RequestForm; first: RefObject<HTMLTextAreaElement | null> }) {
+export function RequestCard({
+  form: { request, fields, note, type },
+  first,
+}: {
+  form: RequestForm;
+  first: RefObject<HTMLTextAreaElement | null>;
+}) {
   const t = useMessages(messages);
   const format = useFormat();
   const readOnly = !useViewer().can("approve");
   const growing = { rows: 1, readOnly, onKeyDown: leaveOnEscape, className: "field-sizing-content resize-none" };
   return (
-    <section aria-label={t(request.kind)} className="wrap-anywhere flex flex-col gap-3 rounded-xl border border-agent/40 bg-raised p-4 shadow-card">
+    <section
+      aria-label={t(request.kind)}
+      className="wrap-anywhere flex flex-col gap-3 rounded-xl border border-agent/40 bg-raised p-4 shadow-card"
+    >
       <div className="flex items-center gap-2 text-sm">
         <h3 className="font-semibold">{t(request.kind)}</h3>
         <RungBadge rung="agent" />
@@ -27,20 +36,39 @@ export function RequestCard({ form: { request, fields, note, type }, first }: { 
             <p className="font-medium font-mono text-sm">{request.name}</p>
             <p className="line-clamp-3 text-muted text-sm">{request.description}</p>
           </div>
-          {request.earlier.map(({ name, at, outcome }) => <Note key={at} tone="warning" title={t("earlier", { name, outcome, when: format.ago(at) })} />)}
+          {request.earlier.map(({ name, at, outcome }) => (
+            <Note key={at} tone="warning" title={t("earlier", { name, outcome, when: format.ago(at) })} />
+          ))}
           {Object.entries(request.pinned).map(([name, value]) => (
-            <Field key={name} label={name} hint={t("pinned")}><Input disabled value={value} /></Field>
+            <Field key={name} label={name} hint={t("pinned")}>
+              <Input disabled value={value} />
+            </Field>
           ))}
           {fields.map(({ name, text, value }, at) => (
             <Field key={name} label={name} error={value === undefined && t("badValue")}>
-              <Textarea {...growing} ref={at === 0 ? first : undefined} value={text} onChange={({ target }) => type({ values: { [name]: target.value } })} />
+              <Textarea
+                {...growing}
+                ref={at === 0 ? first : undefined}
+                value={text}
+                onChange={({ target }) => type({ values: { [name]: target.value } })}
+              />
             </Field>
           ))}
         </>
       )}
-      {request.reason && <p className="text-sm"><span className="text-muted">{t("reason")}:</span> {request.reason}</p>}
+      {request.reason && (
+        <p className="text-sm">
+          <span className="text-muted">{t("reason")}:</span> {request.reason}
+        </p>
+      )}
       <Field label={request.kind === "call" ? t("note") : t("answer")} className="border-t pt-3">
-        <Textarea {...growing} ref={fields.length === 0 ? first : undefined} maxLength={2000} value={note} onChange={({ target }) => type({ note: target.value })} />
+        <Textarea
+          {...growing}
+          ref={fields.length === 0 ? first : undefined}
+          maxLength={2000}
+          value={note}
+          onChange={({ target }) => type({ note: target.value })}
+        />
       </Field>
     </section>
   );

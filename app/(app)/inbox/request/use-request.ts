@@ -32,15 +32,18 @@ export function useRequest({ conversation, draft }: SteadyView, decide: Decide, 
   const fields = given.map(([name, value]) => fieldFor(name, value, new Map(Object.entries(typed.values)).get(name)));
 
   // The agent acts on a decision at once, so there is no taking it back.
-  const settle = (label: string, act: () => Promise<unknown>) => decide({ ids: [conversation.id], label, final: true, act: () => act().then(() => undefined) });
+  const settle = (label: string, act: () => Promise<unknown>) =>
+    decide({ ids: [conversation.id], label, final: true, act: () => act().then(() => undefined) });
   const focus = () => first.current?.focus();
   function allow(name: string) {
     if (fields.some(({ value }) => value === undefined)) return focus();
     const input = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
-    if (inSight(first.current)) void settle(t("approved", { name }), () => call("decideToolCall", { id, approve: true, input, note }));
+    if (inSight(first.current))
+      void settle(t("approved", { name }), () => call("decideToolCall", { id, approve: true, input, note }));
   }
   const deny = () => settle(t("denied"), () => call("decideToolCall", { id, approve: false, note }));
-  const answer = () => (note.trim() ? settle(t("answered"), () => call("answerAgentQuestion", { id, answer: note })) : focus());
+  const answer = () =>
+    note.trim() ? settle(t("answered"), () => call("answerAgentQuestion", { id, answer: note })) : focus();
 
   const edit = { label: t("edit"), icon: Pencil, shortcut: KEYS.edit, run: focus };
   const commands: Partial<Record<"approve" | "reject" | "edit", Command>> =
@@ -60,7 +63,11 @@ export function useRequest({ conversation, draft }: SteadyView, decide: Decide, 
 }
 
 /** Text is edited as text, and anything else as JSON. The value is undefined while that cannot be read. */
-function fieldFor(name: string, given: unknown, typed: string | undefined): { name: string; text: string; value: unknown } {
+function fieldFor(
+  name: string,
+  given: unknown,
+  typed: string | undefined,
+): { name: string; text: string; value: unknown } {
   if (typeof given === "string") return { name, text: typed ?? given, value: typed ?? given };
   const text = typed ?? JSON.stringify(given, null, 2);
   try {
