@@ -9,7 +9,7 @@ import { messages } from "../lib/db/schema/conversations.ts";
 import { mailboxTasks } from "../lib/db/schema/runs.ts";
 import { openStore } from "../lib/db/store.ts";
 import { parseMail } from "../lib/mail/parse.ts";
-import { saveEnvironmentMailbox } from "../lib/mailbox/accounts.ts";
+import { saveEnvironmentMailbox } from "../lib/mailbox/environment.ts";
 import { watchMailbox } from "../lib/mailbox/watch.ts";
 import { startDovecot } from "../test/support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../test/support/mail.ts";

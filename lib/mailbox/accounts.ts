@@ -7,8 +7,6 @@ import type { SmtpAccount } from "../outbox/smtp.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
 import { providerAt, securityOf } from "./providers.ts";
 
-export { saveEnvironmentMailbox } from "./environment.ts";
-
 export interface Account {
   imap: Server;
   smtp: Server;

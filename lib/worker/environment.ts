@@ -6,7 +6,7 @@ import { mailboxes } from "../db/schema/mailboxes.ts";
 import { defineSetting } from "../db/settings.ts";
 import type { Store } from "../db/store.ts";
 import type { Flow } from "../flow/flow.ts";
-import { saveEnvironmentMailbox } from "../mailbox/accounts.ts";
+import { saveEnvironmentMailbox } from "../mailbox/environment.ts";
 import { createFlow, publishFlow } from "../runs/versions.ts";
 
 /** The file as it was last published, so that a restart does not undo what people have published since. */
