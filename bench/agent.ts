@@ -29,7 +29,7 @@ const store = await openStore(
 );
 const mail = await parseMail(
   mailFrom({ subject: "My order", text: "Hello, where is my order? I paid for it a week ago. Thanks, Dana" }),
-  { receivedAt: Date.now() },
+  { ours: [], receivedAt: Date.now() },
 );
 
 console.table({ ...(await hundredTools()), ...(await thirtySteps()), ...(await classifications()) });

@@ -43,7 +43,7 @@ export function standingPart(agent: Agent): Prompt {
     `Your scratchpad:\n${untrusted(clipTokens(JSON.stringify(scratchpad), share(SCRATCHPAD_SHARE)))}`,
   ];
   return {
-    tools: offered.map(definitionOf),
+    tools: offered.filter((tool) => tool.usefulAfter?.(events) ?? true).map(definitionOf),
     messages: [
       { role: "system", content: system.filter(Boolean).join("\n\n") },
       { role: "user", content: [{ type: "text", text: user.filter(Boolean).join("\n\n") }] },
@@ -54,6 +54,6 @@ export function standingPart(agent: Agent): Prompt {
 const EMPTY_SCRATCHPAD = { plan: [], facts: [], questions: [] };
 
 /** Not strict: that would rule out optional arguments, and the arguments are checked here anyway. */
-export function definitionOf({ name, description, schema }: Tool): LanguageModelV4FunctionTool {
+function definitionOf({ name, description, schema }: Tool): LanguageModelV4FunctionTool {
   return { type: "function", name, description, inputSchema: schema, strict: false };
 }

@@ -32,8 +32,8 @@ const settings = z.strictObject({
     widget: "words",
     label: { en: "Tool servers", cs: "Servery s nástroji" },
     help: {
-      en: "Names from Settings, under Tools. Write server/tool for a single tool.",
-      cs: "Názvy z Nastavení, z části Nástroje. Jediný nástroj zapíšete jako server/nástroj.",
+      en: "Names from Settings, under Agent tools. Write server/tool for a single tool.",
+      cs: "Názvy z Nastavení, z části Nástroje agenta. Jediný nástroj zapíšete jako server/nástroj.",
     },
   }),
   workers: field(z.boolean().default(false), {

@@ -7,7 +7,7 @@ import { z } from "zod";
 import { dialect } from "../../lib/db/dialect.ts";
 import { agentEvents, toolServers } from "../../lib/db/schema/agent.ts";
 import { startAgent, warningsOf, withAttachment } from "../support/agent.ts";
-import { PERSON } from "../support/app.ts";
+import { flowOf, PERSON } from "../support/app.ts";
 import { calling, replyingWith } from "../support/model-server.ts";
 import { addTable } from "../support/tables.ts";
 import { startToolServer } from "../support/tool-server.ts";
@@ -209,6 +209,14 @@ test("the flow's look-up takes only a key that stands in the mail", async () => 
 });
 
 describe("tool servers", () => {
+  test("are closed to an assistant's trial until a person has published a step that names them", async () => {
+    const { app, shop } = await startAgent([calling("shop__list_orders")], { shop: true, step: { servers: [] } });
+    const definition = flowOf({ agent: { kind: "agent", instructions: "Look.", servers: ["shop"] } });
+    const trial = { id: app.flowId, definition, mail: { from: "petr@example.com", subject: "Hi", text: "Hi" } };
+    await expect(app.call("tryFlow", trial, { ...PERSON, kind: "agent" })).rejects.toThrow(/no person has published/);
+    expect(shop.calls).toEqual([]);
+  });
+
   test("need approval until a tool is read-only and also pinned or public, and again once it changes", async () => {
     const { app, shop, handle, turns } = await startAgent([calling("shop__list_orders"), replyingWith("Sorry.")], {
       shop: true,

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
+import { flowOf } from "../support/app.ts";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
-import { startModelServer } from "../support/model-server.ts";
+import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
 import { startToolServer } from "../support/tool-server.ts";
 
 describeInBrowser("model and tool settings", () => {
@@ -52,5 +53,20 @@ describeInBrowser("model and tool settings", () => {
     expect(await axeFindings(page)).toEqual([]);
     await screenshots(page, "settings-tools");
     expect(app.errors).toEqual([]);
+
+    // The built app runs an agent with that model, that tool and the sandbox.
+    model.script = [
+      calling("run_script", { code: "return (await tools.shop__list_orders())[0].status" }),
+      replyingWith("It is on its way."),
+    ];
+    const definition = flowOf({ agent: { kind: "agent", instructions: "Answer.", servers: ["shop"] } });
+    const { id } = await app.call("createFlow", { name: "Agent" });
+    const trial = await app.call("tryFlow", {
+      id,
+      definition,
+      mail: { from: "dana@example.com", subject: "Hi", text: "Where is it?" },
+    });
+    expect(trial.outcome).toBe("draft");
+    expect(model.requests.at(-2).results).toEqual([expect.stringContaining("shipped")]);
   });
 });

@@ -72,7 +72,7 @@ export default {
   "skill-exists": ["Dovednost „{name}“ už existuje.", "Zvolte jiný název, nebo upravte tu stávající."],
   "no-such-tool-server": [
     "Krok používá nástroje „{name}“, které neexistují.",
-    "Přidejte server v Nastavení v části Nástroje, nebo ho z kroku odeberte.",
+    "Přidejte server v Nastavení v části Nástroje agenta, nebo ho z kroku odeberte.",
   ],
   "tool-server-exists": ["Server s nástroji „{name}“ už existuje.", "Zvolte jiný název."],
   "tool-server-down": [
@@ -81,7 +81,7 @@ export default {
   ],
   "tool-server-sign-in": [
     "Server s nástroji „{name}“ vyžaduje platný token nebo přihlášení.",
-    "Zadejte token nebo se přihlaste v Nastavení v části Nástroje.",
+    "Zadejte token nebo se přihlaste v Nastavení v části Nástroje agenta.",
   ],
   "tool-server-no-oauth": ["Server s nástroji „{name}“ přihlášení nenabízí.", "Použijte pro něj token."],
   "tool-sign-in-expired": ["Toto přihlášení už bylo použito, nebo nezačalo zde.", "Přihlaste se k serveru znovu."],

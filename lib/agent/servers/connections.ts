@@ -97,7 +97,7 @@ function needsSignIn({ name }: ToolServer): SortroomError {
   return new SortroomError("invalid", {
     code: "tool-server-sign-in",
     message: `The tool server "${name}" wants a valid token or sign-in.`,
-    remedy: "Enter its token or sign in, in Settings, under Tools.",
+    remedy: "Enter its token or sign in, in Settings, under Agent tools.",
     values: { name },
   });
 }

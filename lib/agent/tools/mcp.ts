@@ -96,7 +96,7 @@ function noSuchServer(name: string) {
   return {
     code: "no-such-tool-server",
     message: `The step uses the tools of "${name}", which do not exist.`,
-    remedy: "Add the server in Settings, under Tools, or take it off the step.",
+    remedy: "Add the server in Settings, under Agent tools, or take it off the step.",
     values: { name },
   };
 }

@@ -12,6 +12,7 @@ import { defineTool, ownEvents, ToolFailure } from "./tool.ts";
 export const SCRATCHPAD_SHARE = 0.08;
 const MOST_NOTES = 3;
 const LEAD_IN = 150;
+const SHORT_RESULT = 300;
 
 const lines = z.array(z.string());
 
@@ -32,6 +33,8 @@ export const readResult = defineTool({
   name: "read_result",
   description: "Reads more of an earlier result, from a character offset or from where a text occurs.",
   kind: "own",
+  usefulAfter: (events) =>
+    events.some((event) => event.type === "summary" || (event.type === "result" && event.text.length > SHORT_RESULT)),
   input: {
     ref: z.string().describe("Such as r4.0"),
     offset: z.number().min(0).default(0),

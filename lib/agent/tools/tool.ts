@@ -30,6 +30,8 @@ export interface Tool {
   timed?: boolean;
   /** A call undoes the one before, so going back to an earlier one is no repetition. */
   replacesLast?: boolean;
+  /** Its definition is left out of the prompt until this holds. */
+  usefulAfter?(events: AgentEvent[]): boolean;
   /** Arguments that code fills in. */
   pinned?: Record<string, string>;
   /** How to correct the arguments, if they are wrong. */
@@ -64,14 +66,19 @@ export class ToolFailure extends Error {
   }
 }
 
+const UNSAID = ["minLength", "maxLength", "minimum", "default", "additionalProperties"];
+
 export function defineTool<Shape extends z.ZodRawShape>(
-  tool: Pick<Tool, "name" | "description" | "kind" | "outside" | "timed" | "replacesLast"> & {
+  tool: Pick<Tool, "name" | "description" | "kind" | "outside" | "timed" | "replacesLast" | "usefulAfter"> & {
     input: Shape;
     run(input: z.output<z.ZodObject<Shape>>, call: Call): Promise<Output>;
   },
 ): Tool {
   const input = z.strictObject(tool.input);
-  const schema = jsonSchemaOf(input, "input");
+  // Bounds and defaults cost tokens in every prompt, and the rare call that breaks one is told so.
+  const schema = JSON.parse(
+    JSON.stringify(jsonSchemaOf(input, "input"), (key, value) => (UNSAID.includes(key) ? undefined : value)),
+  );
   return {
     ...tool,
     schema,

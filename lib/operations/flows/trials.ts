@@ -152,17 +152,20 @@ export const previewTemplate = defineOperation({
   },
 });
 
-/** A look-up's address can carry mail out, and its secret opens another system, so a person must have published it. */
+/** A look-up or a tool server can carry mail out, and opens another system, so a person must have published it. */
 function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
   const request = ({ url, secret, access, addressField }: Flow["steps"][string]) =>
     JSON.stringify([url, secret, access, addressField]);
   const approved = new Set(Object.values(published?.steps ?? {}).map(request));
-  const [step] =
-    Object.entries(flow.steps).find(([, one]) => one.source === "http" && !approved.has(request(one))) ?? [];
+  const serversOf = ({ servers }: Flow["steps"][string]) => (Array.isArray(servers) ? servers : []);
+  const approvedServers = new Set(Object.values(published?.steps ?? {}).flatMap(serversOf));
+  const isNew = (one: Flow["steps"][string]) =>
+    (one.source === "http" && !approved.has(request(one))) || serversOf(one).some((name) => !approvedServers.has(name));
+  const [step] = Object.entries(flow.steps).find(([, one]) => isNew(one)) ?? [];
   if (step === undefined) return;
   throw new SortroomError("forbidden", {
     code: "lookup-unpublished",
-    message: `"${step}" calls a web address that no person has published.`,
+    message: `"${step}" calls a web address or a tool server that no person has published.`,
     remedy: "Ask the person to try the flow in Sortroom.",
     values: { step },
   });

@@ -35,10 +35,9 @@ export const messages = defineMessages({
     spending: {
       title: "Spending",
       help: "Every model call counts. Days and months begin at midnight UTC.",
-      estimated:
-        "Calls whose cost is unknown count against the budgets at a high estimate. Days begin at midnight UTC.",
-      daily: "Today",
-      monthly: "This month",
+      estimated: "Some calls have an unknown cost. While a budget is set, they count against it at a high estimate.",
+      daily: "Counted today",
+      monthly: "Counted this month",
       of: "of {cap}",
       none: "No calls this month.",
       purpose: "Used this month for",
@@ -109,9 +108,9 @@ export const messages = defineMessages({
     spending: {
       title: "Útrata",
       help: "Počítá se každé volání modelu. Dny a měsíce začínají o půlnoci UTC.",
-      estimated: "Volání s neznámou cenou se do rozpočtů počítají vysokým odhadem. Dny začínají o půlnoci UTC.",
-      daily: "Dnes",
-      monthly: "Tento měsíc",
+      estimated: "Cena některých volání není známa. Je-li nastaven rozpočet, počítají se do něj vysokým odhadem.",
+      daily: "Započteno dnes",
+      monthly: "Započteno tento měsíc",
       of: "z {cap}",
       none: "Tento měsíc zatím žádná volání.",
       purpose: "Využití v tomto měsíci",

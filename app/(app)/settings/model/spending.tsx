@@ -9,7 +9,7 @@ export function Spending({ spending }: { spending: OutputOf<"getSpending"> }) {
   const t = useMessages(messages);
   const format = useFormat();
   const { caps, counted, purposes } = spending;
-  const estimated = counted.monthly > 0 && purposes.some(({ unpriced }) => unpriced > 0);
+  const estimated = purposes.some(({ unpriced }) => unpriced > 0);
   const nameOf = (purpose: string) =>
     Object.hasOwn(messages.en.purposes, purpose)
       ? t(`purposes.${purpose as keyof typeof messages.en.purposes}`)
@@ -43,7 +43,7 @@ export function Spending({ spending }: { spending: OutputOf<"getSpending"> }) {
         {purposes.length === 0 ? (
           <p className="text-muted text-sm">{t("spending.none")}</p>
         ) : (
-          <Table label={t("spending.monthly")} className="tabular-nums [&_tr>:not(:first-child)]:text-right">
+          <Table label={t("spending.purpose")} className="tabular-nums [&_tr>:not(:first-child)]:text-right">
             <thead>
               <tr>
                 {(["purpose", "calls", "tokens", "cost"] as const).map((column) => (

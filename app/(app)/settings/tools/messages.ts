@@ -2,7 +2,7 @@ import { defineMessages } from "@/app/_i18n/index.ts";
 
 export const messages = defineMessages({
   en: {
-    title: "Tools",
+    title: "Agent tools",
     description: "MCP servers that agents can use. An agent step gets only the servers that it names.",
     add: "Add a server",
     empty: "No tool servers yet",
@@ -51,7 +51,7 @@ export const messages = defineMessages({
     },
   },
   cs: {
-    title: "Nástroje",
+    title: "Nástroje agenta",
     description: "Servery MCP, které mohou agenti používat. Krok s agentem dostane jen ty, které uvádí.",
     add: "Přidat server",
     empty: "Zatím žádné servery s nástroji",
