@@ -7,7 +7,8 @@ import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
 import { dialect } from "../db/dialect.ts";
 import { leases } from "../db/schema/system.ts";
 import { defineSetting } from "../db/settings.ts";
-import { DATABASE_FILE, openStore, type Store } from "../db/store.ts";
+import { DATABASE_FILE } from "../db/dialect.ts";
+import { openStore, type Store } from "../db/store.ts";
 
 /** What the last `start` ran with, for the commands that run beside it. */
 const lastStart = defineSetting(
@@ -52,8 +53,7 @@ export function unusable(dataDir: string) {
 
 /** A process with another key could not read the passwords, and would stop mailboxes that the others serve. */
 export async function requireSharedSecret(store: Store): Promise<void> {
-  const { keyCheck } = await lastStart.get(store);
-  if (!keyCheck || keyCheck === keyCheckOf(store) || dialect === "sqlite") return;
+  if (dialect === "sqlite" || (await hasSameSecret(store))) return;
   const [running] = await store.db.select().from(leases).where(gt(leases.expiresAt, Date.now())).limit(1);
   if (!running) return;
   throw new SortroomError("conflict", {
@@ -62,6 +62,12 @@ export async function requireSharedSecret(store: Store): Promise<void> {
     remedy:
       "Give every process the same SORTROOM_SECRET. If the first made its own, it is in its data folder, in the file `secret`.",
   });
+}
+
+/** Whether the stored passwords were last used with this process's secret. */
+export async function hasSameSecret(store: Store): Promise<boolean> {
+  const { keyCheck } = await lastStart.get(store);
+  return !keyCheck || keyCheck === keyCheckOf(store);
 }
 
 function keyCheckOf(store: Store): string {

@@ -70,6 +70,20 @@ program
   });
 
 program
+  .command("backup")
+  .description("write a portable copy of everything but the secret; Sortroom may keep running")
+  .argument("<file>", "the file to write")
+  .addOption(dataOption())
+  .action(async (file, options) => (await import("./backup.ts")).backup(file, options));
+
+program
+  .command("restore")
+  .description("fill an empty data folder, or an empty database at DATABASE_URL, from a backup")
+  .argument("<file>", "the backup")
+  .addOption(dataOption())
+  .action(async (file, options) => (await import("./backup.ts")).restore(file, options));
+
+program
   .command("recover")
   .description("print a one-time link with which somebody chooses a new password")
   .argument("<email>", "the account's address")

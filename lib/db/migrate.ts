@@ -1,31 +1,28 @@
-import { readMigrationFiles } from "drizzle-orm/migrator";
-import { packagePath } from "../base/config.ts";
-import { SortroomError } from "../base/errors.ts";
+import { join } from "node:path";
+import { backupFolder } from "./backup/folder.ts";
 import { dialect } from "./dialect.ts";
+import { FORMAT_TABLE, migrationsFor, requireKnownFormat } from "./migrations.ts";
 import { createSearchIndexes } from "./search.ts";
 import type { Store } from "./store.ts";
 
-/** The database's format is the number of migrations applied to it. */
-export async function migrate(store: Store): Promise<void> {
+/** Brings the database to this version's format, after a backup, in one transaction. */
+export async function migrate(store: Pick<Store, "config" | "driver" | "transaction">, migrations = migrationsFor(dialect)): Promise<void> {
   const { execute } = store.driver;
-  const migrations = readMigrationFiles({ migrationsFolder: packagePath("drizzle", dialect) });
-  await store.transaction(async () => {
-    await execute("create table if not exists migrations (format integer primary key)");
-    const format = (await execute("select format from migrations")).length;
-    if (format > migrations.length) throw newerData(format, migrations.length);
-    for (const [position, migration] of migrations.entries()) {
-      if (position < format) continue;
-      for (const statement of migration.sql) await execute(statement);
-      await execute(`insert into migrations values (${position + 1})`);
-    }
-    await createSearchIndexes(store);
-  }, "migrations");
-}
+  const inTurn = <Result>(work: (format: number) => Promise<Result>) =>
+    store.transaction(async () => {
+      await execute(FORMAT_TABLE);
+      const format = (await execute("select format from migrations")).length;
+      requireKnownFormat(format, migrations.length);
+      return work(format);
+    }, "migrations");
 
-function newerData(format: number, known: number): SortroomError {
-  return new SortroomError("invalid", {
-    code: "newer-data",
-    message: `This data was written by a newer Sortroom (format ${format}; this one reads up to ${known}).`,
-    remedy: "Upgrade Sortroom, or restore a backup made by this version.",
+  const found = await inTurn(async (format) => format);
+  if (found > 0 && found < migrations.length) {
+    const { writeBackup } = await import("./backup/write.ts");
+    await writeBackup(store.config, join(backupFolder(store.config), `before-upgrade-from-format-${found}.backup`));
+  }
+  await inTurn(async (format) => {
+    for (const statement of migrations.slice(format).flat()) await execute(statement);
+    await createSearchIndexes(store);
   });
 }

@@ -79,6 +79,7 @@ export async function openPostgres(connectionString: string, listener: Listener)
     announce: async (topic, key) =>
       void (await execute("select pg_notify($1, $2)", [CHANNEL, JSON.stringify({ from: self, topic, key })])),
     session: notices.session,
+    scrub: async () => {},
     async close() {
       await Promise.all([notices.stop(), jobs.stop()]);
       await pool.end();

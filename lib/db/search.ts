@@ -18,7 +18,7 @@ const LONGEST_WORD = 60;
 const MOST_WORDS = 8000;
 const COMMON_FROM = 4000;
 
-export async function createSearchIndexes({ driver }: Store): Promise<void> {
+export async function createSearchIndexes({ driver }: Pick<Store, "driver">): Promise<void> {
   for (const index of INDEXES) {
     // Put-off index updates suit mail, which is written in bulk, but every search must read through them.
     const statements = postgres

@@ -11,7 +11,7 @@ const CACHED_STATEMENTS = 500;
 /** One connection writes, in turns; a second reads, and so never sees an open transaction. */
 export function openSqlite(file: string): Driver {
   const writer = new Database(file);
-  for (const pragma of ["journal_mode=WAL", "synchronous=FULL", "temp_store=MEMORY", "secure_delete=FAST"]) {
+  for (const pragma of ["journal_mode=WAL", "synchronous=FULL", "temp_store=MEMORY", "secure_delete=ON"]) {
     writer.pragma(pragma);
   }
   const reader = new Database(file, { readonly: true });
@@ -69,6 +69,11 @@ export function openSqlite(file: string): Driver {
     lock: async () => {},
     announce: async () => {},
     session: () => undefined,
+    async scrub() {
+      await execute("insert into search_messages_words (search_messages_words) values ('optimize')");
+      while (writer.inTransaction) await turns.idle();
+      writer.pragma("wal_checkpoint(truncate)");
+    },
     async close() {
       await turns.idle();
       reader.close();

@@ -3,12 +3,11 @@ import { EventEmitter } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.ts";
-import { dialect } from "./dialect.ts";
+import { DATABASE_FILE, dialect } from "./dialect.ts";
 import type { Driver, Listener } from "./driver.ts";
 import { migrate } from "./migrate.ts";
 import { openVault, type Vault } from "./vault.ts";
 
-export const DATABASE_FILE = "sortroom.db";
 
 /** What every service is handed. `db` and `insertAll` join the caller's open transaction by themselves. */
 export interface Store extends Pick<Driver, "db" | "insertAll" | "close"> {

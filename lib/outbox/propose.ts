@@ -10,6 +10,7 @@ import { addressed } from "../flow/dry-run.ts";
 import { holdFor } from "../flow/holds.ts";
 import type { Mail } from "../mail/mail.ts";
 import type { Proposal, Rung } from "../steps/step.ts";
+import { FROM_THE_GAP, inRestoreGap } from "./restore-gap.ts";
 import { wakeSenders } from "./wake.ts";
 
 export interface Proposed {
@@ -23,9 +24,10 @@ export interface Proposed {
 /** Stores proposals as drafts, and releases those that may go without approval. */
 export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Proposed[]): Promise<Draft[]> {
   const now = Date.now();
+  const doubtful = await inRestoreGap(store, proposed.flatMap(({ proposal, answers }) => (proposal.automatic ? answers.id : [])));
   const rows = proposed.map(({ proposal, conversation, answers, runId, author }): Draft => {
     const hold = proposal.automatic
-      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation))
+      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation) ?? (doubtful.has(answers.id) ? FROM_THE_GAP : undefined))
       : undefined;
     const automatic = proposal.automatic && !hold;
     const { to, subject } = addressed(proposal, answers.mail);

@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { among, prepared } from "../db/query.ts";
-import { messages } from "../db/schema/conversations.ts";
+import { forgottenMail, messages } from "../db/schema/conversations.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
@@ -28,10 +28,13 @@ const storedCopies = prepared((db) =>
     .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
 );
 
+const forgottenAmong = prepared((db) => db.select().from(forgottenMail).where(among(forgottenMail.fingerprint, sql.placeholder("fingerprints"))));
+
 /** Drops what this mailbox already holds. A mail is known by its content, wherever and however it is numbered. */
 export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Copy[]> {
   const fingerprints = JSON.stringify(arrivals.map(({ mail }) => mail.fingerprint));
   const known = Map.groupBy(await storedCopies(store, { fingerprints }), ({ fingerprint }) => fingerprint);
+  const forgotten = new Set((await forgottenAmong(store, { fingerprints })).map(({ fingerprint }) => fingerprint));
   const inBatch = new Set<string>();
   const copies: Copy[] = [];
   for (const arrival of await withoutOwnSends(store, mailbox, arrivals)) {
@@ -45,7 +48,7 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
         (history || !other.history || other.receivedAt < mailbox.createdAt),
     );
     if (same && location) await store.db.update(messages).set({ location }).where(eq(messages.id, same.id));
-    if (same || inBatch.has(direction + mail.fingerprint)) continue;
+    if (same || forgotten.has(mail.fingerprint) || inBatch.has(direction + mail.fingerprint)) continue;
     inBatch.add(direction + mail.fingerprint);
     const first = direction === "in" && !history && !others.some(({ copyIn }) => copyIn === "");
     copies.push({ ...arrival, copyIn: first ? "" : `${mailbox.id} ${direction}${history ? " history" : ""}` });

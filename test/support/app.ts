@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { SCOPES } from "../../lib/auth/actor.ts";
 import { createConfig } from "../../lib/base/config.ts";
+import { restoreBackup } from "../../lib/data/restore.ts";
 import { dialect } from "../../lib/db/dialect.ts";
 import { drafts } from "../../lib/db/schema/drafts.ts";
 import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
@@ -26,7 +27,7 @@ export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(
  * The whole back end in this process, on a fresh database, stopped when the test ends. Mail goes out to a real SMTP
  * server. It comes in through `receive`, or from a real server if `env` has a SORTROOM_IMAP_URL.
  */
-export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {} } = {}) {
+export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {}, backup = undefined } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "sortroom-"));
   const [smtp, database] = await Promise.all([startSmtpServer(), freshDatabase()]);
   const variables = {
@@ -79,6 +80,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     flowId: undefined,
     async start() {
       app.store = await openStore(createConfig(dataDir, "http://127.0.0.1:3000", variables));
+      if (backup && !app.mailboxId) await restoreBackup(app.store, backup);
       await applyEnvironment(app.store, flow);
       const [mailbox] = await app.store.db.select().from(mailboxes).orderBy(mailboxes.id);
       Object.assign(app, { mailboxId: mailbox.id, flowId: mailbox.flowId });

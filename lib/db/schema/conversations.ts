@@ -91,6 +91,9 @@ export type Message = typeof messages.$inferSelect;
 /** Indexing is put off, so that a backlog is answered first. */
 export const unindexedMessages = table("unindexed_messages", { id: text().primaryKey() });
 
+/** The fingerprints of deleted mail, so that it is not answered again should it turn up in the mailbox once more. */
+export const forgottenMail = table("forgotten_mail", { fingerprint: text().primaryKey() });
+
 export const senderRules = table("sender_rules", {
   address: text().primaryKey(),
   /** Their mail is stored, but starts no run. */

@@ -1,1 +1,2 @@
-export {};
+export * from "./correspondents.ts";
+export * from "./policy.ts";

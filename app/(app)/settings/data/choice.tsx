@@ -1,0 +1,28 @@
+import { Field, Select } from "@/app/_ui/index.ts";
+
+interface Props {
+  label: string;
+  value: number | null;
+  among: number[];
+  name(value: number): string;
+  /** What null is called, if it may be chosen. */
+  none?: string;
+  onChange(value: number | null): void;
+}
+
+/** The usual numbers, and the stored one if the API set another. */
+export function Choice({ label, value, among, name, none, onChange }: Props) {
+  const options = [...new Set(value === null ? among : [...among, value])].sort((one, other) => one - other);
+  return (
+    <Field label={label}>
+      <Select value={value ?? ""} onChange={({ target }) => onChange(target.value ? Number(target.value) : null)}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {name(option)}
+          </option>
+        ))}
+        {none && <option value="">{none}</option>}
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,50 @@
+import { Download, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Card, ConfirmDialog, Field, Input, toast } from "@/app/_ui/index.ts";
+import { isMailbox } from "@/lib/mail/address.ts";
+import { messages } from "./messages.ts";
+
+export function Correspondent() {
+  const t = useMessages(messages);
+  const erase = useAction("eraseCorrespondent");
+  const [typed, setTyped] = useState("");
+  const [confirming, setConfirming] = useState(false);
+  const address = typed.trim().toLowerCase();
+
+  async function download() {
+    const response = await fetch("/api/call/exportCorrespondent", { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ address }) });
+    if (!response.ok) return toast.error((await response.json()).error.message);
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), { href, download: `${address}.json` }).click();
+    URL.revokeObjectURL(href);
+  }
+
+  async function confirm() {
+    const erased = await erase.run({ address });
+    setConfirming(false);
+    if (!erased) return;
+    toast.success(t("person.erased", { count: erased.conversations }));
+    setTyped("");
+  }
+
+  return (
+    <Card title={t("person.title")} description={t("person.help")}>
+      <div className="flex flex-wrap items-end gap-2">
+        <div className="grow basis-64">
+          <Field label={t("person.address")}>
+            <Input type="email" autoComplete="off" value={typed} onChange={({ target }) => setTyped(target.value)} />
+          </Field>
+        </div>
+        <Button icon={Download} disabled={!isMailbox(address)} onClick={download}>
+          {t("person.export")}
+        </Button>
+        <Button variant="danger" icon={Trash2} disabled={!isMailbox(address)} onClick={() => setConfirming(true)}>
+          {t("person.erase")}
+        </Button>
+      </div>
+      <ConfirmDialog open={confirming} onOpenChange={setConfirming} title={t("person.confirm", { address })} description={t("person.warning")} action={t("person.erase")} pending={erase.pending} onConfirm={confirm} />
+    </Card>
+  );
+}

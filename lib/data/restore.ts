@@ -1,0 +1,25 @@
+import { SortroomError } from "../base/errors.ts";
+import { loadBackup } from "../db/backup/load.ts";
+import { users } from "../db/schema/auth.ts";
+import { messages, unindexedMessages } from "../db/schema/conversations.ts";
+import { mailboxes } from "../db/schema/mailboxes.ts";
+import type { Store } from "../db/store.ts";
+import { rebuildKnowledgeIndex } from "../knowledge/search.ts";
+import { openRestoreGap } from "../outbox/restore-gap.ts";
+
+/** Fills an installation that nobody has used from a backup. It never overwrites one that is in use. */
+export async function restoreBackup(store: Store, path: string): Promise<void> {
+  const inUse = [...(await store.db.select({ id: users.id }).from(users).limit(1)), ...(await store.db.select({ id: mailboxes.id }).from(mailboxes).limit(1))];
+  if (inUse.length > 0) {
+    throw new SortroomError("conflict", {
+      code: "restore-over-data",
+      message: "There is already data here, which a restore would overwrite.",
+      remedy: "Restore into a new folder with --data, or into an empty database.",
+    });
+  }
+  await loadBackup(store, path, async () => {
+    await store.db.insert(unindexedMessages).select(store.db.select({ id: messages.id }).from(messages));
+    await rebuildKnowledgeIndex(store);
+    await openRestoreGap(store);
+  });
+}

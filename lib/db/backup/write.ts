@@ -1,0 +1,60 @@
+import { mkdir, open, rename, rm, statfs, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import Database from "better-sqlite3";
+import type { Config } from "../../base/config.ts";
+import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts";
+import { newId } from "../../base/id.ts";
+import { FORMAT_TABLE, migrationsFor } from "../migrations.ts";
+import { APPLICATION_ID, listOf, tablesIn } from "./file.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+/** A backup must not fill the disk that the live database may share. */
+const ROOM_TO_LEAVE = 100 * 2 ** 20;
+const BUSY_MS = 10;
+
+/** Copies the database while others use it. The file appears whole or not at all. */
+export async function writeBackup(config: Config, path: string): Promise<void> {
+  const partial = `${path}.${newId()}.partial`;
+  const snapshot = await takeSnapshot(config);
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(partial, "", { mode: 0o600 });
+    const file = new Database(partial);
+    await copy(snapshot, file).finally(() => file.close());
+    const handle = await open(partial, "r+");
+    await handle.sync().finally(() => handle.close());
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    throw isSortroomError(error) ? error : notWritten(path, messageOf(error));
+  } finally {
+    await snapshot.close();
+  }
+}
+
+async function copy(snapshot: Snapshot, file: Database.Database) {
+  file.exec(`pragma journal_mode = memory; pragma synchronous = off; pragma application_id = ${APPLICATION_ID}; begin`);
+  for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()]) file.exec(statement);
+  let restedAt = performance.now();
+  for (const table of tablesIn(file)) {
+    const insert = file.prepare(`insert into "${table.name}" (${listOf(table)}) values (${table.columns.map(() => "?")})`);
+    for await (const row of snapshot.rows(table)) {
+      insert.run(row);
+      if (performance.now() - restedAt < BUSY_MS) continue;
+      // Waiting for this also lets pages and mail through.
+      const { bavail, bsize } = await statfs(file.name);
+      if (bavail * bsize < ROOM_TO_LEAVE) throw new Error("the disk is nearly full");
+      restedAt = performance.now();
+    }
+  }
+  file.exec("commit");
+}
+
+function notWritten(path: string, reason: string): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "backup-not-written",
+    message: `The backup ${path} could not be written: ${reason}.`,
+    remedy: "Check that its folder may be written to and has room.",
+    values: { path, reason },
+  });
+}
