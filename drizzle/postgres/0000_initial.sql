@@ -146,6 +146,10 @@ CREATE TABLE "conversations" (
 	"last_message_at" bigint NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "forgotten_mail" (
+	"fingerprint" text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "messages" (
 	"id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,

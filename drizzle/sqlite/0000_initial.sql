@@ -155,6 +155,10 @@ CREATE TABLE `conversations` (
 CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`);--> statement-breakpoint
 CREATE INDEX `conversations_recent` ON `conversations` (`last_message_at`,`id`,`mailbox_id`);--> statement-breakpoint
 CREATE INDEX `conversations_address` ON `conversations` (`address`);--> statement-breakpoint
+CREATE TABLE `forgotten_mail` (
+	`fingerprint` text PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `messages` (
 	`id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,

@@ -13,10 +13,16 @@ export async function backup(file: string, options: { data: string }) {
   const store = await openInstallation(options.data);
   await store.close();
   if (existsSync(file) && !isBackup(file)) {
-    throw new SortroomError("invalid", { code: "backup-over-file", message: `${file} exists and is not a Sortroom backup.`, remedy: "Give another file name." });
+    throw new SortroomError("invalid", {
+      code: "backup-over-file",
+      message: `${file} exists and is not a Sortroom backup.`,
+      remedy: "Give another file name.",
+    });
   }
   await writeBackup(store.config, resolve(file));
-  console.log(`Wrote ${file} (${(statSync(file).size / 2 ** 20).toFixed(1)} MB). It leaves out the secret that opens stored passwords; keep that apart.`);
+  console.log(
+    `Wrote ${file} (${(statSync(file).size / 2 ** 20).toFixed(1)} MB). It leaves out the secret that opens stored passwords; keep that apart.`,
+  );
 }
 
 export async function restore(file: string, options: { data: string }) {
@@ -26,7 +32,9 @@ export async function restore(file: string, options: { data: string }) {
   await restoreBackup(store, file);
   console.log("Restored. Sending is paused: start Sortroom, let it sync, check what waits, then resume sending.");
   if (!(await hasSameSecret(store))) {
-    console.log("The backup was made with another secret. Put that in SORTROOM_SECRET, or enter the passwords and keys again in Settings.");
+    console.log(
+      "The backup was made with another secret. Put that in SORTROOM_SECRET, or enter the passwords and keys again in Settings.",
+    );
   }
   await store.close();
   unlock();

@@ -4,10 +4,9 @@ import { gt } from "drizzle-orm";
 import { z } from "zod";
 import { createConfig } from "../base/config.ts";
 import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
-import { dialect } from "../db/dialect.ts";
+import { DATABASE_FILE, dialect } from "../db/dialect.ts";
 import { leases } from "../db/schema/system.ts";
 import { defineSetting } from "../db/settings.ts";
-import { DATABASE_FILE } from "../db/dialect.ts";
 import { openStore, type Store } from "../db/store.ts";
 
 /** What the last `start` ran with, for the commands that run beside it. */

@@ -11,7 +11,10 @@ import { dataPolicy } from "./policy.ts";
 const SCHEDULED = /^sortroom-[\dT-]+\.backup$/;
 
 /** In the database, so that the schedule holds whichever machine does the chores. */
-export const backupState = defineSetting("backup-state", z.object({ lastAt: z.number(), problem: z.custom<Problem>().nullable() }).default({ lastAt: 0, problem: null }));
+export const backupState = defineSetting(
+  "backup-state",
+  z.object({ lastAt: z.number(), problem: z.custom<Problem>().nullable() }).default({ lastAt: 0, problem: null }),
+);
 
 export async function backUpIfDue(store: Store): Promise<void> {
   const [{ backupEveryDays }, { lastAt }] = await Promise.all([dataPolicy.get(store), backupState.get(store)]);
@@ -28,7 +31,10 @@ export async function backUpIfDue(store: Store): Promise<void> {
 export async function backUpNow(store: Store): Promise<void> {
   const folder = backupFolder(store.config);
   const { writeBackup } = await import("../db/backup/write.ts");
-  await writeBackup(store.config, join(folder, `sortroom-${new Date().toISOString().slice(0, -1).replace(/[:.]/g, "-")}.backup`));
+  await writeBackup(
+    store.config,
+    join(folder, `sortroom-${new Date().toISOString().slice(0, -1).replace(/[:.]/g, "-")}.backup`),
+  );
   await backupState.set(store, { lastAt: Date.now(), problem: null });
   const { backupsKept } = await dataPolicy.get(store);
   const files = await filesIn(folder);
@@ -44,6 +50,8 @@ export async function listBackups(store: Store) {
 
 async function filesIn(folder: string) {
   const names = await readdir(folder).catch(() => []);
-  const files = await Promise.all(names.map((name) => stat(join(folder, name)).then(({ size, mtimeMs }) => ({ name, size, at: mtimeMs }))));
+  const files = await Promise.all(
+    names.map((name) => stat(join(folder, name)).then(({ size, mtimeMs }) => ({ name, size, at: mtimeMs }))),
+  );
   return files.sort((one, other) => other.at - one.at);
 }

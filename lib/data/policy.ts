@@ -15,4 +15,13 @@ export const policyFields = z.object({
   keepAuditDays: days,
 });
 
-export const dataPolicy = defineSetting("data-policy", policyFields.default({ backupEveryDays: 1, backupsKept: 3, keepMailDays: null, keepTracesDays: null, keepAuditDays: null }));
+export const dataPolicy = defineSetting(
+  "data-policy",
+  policyFields.default({
+    backupEveryDays: 1,
+    backupsKept: 3,
+    keepMailDays: null,
+    keepTracesDays: null,
+    keepAuditDays: null,
+  }),
+);

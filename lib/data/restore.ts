@@ -9,7 +9,10 @@ import { openRestoreGap } from "../outbox/restore-gap.ts";
 
 /** Fills an installation that nobody has used from a backup. It never overwrites one that is in use. */
 export async function restoreBackup(store: Store, path: string): Promise<void> {
-  const inUse = [...(await store.db.select({ id: users.id }).from(users).limit(1)), ...(await store.db.select({ id: mailboxes.id }).from(mailboxes).limit(1))];
+  const inUse = [
+    ...(await store.db.select({ id: users.id }).from(users).limit(1)),
+    ...(await store.db.select({ id: mailboxes.id }).from(mailboxes).limit(1)),
+  ];
   if (inUse.length > 0) {
     throw new SortroomError("conflict", {
       code: "restore-over-data",

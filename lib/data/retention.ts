@@ -19,21 +19,48 @@ const KEPT_ON_PURPOSE = ["eval_cases", "eval_results", "memories"];
 export async function applyRetention(store: Store): Promise<void> {
   const { keepMailDays, keepTracesDays, keepAuditDays } = await dataPolicy.get(store);
   const ago = (days: number) => Date.now() - days * DAY;
-  const settledFor = (days: number) => and(among(conversations.place, ["done", "automated", "history"]), lt(conversations.lastMessageAt, ago(days)));
+  const settledFor = (days: number) =>
+    and(among(conversations.place, ["done", "automated", "history"]), lt(conversations.lastMessageAt, ago(days)));
 
   if (keepMailDays) await forgetAll(store, settledFor(keepMailDays));
-  if (keepTracesDays) await store.db.delete(agentEvents).where(inArray(agentEvents.conversationId, store.db.select({ id: conversations.id }).from(conversations).where(settledFor(keepTracesDays))));
+  if (keepTracesDays)
+    await store.db
+      .delete(agentEvents)
+      .where(
+        inArray(
+          agentEvents.conversationId,
+          store.db.select({ id: conversations.id }).from(conversations).where(settledFor(keepTracesDays)),
+        ),
+      );
   if (keepAuditDays) await store.db.delete(auditLog).where(lt(auditLog.at, ago(keepAuditDays)));
   // A day's grace, for an upload whose draft has not been saved yet.
-  await dropUnusedFiles(store, (await store.db.select({ id: files.id }).from(files).where(lt(files.createdAt, ago(1)))).map(({ id }) => id));
+  await dropUnusedFiles(
+    store,
+    (
+      await store.db
+        .select({ id: files.id })
+        .from(files)
+        .where(lt(files.createdAt, ago(1)))
+    ).map(({ id }) => id),
+  );
 }
 
 async function forgetAll(store: Store, expired: SQL | undefined) {
   for (const { id: mailboxId } of await store.db.select().from(mailboxes)) {
     for (let more = true; more; ) {
       more = await store.transaction(async () => {
-        const old = await store.db.select({ id: conversations.id }).from(conversations).where(and(expired, eq(conversations.mailboxId, mailboxId))).limit(BATCH);
-        if (old.length > 0) await forgetConversations(store, mailboxId, old.map(({ id }) => id), KEPT_ON_PURPOSE);
+        const old = await store.db
+          .select({ id: conversations.id })
+          .from(conversations)
+          .where(and(expired, eq(conversations.mailboxId, mailboxId)))
+          .limit(BATCH);
+        if (old.length > 0)
+          await forgetConversations(
+            store,
+            mailboxId,
+            old.map(({ id }) => id),
+            KEPT_ON_PURPOSE,
+          );
         return old.length === BATCH;
       }, mailboxId);
     }
@@ -49,5 +76,10 @@ export async function dropUnusedFiles(store: Store, ids: string[]): Promise<void
     await store.db.select({ flow: flowVersions.definition }).from(flowVersions),
     await store.db.select({ flow: flowDrafts.definition }).from(flowDrafts),
   ]);
-  await store.db.delete(files).where(among(files.id, ids.filter((id) => !references.includes(id))));
+  await store.db.delete(files).where(
+    among(
+      files.id,
+      ids.filter((id) => !references.includes(id)),
+    ),
+  );
 }

@@ -20,16 +20,27 @@ export async function deleteEverywhere(store: Store, column: string, query: stri
   }
 }
 
-const AMONG = dialect === "postgres" ? "= any(array(select json_array_elements_text($1::json)))" : "in (select value from json_each(?))";
+const AMONG =
+  dialect === "postgres"
+    ? "= any(array(select json_array_elements_text($1::json)))"
+    : "in (select value from json_each(?))";
 
 export async function deleteAmong(store: Store, table: string, column: string, values: string[]): Promise<void> {
   await store.driver.execute(`delete from "${table}" where "${column}" ${AMONG}`, [JSON.stringify(values)]);
 }
 
 /** Whole rows, by column name, as the database holds them. */
-export async function selectAmong(store: Store, table: string, column: string, values: string[]): Promise<Record<string, unknown>[]> {
+export async function selectAmong(
+  store: Store,
+  table: string,
+  column: string,
+  values: string[],
+): Promise<Record<string, unknown>[]> {
   const names = await columnsOf(store, table);
-  const rows = await store.driver.execute(`select ${names.map((name) => `"${name}"`)} from "${table}" where "${column}" ${AMONG}`, [JSON.stringify(values)]);
+  const rows = await store.driver.execute(
+    `select ${names.map((name) => `"${name}"`)} from "${table}" where "${column}" ${AMONG}`,
+    [JSON.stringify(values)],
+  );
   return rows.map((row) => Object.fromEntries(names.map((name, position) => [name, row[position]])));
 }
 

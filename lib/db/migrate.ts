@@ -6,7 +6,10 @@ import { createSearchIndexes } from "./search.ts";
 import type { Store } from "./store.ts";
 
 /** Brings the database to this version's format, after a backup, in one transaction. */
-export async function migrate(store: Pick<Store, "config" | "driver" | "transaction">, migrations = migrationsFor(dialect)): Promise<void> {
+export async function migrate(
+  store: Pick<Store, "config" | "driver" | "transaction">,
+  migrations = migrationsFor(dialect),
+): Promise<void> {
   const { execute } = store.driver;
   const inTurn = <Result>(work: (format: number) => Promise<Result>) =>
     store.transaction(async () => {

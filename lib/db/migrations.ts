@@ -4,7 +4,10 @@ import { SortroomError } from "../base/errors.ts";
 
 /** The statements that lead to each format. A database's format is the number of migrations applied to it. */
 export function migrationsFor(dialect: "postgres" | "sqlite"): string[][] {
-  return readMigrationFiles({ migrationsFolder: packagePath("drizzle", dialect) }).map(({ sql }, position) => [...sql, `insert into migrations values (${position + 1})`]);
+  return readMigrationFiles({ migrationsFolder: packagePath("drizzle", dialect) }).map(({ sql }, position) => [
+    ...sql,
+    `insert into migrations values (${position + 1})`,
+  ]);
 }
 
 export const FORMAT_TABLE = "create table if not exists migrations (format integer primary key)";

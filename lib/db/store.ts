@@ -8,7 +8,6 @@ import type { Driver, Listener } from "./driver.ts";
 import { migrate } from "./migrate.ts";
 import { openVault, type Vault } from "./vault.ts";
 
-
 /** What every service is handed. `db` and `insertAll` join the caller's open transaction by themselves. */
 export interface Store extends Pick<Driver, "db" | "insertAll" | "close"> {
   config: Config;

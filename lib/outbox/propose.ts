@@ -24,10 +24,15 @@ export interface Proposed {
 /** Stores proposals as drafts, and releases those that may go without approval. */
 export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Proposed[]): Promise<Draft[]> {
   const now = Date.now();
-  const doubtful = await inRestoreGap(store, proposed.flatMap(({ proposal, answers }) => (proposal.automatic ? answers.id : [])));
+  const doubtful = await inRestoreGap(
+    store,
+    proposed.flatMap(({ proposal, answers }) => (proposal.automatic ? answers.id : [])),
+  );
   const rows = proposed.map(({ proposal, conversation, answers, runId, author }): Draft => {
     const hold = proposal.automatic
-      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation) ?? (doubtful.has(answers.id) ? FROM_THE_GAP : undefined))
+      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ??
+        severalUnanswered(proposal, conversation) ??
+        (doubtful.has(answers.id) ? FROM_THE_GAP : undefined))
       : undefined;
     const automatic = proposal.automatic && !hold;
     const { to, subject } = addressed(proposal, answers.mail);

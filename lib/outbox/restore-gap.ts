@@ -21,7 +21,10 @@ export const FROM_THE_GAP: Problem = {
 export async function openRestoreGap(store: Store): Promise<void> {
   await restoredAt.set(store, Date.now());
   await sendingPaused.set(store, true);
-  const approved = await store.db.select().from(drafts).where(and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)));
+  const approved = await store.db
+    .select()
+    .from(drafts)
+    .where(and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)));
   for (const [mailboxId, some] of Map.groupBy(approved, (draft) => draft.mailboxId)) {
     await holdDrafts(store, mailboxId, new Map(some.map(({ id }) => [id, FROM_THE_GAP])));
   }
@@ -31,6 +34,9 @@ export async function openRestoreGap(store: Store): Promise<void> {
 export async function inRestoreGap(store: Store, messageIds: string[]): Promise<Set<string>> {
   const until = messageIds.length > 0 ? await restoredAt.get(store) : 0;
   if (until === 0) return new Set();
-  const rows = await store.db.select({ id: messages.id }).from(messages).where(and(among(messages.id, messageIds), lte(messages.receivedAt, until)));
+  const rows = await store.db
+    .select({ id: messages.id })
+    .from(messages)
+    .where(and(among(messages.id, messageIds), lte(messages.receivedAt, until)));
   return new Set(rows.map(({ id }) => id));
 }

@@ -28,7 +28,12 @@ const storedCopies = prepared((db) =>
     .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
 );
 
-const forgottenAmong = prepared((db) => db.select().from(forgottenMail).where(among(forgottenMail.fingerprint, sql.placeholder("fingerprints"))));
+const forgottenAmong = prepared((db) =>
+  db
+    .select()
+    .from(forgottenMail)
+    .where(among(forgottenMail.fingerprint, sql.placeholder("fingerprints"))),
+);
 
 /** Drops what this mailbox already holds. A mail is known by its content, wherever and however it is numbered. */
 export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Copy[]> {

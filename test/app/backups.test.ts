@@ -20,7 +20,14 @@ import { mailFrom } from "../support/mail.ts";
 import { runCli } from "../support/server.ts";
 
 const flow = flowOf({
-  sort: { kind: "classify", categories: { hours: { keywords: ["hours"], next: "hours" }, refund: { keywords: ["refund"], next: "refund" }, later: { keywords: ["later"], next: "wait" } } },
+  sort: {
+    kind: "classify",
+    categories: {
+      hours: { keywords: ["hours"], next: "hours" },
+      refund: { keywords: ["refund"], next: "refund" },
+      later: { keywords: ["later"], next: "wait" },
+    },
+  },
   hours: { kind: "reply", template: "From 9.", send: "automatic" },
   refund: { kind: "reply", template: "We will refund it." },
   wait: { kind: "wait", amount: 3, unit: "days" },
@@ -40,15 +47,33 @@ async function backUp(app) {
 
 function contentOf(path) {
   const file = new Database(path, { readonly: true });
-  const rowsOf = ({ name }) => file.prepare(name === "jobs" ? "select name, payload, due_at from jobs" : `select * from "${name}"`).all();
-  const { settings, ...tables } = Object.fromEntries(tablesIn(file).map((table) => [table.name, rowsOf(table).map((row) => JSON.stringify(row)).sort()]));
+  const rowsOf = ({ name }) =>
+    file.prepare(name === "jobs" ? "select name, payload, due_at from jobs" : `select * from "${name}"`).all();
+  const { settings, ...tables } = Object.fromEntries(
+    tablesIn(file).map((table) => [
+      table.name,
+      rowsOf(table)
+        .map((row) => JSON.stringify(row))
+        .sort(),
+    ]),
+  );
   file.close();
   return { ...tables, settings: settings.filter((row) => !/restored-at|sending-paused/.test(row)) };
 }
 
 test("a backup of the running app gives back everything, here and by way of SQLite", async () => {
   const app = await startApp({ flow });
-  await app.store.db.insert(users).values({ id: "alena", name: "Alena", email: "alena@shop.example", emailVerified: true, role: "administrator", createdAt: new Date(), updatedAt: new Date() });
+  await app.store.db
+    .insert(users)
+    .values({
+      id: "alena",
+      name: "Alena",
+      email: "alena@shop.example",
+      emailVerified: true,
+      role: "administrator",
+      createdAt: new Date(),
+      updatedAt: new Date(),
+    });
   await app.call("saveKnowledge", { title: "Vrácení zboží", text: "Do 14 dnů." });
   await app.receive([{ text: "Your hours?" }, { text: "Refund, prosím, žehličku" }, { text: "Ask me later" }]);
   await app.settle();
@@ -88,7 +113,12 @@ test("a restored app starts paused, reconciles with Sent, and sends nothing from
   await app.call("setSendingPaused", { paused: false });
   await app.receive({ text: "Your hours?", from: "new@example.com" });
   await app.settle();
-  expect((await app.drafts()).map(({ status, problem }) => problem?.code ?? status)).toEqual(["sent", "hold-restored", "hold-restored", "sent"]);
+  expect((await app.drafts()).map(({ status, problem }) => problem?.code ?? status)).toEqual([
+    "sent",
+    "hold-restored",
+    "hold-restored",
+    "sent",
+  ]);
   expect(app.sentMail()).toMatchObject([{ to: "new@example.com" }]);
 });
 
@@ -125,7 +155,10 @@ test("an upgrade makes a backup first, and the older version then refuses the da
   const app = await startApp({ flow });
   await app.receive({ text: "Refund, please" });
   const known = migrationsFor(dialect);
-  await migrate(app.store, [...known, ["alter table drafts add column mood text", `insert into migrations values (${known.length + 1})`]]);
+  await migrate(app.store, [
+    ...known,
+    ["alter table drafts add column mood text", `insert into migrations values (${known.length + 1})`],
+  ]);
   const [name] = readdirSync(join(app.dataDir, "backups"));
   expect(contentOf(join(app.dataDir, "backups", name)).drafts).toHaveLength(1);
   await expect(migrate(app.store)).rejects.toMatchObject({ problem: { code: "newer-data" } });

@@ -40,7 +40,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
   const receivers = new Map();
   const unnoticed = [];
   let uid = 0;
-  let worker;
+  let worker = null;
 
   async function deliver(mails, { mailboxId = app.mailboxId, ...how } = {}) {
     const receive = await vi.waitUntil(() => receivers.get(mailboxId), { interval: 5, timeout: 20_000 });
@@ -89,7 +89,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     async stop() {
       await worker?.stop();
       if (worker) await app.store.close();
-      worker = undefined;
+      worker = null;
     },
     restart: () => app.stop().then(app.start),
     call: (name, input = {}, actor = PERSON) => perform(name, input, { store: app.store, actor }),

@@ -6,8 +6,17 @@ import Database from "better-sqlite3";
  */
 export const APPLICATION_ID = 0x536f7274;
 
-/** True only while a process runs, or enough to sign in with. */
-const LEFT_OUT = ["migrations", "leases", "presence", "sessions", "sign_in_attempts", "verifications", "unindexed_messages"];
+/** Rebuilt after a restore, true only while a process runs, or enough to sign in with. */
+const LEFT_OUT = [
+  "migrations",
+  "leases",
+  "presence",
+  "sessions",
+  "sign_in_attempts",
+  "verifications",
+  "unindexed_messages",
+  "knowledge_passages",
+];
 
 export interface TableShape {
   name: string;
@@ -15,7 +24,10 @@ export interface TableShape {
 }
 
 export function tablesIn(file: Database.Database): TableShape[] {
-  const names = file.prepare<[], string>("select name from sqlite_master where type = 'table' and name not like 'sqlite%'").pluck().all();
+  const names = file
+    .prepare<[], string>("select name from sqlite_master where type = 'table' and name not like 'sqlite%'")
+    .pluck()
+    .all();
   const columns = file.prepare<[string], string>("select name from pragma_table_info(?)").pluck();
   return names.filter((name) => !LEFT_OUT.includes(name)).map((name) => ({ name, columns: columns.all(name) }));
 }

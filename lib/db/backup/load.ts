@@ -18,7 +18,8 @@ export async function loadBackup(store: Store, path: string, finish: () => Promi
     const file = await openUpToDate(path, scratch);
     await store
       .transaction(async () => {
-        for (const table of tablesIn(file)) await (table.name === "jobs" ? loadJobs(store, file) : loadTable(store, file, table));
+        for (const table of tablesIn(file))
+          await (table.name === "jobs" ? loadJobs(store, file) : loadTable(store, file, table));
         await finish();
       }, "migrations")
       .finally(() => file.close());
@@ -31,7 +32,8 @@ export async function loadBackup(store: Store, path: string, finish: () => Promi
 async function openUpToDate(path: string, scratch: string): Promise<Database.Database> {
   try {
     const file = new Database(path, { readonly: true, fileMustExist: true });
-    if (file.pragma("application_id", { simple: true }) !== APPLICATION_ID) throw new Error("it is not a Sortroom backup");
+    if (file.pragma("application_id", { simple: true }) !== APPLICATION_ID)
+      throw new Error("it is not a Sortroom backup");
     if (file.pragma("quick_check", { simple: true }) !== "ok") throw new Error("it is damaged");
     const migrations = migrationsFor("sqlite");
     const format = file.prepare("select format from migrations").all().length;
@@ -60,12 +62,16 @@ async function loadTable(store: Store, file: Database.Database, table: TableShap
   async function flush() {
     let count = 0;
     const tuples = batch.map((row) => `(${row.map(() => (dialect === "postgres" ? `$${++count}` : "?"))})`);
-    if (batch.length > 0) await execute(`insert into "${table.name}" (${listOf(table)}) values ${tuples}`, batch.flat());
+    if (batch.length > 0)
+      await execute(`insert into "${table.name}" (${listOf(table)}) values ${tuples}`, batch.flat());
     batch = [];
     bytes = 0;
   }
   await execute(`delete from "${table.name}"`);
-  for (const row of file.prepare<[], unknown[]>(`select ${listOf(table)} from "${table.name}"`).raw().iterate()) {
+  for (const row of file
+    .prepare<[], unknown[]>(`select ${listOf(table)} from "${table.name}"`)
+    .raw()
+    .iterate()) {
     batch.push(row.map((value, position) => (times[position] && value !== null ? new Date(Number(value)) : value)));
     for (const value of row) if (typeof value === "string" || Buffer.isBuffer(value)) bytes += value.length;
     if (batch.length === ROWS_AT_ONCE || bytes > BYTES_AT_ONCE) await flush();
@@ -76,13 +82,21 @@ async function loadTable(store: Store, file: Database.Database, table: TableShap
 /** PostgreSQL reads all of SQLite's values as they are, except times. */
 async function timeColumns({ driver }: Store, { name, columns }: TableShape): Promise<boolean[]> {
   if (dialect === "sqlite") return [];
-  const rows = await driver.execute("select column_name::text from information_schema.columns where table_schema = current_schema() and table_name = $1 and data_type like 'timestamp%'", [name]);
+  const rows = await driver.execute(
+    "select column_name::text from information_schema.columns where table_schema = current_schema() and table_name = $1 and data_type like 'timestamp%'",
+    [name],
+  );
   return columns.map((column) => rows.some(([time]) => time === column));
 }
 
 async function loadJobs({ driver }: Store, file: Database.Database) {
-  const rows = file.prepare<[], { lane: string; name: string; payload: string; due_at: number }>("select * from jobs").all();
+  const rows = file
+    .prepare<[], { lane: string; name: string; payload: string; due_at: number }>("select * from jobs")
+    .all();
   for (const [lane, jobs] of Map.groupBy(rows, (row) => row.lane)) {
-    await driver.jobs.add(lane, jobs.map(({ name, payload, due_at }) => ({ name, payload: JSON.parse(payload), dueAt: due_at })));
+    await driver.jobs.add(
+      lane,
+      jobs.map(({ name, payload, due_at }) => ({ name, payload: JSON.parse(payload), dueAt: due_at })),
+    );
   }
 }

@@ -19,7 +19,11 @@ function ofSqlite(file: string): Snapshot {
   const source = new Database(file, { readonly: true }).exec("begin");
   return {
     format: source.prepare("select format from migrations").all().length,
-    rows: (table) => source.prepare<[], unknown[]>(`select ${listOf(table)} from "${table.name}"`).raw().iterate(),
+    rows: (table) =>
+      source
+        .prepare<[], unknown[]>(`select ${listOf(table)} from "${table.name}"`)
+        .raw()
+        .iterate(),
     close: () => source.close(),
   };
 }
@@ -39,12 +43,16 @@ async function ofPostgres(connectionString: string | undefined): Promise<Snapsho
   return {
     format: (await client.query("select format from migrations")).rows.length,
     async *rows(table) {
-      await client.query(`declare copying cursor for select ${listOf(table)} from ${table.name === "jobs" ? PENDING_JOBS : `"${table.name}"`}`);
+      await client.query(
+        `declare copying cursor for select ${listOf(table)} from ${table.name === "jobs" ? PENDING_JOBS : `"${table.name}"`}`,
+      );
       for (;;) {
         const { rows } = await client.query({ text: `fetch ${ROWS_AT_ONCE} from copying`, rowMode: "array" });
         if (rows.length === 0) break;
         // Whole numbers come as text, which SQLite's integer columns convert.
-        yield* rows.map((row) => row.map((value) => (typeof value === "boolean" || value instanceof Date ? Number(value) : value)));
+        yield* rows.map((row) =>
+          row.map((value) => (typeof value === "boolean" || value instanceof Date ? Number(value) : value)),
+        );
       }
       await client.query("close copying");
     },

@@ -34,10 +34,13 @@ export async function writeBackup(config: Config, path: string): Promise<void> {
 
 async function copy(snapshot: Snapshot, file: Database.Database) {
   file.exec(`pragma journal_mode = memory; pragma synchronous = off; pragma application_id = ${APPLICATION_ID}; begin`);
-  for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()]) file.exec(statement);
+  for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()])
+    file.exec(statement);
   let restedAt = performance.now();
   for (const table of tablesIn(file)) {
-    const insert = file.prepare(`insert into "${table.name}" (${listOf(table)}) values (${table.columns.map(() => "?")})`);
+    const insert = file.prepare(
+      `insert into "${table.name}" (${listOf(table)}) values (${table.columns.map(() => "?")})`,
+    );
     for await (const row of snapshot.rows(table)) {
       insert.run(row);
       if (performance.now() - restedAt < BUSY_MS) continue;

@@ -18,7 +18,8 @@ export const exportCorrespondent = defineOperation({
 });
 
 export const eraseCorrespondent = defineOperation({
-  summary: "Erases one address's mail, traces, notes, cases and what was learned from it. The mail server and earlier backups keep their copies.",
+  summary:
+    "Erases one address's mail, traces, notes, cases and what was learned from it. The mail server and earlier backups keep their copies.",
   scope: "admin",
   route: "POST /correspondents/erase",
   input,

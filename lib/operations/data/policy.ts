@@ -7,7 +7,12 @@ import { defineOperation } from "../operation.ts";
 
 async function stateOf(store: Store) {
   const { problem } = await backupState.get(store);
-  return { policy: await dataPolicy.get(store), folder: backupFolder(store.config), backups: await listBackups(store), problem };
+  return {
+    policy: await dataPolicy.get(store),
+    folder: backupFolder(store.config),
+    backups: await listBackups(store),
+    problem,
+  };
 }
 
 export const getDataPolicy = defineOperation({
@@ -19,7 +24,8 @@ export const getDataPolicy = defineOperation({
 });
 
 export const setDataPolicy = defineOperation({
-  summary: "Changes the backup schedule or the retention periods. What is older than a new period goes within the hour.",
+  summary:
+    "Changes the backup schedule or the retention periods. What is older than a new period goes within the hour.",
   scope: "admin",
   route: "PUT /data-policy",
   input: policyFields.partial(),

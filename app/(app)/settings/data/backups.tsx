@@ -12,17 +12,38 @@ export function Backups({ policy, folder, backups, problem }: OutputOf<"getDataP
   const make = useAction("makeBackup");
   const change = async (changes: InputOf<"setDataPolicy">) => (await save.run(changes)) && toast.success(t("saved"));
   const now = (
-    <Button icon={DatabaseBackup} pending={make.pending} onClick={async () => (await make.run({})) && toast.success(t("backups.made"))}>
+    <Button
+      icon={DatabaseBackup}
+      pending={make.pending}
+      onClick={async () => (await make.run({})) && toast.success(t("backups.made"))}
+    >
       {t("backups.now")}
     </Button>
   );
   return (
-    <Card title={t("backups.title")} description={<span className="wrap-anywhere">{t("backups.help", { folder })}</span>} actions={now}>
+    <Card
+      title={t("backups.title")}
+      description={<span className="wrap-anywhere">{t("backups.help", { folder })}</span>}
+      actions={now}
+    >
       <div className="flex flex-col gap-4">
         <ProblemNote problem={problem ?? undefined} />
         <div className="grid gap-4 sm:grid-cols-2">
-          <Choice label={t("backups.every")} value={policy.backupEveryDays} among={[1, 7, 30]} name={(days) => t("backups.days", { days })} none={t("backups.never")} onChange={(backupEveryDays) => change({ backupEveryDays })} />
-          <Choice label={t("backups.kept")} value={policy.backupsKept} among={[1, 3, 7, 14, 30]} name={String} onChange={(kept) => change({ backupsKept: kept ?? undefined })} />
+          <Choice
+            label={t("backups.every")}
+            value={policy.backupEveryDays}
+            among={[1, 7, 30]}
+            name={(days) => t("backups.days", { days })}
+            none={t("backups.never")}
+            onChange={(backupEveryDays) => change({ backupEveryDays })}
+          />
+          <Choice
+            label={t("backups.kept")}
+            value={policy.backupsKept}
+            among={[1, 3, 7, 14, 30]}
+            name={String}
+            onChange={(kept) => change({ backupsKept: kept ?? undefined })}
+          />
         </div>
         {backups.length > 0 && (
           <Table label={t("backups.file")}>

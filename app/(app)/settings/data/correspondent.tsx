@@ -14,7 +14,11 @@ export function Correspondent() {
   const address = typed.trim().toLowerCase();
 
   async function download() {
-    const response = await fetch("/api/call/exportCorrespondent", { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ address }) });
+    const response = await fetch("/api/call/exportCorrespondent", {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ address }),
+    });
     if (!response.ok) return toast.error((await response.json()).error.message);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: `${address}.json` }).click();
@@ -44,7 +48,15 @@ export function Correspondent() {
           {t("person.erase")}
         </Button>
       </div>
-      <ConfirmDialog open={confirming} onOpenChange={setConfirming} title={t("person.confirm", { address })} description={t("person.warning")} action={t("person.erase")} pending={erase.pending} onConfirm={confirm} />
+      <ConfirmDialog
+        open={confirming}
+        onOpenChange={setConfirming}
+        title={t("person.confirm", { address })}
+        description={t("person.warning")}
+        action={t("person.erase")}
+        pending={erase.pending}
+        onConfirm={confirm}
+      />
     </Card>
   );
 }

@@ -37,8 +37,10 @@ export const messages = defineMessages({
       export: "Export",
       erase: "Erase",
       confirm: "Erase {address}?",
-      warning: "This cannot be undone, and it lifts any block on them. Your mail server, earlier backups and the sources of your tables keep their own copies.",
-      erased: "{count, plural, =0 {Erased. They had no conversations} one {Erased, with # conversation} other {Erased, with # conversations}}",
+      warning:
+        "This cannot be undone, and it lifts any block on them. Your mail server, earlier backups and the sources of your tables keep their own copies.",
+      erased:
+        "{count, plural, =0 {Erased. They had no conversations} one {Erased, with # conversation} other {Erased, with # conversations}}",
     },
   },
   cs: {
@@ -66,7 +68,8 @@ export const messages = defineMessages({
       keepAuditDays: "Protokol změn",
       forever: "Napořád",
       days: "{days, plural, =365 {1 rok} =730 {2 roky} =1825 {5 let} one {# den} few {# dny} other {# dní}}",
-      confirm: "{days, plural, one {Smazat vše starší než # den?} few {Smazat vše starší než # dny?} other {Smazat vše starší než # dní?}}",
+      confirm:
+        "{days, plural, one {Smazat vše starší než # den?} few {Smazat vše starší než # dny?} other {Smazat vše starší než # dní?}}",
       warning: "{what}: vše starší do hodiny zmizí a nejde to vrátit.",
       action: "Déle neuchovávat",
     },
@@ -77,8 +80,10 @@ export const messages = defineMessages({
       export: "Exportovat",
       erase: "Vymazat",
       confirm: "Vymazat {address}?",
-      warning: "Nejde to vrátit a zruší se tím i případné blokování. Poštovní server, starší zálohy a zdroje tabulek si své kopie ponechají.",
-      erased: "{count, plural, =0 {Vymazáno. Žádné konverzace nebyly} one {Vymazáno včetně # konverzace} other {Vymazáno včetně # konverzací}}",
+      warning:
+        "Nejde to vrátit a zruší se tím i případné blokování. Poštovní server, starší zálohy a zdroje tabulek si své kopie ponechají.",
+      erased:
+        "{count, plural, =0 {Vymazáno. Žádné konverzace nebyly} one {Vymazáno včetně # konverzace} other {Vymazáno včetně # konverzací}}",
     },
   },
 });

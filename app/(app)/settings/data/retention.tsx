@@ -29,7 +29,11 @@ export function Retention({ policy }: Pick<OutputOf<"getDataPolicy">, "policy">)
             among={[30, 90, 180, 365, 730, 1825]}
             name={(days) => t("retention.days", { days })}
             none={t("retention.forever")}
-            onChange={(days) => (days !== null && days < (policy[period] ?? Number.POSITIVE_INFINITY) ? setShorter({ period, days }) : keep(period, days))}
+            onChange={(days) =>
+              days !== null && days < (policy[period] ?? Number.POSITIVE_INFINITY)
+                ? setShorter({ period, days })
+                : keep(period, days)
+            }
           />
         ))}
       </div>
