@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { packagePath } from "../../lib/base/config.ts";
 import { sortingInto, startModelServer } from "../../test/support/model-server.ts";
 import { labelsOf, type StreamMail } from "./streams.ts";
@@ -28,8 +29,6 @@ export async function triageStream(mails: StreamMail[]): Promise<Score> {
     return sortingInto(labels.includes(answer) ? answer : (schema?.properties?.category?.enum?.at(-1) ?? ""));
   });
   const categories = await sortWithCommand(mails, labels, model.env).finally(model.stop);
-  if (categories.length !== mails.length)
-    throw new Error(`Only ${categories.length} of ${mails.length} mails were sorted`);
 
   const percent = (test: (mail: StreamMail, at: number) => boolean, from = 0) =>
     (100 * mails.filter((mail, at) => at >= from && test(mail, at)).length) / (mails.length - from);
@@ -52,14 +51,16 @@ async function sortWithCommand(mails: StreamMail[], labels: string[], env: Recor
   );
   writeFileSync(mbox, mails.map(inMbox).join(""));
   const command = [packagePath("lib/cli/main.ts"), "triage", mbox, "--flow", flow, "--json"];
-  const { stdout } = spawn(process.execPath, command, { env, stdio: ["ignore", "pipe", "inherit"] });
+  const { stdout, stderr } = spawn(process.execPath, command, { env });
+  const messages = text(stderr);
   const sorted: (string | null)[] = [];
   for await (const line of createInterface(stdout)) sorted.push(JSON.parse(line).category);
   rmSync(folder, { recursive: true });
+  if (sorted.length !== mails.length) throw new Error(`Only ${sorted.length} mails were sorted: ${await messages}`);
   return sorted;
 }
 
-function inMbox({ subject, text }: StreamMail, at: number): string {
+function inMbox({ subject, text: body }: StreamMail, at: number): string {
   return [
     `From sender${at}@example.com Mon Jan  5 09:00:00 2026`,
     `From: sender${at}@example.com`,
@@ -70,7 +71,7 @@ function inMbox({ subject, text }: StreamMail, at: number): string {
     "Content-Type: text/plain; charset=utf-8",
     "Content-Transfer-Encoding: base64",
     "",
-    Buffer.from(text).toString("base64"),
+    Buffer.from(body).toString("base64"),
     "\n",
   ].join("\n");
 }

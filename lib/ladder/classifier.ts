@@ -8,8 +8,6 @@ export interface Point {
   label: number;
   /** The most that it may pull on the weights. */
   weight: number;
-  /** False for an answer that may be a slip, and so gives way when the other examples contradict it. */
-  trusted: boolean;
   /** Its present share in each label's weights, kept so that it can be taken out exactly. */
   pull: Float32Array;
 }
@@ -24,13 +22,13 @@ export interface Guess {
 
 const MAX_ROWS = 2 ** 17;
 const MAX_WEIGHTS = 12_000_000;
+/** Earlier examples fitted again for each new one. */
 const REPLAYS = 8;
+/** How far an example may fall short of its target before it pulls harder; this is what absorbs wrong labels. */
 const SOFTNESS = 0.35;
+/** An example should score 1 on its own label, and this far below zero on the others. */
 const OTHER_LABELS_TARGET = 0.2;
 const SMALLEST_STEP = 0.01;
-/** A label with fewer examples cannot yet tell a slip from a new side of itself. */
-const ESTABLISHED = 25;
-const CONTRADICTED = 0.5;
 
 /**
  * A linear support vector machine per label over TF-IDF, trained online by dual coordinate descent. The weights are
@@ -123,7 +121,7 @@ export class Classifier {
 
   private fit(point: Point): void {
     const { scores, length } = this.score(point.features);
-    const limit = point.weight * this.credibility(point, scores, length);
+    const limit = point.weight;
     const softness = SOFTNESS / limit;
     for (let label = 0; label < this.labels; label++) {
       const side = label === point.label ? 1 : -1;
@@ -132,14 +130,6 @@ export class Classifier {
       const step = Math.min(limit, Math.max(0, pull + shortfall / (1 + softness))) - pull;
       if (Math.abs(step) >= SMALLEST_STEP) this.shift(point, label, (step * side) / length);
     }
-  }
-
-  /** Falls towards zero as the other examples, without this one, speak for a different label. */
-  private credibility(point: Point, scores: Float64Array, length: number): number {
-    if (point.trusted || this.examples(point.label) <= ESTABLISHED) return 1;
-    const without = scores.map((score, label) => score - (point.pull[label] ?? 0) * length);
-    const deficit = Math.max(...without) - (without[point.label] ?? 0);
-    return Math.min(1, Math.max(0.05, 1 - 2 * (deficit - CONTRADICTED)));
   }
 
   private shift({ features, pull }: Point, label: number, amount: number): void {

@@ -20,7 +20,9 @@ export class Confidence {
   marginOf(guess: Guess): number {
     const { excessMisses = 0, trials = 0 } = this.records.get(guess.label) ?? {};
     const penalty = Math.max(-LARGEST_BONUS, (RECORD_WEIGHT * excessMisses) / (trials + ASSUMED_TRIALS));
-    return Math.max(0, leadOf(guess) - penalty);
+    const lead = leadOf(guess);
+    // A good record must not lift a mail that has next to no lead of its own.
+    return Math.max(0, Math.min(lead - penalty, lead * 1.3));
   }
 
   record(guess: Guess, agreed: boolean, weight: number): void {

@@ -84,7 +84,7 @@ export function expectationFrom(outcomes: Outcome[]): Expectation {
  */
 function excusedBy(noise: number, error: number, telling: boolean): number {
   if (telling) return Math.min(3 * noise, 0.025 + 1.2 * noise);
-  return (1.5 * noise * noise) / (noise + 2 * error);
+  return (1.8 * noise * noise) / (noise + 2.5 * error);
 }
 
 function cellOf({ band, result }: Omit<Outcome, "weight">): number {

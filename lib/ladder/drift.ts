@@ -12,6 +12,8 @@ const RECENT = 80;
 const BURST = 30;
 /** About 250 to 1. */
 const CONVINCING_LOG_ODDS = 5.5;
+/** Higher, because every category is a chance for a false alarm. */
+const NEW_TOPIC_LOG_ODDS = 7;
 /** A miss is a surprise where fewer than this share were expected. */
 export const SURPRISING = 0.12;
 export const RECHECKS = 2;
@@ -39,7 +41,7 @@ export function hasNewTopic(trials: Trial[]): boolean {
   const usual = missesByAnswer(earlier);
   return [...missesByAnswer(trials.slice(-BURST))].some(([answer, misses]) => {
     const expected = (((usual.get(answer) ?? 0) + 1) * BURST) / earlier.length;
-    return misses > expected && misses * Math.log(misses / expected) - misses + expected > CONVINCING_LOG_ODDS;
+    return misses > expected && misses * Math.log(misses / expected) - misses + expected > NEW_TOPIC_LOG_ODDS;
   });
 }
 

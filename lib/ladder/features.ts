@@ -1,16 +1,17 @@
 import { extend, HASH_START, scatter } from "./hash.ts";
 
-/** A text's distinct features. Each holds its id in the high bits and its strength in the low two. */
+/** A text's distinct features. Each holds its id in the high bits and its strength (1, 1.5 or 2) in the low two. */
 export type Features = Int32Array;
 
 export const ID_BITS = 20;
 export const idOf = (feature: number) => feature >> 2;
-export const strengthOf = (feature: number) => feature & 3;
+export const strengthOf = (feature: number) => (1 + (feature & 3)) / 2;
 
 const MAX_WORDS = 400;
-const STEM_LENGTH = 5;
+const STEM_LENGTH = 6;
 const LONGEST_FRAGMENT = 4;
 const SPACE = 32;
+const ZERO = 48;
 /** Long mails pair only close words, which keeps the cost of a mail near that of 80 words. */
 const PAIR_BUDGET = 1280;
 const MAX_PAIR_DISTANCE = 16;
@@ -24,15 +25,19 @@ export function featuresOf(allWords: string[]): Features {
   const distance = Math.min(MAX_PAIR_DISTANCE, Math.floor(PAIR_BUDGET / words.length));
   const found = new FeatureSet();
   const stems: number[] = [];
-  for (const word of words) {
+  for (const written of words) {
+    // A short number can carry meaning. Otherwise all numbers are one word, so that they make no copy look new.
+    const isNumber = written.charCodeAt(0) >= ZERO && written.charCodeAt(0) <= ZERO + 9;
+    if (isNumber && written.length <= LONGEST_FRAGMENT) addFragments(written, found);
+    const word = isNumber ? "0" : written;
     let hash = HASH_START;
     let stem = hash;
     for (let at = 0; at < word.length; at++) {
       hash = extend(hash, word.charCodeAt(at));
       if (at < STEM_LENGTH) stem = hash;
     }
-    if (found.add(hash, 3) && word.length > 1) addFragments(word, found);
-    if (stems.length > 0) found.add(Math.imul(stems.at(-1) ?? 0, 31) + stem, 2);
+    if (found.add(hash, 2) && word.length > 1) addFragments(word, found);
+    found.add(Math.imul(stems.at(-1) ?? 0, 31) + stem, 1.5);
     for (let other = Math.max(0, stems.length - distance); other < stems.length; other++) {
       found.add(~((stems[other] ?? 0) + stem), 1);
     }
@@ -62,7 +67,7 @@ class FeatureSet {
     const bits = taken[id >> 5] ?? 0;
     if (bits & (1 << id)) return false;
     taken[id >> 5] = bits | (1 << id);
-    this.features.push((id << 2) | strength);
+    this.features.push((id << 2) | (2 * strength - 1));
     return true;
   }
 

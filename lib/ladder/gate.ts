@@ -4,12 +4,15 @@ import { agreed, hasNewTopic, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, ty
 export type Trust = "sure" | "recheck" | "unsure";
 
 /** The share of all mail on which the rung may be expected to disagree with the model, beyond what is excused. */
-const BUDGET = 0.017;
+const BUDGET = 0.016;
 /** However much budget is left, no mail is settled at a higher risk than this. */
 const WORST_RISK = 0.2;
 /** Unfamiliar mail gathers below this margin, so less risk is taken there than the trials alone would allow. */
 const THIN_MARGIN = 0.3;
-const MARGIN_DURING_NEW_TOPIC = 0.55;
+/** What is asked for when a mail may well be about something new. */
+const WARY_MARGIN = 0.55;
+/** A margin thinner than nearly all recent mail had is itself a sign of that. */
+const UNUSUAL_SHARE = 0.04;
 const MIN_TRIALS = 20;
 const MAX_TRIALS = 1200;
 const TRIAL_HALF_LIFE = 800;
@@ -27,7 +30,8 @@ export class Gate {
 
   record(id: string, trial: Trial): void {
     this.trials.set(id, trial);
-    this.countMail(trial.band);
+    // The first mails all have thin margins, and say nothing about the traffic to come.
+    if (this.trials.size > MIN_TRIALS / 2) this.countMail(trial.band);
     const [oldest] = this.trials.keys();
     if (oldest !== undefined && this.trials.size > MAX_TRIALS) this.trials.delete(oldest);
     this.changed(!agreed(trial) && (this.assessment?.disagreement[trial.band] ?? 0) < SURPRISING);
@@ -50,7 +54,7 @@ export class Gate {
     this.warnings ??= warningsFrom([...this.trials.values()], this.assessment);
     const owed = this.warnings.rechecks.get(label) ?? 0;
     const wary = expectNewTopics || this.warnings.newTopic;
-    if (owed > RECHECKS || (wary && margin < MARGIN_DURING_NEW_TOPIC)) return "unsure";
+    if (owed > RECHECKS || (wary && margin < WARY_MARGIN)) return "unsure";
     return owed > 0 ? "recheck" : "sure";
   }
 
@@ -62,12 +66,16 @@ export class Gate {
 
   /** Spends the budget on the safest mail first. */
   private lowestTrustedBand({ disagreement, excused }: Assessment): number {
-    let left = BUDGET * this.traffic.reduce((sum, count) => sum + count);
+    const all = this.traffic.reduce((sum, count) => sum + count);
+    let left = BUDGET * all;
+    let remaining = all;
     for (let band = BANDS - 1; band > 0; band--) {
       const risk = (disagreement[band] ?? 1) - (excused[band] ?? 0);
       const bearable = WORST_RISK * Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2 + 2 * (excused[band] ?? 0);
       left -= (this.traffic[band] ?? 0) * risk;
-      if (left < 0 || risk > bearable) return band + 1;
+      const unusual = band * BAND_WIDTH < WARY_MARGIN && remaining <= UNUSUAL_SHARE * all;
+      if (left < 0 || risk > bearable || unusual) return band + 1;
+      remaining -= this.traffic[band] ?? 0;
     }
     return 1;
   }

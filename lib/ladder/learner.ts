@@ -35,7 +35,7 @@ export interface Prediction {
   verdict: "settled" | "audit" | "unsure";
 }
 
-const AUDITED_SHARE = 0.025;
+const AUDITED_SHARE = 0.02;
 const WEIGHTS = { model: 1, person: 4, description: 2, outdated: 0.2 };
 
 /** The learned rung for one set of categories. The same calls in the same order give the same answers. */
@@ -54,7 +54,7 @@ export class Learner {
     // A category's own wording is its first example, so mail on a topic not yet seen is less easily taken for another.
     for (const [label, { name, description }] of categories.entries()) {
       const features = this.read(sentencesOf(`${name}\n${description}`));
-      this.classifier.add({ features, label, weight: WEIGHTS.description, trusted: true });
+      this.classifier.add({ features, label, weight: WEIGHTS.description });
     }
   }
 
@@ -102,7 +102,7 @@ export class Learner {
 
     const dropped = replaces.map((held) => this.drop(held));
     const weight = share * WEIGHTS[teacher] * (outdated ? WEIGHTS.outdated : 1);
-    const point = this.classifier.add({ features, label, weight, trusted: teacher === "person" && !outdated });
+    const point = this.classifier.add({ features, label, weight });
     const held = { ...arrival, point, order: this.taught++, sentences: sentences.map(({ hash }) => hash) };
     this.memory.add(held);
     this.boilerplate.add(held.sentences, label);

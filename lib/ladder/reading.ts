@@ -40,17 +40,15 @@ export interface Sentence {
 
 /** Chinese and Japanese put no spaces between words, so each of their characters counts as one. */
 const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}?？]|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]+|0/gv;
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}?？]|[[\p{L}\p{M}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]]+|\d+|\p{Sc}/gv;
 
 /** A sentence that comes twice, as when the subject repeats the first line, is read once. */
 export function sentencesOf(text: string): Sentence[] {
   const sentences = new Map<number, Sentence>();
-  for (const part of fold(text)
-    .replace(/\d+/g, "0")
-    .split(/\n|(?<=[.!?]) |(?<=[。！？])/)) {
+  for (const part of fold(text).split(/\n|(?<=[.!?]) |(?<=[。！？])/)) {
     const words = part.match(WORD);
     if (!words) continue;
-    const hash = hashOf(words.join(" "));
+    const hash = hashOf(words.join(" ").replace(/\d+/g, "0"));
     sentences.set(hash, { hash, words });
   }
   return [...sentences.values()];

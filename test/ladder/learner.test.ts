@@ -73,12 +73,13 @@ test("the same mail in the same order gets the same answers", () => {
 });
 
 test("it abstains on mail unlike any it has seen", () => {
-  const shop = mailbox();
-  shop.receive(400);
+  const shop = mailbox({ wrong: 0.05 });
+  shop.receive(1200);
   const strange = [
     "",
     "?",
     "😀",
+    "Can you tell me when my new bank card will work?",
     "Здравствуйте, где находится ваш склад?",
     "Our choir seeks a sponsor for its spring tour.",
   ];
