@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, startBrowser } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
 import { lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
@@ -40,26 +40,22 @@ describeInBrowser(TITLE, () => {
       await page.goto("/flows");
       await button("New flow").click();
       await page.getByLabel("Name", { exact: true }).fill("Order status");
-      await screenshots(page, "new");
       await page.getByRole("radio", { name: "An empty canvas" }).check();
       await button("Create").click();
 
       await button("Replay").click();
       await button("Import").click();
       await panel.getByText("2 mails imported.").waitFor();
-      await screenshots(page, "empty");
 
       await add("at the start", "Sort");
       await field("Category name").fill("order status");
       await field("Keywords").fill("order, parcel");
       await page.keyboard.press("Enter");
-      await screenshots(page, "sort");
       await add("after Sort: order status", "Find in the mail");
       await add("after Find in the mail: Found", "Look up");
       await field("Table").selectOption("orders");
       await field("Find the row whose column").selectOption({ label: "Order" });
       await card("Look up").getByText("is not filled in").waitFor();
-      await screenshots(page, "lookup");
       await field("Equals").selectOption({ label: "order number" });
       await add("after Look up: Found", "Reply from a template");
       await field("Reply").fill("Your order is ");
@@ -69,26 +65,22 @@ describeInBrowser(TITLE, () => {
       await page.keyboard.type(".");
       await panel.getByRole("region", { name: "Preview" }).getByText("Your order is being packed.").waitFor();
       expect(await axeFindings(page)).toEqual([]);
-      await screenshots(page, "reply");
 
       await button("Replay").click();
       await button("Replay past mail").click();
       await panel.getByText("2 mails replayed").waitFor();
       expect(await panel.getByRole("row", { name: "A draft waits for approval" }).innerText()).toMatch(/\s1$/);
       expect(await axeFindings(page)).toEqual([]);
-      await screenshots(page, "replay");
 
       await button("Try it").click();
       await panel.getByRole("button", { name: "My parcel" }).click();
       await panel.getByText("Your order is being packed.").waitFor();
       await eventually(() => page.locator("[data-light=lit]").count()).toBe(4);
       expect(await axeFindings(page)).toEqual([]);
-      await screenshots(page, "try");
       expect((await app.call("listDrafts")).items).toEqual([]);
 
       await button("Publish").click();
       await page.getByRole("checkbox", { name: OUR_ADDRESS }).check();
-      await screenshots(page, "publish");
       await page.getByRole("dialog").getByRole("button", { name: "Publish" }).click();
       await page.getByText("Version 1 is live").waitFor();
 
@@ -100,13 +92,9 @@ describeInBrowser(TITLE, () => {
       const [{ runId }] = (await app.call("listDrafts")).items;
       await page.goto(`${page.url()}?run=${runId}`);
       await panel.getByText("Your order is on its way.").waitFor();
-      await screenshots(page, "run");
       await button("Back to the draft").click();
       await card("Look up").getByText("1 mail").waitFor();
-      await screenshots(page, "traffic");
-      await page.goto("/flows");
-      await page.getByText("Order status").waitFor();
-      await screenshots(page, "list");
+
       expect(smtp.received).toEqual([]);
       expect(app.errors).toEqual([]);
     },

@@ -86,6 +86,7 @@ describe("removing and moving", () => {
     const suggested = insertSteps(SHOP, after("find"), one("tag", { kind: "mark-read" })).flow;
     const edited = connect(suggested, after("answer"), "ask");
     expect(restoreSteps(edited, ["find", "tag"], SHOP)).toEqual(connect(SHOP, after("answer"), "ask"));
+    expect(restoreSteps(removeSteps(SHOP, ["sort"]), ["sort"], SHOP)).toEqual(SHOP);
   });
 });
 

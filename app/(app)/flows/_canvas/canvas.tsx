@@ -1,21 +1,21 @@
 import "@xyflow/react/base.css";
-import { Background, ConnectionLineType, type FinalConnectionState, ReactFlow, useReactFlow } from "@xyflow/react";
+import { ConnectionLineType, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
 import { Maximize, Minus, Plus } from "lucide-react";
-import { useMemo, useRef, useState } from "react";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { IconButton } from "@/app/_ui/index.ts";
 import { checkFlow } from "@/lib/flow/check.ts";
 import type { Flow } from "@/lib/flow/flow.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
-import { connect, moveStep } from "../_graph/edits.ts";
 import type { ExitRef } from "../_graph/exits.ts";
-import { contains } from "../_graph/layout.ts";
-import { boxOf, type CanvasNode, diagramOf, type Marks, reusing, type Wire } from "./diagram.ts";
+import { type CanvasNode, diagramOf, type Marks, reusing, type Wire } from "./diagram.ts";
 import { messages } from "./messages.ts";
-import { EDGE_TYPES, EditableContext, NODE_TYPES } from "./nodes.tsx";
+import { EDGE_TYPES, NODE_TYPES } from "./nodes.tsx";
 import { Palette } from "./palette.tsx";
-import { useCamera } from "./use-camera.ts";
+import { CanvasMode } from "./shared.tsx";
+import { FARTHEST, useCamera } from "./use-camera.ts";
 import { useCanvasKeys } from "./use-canvas-keys.ts";
+import { useDragging } from "./use-dragging.ts";
 
 interface CanvasProps {
   /** Another version to look at in place of the draft. It cannot be edited. */
@@ -26,23 +26,24 @@ interface CanvasProps {
 }
 
 const CONNECTION_LINE = { stroke: "var(--color-accent)", strokeWidth: 2 };
+const FAR = 0.35;
 const RENDER_ALL_UP_TO = 150;
-// React Flow lets an arrowhead be dragged only when this is given; `dropWire` then does the work.
-const allowReconnecting = () => {};
 
 export function Canvas({ other, marks, onOpen }: CanvasProps) {
   const t = useMessages(messages);
   const editor = useEditor();
-  const { flow, check, selected, select, edit } = editor;
+  const { flow, check, selected, select } = editor;
   const editable = editor.editable && !other;
   const view = useReactFlow<CanvasNode, Wire>();
+  const far = useViewportStore(({ transform: [, , zoom] }) => zoom < FAR);
+  const mode = useMemo(() => ({ editable, far }), [editable, far]);
   const frame = useRef<HTMLDivElement>(null);
   const [adding, setAdding] = useState<ExitRef>();
   const [touch] = useState(() => matchMedia("(pointer: coarse)").matches);
 
   const laidOut = useMemo(
-    () => diagramOf(other ?? flow, other ? checkFlow(other) : check, marks),
-    [other, flow, check, marks],
+    () => diagramOf(other ?? flow, other ? checkFlow(other) : check, marks, editable),
+    [other, flow, check, marks, editable],
   );
   const diagram = useMemo(() => {
     const isSelected = (node: CanvasNode) => node.type === "card" && selected.includes(node.data.name);
@@ -55,36 +56,9 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
   const camera = useCamera(frame, laidOut.nodes, selected, marks);
   const keys = useCanvasKeys({ frame, diagram: laidOut, camera, editable });
 
-  function nodeUnder(event: MouseEvent | TouchEvent, type: CanvasNode["type"], margin: number) {
-    const { clientX: x = 0, clientY: y = 0 } = ("changedTouches" in event ? event.changedTouches[0] : event) ?? {};
-    const point = view.screenToFlowPosition({ x, y });
-    return diagram.nodes.find((node) => node.type === type && contains(boxOf(node), point, margin));
-  }
-
-  function dropWire(event: MouseEvent | TouchEvent, { fromNode }: FinalConnectionState) {
-    frame.current?.toggleAttribute("data-connecting", false);
-    const from = diagram.nodes.find(({ id }) => id === fromNode?.id);
-    const to = nodeUnder(event, "card", 8);
-    if (from?.type === "exit" && to?.type === "card") edit((draft) => connect(draft, from.data.from, to.data.name));
-  }
-
-  // Set on the element itself: a render for each pointer move would cost frames.
-  function markDropTarget(id: string | undefined) {
-    const [old, next] = [
-      frame.current?.querySelector("[data-drop]"),
-      id && frame.current?.querySelector(`[data-id="${id}"]`),
-    ];
-    if (old === next) return;
-    old?.toggleAttribute("data-drop", false);
-    if (next) next.toggleAttribute("data-drop", true);
-  }
-
-  function dropCard(event: MouseEvent | TouchEvent, card: CanvasNode) {
-    markDropTarget(undefined);
-    setShown((before) => ({ ...before, nodes: reusing(before.nodes, diagram.nodes) }));
-    const to = nodeUnder(event, "exit", 16);
-    if (card.type === "card" && to?.type === "exit") edit((draft) => moveStep(draft, card.data.name, to.data.from));
-  }
+  // From afar most cards are in sight anyway, and adding and removing those at the edges costs more than it saves.
+  const culling = !far && laidOut.nodes.length > RENDER_ALL_UP_TO;
+  const dragging = useDragging(frame, laidOut.nodes);
 
   function activate(
     { shiftKey, metaKey, ctrlKey }: { shiftKey: boolean; metaKey: boolean; ctrlKey: boolean },
@@ -96,6 +70,13 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
     if (!shiftKey && !metaKey && !ctrlKey) onOpen(name);
     else select(selected.includes(name) ? selected.filter((one) => one !== name) : [...selected, name]);
   }
+
+  // A new handler would render every node again, on each keystroke in a form.
+  const latest = useRef(activate);
+  useLayoutEffect(() => {
+    latest.current = activate;
+  });
+  const onNodeClick = useCallback<typeof activate>((event, node) => latest.current(event, node), []);
 
   return (
     <div className="relative size-full">
@@ -109,22 +90,17 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
         {...keys}
         className="size-full outline-none"
       >
-        <EditableContext value={editable}>
+        <CanvasMode value={mode}>
           <ReactFlow
             nodes={shown.nodes}
             edges={shown.edges}
             nodeTypes={NODE_TYPES}
             edgeTypes={EDGE_TYPES}
             role="presentation"
-            className="bg-canvas! [&_.dragging]:z-50! [&_.react-flow\_\_node.dragging]:opacity-70"
-            onNodesChange={(changes) => setShown((before) => ({ ...before, nodes: changes.applyTo(before.nodes) }))}
-            onNodeClick={activate}
+            className="bg-canvas! [--xy-attribution-background-color:transparent] [&_[data-id].dragging]:z-50! [&_[data-id].dragging]:opacity-70 [&_[data-id].dragging]:will-change-transform"
+            onNodeClick={onNodeClick}
             onPaneClick={() => select([])}
-            onNodeDrag={(event) => markDropTarget(nodeUnder(event, "exit", 16)?.id)}
-            onNodeDragStop={dropCard}
-            onConnectStart={() => frame.current?.toggleAttribute("data-connecting", true)}
-            onConnectEnd={dropWire}
-            onReconnect={editable ? allowReconnecting : undefined}
+            {...dragging}
             nodesDraggable={editable && !touch}
             nodeDragThreshold={6}
             connectionDragThreshold={6}
@@ -140,17 +116,21 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
             panActivationKeyCode={null}
             panOnScroll
             zoomOnDoubleClick={false}
-            minZoom={0.1}
+            minZoom={FARTHEST}
             maxZoom={1.5}
-            onlyRenderVisibleElements={shown.nodes.length > RENDER_ALL_UP_TO}
-          >
-            <Background gap={20} color="var(--color-line-strong)" bgColor="transparent" />
-          </ReactFlow>
-        </EditableContext>
+            onlyRenderVisibleElements={culling}
+          />
+        </CanvasMode>
       </div>
       <div className="absolute top-3 left-3 flex rounded-lg border bg-raised p-0.5 shadow-card">
-        <IconButton size="sm" icon={Minus} label={t("zoomOut")} onClick={() => view.zoomOut()} />
-        <IconButton size="sm" icon={Plus} label={t("zoomIn")} onClick={() => view.zoomIn()} />
+        <IconButton
+          size="sm"
+          icon={Minus}
+          className="max-md:hidden"
+          label={t("zoomOut")}
+          onClick={() => view.zoomOut()}
+        />
+        <IconButton size="sm" icon={Plus} className="max-md:hidden" label={t("zoomIn")} onClick={() => view.zoomIn()} />
         <IconButton size="sm" icon={Maximize} label={t("fit")} onClick={camera.showAll} />
       </div>
       {adding && <Palette at={adding} onAdded={onOpen} onClose={() => setAdding(undefined)} />}

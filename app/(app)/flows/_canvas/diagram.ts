@@ -45,7 +45,12 @@ const CARD_HEIGHT = 118;
 const PROBLEM_HEIGHT = 44;
 
 /** Every size is known beforehand, so nothing is measured and cards out of sight need not be rendered. */
-export function diagramOf(flow: Flow, check: ReturnType<typeof checkFlow>, { path, changes, traffic }: Marks) {
+export function diagramOf(
+  flow: Flow,
+  check: ReturnType<typeof checkFlow>,
+  { path, changes, traffic }: Marks,
+  editable: boolean,
+) {
   const problems = new Map<string | undefined, FlowProblem>();
   for (const problem of check.problems)
     if (problems.get(problem.step)?.severity !== "error") problems.set(problem.step, problem);
@@ -79,7 +84,7 @@ export function diagramOf(flow: Flow, check: ReturnType<typeof checkFlow>, { pat
       type: "wire",
       source,
       target: to,
-      reconnectable: arrow && "target",
+      reconnectable: arrow && editable && "target",
       data: { light, arrow },
     });
     edges.push(wire(cardId(from.step), id, false));

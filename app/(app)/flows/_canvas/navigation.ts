@@ -39,11 +39,13 @@ export function framing(nodes: CanvasNode[], { width, height }: Size, least: num
   const [left, top] = [Math.min(...boxes.map(({ x }) => x)), Math.min(...boxes.map(({ y }) => y))];
   const right = Math.max(...boxes.map((box) => box.x + box.width));
   const bottom = Math.max(...boxes.map((box) => box.y + box.height));
-  const [wide, tall] = [(width - 2 * MARGIN) / (right - left), (height - 3 * MARGIN) / (bottom - top)];
+  const [wide, tall] = [(width - 2 * MARGIN) / (right - left), (height - 4 * MARGIN) / (bottom - top)];
   const zoom = Math.max(least, Math.min(1, wide, tall));
   const [first] = boxes;
   const centre = zoom > wide && first ? first.x + first.width / 2 : (left + right) / 2;
-  return { x: width / 2 - centre * zoom, y: MARGIN - top * zoom, zoom };
+  // At full size a flow starts at the top, with room to grow. One that had to shrink sits in the middle.
+  const above = zoom < 1 ? Math.max(MARGIN, (height - (bottom - top) * zoom) / 2 - MARGIN) : MARGIN;
+  return { x: width / 2 - centre * zoom, y: above - top * zoom, zoom };
 }
 
 /** The least panning that brings a box into sight. */

@@ -26,7 +26,7 @@ export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editab
   async function focus(node: CanvasNode | undefined) {
     if (!node) return;
     const button = () => frame.current?.querySelector<HTMLElement>(`[data-id="${node.id}"] button`);
-    void camera.reveal(node);
+    camera.reveal(node);
     // A card that was out of sight is rendered only now.
     if (!button()) await new Promise(requestAnimationFrame);
     button()?.focus({ preventScroll: true });
@@ -95,7 +95,7 @@ export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editab
       else if (editable && (key === "Delete" || key === "Backspace")) removeChosen();
       else if (key === "+" || key === "=") void view.zoomIn();
       else if (key === "-") void view.zoomOut();
-      else if (key === "0") void camera.showAll();
+      else if (key === "0") camera.showAll();
       else return;
       event.preventDefault();
     },

@@ -1,7 +1,9 @@
 import { History, Sparkles } from "lucide-react";
+import { useState } from "react";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
-import type { Conflict } from "@/lib/flow/merge.ts";
+import type { Flow } from "@/lib/flow/flow.ts";
+import { type Conflict, same } from "@/lib/flow/merge.ts";
 import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { withValue } from "../_graph/values.ts";
@@ -21,8 +23,13 @@ interface NoticesProps {
 export function Notices({ version, reviewing, onOpen }: NoticesProps) {
   const t = useMessages(messages);
   const format = useFormat();
-  const { info, conflicts, saveProblem, save } = useEditor();
-  const { steps, authors } = suggestionIn(info);
+  const { info, flow, conflicts, saveProblem, save } = useEditor();
+  const { latest, authors } = suggestionIn(info);
+  const [reviewed, setReviewed] = useState<Flow>();
+  if (reviewing && reviewed !== flow) setReviewed(flow);
+  const steps = latest.filter(
+    (name) => !reviewed || !same(stepNamed(reviewed, name), stepNamed(info.definition, name)),
+  );
   const button = (label: string, onClick: () => void) => (
     <Button size="sm" onClick={onClick}>
       {label}

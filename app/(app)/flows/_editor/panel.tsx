@@ -17,7 +17,11 @@ interface PanelProps {
 export function Panel({ title, heading, footer, onClose, children }: PanelProps) {
   const t = useMessages(messages);
   const panel = useRef<HTMLElement>(null);
-  useEffect(() => panel.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    // A card that was clicked keeps the focus, so that it can be copied or deleted.
+    if (!document.activeElement?.matches("[data-step]:not(:focus-visible)"))
+      panel.current?.focus({ preventScroll: true });
+  }, []);
   return (
     <aside
       ref={panel}

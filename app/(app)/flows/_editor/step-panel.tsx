@@ -57,7 +57,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
   return (
     <Panel title={name} heading={heading} onClose={onClose}>
       {kind?.description && <p className="text-muted text-sm">{phrase(kind.description)}</p>}
-      <fieldset disabled={!editable} className="flex min-w-0 flex-col gap-5">
+      <fieldset data-step-form disabled={!editable} className="flex min-w-0 flex-col gap-5">
         <StepFormContext value={{ step: name, settings: step, problems: atField, variables, resources }}>
           <Fields
             fields={fields}

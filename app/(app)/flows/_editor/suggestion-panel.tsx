@@ -11,12 +11,17 @@ import { messages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
 import type { Said, ToolProps } from "./view.ts";
 
-/** The unpublished steps that an assistant had a hand in, and those of them that no person has touched. */
-export function suggestionIn({ editors }: FlowInfo) {
+/** The unpublished steps that an assistant had a hand in, those where it had the last word, and those that are its alone. */
+export function suggestionIn({ revision, definition, author, published, ...info }: FlowInfo) {
+  const brandNew = revision === 1 && !published;
+  const editors = brandNew
+    ? Object.fromEntries(Object.keys(definition.steps).map((name) => [name, [author]]))
+    : info.editors;
   const touched = Object.entries(editors).filter(([, all]) => all.some(({ kind }) => kind === "agent"));
   const assistants = touched.flatMap(([, all]) => all.filter(({ kind }) => kind === "agent"));
   return {
     steps: touched.map(([name]) => name),
+    latest: touched.filter(([, all]) => all.at(-1)?.kind === "agent").map(([name]) => name),
     untouched: touched.filter(([, all]) => all.every(({ kind }) => kind === "agent")).map(([name]) => name),
     authors: [...new Set(assistants.map(({ name }) => name))],
   };

@@ -12,7 +12,7 @@ import {
   Upload,
 } from "lucide-react";
 import { useState } from "react";
-import { downloadUrl, toBase64, useAction, useHotkeys, useViewer } from "@/app/_client/index.ts";
+import { downloadUrl, toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
 import { same } from "@/lib/flow/merge.ts";
@@ -31,9 +31,9 @@ interface ToolbarProps {
 }
 
 const TOOLS = [
-  { name: "try", icon: Play },
-  { name: "replay", icon: FastForward },
-  { name: "versions", icon: History },
+  { name: "try", icon: Play, shortcut: "t" },
+  { name: "replay", icon: FastForward, shortcut: "r" },
+  { name: "versions", icon: History, shortcut: "v" },
 ] as const;
 
 export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
@@ -42,6 +42,11 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
   const { info, flow, editable, unsaved, saveProblem, edit, undo, redo, canUndo, canRedo } = useEditor();
   const changed = !same(flow, info.published?.definition);
   const number = info.published?.number;
+  const tools = TOOLS.filter(({ name }) => editable || name === "versions");
+  useCommands([
+    ...tools.map((one) => ({ ...one, label: t(one.name), run: () => onTool(one.name) })),
+    ...(can("publish") ? [{ label: t("publish"), icon: Upload, shortcut: "mod+enter", run: onPublish }] : []),
+  ]);
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-1 gap-y-1 border-b px-2 py-2">
       <div className="flex min-w-0 grow basis-72 items-center gap-1 max-md:basis-full">
@@ -85,7 +90,7 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
         </div>
       )}
       <div className="flex grow items-center justify-end md:grow-0 md:gap-1">
-        {TOOLS.filter(({ name }) => editable || name === "versions").map(({ name, icon }) => (
+        {tools.map(({ name, icon }) => (
           <Button
             key={name}
             variant="ghost"
@@ -114,7 +119,7 @@ function FlowMenu({ changed }: { changed: boolean }) {
   const importing = useAction("importFlow");
   const discarding = useAction("discardFlowDraft");
   const [showingKeys, showKeys] = useState(false);
-  useHotkeys({ "?": () => showKeys(true) });
+  useCommands([{ label: t("keys"), icon: Keyboard, run: () => showKeys(true) }]);
   const action = { label: t("undo"), onClick: undo };
 
   async function replaceFrom(file: File) {
@@ -146,7 +151,7 @@ function FlowMenu({ changed }: { changed: boolean }) {
           </MenuItem>
         )}
         <MenuSeparator />
-        <MenuItem icon={Keyboard} shortcut="?" onSelect={() => showKeys(true)}>
+        <MenuItem icon={Keyboard} onSelect={() => showKeys(true)}>
           {t("keys")}
         </MenuItem>
       </Menu>

@@ -1,7 +1,7 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { useRouter, useSearchParams } from "next/navigation";
-import { useMemo, useState } from "react";
-import { useHotkeys, useOperation, useViewer } from "@/app/_client/index.ts";
+import { type KeyboardEvent, useMemo, useState } from "react";
+import { useHotkeys, useOperation } from "@/app/_client/index.ts";
 import { useTitle } from "@/app/_ui/index.ts";
 import { Canvas } from "../_canvas/canvas.tsx";
 import { stepNamed } from "../_graph/exits.ts";
@@ -23,7 +23,7 @@ import type { Overlay, Said, Tool } from "./view.ts";
 /** The canvas with one panel beside it. A step's form covers the open tool, which is still there once it closes. */
 export function Workspace() {
   const { id, info, flow, selected, select, editable, undo, redo, save } = useEditor();
-  const { can } = useViewer();
+
   const router = useRouter();
   const query = useSearchParams();
   const runId = query.get("run");
@@ -65,19 +65,15 @@ export function Workspace() {
       "mod+shift+z": editing && redo,
       "mod+y": editing && redo,
       "mod+s": () => void save(),
-      "mod+enter": can("publish") && (() => setPublishing(true)),
-      t: editable && (() => open("try")),
-      r: editable && (() => open("replay")),
-      v: () => open("versions"),
     },
     { repeat: ["mod+z", "mod+shift+z", "mod+y"] },
   );
 
   const tools = { show, onClose: () => open(undefined) };
   return (
-    <div className="flex h-full flex-col">
+    <div className="flex h-full flex-col" onKeyDownCapture={leaveUndoToField}>
       <Toolbar
-        tool={tool}
+        tool={step ? undefined : tool}
         editing={editing}
         onTool={(next) => open(next === tool && !step ? undefined : next)}
         onPublish={() => setPublishing(true)}
@@ -91,7 +87,7 @@ export function Workspace() {
         }}
       />
       <div className="flex min-h-0 grow max-md:flex-col">
-        <div className="group/canvas relative min-h-0 min-w-0 grow">
+        <div className=" relative min-h-0 min-w-0 grow">
           <ReactFlowProvider>
             <Canvas
               other={overlay?.version?.definition}
@@ -125,4 +121,11 @@ export function Workspace() {
       {publishing && <PublishDialog onClose={() => setPublishing(false)} />}
     </div>
   );
+}
+
+/** Text that is not part of the flow, or not yet, has the browser's own undo. */
+function leaveUndoToField(event: KeyboardEvent) {
+  const { target, key, ctrlKey, metaKey } = event;
+  if (!(target instanceof Element) || !(ctrlKey || metaKey) || !/^[zy]$/i.test(key)) return;
+  if (target.matches("[data-pending], :is(input, textarea):not([data-step-form] *)")) event.stopPropagation();
 }

@@ -5,7 +5,7 @@ import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/inde
 import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
 import type { Widget } from "@/lib/steps/form.ts";
 import { asList, optionsOf, type Path } from "../_graph/values.ts";
-import { Attachments } from "./attachments.tsx";
+
 import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { messages } from "./messages.ts";
@@ -15,7 +15,7 @@ import { VariableSelect } from "./variables.tsx";
 const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   number: NumberInput,
   choice: Choice,
-  choices: Choices,
+
   words: Words,
   template: TemplateInput,
   "short-template": TemplateInput,
@@ -23,7 +23,6 @@ const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   table: TableChoice,
   column: ColumnChoice,
   secret: SecretChoice,
-  files: Attachments,
 };
 
 /** One labelled setting. `bare` hides a label that the heading above already gives. */
@@ -87,7 +86,7 @@ function Choice(props: ControlProps) {
   return <OneOf {...props} options={options} />;
 }
 
-function Choices({ field, value, siblings, onChange }: ControlProps) {
+export function Choices({ field, value, siblings, onChange }: ControlProps) {
   const phrase = usePhrase();
   const chosen = asList(value ?? field.default);
   const offered = optionsOf(field, siblings);
@@ -168,6 +167,7 @@ function Words({ field, value, onChange }: ControlProps) {
     <>
       <Input
         value={typed}
+        data-pending={typed || undefined}
         placeholder={field.placeholder ?? t("wordsHint")}
         autoComplete="off"
         onChange={({ target }) => setTyped(target.value)}

@@ -13,8 +13,9 @@ import {
   withSetting,
   withValue,
 } from "../_graph/values.ts";
+import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
-import { Control, useFieldError } from "./controls.tsx";
+import { Choices, Control, useFieldError } from "./controls.tsx";
 import { messages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 
@@ -41,10 +42,16 @@ function Setting(props: ControlProps) {
   const { widget, fields = [] } = props.field;
   if (widget === "list") return <ListOfItems {...props} />;
   if (widget === "map") return <NamedItems {...props} />;
-  if (widget !== "group") return <Control {...props} />;
+  if (widget !== "group" && widget !== "choices" && widget !== "files") return <Control {...props} />;
   return (
     <Section {...props}>
-      <Fields {...props} fields={fields} />
+      {widget === "choices" && <Choices {...props} />}
+      {widget === "files" && <Attachments {...props} />}
+      {widget === "group" && (
+        <div className="grid grid-cols-2 items-end gap-3 rounded-lg border bg-canvas/60 p-3">
+          <Fields {...props} fields={fields} />
+        </div>
+      )}
     </Section>
   );
 }

@@ -24,6 +24,7 @@ export function NameInput({ name, taken = [], onRename, ...props }: NameInputPro
       autoComplete="off"
       {...props}
       value={typed ?? name}
+      data-pending={typed}
       onChange={(event) => setTyped(event.target.value)}
       onBlur={commit}
       onKeyDown={(event) => {

@@ -90,5 +90,7 @@ export function restoreSteps(flow: Flow, names: string[], earlier: Flow | undefi
   const added = names.filter((name) => !earlier || !stepNamed(earlier, name));
   const restored = Object.entries(earlier?.steps ?? {}).filter(([name]) => names.includes(name));
   const rest = removeSteps(flow, added);
-  return { ...rest, steps: { ...rest.steps, ...Object.fromEntries(restored) } };
+  const start =
+    earlier && names.includes(earlier.start) && !stepNamed(flow, earlier.start) ? earlier.start : rest.start;
+  return { ...rest, start, steps: { ...rest.steps, ...Object.fromEntries(restored) } };
 }

@@ -9,7 +9,8 @@ export function NewFlowDialog({ onClose }: { onClose(): void }) {
   const t = useMessages(messages);
   const language = useLocale();
   const router = useRouter();
-  const starters = useOperation("listStarters", {}).data?.items.filter(({ id }) => id.endsWith(`.${language}`)) ?? [];
+  const starters =
+    useOperation("listStarters", {}).data?.items.filter((starter) => starter.language === language) ?? [];
   const creating = useAction("createFlow");
 
   async function create(form: FormData) {
