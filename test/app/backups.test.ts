@@ -63,17 +63,15 @@ function contentOf(path) {
 
 test("a backup of the running app gives back everything, here and by way of SQLite", async () => {
   const app = await startApp({ flow });
-  await app.store.db
-    .insert(users)
-    .values({
-      id: "alena",
-      name: "Alena",
-      email: "alena@shop.example",
-      emailVerified: true,
-      role: "administrator",
-      createdAt: new Date(),
-      updatedAt: new Date(),
-    });
+  await app.store.db.insert(users).values({
+    id: "alena",
+    name: "Alena",
+    email: "alena@shop.example",
+    emailVerified: true,
+    role: "administrator",
+    createdAt: new Date(),
+    updatedAt: new Date(),
+  });
   await app.call("saveKnowledge", { title: "Vrácení zboží", text: "Do 14 dnů." });
   await app.receive([{ text: "Your hours?" }, { text: "Refund, prosím, žehličku" }, { text: "Ask me later" }]);
   await app.settle();
