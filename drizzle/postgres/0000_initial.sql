@@ -479,6 +479,21 @@ CREATE TABLE "model_spending" (
 	"charged" double precision NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "notice_channels" (
+	"id" text PRIMARY KEY NOT NULL,
+	"format" text NOT NULL,
+	"label" text NOT NULL,
+	"target" text NOT NULL,
+	"mailbox_id" text,
+	"events" text NOT NULL,
+	"language" text NOT NULL,
+	"deadline_hours" bigint NOT NULL,
+	"digest_at" text NOT NULL,
+	"told" text NOT NULL,
+	"last_tried_at" bigint,
+	"problem" text
+);
+--> statement-breakpoint
 CREATE TABLE "mailbox_tasks" (
 	"id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,

@@ -29,6 +29,7 @@ export interface SenderPorts {
 
 /** A crash leaves at most this many sends unknown. */
 const CLAIMED_AT_ONCE = 16;
+const QUICK_GROUP = 50;
 const BATCH = 512;
 /** How long the IMAP server's word holds before it is asked again. */
 const FRESH_FOR = 2 * SECOND;
@@ -63,7 +64,11 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       if (allowed <= 0) return LOOK_AGAIN;
       batch = await withoutHeld(batch.slice(0, allowed));
       if (batch.length > 0)
-        await sendBatch(batch, await courier.lines(account, Math.ceil(batch.length / 4)), freshUntil);
+        await sendBatch(
+          batch,
+          await courier.lines(account, Math.min(CLAIMED_AT_ONCE, Math.ceil(batch.length / 4))),
+          freshUntil,
+        );
     } catch (error) {
       if (!isSortroomError(error)) {
         recovered = false;
@@ -91,10 +96,11 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
   /** Each commit records the last group's outcomes and claims the next group. */
   async function sendBatch(batch: Draft[], lines: SmtpLine[], freshUntil: number) {
     let attempts: Attempt[] = [];
-    for (let start = 0; ; start += CLAIMED_AT_ONCE) {
+    // A slow server gets one mail a line, so that a crash leaves no more in doubt than it must.
+    for (let start = 0, size = lines.length; ; ) {
       const goOn =
         !stopping && ports.inCharge() && (start === 0 || Date.now() < freshUntil) && lines.every((line) => line.open);
-      const group = goOn ? batch.slice(start, start + CLAIMED_AT_ONCE) : [];
+      const group = goOn ? batch.slice(start, start + size) : [];
       const mails = await mailsById(
         store,
         group.map(({ answers }) => answers),
@@ -102,6 +108,7 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       const claimed = await recordAndClaim(attempts, group);
       if (group.length === 0) return;
       attempts = [];
+      const startedAt = Date.now();
       await Promise.all(
         lines.map(async (line) => {
           for (let draft = claimed.shift(); draft; draft = line.open ? claimed.shift() : undefined) {
@@ -110,6 +117,8 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
         }),
       );
       attempts.push(...claimed.map((draft) => ({ draft, outcome: NOT_TRIED })));
+      start += size;
+      size = Date.now() - startedAt < QUICK_GROUP ? CLAIMED_AT_ONCE : lines.length;
     }
   }
 

@@ -3,6 +3,7 @@ import { clip, oneLine } from "../base/text.ts";
 import type { Conversation, Message } from "../db/schema/conversations.ts";
 import type { Mail } from "../mail/mail.ts";
 import { DRAFT_HEADER } from "../outbox/letter.ts";
+import { concernsNotice } from "../outbox/notice.ts";
 import type { Copy } from "./copies.ts";
 import type { Threads } from "./threads.ts";
 
@@ -29,7 +30,8 @@ export function fileCopies(
     const parties = received ? [mail.replyTo ?? { name: "", address: "" }] : [...mail.to, ...mail.cc];
     const address = parties[0]?.address ?? "";
     // A robot's mail stands alone: it is no answer, and makes no draft stale.
-    const robot = received ? mail.automated !== null || blocked.has(address) : isAbsenceNotice(mail);
+    const runless = blocked.has(address) || concernsNotice(mail);
+    const robot = received ? mail.automated !== null || runless : isAbsenceNotice(mail);
     const reply = received && !robot ? threads.replyTo(mail, address) : undefined;
     const parent =
       robot || !address
@@ -74,7 +76,7 @@ export function fileCopies(
     if (received) conversation.kind = robot ? "automated" : "live";
     if (reply) answerThrough(entry, conversation.unanswered.length);
     else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
-    else if (copy.copyIn === "" && !blocked.has(address)) {
+    else if (copy.copyIn === "" && !runless) {
       if (conversation.unanswered.length === 0) conversation.waitingSince = receivedAt;
       Object.assign(conversation, {
         unanswered: [...conversation.unanswered, message.id],

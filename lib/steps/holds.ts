@@ -1,6 +1,7 @@
 import type { Problem } from "../base/errors.ts";
 import { clip, fold, oneLine } from "../base/text.ts";
 import { domainOf } from "../mail/address.ts";
+import { isOpen } from "./business-hours.ts";
 import { compareValues } from "./compare.ts";
 import type { Condition } from "./conditions.ts";
 import { matchesPattern } from "./pattern.ts";
@@ -85,25 +86,8 @@ async function readField(condition: Condition, context: StepContext): Promise<bo
     case "first-contact":
       return ports.wroteBefore ? !(await ports.wroteBefore(unanswered, now)) : mail.references.length === 0;
     case "business-hours":
-      return isOpen(context);
+      return isOpen(context.mailbox, context.now);
   }
-}
-
-const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
-const clocks = new Map<string, Intl.DateTimeFormat>();
-
-function isOpen({ mailbox: { timeZone, businessHours }, now }: StepContext): boolean {
-  const clock =
-    clocks.get(timeZone) ??
-    new Intl.DateTimeFormat("en", { timeZone, weekday: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-  clocks.set(timeZone, clock);
-  const parts = Object.fromEntries(clock.formatToParts(now).map(({ type, value }) => [type, value]));
-  const day = WEEKDAYS.indexOf(parts.weekday ?? "") + 1;
-  const time = `${parts.hour}:${parts.minute}`;
-  const { days, from, to } = businessHours;
-  if (from < to) return days.includes(day) && time >= from && time < to;
-  // Hours that pass midnight belong to the day on which they began.
-  return time >= from ? days.includes(day) : time < to && days.includes(day - 1 || 7);
 }
 
 function incomparable(found: string, wanted: string): Problem {

@@ -1,1 +1,1 @@
-export {};
+export * from "./channels.ts";

@@ -1,0 +1,113 @@
+import { useState } from "react";
+import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
+import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+export type Channel = OutputOf<"saveNoticeChannel">;
+
+const FORMATS = Object.keys(messages.en.formats) as Channel["format"][];
+const EVENTS = Object.keys(messages.en.events) as Channel["events"];
+
+export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose(): void }) {
+  const t = useMessages(messages);
+  const locale = useLocale();
+  const mailboxes = useOperation("listMailboxes", {}).data?.items.filter(({ sample }) => !sample) ?? [];
+  const save = useAction("saveNoticeChannel", { inline: true });
+  const [format, setFormat] = useState(channel?.format ?? "email");
+  const [mailboxId, setMailboxId] = useState(channel?.mailboxId ?? "");
+
+  async function submit(form: FormData) {
+    const saved = await save.run({
+      id: channel?.id,
+      format,
+      target: String(form.get("target")),
+      mailboxId: mailboxId || null,
+      events: EVENTS.filter((event) => form.has(event)),
+      language: form.get("language") === "cs" ? "cs" : "en",
+      deadlineHours: Number(form.get("deadlineHours")),
+      digestAt: String(form.get("digestAt")),
+    });
+    if (saved) onClose();
+  }
+
+  const footer = (
+    <>
+      <Button onClick={onClose}>{t("cancel")}</Button>
+      <Button type="submit" variant="primary" pending={save.pending}>
+        {t("save")}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={channel ? t("edit", { name: channel.label }) : t("add")}
+      onSubmit={submit}
+      footer={footer}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label={t("format")}>
+          <Select value={format} onChange={({ target }) => setFormat(target.value as Channel["format"])}>
+            {FORMATS.map((name) => (
+              <option key={name} value={name}>
+                {t(`formats.${name}`)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field label={t("language")}>
+          <Select name="language" defaultValue={channel?.language ?? locale}>
+            <option value="en">English</option>
+            <option value="cs">Čeština</option>
+          </Select>
+        </Field>
+        <Field label={t(`targets.${format}`)} hint={channel && t("keep")} className="sm:col-span-2">
+          <Input
+            name="target"
+            type={format === "email" ? "email" : "url"}
+            required={!channel}
+            placeholder={channel?.label}
+            autoComplete="off"
+          />
+        </Field>
+        <Field label={t("mailbox")} className="sm:col-span-2">
+          <Select value={mailboxId} onChange={({ target }) => setMailboxId(target.value)}>
+            <option value="">{t("everyMailbox")}</option>
+            {mailboxes.map(({ id, address }) => (
+              <option key={id} value={id}>
+                {address}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <fieldset className="flex flex-col gap-2 sm:col-span-2">
+          <legend className="mb-2 font-medium text-sm">{t("when")}</legend>
+          {EVENTS.map((event) => (
+            <Checkbox
+              key={event}
+              name={event}
+              label={t(`events.${event}`)}
+              defaultChecked={channel?.events.includes(event) ?? true}
+            />
+          ))}
+        </fieldset>
+        <Field label={t("deadline")}>
+          <Input
+            name="deadlineHours"
+            type="number"
+            min={1}
+            max={100}
+            required
+            defaultValue={channel?.deadlineHours ?? 8}
+          />
+        </Field>
+        <Field label={t("digestAt")}>
+          <Input name="digestAt" type="time" required defaultValue={channel?.digestAt ?? "08:00"} />
+        </Field>
+        <ProblemNote problem={save.problem} className="sm:col-span-2" />
+      </div>
+    </Dialog>
+  );
+}

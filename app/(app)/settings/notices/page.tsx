@@ -1,0 +1,77 @@
+"use client";
+
+import { Bell, Pencil, Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { useAction, useOperation } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  EmptyState,
+  IconButton,
+  Loading,
+  PageHeader,
+  ProblemNote,
+  toast,
+} from "@/app/_ui/index.ts";
+import { type Channel, ChannelDialog } from "./channel-dialog.tsx";
+import { messages } from "./messages.ts";
+
+export default function Notices() {
+  const t = useMessages(messages);
+  const { data, problem, loading } = useOperation("listNoticeChannels", {}, { live: ["settings"] });
+  const [editing, setEditing] = useState<Channel | "new">();
+  const add = (
+    <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
+      {t("add")}
+    </Button>
+  );
+  return (
+    <>
+      <PageHeader title={t("title")} description={t("description")} actions={add} />
+      <ProblemNote problem={problem} />
+      {loading && <Loading />}
+      {data?.total === 0 && <EmptyState icon={Bell} title={t("empty")} description={t("emptyHint")} />}
+      <div className="flex flex-col gap-4">
+        {data?.items.map((channel) => (
+          <ChannelCard key={channel.id} channel={channel} onEdit={() => setEditing(channel)} />
+        ))}
+      </div>
+      {editing && (
+        <ChannelDialog channel={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />
+      )}
+    </>
+  );
+}
+
+function ChannelCard({
+  channel: { id, label: name, format, events, problem },
+  onEdit,
+}: {
+  channel: Channel;
+  onEdit(): void;
+}) {
+  const t = useMessages(messages);
+  const test = useAction("testNoticeChannel");
+  const remove = useAction("deleteNoticeChannel");
+  const actions = (
+    <>
+      <Button pending={test.pending} onClick={async () => (await test.run({ id })) && toast.success(t("tested"))}>
+        {t("test")}
+      </Button>
+      <IconButton icon={Pencil} label={t("edit", { name })} onClick={onEdit} />
+      <IconButton icon={Trash2} label={t("remove", { name })} onClick={() => remove.run({ id })} />
+    </>
+  );
+  return (
+    <Card title={name} description={t(`formats.${format}`)} actions={actions}>
+      <div className="flex flex-wrap gap-1.5">
+        {events.map((event) => (
+          <Badge key={event}>{t(`events.${event}`)}</Badge>
+        ))}
+      </div>
+      <ProblemNote problem={problem ?? undefined} className="mt-3" />
+    </Card>
+  );
+}

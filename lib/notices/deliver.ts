@@ -1,0 +1,67 @@
+import { ne } from "drizzle-orm";
+import { SortroomError } from "../base/errors.ts";
+import { mailboxes } from "../db/schema/mailboxes.ts";
+import type { NoticeChannel } from "../db/schema/notices.ts";
+import type { Store } from "../db/store.ts";
+import { smtpAccountOf } from "../mailbox/accounts.ts";
+import { guardedFetch } from "../net/fetch.ts";
+import { refusedWith } from "../net/problems.ts";
+import { mailNotice } from "../outbox/notice.ts";
+import { sendingPaused } from "../outbox/pause.ts";
+import type { Notice } from "./wording.ts";
+
+export async function deliverNotice(
+  store: Store,
+  channel: NoticeChannel,
+  event: string,
+  { title, lines, path }: Notice,
+): Promise<void> {
+  const target = store.vault.open(channel.target);
+  if (target === null)
+    throw unavailable(
+      "notice-target-lost",
+      "The saved address cannot be read, because it was stored under another SORTROOM_SECRET.",
+      "Enter it again.",
+    );
+  const link = store.config.url + path;
+  const text = lines.join("\n");
+  if (channel.format === "email")
+    return byMail(store, channel, target, { subject: `Sortroom: ${title}`, text: `${text}\n\n${link}` });
+
+  const json = (body: object) => ({ headers: { "content-type": "application/json" }, body: JSON.stringify(body) });
+  const request = {
+    slack: json({ text: `*${title}*\n${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}\n<${link}|Sortroom>` }),
+    ntfy: { headers: { title: `=?UTF-8?B?${Buffer.from(title).toString("base64")}?=`, click: link }, body: text },
+    json: json({ event, title, text, link }),
+  }[channel.format];
+  // An administrator entered this very address, so it may be one on their own network.
+  const response = await guardedFetch(store, target, { method: "POST", trusted: true, ...request });
+  await response.body?.cancel();
+  if (!response.ok) throw refusedWith(channel.label, response.status);
+}
+
+/** Any mailbox may carry it, since the one that it is about may be the one that is down. */
+async function byMail(store: Store, channel: NoticeChannel, to: string, notice: { subject: string; text: string }) {
+  if (await sendingPaused.get(store))
+    throw unavailable("notice-paused", "Sending is paused, so notices by e-mail wait.", "Resume sending.");
+  const all = await store.db.select().from(mailboxes).where(ne(mailboxes.source, "sample")).orderBy(mailboxes.id);
+  let failure: unknown = unavailable(
+    "notice-needs-mailbox",
+    "A notice by e-mail needs a connected mailbox.",
+    "Connect one, or use a webhook.",
+  );
+  for (const mailbox of all
+    .toSorted((a, b) => Number(b.id === channel.mailboxId) - Number(a.id === channel.mailboxId))
+    .slice(0, 3)) {
+    try {
+      return await mailNotice(await smtpAccountOf(store, mailbox), mailbox.address, to, notice);
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+function unavailable(code: string, message: string, remedy: string): SortroomError {
+  return new SortroomError("unavailable", { code, message, remedy });
+}

@@ -1,0 +1,123 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { HOUR, MINUTE } from "../../lib/base/time.ts";
+import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
+import { sendDueNotices } from "../../lib/notices/notify.ts";
+import { flowOf, startApp } from "../support/app.ts";
+import { OUR_ADDRESS } from "../support/mail.ts";
+import { sortingInto, startModelServer } from "../support/model-server.ts";
+
+const flow = flowOf({ answer: { kind: "reply", template: "We have it." } });
+
+async function withWebhook(channel, options = { flow }) {
+  const received = [];
+  const hook = { received, status: 200 };
+  const server = createServer(async (request, response) => {
+    received.push({ headers: request.headers, body: await text(request) });
+    response.writeHead(hook.status).end();
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const app = await startApp(options);
+  const saved = await app.call("saveNoticeChannel", {
+    format: "json",
+    target: `http://127.0.0.1:${server.address().port}/secret-topic`,
+    ...channel,
+  });
+  return { app, hook, received, saved, at: (time) => sendDueNotices(app.store, time) };
+}
+
+test("waiting drafts are told once, without their mail, and again only for something new", async () => {
+  const { app, received, saved, at } = await withWebhook({ format: "slack", events: ["waiting"] });
+  await app.receive({ subject: "My diagnosis" });
+  await at(Date.now());
+  await at(Date.now() + HOUR);
+  expect(received.map(({ body }) => JSON.parse(body))).toEqual([
+    { text: "*Mail waits for you*\nTo approve: 1\n<http://127.0.0.1:3000/inbox|Sortroom>" },
+  ]);
+  await app.receive({ from: "eva@example.com" });
+  await at(Date.now() + MINUTE);
+  expect(received).toHaveLength(1);
+  await at(Date.now() + HOUR);
+  expect(received[1].body).toContain("To approve: 2");
+  expect(JSON.stringify([saved, await app.call("listNoticeChannels")])).not.toContain("secret-topic");
+});
+
+test("a deadline counts business hours only", async () => {
+  const { app, received, at } = await withWebhook({
+    format: "ntfy",
+    events: ["overdue"],
+    deadlineHours: 4,
+    language: "cs",
+  });
+  await app.call("updateMailbox", { id: app.mailboxId, settings: { timeZone: "Europe/Prague" } });
+  await app.restart();
+  const [friday, monday] = ["2026-03-27T15:00+01:00", "2026-03-30T11:00+02:00"].map(Date.parse);
+  await app.receive({}, { receivedAt: friday });
+  await at(monday - 10 * MINUTE);
+  expect(received).toEqual([]);
+  await at(monday + 10 * MINUTE);
+  expect(received).toMatchObject([
+    { body: "Bez odpovědi po termínu: 1", headers: { click: "http://127.0.0.1:3000/inbox" } },
+  ]);
+});
+
+test("a stopped mailbox is told once for each outage, and a refused notice is tried again", async () => {
+  const { app, hook, received, at } = await withWebhook({ events: ["sync"] });
+  const now = Date.now();
+  hook.status = 500;
+  await at(now + HOUR);
+  expect((await app.call("listNoticeChannels")).items).toMatchObject([
+    { problem: { message: expect.stringContaining("500") } },
+  ]);
+  hook.status = 200;
+  await at(now + 2 * HOUR);
+  await at(now + 3 * HOUR);
+  await app.store.db.update(mailboxes).set({ lastSyncAt: now + 4 * HOUR });
+  await at(now + 4 * HOUR);
+  await at(now + 5 * HOUR);
+  expect(received.map(({ body }) => JSON.parse(body).text)).toEqual([OUR_ADDRESS, OUR_ADDRESS, OUR_ADDRESS]);
+});
+
+test("a budget nearly spent is told", async () => {
+  const model = await startModelServer(() => ({ ...sortingInto("one"), usage: { input: 900_000, output: 0 } }));
+  onTestFinished(model.stop);
+  const { app, received, at } = await withWebhook(
+    { events: ["budget"] },
+    { env: model.env, flow: flowOf({ sort: { kind: "classify", categories: { one: {} } } }) },
+  );
+  await app.call("setModelLimits", { caps: { daily: 1, monthly: 100 }, price: { input: 1, output: 1 } });
+  await app.restart();
+  await at(Date.now());
+  await app.receive({});
+  await app.settle();
+  await at(Date.now());
+  expect(received.map(({ body }) => JSON.parse(body).text)).toEqual(["Spent today: $0.90 / $1.00"]);
+});
+
+test("the digest comes once a day, at its time", async () => {
+  const { app, received, at } = await withWebhook({ events: ["digest"], digestAt: "07:30" });
+  await app.call("updateMailbox", { id: app.mailboxId, settings: { timeZone: "UTC" } });
+  const counts = [];
+  for (const time of ["01T07:00", "01T07:31", "01T12:00", "02T01:00", "02T07:31"]) {
+    await at(Date.parse(`2099-06-${time}Z`));
+    counts.push(received.length);
+  }
+  expect(counts).toEqual([0, 1, 1, 1, 2]);
+});
+
+test("a notice mailed to the watched mailbox, and an answer to it, start no loop", async () => {
+  const app = await startApp({ flow: flowOf({ pass: { kind: "forward", to: "books@shop.example" } }) });
+  await app.call("saveNoticeChannel", { format: "email", target: OUR_ADDRESS, events: ["waiting"] });
+  await app.receive({});
+  await sendDueNotices(app.store);
+  const [notice] = app.sentMail();
+  expect(notice.header("auto-submitted")).toBe("auto-generated");
+  await app.receive([notice.source, { from: "tickets@example.net", inReplyTo: notice.messageId }]);
+  await sendDueNotices(app.store, Date.now() + HOUR);
+  expect(app.sentMail()).toHaveLength(1);
+  expect(await app.drafts()).toHaveLength(1);
+  expect(await app.conversations("automated")).toHaveLength(2);
+});
