@@ -7,7 +7,7 @@ import type { Run } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
 
 export type EventOf<Type extends AgentEvent["type"]> = Extract<AgentEvent, { type: Type }>;
-export type NewEvent = AgentEvent extends infer Event ? (Event extends unknown ? Omit<Event, "at"> : never) : never;
+type NewEvent = AgentEvent extends infer Event ? (Event extends unknown ? Omit<Event, "at"> : never) : never;
 
 export interface Journal {
   events: AgentEvent[];

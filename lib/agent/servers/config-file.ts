@@ -3,7 +3,6 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import type { Config } from "../../base/config.ts";
 import { SortroomError } from "../../base/errors.ts";
-import { oneLine } from "../../base/text.ts";
 
 export const serverName = z
   .string()
@@ -12,7 +11,7 @@ export const serverName = z
   .regex(/^[a-z\d][a-z\d-]{0,23}$/, "Use up to 24 letters, digits and dashes, as in shop");
 
 const command = z.object({
-  command: z.string().min(1),
+  command: z.string().trim().min(1),
   args: z.array(z.string()).optional(),
   env: z.record(z.string(), z.string()).optional(),
   cwd: z.string().optional(),
@@ -34,9 +33,9 @@ export function commandServers(config: Config): Map<string, z.output<typeof comm
     // The parser's own message quotes the file, which holds keys.
     const details =
       error instanceof z.ZodError
-        ? oneLine(z.prettifyError(error))
+        ? error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")
         : error instanceof SyntaxError
-          ? "it is not JSON in UTF-8"
+          ? "it is not plain JSON in UTF-8, with no comments or trailing commas"
           : "it cannot be opened";
     throw new SortroomError("invalid", {
       code: "bad-mcp-config",

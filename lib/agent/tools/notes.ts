@@ -45,7 +45,7 @@ export const readResult = defineTool({
     if (text === undefined) throw new ToolFailure("There is no such result. Each result starts with its reference.");
     // Folded letter by letter, so that places stay the same.
     const alike = (whole: string) =>
-      whole.replace(/\p{L}/gu, (letter) => (fold(letter).length === letter.length ? fold(letter) : letter));
+      whole.replace(/[A-Z]+|\P{ASCII}/gu, (letter) => (fold(letter).length === letter.length ? fold(letter) : letter));
     const found = find ? alike(text).indexOf(alike(find), offset) : offset;
     if (found < 0) return { text: "That text does not occur there.", trusted: true };
     const from = Math.floor(find ? Math.max(0, found - LEAD_IN) : found);
