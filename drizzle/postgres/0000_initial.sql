@@ -326,6 +326,60 @@ CREATE TABLE "replays" (
 	"definition" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "counted_conversations" (
+	"conversation_id" text PRIMARY KEY NOT NULL,
+	"newest" text NOT NULL,
+	"days" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "counting_cursors" (
+	"name" text PRIMARY KEY NOT NULL,
+	"after" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "daily_counts" (
+	"mailbox_id" text NOT NULL,
+	"day" text NOT NULL,
+	"counts" text NOT NULL,
+	CONSTRAINT "daily_counts_mailbox_id_day_pk" PRIMARY KEY("mailbox_id","day")
+);
+--> statement-breakpoint
+CREATE TABLE "promotions" (
+	"flow_id" text NOT NULL,
+	"step" text NOT NULL,
+	"rung" text NOT NULL,
+	"template_key" text NOT NULL,
+	"version" bigint NOT NULL,
+	"promoted_by" text NOT NULL,
+	"promoted_at" bigint NOT NULL,
+	"demoted_at" bigint,
+	"reason" text,
+	"counts_from" bigint NOT NULL,
+	CONSTRAINT "promotions_flow_id_step_rung_pk" PRIMARY KEY("flow_id","step","rung")
+);
+--> statement-breakpoint
+CREATE TABLE "proposal_searches" (
+	"mailbox_id" text PRIMARY KEY NOT NULL,
+	"at" bigint NOT NULL,
+	"next_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "proposals" (
+	"id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"target_flow_id" text,
+	"status" text NOT NULL,
+	"decided_by" text,
+	"updated_at" bigint NOT NULL,
+	"suggestion" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "recounts" (
+	"id" text PRIMARY KEY NOT NULL,
+	"conversation_id" text NOT NULL,
+	"due_at" bigint NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "knowledge_documents" (
 	"id" text PRIMARY KEY NOT NULL,
 	"title" text NOT NULL,
@@ -595,7 +649,7 @@ CREATE INDEX "memories_address" ON "memories" USING btree ("address","mailbox_id
 CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint
-CREATE INDEX "conversations_place" ON "conversations" USING btree ("place","last_message_at","id","mailbox_id","snoozed_until");--> statement-breakpoint
+CREATE INDEX "conversations_place" ON "conversations" USING btree ("place","last_message_at","id","mailbox_id","snoozed_until","waiting_since");--> statement-breakpoint
 CREATE INDEX "conversations_recent" ON "conversations" USING btree ("last_message_at","id","mailbox_id");--> statement-breakpoint
 CREATE INDEX "conversations_address" ON "conversations" USING btree ("address");--> statement-breakpoint
 CREATE UNIQUE INDEX "messages_fingerprint" ON "messages" USING btree ("fingerprint","copy_in");--> statement-breakpoint
@@ -607,12 +661,15 @@ CREATE INDEX "messages_received" ON "messages" USING btree ("received_at","id","
 CREATE INDEX "drafts_conversation" ON "drafts" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "drafts_status" ON "drafts" USING btree ("status","mailbox_id","send_at");--> statement-breakpoint
 CREATE INDEX "drafts_sent" ON "drafts" USING btree ("mailbox_id","sent_at") WHERE sent_at is not null;--> statement-breakpoint
+CREATE INDEX "drafts_judged" ON "drafts" USING btree ("template_key","rung","id") WHERE template_key is not null and (decided_by is not null or problem is not null);--> statement-breakpoint
 CREATE INDEX "drafts_address" ON "drafts" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "drafts_sent_order" ON "drafts" USING btree ("sent_at","id") WHERE sent_at is not null;--> statement-breakpoint
 CREATE UNIQUE INDEX "eval_cases_key" ON "eval_cases" USING btree ("flow_id","key");--> statement-breakpoint
 CREATE INDEX "eval_cases_address" ON "eval_cases" USING btree ("address");--> statement-breakpoint
 CREATE INDEX "eval_results_case" ON "eval_results" USING btree ("case_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "flow_versions_number" ON "flow_versions" USING btree ("flow_id","number");--> statement-breakpoint
+CREATE INDEX "proposals_mailbox" ON "proposals" USING btree ("mailbox_id");--> statement-breakpoint
+CREATE INDEX "recounts_due" ON "recounts" USING btree ("due_at");--> statement-breakpoint
 CREATE INDEX "knowledge_passages_document" ON "knowledge_passages" USING btree ("document_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "learned_examples_message" ON "learned_examples" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "learned_examples_step" ON "learned_examples" USING btree ("flow_id","step","id","wording");--> statement-breakpoint

@@ -152,7 +152,7 @@ CREATE TABLE `conversations` (
 	`last_message_at` integer NOT NULL
 );
 --> statement-breakpoint
-CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`);--> statement-breakpoint
+CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`,`waiting_since`);--> statement-breakpoint
 CREATE INDEX `conversations_recent` ON `conversations` (`last_message_at`,`id`,`mailbox_id`);--> statement-breakpoint
 CREATE INDEX `conversations_address` ON `conversations` (`address`);--> statement-breakpoint
 CREATE TABLE `forgotten_mail` (
@@ -242,6 +242,7 @@ CREATE TABLE `drafts` (
 CREATE INDEX `drafts_conversation` ON `drafts` (`conversation_id`);--> statement-breakpoint
 CREATE INDEX `drafts_status` ON `drafts` (`status`,`mailbox_id`,`send_at`);--> statement-breakpoint
 CREATE INDEX `drafts_sent` ON `drafts` (`mailbox_id`,`sent_at`) WHERE sent_at is not null;--> statement-breakpoint
+CREATE INDEX `drafts_judged` ON `drafts` (`template_key`,`rung`,`id`) WHERE template_key is not null and (decided_by is not null or problem is not null);--> statement-breakpoint
 CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
 CREATE INDEX `drafts_sent_order` ON `drafts` (`sent_at`,`id`) WHERE sent_at is not null;--> statement-breakpoint
 CREATE TABLE `eval_cases` (
@@ -350,6 +351,62 @@ CREATE TABLE `replays` (
 	`definition` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `counted_conversations` (
+	`conversation_id` text PRIMARY KEY NOT NULL,
+	`newest` text NOT NULL,
+	`days` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `counting_cursors` (
+	`name` text PRIMARY KEY NOT NULL,
+	`after` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `daily_counts` (
+	`mailbox_id` text NOT NULL,
+	`day` text NOT NULL,
+	`counts` text NOT NULL,
+	PRIMARY KEY(`mailbox_id`, `day`)
+);
+--> statement-breakpoint
+CREATE TABLE `promotions` (
+	`flow_id` text NOT NULL,
+	`step` text NOT NULL,
+	`rung` text NOT NULL,
+	`template_key` text NOT NULL,
+	`version` integer NOT NULL,
+	`promoted_by` text NOT NULL,
+	`promoted_at` integer NOT NULL,
+	`demoted_at` integer,
+	`reason` text,
+	`counts_from` integer NOT NULL,
+	PRIMARY KEY(`flow_id`, `step`, `rung`)
+);
+--> statement-breakpoint
+CREATE TABLE `proposal_searches` (
+	`mailbox_id` text PRIMARY KEY NOT NULL,
+	`at` integer NOT NULL,
+	`next_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `proposals` (
+	`id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`target_flow_id` text,
+	`status` text NOT NULL,
+	`decided_by` text,
+	`updated_at` integer NOT NULL,
+	`suggestion` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `proposals_mailbox` ON `proposals` (`mailbox_id`);--> statement-breakpoint
+CREATE TABLE `recounts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`conversation_id` text NOT NULL,
+	`due_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `recounts_due` ON `recounts` (`due_at`);--> statement-breakpoint
 CREATE TABLE `knowledge_documents` (
 	`id` text PRIMARY KEY NOT NULL,
 	`title` text NOT NULL,

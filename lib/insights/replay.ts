@@ -126,7 +126,13 @@ export async function continueReplay(
 // A literal, so that the partial index applies.
 const receivedIn = (mailboxIds: string[]) => and(sql`direction = 'in'`, among(messages.mailboxId, mailboxIds));
 
-function mailsBefore(store: Store, mailboxIds: string[], cursor: Replay["cursor"], most: number): Promise<Replayed[]> {
+/** Received mail, newest first. */
+export function mailsBefore(
+  store: Store,
+  mailboxIds: string[],
+  cursor: Replay["cursor"],
+  most: number,
+): Promise<Replayed[]> {
   const { id, conversationId, mailboxId, address, receivedAt, mail } = messages;
   const older =
     cursor && and(lte(receivedAt, cursor.receivedAt), or(lt(receivedAt, cursor.receivedAt), lt(id, cursor.id)));

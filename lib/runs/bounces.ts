@@ -1,6 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { clip } from "../base/text.ts";
 import { placeConversations } from "../db/places.ts";
+import { recountSoon } from "../db/recount.ts";
 import { conversations, messages } from "../db/schema/conversations.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
@@ -34,5 +35,6 @@ export async function attachBounce(
     .update(conversations)
     .set({ problem, snoozedUntil: null })
     .where(eq(conversations.id, sent.conversationId));
+  await recountSoon(store, sent.conversationId);
   await placeConversations(store, mailboxId, [sent.conversationId]);
 }

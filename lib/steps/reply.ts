@@ -37,7 +37,7 @@ const settings = z.strictObject({
   next: nextStep,
 });
 
-type Settings = z.output<typeof settings>;
+export type ReplySettings = z.output<typeof settings>;
 
 export const reply = defineStep({
   kind: "reply",
@@ -80,11 +80,11 @@ export const reply = defineStep({
 });
 
 /** Names all of a step's templates together, so the same reply in another language counts as already sent. */
-export function templateKeyOf({ template, translations, attachments }: Settings): string {
+export function templateKeyOf({ template, translations, attachments }: ReplySettings): string {
   return shortHash([template, ...Object.entries(translations).sort().flat(), ...attachments].join("\0"));
 }
 
-async function templateFor({ template, translations }: Settings, context: StepContext) {
+async function templateFor({ template, translations }: ReplySettings, context: StepContext) {
   if (Object.keys(translations).length === 0) return { template };
   const written = (await senderLanguage(context)) ?? "";
   // Slovaks read Czech, and short Czech typed without accents is often taken for Slovak.

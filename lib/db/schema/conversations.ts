@@ -41,6 +41,7 @@ export const conversations = table(
       conversation.id,
       conversation.mailboxId,
       conversation.snoozedUntil,
+      conversation.waitingSince,
     ),
     index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
     index("conversations_address").on(conversation.address),

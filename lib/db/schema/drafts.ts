@@ -30,6 +30,9 @@ const content = () => ({
   author: json<Author>().notNull(),
 });
 
+/** A query must repeat this word for word to use its index, which automatic sends never touch. */
+export const JUDGED_TEMPLATE = sql`template_key is not null and (decided_by is not null or problem is not null)`;
+
 /** Every outgoing action: a reply, a forward or a webhook. */
 export const drafts = table(
   "drafts",
@@ -70,6 +73,7 @@ export const drafts = table(
     index("drafts_conversation").on(draft.conversationId),
     index("drafts_status").on(draft.status, draft.mailboxId, draft.sendAt),
     index("drafts_sent").on(draft.mailboxId, draft.sentAt).where(sql`sent_at is not null`),
+    index("drafts_judged").on(draft.templateKey, draft.rung, draft.id).where(JUDGED_TEMPLATE),
     index("drafts_address").on(draft.address),
     index("drafts_sent_order").on(draft.sentAt, draft.id).where(sql`sent_at is not null`),
   ],

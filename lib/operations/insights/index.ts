@@ -1,1 +1,2 @@
-export {};
+export * from "./earned.ts";
+export * from "./report.ts";

@@ -3,6 +3,12 @@ import { defineMessages } from "@/app/_i18n/index.ts";
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
   en: {
+    promoteTemplate: "Template promoted to automatic sending",
+    demoteTemplate: "Template returned to approval",
+    setEarningRules: "Rules for earned sending changed",
+    acceptProposal: "Proposal accepted",
+    dismissProposal: "Proposal dismissed",
+    restoreProposal: "Proposal restored",
     send: "Sent to",
     signIn: "Signed in",
     signInWithBackupCode: "Signed in with a backup code",
@@ -94,6 +100,12 @@ export const actions = defineMessages({
     deleteNoticeChannel: "Notices removed",
   },
   cs: {
+    promoteTemplate: "Šablona povýšena na automatické odesílání",
+    demoteTemplate: "Šablona vrácena ke schvalování",
+    setEarningRules: "Pravidla automatického odesílání změněna",
+    acceptProposal: "Návrh přijat",
+    dismissProposal: "Návrh zamítnut",
+    restoreProposal: "Návrh obnoven",
     send: "Odesláno na",
     signIn: "Přihlášení",
     signInWithBackupCode: "Přihlášení záložním kódem",

@@ -1,0 +1,56 @@
+import { randomInt } from "node:crypto";
+import { and, eq, isNull, sql } from "drizzle-orm";
+import { MINUTE } from "../../base/time.ts";
+import { prepared } from "../../db/query.ts";
+import { type Promotion, promotions } from "../../db/schema/insights.ts";
+import { perStore, type Store } from "../../db/store.ts";
+import type { CompiledFlow } from "../../flow/compile.ts";
+import type { RunScope } from "../../runs/scope.ts";
+import type { Ports } from "../../steps/ports.ts";
+import { PROMOTED, promotionsOf, wasEdited } from "./promotions.ts";
+import { earningRules } from "./rules.ts";
+
+/**
+ * "No" comes from memory, and can be late by a moment. "Yes" is always confirmed in the database, so a demotion in
+ * any process holds for the very next mail.
+ */
+export function earnedSending(store: Store, scope: RunScope): NonNullable<Ports["earnedSending"]> {
+  return async ({ step, templateKey, rung }) => {
+    const known = await rememberedFor(store, scope);
+    const promotion = known.find((one) => one.step === step && one.rung === rung && one.templateKey === templateKey);
+    if (!promotion || scope.mailbox.source === "sample" || (await stillStanding(store, promotion)).length === 0)
+      return false;
+    if (scope.runId === null) return true;
+    return randomInt(1000) >= 1000 * (await earningRules.get(store)).spotChecks;
+  };
+}
+
+const stillStanding = prepared((db) => {
+  const same = (["flowId", "step", "rung", "promotedAt"] as const).map((name) =>
+    eq(promotions[name], sql.placeholder(name)),
+  );
+  return db
+    .select({ step: promotions.step })
+    .from(promotions)
+    .where(and(...same, isNull(promotions.demotedAt)));
+});
+
+/** By compiled flow, so that each new version is checked for edits before its first mail. */
+const memoryOf = perStore((store) => {
+  const memory = { flows: new WeakMap<CompiledFlow, { until: number; standing: Promotion[] }>() };
+  store.subscribe(PROMOTED, () => {
+    memory.flows = new WeakMap();
+  });
+  return memory;
+});
+
+async function rememberedFor(store: Store, { flowId, flow }: RunScope): Promise<Promotion[]> {
+  const { flows } = memoryOf(store);
+  const remembered = flows.get(flow);
+  if (remembered && remembered.until > Date.now()) return remembered.standing;
+  const standing: Promotion[] = [];
+  for (const promotion of await promotionsOf(store, flowId))
+    if (promotion.demotedAt === null && !(await wasEdited(store, promotion))) standing.push(promotion);
+  flows.set(flow, { until: Date.now() + MINUTE, standing });
+  return standing;
+}

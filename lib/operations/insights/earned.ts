@@ -1,0 +1,105 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { authorOf } from "../../auth/actor.ts";
+import { SortroomError } from "../../base/errors.ts";
+import { among } from "../../db/query.ts";
+import { flows, flowVersions } from "../../db/schema/flows.ts";
+import { demote, promote } from "../../insights/earned/promotions.ts";
+import { reviewPromotions } from "../../insights/earned/review.ts";
+import { earningRules, earningRulesSchema } from "../../insights/earned/rules.ts";
+import { standingsOf } from "../../insights/earned/standings.ts";
+import { RUNGS } from "../../steps/step.ts";
+import { requireFlow } from "../flows/access.ts";
+import { defineOperation } from "../operation.ts";
+import { mailboxesInView } from "./access.ts";
+
+const route = z.object({ flowId: z.string(), step: z.string(), templateKey: z.string(), rung: z.enum(RUNGS) });
+
+export const listEarnedSending = defineOperation({
+  summary:
+    "Lists the templates that wait for approval, and for each rung how often people approve them unedited, with the lower bound. Only a person can promote one that is `ready`.",
+  scope: "read",
+  agents: true,
+  route: "GET /insights/earned",
+  input: z.object({}),
+  async run(_input, call) {
+    const { store } = call;
+    const boxes = await mailboxesInView(call);
+    const [mailboxIds, flowIds] = [boxes.map(({ id }) => id), boxes.flatMap(({ flowId }) => flowId ?? [])];
+    const items = [];
+    for (const { id, name } of await store.db.select().from(flows).where(among(flows.id, flowIds)).orderBy(flows.id))
+      items.push(...(await standingsOf(store, id, mailboxIds)).map((one) => ({ ...one, flowName: name })));
+    return { ...(await earningRules.get(store)), items, total: items.length, next: null };
+  },
+});
+
+export const promoteTemplate = defineOperation({
+  summary:
+    "Lets exactly this template send itself when reached on this rung. Spot checks go on. It takes a signed-in person.",
+  scope: "publish",
+  input: route,
+  audit: (input) => input,
+  async run(input, call) {
+    const { store, actor } = call;
+    if (actor.kind !== "person") {
+      throw new SortroomError("forbidden", {
+        code: "promotion-needs-person",
+        message: "Only a signed-in person can let a template send itself.",
+        remedy: "Do it in Sortroom, under Insights.",
+      });
+    }
+    await requireFlow(call, input.flowId, "change");
+    await reviewPromotions(store, input.flowId);
+    return store.transaction(async () => {
+      const mailboxIds = (await mailboxesInView(call)).map(({ id }) => id);
+      const standing = (await standingsOf(store, input.flowId, mailboxIds))
+        .find(({ step, templateKey }) => step === input.step && templateKey === input.templateKey)
+        ?.rungs.find(({ rung }) => rung === input.rung);
+      const [version] = await store.db
+        .select({ number: flowVersions.number })
+        .from(flows)
+        .innerJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
+        .where(eq(flows.id, input.flowId));
+      if (!standing || !version || standing.status === "earning") {
+        throw new SortroomError("conflict", {
+          code: "not-earned",
+          message: "This template has changed, or its record does not reach the threshold.",
+          remedy: "Keep approving its drafts until it is offered again.",
+        });
+      }
+      if (standing.status === "ready")
+        await promote(store, {
+          ...input,
+          version: version.number,
+          promotedBy: authorOf(actor),
+          countsFrom: standing.countsFrom,
+        });
+      return { ...input, status: "promoted" as const };
+    }, input.flowId);
+  },
+});
+
+export const demoteTemplate = defineOperation({
+  summary: "Makes a promoted template wait for approval again, including its replies that have not left yet.",
+  // Whoever may reject a draft can demote its template anyway.
+  scope: "approve",
+  route: "POST /insights/earned/demote",
+  input: route,
+  async run(input, call) {
+    await requireFlow(call, input.flowId);
+    await demote(call.store, input, "person", call.actor);
+    return { ...input, status: "waits for approval" as const };
+  },
+});
+
+export const setEarningRules = defineOperation({
+  summary: "Sets the threshold for promotion and the share of spot checks. Promoted templates below it are demoted.",
+  scope: "admin",
+  input: earningRulesSchema,
+  audit: (input) => input,
+  async run(rules, { store }) {
+    await earningRules.set(store, rules);
+    await reviewPromotions(store);
+    return earningRules.get(store);
+  },
+});
