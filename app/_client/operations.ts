@@ -13,6 +13,8 @@ interface ReadOptions {
   /** Keep showing the last answer while one for new input loads. */
   keepPrevious?: boolean;
   refetchInterval?: number;
+  /** For this long, another component that asks gets the last answer with no new call. */
+  staleTime?: number;
 }
 
 export function operationQuery<Name extends OperationName>(name: Name, input: InputOf<Name>, live: Topic[] = []) {

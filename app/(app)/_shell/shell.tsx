@@ -6,6 +6,7 @@ import { type ReactNode, useState } from "react";
 import { useHotkeys } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { buttonClass, Dialog, IconButton, Logo } from "@/app/_ui/index.ts";
+import { PrefetchInbox } from "../inbox/prefetch.tsx";
 import { Banners } from "./banners.tsx";
 import { messages } from "./messages.ts";
 import { Navigation, type Overlay } from "./navigation.tsx";
@@ -50,7 +51,8 @@ export function Shell({ children }: { children: ReactNode }) {
         </Dialog>
       )}
       {overlay === "palette" && <Palette onClose={hide} onShowKeys={() => show("keys")} />}
-      {overlay === "keys" && <Shortcuts onClose={hide} />}
+      {!inInbox && <PrefetchInbox />}
+{overlay === "keys" && <Shortcuts onClose={hide} />}
     </div>
   );
 }

@@ -36,7 +36,7 @@ export function useStatus() {
   const { data, problem } = useOperation(
     "getStatus",
     {},
-    { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE },
+    { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE, staleTime: MINUTE },
   );
   const counts: Partial<Record<ListName, number>> = data?.counts ?? {};
   return { mailboxes: data?.mailboxes, sendingPaused: data?.sendingPaused ?? false, counts, problem };

@@ -1,6 +1,5 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
 import { MailOpen } from "lucide-react";
 import { useCallback, useEffect, useRef } from "react";
 import { useHotkeys } from "@/app/_client/index.ts";
@@ -8,7 +7,7 @@ import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, EmptyState } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { useAddress } from "./address.ts";
-import { conversationQuery } from "./conversation.ts";
+import { Prefetch } from "./prefetch.tsx";
 import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
 import { ListPane } from "./list/list-pane.tsx";
@@ -21,10 +20,15 @@ const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
 export default function Inbox() {
   const t = useMessages(messages);
   const [address, go] = useAddress();
-  const selected = address.conversation;
   const list = useList(address);
   const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
   const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
+
+  const first = list.current && !address.conversation && sideBySide() ? rows[0]?.id : undefined;
+  const selected = address.conversation ?? first;
+  useEffect(() => {
+    if (first) go({ place: list.name, conversation: first });
+  }, [first, go, list.name]);
 
   // The open conversation can leave the list, as when a colleague decides it. Its neighbours stay the same.
   const position = useRef(0);
@@ -43,11 +47,6 @@ export default function Inbox() {
   const [next, previous] = [stepTo(selected ? below[0]?.id : rows[0]?.id), stepTo(above[0]?.id)];
   useHotkeys({ [KEYS.next]: next, [KEYS.previous]: previous }, { repeat: [KEYS.next, KEYS.previous] });
 
-  const first = list.current && !selected ? rows[0]?.id : undefined;
-  useEffect(() => {
-    if (first && sideBySide()) go({ place: list.name, conversation: first });
-  }, [first, go, list.name]);
-
   const nearEnd = at >= 0 && below.length < 10;
   useEffect(() => {
     if (nearEnd) list.more?.();
@@ -62,7 +61,7 @@ export default function Inbox() {
     <div className="flex h-full">
       <ListPane
         list={{ ...list, rows }}
-        address={address}
+        address={{ ...address, conversation: selected }}
         go={go}
         onOpen={open}
         className={cn("md:w-72 md:shrink-0 md:border-r xl:w-80 max-md:grow", selected && "max-md:hidden")}
@@ -93,9 +92,4 @@ export default function Inbox() {
       ))}
     </div>
   );
-}
-
-function Prefetch({ id }: { id: string }) {
-  useQuery({ ...conversationQuery(id), notifyOnChangeProps: [] });
-  return null;
 }

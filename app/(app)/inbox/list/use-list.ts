@@ -44,11 +44,9 @@ export function useList({
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;
   const countUpTo = q || rung || category || assignee ? MOST_COUNTED : undefined;
   const { data, error, isPlaceholderData } = useQuery({
-    ...operationQuery("listConversations", { ...wanted, limit, countUpTo }, ["inbox"]),
+    ...listQuery({ ...wanted, limit, countUpTo }),
     enabled: !typing,
     placeholderData: keepPreviousData,
-    refetchInterval: MINUTE,
-    gcTime: 0,
   });
   const more = useCallback(() => grow({ key, limit: limit + MORE_ROWS }), [key, limit]);
   const current = data !== undefined && !isPlaceholderData;
@@ -66,6 +64,12 @@ export function useList({
     /** There are more, but only a search or a filter reaches them. */
     cut: Boolean(data?.next) && limit >= MOST_ROWS,
   };
+}
+
+/** Events keep it fresh. It is also asked for every minute, since no event says that a snooze has ended. */
+export function listQuery(input: InputOf<"listConversations">) {
+  const query = operationQuery("listConversations", { limit: FIRST_ROWS, ...input }, ["inbox"]);
+  return { ...query, refetchInterval: MINUTE, staleTime: MINUTE, gcTime: 0 };
 }
 
 /** True until the text has rested a moment, so that a word costs one search and not one for each letter. */
