@@ -52,7 +52,7 @@ export function Shell({ children }: { children: ReactNode }) {
       )}
       {overlay === "palette" && <Palette onClose={hide} onShowKeys={() => show("keys")} />}
       {!inInbox && <PrefetchInbox />}
-{overlay === "keys" && <Shortcuts onClose={hide} />}
+      {overlay === "keys" && <Shortcuts onClose={hide} />}
     </div>
   );
 }

@@ -7,12 +7,12 @@ import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, EmptyState } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { useAddress } from "./address.ts";
-import { Prefetch } from "./prefetch.tsx";
 import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
 import { ListPane } from "./list/list-pane.tsx";
 import { useList } from "./list/use-list.ts";
 import { messages } from "./messages.ts";
+import { Prefetch } from "./prefetch.tsx";
 
 /** Below this the list and the conversation take turns. */
 const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
