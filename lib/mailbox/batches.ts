@@ -29,27 +29,34 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
   unfetchable?: boolean;
 }
 
-const BATCH_COUNT = 250;
+const BATCH_COUNT = 125;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 
-/** Hands over the mail in bounded batches, and fetches the next one while `keep` stores the last. */
+/** One batch is fetched while the one before is parsed and the one before that is stored. */
+const KEPT_AT_ONCE = 3;
+
+/** Hands over the mail in bounded batches. `keep` may prepare a batch at once, and must await `turn` before it stores it. */
 export async function inBatches<Item extends Wanted>(
   wanted: Item[],
-  keep: (fetched: Fetched[], batch: Item[]) => Promise<void>,
+  keep: (fetched: Fetched[], batch: Item[], turn: Promise<void>) => Promise<void>,
   fetch: (batch: Item[]) => Promise<Fetched[]> = fetchBatch,
 ): Promise<void> {
-  let keeping: Promise<void> = Promise.resolve();
-  for (const batch of split(wanted)) {
-    const fetching = fetch(batch);
-    // Both must end before either's failure is passed on, or a retry could overtake the batch being stored.
-    await Promise.allSettled([fetching, keeping]);
-    await keeping;
-    const fetched = await fetching;
-    // Storing hardly yields, so the next request gets a turn to leave first.
-    keeping = new Promise(setImmediate).then(() => keep(fetched, batch));
+  const keeping: Promise<void>[] = [];
+  try {
+    for (const batch of split(wanted)) {
+      const fetched = await fetch(batch);
+      const kept = keep(fetched, batch, keeping.at(-1) ?? Promise.resolve());
+      // Its failure is heard in its turn, below.
+      kept.catch(() => {});
+      keeping.push(kept);
+      await keeping.at(-KEPT_AT_ONCE);
+    }
+    for (const kept of keeping) await kept;
+  } finally {
+    // Or a retry could overtake a batch that is being stored.
+    await Promise.allSettled(keeping);
   }
-  await keeping;
 }
 
 function* split<Item extends Wanted>(wanted: Item[]): Generator<Item[]> {

@@ -42,7 +42,8 @@ export async function fetchHistory(
     const progress = { done: 0, total: wanted.length };
     // Either connection may have nothing to fetch for minutes, and would be taken for dead.
     const clients = new Set(wanted.map(({ from }) => from.client));
-    await inBatches(wanted, async (fetched, batch) => {
+    await inBatches(wanted, async (fetched, batch, turn) => {
+      await turn;
       progress.done += batch.length;
       await keep(fetched, { ...progress });
       await Promise.all([...clients].map((one) => one.noop()));

@@ -6,8 +6,8 @@ import type { FolderReader } from "./folder-reader.ts";
 import { isBusy } from "./problems.ts";
 import { noteUnsettled } from "./settled.ts";
 
-/** Parses the batch, then stores it and calls `saveCursor` in one transaction. */
-export type Receive = (fetched: Fetched[], saveCursor: () => Promise<void>) => Promise<void>;
+/** Parses the batch, then gives `commit` the work of storing it, which runs in its turn, in one transaction with the cursor. */
+export type Receive = (fetched: Fetched[], commit: (storeBatch: () => Promise<void>) => Promise<void>) => Promise<void>;
 
 export interface Sync {
   store: Store;
@@ -53,16 +53,20 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
     });
   }
 
-  async function keep(fetched: Fetched[], batch: Item[]) {
+  async function keep(fetched: Fetched[], batch: Item[], turn: Promise<void>) {
     const cursors = new Map<FolderReader, Cursor>();
     for (const { from, uid } of batch) {
       // A renumbered folder's cursor moves only at the end, so that a crash cannot make its old mail look new.
       if (from.cursor.uidValidity === ends.get(from)?.uidValidity) cursors.set(from, { ...from.cursor, lastUid: uid });
     }
-    const noteBatch = noteUnsettled(store, mailbox);
-    await receive(fetched, async () => {
-      for (const cursor of cursors.values()) await saveCursor(store, cursor);
-      await noteBatch();
+    await receive(fetched, async (storeBatch) => {
+      await turn;
+      await store.transaction(async () => {
+        const noteBatch = noteUnsettled(store, mailbox);
+        await storeBatch();
+        for (const cursor of cursors.values()) await saveCursor(store, cursor);
+        await noteBatch();
+      }, mailbox.id);
     });
     for (const [from, cursor] of cursors) from.cursor = cursor;
   }

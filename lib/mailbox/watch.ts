@@ -31,7 +31,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
   const sync: Sync = {
     store,
     mailbox,
-    receive: (fetched, saveCursor) => receive(fetched, saveCursor).catch((error) => Promise.reject(notStored(error))),
+    receive: (fetched, commit) => receive(fetched, commit).catch((error) => Promise.reject(notStored(error))),
     filed: new Set(),
     failures: new Map(),
   };

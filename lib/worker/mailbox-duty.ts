@@ -18,12 +18,9 @@ export function serveMailbox(
   inCharge: () => boolean,
 ): () => Promise<void> {
   if (mailbox.source === "sample") return startSampleSender(store, mailbox.id);
-  const watcher = watch(store, mailbox, async (fetched, saveCursor) => {
+  const watcher = watch(store, mailbox, async (fetched, commit) => {
     const arrivals = await readArrivals(mailbox, fetched);
-    await store.transaction(async () => {
-      await ingest(store, mailbox.id, arrivals, portsFor(store));
-      await saveCursor();
-    }, mailbox.id);
+    await commit(() => ingest(store, mailbox.id, arrivals, portsFor(store)));
   });
   const stopSender = startSender(store, mailbox, {
     account: () => smtpAccountOf(store, mailbox),

@@ -137,9 +137,8 @@ async function watcherOn(imap, store = async () => {}) {
   });
   const batches = [];
   const pace = { poll: 200, pollWithoutIdle: 50, stallTimeout: 1000, firstRetry: 5 };
-  const receive = async (mails, saveCursor) => {
-    await store();
-    await saveCursor();
+  const receive = async (mails, commit) => {
+    await commit(store);
     batches.push(mails.map(({ source, problem }) => problem?.code ?? /^Subject: From (.*)/m.exec(source)[1]));
   };
   const watcher = watchMailbox(app.store, await mailboxById(app.store, id), receive, pace);

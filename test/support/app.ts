@@ -55,7 +55,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
         location: location(),
         ...how,
       })),
-      async () => {},
+      (storeBatch) => storeBatch(),
     );
     return sources[0];
   }
