@@ -5,7 +5,8 @@ import { randomFrom, shuffled } from "../../test/ladder/shop-mail.ts";
 import { labelsOf, rowsIn } from "./streams.ts";
 
 const LONG_MAIL = 1500;
-const LONG_MAILS = 2000;
+const LONG_MAILS = 2300;
+const WARM_UP = 300;
 
 /** The learner alone: taught Banking77's training part once, and asked about its test part. */
 export function measureClassifier(folder: string, seeds: number): void {
@@ -27,7 +28,10 @@ export function measureClassifier(folder: string, seeds: number): void {
       .map(({ text }) => text)
       .join(" ");
     const long = Array.from({ length: LONG_MAILS }, (_, at) => prose.slice(at * 50, at * 50 + LONG_MAIL));
-    const predicting = cpuTimeOfEach(long, (text) => learner.predict("", read(text)));
+    const predict = (text: string) => learner.predict("", read(text));
+    // The compiler's threads would count towards the first ones.
+    long.slice(0, WARM_UP).forEach(predict);
+    const predicting = cpuTimeOfEach(long.slice(WARM_UP), predict);
     const accuracy = ((100 * right.length) / test.length).toFixed(2);
     console.log(`| ${seed} | ${accuracy}% | ${learning} | ${predicting} | ${Math.round(learner.bytes / 2 ** 20)} MB |`);
   }

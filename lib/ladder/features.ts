@@ -12,9 +12,9 @@ const STEM_LENGTH = 6;
 const LONGEST_FRAGMENT = 4;
 const SPACE = 32;
 const ZERO = 48;
-/** Long mails pair only close words, which keeps the cost of a mail near that of 80 words. */
-const PAIR_BUDGET = 1280;
 const MAX_PAIR_DISTANCE = 16;
+/** Longer mails pair ever closer words, since they have features enough and each one costs time. */
+const FULLY_PAIRED_WORDS = 80;
 
 /**
  * Words, neighbouring stems in order, nearby stems in any order, and fragments of two to four letters, which stand in
@@ -22,14 +22,13 @@ const MAX_PAIR_DISTANCE = 16;
  */
 export function featuresOf(allWords: string[]): Features {
   const words = allWords.slice(0, MAX_WORDS);
-  const distance = Math.min(MAX_PAIR_DISTANCE, Math.floor(PAIR_BUDGET / words.length));
+  const distance = Math.floor(MAX_PAIR_DISTANCE * Math.min(1, FULLY_PAIRED_WORDS / words.length) ** 2);
   const found = new FeatureSet();
   const stems: number[] = [];
   for (const written of words) {
     // A short number can carry meaning. Otherwise all numbers are one word, so that they make no copy look new.
-    const isNumber = written.charCodeAt(0) >= ZERO && written.charCodeAt(0) <= ZERO + 9;
-    if (isNumber && written.length <= LONGEST_FRAGMENT) addFragments(written, found);
-    const word = isNumber ? "0" : written;
+    if (isNumber(written) && written.length <= LONGEST_FRAGMENT) addFragments(written, found);
+    const word = isNumber(written) ? "0" : written;
     let hash = HASH_START;
     let stem = hash;
     for (let at = 0; at < word.length; at++) {
@@ -46,6 +45,8 @@ export function featuresOf(allWords: string[]): Features {
   return found.finish();
 }
 
+export const isNumber = (word: string) => word.charCodeAt(0) >= ZERO && word.charCodeAt(0) <= ZERO + 9;
+
 function addFragments(word: string, found: FeatureSet): void {
   for (let start = -1; start < word.length; start++) {
     let hash = 0;
@@ -58,22 +59,23 @@ function addFragments(word: string, found: FeatureSet): void {
 
 /** One bit per id, shared by all texts and wiped after each: several times faster than a `Set`. */
 const taken = new Int32Array(2 ** ID_BITS / 32);
+const collected = new Int32Array(16_384);
 
 class FeatureSet {
-  private readonly features: number[] = [];
+  private size = 0;
 
   add(hash: number, strength: number): boolean {
     const id = scatter(hash) >>> (32 - ID_BITS);
     const bits = taken[id >> 5] ?? 0;
-    if (bits & (1 << id)) return false;
+    if (bits & (1 << id) || this.size === collected.length) return false;
     taken[id >> 5] = bits | (1 << id);
-    this.features.push((id << 2) | (2 * strength - 1));
+    collected[this.size++] = (id << 2) | (2 * strength - 1);
     return true;
   }
 
   finish(): Features {
-    for (const feature of this.features) taken[idOf(feature) >> 5] = 0;
-    return new Int32Array(this.features);
+    for (let at = 0; at < this.size; at++) taken[idOf(collected[at] ?? 0) >> 5] = 0;
+    return collected.slice(0, this.size);
   }
 }
 

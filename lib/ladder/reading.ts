@@ -1,6 +1,7 @@
 import { clip, fold } from "../base/text.ts";
 import type { Mail } from "../mail/mail.ts";
-import { hashOf } from "./hash.ts";
+import { isNumber } from "./features.ts";
+import { extend, HASH_START, hashOf } from "./hash.ts";
 
 const MAX_SUBJECT = 200;
 const MAX_BODY = 2400;
@@ -48,7 +49,7 @@ export function sentencesOf(text: string): Sentence[] {
   for (const part of fold(text).split(/\n|(?<=[.!?]) |(?<=[。！？])/)) {
     const words = part.match(WORD);
     if (!words) continue;
-    const hash = hashOf(words.join(" ").replace(/\d+/g, "0"));
+    const hash = words.reduce((sum, word) => extend(sum, isNumber(word) ? 0 : hashOf(word)), HASH_START);
     sentences.set(hash, { hash, words });
   }
   return [...sentences.values()];
