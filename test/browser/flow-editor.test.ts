@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser } from "../support/browser.ts";
+import { afterEach, beforeAll, expect, test } from "vitest";
+import { axeFindings, describeInBrowser, PHONE, startBrowser } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
@@ -20,20 +20,19 @@ const FLOW = {
 };
 
 describeInBrowser("the flow editor", () => {
-  let app;
-  let model;
-  let imap;
-  let smtp;
+  let app: Awaited<ReturnType<typeof startBrowser>>;
+  let model: Awaited<ReturnType<typeof startModelServer>>;
   beforeAll(async () => {
-    [model, imap, smtp] = await Promise.all([startModelServer(), startImapServer(), startSmtpServer()]);
+    model = await startModelServer();
+    const [imap, smtp] = await Promise.all([startImapServer(), startSmtpServer()]);
     const mailbox = { SORTROOM_ADDRESS: OUR_ADDRESS, SORTROOM_IMAP_URL: imap.url(), SORTROOM_SMTP_URL: smtp.url };
     app = await startBrowser({ env: { ...model.env, ...mailbox } });
+    return async () => {
+      await app.stop();
+      await Promise.all([model, imap, smtp].map((server) => server.stop()));
+    };
   }, 400_000);
-  afterAll(async () => {
-    await app?.stop();
-    await Promise.all([model, imap, smtp].map((server) => server?.stop()));
-    expect(app.errors).toEqual([]);
-  });
+  afterEach(() => expect(app.errors).toEqual([]));
 
   async function open(page = app.page, { published = false } = {}) {
     const { id, revision } = await app.call("createFlow", { definition: FLOW });
@@ -61,7 +60,6 @@ describeInBrowser("the flow editor", () => {
     await other.context().setOffline(true);
     await petr.field("Reply").fill("Petr's wording.");
     await other.getByText("Not saved").waitFor();
-    await screenshots(other, "offline");
     await alena.field("Reply").fill("Alena's wording.");
     await alena.saved();
     // He gives up and closes the tab. His text is there when he comes back.
@@ -74,7 +72,6 @@ describeInBrowser("the flow editor", () => {
       answer: { template: "Alena's wording." },
       "answer (Petr)": { template: "Petr's wording." },
     });
-    await screenshots(back, "conflict");
 
     await editorOn(back).button("Use mine").click();
     await eventually(() => alena.field("Reply").inputValue()).toBe("Petr's wording.");
@@ -96,7 +93,6 @@ describeInBrowser("the flow editor", () => {
     await focusIsOn("sort");
     await press("ArrowDown", "Enter");
     await page.getByRole("dialog").waitFor();
-    await screenshots(page, "palette");
     await page.keyboard.type("mark");
     await press("Enter");
     await panel.waitFor();
@@ -138,7 +134,6 @@ describeInBrowser("the flow editor", () => {
     await button("Undo").click();
     await drag(plus("after answer"), card("tag"));
     await page.locator("[data-step]").getByText("It leads back round").waitFor();
-    await screenshots(page, "cycle");
     await button("Publish").click();
     expect(await page.getByRole("dialog").getByRole("button", { name: "Publish" }).isDisabled()).toBe(true);
   });
@@ -157,7 +152,6 @@ describeInBrowser("the flow editor", () => {
     await page.keyboard.press("Enter");
     await card("forward").getByText("New", { exact: true }).waitFor();
     expect(await axeFindings(page)).toEqual([]);
-    await screenshots(page, "said");
     const published = async () => (await app.call("getFlow", { id })).published;
     expect(await published()).toMatchObject({ number: 1 });
 
@@ -176,7 +170,6 @@ describeInBrowser("the flow editor", () => {
       .getByText("accounts@shop.example", { exact: true })
       .waitFor();
     expect(await axeFindings(page)).toEqual([]);
-    await screenshots(page, "versions");
     await button("Roll back to version 1").click();
     await eventually(published).toEqual(expect.objectContaining({ number: 3, definition: FLOW }));
     await card("forward").waitFor({ state: "detached" });
@@ -198,7 +191,6 @@ describeInBrowser("the flow editor", () => {
     await button("Replay past mail").click();
     await button("Ask the model…").click();
     expect(model.requests).toHaveLength(before);
-    await screenshots(page, "spend");
     await page.getByLabel("Most calls to make").fill("1");
     await button("Spend and replay").click();
     await panel.getByText("This replay made 1 new call").waitFor();

@@ -97,7 +97,7 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
             nodeTypes={NODE_TYPES}
             edgeTypes={EDGE_TYPES}
             role="presentation"
-            className="bg-canvas! [--xy-attribution-background-color:transparent] [&_[data-id].dragging]:z-50! [&_[data-id].dragging]:opacity-70 [&_[data-id].dragging]:will-change-transform"
+            className="bg-canvas! [&_a]:text-muted! [--xy-attribution-background-color:transparent] [&_[data-id].dragging]:z-50! [&_[data-id].dragging]:opacity-70 [&_[data-id].dragging]:will-change-transform"
             onNodeClick={onNodeClick}
             onPaneClick={() => select([])}
             {...dragging}

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import type { FormField } from "@/lib/steps/form.ts";
@@ -102,7 +102,11 @@ function NamedItems(props: ControlProps) {
   const noun = phrase(field.item?.label ?? field.label);
   const items = asRecord(value ?? field.default);
   const names = Object.keys(items);
-  const add = (name: string) => onChange({ ...items, [name]: field.item?.starting });
+  const [added, setAdded] = useState<string>();
+  const add = (name: string) => {
+    setAdded(name);
+    onChange({ ...items, [name]: field.item?.starting });
+  };
   const addButton = (onClick?: () => void) => (
     <Button size="sm" icon={Plus} className="self-start" onClick={onClick}>
       {t("add", { item: noun.toLowerCase() })}
@@ -122,6 +126,8 @@ function NamedItems(props: ControlProps) {
                 aria-label={t("nameOf", { item: noun })}
                 name={name}
                 taken={names}
+                autoFocus={name === added}
+                onFocus={({ target }) => name === added && target.select()}
                 className="font-medium"
                 onRename={(to) => onChange(withKeyRenamed(items, name, to))}
               />

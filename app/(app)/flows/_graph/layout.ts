@@ -27,9 +27,10 @@ const CARD_WIDTH = 256;
 const EXIT_WIDTH = 136;
 const START_HEIGHT = 36;
 const GAP = { column: 24, fork: 32, straight: 16, row: 26 };
+const EXIT_ROOM = EXIT_WIDTH + GAP.column;
 
 /**
- * Draws the flow as a tree from the top, with branches in the order that they are tried. Every exit has a column to
+ * Draws the flow as a tree from the top, with branches in the order that they are tried. Every connection has a column to
  * itself and rows line up, so a connection that leads down to a shared step never passes behind a card.
  */
 export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
@@ -55,13 +56,15 @@ export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
 
   const widths = new Map<string | null, number>();
   const columnsOf = (name: string | null) =>
-    exitsFrom(name).map(({ exit, target }) => {
-      const parent = target === undefined ? undefined : hangsFrom.get(target);
-      const child = parent?.step === name && parent.outcome === exit.outcome ? target : undefined;
-      return { exit, target, child, width: (child !== undefined && widths.get(child)) || EXIT_WIDTH + GAP.column };
-    });
+    sideBySide(
+      exitsFrom(name).map(({ exit, target }) => {
+        const parent = target === undefined ? undefined : hangsFrom.get(target);
+        const child = parent?.step === name && parent.outcome === exit.outcome ? target : undefined;
+        return { exit, target, child, width: (child !== undefined && widths.get(child)) || EXIT_ROOM };
+      }),
+    );
   for (const name of order.steps.toReversed())
-    widths.set(name, Math.max(CARD_WIDTH + GAP.column, totalWidth(columnsOf(name))));
+    widths.set(name, Math.max(CARD_WIDTH + GAP.column, columnsOf(name).width));
 
   const bands: { card: number; forks: boolean }[] = [];
   for (const [name, row] of rows) {
@@ -85,21 +88,30 @@ export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
     if (!centres.has(name)) free += width;
     const { top = 0, plus = 0 } = levels[rows.get(name) ?? 0] ?? {};
     layout.steps.set(name, { x: centre - CARD_WIDTH / 2, y: top, width: CARD_WIDTH, height: height(name) });
-    const columns = columnsOf(name);
-    let left = centre - totalWidth(columns) / 2;
-    for (const { exit, target, child, width } of columns) {
-      if (child !== undefined) centres.set(child, left + width / 2);
+    for (const { exit, target, child, offset } of columnsOf(name).columns) {
+      if (child !== undefined) centres.set(child, centre + offset);
       const label = exit.label ? LABEL : 0;
-      const box = { x: left + (width - EXIT_WIDTH) / 2, y: plus - label, width: EXIT_WIDTH, height: label + PLUS };
+      const box = { x: centre + offset - EXIT_WIDTH / 2, y: plus - label, width: EXIT_WIDTH, height: label + PLUS };
       layout.exits.push({ ...box, ref: { step: name, outcome: exit.outcome }, exit, target });
-      left += width;
     }
   }
   return layout;
 }
 
-function totalWidth(columns: { width: number }[]): number {
-  return columns.reduce((sum, { width }) => sum + width, 0);
+/** Gives each exit its offset from the middle. Nothing hangs under an open exit, so it stays close to its neighbour. */
+function sideBySide<Column extends { width: number; target: string | undefined }>(given: Column[]) {
+  let [x, taken, left, right] = [-EXIT_ROOM, Number.NEGATIVE_INFINITY, 0, 0];
+  const placed = given.map((column) => {
+    const half = column.width / 2;
+    x = column.target === undefined ? x + EXIT_ROOM : Math.max(x + EXIT_ROOM, taken + half);
+    if (column.target !== undefined) taken = x + half;
+    [left, right] = [Math.min(left, x - half), Math.max(right, x + half)];
+    return { column, x };
+  });
+  return {
+    width: right - left,
+    columns: placed.map(({ column, x }) => ({ ...column, offset: x - (left + right) / 2 })),
+  };
 }
 
 /** Each step comes after all that lead to it, cycles aside. Steps that no mail reaches come last. */
