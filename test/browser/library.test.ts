@@ -4,6 +4,16 @@ import { startInbox } from "../support/inbox.ts";
 import { calling, replyingWith, sortingInto } from "../support/model-server.ts";
 import { pdfOf } from "../support/pdf.ts";
 
+const FLOW = {
+  format: 1,
+  name: "Shop",
+  start: "sort",
+  steps: {
+    sort: { kind: "classify", categories: { advice: { keywords: ["advice"], next: "answer" }, hours: {} } },
+    answer: { kind: "agent", instructions: "Answer from the knowledge base." },
+  },
+};
+
 function script({ model, text, tools, results }) {
   if (tools.length === 0) return sortingInto(model === "scripted" ? "hours" : "advice");
   if (text.includes("Mention the voucher")) return replyingWith("You have 30 days, or take a voucher.");
@@ -38,6 +48,10 @@ describeInBrowser("knowledge, timelines and evals", () => {
   beforeAll(async () => {
     app = await startInbox();
     app.model.script = script;
+    const [{ id }] = (await app.call("listFlows")).items;
+    const base = (await app.call("getFlow", { id })).revision;
+    const { revision } = await app.call("saveFlowDraft", { id, base, definition: FLOW });
+    await app.call("publishFlow", { id, revision });
     page = app.page;
   });
   afterEach(() => expect(app.errors).toEqual([]));
@@ -145,5 +159,21 @@ describeInBrowser("knowledge, timelines and evals", () => {
     await click("Saturday");
     await page.getByRole("dialog").getByText("You have 30 days.").waitFor();
     await check("result");
+  });
+
+  test("a viewer reads all three screens in Czech, and is offered no change", async () => {
+    const petr = await app.colleague({ name: "Petr", role: "viewer" }, { locale: "cs-CZ" });
+    const { runId } = await app.conversationWith("Ada");
+    for (const [path, text] of [
+      ["/knowledge", "Zásilky doručujeme zdarma."],
+      ["/evals", "Čekalo se „hours“, vyšlo „advice“."],
+      [`/runs/${runId}`, "Odpověď pro ada@example.com: čeká na schválení"],
+    ]) {
+      await petr.goto(path);
+      await petr.getByText(text).waitFor();
+      expect(await petr.getByRole("button", { name: /Nová poznámka|Nahrát|Spustit|Smazat|Vrátit před/ }).count()).toBe(
+        0,
+      );
+    }
   });
 });
