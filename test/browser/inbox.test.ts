@@ -266,4 +266,16 @@ describeInBrowser("the inbox", () => {
     await eventually(() => statusOf("Nora")).not.toBe("pending");
     await phone.close();
   });
+
+  test("a webhook shows its address and exact body, and a mailbox that goes offline shows on every page", async () => {
+    await app.open(await app.receive("Rita", "Do you sell wholesale?"));
+    await page.getByRole("region", { name: "Webhook" }).getByText("https://sales.shop.example/leads").waitFor();
+    expect(await draftOn(page).inputValue()).toContain("rita@example.com");
+    expect(await draftOn(page).isEditable()).toBe(false);
+
+    await app.imap.goOffline();
+    await page.getByRole("link", { name: "Flows" }).click();
+    await page.getByRole("alert").getByText("support@shop.example last synced").waitFor();
+    await app.imap.goOnline();
+  });
 });

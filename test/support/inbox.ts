@@ -19,12 +19,14 @@ const SHOP = {
         refund: { keywords: ["refund"], next: "refund-reply" },
         hours: { keywords: ["open"], next: "hours-reply" },
         invoice: { keywords: ["invoice"], next: "to-accounts" },
+        wholesale: { keywords: ["wholesale"], next: "tell-sales" },
         advice: { keywords: ["advice"], next: "open-case" },
       },
     },
     "refund-reply": { kind: "reply", template: "Hello {{ sender.name }}, your refund is on its way." },
     "hours-reply": { kind: "reply", template: "We are open from 9 to 5." },
     "to-accounts": { kind: "forward", to: "accounts@shop.example" },
+    "tell-sales": { kind: "webhook", url: "https://sales.shop.example/leads", send: "after-approval" },
     "open-case": { kind: "agent", instructions: "Help the customer.", servers: ["shop"] },
   },
 };
@@ -58,6 +60,7 @@ export async function startInbox(options = {}) {
   };
   return {
     ...app,
+    imap,
     smtp,
     model,
     conversationWith,

@@ -92,7 +92,7 @@ export const messages = defineMessages({
       problem: "Problémy",
       waiting: "Zpracovává se",
       snoozed: "Odložené",
-      automated: "Automatická",
+      automated: "Automatické",
       done: "Vyřízené",
       history: "Starší pošta",
       all: "Všechna pošta",

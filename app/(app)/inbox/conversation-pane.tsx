@@ -96,8 +96,8 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   // Notes and context come after the draft or beside it, so that a colleague's note never moves it.
   return (
     <>
-      <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[52rem]:grid-cols-[minmax(0,1fr)_17rem] grid-rows-[1fr_auto] @min-[52rem]:grid-rows-1 overflow-y-auto @min-[52rem]:overflow-y-hidden">
-        <div className="relative @min-[52rem]:overflow-y-auto">
+      <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[46rem]:grid-cols-[minmax(0,1fr)_clamp(15rem,30%,18rem)] grid-rows-[1fr_auto] @min-[46rem]:grid-rows-1 overflow-y-auto @min-[46rem]:overflow-y-hidden">
+        <div className="relative @min-[46rem]:overflow-y-auto">
           <div
             ref={takeIdleFocus}
             tabIndex={-1}
@@ -116,7 +116,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
             <Notes conversation={conversation} />
           </div>
         </div>
-        <div className="relative divide-y @min-[52rem]:overflow-y-auto border-t @min-[52rem]:border-t-0 @min-[52rem]:border-l bg-canvas/50 text-sm *:p-4">
+        <div className="relative divide-y @min-[46rem]:overflow-y-auto border-t @min-[46rem]:border-t-0 @min-[46rem]:border-l bg-canvas/50 text-sm *:p-4">
           <Why conversation={conversation} actions={actions} />
           <Correspondent conversation={conversation} actions={actions} go={go} />
         </div>

@@ -64,7 +64,7 @@ export default function Inbox() {
         address={{ ...address, conversation: selected }}
         go={go}
         onOpen={open}
-        className={cn("md:w-72 md:shrink-0 md:border-r xl:w-80 max-md:grow", selected && "max-md:hidden")}
+        className={cn("md:w-72 md:shrink-0 md:border-r min-[87.5rem]:w-80 max-md:grow", selected && "max-md:hidden")}
       />
       {selected ? (
         <ConversationPane

@@ -55,9 +55,10 @@ export function useVerdicts(
     });
   }
 
-  // A draft that may have gone already is never put back as one that waits.
+  // Reopening restores a waiting draft, but not a failed send, a bounce or an agent's request.
+  const final = conversation.place === "problem" || conversation.request !== null;
   const putBack = (saved: Draft | undefined) => () =>
-    call("reopenConversation", { ...here, draft: saved && saved.status !== "unknown" ? seen(saved) : undefined });
+    call("reopenConversation", { ...here, draft: saved && seen(saved) });
 
   const reject = () =>
     settle(
@@ -66,7 +67,7 @@ export function useVerdicts(
         if (saved) await call("rejectDraft", seen(saved));
         return putBack(saved);
       },
-      { final: draft?.status === "unknown" },
+      { final },
     );
 
   const close = () =>
@@ -76,7 +77,7 @@ export function useVerdicts(
         await call("closeConversation", here);
         return putBack(saved);
       },
-      { stay: false },
+      { final, stay: false },
     );
 
   const settled = ["done", "automated", "history"].includes(conversation.place) && !draft;

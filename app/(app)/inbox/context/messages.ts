@@ -11,7 +11,7 @@ export const messages = defineMessages({
     timeline: "Timeline",
     similar: "Similar mails",
     similarHint:
-      "The classifier decided from these. Forget one that was sorted wrongly, and it learns again without it.",
+      "The closest of the examples that the classifier was taught. Forget one that was sorted wrongly, and it learns again without it.",
     forget: "Forget",
     none: "none of these",
     teacher: "{teacher, select, model {sorted by the model} other {sorted by a person}}",
@@ -39,7 +39,8 @@ export const messages = defineMessages({
     keyword: "podle klíčového slova „{keyword}“",
     timeline: "Průběh",
     similar: "Podobné zprávy",
-    similarHint: "Klasifikátor rozhodl podle těchto zpráv. Špatně zařazenou nechte zapomenout a naučí se znovu bez ní.",
+    similarHint:
+      "Nejbližší z příkladů, na kterých se klasifikátor učil. Špatně zařazený nechte zapomenout a naučí se znovu bez něj.",
     forget: "Zapomenout",
     none: "nic z toho",
     teacher: "{teacher, select, model {zařadil model} other {zařadil člověk}}",

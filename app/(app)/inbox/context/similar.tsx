@@ -27,7 +27,7 @@ export function Similar({ runId, position }: { runId: string; position: number }
           {data?.items.map(({ id, text, category, teacher, similarity }) => (
             <li key={id} className="flex items-start gap-3 py-3">
               <div className="wrap-anywhere min-w-0 grow">
-                <p className="line-clamp-3">{text}</p>
+                <p className="line-clamp-4 whitespace-pre-line">{text}</p>
                 <p className="mt-1.5 flex flex-wrap items-center gap-2 text-muted text-xs">
                   <Badge tone="learned">{category ?? t("none")}</Badge>
                   {t("teacher", { teacher })} · {t("likeness", { share: format.percent(similarity) })}

@@ -42,7 +42,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
         <MarkedTextarea
           ref={text}
           aria-label={t("text")}
-          placeholder={editable ? t("placeholder") : undefined}
+          placeholder={editable ? t(kind === "reply" ? "placeholder" : "coveringNote") : undefined}
           value={content.text}
           marks={warnings.flatMap(({ quote }) => quote || [])}
           readOnly={!editable}

@@ -7,7 +7,7 @@ import { Button } from "@/app/_ui/index.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";
 
-const BARE_INPUT = "h-6 min-w-32 grow rounded-xs bg-transparent pointer-coarse:text-lg";
+const BARE_INPUT = "h-6 min-w-32 grow rounded-xs bg-transparent pointer-coarse:focus:text-lg";
 
 /** Exactly who gets it. Addresses are never shortened or replaced by names. */
 export function Envelope({ view, editable }: { view: SteadyView; editable: boolean }) {

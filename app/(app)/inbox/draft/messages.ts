@@ -6,6 +6,7 @@ export const messages = defineMessages({
     yours: "Your reply",
     text: "Text of the draft",
     placeholder: "Write your reply…",
+    coveringNote: "Add a covering note…",
     origin: {
       template: "from a template",
       model: "written by a model",
@@ -54,6 +55,7 @@ export const messages = defineMessages({
     yours: "Vaše odpověď",
     text: "Text konceptu",
     placeholder: "Napište odpověď…",
+    coveringNote: "Přidejte průvodní text…",
     origin: {
       template: "ze šablony",
       model: "napsal model",
