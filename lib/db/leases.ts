@@ -1,4 +1,4 @@
-import { eq, lt, or, sql } from "drizzle-orm";
+import { and, eq, gte, lt, not, or, sql } from "drizzle-orm";
 import { SECOND } from "../base/time.ts";
 import { dialect } from "./dialect.ts";
 import { leases } from "./schema/system.ts";
@@ -13,20 +13,34 @@ const MARGIN = 5 * SECOND;
 const holderIsGone = sql`not exists (select 1 from pg_stat_activity where application_name = ${leases.holder})`;
 
 export interface Leases {
-  /** Renews the leases held and takes those that are free. Call it every `LEASE_RENEWAL`. */
+  /** Renews and takes leases, up to this process's fair share of them. Call it every `LEASE_RENEWAL`. */
   claim(names: string[]): Promise<void>;
   /** False as soon as the term has run out, so a process that was frozen knows before it acts. */
   holds(name: string): boolean;
-  release(): Promise<void>;
+  /** Frees a lease that is no longer held, once its duty has stopped; with no name, frees them all. */
+  release(name?: string): Promise<void>;
 }
 
-/** Gives each named duty to one process at a time. */
+/** Gives each named duty to one process at a time, and spreads the duties over the processes. */
 export function openLeases(store: Store): Leases {
   // The folder lock already makes this the only process.
   if (dialect === "sqlite") return { claim: async () => {}, holds: () => true, release: async () => {} };
   let holder = "";
   let held = new Set<string>();
   let safeUntil = 0;
+
+  /** Each process also holds a lease named after itself, by which the others count it. */
+  async function fairShare(names: string[], now: number): Promise<string[]> {
+    const current = await store.db
+      .select()
+      .from(leases)
+      .where(and(gte(leases.expiresAt, now), not(holderIsGone)));
+    const holders = new Map(current.map((lease) => [lease.name, lease.holder]));
+    const kept = names.filter((name) => held.has(name) && holders.get(name) === holder);
+    const free = names.filter((name) => !holders.has(name) || (holders.get(name) === holder && !held.has(name)));
+    return [...kept, ...free].slice(0, Math.ceil(names.length / new Set([holder, ...holders.values()]).size));
+  }
+
   return {
     async claim(names) {
       const session = store.driver.session();
@@ -35,9 +49,10 @@ export function openLeases(store: Store): Leases {
       holder = session;
       const now = Date.now();
       const expiresAt = now + LEASE_TERM;
+      await store.db.delete(leases).where(lt(leases.expiresAt, now - LEASE_TERM));
       const rows = await store.db
         .insert(leases)
-        .values(names.toSorted().map((name) => ({ name, holder, expiresAt })))
+        .values([holder, ...(await fairShare(names, now))].sort().map((name) => ({ name, holder, expiresAt })))
         .onConflictDoUpdate({
           target: leases.name,
           set: { holder, expiresAt },
@@ -48,9 +63,10 @@ export function openLeases(store: Store): Leases {
       safeUntil = expiresAt - MARGIN;
     },
     holds: (name) => held.has(name) && Date.now() < safeUntil && holder === store.driver.session(),
-    async release() {
-      held.clear();
-      await store.db.delete(leases).where(eq(leases.holder, holder));
+    async release(name) {
+      if (name && held.has(name)) return;
+      if (!name) held.clear();
+      await store.db.delete(leases).where(and(eq(leases.holder, holder), name ? eq(leases.name, name) : undefined));
       await store.publish("mailboxes");
     },
   };

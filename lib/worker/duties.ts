@@ -1,3 +1,4 @@
+import { log } from "../base/log.ts";
 import { startPump } from "../base/pump.ts";
 import { LEASE_RENEWAL, openLeases } from "../db/leases.ts";
 import { mailboxes } from "../db/schema/mailboxes.ts";
@@ -18,6 +19,8 @@ export function startDuties(store: Store, watch: Watch): () => Promise<void> {
   function stop(name: string) {
     const stopped = running
       .get(name)?.()
+      .then(() => leases.release(name))
+      .catch((error) => log.warn({ error }, "a duty did not stop cleanly"))
       .finally(() => {
         stopping.delete(name);
         pump.wake();
