@@ -2,5 +2,6 @@ export { call, downloadUrl, type InputOf, type OperationName, type OutputOf, pro
 export { type Command, useCommands } from "./commands.ts";
 export { type Hotkeys, useHotkeys } from "./hotkeys.ts";
 export { operationQuery, useAction, useOperation } from "./operations.ts";
+export { typingUnsaved, usePageTools } from "./page-tools.ts";
 export { usePreferences } from "./preferences.tsx";
 export { useViewer, ViewerProvider } from "./viewer.tsx";

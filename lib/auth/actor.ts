@@ -17,7 +17,8 @@ export const ROLE_SCOPES = {
 export type Role = keyof typeof ROLE_SCOPES;
 
 /** An assistant may read and prepare; only a person commits. */
-export const AGENT_SCOPES: readonly Scope[] = ["read", "draft", "design"];
+export const AGENT_SCOPES = ["read", "draft", "design"] as const satisfies Scope[];
+export type AgentScope = (typeof AGENT_SCOPES)[number];
 
 export interface Actor extends Author {
   /** `agent` is anybody's assistant, through MCP or WebMCP. */

@@ -15,12 +15,17 @@ export const editAnswer = z.object({
   remove: z.array(z.string()),
 });
 
+/** What any model must know to write steps, beyond their schemas. */
+export const FLOW_RULES = [
+    'Steps connect by name, through "next" and the like. A missing "next" ends the run; a missing "otherwise" goes to a person. A cycle needs a wait step.',
+    "Templates are Liquid. They can use sender.name, sender.address, mail.subject, mail.text, mailbox.name, category, the values of an earlier extract step, and the columns of an earlier lookup, as in {{ order.status }}.",
+];
+
 export function editInstructions({ tables, secrets }: Resources): string {
   return [
     "You edit a flow that triages e-mail. Change only what the owner asks for, and prefer steps that need no model.",
     'In "set" give each new or changed step, whole, as JSON text. In "remove" name the steps to delete. Give "start" only if the first step changes. In "explanation" say in one or two sentences, in the owner\'s language, what you changed. If the wish is unclear, change nothing and ask there.',
-    'Steps connect by name, through "next" and the like. A missing "next" ends the run; a missing "otherwise" goes to a person. A cycle needs a wait step.',
-    "Templates are Liquid. They can use sender.name, sender.address, mail.subject, mail.text, mailbox.name, category, the values of an earlier extract step, and the columns of an earlier lookup, as in {{ order.status }}.",
+    ...FLOW_RULES,
     "Where you do not know an address to forward to or call, write someone@example.com or https://example.com, and say that the owner must fill it in.",
     `Tables: ${JSON.stringify(tables.map(({ name, columns }) => ({ name, columns: columns.map(({ key }) => key) })))}`,
     `Secrets: ${JSON.stringify(secrets)}`,

@@ -79,3 +79,8 @@ export function flowProblem(code: FlowProblemCode, step?: string, given: Values 
   const [message, remedy] = wording(values);
   return { severity: code in ERRORS ? "error" : "warning", step, code, message, remedy, values };
 }
+
+/** A step that the editor has no form for could not be corrected there, so it is never saved. */
+export function isUneditable({ code }: Problem): boolean {
+  return /^(?:unknown-kind|unknown-setting|bad-setting|too-many-steps)$/.test(code);
+}

@@ -3,6 +3,8 @@ import { identify } from "../auth/identify.ts";
 import type { Store } from "../db/store.ts";
 import { refusal } from "../operations/perform.ts";
 import { health } from "../worker/health.ts";
+import { mcpRoutes, pageToolRoutes } from "./assistants.ts";
+import { oauthRoutes } from "./oauth.ts";
 import type { ApiEnv } from "./env.ts";
 import { streamEvents } from "./events.ts";
 import { describeApi } from "./openapi.ts";
@@ -34,6 +36,8 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
     if (!actor.scopes.includes("read")) throw refusal(actor, "read");
     return (await import("./metrics.ts")).metricsResponse(store, actor);
   });
+  api.route("/", mcpRoutes(store));
+  api.route("/", oauthRoutes(store));
   api.use("/api/*", sameOriginOnly(store.config.url));
   api.route("/api/auth", signInRoutes(store));
 
@@ -44,6 +48,7 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
   });
   api.get("/api/events", (context) => streamEvents(store, context));
   api.get("/api/v1/openapi.json", (context) => context.json(describeApi(store.config.url)));
+  api.route("/api/page-tools", pageToolRoutes(store));
   api.route("/api", operationRoutes(store));
   return api;
 }

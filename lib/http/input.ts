@@ -65,7 +65,7 @@ function parseObject(text: string): Record<string, unknown> {
   });
 }
 
-function cleaned(value: unknown, depth: number): unknown {
+export function cleaned(value: unknown, depth = 0): unknown {
   if (depth > DEEPEST) {
     throw new SortroomError("invalid", {
       code: "request-too-deep",

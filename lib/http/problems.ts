@@ -18,11 +18,14 @@ const UNEXPECTED: Problem = {
 };
 
 /** Only errors that were written to be shown are shown; the rest go to the log. */
+export function shownProblem(error: unknown): Problem {
+  if (isSortroomError(error)) return error.problem;
+  log.error({ error }, "request failed");
+  return UNEXPECTED;
+}
+
 export function errorResponse(error: unknown): Response {
-  if (!isSortroomError(error)) {
-    log.error({ error }, "request failed");
-    return problemResponse(500, UNEXPECTED);
-  }
+  if (!isSortroomError(error)) return problemResponse(500, shownProblem(error));
   const response = problemResponse(STATUS[error.kind], error.problem);
   if (error.kind === "unauthenticated") response.headers.set("www-authenticate", 'Bearer realm="Sortroom"');
   return response;

@@ -29,27 +29,30 @@ export async function perform(name: string, input: unknown, call: Call): Promise
     });
   }
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
-  const parsed = operation.input.safeParse(input ?? {});
-  if (!parsed.success) {
-    const details = z
-      .prettifyError(parsed.error)
-      .replaceAll("✖ ", "")
-      .replace(/\s*\n\s*→/g, "")
-      .replaceAll("\n", "; ");
-    throw new SortroomError("invalid", {
-      code: "bad-input",
-      message: `${details}.`,
-      remedy: "Correct it and try again.",
-      values: { details },
-    });
-  }
-  const output = await operation.run(parsed.data, call);
-  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed.data));
+  const parsed = parseInput(operation.input, input);
+  const output = await operation.run(parsed, call);
+  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
   return output;
 }
 
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input ?? {});
+  if (parsed.success) return parsed.data;
+  const details = z
+    .prettifyError(parsed.error)
+    .replaceAll("✖ ", "")
+    .replace(/\s*\n\s*→/g, "")
+    .replaceAll("\n", "; ");
+  throw new SortroomError("invalid", {
+    code: "bad-input",
+    message: `${details}.`,
+    remedy: "Correct it and try again.",
+    values: { details },
+  });
+}
+
 export function mayPerform(actor: Actor, { scope, agents }: Operation): boolean {
-  return actor.scopes.includes(scope) && (actor.kind !== "agent" || (agents === true && AGENT_SCOPES.includes(scope)));
+  return actor.scopes.includes(scope) && (actor.kind !== "agent" || (agents === true && AGENT_SCOPES.some((one) => one === scope)));
 }
 
 export function refusal(actor: Actor, scope: Scope): SortroomError {

@@ -78,7 +78,7 @@ export async function publishedDefinition(store: Store, flowId: string): Promise
 const isRevision = (flowId: string, revision: number) =>
   and(eq(flowDrafts.flowId, flowId), eq(flowDrafts.revision, revision));
 
-async function draftAt(store: Store, flowId: string, revision: number): Promise<FlowDraft | undefined> {
+export async function draftAt(store: Store, flowId: string, revision: number): Promise<FlowDraft | undefined> {
   return (await store.db.select().from(flowDrafts).where(isRevision(flowId, revision)))[0];
 }
 

@@ -11,6 +11,7 @@ import { ActionBar } from "./actions/action-bar.tsx";
 import { ActionDialogs } from "./actions/dialogs.tsx";
 import { useActions } from "./actions/use-actions.ts";
 import type { Go } from "./address.ts";
+import { useShownToTools } from "./assistant.ts";
 import { Correspondent } from "./context/correspondent.tsx";
 import { Notes } from "./context/notes.tsx";
 import { Presence } from "./context/presence.tsx";
@@ -91,6 +92,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   const { can } = useViewer();
   const view = useSteadyView(fresh, refetch);
   const { conversation } = view;
+  useShownToTools(view);
   const text = useRef<HTMLTextAreaElement>(null);
   const actions = useActions(view, decide, text);
   // Notes and context come after the draft or beside it, so that a colleague's note never moves it.

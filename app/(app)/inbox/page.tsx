@@ -21,6 +21,7 @@ export default function Inbox() {
   const t = useMessages(messages);
   const [address, go] = useAddress();
   const list = useList(address);
+  useInboxTools(selected);
   const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
   const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
 

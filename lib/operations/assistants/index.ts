@@ -1,1 +1,4 @@
-export {};
+export * from "./connections.ts";
+export * from "./consent.ts";
+export * from "./flows.ts";
+export * from "./replies.ts";

@@ -4,6 +4,7 @@ import { SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { oneLine, wordsOf } from "../../base/text.ts";
 import { files } from "../../db/schema/system.ts";
+import { isUneditable } from "../../flow/problems.ts";
 import { checkFlow, requireOutline } from "../../flow/check.ts";
 import { flowSchema } from "../../flow/json-schema.ts";
 import { readFlowJson } from "../../flow/read-flow.ts";
@@ -25,11 +26,8 @@ export const importFlow = defineOperation({
     const { store } = call;
     const author = authorOf(call.actor);
     const definition = requireOutline(readFlowJson(Buffer.from(file, "base64")));
-    // A step that the editor has no form for could not be corrected there.
     const { problems } = checkFlow(definition, await resourcesOf(store, definition));
-    const fatal = problems.find(({ code }) =>
-      /^(?:unknown-kind|unknown-setting|bad-setting|too-many-steps)$/.test(code),
-    );
+    const fatal = problems.find(isUneditable);
     if (fatal) throw new SortroomError("invalid", fatal);
     if (id) await requireFlow(call, id, "change");
     const draft = id

@@ -110,7 +110,6 @@ export const createFlow = defineOperation({
   summary:
     "Creates a flow as a draft: empty, from a starter, or from a definition. It handles no mail until published.",
   scope: "design",
-  agents: true,
   route: "POST /flows",
   input: z.object({
     name: z.string().trim().min(1).max(200).optional(),

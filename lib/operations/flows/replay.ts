@@ -1,4 +1,4 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, gt } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
@@ -33,6 +33,7 @@ export const startReplay = defineOperation({
       });
     }
     const { publishedVersionId: versionId } = await requireFlow(call, id, "change");
+    if (actor.kind === "agent") await refuseWhilePaying(call, id);
     const { revision, definition } = await currentDraft(store, id);
     const mailboxIds = (await mailboxesFor(call, id, mailboxId)).map((mailbox) => mailbox.id);
     const plan = { flowId: id, revision, definition, versionId, mailboxIds, allowedCalls };
@@ -72,6 +73,17 @@ export const stopReplay = defineOperation({
     return { stopped: true };
   },
 });
+
+/** A new replay stops the one before, and a person may have paid for that. */
+async function refuseWhilePaying({ store }: Call, id: string): Promise<void> {
+  const paid = and(eq(replays.flowId, id), eq(replays.status, "running"), gt(replays.allowedCalls, 0));
+  if ((await store.db.select({ id: replays.id }).from(replays).where(paid)).length === 0) return;
+  throw new SortroomError("conflict", {
+    code: "replay-under-way",
+    message: "A person's replay of this flow is still running.",
+    remedy: "Try again when it is done.",
+  });
+}
 
 async function shown(
   { id, flowId, revision, versionId, status, total, problem, createdAt, tally }: Replay,

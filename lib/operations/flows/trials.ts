@@ -15,6 +15,7 @@ import { compiledVersion } from "../../runs/versions.ts";
 import { renderTemplate, templateText } from "../../steps/template.ts";
 import { lookupPort } from "../../tables/lookup-port.ts";
 import { portsFor } from "../../worker/ports.ts";
+import { rationedModel } from "../assistants/ration.ts";
 import { listMessages } from "../inbox/index.ts";
 import { visibleConversation } from "../inbox/views.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
@@ -60,6 +61,7 @@ export const tryFlow = defineOperation({
       conversationId,
       messageId,
       runId: null,
+      model: actor.kind === "agent" ? await rationedModel(call) : undefined,
     });
     const run = await dryRun(flow, { ...situation, ports }, mailbox.settings.forms);
     const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { knowledgeDocuments, knowledgeDrafts } from "../../db/schema/knowledge.ts";
@@ -18,9 +18,19 @@ export const saveKnowledgeDraft = defineOperation({
   input: noteInput(LONGEST_DRAFT),
   audit: ({ id, title }) => ({ id, title }),
   async run(note, { store, actor }) {
-    const { id, documentId, title } = await saveDraft(store, changeOf(note), authorOf(actor));
+    const link = `${store.config.url}/knowledge`;
+    // A call that is repeated after its draft was accepted must not propose the note again.
+    const [known] = await store.db
+      .select({ documentId: knowledgeDocuments.id, title: knowledgeDocuments.title, text: knowledgeDocuments.text })
+      .from(knowledgeDocuments)
+      .where(and(eq(knowledgeDocuments.title, note.title), eq(knowledgeDocuments.text, note.text)));
+    if (known) {
+      const outcome = "The knowledge base already has exactly this note, so no draft was saved.";
+      return { outcome, id: null, ...known, status: "accepted" as const, link };
+    }
+    const { id, documentId, title, text } = await saveDraft(store, changeOf(note), authorOf(actor));
     const outcome = "Saved as a draft. It is not searchable, and waits for a person to accept it.";
-    return { id, documentId, title, status: "draft" as const, outcome, link: `${store.config.url}/knowledge` };
+    return { outcome, id, documentId, title, text, status: "draft" as const, link };
   },
 });
 

@@ -10,6 +10,7 @@ import { RunPanel } from "../_trial/run-panel.tsx";
 import { TryPanel } from "../_trial/try-panel.tsx";
 import { PublishDialog } from "../_versions/publish-dialog.tsx";
 import { VersionsPanel } from "../_versions/versions-panel.tsx";
+import { useEditorTools } from "./assistant.ts";
 import { useEditor } from "./editor-state.tsx";
 import { Notices } from "./notices.tsx";
 import { ProblemMenu } from "./problem-menu.tsx";
@@ -36,6 +37,7 @@ export function Workspace() {
   // Counts the cards opened. As the form's key it starts afresh for each, and lives through a renaming.
   const [opened, setOpened] = useState(0);
   useTitle(flow.name);
+  useEditorTools();
 
   const counts = useOperation("flowTraffic", { id }, { refetchInterval: 30_000 }).data;
   const traffic = useMemo(() => counts && trafficOf(counts, info.published?.definition), [counts, info.published]);
