@@ -37,6 +37,56 @@ CREATE TABLE "tool_servers" (
 	"tools" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "assistant_clients" (
+	"id" text PRIMARY KEY NOT NULL,
+	"name" text NOT NULL,
+	"redirect_uris" text NOT NULL,
+	"secret_hash" text,
+	"caller" text NOT NULL,
+	"trusted" boolean NOT NULL,
+	"created_at" bigint NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "assistant_connections" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"client_id" text NOT NULL,
+	"client_name" text NOT NULL,
+	"redirect_uri" text NOT NULL,
+	"resource" text NOT NULL,
+	"challenge" text NOT NULL,
+	"scopes" text NOT NULL,
+	"mailbox_ids" text NOT NULL,
+	"created_at" bigint NOT NULL,
+	"expires_at" bigint NOT NULL,
+	"calls" bigint NOT NULL,
+	"recent_calls" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "assistant_model_calls" (
+	"user_id" text NOT NULL,
+	"day" bigint NOT NULL,
+	"calls" bigint NOT NULL,
+	CONSTRAINT "assistant_model_calls_user_id_day_pk" PRIMARY KEY("user_id","day")
+);
+--> statement-breakpoint
+CREATE TABLE "assistant_saves" (
+	"key" text PRIMARY KEY NOT NULL,
+	"author_id" text NOT NULL,
+	"draft_id" text,
+	"flow_id" text,
+	"conflicts" text
+);
+--> statement-breakpoint
+CREATE TABLE "assistant_tokens" (
+	"hash" text PRIMARY KEY NOT NULL,
+	"connection_id" text NOT NULL,
+	"kind" text NOT NULL,
+	"scopes" text NOT NULL,
+	"expires_at" bigint NOT NULL,
+	"used" boolean NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "api_tokens" (
 	"id" text PRIMARY KEY NOT NULL,
 	"hash" text NOT NULL,
@@ -646,6 +696,9 @@ CREATE TABLE "open_traces" (
 CREATE UNIQUE INDEX "agent_events_place" ON "agent_events" USING btree ("run_id","visit","position");--> statement-breakpoint
 CREATE INDEX "agent_events_conversation" ON "agent_events" USING btree ("conversation_id","type");--> statement-breakpoint
 CREATE INDEX "memories_address" ON "memories" USING btree ("address","mailbox_id");--> statement-breakpoint
+CREATE INDEX "assistant_clients_created" ON "assistant_clients" USING btree ("created_at");--> statement-breakpoint
+CREATE INDEX "assistant_saves_author" ON "assistant_saves" USING btree ("author_id");--> statement-breakpoint
+CREATE INDEX "assistant_tokens_expiry" ON "assistant_tokens" USING btree ("expires_at");--> statement-breakpoint
 CREATE INDEX "credentials_user" ON "credentials" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "verifications_identifier" ON "verifications" USING btree ("identifier");--> statement-breakpoint

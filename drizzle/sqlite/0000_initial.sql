@@ -40,6 +40,59 @@ CREATE TABLE `tool_servers` (
 	`tools` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `assistant_clients` (
+	`id` text PRIMARY KEY NOT NULL,
+	`name` text NOT NULL,
+	`redirect_uris` text NOT NULL,
+	`secret_hash` text,
+	`caller` text NOT NULL,
+	`trusted` integer NOT NULL,
+	`created_at` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `assistant_clients_created` ON `assistant_clients` (`created_at`);--> statement-breakpoint
+CREATE TABLE `assistant_connections` (
+	`id` text PRIMARY KEY NOT NULL,
+	`user_id` text NOT NULL,
+	`client_id` text NOT NULL,
+	`client_name` text NOT NULL,
+	`redirect_uri` text NOT NULL,
+	`resource` text NOT NULL,
+	`challenge` text NOT NULL,
+	`scopes` text NOT NULL,
+	`mailbox_ids` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`expires_at` integer NOT NULL,
+	`calls` integer NOT NULL,
+	`recent_calls` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `assistant_model_calls` (
+	`user_id` text NOT NULL,
+	`day` integer NOT NULL,
+	`calls` integer NOT NULL,
+	PRIMARY KEY(`user_id`, `day`)
+);
+--> statement-breakpoint
+CREATE TABLE `assistant_saves` (
+	`key` text PRIMARY KEY NOT NULL,
+	`author_id` text NOT NULL,
+	`draft_id` text,
+	`flow_id` text,
+	`conflicts` text
+);
+--> statement-breakpoint
+CREATE INDEX `assistant_saves_author` ON `assistant_saves` (`author_id`);--> statement-breakpoint
+CREATE TABLE `assistant_tokens` (
+	`hash` text PRIMARY KEY NOT NULL,
+	`connection_id` text NOT NULL,
+	`kind` text NOT NULL,
+	`scopes` text NOT NULL,
+	`expires_at` integer NOT NULL,
+	`used` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `assistant_tokens_expiry` ON `assistant_tokens` (`expires_at`);--> statement-breakpoint
 CREATE TABLE `api_tokens` (
 	`id` text PRIMARY KEY NOT NULL,
 	`hash` text NOT NULL,

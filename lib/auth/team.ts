@@ -1,5 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { notFound, SortroomError } from "../base/errors.ts";
+import { assistantConnections } from "../db/schema/assistants.ts";
 import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
 import { ACCOUNTS, invite } from "./invitations.ts";
@@ -25,7 +26,7 @@ export function changeAccess(store: Store, id: string, access: Access): Promise<
 export function removeUser(store: Store, { id, email }: User): Promise<void> {
   return store.transaction(async () => {
     await requireOtherAdministrator(store, id);
-    for (const owned of [sessions, credentials, secondFactors, apiTokens]) {
+    for (const owned of [sessions, credentials, secondFactors, apiTokens, assistantConnections]) {
       await store.db.delete(owned).where(eq(owned.userId, id));
     }
     await store.db.delete(invitations).where(eq(invitations.email, email));

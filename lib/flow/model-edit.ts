@@ -17,8 +17,8 @@ export const editAnswer = z.object({
 
 /** What any model must know to write steps, beyond their schemas. */
 export const FLOW_RULES = [
-    'Steps connect by name, through "next" and the like. A missing "next" ends the run; a missing "otherwise" goes to a person. A cycle needs a wait step.',
-    "Templates are Liquid. They can use sender.name, sender.address, mail.subject, mail.text, mailbox.name, category, the values of an earlier extract step, and the columns of an earlier lookup, as in {{ order.status }}.",
+  'Steps connect by name, through "next" and the like. A missing "next" ends the run; a missing "otherwise" goes to a person. A cycle needs a wait step.',
+  "Templates are Liquid. They can use sender.name, sender.address, mail.subject, mail.text, mailbox.name, category, the values of an earlier extract step, and the columns of an earlier lookup, as in {{ order.status }}.",
 ];
 
 export function editInstructions({ tables, secrets }: Resources): string {

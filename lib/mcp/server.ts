@@ -58,7 +58,11 @@ export function createMcp(store: Store) {
   };
 }
 
-function serverWith(tools: Tool[], instructions: string, run: (name: string, input: unknown) => Promise<CallToolResult>) {
+function serverWith(
+  tools: Tool[],
+  instructions: string,
+  run: (name: string, input: unknown) => Promise<CallToolResult>,
+) {
   const identity = { name: "sortroom", title: "Sortroom", version: manifest.version };
   const server = new Server(identity, { capabilities: { tools: {} }, instructions });
   server.setRequestHandler("tools/list", () => ({ tools }));

@@ -48,7 +48,12 @@ function listed({ name, description, input, scope }: Tool) {
   return {
     name,
     description,
-    inputSchema: { type: "object" as const, properties: properties as Record<string, Record<string, string>>, required },
-    annotations: scope === "read" ? { readOnlyHint: true } : { destructiveHint: false, idempotentHint: name !== "try_flow" },
+    inputSchema: {
+      type: "object" as const,
+      properties: properties as Record<string, Record<string, string>>,
+      required,
+    },
+    annotations:
+      scope === "read" ? { readOnlyHint: true } : { destructiveHint: false, idempotentHint: name !== "try_flow" },
   };
 }

@@ -37,7 +37,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
   const hidden = { from: "Dr Canary <canary@example.com>", subject: "canary", text: "canary refund" };
   const { app } = await shopWith([hidden], { env: { ...model.env, OPENAI_API_KEY: KEY } });
   const [conversation] = await app.conversations();
-  await app.call("setSenderRule", { address: conversation.address, noModel: true });
+  await app.call("setSenderRule", { id: conversation.id, noModel: true });
   const agent = { ...PERSON, kind: "agent", scopes: SCOPES };
   const { latestMessageId: messageId, runId } = conversation;
   const about = { conversationId: conversation.id, runId, messageId, latestMessageId: messageId };
@@ -81,7 +81,6 @@ test.each([
   const assistant = await connectAssistant(app, { mode });
   expect(assistant.getNegotiatedProtocolVersion()).toBe(revision);
   const { tools } = await assistant.listTools();
-  console.log("TOKENS", tools.length, countTokens(JSON.stringify(tools)));
   expect(countTokens(JSON.stringify(tools))).toBeLessThan(2000);
   const skill = await assistant.use("agent_onboarding");
   expect(skill).toContain("name: sortroom");
@@ -187,8 +186,12 @@ test("an assistant has only the chosen mailboxes, and loses what its person lose
   await app.admin.call("setAccess", { id: person.id, role: "viewer", mailboxIds: [] });
   expect(await found(assistant)).toBe(0);
   expect((await assistant.listTools()).tools.every(({ annotations }) => annotations.readOnlyHint)).toBe(true);
-  expect(await assistant.use("save_knowledge_draft", { title: "A", text: "B" })).toMatchObject({ error: "not-allowed" });
-  expect((await person.send("POST", "/api/page-tools/save_knowledge_draft", { title: "A", text: "B" })).status).toBe(403);
+  expect(await assistant.use("save_knowledge_draft", { title: "A", text: "B" })).toMatchObject({
+    error: "not-allowed",
+  });
+  expect((await person.send("POST", "/api/page-tools/save_knowledge_draft", { title: "A", text: "B" })).status).toBe(
+    403,
+  );
   await app.admin.call("removeAccount", { id: person.id });
   await expect(found(assistant)).rejects.toThrow();
 });
@@ -233,7 +236,8 @@ test("a flow is changed, tried and replayed as a draft, beside a person's unpubl
 });
 
 test("knowledge is proposed once, and found only after a person has accepted it", async () => {
-  const { app, assistant } = await shopWith([{}]);
+  const app = await startApi();
+  const assistant = await connectAssistant(app);
   const note = { title: "Opening hours", text: "We open at nine." };
   const saved = await assistant.use("save_knowledge_draft", note);
   expect(await assistant.use("save_knowledge_draft", note)).toEqual(saved);

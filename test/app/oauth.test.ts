@@ -52,10 +52,14 @@ test("the bare address leads to the metadata, and each kind of credential opens 
     expect((await assistant.get(path)).status).toBe(401);
   for (const other of [app.admin, app.bearer(API_TOKEN), app.bearer(tokens.refresh_token), app.bearer(answer.code)])
     expect((await callMcp(other)).status).toBe(401);
-  expect((await callMcp(app.client(), "list_waiting", {}, `/mcp?access_token=${tokens.access_token}`)).status).toBe(401);
+  expect((await callMcp(app.client(), "list_waiting", {}, `/mcp?access_token=${tokens.access_token}`)).status).toBe(
+    401,
+  );
   for (const path of ["/mcp", "/mcp/public"])
     expect((await callMcp(assistant, "list_waiting", { origin: "https://elsewhere.example" }, path)).status).toBe(403);
-  const byToken = await app.bearer(API_TOKEN).call("giveConsent", { query: client.query(), scopes: [], mailboxIds: [] });
+  const byToken = await app
+    .bearer(API_TOKEN)
+    .call("giveConsent", { query: client.query(), scopes: [], mailboxIds: [] });
   expect(byToken.code).toBe("consent-needs-person");
 });
 

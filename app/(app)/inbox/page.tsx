@@ -7,6 +7,7 @@ import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, EmptyState } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { useAddress } from "./address.ts";
+import { useInboxTools } from "./assistant.ts";
 import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
 import { ListPane } from "./list/list-pane.tsx";
@@ -21,12 +22,12 @@ export default function Inbox() {
   const t = useMessages(messages);
   const [address, go] = useAddress();
   const list = useList(address);
-  useInboxTools(selected);
   const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
   const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
 
   const first = list.current && !address.conversation && sideBySide() ? rows[0]?.id : undefined;
   const selected = address.conversation ?? first;
+  useInboxTools(selected);
   useEffect(() => {
     if (first) go({ place: list.name, conversation: first });
   }, [first, go, list.name]);

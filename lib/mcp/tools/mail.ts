@@ -119,7 +119,11 @@ function listOf({ items, total, next }: OutputOf<"listConversations">) {
 function mailOf(mail: OutputOf<"getConversation">["messages"][number]) {
   const { id, direction, receivedAt, from, subject, text, newText, attachments, automated } = mail;
   const files = attachments.map(({ name }) => name).join(", ");
-  const head = [from && `From: ${from.name} <${from.address}>`, `Subject: ${subject}`, files && `Attachments: ${files}`];
+  const head = [
+    from && `From: ${from.name} <${from.address}>`,
+    `Subject: ${subject}`,
+    files && `Attachments: ${files}`,
+  ];
   const body = clip(newText.trim() || text.trim(), SHOWN_OF_A_MAIL);
   return {
     id,

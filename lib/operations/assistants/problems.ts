@@ -4,7 +4,11 @@ import { type ErrorKind, SortroomError } from "../../base/errors.ts";
 const PROBLEMS = {
   "newer-mail": ["conflict", "That is not the conversation's newest mail.", "Read the conversation again."],
   "person-edited": ["conflict", "A person has written in this draft.", "Offer them your wording in the chat."],
-  "draft-unread": ["conflict", "A draft already waits here.", "Read the conversation, and name that draft to replace it."],
+  "draft-unread": [
+    "conflict",
+    "A draft already waits here.",
+    "Read the conversation, and name that draft to replace it.",
+  ],
   "automated-mail": ["forbidden", "This mail is automated, so only a person can answer it.", "Tell the person."],
   "run-under-way": ["conflict", "The flow is still at work on this conversation.", "Try later, or tell the person."],
   "flow-revision": ["conflict", "Changing a flow takes the revision that you read.", "Read the flow again."],

@@ -9,7 +9,11 @@ import { messages } from "./messages.ts";
 
 export default function Assistants() {
   const t = useMessages(messages);
-  const { data, problem, loading } = useOperation("listAssistants", {}, { live: ["accounts"], refetchInterval: 10_000 });
+  const { data, problem, loading } = useOperation(
+    "listAssistants",
+    {},
+    { live: ["accounts"], refetchInterval: 10_000 },
+  );
   return (
     <>
       <PageHeader title={t("title")} description={t("description")} />
