@@ -9,6 +9,7 @@ import { requireValidFlow } from "../flow/check.ts";
 import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
 import type { Flow } from "../flow/flow.ts";
 import { carryDraftOver, publishedDefinition } from "./flow-drafts.ts";
+import { carryLearningOver } from "./renamed-steps.ts";
 
 export interface Version {
   id: string;
@@ -46,6 +47,7 @@ export function publishFlow(
       .set({ name: definition.name, publishedVersionId: version.id })
       .where(eq(flows.id, flowId));
     await carryDraftOver(store, flowId, earlier, definition, author);
+    if (earlier) await carryLearningOver(store, flowId, earlier, definition);
     await store.publish("flows", flowId);
     return version;
   }, flowId);

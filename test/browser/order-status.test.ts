@@ -55,7 +55,7 @@ describeInBrowser(TITLE, () => {
       await add("after Find in the mail: Found", "Look up");
       await field("Table").selectOption("orders");
       await field("Find the row whose column").selectOption({ label: "Order" });
-      await card("Look up").getByText("is not filled in").waitFor();
+      await card("Look up").getByText("Fill in “Equals”.").waitFor();
       await field("Equals").selectOption({ label: "order number" });
       await add("after Look up: Found", "Reply from a template");
       await field("Reply").fill("Your order is ");

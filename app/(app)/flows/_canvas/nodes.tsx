@@ -86,7 +86,7 @@ function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>
 function WirePath({ sourceX, sourceY, targetX, targetY, data }: EdgeProps<Wire>) {
   const { far } = useContext(CanvasMode);
   const back = targetY < sourceY;
-  const turn = back ? { centerX: Math.max(sourceX, targetX) + 140, offset: 13 } : { centerY: targetY - 14, offset: 4 };
+  const turn = back ? { centerX: Math.min(sourceX, targetX) - 140, offset: 13 } : { centerY: targetY - 14, offset: 4 };
   const [path] = getSmoothStepPath({ sourceX, sourceY, targetX, targetY, borderRadius: 10, ...turn });
   return (
     <g
