@@ -83,8 +83,8 @@ export interface Branch {
   correspondents: number;
   /** Sentences that most replies had, but with details that no variable accounts for. */
   leftOut: number;
-  /** The branch, run over the group's own mails; and its keywords, over them and over the others. */
-  replay: { tried: number; drafted: number; byKeyword: number; others: number; othersByKeyword: number };
+  /** The branch and its keywords, run over the group's own mails. None of the `others` has a keyword. */
+  replay: { tried: number; drafted: number; byKeyword: number; others: number };
   monthly: Saving;
   /** The ids of received messages, and of their replies. */
   examples: [string, string][];

@@ -1,2 +1,3 @@
 export * from "./earned.ts";
+export * from "./proposals.ts";
 export * from "./report.ts";

@@ -3,6 +3,7 @@ import { recountSoon } from "../../db/recount.ts";
 import { perStore, type Store } from "../../db/store.ts";
 import { earnedSending } from "../../insights/earned/port.ts";
 import { reviewDecision, reviewPromotions } from "../../insights/earned/review.ts";
+import { searchDueMailboxes } from "../../insights/proposals/schedule.ts";
 import { rollUp } from "../../insights/reports/roll-up.ts";
 import type { Service } from "../service.ts";
 
@@ -21,6 +22,7 @@ export const insightsService: Service = {
   chores: [
     { name: "review-promotions", every: 10 * SECOND, run: reviewPromotions },
     { name: "roll-up", every: 2 * SECOND, run: whenQuiet((store) => rollUp(store, SECOND)) },
+    { name: "find-proposals", every: 5 * SECOND, run: whenQuiet(searchDueMailboxes) },
   ],
 };
 

@@ -1,0 +1,115 @@
+import { ChartColumn, Download } from "lucide-react";
+import { useEffect, useState } from "react";
+import { downloadUrl, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { SECOND } from "@/lib/base/time.ts";
+import { Charts } from "./charts.tsx";
+import { messages } from "./messages.ts";
+import { Categories, Headline, Outcomes, Waiting } from "./summaries.tsx";
+
+const PERIODS = [7, 30, 90, 365];
+
+export function Overview() {
+  const t = useMessages(messages);
+  const { can } = useViewer();
+  const [days, setDays] = useState(30);
+  const [mailboxId, setMailboxId] = useState<string>();
+  const boxes = useOperation("listMailboxes", {}, { live: ["mailboxes"] }).data?.items ?? [];
+  const sample = boxes.find(({ source }) => source === "sample");
+  const asked = { days, mailboxId };
+  const [behind, setBehind] = useState(false);
+  const {
+    data: report,
+    problem,
+    loading,
+  } = useOperation(
+    "getInsights",
+    { ...asked, series: true },
+    { keepPrevious: true, refetchInterval: (behind ? 1 : 15) * SECOND },
+  );
+  useEffect(() => setBehind(report?.complete === false), [report]);
+  const hasMail = report !== undefined && report.total.mails > 0;
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        <Select
+          aria-label={t("period")}
+          className="w-44"
+          value={days}
+          onChange={({ target }) => setDays(Number(target.value))}
+        >
+          {PERIODS.map((days) => (
+            <option key={days} value={days}>
+              {t("days", { days })}
+            </option>
+          ))}
+        </Select>
+        {(boxes.length > 1 || sample) && (
+          <Select
+            aria-label={t("mailbox")}
+            className="w-52"
+            value={mailboxId ?? ""}
+            onChange={({ target }) => setMailboxId(target.value || undefined)}
+          >
+            <option value="">{t("allMailboxes")}</option>
+            {boxes.map(({ id, address }) => (
+              <option key={id} value={id}>
+                {id === sample?.id ? t("sampleMailbox") : address}
+              </option>
+            ))}
+          </Select>
+        )}
+        <p role="status" className="grow text-muted text-xs">
+          {behind && t("counting")}
+        </p>
+        <Menu trigger={<Button icon={Download}>{t("export.title")}</Button>}>
+          {(["days", "categories"] as const).map((table) => (
+            <MenuItem key={table} onSelect={() => location.assign(downloadUrl("exportInsights", { ...asked, table }))}>
+              {t(`export.${table}`)}
+            </MenuItem>
+          ))}
+        </Menu>
+      </div>
+      <ProblemNote problem={problem} />
+      {loading && <Loading />}
+      {sample && mailboxId === sample.id && <Note tone="accent">{t("sample")}</Note>}
+      {report && !hasMail && !behind && (
+        <EmptyState icon={ChartColumn} title={t("empty.title")} description={t("empty.body")}>
+          {sample && mailboxId !== sample.id && (
+            <Button onClick={() => setMailboxId(sample.id)}>{t("empty.sample")}</Button>
+          )}
+        </EmptyState>
+      )}
+      {report && !hasMail && report.waiting.total > 0 && <Waiting report={report} />}
+      {hasMail && (
+        <>
+          <Headline report={report} />
+          {report.total.unpricedMails > 0 && (
+            <Note
+              title={t("unpriced.title", { count: report.total.unpricedMails })}
+              actions={
+                can("admin") && (
+                  <LinkButton size="sm" href="/settings/model">
+                    {t("unpriced.action")}
+                  </LinkButton>
+                )
+              }
+            >
+              {t("unpriced.body")}
+            </Note>
+          )}
+          <Charts report={report} />
+          <div className="grid gap-4 lg:grid-cols-2">
+            <Categories report={report} />
+            <div className="grid min-w-0 grid-rows-[auto_1fr] gap-4">
+              <Outcomes report={report} />
+              <Waiting report={report} />
+            </div>
+          </div>
+        </>
+      )}
+    </>
+  );
+}

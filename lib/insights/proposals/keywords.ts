@@ -1,0 +1,80 @@
+import { fold, wordsOf } from "../../base/text.ts";
+import { COMMON_WORDS } from "../../mail/common-words.ts";
+import type { Mail } from "../../mail/mail.ts";
+import { writtenIn } from "../../steps/variables.ts";
+import { type Sentence, sentencesOf } from "./sentences.ts";
+import { FEWEST_SHARING } from "./shared-text.ts";
+
+const MOST_KEYWORDS = 4;
+const MOST_CANDIDATES = 60;
+const MOST_READ = 200;
+const LEAST_SHARE = 0.2;
+/** A keyword decides with no second opinion, so there must be enough other mail to show that it is never in that. */
+const FEWEST_OTHERS = { phrase: 30, word: 200 };
+
+const COMMON = new Set(Object.values(COMMON_WORDS).flatMap(wordsOf));
+
+/** The words that a keyword is sought in, with a space on either side of each. */
+export const searchable = (mail: Mail) => ` ${wordsOf(writtenIn([mail])).join(" ")} `;
+
+/**
+ * `phrases` are what many of the mails say and few others do, the most telling first. `keywords` are those of them
+ * that no other mail has. Each mail must be from a different correspondent; `others` are `searchable`.
+ */
+export function phrasesIn(mails: Mail[], others: string[]): { phrases: string[]; keywords: string[] } {
+  const read = mails.slice(0, MOST_READ);
+  const having = Map.groupBy(
+    read.flatMap((mail) => [...candidatesIn(mail)].map(([key, phrase]) => ({ key, phrase, mail }))),
+    ({ key }) => key,
+  );
+  const weightOf = (key: string) => key.split(" ").reduce((sum, word) => sum + (isTelling(word) ? 1 : 0.3), 0);
+  const ranked = [...having]
+    .filter(([, uses]) => uses.length >= Math.max(FEWEST_SHARING, read.length * LEAST_SHARE))
+    .map(([key, uses]) => ({ key, uses, score: uses.length * weightOf(key) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_CANDIDATES)
+    .map((one) => ({ ...one, elsewhere: others.filter((text) => text.includes(` ${one.key} `)).length }))
+    .filter(({ uses, elsewhere }) => elsewhere <= uses.length / 2);
+  const safe = ranked.filter(
+    ({ key, elsewhere }) => elsewhere === 0 && others.length >= FEWEST_OTHERS[key.includes(" ") ? "phrase" : "word"],
+  );
+  return { phrases: covering(ranked), keywords: covering(safe) };
+}
+
+const isTelling = (word: string) => word.length >= 4 && !COMMON.has(word);
+
+/** Each phrase must bring in mails that those before it miss. */
+function covering(ranked: { uses: { phrase: string; mail: Mail }[] }[]): string[] {
+  const covered = new Set<Mail>();
+  const chosen = ranked.filter(({ uses }) => {
+    if (uses.filter(({ mail }) => !covered.has(mail)).length < 2) return false;
+    for (const { mail } of uses) covered.add(mail);
+    return true;
+  });
+  return chosen.slice(0, MOST_KEYWORDS).flatMap(({ uses }) => uses[0]?.phrase ?? []);
+}
+
+/** Runs of up to four plain words, by their folded form. Names, numbers and addresses break a run. */
+function candidatesIn(mail: Mail): Map<string, string> {
+  const identity = new Set(wordsOf(`${mail.replyTo?.name} ${mail.replyTo?.address}`));
+  const plainWords = ({ tokens }: Sentence) =>
+    tokens.map((token, at) =>
+      (at === 0 ? /^\p{L}\p{Ll}*$/u : /^(?:\p{Ll}+|I)$/u).test(token) && !identity.has(fold(token)) ? token : "",
+    );
+  const candidates = new Map<string, string>();
+  const sentences = [...sentencesOf(mail.subject), ...sentencesOf(mail.newText).filter(({ part }) => part === "body")];
+  for (const words of sentences.map(plainWords)) {
+    for (let start = 0; start < words.length; start++) {
+      for (let end = start; end < start + 4 && words[end]; end++) {
+        const phrase = words
+          .slice(start, end + 1)
+          .join(" ")
+          .toLowerCase();
+        const key = fold(phrase);
+        const parts = key.split(" ");
+        if (parts.some(isTelling) || parts.length === 4) candidates.set(key, phrase);
+      }
+    }
+  }
+  return candidates;
+}
