@@ -8,8 +8,9 @@ const place = sql`(
   select case
     when conversations.problem is not null or count(case when status in ('failed', 'unknown') then 1 end) > 0 then 'problem'
     when count(case when status = 'pending' then 1 end) > 0 then 'approval'
+    when count(case when status in ('approved', 'sending') and send_at is not null
+      and (drafts.kind = 'reply' or conversations.hand_over is null) then 1 end) > 0 then 'waiting'
     when conversations.hand_over is not null then 'person'
-    when count(case when status in ('approved', 'sending') and send_at is not null then 1 end) > 0 then 'waiting'
     else coalesce(
       (select case when status = 'asking' then 'approval' when status in ('working', 'waiting') then 'waiting' end
         from runs where runs.id = conversations.run_id),

@@ -43,7 +43,7 @@ export async function advance(
     const ended = given ?? (await runQuickPart(step, context));
     record(state.trace, { step: context.step, kind: step.kind.kind, at: situation.now }, ended);
 
-    if ("end" in ended) break;
+    if ("end" in ended || (situation.mail.automated && followsUpReply(state.trace))) break;
     if ("work" in ended) return stop({ type: "work" });
     if ("wait" in ended) return stop({ type: "wait", ...ended.wait });
     if ("ask" in ended) return stop({ type: "ask", problem: ended.ask });
@@ -55,7 +55,8 @@ export async function advance(
     if (action) actions.push(action);
     state.snapshot = flow.after(state.snapshot, outcome, set);
     if (propose) {
-      const proposal = { ...propose, step: context.step, rung: highestRung(state.trace) };
+      const automatic = propose.automatic && !state.askFirst;
+      const proposal = { ...propose, automatic, step: context.step, rung: highestRung(state.trace) };
       return { ...stop({ type: state.snapshot.step === null ? "done" : "delivery" }), proposal };
     }
     const exit = step.exits.find((candidate) => candidate.outcome === outcome);
@@ -65,6 +66,11 @@ export async function advance(
       return stop({ type: "person", problem: exit.unconnected });
   }
   return stop({ type: "done" });
+}
+
+/** A robot got no reply, so there is nothing for a person to follow up. */
+function followsUpReply(trace: TraceEntry[]): boolean {
+  return trace.at(-1)?.kind === "person" && trace.some(({ kind }) => kind === "reply" || kind === "write");
 }
 
 /** Runs the current step's slow part. Only a failure that is worth retrying is thrown. */

@@ -16,6 +16,8 @@ export interface RunState {
   trace: TraceEntry[];
   /** A person's wish for the steps that are being redone. */
   note?: string;
+  /** Something went out before the redo, so nothing more goes unless a person says so. */
+  askFirst?: boolean;
 }
 
 /** Why a run is not moving. */

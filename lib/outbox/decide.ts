@@ -1,4 +1,4 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import { type Problem, SortroomError } from "../base/errors.ts";
 import { SECOND } from "../base/time.ts";
 import { placeConversations } from "../db/places.ts";
@@ -66,23 +66,28 @@ export function originOf(author: Author): "person" | "model" {
   return author.kind === "person" ? "person" : "model";
 }
 
-/** Withdraws what has not left yet. A send that is under way, or unknown, stays. */
+/**
+ * Withdraws what has not left yet, and says whether there was any. An unknown send stays. One that is under way only
+ * gets the reason, which keeps it from being tried again.
+ */
 export async function staleDrafts(
   store: Store,
   conversationId: string,
   problem: Problem,
   options: { repliesOnly?: boolean } = {},
-): Promise<void> {
-  await store.db
+): Promise<boolean> {
+  const withdrawn = await store.db
     .update(drafts)
-    .set({ status: "stale", problem })
+    .set({ status: sql`case when ${drafts.status} = 'sending' then 'sending' else 'stale' end`, problem })
     .where(
       and(
         eq(drafts.conversationId, conversationId),
-        inArray(drafts.status, ["pending", "approved", "failed"]),
+        inArray(drafts.status, ["pending", "approved", "sending", "failed"]),
         options.repliesOnly ? eq(drafts.kind, "reply") : undefined,
       ),
-    );
+    )
+    .returning({ id: drafts.id });
+  return withdrawn.length > 0;
 }
 
 const UNDECIDED = {

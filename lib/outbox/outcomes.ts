@@ -133,12 +133,9 @@ export async function markAnswered(store: Store, replies: Pick<Draft, "conversat
 async function recordFailure(store: Store, draft: Draft, { status, problem }: Exclude<Outcome, { status: "sent" }>) {
   const attempts = draft.attempts + 1;
   const again = status === "retry" && attempts < MOST_ATTEMPTS;
-  const [current] = await store.db
-    .select({ unanswered: conversations.unanswered })
-    .from(conversations)
-    .where(eq(conversations.id, draft.conversationId));
-  // Mail that arrived during the attempt could not make this draft stale.
-  const overtaken = again && draft.kind === "reply" && (current?.unanswered.at(-1) ?? draft.answers) !== draft.answers;
+  const [current] = await store.db.select({ problem: drafts.problem }).from(drafts).where(eq(drafts.id, draft.id));
+  // What would have made it stale during the attempt does so now.
+  const overtaken = status !== "unknown" && current?.problem?.code.startsWith("stale-") ? current.problem : undefined;
   const changes: Partial<Draft> =
     status === "unknown"
       ? { status }
@@ -149,7 +146,7 @@ async function recordFailure(store: Store, draft: Draft, { status, problem }: Ex
         };
   const changed = await store.db
     .update(drafts)
-    .set({ ...changes, attempts, problem })
+    .set({ ...changes, attempts, problem: overtaken ?? problem })
     .where(
       and(
         eq(drafts.id, draft.id),

@@ -2,9 +2,10 @@ import { eq } from "drizzle-orm";
 import { startPump } from "../base/pump.ts";
 import { MINUTE } from "../base/time.ts";
 import { placeConversations } from "../db/places.ts";
-import { drafts } from "../db/schema/drafts.ts";
+import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
 import { dueDrafts, nextSendAt } from "./due.ts";
+import { draftSettled } from "./jobs.ts";
 import { markAnswered } from "./outcomes.ts";
 
 const problem = {
@@ -13,13 +14,25 @@ const problem = {
   remedy: "Connect a mailbox to send real replies.",
 };
 
+/** A sample's draft that is as good as sent. */
+export function isPlayedOut({ status, sendAt }: Draft): boolean {
+  return status === "approved" && sendAt === null;
+}
+
 /** Closes the sample mailbox's approved drafts. They never become `sent`, because no server took them. */
 export function startSampleSender(store: Store, mailboxId: string): () => Promise<void> {
   const pump = startPump("sample sender", async () => {
     await store.transaction(async () => {
       const due = await dueDrafts(store, mailboxId, 100);
       for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));
-      await markAnswered(store, due);
+      await markAnswered(
+        store,
+        due.filter(({ kind }) => kind === "reply"),
+      );
+      await draftSettled.enqueueAll(
+        store,
+        due.map(({ id }) => ({ payload: { draftId: id } })),
+      );
       await placeConversations(
         store,
         mailboxId,

@@ -21,6 +21,9 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
   const abandonedAt = (draft.sentAt ?? 0) + LONGEST_ATTEMPT;
   if (draft.status === "sending" && Date.now() < abandonedAt)
     return webhookJob.enqueue(store, { draftId }, abandonedAt);
+  // The queue goes by the database's clock, which may be ahead of this machine's.
+  if (draft.status === "approved" && Date.now() < (draft.sendAt ?? 0))
+    return webhookJob.enqueue(store, { draftId }, (draft.sendAt ?? 0) + SECOND);
   const mayGo = draft.status === "sending" || (await claimDrafts(store, draft.mailboxId, [draft])).length > 0;
   if (mayGo) await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: await post(store, draft) }]);
 }

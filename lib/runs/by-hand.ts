@@ -1,14 +1,15 @@
 import { and, desc, eq } from "drizzle-orm";
-import { notFound, type Problem, SortroomError } from "../base/errors.ts";
+import { type Problem, SortroomError } from "../base/errors.ts";
 import { placeConversations } from "../db/places.ts";
-import { conversationById, mailboxById, runsById } from "../db/rows.ts";
+import { conversationById, mailboxById, runById, runsById } from "../db/rows.ts";
 import { type Conversation, conversations, messages } from "../db/schema/conversations.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "../outbox/decide.ts";
 import { proposeDrafts } from "../outbox/propose.ts";
-import { endRun } from "./moves.ts";
+import { isPlayedOut } from "../outbox/sample-sender.ts";
+import { endRun, updateRun } from "./moves.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
 export interface SeenConversation {
@@ -23,14 +24,15 @@ export function startReply(store: Store, seen: SeenConversation, text: string, a
       .select()
       .from(drafts)
       .where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
-    if (replies.some(({ status }) => ["pending", "approved", "sending", "failed", "unknown"].includes(status))) {
+    const underWay = ["pending", "approved", "sending", "failed", "unknown"];
+    if (replies.some((reply) => underWay.includes(reply.status) && !isPlayedOut(reply))) {
       throw new SortroomError("conflict", {
         code: "reply-exists",
         message: "This conversation already has a reply under way.",
         remedy: "Edit or reject that one.",
       });
     }
-    if (!latest.mail.replyTo) {
+    if (!latest?.mail.replyTo) {
       throw new SortroomError("invalid", {
         code: "nobody-to-answer",
         message: "The mail names no address to reply to.",
@@ -79,10 +81,11 @@ export function reopenConversation(store: Store, seen: SeenConversation, draft?:
       const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
       const restored = all.find(({ id }) => id === draft.id);
       const replaced = all.some(({ id, kind }) => id > draft.id && kind === restored?.kind);
-      if (restored?.answers !== latest.id || replaced || restored.sentAt !== null) throw movedOn();
+      if (!restored || restored.answers !== latest?.id || replaced || restored.sentAt !== null) throw movedOn();
       await restoreDraft(store, draft);
+      await reviveRun(store, conversation, restored);
     }
-    const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [latest.id];
+    const unanswered = conversation.unanswered.length > 0 || !latest ? conversation.unanswered : [latest.id];
     await store.db
       .update(conversations)
       .set({ unanswered, handOver: draft ? null : REOPENED })
@@ -104,26 +107,34 @@ async function stopRun(store: Store, { runId }: Conversation) {
   for (const run of (await runsById(store, runId ? [runId] : [])).values()) await endRun(store, run);
 }
 
+/** Closing ended the run that waited for this draft, and with it the steps that follow. */
+async function reviveRun(store: Store, conversation: Conversation, { runId, step }: Draft) {
+  if (!runId || runId !== conversation.runId) return;
+  const run = await runById(store, runId);
+  if (run.halt.type === "delivery" && run.state.trace.at(-1)?.step === step)
+    await updateRun(store, { ...run, status: "waiting", turn: run.turn + 1 });
+}
+
 type Latest = Pick<typeof messages.$inferSelect, "id" | "mail">;
 
 async function change<Result>(
   store: Store,
   seen: SeenConversation,
-  work: (conversation: Conversation, latest: Latest) => Promise<Result>,
+  work: (conversation: Conversation, latest: Latest | undefined) => Promise<Result>,
 ): Promise<Result> {
   const { mailboxId } = await conversationById(store, seen.id);
   return store.transaction(async () => {
     const conversation = await conversationById(store, seen.id);
     const latest = await latestReceived(store, conversation);
-    if (seen.latestMessageId && seen.latestMessageId !== latest.id) throw movedOn();
+    if (seen.latestMessageId && seen.latestMessageId !== latest?.id) throw movedOn();
     const result = await work(conversation, latest);
     await placeConversations(store, mailboxId, [seen.id]);
     return result;
   }, mailboxId);
 }
 
-/** The mail that a reply would answer. */
-export async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest> {
+/** The mail that a reply would answer. A conversation that we began may have none. */
+async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
   const open = unanswered.at(-1);
   const [latest] = await store.db
     .select({ id: messages.id, mail: messages.mail })
@@ -131,7 +142,6 @@ export async function latestReceived(store: Store, { id, unanswered }: Conversat
     .where(open ? eq(messages.id, open) : and(eq(messages.conversationId, id), eq(messages.direction, "in")))
     .orderBy(desc(messages.receivedAt), desc(messages.id))
     .limit(1);
-  if (!latest) throw notFound("mail");
   return latest;
 }
 

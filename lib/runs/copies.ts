@@ -77,5 +77,9 @@ async function withoutOwnSends(store: Store, mailbox: Mailbox, arrivals: Arrival
     unclear.map((draft) => ({ draft, outcome: { status: "sent" } })),
   );
   const stored = new Set<string | undefined>(ours.filter((draft) => !unclear.includes(draft)).map(({ id }) => id));
-  return arrivals.filter((arrival) => !stored.has(draftIdOf(arrival)));
+  const settled = new Set<string | undefined>(unclear.map(({ id }) => id));
+  // As history it shows in the thread, but is not taken for a colleague's reply, which would end the run.
+  return arrivals
+    .filter((arrival) => !stored.has(draftIdOf(arrival)))
+    .map((arrival) => (settled.has(draftIdOf(arrival)) ? { ...arrival, history: true } : arrival));
 }

@@ -12,7 +12,7 @@ import type { Arrival } from "./arrival.ts";
 import { attachBounce } from "./bounces.ts";
 import { newCopies } from "./copies.ts";
 import { type Filed, fileCopies } from "./filing.ts";
-import { beginRun, commitMoves, endRun, type Move, moveRun } from "./moves.ts";
+import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "./moves.ts";
 import type { PortsFor } from "./scope.ts";
 import { loadThreads } from "./threads.ts";
 import { publishedVersion } from "./versions.ts";
@@ -74,9 +74,15 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     if (!latest && !answeredElsewhere) continue;
     const earlier = earlierRuns.get(conversation.runId ?? "");
     const readable = latest && !conversation.problem?.code.startsWith("mail-");
+    const withdrawn =
+      !isNew &&
+      (await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true }));
+    if (earlier && !answeredElsewhere && !conversation.unanswered.includes(earlier.messageId)) {
+      // An acknowledgement went out, but the real answer has not, so a mere "thanks" must not settle the question.
+      const owed = withdrawn || conversation.handOver || (isLive(earlier) && earlier.halt.type !== "wait");
+      if (owed) conversation.unanswered = [earlier.messageId, ...conversation.unanswered];
+    }
     conversation.handOver = null;
-    if (!isNew)
-      await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true });
 
     if (readable && earlier?.status === "waiting" && earlier.halt.type === "wait" && earlier.halt.onAnswer) {
       moves.push(

@@ -3,7 +3,7 @@ import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { placeConversations } from "../db/places.ts";
 import { runById } from "../db/rows.ts";
-import { conversations } from "../db/schema/conversations.ts";
+import { type Conversation, conversations, messages } from "../db/schema/conversations.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
 import { rewind } from "../flow/run-state.ts";
@@ -41,7 +41,13 @@ export async function redoFrom(
       ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),
     );
     if (conversation.runId !== runId || !run.state.trace[position]) throw runReplaced();
-    if (gone.some(({ kind }) => kind === "reply"))
+    const redone = new Set(run.state.trace.slice(position).map(({ step }) => step));
+    // An acknowledgement that this run sent on its way to the step leaves the real answer open.
+    const passed = run.state.trace.slice(0, position).map(({ step }) => step);
+    const answered = gone.some(
+      ({ kind, step }) => kind === "reply" && (step === null || redone.has(step) || !passed.includes(step)),
+    );
+    if (answered || (await answeredElsewhere(store, conversation, run.messageId)))
       throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
 
     await endRun(store, run);
@@ -59,20 +65,29 @@ export async function redoFrom(
     // The earlier steps were paid for once, by the earlier run.
     const trace = state.trace.map((entry) => ({ ...entry, usage: undefined }));
     const version = await compiledVersion(store, run.flowVersionId);
+    // A send that a person discarded as unknown may have gone too.
+    const askFirst = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
     const move = await beginRun(
       store,
       { ...matter, conversation: { ...conversation, ...changes } },
       version,
       changes.runId,
-      { ...state, trace, note },
+      { ...state, trace, note, askFirst },
       result,
     );
-    // A forward or a webhook that has gone once goes again only if a person says so.
-    if (move.proposal && gone.length > 0) move.proposal.automatic = false;
     await commitMoves(store, matter.mailbox, [move]);
     await placeConversations(store, mailboxId, [conversation.id]);
     return changes.runId;
   }, mailboxId);
+}
+
+async function answeredElsewhere(store: Store, { id, unanswered }: Conversation, messageId: string): Promise<boolean> {
+  if (unanswered.includes(messageId)) return false;
+  const stored = await store.db
+    .select({ id: messages.id, inReplyTo: messages.inReplyTo, history: messages.history })
+    .from(messages)
+    .where(eq(messages.conversationId, id));
+  return stored.some((message) => message.inReplyTo !== null && !message.history && message.id > messageId);
 }
 
 export function runReplaced(): SortroomError {

@@ -50,7 +50,8 @@ export async function loadThreads(store: Store, mailboxId: string, mails: Mail[]
     if (message.messageId) withId.set(`${message.messageId} ${message.address}`, message);
     if (message.inReplyTo) answering.set(`${message.inReplyTo} ${message.address}`, message);
   }
-  links.forEach(remember);
+  // A forward is stored under its recipient, whose answer is no part of the correspondent's conversation.
+  links.filter((row) => row.address === conversations.get(row.conversationId)?.address).forEach(remember);
 
   return {
     add(message: Link, conversation: Conversation) {

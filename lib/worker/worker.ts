@@ -7,6 +7,7 @@ import { continueReplay, replayJob } from "../insights/replay.ts";
 import { watchMailbox } from "../mailbox/watch.ts";
 import { modelConcurrency } from "../models/models.ts";
 import { draftSettled } from "../outbox/jobs.ts";
+import { isPlayedOut } from "../outbox/sample-sender.ts";
 import { parserThread } from "../runs/arrival.ts";
 import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
 import { runJob } from "../runs/moves.ts";
@@ -43,8 +44,8 @@ export async function startWorker(store: Store, watch = watchMailbox): Promise<{
 
 async function followUp(store: Store, draftId: string) {
   const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
-  if (draft?.status !== "sent" && draft?.status !== "rejected") return;
-  if (draft.status === "sent" && draft.runId)
+  if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
     await continueAfterDelivery(store, draft.runId, draft.step, portsFor(store));
+  if (draft?.status !== "sent" && draft?.status !== "rejected") return;
   if (draft.decidedBy) for (const service of SERVICES) await service.onDecision?.(store, draft);
 }

@@ -1,7 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { drafts } from "../../lib/db/schema/drafts.ts";
 import { claimDrafts } from "../../lib/outbox/claim.ts";
+import { recordOutcomes } from "../../lib/outbox/outcomes.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
+import { OUR_ADDRESS } from "../support/mail.ts";
 
 const flow = flowOf({ answer: { kind: "reply", template: "Hello {{ sender.name }}, we have your request." } });
 
@@ -157,4 +159,26 @@ test("a partly refused mail is sent, and stays in view with the refused address"
   expect(await app.conversations("problem")).toMatchObject([
     { problem: { values: { recipients: "gone@example.com" } }, drafts: [{ status: "sent" }] },
   ]);
+});
+
+test("a reply that a colleague overtook while the server hesitated is not tried again", async () => {
+  const { app, question, draft } = await withDraft();
+  await app.call("setSendingPaused", { paused: true });
+  await app.approve(draft);
+  await app.store.db.update(drafts).set({ status: "sending" });
+  await app.receive({ from: OUR_ADDRESS, to: draft.to, inReplyTo: question.messageId }, { direction: "out" });
+  const problem = { code: "send-delayed", message: "Not now", remedy: "" };
+  await recordOutcomes(app.store, app.mailboxId, [{ draft, outcome: { status: "retry", problem } }]);
+  expect(await app.conversations()).toMatchObject([
+    { place: "done", drafts: [{ status: "stale", problem: { code: "stale-answered" } }] },
+  ]);
+});
+
+test("a mail whose hand-written reply is approved no longer asks for a person", async () => {
+  const app = await startApp();
+  await app.receive({});
+  await app.call("setSendingPaused", { paused: true });
+  const [{ id }] = await app.conversations("person");
+  await app.approve(await app.call("writeReply", { id, text: "Yes." }));
+  expect(await app.conversations()).toMatchObject([{ place: "waiting" }]);
 });

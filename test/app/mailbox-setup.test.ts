@@ -228,8 +228,13 @@ test("sample mail fills the inbox with no model, sends nothing, and goes in one 
   const counts = Object.fromEntries([...Map.groupBy(places, String)].map(([place, all]) => [place, all.length]));
   expect(counts).toEqual({ approval: 13, person: 11, automated: 5 });
 
-  await app.approve((await app.pendingDrafts())[0]);
+  const [draft] = await app.pendingDrafts();
+  await app.approve(draft);
   await app.settle();
+  expect(await app.call("getConversation", { id: draft.conversationId })).toMatchObject({ place: "person" });
+  await app.approve(await app.call("writeReply", { id: draft.conversationId, text: "Je na cestě." }));
+  await app.settle();
+  expect(await app.conversations("done")).toHaveLength(1);
   expect(app.sentMail()).toEqual([]);
   expect(await app.drafts("sent")).toEqual([]);
 

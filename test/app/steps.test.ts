@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { drafts } from "../../lib/db/schema/drafts.ts";
 import { mailboxTasks, runs } from "../../lib/db/schema/runs.ts";
 import { continueRun } from "../../lib/runs/continue.ts";
 import { portsFor } from "../../lib/worker/ports.ts";
@@ -222,6 +223,18 @@ test("a webhook waits for approval, and fails in view if its private host is not
   await app.settle();
   expect(await app.drafts()).toMatchObject([{ status: "failed", problem: { code: "private-address" } }]);
   expect(crm.requests).toEqual([]);
+});
+
+test("a webhook whose job comes early, as between machines whose clocks differ, still goes", async () => {
+  const crm = await startWebServer(() => ({}));
+  const flow = flowOf({ call: { kind: "webhook", url: crm.url, send: "automatic" } });
+  const app = await startApp({ flow, env: { SORTROOM_ALLOWED_HOSTS: crm.host } });
+  await app.receive([]);
+  await app.store.transaction(async () => {
+    await app.receive({});
+    await app.store.db.update(drafts).set({ sendAt: Date.now() + 500 });
+  });
+  await vi.waitFor(() => expect(crm.requests).toHaveLength(1), { timeout: 20_000 });
 });
 
 test("an HTTP look-up escapes its values, presents its secret, and drops somebody else's answer", async () => {

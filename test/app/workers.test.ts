@@ -12,16 +12,14 @@ test.runIf(dialect === "postgres")(
   async () => {
     const app = await startApp();
     const [mailbox] = await app.store.db.select().from(mailboxes);
-    await app.store.db
-      .insert(mailboxes)
-      .values(
-        [1, 2, 3, 4].map((number) => ({
-          ...mailbox,
-          id: newId(),
-          address: `${number}@shop.example`,
-          source: "browser",
-        })),
-      );
+    await app.store.db.insert(mailboxes).values(
+      [1, 2, 3, 4].map((number) => ({
+        ...mailbox,
+        id: newId(),
+        address: `${number}@shop.example`,
+        source: "browser",
+      })),
+    );
     await app.stop();
 
     const watchers = new Map();
