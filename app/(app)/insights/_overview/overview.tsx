@@ -16,7 +16,7 @@ export function Overview() {
   const [days, setDays] = useState(30);
   const [mailboxId, setMailboxId] = useState<string>();
   const boxes = useOperation("listMailboxes", {}, { live: ["mailboxes"] }).data?.items ?? [];
-  const sample = boxes.find(({ source }) => source === "sample");
+  const sample = boxes.find((mailbox) => mailbox.sample);
   const asked = { days, mailboxId };
   const [behind, setBehind] = useState(false);
   const {
