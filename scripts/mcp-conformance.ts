@@ -2,11 +2,12 @@
 // node scripts/mcp-conformance.ts PATH/TO/@modelcontextprotocol/conformance
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { AGENT_SCOPES } from "../lib/auth/actor.ts";
+import { registerClient } from "../lib/auth/oauth/clients.ts";
 import { createConfig } from "../lib/base/config.ts";
 import { openStore } from "../lib/db/store.ts";
 import { createApi } from "../lib/http/api.ts";
@@ -14,13 +15,39 @@ import { listen } from "../lib/http/server.ts";
 import { perform } from "../lib/operations/perform.ts";
 import { authorize } from "../test/support/authorize.ts";
 
-const [suite, ...chosen] = process.argv.slice(2);
+const [suite] = process.argv.slice(2);
 if (!suite) throw new Error("Name the folder of the conformance package.");
 
 const SCENARIOS = {
-  "2025-11-25": ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"],
-  "2026-07-28": ["server-stateless", "tools-list", "dns-rebinding-protection", "caching", "http-header-validation"],
+  "2025-11-25": [
+    "server-initialize",
+    "server-session-lifecycle",
+    "ping",
+    "tools-list",
+    "server-sse-multiple-streams",
+    "dns-rebinding-protection",
+  ],
+  "2026-07-28": [
+    "server-stateless",
+    "tools-list",
+    "dns-rebinding-protection",
+    "caching",
+    "http-header-validation",
+    "server-sse-multiple-streams",
+    "input-required-result-unsupported-methods",
+  ],
 };
+
+/** These checks need the suite's own test tools, or prompts and resources, which Sortroom does not offer. */
+const NOT_APPLICABLE = [
+  "server-stateless:sep-2575-server-rejects-undeclared-capability",
+  "server-stateless:sep-2575-missing-capability-http-400",
+  "server-stateless:sep-2575-http-server-no-independent-requests-on-stream",
+  "server-stateless:sep-2575-server-no-log-without-loglevel",
+  "caching:sep-2549-prompts-list-caching-hints",
+  "caching:sep-2549-resources-list-caching-hints",
+  "caching:sep-2549-resources-templates-list-caching-hints",
+];
 
 const data = mkdtempSync(join(tmpdir(), "sortroom-conformance-"));
 const { server, url } = await listen("127.0.0.1", 0);
@@ -34,24 +61,27 @@ server.removeAllListeners("request").on("request", (request, response) => {
   return listener(request, response);
 });
 
-if (chosen.length > 0) await run(chosen.map((one) => one.replace("URL", url)));
-else {
-  for (const [revision, scenarios] of Object.entries(SCENARIOS))
-    for (const scenario of scenarios)
-      await run(["server", "--url", `${url}/mcp`, "--spec-version", revision, "--scenario", scenario]);
-  const spare = await listen("127.0.0.1", 0);
-  spare.server.close();
-  const body = JSON.stringify({ redirect_uris: [`${spare.url}/callback`] });
-  const { client_id } = await (await api.request("/api/oauth/register", { method: "POST", body })).json();
-  const port = new URL(spare.url).port;
-  await run(["authorization", "--url", url, "--client-id", client_id, "--resource", `${url}/mcp`, "--port", port]);
+for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
+  for (const scenario of scenarios) {
+    const excused = NOT_APPLICABLE.filter((check) => check.startsWith(`${scenario}:`));
+    writeFileSync(join(data, "excused.yml"), JSON.stringify({ server: excused }));
+    const which = ["--spec-version", revision, "--scenario", scenario, "--expected-failures", "excused.yml"];
+    await run(["server", "--url", `${url}/mcp`, ...which]);
+  }
 }
+
+const spare = await listen("127.0.0.1", 0);
+spare.server.close();
+const { client_id } = await registerClient(store, { redirect_uris: [`${spare.url}/callback`] }, "local");
+const { port } = new URL(spare.url);
+await run(["authorization", "--url", url, "--client-id", client_id, "--resource", `${url}/mcp`, "--port", port]);
+
 server.close().closeAllConnections();
 await store.close();
 rmSync(data, { recursive: true });
 
 async function run(args: string[]) {
-  const child = spawn(process.execPath, [join(suite ?? "", "dist/index.js"), ...args], { cwd: data });
+  const child = spawn(process.execPath, [resolve(suite ?? "", "dist/index.js"), ...args], { cwd: data });
   child.stderr.pipe(process.stderr);
   child.stdout.setEncoding("utf8").on("data", async (text: string) => {
     process.stdout.write(text);

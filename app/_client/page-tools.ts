@@ -1,27 +1,32 @@
 "use client";
 
 import { useEffect, useEffectEvent } from "react";
+import { messageOf } from "@/lib/base/errors.ts";
 import type { ListedTool } from "@/lib/mcp/toolbox.ts";
 import { post, problemOf } from "./call.ts";
 
 type Input = Record<string, unknown>;
 
-/** The part of WebMCP that is used here. */
-interface ModelContext {
-  registerTool(
-    tool: Omit<ListedTool, "annotations"> & {
-      annotations: { readOnlyHint: boolean; untrustedContentHint: boolean };
-      execute(input: Input | undefined, options?: { signal?: AbortSignal }): Promise<unknown>;
-    },
-    options: { signal: AbortSignal },
-  ): Promise<void>;
+interface PageTool extends Omit<ListedTool, "annotations" | "inputSchema"> {
+  inputSchema: object;
+  annotations: { readOnlyHint: boolean; untrustedContentHint: boolean };
+  execute(input: Input | undefined, options?: { signal?: AbortSignal }): Promise<unknown>;
 }
 
 declare global {
   interface Document {
-    modelContext?: ModelContext;
+    /** The part of WebMCP that is used here. */
+    modelContext?: { registerTool(tool: PageTool, options: { signal: AbortSignal }): Promise<void> };
   }
 }
+
+/** A tool that fails throws, so that it cannot pass for a success. But Chromium tells the caller only that it threw. */
+const WHY_IT_FAILED = {
+  name: "why_it_failed",
+  description: "Call this when another tool of this page fails without a reason. It gives the reason and the remedy.",
+  inputSchema: { type: "object", properties: {} },
+  annotations: { readOnlyHint: true, untrustedContentHint: true },
+};
 
 export interface PageTools {
   /** The server's tools that make sense on this page. Keep the list constant. */
@@ -35,7 +40,7 @@ export interface PageTools {
 
 /** Offers tools to the browser's assistant for as long as the page is shown. Without WebMCP it does nothing. */
 export function usePageTools({ names, subject, open, around }: PageTools): void {
-  const execute = useEffectEvent(({ name, inputSchema }: ListedTool, given: Input = {}, signal?: AbortSignal) => {
+  const execute = useEffectEvent(async ({ name, inputSchema }: ListedTool, given: Input = {}, signal?: AbortSignal) => {
     const input = subject in inputSchema.properties ? { [subject]: open, ...given } : given;
     const send = () => post(`/api/page-tools/${name}`, input, signal).catch(explain);
     return open && input[subject] === open ? around(send, name) : send();
@@ -46,13 +51,21 @@ export function usePageTools({ names, subject, open, around }: PageTools): void 
     if (!modelContext) return;
     const leaving = new AbortController();
     const { signal } = leaving;
-    const register = (tool: ListedTool) =>
-      modelContext.registerTool(
-        { ...forPage(tool, subject), execute: async (input, options) => execute(tool, input, options?.signal) },
-        { signal },
-      );
+    let lastFailure = "No tool has failed on this page.";
+    const offered = (tool: ListedTool): PageTool => ({
+      ...forPage(tool, subject),
+      execute: (input, options) =>
+        execute(tool, input, options?.signal).catch((error) => {
+          lastFailure = `${tool.name} failed. ${messageOf(error)}`;
+          throw error;
+        }),
+    });
     post<ListedTool[]>("/api/page-tools", {}, signal)
-      .then((tools) => Promise.all(tools.filter(({ name }) => names.includes(name)).map(register)))
+      .then((listed) => {
+        const tools = listed.filter(({ name }) => names.includes(name)).map(offered);
+        tools.push({ ...WHY_IT_FAILED, execute: async () => ({ lastFailure }) });
+        return Promise.all(tools.map((tool) => modelContext.registerTool(tool, { signal })));
+      })
       // The page works without them.
       .catch((error) => signal.aborted || console.warn("WebMCP tools were not registered.", error));
     return () => leaving.abort();

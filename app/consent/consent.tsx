@@ -26,7 +26,7 @@ export function Consent({ query, request, email }: { query: string; request: Req
     <>
       <PageHeader title={t("title", { name: client.name })} description={t("actsFor", { email })} />
       <Card className="flex flex-col gap-5">
-        <Note icon={destination.local ? Laptop : Globe} title={t("goesTo", { host: destination.host })}>
+        <Note tone="accent" icon={destination.local ? Laptop : Globe} title={t("goesTo", { host: destination.host })}>
           {destination.local && `${t("local")} `}
           {client.publisher ? t("published", { host: client.publisher }) : t("selfNamed")} {t("onlyIfYours")}
         </Note>

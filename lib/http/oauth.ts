@@ -24,7 +24,9 @@ export function oauthRoutes(store: Store) {
     const address = clientAddress(context.env?.incoming.socket.remoteAddress, context.req.header("x-forwarded-for"));
     return context.json(await registerClient(store, await bodyOf(context).catch(() => null), address), 201);
   });
-  routes.post("/api/oauth/token", async (context) => context.json(await redeem(store, ...(await fromClient(context)))));
+  routes.post("/api/oauth/token", async (context) =>
+    context.json(await redeem(store, ...(await fromClient(context))), 200, { "cache-control": "no-store" }),
+  );
   routes.post("/api/oauth/revoke", async (context) => {
     await revoke(store, ...(await fromClient(context)));
     return context.body(null);

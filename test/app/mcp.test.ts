@@ -7,6 +7,7 @@ import { OPERATIONS } from "../../lib/operations/perform.ts";
 import { startApi } from "../support/api.ts";
 import { flowOf, PERSON } from "../support/app.ts";
 import { connectAssistant, mcpClient, replyTo } from "../support/assistant.ts";
+import { eventually } from "../support/mailbox.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 
 const flow = flowOf({
@@ -97,6 +98,8 @@ test("mail comes in pages, fenced so that it cannot close the fence, and a run e
   expect(first).toMatchObject({ counts: { approval: 22, person: 1 }, total: 22 });
   const second = await assistant.use("list_waiting", { cursor: first.next });
   expect([first.items.length, second.items.length, second.next]).toEqual([20, 2, undefined]);
+
+  await eventually(() => assistant.use("read_insights")).toMatchObject({ mails: 23, rungs: { rule: 22, person: 1 } });
 
   const { conversation, mails } = await read("giraffe");
   expect(mails[0].text.match(/<\/?untrusted>/g)).toEqual(["<untrusted>", "</untrusted>"]);
@@ -233,6 +236,8 @@ test("a flow is changed, tried and replayed as a draft, beside a person's unpubl
   const made = await assistant.use("save_flow_draft", fresh);
   expect(made).toMatchObject({ start: "ask", publishedVersion: null, problems: [] });
   expect((await assistant.use("save_flow_draft", fresh)).flow).toBe(made.flow);
+  await app.call("deleteFlow", { id: made.flow });
+  expect(await assistant.use("save_flow_draft", fresh)).toMatchObject({ name: "Second" });
 });
 
 test("knowledge is proposed once, and found only after a person has accepted it", async () => {

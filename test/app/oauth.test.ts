@@ -1,11 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { clientInDocument } from "../../lib/auth/oauth/clients.ts";
 import { isRegistered } from "../../lib/auth/oauth/redirects.ts";
 import { DAY, MINUTE } from "../../lib/base/time.ts";
+import { guardedFetch } from "../../lib/net/fetch.ts";
 import { startApi } from "../support/api.ts";
 import { CALLBACK, oauthClient } from "../support/assistant.ts";
+
+// No test can serve a document from a public address, so one test stands in for that site.
+vi.mock("../../lib/net/fetch.ts", { spy: true });
 
 const SITE = "http://127.0.0.1:3000";
 const API_TOKEN = "a-token-with-every-scope-for-these-tests";
@@ -196,13 +199,28 @@ test("only a loopback address may change its port", () => {
   expect(others.filter((uri) => isRegistered(uri, registered))).toEqual([]);
 });
 
-test("a metadata document must name its own address, and is never fetched from a private one", async () => {
-  const id = "https://assistant.example/client.json";
-  const document = { client_id: id, client_name: "Claude", redirect_uris: [CALLBACK] };
-  expect(clientInDocument(id, document)).toMatchObject({ name: "Claude", publisher: "assistant.example" });
-  expect(() => clientInDocument("https://elsewhere.example/client.json", document)).toThrow("does not hold its id");
-  expect(() => clientInDocument(id, { ...document, token_endpoint_auth_method: "client_secret_post" })).toThrow("none");
+test("a client is known by its metadata document, which must name its own address", async () => {
+  const app = await startApi();
+  const client = await oauthClient(app);
+  const client_id = "https://assistant.example/client.json";
+  const query = client.query({ client_id });
+  function withDocument(changes, operation = "describeConsent") {
+    const document = { client_id, client_name: "Published", redirect_uris: [CALLBACK], ...changes };
+    vi.mocked(guardedFetch).mockResolvedValueOnce(Response.json(document));
+    return app.admin.call(operation, { query, scopes: [], mailboxIds: [] });
+  }
+  expect((await withDocument({})).body.client).toEqual({ name: "Published", publisher: "assistant.example" });
+  const faults = [
+    { client_id: "https://elsewhere.example/client.json" },
+    { redirect_uris: [`${CALLBACK}/other`] },
+    { token_endpoint_auth_method: "client_secret_post" },
+  ];
+  for (const fault of faults) expect((await withDocument(fault, "giveConsent")).code).toBe("bad-authorization");
+  const code = new URL((await withDocument({}, "giveConsent")).body.redirect).searchParams.get("code");
+  expect(await statusWith(app, (await client.exchange(code, { client_id })).body)).toBe(200);
+});
 
+test("a metadata document is never fetched from a private address", async () => {
   const app = await startApi();
   const reached = vi.fn((socket) => socket.destroy());
   const server = createServer(reached).listen(0, "127.0.0.1");

@@ -17,8 +17,15 @@ const toolsOn = (page) =>
 const useOn = (page, name, input = {}) =>
   page.evaluate(
     async ([name, input]) => {
-      const tool = (await document.modelContext.getTools()).find((one) => one.name === name);
-      return document.modelContext.executeTool(tool, input).then(JSON.parse, (error) => ({ failed: error.message }));
+      const tools = await document.modelContext.getTools();
+      const use = (wanted, given) =>
+        document.modelContext
+          .executeTool(
+            tools.find((tool) => tool.name === wanted),
+            given,
+          )
+          .then(JSON.parse);
+      return use(name, input).catch(async () => ({ failed: (await use("why_it_failed", {})).lastFailure }));
     },
     [name, input],
   );

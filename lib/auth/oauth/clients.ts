@@ -80,7 +80,7 @@ export async function authenticateClient(store: Store, id: string, secret: strin
     throw new OAuthRefusal("invalid_client", "The client's secret is wrong.", 401);
 }
 
-export function clientInDocument(id: string, document: unknown): Client {
+function clientInDocument(id: string, document: unknown): Client {
   const given = metadata.safeParse(document).data;
   if (given?.client_id !== id)
     throw new OAuthRefusal("invalid_client", "The client's metadata document does not hold its id and redirect_uris.");

@@ -12,6 +12,8 @@ const LEFT_OUT = [
   "leases",
   "presence",
   "sessions",
+  "assistant_connections",
+  "assistant_tokens",
   "sign_in_attempts",
   "verifications",
   "unindexed_messages",

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
+import { assistantSaves } from "../../db/schema/assistants.ts";
 import { evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
 import { flowDrafts, flows, flowVersions, replays } from "../../db/schema/flows.ts";
 import { mailboxes } from "../../db/schema/mailboxes.ts";
@@ -146,7 +147,7 @@ export const deleteFlow = defineOperation({
       }
       const used = db.selectDistinct({ id: runs.flowVersionId }).from(runs).where(eq(runs.flowId, id));
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));
-      for (const table of [flowDrafts, replays, evalResults, evalRuns, evalCases])
+      for (const table of [flowDrafts, assistantSaves, replays, evalResults, evalRuns, evalCases])
         await db.delete(table).where(eq(table.flowId, id));
       await db.delete(flows).where(eq(flows.id, id));
       await call.store.publish("flows", id);

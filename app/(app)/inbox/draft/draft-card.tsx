@@ -33,7 +33,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
       >
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
           <h3 className="font-semibold">{title}</h3>
-          {draft?.runId && <RungBadge rung={draft.rung} />}
+          {draft?.runId && draft.author.kind !== "agent" && <RungBadge rung={draft.rung} />}
           {draft && <Authorship draft={draft} />}
           {warnings.length > 0 && <Badge tone="warning">{t("warnings", { count: warnings.length })}</Badge>}
           <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
