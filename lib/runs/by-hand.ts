@@ -134,7 +134,7 @@ async function change<Result>(
 }
 
 /** The mail that a reply would answer. A conversation that we began may have none. */
-async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
+export async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
   const open = unanswered.at(-1);
   const [latest] = await store.db
     .select({ id: messages.id, mail: messages.mail })

@@ -28,7 +28,9 @@ export const readInsights = defineTool({
         since: since && timeOf(since),
       })),
       openProposals: (await perform("listProposals", {})).total,
-      templatesReadyToSendThemselves: earned.items.filter(({ status }) => status === "ready").map(({ step }) => step),
+      templatesReadyToSendThemselves: earned.items
+        .filter(({ rungs }) => rungs.some(({ state }) => state === "ready"))
+        .map(({ step }) => step),
       link: `${url}/insights`,
     };
   },
