@@ -6,13 +6,15 @@ import type { Run } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
 import { workStep } from "../flow/advance.ts";
 import type { StepResult } from "../steps/step.ts";
-import { commitMoves, isLive, moveRun, scheduleRuns, updateRun } from "./moves.ts";
+import { commitMoves, isLive, moveRun, runJob, scheduleRuns, updateRun } from "./moves.ts";
 import type { PortsFor } from "./scope.ts";
 import { type Matter, situationOf } from "./situation.ts";
 import { compiledVersion } from "./versions.ts";
 
 /** With the back-off below, a mail waits about an hour for a service before it goes to a person. */
 const MOST_ATTEMPTS = 18;
+/** A mailbox that is in order records a sync more often than this. */
+const IN_SYNC = MINUTE;
 
 /** Does what a run has been waiting for: its slow step, or its timer. */
 export async function continueRun(
@@ -24,7 +26,12 @@ export async function continueRun(
   if (run?.turn !== turn || !isLive(run)) return;
   const { halt } = run;
   const matter = await matterOf(store, run, portsFor);
-  if (halt.type === "wait") return settleStep(store, run, matter, { outcome: halt.onTime });
+  if (halt.type === "wait") {
+    // After downtime their answer may lie on the server, unread.
+    const behind = Math.min(halt.until, Date.now()) - (matter.mailbox.lastSyncAt ?? Date.now()) > IN_SYNC;
+    if (halt.onAnswer && behind) return runJob.enqueue(store, { runId, turn }, Date.now() + IN_SYNC);
+    return settleStep(store, run, matter, { outcome: halt.onTime });
+  }
   const version = await compiledVersion(store, run.flowVersionId);
   const situation = await situationOf(store, matter, version, runId);
   let result: StepResult;

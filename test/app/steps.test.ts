@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { drafts } from "../../lib/db/schema/drafts.ts";
+import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
 import { mailboxTasks, runs } from "../../lib/db/schema/runs.ts";
 import { continueRun } from "../../lib/runs/continue.ts";
 import { portsFor } from "../../lib/worker/ports.ts";
@@ -307,4 +308,15 @@ test("with no answer, the reminder is drafted when the time is up", async () => 
   // The timer's job, as the queue runs it three days later.
   await continueRun(app.store, { runId: id, turn }, portsFor(app.store));
   expect(await texts(app)).toEqual(["Do you still need help?"]);
+});
+
+test("an answer that came during downtime counts, though the time is up before it is synced", async () => {
+  const app = await startApp({ flow: followUp });
+  const first = await app.receive({});
+  await app.settle();
+  const [{ id, turn }] = await runsOf(app);
+  await app.store.db.update(mailboxes).set({ lastSyncAt: Date.now() - 86_400_000 });
+  await continueRun(app.store, { runId: id, turn }, portsFor(app.store));
+  await app.receive({ text: "2026001", inReplyTo: first.messageId });
+  expect(await app.drafts()).toMatchObject([{ status: "sent" }, { text: "Looking at 2026001." }]);
 });

@@ -36,7 +36,7 @@ export const proposeReply = defineOperation({
 async function save({ id, latestMessageId, replaces, text }: z.output<typeof proposal>, { store, actor }: Call) {
   const conversation = await conversationById(store, id);
   const latest = await latestReceived(store, conversation);
-  if (latest.id !== latestMessageId) throw assistantError("newer-mail");
+  if (latest?.id !== latestMessageId) throw assistantError("newer-mail");
   const [reply] = await store.db
     .select()
     .from(drafts)
