@@ -29,7 +29,7 @@ export const readInsights = defineTool({
       })),
       openProposals: (await perform("listProposals", {})).total,
       templatesReadyToSendThemselves: earned.items
-        .filter(({ rungs }) => rungs.some(({ state }) => state === "ready"))
+        .filter(({ rungs }) => rungs.some(({ status }) => status === "ready"))
         .map(({ step }) => step),
       link: `${url}/insights`,
     };
