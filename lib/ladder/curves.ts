@@ -79,11 +79,12 @@ export function expectationFrom(outcomes: Outcome[]): Expectation {
 
 /**
  * A slip counts twice: it is a disagreement that is no error of ours, and an error that answering locally avoids.
- * A model that is seen to slip also makes plausible mistakes, which cannot be seen. Without far misses to tell, a floor
+ * A model that is seen to slip also makes plausible mistakes, which cannot be seen; one that hardly slips is excused
+ * next to nothing. Without far misses to tell, a floor
  * may just as well be the classifier's own, and is believed only where it towers over the rest.
  */
 function excusedBy(noise: number, error: number, telling: boolean): number {
-  if (telling) return Math.min(3 * noise, 0.025 + 1.2 * noise);
+  if (telling) return Math.min(130 * noise ** 2, 0.025 + 1.2 * noise);
   return (1.8 * noise * noise) / (noise + 2.5 * error);
 }
 
