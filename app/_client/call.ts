@@ -21,7 +21,7 @@ const KINDS: Record<number, ErrorKind> = {
 };
 
 const OFFLINE: Problem = {
-  code: "server-unreachable",
+  code: "sortroom-unreachable",
   message: "Sortroom did not answer.",
   remedy: "Check your connection, and that Sortroom is running, then try again.",
 };

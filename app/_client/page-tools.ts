@@ -89,6 +89,6 @@ function forPage({ name, description, inputSchema, annotations }: ListedTool, su
 /** The server's own English, whatever the language of the page. */
 function explain(error: unknown): never {
   const { code, message, remedy } = problemOf(error);
-  const unknown = code === "server-unreachable" && "A save may or may not have been stored; repeating it is safe.";
+  const unknown = code === "sortroom-unreachable" && "A save may or may not have been stored; repeating it is safe.";
   throw new Error(`${code}: ${message} ${unknown || remedy}`);
 }

@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { type ReactNode, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useRef } from "react";
 import { useMessages } from "../_i18n/hooks.ts";
 import { Button, IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
@@ -18,7 +18,7 @@ interface DialogProps {
   size?: keyof typeof WIDTHS;
   /** Buttons, the main one last. */
   footer?: ReactNode;
-  /** Makes the dialog a form, so that Enter or a `type="submit"` button in the footer calls this. */
+  /** Makes the dialog a form, so that Enter, Ctrl+Enter or a `type="submit"` button in the footer calls this. */
   onSubmit?(form: FormData): void;
   /** Only the children show, edge to edge. */
   bare?: boolean;
@@ -45,6 +45,7 @@ export function Dialog({
         <Primitive.Overlay className="fixed inset-0 z-40 bg-black/35" />
         <Primitive.Content
           {...(!description && { "aria-describedby": undefined })}
+          onKeyDown={onSubmit && submitByKey}
           onOpenAutoFocus={() => {
             opener.current = document.activeElement;
           }}
@@ -87,6 +88,16 @@ export function Dialog({
       </Primitive.Portal>
     </Primitive.Root>
   );
+}
+
+/** Plain Enter belongs to a text area or a button. This works from anywhere in the dialog. */
+function submitByKey(event: KeyboardEvent<HTMLElement>) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  // A dialog opened from this one bubbles here too, and a field may have submitted the form already.
+  if (!(event.target instanceof HTMLElement) || !event.currentTarget.contains(event.target)) return;
+  if (event.defaultPrevented && event.target instanceof HTMLTextAreaElement) return;
+  event.preventDefault();
+  if (!event.repeat) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
 }
 
 interface ConfirmProps extends Omit<DialogProps, "footer" | "onSubmit"> {

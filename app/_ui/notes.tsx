@@ -90,6 +90,7 @@ export function Loading({ className }: { className?: string }) {
   return (
     <div
       role="status"
+      data-loading
       aria-label={t("loading")}
       className={cn("flex justify-center py-14 text-muted starting:opacity-0 transition-opacity delay-300", className)}
     >

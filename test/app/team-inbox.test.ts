@@ -135,6 +135,30 @@ test("a blocked sender gets no draft, and one kept from models is hidden from as
   await expect(app.call("getConversation", { id }, ASSISTANT)).rejects.toMatchObject(problem("sender-no-model"));
 });
 
+test("blocked senders are listed for those who know them, and a block is lifted by address", async () => {
+  const { app, threads } = await inboxWith(from("Dana"), from("Emil"));
+  await app.call("setSenderRule", { id: threads[0].id, blocked: true, noModel: true });
+  const dana = { address: "dana@example.com", blocked: true, noModel: true };
+  const outsider = await colleague(app, "Ota", { mailboxIds: ["another"] });
+  const insider = await colleague(app, "Petr", { mailboxIds: [threads[0].mailboxId] });
+  expect((await app.call("listSenderRules", {}, insider)).items).toEqual([dana]);
+  expect((await app.call("listSenderRules", {}, outsider)).items).toEqual([]);
+  const unblock = { address: "Dana@example.com", blocked: false };
+  await expect(app.call("changeSenderRule", unblock, outsider)).rejects.toMatchObject(problem("not-found"));
+
+  expect(await app.call("changeSenderRule", unblock, insider)).toEqual({ ...dana, blocked: false });
+  await app.receive(from("Dana", "Another refund!", { subject: "Again" }));
+  expect(await app.pendingDrafts()).toHaveLength(3);
+  await app.call("changeSenderRule", { address: dana.address, noModel: false });
+  expect((await app.call("listSenderRules")).items).toEqual([]);
+});
+
+test("the filters offer the categories of the mailboxes that one may see", async () => {
+  const { app } = await inboxWith(from("Dana"));
+  expect(await app.call("listCategories")).toEqual(["refund", "hours"]);
+  expect(await app.call("listCategories", {}, await colleague(app, "Ota", { mailboxIds: ["another"] }))).toEqual([]);
+});
+
 test("a batch holds only untouched drafts of one template, and skips one that changed after it was shown", async () => {
   const { app, threads } = await inboxWith(from("Dana"), from("Emil"), from("Olga"), from("Hugo", "Are you open?"));
   const [dana, emil, olga] = threads.map(({ drafts: [{ id, revision }] }) => ({ id, revision }));

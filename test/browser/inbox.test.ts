@@ -152,10 +152,11 @@ describeInBrowser("the inbox", () => {
       await eventually(async () => (await app.conversationWith(name)).place).toBe("problem");
     }
     await app.open(await app.conversationWith("Ivo"));
-    await page.getByText("it may or may not have gone").waitFor();
+    await page.getByRole("link", { name: /Hana.*The server refused the mail/ }).waitFor();
+    await page.getByRole("alert").getByText("it may or may not have gone").waitFor();
     await page.keyboard.press("a");
     await button(page, "It arrived").click();
-    await page.getByText("The server refused the mail").waitFor();
+    await page.getByRole("alert").getByText("The server refused the mail").waitFor();
     expect(await axeFindings(page)).toEqual([]);
     await button(page, "Try again").click();
 
@@ -202,6 +203,31 @@ describeInBrowser("the inbox", () => {
     await page.locator("li a[aria-current]", { hasText: "Snoozed" }).waitFor();
     expect(await statusOf("Karel")).toBe("pending");
     expect([await statusOf("Lea"), await statusOf("Max")]).not.toContain("pending");
+  });
+
+  test("a snooze until a typed time leaves the keys free at once, and a block is lifted in Settings", async () => {
+    await app.receive("Sam", "A refund, please.");
+    await app.open(await app.receive("Tina", "When are you open?"));
+    await page.keyboard.press("h");
+    await page.getByLabel("Or pick a time").fill("2099-03-04T09:30");
+    await page.keyboard.press("Enter");
+    expect(await page.getByRole("dialog").count()).toBe(0);
+    await heading(page, "From Sam");
+    await eventually(async () => (await app.conversationWith("Tina")).snoozedUntil).toBe(
+      new Date("2099-03-04T09:30").getTime(),
+    );
+
+    await draftOn(page).waitFor();
+    await page.keyboard.press("e");
+    await page.keyboard.type(" Bye");
+    expect(await draftOn(page).inputValue()).toBe("Hello Sam, your refund is on its way. Bye");
+    await button(page, "More actions").click();
+    await page.getByRole("menuitem", { name: "Block this sender" }).click();
+    await page.getByText("This sender is blocked").waitFor();
+    await page.goto("/settings/senders");
+    await button(page, "Unblock sam@example.com").click();
+    await page.getByText("Nobody is blocked.").waitFor();
+    expect((await app.conversationWith("Sam")).sender.blocked).toBe(false);
   });
 
   test("the agent's question is answered, its call edited and allowed, and its draft redone with a note", async () => {

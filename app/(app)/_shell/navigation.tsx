@@ -1,6 +1,6 @@
 "use client";
 
-import { ChevronsUpDown, Keyboard, LogOut, Search, Settings } from "lucide-react";
+import { ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
@@ -8,6 +8,7 @@ import {
   Avatar,
   cn,
   Kbd,
+  LinkButton,
   Logo,
   Menu,
   MenuItem,
@@ -53,6 +54,7 @@ export function Navigation({ show }: { show(overlay?: Overlay): void }) {
         {t("settings")}
       </NavLink>
       <div className="min-h-4 grow" />
+      <ConnectButton />
       <SendingSwitch />
       <ViewerMenu onShowKeys={() => show("keys")} />
     </nav>
@@ -93,6 +95,19 @@ function Places({ onLeave }: { onLeave(): void }) {
       )}
     </NavLink>
   ));
+}
+
+/** The way on from the sample mail. */
+function ConnectButton() {
+  const t = useMessages(messages);
+  const admin = useViewer().can("admin");
+  const { mailboxes = [] } = useStatus();
+  if (!admin || mailboxes.length === 0 || mailboxes.some(({ sample }) => !sample)) return null;
+  return (
+    <LinkButton href="/setup" icon={MailPlus} className="mx-1 mb-2">
+      {t("connect")}
+    </LinkButton>
+  );
 }
 
 function SendingSwitch() {

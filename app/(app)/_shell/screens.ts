@@ -1,4 +1,5 @@
 import {
+  Ban,
   Bell,
   BookOpen,
   Bot,
@@ -40,6 +41,7 @@ const SETTINGS = {
   team: [Users, "admin"],
   notices: [Bell, "admin"],
   snippets: [TextQuote, "approve"],
+  senders: [Ban, "approve"],
   account: [UserRound, "account"],
   assistants: [Bot, "account"],
   data: [Database, "admin"],

@@ -10,6 +10,9 @@ import { messages } from "./messages.ts";
 /** A little under the time for which the outbox holds an approved draft. */
 const UNDO_OFFERED = 4.7 * SECOND;
 
+/** On a phone a pile of these would cover the next draft. */
+const ONLY_THE_LATEST = "max-sm:data-[front=false]:invisible";
+
 type Undo = () => Promise<unknown>;
 
 export interface Decision {
@@ -48,7 +51,7 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       ),
       onClick: undo,
     };
-    const shown = toast(label, { action, duration: Number.POSITIVE_INFINITY });
+    const shown = toast(label, { action, duration: Number.POSITIVE_INFINITY, className: ONLY_THE_LATEST });
     function withdraw() {
       toast.dismiss(shown);
       undos.current = undos.current.filter((other) => other !== undo);

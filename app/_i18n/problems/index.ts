@@ -14,7 +14,7 @@ import platform from "./platform.ts";
 import steps from "./steps.ts";
 import team from "./team.ts";
 
-const CZECH: ProblemTexts = {
+export const CZECH: ProblemTexts = {
   ...agent,
   ...assistants,
   ...data,

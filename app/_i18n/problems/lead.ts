@@ -8,7 +8,7 @@ const LOOK_IN_SENT =
 const SEE_CONVERSATION = "Otevřete konverzaci a podívejte se, jak to s ní je.";
 
 export default {
-  "server-unreachable": ["Sortroom neodpovídá.", "Zkontrolujte připojení a to, že Sortroom běží, a zkuste to znovu."],
+  "sortroom-unreachable": ["Sortroom neodpovídá.", "Zkontrolujte připojení a to, že Sortroom běží, a zkuste to znovu."],
   "page-fault": ["Na stránce došlo k chybě ({details}).", "Načtěte ji znovu a zkuste to ještě jednou."],
   "not-found": [
     "Tato položka neexistuje, nebo k ní nemáte přístup.",

@@ -81,6 +81,17 @@ const inTheEditor = {
     "Ukázková schránka nemá server, ze kterého by šlo importovat.",
     "Připojte schránku, nebo nahrajte soubor mbox.",
   ],
+  "no-model": [
+    "Tento krok potřebuje model a žádný není nastaven.",
+    "Napište odpověď sami, nebo zvolte model v Nastavení.",
+  ],
+  "no-lookups": [
+    "Vyhledávání potřebuje tabulky a nastavení aplikace, které tento běh nemá.",
+    "Vyzkoušejte postup v aplikaci.",
+  ],
+  "replay-under-way": ["Přehrávání tohoto postupu, které někdo spustil, ještě běží.", "Zkuste to, až skončí."],
+  "replay-unasked": ["Žádná odpověď modelu není uložena.", "Povolte nová volání."],
+  "replay-handed-over": ["Zpráva byla předána člověku.", "Podívejte se na její průběh."],
 } satisfies ProblemTexts;
 
 const inRuns = {

@@ -1,4 +1,5 @@
 export { getDraftAttachment, uploadAttachment } from "./attachments.ts";
+export { listCategories } from "./categories.ts";
 export * from "./conversations.ts";
 export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoApproval } from "./drafts.ts";
 export * from "./lists.ts";

@@ -1,7 +1,8 @@
 import { and, type Column, count, desc, eq, exists, gte, inArray, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { DAY } from "../../base/time.ts";
-import { conversations, messages } from "../../db/schema/conversations.ts";
+import { among } from "../../db/query.ts";
+import { conversations, messages, type Place } from "../../db/schema/conversations.ts";
 import { DRAFT_STATUSES, drafts } from "../../db/schema/drafts.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
@@ -58,6 +59,7 @@ export const listConversations = defineOperation({
         lastMessageAt: conversations.lastMessageAt,
         category: runs.category,
         rung: runs.rung,
+        problem: conversations.problem,
       })
       .from(conversations)
       .leftJoin(runs, eq(runs.id, conversations.runId))
@@ -72,14 +74,28 @@ export const listConversations = defineOperation({
     const [all] = whole
       ? [{ total: rows.length }]
       : await store.db.select({ total: count() }).from((countUpTo ? counted.limit(countUpTo) : counted).as("counted"));
+    const unsent = await sendProblemsIn(store, rows);
     return pageOf(
-      rows.map((row) => ({ ...row, view: viewOf(row) })),
+      rows.map((row) => ({ ...row, view: viewOf(row), problem: row.problem ?? unsent.get(row.id) ?? null })),
       limit,
       all?.total,
       (row) => row.lastMessageAt,
     );
   },
 });
+
+/** Why a send failed or is in doubt, by conversation. */
+async function sendProblemsIn(store: Store, rows: { id: string; place: Place }[]) {
+  const ids = rows.filter(({ place }) => place === "problem").map(({ id }) => id);
+  const unsent =
+    ids.length === 0
+      ? []
+      : await store.db
+          .select({ id: drafts.conversationId, problem: drafts.problem })
+          .from(drafts)
+          .where(and(among(drafts.conversationId, ids), inArray(drafts.status, ["failed", "unknown"])));
+  return new Map(unsent.map(({ id, problem }) => [id, problem]));
+}
 
 function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {
   const mails = store.db.select({ id: messages.conversationId }).from(messages);

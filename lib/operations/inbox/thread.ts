@@ -15,6 +15,7 @@ import { compiledVersion } from "../../runs/versions.ts";
 import { getAgentRequest } from "../agent/requests.ts";
 import { defineOperation } from "../operation.ts";
 import { describeFiles } from "./attachments.ts";
+import { categoriesOf } from "./categories.ts";
 import { viewOf, visibleConversation } from "./views.ts";
 
 /** A body can run to megabytes. The whole of it is in the mail's source. */
@@ -98,10 +99,9 @@ async function explained(store: Store, { state, path: _path, ...run }: Run) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
   const trace = state.trace.map((entry) => {
     const step = flow.steps.get(entry.step);
-    const categories = step?.exits.flatMap(({ outcome }) => outcome.match(/^category:(.+)/s)?.[1] ?? []);
     return {
       ...entry,
-      categories,
+      categories: step && categoriesOf(step),
       title: step?.kind.title,
       label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
     };

@@ -36,12 +36,16 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
   const { approve, arrived, sendAgain, edit, reject, redo, close, reopen } = actions;
   const main = approve ?? arrived ?? edit;
   const second = sendAgain ?? reject ?? close ?? reopen;
-  const labelOf = (command: Command) => (command === close && command !== second ? t("close") : command.label);
+  const labelOf = (command: Command) => (command === close ? t("close") : command.label);
   const roomy = [edit, reject, redo, close].filter((command) => command && command !== main && command !== second);
   return (
     <fieldset disabled={busy} className={cn(BAR, "min-w-0")}>
-      <Action command={main} variant="primary" className="max-md:order-last max-md:grow" />
-      <Action command={second} />
+      <Action
+        command={main}
+        variant={reopen && main === edit ? "secondary" : "primary"}
+        className="max-md:order-last max-md:grow"
+      />
+      <Action command={second} className="max-md:min-w-0 max-md:shrink max-[27rem]:[&>svg]:hidden" />
       {roomy.map(
         (command) =>
           command && (
@@ -77,7 +81,7 @@ function Action({ command, ...look }: ComponentProps<typeof Button> & { command:
   // The second click of a double click would land on the next conversation's button.
   return (
     <Button {...look} icon={icon} shortcut={shortcut} onClick={({ detail }) => detail <= 1 && run()}>
-      {label}
+      <span className="truncate">{label}</span>
     </Button>
   );
 }

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { call, operationQuery, problemOf } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
 import { seen } from "../conversation.ts";
 import type { DialogProps } from "./dialogs.tsx";
 import { messages } from "./messages.ts";
@@ -41,10 +42,11 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
       onOpenChange={closeDialog}
       title={t("batchDialog.title")}
       description={t("batchDialog.hint")}
+      onSubmit={approve}
       footer={
         <>
           <Button onClick={closeDialog}>{t("cancel")}</Button>
-          <Button variant="primary" disabled={chosen.length === 0} onClick={approve}>
+          <Button type="submit" variant="primary" disabled={chosen.length === 0} shortcut={KEYS.approveTyping}>
             {t("batchDialog.approve", { count: chosen.length })}
           </Button>
         </>
@@ -53,7 +55,8 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
       <ProblemNote problem={error && problemOf(error)} />
       {isLoading && <Loading />}
       {data && drafts.length === 0 && <EmptyState title={t("batchDialog.none")} />}
-      <ul className="divide-y text-sm">
+      {/* Enter on a tick box would submit the form, and so approve them all. */}
+      <ul className="divide-y text-sm" onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}>
         {drafts.map(({ id, to, name, subject, question, text }) => (
           <li
             key={id}

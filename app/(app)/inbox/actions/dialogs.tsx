@@ -6,7 +6,7 @@ import { useState } from "react";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
-import { DAY, HOUR } from "@/lib/base/time.ts";
+import { DAY, HOUR, MINUTE } from "@/lib/base/time.ts";
 import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
@@ -111,15 +111,31 @@ function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
     <Picker numbered title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
       <form
         className="flex items-end gap-2"
-        action={(form) => void snoozeUntil(new Date(String(form.get("until"))).getTime())}
+        onSubmit={(event) => {
+          // Not an `action`: that runs as a transition, and the lingering dialog would swallow the next key.
+          event.preventDefault();
+          closeDialog();
+          void snoozeUntil(new Date(String(new FormData(event.currentTarget).get("until"))).getTime());
+        }}
       >
         <Field label={t("snoozeDialog.custom")} className="grow">
-          <Input name="until" type="datetime-local" required />
+          <Input
+            name="until"
+            type="datetime-local"
+            required
+            min={asTyped(now.getTime())}
+            defaultValue={asTyped(times.tomorrow)}
+          />
         </Field>
         <Button type="submit">{t("snooze")}</Button>
       </form>
     </Picker>
   );
+}
+
+/** Local time, as a date-and-time field holds it. */
+function asTyped(at: number): string {
+  return new Date(at - new Date(at).getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 }
 
 function Assign({ view, actions: { closeDialog } }: DialogProps) {

@@ -57,13 +57,19 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
   );
   const composing = (draft || view.writing) && mayEdit(view);
 
+  /** In a draft that has not been touched the caret would stand before the greeting. */
+  function readyForTyping(field: HTMLTextAreaElement) {
+    if (!view.writing && field.selectionEnd === 0) field.setSelectionRange(field.value.length, field.value.length);
+    return field;
+  }
+
   const all = {
     ...verdicts,
     edit: offer(mayEdit(view), {
       label: composing ? t("edit") : t("write"),
       icon: composing ? Pencil : Reply,
       shortcut: KEYS.edit,
-      run: () => (text.current ? focusSoon(text.current) : editor.write()),
+      run: () => (text.current ? focusSoon(readyForTyping(text.current)) : editor.write()),
     }),
     ...request?.commands,
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
@@ -110,7 +116,7 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     insert(snippet: string) {
       const field = text.current;
       if (!field) return;
-      if (!view.writing && field.selectionEnd === 0) field.setSelectionRange(field.value.length, field.value.length);
+      readyForTyping(field);
       field.setRangeText(snippet, field.selectionStart, field.selectionEnd, "end");
       editor.change({ text: field.value });
       focusSoon(field);

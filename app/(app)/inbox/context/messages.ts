@@ -8,6 +8,7 @@ export const messages = defineMessages({
     free: "no cost",
     unknownCost: "price unknown",
     keyword: "by the keyword “{keyword}”",
+    otherwise: "{kind, select, classify {no category fits} other {no}}",
     timeline: "Timeline",
     similar: "Similar mails",
     similarHint:
@@ -37,6 +38,7 @@ export const messages = defineMessages({
     free: "zdarma",
     unknownCost: "cena neznámá",
     keyword: "podle klíčového slova „{keyword}“",
+    otherwise: "{kind, select, classify {žádná kategorie} other {ne}}",
     timeline: "Průběh",
     similar: "Podobné zprávy",
     similarHint:

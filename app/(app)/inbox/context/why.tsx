@@ -60,7 +60,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
 }
 
 function Step({
-  entry: { step, kind, title, rung, label, category, detail },
+  entry: { step, kind, title, rung, outcome, label, category, detail },
   children,
 }: {
   entry: Entry;
@@ -68,7 +68,10 @@ function Step({
 }) {
   const t = useMessages(messages);
   const phrase = usePhrase();
-  const result = category ?? (label && phrase(label));
+  const name = title ? phrase(title) : kind;
+  // "Otherwise" reads well beside the other exits on the canvas, but says nothing alone.
+  const result = category ?? (outcome === "otherwise" ? t("otherwise", { kind }) : label && phrase(label));
+  const ownName = step.toLowerCase() === name.toLowerCase() ? undefined : step;
   return (
     <li className="group wrap-anywhere relative pb-3 pl-5 last:pb-0">
       <span
@@ -81,11 +84,11 @@ function Step({
         style={{ background: `var(--color-${rung})` }}
       />
       <p className="flex items-start justify-between gap-2">
-        <span className="font-medium">{title ? phrase(title) : kind}</span>
+        <span className="font-medium">{name}</span>
         {(rung !== "rule" || kind === "classify") && <RungBadge rung={rung} />}
       </p>
       <p className="text-muted text-xs">
-        {step}
+        {ownName}
         {result && (
           <>
             {" "}

@@ -29,7 +29,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
       <ProblemNote tone={draft?.status === "pending" ? "warning" : "danger"} problem={draft?.problem} />
       <section
         aria-label={title}
-        className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20"
+        className="group/draft rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20"
       >
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
           <h3 className="font-semibold">{title}</h3>

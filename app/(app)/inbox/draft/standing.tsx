@@ -27,7 +27,7 @@ export function Standing(props: DraftProps) {
   return (
     <>
       <ProblemNote problem={problem} />
-      {!draft && handOver?.code !== problem?.code && <ProblemNote tone="person" icon={UserRound} problem={handOver} />}
+      {!draft && handOver?.code !== problem?.code && <ProblemNote tone="accent" icon={UserRound} problem={handOver} />}
       {halt?.type === "work" &&
         (halt.retry ? (
           <ProblemNote tone="warning" problem={halt.retry.problem}>

@@ -4,12 +4,13 @@ import { Paperclip, TextQuote, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { IconButton, useProblemToast } from "@/app/_ui/index.ts";
+import { Button, IconButton, Kbd, useProblemToast } from "@/app/_ui/index.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
 import { FileChip } from "../file-chip.tsx";
 import { messages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";
 
-/** The draft's files, and the buttons that add a file or a snippet. */
+/** The draft's files, the buttons that add a file or a snippet, and the quicker ways to approve. */
 export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { editable: boolean }) {
   const t = useMessages(messages);
   const showProblem = useProblemToast();
@@ -59,6 +60,29 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
           </FileChip>
         );
       })}
+      {editable && (
+        <div className="ml-auto flex items-center gap-2">
+          {actions.approve?.shortcut && (
+            <span
+              aria-hidden
+              className="invisible flex items-center gap-1.5 pr-1.5 text-muted text-xs group-has-[textarea:focus]/draft:visible max-md:hidden"
+            >
+              <Kbd keys={KEYS.approveTyping} /> {actions.approve.label}
+            </span>
+          )}
+          {actions.batch && !view.writing && (
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={actions.batch.icon}
+              shortcut={KEYS.batch}
+              onClick={actions.batch.run}
+            >
+              {t("like")}
+            </Button>
+          )}
+        </div>
+      )}
     </div>
   );
 }

@@ -1,8 +1,8 @@
 "use client";
 
-import { MailPlus, SearchX } from "lucide-react";
+import { MailPlus, Radio, SearchX } from "lucide-react";
 import { useCallback } from "react";
-import { useViewer } from "@/app/_client/index.ts";
+import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
 import { messages as shell } from "../../_shell/messages.ts";
@@ -123,6 +123,7 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
   const openInbox = useOpenInbox();
   const admin = useViewer().can("admin");
   const { counts, mailboxes } = useStatus();
+  const anyMail = useOperation("listConversations", { limit: 1, countUpTo: 1 }, { live: ["inbox"] });
   if (mailboxes?.length === 0) {
     return (
       <EmptyState icon={MailPlus} title={t("noMailbox")} description={admin ? t("noMailboxHint") : t("noMailboxAsk")}>
@@ -136,6 +137,10 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
     );
   }
   if (narrowed) return <EmptyState icon={SearchX} title={t("nothingFound")} description={t("nothingFoundHint")} />;
+  if (anyMail.loading) return null;
+  const address = mailboxes?.[0]?.address;
+  if (address && anyMail.data?.total === 0)
+    return <EmptyState icon={Radio} title={t("noMailYet")} description={t("noMailYetHint", { address })} />;
   const elsewhere = WORK.filter((place) => place !== name && counts[place]);
   const clear = elsewhere.length === 0 && WORK.some((place) => place === name);
   return (

@@ -1,7 +1,7 @@
 "use client";
 
 import { memo } from "react";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useMessages, useProblem } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, RungBadge } from "@/app/_ui/index.ts";
 import { messages as shell } from "../../_shell/messages.ts";
 import { inboxUrl } from "../../_shell/views.ts";
@@ -23,6 +23,7 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
   const common = useMessages(inbox);
   const names = useMessages(shell);
   const format = useFormat();
+  const say = useProblem();
   return (
     <li
       ref={selected ? keepInView : undefined}
@@ -50,9 +51,15 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
           <span className="text-muted"> · {row.snippet}</span>
         </span>
         <span className="mt-1.5 flex items-center gap-1.5 text-muted text-xs empty:hidden">
-          {row.rung && <RungBadge rung={row.rung} />}
-          {row.category && <span className="truncate">{row.category}</span>}
-          {row.rung && <span className="grow" />}
+          {row.problem ? (
+            <span className="grow truncate py-0.5 font-medium text-danger">{say(row.problem).message}</span>
+          ) : (
+            <>
+              {row.rung && <RungBadge rung={row.rung} />}
+              {row.category && <span className="truncate">{row.category}</span>}
+              {row.rung && <span className="grow" />}
+            </>
+          )}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
           {showView && <Badge tone={row.view === "problem" ? "danger" : "neutral"}>{names(`view.${row.view}`)}</Badge>}
           {sample && (

@@ -2,7 +2,7 @@
 
 import { ListFilter, Search as SearchIcon } from "lucide-react";
 import { type ChangeEvent, useRef, useState } from "react";
-import { useHotkeys, useViewer } from "@/app/_client/index.ts";
+import { useHotkeys, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, Field, IconButton, Input, Kbd, Select, useRungName } from "@/app/_ui/index.ts";
 import { RUNGS } from "@/lib/steps/step.ts";
@@ -82,6 +82,9 @@ function Filters({ address, go }: { address: Address; go: Go }) {
   const viewer = useViewer();
   const people = usePeople() ?? [];
   const { mailboxes = [] } = useStatus();
+  const { data: known = [] } = useOperation("listCategories", {}, { live: ["flows"] });
+  // A link may name a category that the flow no longer has.
+  const categories = new Set(address.category ? [...known, address.category] : known);
   const bound = (name: (typeof FILTERS)[number]) => ({
     value: address[name] ?? "",
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
@@ -131,10 +134,17 @@ function Filters({ address, go }: { address: Address; go: Go }) {
         </Select>
       </Field>
       <Field label={t("filter.category")}>
-        <Input {...bound("category")} />
+        <Select {...bound("category")}>
+          <option value="">{t("filter.any")}</option>
+          {[...categories].map((category) => (
+            <option key={category} value={category}>
+              {category}
+            </option>
+          ))}
+        </Select>
       </Field>
       <Field label={t("filter.address")}>
-        <Input type="email" {...bound("address")} />
+        <Input type="email" placeholder={t("filter.whole")} {...bound("address")} />
       </Field>
     </div>
   );

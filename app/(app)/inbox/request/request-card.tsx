@@ -33,7 +33,7 @@ export function RequestCard({
       ) : (
         <>
           <div>
-            <p className="font-medium font-mono text-sm">{request.name}</p>
+            <p className="font-medium font-mono text-sm">{request.name.replace("__", " › ")}</p>
             <p className="line-clamp-3 text-muted text-sm">{request.description}</p>
           </div>
           {request.earlier.map(({ name, at, outcome }) => (

@@ -9,8 +9,8 @@ import { messages } from "./messages.ts";
 
 /** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */
 const SANDBOX = "allow-same-origin allow-popups allow-popups-to-escape-sandbox";
-const STYLE =
-  "html{overflow:auto}body{margin:16px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}";
+const MARGIN = 16;
+const STYLE = `html{overflow:auto}body{margin:${MARGIN}px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}`;
 
 /** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
 export function MailFrame({ id }: { id: string }) {
@@ -51,6 +51,9 @@ export function MailFrame({ id }: { id: string }) {
 function fit({ currentTarget: frame }: SyntheticEvent<HTMLIFrameElement>) {
   const inside = frame.contentDocument;
   if (!inside) return;
+  // Newsletters are laid out at a fixed width, usually 600 px. Past half size, scrolling is the lesser evil.
+  const share = (frame.clientWidth - MARGIN) / inside.documentElement.scrollWidth;
+  if (inside.documentElement.scrollWidth > frame.clientWidth) inside.body.style.zoom = String(Math.max(0.5, share));
   frame.style.height = `${inside.documentElement.scrollHeight}px`;
   // A click in the mail moves the focus there, and the inbox's keys should go on working.
   inside.addEventListener("keydown", (event) => {

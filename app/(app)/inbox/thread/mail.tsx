@@ -12,7 +12,8 @@ import { MailFrame } from "./mail-frame.tsx";
 import { messages } from "./messages.ts";
 import { PlainText } from "./plain-text.tsx";
 
-const SMALL_LINK = "rounded py-1 hover:text-ink aria-pressed:font-medium aria-pressed:text-accent";
+const SMALL_LINK =
+  "rounded py-1 underline decoration-current/40 underline-offset-2 hover:text-ink aria-pressed:font-medium aria-pressed:text-accent";
 
 export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfolded: boolean }) {
   const t = useMessages(messages);

@@ -1,4 +1,4 @@
-import { defineMessages } from "@/app/_i18n/index.ts";
+import { defineMessages } from "../../../_i18n/messages.ts";
 
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
@@ -36,6 +36,7 @@ export const actions = defineMessages({
     snoozeConversation: "Conversation snoozed",
     redoRun: "Run redone",
     setSendingPaused: "Sending paused or resumed",
+    changeSenderRule: "Rule for a sender changed",
     setSenderRule: "Rule for a sender changed",
     saveSnippet: "Snippet saved",
     deleteSnippet: "Snippet deleted",
@@ -132,6 +133,7 @@ export const actions = defineMessages({
     snoozeConversation: "Konverzace odložena",
     redoRun: "Běh zopakován",
     setSendingPaused: "Odesílání pozastaveno nebo obnoveno",
+    changeSenderRule: "Pravidlo pro odesílatele změněno",
     setSenderRule: "Pravidlo pro odesílatele změněno",
     saveSnippet: "Úryvek uložen",
     deleteSnippet: "Úryvek smazán",

@@ -1,13 +1,14 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
+import { useMessages, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, Field, Input, toast } from "@/app/_ui/index.ts";
 import { isMailbox } from "@/lib/mail/address.ts";
 import { messages } from "./messages.ts";
 
 export function Correspondent() {
   const t = useMessages(messages);
+  const say = useProblem();
   const erase = useAction("eraseCorrespondent");
   const [typed, setTyped] = useState("");
   const [confirming, setConfirming] = useState(false);
@@ -19,7 +20,7 @@ export function Correspondent() {
       headers: { "content-type": "application/json" },
       body: JSON.stringify({ address }),
     });
-    if (!response.ok) return toast.error((await response.json()).error.message);
+    if (!response.ok) return toast.error(say((await response.json()).error).message);
     const href = URL.createObjectURL(await response.blob());
     Object.assign(document.createElement("a"), { href, download: `${address}.json` }).click();
     URL.revokeObjectURL(href);

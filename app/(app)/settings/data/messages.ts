@@ -26,9 +26,9 @@ export const messages = defineMessages({
       keepAuditDays: "Audit log",
       forever: "For ever",
       days: "{days, plural, =365 {1 year} =730 {2 years} =1825 {5 years} one {# day} other {# days}}",
-      confirm: "{days, plural, one {Delete what is older than # day?} other {Delete what is older than # days?}}",
+      confirm: "Delete what is older than {period}?",
       warning: "{what}: whatever is older goes within the hour, and this cannot be undone.",
-      action: "Keep no longer",
+      action: "Delete what is older",
     },
     person: {
       title: "One correspondent",
@@ -65,13 +65,12 @@ export const messages = defineMessages({
       help: "Pošta, která na někoho čeká, se nemaže nikdy. Stejně tak nic na vašem poštovním serveru.",
       keepMailDays: "Vyřízená pošta",
       keepTracesDays: "Záznamy agenta",
-      keepAuditDays: "Protokol změn",
+      keepAuditDays: "Záznam změn",
       forever: "Napořád",
       days: "{days, plural, =365 {1 rok} =730 {2 roky} =1825 {5 let} one {# den} few {# dny} other {# dní}}",
-      confirm:
-        "{days, plural, one {Smazat vše starší než # den?} few {Smazat vše starší než # dny?} other {Smazat vše starší než # dní?}}",
+      confirm: "Smazat vše starší než {period}?",
       warning: "{what}: vše starší do hodiny zmizí a nejde to vrátit.",
-      action: "Déle neuchovávat",
+      action: "Smazat starší",
     },
     person: {
       title: "Jeden odesílatel",

@@ -41,7 +41,7 @@ export function Retention({ policy }: Pick<OutputOf<"getDataPolicy">, "policy">)
         <ConfirmDialog
           open
           onOpenChange={() => setShorter(undefined)}
-          title={t("retention.confirm", { days: shorter.days })}
+          title={t("retention.confirm", { period: t("retention.days", { days: shorter.days }) })}
           description={t("retention.warning", { what: t(`retention.${shorter.period}`) })}
           action={t("retention.action")}
           pending={save.pending}

@@ -8,6 +8,7 @@ import {
   Badge,
   Button,
   Card,
+  ConfirmDialog,
   EmptyState,
   IconButton,
   Loading,
@@ -55,13 +56,14 @@ function ChannelCard({
   const t = useMessages(messages);
   const test = useAction("testNoticeChannel");
   const remove = useAction("deleteNoticeChannel");
+  const [removing, setRemoving] = useState(false);
   const actions = (
     <>
       <Button pending={test.pending} onClick={async () => (await test.run({ id })) && toast.success(t("tested"))}>
         {t("test")}
       </Button>
       <IconButton icon={Pencil} label={t("edit", { name })} onClick={onEdit} />
-      <IconButton icon={Trash2} label={t("remove", { name })} onClick={() => remove.run({ id })} />
+      <IconButton icon={Trash2} label={t("remove", { name })} onClick={() => setRemoving(true)} />
     </>
   );
   return (
@@ -72,6 +74,15 @@ function ChannelCard({
         ))}
       </div>
       <ProblemNote problem={problem ?? undefined} className="mt-3" />
+      <ConfirmDialog
+        open={removing}
+        onOpenChange={setRemoving}
+        title={t("confirm", { name })}
+        description={t("warning")}
+        action={t("confirmed")}
+        pending={remove.pending}
+        onConfirm={() => remove.run({ id })}
+      />
     </Card>
   );
 }
