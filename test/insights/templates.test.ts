@@ -137,12 +137,13 @@ describe("grouping replies", () => {
 
 test("a keyword is proposed only when enough other mail shows that it is safe", () => {
   const mails = customers(12).map((one) =>
-    mailOf(one, `Hello,\nplease send a gift voucher to ${one.first} in Brno.\n${one.name}`),
+    mailOf(one, `Hello,\nplease send a gift voucher to ${one.first} in Brno. I have not heard anything.\n${one.name}`),
   );
+  const answer = "Vouchers are sold on our website.";
   const others = (count, text) => customers(count).map((one) => searchable(mailOf(one, text)));
-  const [keyword] = phrasesIn(mails, others(40, "Hello, please send a new lid to me.")).keywords;
-  expect(keyword).toContain("gift voucher");
-  expect(phrasesIn(mails, others(5, "Hello, please send a new lid to me.")).keywords).toEqual([]);
+  const { keywords } = phrasesIn(mails, answer, others(40, "Hello, please send a new lid to me."));
+  expect(keywords).toEqual([expect.stringContaining("voucher")]);
+  expect(phrasesIn(mails, answer, others(5, "Hello, please send a new lid to me.")).keywords).toEqual([]);
   const refund = others(1, "You said please send a gift voucher to anyone, but I want my money.");
-  expect(phrasesIn(mails, [...others(40, "A new lid"), ...refund]).keywords).toEqual([]);
+  expect(phrasesIn(mails, answer, [...others(40, "A new lid"), ...refund]).keywords).toEqual([]);
 });

@@ -10,6 +10,7 @@ export default {
     "Šablona se změnila, nebo její výsledky nedosahují stanovené hranice.",
     "Schvalujte její koncepty dál, dokud se povýšení znovu nenabídne.",
   ],
+  "still-counting": ["Nejnovější pošta se ještě počítá, takže by soubor nebyl úplný.", "Zkuste to za minutu."],
   "proposal-decided": ["O tomto návrhu už někdo rozhodl.", "Načtěte seznam znovu."],
   "proposal-outdated": [
     "Návrh nebo postup se od chvíle, kdy jste jej viděli, změnil.",

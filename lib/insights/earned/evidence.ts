@@ -10,7 +10,7 @@ import type { Rung } from "../../steps/step.ts";
 import { correspondentOf } from "../correspondent.ts";
 import { lowerBound } from "./bound.ts";
 
-const MOST_DRAFTS = 2000;
+const MOST_DRAFTS = 1000;
 /** Enough for the highest threshold to be reached. */
 const MOST_CORRESPONDENTS = 500;
 

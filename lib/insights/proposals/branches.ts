@@ -56,17 +56,18 @@ async function branchOf(
 ): Promise<Branch> {
   const own = new Set(all.map(({ mail }) => mail));
   const others = [...texts].flatMap(([mail, text]) => (own.has(mail) ? [] : text));
-  const { phrases, keywords } = phrasesIn(
-    members.map(({ mail }) => mail),
-    others,
-  );
   const used = new Set(variablesIn(template).map(([name]) => name));
   const lookups = [...used].flatMap((name) => {
     const ways = members.flatMap((member) => member.lookups.filter(({ as }) => as === name));
     return commonest(ways, ({ column }) => column)[0] ?? [];
   });
   const body = sentencesOfTemplate(template).filter(({ part }) => part === "body");
-  const answer = oneLine(body.map(({ text }) => text.replace(SLOT, "…")).join(" "));
+  const answer = oneLine(body.map(({ text }) => text.replace(SLOT, "[$1]")).join(" "));
+  const { phrases, keywords } = phrasesIn(
+    members.map(({ mail }) => mail),
+    answer,
+    others,
+  );
   const language = ["cs", "sk"].includes(languageOf(answer) ?? "") ? ("cs" as const) : ("en" as const);
   const name = clip((phrases[0] ?? wordsOf(answer).slice(0, 4).join(" ")).replaceAll(" ", "-"), 50) || "template";
   const plan = {

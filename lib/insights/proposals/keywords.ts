@@ -18,16 +18,21 @@ const COMMON = new Set(Object.values(COMMON_WORDS).flatMap(wordsOf));
 export const searchable = (mail: Mail) => ` ${wordsOf(writtenIn([mail])).join(" ")} `;
 
 /**
- * `phrases` are what many of the mails say and few others do, the most telling first. `keywords` are those of them
- * that no other mail has. Each mail must be from a different correspondent; `others` are `searchable`.
+ * `phrases` are what many of the mails say and few others do, the most telling first. `keywords` are those that no
+ * other mail has, and that share a word with the answer. Each mail must be from a different correspondent; `others`
+ * are `searchable`.
  */
-export function phrasesIn(mails: Mail[], others: string[]): { phrases: string[]; keywords: string[] } {
+export function phrasesIn(mails: Mail[], answer: string, others: string[]): { phrases: string[]; keywords: string[] } {
+  const stems = new Set(wordsOf(answer).map(stemOf));
+  // "I have not heard anything" may be frequent here and rare elsewhere, and still say nothing about the topic.
+  const isTopical = (word: string) => word.length > STEM && stems.has(stemOf(word));
   const read = mails.slice(0, MOST_READ);
   const having = Map.groupBy(
     read.flatMap((mail) => [...candidatesIn(mail)].map(([key, phrase]) => ({ key, phrase, mail }))),
     ({ key }) => key,
   );
-  const weightOf = (key: string) => key.split(" ").reduce((sum, word) => sum + (isTelling(word) ? 1 : 0.3), 0);
+  const weightOf = (key: string) =>
+    key.split(" ").reduce((sum, word) => sum + (isTopical(word) ? 2 : isTelling(word) ? 0.5 : 0.3), 0);
   const ranked = [...having]
     .filter(([, uses]) => uses.length >= Math.max(FEWEST_SHARING, read.length * LEAST_SHARE))
     .map(([key, uses]) => ({ key, uses, score: uses.length * weightOf(key) }))
@@ -35,12 +40,16 @@ export function phrasesIn(mails: Mail[], others: string[]): { phrases: string[];
     .slice(0, MOST_CANDIDATES)
     .map((one) => ({ ...one, elsewhere: others.filter((text) => text.includes(` ${one.key} `)).length }))
     .filter(({ uses, elsewhere }) => elsewhere <= uses.length / 2);
-  const safe = ranked.filter(
-    ({ key, elsewhere }) => elsewhere === 0 && others.length >= FEWEST_OTHERS[key.includes(" ") ? "phrase" : "word"],
-  );
+  const safe = ranked
+    .filter(
+      ({ key, elsewhere }) => elsewhere === 0 && others.length >= FEWEST_OTHERS[key.includes(" ") ? "phrase" : "word"],
+    )
+    .filter(({ key }) => key.split(" ").some(isTopical));
   return { phrases: covering(ranked), keywords: covering(safe) };
 }
 
+const STEM = 4;
+const stemOf = (word: string) => word.slice(0, STEM);
 const isTelling = (word: string) => word.length >= 4 && !COMMON.has(word);
 
 /** Each phrase must bring in mails that those before it miss. */
@@ -72,7 +81,7 @@ function candidatesIn(mail: Mail): Map<string, string> {
           .toLowerCase();
         const key = fold(phrase);
         const parts = key.split(" ");
-        if (parts.some(isTelling) || parts.length === 4) candidates.set(key, phrase);
+        if (parts.some((word) => word.length > STEM) || parts.length === 4) candidates.set(key, phrase);
       }
     }
   }

@@ -44,9 +44,9 @@ export function sentencesOf(text: string): Sentence[] {
   return sentences;
 }
 
-/** A template's variables all read alike, whatever they are called. */
+/** Each variable becomes a slot that holds its name. */
 export function sentencesOfTemplate(template: string): Sentence[] {
-  return sentencesOf(template.replace(/\{%.*?%\}/gs, "").replace(/\{\{.*?\}\}/gs, slot("")));
+  return sentencesOf(template.replace(/\{%.*?%\}/gs, "").replace(/\{\{\s*([\p{L}\p{N}_.]*).*?\}\}/gsu, slot("$1")));
 }
 
 /** The words and pairs of words in the body. Numbers and variables all count as one word. */

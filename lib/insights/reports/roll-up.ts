@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, gt, lt } from "drizzle-orm";
 import { firstIdAt, newId } from "../../base/id.ts";
-import { MINUTE } from "../../base/time.ts";
+import { MINUTE, SECOND } from "../../base/time.ts";
 import { among } from "../../db/query.ts";
 import { messages } from "../../db/schema/conversations.ts";
 import { type Counts, countedConversations, countingCursors, dailyCounts, recounts } from "../../db/schema/insights.ts";
@@ -20,7 +20,7 @@ const LOCK = "reports";
  * commit a lower id late; a second walk follows a minute behind for those.
  */
 const WALKS = Object.entries({ messages, runs }).flatMap(([name, table]) => [
-  { name, table, lag: 0 },
+  { name, table, lag: -SECOND },
   { name: `late ${name}`, table, lag: MINUTE },
 ]);
 
@@ -47,7 +47,7 @@ async function changesSince(store: Store, began: number, most: number) {
       .select({ id: table.id, conversationId: table.conversationId, counted: countedConversations.newest })
       .from(table)
       .leftJoin(countedConversations, eq(countedConversations.conversationId, table.conversationId))
-      .where(and(gt(table.id, cursors.get(name) ?? ""), lag ? lt(table.id, firstIdAt(began - lag)) : undefined))
+      .where(and(gt(table.id, cursors.get(name) ?? ""), lt(table.id, firstIdAt(began - lag))))
       .orderBy(table.id)
       .limit(most);
     for (const { id, conversationId, counted } of rows) if (id > (counted ?? "")) changed.add(conversationId);

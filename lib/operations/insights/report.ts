@@ -1,5 +1,6 @@
 import { and, count } from "drizzle-orm";
 import { z } from "zod";
+import { SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
 import { conversations } from "../../db/schema/conversations.ts";
 import { CSV_TABLES, reportAsCsv } from "../../insights/reports/csv.ts";
@@ -39,7 +40,13 @@ export const exportInsights = defineOperation({
   input: z.object({ ...period, table: z.enum(CSV_TABLES).default("days") }),
   async run({ days, mailboxId, table }, call): Promise<Download> {
     const boxes = await mailboxesInView(call, mailboxId);
-    await rollUp(call.store, PATIENCE.file);
+    if (!(await rollUp(call.store, PATIENCE.file))) {
+      throw new SortroomError("unavailable", {
+        code: "still-counting",
+        message: "The newest mail is still being counted, so the file would be incomplete.",
+        remedy: "Try again in a minute.",
+      });
+    }
     const report = await reportOn(call.store, boxes, days, 1);
     const name = `sortroom-${table}-${report.from}-${report.to}.csv`;
     return { download: { name, type: "text/csv", content: await reportAsCsv(report, table) } };

@@ -78,7 +78,7 @@ function Bars({ title, report, series, format, units = [], tall }: ChartProps) {
       </div>
       <div
         className={cn(
-          "relative min-w-0 rounded-xs outline-accent outline-offset-4 has-focus-visible:outline-2",
+          "relative min-w-0 rounded-xs outline-accent outline-offset-1 has-focus-visible:outline-2",
           tall ? "h-56" : "h-36",
         )}
         onPointerLeave={({ pointerType }) => pointerType === "mouse" && pick(undefined)}

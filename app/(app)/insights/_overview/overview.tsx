@@ -64,7 +64,13 @@ export function Overview() {
         <p role="status" className="grow text-muted text-xs">
           {behind && t("counting")}
         </p>
-        <Menu trigger={<Button icon={Download}>{t("export.title")}</Button>}>
+        <Menu
+          trigger={
+            <Button icon={Download} disabled={behind}>
+              {t("export.title")}
+            </Button>
+          }
+        >
           {(["days", "categories"] as const).map((table) => (
             <MenuItem key={table} onSelect={() => location.assign(downloadUrl("exportInsights", { ...asked, table }))}>
               {t(`export.${table}`)}

@@ -72,7 +72,7 @@ export function Categories({ report: { categories } }: { report: Report }) {
         <thead>
           <tr>
             <th>{t("categories.category")}</th>
-            <th>{t("mails")}</th>
+            <th className="max-sm:hidden">{t("mails")}</th>
             <th>{t("categories.cost")}</th>
             <th>{t("categories.perMail")}</th>
           </tr>
@@ -82,7 +82,7 @@ export function Categories({ report: { categories } }: { report: Report }) {
             .toSorted((a, b) => b.knownCost - a.knownCost)
             .map((one) => (
               <tr key={one.category ?? ""}>
-                <th scope="row" className="wrap-anywhere w-1/2 min-w-28 whitespace-normal font-normal">
+                <th scope="row" className="wrap-anywhere w-1/2 min-w-24 whitespace-normal font-normal">
                   {one.category ?? <span className="text-muted">{t("categories.none")}</span>}
                   {one.knownCost > 0 && (
                     <div
@@ -92,7 +92,7 @@ export function Categories({ report: { categories } }: { report: Report }) {
                     />
                   )}
                 </th>
-                <td>{format.number(one.mails)}</td>
+                <td className="max-sm:hidden">{format.number(one.mails)}</td>
                 <td>{costOf(one)}</td>
                 <td>{costOf(one, one.mails)}</td>
               </tr>

@@ -5,7 +5,7 @@ export const messages = defineMessages({
     about:
       "Replies that keep being written the same way can become templates. Sortroom finds them here, with no model.",
     search: "Look now",
-    found: "{count, plural, =0 {Nothing to propose yet} one {# proposal} other {# proposals}}",
+    nothingNew: "Nothing new to propose",
     empty: {
       title: "Nothing to propose yet",
       body: "It takes much the same reply to eight different correspondents. Importing a mailbox's history, under Replay in the flow editor, gives it a head start.",
@@ -63,7 +63,7 @@ export const messages = defineMessages({
   cs: {
     about: "Z odpovědí, které se píší stále stejně, mohou být šablony. Sortroom je hledá přímo u vás, bez modelu.",
     search: "Hledat hned",
-    found: "{count, plural, =0 {Zatím není co navrhnout} one {# návrh} few {# návrhy} other {# návrhů}}",
+    nothingNew: "Nic nového k navržení",
     empty: {
       title: "Zatím není co navrhnout",
       body: "Je potřeba skoro stejná odpověď osmi různým odesílatelům. Urychlí to import historie schránky v editoru postupu.",

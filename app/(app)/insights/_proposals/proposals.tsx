@@ -18,7 +18,7 @@ export function Proposals() {
 
   async function search() {
     const found = await searching.run({});
-    if (found) toast(t("found", { count: found.open }));
+    if (found && found.open <= open.length) toast(t("nothingNew"));
   }
 
   return (
