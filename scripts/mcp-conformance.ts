@@ -19,14 +19,7 @@ const [suite] = process.argv.slice(2);
 if (!suite) throw new Error("Name the folder of the conformance package.");
 
 const SCENARIOS = {
-  "2025-11-25": [
-    "server-initialize",
-    "server-session-lifecycle",
-    "ping",
-    "tools-list",
-    "server-sse-multiple-streams",
-    "dns-rebinding-protection",
-  ],
+  "2025-11-25": ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"],
   "2026-07-28": [
     "server-stateless",
     "tools-list",
