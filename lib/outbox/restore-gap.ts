@@ -21,6 +21,11 @@ export const FROM_THE_GAP: Problem = {
 export async function openRestoreGap(store: Store): Promise<void> {
   await restoredAt.set(store, Date.now());
   await sendingPaused.set(store, true);
+  // A webhook that was under way would otherwise be posted again.
+  await store.db
+    .update(drafts)
+    .set({ status: "approved", sentAt: null })
+    .where(and(eq(drafts.status, "sending"), eq(drafts.kind, "webhook")));
   const approved = await store.db
     .select()
     .from(drafts)

@@ -15,6 +15,7 @@ import { type Filed, fileCopies } from "./filing.ts";
 import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "./moves.ts";
 import type { PortsFor } from "./scope.ts";
 import { loadThreads } from "./threads.ts";
+import { settleTwins } from "./twins.ts";
 import { publishedVersion } from "./versions.ts";
 
 const blockedAmong = prepared((db) =>
@@ -56,6 +57,11 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       store,
       mailboxId,
       filed.map(({ conversation }) => conversation.id),
+    );
+    await settleTwins(
+      store,
+      mailboxId,
+      rows.filter(({ history }) => !history),
     );
     for (const { mail, copyIn } of copies)
       if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);

@@ -52,6 +52,8 @@ export async function loadThreads(store: Store, mailboxId: string, mails: Mail[]
   }
   // A forward is stored under its recipient, whose answer is no part of the correspondent's conversation.
   links.filter((row) => row.address === conversations.get(row.conversationId)?.address).forEach(remember);
+  // A reply from another of our mailboxes answers the mail too, though it stays in its own conversation.
+  for (const reply of replies) if (reply.mailboxId !== mailboxId) remember({ ...reply, messageId: null });
 
   return {
     add(message: Link, conversation: Conversation) {

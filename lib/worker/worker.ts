@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { workLane } from "../db/jobs.ts";
+import { mailsById } from "../db/rows.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
 import { continueEval, evalJob } from "../insights/evals/runs.ts";
@@ -11,6 +12,7 @@ import { isPlayedOut } from "../outbox/sample-sender.ts";
 import { parserThread } from "../runs/arrival.ts";
 import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
 import { runJob } from "../runs/moves.ts";
+import { settleTwins } from "../runs/twins.ts";
 import { SERVICES } from "./all-services.ts";
 import { startDuties } from "./duties.ts";
 import { portsFor } from "./ports.ts";
@@ -47,5 +49,11 @@ async function followUp(store: Store, draftId: string) {
   if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
     await continueAfterDelivery(store, draft.runId, draft.step, portsFor(store));
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
+  if (draft.status === "sent" && !draft.runId) {
+    const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
+    await settleTwins(store, draft.mailboxId, [
+      { inReplyTo: answered?.mail.messageId ?? null, address: draft.address },
+    ]);
+  }
   if (draft.decidedBy) for (const service of SERVICES) await service.onDecision?.(store, draft);
 }

@@ -32,7 +32,7 @@ test("a mail is known by its content: a copy is dropped, a reused Message-ID is 
   expect(await app.pendingDrafts()).toHaveLength(2);
 });
 
-test("a mail delivered to two of our mailboxes shows in both and is answered once", async () => {
+async function withTwoMailboxes() {
   const app = await startApp({ flow });
   const [mailbox] = await app.store.db.select().from(mailboxes);
   const mailboxId = newId();
@@ -40,9 +40,24 @@ test("a mail delivered to two of our mailboxes shows in both and is answered onc
     .insert(mailboxes)
     .values({ ...mailbox, id: mailboxId, address: "sales@shop.example", source: "browser" });
   await app.store.publish("mailboxes");
+  return { app, mailboxId };
+}
+
+test("a mail delivered to two of our mailboxes shows in both and is answered once", async () => {
+  const { app, mailboxId } = await withTwoMailboxes();
   await app.receive(await app.receive({ text: "Refund, please" }), { mailboxId });
   expect(await app.conversations()).toHaveLength(2);
   expect(await app.drafts()).toHaveLength(1);
+});
+
+test("a reply from the second mailbox settles the first one's copy, whichever is synced first", async () => {
+  const { app, mailboxId } = await withTwoMailboxes();
+  const [early, late] = [mailFrom({ text: "Refund one" }), mailFrom({ text: "Refund two" })];
+  await app.receive(early);
+  await app.receive([colleagueAnswers(early), colleagueAnswers(late)], { mailboxId, direction: "out" });
+  await app.receive(late);
+  expect(await app.drafts()).toMatchObject([{ status: "stale", problem: { code: "stale-other-mailbox" } }]);
+  expect(await app.conversations("done")).toHaveLength(2);
 });
 
 test("history is stored and found, with or without accents, and triggers nothing", async () => {

@@ -1,6 +1,10 @@
 import type { ProblemTexts } from "../messages.ts";
 
 export default {
+  "stale-other-mailbox": [
+    "Tatáž zpráva přišla i do jiné vaší schránky a odpověď odešla odtamtud.",
+    "Nic dalšího není potřeba.",
+  ],
   "notice-needs-mailbox": [
     "Upozornění e-mailem potřebuje připojenou schránku.",
     "Připojte schránku, nebo použijte webhook.",
