@@ -135,15 +135,16 @@ describe("grouping replies", () => {
   });
 });
 
-test("a keyword is proposed only when enough other mail shows that it is safe", () => {
+test("a keyword is proposed only when it is about the answer, and enough other mail shows that it is safe", async () => {
   const mails = customers(12).map((one) =>
     mailOf(one, `Hello,\nplease send a gift voucher to ${one.first} in Brno. I have not heard anything.\n${one.name}`),
   );
-  const answer = "Vouchers are sold on our website.";
   const others = (count, text) => customers(count).map((one) => searchable(mailOf(one, text)));
-  const { keywords } = phrasesIn(mails, answer, others(40, "Hello, please send a new lid to me."));
-  expect(keywords).toEqual([expect.stringContaining("voucher")]);
-  expect(phrasesIn(mails, answer, others(5, "Hello, please send a new lid to me.")).keywords).toEqual([]);
+  const keywords = async (rest) => (await phrasesIn(mails, "Vouchers are sold on our website.", rest)).keywords;
+  expect(await keywords(others(40, "Hello, please send a new lid to me."))).toEqual([
+    expect.stringContaining("voucher"),
+  ]);
+  expect(await keywords(others(5, "Hello, please send a new lid to me."))).toEqual([]);
   const refund = others(1, "You said please send a gift voucher to anyone, but I want my money.");
-  expect(phrasesIn(mails, answer, [...others(40, "A new lid"), ...refund]).keywords).toEqual([]);
+  expect(await keywords([...others(40, "A new lid"), ...refund])).toEqual([]);
 });

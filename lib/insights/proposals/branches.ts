@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { clip, oneLine, wordsOf } from "../../base/text.ts";
 import { DAY } from "../../base/time.ts";
 import type { Branch, Saving } from "../../db/schema/insights.ts";
@@ -9,6 +8,7 @@ import { languageOf } from "../../mail/language.ts";
 import type { Mail } from "../../mail/mail.ts";
 import { variablesIn } from "../../steps/template.ts";
 import type { Correspondence, Exchange } from "./exchanges.ts";
+import { gently } from "./gently.ts";
 import { type Group, groupsIn } from "./groups.ts";
 import { phrasesIn, searchable } from "./keywords.ts";
 import { type Masked, mask } from "./masking.ts";
@@ -20,7 +20,6 @@ const MOST_BRANCHES = 12;
 const MOST_TRIED = 100;
 const EXAMPLES = 8;
 const MONTH = 30 * DAY;
-const BETWEEN_PAUSES = 20;
 
 type Answered = Exchange & Masked & Pick<Found, "lookups">;
 
@@ -63,7 +62,7 @@ async function branchOf(
   });
   const body = sentencesOfTemplate(template).filter(({ part }) => part === "body");
   const answer = oneLine(body.map(({ text }) => text.replace(SLOT, "[$1]")).join(" "));
-  const { phrases, keywords } = phrasesIn(
+  const { phrases, keywords } = await phrasesIn(
     members.map(({ mail }) => mail),
     answer,
     others,
@@ -123,11 +122,4 @@ function monthlySaving(all: Exchange[], draftedShare: number, { span, cut }: Cor
     calls: calls * scale,
     cost: cost === null ? null : cost * scale,
   };
-}
-
-/** One after another, leaving the event loop free in between. */
-async function gently<Item, Result>(items: Item[], work: (item: Item) => Result | Promise<Result>): Promise<Result[]> {
-  const results: Result[] = [];
-  for (const item of items) if (results.push(await work(item)) % BETWEEN_PAUSES === 0) await setImmediate();
-  return results;
 }

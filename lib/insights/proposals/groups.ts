@@ -1,5 +1,5 @@
-import { setImmediate } from "node:timers/promises";
 import type { Mail } from "../../mail/mail.ts";
+import { gently } from "./gently.ts";
 import { type Masked, oneEach } from "./masking.ts";
 import { likeness } from "./sentences.ts";
 import { sharedText } from "./shared-text.ts";
@@ -10,7 +10,6 @@ export const FEWEST_CORRESPONDENTS = 8;
 /** Loose first, to take in rewordings. What is left is split more finely, as when answers share long courtesies. */
 const LIKENESSES = [0.55, 0.7, 0.85];
 const MOST_CONSULTED = 200;
-const BETWEEN_PAUSES = 25;
 
 export interface Group<Reply> {
   template: string;
@@ -26,18 +25,17 @@ export async function groupsIn<Reply extends Masked & { mail: Mail }>(replies: R
   const groups: Group<Reply>[] = [];
   let left = replies;
   for (const least of LIKENESSES) {
-    for (const cluster of await clustersIn(left, least)) {
+    await gently(await clustersIn(left, least), (cluster) => {
       const people = oneEach(cluster);
-      if (people.length < FEWEST_CORRESPONDENTS) continue;
+      if (people.length < FEWEST_CORRESPONDENTS) return;
       const consulted = people.slice(0, MOST_CONSULTED);
       const shared = sharedText(consulted);
-      await setImmediate();
-      if (!shared || shared.members.length < FEWEST_CORRESPONDENTS) continue;
+      if (!shared || shared.members.length < FEWEST_CORRESPONDENTS) return;
       const misfits = new Set(consulted).difference(new Set(shared.members));
       const all = new Set(cluster).difference(misfits);
       groups.push({ ...shared, members: people.filter((one) => all.has(one)), all: [...all] });
       left = left.filter((reply) => !all.has(reply));
-    }
+    });
   }
   return groups.sort((a, b) => b.members.length - a.members.length);
 }
@@ -46,8 +44,7 @@ export async function groupsIn<Reply extends Masked & { mail: Mail }>(replies: R
 async function clustersIn<Reply extends Masked>(replies: Reply[], least: number): Promise<Reply[][]> {
   const clusters: { gist: Set<string>; replies: Reply[] }[] = [];
   const byPair = new Map<string, typeof clusters>();
-  for (const [position, reply] of replies.entries()) {
-    if (position % BETWEEN_PAUSES === 0) await setImmediate();
+  await gently(replies, (reply) => {
     const pairs = [...reply.gist].filter((item) => item.includes(" "));
     const shared = new Map<(typeof clusters)[number], number>();
     for (const pair of pairs)
@@ -60,11 +57,11 @@ async function clustersIn<Reply extends Masked>(replies: Reply[], least: number)
       .sort((a, b) => b.score - a.score);
     if (nearest && nearest.score >= least) {
       nearest.cluster.replies.push(reply);
-      continue;
+      return;
     }
     const cluster = { gist: reply.gist, replies: [reply] };
     clusters.push(cluster);
     for (const pair of pairs) byPair.get(pair)?.push(cluster) ?? byPair.set(pair, [cluster]);
-  }
+  });
   return clusters.map(({ replies }) => replies);
 }

@@ -2,6 +2,7 @@ import { fold, wordsOf } from "../../base/text.ts";
 import { COMMON_WORDS } from "../../mail/common-words.ts";
 import type { Mail } from "../../mail/mail.ts";
 import { writtenIn } from "../../steps/variables.ts";
+import { gently } from "./gently.ts";
 import { type Sentence, sentencesOf } from "./sentences.ts";
 import { FEWEST_SHARING } from "./shared-text.ts";
 
@@ -22,24 +23,25 @@ export const searchable = (mail: Mail) => ` ${wordsOf(writtenIn([mail])).join(" 
  * other mail has, and that share a word with the answer. Each mail must be from a different correspondent; `others`
  * are `searchable`.
  */
-export function phrasesIn(mails: Mail[], answer: string, others: string[]): { phrases: string[]; keywords: string[] } {
+export async function phrasesIn(mails: Mail[], answer: string, others: string[]) {
   const stems = new Set(wordsOf(answer).map(stemOf));
   // "I have not heard anything" may be frequent here and rare elsewhere, and still say nothing about the topic.
   const isTopical = (word: string) => word.length > STEM && stems.has(stemOf(word));
   const read = mails.slice(0, MOST_READ);
-  const having = Map.groupBy(
-    read.flatMap((mail) => [...candidatesIn(mail)].map(([key, phrase]) => ({ key, phrase, mail }))),
-    ({ key }) => key,
-  );
+  const uses = await gently(read, (mail) => [...candidatesIn(mail)].map(([key, phrase]) => ({ key, phrase, mail })));
+  const having = Map.groupBy(uses.flat(), ({ key }) => key);
   const weightOf = (key: string) =>
     key.split(" ").reduce((sum, word) => sum + (isTopical(word) ? 2 : isTelling(word) ? 0.5 : 0.3), 0);
-  const ranked = [...having]
+  const frequent = [...having]
     .filter(([, uses]) => uses.length >= Math.max(FEWEST_SHARING, read.length * LEAST_SHARE))
     .map(([key, uses]) => ({ key, uses, score: uses.length * weightOf(key) }))
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_CANDIDATES)
-    .map((one) => ({ ...one, elsewhere: others.filter((text) => text.includes(` ${one.key} `)).length }))
-    .filter(({ uses, elsewhere }) => elsewhere <= uses.length / 2);
+    .slice(0, MOST_CANDIDATES);
+  const counted = await gently(frequent, (one) => ({
+    ...one,
+    elsewhere: others.filter((text) => text.includes(` ${one.key} `)).length,
+  }));
+  const ranked = counted.filter(({ uses, elsewhere }) => elsewhere <= uses.length / 2);
   const safe = ranked
     .filter(
       ({ key, elsewhere }) => elsewhere === 0 && others.length >= FEWEST_OTHERS[key.includes(" ") ? "phrase" : "word"],

@@ -1,0 +1,17 @@
+import { setImmediate } from "node:timers/promises";
+
+const SLICE_MS = 10;
+
+/** One after another, leaving the event loop free in between. */
+export async function gently<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Result | Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  let pausedAt = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    if (performance.now() - pausedAt > SLICE_MS) pausedAt = await setImmediate().then(() => performance.now());
+    results.push(await work(item));
+  }
+  return results;
+}
