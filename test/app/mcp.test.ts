@@ -232,6 +232,11 @@ test("a flow is changed, tried and replayed as a draft, beside a person's unpubl
   expect(replay).toMatchObject({ status: "done", changedRoutes: 1, items: [{ after: "sort > hours: draft" }] });
   expect(await app.drafts()).toEqual([]);
 
+  const { pause, ...rest } = (await app.call("getFlow", { id })).definition.steps;
+  const without = await app.call("saveFlowDraft", { id, base: saved.revision, definition: { ...own, steps: rest } });
+  const restore = { flow: id, revision: without.revision, steps: { pause } };
+  expect(await assistant.use("save_flow_draft", restore)).toMatchObject({ error: "person-removed" });
+
   const fresh = { name: "Second", steps: { ask: { kind: "person" } } };
   const made = await assistant.use("save_flow_draft", fresh);
   expect(made).toMatchObject({ start: "ask", publishedVersion: null, problems: [] });

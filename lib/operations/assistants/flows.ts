@@ -4,12 +4,13 @@ import { authorOf } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
 import { assistantSaves } from "../../db/schema/assistants.ts";
 import { flowDrafts, flows } from "../../db/schema/flows.ts";
+import type { Author } from "../../db/schema/system.ts";
 import type { Store } from "../../db/store.ts";
 import { checkFlow } from "../../flow/check.ts";
 import { FLOW_FORMAT, type Flow, flowOutline } from "../../flow/flow.ts";
-import type { Conflict } from "../../flow/merge.ts";
+import { type Conflict, stepOf } from "../../flow/merge.ts";
 import { isUneditable } from "../../flow/problems.ts";
-import { createDraftFlow, draftAt, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
+import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
 import { draftDefinition, requireFlow, resourcesOf } from "../flows/access.ts";
 import { getFlow } from "../flows/flows.ts";
 import { type Call, defineOperation } from "../operation.ts";
@@ -62,6 +63,10 @@ async function edit(flowId: string, base: number, wanted: Change, { store, actor
   const read = await draftAt(store, flowId, base);
   if (!read) throw assistantError("flow-revision");
   const definition = await changed(store, read.definition, wanted);
+  const current = await currentDraft(store, flowId);
+  const removedByPerson = ([name, authors]: [string, Author[]]) =>
+    !stepOf(current.definition, name) && Object.hasOwn(wanted.steps, name) && authors.at(-1)?.kind !== "agent";
+  if (Object.entries(current.editors).some(removedByPerson)) throw assistantError("person-removed");
   const kept: Conflict[] = [];
   for (const type of ["name", "start"] as const) {
     if (definition[type] === read.definition[type] || !(await setByPerson(store, flowId, type))) continue;

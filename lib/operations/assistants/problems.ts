@@ -11,6 +11,7 @@ const PROBLEMS = {
   ],
   "automated-mail": ["forbidden", "This mail is automated, so only a person can answer it.", "Tell the person."],
   "run-under-way": ["conflict", "The flow is still at work on this conversation.", "Try later, or tell the person."],
+  "person-removed": ["conflict", "A person has just removed one of these steps.", "Leave it out, or ask them."],
   "flow-revision": ["conflict", "Changing a flow takes the revision that you read.", "Read the flow again."],
   "flow-too-large": ["invalid", "The flow would be over 2 MB, or nested too deeply.", "Make it smaller."],
   "too-many-flows": ["limit", "Too many new flows wait for review.", "Ask the person to publish or delete some."],
