@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { messages } from "../../lib/db/schema/conversations.ts";
+import { searchDueMailboxes } from "../../lib/insights/proposals/schedule.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import {
   approveAll,
@@ -13,7 +14,7 @@ import {
 } from "../support/customers.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
-import { addTable } from "../support/tables.ts";
+import { addTable, upload } from "../support/tables.ts";
 
 const PEOPLE = customers(14);
 const HOURS = "We are open on weekdays from nine to five, and on Saturdays until noon.";
@@ -117,6 +118,33 @@ test("imported history gives a first flow, whose keywords draft the next such ma
   await app.settle();
   expect((await app.pendingDrafts()).map(({ text }) => text)).toEqual([orderAnswer(customer(90)), HOURS]);
   expect(await app.conversations("person")).toHaveLength(1);
+});
+
+test("an uploaded Czech mbox is searched unasked, without its quotes and names, and the mailbox keeps its flow", async () => {
+  const app = await startApp();
+  const answer = (order) => `fakturu k objednávce ${order} najdete ve svém účtu. Pokud ji tam nevidíte, napište nám.`;
+  const mbox = customers(9).flatMap(({ from, last, order }) => {
+    const text = `Dobrý den, prosím o fakturu k objednávce č. ${order}.`;
+    const asked = mailFrom({ from, subject: "Faktura", text });
+    const quote = `Dne 3. 2. 2026 v 9:15 ${from} napsal(a):\n> ${text}`;
+    const reply = `Dobrý den, pane ${last}e,\n\n${answer(order)}\n\nS pozdravem\nAlena\n\n${quote}`;
+    const sent = mailFrom({
+      from: OUR_ADDRESS,
+      to: from,
+      subject: "Re: Faktura",
+      text: reply,
+      inReplyTo: asked.messageId,
+    });
+    return [asked, sent].map((mail) => `From someone Tue Feb  3 09:15:00 2026\r\n${mail}\r\n`);
+  });
+  await upload(app, "uploadHistory", { mailboxId: app.mailboxId }, mbox.join(""));
+  await searchDueMailboxes(app.store);
+  const [{ id, suggestion }] = (await app.call("listProposals")).items;
+  const template = `Dobrý den,\n\n${answer("{{ order_number }}")}\n\nS pozdravem\nAlena`;
+  expect(suggestion).toMatchObject({ kind: "first-flow", branches: [{ language: "cs", template }] });
+  const { flowId, mailboxes } = await app.call("acceptProposal", { id });
+  expect(mailboxes).toEqual([]);
+  await publish(app, flowId);
 });
 
 test("a dismissed proposal stays dismissed as more such mail comes, until it is restored", async () => {
