@@ -61,7 +61,7 @@ test("no code has two Czech texts, of which one would hide the other", () => {
 
 test("everything that goes into the audit log has a name in both languages", () => {
   const audited = [
-    ...Object.keys(operations).filter((name) => operations[name].audit),
+    ...Object.entries(operations).flatMap(([name, { audit }]) => (audit ? name : [])),
     ...sources.flatMap(({ text }) => found(text, /await recordInAudit\([^"\n]*, "(\w+)"/g)),
   ];
   expect(audited).toEqual(expect.arrayContaining(["approveDraft", "signIn"]));

@@ -45,7 +45,11 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
         variant={reopen && main === edit ? "secondary" : "primary"}
         className="max-md:order-last max-md:grow"
       />
-      <Action command={second} className="max-md:min-w-0 max-md:shrink max-[27rem]:[&>svg]:hidden" />
+      <Action
+        command={second}
+        short={second && labelOf(second)}
+        className="max-md:min-w-0 max-md:shrink max-[27rem]:[&>svg]:hidden"
+      />
       {roomy.map(
         (command) =>
           command && (
@@ -75,13 +79,26 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
   );
 }
 
-function Action({ command, ...look }: ComponentProps<typeof Button> & { command: Command | undefined }) {
+interface ActionProps extends ComponentProps<typeof Button> {
+  command: Command | undefined;
+  /** The label on a phone. */
+  short?: string;
+}
+
+function Action({ command, short, ...look }: ActionProps) {
   if (!command) return null;
   const { label, icon, shortcut, run } = command;
   // The second click of a double click would land on the next conversation's button.
   return (
     <Button {...look} icon={icon} shortcut={shortcut} onClick={({ detail }) => detail <= 1 && run()}>
-      <span className="truncate">{label}</span>
+      {short && short !== label ? (
+        <>
+          <span className="max-md:hidden">{label}</span>
+          <span className="md:hidden">{short}</span>
+        </>
+      ) : (
+        <span className="truncate">{label}</span>
+      )}
     </Button>
   );
 }

@@ -14,6 +14,7 @@ export const messages = defineMessages({
     similarHint:
       "The closest of the examples that the classifier was taught. Forget one that was sorted wrongly, and it learns again without it.",
     forget: "Forget",
+    forgotten: "The example is forgotten",
     none: "none of these",
     teacher: "{teacher, select, model {sorted by the model} other {sorted by a person}}",
     likeness: "{share} alike",
@@ -44,6 +45,7 @@ export const messages = defineMessages({
     similarHint:
       "Nejbližší z příkladů, na kterých se klasifikátor učil. Špatně zařazený nechte zapomenout a naučí se znovu bez něj.",
     forget: "Zapomenout",
+    forgotten: "Příklad je zapomenut",
     none: "nic z toho",
     teacher: "{teacher, select, model {zařadil model} other {zařadil člověk}}",
     likeness: "podobnost {share}",

@@ -3,7 +3,7 @@
 import { useState } from "react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Badge, Button, Dialog, EmptyState, Loading, ProblemNote } from "@/app/_ui/index.ts";
+import { Badge, Button, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 
 /** The examples behind a learned decision, each of which can be forgotten. */
@@ -14,6 +14,8 @@ export function Similar({ runId, position }: { runId: string; position: number }
   const [open, setOpen] = useState(false);
   const { data, problem, loading } = useOperation("similarMails", { id: runId, position }, { enabled: open });
   const forget = useAction("forgetExample");
+  // The next example slides under the pointer, so a double click counts once, and a toast says that it worked.
+  const forgetOne = async (id: string) => (await forget.run({ id })) && toast(t("forgotten"));
   return (
     <>
       <button type="button" onClick={() => setOpen(true)} className="link py-1 text-xs">
@@ -34,7 +36,7 @@ export function Similar({ runId, position }: { runId: string; position: number }
                 </p>
               </div>
               {can("approve") && (
-                <Button size="sm" disabled={forget.pending} onClick={() => forget.run({ id })}>
+                <Button size="sm" disabled={forget.pending} onClick={({ detail }) => detail <= 1 && forgetOne(id)}>
                   {t("forget")}
                 </Button>
               )}

@@ -27,7 +27,10 @@ export function Standing(props: DraftProps) {
   return (
     <>
       <ProblemNote problem={problem} />
-      {!draft && handOver?.code !== problem?.code && <ProblemNote tone="accent" icon={UserRound} problem={handOver} />}
+      {/* It stays while the person writes, or the field would jump at the first save. */}
+      {!draft?.runId && handOver?.code !== problem?.code && (
+        <ProblemNote tone="accent" icon={UserRound} problem={handOver} />
+      )}
       {halt?.type === "work" &&
         (halt.retry ? (
           <ProblemNote tone="warning" problem={halt.retry.problem}>
