@@ -52,7 +52,20 @@ async function bundleCore() {
     metafile: true,
     logLevel: "error",
   });
+  checkLazyImports(metafile);
   return ownFiles(metafile);
+}
+
+/** In the bundle, a CommonJS package that is loaded with `import()` has only `default`, though Node finds its names. */
+function checkLazyImports(metafile) {
+  for (const file of ownFiles(metafile)) {
+    for (const { kind, path, original } of metafile.inputs[file].imports) {
+      if (kind !== "dynamic-import" || metafile.inputs[path]?.format !== "cjs") continue;
+      const others = readFileSync(inRoot(file), "utf8").replace(/\{ default: \w+ \} = await import\(".+?"\)/g, "");
+      if (others.includes(`import("${original}")`))
+        fail(`${file} must load the CommonJS package as \`const { default: name } = await import("${original}")\`.`);
+    }
+  }
 }
 
 async function buildPages() {

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CZECH } from "../app/_i18n/problems/index.ts";
 import { actions } from "../app/(app)/settings/audit/actions.ts";
-import * as operations from "../lib/operations/catalogue.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */

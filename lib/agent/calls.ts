@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.ts";
 import { isDeepStrictEqual } from "node:util";
 import { isSortroomError, type Problem } from "../base/errors.ts";
 import { SECOND } from "../base/time.ts";
@@ -5,7 +6,7 @@ import { jsonIn } from "../models/model.ts";
 import { askPerson, carryOutDecision } from "./asking.ts";
 import { after, type EventOf, ofType } from "./journal.ts";
 import { timeLeft } from "./limits.ts";
-import { type Agent, type Call, isRecord, type Output, ownEvents, type Tool, ToolFailure } from "./tools/tool.ts";
+import { type Agent, type Call, type Output, ownEvents, type Tool, ToolFailure } from "./tools/tool.ts";
 
 const LONGEST_RESULT = 200_000;
 const TOOL_TIMEOUT = 30 * SECOND;
@@ -18,7 +19,7 @@ export async function settleCall(
 ): Promise<Problem | undefined> {
   const tool = agent.tools.find((candidate) => candidate.name === name);
   const input = written.trim() ? jsonIn(written) : {};
-  const call: Call = { id, name, input: isRecord(input) ? input : {}, agent, timeout: TOOL_TIMEOUT };
+  const call: Call = { id, name, input: isObject(input) ? input : {}, agent, timeout: TOOL_TIMEOUT };
   const started = performance.now();
   const record = (output: Output) => recordResult(call, output, performance.now() - started);
   const refuse = (text: string) => record({ text, failed: true, trusted: true });
@@ -27,7 +28,7 @@ export async function settleCall(
   const decision = ofType(agent.journal.events, "decision").find((event) => event.call === id);
   if (decision) return record(await carryOutDecision(decision, tool, call));
   if (!tool) return refuse(`There is no tool called ${name}. Use one of those on offer.`);
-  if (!isRecord(input)) return refuse("The arguments are not a JSON object. Send them again as valid JSON.");
+  if (!isObject(input)) return refuse("The arguments are not a JSON object. Send them again as valid JSON.");
   const mistake = tool.check(input) ?? repetition(tool, call);
   if (mistake) return refuse(mistake);
   if (tool.kind === "write" || tool.kind === "question") return askPerson(tool, call, reason);

@@ -41,3 +41,8 @@ export function notFound(thing: string): SortroomError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function conflict(code: string, message: string, remedy: string): SortroomError {
+  return new SortroomError("conflict", { code, message, remedy });
+}
+

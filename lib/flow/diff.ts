@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.ts";
 import { asTyped } from "../steps/common.ts";
 import { condition, describeCondition } from "../steps/conditions.ts";
 import { type FormField, formOf } from "../steps/form.ts";
@@ -5,10 +6,9 @@ import { stepKind } from "../steps/kinds.ts";
 import type { Phrase } from "../steps/step.ts";
 import { valueAt } from "../steps/variables.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
-import { isObject } from "./links.ts";
 import { same, stepOf } from "./merge.ts";
 
-export interface SettingChange {
+interface SettingChange {
   /** Such as "Categories › refund › Keywords". */
   label: Phrase;
   /** Null where there was, or is, nothing. */

@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.ts";
 import { type FormField, formOf } from "../steps/form.ts";
 import { stepKind } from "../steps/kinds.ts";
 import type { Flow, FlowStep } from "./flow.ts";
@@ -22,9 +23,6 @@ export function renameStep(flow: Flow, from: string, to: string): Flow {
   return { ...flow, start: renamed(flow.start), steps: Object.fromEntries(steps) };
 }
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 function inObject(object: Record<string, unknown>, fields: FormField[], relink: Relink): Record<string, unknown> {
   const entries = Object.entries(object).map(([key, value]) => {

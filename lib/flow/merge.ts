@@ -1,6 +1,7 @@
+import { isObject } from "../base/json.ts";
 import { valueAt } from "../steps/variables.ts";
 import type { Flow, FlowStep } from "./flow.ts";
-import { isObject, linksOf, renameStep } from "./links.ts";
+import { linksOf, renameStep } from "./links.ts";
 
 export type Conflict =
   /** Both changed the same setting. The step keeps theirs, and mine is kept beside it as `copy`. */

@@ -1,3 +1,4 @@
+import { isObject } from "../base/json.ts";
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
@@ -54,7 +55,7 @@ function fromText(values: string[], field: z.core.JSONSchema.JSONSchema): unknow
 function parseObject(text: string): Record<string, unknown> {
   try {
     const value = text.trim() ? cleaned(JSON.parse(text), 0) : {};
-    if (isRecord(value)) return value;
+    if (isObject(value)) return value;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }
@@ -75,7 +76,7 @@ export function cleaned(value: unknown, depth = 0): unknown {
   }
   if (typeof value === "string") return withoutNul(value);
   if (Array.isArray(value)) return value.map((item) => cleaned(item, depth + 1));
-  if (!isRecord(value)) return value;
+  if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, cleaned(item, depth + 1)]));
 }
 
@@ -84,6 +85,3 @@ export function withoutNul(text: string): string {
   return text.replaceAll("\0", "");
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

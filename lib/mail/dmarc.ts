@@ -2,7 +2,7 @@ import { domainOf } from "./address.ts";
 import type { Address, Mail } from "./mail.ts";
 
 /** Microsoft 365 leaves its name out of Authentication-Results; this `authservId` stands for it. */
-export const UNNAMED_SERVER = "microsoft";
+const UNNAMED_SERVER = "microsoft";
 
 /**
  * Any sender can write Authentication-Results, so a pass counts only from the topmost headers, under our server's

@@ -5,7 +5,7 @@ export interface Address {
   address: string;
 }
 
-export interface AttachmentInfo {
+interface AttachmentInfo {
   name: string;
   type: string;
   size: number;

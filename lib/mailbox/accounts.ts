@@ -59,7 +59,7 @@ export async function storedAccount(store: Store, mailboxId: string) {
   return { ...row, sealed: row.login, login: opened === null ? null : (JSON.parse(opened) as Login) };
 }
 
-export function loginLost(): SortroomError {
+function loginLost(): SortroomError {
   return new SortroomError("unavailable", {
     code: "login-lost",
     message: "The saved sign-in cannot be read, because it was stored under another SORTROOM_SECRET.",

@@ -24,7 +24,7 @@ export interface FolderReader extends Origin {
   idle(): void;
 }
 
-export interface Look {
+interface Look {
   unread: Unread[];
   /** The cursor once all of it is stored. */
   end: Cursor;

@@ -22,7 +22,7 @@ export interface Provider {
 }
 
 export const overTls = (host: string, port: number): Endpoint => ({ host, port, tls: true });
-export const submission = (host: string): Endpoint => ({ host, port: 587, tls: false });
+const submission = (host: string): Endpoint => ({ host, port: 587, tls: false });
 
 /** Microsoft publishes its rate. The others publish none by the minute, so theirs is a cautious guess. */
 export const PROVIDERS: Provider[] = [

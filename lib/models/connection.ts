@@ -8,7 +8,7 @@ const DEFAULT_URLS = {
   ollama: "http://localhost:11434/v1",
 };
 
-export type Provider = keyof typeof DEFAULT_URLS;
+type Provider = keyof typeof DEFAULT_URLS;
 
 export interface Connection {
   /** `provider:model`. */

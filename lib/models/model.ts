@@ -24,7 +24,7 @@ export interface Model {
   warmUp(): Promise<unknown>;
 }
 
-export interface StructuredRequest<Value> extends CallOptions {
+interface StructuredRequest<Value> extends CallOptions {
   /** Trusted text: the system message. */
   instructions: string;
   /** The user message. Wrap what outsiders wrote with `untrusted` or `mailsForModel`. */
@@ -33,7 +33,7 @@ export interface StructuredRequest<Value> extends CallOptions {
   schema: z.ZodType<Value>;
 }
 
-export interface ToolStepRequest extends CallOptions {
+interface ToolStepRequest extends CallOptions {
   messages: LanguageModelV4Prompt;
   tools: LanguageModelV4FunctionTool[];
 }

@@ -6,7 +6,7 @@ export interface Price {
   output: number;
 }
 
-export interface Tokens {
+interface Tokens {
   /** Cached ones included. */
   input: number;
   output: number;

@@ -3,6 +3,8 @@ import { z } from "zod";
 import type { Actor, Scope } from "../auth/actor.ts";
 import { notFound } from "../base/errors.ts";
 import { among } from "../db/query.ts";
+import { mailboxById } from "../db/rows.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 
 export interface Call {
@@ -66,3 +68,9 @@ export function requireVisible<Row extends { mailboxId: string }>(
   if (!row || (actor.mailboxIds && !actor.mailboxIds.includes(row.mailboxId))) throw notFound(thing);
   return row;
 }
+
+export function visibleMailbox({ store, actor }: Call, id: string): Promise<Mailbox> {
+  requireVisible(actor, { mailboxId: id }, "mailbox");
+  return mailboxById(store, id);
+}
+

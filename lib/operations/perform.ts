@@ -51,7 +51,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   });
 }
 
-export function mayPerform(actor: Actor, { scope, agents }: Operation): boolean {
+function mayPerform(actor: Actor, { scope, agents }: Operation): boolean {
   return (
     actor.scopes.includes(scope) &&
     (actor.kind !== "agent" || (agents === true && AGENT_SCOPES.some((one) => one === scope)))

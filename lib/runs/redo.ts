@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { SortroomError } from "../base/errors.ts";
+import { conflict, SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { placeConversations } from "../db/places.ts";
 import { runById } from "../db/rows.ts";
@@ -94,6 +94,3 @@ export function runReplaced(): SortroomError {
   return conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
 }
 
-function conflict(code: string, message: string, remedy: string): SortroomError {
-  return new SortroomError("conflict", { code, message, remedy });
-}

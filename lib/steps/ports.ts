@@ -32,7 +32,7 @@ export interface ModelPort {
   ask<Answer>(request: ModelRequest<Answer>): Promise<{ answer: Answer; usage: Usage }>;
 }
 
-export interface ModelRequest<Answer> {
+interface ModelRequest<Answer> {
   step: string;
   purpose: "extract" | "write";
   /** The system prompt. It holds nothing from the mail. */

@@ -132,7 +132,7 @@ export interface Provided {
 }
 
 /** What must exist outside the flow for a step to work. */
-export interface Needs {
+interface Needs {
   model?: boolean;
   table?: { name: string; column?: string };
   secret?: { name: string; url: string };

@@ -25,7 +25,7 @@ const fill = (pattern: string, random: Random) =>
 const THING = "{kettle|lamp|jacket|chair|blender|backpack|monitor|scarf|toaster|rug|helmet|tent}";
 const WHEN = "{yesterday|last week|on Monday|in March|two days ago|before the holidays|recently|this morning}";
 
-export const TOPICS = {
+const TOPICS = {
   refund: `{I want|I would like|Please arrange|Can I get|I am asking for} {a refund|my money back|a full refund} for the ${THING} I {bought|ordered|got} ${WHEN}.`,
   delivery: `{Where is|When will you deliver|I am still waiting for|Could you track} {my parcel|the package|the shipment} with the ${THING} {sent|shipped|dispatched} ${WHEN}?`,
   invoice: `{Please send|I need|Our accountant needs|Could you reissue} {the invoice|a tax invoice|a VAT receipt} for the ${THING} {paid|purchased|billed} ${WHEN}.`,

@@ -5,7 +5,7 @@ import { flowOf, startApp } from "./app.ts";
 import { lacksDovecot, startDovecot } from "./dovecot.ts";
 import { startImapServer } from "./imap-server.ts";
 
-export const ANSWERS_ITSELF = flowOf({ reply: { kind: "reply", template: "We have it.", send: "automatic" } });
+const ANSWERS_ITSELF = flowOf({ reply: { kind: "reply", template: "We have it.", send: "automatic" } });
 export const DRAFTS_A_REPLY = flowOf({ reply: { kind: "reply", template: "We have it." } });
 
 /** For `describe.each`. Dovecot is left out where it is missing, and from the second run of the tests on PostgreSQL. */

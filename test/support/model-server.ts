@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -59,7 +60,7 @@ export async function startModelServer(script: Script = []) {
     response.on("close", () => inFlight--);
     const source = request.critic ? server.critic : server.script;
     const answer = Array.isArray(source) ? source.shift() : await source(request);
-    if (answer?.delay) await new Promise((resume) => setTimeout(resume, answer.delay));
+    if (answer?.delay) await sleep(answer.delay);
     send(response, request, answer ?? { status: 400, body: { error: { message: "The script has no answer left" } } });
   }).listen(0, "127.0.0.1");
   await once(http, "listening");
@@ -82,7 +83,6 @@ export async function startModelServer(script: Script = []) {
   return server;
 }
 
-export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
 function send(response: ServerResponse, request: ModelRequest, answer: Answer): void {
   if (answer.fault === "hang") return;

@@ -21,7 +21,7 @@ export function Rows({ label, columns, rows }: RowsProps) {
       </thead>
       <tbody>
         {rows.map((row, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: rows have no identity but their place.
+          // Rows have no identity but their place.
           <tr key={position}>
             {columns.map(({ key }, at) => (
               <td key={key} className="max-w-64 truncate py-1.5">

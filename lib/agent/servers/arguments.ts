@@ -1,6 +1,7 @@
+import { isObject } from "../../base/json.ts";
 import type { JSONSchema7 } from "@ai-sdk/provider";
 import { z } from "zod";
-import { isRecord, mistakeIn } from "../tools/tool.ts";
+import { mistakeIn } from "../tools/tool.ts";
 
 /** A server's schema without the pinned argument, and closed to invented ones unless it says otherwise. */
 export function schemaForModel({ $schema, ...schema }: Record<string, unknown>, pin: string | null): JSONSchema7 {
@@ -19,7 +20,7 @@ export function schemaForModel({ $schema, ...schema }: Record<string, unknown>, 
 export function argumentChecker(schema: JSONSchema7, pin: string | null = null) {
   let validator: z.ZodType | undefined;
   return (input: unknown): string | undefined => {
-    if (pin && isRecord(input) && Object.hasOwn(input, pin))
+    if (pin && isObject(input) && Object.hasOwn(input, pin))
       return `Leave out ${pin}: it is always this correspondent's address.`;
     validator ??= validatorFor(schema);
     return mistakeIn(input, validator, schema);

@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { newSecret } from "../../auth/secrets.ts";
 import type { OAuthClientInformation, OAuthClientProvider, OAuthTokens } from "@ai-sdk/mcp";
 import { and, eq } from "drizzle-orm";
 import { type ToolServer, toolServers } from "../../db/schema/agent.ts";
@@ -59,7 +59,7 @@ export function oauthClient(
     saveAuthorizationServerInformation: (issuer) => save({ issuer }),
     codeVerifier: async () => (await read()).verifier ?? "",
     saveCodeVerifier: async (verifier) => (interactive ? save({ verifier }) : undefined),
-    state: () => randomBytes(24).toString("base64url"),
+    state: newSecret,
     saveState: async (state) => (interactive ? save({ state }) : undefined),
   };
 }

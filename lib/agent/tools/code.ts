@@ -1,7 +1,8 @@
+import { isObject } from "../../base/json.ts";
 import { z } from "zod";
 import { attempt, recordResult } from "../calls.ts";
 import { runInSandbox } from "../sandbox.ts";
-import { defineTool, isRecord, ToolFailure } from "./tool.ts";
+import { defineTool, ToolFailure } from "./tool.ts";
 
 const MOST_CALLS = 20;
 
@@ -21,7 +22,7 @@ export const runScript = defineTool({
       if (!tool) throw new ToolFailure(`A script cannot call ${name}: it does not exist, or must be called directly.`);
       if (++calls > MOST_CALLS) throw new ToolFailure(`A script may make ${MOST_CALLS} calls.`);
       const mistake = tool.check(input);
-      if (mistake || !isRecord(input)) throw new ToolFailure(`${name}: ${mistake}`);
+      if (mistake || !isObject(input)) throw new ToolFailure(`${name}: ${mistake}`);
       const call = { id: `${script.id}.${calls}`, name, input, agent, timeout: Math.max(1, deadline - Date.now()) };
       const output = await attempt(tool, call);
       await recordResult(call, output);

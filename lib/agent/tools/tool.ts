@@ -102,6 +102,3 @@ export function ownEvents({ journal, worker }: Agent, from = 0): AgentEvent[] {
   return journal.events.slice(from).filter((event) => event.worker === worker);
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

@@ -1,6 +1,7 @@
+import { isObject } from "../../base/json.ts";
 import type { Branch, Placement, Rewrite } from "../../db/schema/insights.ts";
 import { FLOW_FORMAT, type Flow, type FlowStep } from "../../flow/flow.ts";
-import { isObject, mapLinks } from "../../flow/links.ts";
+import { mapLinks } from "../../flow/links.ts";
 import { stepOf } from "../../flow/merge.ts";
 import { ORDER_NUMBER } from "./values.ts";
 

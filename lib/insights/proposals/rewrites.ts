@@ -1,3 +1,4 @@
+import { isObject } from "../../base/json.ts";
 import { setImmediate } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { among } from "../../db/query.ts";
@@ -6,7 +7,6 @@ import { drafts } from "../../db/schema/drafts.ts";
 import type { Rewrite } from "../../db/schema/insights.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
-import { isObject } from "../../flow/links.ts";
 import type { Version } from "../../runs/versions.ts";
 import { RUNGS, type Variables } from "../../steps/step.ts";
 import { templatesOf, type Vote, votesOn } from "../earned/evidence.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { AgentScope } from "../../auth/actor.ts";
 import type { InputOf, OperationName, OutputOf } from "../../operations/perform.ts";
 
-export interface ToolContext {
+interface ToolContext {
   perform<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>>;
   /** The start of links for the person. */
   url: string;

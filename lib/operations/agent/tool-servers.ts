@@ -1,3 +1,4 @@
+import { isObject } from "../../base/json.ts";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
 import { configPath, serverName } from "../../agent/servers/config-file.ts";
@@ -11,7 +12,6 @@ import {
   UNCHECKED,
 } from "../../agent/servers/servers.ts";
 import { finishSignIn, startSignIn } from "../../agent/servers/sign-in.ts";
-import { isRecord } from "../../agent/tools/tool.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
 import { defineOperation } from "../operation.ts";
@@ -134,8 +134,8 @@ function shown({ secret: _secret, tools, ...server }: ToolServer) {
 }
 
 function textArguments({ schema: { properties } }: ServerTool): string[] {
-  const takesText = (schema: unknown) => isRecord(schema) && [schema.type ?? "string"].flat().includes("string");
-  return Object.entries(isRecord(properties) ? properties : {}).flatMap(([name, schema]) =>
+  const takesText = (schema: unknown) => isObject(schema) && [schema.type ?? "string"].flat().includes("string");
+  return Object.entries(isObject(properties) ? properties : {}).flatMap(([name, schema]) =>
     takesText(schema) ? name : [],
   );
 }

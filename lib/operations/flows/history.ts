@@ -1,10 +1,9 @@
 import { z } from "zod";
 import { SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
-import { mailboxById } from "../../db/rows.ts";
 import { historyImports } from "../../db/schema/flows.ts";
 import { beginImport, INTERRUPTED, importJob, importMbox, STALLED_AFTER } from "../../runs/import-history.ts";
-import { type Call, defineOperation, requireVisible, visibleTo } from "../operation.ts";
+import { defineOperation, visibleTo, visibleMailbox } from "../operation.ts";
 
 export const importHistory = defineOperation({
   summary: "Starts storing a mailbox's older mail, received and sent, as history. History triggers nothing.",
@@ -60,6 +59,3 @@ export const listHistoryImports = defineOperation({
   },
 });
 
-function visibleMailbox({ store, actor }: Call, mailboxId: string) {
-  return mailboxById(store, requireVisible(actor, { mailboxId }, "mailbox").mailboxId);
-}

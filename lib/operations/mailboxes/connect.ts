@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { newSecret } from "../../auth/secrets.ts";
 import { z } from "zod";
 import type { Actor } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
@@ -70,8 +70,7 @@ export const startMailboxSignIn = defineOperation({
       if (stored?.provider === client.provider && stored.clientId === client.clientId)
         client.clientSecret ||= stored.clientSecret;
     }
-    const random = () => randomBytes(32).toString("base64url");
-    const pending = { ...input, state: random(), verifier: random(), expiresAt: Date.now() + 30 * MINUTE };
+    const pending = { ...input, state: newSecret(), verifier: newSecret(), expiresAt: Date.now() + 30 * MINUTE };
     await pendingFor(actor).set(store, store.vault.seal(JSON.stringify(pending)));
     return { url: signInUrl(store.config, client, input.address, pending.state, pending.verifier) };
   },

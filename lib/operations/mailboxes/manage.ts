@@ -3,7 +3,6 @@ import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { wholeNumberFrom } from "../../base/config.ts";
 import { notFound } from "../../base/errors.ts";
-import { mailboxById } from "../../db/rows.ts";
 import { flows } from "../../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import type { Store } from "../../db/store.ts";
@@ -16,7 +15,7 @@ import { deleteMailbox } from "../../mailbox/remove.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { createFlow } from "../../runs/versions.ts";
 import { health } from "../../worker/health.ts";
-import { type Call, defineOperation, requireVisible, visibleTo } from "../operation.ts";
+import { defineOperation, visibleTo, visibleMailbox } from "../operation.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
 
@@ -143,10 +142,6 @@ export const removeMailbox = defineOperation({
     }, id),
 });
 
-function visibleMailbox({ store, actor }: Call, id: string): Promise<Mailbox> {
-  requireVisible(actor, { mailboxId: id }, "mailbox");
-  return mailboxById(store, id);
-}
 
 async function existingFlow(store: Store, id: string): Promise<string> {
   const [flow] = await store.db.select({ id: flows.id }).from(flows).where(eq(flows.id, id));

@@ -72,7 +72,7 @@ export default function RunPage() {
       )}
       <ol aria-label={t("steps")}>
         {run.steps.map((step, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a step's place is its identity, since a flow can pass it twice.
+          // A step's place is its identity, since a flow can pass it twice.
           <Step
             key={position}
             runId={runId}

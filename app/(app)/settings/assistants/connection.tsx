@@ -68,7 +68,7 @@ function Calls({ connection: { calls, recentCalls } }: { connection: Connection 
       </summary>
       <ol className="mt-2 flex flex-col gap-1.5">
         {recentCalls.map(({ at, tool, failure }, position) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: counted from the first call, a position never changes.
+          // Counted from the first call, a position never changes.
           <li key={calls - position} className="flex flex-wrap items-center gap-x-2">
             <code className="text-xs">{tool}</code>
             {failure && <Badge tone="warning">{t("refused", { code: failure })}</Badge>}
