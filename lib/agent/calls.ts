@@ -1,6 +1,6 @@
-import { isObject } from "../base/json.ts";
 import { isDeepStrictEqual } from "node:util";
 import { isSortroomError, type Problem } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import { SECOND } from "../base/time.ts";
 import { jsonIn } from "../models/model.ts";
 import { askPerson, carryOutDecision } from "./asking.ts";

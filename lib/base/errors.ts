@@ -45,4 +45,3 @@ export function messageOf(error: unknown): string {
 export function conflict(code: string, message: string, remedy: string): SortroomError {
   return new SortroomError("conflict", { code, message, remedy });
 }
-

@@ -23,7 +23,6 @@ export function renameStep(flow: Flow, from: string, to: string): Flow {
   return { ...flow, start: renamed(flow.start), steps: Object.fromEntries(steps) };
 }
 
-
 function inObject(object: Record<string, unknown>, fields: FormField[], relink: Relink): Record<string, unknown> {
   const entries = Object.entries(object).map(([key, value]) => {
     const field = fields.find((candidate) => candidate.key === key);

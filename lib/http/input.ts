@@ -1,8 +1,8 @@
-import { isObject } from "../base/json.ts";
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import type { Operation } from "../operations/operation.ts";
 import { problemResponse } from "./problems.ts";
 
@@ -84,4 +84,3 @@ export function cleaned(value: unknown, depth = 0): unknown {
 export function withoutNul(text: string): string {
   return text.replaceAll("\0", "");
 }
-

@@ -1,4 +1,5 @@
 import { type ErrorKind, SortroomError } from "../base/errors.ts";
+import { fillIn } from "../base/text.ts";
 
 const PROBLEMS = {
   "document-too-large": ["limit", "{name} is over the limit of {limit}.", "Split it into smaller files."],
@@ -30,6 +31,5 @@ const PROBLEMS = {
 
 export function knowledgeError(code: keyof typeof PROBLEMS, values: Record<string, string>): SortroomError {
   const [kind, template, remedy] = PROBLEMS[code];
-  const message = template.replace(/\{(\w+)\}/g, (_, name: string) => values[name] ?? "");
-  return new SortroomError(kind, { code, message, remedy, values });
+  return new SortroomError(kind, { code, message: fillIn(template, values), remedy, values });
 }

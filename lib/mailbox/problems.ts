@@ -1,6 +1,6 @@
 import type { ImapFlowError } from "imapflow";
 import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
-import { clip, oneLine } from "../base/text.ts";
+import { clip, fillIn, oneLine } from "../base/text.ts";
 import type { Server } from "../db/schema/mailboxes.ts";
 import { providerAt } from "./providers.ts";
 
@@ -60,11 +60,10 @@ export function explain(error: unknown, server: Server, byToken = false): Sortro
     // Node adds advice for programmers to a certificate's fault.
     detail: detailOf(error).replace(/; if the root CA.*/, ""),
   };
-  const fill = (text: string) => text.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
   const { message, remedy } = WORDING[code];
   return new SortroomError(
     "unavailable",
-    { code, message: fill(message), remedy: fill(remedy), values },
+    { code, message: fillIn(message, values), remedy: fillIn(remedy, values), values },
     { cause: error },
   );
 }

@@ -11,7 +11,6 @@ import { connectMailbox, findFolders, STALL_TIMEOUT, supports } from "./imap.ts"
 import { isLoginProblem } from "./problems.ts";
 import { type Receive, type Sync, syncFolders } from "./sync.ts";
 
-
 export interface Watcher {
   /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
   catchUp(): Promise<void>;

@@ -73,4 +73,3 @@ export function visibleMailbox({ store, actor }: Call, id: string): Promise<Mail
   requireVisible(actor, { mailboxId: id }, "mailbox");
   return mailboxById(store, id);
 }
-

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { conflict, SortroomError } from "../base/errors.ts";
+import { conflict, type SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { placeConversations } from "../db/places.ts";
 import { runById } from "../db/rows.ts";
@@ -93,4 +93,3 @@ async function answeredElsewhere(store: Store, { id, unanswered }: Conversation,
 export function runReplaced(): SortroomError {
   return conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
 }
-

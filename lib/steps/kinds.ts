@@ -7,19 +7,28 @@ import { lookup } from "./lookup.ts";
 import { label, markRead, move } from "./mailbox-actions.ts";
 import { person } from "./person.ts";
 import { reply } from "./reply.ts";
-import type { Phrase, StepKind } from "./step.ts";
+import type { StepKind } from "./step.ts";
 import { wait } from "./wait.ts";
 import { webhook } from "./webhook.ts";
 import { write } from "./write.ts";
 
-export const PALETTE: { title: Phrase; kinds: StepKind[] }[] = [
-  { title: { en: "Decide", cs: "Rozhodnout" }, kinds: [classify, ifStep, wait] },
-  { title: { en: "Find out", cs: "Zjistit" }, kinds: [extract, lookup] },
-  { title: { en: "Answer", cs: "Odpovědět" }, kinds: [reply, write, agent, person] },
-  { title: { en: "Act", cs: "Provést" }, kinds: [label, move, markRead, forward, webhook] },
+/** In the palette's order: deciding, finding out, answering, acting. */
+export const STEP_KINDS: StepKind[] = [
+  classify,
+  ifStep,
+  wait,
+  extract,
+  lookup,
+  reply,
+  write,
+  agent,
+  person,
+  label,
+  move,
+  markRead,
+  forward,
+  webhook,
 ];
-
-export const STEP_KINDS: StepKind[] = PALETTE.flatMap(({ kinds }) => kinds);
 
 export function stepKind(name: unknown): StepKind | undefined {
   return STEP_KINDS.find(({ kind }) => kind === name);

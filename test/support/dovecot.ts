@@ -10,8 +10,7 @@ import { MAILBOX, mailAccount, USUAL_FOLDERS } from "./mail-account.ts";
 const env = { PATH: `${process.env.PATH}:/usr/sbin:/usr/local/sbin` };
 
 /** The configuration below is written for 2.3; 2.4 changed the format. */
-const HAS_DOVECOT =
-  spawnSync("dovecot", ["--version"], { env, encoding: "utf8" }).stdout?.startsWith("2.3.") ?? false;
+const HAS_DOVECOT = spawnSync("dovecot", ["--version"], { env, encoding: "utf8" }).stdout?.startsWith("2.3.") ?? false;
 
 /** For `skipIf`: true, with a warning that names the tests, where Dovecot is missing. In CI it fails instead. */
 export function lacksDovecot(title) {

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { once } from "node:events";
 import { createServer, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ANSWER_FORMATS, readRequest } from "./model-formats.ts";
 
 /** A request, read the same way whichever API it came through. */
@@ -82,7 +82,6 @@ export async function startModelServer(script: Script = []) {
   };
   return server;
 }
-
 
 function send(response: ServerResponse, request: ModelRequest, answer: Answer): void {
   if (answer.fault === "hang") return;

@@ -1,6 +1,6 @@
-import { isObject } from "../../base/json.ts";
 import type { JSONSchema7 } from "@ai-sdk/provider";
 import { z } from "zod";
+import { isObject } from "../../base/json.ts";
 import { mistakeIn } from "../tools/tool.ts";
 
 /** A server's schema without the pinned argument, and closed to invented ones unless it says otherwise. */

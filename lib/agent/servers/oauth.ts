@@ -1,6 +1,6 @@
-import { newSecret } from "../../auth/secrets.ts";
 import type { OAuthClientInformation, OAuthClientProvider, OAuthTokens } from "@ai-sdk/mcp";
 import { and, eq } from "drizzle-orm";
+import { newSecret } from "../../auth/secrets.ts";
 import { type ToolServer, toolServers } from "../../db/schema/agent.ts";
 import type { Store } from "../../db/store.ts";
 

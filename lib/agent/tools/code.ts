@@ -1,5 +1,5 @@
-import { isObject } from "../../base/json.ts";
 import { z } from "zod";
+import { isObject } from "../../base/json.ts";
 import { attempt, recordResult } from "../calls.ts";
 import { runInSandbox } from "../sandbox.ts";
 import { defineTool, ToolFailure } from "./tool.ts";

@@ -101,4 +101,3 @@ export function mistakeIn(input: unknown, validator: z.ZodType, schema: JSONSche
 export function ownEvents({ journal, worker }: Agent, from = 0): AgentEvent[] {
   return journal.events.slice(from).filter((event) => event.worker === worker);
 }
-

@@ -1,6 +1,6 @@
-import { isObject } from "../../base/json.ts";
 import { setImmediate } from "node:timers/promises";
 import { eq } from "drizzle-orm";
+import { isObject } from "../../base/json.ts";
 import { among } from "../../db/query.ts";
 import { messages } from "../../db/schema/conversations.ts";
 import { drafts } from "../../db/schema/drafts.ts";

@@ -1,4 +1,3 @@
-import { isObject } from "../../base/json.ts";
 import ipaddr from "ipaddr.js";
 import { z } from "zod";
 import { configPath, serverName } from "../../agent/servers/config-file.ts";
@@ -13,6 +12,7 @@ import {
 } from "../../agent/servers/servers.ts";
 import { finishSignIn, startSignIn } from "../../agent/servers/sign-in.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
+import { isObject } from "../../base/json.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
 import { defineOperation } from "../operation.ts";
 

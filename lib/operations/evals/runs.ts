@@ -1,7 +1,7 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
-import { conflict, notFound, } from "../../base/errors.ts";
+import { conflict, notFound } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { among } from "../../db/query.ts";
 import { type CaseResult, type EvalRun, evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
@@ -157,4 +157,3 @@ async function definitionOf(store: Store, flowId: string, version: number | unde
   if (!row) throw notFound("flow version");
   return row.definition;
 }
-

@@ -3,7 +3,7 @@ import { SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
 import { historyImports } from "../../db/schema/flows.ts";
 import { beginImport, INTERRUPTED, importJob, importMbox, STALLED_AFTER } from "../../runs/import-history.ts";
-import { defineOperation, visibleTo, visibleMailbox } from "../operation.ts";
+import { defineOperation, visibleMailbox, visibleTo } from "../operation.ts";
 
 export const importHistory = defineOperation({
   summary: "Starts storing a mailbox's older mail, received and sent, as history. History triggers nothing.",
@@ -58,4 +58,3 @@ export const listHistoryImports = defineOperation({
     return { items };
   },
 });
-

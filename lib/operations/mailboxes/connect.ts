@@ -1,6 +1,6 @@
-import { newSecret } from "../../auth/secrets.ts";
 import { z } from "zod";
 import type { Actor } from "../../auth/actor.ts";
+import { newSecret } from "../../auth/secrets.ts";
 import { SortroomError } from "../../base/errors.ts";
 import { MINUTE } from "../../base/time.ts";
 import { defineSetting } from "../../db/settings.ts";

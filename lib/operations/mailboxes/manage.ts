@@ -15,7 +15,7 @@ import { deleteMailbox } from "../../mailbox/remove.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { createFlow } from "../../runs/versions.ts";
 import { health } from "../../worker/health.ts";
-import { defineOperation, visibleTo, visibleMailbox } from "../operation.ts";
+import { defineOperation, visibleMailbox, visibleTo } from "../operation.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
 
@@ -141,7 +141,6 @@ export const removeMailbox = defineOperation({
       return { removed: true };
     }, id),
 });
-
 
 async function existingFlow(store: Store, id: string): Promise<string> {
   const [flow] = await store.db.select({ id: flows.id }).from(flows).where(eq(flows.id, id));
