@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { ANSWERS, HEALTH } from "./answers.ts";
 import manifest from "../../package.json" with { type: "json" };
 import { inputSchemaOf } from "./input.ts";
 import { publicRoutes } from "./operations.ts";
@@ -17,7 +19,7 @@ const PROBLEM = {
 
 /** Describes /api/v1 from the same operations that answer it. */
 export function describeApi(url: string) {
-  const paths: Record<string, Record<string, unknown>> = {};
+  const paths: Record<string, Record<string, unknown>> = { "/health": { get: describeHealth(url) } };
   const schemas: Record<string, unknown> = { Problem: PROBLEM };
   for (const route of publicRoutes()) {
     const path = route.path.replace(/:(\w+)/g, "{$1}");
@@ -72,7 +74,7 @@ function describeRoute(
     responses: {
       200: {
         description: "The stored state after the call, or the file asked for.",
-        content: { "application/json": {} },
+        content: jsonContent(ANSWERS.get(name)),
       },
       default: {
         description: "What went wrong, and what to do.",
@@ -80,4 +82,22 @@ function describeRoute(
       },
     },
   };
+}
+
+function describeHealth(url: string) {
+  return {
+    operationId: "health",
+    description: "Says whether the app is up and every mailbox is syncing. Needs no token.",
+    servers: [{ url: `${url}/api` }],
+    security: [],
+    parameters: [],
+    responses: {
+      200: { description: "All is well.", content: jsonContent(HEALTH) },
+      503: { description: "The app is starting or stopping, or a mailbox is not syncing.", content: jsonContent(HEALTH) },
+    },
+  };
+}
+
+function jsonContent(answer: z.ZodType | undefined) {
+  return { "application/json": { schema: answer && z.toJSONSchema(answer) } };
 }

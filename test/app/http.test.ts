@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { expect, test } from "vitest";
 import { ownPath } from "../../lib/base/own-path.ts";
 import { downloadResponse } from "../../lib/http/download.ts";
@@ -89,7 +90,7 @@ test("the OpenAPI description has every public route, and its references lead so
   const described = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.values(methods).map((one) => [path, one]),
   );
-  expect(described.length).toBe(publicRoutes().length);
+  expect(described.length).toBe([...publicRoutes(), "/health"].length);
   for (const [path, { parameters }] of described) {
     const inPath = parameters.filter((parameter) => parameter.in === "path").map(({ name }) => `{${name}}`);
     expect(inPath.sort(), path).toEqual((path.match(/{\w+}/g) ?? []).sort());
@@ -100,6 +101,23 @@ test("the OpenAPI description has every public route, and its references lead so
   for (const [, reference] of JSON.stringify(api).matchAll(/"\$ref":"#\/(.*?)"/g)) {
     expect(api, reference).toHaveProperty(reference.split("/"));
   }
+});
+
+test("the main routes answer with the fields that the OpenAPI description promises", async () => {
+  const app = await startApi(options);
+  const script = app.bearer(TOKEN);
+  await app.receive([{ from: "dana@example.com" }]);
+  await app.settle();
+  const { paths } = (await script.get("/api/v1/openapi.json")).body;
+  const checked = ({ responses }, { status, body }) =>
+    z.fromJSONSchema(responses[status].content["application/json"].schema).parse(body) && body;
+
+  checked(paths["/health"].get, await script.get("/api/health"));
+  const messages = checked(paths["/messages"].get, await script.get("/api/v1/messages"));
+  expect(messages.items).toMatchObject([{ from: "dana@example.com" }]);
+  const [{ id, revision }] = checked(paths["/drafts"].get, await script.get("/api/v1/drafts")).items;
+  const approval = await script.send("POST", `/api/v1/drafts/${id}/approve`, { revision });
+  expect(checked(paths["/drafts/{id}/approve"].post, approval).status).toBe("approved");
 });
 
 test("live events come in batches, only for one's own mailboxes, and end with the session", async () => {
