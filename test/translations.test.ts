@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { CZECH } from "../app/_i18n/problems/index.ts";
 import { actions } from "../app/(app)/settings/audit/actions.ts";
+import * as operations from "../lib/operations/catalogue.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */
@@ -35,7 +36,7 @@ const found = (text, pattern) => [...text.matchAll(pattern)].flatMap((match) => 
 
 test("every problem that a page can show has Czech text", () => {
   const codes = sources
-    .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError/.test(text))
+    .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\bconflict\(/.test(text))
     .flatMap(({ path, text }) =>
       [
         ...NAMINGS.flatMap((pattern) => found(text, pattern)),

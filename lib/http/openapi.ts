@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { ANSWERS, HEALTH } from "./answers.ts";
 import manifest from "../../package.json" with { type: "json" };
+import { ANSWERS, HEALTH } from "./answers.ts";
 import { inputSchemaOf } from "./input.ts";
 import { publicRoutes } from "./operations.ts";
 
@@ -93,7 +93,10 @@ function describeHealth(url: string) {
     parameters: [],
     responses: {
       200: { description: "All is well.", content: jsonContent(HEALTH) },
-      503: { description: "The app is starting or stopping, or a mailbox is not syncing.", content: jsonContent(HEALTH) },
+      503: {
+        description: "The app is starting or stopping, or a mailbox is not syncing.",
+        content: jsonContent(HEALTH),
+      },
     },
   };
 }

@@ -9,6 +9,12 @@ export const BAD_PASSWORD_LENGTH = {
   values: PASSWORD_LENGTH,
 };
 
+export const CODE_USED = {
+  code: "code-used",
+  message: "That code has already been used.",
+  remedy: "Wait until your app shows the next one.",
+};
+
 /** Says Better Auth's refusal in our words. */
 export function signInError(code: unknown, status: number): Error {
   switch (code) {

@@ -5,12 +5,13 @@ import { recordInAudit } from "../auth/audit.ts";
 import { authFor } from "../auth/auth.ts";
 import { join, joining } from "../auth/join.ts";
 import { actorOfUser, userOfSession } from "../auth/sessions.ts";
+import { takeCode } from "../auth/used-codes.ts";
 import { SortroomError } from "../base/errors.ts";
 import type { Store } from "../db/store.ts";
 import { clientAddressReader } from "./client-address.ts";
 import type { ApiEnv } from "./env.ts";
 import { bodyOf, limitBody } from "./input.ts";
-import { BAD_PASSWORD_LENGTH, codeUnchecked, signInError } from "./sign-in-problems.ts";
+import { BAD_PASSWORD_LENGTH, CODE_USED, codeUnchecked, signInError } from "./sign-in-problems.ts";
 import { singleSignOnRoutes } from "./single-sign-on.ts";
 
 /** The only parts of Better Auth that check a password or a code, with the audit log's name for each success. */
@@ -54,7 +55,8 @@ export function signInRoutes(store: Store) {
       const client = clientAddress(env?.incoming.socket.remoteAddress, req.header("x-forwarded-for"));
       // Better Auth itself locks an account after ten wrong codes at sign-in.
       const succeeded = await countAttempt(store, email ?? signedIn?.email ?? client, client);
-      const response = await forward(context, path, { ...body, email, revokeOtherSessions: true });
+      const check = () => forward(context, path, { ...body, email, revokeOtherSessions: true });
+      const response = await (path === "/two-factor/verify-totp" ? onlyOnce(store, String(body.code), check) : check());
       await succeeded();
       // A password that still needs its code names no user.
       const user = answer.parse(await response.clone().json()).user ?? (email ? null : signedIn);
@@ -77,6 +79,18 @@ export function signInRoutes(store: Store) {
   }
 
   return routes;
+}
+
+/** Better Auth would accept an authenticator's code again for as long as it is valid. */
+async function onlyOnce(store: Store, code: string, check: () => Promise<Response>): Promise<Response> {
+  const putBack = await takeCode(store, code);
+  if (!putBack) throw new SortroomError("invalid", CODE_USED);
+  try {
+    return await check();
+  } catch (error) {
+    await putBack();
+    throw error;
+  }
 }
 
 function badForm({ issues }: z.ZodError): SortroomError {

@@ -86,7 +86,7 @@ test("with two-factor login a password alone opens nothing, even a recovered one
   const app = await startApi();
   const petr = await app.colleague("Petr", "approver");
   const { totpURI, backupCodes } = (await petr.auth("two-factor/enable", petr.account)).body;
-  const code = () => ({ code: authenticatorCode(new URL(totpURI).searchParams.get("secret")) });
+  const code = (ahead = 0) => ({ code: authenticatorCode(new URL(totpURI).searchParams.get("secret"), ahead) });
   expect((await petr.auth("two-factor/verify-totp", code())).status).toBe(200);
 
   const { link } = (await app.admin.call("recoverAccount", { id: petr.id })).body;
@@ -101,7 +101,7 @@ test("with two-factor login a password alone opens nothing, even a recovered one
   const laptop = app.client();
   await laptop.auth("sign-in/email", account);
   expect((await laptop.auth("two-factor/verify-backup-code", { code: backupCodes[0] })).code).toBe("wrong-code");
-  await laptop.auth("two-factor/verify-totp", code());
+  await laptop.auth("two-factor/verify-totp", code(1));
   await laptop.auth("change-password", { currentPassword: account.password, newPassword: "yet another password" });
   expect([(await laptop.call("myAccount")).status, (await phone.call("myAccount")).status]).toEqual([200, 401]);
 
@@ -114,16 +114,34 @@ test("with two-factor login a password alone opens nothing, even a recovered one
   ).toEqual(["join", "switchOnTwoFactor", "changePassword", "signInWithBackupCode", "signIn", "changePassword"]);
 });
 
+test("an authenticator's code works once, even when it is sent twice at the same moment", async () => {
+  const app = await startApi();
+  const { totpURI } = (await app.admin.auth("two-factor/enable", ADMINISTRATOR)).body;
+  const key = new URL(totpURI).searchParams.get("secret");
+  const [first, next] = [authenticatorCode(key), authenticatorCode(key, 1)];
+  const enter = (device, code) => device.auth("two-factor/verify-totp", { code });
+  expect((await enter(app.admin, first)).status).toBe(200);
+
+  const devices = [app.client(), app.client()];
+  for (const device of devices) await device.auth("sign-in/email", ADMINISTRATOR);
+  expect((await enter(devices[0], first)).code).toBe("code-used");
+  // A try that fails for another reason does not use the code up.
+  expect((await enter(app.client(), next)).code).toBe("sign-in-ended");
+  await Promise.all(devices.map((device) => enter(device, next)));
+  const accounts = await Promise.all(devices.map((device) => device.call("myAccount")));
+  expect(accounts.map(({ status }) => status).sort()).toEqual([200, 401]);
+});
+
 test("after the secret is lost, a second factor that cannot be read says how to get back in", async () => {
   const app = await startApi();
   const { totpURI } = (await app.admin.auth("two-factor/enable", ADMINISTRATOR)).body;
-  const code = () => ({ code: authenticatorCode(new URL(totpURI).searchParams.get("secret")) });
+  const code = (ahead = 0) => ({ code: authenticatorCode(new URL(totpURI).searchParams.get("secret"), ahead) });
   await app.admin.auth("two-factor/verify-totp", code());
   app.env.SORTROOM_SECRET = "another secret";
   await app.restart();
   const alena = app.client();
   await alena.auth("sign-in/email", ADMINISTRATOR);
-  expect((await alena.auth("two-factor/verify-totp", code())).body.error.remedy).toContain("--two-factor");
+  expect((await alena.auth("two-factor/verify-totp", code(1))).body.error.remedy).toContain("--two-factor");
   await app.call("recoverAccount", { id: (await app.call("listAccounts")).people[0].id, twoFactor: true });
   await alena.auth("sign-in/email", ADMINISTRATOR);
   expect((await alena.call("myAccount")).body.twoFactor).toBe(false);

@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { ownPath } from "../../lib/base/own-path.ts";
 import { downloadResponse } from "../../lib/http/download.ts";
 import { publicRoutes } from "../../lib/http/operations.ts";

@@ -81,7 +81,7 @@ describeInBrowser("accounts", () => {
     await look(laptop, "sign-in");
     await field(laptop, "Password").fill(ADMINISTRATOR.password);
     await laptop.keyboard.press("Enter");
-    await field(laptop, "Code").fill(authenticatorCode(key).replace(/^.../, "$& "));
+    await field(laptop, "Code").fill(authenticatorCode(key, 1).replace(/^.../, "$& "));
     await laptop.keyboard.press("Enter");
     await laptop.getByText("petr@shop.example · Viewer").click();
     await look(laptop, "audit");

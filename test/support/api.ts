@@ -56,7 +56,7 @@ export async function startApi(options = {}) {
 }
 
 /** What an authenticator app shows now for this key (RFC 6238). */
-export function authenticatorCode(key) {
+export function authenticatorCode(key, halfMinutesAhead = 0) {
   const bits = [...key].map((letter) =>
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567".indexOf(letter).toString(2).padStart(5, "0"),
   );
@@ -67,7 +67,7 @@ export function authenticatorCode(key) {
       .map((byte) => Number.parseInt(byte, 2)),
   );
   const counter = Buffer.alloc(8);
-  counter.writeUInt32BE(Math.floor(Date.now() / 30_000), 4);
+  counter.writeUInt32BE(Math.floor(Date.now() / 30_000) + halfMinutesAhead, 4);
   const digest = createHmac("sha1", secret).update(counter).digest();
   return String((digest.readUInt32BE(digest[19] & 15) & 0x7fffffff) % 1e6).padStart(6, "0");
 }

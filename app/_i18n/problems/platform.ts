@@ -21,6 +21,7 @@ export default {
   "password-length": ["Heslo musí mít {least} až {most} znaků.", "Dobře poslouží několik nesouvisejících slov."],
   "wrong-sign-in": ["Adresa nebo heslo nesouhlasí.", "Zkontrolujte obojí a zkuste to znovu."],
   "wrong-password": ["Tohle není vaše současné heslo.", "Zadejte ho znovu."],
+  "code-used": ["Tento kód už byl použit.", "Počkejte, až aplikace ukáže další."],
   "wrong-code": [
     "Kód nesouhlasí nebo už neplatí.",
     "Zadejte ten, který aplikace ukazuje teď, nebo nepoužitý záložní kód.",
