@@ -1,129 +1,110 @@
-// The inbox with many stored mails, over HTTP and in Chromium: node bench/inbox.ts [MAILS] [ROUNDS]
+// Reads and decisions with many stored mails, at rest and during a backlog: node bench/inbox.ts [MAILS] [ROUNDS]
 // Set DATABASE_URL to an empty database to measure PostgreSQL.
 import { mkdtempSync, rmSync } from "node:fs";
-import { loadavg, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { createConfig } from "../lib/base/config.ts";
 import { dialect } from "../lib/db/dialect.ts";
 import { openStore } from "../lib/db/store.ts";
+import { authorize } from "../test/support/authorize.ts";
 import { startBrowser } from "../test/support/browser.ts";
-import { startImapServer } from "../test/support/imap-server.ts";
-import { startSmtpServer } from "../test/support/smtp-server.ts";
+import { freePort, startDovecot } from "../test/support/dovecot.ts";
+import { mailFrom } from "../test/support/mail.ts";
+import { inChromium } from "./in-chromium.ts";
+import { startSink } from "./sink.ts";
+import { apiAt, environmentFor, holdBack, round } from "./stage.ts";
 import { storeMails } from "./stored-mail.ts";
 
-const [MAILS = 10_000, ROUNDS = 60] = process.argv.slice(2).map(Number);
-/** Between one key and the next, as from a person who barely reads. */
-const PAUSE = 400;
-const WARM_UP = 3;
-const TOKEN = "a-token-that-only-this-benchmark-uses";
+const [MAILS = 10_000, ROUNDS = 40] = process.argv.slice(2).map(Number);
+const BACKLOG = 15_000;
+const WARM_UP = 2;
 
 const data = mkdtempSync(join(tmpdir(), "sortroom-bench-"));
-const [imap, smtp] = await Promise.all([startImapServer(), startSmtpServer()]);
-const env = {
-  DATABASE_URL: process.env.DATABASE_URL,
-  SORTROOM_ADDRESS: "support@shop.example",
-  SORTROOM_IMAP_URL: imap.url(),
-  SORTROOM_SMTP_URL: smtp.url,
-  SORTROOM_API_TOKEN: TOKEN,
-};
-const store = await openStore(createConfig(data, "http://127.0.0.1", env));
+const [imap, sink, port] = await Promise.all([startDovecot(), startSink(), freePort()]);
+const env = environmentFor(imap, sink);
+const url = `http://127.0.0.1:${port}`;
+const store = await openStore(createConfig(data, url, env));
 await storeMails(store, MAILS);
+const { token } = await authorize(store);
 await store.close();
 
-const app = await startBrowser({ env, data });
-const { page } = app;
-const rows: Record<string, unknown> = {};
+const app = await startBrowser({ env, data, args: ["--port", String(port)] });
+const api = apiAt(url);
+const mcp = new Client({ name: "Benchmark", version: "1" }, { versionNegotiation: { mode: "auto" } });
+const times = new Map<string, Record<string, number[]>>();
 try {
-  await overHttp();
-  await inChromium();
-  console.log(`${dialect}, ${MAILS} mails, ${ROUNDS} rounds, load average ${loadavg()[0]?.toFixed(1)}`);
-  console.table(rows);
+  await mcp.connect(
+    new StreamableHTTPClientTransport(new URL("/mcp", url), {
+      requestInit: { headers: { authorization: `Bearer ${token}` } },
+    }),
+  );
+  const requests = Object.entries(await requestsToTime());
+  for (const [name, request] of requests) await measure(name, (number) => timed(() => request(number)));
+  await inChromium(app.page, measure);
+  await app.page.close();
+
+  const story = `What are your opening hours?\n${"I would come by on my way from work, if you are still there.\n".repeat(30)}`;
+  await (
+    await holdBack(
+      imap,
+      Array.from({ length: BACKLOG }, (_, number) => mailFrom({ from: `new${number}@example.com`, text: story })),
+    )
+  )();
+  await sleep(500);
+  const sentBefore = sink.times.length;
+  for (let number = 0; sink.times.length - sentBefore < BACKLOG; number++) {
+    for (const [name, request] of requests) {
+      record(name, "in a backlog", await timed(() => request(number)));
+      await sleep(20);
+    }
+  }
+
+  console.log(`${dialect}, ${MAILS} stored mails; median / p95 in ms (samples)`);
+  console.table(
+    Object.fromEntries(
+      [...times].map(([name, columns]) => [
+        name,
+        Object.fromEntries(Object.entries(columns).map(([when, all]) => [when, summary(all)])),
+      ]),
+    ),
+  );
 } finally {
+  await mcp.close();
   await app.stop();
-  await Promise.all([imap.stop(), smtp.stop()]);
+  await Promise.all([imap.stop(), sink.stop()]);
   rmSync(data, { recursive: true });
 }
 
-async function overHttp() {
+async function requestsToTime(): Promise<Record<string, (round: number) => Promise<unknown>>> {
   const waiting = "/conversations?place=approval&limit=30";
-  const request = (path: string) => timed(() => api(path));
-  await measure("HTTP: counts, list and first conversation", () =>
-    timed(async () => {
-      const [{ items }] = await Promise.all([api(waiting), api("/status")]);
-      await api(`/conversations/${items[0].id}`);
-    }),
-  );
-  let open = await api(`/conversations/${(await api(waiting)).items[0].id}`);
-  await measure("HTTP: approve, list and next conversation", () =>
-    timed(async () => {
-      await api(`/drafts/${open.drafts[0].id}/approve`, { revision: open.drafts[0].revision });
-      open = await api(`/conversations/${(await api(waiting)).items[0].id}`);
-    }),
-  );
-  await measure("HTTP: all mail", () => request("/conversations?limit=30"));
-  await measure("HTTP: search, one match", (round) =>
-    request(`/conversations?limit=30&countUpTo=1000&q=${1_000_000 + round}`),
-  );
-  await measure("HTTP: search, a tenth match", () => request("/conversations?limit=30&countUpTo=1000&q=praskle+misy"));
-  await measure("HTTP: search, all match", () => request("/conversations?limit=30&countUpTo=1000&q=order"));
-  await measure("HTTP: filter by category", () => request("/conversations?limit=30&countUpTo=1000&category=refund"));
+  const search = (words: string | number) => api(`/conversations?limit=30&countUpTo=1000&q=${words}`);
+  const queue = (await api("/conversations?place=approval&limit=1000")).items
+    .map(({ id }: { id: string }) => id)
+    .slice(100);
+  const kept = queue.shift();
+  let open = await api(`/conversations/${queue.shift()}`);
+  return {
+    "list and counts": () => Promise.all([api(waiting), api("/status")]),
+    "open a conversation": () => api(`/conversations/${kept}`),
+    async "approve, and open the next"() {
+      const [{ id, revision }] = open.drafts;
+      [open] = await Promise.all([api(`/conversations/${queue.shift()}`), api(`/drafts/${id}/approve`, { revision })]);
+    },
+    "search, one match": (number) => search(1_000_000 + number),
+    "search, a tenth match": () => search("praskle+misy"),
+    "search, all match": () => search("order"),
+    "insights, a year": () => api("/insights?days=365"),
+    "MCP list_waiting": () => use("list_waiting"),
+    "MCP read_conversation": () => use("read_conversation", { conversation: kept }),
+    "MCP search_mail": () => use("search_mail", { q: "refund" }),
+  };
 }
 
-async function inChromium() {
-  await page.addInitScript(watchForDrafts);
-  const shown = () => page.evaluate(() => window.nextDraft);
-  await measure("Chromium: load the page afresh", async () => {
-    await page.goto("/inbox", { waitUntil: "commit" });
-    await page.waitForFunction(() => "nextDraft" in window);
-    return shown();
-  });
-  await measure("Chromium: open the inbox from another screen", async () => {
-    await page.getByRole("link", { name: "Flows" }).click();
-    await page.getByRole("heading", { name: "Flows", level: 1 }).waitFor();
-    await sleep(PAUSE);
-    await page.getByRole("link", { name: "To approve" }).click();
-    return shown();
-  });
-  await measure("Chromium: approve and next", async () => {
-    await sleep(PAUSE);
-    await page.keyboard.press("a");
-    return shown();
-  });
-}
-
-/** Runs in the page. Times from a key, a click or the start of loading until another draft has been painted. */
-function watchForDrafts() {
-  const draft = () => document.querySelector("textarea[aria-label='Text of the draft']");
-  function watch(start: number) {
-    const before = draft();
-    window.nextDraft = new Promise((resolve) => {
-      const observer = new MutationObserver(() => {
-        if (!draft() || draft() === before) return;
-        observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-      });
-      observer.observe(document, { childList: true, subtree: true });
-    });
-  }
-  watch(0);
-  for (const type of ["keydown", "click"]) addEventListener(type, (event) => watch(event.timeStamp), true);
-}
-
-declare global {
-  interface Window {
-    nextDraft: Promise<number>;
-  }
-}
-
-async function api(path: string, body?: unknown) {
-  const response = await fetch(`${app.url}/api/v1${path}`, {
-    method: body ? "POST" : "GET",
-    headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
-    body: body ? JSON.stringify(body) : undefined,
-  });
-  if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
-  return response.json();
+async function use(name: string, input = {}) {
+  const { content, isError } = await mcp.callTool({ name, arguments: input });
+  if (isError) throw new Error(JSON.stringify(content));
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {
@@ -133,9 +114,18 @@ async function timed(work: () => Promise<unknown>): Promise<number> {
 }
 
 async function measure(name: string, once: (round: number) => Promise<number>) {
-  const times: number[] = [];
-  for (let round = 0; round < WARM_UP + ROUNDS; round++) times.push(await once(round));
-  const sorted = times.slice(WARM_UP).sort((a, b) => a - b);
-  const at = (share: number) => Math.round(sorted[Math.ceil(share * ROUNDS) - 1] ?? Number.NaN);
-  rows[name] = { "median ms": at(0.5), "p95 ms": at(0.95) };
+  for (let number = 0; number < WARM_UP + ROUNDS; number++) {
+    const time = await once(number);
+    if (number >= WARM_UP) record(name, "at rest", time);
+  }
+}
+
+function record(name: string, when: string, time: number) {
+  const columns = times.get(name) ?? {};
+  times.set(name, { ...columns, [when]: [...(columns[when] ?? []), time] });
+}
+
+function summary(all: number[]): string {
+  const at = (share: number) => round(all.toSorted((a, b) => a - b)[Math.ceil(share * all.length) - 1] ?? 0, 0);
+  return `${at(0.5)} / ${at(0.95)} (${all.length})`;
 }

@@ -3,6 +3,7 @@ import { DAY } from "../lib/base/time.ts";
 import { mailboxes } from "../lib/db/schema/mailboxes.ts";
 import type { Store } from "../lib/db/store.ts";
 import { readFlow } from "../lib/flow/read-flow.ts";
+import { rollUp } from "../lib/insights/reports/roll-up.ts";
 import { readArrivals } from "../lib/runs/arrival.ts";
 import { ingest } from "../lib/runs/ingest.ts";
 import { indexMessages } from "../lib/runs/message-search.ts";
@@ -21,11 +22,13 @@ const FLOW = {
     sort: {
       kind: "classify",
       categories: {
+        hours: { keywords: ["opening"], next: "hours-reply" },
         refund: { keywords: ["refund"], next: "refund-reply" },
         complaint: { keywords: ["reklamace"], next: "complaint-reply" },
         thanks: { keywords: ["thanks", "děkuji"] },
       },
     },
+    "hours-reply": { kind: "reply", template: "We open at nine.", send: "automatic" },
     "refund-reply": { kind: "reply", template: "Hello {{ sender.name }},\n\nwe have your request for a refund." },
     "complaint-reply": { kind: "reply", template: "Dobrý den,\n\nreklamaci jsme přijali." },
   },
@@ -61,7 +64,8 @@ export async function storeMails(store: Store, count: number): Promise<void> {
     });
     await ingest(store, mailbox.id, await readArrivals(mailbox, delivered), portsFor(store));
   }
-  while (await indexMessages(store));
+  await indexMessages(store, Number.POSITIVE_INFINITY);
+  await rollUp(store, Number.POSITIVE_INFINITY);
 }
 
 /** Every mail has the word "order" and a number of its own, 1000000 and up. */

@@ -22,15 +22,19 @@ export async function smtpAccountOf(store: Store, mailbox: Mailbox): Promise<Smt
   return toSmtpAccount(await accessTo(store, mailbox.id, "smtp"), mailbox.settings.sendsPerMinute);
 }
 
+/** A relay on this machine has no provider's limit to keep. */
+const LOCAL_CONNECTIONS = 16;
+
 export function toSmtpAccount({ host, port, tls, user, secret }: Access, sendsPerMinute?: number | null): SmtpAccount {
   const provider = providerAt(host);
+  const security = securityOf({ host, port, tls });
   const auth = "password" in secret ? { user, pass: secret.password } : { user, ...secret };
   return {
     host,
     port,
-    security: securityOf({ host, port, tls }),
+    security,
     auth: user ? auth : undefined,
-    connections: provider?.smtpConnections,
+    connections: provider?.smtpConnections ?? (security === "none" ? LOCAL_CONNECTIONS : undefined),
     perMinute: sendsPerMinute ?? provider?.sendsPerMinute,
     perDay: provider?.sendsPerDay?.[provider.domains.includes(domainOf(user)) ? "personal" : "business"],
   };

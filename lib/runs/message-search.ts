@@ -7,7 +7,8 @@ import { addToIndex, areCommon, hasAllWords } from "../db/search.ts";
 import type { Store } from "../db/store.ts";
 import type { Mail } from "../mail/mail.ts";
 
-const BATCH = 100;
+const BATCH = 50;
+const CATCH_UP_MS = 40;
 const INDEXED_CHARACTERS = 50_000;
 const MOST_QUERY_WORDS = 12;
 
@@ -23,7 +24,7 @@ export async function searchMessages(store: Store, query: string): Promise<Messa
   const words = wordsOf(query).slice(0, MOST_QUERY_WORDS);
   if (words.length === 0) return undefined;
   // Mail that has only just arrived is found too; a whole backlog is left to the worker.
-  await indexMessages(store);
+  await indexMessages(store, CATCH_UP_MS);
   const common = await areCommon(store, "messages", words);
   return {
     matching: hasAllWords("messages", messages.id, words),
@@ -31,8 +32,14 @@ export async function searchMessages(store: Store, query: string): Promise<Messa
   };
 }
 
-/** Indexes the next few messages. Returns whether more may wait. */
-export async function indexMessages(store: Store): Promise<boolean> {
+/** Indexes the messages that wait, for about this many milliseconds. Returns whether it has caught up. */
+export async function indexMessages(store: Store, patience: number): Promise<boolean> {
+  const deadline = performance.now() + patience;
+  while (await indexBatch(store)) if (performance.now() > deadline) return false;
+  return true;
+}
+
+async function indexBatch(store: Store): Promise<boolean> {
   const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(
     ({ id }) => id,
   );

@@ -228,7 +228,7 @@ test("a word that thousands of mails share finds the same newest ones as a rare 
   );
   await app.receive(from("Dana", "A refund for my parcel"));
   await app.receive(from("Emil", "A refund for my lamp"));
-  while (await indexMessages(app.store));
+  await indexMessages(app.store, Number.POSITIVE_INFINITY);
 
   const found = await app.call("listConversations", { q: "parcel", limit: 1, countUpTo: 50 });
   expect(found).toMatchObject({ items: [{ name: "Dana" }], total: 50 });
