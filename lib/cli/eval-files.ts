@@ -34,7 +34,7 @@ export async function loadKnowledge(store: Store, paths: string[]): Promise<void
     if (isFolder && inside.length === 0) throw unreadable(path, "it holds no Markdown, text, HTML or PDF file");
     for (const file of isFolder ? inside.map((entry) => join(entry.parentPath, entry.name)).sort() : [path]) {
       const [name, bytes] = [basename(file), await readGiven(file)];
-      const text = await naming(file, () => documentText({ name, type: "", bytes }));
+      const { text } = await naming(file, () => documentText({ name, type: "", bytes }));
       await saveDocument(store, { title: titleOfFile(name), text }, { kind: "token", id: "eval", name: "eval" });
     }
   }

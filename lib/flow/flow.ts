@@ -4,6 +4,8 @@ import { valueAt } from "../steps/variables.ts";
 
 export const FLOW_FORMAT = 1;
 export const MOST_STEPS = 1000;
+/** Stands for the flow's name and start in a list of changed steps. No step can have this name. */
+export const NAME_AND_START = "";
 
 /** The outline of a flow file. Each step's settings are checked by its kind. */
 export const flowOutline = z.strictObject({

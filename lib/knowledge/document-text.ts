@@ -14,15 +14,17 @@ export interface DocumentFile {
 export const MAX_DOCUMENT_BYTES = 10 * 1024 * 1024;
 export const MAX_DOCUMENT_CHARACTERS = 1_000_000;
 
-/** The readable text of a Markdown, text, HTML or PDF file. */
-export async function documentText(file: DocumentFile): Promise<string> {
+/** The readable text of a Markdown, text, HTML or PDF file, and the numbers of pages with no words, such as scans. */
+export async function documentText(file: DocumentFile): Promise<{ text: string; unreadPages: number[] }> {
   const { name } = file;
   if (file.bytes.length > MAX_DOCUMENT_BYTES) throw fileTooLarge(name);
-  const text = tidyText(await read(file));
+  const isPdf = file.bytes.length > 0 && (/\.pdf$/i.test(name) || /^application\/pdf/i.test(file.type));
+  const found = isPdf ? await pdfText(name, file.bytes) : { text: await read(file), unreadPages: [] };
+  const text = tidyText(found.text);
   if (!text) throw knowledgeError("document-empty", { name });
   if (text.length > MAX_DOCUMENT_CHARACTERS)
     throw knowledgeError("document-too-large", { name, limit: "1,000,000 characters" });
-  return text;
+  return { ...found, text };
 }
 
 export function fileTooLarge(name: string) {
@@ -47,7 +49,6 @@ export function tidyText(text: string): string {
 async function read(file: DocumentFile): Promise<string> {
   const { name, type } = file;
   if (file.bytes.length === 0) return "";
-  if (/\.pdf$/i.test(name) || /^application\/pdf/i.test(type)) return pdfText(name, file.bytes);
   if (/\.x?html?$/i.test(name) || /^text\/html/i.test(type))
     return (await import("./page-text.ts")).pageText(decode(file));
   if (/\.(?:md|markdown|txt|text)$/i.test(name) || /^text\/(?!rtf)/i.test(type)) return decode(file);

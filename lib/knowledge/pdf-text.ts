@@ -26,15 +26,16 @@ const READER = `
 
 const inTurn = pLimit(1);
 
-export async function pdfText(name: string, bytes: Uint8Array): Promise<string> {
+export async function pdfText(name: string, bytes: Uint8Array) {
   const reading = await inTurn(() => read(bytes));
   if (!reading) throw knowledgeError("document-too-complex", { name });
   if ("tooLong" in reading) throw knowledgeError("document-too-large", { name, limit: `${MOST_PAGES} pages` });
   if ("failure" in reading)
     throw knowledgeError(reading.failure === "PasswordException" ? "document-encrypted" : "document-broken", { name });
-  const text = reading.pages.join("\n\n");
-  if (!/\p{L}/u.test(text)) throw knowledgeError("document-scanned", { name });
-  return text;
+  const { pages } = reading;
+  const unreadPages = pages.flatMap((page, at) => (/\p{L}/u.test(page) ? [] : at + 1));
+  if (unreadPages.length === pages.length) throw knowledgeError("document-scanned", { name });
+  return { text: pages.join("\n\n"), unreadPages };
 }
 
 /** Undefined when it ran out of time or memory. */

@@ -4,7 +4,7 @@ import { newId } from "../base/id.ts";
 import { type FlowDraft, flowDrafts, flows, flowVersions } from "../db/schema/flows.ts";
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
-import type { Flow } from "../flow/flow.ts";
+import { type Flow, NAME_AND_START } from "../flow/flow.ts";
 import { type Conflict, identical, mergeFlows, same, stepOf } from "../flow/merge.ts";
 
 const KEPT_REVISIONS = 200;
@@ -16,7 +16,9 @@ export function createDraftFlow(store: Store, definition: Flow, author: Author):
   return store.transaction(async () => {
     const flowId = newId();
     await store.db.insert(flows).values({ id: flowId, name: definition.name, createdAt: Date.now() });
-    return append(store, { flowId, revision: 1, definition, author, editors: {} });
+    const suggested = author.kind === "agent" ? Object.keys(definition.steps) : [];
+    const editors = Object.fromEntries(suggested.map((name) => [name, [author]]));
+    return append(store, { flowId, revision: 1, definition, author, editors });
   });
 }
 
@@ -66,6 +68,19 @@ export async function carryDraftOver(
   await store.db.update(flowDrafts).set({ editors }).where(isRevision(flowId, current.revision));
 }
 
+/** Records that a person has reviewed what assistants did to these steps, and keeps it. */
+export async function keepSuggestions(store: Store, { flowId, revision, editors }: FlowDraft, steps: string[]) {
+  const reviewed = Object.entries(editors).map(([name, all]) => {
+    const marked = all.map((one) => (one.kind === "agent" && steps.includes(name) ? { ...one, kept: true } : one));
+    return [name, marked.filter((one, at) => at === marked.findLastIndex((other) => same(one, other)))];
+  });
+  await store.db
+    .update(flowDrafts)
+    .set({ editors: Object.fromEntries(reviewed) })
+    .where(isRevision(flowId, revision));
+  await store.publish("flows", flowId);
+}
+
 export async function publishedDefinition(store: Store, flowId: string): Promise<Flow | undefined> {
   const [version] = await store.db
     .select({ definition: flowVersions.definition })
@@ -92,7 +107,7 @@ async function replace(store: Store, current: FlowDraft, definition: Flow, autho
   const { flowId, revision } = current;
   const editors = editorsOf(definition, published, (name) => {
     const earlier = Object.hasOwn(current.editors, name) ? (current.editors[name] ?? []) : [];
-    const changed = !same(stepOf(current.definition, name), stepOf(definition, name));
+    const changed = !same(partOf(current.definition, name), partOf(definition, name));
     return changed ? [...earlier.filter((one) => !same(one, author)), author] : earlier;
   });
   if (!published) await store.db.update(flows).set({ name: definition.name }).where(eq(flows.id, flowId));
@@ -110,11 +125,15 @@ async function append(store: Store, given: Omit<FlowDraft, "savedAt">): Promise<
 }
 
 function editorsOf(draft: Flow, published: Flow | undefined, editorsOfStep: (name: string) => Author[]) {
-  const names = Object.keys({ ...published?.steps, ...draft.steps });
-  const differing = names.filter((name) => !same(stepOf(draft, name), stepOf(published, name)));
+  const names = [...Object.keys({ ...published?.steps, ...draft.steps }), NAME_AND_START];
+  const differing = names.filter((name) => !same(partOf(draft, name), partOf(published, name)));
   return Object.fromEntries(
     differing.map((name) => [name, editorsOfStep(name)] as const).filter(([, all]) => all.length > 0),
   );
+}
+
+function partOf(flow: Flow | undefined, name: string) {
+  return name === NAME_AND_START ? [flow?.name, flow?.start] : stepOf(flow, name);
 }
 
 /** Merged on this ground, people's edits count as changes that came in between, and so they win. */

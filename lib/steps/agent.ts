@@ -29,11 +29,11 @@ const settings = z.strictObject({
     options: TOOLS,
   }),
   servers: field(z.array(z.string().min(1)).default([]), {
-    widget: "words",
+    widget: "tool-servers",
     label: { en: "Tool servers", cs: "Servery s nástroji" },
     help: {
-      en: "Names from Settings, under Agent tools. Write server/tool for a single tool.",
-      cs: "Názvy z Nastavení, z části Nástroje agenta. Jediný nástroj zapíšete jako server/nástroj.",
+      en: "Other systems that the agent may use, whole or tool by tool.",
+      cs: "Další systémy, které agent smí používat, celé nebo po nástrojích.",
     },
   }),
   workers: field(z.boolean().default(false), {

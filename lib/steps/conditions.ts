@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { FAULTS } from "./faults.ts";
 import { choiceOf, field } from "./form.ts";
+import { LANGUAGES } from "./languages.ts";
 import { patternFault } from "./pattern.ts";
 import type { Phrase } from "./step.ts";
 
@@ -78,10 +79,12 @@ export const condition = z
       widget: "text",
       label: { en: "Compared with", cs: "Porovnat s" },
       help: {
-        en: "Letter case and accents do not matter, except that a pattern minds accents. A language is a code, such as cs.",
-        cs: "Na velikosti písmen a diakritice nezáleží, jen vzor diakritiku rozlišuje. Jazyk se zadává kódem, třeba cs.",
+        en: "Letter case and accents do not matter, except that a pattern minds accents.",
+        cs: "Na velikosti písmen a diakritice nezáleží, jen vzor diakritiku rozlišuje.",
       },
       showIf: { key: "test", is: Object.keys(COMPARING) },
+      options: LANGUAGES,
+      choiceIf: { key: "field", is: ["language"] },
     }),
   })
   .superRefine((given, check) => {
@@ -99,6 +102,7 @@ export type Condition = z.output<typeof condition>;
 export function describeCondition({ field: name, header, variable, test, value }: Condition, language: keyof Phrase) {
   if (test === "yes" || test === "no") return ((test === "no" && DENIED[name]) || FIELDS[name])[language];
   const subject = name === "variable" ? variable : `${FIELDS[name][language]}${name === "header" ? ` ${header}` : ""}`;
+  const named = name === "language" ? LANGUAGES[value]?.[language] : undefined;
   const quoted = language === "cs" ? `„${value}“` : `“${value}”`;
-  return `${subject} ${TESTS[test][language]}${test in COMPARING ? ` ${quoted}` : ""}`;
+  return `${subject} ${TESTS[test][language]}${test in COMPARING ? ` ${named ?? quoted}` : ""}`;
 }

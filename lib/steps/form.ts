@@ -23,6 +23,8 @@ export type Widget =
   | "column"
   /** A stored secret's name. */
   | "secret"
+  /** Tool servers, or single tools as `server/tool`. */
+  | "tool-servers"
   /** Ids of uploaded files. */
   | "files"
   /** The next step, which is set on the canvas. */
@@ -43,6 +45,8 @@ export interface FieldMeta {
   showIf?: { key: string; is: unknown[] };
   /** Offer only these options while the setting beside it named `key` has that value. */
   optionsBy?: { key: string; options: Record<string, string[]> };
+  /** Text, except that it is one of `options` while a setting beside it has one of these values. */
+  choiceIf?: { key: string; is: unknown[] };
   /** On a list or a map. An item is an object of `fields`, or else one value shown by `widget`. */
   item?: { label: Phrase; starting: unknown; widget?: Widget };
 }

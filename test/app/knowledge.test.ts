@@ -92,7 +92,8 @@ test("edited and deleted text is no longer found, and a lost index can be rebuil
 
 test("uploads are read as text, and a new edition replaces the old only when asked", async () => {
   const app = await startLibrary();
-  await app.upload("warranty.pdf", pdfOf(["Kettles have two years.", "Teapots have one."]));
+  const partlyScanned = pdfOf(["Kettles have two years.", Buffer.from("0 0 100 100 re f"), "Teapots have one."]);
+  expect(await app.upload("warranty.pdf", partlyScanned)).toMatchObject({ unreadPages: [2] });
   await app.upload("faq.html", "<nav>Basket</nav><script>secret()</script><h2>Post</h2><p>Free over &euro;50.</p>");
   await app.upload("prices.md", "\ufeff# Ceny\r\nS\u030cálek stojí 200\u00a0Kč.  \r\n");
   expect(await app.search("teapot")).toMatchObject([{ text: "Kettles have two years.\n\nTeapots have one." }]);

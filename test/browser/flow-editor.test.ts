@@ -1,4 +1,4 @@
-import { afterEach, beforeAll, expect, test } from "vitest";
+import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE, startBrowser } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
 import { startImapServer } from "../support/imap-server.ts";
@@ -6,6 +6,7 @@ import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { eventually } from "../support/mailbox.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
+import { startToolServer } from "../support/tool-server.ts";
 
 const FLOW = {
   format: 1,
@@ -159,6 +160,10 @@ describeInBrowser("the flow editor", () => {
     await button("Review").click();
     await panel.getByText("By Alena Nováková + model").waitFor();
     await button("Keep").click();
+    await panel.waitFor({ state: "detached" });
+    await page.reload();
+    await card("forward").waitFor();
+    expect(await button("Review").count()).toBe(0);
     await button("Publish").click();
     await page.getByRole("dialog").getByRole("button", { name: "Publish" }).click();
     await eventually(published).toMatchObject({ number: 2, definition: { steps: set } });
@@ -173,6 +178,38 @@ describeInBrowser("the flow editor", () => {
     await button("Roll back to version 1").click();
     await eventually(published).toEqual(expect.objectContaining({ number: 3, definition: FLOW }));
     await card("forward").waitFor({ state: "detached" });
+  });
+
+  test("a suggestion that only moves the start is announced too, and can be taken back", async () => {
+    const { page, id, button } = await open(app.page, { published: true });
+    const start = async () => (await app.call("getFlow", { id })).definition.start;
+    model.script = [{ json: { explanation: "All mail is a refund now.", start: "tag", set: [], remove: [] } }];
+    await page.getByLabel("Describe a change").fill("skip the sorting");
+    await page.keyboard.press("Enter");
+    await eventually(start).toBe("tag");
+    await page.reload();
+    await page.getByText("suggested changes to the name or start of this flow").waitFor();
+    await button("Review").click();
+    await button("Take back").click();
+    await eventually(start).toBe("sort");
+    await button("Review").waitFor({ state: "detached" });
+  });
+
+  test("a language and an agent's tools are picked from what there is", async () => {
+    const tools = await startToolServer();
+    onTestFinished(tools.stop);
+    await app.call("saveToolServer", { name: "shop", url: tools.url, auth: "token", token: tools.token });
+    const { add, field, panel, steps } = await open();
+    await add("at the start", "If");
+    await field("When").selectOption("the language");
+    await field("Compared with").selectOption("Czech");
+    await add("after sort: Otherwise", "Agent");
+    await panel.getByLabel("list_orders").check();
+    const ofKind = async (wanted) => Object.values(await steps()).find(({ kind }) => kind === wanted);
+    await eventually(() => ofKind("agent")).toMatchObject({ servers: ["shop/list_orders"] });
+    await field("shop, with all its tools").check();
+    await eventually(() => ofKind("agent")).toMatchObject({ servers: ["shop"] });
+    expect(await ofKind("if")).toMatchObject({ branches: [{ conditions: [{ field: "language", value: "cs" }] }] });
   });
 
   test("a replay of an uploaded mbox asks before it calls the model, and calls it no more than allowed", async () => {

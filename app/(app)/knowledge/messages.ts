@@ -21,6 +21,10 @@ export const messages = defineMessages({
     },
     upload: "Upload files",
     uploaded: "{name} can now be searched",
+    unread: {
+      title: "{name} was added without {count, plural, one {page} other {pages}} {pages}, where no text was found.",
+      help: "The agent cannot read scans. Run the file through text recognition (OCR), or type what matters as a note.",
+    },
     chooseEncoding: "Choose the encoding",
     exists: {
       title: "{name} is already here, with other text.",
@@ -97,6 +101,11 @@ export const messages = defineMessages({
     },
     upload: "Nahrát soubory",
     uploaded: "V souboru {name} už lze hledat",
+    unread: {
+      title:
+        "Soubor {name} je přidaný bez {count, plural, one {strany} other {stran}} {pages}, kde se nenašel žádný text.",
+      help: "Skeny agent nepřečte. Převeďte soubor na text (OCR), nebo to podstatné napište do poznámky.",
+    },
     chooseEncoding: "Vybrat kódování",
     exists: {
       title: "Soubor {name} tu už je, s jiným textem.",

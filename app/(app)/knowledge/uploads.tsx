@@ -15,6 +15,8 @@ interface Upload {
   replace?: boolean;
   /** Why it is set aside. With none, a file of its name is already there. */
   problem?: Problem | undefined;
+  /** Set once it is stored without these pages. */
+  unreadPages?: number[];
 }
 
 /** Uploads files one after another. One that needs a person is set aside in `notes`, and the rest go on. */
@@ -28,22 +30,26 @@ export function useUploads() {
 
   async function send(upload: Upload) {
     const { file, encoding, replace } = upload;
-    const keep = (problem?: Problem) => setAside((all) => [...all, { ...upload, problem }]);
+    const keep = (why: Partial<Upload>) => setAside((all) => [...all, { ...upload, problem: undefined, ...why }]);
     dismiss(upload);
     setUnderWay((count) => count + 1);
     await call("uploadKnowledge", { name: file.name, type: file.type, encoding, replace }, { upload: file }).then(
-      ({ exists }) => (exists ? keep() : toast.success(t("uploaded", { name: file.name }))),
-      (error) => keep(problemOf(error)),
+      ({ exists, unreadPages }) => {
+        if (exists) keep({});
+        else if (unreadPages.length > 0) keep({ unreadPages });
+        else toast.success(t("uploaded", { name: file.name }));
+      },
+      (error) => keep({ problem: problemOf(error) }),
     );
     await queries.invalidateQueries();
     setUnderWay((count) => count - 1);
   }
 
   function noteOn(upload: Upload) {
-    const { file, problem } = upload;
+    const { file, problem, unreadPages } = upload;
     const actions = (
       <>
-        {!problem && (
+        {!problem && !unreadPages && (
           <Button size="sm" onClick={() => send({ ...upload, replace: true })}>
             {t("exists.replace")}
           </Button>
@@ -57,6 +63,14 @@ export function useUploads() {
       </>
     );
     if (problem) return <ProblemNote key={file.name} problem={problem} actions={actions} />;
+    if (unreadPages) {
+      const values = { name: file.name, count: unreadPages.length, pages: unreadPages.join(", ") };
+      return (
+        <Note key={file.name} tone="warning" title={t("unread.title", values)} actions={actions}>
+          {t("unread.help")}
+        </Note>
+      );
+    }
     return (
       <Note key={file.name} tone="accent" title={t("exists.title", { name: file.name })} actions={actions}>
         {t("exists.help")}

@@ -47,8 +47,12 @@ export function attachmentTool({ store }: Binding, thread: Letter[]) {
       const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, file.id));
       const attachment = row?.source && (await readContent(row.source)).attachments[file.at];
       if (!attachment) throw new ToolFailure("That attachment was not kept.");
-      const text = await documentText(attachment);
-      return { text, sources: [{ title: file.name, excerpt: clip(oneLine(text), 200) }] };
+      const { text, unreadPages } = await documentText(attachment);
+      const unread =
+        unreadPages.length > 0
+          ? `[Pages with no text, perhaps scans that you cannot read: ${unreadPages.join(", ")}]\n\n`
+          : "";
+      return { text: unread + text, sources: [{ title: file.name, excerpt: clip(oneLine(text), 200) }] };
     },
   });
 }

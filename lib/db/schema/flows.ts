@@ -26,6 +26,9 @@ export const flowVersions = table(
   (version) => [uniqueIndex("flow_versions_number").on(version.flowId, version.number)],
 );
 
+/** `kept` marks an assistant's change that a person has reviewed and kept. */
+export type DraftEditor = Author & { kept?: true };
+
 /** The draft is the highest revision. Earlier ones are kept as the common ground on which edits are merged. */
 export const flowDrafts = table(
   "flow_drafts",
@@ -34,8 +37,8 @@ export const flowDrafts = table(
     revision: integer().notNull(),
     author: json<Author>().notNull(),
     savedAt: integer().notNull(),
-    /** For each step that differs from the published version, who changed it; the latest last. */
-    editors: json<Record<string, Author[]>>().notNull(),
+    /** For each step that differs from the published version, and `NAME_AND_START`, who changed it; the latest last. */
+    editors: json<Record<string, DraftEditor[]>>().notNull(),
     definition: json<Flow>().notNull(),
   },
   (draft) => [primaryKey({ columns: [draft.flowId, draft.revision] })],

@@ -6,7 +6,7 @@ import { flowVersions } from "../../db/schema/flows.ts";
 import type { Store } from "../../db/store.ts";
 import { checkFlow, requireValidFlow } from "../../flow/check.ts";
 import { diffFlows } from "../../flow/diff.ts";
-import { currentDraft, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
+import { currentDraft, keepSuggestions, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
 import * as versions from "../../runs/versions.ts";
 import { defineOperation } from "../operation.ts";
 import { draftDefinition, flowId, requireFlow, resourcesOf } from "./access.ts";
@@ -70,6 +70,18 @@ export const discardFlowDraft = defineOperation({
       if (!definition) throw notFound("flow version");
       const saved = await saveDraft(store, id, { base: revision, definition, author: authorOf(actor) });
       return { id, revision: saved.revision, definition: saved.definition };
+    }, id),
+});
+
+export const keepFlowSuggestions = defineOperation({
+  summary: "Marks assistants' changes to these steps as reviewed. They stay in the draft, and nothing is published.",
+  scope: "design",
+  input: z.object({ ...flowId, revision: number, steps: z.array(z.string()) }),
+  run: ({ id, revision, steps }, call) =>
+    call.store.transaction(async () => {
+      await requireFlow(call, id, "change");
+      await keepSuggestions(call.store, await draftAsSeen(call.store, id, revision), steps);
+      return { id, revision };
     }, id),
 });
 

@@ -1,5 +1,6 @@
 import { and, count, desc, eq, gte, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
+import { allServers } from "../../agent/servers/servers.ts";
 import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { DAY } from "../../base/time.ts";
@@ -90,13 +91,19 @@ export const getFlow = defineOperation({
 });
 
 export const flowResources = defineOperation({
-  summary: "Tells what flows can use: whether a model is set, the tables with their columns, and the secrets' names.",
+  summary:
+    "Tells what flows can use: whether a model is set, the tables with their columns, and the names of secrets and tools.",
   scope: "read",
   agents: true,
   input: z.object({ id: z.string().optional() }),
   async run({ id }, call) {
     if (id) await requireFlow(call, id);
-    return resourcesOf(call.store, id ? (await currentDraft(call.store, id)).definition : undefined);
+    const toolServers = (await allServers(call.store)).map(({ name, tools }) => ({
+      name,
+      tools: tools.filter(({ policy }) => !policy.disabled).map((tool) => tool.name),
+    }));
+    const flow = id ? (await currentDraft(call.store, id)).definition : undefined;
+    return { ...(await resourcesOf(call.store, flow)), toolServers };
   },
 });
 

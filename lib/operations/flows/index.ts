@@ -2,6 +2,7 @@ export {
   compareFlow,
   discardFlowDraft,
   getFlowVersion,
+  keepFlowSuggestions,
   listFlowVersions,
   publishFlow,
   rollBackFlow,

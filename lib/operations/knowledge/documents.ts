@@ -66,7 +66,7 @@ export const saveKnowledge = defineOperation({
 
 export const uploadKnowledge = defineOperation({
   summary:
-    "Adds the text of a Markdown, text, HTML or PDF file. A file of the same name is changed only with `replace`; otherwise the answer has `exists`.",
+    "Adds the text of a Markdown, text, HTML or PDF file. A file of the same name is changed only with `replace`; otherwise the answer has `exists`. `unreadPages` lists pages without text, such as scans.",
   scope: "publish",
   route: "POST /knowledge-files",
   upload: true,
@@ -83,13 +83,13 @@ export const uploadKnowledge = defineOperation({
   audit: ({ name }) => ({ name }),
   async run({ replace, ...file }, { store, actor, upload }) {
     const bytes = await readUpload(upload, MAX_DOCUMENT_BYTES, fileTooLarge(file.name));
-    const text = await documentText({ ...file, bytes });
+    const { text, unreadPages } = await documentText({ ...file, bytes });
     return changeKnowledge(store, async () => {
       const [same] = await store.db.select().from(knowledgeDocuments).where(eq(knowledgeDocuments.fileName, file.name));
       // Two editions of a price list would contradict each other, and the older one may hold a person's corrections.
-      if (same && (same.text === text || !replace)) return { id: same.id, exists: same.text !== text };
+      if (same && (same.text === text || !replace)) return { id: same.id, exists: same.text !== text, unreadPages };
       const change = { edits: same, title: same?.title ?? titleOfFile(file.name), text, fileName: file.name };
-      return { id: (await saveDocument(store, change, authorOf(actor))).id, exists: false };
+      return { id: (await saveDocument(store, change, authorOf(actor))).id, exists: false, unreadPages };
     });
   },
 });

@@ -53,10 +53,11 @@ export const messages = defineMessages({
     },
     suggestion: {
       title: "Suggested changes",
-      notice: "{authors} suggested changes to {count, plural, one {# step} other {# steps}}.",
+      notice:
+        "{authors} suggested changes to {count, plural, =0 {the name or start of this flow} one {# step} other {# steps}}.",
       review: "Review",
       by: "By {authors}. Nothing runs until a person publishes it.",
-      alsoYours: "A person edited some of these steps too. Taking back leaves those as they are.",
+      alsoYours: "A person has edited or kept some of this before. Taking back leaves that as it is.",
       reject: "Take back",
       keep: "Keep",
       nothing: "The model changed nothing.",
@@ -131,10 +132,11 @@ export const messages = defineMessages({
     },
     suggestion: {
       title: "Navržené změny",
-      notice: "{authors} navrhuje změny {count, plural, one {v # kroku} other {v # krocích}}.",
+      notice:
+        "{authors} navrhuje změny {count, plural, =0 {názvu nebo začátku postupu} one {v # kroku} other {v # krocích}}.",
       review: "Prohlédnout",
       by: "Navrhuje {authors}. Nic neběží, dokud to člověk nezveřejní.",
-      alsoYours: "Některé z těchto kroků upravil i člověk. Ty zůstanou při vrácení beze změny.",
+      alsoYours: "Něco z toho už upravil nebo ponechal člověk. To zůstane při vrácení beze změny.",
       reject: "Vzít zpět",
       keep: "Ponechat",
       nothing: "Model nic nezměnil.",

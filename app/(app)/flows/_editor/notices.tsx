@@ -1,9 +1,8 @@
 import { History, Sparkles } from "lucide-react";
-import { useState } from "react";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
-import type { Flow } from "@/lib/flow/flow.ts";
-import { type Conflict, same } from "@/lib/flow/merge.ts";
+import { NAME_AND_START } from "@/lib/flow/flow.ts";
+import type { Conflict } from "@/lib/flow/merge.ts";
 import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { withValue } from "../_graph/values.ts";
@@ -23,13 +22,9 @@ interface NoticesProps {
 export function Notices({ version, reviewing, onOpen }: NoticesProps) {
   const t = useMessages(messages);
   const format = useFormat();
-  const { info, flow, conflicts, saveProblem, save } = useEditor();
+  const { info, conflicts, saveProblem, save } = useEditor();
   const { latest, authors } = suggestionIn(info);
-  const [reviewed, setReviewed] = useState<Flow>();
-  if (reviewing && reviewed !== flow) setReviewed(flow);
-  const steps = latest.filter(
-    (name) => !reviewed || !same(stepNamed(reviewed, name), stepNamed(info.definition, name)),
-  );
+  const count = latest.filter((name) => name !== NAME_AND_START).length;
   const button = (label: string, onClick: () => void) => (
     <Button size="sm" onClick={onClick}>
       {label}
@@ -51,11 +46,11 @@ export function Notices({ version, reviewing, onOpen }: NoticesProps) {
           actions={button(t("toDraft"), () => onOpen(undefined))}
         />
       )}
-      {version === undefined && steps.length > 0 && !reviewing && (
+      {version === undefined && latest.length > 0 && !reviewing && (
         <Note
           tone="agent"
           icon={Sparkles}
-          title={t("suggestion.notice", { authors: format.list(authors), count: steps.length })}
+          title={t("suggestion.notice", { authors: format.list(authors), count })}
           actions={button(t("suggestion.review"), () => onOpen("suggestion"))}
         />
       )}

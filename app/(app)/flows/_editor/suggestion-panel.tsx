@@ -1,8 +1,9 @@
 import { useEffect, useMemo } from "react";
-import { useViewer } from "@/app/_client/index.ts";
+import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
-import { diffFlows } from "@/lib/flow/diff.ts";
+import { diffFlows, type FlowChange } from "@/lib/flow/diff.ts";
+import { NAME_AND_START } from "@/lib/flow/flow.ts";
 import { mergeFlows } from "@/lib/flow/merge.ts";
 import { restoreSteps } from "../_graph/edits.ts";
 import { Changes, marksOf } from "../_versions/changes.tsx";
@@ -11,18 +12,20 @@ import { messages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
 import type { Said, ToolProps } from "./view.ts";
 
-/** The unpublished steps that an assistant had a hand in, those where it had the last word, and those that are its alone. */
-export function suggestionIn({ revision, definition, author, published, ...info }: FlowInfo) {
-  const brandNew = revision === 1 && !published;
-  const editors = brandNew
-    ? Object.fromEntries(Object.keys(definition.steps).map((name) => [name, [author]]))
-    : info.editors;
-  const touched = Object.entries(editors).filter(([, all]) => all.some(({ kind }) => kind === "agent"));
-  const assistants = touched.flatMap(([, all]) => all.filter(({ kind }) => kind === "agent"));
+const stepOfChange = (change: FlowChange) => ("step" in change ? change.step : NAME_AND_START);
+const isSuggesting = ({ kind, kept }: FlowInfo["editors"][string][number]) => kind === "agent" && !kept;
+
+/** The steps with an assistant's change that nobody has kept yet, those where it had the last word, and those that are its alone. */
+export function suggestionIn({ editors, published }: FlowInfo) {
+  const touched = Object.entries(editors).filter(([, all]) => all.some(isSuggesting));
+  const assistants = touched.flatMap(([, all]) => all.filter(isSuggesting));
+  const alone = touched.filter(([, all]) => all.every(isSuggesting)).map(([name]) => name);
   return {
     steps: touched.map(([name]) => name),
-    latest: touched.filter(([, all]) => all.at(-1)?.kind === "agent").map(([name]) => name),
-    untouched: touched.filter(([, all]) => all.every(({ kind }) => kind === "agent")).map(([name]) => name),
+    latest: touched.filter(([, all]) => all.slice(-1).some(isSuggesting)).map(([name]) => name),
+    // Before the first version there is no name or start to go back to.
+    untouched: alone.filter((name) => published || name !== NAME_AND_START),
+    shared: alone.length < touched.length,
     authors: [...new Set(assistants.map(({ name }) => name))],
   };
 }
@@ -32,14 +35,14 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
   const t = useMessages(messages);
   const format = useFormat();
   const viewer = useViewer();
-  const { info, editable, edit } = useEditor();
-  const { untouched, steps, authors } = suggestionIn(info);
+  const { id, info, editable, edit, save } = useEditor();
+  const keeping = useAction("keepFlowSuggestions");
+  const { untouched, shared, authors } = suggestionIn(info);
   const changes = useMemo(() => {
     if (said) return said.changes;
     const suggested = suggestionIn(info).steps;
-    return diffFlows(info.published?.definition, info.definition).filter(
-      (change) => !("step" in change) || suggested.includes(change.step),
-    );
+    const before = info.published?.definition ?? { ...info.definition, name: "", start: "", steps: {} };
+    return diffFlows(before, info.definition).filter((change) => suggested.includes(stepOfChange(change)));
   }, [said, info]);
   useEffect(() => show({ changes: marksOf(changes) }), [show, changes]);
 
@@ -52,12 +55,17 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
     onClose();
   }
 
+  async function keep() {
+    const stored = await save();
+    if (stored && (await keeping.run({ id, revision: stored.revision, steps: changes.map(stepOfChange) }))) onClose();
+  }
+
   const footer = editable && changes.length > 0 && (
     <>
       <Button disabled={!said && untouched.length === 0} onClick={takeBack}>
         {t("suggestion.reject")}
       </Button>
-      <Button variant="primary" onClick={onClose}>
+      <Button variant="primary" pending={keeping.pending} onClick={keep}>
         {t("suggestion.keep")}
       </Button>
     </>
@@ -72,7 +80,7 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
           {typeof said?.usage.cost === "number" && ` ${t("suggestion.cost", { cost: format.money(said.usage.cost) })}`}
         </p>
       </div>
-      {!said && untouched.length < steps.length && <Note>{t("suggestion.alsoYours")}</Note>}
+      {!said && shared && <Note>{t("suggestion.alsoYours")}</Note>}
       <Changes changes={changes} />
     </Panel>
   );

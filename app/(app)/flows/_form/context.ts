@@ -1,5 +1,6 @@
 import { createContext, useContext } from "react";
-import type { FlowProblem, Resources } from "@/lib/flow/check.ts";
+import type { OutputOf } from "@/app/_client/index.ts";
+import type { FlowProblem } from "@/lib/flow/check.ts";
 import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
 import type { FormField } from "@/lib/steps/form.ts";
 import type { Path, Settings } from "../_graph/values.ts";
@@ -10,7 +11,7 @@ export interface StepForm {
   settings: Settings;
   problems: FlowProblem[];
   variables: OfferedVariable[];
-  resources: Resources | undefined;
+  resources: OutputOf<"flowResources"> | undefined;
 }
 
 export const StepFormContext = createContext<StepForm | null>(null);

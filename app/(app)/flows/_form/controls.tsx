@@ -4,7 +4,7 @@ import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
 import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
 import type { Widget } from "@/lib/steps/form.ts";
-import { asList, optionsOf, type Path } from "../_graph/values.ts";
+import { asList, isChoice, optionsOf, type Path } from "../_graph/values.ts";
 
 import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
@@ -27,13 +27,14 @@ const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
 
 /** One labelled setting. `bare` hides a label that the heading above already gives. */
 export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
-  const { field, path, value, onChange } = props;
+  const { field, path, value, siblings, onChange } = props;
   const phrase = usePhrase();
   const error = useFieldError(path, true);
-  const labels = { label: phrase(field.label), hint: field.help && phrase(field.help) };
+  const picked = isChoice(field, siblings);
+  const labels = { label: phrase(field.label), hint: field.help && !picked ? phrase(field.help) : undefined };
   if (field.widget === "switch")
     return <Switch {...labels} checked={(value ?? field.default) === true} onCheckedChange={(on) => onChange(on)} />;
-  const Widget = CONTROLS[field.widget] ?? Text;
+  const Widget = picked ? Choice : (CONTROLS[field.widget] ?? Text);
   return (
     <Field {...labels} error={error} className={bare ? "-mt-2 [&>label]:sr-only" : undefined}>
       <Widget {...props} />

@@ -1,4 +1,4 @@
-import type { Flow, FlowStep } from "../../../../lib/flow/flow.ts";
+import { type Flow, type FlowStep, NAME_AND_START } from "../../../../lib/flow/flow.ts";
 import { reachableFrom } from "../../../../lib/flow/graph.ts";
 import { mapLinks } from "../../../../lib/flow/links.ts";
 import { type ExitRef, exitAt, exitsOf, onwardExit, outlinesOf, stepNamed } from "./exits.ts";
@@ -87,10 +87,11 @@ export function copySteps(flow: Flow, names: string[]): Fragment {
 
 /** Puts these steps back as they are in `earlier`, and leaves all others alone. */
 export function restoreSteps(flow: Flow, names: string[], earlier: Flow | undefined): Flow {
-  const added = names.filter((name) => !earlier || !stepNamed(earlier, name));
+  const added = names.filter((name) => name !== NAME_AND_START && (!earlier || !stepNamed(earlier, name)));
   const restored = Object.entries(earlier?.steps ?? {}).filter(([name]) => names.includes(name));
   const rest = removeSteps(flow, added);
   const start =
     earlier && names.includes(earlier.start) && !stepNamed(flow, earlier.start) ? earlier.start : rest.start;
-  return { ...rest, start, steps: { ...rest.steps, ...Object.fromEntries(restored) } };
+  const outline = earlier && names.includes(NAME_AND_START) ? { name: earlier.name, start: earlier.start } : { start };
+  return { ...rest, ...outline, steps: { ...rest.steps, ...Object.fromEntries(restored) } };
 }

@@ -53,6 +53,10 @@ export function isShown({ showIf }: FormField, siblings: Settings): boolean {
   return !showIf || showIf.is.includes(siblings[showIf.key]);
 }
 
+export function isChoice({ choiceIf }: FormField, siblings: Settings): boolean {
+  return choiceIf?.is.includes(siblings[choiceIf.key]) ?? false;
+}
+
 export function optionsOf({ options = {}, optionsBy }: FormField, siblings: Settings): string[] {
   return optionsBy?.options[String(siblings[optionsBy.key])] ?? Object.keys(options);
 }
@@ -68,7 +72,8 @@ export function withSetting(fields: FormField[], given: unknown, key: string, va
     const offered = optionsOf(field, siblings);
     if (field.optionsBy?.key === key && !offered.includes(String(siblings[field.key])))
       settings = withValue(settings, [field.key], offered[0]);
-    if (!isShown(field, siblings)) settings = withValue(settings, [field.key], undefined);
+    const changesWidget = isChoice(field, siblings) !== isChoice(field, withDefaults(fields, given));
+    if (changesWidget || !isShown(field, siblings)) settings = withValue(settings, [field.key], undefined);
   }
   return settings;
 }
