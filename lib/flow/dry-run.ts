@@ -4,7 +4,7 @@ import type { MailboxAction, Proposal, StepResult } from "../steps/step.ts";
 import { advance, type Situation, startState, workStep } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { harmlessSubject, holdFor } from "./holds.ts";
-import { type Halt, type RunState, summarise } from "./run-state.ts";
+import { type Halt, outcomeOf, type RunState, summarise } from "./run-state.ts";
 
 export interface DryRun extends ReturnType<typeof summarise> {
   state: RunState;
@@ -31,7 +31,11 @@ export async function dryRun(flow: CompiledFlow, situation: Situation, forms: st
     if (halt.type === "delivery") progress = await advance(flow, state, situation);
     else if (halt.type === "work")
       progress = await advance(flow, state, situation, await workStep(flow, state, situation).catch(toPerson));
-    else return { state, halt, ...summarise(state, halt), outcome: outcomeOf(halt, proposals), proposals, actions };
+    else {
+      const reached = outcomeOf(halt, proposals);
+      const outcome = reached === "waiting" ? "done" : reached;
+      return { state, halt, ...summarise(state, halt), outcome, proposals, actions };
+    }
   }
 }
 
@@ -52,10 +56,4 @@ export function addressed(
 function toPerson(error: unknown): StepResult {
   if (!isSortroomError(error)) throw error;
   return { handOver: error.problem };
-}
-
-function outcomeOf(halt: Halt, proposals: DryRun["proposals"]): DryRun["outcome"] {
-  if (proposals.some(({ automatic }) => !automatic)) return "draft";
-  if (proposals.length > 0) return "send";
-  return halt.type === "person" || halt.type === "ask" ? "person" : "done";
 }

@@ -60,3 +60,12 @@ export function rewind({ trace }: RunState, position: number): RunState {
   const variables = Object.assign({}, ...kept.map((entry) => entry.set));
   return { snapshot: { step: trace[position]?.step ?? null, variables }, trace: kept };
 }
+
+export function outcomeOf(
+  halt: Halt,
+  drafts: { automatic: boolean }[],
+): "draft" | "send" | "person" | "done" | "waiting" {
+  if (drafts.length > 0) return drafts.every(({ automatic }) => automatic) ? "send" : "draft";
+  if (halt.type === "person" || halt.type === "ask") return "person";
+  return halt.type === "done" ? "done" : "waiting";
+}

@@ -6,7 +6,7 @@ import { readVariable } from "../steps/variables.ts";
 import type { CompiledFlow } from "./compile.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Flow } from "./flow.ts";
-import { type Halt, type RunState, summarise } from "./run-state.ts";
+import { type Halt, outcomeOf, type RunState, summarise } from "./run-state.ts";
 
 export interface TrialDraft {
   kind: DraftKind;
@@ -86,12 +86,6 @@ export function trialOf(
     outcome: outcomeOf(halt, drafts),
     ...summarise(state, halt),
   };
-}
-
-export function outcomeOf(halt: Halt, drafts: { automatic: boolean }[]): Trial["outcome"] {
-  if (drafts.length > 0) return drafts.every(({ automatic }) => automatic) ? "send" : "draft";
-  if (halt.type === "person" || halt.type === "ask") return "person";
-  return halt.type === "done" ? "done" : "waiting";
 }
 
 function flatten(variables: Variables): TrialStep["output"] {

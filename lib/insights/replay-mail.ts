@@ -5,7 +5,7 @@ import type { CheckedStep } from "../flow/check.ts";
 import type { CompiledFlow } from "../flow/compile.ts";
 import type { DryRun } from "../flow/dry-run.ts";
 import { addCalls, type RecordedAnswer, type Route, type Tally } from "../flow/routes.ts";
-import { outcomeOf } from "../flow/trial.ts";
+import { outcomeOf } from "../flow/run-state.ts";
 import type { Mail } from "../mail/mail.ts";
 import type { LearnedPort } from "../steps/ports.ts";
 import type { StepContext, StepResult } from "../steps/step.ts";

@@ -36,12 +36,8 @@ export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(
     if (due.length === 0 || (await sendingPaused.get(store))) return [];
     const claimed = new Set<string>();
     for (const [revision, group] of Map.groupBy(due, (draft) => draft.revision)) {
-      for (const { id } of await claim(store, {
-        ids: JSON.stringify(group.map(({ id }) => id)),
-        revision,
-        now: Date.now(),
-      }))
-        claimed.add(id);
+      const ids = JSON.stringify(group.map(({ id }) => id));
+      for (const { id } of await claim(store, { ids, revision, now: Date.now() })) claimed.add(id);
     }
     return due.filter(({ id }) => claimed.has(id));
   }, mailboxId);

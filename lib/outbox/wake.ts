@@ -1,6 +1,6 @@
 import type { Draft } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
-import { webhookJob } from "./webhook-job.ts";
+import { webhookJob } from "./jobs.ts";
 
 /** Tells whoever delivers these approved drafts about them. */
 export async function wakeSenders(

@@ -8,8 +8,8 @@ import { guardedFetch, webAddress } from "../net/fetch.ts";
 import { refusedWith } from "../net/problems.ts";
 import { signatureHeaders } from "../net/secrets.ts";
 import { claimDrafts } from "./claim.ts";
+import { webhookJob } from "./jobs.ts";
 import { type Outcome, recordOutcomes } from "./outcomes.ts";
-import { webhookJob } from "./webhook-job.ts";
 
 const LONGEST_ATTEMPT = 20 * SECOND;
 

@@ -1,5 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
@@ -17,6 +16,7 @@ import { openStore } from "../../lib/db/store.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { freshDatabase } from "../support/database.ts";
 import { mailFrom } from "../support/mail.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { runCli } from "../support/server.ts";
 
 const flow = flowOf({
@@ -32,12 +32,6 @@ const flow = flowOf({
   refund: { kind: "reply", template: "We will refund it." },
   wait: { kind: "wait", amount: 3, unit: "days" },
 });
-
-function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "sortroom-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 async function backUp(app) {
   const file = join(scratchFolder(), "shop.backup");

@@ -1,6 +1,3 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { HOUR, MINUTE } from "../../lib/base/time.ts";
 import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
@@ -8,22 +5,17 @@ import { sendDueNotices } from "../../lib/notices/notify.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { startWebServer } from "../support/web-server.ts";
 
 const flow = flowOf({ answer: { kind: "reply", template: "We have it." } });
 
 async function withWebhook(channel, options = { flow }) {
-  const received = [];
-  const hook = { received, status: 200 };
-  const server = createServer(async (request, response) => {
-    received.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(hook.status).end();
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => void server.close());
+  const hook = { status: 200 };
+  const { url, requests: received } = await startWebServer(() => ({ status: hook.status }));
   const app = await startApp(options);
   const saved = await app.call("saveNoticeChannel", {
     format: "json",
-    target: `http://127.0.0.1:${server.address().port}/secret-topic`,
+    target: `${url}/secret-topic`,
     ...channel,
   });
   return { app, hook, received, saved, at: (time) => sendDueNotices(app.store, time) };

@@ -1,17 +1,12 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { calling, replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
+import { scratchFolder, writingInto } from "../support/scratch.ts";
 import { runCli } from "../support/server.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "sortroom-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
+const folder = scratchFolder(afterAll);
+const file = writingInto(folder);
 
 const sort = { kind: "classify", categories: { refund: { keywords: ["refund"] }, hours: {} } };
 const flow = file("flow.json", JSON.stringify({ format: 1, name: "Shop", start: "sort", steps: { sort } }));

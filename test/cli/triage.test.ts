@@ -1,18 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { scratchFolder, writingInto } from "../support/scratch.ts";
 import { runCli, spawnCli } from "../support/server.ts";
 
-const folder = mkdtempSync(join(tmpdir(), "sortroom-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function file(name, content) {
-  writeFileSync(join(folder, name), content);
-  return join(folder, name);
-}
+const folder = scratchFolder(afterAll);
+const file = writingInto(folder);
 
 const mbox = (name, mails) =>
   file(name, mails.map((mail) => `From dana@example.com Fri Jan  1 09:00:00 2027\n${mailFrom(mail)}\n\n`).join(""));

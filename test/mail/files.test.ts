@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { readMailFiles } from "../../lib/cli/mail-files.ts";
 import { splitMbox } from "../../lib/mail/mbox.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { letter } from "./letters.ts";
 
 const SEPARATOR = "From dana@home.example Tue May  5 10:30:00 2026\r\n";
@@ -11,8 +11,7 @@ const mbox = (...mails) => mails.map((mail) => `${SEPARATOR}${mail}\r\n`).join("
 const summary = (entry) => entry.error?.problem.code ?? String(entry.bytes);
 
 function folderWith(files) {
-  const root = mkdtempSync(join(tmpdir(), "sortroom-mail-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = scratchFolder();
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(root, name)), { recursive: true });
     writeFileSync(join(root, name), content);

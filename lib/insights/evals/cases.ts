@@ -11,7 +11,7 @@ import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import type { Run } from "../../db/schema/runs.ts";
 import type { Author } from "../../db/schema/system.ts";
 import type { Store } from "../../db/store.ts";
-import { outcomeOf } from "../../flow/trial.ts";
+import { outcomeOf } from "../../flow/run-state.ts";
 import { readPasted } from "../../runs/pasted-mail.ts";
 import { MOST_CASES, tooManyCases, type WrittenCase } from "./read-cases.ts";
 

@@ -10,7 +10,10 @@ export async function gently<Item, Result>(
   const results: Result[] = [];
   let pausedAt = Number.NEGATIVE_INFINITY;
   for (const item of items) {
-    if (performance.now() - pausedAt > SLICE_MS) pausedAt = await setImmediate().then(() => performance.now());
+    if (performance.now() - pausedAt > SLICE_MS) {
+      await setImmediate();
+      pausedAt = performance.now();
+    }
     results.push(await work(item));
   }
   return results;

@@ -1,6 +1,6 @@
 import { MINUTE } from "../../base/time.ts";
+import { webhookJob } from "../../outbox/jobs.ts";
 import { deliverWebhook } from "../../outbox/webhook.ts";
-import { webhookJob } from "../../outbox/webhook-job.ts";
 import { wroteBefore } from "../../runs/first-contact.ts";
 import { continueImport, importJob } from "../../runs/import-history.ts";
 import { lookupPort } from "../../tables/lookup-port.ts";

@@ -1,7 +1,0 @@
-import { defineJob } from "../db/jobs.ts";
-
-/**
- * Enqueued when a webhook's draft is approved. Its handler takes the draft with `claimDrafts`, which returns nothing
- * if the approval was undone or sending is paused, delivers it, and reports with `recordOutcomes`; a retry enqueues it again.
- */
-export const webhookJob = defineJob<{ draftId: string }>("webhook");
