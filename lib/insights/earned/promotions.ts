@@ -18,7 +18,7 @@ export function promotionsOf(store: Store, flowId: string): Promise<Promotion[]>
   return store.db.select().from(promotions).where(eq(promotions.flowId, flowId));
 }
 
-export function isStanding({ flowId, step, rung, templateKey }: Route) {
+function isStanding({ flowId, step, rung, templateKey }: Route) {
   return and(
     eq(promotions.flowId, flowId),
     eq(promotions.step, step),

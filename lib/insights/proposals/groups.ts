@@ -5,7 +5,7 @@ import { likeness } from "./sentences.ts";
 import { sharedText } from "./shared-text.ts";
 
 /** Fewer correspondents than this are not worth a branch. */
-export const FEWEST_CORRESPONDENTS = 8;
+const FEWEST_CORRESPONDENTS = 8;
 
 /** Loose first, to take in rewordings. What is left is split more finely, as when answers share long courtesies. */
 const LIKENESSES = [0.55, 0.7, 0.85];
