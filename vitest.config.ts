@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const postgres = process.env.TEST_DATABASE_URL;
@@ -5,6 +6,8 @@ const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    // Most tests spend their time waiting for a server or a timer.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { test: { name: "sqlite", include: ["test/**/*.test.ts"], env: { DATABASE_URL: "" }, ...timeouts } },
       ...(postgres
