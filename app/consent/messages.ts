@@ -43,7 +43,7 @@ export const messages = defineMessages({
     },
     mailboxes: "V těchto schránkách",
     noMailbox: "Bez schránky neuvidí žádnou poštu.",
-    never: "Nikdy nemůže schvalovat, odesílat, publikovat ani mazat, číst tajné klíče ani spravovat účty.",
+    never: "Nikdy nemůže schvalovat, odesílat, zveřejňovat ani mazat, číst tajné klíče ani spravovat účty.",
     lasts: "Souhlas platí 30 dní. Dříve ho ukončíte v Nastavení v části Asistenti.",
     allow: "Povolit",
     decline: "Odmítnout",

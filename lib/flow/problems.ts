@@ -66,7 +66,7 @@ const WARNINGS = {
   ],
   "file-missing": ({ step }) => [`An attachment of "${step}" is not stored here.`, "Remove it and attach it again."],
   "model-text-waits": ({ step, name }) => [
-    `"${step}" is automatic, but a model may supply ${name}. When it does, the step waits for approval.`,
+    `"${step}" is automatic, but a model may supply "${name}". When it does, the step waits for approval.`,
     "To avoid that, use a looked-up value instead, or stop the earlier step from asking the model.",
   ],
 } satisfies Record<string, Wording>;

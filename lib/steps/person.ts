@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { clip, oneLine } from "../base/text.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 
@@ -15,7 +16,11 @@ export const person = defineStep({
   }),
   starting: () => ({}),
   exits: () => [],
-  summary: () => ({ en: "A person takes it from here.", cs: "Dál se o zprávu postará člověk." }),
+  summary({ note }) {
+    const gist = clip(oneLine(note ?? ""), 80);
+    if (gist) return { en: `For a person: ${gist}`, cs: `Pro člověka: ${gist}` };
+    return { en: "A person takes it from here.", cs: "Dál se o zprávu postará člověk." };
+  },
   rungs: () => ["person"],
   run({ note }, { mail, arrival }) {
     // A robot's mail that no rule picked out has its own place in the inbox.

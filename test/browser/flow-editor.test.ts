@@ -212,6 +212,36 @@ describeInBrowser("the flow editor", () => {
     expect(await ofKind("if")).toMatchObject({ branches: [{ conditions: [{ field: "language", value: "cs" }] }] });
   });
 
+  test("a flow is put to use by mistake and taken off again, then exported, deleted and imported", async () => {
+    const { page } = app;
+    const { button, card } = editorOn(page);
+    const flowInUse = async () => (await app.call("listMailboxes")).items[0].flowId;
+    const before = await flowInUse();
+    const { id, revision } = await app.call("createFlow", { name: "Spare", definition: FLOW });
+    await app.call("publishFlow", { id, revision });
+    await page.goto("/flows");
+    const choose = async (name) => {
+      await button("Actions for Spare").click();
+      await page.getByRole("menuitem", { name }).click();
+    };
+    await choose("Use for");
+    await eventually(flowInUse).toBe(id);
+    await button("Undo").click();
+    await eventually(flowInUse).toBe(before);
+
+    const download = page.waitForEvent("download");
+    await choose("Export");
+    await page.getByRole("listitem").filter({ hasText: "Spare" }).getByText("No mailbox").waitFor();
+    await choose("Delete");
+    await button("Delete").click();
+    await button("Actions for Spare").waitFor({ state: "detached" });
+    const chooser = page.waitForEvent("filechooser");
+    await button("Import").click();
+    await (await chooser).setFiles(await (await download).path());
+    await card("sort").waitFor();
+    expect((await app.call("getFlow", { id: page.url().split("/").at(-1) })).definition.steps).toEqual(FLOW.steps);
+  });
+
   test("a replay of an uploaded mbox asks before it calls the model, and calls it no more than allowed", async () => {
     model.script = () => sortingInto("refund");
     const { page, panel, button } = await open(app.page, { published: true });

@@ -56,8 +56,8 @@ export function Runs(flow: RunsProps) {
               <th className="w-0">{t("runs.compare")}</th>
               <th>{t("runs.run")}</th>
               <th>{t("figure.passed")}</th>
-              <th className="text-right">{t("figure.cost")}</th>
-              <th className="text-right">{t("runs.started")}</th>
+              <th className="text-right max-sm:hidden">{t("figure.cost")}</th>
+              <th className="text-right max-sm:hidden">{t("runs.started")}</th>
               <td className="w-0" />
             </tr>
           </thead>
@@ -161,8 +161,8 @@ function RunRow({ run, shown, toggle }: { run: Run; shown: boolean; toggle(): vo
           {status !== "done" && <Badge tone={status === "running" ? "accent" : "warning"}>{t(`runs.${status}`)}</Badge>}
         </span>
       </td>
-      <td className="text-right tabular-nums">{words.cost(totals.cost)}</td>
-      <td className="text-right text-muted tabular-nums">{format.when(run.createdAt)}</td>
+      <td className="text-right tabular-nums max-sm:hidden">{words.cost(totals.cost)}</td>
+      <td className="text-right text-muted tabular-nums max-sm:hidden">{format.when(run.createdAt)}</td>
       <td className="py-1">
         {mayRun &&
           (status === "running" ? (

@@ -43,7 +43,7 @@ export function FlowRow({ flow }: { flow: Listed }) {
   );
 }
 
-function RowMenu({ flow: { id, name, version } }: { flow: Listed }) {
+function RowMenu({ flow: { id, name, version, mailboxes: users } }: { flow: Listed }) {
   const t = useMessages(messages);
   const { can } = useViewer();
   const showProblem = useProblemToast();
@@ -58,8 +58,16 @@ function RowMenu({ flow: { id, name, version } }: { flow: Listed }) {
     await creating.run({ name: t("copyName", { name: name.slice(0, 180) }), definition });
   }
 
-  async function assign({ id: mailbox, address }: (typeof mailboxes)[number]) {
-    if (await assigning.run({ id: mailbox, flow: { id } })) toast.success(t("nowUses", { address, name }));
+  async function assign({ id: mailbox, address, flowId }: (typeof mailboxes)[number]) {
+    if (!(await assigning.run({ id: mailbox, flow: { id } }))) return;
+    const undo = () => assigning.run({ id: mailbox, flow: flowId ? { id: flowId } : null });
+    toast.success(t("nowUses", { address, name }), { action: { label: t("undo"), onClick: undo } });
+  }
+
+  function askToDelete() {
+    const [user] = users;
+    if (user) toast(t("inUse", { address: user.address }));
+    else setConfirming(true);
   }
 
   const others = can("publish") && version !== null ? mailboxes.filter(({ flowId }) => flowId !== id) : [];
@@ -80,7 +88,7 @@ function RowMenu({ flow: { id, name, version } }: { flow: Listed }) {
           {t("export")}
         </MenuItem>
         {can("publish") && (
-          <MenuItem icon={Trash2} danger onSelect={() => setConfirming(true)}>
+          <MenuItem icon={Trash2} danger onSelect={askToDelete}>
             {t("delete")}
           </MenuItem>
         )}

@@ -31,7 +31,7 @@ export const messages = defineMessages({
     reused: "Recorded answers reused: {count, number}.",
     spent: "This replay made {calls, plural, one {# new call} other {# new calls}} ({cost}).",
     spend: {
-      title: "{count, plural, one {# question has} other {# questions have}} no recorded answer",
+      title: "The model would have to answer {count, plural, one {# new question} other {# new questions}}",
       body: "Their mails are left out of the shares below until the model is asked.",
       ask: "Ask the model…",
       question: "Spend on new calls?",
@@ -87,7 +87,8 @@ export const messages = defineMessages({
     spent:
       "Toto přehrání provedlo {calls, plural, one {# nové volání} few {# nová volání} other {# nových volání}} ({cost}).",
     spend: {
-      title: "{count, plural, one {# otázka nemá} few {# otázky nemají} other {# otázek nemá}} uloženou odpověď",
+      title:
+        "Model by musel odpovědět na {count, plural, one {# novou otázku} few {# nové otázky} other {# nových otázek}}",
       body: "Dokud se modelu nezeptáte, jejich zprávy v podílech níže chybějí.",
       ask: "Zeptat se modelu…",
       question: "Zaplatit za nová volání?",

@@ -20,6 +20,7 @@ export const messages = defineMessages({
       superseded: "Replaced",
     },
     step: {
+      branch: "Branch",
       category: "Category",
       otherwise: "None of them",
       keyword: "Keyword",
@@ -85,6 +86,7 @@ export const messages = defineMessages({
       superseded: "Nahrazen",
     },
     step: {
+      branch: "Větev",
       category: "Kategorie",
       otherwise: "Žádná z nich",
       keyword: "Klíčové slovo",

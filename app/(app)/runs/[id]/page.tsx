@@ -79,6 +79,7 @@ export default function RunPage() {
             step={step}
             position={position}
             trial={trial?.steps[position]}
+            flow={trial?.definition}
             rewind={rewind}
           />
         ))}

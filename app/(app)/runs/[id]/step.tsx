@@ -2,8 +2,10 @@
 
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { RungBadge } from "@/app/_ui/index.ts";
+import type { Flow } from "@/lib/flow/flow.ts";
 import type { TrialStep } from "@/lib/flow/trial.ts";
 import { stepKind } from "@/lib/steps/kinds.ts";
+import { exitsOf } from "../../flows/_graph/exits.ts";
 import { AgentEvents } from "./agent-events.tsx";
 import { messages } from "./messages.ts";
 import { Fold, Measures, Quote, type Timeline } from "./parts.tsx";
@@ -14,16 +16,21 @@ interface StepProps {
   step: Timeline["steps"][number];
   position: number;
   trial: TrialStep | undefined;
+  /** The flow as it was for this run. */
+  flow: Flow | undefined;
   rewind: ((target: RewindTarget) => void) | undefined;
 }
 
-export function Step({ runId, step, position, trial, rewind }: StepProps) {
+export function Step({ runId, step, position, trial, flow, rewind }: StepProps) {
   const t = useMessages(messages);
   const phrase = usePhrase();
   const say = useProblem();
   const title = stepKind(step.kind)?.title;
   const sorted = step.kind === "classify" && step.outcome;
+  const condition = step.kind === "if" && flow?.steps[step.step];
+  const branch = condition && exitsOf(condition).find(({ outcome }) => outcome === step.outcome)?.label;
   const facts = [
+    ...(branch ? [[t("step.branch"), phrase(branch)]] : []),
     ...(sorted ? [[t("step.category"), step.category ?? t("step.otherwise")]] : []),
     ...(typeof step.detail?.keyword === "string" ? [[t("step.keyword"), step.detail.keyword]] : []),
     ...Object.entries(trial?.input ?? {}).map(([path, value]) => [path, value ?? "–"]),
