@@ -1,32 +1,30 @@
 import { createTranslator } from "next-intl";
 import type { Problem } from "@/lib/base/errors.ts";
 import type { ProblemTexts } from "../messages.ts";
+import accounts from "./accounts.ts";
 import agent from "./agent.ts";
 import assistants from "./assistants.ts";
 import data from "./data.ts";
+import inbox from "./inbox.ts";
 import insights from "./insights.ts";
-import lead from "./lead.ts";
-import learner from "./learner.ts";
-import library from "./library.ts";
+import knowledge from "./knowledge.ts";
+import learning from "./learning.ts";
 import mail from "./mail.ts";
 import mailbox from "./mailbox.ts";
-import platform from "./platform.ts";
 import steps from "./steps.ts";
-import team from "./team.ts";
 
 export const CZECH: ProblemTexts = {
   ...agent,
   ...assistants,
   ...data,
   ...insights,
-  ...lead,
-  ...learner,
-  ...library,
+  ...inbox,
+  ...learning,
+  ...knowledge,
   ...mail,
   ...mailbox,
-  ...platform,
+  ...accounts,
   ...steps,
-  ...team,
 };
 
 /** A problem whose code or values have no Czech text stays in English, which still names the cause. */

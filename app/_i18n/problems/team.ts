@@ -1,3 +1,0 @@
-import type { ProblemTexts } from "../messages.ts";
-
-export default {} satisfies ProblemTexts;
