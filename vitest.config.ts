@@ -9,13 +9,21 @@ export default defineConfig({
     // Most tests spend their time waiting for a server or a timer.
     maxWorkers: availableParallelism() + 1,
     projects: [
-      { test: { name: "sqlite", include: ["test/**/*.test.ts"], env: { DATABASE_URL: "" }, ...timeouts } },
+      {
+        test: {
+          name: "sqlite",
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/postgres/**"],
+          env: { DATABASE_URL: "" },
+          ...timeouts,
+        },
+      },
       ...(postgres
         ? [
             {
               test: {
                 name: "postgres",
-                include: ["test/app/**/*.test.ts"],
+                include: ["test/{app,postgres}/**/*.test.ts"],
                 env: { DATABASE_URL: postgres },
                 ...timeouts,
               },

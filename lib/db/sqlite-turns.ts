@@ -30,7 +30,7 @@ export function takeTurns(writer: Database.Database) {
     try {
       writer.exec("begin immediate");
       for (const turn of group) {
-        answers.push(await inSavepoint(turn));
+        answers.push(await (answers.length === 0 ? turn.work() : inSavepoint(turn)));
         if (performance.now() < deadline) group.push(...waiting.splice(0, 1));
       }
       writer.exec("commit");
@@ -41,6 +41,7 @@ export function takeTurns(writer: Database.Database) {
     }
   }
 
+  /** The first turn needs none: if it fails, nothing else is in the transaction yet. */
   async function inSavepoint(turn: Turn): Promise<() => void> {
     writer.exec("savepoint turn");
     try {

@@ -29,7 +29,8 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
   unfetchable?: boolean;
 }
 
-const BATCH_COUNT = 125;
+/** Storing a batch holds up people's decisions, for about a fifth of a millisecond a mail. */
+const BATCH_COUNT = 150;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 

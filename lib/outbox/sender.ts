@@ -29,7 +29,8 @@ export interface SenderPorts {
 
 /** A crash leaves at most this many sends unknown. */
 const CLAIMED_AT_ONCE = 16;
-const QUICK_GROUP = 50;
+const QUICK_GROUP_MS = 50;
+const MAILS_WORTH_A_LINE = 4;
 const BATCH = 512;
 /** How long the IMAP server's word holds before it is asked again. */
 const FRESH_FOR = 2 * SECOND;
@@ -47,14 +48,12 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     recovered = true;
     const wait = ((await nextSendAt(store, mailbox.id)) ?? Number.POSITIVE_INFINITY) - Date.now();
     if (wait > 0 || (await sendingPaused.get(store))) return wait > 0 ? Math.min(wait, MINUTE) : MINUTE;
-    // The mailbox's health already shows why it cannot be asked.
-    if (
-      !(await ports.catchUp().then(
-        () => true,
-        () => false,
-      ))
-    )
+    try {
+      await ports.catchUp();
+    } catch {
+      // The mailbox's health already shows why it cannot be asked.
       return SECOND;
+    }
 
     const freshUntil = Date.now() + FRESH_FOR;
     let batch = await dueDrafts(store, mailbox.id, BATCH);
@@ -63,12 +62,8 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       const allowed = await allowance(store, mailbox.id, account);
       if (allowed <= 0) return LOOK_AGAIN;
       batch = await withoutHeld(batch.slice(0, allowed));
-      if (batch.length > 0)
-        await sendBatch(
-          batch,
-          await courier.lines(account, Math.min(CLAIMED_AT_ONCE, Math.ceil(batch.length / 4))),
-          freshUntil,
-        );
+      const lines = Math.min(CLAIMED_AT_ONCE, Math.ceil(batch.length / MAILS_WORTH_A_LINE));
+      if (lines > 0) await sendBatch(batch, await courier.lines(account, lines), freshUntil);
     } catch (error) {
       if (!isSortroomError(error)) {
         recovered = false;
@@ -118,7 +113,7 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       );
       attempts.push(...claimed.map((draft) => ({ draft, outcome: NOT_TRIED })));
       start += size;
-      size = Date.now() - startedAt < QUICK_GROUP ? CLAIMED_AT_ONCE : lines.length;
+      size = Date.now() - startedAt < QUICK_GROUP_MS ? CLAIMED_AT_ONCE : lines.length;
     }
   }
 

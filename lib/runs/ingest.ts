@@ -1,3 +1,4 @@
+import { setImmediate as letPagesRead } from "node:timers/promises";
 import { and, eq, sql } from "drizzle-orm";
 import type { Problem } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
@@ -43,6 +44,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     );
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);
+    await letPagesRead();
 
     const moves = await moveRuns(store, mailbox, filed, portsFor);
     await store.insertAll(
@@ -53,6 +55,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
     }
     await commitMoves(store, mailbox, moves);
+    await letPagesRead();
     await placeConversations(
       store,
       mailboxId,

@@ -74,27 +74,28 @@ describe("a writing tool", () => {
   });
 
   // PostgreSQL's queue takes its time to notice a dead worker; the journal works the same there.
-  test.runIf(dialect === "sqlite")("is not repeated after kill -9 in the middle of it", async () => {
-    const { app, shop, handle, outcome, turns } = await startAgent([REFUND], { shop: true });
-    const { request } = await handle();
-    await app.stop();
-    const lib = (path) => JSON.stringify(new URL(`../../lib/${path}.ts`, import.meta.url));
-    const code = `(async () => {
+  if (dialect === "sqlite")
+    test("is not repeated after kill -9 in the middle of it", async () => {
+      const { app, shop, handle, outcome, turns } = await startAgent([REFUND], { shop: true });
+      const { request } = await handle();
+      await app.stop();
+      const lib = (path) => JSON.stringify(new URL(`../../lib/${path}.ts`, import.meta.url));
+      const code = `(async () => {
       const store = await (await import(${lib("db/store")})).openStore({ dataDir: ${JSON.stringify(app.dataDir)}, url: "", env: process.env });
       const { perform } = await import(${lib("operations/perform")});
       await perform("decideToolCall", { id: "${request.id}", approve: true }, { store, actor: ${JSON.stringify(PERSON)} });
       await (await import(${lib("worker/worker")})).startWorker(store, () => ({ stop() {} }));
       setInterval(() => {}, 1000);
     })()`;
-    const worker = spawn(process.execPath, ["--eval", code], { env: app.env, stdio: "inherit" });
-    onTestFinished(() => void worker.kill("SIGKILL"));
-    const died = once(worker, "exit");
-    shop.tools.refund.run = () => worker.kill("SIGKILL") && died;
-    await died;
-    await app.start();
-    expect((await outcome()).handOver.code).toBe("tool-outcome-unclear");
-    expect([shop.calls.length, turns().length]).toEqual([1, 1]);
-  });
+      const worker = spawn(process.execPath, ["--eval", code], { env: app.env, stdio: "inherit" });
+      onTestFinished(() => void worker.kill("SIGKILL"));
+      const died = once(worker, "exit");
+      shop.tools.refund.run = () => worker.kill("SIGKILL") && died;
+      await died;
+      await app.start();
+      expect((await outcome()).handOver.code).toBe("tool-outcome-unclear");
+      expect([shop.calls.length, turns().length]).toEqual([1, 1]);
+    });
 
   test("stops a dry run, which stores nothing", async () => {
     const { app, shop } = await startAgent(

@@ -146,18 +146,19 @@ test("examples erased behind its back are forgotten too", async () => {
   await caughtUp();
 });
 
-test.runIf(dialect === "postgres")("another process learns and forgets along with this one", async () => {
-  const { app, receive, examples, caughtUp } = await startShop();
-  const other = await openStore(app.store.config);
-  const stop = learnersOf(other).start();
-  onTestFinished(() => stop().then(other.close));
-  for (const _ of ["built from the table", "kept up by notices"]) {
-    await receive(6);
+if (dialect === "postgres")
+  test("another process learns and forgets along with this one", async () => {
+    const { app, receive, examples, caughtUp } = await startShop();
+    const other = await openStore(app.store.config);
+    const stop = learnersOf(other).start();
+    onTestFinished(() => stop().then(other.close));
+    for (const _ of ["built from the table", "kept up by notices"]) {
+      await receive(6);
+      await caughtUp(other);
+    }
+    await app.call("forgetExample", { id: (await examples())[0].id });
     await caughtUp(other);
-  }
-  await app.call("forgetExample", { id: (await examples())[0].id });
-  await caughtUp(other);
-});
+  });
 
 test("SORTROOM_LEARNING=off sends every mail to the model and stores nothing", async () => {
   const { model, receive, examples } = await startShop({ env: { SORTROOM_LEARNING: "off" } });

@@ -155,23 +155,20 @@ test("changes that the server will not make show on their conversations", async 
   await eventually(codes).toEqual(["change-refused", "labels-unsupported"]);
 });
 
-test.skipIf(process.env.DATABASE_URL || lacksDovecot("Filing many Sent copies"))(
-  "a backlog's replies are each filed in Sent once",
-  async () => {
-    const imap = await serverFor(startDovecot);
-    const app = await appOn(imap);
-    await app.stop();
-    for (let number = 0; number < 60; number++) await imap.deliver(mailFrom({ from: `n${number}@example.com` }));
-    await app.start();
-    await eventually(app.answered).toHaveLength(60);
-    await app.choresDone();
-    const filed = await imap.read("Sent");
-    expect(filed.map(({ text }) => text.trim()).sort()).toEqual(
-      app
-        .sentMail()
-        .map(({ source }) => String(source).trim())
-        .sort(),
-    );
-    expect(filed.filter(({ flags }) => !flags.includes("\\Seen"))).toEqual([]);
-  },
-);
+test.skipIf(lacksDovecot("Filing many Sent copies"))("a backlog's replies are each filed in Sent once", async () => {
+  const imap = await serverFor(startDovecot);
+  const app = await appOn(imap);
+  await app.stop();
+  for (let number = 0; number < 60; number++) await imap.deliver(mailFrom({ from: `n${number}@example.com` }));
+  await app.start();
+  await eventually(app.answered).toHaveLength(60);
+  await app.choresDone();
+  const filed = await imap.read("Sent");
+  expect(filed.map(({ text }) => text.trim()).sort()).toEqual(
+    app
+      .sentMail()
+      .map(({ source }) => String(source).trim())
+      .sort(),
+  );
+  expect(filed.filter(({ flags }) => !flags.includes("\\Seen"))).toEqual([]);
+});

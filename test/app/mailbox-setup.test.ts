@@ -149,7 +149,7 @@ test.each([
   await expect(startApp({ env })).rejects.toThrow(message);
 });
 
-test.skipIf(process.env.DATABASE_URL || lacksDovecot("Signing in with OAuth"))(
+test.skipIf(lacksDovecot("Signing in with OAuth"))(
   "with OAuth, mail flows, tokens are renewed, and ended access asks for a new sign-in",
   async () => {
     const tokens = await startTokenServer();
