@@ -1,3 +1,4 @@
+import { hasCallers } from "../db/callers.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { byArrival, type Fetched, fetchBatch, inBatches, type Wanted } from "./batches.ts";
@@ -71,7 +72,7 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
     for (const [from, cursor] of cursors) from.cursor = cursor;
   }
 
-  await inBatches(wanted, keep, fetch);
+  await inBatches(wanted, keep, fetch, () => hasCallers(store));
   failures.clear();
   // What is left was fetched before it was noted.
   if (thorough) filed.clear();

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, AGENT_SCOPES, type Scope } from "../auth/actor.ts";
 import { recordInAudit } from "../auth/audit.ts";
 import { SortroomError } from "../base/errors.ts";
+import { noteCaller } from "../db/callers.ts";
 import * as catalogue from "./catalogue.ts";
 import type { Call, Operation } from "./operation.ts";
 
@@ -30,6 +31,7 @@ export async function perform(name: string, input: unknown, call: Call): Promise
   }
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
   const parsed = parseInput(operation.input, input);
+  noteCaller(call.store);
   const output = await operation.run(parsed, call);
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
   return output;
