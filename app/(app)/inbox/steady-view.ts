@@ -20,6 +20,7 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
   });
   const [held, hold] = useState(() => begin(fresh));
   const [busy, setBusy] = useState(false);
+  const [actedOn, setActedOn] = useState<string>();
   const { editor, conversation } = held;
   const state = useSyncExternalStore(editor.subscribe, editor.state);
 
@@ -41,7 +42,11 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
     : fresh.latestMessageId === editor.latestMessageId
       ? newsIn(fresh, conversation, state.draft)
       : ({ type: "mail" } as const);
-  const atStake = state.draft || state.dirty || conversation.request || news?.type === "mail";
+  // The answer that `follow` showed may have left before the person's own action made this draft stale.
+  const ownDoing = fresh.drafts.some(
+    ({ id, problem }) => id === actedOn && id === state.draft?.id && problem?.code === "stale-redone",
+  );
+  const atStake = (state.draft && !ownDoing) || state.dirty || conversation.request || news?.type === "mail";
   if (news && !atStake) show(fresh);
   else if (watching && !news && conversation !== fresh) hold({ ...held, conversation: fresh });
 
@@ -54,6 +59,7 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
     /** Shows the outcome of something that the person did and stays to see. */
     async follow(action: () => Promise<unknown>) {
       setBusy(true);
+      setActedOn(state.draft?.id);
       // Text that cannot be saved stays in the browser, and is offered again afterwards.
       await editor.flush().catch(() => {});
       await action();

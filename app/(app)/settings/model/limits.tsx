@@ -31,7 +31,9 @@ export function Limits({ limits }: { limits: OutputOf<"setModelLimits"> }) {
       price: changed("input", "output") ? (input === null || output === null ? null : { input, output }) : undefined,
       concurrency: changed("concurrency") ? (concurrency ?? undefined) : undefined,
     });
-    if (stored) toast.success(t("saved"));
+    if (!stored) return;
+    setTyped({});
+    toast.success(t("saved"));
   }
 
   const field = (name: Name, fixed: boolean, placeholder?: string, required = false) => (

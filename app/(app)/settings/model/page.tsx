@@ -20,7 +20,7 @@ export default function ModelPage() {
       </Card>
       <ProblemNote problem={problem} />
       {data && (model || data.purposes.length > 0) && <Spending spending={data} />}
-      {data && model && <Limits key={JSON.stringify([model, data.caps, data.price, data.concurrency])} limits={data} />}
+      {data && model && <Limits key={model} limits={data} />}
     </>
   );
 }
