@@ -221,8 +221,12 @@ describeInBrowser("the flow editor", () => {
     await app.call("publishFlow", { id, revision });
     await page.goto("/flows");
     const choose = async (name) => {
-      await button("Actions for Spare").click();
-      await page.getByRole("menuitem", { name }).click();
+      const item = page.getByRole("menuitem", { name });
+      // A menu that is still closing takes the focus back, and so closes the next one.
+      await eventually(async () => {
+        if (!(await item.isVisible())) await button("Actions for Spare").click({ timeout: 3000 });
+        return item.click({ timeout: 3000 }).then(() => true);
+      }).toBe(true);
     };
     await choose("Use for");
     await eventually(flowInUse).toBe(id);
