@@ -9,8 +9,12 @@ import inbox from "./inbox.ts";
 import insights from "./insights.ts";
 import knowledge from "./knowledge.ts";
 import learning from "./learning.ts";
+import lookups from "./lookups.ts";
 import mail from "./mail.ts";
 import mailbox from "./mailbox.ts";
+import requests from "./requests.ts";
+import runs from "./runs.ts";
+import sending from "./sending.ts";
 import steps from "./steps.ts";
 
 export const CZECH: ProblemTexts = {
@@ -24,6 +28,10 @@ export const CZECH: ProblemTexts = {
   ...mail,
   ...mailbox,
   ...accounts,
+  ...requests,
+  ...sending,
+  ...runs,
+  ...lookups,
   ...steps,
 };
 

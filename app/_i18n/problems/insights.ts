@@ -1,6 +1,12 @@
 import type { ProblemTexts } from "../messages.ts";
 
+const ASK_THE_PERSON = "Požádejte člověka, aby to udělal v Sortroomu.";
+
 export default {
+  "replay-spending": ["Nová volání při přehrání může povolit jen člověk.", ASK_THE_PERSON],
+  "replay-under-way": ["Přehrávání tohoto postupu, které někdo spustil, ještě běží.", "Zkuste to, až skončí."],
+  "replay-unasked": ["Žádná odpověď modelu není uložena.", "Povolte nová volání."],
+  "replay-handed-over": ["Zpráva byla předána člověku.", "Podívejte se na její průběh."],
   "hold-demoted": ["Jeho šablona se už neodesílá sama.", "Přečtěte si jej a pak jej schvalte nebo upravte."],
   "promotion-needs-person": [
     "Automatické odesílání šablony může povolit jen přihlášený člověk.",

@@ -1,0 +1,48 @@
+import type { ProblemTexts } from "../messages.ts";
+
+const WRITE_OR_CLOSE = "Napište odpověď sami, nebo konverzaci uzavřete.";
+const READ_AND_APPROVE = "Přečtěte si koncept a pak ho schvalte nebo upravte.";
+const OPEN_ELSEWHERE = "Otevřete ji v poštovním programu a tady ji pak uzavřete.";
+const SEE_CONVERSATION = "Otevřete konverzaci a podívejte se, jak to s ní je.";
+
+export default {
+  "not-syncing": ["Schránka se přes pět minut nesynchronizovala.", "Zkontrolujte, že běží pracovní proces Sortroomu."],
+  "mail-not-fetched": ["Tato zpráva je větší než {megabytes} MB, a proto se nestáhla.", OPEN_ELSEWHERE],
+  "mail-not-parsed": ["Tuto zprávu se nepodařilo přečíst.", OPEN_ELSEWHERE],
+  "still-unanswered": [
+    "Poslední zpráva odpověď nepotřebuje, ale jedna dřívější je stále bez odpovědi.",
+    WRITE_OR_CLOSE,
+  ],
+  "partly-answered": ["Někdo z jiného programu odpověděl na dřívější zprávu, ale ne na poslední.", WRITE_OR_CLOSE],
+  "no-flow": ["Tato schránka nemá zveřejněný postup.", "Napište odpověď sami a v nastavení schránky vyberte postup."],
+  "no-category": ["Zpráva nepatří do žádné z kategorií.", "Vyberte kategorii, nebo napište odpověď sami."],
+  "flow-note": ["{note}", WRITE_OR_CLOSE],
+  "flow-hands-over": ["Postup předává tuto zprávu člověku.", WRITE_OR_CLOSE],
+  "step-failed": ["Krok „{step}“ selhal: {cause}", "Spusťte ho znovu, nebo napište odpověď sami."],
+  "ran-too-long": ["Běh prošel příliš mnoha kroky a neskončil.", "Vyřiďte zprávu sami a hledejte v postupu smyčku."],
+  "sender-no-model": ["Pošta tohoto odesílatele se modelu nikdy neukazuje.", "Napište odpověď sami."],
+  "template-repeated": ["Tato šablona už v konverzaci jednou odešla.", "Další odpověď napište sami."],
+  bounced: ["Zpráva pro {recipient} se vrátila: {reason}", "Spojte se s nimi jinak a pak konverzaci uzavřete."],
+  "run-replaced": ["Konverzace od tohoto běhu pokročila.", "Otevřete ji znovu."],
+  "run-moved-on": ["Tento běh už na rozhodnutí nečeká.", SEE_CONVERSATION],
+  "already-answered": ["Odpověď na tuto zprávu už odešla.", "Další zprávu napište sami."],
+  "stale-new-mail": ["Po vzniku konceptu přišla další zpráva.", "Odpovězte na tu novější."],
+  "stale-answered": ["Někdo odpověděl z jiného poštovního programu.", "Nic dalšího není potřeba."],
+  "stale-closed": ["Konverzace byla uzavřena.", "Chcete-li odpovědět, znovu ji otevřete."],
+  "stale-redone": ["Postup proběhl znovu.", "Podívejte se na novější koncept."],
+  "hold-model-text": ["Obsahuje text, který napsal model.", READ_AND_APPROVE],
+  "hold-own-mail": ["Zpráva je naše vlastní, takže by mohla vzniknout smyčka.", READ_AND_APPROVE],
+  "hold-reply-to": ["Odpověď by šla na jinou adresu, než ze které zpráva přišla.", READ_AND_APPROVE],
+  "hold-dmarc": ["Adresa odesílatele může být podvržená: neprošla kontrolou DMARC.", READ_AND_APPROVE],
+  "hold-echo": ["Opakuje dlouhou hodnotu nebo odkaz ze zprávy.", READ_AND_APPROVE],
+  "hold-several": [
+    "Na tuto odpověď čeká více zpráv.",
+    "Zkontrolujte, že odpovídá na všechny, a pak ji schvalte nebo upravte.",
+  ],
+  "hold-address-cap": ["Tento odesílatel dosáhl denního limitu automatických zpráv ({cap}).", READ_AND_APPROVE],
+  "hold-hourly-cap": ["Schránka dosáhla hodinového limitu automatických zpráv ({cap}).", READ_AND_APPROVE],
+  "hold-mirror": [
+    "Kopii ve složce Koncepty někdo změnil, odeslal nebo smazal v jiném programu.",
+    "Ověřte, že tam nikdo neodpovídá, a pak koncept znovu schvalte.",
+  ],
+} satisfies ProblemTexts;

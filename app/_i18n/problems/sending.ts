@@ -1,0 +1,41 @@
+import type { ProblemTexts } from "../messages.ts";
+
+const LOOK_IN_SENT =
+  "Podívejte se do odeslané pošty nebo se zeptejte příjemce. Pak zprávu označte jako odeslanou, nebo ji pošlete znovu.";
+
+export default {
+  "send-refused": ["Server zprávu odmítl: {reason}", "Upravte ji, zkuste to znovu, nebo ji zahoďte."],
+  "send-delayed": [
+    "Server zprávu nepřijal: {reason}",
+    "Sortroom to bude přes hodinu zkoušet dál; potom to zkuste sami.",
+  ],
+  "send-partly-refused": [
+    "Zpráva odešla, ale server odmítl příjemce {recipients}.",
+    "Zkontrolujte adresu a napište jim zvlášť.",
+  ],
+  "send-not-tried": ["Odesílání se přerušilo dřív, než na tuto zprávu přišla řada.", "Sortroom to zkusí znovu sám."],
+  "send-unclear": ["Spojení se přerušilo po předání zprávy, takže mohla i nemusela odejít.", LOOK_IN_SENT],
+  "send-interrupted": ["Sortroom se během odesílání zastavil, takže zpráva mohla i nemusela odejít.", LOOK_IN_SENT],
+  "sample-not-sent": [
+    "Toto je ukázková pošta, takže nic neodešlo.",
+    "Skutečné odpovědi začnou odcházet, až připojíte schránku.",
+  ],
+  "attachment-gone": ["Příloha této odpovědi už neexistuje.", "Přiložte ji znovu, nebo ji odeberte."],
+  "smtp-sign-in": [
+    "Server {host} odmítl jméno nebo heslo.",
+    "Zkontrolujte je v nastavení schránky. Při dvoufázovém přihlášení použijte heslo pro aplikace.",
+  ],
+  "smtp-unknown-host": ["Server {host} neexistuje.", "Zkontrolujte název serveru odchozí pošty."],
+  "smtp-certificate": [
+    "Certifikátu serveru {host} nelze důvěřovat: {reason}.",
+    "Použijte název serveru, který uvádí váš poskytovatel.",
+  ],
+  "smtp-encryption": [
+    "Server {host} na portu {port} tento druh šifrování nepodporuje.",
+    "Použijte TLS na portu 465, nebo STARTTLS na portu 587.",
+  ],
+  "smtp-unreachable": [
+    "Server {host} není na portu {port} dostupný: {reason}.",
+    "Zkontrolujte server, port a to, že je neblokuje firewall.",
+  ],
+} satisfies ProblemTexts;
