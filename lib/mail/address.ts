@@ -24,11 +24,20 @@ export function domainOf(address: string): string {
   return at < 0 ? "" : address.slice(at + 1).toLowerCase();
 }
 
-/** Whatever the letter case, and counting `help+orders@` as `help@`. */
+/** The one form in which addresses are compared: lower case, with an accented domain in punycode. */
+export function comparableAddress(address: string): string {
+  const lower = address.toLowerCase();
+  if (!/[^ -~]/.test(lower)) return lower;
+  const domain = domainOf(lower);
+  const ascii = DOMAIN.test(domain) && URL.parse(`http://${domain}`)?.hostname;
+  return lower.slice(0, lower.length - domain.length).normalize() + (ascii || domain);
+}
+
+/** Compared as `comparableAddress` has it, and counting `help+orders@` as `help@`. */
 export function isAmong(address: string, known: readonly string[]): boolean {
-  const exact = address.toLowerCase();
+  const exact = comparableAddress(address);
   const untagged = exact.replace(/\+[^@]*/, "");
-  return known.some((one) => one.toLowerCase() === exact || one.toLowerCase() === untagged);
+  return known.map(comparableAddress).some((one) => one === exact || one === untagged);
 }
 
 export function invalidAddress(address: string): SortroomError {

@@ -27,6 +27,10 @@ export interface Mail {
   cc: Address[];
   /** Where a reply goes: Reply-To, or else From. */
   replyTo: Address | null;
+  /** Further Reply-To addresses, which a person may add to Cc. */
+  otherReplyTo?: Address[];
+  /** Who wrote the mail that this one forwards or encloses. Only the forwarder's word vouches for it. */
+  forwardedFrom?: Address;
   subject: string;
   /** The Date header in epoch milliseconds, or the arrival time when that is missing or invalid. */
   date: number;
@@ -34,6 +38,8 @@ export interface Mail {
   text: string;
   /** What the sender newly wrote: the body without quoted mail. */
   newText: string;
+  /** Its text names no character set and is not UTF-8, so accented letters may be wrong. */
+  noCharset?: true;
   hasHtml: boolean;
   attachments: AttachmentInfo[];
   /** Unfolded, in order, with names in lower case. */
@@ -43,4 +49,6 @@ export interface Mail {
   bounce: { messageId: string | null; recipient: string | null; reason: string } | null;
   /** The verdict of the receiving server. */
   dmarc: "pass" | "fail" | "unknown";
+  /** The receiving server marked it as spam. */
+  spam?: true;
 }

@@ -10,6 +10,7 @@ import { readMime, storable } from "./mime.ts";
 import { newTextOf } from "./new-text.ts";
 import { partiesOf } from "./parties.ts";
 import { automationOf } from "./robots.ts";
+import { isMarkedAsSpam } from "./spam.ts";
 import { isForwardSubject, isReplySubject } from "./subject.ts";
 
 export interface ParseOptions {
@@ -34,7 +35,7 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
   const headers = indexHeaders(headerList);
   const own = options.groups ? [...options.ours, ...options.groups] : options.ours;
   const parties = partiesOf(email, headers, own);
-  const { from, to, cc, replyTo } = parties;
+  const { from, to, cc, replyTo, otherReplyTo } = parties;
   const subject = await subjectOf(email, headers);
   const text = await textOf(email, content.html);
   const references = referencesOf(headers);
@@ -55,6 +56,7 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     to,
     cc,
     replyTo,
+    ...(otherReplyTo && { otherReplyTo }),
     subject,
     date: dateOf(headers.get("date")) ?? options.receivedAt,
     text,
@@ -65,6 +67,7 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     automated,
     bounce: automated === "bounce" ? bounceOf({ from, to, subject, text, references, headers, attachments }) : null,
     dmarc: dmarcOf(headerList, from, options.authservId),
+    ...(isMarkedAsSpam(headers, subject) && { spam: true }),
   };
 }
 

@@ -1,9 +1,9 @@
 import type { Email } from "postal-mime";
-import { isAmong } from "./address.ts";
+import { comparableAddress, isAmong } from "./address.ts";
 import { firstMailbox, type HeaderIndex, mailboxesOf } from "./headers.ts";
 import type { Mail } from "./mail.ts";
 
-export interface Parties extends Pick<Mail, "from" | "to" | "cc" | "replyTo"> {
+export interface Parties extends Pick<Mail, "from" | "to" | "cc" | "replyTo" | "otherReplyTo"> {
   /** One of our own groups passed the mail on, so its list headers say nothing about the sender. */
   relayed: boolean;
 }
@@ -13,7 +13,8 @@ export function partiesOf(email: Email, headers: HeaderIndex, own: readonly stri
   const relayed = isRelayed(headers, own);
   const replyTargets = mailboxesOf(email.replyTo);
   // A Reply-To that points back at us, as groups set it, would never reach the customer.
-  const outsideTarget = replyTargets.find(({ address }) => !isAmong(address, own));
+  const outside = new Map(replyTargets.map((target) => [comparableAddress(target.address), target]));
+  const [outsideTarget, ...others] = [...outside.values()].filter(({ address }) => !isAmong(address, own));
   let from = mailboxesOf(email.from && [email.from])[0] ?? firstMailbox(headers.get("from"));
   if (relayed && from && isAmong(from.address, own)) {
     // To pass DMARC, a group puts its own address in From and keeps the author elsewhere.
@@ -25,6 +26,7 @@ export function partiesOf(email: Email, headers: HeaderIndex, own: readonly stri
     to: mailboxesOf(email.to),
     cc: mailboxesOf(email.cc),
     replyTo: outsideTarget ?? from ?? replyTargets[0] ?? null,
+    ...(others.length > 0 && { otherReplyTo: others }),
     relayed,
   };
 }
