@@ -3,6 +3,7 @@ import { receiptOf } from "../steps/receipt.ts";
 import type { MailboxAction, Proposal, Rung, StepContext, StepResult } from "../steps/step.ts";
 import type { CheckedStep } from "./check.ts";
 import type { CompiledFlow } from "./compile.ts";
+import { wayOf } from "./graph.ts";
 import { addUsage, type Halt, highestRung, type RunState, type TraceEntry } from "./run-state.ts";
 
 /** What a run is about, and what it may use. */
@@ -114,7 +115,8 @@ function currentStep(
 ): { step: CheckedStep; context: StepContext } {
   const step = flow.steps.get(snapshot.step ?? "");
   if (!step || snapshot.step === null) throw new Error(`The flow has no step "${snapshot.step}"`);
-  const arrival = { rung: highestRung(trace), outcome: trace.findLast((entry) => entry.outcome)?.outcome };
+  const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
+  const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
   return { step, context: { ...situation, step: snapshot.step, variables: snapshot.variables, arrival, note } };
 }
 

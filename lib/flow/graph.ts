@@ -1,3 +1,4 @@
+import type { Passage } from "../steps/step.ts";
 import type { CheckedStep } from "./check.ts";
 
 export function reachableFrom(start: string, steps: Map<string, CheckedStep>): Set<string> {
@@ -22,6 +23,14 @@ export function stepsInCycles(steps: Map<string, CheckedStep>): string[] {
   }
   for (const name of steps.keys()) visit(name);
   return [...closing];
+}
+
+export function wayOf(trace: { step: string; outcome?: string }[], steps: Map<string, CheckedStep>): Passage[] {
+  return trace.flatMap(({ step: name, outcome }) => {
+    const step = steps.get(name);
+    const exit = step?.exits.find((one) => one.outcome === outcome);
+    return step && exit ? { kind: step.kind, exit } : [];
+  });
 }
 
 function successors(step: CheckedStep | undefined): string[] {

@@ -74,6 +74,7 @@ export const agent = defineStep({
     instructions: { en: "Answer from the knowledge base.", cs: "Odpověz podle našich znalostí." }[language],
   }),
   exits: () => [NEXT_EXIT],
+  answers: true,
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
     return { en: `An agent drafts a reply: ${gist}`, cs: `Agent navrhne odpověď: ${gist}` };

@@ -94,8 +94,8 @@ export interface StepContext {
     businessHours: { days: number[]; from: string; to: string };
   };
   variables: Variables;
-  /** The highest rung so far, and the outcome that led here. */
-  arrival: { rung: Rung; outcome: string | undefined };
+  /** The highest rung so far, the outcome that led here, and the way that the mail has come. */
+  arrival: { rung: Rung; outcome: string | undefined; way?(): Passage[] };
   /** What a person asked for when they had the step redone. */
   note: string | undefined;
   /** When the mail is handled; in a replay, when it arrived. */
@@ -112,6 +112,16 @@ export interface Exit {
   path: (string | number)[];
   /** With no next step the run ends, or, if this is set, goes to a person for this reason. */
   unconnected?: Problem;
+  /** No mail that a person wrote can take it. */
+  onlyAutomated?: boolean;
+  /** It is taken for a new mail, which no earlier reply has answered. */
+  newMail?: boolean;
+}
+
+/** A step that a mail has passed, and how it left. */
+export interface Passage {
+  kind: StepKind;
+  exit: Exit;
 }
 
 /** Plain text in each language of the interface. */
@@ -159,6 +169,8 @@ export interface StepKind<Settings = Record<string, unknown>> {
   needs?(settings: Settings): Needs;
   /** All that decides what its slow part is asked. While this is unchanged, a replay reuses the recorded answer. */
   question?(settings: Settings): unknown;
+  /** A person's mail that passes it has got a reply. */
+  answers?: boolean;
   /** True when a cycle through it cannot spin. */
   waits?: boolean;
   /** The quick part. It runs inside a transaction, so it must not touch the network. */

@@ -19,6 +19,7 @@ const ANSWERED: Exit = {
   outcome: "answered",
   label: { en: "They answered", cs: "Přišla odpověď" },
   path: ["answered"],
+  newMail: true,
   unconnected: { code: "they-answered", message: "They answered.", remedy: "Write the reply yourself, or close it." },
 };
 

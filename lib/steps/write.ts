@@ -31,6 +31,7 @@ export const write = defineStep({
     }[language],
   }),
   exits: () => [NEXT_EXIT],
+  answers: true,
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
     return { en: `The model drafts a reply: ${gist}`, cs: `Model navrhne odpověď: ${gist}` };
