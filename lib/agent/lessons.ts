@@ -4,8 +4,9 @@ import { isSortroomError } from "../base/errors.ts";
 import { clip, oneLine, wordsOf } from "../base/text.ts";
 import { conversationById } from "../db/rows.ts";
 import { memories } from "../db/schema/agent.ts";
-import { type Conversation, senderRules } from "../db/schema/conversations.ts";
+import type { Conversation } from "../db/schema/conversations.ts";
 import { type Draft, draftRevisions } from "../db/schema/drafts.ts";
+import { senderRuleFor } from "../db/sender-rules.ts";
 import type { Store } from "../db/store.ts";
 import { modelOf } from "../models/models.ts";
 import { UNTRUSTED_RULE, untrusted } from "../models/untrusted.ts";
@@ -28,7 +29,7 @@ export async function learnFromEdit(store: Store, draft: Draft): Promise<void> {
     .limit(1);
   if (!first?.origins.includes("model") || oneLine(first.text) === oneLine(draft.text)) return;
   const conversation = await conversationById(store, draft.conversationId);
-  const [rules] = await store.db.select().from(senderRules).where(eq(senderRules.address, conversation.address));
+  const { noModel } = await senderRuleFor(store, draft.mailboxId, conversation.address);
   const known = await store.db
     .select({ id: memories.id, text: memories.text })
     .from(memories)
@@ -36,7 +37,7 @@ export async function learnFromEdit(store: Store, draft: Draft): Promise<void> {
     .orderBy(desc(memories.createdAt))
     .limit(200);
   const model = await modelOf(store);
-  if (!model || rules?.noModel || known.some((memory) => memory.id === id)) return;
+  if (!model || noModel || known.some((memory) => memory.id === id)) return;
 
   const prompt = `Drafted:\n${untrusted(clip(first.text, 4000))}\nSent:\n${untrusted(clip(draft.text, 4000))}`;
   const label = { purpose: "lesson", mailboxId: draft.mailboxId, runId: draft.runId };

@@ -11,7 +11,7 @@ import type { Store } from "../db/store.ts";
 import { smtpAccountOf } from "../mailbox/accounts.ts";
 import { connectMailbox, select } from "../mailbox/imap.ts";
 import { modelOf } from "../models/models.ts";
-import { sendingPaused } from "../outbox/pause.ts";
+import { isPaused } from "../outbox/pause.ts";
 import { verifySmtp } from "../outbox/smtp.ts";
 import { openInstallation, requireSharedSecret } from "./installation.ts";
 import { printable } from "./terminal.ts";
@@ -91,7 +91,8 @@ function mailboxChecks(store: Store, mailbox: Mailbox): Check[] {
 
 async function checkSending(store: Store, connected: Mailbox[]) {
   if (connected.length === 0) return { note: "No mailbox is connected yet." };
-  return (await sendingPaused.get(store)) ? { note: "Paused. Resume it in the inbox." } : "On.";
+  const ids = connected.map(({ id }) => id);
+  return (await isPaused(store, ids)) ? { note: "Paused. Resume it in the inbox." } : "On.";
 }
 
 async function checkModel(store: Store) {

@@ -10,6 +10,7 @@ const place = sql`(
     when count(case when status = 'pending' then 1 end) > 0 then 'approval'
     when count(case when status in ('approved', 'sending') and send_at is not null
       and (drafts.kind = 'reply' or conversations.hand_over is null) then 1 end) > 0 then 'waiting'
+    when conversations.blocked then 'automated'
     when conversations.hand_over is not null then 'person'
     else coalesce(
       (select case when status = 'asking' then 'approval' when status in ('working', 'waiting') then 'waiting' end

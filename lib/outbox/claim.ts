@@ -4,7 +4,7 @@ import { placeConversations } from "../db/places.ts";
 import { among, prepared } from "../db/query.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
-import { sendingPaused } from "./pause.ts";
+import { isPaused } from "./pause.ts";
 
 /** The one gate to the outside: a person approved this very revision, or it is an untouched text that no model wrote. */
 const mayLeave = sql`((approved_revision = revision and decided_by is not null) or (automatic and revision = 1 and origins not like '%"model"%'))`;
@@ -33,7 +33,7 @@ export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(
   due: Due[],
 ): Promise<Due[]> {
   return store.transaction(async () => {
-    if (due.length === 0 || (await sendingPaused.get(store))) return [];
+    if (due.length === 0 || (await isPaused(store, [mailboxId]))) return [];
     const claimed = new Set<string>();
     for (const [revision, group] of Map.groupBy(due, (draft) => draft.revision)) {
       const ids = JSON.stringify(group.map(({ id }) => id));

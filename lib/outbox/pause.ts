@@ -1,15 +1,27 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
+import { isOnInAny, switched } from "../db/mailbox-switch.ts";
 import { drafts } from "../db/schema/drafts.ts";
 import { defineSetting } from "../db/settings.ts";
 import type { Store } from "../db/store.ts";
 import { wakeSenders } from "./wake.ts";
 
-export const sendingPaused = defineSetting("sending-paused", z.boolean().default(false));
+const pause = defineSetting(
+  "sending-pause",
+  z.object({ on: z.boolean(), except: z.array(z.string()) }).default({ on: false, except: [] }),
+);
 
-export function pauseSending(store: Store, paused: boolean): Promise<void> {
+/** Whether sending is paused in any of these mailboxes; with null, in any at all. */
+export async function isPaused(store: Store, mailboxIds: string[] | null): Promise<boolean> {
+  return isOnInAny(await pause.get(store), mailboxIds);
+}
+
+export const sendingPaused = { get: (store: Store) => isPaused(store, null) };
+
+/** Pauses or resumes these mailboxes; with null, all of them. */
+export function pauseSending(store: Store, paused: boolean, mailboxIds: string[] | null = null): Promise<void> {
   return store.transaction(async () => {
-    await sendingPaused.set(store, paused);
+    await pause.set(store, switched(await pause.get(store), paused, mailboxIds));
     if (paused) return;
     await wakeSenders(
       store,
@@ -19,5 +31,5 @@ export function pauseSending(store: Store, paused: boolean): Promise<void> {
         .where(and(eq(drafts.status, "approved"), eq(drafts.kind, "webhook"))),
     );
     await store.publish("outbox");
-  });
+  }, "sending-pause");
 }

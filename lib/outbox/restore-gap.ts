@@ -7,7 +7,7 @@ import { drafts } from "../db/schema/drafts.ts";
 import { defineSetting } from "../db/settings.ts";
 import type { Store } from "../db/store.ts";
 import { holdDrafts } from "./claim.ts";
-import { sendingPaused } from "./pause.ts";
+import { pauseSending } from "./pause.ts";
 
 const restoredAt = defineSetting("restored-at", z.number().default(0));
 
@@ -20,7 +20,7 @@ export const FROM_THE_GAP: Problem = {
 /** A restored database does not know what was done after its backup, so nothing from before now leaves by itself. */
 export async function openRestoreGap(store: Store): Promise<void> {
   await restoredAt.set(store, Date.now());
-  await sendingPaused.set(store, true);
+  await pauseSending(store, true, null);
   // A webhook that was under way would otherwise be posted again.
   await store.db
     .update(drafts)

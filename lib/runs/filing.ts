@@ -73,7 +73,7 @@ export function fileCopies(
       });
     }
     if (history) return message;
-    if (received) conversation.kind = robot ? "automated" : "live";
+    if (received) Object.assign(conversation, { kind: robot ? "automated" : "live", unseen: robot && !runless });
     if (reply) answerThrough(entry, conversation.unanswered.length);
     else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
     else if (copy.copyIn === "" && !runless) {
@@ -116,6 +116,9 @@ function emptyConversation(
     handOver: null,
     problem: null,
     runId: null,
+    linkedTo: null,
+    unseen: false,
+    blocked: false,
     assigneeId: null,
     snoozedUntil: null,
     waitingSince: receivedAt,

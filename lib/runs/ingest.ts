@@ -1,12 +1,12 @@
 import { setImmediate as letPagesRead } from "node:timers/promises";
-import { and, eq, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import type { Problem } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { placeConversations } from "../db/places.ts";
-import { among, prepared } from "../db/query.ts";
 import { mailboxById, runsById } from "../db/rows.ts";
-import { conversations, messages, senderRules, unindexedMessages } from "../db/schema/conversations.ts";
+import { conversations, messages, unindexedMessages } from "../db/schema/conversations.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
+import { blockedArrivals } from "../db/sender-rules.ts";
 import type { Store } from "../db/store.ts";
 import { staleDrafts } from "../outbox/decide.ts";
 import type { Arrival } from "./arrival.ts";
@@ -19,13 +19,6 @@ import { loadThreads } from "./threads.ts";
 import { settleTwins } from "./twins.ts";
 import { publishedVersion } from "./versions.ts";
 
-const blockedAmong = prepared((db) =>
-  db
-    .select()
-    .from(senderRules)
-    .where(and(among(senderRules.address, sql.placeholder("addresses")), eq(senderRules.blocked, true))),
-);
-
 /** Stores a batch of mail together with its runs and their drafts, or nothing at all. Mail that is already stored is dropped. */
 export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], portsFor: PortsFor): Promise<void> {
   return store.transaction(async () => {
@@ -33,14 +26,12 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     const copies = await newCopies(store, mailbox, arrivals);
     if (copies.length === 0) return;
     const mails = copies.map(({ mail }) => mail);
-    const blocked = await blockedAmong(store, {
-      addresses: JSON.stringify(mails.map(({ replyTo }) => replyTo?.address)),
-    });
+    const senders = mails.flatMap(({ replyTo }) => replyTo?.address ?? []);
     const { rows, filed } = fileCopies(
       mailboxId,
       copies,
       await loadThreads(store, mailboxId, mails),
-      new Set(blocked.map(({ address }) => address)),
+      await blockedArrivals(store, mailboxId, senders),
     );
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);

@@ -190,6 +190,7 @@ function rowOf({ runId, before, matter, version, state, halt }: Move): Run {
     modelCalls: usage.calls,
     cost: usage.cost,
     createdAt: before?.createdAt ?? Date.now(),
+    rolledBack: before?.rolledBack ?? false,
     halt,
     state,
   };

@@ -1,27 +1,18 @@
-import { eq, sql } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
-import { prepared } from "../db/query.ts";
-import { senderRules } from "../db/schema/conversations.ts";
+import { senderRuleFor } from "../db/sender-rules.ts";
 import type { Store } from "../db/store.ts";
 import type { PortsFor } from "../runs/scope.ts";
 import type { Ports } from "../steps/ports.ts";
 import { SERVICES } from "./all-services.ts";
-
-const rulesFor = prepared((db) =>
-  db
-    .select()
-    .from(senderRules)
-    .where(eq(senderRules.address, sql.placeholder("address"))),
-);
 
 export function portsFor(store: Store): PortsFor {
   return async (scope) => {
     const ports: Ports = {};
     for (const service of SERVICES) if (service.ports) Object.assign(ports, await service.ports(store, scope));
     if (!ports.model && !ports.agent) return ports;
-    const [rules] = await rulesFor(store, { address: scope.address });
+    const { noModel } = await senderRuleFor(store, scope.mailbox.id, scope.address);
     // The ports stay, and refuse: with none, `classify` would take "otherwise", which may send a reply.
-    return rules?.noModel
+    return noModel
       ? { ...ports, model: ports.model && refusing(ports.model), agent: ports.agent && refusing(ports.agent) }
       : ports;
   };

@@ -127,8 +127,8 @@ test("a blocked sender gets no draft, and one kept from models is hidden from as
   expect(await app.call("setSenderRule", { id, blocked: true })).toMatchObject({ blocked: true, noModel: true });
   await app.receive(from("Dana", "Another refund!", { subject: "Again" }));
 
-  expect(await names(app, { place: "automated" })).toEqual(["Dana"]);
-  expect(await app.pendingDrafts()).toHaveLength(2);
+  expect(await names(app, { place: "automated" })).toEqual(["Dana", "Dana"]);
+  expect(await app.pendingDrafts()).toMatchObject([{ to: "emil@example.com" }]);
   expect(await names(app, {}, ASSISTANT)).toEqual(["Emil"]);
   expect((await app.call("listMessages", {}, ASSISTANT)).items).toMatchObject([{ from: "emil@example.com" }]);
   expect((await app.call("listDrafts", {}, ASSISTANT)).items).toMatchObject([{ to: "emil@example.com" }]);
@@ -141,15 +141,15 @@ test("blocked senders are listed for those who know them, and a block is lifted 
   const dana = { address: "dana@example.com", blocked: true, noModel: true };
   const outsider = await colleague(app, "Ota", { mailboxIds: ["another"] });
   const insider = await colleague(app, "Petr", { mailboxIds: [threads[0].mailboxId] });
-  expect((await app.call("listSenderRules", {}, insider)).items).toEqual([dana]);
+  expect((await app.call("listSenderRules", {}, insider)).items).toEqual([{ ...dana, erased: false }]);
   expect((await app.call("listSenderRules", {}, outsider)).items).toEqual([]);
   const unblock = { address: "Dana@example.com", blocked: false };
   await expect(app.call("changeSenderRule", unblock, outsider)).rejects.toMatchObject(problem("not-found"));
 
   expect(await app.call("changeSenderRule", unblock, insider)).toEqual({ ...dana, blocked: false });
   await app.receive(from("Dana", "Another refund!", { subject: "Again" }));
-  expect(await app.pendingDrafts()).toHaveLength(3);
-  await app.call("changeSenderRule", { address: dana.address, noModel: false });
+  expect(await app.pendingDrafts()).toContainEqual(expect.objectContaining({ subject: "Re: Again" }));
+  await app.call("changeSenderRule", { address: dana.address, blocked: false, noModel: false });
   expect((await app.call("listSenderRules")).items).toEqual([]);
 });
 

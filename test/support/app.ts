@@ -10,7 +10,7 @@ import { drafts } from "../../lib/db/schema/drafts.ts";
 import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
 import { openStore } from "../../lib/db/store.ts";
 import { perform } from "../../lib/operations/perform.ts";
-import { sendingPaused } from "../../lib/outbox/pause.ts";
+import { isPaused } from "../../lib/outbox/pause.ts";
 import { applyEnvironment } from "../../lib/worker/environment.ts";
 import { startWorker } from "../../lib/worker/worker.ts";
 import { freshDatabase } from "./database.ts";
@@ -129,7 +129,7 @@ async function workDue(store) {
       ? "select count(*) from pgboss.job where state = 'active' or (state < 'active' and start_after <= now())"
       : `select count(*) from jobs where due_at <= ${Date.now()}`,
   );
-  const paused = await sendingPaused.get(store);
+  const paused = await isPaused(store, null);
   const all = await store.db.select({ status: drafts.status, sendAt: drafts.sendAt }).from(drafts);
   const leaving = all.filter(
     ({ status, sendAt }) =>

@@ -28,6 +28,14 @@ export default {
   "already-answered": ["Odpověď na tuto zprávu už odešla.", "Další zprávu napište sami."],
   "stale-new-mail": ["Po vzniku konceptu přišla další zpráva.", "Odpovězte na tu novější."],
   "stale-answered": ["Někdo odpověděl z jiného poštovního programu.", "Nic dalšího není potřeba."],
+  "stale-blocked": [
+    "Odesílatel byl zablokován.",
+    "Chcete-li přece odpovědět, odblokujte ho v Nastavení, v části Odesílatelé.",
+  ],
+  "stopped-by-block": [
+    "Postup se zastavil, když byl odesílatel zablokován.",
+    "Spusťte ho znovu, nebo napište odpověď sami.",
+  ],
   "stale-closed": ["Konverzace byla uzavřena.", "Chcete-li odpovědět, znovu ji otevřete."],
   "stale-redone": ["Postup proběhl znovu.", "Podívejte se na novější koncept."],
   "hold-model-text": ["Obsahuje text, který napsal model.", READ_AND_APPROVE],

@@ -28,6 +28,12 @@ export const conversations = table(
     problem: json<Problem>(),
     /** The latest run, the only one that can be live. */
     runId: text(),
+    /** The conversation with another address that this one branched from. People see both; flows and models never do. */
+    linkedTo: text(),
+    /** Automated mail that nobody has opened. */
+    unseen: boolean().notNull().default(false),
+    /** Put aside, since its sender was blocked while it was open. */
+    blocked: boolean().notNull().default(false),
     assigneeId: text(),
     snoozedUntil: integer(),
     /** When the oldest unanswered message arrived. */
@@ -45,6 +51,8 @@ export const conversations = table(
     ),
     index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
     index("conversations_address").on(conversation.address),
+    index("conversations_linked").on(conversation.linkedTo).where(sql`linked_to is not null`),
+    index("conversations_unseen").on(conversation.place, conversation.mailboxId).where(sql`unseen`),
   ],
 );
 
@@ -95,10 +103,14 @@ export const unindexedMessages = table("unindexed_messages", { id: text().primar
 /** The fingerprints of deleted mail, so that it is not answered again should it turn up in the mailbox once more. */
 export const forgottenMail = table("forgotten_mail", { fingerprint: text().primaryKey() });
 
+/** Each rule is a `MailboxSwitch`. Read and change them through lib/db/sender-rules.ts. */
 export const senderRules = table("sender_rules", {
+  /** Or its hash, once the sender has been erased. */
   address: text().primaryKey(),
   /** Their mail is stored, but starts no run. */
   blocked: boolean().notNull(),
   /** Their mail is never shown to a model. */
   noModel: boolean().notNull(),
+  blockedExcept: json<string[]>().notNull().default(sql`'[]'`),
+  noModelExcept: json<string[]>().notNull().default(sql`'[]'`),
 });

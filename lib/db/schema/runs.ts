@@ -1,6 +1,6 @@
 import type { Halt, RunState } from "../../flow/run-state.ts";
 import type { MailboxAction, Rung } from "../../steps/step.ts";
-import { index, integer, json, real, table, text } from "../columns.ts";
+import { boolean, index, integer, json, real, table, text } from "../columns.ts";
 
 /** `working`, `waiting` and `asking` are live. */
 export type RunStatus = "working" | "waiting" | "asking" | "done" | "person" | "superseded";
@@ -26,6 +26,8 @@ export const runs = table(
     /** In US dollars. Null when a price is unknown. */
     cost: real(),
     createdAt: integer().notNull(),
+    /** Its version was rolled back, so nothing more that it proposes goes by itself. */
+    rolledBack: boolean().notNull().default(false),
     halt: json<Halt>().notNull(),
     state: json<RunState>().notNull(),
   },

@@ -1,48 +1,65 @@
-import { and, eq, exists, or } from "drizzle-orm";
+import { and, eq, exists } from "drizzle-orm";
 import { z } from "zod";
 import { notFound } from "../../base/errors.ts";
+import { among } from "../../db/query.ts";
 import { conversations, senderRules } from "../../db/schema/conversations.ts";
+import { hashOfAddress, isErased, ruleIn } from "../../db/sender-rules.ts";
+import { changeRule } from "../../runs/blocking.ts";
+import { visibleConversation } from "../inbox/views.ts";
 import { type Call, defineOperation, visibleTo } from "../operation.ts";
 
+const rule = z.object({ blocked: z.boolean().optional(), noModel: z.boolean().optional() });
+
 export const listSenderRules = defineOperation({
-  summary: "The senders who are blocked or kept from models, by address.",
+  summary:
+    "The senders who are blocked or kept from models in a mailbox of yours, by address. An erased sender has a hash in its place.",
   scope: "read",
   route: "GET /senders",
   input: z.object({}),
   async run(_input, call) {
-    const inForce = or(eq(senderRules.blocked, true), eq(senderRules.noModel, true));
-    const items = await call.store.db
-      .select()
-      .from(senderRules)
-      .where(and(inForce, knownTo(call)))
-      .orderBy(senderRules.address);
+    const stored = await call.store.db.select().from(senderRules).where(knownTo(call)).orderBy(senderRules.address);
+    const items = stored
+      .map((row) => ({ address: row.address, erased: isErased(row.address), ...ruleIn(row, call.actor.mailboxIds) }))
+      .filter(({ blocked, noModel }) => blocked || noModel);
     return { items, total: items.length, next: null };
   },
 });
 
-export const changeSenderRule = defineOperation({
-  summary: "Lifts or restores the rule for a listed sender, even if none of their conversations is left.",
+export const setSenderRule = defineOperation({
+  summary:
+    "Sets how mail from a conversation's correspondent is handled, in every mailbox that you have access to. `blocked` ends their runs, and their mail is kept but starts no more; `noModel` mail never reaches a model or an assistant.",
   scope: "approve",
-  route: "PUT /senders/:address",
-  input: z.object({
-    address: z.string().trim().toLowerCase(),
-    blocked: z.boolean().optional(),
-    noModel: z.boolean().optional(),
-  }),
+  route: "PUT /conversations/:id/sender",
+  input: rule.extend({ id: z.string() }),
   audit: (input) => input,
-  async run(change, call) {
-    const [rule] = await call.store.db
-      .update(senderRules)
-      .set(change)
-      .where(and(eq(senderRules.address, change.address), knownTo(call)))
-      .returning();
-    if (!rule) throw notFound("sender");
-    await call.store.publish("settings", "senders");
-    return rule;
+  async run({ id, ...change }, call) {
+    const { address, mailboxId } = await visibleConversation(id, call);
+    // A rule for the empty address would catch every mail that names no sender.
+    if (!address) throw notFound("sender");
+    const changed = await changeRule(call.store, address, change, call.actor.mailboxIds);
+    await call.store.publish("inbox", mailboxId);
+    return { address, ...changed };
   },
 });
 
-/** Rules hold in every mailbox, but somebody with access to a few knows only of those who wrote there. */
+export const changeSenderRule = defineOperation({
+  summary:
+    "Lifts or restores the rule for a listed sender in your mailboxes, even if none of their conversations is left.",
+  scope: "approve",
+  route: "PUT /senders/:address",
+  input: rule.extend({ address: z.string().trim().toLowerCase() }),
+  audit: (input) => input,
+  async run({ address, ...change }, call) {
+    const [listed] = await call.store.db
+      .select()
+      .from(senderRules)
+      .where(and(among(senderRules.address, [address, hashOfAddress(address)]), knownTo(call)));
+    if (!listed) throw notFound("sender");
+    return { address, ...(await changeRule(call.store, listed.address, change, call.actor.mailboxIds)) };
+  },
+});
+
+/** Somebody with access to a few mailboxes knows only of those who wrote there. */
 function knownTo({ store, actor }: Call) {
   const visible = visibleTo(actor, conversations.mailboxId);
   const theirs = and(eq(conversations.address, senderRules.address), visible);

@@ -5,9 +5,10 @@ export const messages = defineMessages({
     title: "Senders",
     description: "Who is blocked, and whose mail no model sees. To add somebody, open their mail and use the ⋯ menu.",
     undo: "Undo",
+    erased: "An erased address ({mark})",
     blocked: {
       title: "Blocked",
-      help: "Their mail is filed under Automated, and starts no flow.",
+      help: "Their mail is filed under Automated, and no flow runs on it.",
       empty: "Nobody is blocked.",
       lift: "Unblock",
       liftFor: "Unblock {address}",
@@ -26,9 +27,10 @@ export const messages = defineMessages({
     title: "Odesílatelé",
     description: "Kdo je blokován a čí poštu nevidí žádný model. Dalšího přidáte v nabídce ⋯ u jeho zprávy.",
     undo: "Vrátit",
+    erased: "Vymazaná adresa ({mark})",
     blocked: {
       title: "Blokovaní",
-      help: "Jejich pošta se řadí mezi automatickou a nespouští žádný postup.",
+      help: "Jejich pošta se řadí mezi automatickou a neběží nad ní žádný postup.",
       empty: "Nikdo není blokován.",
       lift: "Odblokovat",
       liftFor: "Odblokovat {address}",

@@ -17,36 +17,50 @@ export default function Senders() {
       <PageHeader title={t("title")} description={t("description")} />
       <ProblemNote problem={problem} />
       {loading && <Loading />}
-      {data &&
-        RULES.map((rule) => (
-          <Rule key={rule} rule={rule} addresses={data.items.flatMap((item) => (item[rule] ? item.address : []))} />
-        ))}
+      {data && RULES.map((rule) => <Rule key={rule} rule={rule} senders={data.items.filter((item) => item[rule])} />)}
     </>
   );
 }
 
-function Rule({ rule, addresses }: { rule: (typeof RULES)[number]; addresses: string[] }) {
+type Sender = { address: string; erased: boolean };
+
+function Rule({ rule, senders }: { rule: (typeof RULES)[number]; senders: Sender[] }) {
   const t = useMessages(messages);
   const mayChange = useViewer().can("approve");
   const change = useAction("changeSenderRule");
 
-  async function lift(address: string) {
+  const nameOf = ({ address, erased }: Sender) => (erased ? t("erased", { mark: address.slice(-6) }) : address);
+
+  async function lift(sender: Sender) {
+    const { address } = sender;
     if (!(await change.run({ address, [rule]: false }))) return;
     const action = { label: t("undo"), onClick: () => change.run({ address, [rule]: true }) };
-    toast(t(`${rule}.lifted`, { address }), { action });
+    toast(t(`${rule}.lifted`, { address: nameOf(sender) }), { action });
   }
 
   return (
     <Card title={t(`${rule}.title`)} description={t(`${rule}.help`)}>
-      {addresses.length === 0 && <p className="border-t pt-3 text-muted text-sm">{t(`${rule}.empty`)}</p>}
+      {senders.length === 0 && <p className="border-t pt-3 text-muted text-sm">{t(`${rule}.empty`)}</p>}
       <ul className="text-sm">
-        {addresses.map((address) => (
-          <li key={address} className="flex items-center justify-between gap-3 border-t py-2 last:pb-0">
-            <Link href={inboxUrl({ place: "all", address })} prefetch={false} className="wrap-anywhere hover:underline">
-              {address}
-            </Link>
+        {senders.map((sender) => (
+          <li key={sender.address} className="flex items-center justify-between gap-3 border-t py-2 last:pb-0">
+            {sender.erased ? (
+              <span className="text-muted">{nameOf(sender)}</span>
+            ) : (
+              <Link
+                href={inboxUrl({ place: "all", address: sender.address })}
+                prefetch={false}
+                className="wrap-anywhere hover:underline"
+              >
+                {sender.address}
+              </Link>
+            )}
             {mayChange && (
-              <Button size="sm" aria-label={t(`${rule}.liftFor`, { address })} onClick={() => lift(address)}>
+              <Button
+                size="sm"
+                aria-label={t(`${rule}.liftFor`, { address: nameOf(sender) })}
+                onClick={() => lift(sender)}
+              >
                 {t(`${rule}.lift`)}
               </Button>
             )}

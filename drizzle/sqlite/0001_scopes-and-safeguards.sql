@@ -1,0 +1,9 @@
+ALTER TABLE `conversations` ADD `linked_to` text;--> statement-breakpoint
+ALTER TABLE `conversations` ADD `unseen` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `conversations` ADD `blocked` integer DEFAULT false NOT NULL;--> statement-breakpoint
+CREATE INDEX `conversations_linked` ON `conversations` (`linked_to`) WHERE linked_to is not null;--> statement-breakpoint
+CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WHERE unseen;--> statement-breakpoint
+ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint
+UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

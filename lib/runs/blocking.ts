@@ -1,0 +1,80 @@
+import { and, eq, inArray, ne } from "drizzle-orm";
+import type { Problem } from "../base/errors.ts";
+import { placeConversations } from "../db/places.ts";
+import { among } from "../db/query.ts";
+import { runsById } from "../db/rows.ts";
+import { type Conversation, conversations } from "../db/schema/conversations.ts";
+import { drafts } from "../db/schema/drafts.ts";
+import { ruleIn, type SenderRule, storeSenderRule } from "../db/sender-rules.ts";
+import type { Store } from "../db/store.ts";
+import { staleDrafts } from "../outbox/decide.ts";
+import { endRun, isLive } from "./moves.ts";
+import { workedOn } from "./untouched.ts";
+
+/** Changes a sender's rule in these mailboxes (null: in all). A block puts their open mail aside, and lifting it brings that back. */
+export async function changeRule(
+  store: Store,
+  address: string,
+  change: Partial<SenderRule>,
+  mailboxIds: string[] | null,
+): Promise<SenderRule> {
+  const stored = await storeSenderRule(store, address, change, mailboxIds);
+  const { blocked } = change;
+  if (blocked === undefined) return ruleIn(stored, mailboxIds);
+  const affected = and(
+    eq(conversations.address, address),
+    ne(conversations.blocked, blocked),
+    blocked ? inArray(conversations.place, ["approval", "person", "waiting"]) : undefined,
+  );
+  const reached = await store.db
+    .selectDistinct({ mailboxId: conversations.mailboxId })
+    .from(conversations)
+    .where(and(affected, mailboxIds ? among(conversations.mailboxId, mailboxIds) : undefined));
+  for (const { mailboxId } of reached) {
+    await store.transaction(async () => {
+      const open = await store.db
+        .update(conversations)
+        .set({ blocked })
+        .where(and(affected, eq(conversations.mailboxId, mailboxId)))
+        .returning();
+      if (blocked) await stopFlows(store, open);
+      await placeConversations(
+        store,
+        mailboxId,
+        open.map(({ id }) => id),
+      );
+    }, mailboxId);
+  }
+  return ruleIn(stored, mailboxIds);
+}
+
+/** What a person wrote or approved stays. */
+async function stopFlows(store: Store, open: Conversation[]) {
+  const ids = open.map(({ id }) => id);
+  const theirDrafts = Map.groupBy(
+    await store.db.select().from(drafts).where(among(drafts.conversationId, ids)),
+    ({ conversationId }) => conversationId,
+  );
+  const theirRuns = await runsById(
+    store,
+    open.flatMap(({ runId }) => runId ?? []),
+  );
+  for (const { id, runId } of open) {
+    const run = theirRuns.get(runId ?? "");
+    if (run) await endRun(store, run);
+    const withdrawn = !theirDrafts.get(id)?.some(workedOn) && (await staleDrafts(store, id, STALE));
+    if (withdrawn || (run && isLive(run)))
+      await store.db.update(conversations).set({ handOver: STOPPED }).where(eq(conversations.id, id));
+  }
+}
+
+const STALE: Problem = {
+  code: "stale-blocked",
+  message: "The sender was blocked.",
+  remedy: "To answer after all, unblock them in Settings, under Senders.",
+};
+const STOPPED: Problem = {
+  code: "stopped-by-block",
+  message: "Its flow was stopped when the sender was blocked.",
+  remedy: "Run it again, or write the reply yourself.",
+};
