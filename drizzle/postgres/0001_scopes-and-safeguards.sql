@@ -1,9 +1,19 @@
+CREATE TABLE "held_decisions" (
+	"conversation_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"id" text NOT NULL,
+	"decided_by" text NOT NULL,
+	"decision" text NOT NULL
+);
+--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "linked_to" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "unseen" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

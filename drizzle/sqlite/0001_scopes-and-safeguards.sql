@@ -1,3 +1,11 @@
+CREATE TABLE `held_decisions` (
+	`conversation_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`id` text NOT NULL,
+	`decided_by` text NOT NULL,
+	`decision` text NOT NULL
+);
+--> statement-breakpoint
 ALTER TABLE `conversations` ADD `linked_to` text;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `unseen` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `blocked` integer DEFAULT false NOT NULL;--> statement-breakpoint
@@ -5,5 +13,7 @@ CREATE INDEX `conversations_linked` ON `conversations` (`linked_to`) WHERE linke
 CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WHERE unseen;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE `drafts` ADD `unfinished` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `snippets` ADD `revision` integer DEFAULT 1 NOT NULL;--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

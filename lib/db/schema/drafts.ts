@@ -65,6 +65,8 @@ export const drafts = table(
     bouncedAt: integer(),
     /** Why it is held, stale, failed or unknown, or who refused it. */
     problem: json<Problem>(),
+    /** Set while its author is still writing it: what it was before, which keeps its conversation in place. */
+    unfinished: text().$type<"new" | "pending" | "failed">(),
     createdAt: integer().notNull(),
     notes: json<DraftNotes>().notNull(),
     ...content(),
@@ -79,7 +81,8 @@ export const drafts = table(
   ],
 );
 
-export type Draft = typeof drafts.$inferSelect;
+type Row = typeof drafts.$inferSelect;
+export type Draft = Omit<Row, "unfinished"> & Partial<Pick<Row, "unfinished">>;
 
 /** The revisions that were replaced. The current one is in `drafts`. */
 export const draftRevisions = table("draft_revisions", { draftId: text().notNull(), ...content() }, (revision) => [

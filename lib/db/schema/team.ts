@@ -31,4 +31,20 @@ export const snippets = table("snippets", {
   id: text().primaryKey(),
   name: text().notNull(),
   text: text().notNull(),
+  revision: integer().notNull().default(1),
 });
+
+/** A decision that could not be taken back once carried out. It waits here for as long as it can be undone. */
+export const heldDecisions = table("held_decisions", {
+  conversationId: text().primaryKey(),
+  mailboxId: text().notNull(),
+  id: text().notNull(),
+  decidedBy: json<Author>().notNull(),
+  decision: json<FinalDecision>().notNull(),
+});
+
+export type FinalDecision =
+  | { type: "close"; id: string; latestMessageId?: string }
+  | { type: "reject" | "mark-sent"; id: string; revision: number }
+  | { type: "call"; id: string; approve: boolean; input?: Record<string, unknown>; note?: string }
+  | { type: "answer"; id: string; answer: string };
