@@ -1,9 +1,8 @@
 "use client";
 
-import { type FormEvent, useState } from "react";
+import type { FormEvent } from "react";
 import { post } from "@/app/_client/call.ts";
-import { problemOf } from "@/app/_client/index.ts";
-import type { Problem } from "@/lib/base/errors.ts";
+import { useSubmission } from "@/app/_client/submission.ts";
 
 interface Answer {
   /** The password was right, and a code must follow. */
@@ -14,21 +13,7 @@ interface Answer {
 
 /** Like `useAction`, for the routes under /api/auth, which set cookies and so are not operations. */
 export function useSignInAction() {
-  const [pending, setPending] = useState(false);
-  const [problem, setProblem] = useState<Problem>();
-  async function run(path: string, body: object): Promise<Answer | undefined> {
-    setPending(true);
-    setProblem(undefined);
-    try {
-      return await post<Answer>(`/api/auth/${path}`, body);
-    } catch (error) {
-      setProblem(problemOf(error));
-      return undefined;
-    } finally {
-      setPending(false);
-    }
-  }
-  return { run, pending, problem };
+  return useSubmission((path: string, body: object) => post<Answer>(`/api/auth/${path}`, body));
 }
 
 /** Props for a form whose fields go to `submit`. Before scripts load it posts, so no password lands in an address. */

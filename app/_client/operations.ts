@@ -1,10 +1,10 @@
 "use client";
 
-import { keepPreviousData, queryOptions, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { useCallback } from "react";
+import { keepPreviousData, queryOptions, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useProblemToast } from "../_ui/toast.tsx";
 import { type CallOptions, call, type InputOf, type OperationName, type OutputOf, problemOf } from "./call.ts";
 import type { Topic } from "./live.ts";
+import { useSubmission } from "./submission.ts";
 
 interface ReadOptions {
   /** Fetch again whenever one of these topics is published. */
@@ -46,19 +46,12 @@ interface ActionOptions {
   refresh?: boolean;
 }
 
-/** An operation that changes something. `run` never throws: it gives the answer, or undefined once it has failed. */
+/** An operation that changes something. See `useSubmission` for its errors, and for what `run` gives. */
 export function useAction<Name extends OperationName>(name: Name, { inline, refresh = true }: ActionOptions = {}) {
   const queries = useQueryClient();
   const showProblem = useProblemToast();
-  const { mutateAsync, isPending, error, data, reset } = useMutation({
-    mutationFn: ([input, options]: [InputOf<Name>, CallOptions?]): Promise<OutputOf<Name>> =>
-      call(name, input, options),
-    onError: inline ? undefined : showProblem,
+  return useSubmission((input: InputOf<Name>, options?: CallOptions) => call(name, input, options), {
+    onProblem: inline ? undefined : showProblem,
     onSuccess: () => void (refresh && queries.invalidateQueries()),
   });
-  const run = useCallback(
-    (input: InputOf<Name>, options?: CallOptions) => mutateAsync([input, options]).catch(() => undefined),
-    [mutateAsync],
-  );
-  return { run, pending: isPending, problem: error ? problemOf(error) : undefined, data, reset };
 }

@@ -3,10 +3,11 @@
 import { createTranslator, useFormatter, useLocale as useIntlLocale } from "next-intl";
 import { useCallback, useMemo } from "react";
 import type { Problem } from "@/lib/base/errors.ts";
+import type { Issue } from "@/lib/base/issues.ts";
 import type { Phrase } from "@/lib/steps/step.ts";
+import { issueIn, problemIn } from "./issues.ts";
 import type { Locale } from "./locale.ts";
 import type { Messages } from "./messages.ts";
-import { inCzech } from "./problems/index.ts";
 
 export function useLocale(): Locale {
   return useIntlLocale().startsWith("cs") ? "cs" : "en";
@@ -31,7 +32,13 @@ export function usePhrase(): (phrase: Phrase) => string {
 /** Says a problem from the server in the reader's language. */
 export function useProblem(): (problem: Problem) => Problem {
   const locale = useLocale();
-  return useCallback((problem) => (locale === "cs" ? inCzech(problem) : problem), [locale]);
+  return useCallback((problem) => problemIn(locale, problem), [locale]);
+}
+
+/** Says what is wrong with one field in the reader's language. */
+export function useIssue(): (issue: Issue) => string {
+  const locale = useLocale();
+  return useCallback((issue) => issueIn(locale, issue).message, [locale]);
 }
 
 /** Times are epoch milliseconds, and show in the browser's time zone. */

@@ -4,31 +4,41 @@ import { ChevronDown } from "lucide-react";
 import { Switch as SwitchPrimitive } from "radix-ui";
 import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, useContext, useId } from "react";
 import { cn } from "./cn.ts";
+import { useFieldError } from "./field-errors.ts";
 
 const FieldContext = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
 
 interface FieldProps {
-  label: ReactNode;
+  /** Without one, give the control an `aria-label`. */
+  label?: ReactNode;
   hint?: ReactNode;
   error?: ReactNode;
   className?: string;
   children: ReactNode;
 }
 
-/** Labels the one `Input`, `Textarea` or `Select` inside it. */
-export function Field({ label, hint, error, className, children }: FieldProps) {
+/** Labels the one `Input`, `Textarea` or `Select` inside it, and shows an action's errors about that one's `name`. */
+export function Field({ label, hint, error: given, className, children }: FieldProps) {
   const id = useId();
+  const { found, listeners } = useFieldError();
+  const error = given || found;
   const note = error || hint;
   return (
-    <div className={cn("flex min-w-0 flex-col gap-1.5", className)}>
-      <label htmlFor={id} className="font-medium text-sm">
-        {label}
-      </label>
+    <div {...listeners} className={cn("flex min-w-0 flex-col gap-1.5", className)}>
+      {label && (
+        <label htmlFor={id} className="font-medium text-sm">
+          {label}
+        </label>
+      )}
       <FieldContext value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": Boolean(error) }}>
         {children}
       </FieldContext>
       {note && (
-        <p id={`${id}-note`} className={cn("text-xs", error ? "text-danger" : "text-muted")}>
+        <p
+          id={`${id}-note`}
+          role={found ? "alert" : undefined}
+          className={cn("wrap-anywhere text-xs", error ? "text-danger" : "text-muted")}
+        >
           {note}
         </p>
       )}
@@ -38,7 +48,7 @@ export function Field({ label, hint, error, className, children }: FieldProps) {
 
 // Phones zoom in on a field whose text is under 16 px.
 const CONTROL =
-  "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink outline-none focus:border-accent focus:ring-2 focus:ring-accent/25 disabled:bg-sunken disabled:text-muted aria-invalid:border-danger pointer-coarse:text-lg";
+  "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink outline-none focus:border-accent focus:ring-2 focus:ring-accent/25 disabled:bg-sunken disabled:text-muted aria-invalid:border-danger aria-invalid:focus:ring-danger/25 pointer-coarse:text-lg";
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
   return (

@@ -1,3 +1,5 @@
+import type { Issue } from "./issues.ts";
+
 /** The kind decides the HTTP status and the exit code. */
 export type ErrorKind = "invalid" | "unauthenticated" | "forbidden" | "missing" | "conflict" | "limit" | "unavailable";
 
@@ -9,6 +11,10 @@ export interface Problem {
   remedy: string;
   /** The values inside the message, so that a page can say it in another language. */
   values?: Record<string, string | number>;
+  /** The one input that it is about. A form shows the problem under the control of that `name`. */
+  field?: string;
+  /** What is wrong with each input. */
+  issues?: Issue[];
 }
 
 /** An error that is fit to show: it holds no secret and names the way out. */

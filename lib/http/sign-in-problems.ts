@@ -2,21 +2,23 @@ import { tooManyAttempts } from "../auth/attempts.ts";
 import { PASSWORD_LENGTH } from "../auth/passwords.ts";
 import { SortroomError } from "../base/errors.ts";
 
-export const BAD_PASSWORD_LENGTH = {
+const BAD_PASSWORD_LENGTH = {
   code: "password-length",
   message: `A password needs ${PASSWORD_LENGTH.least} to ${PASSWORD_LENGTH.most} characters.`,
   remedy: "A few unrelated words make a good one.",
   values: PASSWORD_LENGTH,
+  field: "newPassword",
 };
 
 export const CODE_USED = {
   code: "code-used",
   message: "That code has already been used.",
   remedy: "Wait until your app shows the next one.",
+  field: "code",
 };
 
 /** Says Better Auth's refusal in our words. */
-export function signInError(code: unknown, status: number): Error {
+export function signInError(path: string, code: unknown, status: number): Error {
   switch (code) {
     case "INVALID_EMAIL":
     case "INVALID_EMAIL_OR_PASSWORD":
@@ -30,6 +32,7 @@ export function signInError(code: unknown, status: number): Error {
         code: "wrong-password",
         message: "That is not your current password.",
         remedy: "Type it again.",
+        field: path === "/change-password" ? "currentPassword" : "password",
       });
     case "INVALID_CODE":
     case "INVALID_BACKUP_CODE":
@@ -37,6 +40,7 @@ export function signInError(code: unknown, status: number): Error {
         code: "wrong-code",
         message: "The code is wrong or has expired.",
         remedy: "Enter the one that your app shows now, or a backup code that you have not used.",
+        field: "code",
       });
     case "PASSWORD_TOO_SHORT":
     case "PASSWORD_TOO_LONG":

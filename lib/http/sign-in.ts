@@ -7,11 +7,12 @@ import { join, joining } from "../auth/join.ts";
 import { actorOfUser, userOfSession } from "../auth/sessions.ts";
 import { takeCode } from "../auth/used-codes.ts";
 import { SortroomError } from "../base/errors.ts";
+import { parseInput } from "../base/validate.ts";
 import type { Store } from "../db/store.ts";
 import { clientAddressReader } from "./client-address.ts";
 import type { ApiEnv } from "./env.ts";
 import { bodyOf, limitBody } from "./input.ts";
-import { BAD_PASSWORD_LENGTH, CODE_USED, codeUnchecked, signInError } from "./sign-in-problems.ts";
+import { CODE_USED, codeUnchecked, signInError } from "./sign-in-problems.ts";
 import { singleSignOnRoutes } from "./single-sign-on.ts";
 
 /** The only parts of Better Auth that check a password or a code, with the audit log's name for each success. */
@@ -37,11 +38,10 @@ export function signInRoutes(store: Store) {
   routes.route("/", singleSignOnRoutes(store));
 
   routes.post("/join", async (context) => {
-    const form = joining.safeParse(await bodyOf(context));
-    if (!form.success) throw badForm(form.error);
-    const { user, purpose } = await join(store, form.data);
+    const form = parseInput(joining, await bodyOf(context));
+    const { user, purpose } = await join(store, form);
     await recordInAudit(store, actorOfUser(user), purpose === "recover" ? "changePassword" : "join");
-    return forward(context, "/sign-in/email", { email: user.email, password: form.data.password });
+    return forward(context, "/sign-in/email", { email: user.email, password: form.password });
   });
 
   routes.post("/sign-out", (context) => forward(context, "/sign-out", {}));
@@ -75,7 +75,7 @@ export function signInRoutes(store: Store) {
       throw path.startsWith("/two-factor/verify") ? codeUnchecked(cause) : cause;
     });
     if (response.ok) return response;
-    throw signInError(answer.safeParse(await response.json().catch(() => null)).data?.code, response.status);
+    throw signInError(path, answer.safeParse(await response.json().catch(() => null)).data?.code, response.status);
   }
 
   return routes;
@@ -91,13 +91,4 @@ async function onlyOnce(store: Store, code: string, check: () => Promise<Respons
     await putBack();
     throw error;
   }
-}
-
-function badForm({ issues }: z.ZodError): SortroomError {
-  if (issues.every(({ path }) => path[0] === "password")) return new SortroomError("invalid", BAD_PASSWORD_LENGTH);
-  return new SortroomError("invalid", {
-    code: "incomplete-account",
-    message: "An account needs a name and a valid e-mail address.",
-    remedy: "Fill in both.",
-  });
 }

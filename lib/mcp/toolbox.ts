@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Actor } from "../auth/actor.ts";
 import { notFound } from "../base/errors.ts";
+import { parseInput } from "../base/validate.ts";
 import type { Call } from "../operations/operation.ts";
-import { parseInput, perform, refusal } from "../operations/perform.ts";
+import { perform, refusal } from "../operations/perform.ts";
 import * as flows from "./tools/flows.ts";
 import * as knowledge from "./tools/knowledge.ts";
 import * as mail from "./tools/mail.ts";

@@ -1,7 +1,8 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { type Actor, AGENT_SCOPES, type Scope } from "../auth/actor.ts";
 import { recordInAudit } from "../auth/audit.ts";
 import { SortroomError } from "../base/errors.ts";
+import { parseInput } from "../base/validate.ts";
 import { noteCaller } from "../db/callers.ts";
 import * as catalogue from "./catalogue.ts";
 import type { Call, Operation } from "./operation.ts";
@@ -35,22 +36,6 @@ export async function perform(name: string, input: unknown, call: Call): Promise
   const output = await operation.run(parsed, call);
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
   return output;
-}
-
-export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const parsed = schema.safeParse(input ?? {});
-  if (parsed.success) return parsed.data;
-  const details = z
-    .prettifyError(parsed.error)
-    .replaceAll("✖ ", "")
-    .replace(/\s*\n\s*→/g, "")
-    .replaceAll("\n", "; ");
-  throw new SortroomError("invalid", {
-    code: "bad-input",
-    message: `${details}.`,
-    remedy: "Correct it and try again.",
-    values: { details },
-  });
 }
 
 function mayPerform(actor: Actor, { scope, agents }: Operation): boolean {

@@ -21,7 +21,8 @@ test("an account needs a link, and each link works once", async () => {
   const invite = async (email) =>
     (await app.admin.call("invitePerson", { email, role: "editor", mailboxIds: null })).body;
   const token = tokenOf((await invite(" Petr@Shop.example ")).link);
-  expect((await app.client().auth("join", { name: "Petr", password: "short", token })).code).toBe("password-length");
+  const { error } = (await app.client().auth("join", { name: "Petr", password: "short", token })).body;
+  expect(error.message).toBe("password: Use at least 10 characters.");
   const both = await Promise.all([1, 2].map(() => app.client().auth("join", { ...stranger, token })));
   expect(both.map(({ status }) => status).sort()).toEqual([200, 404]);
   expect((await app.admin.call("listAccounts")).body.people).toMatchObject([

@@ -8,6 +8,6 @@ export default {
     "Načtěte seznam znovu a vyberte ji ještě jednou.",
   ],
   "unknown-operation": ["Taková operace neexistuje.", "Načtěte stránku znovu."],
-  "bad-input": ["Zadání není v pořádku: {details}.", "Opravte ho a zkuste to znovu."],
+  "bad-input": ["{details}", "Opravte zadání a zkuste to znovu."],
   "not-allowed": ["K tomu je potřeba oprávnění „{scope}“, které vaše role nemá.", "Obraťte se na správce."],
 } satisfies ProblemTexts;

@@ -52,6 +52,7 @@ export const invitePerson = defineOperation({
           message: `${email} already has an account.`,
           remedy: "Change their access, or reset their password, in the list.",
           values: { email },
+          field: "email",
         });
       }
       await recordInAudit(store, actor, "invitePerson", { person: email, ...described });

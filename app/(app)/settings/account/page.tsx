@@ -54,9 +54,10 @@ function Profile() {
   }
   return (
     <Card title={t("profile")} description={t("profileHelp")}>
-      <form {...submitsTo(save)} className="flex items-end gap-2">
+      <form {...submitsTo(save)} className="flex items-start gap-2">
         <Field label={common("name")} className="max-w-xs grow">
           <Input
+            name="name"
             autoComplete="name"
             maxLength={100}
             required
@@ -64,7 +65,7 @@ function Profile() {
             onChange={({ target }) => setName(target.value)}
           />
         </Field>
-        <Button type="submit" pending={rename.pending} disabled={name.trim() === viewer.name}>
+        <Button type="submit" className="mt-6.5" pending={rename.pending} disabled={name.trim() === viewer.name}>
           {common("save")}
         </Button>
       </form>

@@ -3,6 +3,7 @@ import { defineMessages } from "../../../_i18n/messages.ts";
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
   en: {
+    rerunConversations: "Mail run again",
     promoteTemplate: "Template promoted to automatic sending",
     demoteTemplate: "Template returned to approval",
     setEarningRules: "Rules for earned sending changed",
@@ -100,6 +101,7 @@ export const actions = defineMessages({
     deleteNoticeChannel: "Notices removed",
   },
   cs: {
+    rerunConversations: "Pošta zpracována znovu",
     promoteTemplate: "Šablona povýšena na automatické odesílání",
     demoteTemplate: "Šablona vrácena ke schvalování",
     setEarningRules: "Pravidla automatického odesílání změněna",

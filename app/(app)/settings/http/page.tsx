@@ -4,7 +4,18 @@ import { X } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Badge, Button, Card, CopyText, IconButton, Input, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  CopyText,
+  Field,
+  IconButton,
+  Input,
+  Loading,
+  PageHeader,
+  ProblemNote,
+} from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import { Secrets } from "./secrets.tsx";
 
@@ -93,20 +104,23 @@ function HostForm({ label, example, action, submit }: HostFormProps) {
   const [host, setHost] = useState("");
   return (
     <form
-      className="flex max-w-md gap-2"
+      className="flex max-w-md items-start gap-2"
       onSubmit={async (event) => {
         event.preventDefault();
         if (await submit(host)) setHost("");
       }}
     >
-      <Input
-        required
-        aria-label={label}
-        placeholder={example}
-        autoCapitalize="off"
-        value={host}
-        onChange={({ target }) => setHost(target.value)}
-      />
+      <Field className="grow">
+        <Input
+          name="host"
+          required
+          aria-label={label}
+          placeholder={example}
+          autoCapitalize="off"
+          value={host}
+          onChange={({ target }) => setHost(target.value)}
+        />
+      </Field>
       <Button type="submit">{action}</Button>
     </form>
   );

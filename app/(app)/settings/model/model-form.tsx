@@ -96,6 +96,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
           {(chosen.url || (saved.url && kind === saved.kind)) && (
             <Field label={t("url")} className="sm:col-span-2">
               <Input
+                name="baseUrl"
                 type="url"
                 required={kind === "compatible"}
                 placeholder={chosen.url}
@@ -106,6 +107,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
           )}
           <Field label={t("name")} hint={t("nameHint", { example: chosen.example })}>
             <Input
+              name="name"
               required
               autoCapitalize="off"
               autoComplete="off"
@@ -116,6 +118,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
           </Field>
           <Field label={t("key")} hint={t(keepsKey ? "keyKept" : chosen.url ? "keyOptional" : "keyHint")}>
             <Input
+              name="key"
               type="password"
               autoComplete="new-password"
               placeholder={keepsKey ? "••••••••••••" : undefined}

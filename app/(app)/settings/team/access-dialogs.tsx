@@ -38,6 +38,7 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
       <div className="flex flex-col gap-4">
         <Field label={common("email")}>
           <Input
+            name="email"
             type="email"
             autoComplete="off"
             required
