@@ -17,6 +17,8 @@ export function Banners() {
   const { can } = useViewer();
   const { mailboxes = [], sendingPaused, problem } = useStatus();
   const setPaused = useAction("setSendingPaused");
+  const paused = mailboxes.filter((mailbox) => mailbox.paused).map(({ address }) => address);
+  const partly = paused.length > 0 && paused.length < mailboxes.length;
   return (
     <div className="max-h-[35dvh] shrink-0 overflow-y-auto">
       <ProblemNote problem={problem} className={BANNER} />
@@ -49,7 +51,7 @@ export function Banners() {
           tone="warning"
           icon={CirclePause}
           className={BANNER}
-          title={t("sending.banner")}
+          title={partly ? t("sending.bannerFor", { addresses: format.list(paused) }) : t("sending.banner")}
           actions={
             can("approve") && (
               <Button size="sm" pending={setPaused.pending} onClick={() => setPaused.run({ paused: false })}>

@@ -77,6 +77,7 @@ export const messages = defineMessages({
       off: "Sending is paused",
       label: "Sending",
       banner: "Sending is paused. Approved mail waits until somebody resumes it.",
+      bannerFor: "Sending is paused for {addresses}. Approved mail waits until somebody resumes it.",
       resume: "Resume sending",
     },
     health: { never: "{address} has not synced yet.", since: "{address} last synced {ago}.", fix: "Check the mailbox" },
@@ -157,6 +158,7 @@ export const messages = defineMessages({
       off: "Odesílání stojí",
       label: "Odesílání",
       banner: "Odesílání je pozastaveno. Schválená pošta čeká, dokud ho někdo neobnoví.",
+      bannerFor: "Odesílání je pozastaveno pro {addresses}. Schválená pošta čeká, dokud ho někdo neobnoví.",
       resume: "Obnovit odesílání",
     },
     health: {

@@ -1,9 +1,9 @@
 import { and, count } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "../../db/schema/conversations.ts";
-import { pauseSending, sendingPaused } from "../../outbox/pause.ts";
+import { isPaused, pauseSending } from "../../outbox/pause.ts";
 import { health } from "../../worker/health.ts";
-import { defineOperation, visibleTo } from "../operation.ts";
+import { defineOperation, visibleMailbox, visibleTo } from "../operation.ts";
 import { inView } from "./views.ts";
 
 /** The places that hold work. The others grow without end, and are counted only when opened. */
@@ -22,22 +22,26 @@ export const getStatus = defineOperation({
       const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
       counts[view] = row?.total ?? 0;
     }
+    const visible = (await health(store)).mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true);
     return {
       counts,
-      mailboxes: (await health(store)).mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true),
-      sendingPaused: await sendingPaused.get(store),
+      mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
+      sendingPaused: await isPaused(store, actor.mailboxIds),
     };
   },
 });
 
 export const setSendingPaused = defineOperation({
-  summary: "Pauses or resumes all sending. A mail that is already with the server still goes.",
+  summary:
+    "Pauses or resumes sending in one mailbox, or in all that you have access to. A mail that is already with the server still goes.",
   scope: "approve",
   route: "PUT /sending",
-  input: z.object({ paused: z.boolean() }),
+  input: z.object({ paused: z.boolean(), mailboxId: z.string().optional() }),
   audit: (input) => input,
-  async run({ paused }, { store }) {
-    await pauseSending(store, paused);
-    return { sendingPaused: await sendingPaused.get(store) };
+  async run({ paused, mailboxId }, call) {
+    const { store, actor } = call;
+    const chosen = mailboxId === undefined ? actor.mailboxIds : [(await visibleMailbox(call, mailboxId)).id];
+    await pauseSending(store, paused, chosen);
+    return { sendingPaused: await isPaused(store, actor.mailboxIds) };
   },
 });

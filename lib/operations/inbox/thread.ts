@@ -2,11 +2,12 @@ import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { clip } from "../../base/text.ts";
 import { mailboxById, mailsById, runsById } from "../../db/rows.ts";
-import { type Conversation, messages, senderRules } from "../../db/schema/conversations.ts";
+import { type Conversation, messages } from "../../db/schema/conversations.ts";
 import { type Draft, draftRevisions, drafts } from "../../db/schema/drafts.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import type { Run } from "../../db/schema/runs.ts";
 import { internalNotes } from "../../db/schema/team.ts";
+import { senderRuleFor } from "../../db/sender-rules.ts";
 import type { Store } from "../../db/store.ts";
 import { isAddress, isAmong } from "../../mail/address.ts";
 import type { Mail } from "../../mail/mail.ts";
@@ -37,7 +38,6 @@ export const getConversation = defineOperation({
     const { latest, ...thread } = await threadOf(store, conversation, mails);
     const proposed = await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id);
     const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
-    const [rule] = await store.db.select().from(senderRules).where(eq(senderRules.address, conversation.address));
     return {
       ...conversation,
       ...thread,
@@ -59,7 +59,7 @@ export const getConversation = defineOperation({
       run: run ? await explained(store, run) : null,
       /** The tool call or question that its agent waits on. */
       request: run?.status === "asking" ? (await getAgentRequest.run({ conversationId: id }, call)).request : null,
-      sender: { blocked: rule?.blocked ?? false, noModel: rule?.noModel ?? false },
+      sender: await senderRuleFor(store, mailbox.id, conversation.address),
       notes:
         actor.kind === "agent"
           ? []

@@ -1,8 +1,9 @@
-import { and, type Column, eq, gt, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import { and, type Column, eq, getTableColumns, gt, isNull, lte, or, type SQL } from "drizzle-orm";
 import type { Actor } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
 import { conversationById } from "../../db/rows.ts";
-import { type Conversation, conversations, PLACES, type Place, senderRules } from "../../db/schema/conversations.ts";
+import { type Conversation, conversations, PLACES, type Place } from "../../db/schema/conversations.ts";
+import { mayReachModels, senderRuleFor } from "../../db/sender-rules.ts";
 import { type Call, requireVisible } from "../operation.ts";
 
 /** The lists of the inbox. Every conversation is in exactly one. */
@@ -27,16 +28,16 @@ export function viewOf({ place, snoozedUntil }: Pick<Conversation, "place" | "sn
 
 /** An assistant is a model too, so it never sees the senders who are kept from models. */
 export function shownTo(actor: Actor, address: Column): SQL | undefined {
-  if (actor.kind !== "agent") return undefined;
-  return sql`${address} not in (select ${senderRules.address} from ${senderRules} where ${senderRules.noModel})`;
+  const { mailboxId } = getTableColumns(address.table);
+  if (!mailboxId) throw new Error("Sender rules hold by mailbox, and this table names none.");
+  return actor.kind === "agent" ? mayReachModels({ address, mailboxId }) : undefined;
 }
 
 /** The conversation, if the caller may see it. */
 export async function visibleConversation(id: string, { store, actor }: Call): Promise<Conversation> {
   const conversation = requireVisible(actor, await conversationById(store, id), "conversation");
   if (actor.kind !== "agent") return conversation;
-  const [rule] = await store.db.select().from(senderRules).where(eq(senderRules.address, conversation.address));
-  if (!rule?.noModel) return conversation;
+  if (!(await senderRuleFor(store, conversation.mailboxId, conversation.address)).noModel) return conversation;
   throw new SortroomError("forbidden", {
     code: "sender-no-model",
     message: "This sender's mail is never shown to a model.",

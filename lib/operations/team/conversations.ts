@@ -5,7 +5,7 @@ import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { placeConversations } from "../../db/places.ts";
 import { users } from "../../db/schema/auth.ts";
-import { type Conversation, conversations, senderRules } from "../../db/schema/conversations.ts";
+import { type Conversation, conversations } from "../../db/schema/conversations.ts";
 import { internalNotes } from "../../db/schema/team.ts";
 import { SNOOZABLE, visibleConversation } from "../inbox/views.ts";
 import { type Call, defineOperation, requireVisible } from "../operation.ts";
@@ -82,27 +82,6 @@ export const deleteNote = defineOperation({
     await store.db.delete(internalNotes).where(eq(internalNotes.id, id));
     await store.publish("inbox", note.mailboxId);
     return note;
-  },
-});
-
-export const setSenderRule = defineOperation({
-  summary:
-    "Sets how mail from a conversation's correspondent is handled from now on, in every mailbox. `blocked` mail is kept but starts no run; `noModel` mail never reaches a model or an assistant.",
-  scope: "approve",
-  route: "PUT /conversations/:id/sender",
-  input: z.object({ id: z.string(), blocked: z.boolean().optional(), noModel: z.boolean().optional() }),
-  audit: (input) => input,
-  async run({ id, blocked, noModel }, call) {
-    const { address, mailboxId } = await visibleConversation(id, call);
-    // A rule for the empty address would catch every mail that names no sender.
-    if (!address) throw notFound("sender");
-    const [rule] = await call.store.db
-      .insert(senderRules)
-      .values({ address, blocked: blocked ?? false, noModel: noModel ?? false })
-      .onConflictDoUpdate({ target: senderRules.address, set: { address, blocked, noModel } })
-      .returning();
-    await call.store.publish("inbox", mailboxId);
-    return rule;
   },
 });
 

@@ -20,7 +20,7 @@ export function useVerdicts(
   text: RefObject<HTMLElement | null>,
 ): Partial<Record<Verdict, Command>> {
   const t = useMessages(messages);
-  const { sendingPaused } = useStatus();
+  const { mailboxes } = useStatus();
   const reopen = useAction("reopenConversation");
   const { conversation, draft, content, editor, writing } = view;
   const here = { id: conversation.id, latestMessageId: conversation.latestMessageId };
@@ -45,7 +45,7 @@ export function useVerdicts(
     const to = [draft?.to ?? conversation.address, ...content.cc].join(", ");
     const label = conversation.sample
       ? t("done.sample")
-      : sendingPaused
+      : mailboxes?.some(({ id, paused }) => paused && id === conversation.mailboxId)
         ? t("done.paused")
         : t("done.approved", { to });
     settle(label, async (saved) => {
