@@ -44,11 +44,14 @@ export async function call<Name extends OperationName>(
 }
 
 export async function post<Answer>(path: string, body: unknown, signal?: AbortSignal): Promise<Answer> {
+  const content = body instanceof Blob ? body : JSON.stringify(body ?? {});
   const { response, answer } = await fetch(path, {
     method: "POST",
     headers: { "content-type": body instanceof Blob ? "application/octet-stream" : "application/json" },
-    body: body instanceof Blob ? body : JSON.stringify(body),
+    body: content,
     signal,
+    // A change that is on its way survives closing the tab. Browsers allow 64 kB for all of those together.
+    keepalive: !signal && typeof content === "string" && content.length < 8000,
   })
     .then(async (response) => ({ response, answer: await response.json() }))
     .catch((cause) => {

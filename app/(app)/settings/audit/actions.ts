@@ -3,6 +3,9 @@ import { defineMessages } from "../../../_i18n/messages.ts";
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
   en: {
+    undoDecision: "Decision taken back",
+    answerForwarded: "Forwarded mail taken up",
+    markAllSeen: "Automated mail marked as seen",
     rerunConversations: "Mail run again",
     promoteTemplate: "Template promoted to automatic sending",
     demoteTemplate: "Template returned to approval",
@@ -101,6 +104,9 @@ export const actions = defineMessages({
     deleteNoticeChannel: "Notices removed",
   },
   cs: {
+    undoDecision: "Rozhodnutí vzato zpět",
+    answerForwarded: "Převzata přeposlaná zpráva",
+    markAllSeen: "Automatická pošta označena jako přečtená",
     rerunConversations: "Pošta zpracována znovu",
     promoteTemplate: "Šablona povýšena na automatické odesílání",
     demoteTemplate: "Šablona vrácena ke schvalování",
