@@ -50,6 +50,7 @@ export async function firstCursor(client: ImapFlow, mailbox: Mailbox): Promise<C
     uidValidity: String(uidValidity),
     lastUid: old.at(-1)?.uid ?? 0,
     historyUntil: old.length > 0 ? Math.min(newestOld, start + ALLOWANCE) : null,
+    latestAt: null,
   };
 }
 

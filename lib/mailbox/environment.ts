@@ -55,6 +55,7 @@ export function newMailbox(address: string): Mailbox {
     createdAt: Date.now(),
     lastSyncAt: null,
     problem: null,
+    sendOutage: null,
   };
 }
 

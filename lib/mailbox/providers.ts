@@ -15,6 +15,8 @@ export interface Provider {
   oauth?: OAuthClient["provider"];
   /** It files a copy of whatever leaves through its SMTP server. */
   filesSent: boolean;
+  /** The name that it signs Authentication-Results with, or the domain of such names. */
+  authservId?: string;
   smtpConnections: number;
   sendsPerMinute: number;
   /** For addresses in its own domains, and in a customer's. */
@@ -36,6 +38,7 @@ export const PROVIDERS: Provider[] = [
     password: "app",
     oauth: "google",
     filesSent: true,
+    authservId: "mx.google.com",
     smtpConnections: 2,
     sendsPerMinute: 20,
     sendsPerDay: { personal: 500, business: 2000 },
@@ -50,6 +53,7 @@ export const PROVIDERS: Provider[] = [
     password: "none",
     oauth: "microsoft",
     filesSent: true,
+    authservId: "microsoft",
     // The limit is three, and the person's own mail program may need one.
     smtpConnections: 2,
     sendsPerMinute: 30,
@@ -76,6 +80,7 @@ export const PROVIDERS: Provider[] = [
     smtp: overTls("smtp.fastmail.com", 465),
     password: "app",
     filesSent: false,
+    authservId: "messagingengine.com",
     smtpConnections: 2,
     sendsPerMinute: 30,
   },
@@ -88,6 +93,7 @@ export const PROVIDERS: Provider[] = [
     smtp: submission("smtp.mail.me.com"),
     password: "app",
     filesSent: false,
+    authservId: "icloud.com",
     smtpConnections: 2,
     sendsPerMinute: 20,
   },
@@ -95,6 +101,11 @@ export const PROVIDERS: Provider[] = [
 
 export function providerAt(host: string): Provider | undefined {
   return PROVIDERS.find(({ hosts }) => hosts.test(host.toLowerCase()));
+}
+
+/** Signing in through a provider gives it away too, whatever its server is called. */
+export function providerOf({ host }: Endpoint, method: string): Provider | undefined {
+  return providerAt(host) ?? PROVIDERS.find(({ oauth }) => oauth === method);
 }
 
 /** Loopback is the only place where a password may travel unencrypted. */

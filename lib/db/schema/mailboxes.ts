@@ -25,9 +25,21 @@ export interface MailboxSettings {
   whenSettled: "nothing" | "mark-read" | "archive";
   /** Null means the provider's own limit, if it has one. */
   sendsPerMinute: number | null;
+  sendsPerHour?: number | null;
+  sendsPerDay?: number | null;
+  /** The name that the receiving server signs its verdicts with. Empty means the provider's, if that is known. */
+  authservId?: string;
 }
 
 export type FolderRole = "sent" | "drafts" | "archive";
+
+/** Why no mail at all leaves a mailbox. */
+export interface SendOutage {
+  problem: Problem;
+  since: number;
+  /** Nothing is offered to the server before this. */
+  waitUntil?: number;
+}
 
 export const mailboxes = table("mailboxes", {
   id: text().primaryKey(),
@@ -36,10 +48,12 @@ export const mailboxes = table("mailboxes", {
   source: text().$type<"browser" | "environment" | "sample">().notNull(),
   flowId: text(),
   settings: json<MailboxSettings>().notNull(),
-  /** Mail that arrived before this is history. */
+  /** By this machine's clock, which may have been wrong. The folders' cursors say what is new. */
   createdAt: integer().notNull(),
   lastSyncAt: integer(),
+  /** Why it does not sync. */
   problem: json<Problem>(),
+  sendOutage: json<SendOutage>(),
 });
 
 export type Mailbox = typeof mailboxes.$inferSelect;
@@ -53,8 +67,23 @@ export const folders = table(
     lastUid: integer().notNull(),
     /** When the newest mail from before the connection arrived, by the server's clock. Null if there was none. */
     historyUntil: integer(),
+    /** When the newest mail up to `lastUid` arrived, by the server's clock. */
+    latestAt: integer(),
   },
   (folder) => [primaryKey({ columns: [folder.mailboxId, folder.path] })],
+);
+
+/** Reading that was begun and has not ended. A row that outlives its process tells of a death. */
+export const readingAttempts = table(
+  "reading_attempts",
+  {
+    mailboxId: text().notNull(),
+    reader: text().$type<"watcher" | "import">().notNull(),
+    /** Names one mail on the server. Empty stands for several at once. */
+    key: text().notNull(),
+    deaths: integer().notNull(),
+  },
+  (attempt) => [primaryKey({ columns: [attempt.mailboxId, attempt.reader, attempt.key] })],
 );
 
 export interface Server {
@@ -69,7 +98,7 @@ export interface OAuthClient {
   provider: "google" | "microsoft";
   clientId: string;
   clientSecret: string;
-  /** Microsoft's directory. Empty means any. */
+  /** Microsoft's directory, by its id or one of its domains. Empty means any. */
   tenant: string;
 }
 
@@ -114,3 +143,17 @@ export const unsettledMessages = table(
   { messageId: text().primaryKey(), mailboxId: text().notNull(), conversationId: text().notNull() },
   (message) => [index("unsettled_messages_mailbox").on(message.mailboxId)],
 );
+
+/** Received mail whose \Answered flag has been acted on, so that a conversation that is reopened stays open. */
+export const flaggedMessages = table("flagged_messages", {
+  messageId: text().primaryKey(),
+  mailboxId: text().notNull(),
+  conversationId: text().notNull(),
+});
+
+/** Replies that were held once because another mailbox could not be asked. Approved again, they leave. */
+export const warnedDrafts = table("warned_drafts", {
+  draftId: text().primaryKey(),
+  mailboxId: text().notNull(),
+  conversationId: text().notNull(),
+});
