@@ -1,3 +1,23 @@
+CREATE TABLE "flagged_messages" (
+	"message_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "reading_attempts" (
+	"mailbox_id" text NOT NULL,
+	"reader" text NOT NULL,
+	"key" text NOT NULL,
+	"deaths" bigint NOT NULL,
+	CONSTRAINT "reading_attempts_mailbox_id_reader_key_pk" PRIMARY KEY("mailbox_id","reader","key")
+);
+--> statement-breakpoint
+CREATE TABLE "warned_drafts" (
+	"draft_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "held_decisions" (
 	"conversation_id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,
@@ -12,6 +32,8 @@ ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
+ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
+ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint

@@ -1,3 +1,23 @@
+CREATE TABLE `flagged_messages` (
+	`message_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `reading_attempts` (
+	`mailbox_id` text NOT NULL,
+	`reader` text NOT NULL,
+	`key` text NOT NULL,
+	`deaths` integer NOT NULL,
+	PRIMARY KEY(`mailbox_id`, `reader`, `key`)
+);
+--> statement-breakpoint
+CREATE TABLE `warned_drafts` (
+	`draft_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `held_decisions` (
 	`conversation_id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,
@@ -14,6 +34,8 @@ CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WH
 ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `drafts` ADD `unfinished` text;--> statement-breakpoint
+ALTER TABLE `folders` ADD `latest_at` integer;--> statement-breakpoint
+ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `snippets` ADD `revision` integer DEFAULT 1 NOT NULL;--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

@@ -81,6 +81,7 @@ async function unmirroredDrafts(store: Store, mailbox: Mailbox): Promise<Draft[]
         eq(drafts.status, "pending"),
         eq(drafts.mailboxId, mailbox.id),
         eq(drafts.kind, "reply"),
+        isNull(drafts.unfinished),
         isNull(draftMirrors.draftId),
       ),
     )

@@ -1,14 +1,16 @@
 import { ne } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
-import { mailboxes } from "../db/schema/mailboxes.ts";
+import { type Mailbox, mailboxes } from "../db/schema/mailboxes.ts";
 import type { NoticeChannel } from "../db/schema/notices.ts";
 import type { Store } from "../db/store.ts";
 import { smtpAccountOf } from "../mailbox/accounts.ts";
 import { guardedFetch } from "../net/fetch.ts";
 import { refusedWith } from "../net/problems.ts";
 import { mailNotice } from "../outbox/notice.ts";
-import { sendingPaused } from "../outbox/pause.ts";
+import { isPaused } from "../outbox/pause.ts";
 import type { Notice } from "./wording.ts";
+
+const MOST_CARRIERS = 3;
 
 export async function deliverNotice(
   store: Store,
@@ -42,17 +44,21 @@ export async function deliverNotice(
 
 /** Any mailbox may carry it, since the one that it is about may be the one that is down. */
 async function byMail(store: Store, channel: NoticeChannel, to: string, notice: { subject: string; text: string }) {
-  if (await sendingPaused.get(store))
-    throw unavailable("notice-paused", "Sending is paused, so notices by e-mail wait.", "Resume sending.");
   const all = await store.db.select().from(mailboxes).where(ne(mailboxes.source, "sample")).orderBy(mailboxes.id);
   let failure: unknown = unavailable(
     "notice-needs-mailbox",
     "A notice by e-mail needs a connected mailbox.",
     "Connect one, or use a webhook.",
   );
-  for (const mailbox of all
-    .toSorted((a, b) => Number(b.id === channel.mailboxId) - Number(a.id === channel.mailboxId))
-    .slice(0, 3)) {
+  const rank = ({ id, sendOutage }: Mailbox) => (sendOutage ? 2 : Number(id !== channel.mailboxId));
+  let tries = 0;
+  for (const mailbox of all.toSorted((one, other) => rank(one) - rank(other))) {
+    if (await isPaused(store, [mailbox.id])) {
+      if (tries === 0)
+        failure = unavailable("notice-paused", "Sending is paused, so notices by e-mail wait.", "Resume sending.");
+      continue;
+    }
+    if (++tries > MOST_CARRIERS) break;
     try {
       return await mailNotice(await smtpAccountOf(store, mailbox), mailbox.address, to, notice);
     } catch (error) {

@@ -14,7 +14,7 @@ import { openCourier } from "./courier.ts";
 import { allowance, dueDrafts, nextSendAt } from "./due.ts";
 import { writeLetter } from "./letter.ts";
 import { type Attempt, type Outcome, recordOutcomes } from "./outcomes.ts";
-import { sendingPaused } from "./pause.ts";
+import { isPaused } from "./pause.ts";
 import type { SmtpAccount, SmtpLine } from "./smtp.ts";
 
 export interface SenderPorts {
@@ -47,7 +47,7 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     if (!recovered) await abandonClaims(store, mailbox.id);
     recovered = true;
     const wait = ((await nextSendAt(store, mailbox.id)) ?? Number.POSITIVE_INFINITY) - Date.now();
-    if (wait > 0 || (await sendingPaused.get(store))) return wait > 0 ? Math.min(wait, MINUTE) : MINUTE;
+    if (wait > 0 || (await isPaused(store, [mailbox.id]))) return wait > 0 ? Math.min(wait, MINUTE) : MINUTE;
     try {
       await ports.catchUp();
     } catch {
