@@ -3,11 +3,16 @@ import { among, prepared } from "./query.ts";
 import { conversations } from "./schema/conversations.ts";
 import type { Store } from "./store.ts";
 
-/** The most urgent thing in a conversation decides its place. An approved draft with no time is a sample's. */
+/**
+ * The most urgent thing in a conversation decides its place. A draft that is still being written counts as what it was
+ * before. An approved draft with no time is a sample's.
+ */
 const place = sql`(
   select case
-    when conversations.problem is not null or count(case when status in ('failed', 'unknown') then 1 end) > 0 then 'problem'
-    when count(case when status = 'pending' then 1 end) > 0 then 'approval'
+    when exists (select 1 from held_decisions where held_decisions.conversation_id = conversations.id) then 'waiting'
+    when conversations.problem is not null
+      or count(case when status in ('failed', 'unknown') or (status = 'pending' and unfinished = 'failed') then 1 end) > 0 then 'problem'
+    when count(case when status = 'pending' and coalesce(unfinished, 'pending') = 'pending' then 1 end) > 0 then 'approval'
     when count(case when status in ('approved', 'sending') and send_at is not null
       and (drafts.kind = 'reply' or conversations.hand_over is null) then 1 end) > 0 then 'waiting'
     when conversations.blocked then 'automated'

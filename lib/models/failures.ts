@@ -53,6 +53,7 @@ export function badKey(host: string): SortroomError {
     code: "model-bad-key",
     message: `The API key for ${host} is missing or was refused.`,
     remedy: "Enter a valid key in Settings, under Model.",
+    field: "key",
     values: { host },
   });
 }

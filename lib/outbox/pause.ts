@@ -16,10 +16,8 @@ export async function isPaused(store: Store, mailboxIds: string[] | null): Promi
   return isOnInAny(await pause.get(store), mailboxIds);
 }
 
-export const sendingPaused = { get: (store: Store) => isPaused(store, null) };
-
 /** Pauses or resumes these mailboxes; with null, all of them. */
-export function pauseSending(store: Store, paused: boolean, mailboxIds: string[] | null = null): Promise<void> {
+export function pauseSending(store: Store, paused: boolean, mailboxIds: string[] | null): Promise<void> {
   return store.transaction(async () => {
     await pause.set(store, switched(await pause.get(store), paused, mailboxIds));
     if (paused) return;

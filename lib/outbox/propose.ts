@@ -58,6 +58,7 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
       problem: hold ?? null,
       createdAt: now,
       notes: proposal.notes ?? {},
+      unfinished: null,
       revision: 1,
       to,
       cc: [],

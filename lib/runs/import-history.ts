@@ -9,6 +9,7 @@ import { type Mailbox, mailboxes } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { isAmong } from "../mail/address.ts";
 import { splitMbox } from "../mail/mbox.ts";
+import { withAuthservId } from "../mailbox/authserv.ts";
 import { fetchHistory } from "../mailbox/history.ts";
 import { type Arrival, readArrivals } from "./arrival.ts";
 import { ingest } from "./ingest.ts";
@@ -65,7 +66,7 @@ export async function continueImport(
   try {
     await fetchHistory(store, mailbox, job.since, async (fetched, { done, total }) => {
       began ??= Date.now();
-      const arrivals = await readArrivals(mailbox, fetched);
+      const arrivals = await readArrivals(await withAuthservId(store, mailbox), fetched);
       await keep(store, progress, arrivals, shareBefore + ((1 - shareBefore) * done) / total);
       const reached = Math.min(...fetched.map(({ receivedAt }) => receivedAt));
       if (Date.now() - began < SLICE || done === total || !(reached > job.since && Number.isFinite(reached))) return;
@@ -103,7 +104,7 @@ export async function importMbox(
       receivedAt: mailbox.createdAt - 1,
       location: null,
     }));
-    const arrivals = (await readArrivals(mailbox, delivered)).map((arrival): Arrival => {
+    const arrivals = (await readArrivals(await withAuthservId(store, mailbox), delivered)).map((arrival): Arrival => {
       const { from, replyTo, date } = arrival.mail;
       // A contact form writes from our own address on a customer's behalf.
       const sent = isAmong(from?.address ?? "", ours) && isAmong(replyTo?.address ?? from?.address ?? "", ours);
