@@ -54,6 +54,7 @@ export const reply = defineStep({
     }[language],
   }),
   exits: () => [NEXT_EXIT],
+  answers: true,
   summary: ({ send }) =>
     send === "automatic"
       ? { en: "Sends a reply from a template.", cs: "Odešle odpověď podle šablony." }
