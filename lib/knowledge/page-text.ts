@@ -19,6 +19,8 @@ const convert = compile({
   selectors: [
     ...(HTML_TO_TEXT.selectors ?? []),
     ...["nav", "noscript", "template"].map((selector) => ({ selector, format: "skip" })),
+    // Word wraps each cell in a paragraph, which would tear a row apart.
+    ...["td > p", "th > p"].map((selector) => ({ selector, format: "cell" })),
     ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, format: "markedHeading" })),
   ],
 });

@@ -8,8 +8,8 @@ export interface Passage {
 /** About 200 tokens, so that several fit in a small context. */
 const LONGEST_PASSAGE = 800;
 const LONGEST_TITLE = 200;
-/** From the best place to cut a text to the worst. */
-const BREAKS = [/(?<=\n\n)/, /(?<=\n)/, /(?<=[.!?] )/, /(?<= )/, /(?:)/u];
+/** From the best place to cut a text to the worst. A hyphenated word stays together. */
+const BREAKS = [/(?<=[^-‐]\n\n)/, /(?<=[^-‐\n]\n)/, /(?<=[.!?] )/, /(?<= )/, /(?:)/u];
 
 /** Cuts a document at its Markdown headings, and long sections at paragraphs, lines or sentences. */
 export function passagesOf(document: Passage): Passage[] {

@@ -3,7 +3,11 @@ import { fillIn } from "../base/text.ts";
 
 const PROBLEMS = {
   "document-too-large": ["limit", "{name} is over the limit of {limit}.", "Split it into smaller files."],
-  "document-unsupported": ["invalid", "{name} is not Markdown, text, HTML or PDF.", "Save it in one of those formats."],
+  "document-unsupported": [
+    "invalid",
+    "{name} is not Markdown, text, HTML, Word (.docx) or PDF.",
+    "Save it in one of those formats.",
+  ],
   "document-empty": ["invalid", "{name} holds no text.", "Check that it is the right file."],
   "document-encoding": [
     "invalid",
@@ -16,7 +20,11 @@ const PROBLEMS = {
     "Run it through text recognition (OCR), or type what matters as a note.",
   ],
   "document-encrypted": ["invalid", "{name} is protected by a password.", "Save a copy without the password."],
-  "document-broken": ["invalid", "{name} is damaged, or is not a PDF.", "Download or export it again."],
+  "document-broken": [
+    "invalid",
+    "{name} is damaged, locked, or not what its name says.",
+    "Download or export it again, with no password.",
+  ],
   "document-too-complex": [
     "limit",
     "{name} took too much time or memory to read.",

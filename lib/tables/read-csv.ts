@@ -1,9 +1,10 @@
+import { decodeText } from "../base/decode.ts";
 import { tableError } from "./problems.ts";
 
 /** The comma comes last, because it loses a tie: it is also found inside Czech numbers. */
 const SEPARATORS = ["\t", ";", "|", ","];
 
-export async function readCsv(bytes: Uint8Array, encoding = "utf-8", mostLines: number): Promise<string[][]> {
+export async function readCsv(bytes: Uint8Array, encoding: string | undefined, mostLines: number): Promise<string[][]> {
   const { default: Papa } = await import("papaparse");
   const whole = decode(bytes, encoding).replace(/\r\n?/g, "\n");
   if (/^\s*(?:<[!?a-z]|[[{]\s*["{])/i.test(whole.slice(0, 1000))) throw tableError("table-not-a-table");
@@ -23,12 +24,10 @@ export async function readCsv(bytes: Uint8Array, encoding = "utf-8", mostLines: 
   return data;
 }
 
-export function decode(bytes: Uint8Array, encoding: string): string {
-  try {
-    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    if (!text.includes("\0")) return text;
-  } catch {}
-  throw tableError("table-encoding", { encoding });
+export function decode(bytes: Uint8Array, encoding: string | undefined): string {
+  const text = decodeText(bytes, encoding);
+  if (text === undefined) throw tableError("table-encoding", { encoding: encoding ?? "utf-8" });
+  return text;
 }
 
 /** How many rows share one width of two cells or more. The width itself only breaks ties. */

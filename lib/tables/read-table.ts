@@ -4,7 +4,6 @@ import { parseDate } from "../steps/dates.ts";
 import { addressesIn } from "./cells.ts";
 import { tableError } from "./problems.ts";
 import { readCsv } from "./read-csv.ts";
-import { readXlsx } from "./read-xlsx.ts";
 
 export const MAX_TABLE_BYTES = 20 * 1024 * 1024;
 const MOST_ROWS = 200_000;
@@ -13,7 +12,7 @@ const MOST_CELLS = 3_000_000;
 
 export interface ParsedTable {
   columns: { key: string; title: string }[];
-  /** Cells stay text, as they were typed. */
+  /** Cells stay text, as they were typed or as Excel shows them. */
   rows: string[][];
   headerRow: number;
   /** A workbook's sheets, and the one that was read. */
@@ -28,7 +27,7 @@ export async function readTable(bytes: Uint8Array, options: ReadOptions = {}): P
   if (signature === "d0cf11e0" || signature === "25504446") throw tableError("table-not-a-table");
   const { grid, ...workbook } =
     signature === "504b0304"
-      ? await readXlsx(bytes, options.sheet)
+      ? await (await import("./read-xlsx.ts")).readXlsx(bytes, options.sheet)
       : { grid: await readCsv(bytes, options.encoding, MOST_ROWS * 3), sheets: [] };
   return {
     ...tableFrom(

@@ -1,42 +1,71 @@
 import { isSortroomError } from "../base/errors.ts";
 import { tableError } from "./problems.ts";
+import { cellReader } from "./xlsx-cells.ts";
+import { readWorkbook, visit, type Workbook } from "./xlsx-parts.ts";
 
-const MOST_UNPACKED_BYTES = 150 * 1024 * 1024;
+/** Gaps count too, so that one far-off cell or a vast merge cannot use up the memory. */
+const MOST_PLACES = 12_000_000;
 
-/** The named sheet, or else the first that holds a table. */
-export async function readXlsx(bytes: Uint8Array, wanted: string | undefined) {
-  const all = await readSheets(bytes).catch((error) =>
-    Promise.reject(isSortroomError(error) ? error : tableError("table-not-a-table")),
-  );
-  const sheets = all.map(({ sheet }) => sheet);
-  const isTable = (rows: unknown[][]) =>
-    rows.filter((row) => row.filter((cell) => cell !== null).length > 1).length > 1;
-  const chosen = wanted ? all.find(({ sheet }) => sheet === wanted) : (all.find(({ data }) => isTable(data)) ?? all[0]);
-  if (!chosen) throw tableError("table-no-sheet", { sheet: wanted ?? "", sheets: sheets.join(", ") });
-  return { grid: chosen.data.map((row) => row.map(textOf)), sheets, sheet: chosen.sheet };
+/** The named sheet, or else the first that is not hidden and holds a table. */
+export async function readXlsx(file: Uint8Array, wanted: string | undefined) {
+  try {
+    const workbook = await readWorkbook(file);
+    const sheets = workbook.sheets.map(({ name }) => name);
+    let first: { grid: string[][]; sheets: string[]; sheet: string } | undefined;
+    for (const { name, path } of workbook.sheets.filter(({ name, hidden }) => (wanted ? name === wanted : !hidden))) {
+      const read = { grid: await readSheet(file, path, workbook), sheets, sheet: name };
+      if (read.grid.filter((row) => row.filter(Boolean).length > 1).length > 1) return read;
+      first ??= read;
+    }
+    if (!first) throw tableError("table-no-sheet", { sheet: wanted ?? "", sheets: sheets.join(", ") });
+    return first;
+  } catch (error) {
+    throw isSortroomError(error) ? error : tableError("table-not-a-table");
+  }
 }
 
-async function readSheets(bytes: Uint8Array) {
-  const [{ unzipSync }, { default: readXlsxFile }] = await Promise.all([
-    import("fflate"),
-    import("read-excel-file/node"),
-  ]);
-  let unpacked = 0;
-  unzipSync(bytes, {
-    filter({ originalSize }) {
-      unpacked += originalSize;
-      return false;
+async function readSheet(file: Uint8Array, path: string, workbook: Workbook): Promise<string[][]> {
+  const shown = cellReader(workbook);
+  const grid: string[][] = [];
+  let [row, column, type, style, places] = [-1, -1, "n", 0, 0];
+  function take(count: number) {
+    places += Math.max(0, count);
+    if (places > MOST_PLACES) throw tableError("table-too-large", { limit: "200,000 rows or 3 million cells" });
+  }
+  function put(at: number, across: number, text: string) {
+    take(at + 1 - grid.length);
+    while (grid.length <= at) grid.push([]);
+    const cells = grid[at] ?? [];
+    take(across + 1 - cells.length);
+    while (cells.length < across) cells.push("");
+    cells[across] = text;
+  }
+  /** Downwards only: spread across, a title would pass for the header. Empty rows stay empty. */
+  function merge(range: string) {
+    const [from = "", to = from] = range.split(":");
+    const [top, left, bottom] = [rowOf(from), columnOf(from), Math.min(rowOf(to), grid.length - 1)];
+    take(bottom - top);
+    for (let at = top + 1; at <= bottom; at++) if (grid[at]?.length) put(at, left, grid[top]?.[left] ?? "");
+  }
+  await visit(file, path, {
+    open(name, { r, t = "n", s = "0", ref = "" }) {
+      if (name === "c") [column, type, style] = [r ? columnOf(r) : column + 1, t, Number(s)];
+      else if (name === "row") [row, column] = [r ? rowOf(r) : row + 1, -1];
+      else if (name === "mergeCell") merge(ref);
+    },
+    close(name, stored) {
+      const text = name === "c" && shown(stored, type, style);
+      if (text) put(row, column, text);
     },
   });
-  if (unpacked > MOST_UNPACKED_BYTES) throw tableError("table-too-large", { limit: "150 MB unpacked" });
-  return readXlsxFile(Buffer.from(bytes));
+  return grid;
 }
 
-function textOf(cell: unknown): string {
-  if (cell instanceof Date) {
-    const [day, time = ""] = new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().split("T");
-    return time.startsWith("00:00:00") ? `${day}` : `${day} ${time.slice(0, 5)}`;
-  }
-  // Excel shows 15 digits, and stores 1299.9 as 1299.9000000000001.
-  return String(typeof cell === "number" ? Number(cell.toPrecision(15)) : (cell ?? ""));
+/** Both count from 0, in a name such as "AB12". */
+const rowOf = (place: string) => Number(place.replace(/\D/g, "")) - 1;
+
+function columnOf(place: string): number {
+  let column = 0;
+  for (let at = 0; place.charCodeAt(at) >= 65; at++) column = column * 26 + place.charCodeAt(at) - 64;
+  return column - 1;
 }

@@ -113,7 +113,7 @@ test("a file that cannot be read is refused with its cause, and another encoding
     ["a.txt", Buffer.from("Cup", "utf16le"), "document-encoding"],
     ["a.txt", " \n", "document-empty"],
     ["a.txt", "a".repeat(11 * 1024 * 1024), "document-too-large"],
-    ["a.docx", "PK", "document-unsupported"],
+    ["a.doc", "PK", "document-unsupported"],
     ["a.pdf", "<html>Not found</html>", "document-broken"],
     ["a.pdf", pdfOf([Buffer.from("0 0 100 100 re f")]), "document-scanned"],
     ["a.pdf", pdfOf(["Secret"], { encrypted: true }), "document-encrypted"],

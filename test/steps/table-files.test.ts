@@ -49,13 +49,87 @@ test("text that is not UTF-8 is read only once its encoding is named", async () 
 test("a workbook gives its first real table, with dates and numbers as Excel shows them", async () => {
   const file = workbook({
     Notes: [["Read me"]],
-    Orders: [["March"], [], ["Order", "Total", "Sent"], [2026001, 0.1 + 0.2, { day: 46093 }]],
+    Orders: [["March"], [], ["Order", "Total", "Sent"], [2026001, 0.1 + 0.2, [46093, 14]]],
   });
   expect(await read(file)).toEqual([
     ["order", "total", "sent"],
     ["2026001", "0.3", "2026-03-12"],
   ]);
   await expect(read(file, { sheet: "Stock" })).rejects.toThrow("Notes, Orders");
+});
+
+const shown = async (cell, options = {}) =>
+  (
+    await read(
+      workbook(
+        {
+          Sheet: [
+            ["Name", "Value"],
+            ["it", cell],
+          ],
+        },
+        options,
+      ),
+    )
+  )[1][1];
+
+test.each([
+  [[0.3958333333333333, 20], "9:30"],
+  [[0.5833333333333334, "h:mm AM/PM"], "2:00 PM"],
+  [[1.5, "[h]:mm"], "36:00"],
+  [[1001, "00000"], "01001"],
+  [[60200, "000\\ 00"], "602 00"],
+  [[17, '"WEB-"0000'], "WEB-0017"],
+  [[0.215, 10], "21.50%"],
+  [[1299.9, '"$"#,##0.00'], "$1,299.90"],
+  [[1299.9, '#,##0.00\\ "Kč"'], "1 299,90 Kč"],
+  [[-5, "0.00;[Red]\\-0.00"], "-5.00"],
+  [[46093, "d\\.m\\.yyyy"], "12.3.2026"],
+  [[46093, "[$-405]d\\. mmmm yyyy"], "12. březen 2026"],
+  [[46093.75, 22], "2026-03-12 18:00"],
+  [[8594001234567, 49], "8594001234567"],
+  [8594001234567, "8594001234567"],
+  [{ type: "n", xml: "<f>A1*2</f><v>84</v>" }, "84"],
+  [{ type: "str", xml: "<f>A1&amp;B1</f><v>R&amp;D_x000D_</v>" }, "R&D"],
+  [{ type: "n", xml: "<f>A1*2</f><v></v>" }, ""],
+  [{ type: "e", xml: "<f>1/0</f><v>#DIV/0!</v>" }, ""],
+  [{ type: "b", xml: "<v>1</v>" }, "TRUE"],
+  [{ type: "d", xml: "<v>2026-03-12T00:00:00</v>" }, "2026-03-12"],
+])("the cell %j reads %j, as in Excel", async (cell, text) => {
+  expect(await shown(cell)).toBe(text);
+});
+
+test("a workbook that counts from 1904 moves its dates, and neither its durations nor its numbers", async () => {
+  const cells = [[44631, 14], [1.5, "[h]:mm"], 44631];
+  expect(await Promise.all(cells.map((cell) => shown(cell, { from1904: true })))).toEqual([
+    "2026-03-12",
+    "36:00",
+    "44631",
+  ]);
+});
+
+test("a shared string is read whole, without its pronunciation", async () => {
+  const strings = '<si><t/></si><si><r><t xml:space="preserve">Tea </t></r><r><t>pot</t></r><rPh><t>ti</t></rPh></si>';
+  expect(await shown({ type: "s", xml: "<v>1</v>" }, { strings })).toBe("Tea pot");
+});
+
+test("a merged cell belongs to all its rows, and a merged title is still no header", async () => {
+  const Orders = [["March orders"], ["Order", "Item", "Note"], [501, "Pot", "Gift"], [null, "Cup"], [], [502, "Tin"]];
+  expect(await read(workbook({ Orders }, { merged: ["A1:C1", "A3:A5", "C3:C1048576"] }))).toEqual([
+    ["order", "item", "note"],
+    ["501", "Pot", "Gift"],
+    ["501", "Cup", "Gift"],
+    ["502", "Tin", "Gift"],
+  ]);
+});
+
+test("a table is read in the encoding that its byte-order mark declares, whatever was chosen before", async () => {
+  const little = Buffer.from("\ufeffMěsto\tStav\r\nPlzeň\todesláno", "utf16le");
+  for (const bytes of [little, Buffer.from(little).swap16()]) {
+    expect((await read(bytes))[1]).toEqual(["Plzeň", "odesláno"]);
+    expect((await read(bytes, { encoding: "windows-1250" }))[1]).toEqual(["Plzeň", "odesláno"]);
+  }
+  expect((await read("a;b\n<meta charset=koi8-r>;Plzeň"))[1][1]).toBe("Plzeň");
 });
 
 test.each([

@@ -2,7 +2,10 @@ import type { ProblemTexts } from "../messages.ts";
 
 export default {
   "document-too-large": ["Soubor {name} překračuje limit ({limit}).", "Rozdělte ho na menší soubory."],
-  "document-unsupported": ["Soubor {name} není Markdown, text, HTML ani PDF.", "Uložte ho v jednom z těchto formátů."],
+  "document-unsupported": [
+    "Soubor {name} není Markdown, text, HTML, Word (.docx) ani PDF.",
+    "Uložte ho v jednom z těchto formátů.",
+  ],
   "document-empty": ["Soubor {name} neobsahuje žádný text.", "Zkontrolujte, zda je to ten správný soubor."],
   "document-encoding": [
     "Soubor {name} není text v kódování {encoding}.",
@@ -13,7 +16,10 @@ export default {
     "Převeďte ho na text (OCR), nebo to podstatné napište do poznámky.",
   ],
   "document-encrypted": ["Soubor {name} je chráněn heslem.", "Uložte kopii bez hesla."],
-  "document-broken": ["Soubor {name} je poškozený, nebo to není PDF.", "Stáhněte nebo exportujte ho znovu."],
+  "document-broken": [
+    "Soubor {name} je poškozený, zamčený, nebo neodpovídá své příponě.",
+    "Stáhněte nebo exportujte ho znovu, bez hesla.",
+  ],
   "document-too-complex": [
     "Čtení souboru {name} zabralo příliš času nebo paměti.",
     "Vytiskněte ho do nového PDF, nebo ho rozdělte na menší.",
