@@ -1,14 +1,15 @@
 import { z } from "zod";
+import type { Problem } from "../base/errors.ts";
+import { clip } from "../base/text.ts";
 import { nextStep } from "./common.ts";
 import { FAULTS } from "./faults.ts";
 import { choiceOf, field } from "./form.ts";
 import { findPattern, patternFault } from "./pattern.ts";
 import { defineStep, type Phrase, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
-import { VALUE_TYPES, type ValueType } from "./value-types.ts";
+import { LONGEST_VALUE, standsIn, VALUE_TYPES, type ValueType } from "./value-types.ts";
 import { variableName, writtenIn } from "./variables.ts";
 
 const LONGEST_TEXT = 50_000;
-const LONGEST_VALUE = 500;
 
 const TYPES = Object.fromEntries(Object.entries(VALUE_TYPES).map(([name, { label }]) => [name, label])) as Record<
   keyof typeof VALUE_TYPES,
@@ -95,19 +96,22 @@ export const extract = defineStep({
   needs: ({ fields }) => ({ model: Object.values(fields).some((one) => one.type === "text" && !one.pattern) }),
   question: ({ fields }) => fields,
 
-  run(settings, context) {
-    const set = byPattern(settings, context);
-    const canAsk = settings.askModel && context.ports.model && !context.mail.automated;
+  async run(settings, context) {
+    const found = await byPattern(settings, context);
+    const canAsk =
+      settings.askModel && context.ports.model && !context.mail.automated && !severalRequests(settings, found);
     // A value that is optional is worth a call only if no pattern could have found it.
-    const worthAsking = lacking(settings, set).some(([, one]) => one.required || (one.type === "text" && !one.pattern));
-    return canAsk && worthAsking ? { work: true } : result(settings, set);
+    const worthAsking = lacking(settings, found).some(
+      ([, one]) => one.required || (one.type === "text" && !one.pattern),
+    );
+    return canAsk && worthAsking ? { work: true } : result(settings, found);
   },
 
   async work(settings, context) {
     const { step, unanswered, mail, ports } = context;
-    const set = byPattern(settings, context);
-    if (!ports.model) return result(settings, set);
-    const asked = lacking(settings, set);
+    const found = await byPattern(settings, context);
+    if (!ports.model) return result(settings, found);
+    const asked = lacking(settings, found);
     const { answer, usage } = await ports.model.ask({
       step,
       purpose: "extract",
@@ -119,46 +123,78 @@ export const extract = defineStep({
     for (const [name, one] of asked) {
       const written = answer[name]?.trim().normalize() ?? "";
       const source = { origin: "model" as const, ...(standsIn(text, written) && { verbatim: true as const }) };
-      Object.assign(set, variablesFor(name, one, [written], source, mail.date));
+      const seen = typeOf(one).namesRequest ? typeOf(one).find(text, [written]) : [];
+      add(found, name, one, seen.length > 1 ? seen : [written], source, mail.date);
     }
-    return { ...result(settings, set), rung: "model", usage };
+    return { ...result(settings, found), rung: "model", usage };
   },
 });
 
-const typeOf = ({ type }: Wanted): ValueType => VALUE_TYPES[type];
-const textOf = ({ unanswered }: StepContext) => writtenIn(unanswered).slice(0, LONGEST_TEXT).normalize();
-const lacking = ({ fields }: Settings, set: Variables) =>
-  Object.entries(fields).filter(([name]) => !Object.hasOwn(set, name));
-
-function byPattern({ fields }: Settings, context: StepContext): Variables {
-  const text = textOf(context);
-  const found = Object.entries(fields).map(([name, one]) => {
-    const candidates = one.pattern ? findPattern(one.pattern, text) : typeOf(one).find(text);
-    return variablesFor(name, one, candidates, { origin: "mail" }, context.mail.date);
-  });
-  return Object.assign({}, ...found);
+interface Found {
+  set: Variables;
+  /** The values of each field that has more than one. */
+  several: Map<string, unknown[]>;
 }
 
-/** Empty unless all candidates are the same value: picking one of two order numbers would be a guess. */
-function variablesFor(name: string, one: Wanted, candidates: string[], source: Omit<Variable, "value">, near: number) {
+const typeOf = ({ type }: Wanted): ValueType => VALUE_TYPES[type];
+const textOf = ({ unanswered }: StepContext) => writtenIn(unanswered).slice(0, LONGEST_TEXT).normalize();
+const lacking = ({ fields }: Settings, { set }: Found) =>
+  Object.entries(fields).filter(([name]) => !Object.hasOwn(set, name));
+
+async function byPattern({ fields }: Settings, context: StepContext): Promise<Found> {
+  const text = textOf(context);
+  const found: Found = { set: {}, several: new Map() };
+  for (const [name, one] of Object.entries(fields)) {
+    const candidates = one.pattern
+      ? findPattern(one.pattern, text)
+      : typeOf(one).find(text, await context.ports.lookup?.ownKeys?.(name));
+    add(found, name, one, candidates, { origin: "mail" }, context.mail.date);
+  }
+  return found;
+}
+
+/** Sets the value only if all candidates are the same one: picking one of two would be a guess. */
+function add(
+  found: Found,
+  name: string,
+  one: Wanted,
+  candidates: string[],
+  source: Omit<Variable, "value">,
+  near: number,
+) {
   const type = typeOf(one);
   const written = candidates.map((candidate) => candidate.trim()).filter(Boolean);
   const [value, ...others] = new Set(written.map((text) => type.read(text, near)));
   const [text = ""] = written;
-  if (value === undefined || others.length > 0 || text.length > LONGEST_VALUE) return {};
-  return { [name]: { ...source, value }, ...(type.keepsText && { [`${name}_text`]: { ...source, value: text } }) };
+  if (others.length > 0) found.several.set(name, [value, ...others]);
+  else if (value !== undefined && text.length <= LONGEST_VALUE) {
+    found.set[name] = { ...source, value };
+    if (type.keepsText) found.set[`${name}_text`] = { ...source, value: text };
+  }
 }
 
-function result(settings: Settings, set: Variables): StepResult {
-  const missing = lacking(settings, set).flatMap(([name, { required }]) => (required ? [name] : []));
+/** "Not found" often leads to a request for the number, which is no answer to somebody who gave two. */
+function severalRequests(settings: Settings, found: Found): Problem | undefined {
+  const [name] =
+    lacking(settings, found).find(
+      ([name, one]) => one.required && typeOf(one).namesRequest && found.several.has(name),
+    ) ?? [];
+  if (name === undefined) return undefined;
+  const orders = clip(found.several.get(name)?.join(", ") ?? "", 200);
+  return {
+    code: "several-orders",
+    message: `The mail seems to be about more than one order: ${orders}.`,
+    remedy: "Write a reply that covers each.",
+    values: { orders },
+  };
+}
+
+function result(settings: Settings, found: Found): StepResult {
+  const { set } = found;
+  const handOver = severalRequests(settings, found);
+  if (handOver) return { handOver, set };
+  const missing = lacking(settings, found).flatMap(([name, { required }]) => (required ? [name] : []));
   return missing.length > 0 ? { outcome: "missing", set, detail: { missing } } : { outcome: "next", set };
-}
-
-/** As a whole: 123 does not stand in "order 51234". */
-export function standsIn(text: string, written: string): boolean {
-  const literal = written.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const fits = written !== "" && written.length <= LONGEST_VALUE;
-  return fits && new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "u").test(text);
 }
 
 function promptFor(asked: [string, Wanted][]): string {

@@ -45,12 +45,14 @@ interface ModelRequest<Answer> {
 
 export type Row = Record<string, unknown>;
 
-/** Both return only rows that belong to the reply address or were declared public. */
+/** It returns only rows that belong to the reply address or were declared public, from sources that serve the mailbox. */
 export interface LookupPort {
   /** With no `where`, all of this correspondent's rows. */
   table(name: string, where?: { column: string; key: string }): Promise<Row[]>;
   /** A null `addressField` declares the answer public. */
   http(request: { url: string; secret?: string; resultField?: string; addressField: string | null }): Promise<Row[]>;
+  /** The keys of this correspondent's own rows, in the columns where the flow looks the variable up. */
+  ownKeys?(variable: string): Promise<string[]>;
 }
 
 export interface LearnedPort {

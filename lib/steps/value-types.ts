@@ -1,57 +1,28 @@
 import { isAddress } from "../mail/address.ts";
 import { DATE, parseDate } from "./dates.ts";
 import { AMOUNT, NUMBER, parseNumber } from "./numbers.ts";
+import { findOrderNumbers } from "./order-numbers.ts";
 import type { Phrase } from "./step.ts";
 
 export interface ValueType {
   label: Phrase;
-  /** Whatever in the text looks like one, as it is written. */
-  find(text: string): string[];
+  /** Whatever in the text looks like one, as it is written. `known` are values that the sender is known to have. */
+  find(text: string, known?: string[]): string[];
   /** Its plain form, or undefined if it is not one after all. */
   read(written: string, near: number): string | number | undefined;
   /** The plain form is for comparing, so the written one is kept too. */
   keepsText?: true;
+  /** It says what the mail is about, so two of them are two requests, and a model may not pick one. */
+  namesRequest?: true;
 }
 
 const all = (pattern: RegExp) => (text: string) => Array.from(text.matchAll(pattern), ([whole, part]) => part ?? whole);
-
-const ORDER_WORD = "(?:objedn[aá]v\\p{L}{1,5}|zak[aá]z\\p{L}{1,4}|orders?|obj\\.|obj(?=[\\s:#]))";
-const FILLER =
-  '(?:[\\s:#("„“*–-]|s\\s|pod\\s|m[aá]\\s|[cč][ií]sl\\p{L}{1,2}|[cč][ií]?s?\\.|č|number|num\\.?|n[or]\\.?|id|je\\s|is\\s)';
-const CODE = "(?:[a-z]{1,5}[-/]?)?\\d[a-z\\d]{0,24}(?:[-/][a-z\\d]{1,12}){0,4}";
-/** Long numbers are often typed in groups. */
-const GROUPS = "(?:(?<=\\d) \\d{3,6}(?![\\p{L}\\d]|[.,/]\\d)){0,3}";
-const NOT_A_CODE =
-  "(?![\\p{L}\\d@]|[.,/-]\\d|,-|(?: \\d{3})?\\s?(?:K[cč]|CZK|EUR|USD|ks|pcs|pieces|kus[uůy]?|[€$£%])(?!\\p{L}))";
-const AN_ORDER = `(${CODE}${GROUPS})${NOT_A_CODE}`;
-const MORE_ORDERS = `(?:\\s?(?:,|a|and|&)\\s${FILLER}{0,4}${AN_ORDER})?`;
-
-/** From the surest sign to the weakest; the first that finds something decides. */
-const ORDER_SIGNS = [
-  new RegExp(`(?<!\\p{L})${ORDER_WORD}${FILLER}{0,10}?${AN_ORDER}${MORE_ORDERS}`, "giu"),
-  new RegExp(`(?<![\\p{L}\\d])((?:OBJ|ORD)[-/]?${CODE})${NOT_A_CODE}`, "giu"),
-  new RegExp(`#${AN_ORDER}`, "giu"),
-  new RegExp(`^[^\\n]*\\n(${CODE})[.!]?$`, "giu"),
-];
-
-function findOrderNumbers(text: string): string[] {
-  for (const sign of ORDER_SIGNS) {
-    const found = [...text.matchAll(sign)].flatMap(([, ...codes]) => codes.filter(isOrderNumber));
-    if (found.length > 0) return found;
-  }
-  return [];
-}
-
-function isOrderNumber(code: string | undefined): code is string {
-  return (
-    code !== undefined && /(?:\d\D*){3}/.test(code) && !/^\d{1,2}[/-]\d{1,2}[/-]\d{4}$|^\d{4}-\d\d-\d\d$/.test(code)
-  );
-}
 
 export const VALUE_TYPES = {
   "order-number": {
     label: { en: "Order number", cs: "Číslo objednávky" },
     find: findOrderNumbers,
+    namesRequest: true,
     read: (written) => written.replace(/^#|\s/g, "").toUpperCase() || undefined,
   },
   amount: {
@@ -79,5 +50,18 @@ export const VALUE_TYPES = {
     ),
     read: (written) => /^\+?\d{7,15}$/.exec(written.replace(/[\s()-]/g, ""))?.[0],
   },
-  text: { label: { en: "Other text", cs: "Jiný text" }, find: () => [], read: (written) => written || undefined },
+  text: {
+    label: { en: "Other text", cs: "Jiný text" },
+    find: (text, known = []) => known.filter((key) => /\d/.test(key) && key.length > 3 && standsIn(text, key)),
+    read: (written) => written || undefined,
+  },
 } satisfies Record<string, ValueType>;
+
+export const LONGEST_VALUE = 500;
+
+/** As a whole: 123 does not stand in "order 51234". */
+export function standsIn(text: string, written: string): boolean {
+  if (written === "" || written.length > LONGEST_VALUE || !text.includes(written)) return false;
+  const literal = written.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "u").test(text);
+}

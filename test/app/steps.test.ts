@@ -61,7 +61,7 @@ test("the model is asked only when patterns fail, and its key counts only if it 
     flow: orderStatus(reply("It is {{ order.status }}.", { send: "automatic" })),
     env: model.env,
   });
-  await addTable(app);
+  await addTable(app, ORDERS, { public: true });
   await app.receive([
     { text: "order 2026002" },
     { text: "Any news on 2026001 please" },

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clip, fold } from "../../base/text.ts";
-import { standsIn } from "../../steps/extract.ts";
 import { keysOf, type LookupSettings, lookUp, lookup } from "../../steps/lookup.ts";
+import { standsIn } from "../../steps/value-types.ts";
 import { writtenIn } from "../../steps/variables.ts";
 import type { Binding } from "../session.ts";
 import { threadOf } from "./mail.ts";
