@@ -47,7 +47,7 @@ for (const length of [2, 5, 16]) {
   for (let at = 0; at < QUERIES; at++) {
     const query = words(length);
     const start = performance.now();
-    await searchKnowledge(store, query, 5);
+    await searchKnowledge(store, query, 5, null);
     times.push(performance.now() - start);
   }
   times.sort((a, b) => a - b);

@@ -26,16 +26,23 @@ CREATE TABLE "held_decisions" (
 	"decision" text NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE "skills" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "tool_servers" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "linked_to" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "unseen" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
+ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
 ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
+CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

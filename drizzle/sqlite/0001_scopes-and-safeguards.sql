@@ -26,6 +26,8 @@ CREATE TABLE `held_decisions` (
 	`decision` text NOT NULL
 );
 --> statement-breakpoint
+ALTER TABLE `skills` ADD `mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `tool_servers` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `linked_to` text;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `unseen` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `blocked` integer DEFAULT false NOT NULL;--> statement-breakpoint
@@ -34,6 +36,11 @@ CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WH
 ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `drafts` ADD `unfinished` text;--> statement-breakpoint
+ALTER TABLE `knowledge_documents` ADD `mailbox_ids` text;--> statement-breakpoint
+CREATE INDEX `knowledge_documents_mailboxes` ON `knowledge_documents` (`mailbox_ids`,`id`);--> statement-breakpoint
+ALTER TABLE `knowledge_drafts` ADD `mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `http_secrets` ADD `mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `lookup_tables` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `folders` ADD `latest_at` integer;--> statement-breakpoint
 ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint

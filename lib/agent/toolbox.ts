@@ -1,4 +1,5 @@
 import { skills as skillTable } from "../db/schema/agent.ts";
+import { servingAny } from "../db/sharing.ts";
 import { earlierActions } from "./actions.ts";
 import { briefingFor } from "./briefing.ts";
 import { acceptedMemories } from "./memory.ts";
@@ -21,7 +22,12 @@ export async function equip(session: Session, connections: ToolConnections): Pro
   const may = (group: (typeof settings.tools)[number]) => (settings.tools.includes(group) ? binding : undefined);
   const [history, lookups, memory, skilled] = [may("history"), may("lookups"), may("memory"), may("skills")];
   const [knowledge, attachments] = [may("knowledge"), may("attachments")];
-  const skills = (await skilled?.store.db.select().from(skillTable).orderBy(skillTable.name)) ?? [];
+  const skills =
+    (await skilled?.store.db
+      .select()
+      .from(skillTable)
+      .where(servingAny(skillTable.mailboxIds, [skilled.mailbox.id]))
+      .orderBy(skillTable.name)) ?? [];
   const memories = memory ? await acceptedMemories(memory.store, memory.mailbox.id, memory.address) : [];
   const actions = binding?.conversationId ? await earlierActions(binding.store, binding.conversationId) : [];
   const fromEarlierRuns = actions.filter(({ runId }) => runId !== binding?.runId);

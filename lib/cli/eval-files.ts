@@ -29,9 +29,9 @@ export async function loadKnowledge(store: Store, paths: string[]): Promise<void
     const isFolder = (await naming(path, () => stat(path))).isDirectory();
     const entries = isFolder ? await readdir(path, { recursive: true, withFileTypes: true }) : [];
     const inside = entries.filter(
-      (entry) => entry.isFile() && /^[^.].*\.(?:md|markdown|txt|html?|pdf)$/i.test(entry.name),
+      (entry) => entry.isFile() && /^[^.].*\.(?:md|markdown|txt|html?|docx|pdf)$/i.test(entry.name),
     );
-    if (isFolder && inside.length === 0) throw unreadable(path, "it holds no Markdown, text, HTML or PDF file");
+    if (isFolder && inside.length === 0) throw unreadable(path, "it holds no Markdown, text, HTML, Word or PDF file");
     for (const file of isFolder ? inside.map((entry) => join(entry.parentPath, entry.name)).sort() : [path]) {
       const [name, bytes] = [basename(file), await readGiven(file)];
       const { text } = await naming(file, () => documentText({ name, type: "", bytes }));

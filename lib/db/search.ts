@@ -104,14 +104,14 @@ export interface SoughtWord {
 }
 
 /**
- * The ids of entries that have any of the words, best first. A word counts for more the fewer of the `total` entries
+ * The ids of entries that have any of the words, best first, `except` some. A word counts for more the fewer of the `total` entries
  * have it. The databases' own rankings are not used: they differ, and PostgreSQL's is slow and ignores rarity.
  */
 export async function bestMatches(
   store: Store,
   index: Index,
   words: SoughtWord[],
-  { most, total }: { most: number; total: number },
+  { most, total, except }: { most: number; total: number; except: string[] },
 ): Promise<string[]> {
   if (words.length === 0) return [];
   const { execute } = store.driver;
@@ -124,12 +124,18 @@ export async function bestMatches(
     ({ weight }, at) =>
       `select entry, (select ${weight} * ln(1 + cast(${total} as real) / nullif(count(*), 0)) from word${at}) as score from word${at}`,
   );
+  const excepted = postgres
+    ? `select ctid from search_${index} where id = any(array(select json_array_elements_text($${words.length + 1}::json)))`
+    : `select position from search_${index} where id in (select value from json_each(?))`;
+  const queries = words.map(({ forms }) =>
+    postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "),
+  );
   const search = () =>
     execute(
       `with ${matches.join(", ")},
-        best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry order by 2 desc, 1 limit ${most})
+        best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry having entry not in (${excepted}) order by 2 desc, 1 limit ${most})
       select (select id from search_${index} where ${postgres ? "ctid" : "position"} = entry) from best order by score desc, entry`,
-      words.map(({ forms }) => (postgres ? forms.join(" | ") : forms.map((form) => `"${form}"`).join(" OR "))),
+      [...queries, JSON.stringify(except)],
     );
   // For a common word the planner would scan the table, unaware that it must then unpack every entry.
   const rows = await (postgres

@@ -2,12 +2,13 @@ import { eq } from "drizzle-orm";
 import { notFound } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { type KnowledgeDocument, knowledgeDocuments, knowledgeDrafts } from "../db/schema/knowledge.ts";
+import type { Shared } from "../db/schema/sharing.ts";
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { knowledgeError } from "./problems.ts";
 import { indexDocument, KNOWLEDGE_LOCK, unindexDocument } from "./search.ts";
 
-export interface DocumentChange {
+export interface DocumentChange extends Shared {
   /** The document and the revision that was edited. Missing for a new one. */
   edits?: { id: string; revision: number } | undefined;
   title: string;
@@ -16,7 +17,7 @@ export interface DocumentChange {
 }
 
 /** Stores a document and makes it searchable at once. */
-export function saveDocument(store: Store, { edits, ...content }: DocumentChange, author: Author) {
+export function saveDocument(store: Store, { edits, mailboxIds, ...content }: DocumentChange, author: Author) {
   return changeKnowledge(store, async (): Promise<KnowledgeDocument> => {
     const current = edits && (await documentById(store, edits.id));
     if (current && current.revision !== edits.revision)
@@ -26,6 +27,7 @@ export function saveDocument(store: Store, { edits, ...content }: DocumentChange
       fileName: null,
       ...current,
       ...content,
+      mailboxIds: mailboxIds ?? current?.mailboxIds ?? null,
       revision: (current?.revision ?? 0) + 1,
       author,
       updatedAt: Date.now(),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { applyPatch, structuredPatch } from "diff";
 import { eq } from "drizzle-orm";
 import { notFound, SortroomError } from "../base/errors.ts";
@@ -13,7 +14,7 @@ const MOST_DRAFTS = 100;
 const MOST_CHANGED_LINES = 2000;
 
 /** Keeps a proposal for review. It replaces the same author's earlier one for that note, and nobody else's. */
-export function saveDraft(store: Store, { edits, title, text }: DocumentChange, author: Author) {
+export function saveDraft(store: Store, { edits, title, text, mailboxIds = null }: DocumentChange, author: Author) {
   return changeKnowledge(store, async (): Promise<KnowledgeDraft> => {
     const current = edits && (await documentById(store, edits.id));
     if (current && current.revision !== edits.revision)
@@ -24,10 +25,11 @@ export function saveDraft(store: Store, { edits, title, text }: DocumentChange, 
     const earlier = waiting.find(
       (draft) => draft.author.id === author.id && draft.documentId === documentId && (current || draft.title === title),
     );
-    if (earlier?.title === title && earlier.text === text && earlier.base?.text === base?.text) return earlier;
+    const same = earlier?.title === title && earlier.text === text && earlier.base?.text === base?.text;
+    if (same && isDeepStrictEqual(earlier.mailboxIds, mailboxIds)) return earlier;
     if (earlier) await takeDraft(store, earlier.id);
     else if (waiting.length >= MOST_DRAFTS) throw tooManyDrafts();
-    const draft = { id: newId(), documentId, title, text, base, author, createdAt: Date.now() };
+    const draft = { id: newId(), documentId, title, text, base, mailboxIds, author, createdAt: Date.now() };
     await store.db.insert(knowledgeDrafts).values(draft);
     return draft;
   });
@@ -40,7 +42,8 @@ export function acceptDraft(store: Store, id: string, revision: number | undefin
     const current = draft.documentId ? await documentById(store, draft.documentId) : undefined;
     const result = resultOf(draft, current);
     if (!result) throw knowledgeError("knowledge-changed", { name: draft.title });
-    return saveDocument(store, { ...result, edits: current && { id: current.id, revision: revision ?? 0 } }, reviewer);
+    const edits = current && { id: current.id, revision: revision ?? 0 };
+    return saveDocument(store, { ...result, edits, mailboxIds: (current ?? draft).mailboxIds }, reviewer);
   });
 }
 

@@ -1,8 +1,9 @@
-import { count, eq, sql } from "drizzle-orm";
+import { count, eq, inArray, not, sql } from "drizzle-orm";
 import { newId } from "../base/id.ts";
 import { among, prepared } from "../db/query.ts";
 import { knowledgeDocuments, knowledgePassages } from "../db/schema/knowledge.ts";
 import { addToIndex, bestMatches, removeFromIndex } from "../db/search.ts";
+import { servingAny } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { stemsByWord } from "./stems.ts";
@@ -17,16 +18,43 @@ const TITLE_WEIGHT = 0.3;
 const inTitle = (stem: string) => `tt0${stem}`;
 
 /** The passages that match best, whatever the accents and word endings. Drafts are never found. */
-export async function searchKnowledge(store: Store, query: string, most: number): Promise<FoundPassage[]> {
+export async function searchKnowledge(
+  store: Store,
+  query: string,
+  most: number,
+  mailboxIds: string[] | null,
+): Promise<FoundPassage[]> {
   const words = [...new Map(stemsByWord(query).map((stems) => [stems[0], stems])).values()].slice(0, MOST_WORDS);
   const [{ total } = { total: 0 }] = await countPassages(store);
   const sought = words.flatMap((forms) => [
     { forms, weight: 1 },
     { forms: forms.map(inTitle), weight: TITLE_WEIGHT },
   ]);
-  const ids = await bestMatches(store, "passages", sought, { most, total });
+  const ids = await bestMatches(store, "passages", sought, {
+    most,
+    total,
+    except: await withheldFrom(store, mailboxIds),
+  });
   const found = await passagesById(store, { ids: JSON.stringify(ids) });
   return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+/** The passages of documents that serve none of the mailboxes. */
+async function withheldFrom({ db }: Store, mailboxIds: string[] | null): Promise<string[]> {
+  const serving = servingAny(knowledgeDocuments.mailboxIds, mailboxIds);
+  if (!serving) return [];
+  const others = db.select({ id: knowledgeDocuments.id }).from(knowledgeDocuments).where(not(serving));
+  const passages = await db
+    .select({ id: knowledgePassages.id })
+    .from(knowledgePassages)
+    .where(inArray(knowledgePassages.documentId, others));
+  return passages.map(({ id }) => id);
+}
+
+/** A hyphen at a line's end may split a word or join two, and only a dictionary could tell, so both readings count. */
+function withSplitWords(text: string): string {
+  const split = text.match(/(?<!\p{L})\p{L}+[-‐‑]\n+\p{L}+/gu) ?? [];
+  return [text, ...split.map((word) => word.replace(/\P{L}/gu, ""))].join(" ");
 }
 
 /** Replaces a document's passages. Call it in the transaction that changes the document. */
@@ -36,7 +64,10 @@ export async function indexDocument(store: Store, document: Passage & { id: stri
   await store.insertAll(knowledgePassages, passages);
   const entries = passages.map(({ id, title, text }) => {
     const titleStems = stemsByWord(title).flat();
-    return { id, words: [...new Set([...titleStems, ...titleStems.map(inTitle), ...stemsByWord(text).flat()])] };
+    return {
+      id,
+      words: [...new Set([...titleStems, ...titleStems.map(inTitle), ...stemsByWord(withSplitWords(text)).flat()])],
+    };
   });
   await addToIndex(store, "passages", entries);
 }

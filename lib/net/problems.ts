@@ -14,6 +14,7 @@ export function privateAddress(host: string): SortroomError {
 export function badUrl(): SortroomError {
   return new SortroomError("invalid", {
     code: "bad-url",
+    field: "url",
     message: "That is not a web address that Sortroom can call.",
     remedy: "Write one that starts with https://, and keep passwords in a secret.",
   });

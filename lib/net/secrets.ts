@@ -2,8 +2,15 @@ import { createHmac } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { httpSecrets } from "../db/schema/lookups.ts";
+import { requireServing } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { isAllowedHost } from "./allowed-hosts.ts";
+
+/** A secret opens another system, so only the mailboxes that it serves may use it. */
+export async function requireSecretFor(store: Store, name: string | undefined, mailboxIds: string[] | null) {
+  const [secret] = name ? await store.db.select().from(httpSecrets).where(eq(httpSecrets.name, name)) : [];
+  if (secret) requireServing(secret, mailboxIds);
+}
 
 /** The headers that present a secret to its own host. A signing secret never travels. */
 export async function secretHeaders(store: Store, name: string, url: URL): Promise<[string, string][]> {

@@ -6,7 +6,7 @@ import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
 import { guardedFetch, webAddress } from "../net/fetch.ts";
 import { refusedWith } from "../net/problems.ts";
-import { signatureHeaders } from "../net/secrets.ts";
+import { requireSecretFor, signatureHeaders } from "../net/secrets.ts";
 import { claimDrafts } from "./claim.ts";
 import { webhookJob } from "./jobs.ts";
 import { type Outcome, recordOutcomes } from "./outcomes.ts";
@@ -31,6 +31,7 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
 async function post(store: Store, { id, mailboxId, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
   if ((await mailboxById(store, mailboxId)).source === "sample") return { status: "failed", problem: SAMPLE };
   try {
+    await requireSecretFor(store, secret, [mailboxId]);
     const url = webAddress(to);
     const headers = {
       "content-type": "application/json",

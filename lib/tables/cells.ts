@@ -1,5 +1,5 @@
-import { fold } from "../base/text.ts";
-import { isAddress } from "../mail/address.ts";
+import { domainToUnicode } from "node:url";
+import { comparableAddress, domainOf, isAddress } from "../mail/address.ts";
 
 /** The addresses in a cell, which may also hold a name or a list. In lower case. */
 export function addressesIn(cell: string): string[] {
@@ -14,7 +14,11 @@ export function addressesIn(cell: string): string[] {
   ];
 }
 
-/** The form in which a key and a cell are compared, so that "#ab 123" finds "AB123". */
-export function comparable(text: string): string {
-  return fold(text).replace(/\s/g, "").replace(/^#/, "");
+/** An address with its domain in punycode and with accents, since a table may hold either. */
+export function spellingsOf(address: string): [string, string] {
+  const ascii = comparableAddress(address);
+  const domain = domainOf(ascii);
+  return [ascii, domain.includes("xn--") ? ascii.slice(0, -domain.length) + domainToUnicode(domain) : ascii];
 }
+
+export { comparable } from "../steps/keys.ts";

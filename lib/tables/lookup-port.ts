@@ -1,74 +1,40 @@
-import { and, eq, sql } from "drizzle-orm";
-import { prepared } from "../db/query.ts";
-import { lookupKeys, lookupRows, lookupTables } from "../db/schema/lookups.ts";
 import type { Store } from "../db/store.ts";
-import { keyOf } from "../flow/check-resources.ts";
+import type { Flow } from "../flow/flow.ts";
+import { comparableAddress } from "../mail/address.ts";
 import { guardedFetch, webAddress } from "../net/fetch.ts";
 import { refusedWith } from "../net/problems.ts";
+import { requireSecretFor } from "../net/secrets.ts";
 import type { LookupPort, Row } from "../steps/ports.ts";
 import { valueAt } from "../steps/variables.ts";
-import { addressesIn, comparable } from "./cells.ts";
+import { addressesIn } from "./cells.ts";
+import { type Asker, findRows, ownKeys } from "./find-rows.ts";
 import { tableError } from "./problems.ts";
-import { indexKey } from "./save-table.ts";
 
-const MOST_ROWS = 5000;
 /** What a look-up finds is kept in the run. */
 const MAX_ANSWER_BYTES = 256 * 1024;
 
-/** The only way from a run to a table or a server, bound to the address that replies go to. */
-export function lookupPort(store: Store, address: string): LookupPort {
+/** The only way from a run to a table or a server, bound to the mailbox and to the address that replies go to. */
+export function lookupPort(store: Store, address: string, run?: { mailboxId: string; flow?: Flow }): LookupPort {
+  const asker = { address, mailboxIds: run ? [run.mailboxId] : null };
   return {
-    table: (name, where) => tableRows(store, address, name, where),
-    http: (request) => httpRows(store, address, request),
+    table: (name, where) => findRows(store, asker, name, where),
+    http: (request) => httpRows(store, asker, request),
+    async ownKeys(variable) {
+      const keys: string[] = [];
+      for (const { source, table, column, key } of Object.values(run?.flow?.steps ?? {}))
+        if (key === variable && source !== "http") keys.push(...(await ownKeys(store, asker, `${table}`, `${column}`)));
+      return keys;
+    },
   };
 }
 
-const named = eq(lookupTables.key, sql.placeholder("table"));
-const tableNamed = prepared((db) =>
-  db
-    .select({ columns: lookupTables.columns, addressColumn: lookupTables.addressColumn })
-    .from(lookupTables)
-    .where(named),
-);
-// Each joins the table again, so that a refresh between two queries cannot leave it with no rows.
-const ownRows = prepared((db) =>
-  db
-    .select({ cells: lookupRows.cells })
-    .from(lookupTables)
-    .innerJoin(lookupRows, eq(lookupRows.batch, lookupTables.batch))
-    .where(and(named, eq(lookupRows.address, sql.placeholder("address"))))
-    .limit(MOST_ROWS + 1),
-);
-const publicRows = prepared((db) =>
-  db
-    .select({ cells: lookupRows.cells })
-    .from(lookupTables)
-    .innerJoin(lookupKeys, eq(lookupKeys.batch, lookupTables.batch))
-    .innerJoin(lookupRows, and(eq(lookupRows.batch, lookupKeys.batch), eq(lookupRows.position, lookupKeys.position)))
-    .where(and(named, eq(lookupKeys.key, sql.placeholder("key"))))
-    .limit(MOST_ROWS + 1),
-);
-
-async function tableRows(store: Store, address: string, name: string, where?: { column: string; key: string }) {
-  const table = keyOf(name);
-  const [stored] = await tableNamed(store, { table });
-  if (!stored) throw tableError("no-such-table", { table: name });
-  const column = keyOf(where?.column ?? "");
-  if (where && !stored.columns.some(({ key }) => key === column))
-    throw tableError("table-no-column", { table: name, column: where.column });
-  if (!where && stored.addressColumn === null) throw tableError("table-needs-key", { table: name });
-  const key = comparable(where?.key ?? "");
-  if (where && !key) return [];
-  const rows =
-    stored.addressColumn === null
-      ? await publicRows(store, { table, key: indexKey(column, key) })
-      : await ownRows(store, { table, address });
-  if (rows.length > MOST_ROWS) throw tableError("too-many-rows", { limit: MOST_ROWS });
-  return rows.map(({ cells }) => cells).filter((cells) => !where || comparable(cells[column] ?? "") === key);
-}
-
-async function httpRows(store: Store, address: string, request: Parameters<LookupPort["http"]>[0]): Promise<Row[]> {
+async function httpRows(
+  store: Store,
+  { address, mailboxIds }: Asker,
+  request: Parameters<LookupPort["http"]>[0],
+): Promise<Row[]> {
   const { url, secret, resultField, addressField } = request;
+  await requireSecretFor(store, secret, mailboxIds);
   const { host } = webAddress(url);
   const headers = { accept: "application/json" };
   const response = await guardedFetch(store, url, { secret, headers, maxBytes: MAX_ANSWER_BYTES });
@@ -81,7 +47,11 @@ async function httpRows(store: Store, address: string, request: Parameters<Looku
   const ownerOf = (row: Row) => valueAt(row, addressField.split("."));
   if (rows.length > 0 && rows.every((row) => ownerOf(row) === undefined))
     throw tableError("answer-names-nobody", { host, field: addressField });
-  return rows.filter((row) => addressesIn(String(ownerOf(row))).includes(address));
+  return rows.filter((row) =>
+    addressesIn(String(ownerOf(row)))
+      .map(comparableAddress)
+      .includes(comparableAddress(address)),
+  );
 }
 
 function isRow(value: unknown): value is Row {

@@ -83,5 +83,11 @@ export type TableProblemCode = keyof typeof PROBLEMS;
 
 export function tableError(code: TableProblemCode, values: Values = {}): SortroomError {
   const [kind, message, remedy] = PROBLEMS[code](values);
-  return new SortroomError(kind, { code, message, remedy, values });
+  return new SortroomError(kind, {
+    code,
+    message,
+    remedy,
+    values,
+    ...(code === "table-name-taken" && { field: "name" }),
+  });
 }

@@ -27,7 +27,7 @@ export async function refreshTable(store: Store, table: LookupTable): Promise<vo
     const lost = table.columns.find(({ key }) => !parsed.columns.some((column) => column.key === key));
     if (lost) throw tableError("table-no-column", { table: table.name, column: lost.title });
     const current = await tableById(store, table.id);
-    if (current.checkedAt === table.checkedAt) await saveTable(store, current, parsed, current);
+    if (current.checkedAt === table.checkedAt) await saveTable(store, current, parsed, { earlier: current });
   } catch (error) {
     if (!isSortroomError(error)) throw error;
     await store.db

@@ -7,13 +7,21 @@ import { newId } from "../base/id.ts";
 import { HOUR } from "../base/time.ts";
 import { defineJob } from "../db/jobs.ts";
 import { type LookupTable, lookupKeys, lookupRows, lookupTables } from "../db/schema/lookups.ts";
+import type { Shared } from "../db/schema/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { keyOf } from "../flow/check-resources.ts";
-import { addressesIn, comparable } from "./cells.ts";
+import { comparable, plainKey } from "../steps/keys.ts";
+import { addressesIn } from "./cells.ts";
 import { tableError } from "./problems.ts";
 import type { ParsedTable } from "./read-table.ts";
 
-type Description = Pick<LookupTable, "name" | "addressColumn" | "options" | "source">;
+type Description = Pick<LookupTable, "name" | "addressColumn" | "options" | "source"> & Shared;
+
+interface Replacing {
+  earlier: LookupTable;
+  /** Runs the switch to the new table, and may refuse it. */
+  guard?(change: () => Promise<void>): Promise<void>;
+}
 
 const CELLS_AT_ONCE = 5000;
 
@@ -21,7 +29,8 @@ const CELLS_AT_ONCE = 5000;
 export const dropRowsJob = defineJob<{ batch: string }>("drop-table-rows");
 
 /** Stores a new table, or replaces the rows of `earlier`. Look-ups see all the old rows or all the new ones. */
-export async function saveTable(store: Store, given: Description, parsed: ParsedTable, earlier?: LookupTable) {
+export async function saveTable(store: Store, given: Description, parsed: ParsedTable, replacing?: Replacing) {
+  const earlier = replacing?.earlier;
   const addressColumn = given.addressColumn === null ? null : keyOf(given.addressColumn);
   const owners = ownersOf(parsed, given);
   const key = keyOf(given.name);
@@ -36,6 +45,7 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
     ...given,
     id: earlier?.id ?? newId(),
     key,
+    mailboxIds: given.mailboxIds ?? null,
     addressColumn,
     columns: parsed.columns,
     batch,
@@ -46,18 +56,25 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
     checkedAt: now,
     problem: null,
   };
-  await store.transaction(async () => {
-    await requireFreeName(store, given.name, table.id);
-    if (!earlier) await store.db.insert(lookupTables).values(table);
-    else {
-      // A slow refresh must not undo what a person saved meanwhile, such as who may read the table.
-      const same = and(eq(lookupTables.id, table.id), eq(lookupTables.batch, earlier.batch));
-      const changed = await store.db.update(lookupTables).set(table).where(same).returning({ id: lookupTables.id });
-      if (changed.length === 0) throw tableError("table-changed");
-    }
-    await store.publish("progress", "tables");
-  }, "tables");
-  if (earlier && !unchanged) await dropRows(store, earlier.batch);
+  const change = () =>
+    store.transaction(async () => {
+      await requireFreeName(store, given.name, table.id);
+      if (!earlier) await store.db.insert(lookupTables).values(table);
+      else {
+        // A slow refresh must not undo what a person saved meanwhile, such as who may read the table.
+        const same = and(eq(lookupTables.id, table.id), eq(lookupTables.batch, earlier.batch));
+        const changes = { ...table, ...(table.mailboxIds === earlier.mailboxIds && { mailboxIds: undefined }) };
+        const changed = await store.db.update(lookupTables).set(changes).where(same).returning({ id: lookupTables.id });
+        if (changed.length === 0) throw tableError("table-changed");
+      }
+      await store.publish("progress", "tables");
+    }, "tables");
+  try {
+    await (replacing?.guard ? replacing.guard(change) : change());
+  } finally {
+    // Whichever rows the table does not have now: the old ones, or the new ones if they were refused.
+    for (const rows of [batch, earlier?.batch ?? batch]) await dropRows(store, rows);
+  }
   return table;
 }
 
@@ -75,8 +92,9 @@ export async function dropRows(store: Store, batch: string): Promise<void> {
   await store.db.delete(lookupKeys).where(eq(lookupKeys.batch, batch));
 }
 
-export function indexKey(column: string, cell: string): string {
-  return shortHash(`${column} ${comparable(cell)}`);
+/** What a public table's index holds for a cell: it as written and, where that differs, its plain form. */
+export function indexKeys(column: string, cell: string): string[] {
+  return [...new Set([comparable(cell), plainKey(cell)])].map((form) => shortHash(`${column} ${form}`));
 }
 
 async function requireFreeName(store: Store, name: string, id: string | undefined) {
@@ -109,7 +127,9 @@ async function writeRows(store: Store, { columns, rows }: ParsedTable, owners: s
     }));
     const owned = part.flatMap((row) => (owners?.[row.position] ?? [""]).map((address) => ({ ...row, address })));
     const keys = (owners ? [] : part).flatMap(({ cells, position }) =>
-      Object.entries(cells).flatMap(([column, cell]) => (cell ? { batch, position, key: indexKey(column, cell) } : [])),
+      Object.entries(cells).flatMap(([column, cell]) =>
+        cell ? indexKeys(column, cell).map((key) => ({ batch, position, key })) : [],
+      ),
     );
     await store.transaction(async () => {
       await store.insertAll(lookupRows, owned);

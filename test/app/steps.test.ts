@@ -7,7 +7,7 @@ import { continueRun } from "../../lib/runs/continue.ts";
 import { portsFor } from "../../lib/worker/ports.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { startModelServer } from "../support/model-server.ts";
-import { addTable, upload } from "../support/tables.ts";
+import { addTable, ORDERS, upload } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 const reply = (template, more = {}) => ({ kind: "reply", template, ...more });

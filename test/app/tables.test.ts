@@ -9,9 +9,12 @@ import { addTable, ORDERS, upload } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 const statusOf = async (app, key) =>
-  (await lookupPort(app.store, "dana@example.com").table("orders", { column: "order", key })).map(
-    ({ status }) => status,
-  );
+  (
+    await lookupPort(app.store, "dana@example.com", { mailboxId: app.mailboxId }).table("orders", {
+      column: "order",
+      key,
+    })
+  ).map(({ status }) => status);
 
 test("a table must be pinned to an address column or declared public", async () => {
   const app = await startApp();

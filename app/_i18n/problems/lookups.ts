@@ -7,6 +7,28 @@ const CHECK_SERVER = "Zkontrolujte adresu a zda server běží.";
 
 export default {
   "value-not-found": ["Hodnota, kterou postup potřebuje, ve zprávě není, nebo je jich tam více.", WRITE_IT],
+  "several-orders": [
+    "Zpráva se zřejmě týká více objednávek: {orders}.",
+    "Napište odpověď, která pokryje každou z nich.",
+  ],
+  "not-shared": [
+    "„{name}“ se s touto schránkou nesdílí.",
+    "Požádejte správce, aby schránku přidal k těm, kterým slouží.",
+  ],
+  "shared-with-others": ["K tomu potřebujete přístup ke všem schránkám, kterým to slouží.", "Požádejte správce."],
+  "choose-mailboxes": ["Není určeno, pro které schránky to je.", "Vyberte z těchto: {addresses}."],
+  "used-by-flow": [
+    "Tím by {count, plural, one {přestal fungovat zveřejněný postup} other {přestaly fungovat zveřejněné postupy}} {flows}.",
+    "Nic se nezměnilo. Nejdřív tyto kroky zveřejněte bez toho, nebo s náhradou pod jiným názvem.",
+  ],
+  "used-by-waiting-mail": [
+    "Tím by uvázla pošta, která ještě čeká na starší verzi postupu {flows}.",
+    "Nic se nezměnilo. Nejdřív tu poštu vyřiďte, nebo ji spusťte znovu na zveřejněné verzi.",
+  ],
+  "used-by-table": [
+    "S tímto tajným klíčem se obnovuje tabulka „{table}“.",
+    "Nic se nezměnilo. Nejdřív jí dejte jiný klíč, nebo ji smažte.",
+  ],
   "row-not-found": [
     "Vyhledávání nenašlo nic, co by patřilo tomuto odesílateli.",
     "Ověřte, zda neobjednával z jiné adresy, a napište odpověď sami.",

@@ -6,7 +6,7 @@ import type { Store } from "../../db/store.ts";
 import { commandServers } from "./config-file.ts";
 import { toolConnections } from "./connections.ts";
 
-export const UNCHECKED = { problem: null, checkedAt: null, tools: [] };
+export const UNCHECKED = { problem: null, checkedAt: null, tools: [], mailboxIds: null };
 const NEEDS_APPROVAL: ToolPolicy = { readOnly: false, pin: null, public: false, disabled: false };
 
 /** A server's own hints count for nothing: only an administrator can free a tool from approval. */

@@ -11,14 +11,14 @@ import { defineTool, ToolFailure } from "./tool.ts";
 
 const MOST_PASSAGES = 3;
 
-export function knowledgeTool({ store }: Binding) {
+export function knowledgeTool({ store, mailbox }: Binding) {
   return defineTool({
     name: "search_knowledge",
     description: "Searches our knowledge base of policies, products and answers. Give a few key words.",
     kind: "read",
     input: { query: z.string().trim().min(1).max(300) },
     async run({ query }) {
-      const found = await searchKnowledge(store, query, MOST_PASSAGES);
+      const found = await searchKnowledge(store, query, MOST_PASSAGES, [mailbox.id]);
       if (found.length === 0)
         return { text: "Nothing found. Try other words or another language.", trusted: true, evidence: false };
       return {
@@ -37,7 +37,7 @@ export function attachmentTool({ store }: Binding, thread: Letter[]) {
   if (files.length === 0) return undefined;
   return defineTool({
     name: "read_attachment",
-    description: "Reads the text of a PDF, text or HTML attachment in this conversation.",
+    description: "Reads the text of a PDF, Word, text or HTML attachment in this conversation.",
     kind: "read",
     input: { name: z.string(), nth: z.number().optional().describe("Among files of the same name, 1 is the newest") },
     async run({ name, nth = 1 }) {

@@ -4,6 +4,7 @@ import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts"
 import { shortHash } from "../../base/hash.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
+import { requireServing } from "../../db/sharing.ts";
 import { argumentChecker, schemaForModel } from "../servers/arguments.ts";
 import type { ToolConnections } from "../servers/connections.ts";
 import { allServers, refreshServer, runsFreely } from "../servers/servers.ts";
@@ -19,6 +20,7 @@ export async function serverTools(binding: Binding, wanted: string[], connection
   for (const entry of wanted) {
     const [serverName, toolName] = entry.trim().split(/\/(.*)/);
     const known = servers.find(({ name }) => name === serverName?.toLowerCase());
+    if (known) requireServing(known, [binding.mailbox.id]);
     const server = known?.checkedAt === null ? await refreshServer(binding.store, known.name) : known;
     const chosen = server?.tools.filter(({ name }) => toolName === undefined || name === toolName) ?? [];
     if (!server || chosen.length === 0) throw new SortroomError("missing", server?.problem ?? noSuchServer(entry));

@@ -1,6 +1,7 @@
 import type { Problem } from "../../base/errors.ts";
 import type { DraftNotes, Usage } from "../../steps/step.ts";
 import { index, integer, json, table, text, uniqueIndex } from "../columns.ts";
+import { sharedColumns } from "./sharing.ts";
 import type { Author } from "./system.ts";
 
 /** What a model call cost. `tokens` is an estimate where the server reported none. */
@@ -107,6 +108,7 @@ export const skills = table("skills", {
   description: text().notNull(),
   instructions: text().notNull(),
   updatedAt: integer().notNull(),
+  ...sharedColumns(),
 });
 
 export type Skill = typeof skills.$inferSelect;
@@ -138,6 +140,7 @@ export const toolServers = table("tool_servers", {
   problem: json<Problem>(),
   checkedAt: integer(),
   tools: json<ServerTool[]>().notNull(),
+  ...sharedColumns(),
 });
 
 export type ToolServer = typeof toolServers.$inferSelect;

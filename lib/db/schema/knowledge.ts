@@ -1,18 +1,25 @@
 import { index, integer, json, table, text } from "../columns.ts";
+import { sharedColumns } from "./sharing.ts";
 import type { Author } from "./system.ts";
 
-/** What the agent may cite to anyone who writes in. An upload is kept as its text. */
-export const knowledgeDocuments = table("knowledge_documents", {
-  id: text().primaryKey(),
-  title: text().notNull(),
-  /** Null for a typed note. */
-  fileName: text(),
-  revision: integer().notNull(),
-  author: json<Author>().notNull(),
-  updatedAt: integer().notNull(),
-  characters: integer().notNull(),
-  text: text().notNull(),
-});
+/** What the agent may cite to anyone who writes to its mailboxes. An upload is kept as its text. */
+export const knowledgeDocuments = table(
+  "knowledge_documents",
+  {
+    id: text().primaryKey(),
+    title: text().notNull(),
+    /** Null for a typed note. */
+    fileName: text(),
+    revision: integer().notNull(),
+    author: json<Author>().notNull(),
+    updatedAt: integer().notNull(),
+    characters: integer().notNull(),
+    text: text().notNull(),
+    ...sharedColumns(),
+  },
+  // Each search asks whom the documents serve, and must not read their texts for that.
+  (document) => [index("knowledge_documents_mailboxes").on(document.mailboxIds, document.id)],
+);
 
 export type KnowledgeDocument = typeof knowledgeDocuments.$inferSelect;
 
@@ -39,6 +46,7 @@ export const knowledgeDrafts = table("knowledge_drafts", {
   text: text().notNull(),
   /** The document as the assistant saw it. */
   base: json<{ title: string; text: string }>(),
+  ...sharedColumns(),
 });
 
 export type KnowledgeDraft = typeof knowledgeDrafts.$inferSelect;

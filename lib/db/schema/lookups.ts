@@ -1,5 +1,6 @@
 import type { Problem } from "../../base/errors.ts";
 import { index, integer, json, primaryKey, table, text, uniqueIndex } from "../columns.ts";
+import { sharedColumns } from "./sharing.ts";
 
 /** How to read a table's file, where the file cannot tell. */
 export interface ReadOptions {
@@ -40,6 +41,7 @@ export const lookupTables = table(
     checkedAt: integer().notNull(),
     /** Why the last refresh failed. */
     problem: json<Problem>(),
+    ...sharedColumns(),
   },
   (one) => [uniqueIndex("lookup_tables_key").on(one.key)],
 );
@@ -76,4 +78,5 @@ export const httpSecrets = table("http_secrets", {
   header: text(),
   sealed: text().notNull(),
   updatedAt: integer().notNull(),
+  ...sharedColumns(),
 });

@@ -12,7 +12,7 @@ import { stepsOf } from "./changes.ts";
 export function branchTrial(store: Store, mailbox: Mailbox, branch: Parameters<typeof stepsOf>[0]) {
   const flow = compileFlow({ format: FLOW_FORMAT, name: branch.name, ...stepsOf(branch, {}) });
   return async (mail: Mail, address: string): Promise<string | null> => {
-    const ports = { lookup: lookupPort(store, address) };
+    const ports = { lookup: lookupPort(store, address, { mailboxId: mailbox.id, flow: flow.definition }) };
     const run = await dryRun(flow, { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now: mail.date, ports });
     return run.proposals[0]?.text ?? null;
   };

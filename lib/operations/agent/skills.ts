@@ -1,9 +1,11 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { plainLine } from "../../agent/memory.ts";
-import { notFound, SortroomError } from "../../base/errors.ts";
+import { SortroomError } from "../../base/errors.ts";
 import { skills } from "../../db/schema/agent.ts";
-import { defineOperation } from "../operation.ts";
+import { servingAny } from "../../db/sharing.ts";
+import { type Call, defineOperation } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice, requireOwn } from "../sharing/choice.ts";
 
 const line = (longest: number) => z.string().transform(plainLine).pipe(z.string().min(1).max(longest));
 
@@ -12,7 +14,13 @@ export const listSkills = defineOperation({
   scope: "read",
   agents: true,
   input: z.object({}),
-  run: async (_input, { store }) => ({ items: await store.db.select().from(skills).orderBy(skills.name) }),
+  run: async (_input, { store, actor }) => ({
+    items: await store.db
+      .select()
+      .from(skills)
+      .where(servingAny(skills.mailboxIds, actor.mailboxIds))
+      .orderBy(skills.name),
+  }),
 });
 
 export const saveSkill = defineOperation({
@@ -23,16 +31,21 @@ export const saveSkill = defineOperation({
     description: line(200),
     instructions: z.string().trim().min(1).max(4000),
     replaces: z.string().optional(),
+    mailboxIds: mailboxChoice.optional(),
   }),
-  audit: ({ name, replaces }) => ({ name, replaces }),
-  run: ({ replaces, ...written }, { store }) =>
-    store.transaction(async () => {
-      const skill = { ...written, instructions: written.instructions.replaceAll("\0", ""), updatedAt: Date.now() };
-      if (replaces !== undefined) await store.db.delete(skills).where(eq(skills.name, replaces));
+  audit: ({ name, replaces, mailboxIds }) => ({ name, replaces, mailboxIds }),
+  run: ({ replaces, ...written }, call) =>
+    call.store.transaction(async () => {
+      const { store } = call;
+      const earlier = replaces === undefined ? undefined : await takeSkill(call, replaces);
+      const mailboxIds = await chosenMailboxes(call, written.mailboxIds, earlier);
+      const instructions = written.instructions.replaceAll("\0", "");
+      const skill = { ...written, instructions, mailboxIds, updatedAt: Date.now() };
       const added = await store.db.insert(skills).values(skill).onConflictDoNothing().returning({ name: skills.name });
       if (added.length === 0) {
         throw new SortroomError("conflict", {
           code: "skill-exists",
+          field: "name",
           message: `There is already a skill called "${skill.name}".`,
           remedy: "Choose another name, or edit that one.",
           values: { name: skill.name },
@@ -48,10 +61,14 @@ export const deleteSkill = defineOperation({
   scope: "publish",
   input: z.object({ name: z.string() }),
   audit: ({ name }) => ({ name }),
-  async run({ name }, { store }) {
-    const [deleted] = await store.db.delete(skills).where(eq(skills.name, name)).returning({ name: skills.name });
-    if (!deleted) throw notFound("skill");
-    await store.publish("settings", "skills");
-    return deleted;
-  },
+  run: ({ name }, call) => takeSkill(call, name).then(() => ({ name })),
 });
+
+async function takeSkill(call: Call, name: string) {
+  const { store } = call;
+  const [stored] = await store.db.select().from(skills).where(eq(skills.name, name));
+  const skill = await requireOwn(call, stored, "skill");
+  await store.db.delete(skills).where(eq(skills.name, name));
+  await store.publish("settings", "skills");
+  return skill;
+}

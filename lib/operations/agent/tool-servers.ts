@@ -15,6 +15,8 @@ import { notFound, SortroomError } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
 import { defineOperation } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice } from "../sharing/choice.ts";
+import { keepingFlowsWorking } from "../sharing/in-use.ts";
 
 export const listToolServers = defineOperation({
   summary: "Lists the MCP servers that agents can use, with each tool's rules.",
@@ -44,30 +46,36 @@ export const saveToolServer = defineOperation({
       .optional(),
     /** Without this, a name that is taken is refused. */
     replace: z.boolean().default(false),
+    mailboxIds: mailboxChoice.optional(),
   }),
   audit: ({ name, url, auth }) => ({ name, host: new URL(url).host, auth }),
-  async run({ name, url, auth, token, replace }, { store }) {
-    await store.transaction(async () => {
-      const before = (await allServers(store)).find((server) => server.name === name);
-      if (before && (!replace || before.url === null)) {
-        throw new SortroomError("conflict", {
-          code: "tool-server-exists",
-          message: `There is already a tool server called "${name}".`,
-          remedy: "Choose another name.",
-          values: { name },
+  async run({ name, url, auth, token, replace, mailboxIds }, call) {
+    const { store } = call;
+    const save = () =>
+      store.transaction(async () => {
+        const before = (await allServers(store)).find((server) => server.name === name);
+        if (before && (!replace || before.url === null)) {
+          throw new SortroomError("conflict", {
+            code: "tool-server-exists",
+            field: "name",
+            message: `There is already a tool server called "${name}".`,
+            remedy: "Choose another name.",
+            values: { name },
+          });
+        }
+        const same = before?.url === url ? before : undefined;
+        const given = auth === "token" && token ? store.vault.seal(token.replace(/^Bearer /i, "")) : undefined;
+        await saveServer(store, {
+          ...UNCHECKED,
+          ...same,
+          name,
+          url,
+          auth,
+          mailboxIds: await chosenMailboxes(call, mailboxIds, before),
+          secret: given ?? (same?.auth === auth ? same.secret : null),
         });
-      }
-      const same = before?.url === url ? before : undefined;
-      const given = auth === "token" && token ? store.vault.seal(token.replace(/^Bearer /i, "")) : undefined;
-      await saveServer(store, {
-        ...UNCHECKED,
-        ...same,
-        name,
-        url,
-        auth,
-        secret: given ?? (same?.auth === auth ? same.secret : null),
-      });
-    }, "tool-servers");
+      }, "tool-servers");
+    await keepingFlowsWorking(store, save);
     return shown(await refreshServer(store, name));
   },
 });
@@ -80,11 +88,25 @@ export const refreshToolServer = defineOperation({
 });
 
 export const deleteToolServer = defineOperation({
-  summary: "Removes a tool server with its token and its rules.",
+  summary: "Removes a tool server with its token and its rules, unless a flow uses it.",
   scope: "admin",
   input: z.object({ name: z.string() }),
   audit: ({ name }) => ({ name }),
-  run: ({ name }, { store }) => removeServer(store, name).then(() => ({ name })),
+  run: ({ name }, { store }) => keepingFlowsWorking(store, () => removeServer(store, name)).then(() => ({ name })),
+});
+
+export const shareToolServer = defineOperation({
+  summary: "Sets the mailboxes whose agents may use a tool server.",
+  scope: "admin",
+  input: z.object({ name: z.string(), mailboxIds: mailboxChoice }),
+  audit: (input) => input,
+  async run({ name, mailboxIds: given }, call) {
+    const { store } = call;
+    const mailboxIds = await chosenMailboxes(call, given);
+    return shown(
+      await keepingFlowsWorking(store, () => changeServer(store, name, (server) => ({ ...server, mailboxIds }))),
+    );
+  },
 });
 
 export const setToolPolicy = defineOperation({

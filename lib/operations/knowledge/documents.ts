@@ -1,8 +1,10 @@
-import { count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
+import { and, count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { knowledgeDocuments } from "../../db/schema/knowledge.ts";
+import { EVERY_MAILBOX } from "../../db/schema/sharing.ts";
+import { servingAny } from "../../db/sharing.ts";
 import {
   documentText,
   fileTooLarge,
@@ -11,7 +13,8 @@ import {
 } from "../../knowledge/document-text.ts";
 import { changeKnowledge, deleteDocument, documentById, saveDocument, titleOfFile } from "../../knowledge/documents.ts";
 import { searchKnowledge as search } from "../../knowledge/search.ts";
-import { defineOperation, paging } from "../operation.ts";
+import { type Call, defineOperation, paging } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "../sharing/choice.ts";
 import { readUpload } from "../upload.ts";
 import { changeOf, noteInput, title } from "./note.ts";
 
@@ -24,14 +27,15 @@ export const listKnowledge = defineOperation({
   route: "GET /knowledge",
   agents: true,
   input: z.object(paging),
-  async run({ limit, cursor }, { store }) {
+  async run({ limit, cursor }, { store, actor }) {
+    const visible = servingAny(knowledgeDocuments.mailboxIds, actor.mailboxIds);
     const rows = await store.db
       .select({ ...listed, excerpt })
       .from(knowledgeDocuments)
-      .where(cursor ? lt(knowledgeDocuments.id, cursor) : undefined)
+      .where(and(visible, cursor ? lt(knowledgeDocuments.id, cursor) : undefined))
       .orderBy(desc(knowledgeDocuments.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(knowledgeDocuments);
+    const [all] = await store.db.select({ total: count() }).from(knowledgeDocuments).where(visible);
     const items = rows.slice(0, limit).map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
     return { items, total: all?.total ?? 0, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
   },
@@ -43,7 +47,7 @@ export const searchKnowledge = defineOperation({
   route: "GET /knowledge-passages",
   agents: true,
   input: z.object({ q: z.string().max(2000), limit: z.coerce.number().int().min(1).max(20).default(5) }),
-  run: async ({ q, limit }, { store }) => ({ items: await search(store, q, limit) }),
+  run: async ({ q, limit }, { store, actor }) => ({ items: await search(store, q, limit, actor.mailboxIds) }),
 });
 
 export const getKnowledge = defineOperation({
@@ -52,21 +56,22 @@ export const getKnowledge = defineOperation({
   route: "GET /knowledge/:id",
   agents: true,
   input: z.object({ id: z.string() }),
-  run: ({ id }, { store }) => documentById(store, id),
+  run: async ({ id }, call) => requireShared(call, await documentById(call.store, id), "document"),
 });
 
 export const saveKnowledge = defineOperation({
-  summary: "Adds or changes a note. The answer confirms that the agent can now cite it to anyone.",
+  summary:
+    "Adds or changes a note. The answer confirms that the agent can now cite it to anyone who writes to its mailboxes.",
   scope: "publish",
   route: "POST /knowledge",
   input: noteInput(MAX_DOCUMENT_CHARACTERS),
-  audit: ({ id, title }) => ({ id, title }),
-  run: (note, { store, actor }) => saveDocument(store, changeOf(note), authorOf(actor)),
+  audit: ({ id, title, mailboxIds }) => ({ id, title, mailboxIds }),
+  run: async (note, call) => saveDocument(call.store, await changeOf(call, note), authorOf(call.actor)),
 });
 
 export const uploadKnowledge = defineOperation({
   summary:
-    "Adds the text of a Markdown, text, HTML or PDF file. A file of the same name is changed only with `replace`; otherwise the answer has `exists`. `unreadPages` lists pages without text, such as scans.",
+    "Adds the text of a Markdown, text, HTML, Word or PDF file. A file of the same name in those mailboxes is changed only with `replace`; otherwise the answer has `exists`. `unreadPages` lists pages without text, such as scans.",
   scope: "publish",
   route: "POST /knowledge-files",
   upload: true,
@@ -79,16 +84,30 @@ export const uploadKnowledge = defineOperation({
     type: z.string().max(200).default(""),
     encoding: z.string().max(40).optional(),
     replace: z.boolean().default(false),
+    mailboxIds: mailboxChoice.optional(),
   }),
-  audit: ({ name }) => ({ name }),
-  async run({ replace, ...file }, { store, actor, upload }) {
+  audit: ({ name, mailboxIds }) => ({ name, mailboxIds }),
+  async run({ replace, mailboxIds: given, ...file }, call) {
+    const { store, actor, upload } = call;
     const bytes = await readUpload(upload, MAX_DOCUMENT_BYTES, fileTooLarge(file.name));
     const { text, unreadPages } = await documentText({ ...file, bytes });
     return changeKnowledge(store, async () => {
-      const [same] = await store.db.select().from(knowledgeDocuments).where(eq(knowledgeDocuments.fileName, file.name));
+      const same = await namesake(call, file.name, given);
       // Two editions of a price list would contradict each other, and the older one may hold a person's corrections.
-      if (same && (same.text === text || !replace)) return { id: same.id, exists: same.text !== text, unreadPages };
-      const change = { edits: same, title: same?.title ?? titleOfFile(file.name), text, fileName: file.name };
+      if (same && same.text !== text && !replace) return { id: same.id, exists: true, unreadPages };
+      const chosen = await chosenMailboxes(call, given, same);
+      // An upload never takes a file from a mailbox that has it.
+      const mailboxIds = same ? same.mailboxIds && chosen && [...new Set([...same.mailboxIds, ...chosen])] : chosen;
+      if (same?.text === text && same.mailboxIds?.length === mailboxIds?.length)
+        return { id: same.id, exists: false, unreadPages };
+      if (same) await requireOwn(call, same, "document");
+      const change = {
+        edits: same,
+        title: same?.title ?? titleOfFile(file.name),
+        text,
+        fileName: file.name,
+        mailboxIds,
+      };
       return { id: (await saveDocument(store, change, authorOf(actor))).id, exists: false, unreadPages };
     });
   },
@@ -100,5 +119,20 @@ export const deleteKnowledge = defineOperation({
   route: "DELETE /knowledge/:id",
   input: z.object({ id: z.string() }),
   audit: ({ id }) => ({ id }),
-  run: ({ id }, { store }) => deleteDocument(store, id).then(() => ({ id })),
+  async run({ id }, call) {
+    await requireOwn(call, await documentById(call.store, id), "document");
+    await deleteDocument(call.store, id);
+    return { id };
+  },
 });
+
+/** The file of this name that the mailboxes have. With none given, the only one that the actor sees. */
+async function namesake(call: Call, fileName: string, given: string[] | undefined) {
+  const chosen = given && (await chosenMailboxes(call, given));
+  const within = !chosen || chosen.includes(EVERY_MAILBOX) ? call.actor.mailboxIds : chosen;
+  const files = await call.store.db
+    .select()
+    .from(knowledgeDocuments)
+    .where(and(eq(knowledgeDocuments.fileName, fileName), servingAny(knowledgeDocuments.mailboxIds, within)));
+  return given || files.length === 1 ? files[0] : undefined;
+}

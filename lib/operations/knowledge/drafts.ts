@@ -2,8 +2,11 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { knowledgeDocuments, knowledgeDrafts } from "../../db/schema/knowledge.ts";
+import { servesAny, servingAny } from "../../db/sharing.ts";
+import { documentById } from "../../knowledge/documents.ts";
 import { acceptDraft, resultOf, saveDraft, takeDraft } from "../../knowledge/drafts.ts";
-import { defineOperation } from "../operation.ts";
+import { type Call, defineOperation } from "../operation.ts";
+import { requireOwn } from "../sharing/choice.ts";
 import { changeOf, noteInput } from "./note.ts";
 
 /** As much as a person can be expected to review. */
@@ -17,18 +20,26 @@ export const saveKnowledgeDraft = defineOperation({
   agents: true,
   input: noteInput(LONGEST_DRAFT),
   audit: ({ id, title }) => ({ id, title }),
-  async run(note, { store, actor }) {
+  async run(note, call) {
+    const { store, actor } = call;
+    const change = await changeOf(call, note);
     const link = `${store.config.url}/knowledge`;
     // A call that is repeated after its draft was accepted must not propose the note again.
     const [known] = await store.db
       .select({ documentId: knowledgeDocuments.id, title: knowledgeDocuments.title, text: knowledgeDocuments.text })
       .from(knowledgeDocuments)
-      .where(and(eq(knowledgeDocuments.title, note.title), eq(knowledgeDocuments.text, note.text)));
+      .where(
+        and(
+          eq(knowledgeDocuments.title, note.title),
+          eq(knowledgeDocuments.text, note.text),
+          servingAny(knowledgeDocuments.mailboxIds, change.mailboxIds),
+        ),
+      );
     if (known) {
       const outcome = "The knowledge base already has exactly this note, so no draft was saved.";
       return { outcome, id: null, ...known, status: "accepted" as const, link };
     }
-    const { id, documentId, title, text } = await saveDraft(store, changeOf(note), authorOf(actor));
+    const { id, documentId, title, text } = await saveDraft(store, change, authorOf(actor));
     const outcome = "Saved as a draft. It is not searchable, and waits for a person to accept it.";
     return { outcome, id, documentId, title, text, status: "draft" as const, link };
   },
@@ -40,19 +51,22 @@ export const listKnowledgeDrafts = defineOperation({
   route: "GET /knowledge-drafts",
   agents: true,
   input: z.object({}),
-  async run(_input, { store }) {
+  async run(_input, { store, actor }) {
     const rows = await store.db
       .select()
       .from(knowledgeDrafts)
       .leftJoin(knowledgeDocuments, eq(knowledgeDocuments.id, knowledgeDrafts.documentId))
       .orderBy(knowledgeDrafts.id);
-    const items = rows.map(({ knowledge_drafts: draft, knowledge_documents: current }) => {
+    const items = rows.flatMap(({ knowledge_drafts: draft, knowledge_documents: current }) => {
+      const { mailboxIds } = current ?? draft;
+      if (!servesAny({ mailboxIds }, actor.mailboxIds)) return [];
       const result = resultOf(draft, current ?? undefined);
       const { base, ...shown } = draft;
       const before = result ? current : base;
       return {
         ...shown,
         ...result,
+        mailboxIds,
         /** A person has since changed the same lines, so it cannot be accepted. */
         collides: !result,
         before: before && { title: before.title, text: before.text },
@@ -68,7 +82,10 @@ export const acceptKnowledgeDraft = defineOperation({
   scope: "publish",
   input: z.object({ id: z.string(), revision: z.number().int().optional() }),
   audit: ({ id }) => ({ id }),
-  run: ({ id, revision }, { store, actor }) => acceptDraft(store, id, revision, authorOf(actor)),
+  async run({ id, revision }, call) {
+    await requireOwnDraft(call, id);
+    return acceptDraft(call.store, id, revision, authorOf(call.actor));
+  },
 });
 
 export const dismissKnowledgeDraft = defineOperation({
@@ -76,5 +93,15 @@ export const dismissKnowledgeDraft = defineOperation({
   scope: "publish",
   input: z.object({ id: z.string() }),
   audit: ({ id }) => ({ id }),
-  run: ({ id }, { store }) => takeDraft(store, id).then(() => ({ id })),
+  async run({ id }, call) {
+    await requireOwnDraft(call, id);
+    await takeDraft(call.store, id);
+    return { id };
+  },
 });
+
+/** A draft that changes a note belongs to whichever mailboxes that note has now. */
+async function requireOwnDraft(call: Call, id: string) {
+  const [draft] = await call.store.db.select().from(knowledgeDrafts).where(eq(knowledgeDrafts.id, id));
+  await requireOwn(call, draft?.documentId ? await documentById(call.store, draft.documentId) : draft, "draft");
+}

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { oneLine } from "../../base/text.ts";
 import { tidyText } from "../../knowledge/document-text.ts";
+import { documentById } from "../../knowledge/documents.ts";
+import type { Call } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice, requireOwn } from "../sharing/choice.ts";
 
 export const title = z
   .string()
@@ -16,6 +19,7 @@ export function noteInput(mostCharacters: number) {
       revision: z.number().int().optional(),
       title,
       text: z.string().max(mostCharacters).overwrite(tidyText).min(1),
+      mailboxIds: mailboxChoice.optional(),
     })
     .refine(({ id, revision }) => !id || revision !== undefined, {
       path: ["revision"],
@@ -23,6 +27,15 @@ export function noteInput(mostCharacters: number) {
     });
 }
 
-export function changeOf({ id, revision = 0, title, text }: z.output<ReturnType<typeof noteInput>>) {
-  return { title, text, edits: id ? { id, revision } : undefined };
+export async function changeOf(
+  call: Call,
+  { id, revision = 0, title, text, mailboxIds }: z.output<ReturnType<typeof noteInput>>,
+) {
+  const earlier = id ? await requireOwn(call, await documentById(call.store, id), "document") : undefined;
+  return {
+    title,
+    text,
+    edits: id ? { id, revision } : undefined,
+    mailboxIds: await chosenMailboxes(call, mailboxIds, earlier),
+  };
 }

@@ -1,10 +1,14 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { httpSecrets } from "../../db/schema/lookups.ts";
+import { notFound, SortroomError } from "../../base/errors.ts";
+import { httpSecrets, lookupTables } from "../../db/schema/lookups.ts";
+import type { Store } from "../../db/store.ts";
 import { hostFrom } from "../../net/addresses.ts";
 import { allowedHosts, environmentHosts } from "../../net/allowed-hosts.ts";
 import { ownSigningKey } from "../../net/secrets.ts";
 import { defineOperation } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice } from "../sharing/choice.ts";
+import { keepingFlowsWorking } from "../sharing/in-use.ts";
 
 const host = z
   .string()
@@ -54,33 +58,65 @@ export const saveSecret = defineOperation({
         .regex(/^[\w-]{1,100}$/, "Write a header's name, such as X-Api-Key")
         .optional(),
       value: z.string().trim().min(1).max(8000),
+      mailboxIds: mailboxChoice.optional(),
     })
-    .refine(({ use, header }) => use !== "header" || header, "Name the header that carries the secret")
-    .refine(
-      ({ use, value }) => use === "basic" || use === "signing" || /^[ -~]+$/.test(value),
-      "A token is one line with no accents; copy it again",
-    )
-    .refine(({ use, value }) => use !== "basic" || value.includes(":"), "Write it as name:password"),
+    .refine(({ use, header }) => use !== "header" || header, {
+      error: "Name the header that carries the secret",
+      path: ["header"],
+    })
+    .refine(({ use, value }) => use === "basic" || use === "signing" || /^[ -~]+$/.test(value), {
+      error: "A token is one line with no accents; copy it again",
+      path: ["value"],
+    })
+    .refine(({ use, value }) => use !== "basic" || value.includes(":"), {
+      error: "Write it as name:password",
+      path: ["value"],
+    }),
   audit: ({ name, host }) => ({ name, host }),
-  async run({ name, host, use, header = null, value }, { store }) {
-    const secret = { host, use, header, sealed: store.vault.seal(value), updatedAt: Date.now() };
-    await store.db
-      .insert(httpSecrets)
-      .values({ name, ...secret })
-      .onConflictDoUpdate({ target: httpSecrets.name, set: secret });
-    await store.publish("settings", "http-secrets");
+  async run({ name, host, use, header = null, value, mailboxIds: given }, call) {
+    const { store } = call;
+    const [earlier] = await store.db.select().from(httpSecrets).where(eq(httpSecrets.name, name));
+    if (earlier && earlier.host !== host) await requireNoTableUses(store, name);
+    const mailboxIds = await chosenMailboxes(call, given, earlier);
+    const secret = { host, use, header, mailboxIds, sealed: store.vault.seal(value), updatedAt: Date.now() };
+    await changeSecrets(store, () =>
+      store.db
+        .insert(httpSecrets)
+        .values({ name, ...secret })
+        .onConflictDoUpdate({ target: httpSecrets.name, set: secret }),
+    );
     return { name, host };
   },
 });
 
+export const shareSecret = defineOperation({
+  summary: "Sets the mailboxes whose flows and editors may use a secret.",
+  scope: "admin",
+  input: z.object({ name: z.string(), mailboxIds: mailboxChoice }),
+  audit: (input) => input,
+  async run({ name, mailboxIds: given }, call) {
+    const { store } = call;
+    const mailboxIds = await chosenMailboxes(call, given);
+    const changed = await changeSecrets(store, () =>
+      store.db
+        .update(httpSecrets)
+        .set({ mailboxIds })
+        .where(eq(httpSecrets.name, name))
+        .returning({ name: httpSecrets.name }),
+    );
+    if (changed.length === 0) throw notFound("secret");
+    return { name, mailboxIds };
+  },
+});
+
 export const deleteSecret = defineOperation({
-  summary: "Deletes a stored secret. Steps that use it then fail, and their mail goes to a person.",
+  summary: "Deletes a stored secret, unless a flow or a table uses it.",
   scope: "admin",
   input: z.object({ name: z.string() }),
   audit: ({ name }) => ({ name }),
   async run({ name }, { store }) {
-    await store.db.delete(httpSecrets).where(eq(httpSecrets.name, name));
-    await store.publish("settings", "http-secrets");
+    await requireNoTableUses(store, name);
+    await changeSecrets(store, () => store.db.delete(httpSecrets).where(eq(httpSecrets.name, name)));
     return { deleted: true };
   },
 });
@@ -92,3 +128,18 @@ export const showSigningKey = defineOperation({
   audit: ({ host }) => ({ host }),
   run: async ({ host }, { store }) => ({ host, key: ownSigningKey(store, host) }),
 });
+
+function changeSecrets<Result>(store: Store, change: () => Promise<Result>): Promise<Result> {
+  return keepingFlowsWorking(store, () => store.publish("settings", "http-secrets").then(change));
+}
+
+async function requireNoTableUses(store: Store, secret: string): Promise<void> {
+  const table = (await store.db.select().from(lookupTables)).find(({ source }) => source?.secret === secret)?.name;
+  if (table === undefined) return;
+  throw new SortroomError("conflict", {
+    code: "used-by-table",
+    message: `The table "${table}" is refreshed with this secret.`,
+    remedy: "Nothing was changed. First give that table another secret, or delete it.",
+    values: { table },
+  });
+}

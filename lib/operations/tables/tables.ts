@@ -3,15 +3,18 @@ import { z } from "zod";
 import { isSortroomError, type Problem } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { type LookupTable, lookupRows, lookupTables } from "../../db/schema/lookups.ts";
-import type { Store } from "../../db/store.ts";
+import { servingAny } from "../../db/sharing.ts";
 import { keyOf } from "../../flow/check-resources.ts";
 import { webAddress } from "../../net/fetch.ts";
+import { requireSecretFor } from "../../net/secrets.ts";
 import { addressesIn } from "../../tables/cells.ts";
 import { tableError } from "../../tables/problems.ts";
 import { MAX_TABLE_BYTES, readTable } from "../../tables/read-table.ts";
 import * as refresh from "../../tables/refresh.ts";
 import * as stored from "../../tables/save-table.ts";
 import { type Call, defineOperation } from "../operation.ts";
+import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "../sharing/choice.ts";
+import { keepingFlowsWorking } from "../sharing/in-use.ts";
 import { readUpload } from "../upload.ts";
 
 const SAMPLE_ROWS = 8;
@@ -36,8 +39,9 @@ export const listTables = defineOperation({
   agents: true,
   route: "GET /tables",
   input: z.object({}),
-  async run(_input, { store }) {
-    const items = (await store.db.select().from(lookupTables).orderBy(lookupTables.key)).map(shown);
+  async run(_input, { store, actor }) {
+    const visible = servingAny(lookupTables.mailboxIds, actor.mailboxIds);
+    const items = (await store.db.select().from(lookupTables).where(visible).orderBy(lookupTables.key)).map(shown);
     return { items, total: items.length, next: null };
   },
 });
@@ -46,9 +50,11 @@ export const sampleTable = defineOperation({
   summary: "Returns a stored table's first rows.",
   scope: "publish",
   input: z.object({ id: z.string() }),
-  async run({ id }, { store }) {
-    const { batch, columns } = await stored.tableById(store, id);
-    const rows = await store.db
+  async run({ id }, call) {
+    const table = await stored.tableById(call.store, id);
+    // Until somebody has chosen its mailboxes, it may hold any mailbox's customers.
+    const { batch, columns } = await (table.mailboxIds ? requireShared : requireOwn)(call, table, "table");
+    const rows = await call.store.db
       .select()
       .from(lookupRows)
       .where(eq(lookupRows.batch, batch))
@@ -96,22 +102,49 @@ export const saveTable = defineOperation({
       addressColumn: z.string().min(1).optional(),
       public: z.union([z.boolean(), z.stringbool()]).default(false),
       everyMinutes: z.coerce.number().int().min(5).max(10_080).default(60),
+      mailboxIds: mailboxChoice.optional(),
     })
     .refine(
       (input) => input.public !== (input.addressColumn !== undefined),
       "Either name the addressColumn, or declare the table public",
     ),
-  audit: ({ id, name, addressColumn }) => ({ id, name, addressColumn, public: addressColumn === undefined }),
+  audit: ({ id, name, addressColumn, mailboxIds }) => ({
+    id,
+    name,
+    addressColumn,
+    mailboxIds,
+    public: addressColumn === undefined,
+  }),
   async run(input, call) {
     const { store } = call;
-    const { id, name, addressColumn = null, encoding, sheet, headerRow, secret, everyMinutes } = input;
-    const { bytes, url } = await fileOf(input, call);
+    const { name, addressColumn = null, encoding, sheet, headerRow, secret, everyMinutes } = input;
+    const { bytes, url, earlier } = await fileOf(input, call);
+    const mailboxIds = await chosenMailboxes(call, input.mailboxIds, earlier);
     const options = { encoding, sheet, headerRow };
     const parsed = await readTable(bytes, options);
     const source = url ? { url: store.vault.seal(url), host: webAddress(url).host, secret, everyMinutes } : null;
-    const earlier = id ? await stored.tableById(store, id) : undefined;
-    return shown(await stored.saveTable(store, { name, addressColumn, options, source }, parsed, earlier));
+    const replacing = earlier && {
+      earlier,
+      guard: (change: () => Promise<void>) => keepingFlowsWorking(store, change),
+    };
+    return shown(
+      await stored.saveTable(store, { name, addressColumn, options, source, mailboxIds }, parsed, replacing),
+    );
   },
+});
+
+export const shareTable = defineOperation({
+  summary: "Sets the mailboxes whose flows and editors may use a table.",
+  scope: "publish",
+  route: "PUT /tables/:id/mailboxes",
+  input: z.object({ id: z.string(), mailboxIds: mailboxChoice }),
+  audit: (input) => input,
+  run: ({ id, mailboxIds: given }, call) =>
+    changeTable(call, id, async (table) => {
+      const mailboxIds = await chosenMailboxes(call, given);
+      await call.store.db.update(lookupTables).set({ mailboxIds }).where(eq(lookupTables.id, id));
+      return shown({ ...table, mailboxIds });
+    }),
 });
 
 export const refreshTable = defineOperation({
@@ -119,37 +152,53 @@ export const refreshTable = defineOperation({
   scope: "publish",
   route: "POST /tables/:id/refresh",
   input: z.object({ id: z.string() }),
-  async run({ id }, { store }) {
-    const table = await stored.tableById(store, id);
+  async run({ id }, call) {
+    const { store } = call;
+    const table = requireShared(call, await stored.tableById(store, id), "table");
     if (table.source) await refresh.refreshTable(store, table);
     return shown(await stored.tableById(store, id));
   },
 });
 
 export const deleteTable = defineOperation({
-  summary: "Deletes a table and its rows. Mail that reaches a look-up in it then goes to a person.",
+  summary: "Deletes a table and its rows, unless a flow uses it.",
   scope: "publish",
   route: "DELETE /tables/:id",
   input: z.object({ id: z.string() }),
   audit: ({ id }) => ({ id }),
-  run: ({ id }, { store }) =>
-    store.transaction(async () => {
-      const { batch } = await stored.tableById(store, id);
-      await store.db.delete(lookupTables).where(eq(lookupTables.id, id));
-      await stored.dropRows(store, batch);
-      await store.publish("progress", "tables");
+  run: ({ id }, call) =>
+    changeTable(call, id, async ({ batch }) => {
+      await call.store.db.delete(lookupTables).where(eq(lookupTables.id, id));
+      await stored.dropRows(call.store, batch);
       return { deleted: true };
-    }, "tables"),
+    }),
 });
 
-async function fileOf(input: Origin, { store, upload }: Call) {
-  const url = await urlOf(store, input);
-  if (url) return { url, bytes: await refresh.download(store, url, input.secret) };
-  return { bytes: await readUpload(upload, MAX_TABLE_BYTES, tableError("table-too-large", { limit: "20 MB" })) };
+async function ownTable(call: Call, id: string) {
+  return requireOwn(call, await stored.tableById(call.store, id), "table");
 }
 
-async function urlOf(store: Store, { id, url, sameUrl }: Origin) {
-  return sameUrl && id ? refresh.sourceUrl(store, await stored.tableById(store, id)) : url;
+function changeTable<Result>(call: Call, id: string, change: (table: LookupTable) => Promise<Result>) {
+  const { store } = call;
+  return keepingFlowsWorking(store, () =>
+    store.transaction(async () => {
+      await store.publish("progress", "tables");
+      return change(await ownTable(call, id));
+    }, "tables"),
+  );
+}
+
+async function fileOf({ id, sameUrl, secret, ...input }: Origin, call: Call) {
+  const { store, actor, upload } = call;
+  const earlier = id ? await ownTable(call, id) : undefined;
+  const url = sameUrl && earlier ? refresh.sourceUrl(store, earlier) : input.url;
+  if (!url)
+    return {
+      earlier,
+      bytes: await readUpload(upload, MAX_TABLE_BYTES, tableError("table-too-large", { limit: "20 MB" })),
+    };
+  await requireSecretFor(store, secret, actor.mailboxIds);
+  return { earlier, url, bytes: await refresh.download(store, url, secret) };
 }
 
 function shown({ source, batch: _batch, digest: _digest, key: _key, ...table }: LookupTable) {

@@ -10,7 +10,7 @@ import type { Service } from "../service.ts";
 
 export const lookupsService: Service = {
   ports: (store, scope) => ({
-    lookup: lookupPort(store, scope.address),
+    lookup: lookupPort(store, scope.address, { mailboxId: scope.mailbox.id, flow: scope.flow.definition }),
     wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time),
   }),
   jobs: (store) => [
