@@ -25,11 +25,14 @@ export function stepsInCycles(steps: Map<string, CheckedStep>): string[] {
   return [...closing];
 }
 
-export function wayOf(trace: { step: string; outcome?: string }[], steps: Map<string, CheckedStep>): Passage[] {
-  return trace.flatMap(({ step: name, outcome }) => {
+export function wayOf(
+  trace: { step: string; outcome?: string; detail?: Passage["detail"] }[],
+  steps: Map<string, CheckedStep>,
+): Passage[] {
+  return trace.flatMap(({ step: name, outcome, detail }) => {
     const step = steps.get(name);
     const exit = step?.exits.find((one) => one.outcome === outcome);
-    return step && exit ? { kind: step.kind, exit } : [];
+    return step && exit ? { kind: step.kind, settings: step.settings, exit, detail } : [];
   });
 }
 

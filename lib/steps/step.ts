@@ -121,7 +121,9 @@ export interface Exit {
 /** A step that a mail has passed, and how it left. */
 export interface Passage {
   kind: StepKind;
+  settings: Record<string, unknown>;
   exit: Exit;
+  detail?: Record<string, unknown>;
 }
 
 /** Plain text in each language of the interface. */
