@@ -62,6 +62,7 @@ function parseName(name: string): { provider: Provider; id: string } {
     message: `"${name}" does not name a model.`,
     remedy: "Write provider:model, where the provider is openai, anthropic or ollama, such as openai:gpt-4.1-mini.",
     values: { name },
+    field: "name",
   });
 }
 
@@ -77,6 +78,7 @@ function cleanUrl(text: string, provider: Provider): string {
       code: "bad-model-url",
       message: "The model server's address is not a plain web address.",
       remedy: "Write it like http://localhost:11434/v1, with no password or query in it.",
+      field: "baseUrl",
     });
   }
   const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages)$/, "");

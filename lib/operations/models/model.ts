@@ -80,6 +80,8 @@ async function described(store: Store, forAdministrator: boolean) {
   return {
     name: connection?.name ?? null,
     baseUrl: (forAdministrator && chosen?.baseUrl) || null,
+    /** Where Ollama is looked for when no address is given. In a container that is not localhost. */
+    ollamaUrl: forAdministrator ? connectionFor({ name: "ollama:any" }, store.config.env).baseUrl : null,
     hasKey: Boolean(connection?.key),
     fromEnvironment: Boolean(store.config.env.SORTROOM_MODEL?.trim()),
   };

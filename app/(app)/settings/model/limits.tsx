@@ -43,6 +43,7 @@ export function Limits({ limits }: { limits: OutputOf<"setModelLimits"> }) {
       error={read(name) === undefined && t("limits.notAnAmount")}
     >
       <Input
+        name={name}
         inputMode="decimal"
         disabled={fixed}
         required={required}

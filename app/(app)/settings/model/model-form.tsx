@@ -10,7 +10,7 @@ const KINDS = {
   none: undefined,
   openai: { provider: "openai", example: "gpt-4.1-mini", url: undefined },
   anthropic: { provider: "anthropic", example: "claude-haiku-4-5", url: undefined },
-  ollama: { provider: "ollama", example: "qwen3:8b", url: "http://localhost:11434/v1" },
+  ollama: { provider: "ollama", example: "qwen3:8b", url: undefined },
   compatible: { provider: "openai", example: "mistral-small", url: "https://llm.example.com/v1" },
 };
 
@@ -46,6 +46,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
     baseUrl: url,
     key,
   };
+  const suggestedUrl = kind === "ollama" ? (current.ollamaUrl ?? undefined) : chosen?.url;
   const keepsKey = current.hasKey && kind === saved.kind && url === saved.url;
 
   function change(changes: Partial<typeof values>) {
@@ -93,13 +94,13 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
       </fieldset>
       {chosen ? (
         <div className="grid gap-4 sm:grid-cols-2">
-          {(chosen.url || (saved.url && kind === saved.kind)) && (
+          {(suggestedUrl || (saved.url && kind === saved.kind)) && (
             <Field label={t("url")} className="sm:col-span-2">
               <Input
                 name="baseUrl"
                 type="url"
                 required={kind === "compatible"}
-                placeholder={chosen.url}
+                placeholder={suggestedUrl}
                 value={url}
                 onChange={({ target }) => change({ url: target.value })}
               />
@@ -116,7 +117,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
               onChange={({ target }) => change({ id: target.value })}
             />
           </Field>
-          <Field label={t("key")} hint={t(keepsKey ? "keyKept" : chosen.url ? "keyOptional" : "keyHint")}>
+          <Field label={t("key")} hint={t(keepsKey ? "keyKept" : suggestedUrl ? "keyOptional" : "keyHint")}>
             <Input
               name="key"
               type="password"
