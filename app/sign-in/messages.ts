@@ -14,8 +14,8 @@ export const messages = defineMessages({
     agents: "AI agents: connect over MCP to <mcp>/mcp/public</mcp> for instructions, or read <llms>/llms.txt</llms>.",
     provider: {
       signup_disabled: "That address has no account or invitation here. Ask an administrator to invite you.",
-      account_not_linked:
-        "Your identity provider has not verified your address. Verify it there, or use your password.",
+      address_unverified:
+        "Your identity provider did not confirm your address. Verify it there, or use your password. With Microsoft Entra, an administrator must add the optional claims “email” and “xms_edov” to the ID token, under App registrations, Token configuration.",
       provider_unreachable: "Your identity provider did not answer. Try again, or use your password.",
       other: "Signing in through your identity provider did not finish. Try again, or use your password.",
     },
@@ -33,7 +33,8 @@ export const messages = defineMessages({
     agents: "Agenti AI: pokyny získáte přes MCP na <mcp>/mcp/public</mcp> nebo v souboru <llms>/llms.txt</llms>.",
     provider: {
       signup_disabled: "Tato adresa tu nemá účet ani pozvánku. Požádejte o ni správce.",
-      account_not_linked: "Poskytovatel identity vaši adresu neověřil. Ověřte ji u něj, nebo použijte heslo.",
+      address_unverified:
+        "Poskytovatel identity vaši adresu nepotvrdil. Ověřte ji u něj, nebo použijte heslo. U Microsoft Entra musí správce přidat do tokenu ID volitelné deklarace „email“ a „xms_edov“, v části Registrace aplikací, Konfigurace tokenu.",
       provider_unreachable: "Poskytovatel identity neodpověděl. Zkuste to znovu, nebo použijte heslo.",
       other: "Přihlášení přes poskytovatele identity se nedokončilo. Zkuste to znovu, nebo použijte heslo.",
     },

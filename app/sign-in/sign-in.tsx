@@ -9,7 +9,7 @@ import { Button, Card, CopyText, Field, Input, Note, PageHeader, ProblemNote, St
 import type { Entrance } from "@/lib/http/page-core.ts";
 import { messages } from "./messages.ts";
 
-const PROVIDER_ERRORS = ["signup_disabled", "account_not_linked", "provider_unreachable"] as const;
+const PROVIDER_ERRORS = ["signup_disabled", "address_unverified", "provider_unreachable"] as const;
 
 export function SignIn({
   entrance,

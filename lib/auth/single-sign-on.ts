@@ -11,6 +11,7 @@ export interface IdentityProvider {
 }
 
 const DISCOVERY_PATH = "/.well-known/openid-configuration";
+const SHARED_ENTRA_ISSUER = /^https:\/\/login\.microsoftonline\.com\/(common|organizations)\b/;
 
 /** The OpenID Connect provider that the environment names, if any. */
 export function identityProviderOf(env: Config["env"]): IdentityProvider | undefined {
@@ -24,6 +25,13 @@ export function identityProviderOf(env: Config["env"]): IdentityProvider | undef
       code: "bad-variable",
       message: "Single sign-on is only partly set up.",
       remedy: "Set SORTROOM_OIDC_ISSUER to the provider's https:// address, and SORTROOM_OIDC_CLIENT_ID too.",
+    });
+  }
+  if (SHARED_ENTRA_ISSUER.test(issuer.href)) {
+    throw new SortroomError("invalid", {
+      code: "bad-variable",
+      message: "SORTROOM_OIDC_ISSUER names no single Microsoft tenant, so no sign-in through it could be verified.",
+      remedy: "Set it to https://login.microsoftonline.com/TENANT/v2.0, with your Directory (tenant) ID.",
     });
   }
   return {

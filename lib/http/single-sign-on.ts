@@ -21,7 +21,7 @@ export function singleSignOnRoutes(store: Store) {
   });
 
   routes.get("/callback/oidc", async ({ req }) => {
-    const response = await (await oidcFor(store)).handler(req.raw);
+    const response = await (await oidcFor(store)).finishSignIn(req.raw);
     const cookies = response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
     const user = await userOfSession(store, cookies.join("; "));
     if (user) await recordInAudit(store, actorOfUser(user), "signIn", { through: provider.name });

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { inviteFirstAdministrator } from "../../lib/auth/join.ts";
+import { identityProviderOf } from "../../lib/auth/single-sign-on.ts";
 import { DAY, MINUTE } from "../../lib/base/time.ts";
 import { credentials } from "../../lib/db/schema/auth.ts";
 import { authenticatorCode, startApi, tokenOf } from "../support/api.ts";
@@ -182,7 +183,7 @@ test("behind a TLS proxy the session is a secure cookie, and only our own pages 
   expect(await rename(ours)).toBe(401);
 });
 
-test("the identity provider lets in invited and known addresses that it has verified, and nobody else", async () => {
+async function startWithProvider() {
   const provider = await startIdentityProvider();
   const app = await startApi({ env: provider.env });
   async function signIn(claims, next = "/flows") {
@@ -193,18 +194,23 @@ test("the identity provider lets in invited and known addresses that it has veri
     const end = await browser.get(granted.headers.get("location"));
     return { at: end.response.headers.get("location"), ...(await browser.call("myAccount")).body };
   }
+  return { provider, app, signIn };
+}
 
+const refused = (why) => ({ at: expect.stringMatching(`^/sign-in.*error=${why}`), error: { code: "signed-out" } });
+
+test("the identity provider lets in invited and known addresses that it has verified, and nobody else", async () => {
+  const { provider, app, signIn } = await startWithProvider();
   provider.down = true;
   expect((await app.client().get("/api/auth/oidc")).response.headers.get("location")).toContain("provider_unreachable");
   provider.down = false;
 
   await app.admin.call("invitePerson", { email: "petr@shop.example", role: "editor", mailboxIds: null });
   const petr = { email: "Petr@shop.example", name: "Petr Novák", email_verified: true };
-  const refused = (why) => ({ at: expect.stringMatching(`^/sign-in.*error=${why}`), error: { code: "signed-out" } });
   expect(await signIn({ email: "eve@example.com", email_verified: true })).toMatchObject(refused("signup_disabled"));
-  expect(await signIn({ ...petr, email_verified: false })).toMatchObject(refused("signup_disabled"));
+  expect(await signIn({ ...petr, email_verified: false })).toMatchObject(refused("address_unverified"));
   expect(await signIn({ ...petr, aud: "another-app" })).toMatchObject(refused("unable_to_get_user_info"));
-  expect(await signIn({ email: ADMINISTRATOR.email })).toMatchObject(refused("account_not_linked"));
+  expect(await signIn({ email: ADMINISTRATOR.email })).toMatchObject(refused("address_unverified"));
   expect(await signIn(petr)).toMatchObject({ at: "/flows", name: "Petr Novák", role: "editor", hasPassword: false });
   expect(await signIn({ email: ADMINISTRATOR.email, email_verified: true }, "//example.com")).toMatchObject({
     at: "/",
@@ -212,4 +218,17 @@ test("the identity provider lets in invited and known addresses that it has veri
   });
   expect(JSON.stringify(await app.store.db.select().from(credentials))).not.toContain("provider-access-token");
   expect((await app.call("listAudit")).items[0]).toMatchObject({ action: "signIn", details: { through: "Shop ID" } });
+});
+
+test("Microsoft Entra vouches for an address by xms_edov, and without that claim the refusal names the cause", async () => {
+  const { app, signIn } = await startWithProvider();
+  await app.admin.call("invitePerson", { email: "petr@shop.example", role: "editor", mailboxIds: null });
+  const petr = { tid: "a-tenant", email: "petr@shop.example", preferred_username: "petr@shop.example", name: "Petr" };
+  for (const claims of [petr, { ...petr, xms_edov: false }, { ...petr, xms_edov: "0" }])
+    expect(await signIn(claims)).toMatchObject(refused("address_unverified"));
+  expect(await signIn({ ...petr, xms_edov: true })).toMatchObject({ at: "/flows", role: "editor" });
+  expect(await signIn({ ...petr, email: ADMINISTRATOR.email, xms_edov: "1" })).toMatchObject({ role: "administrator" });
+
+  const env = { SORTROOM_OIDC_ISSUER: "https://login.microsoftonline.com/common/v2.0", SORTROOM_OIDC_CLIENT_ID: "id" };
+  expect(() => identityProviderOf(env)).toThrow("Directory (tenant) ID");
 });
