@@ -124,12 +124,18 @@ test("access lasts ten minutes, and refreshing never outlasts thirty days from t
   expect((await client.refresh(tokens.refresh_token)).body.error).toBe("invalid_grant");
 });
 
-test("a reused refresh token, a revocation and a disconnection each stop both tokens, and no other connection", async () => {
+test("a refresh token reused late, a revocation and a disconnection each stop both tokens, and no other connection", async () => {
   const app = await startApi();
   const client = await oauthClient(app);
   const kept = await client.tokens();
   const endings = [
-    async (first) => expect((await client.refresh(first.refresh_token)).body.error).toBe("invalid_grant"),
+    async (first) => {
+      // Using it again does not make the grace period any longer.
+      later(4 * MINUTE);
+      expect((await client.refresh(first.refresh_token)).status).toBe(200);
+      later(2 * MINUTE);
+      expect((await client.refresh(first.refresh_token)).body.error).toBe("invalid_grant");
+    },
     (_, second) => client.post("revoke", { token: second.refresh_token }),
     async () => {
       const [{ id }] = (await app.admin.call("listAssistants")).body.items;
@@ -148,9 +154,6 @@ test("a reused refresh token, a revocation and a disconnection each stop both to
     expect((await client.refresh(second.refresh_token)).body.error).toBe("invalid_grant");
   }
   expect(await statusWith(app, kept)).toBe(200);
-
-  const racing = await Promise.all([client.refresh(kept.refresh_token), client.refresh(kept.refresh_token)]);
-  expect(racing.map(({ status }) => status).sort()).toEqual([200, 400]);
 });
 
 test("a token is refused at another address, and a missing scope is named in a 403", async () => {

@@ -17,6 +17,9 @@ import { OAuthRefusal, requireOurResource, resourceOf } from "./protocol.ts";
 
 const LIFETIME = { code: 5 * MINUTE, access: 10 * MINUTE, connection: 30 * DAY };
 
+/** Clients refresh twice at once, or from two windows, and an answer can be lost on its way. */
+const REFRESH_GRACE = 5 * MINUTE;
+
 type Consent = Pick<Connection, "userId" | "scopes" | "mailboxIds">;
 
 /** Records a consent and returns its code. Until the client redeems that, the connection lasts only as long. */
@@ -44,7 +47,7 @@ export function grant(store: Store, request: AuthorizationRequest, consent: Cons
   }, CONNECTIONS);
 }
 
-/** The token endpoint. A code and a refresh token each work once. */
+/** The token endpoint. A code works once, and a refresh token only for a short while after its first use. */
 export async function redeem(store: Store, clientId: string, form: URLSearchParams) {
   const type = required(form, "grant_type");
   if (type !== "authorization_code" && type !== "refresh_token")
@@ -57,14 +60,16 @@ export async function redeem(store: Store, clientId: string, form: URLSearchPara
     if (found?.token.kind !== kind || found.connection.clientId !== clientId) return undefined;
     const { token, connection, user } = found;
     if (kind === "code") requireSameClient(connection, form);
-    if (token.used) {
+    const inGrace = kind === "refresh" && Date.now() < (token.firstUsedAt ?? 0) + REFRESH_GRACE;
+    if (token.used && !inGrace) {
       // Two parties hold it, and nobody can tell which is the thief.
       await endConnection(store, connection.id);
       await recordInAudit(store, actorOfConnection(connection, user), "assistantTokenReused");
       return undefined;
     }
     const scopes = kind === "refresh" ? narrowed(connection.scopes, form.get("scope")) : connection.scopes;
-    await store.db.update(assistantTokens).set({ used: true }).where(eq(assistantTokens.hash, token.hash));
+    const use = { used: true, firstUsedAt: token.firstUsedAt ?? Date.now() };
+    await store.db.update(assistantTokens).set(use).where(eq(assistantTokens.hash, token.hash));
     return issuePair(store, connection, scopes);
   }, CONNECTIONS);
   if (tokens) return tokens;

@@ -57,6 +57,7 @@ export const assistantTokens = table(
     expiresAt: integer().notNull(),
     /** A code or refresh token is kept after its one use, so that a second use is noticed. */
     used: boolean().notNull(),
+    firstUsedAt: integer(),
   },
   (token) => [index("assistant_tokens_expiry").on(token.expiresAt)],
 );
