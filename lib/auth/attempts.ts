@@ -7,18 +7,24 @@ import { hashOf } from "./secrets.ts";
 
 const WINDOW = 15 * MINUTE;
 
+export interface Caller {
+  /** Where the request surely came from. */
+  address: string;
+  /** What sets this caller apart from others. Undefined when the address may be a proxy's, which the team shares. */
+  own: string | undefined;
+}
+
 /**
  * Counts a try at a password or code before it is checked, so that tries sent at once are counted too.
- * The tightest limit is per account and client together, so a stranger's guesses do not lock the owner out.
  * Returns how to take the try back once it has succeeded.
  */
-export async function countAttempt(store: Store, account: string, client: string): Promise<() => Promise<void>> {
-  const pair = hashOf(`pair ${account} ${client}`);
-  const limits = new Map([
-    [pair, 10],
-    [hashOf(`client ${client}`), 50],
-    [hashOf(`account ${account}`), 100],
-  ]);
+export async function countAttempt(
+  store: Store,
+  account: string,
+  caller: Caller | "known",
+): Promise<() => Promise<void>> {
+  const limits = new Map(Object.entries(limitsOn(account, caller)).map(([name, limit]) => [hashOf(name), limit]));
+  const [tightest] = limits.keys();
   const ours = inArray(signInAttempts.key, [...limits.keys()]);
   const now = Date.now();
   // A refusal rolls back, so tries past one limit do not use up the others.
@@ -34,9 +40,21 @@ export async function countAttempt(store: Store, account: string, client: string
   }, "attempts");
   return () =>
     store.transaction(async () => {
-      const count = sql`case when ${signInAttempts.key} = ${pair} then 0 else ${signInAttempts.count} - 1 end`;
+      const count = sql`case when ${signInAttempts.key} = ${tightest} then 0 else ${signInAttempts.count} - 1 end`;
       await store.db.update(signInAttempts).set({ count }).where(ours);
     }, "attempts");
+}
+
+/** The tightest comes first. It is one caller's alone, so a stranger is stopped before he has used up a shared one. */
+function limitsOn(account: string, caller: Caller | "known"): Record<string, number> {
+  if (caller === "known") return { [`known ${account}`]: 10 };
+  const { address, own } = caller;
+  return {
+    [`pair ${account} ${own ?? address}`]: 10,
+    [`address ${account} ${address}`]: 20,
+    [`account ${account}`]: 100,
+    ...(own && { [`client ${own}`]: 50 }),
+  };
 }
 
 export function tooManyAttempts(wait = WINDOW): SortroomError {
@@ -45,6 +63,6 @@ export function tooManyAttempts(wait = WINDOW): SortroomError {
     code: "too-many-attempts",
     message: "There have been too many failed tries.",
     remedy: `Try again in ${minutes} ${minutes === 1 ? "minute" : "minutes"}.`,
-    values: { minutes },
+    values: { minutes, retryAt: Date.now() + wait },
   });
 }

@@ -1,3 +1,33 @@
+import { SortroomError } from "./errors.ts";
+
+const DEEPEST = 64;
+const MOST_VALUES = 100_000;
+
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `JSON.parse` for text from outside. */
+export function parseJson(text: string): unknown {
+  refuseComplexJson(text);
+  return JSON.parse(text);
+}
+
+/** Parsed, each bracket takes fifty times its room, so a few megabytes of them would stall the process. */
+export function refuseComplexJson(text: string): void {
+  let [depth, values, inString] = [0, 0, false];
+  for (let at = 0; at < text.length && depth <= DEEPEST && values <= MOST_VALUES; at++) {
+    const sign = text[at];
+    if (sign === '"') inString = !inString;
+    else if (inString) at += sign === "\\" ? 1 : 0;
+    else if (sign === "[" || sign === "{") depth++;
+    else if (sign === "]" || sign === "}") [depth, values] = [depth - 1, values + 1];
+    else if (sign === ",") values++;
+  }
+  if (depth <= DEEPEST && values <= MOST_VALUES) return;
+  throw new SortroomError("invalid", {
+    code: "request-too-deep",
+    message: `The JSON is nested more than ${DEEPEST} levels deep, or has over ${MOST_VALUES} values.`,
+    remedy: "Send simpler JSON, or less at once.",
+  });
 }

@@ -14,7 +14,7 @@ const PACE = 250;
 /** Shorter than the minute after which proxies drop a quiet connection. */
 const HEARTBEAT = 25 * SECOND;
 
-/** Tells an open page what has changed. Events name a topic and a key, and carry no data. */
+/** Tells an open page what has changed. Events name a topic and perhaps a mailbox, and carry no data. */
 export function streamEvents(store: Store, context: Context<ApiEnv>): Response {
   // Nobody would read the stream, so it would never learn that the client has gone.
   if (context.req.method === "HEAD") return context.body(null);
@@ -23,7 +23,9 @@ export function streamEvents(store: Store, context: Context<ApiEnv>): Response {
     const changes = new Map<string, { topic: string; key?: string }>();
     let wake = () => {};
     const subscriptions = TOPICS.map((topic) =>
-      store.subscribe(topic, (key) => {
+      store.subscribe(topic, (given) => {
+        // Any other key may name a flow or a run of a mailbox that the reader does not see.
+        const key = KEYED_BY_MAILBOX.includes(topic) ? given : undefined;
         changes.set(`${topic} ${key}`, { topic, key });
         wake();
       }),
@@ -38,9 +40,7 @@ export function streamEvents(store: Store, context: Context<ApiEnv>): Response {
         const actor = await identify(store, context.req.raw.headers).catch(() => null);
         if (!actor) return;
         const events = [...changes.values()]
-          .filter(
-            ({ topic, key }) => !key || !KEYED_BY_MAILBOX.includes(topic) || (actor.mailboxIds?.includes(key) ?? true),
-          )
+          .filter(({ key }) => !key || (actor.mailboxIds?.includes(key) ?? true))
           .map((change) => `data: ${JSON.stringify(change)}\n\n`);
         changes.clear();
         await stream.write(events.join("") || ":\n\n");

@@ -4,14 +4,14 @@ import { redeem, revoke } from "../auth/oauth/grants.ts";
 import { OAuthRefusal, refuseRepeatedParameters, resourceMetadata, serverMetadata } from "../auth/oauth/protocol.ts";
 import { HOUR, SECOND } from "../base/time.ts";
 import type { Store } from "../db/store.ts";
-import { clientAddressReader } from "./client-address.ts";
+import { bodyOf, LARGEST_BODY, limitBody, withoutNul } from "./body.ts";
+import { callerReader } from "./client-address.ts";
 import type { ApiEnv } from "./env.ts";
-import { bodyOf, limitBody, withoutNul } from "./input.ts";
 import { errorResponse } from "./problems.ts";
 
 /** The OAuth server in front of /mcp. It reads no cookie; its authorization endpoint is the page /consent. */
 export function oauthRoutes(store: Store) {
-  const clientAddress = clientAddressReader(store.config.env);
+  const callerOf = callerReader(store.config.env);
   const routes = new Hono<ApiEnv>();
   routes.onError((error) => (error instanceof OAuthRefusal ? refusalResponse(error) : errorResponse(error)));
 
@@ -19,10 +19,10 @@ export function oauthRoutes(store: Store) {
     routes.get(path, (context) => context.json(resourceMetadata(store)));
   routes.get("/.well-known/oauth-authorization-server", (context) => context.json(serverMetadata(store)));
 
-  routes.use("/api/oauth/*", limitBody(16));
+  routes.use("/api/oauth/*", limitBody(LARGEST_BODY.withoutLogin));
   routes.post("/api/oauth/register", async (context) => {
-    const address = clientAddress(context.env?.incoming.socket.remoteAddress, context.req.header("x-forwarded-for"));
-    return context.json(await registerClient(store, await bodyOf(context).catch(() => null), address), 201);
+    const { address, own = address } = callerOf(context);
+    return context.json(await registerClient(store, await bodyOf(context).catch(() => null), own), 201);
   });
   routes.post("/api/oauth/token", async (context) =>
     context.json(await redeem(store, ...(await fromClient(context))), 200, { "cache-control": "no-store" }),

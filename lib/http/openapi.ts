@@ -12,7 +12,17 @@ const PROBLEM = {
     error: {
       type: "object",
       required: ["code", "message", "remedy"],
-      properties: { code: text, message: text, remedy: text, values: { type: "object" } },
+      properties: {
+        code: text,
+        message: text,
+        remedy: text,
+        values: { type: "object" },
+        field: text,
+        issues: {
+          type: "array",
+          items: { type: "object", properties: { path: { type: "array" }, code: text, message: text } },
+        },
+      },
     },
   },
 };

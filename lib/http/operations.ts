@@ -2,12 +2,10 @@ import { type Context, Hono } from "hono";
 import type { Store } from "../db/store.ts";
 import type { Operation } from "../operations/operation.ts";
 import { OPERATIONS, perform } from "../operations/perform.ts";
+import { bodyOf, largestBodyOf, limitBody, withoutNul } from "./body.ts";
 import { downloadResponse, isDownload } from "./download.ts";
 import type { ApiEnv } from "./env.ts";
-import { bodyOf, limitBody, queryOf, withoutNul } from "./input.ts";
-
-/** Room for a 25 MB file in base64. */
-const limitJson = limitBody(40 * 1024);
+import { queryOf } from "./input.ts";
 
 /** Every operation at /call/NAME, for the pages, and the public ones at their routes under /v1. */
 export function operationRoutes(store: Store) {
@@ -16,7 +14,7 @@ export function operationRoutes(store: Store) {
     routes.on(
       method,
       path,
-      (context, next) => (operation.upload ? next() : limitJson(context, next)),
+      (context, next) => (operation.upload ? next() : limitBody(largestBodyOf(name))(context, next)),
       (context) => answer(store, name, operation, context),
     );
   for (const [name, operation] of OPERATIONS) {

@@ -3,6 +3,7 @@ import { newSecret } from "../auth/secrets.ts";
 import { userOfSession } from "../auth/sessions.ts";
 import { packagePath } from "../base/config.ts";
 import type { Store } from "../db/store.ts";
+import { LARGEST_BODY } from "./body.ts";
 import { pageCore } from "./page-core.ts";
 import { pagePolicy } from "./security-headers.ts";
 
@@ -35,6 +36,8 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
         response.writeHead(303, { location: signInAddress(url), "cache-control": "no-store" }).end();
         return;
       }
+      if (request.method !== "GET" && hasLargeBody(request))
+        return void response.writeHead(413, { connection: "close" }).end();
       const nonce = newSecret();
       const policy = pagePolicy(nonce, development);
       // Next takes the nonce for its scripts from the request's policy.
@@ -43,6 +46,11 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
       await render(request, response);
     },
   };
+}
+
+/** A page is posted to only by a form that was sent before its scripts had loaded. */
+function hasLargeBody({ headers }: IncomingMessage): boolean {
+  return "transfer-encoding" in headers || Number(headers["content-length"]) > LARGEST_BODY.ordinary * 1024;
 }
 
 function signInAddress({ pathname, searchParams }: URL): string {

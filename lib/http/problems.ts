@@ -1,5 +1,6 @@
 import { type ErrorKind, isSortroomError, type Problem } from "../base/errors.ts";
 import { log } from "../base/log.ts";
+import { MINUTE, SECOND } from "../base/time.ts";
 
 const STATUS: Record<ErrorKind, number> = {
   invalid: 400,
@@ -26,11 +27,19 @@ export function shownProblem(error: unknown): Problem {
 
 export function errorResponse(error: unknown): Response {
   if (!isSortroomError(error)) return problemResponse(500, shownProblem(error));
-  const response = problemResponse(STATUS[error.kind], error.problem);
-  if (error.kind === "unauthenticated") response.headers.set("www-authenticate", 'Bearer realm="Sortroom"');
+  const { kind, problem } = error;
+  // Waiting makes no file smaller.
+  const response = problemResponse(problem.code.endsWith("too-large") ? 413 : STATUS[kind], problem);
+  if (response.status === 429) response.headers.set("retry-after", String(secondsToWait(problem)));
+  if (kind === "unauthenticated") response.headers.set("www-authenticate", 'Bearer realm="Sortroom"');
   return response;
 }
 
-export function problemResponse(status: number, problem: Problem, headers?: Record<string, string>): Response {
-  return Response.json({ error: problem }, { status, headers });
+function secondsToWait({ values }: Problem): number {
+  const wait = typeof values?.retryAt === "number" ? values.retryAt - Date.now() : MINUTE;
+  return Math.max(1, Math.ceil(wait / SECOND));
+}
+
+export function problemResponse(status: number, problem: Problem): Response {
+  return Response.json({ error: problem }, { status });
 }

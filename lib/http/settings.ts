@@ -1,7 +1,7 @@
 import { identityProviderOf } from "../auth/single-sign-on.ts";
 import type { Config } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
-import { clientAddressReader } from "./client-address.ts";
+import { callerReader } from "./client-address.ts";
 
 /** Stops a start with mistyped settings before any mail is touched. */
 export function checkWebSettings({ url, env }: Config): void {
@@ -13,6 +13,6 @@ export function checkWebSettings({ url, env }: Config): void {
       remedy: "Write it like https://mail.example.com, with no path: Sortroom needs a host name or port of its own.",
     });
   }
-  clientAddressReader(env);
+  callerReader(env);
   identityProviderOf(env);
 }

@@ -3,15 +3,17 @@ import { z } from "zod";
 import { countAttempt } from "../auth/attempts.ts";
 import { recordInAudit } from "../auth/audit.ts";
 import { authFor } from "../auth/auth.ts";
+import { ACCOUNTS } from "../auth/invitations.ts";
 import { join, joining } from "../auth/join.ts";
+import { isKnownBrowser, knownBrowserCookie } from "../auth/known-browser.ts";
 import { actorOfUser, userOfSession } from "../auth/sessions.ts";
 import { takeCode } from "../auth/used-codes.ts";
 import { SortroomError } from "../base/errors.ts";
 import { parseInput } from "../base/validate.ts";
 import type { Store } from "../db/store.ts";
-import { clientAddressReader } from "./client-address.ts";
+import { bodyOf, LARGEST_BODY, limitBody } from "./body.ts";
+import { callerReader } from "./client-address.ts";
 import type { ApiEnv } from "./env.ts";
-import { bodyOf, limitBody } from "./input.ts";
 import { CODE_USED, codeUnchecked, signInError } from "./sign-in-problems.ts";
 import { singleSignOnRoutes } from "./single-sign-on.ts";
 
@@ -32,29 +34,36 @@ const answer = z.looseObject({
 
 /** Routes under /api/auth. Better Auth has many more, such as sign-up; they are not reachable. */
 export function signInRoutes(store: Store) {
-  const clientAddress = clientAddressReader(store.config.env);
+  const callerOf = callerReader(store.config.env);
   const routes = new Hono<ApiEnv>();
-  routes.use(limitBody(16));
+  routes.use(limitBody(LARGEST_BODY.withoutLogin));
   routes.route("/", singleSignOnRoutes(store));
 
   routes.post("/join", async (context) => {
     const form = parseInput(joining, await bodyOf(context));
     const { user, purpose } = await join(store, form);
     await recordInAudit(store, actorOfUser(user), purpose === "recover" ? "changePassword" : "join");
-    return forward(context, "/sign-in/email", { email: user.email, password: form.password });
+    const response = await forward(context, "/sign-in/email", { email: user.email, password: form.password });
+    return fromKnownBrowser(response, user.email);
   });
 
-  routes.post("/sign-out", (context) => forward(context, "/sign-out", {}));
+  routes.post("/sign-out", async (context) => {
+    const signedIn = await userOfSession(store, context.req.header("cookie"));
+    const response = await forward(context, "/sign-out", {});
+    if (signedIn) await store.publish(ACCOUNTS);
+    return response;
+  });
 
   for (const [path, action] of Object.entries(GUARDED)) {
     routes.post(path, async (context) => {
-      const { req, env } = context;
       const body = await bodyOf(context);
-      const signedIn = await userOfSession(store, req.header("cookie"));
+      const cookies = context.req.header("cookie") ?? "";
+      const signedIn = await userOfSession(store, cookies);
       const email = path === "/sign-in/email" ? String(body.email).trim().toLowerCase() : undefined;
-      const client = clientAddress(env?.incoming.socket.remoteAddress, req.header("x-forwarded-for"));
-      // Better Auth itself locks an account after ten wrong codes at sign-in.
-      const succeeded = await countAttempt(store, email ?? signedIn?.email ?? client, client);
+      const known = email === undefined ? signedIn !== null : isKnownBrowser(store, cookies, email);
+      // A sign-in that awaits its code has only cookies to go by. Better Auth locks its account after ten wrong codes.
+      const account = email ?? signedIn?.email ?? cookies;
+      const succeeded = await countAttempt(store, account, known ? "known" : callerOf(context));
       const check = () => forward(context, path, { ...body, email, revokeOtherSessions: true });
       const response = await (path === "/two-factor/verify-totp" ? onlyOnce(store, String(body.code), check) : check());
       await succeeded();
@@ -62,8 +71,15 @@ export function signInRoutes(store: Store) {
       const user = answer.parse(await response.clone().json()).user ?? (email ? null : signedIn);
       const done = signedIn && path === "/two-factor/verify-totp" ? "switchOnTwoFactor" : action;
       if (user && done) await recordInAudit(store, { kind: "person", id: user.id, name: user.name }, done);
-      return response;
+      // Other sessions may have ended, and their open pages must hear of it.
+      if (signedIn) await store.publish(ACCOUNTS);
+      return email ? fromKnownBrowser(response, email) : response;
     });
+  }
+
+  function fromKnownBrowser(response: Response, email: string): Response {
+    response.headers.append("set-cookie", knownBrowserCookie(store, email));
+    return response;
   }
 
   /** The origin has been checked, so Better Auth hears our own, whichever of our names the person used. */

@@ -12,7 +12,7 @@ import { type Access, recordCall } from "../auth/oauth/connections.ts";
 import { issuerOf } from "../auth/oauth/protocol.ts";
 import { log } from "../base/log.ts";
 import type { Store } from "../db/store.ts";
-import { cleaned } from "../http/input.ts";
+import { cleaned } from "../http/body.ts";
 import { shownProblem } from "../http/problems.ts";
 import { challenge } from "./challenge.ts";
 import { connectionInstructions } from "./instructions.ts";

@@ -11,7 +11,11 @@ export default {
     "Otevřete Sortroom na {url}, nebo nastavte SORTROOM_URL na adresu, kterou používáte.",
   ],
   "request-too-large": ["Požadavek je větší než {limit}.", "Pošlete toho najednou méně."],
-  "request-too-deep": ["Požadavek je příliš hluboko vnořený.", "Pošlete jednodušší JSON."],
+  "request-too-deep": [
+    "JSON je příliš hluboko vnořený, nebo má příliš mnoho hodnot.",
+    "Pošlete jednodušší, nebo toho najednou méně.",
+  ],
+  "too-many-requests": ["Z vaší adresy přišlo příliš mnoho požadavků.", "Zkuste to znovu za minutu."],
   "unknown-route": ["Server tuto adresu nezná.", "Načtěte stránku znovu."],
   "bad-link": [
     "Odkaz byl už použit, vypršel, nebo není úplný.",

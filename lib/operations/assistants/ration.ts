@@ -37,5 +37,6 @@ async function take({ store, actor }: Call): Promise<void> {
     code: "assistant-ration-spent",
     message: `This person's assistants have used their ${CALLS_A_DAY} model calls for today.`,
     remedy: "Replay the flow, which is free, or ask the person to try it in Sortroom.",
+    values: { retryAt: (today + 1) * DAY },
   });
 }
