@@ -1,7 +1,7 @@
 "use client";
 
 import type { FormEvent } from "react";
-import { post } from "@/app/_client/call.ts";
+import { callAuth } from "@/app/_client/call.ts";
 import { useSubmission } from "@/app/_client/submission.ts";
 
 interface Answer {
@@ -11,9 +11,9 @@ interface Answer {
   backupCodes?: string[];
 }
 
-/** Like `useAction`, for the routes under /api/auth, which set cookies and so are not operations. */
+/** Like `useAction`, for the routes under /api/auth. */
 export function useSignInAction() {
-  return useSubmission((path: string, body: object) => post<Answer>(`/api/auth/${path}`, body));
+  return useSubmission(callAuth<Answer>);
 }
 
 /** Props for a form whose fields go to `submit`. Before scripts load it posts, so no password lands in an address. */

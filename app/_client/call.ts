@@ -34,13 +34,40 @@ export async function call<Name extends OperationName>(
 ): Promise<OutputOf<Name>> {
   const query = upload ? `?${new URLSearchParams({ input: JSON.stringify(input) })}` : "";
   try {
+    await renewing;
     return await post(`/api/call/${name}${query}`, upload ?? input, signal);
   } catch (error) {
-    if (isSortroomError(error) && error.kind === "unauthenticated") {
-      location.assign(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
-    }
+    if (isSortroomError(error) && error.kind === "unauthenticated")
+      leave(`/sign-in?${new URLSearchParams({ next: location.pathname + location.search })}`);
     throw error;
   }
+}
+
+/** A new password or second factor replaces the session, and until its cookie is here the old one would be refused. */
+let renewing: Promise<unknown> | undefined;
+
+/** For the routes under /api/auth, which set cookies and so are not operations. */
+export function callAuth<Answer>(path: string, body: object): Promise<Answer> {
+  const answer = post<Answer>(`/api/auth/${path}`, body);
+  renewing = answer.catch(() => {});
+  return answer;
+}
+
+export async function signOut(): Promise<void> {
+  await callAuth("sign-out", {});
+  leave("/sign-in");
+}
+
+/** Fired on the window when the session has ended, so that nothing stays on screen until the next page loads. */
+export const SIGNED_OUT = "sortroom-signed-out";
+
+let left = false;
+
+function leave(to: string) {
+  if (left) return;
+  left = true;
+  dispatchEvent(new Event(SIGNED_OUT));
+  location.replace(to);
 }
 
 export async function post<Answer>(path: string, body: unknown, signal?: AbortSignal): Promise<Answer> {

@@ -1,4 +1,13 @@
-export { call, downloadUrl, type InputOf, type OperationName, type OutputOf, problemOf, toBase64 } from "./call.ts";
+export {
+  call,
+  downloadUrl,
+  type InputOf,
+  type OperationName,
+  type OutputOf,
+  problemOf,
+  signOut,
+  toBase64,
+} from "./call.ts";
 export { type Command, useCommands } from "./commands.ts";
 export { type Hotkeys, useHotkeys } from "./hotkeys.ts";
 export { operationQuery, useAction, useOperation } from "./operations.ts";

@@ -14,8 +14,11 @@ declare module "@tanstack/react-query" {
 /** A backlog publishes hundreds of changes a second, so refetching pauses this long between rounds. */
 const PAUSE = 300;
 
-/** Follows the server's events, and refetches every query that asked for their topic. */
-export function useLiveUpdates(): void {
+/**
+ * Follows the server's events, and refetches every query that asked for their topic.
+ * Calls `checkAccess` whenever the person's session, role or mailboxes may have changed.
+ */
+export function useLiveUpdates(checkAccess: () => void): void {
   const queries = useQueryClient();
   useEffect(() => {
     const changed = new Set<string>();
@@ -39,6 +42,7 @@ export function useLiveUpdates(): void {
     }
 
     function notice(topic: string) {
+      if (topic === "accounts") checkAccess();
       changed.add(topic);
       void refetch();
     }
@@ -51,10 +55,13 @@ export function useLiveUpdates(): void {
       source = new EventSource("/api/events");
       source.onmessage = (event) => notice(JSON.parse(event.data).topic);
       source.onopen = () => {
+        checkAccess();
         if (missedSome) notice("*");
         missedSome = true;
       };
       source.onerror = () => {
+        // The stream ends with the session, and its refusal cannot be told from a lost connection.
+        checkAccess();
         source?.close();
         retry = window.setTimeout(connect, 2000);
       };
@@ -67,5 +74,5 @@ export function useLiveUpdates(): void {
       source?.close();
       document.removeEventListener("visibilitychange", connect);
     };
-  }, [queries]);
+  }, [queries, checkAccess]);
 }

@@ -28,6 +28,8 @@ CREATE TABLE "held_decisions" (
 --> statement-breakpoint
 ALTER TABLE "skills" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "tool_servers" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "assistant_tokens" ADD COLUMN "first_used_at" bigint;--> statement-breakpoint
+ALTER TABLE "invitations" ADD COLUMN "invited_by" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "linked_to" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "unseen" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;--> statement-breakpoint

@@ -28,6 +28,8 @@ CREATE TABLE `held_decisions` (
 --> statement-breakpoint
 ALTER TABLE `skills` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `tool_servers` ADD `mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `assistant_tokens` ADD `first_used_at` integer;--> statement-breakpoint
+ALTER TABLE `invitations` ADD `invited_by` text;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `linked_to` text;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `unseen` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `conversations` ADD `blocked` integer DEFAULT false NOT NULL;--> statement-breakpoint

@@ -1,4 +1,4 @@
-import { and, eq, gt, lt, or } from "drizzle-orm";
+import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { DAY, HOUR } from "../base/time.ts";
@@ -12,7 +12,7 @@ export const ACCOUNTS = "accounts";
 const LIFETIME = { first: 7 * DAY, join: 7 * DAY, recover: HOUR };
 
 /** Makes a one-time link. An earlier link for the same address stops working. */
-export async function invite(store: Store, terms: Pick<Invitation, "purpose" | "email" | "role" | "mailboxIds">) {
+export async function invite(store: Store, terms: Omit<Invitation, "id" | "hash" | "expiresAt">) {
   const secret = newSecret();
   const now = Date.now();
   const invitation = { ...terms, id: newId(), hash: hashOf(secret), expiresAt: now + LIFETIME[terms.purpose] };
@@ -23,6 +23,11 @@ export async function invite(store: Store, terms: Pick<Invitation, "purpose" | "
     await store.publish(ACCOUNTS);
   });
   return { id: invitation.id, link: `${store.config.url}/welcome?token=${secret}`, expiresAt: invitation.expiresAt };
+}
+
+/** Whoever made a link may have kept it, so it must not outlive their right to make one. */
+export async function withdrawLinksOf(store: Store, userId: string): Promise<void> {
+  await store.db.delete(invitations).where(or(eq(invitations.invitedBy, userId), isNull(invitations.invitedBy)));
 }
 
 export async function findInvitation(store: Store, secret: string): Promise<Invitation | undefined> {

@@ -2,11 +2,12 @@ import { and, eq, gt, or } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
-import { credentials, type Invitation, invitations, sessions, type User, users } from "../db/schema/auth.ts";
+import { credentials, type Invitation, invitations, type User, users } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
 import { authFor } from "./auth.ts";
 import { ACCOUNTS, invite, openInvitation } from "./invitations.ts";
 import { PASSWORD_LENGTH } from "./passwords.ts";
+import { endAccess } from "./team.ts";
 
 export const emailAddress = z.string().trim().toLowerCase().pipe(z.email().max(254));
 export const personName = z.string().trim().min(1).max(100);
@@ -46,7 +47,8 @@ export function admitIfInvited(store: Store, email: string, name: string | undef
 export function inviteFirstAdministrator(store: Store): Promise<string | undefined> {
   return store.transaction(async () => {
     if (await hasUsers(store)) return undefined;
-    return (await invite(store, { purpose: "first", email: null, role: "administrator", mailboxIds: null })).link;
+    const first = { purpose: "first", email: null, role: "administrator", mailboxIds: null } as const;
+    return (await invite(store, { ...first, invitedBy: "command-line" })).link;
   }, ACCOUNTS);
 }
 
@@ -92,7 +94,8 @@ async function admit(store: Store, invitation: Invitation, form: { name?: string
 async function setPassword(store: Store, userId: string, password: string) {
   const now = new Date();
   const kind = { userId, providerId: "credential", accountId: userId };
-  await store.db.delete(sessions).where(eq(sessions.userId, userId));
+  // Somebody else may have had the old password, and made keys with it.
+  await endAccess(store, userId);
   await store.db
     .delete(credentials)
     .where(and(eq(credentials.userId, userId), eq(credentials.providerId, kind.providerId)));

@@ -3,7 +3,7 @@ import { notFound, SortroomError } from "../base/errors.ts";
 import { assistantConnections } from "../db/schema/assistants.ts";
 import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "../db/schema/auth.ts";
 import type { Store } from "../db/store.ts";
-import { ACCOUNTS, invite } from "./invitations.ts";
+import { ACCOUNTS, invite, withdrawLinksOf } from "./invitations.ts";
 
 export type Access = Pick<User, "role" | "mailboxIds">;
 
@@ -16,7 +16,7 @@ export async function requireUser(store: Store, id: string): Promise<User> {
 /** Applies from the person's next request, to their tokens too. */
 export function changeAccess(store: Store, id: string, access: Access): Promise<void> {
   return store.transaction(async () => {
-    if (access.role !== "administrator") await requireOtherAdministrator(store, id);
+    if (access.role !== "administrator") await endAdministration(store, id);
     await store.db.update(users).set(access).where(eq(users.id, id));
     await store.publish(ACCOUNTS);
   }, ACCOUNTS);
@@ -25,25 +25,36 @@ export function changeAccess(store: Store, id: string, access: Access): Promise<
 /** What they approved or wrote keeps their name. */
 export function removeUser(store: Store, { id, email }: User): Promise<void> {
   return store.transaction(async () => {
-    await requireOtherAdministrator(store, id);
-    for (const owned of [sessions, credentials, secondFactors, apiTokens, assistantConnections]) {
-      await store.db.delete(owned).where(eq(owned.userId, id));
-    }
+    await endAdministration(store, id);
+    await endAccess(store, id);
+    for (const owned of [credentials, secondFactors]) await store.db.delete(owned).where(eq(owned.userId, id));
     await store.db.delete(invitations).where(eq(invitations.email, email));
     await store.db.delete(users).where(eq(users.id, id));
     await store.publish(ACCOUNTS);
   }, ACCOUNTS);
 }
 
+/** Ends all that opens an account without its password. */
+export async function endAccess(store: Store, userId: string): Promise<void> {
+  for (const keys of [sessions, apiTokens, assistantConnections])
+    await store.db.delete(keys).where(eq(keys.userId, userId));
+}
+
 /** A link with which the person chooses a new password. The old one works until they do. */
-export function startRecovery(store: Store, user: User, dropSecondFactor: boolean) {
+export function startRecovery(store: Store, user: User, dropSecondFactor: boolean, invitedBy: string) {
   return store.transaction(async () => {
     if (dropSecondFactor) {
       await store.db.delete(secondFactors).where(eq(secondFactors.userId, user.id));
       await store.db.update(users).set({ twoFactorEnabled: false }).where(eq(users.id, user.id));
     }
-    return invite(store, { purpose: "recover", email: user.email, role: "viewer", mailboxIds: [] });
+    return invite(store, { purpose: "recover", email: user.email, role: "viewer", mailboxIds: [], invitedBy });
   }, ACCOUNTS);
+}
+
+async function endAdministration(store: Store, id: string) {
+  if ((await requireUser(store, id)).role !== "administrator") return;
+  await requireOtherAdministrator(store, id);
+  await withdrawLinksOf(store, id);
 }
 
 async function requireOtherAdministrator(store: Store, id: string) {

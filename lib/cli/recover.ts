@@ -22,11 +22,11 @@ export async function recover(email: string, options: { data: string; twoFactor?
     });
   }
   const twoFactor = options.twoFactor ?? false;
-  const { link } = await startRecovery(store, user, twoFactor);
+  const { link } = await startRecovery(store, user, twoFactor, COMMAND_LINE.id);
   await recordInAudit(store, COMMAND_LINE, "recoverAccount", { person: user.email, twoFactor });
   await store.close();
   console.log(
-    `Open this link within an hour to choose a new password for ${user.email}. It works once.\n\n  ${link}\n`,
+    `Open this link within an hour to choose a new password for ${user.email}. It works once, and ends the account's API tokens.\n\n  ${link}\n`,
   );
   if (user.twoFactorEnabled) {
     console.log(

@@ -85,6 +85,8 @@ export const invitations = table("invitations", {
   email: text(),
   role: text().$type<Role>().notNull(),
   mailboxIds: json<string[]>(),
+  /** The account that made it, or else what did. Null is unknown, so it may be any administrator's. */
+  invitedBy: text(),
   expiresAt: integer().notNull(),
 });
 

@@ -17,16 +17,18 @@ export const myAccount = defineOperation({
   scope: "account",
   input: z.object({}),
   async run(_input, { store, actor }) {
-    const { id, name, email, role, twoFactorEnabled } = await requireUser(store, personOf(actor));
+    const { id, name, email, role, mailboxIds, twoFactorEnabled } = await requireUser(store, personOf(actor));
     const passwords = await store.db
       .select({ id: credentials.id })
       .from(credentials)
       .where(and(eq(credentials.userId, id), eq(credentials.providerId, "credential")));
     const tokens = await store.db.select().from(apiTokens).where(eq(apiTokens.userId, id)).orderBy(desc(apiTokens.id));
     return {
+      id,
       name,
       email,
       role,
+      mailboxIds,
       twoFactor: twoFactorEnabled === true,
       hasPassword: passwords.length > 0,
       tokens: tokens.map(({ hash: _hash, ...shown }) => shown),

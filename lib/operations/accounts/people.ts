@@ -56,7 +56,7 @@ export const invitePerson = defineOperation({
         });
       }
       await recordInAudit(store, actor, "invitePerson", { person: email, ...described });
-      return invite(store, { purpose: "join", email, ...given });
+      return invite(store, { purpose: "join", email, ...given, invitedBy: actor.userId ?? actor.id });
     }, ACCOUNTS);
   },
 });
@@ -90,7 +90,8 @@ export const setAccess = defineOperation({
 });
 
 export const removeAccount = defineOperation({
-  summary: "Removes a person's account, and ends their sessions and tokens. The last administrator cannot be removed.",
+  summary:
+    "Removes a person's account, and ends their sessions, tokens and links. The last administrator cannot be removed.",
   scope: "admin",
   route: "DELETE /accounts/:id",
   input: z.object({ id }),
@@ -109,7 +110,7 @@ export const recoverAccount = defineOperation({
   async run({ id, twoFactor }, { store, actor }) {
     const user = await requireUser(store, id);
     requireRights(actor, ROLE_SCOPES[user.role]);
-    const recovery = await startRecovery(store, user, twoFactor);
+    const recovery = await startRecovery(store, user, twoFactor, actor.userId ?? actor.id);
     await recordInAudit(store, actor, "recoverAccount", { person: user.email, twoFactor });
     return recovery;
   },

@@ -3,6 +3,9 @@ import { defineMessages } from "../../../_i18n/messages.ts";
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
   en: {
+    shareTable: "A table’s mailboxes chosen",
+    shareSecret: "A secret’s mailboxes chosen",
+    shareToolServer: "A tool server’s mailboxes chosen",
     undoDecision: "Decision taken back",
     answerForwarded: "Forwarded mail taken up",
     markAllSeen: "Automated mail marked as seen",
@@ -104,6 +107,9 @@ export const actions = defineMessages({
     deleteNoticeChannel: "Notices removed",
   },
   cs: {
+    shareTable: "Vybrány schránky tabulky",
+    shareSecret: "Vybrány schránky tajného klíče",
+    shareToolServer: "Vybrány schránky serveru s nástroji",
     undoDecision: "Rozhodnutí vzato zpět",
     answerForwarded: "Převzata přeposlaná zpráva",
     markAllSeen: "Automatická pošta označena jako přečtená",
