@@ -1,18 +1,13 @@
 import { type Column, inArray, isNull, like, or, type SQL } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
+import { EVERY_MAILBOX, type Shared, servesAny } from "../base/sharing.ts";
 import { skills, toolServers } from "./schema/agent.ts";
 import { knowledgeDocuments, knowledgeDrafts } from "./schema/knowledge.ts";
 import { httpSecrets, lookupTables } from "./schema/lookups.ts";
 import { mailboxes } from "./schema/mailboxes.ts";
-import { EVERY_MAILBOX, type Shared } from "./schema/sharing.ts";
 import type { Store } from "./store.ts";
 
 const SHARED_TABLES = [lookupTables, httpSecrets, knowledgeDocuments, knowledgeDrafts, skills, toolServers];
-
-/** Whether the thing serves one of the mailboxes. Null stands for somebody who is kept to none. */
-export function servesAny({ mailboxIds }: Shared, wanted: string[] | null): boolean {
-  return !wanted || wanted.some((id) => !mailboxIds || mailboxIds.includes(EVERY_MAILBOX) || mailboxIds.includes(id));
-}
 
 /** `servesAny` as a condition. */
 export function servingAny(mailboxIds: Column, wanted: string[] | null): SQL | undefined {

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { notFound } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
+import type { Shared } from "../base/sharing.ts";
 import { type KnowledgeDocument, knowledgeDocuments, knowledgeDrafts } from "../db/schema/knowledge.ts";
-import type { Shared } from "../db/schema/sharing.ts";
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { knowledgeError } from "./problems.ts";

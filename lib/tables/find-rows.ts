@@ -1,7 +1,8 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
+import { servesAny } from "../base/sharing.ts";
 import { among, prepared } from "../db/query.ts";
 import { lookupKeys, lookupRows, lookupTables } from "../db/schema/lookups.ts";
-import { requireServing, servesAny } from "../db/sharing.ts";
+import { requireServing } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { keyOf } from "../flow/check-resources.ts";
 import { comparable, plainKey } from "../steps/keys.ts";

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, FileButton, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
 import { type Draft, DraftCard } from "./draft-card.tsx";
 import { messages } from "./messages.ts";
 import { NoteDialog } from "./note-dialog.tsx";
@@ -50,7 +51,7 @@ export function Documents({ drafts }: { drafts: Draft[] }) {
           <>
             <FileButton
               multiple
-              accept=".md,.markdown,.txt,.html,.htm,.pdf"
+              accept=".md,.markdown,.txt,.html,.htm,.xhtml,.docx,.pdf"
               pending={uploads.pending}
               onChoose={uploads.add}
             >
@@ -83,7 +84,7 @@ function List({ open }: { open(id: string): void }) {
   return (
     <>
       <Rows>
-        {data.items.map(({ id, title, fileName, excerpt, updatedAt }) => (
+        {data.items.map(({ id, title, fileName, excerpt, updatedAt, mailboxIds }) => (
           <Row
             key={id}
             icon={fileName ? FileText : StickyNote}
@@ -92,6 +93,7 @@ function List({ open }: { open(id: string): void }) {
             onClick={() => open(id)}
           >
             <span className="line-clamp-1">{excerpt}</span>
+            <ServedMailboxes thing={{ mailboxIds }} />
           </Row>
         ))}
       </Rows>

@@ -4,12 +4,13 @@ import { Check } from "lucide-react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Note, TextDiff } from "@/app/_ui/index.ts";
+import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
 import { messages } from "./messages.ts";
 
 export type Draft = OutputOf<"listKnowledgeDrafts">["items"][number];
 
 export function DraftCard({
-  draft: { id, revision, title, text, before, author, createdAt, collides },
+  draft: { id, revision, title, text, before, author, createdAt, collides, mailboxIds },
 }: {
   draft: Draft;
 }) {
@@ -37,7 +38,12 @@ export function DraftCard({
     <Card
       className="border-accent/40"
       title={t(before ? "draft.change" : "draft.new", { name: author.name })}
-      description={t("draft.help", { when: format.when(createdAt) })}
+      description={
+        <>
+          {t("draft.help", { when: format.when(createdAt) })}
+          <ServedMailboxes thing={{ mailboxIds }} />
+        </>
+      }
       actions={actions}
     >
       {collides && <Note tone="warning" className="mb-3" title={t("draft.collides")} />}

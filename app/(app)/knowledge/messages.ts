@@ -17,9 +17,10 @@ export const messages = defineMessages({
     },
     empty: {
       title: "Nothing here yet",
-      help: "Start with your delivery terms, returns policy and opening hours. Markdown, text, HTML and PDF files work too.",
+      help: "Start with your delivery terms, returns policy and opening hours. Markdown, text, HTML, Word and PDF files work too.",
     },
     upload: "Upload files",
+    files: "{count, number} files",
     uploaded: "{name} can now be searched",
     unread: {
       title: "{name} was added without {count, plural, one {page} other {pages}} {pages}, where no text was found.",
@@ -97,9 +98,10 @@ export const messages = defineMessages({
     },
     empty: {
       title: "Zatím tu nic není",
-      help: "Začněte podmínkami dopravy, vracením zboží a otevírací dobou. Nahrát lze i Markdown, text, HTML a PDF.",
+      help: "Začněte podmínkami dopravy, vracením zboží a otevírací dobou. Nahrát lze i Markdown, text, HTML, Word a PDF.",
     },
     upload: "Nahrát soubory",
+    files: "{count, plural, few {# soubory} other {# souborů}}",
     uploaded: "V souboru {name} už lze hledat",
     unread: {
       title:

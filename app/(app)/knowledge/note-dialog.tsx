@@ -4,6 +4,7 @@ import { useEffect, useState } from "react";
 import { call, type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Textarea, useProblemToast } from "@/app/_ui/index.ts";
+import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { EditDialog } from "./edit-dialog.tsx";
 import { messages } from "./messages.ts";
 
@@ -19,6 +20,7 @@ export function NoteDialog({ id, close }: { id: string | undefined; close(): voi
   useEffect(() => {
     if (id) call("getKnowledge", { id }).then(setNote, showProblem);
   }, [id, showProblem]);
+  const { field: mailboxes, mailboxIds } = useMailboxChoice(note);
   if (id && note?.id !== id) return null;
   return (
     <EditDialog
@@ -26,7 +28,9 @@ export function NoteDialog({ id, close }: { id: string | undefined; close(): voi
       description={note && t("note.changed", { name: note.author.name, when: format.dateTime(note.updatedAt) })}
       readOnly={readOnly}
       action={save}
-      save={(field) => save.run({ id, revision: note?.revision, title: field("title"), text: field("text") })}
+      save={(field) =>
+        save.run({ id, revision: note?.revision, title: field("title"), text: field("text"), mailboxIds })
+      }
       remove={note && (() => remove.run({ id: note.id }))}
       close={close}
     >
@@ -36,6 +40,7 @@ export function NoteDialog({ id, close }: { id: string | undefined; close(): voi
       <Field label={t("note.text")} hint={t("note.hint")}>
         <Textarea name="text" required rows={14} readOnly={readOnly} defaultValue={note?.text} />
       </Field>
+      {!readOnly && mailboxes}
     </EditDialog>
   );
 }

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, Field, Input, Loading, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { ServedMailboxes, useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { EditDialog } from "./edit-dialog.tsx";
 import { messages } from "./messages.ts";
 import { Row, Rows } from "./rows.tsx";
@@ -35,6 +36,7 @@ export function Skills() {
           {data?.items.map((skill) => (
             <Row key={skill.name} icon={ScrollText} title={skill.name} onClick={() => setOpen({ skill })}>
               {skill.description}
+              <ServedMailboxes thing={skill} />
             </Row>
           ))}
         </Rows>
@@ -48,6 +50,7 @@ function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void
   const t = useMessages(messages);
   const readOnly = !useViewer().can("publish");
   const save = useAction("saveSkill", { inline: true });
+  const { field: mailboxes, mailboxIds } = useMailboxChoice(skill);
   const remove = useAction("deleteSkill");
   return (
     <EditDialog
@@ -60,6 +63,7 @@ function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void
           description: field("description"),
           instructions: field("instructions"),
           replaces: skill?.name,
+          mailboxIds,
         })
       }
       remove={skill && (() => remove.run({ name: skill.name }))}
@@ -74,6 +78,7 @@ function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void
       <Field label={t("skill.instructions")} hint={t("skill.instructionsHint")}>
         <Textarea name="instructions" required rows={10} readOnly={readOnly} defaultValue={skill?.instructions} />
       </Field>
+      {!readOnly && mailboxes}
     </EditDialog>
   );
 }

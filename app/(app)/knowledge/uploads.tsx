@@ -7,12 +7,14 @@ import { call, problemOf } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EncodingDialog, IconButton, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
 import type { Problem } from "@/lib/base/errors.ts";
+import { MailboxesDialog, useSharing } from "../_sharing/mailbox-choice.tsx";
 import { messages } from "./messages.ts";
 
 interface Upload {
   file: File;
   encoding?: string | undefined;
   replace?: boolean;
+  mailboxIds?: string[] | undefined;
   /** Why it is set aside. With none, a file of its name is already there. */
   problem?: Problem | undefined;
   /** Set once it is stored without these pages. */
@@ -26,14 +28,20 @@ export function useUploads() {
   const [underWay, setUnderWay] = useState(0);
   const [aside, setAside] = useState<Upload[]>([]);
   const [choosing, setChoosing] = useState<Upload>();
+  const [unplaced, setUnplaced] = useState<File[]>([]);
+  const { hasChoice } = useSharing();
   const dismiss = ({ file }: Upload) => setAside((all) => all.filter((one) => one.file.name !== file.name));
 
   async function send(upload: Upload) {
-    const { file, encoding, replace } = upload;
+    const { file, encoding, replace, mailboxIds } = upload;
     const keep = (why: Partial<Upload>) => setAside((all) => [...all, { ...upload, problem: undefined, ...why }]);
     dismiss(upload);
     setUnderWay((count) => count + 1);
-    await call("uploadKnowledge", { name: file.name, type: file.type, encoding, replace }, { upload: file }).then(
+    await call(
+      "uploadKnowledge",
+      { name: file.name, type: file.type, encoding, replace, mailboxIds },
+      { upload: file },
+    ).then(
       ({ exists, unreadPages }) => {
         if (exists) keep({});
         else if (unreadPages.length > 0) keep({ unreadPages });
@@ -43,6 +51,11 @@ export function useUploads() {
     );
     await queries.invalidateQueries();
     setUnderWay((count) => count - 1);
+  }
+
+  async function sendAll(files: File[], mailboxIds?: string[]) {
+    setUnplaced([]);
+    for (const file of files) await send({ file, mailboxIds });
   }
 
   function noteOn(upload: Upload) {
@@ -80,12 +93,17 @@ export function useUploads() {
 
   return {
     pending: underWay > 0,
-    async add(files: File[]) {
-      for (const file of files) await send({ file });
-    },
+    add: (files: File[]) => (hasChoice ? setUnplaced(files) : sendAll(files)),
     notes: (
       <>
         {aside.map(noteOn)}
+        {unplaced[0] && (
+          <MailboxesDialog
+            name={unplaced.length > 1 ? t("files", { count: unplaced.length }) : unplaced[0].name}
+            save={(mailboxIds) => sendAll(unplaced, mailboxIds)}
+            close={() => setUnplaced([])}
+          />
+        )}
         {choosing && (
           <EncodingDialog
             file={choosing.file}

@@ -62,6 +62,7 @@ export function WebSource({ earlier, pending, onLoad, onEdit }: WebSourceProps) 
       >
         <div className="flex gap-2">
           <Input
+            name="url"
             inputMode="url"
             placeholder="https://shop.example/export/orders.csv"
             value={url}

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { type InputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Loading, Note, ProblemNote, Select, Tabs, toast } from "@/app/_ui/index.ts";
+import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { messages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 import { FileSource, WebSource } from "./source.tsx";
@@ -22,6 +23,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
   const [name, setName] = useState(earlier?.name);
   const [chosenAccess, setAccess] = useState(earlier?.addressColumn ?? undefined);
   const [sheets, setSheets] = useState<string[]>([]);
+  const sharing = useMailboxChoice(earlier);
   const preview = useAction("previewTable", { inline: true, refresh: false });
   const save = useAction("saveTable", { inline: true });
   const table = origin && preview.data?.table;
@@ -51,6 +53,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
     const given = {
       id: earlier?.id,
       name: String(form.get("name")),
+      mailboxIds: sharing.mailboxIds,
       everyMinutes: form.get("everyMinutes") ?? undefined,
     };
     const saved = await save.run({ ...input, ...who, ...given }, { upload: file ?? new Blob() });
@@ -132,6 +135,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
             </Field>
           </div>
         )}
+        {table && sharing.field}
         <ProblemNote problem={save.problem} />
         {lost.length > 0 && (
           <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
@@ -166,6 +170,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
             {!needsEncoding && (
               <Field label={t("form.headerRow")} className="w-36">
                 <Input
+                  name="headerRow"
                   type="number"
                   min={1}
                   max={1000}

@@ -15,6 +15,7 @@ import {
   ProblemNote,
   toast,
 } from "@/app/_ui/index.ts";
+import { Sharing } from "../_sharing/sharing.tsx";
 import { messages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 import { TableDialog } from "./table-dialog.tsx";
@@ -59,6 +60,7 @@ export function TableItem({ table }: { table: StoredTable }) {
             {t("size", { rows: table.rowCount, columns: table.columns.length })} ·{" "}
             {source ? t("fetched", { host: source.host, when }) : t("uploaded", { when })}
           </p>
+          <Sharing thing={table} operation="shareTable" />
           {unownedRows > 0 && <p className="text-sm text-warning">{t("unowned", { count: unownedRows })}</p>}
         </div>
         {mayChange && (
@@ -92,7 +94,7 @@ export function TableItem({ table }: { table: StoredTable }) {
         description={t("deleteHelp")}
         action={t("delete")}
         pending={remove.pending}
-        onConfirm={() => remove.run({ id })}
+        onConfirm={() => remove.run({ id }).then(close)}
       />
     </li>
   );

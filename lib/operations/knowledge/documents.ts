@@ -1,9 +1,9 @@
 import { and, count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
+import { EVERY_MAILBOX } from "../../base/sharing.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { knowledgeDocuments } from "../../db/schema/knowledge.ts";
-import { EVERY_MAILBOX } from "../../db/schema/sharing.ts";
 import { servingAny } from "../../db/sharing.ts";
 import {
   documentText,

@@ -1,8 +1,9 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
+import { servesAny } from "../../base/sharing.ts";
 import { knowledgeDocuments, knowledgeDrafts } from "../../db/schema/knowledge.ts";
-import { servesAny, servingAny } from "../../db/sharing.ts";
+import { servingAny } from "../../db/sharing.ts";
 import { documentById } from "../../knowledge/documents.ts";
 import { acceptDraft, resultOf, saveDraft, takeDraft } from "../../knowledge/drafts.ts";
 import { type Call, defineOperation } from "../operation.ts";

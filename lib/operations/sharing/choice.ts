@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { notFound, SortroomError } from "../../base/errors.ts";
+import { EVERY_MAILBOX, type Shared, servesAny } from "../../base/sharing.ts";
 import { mailboxes } from "../../db/schema/mailboxes.ts";
-import { EVERY_MAILBOX, type Shared } from "../../db/schema/sharing.ts";
-import { servesAny } from "../../db/sharing.ts";
 import type { Call } from "../operation.ts";
 
 export const mailboxChoice = z

@@ -1,7 +1,7 @@
 import { allServers } from "../../agent/servers/servers.ts";
+import type { Shared } from "../../base/sharing.ts";
+import { servesAny } from "../../base/sharing.ts";
 import { httpSecrets, lookupTables } from "../../db/schema/lookups.ts";
-import type { Shared } from "../../db/schema/sharing.ts";
-import { servesAny } from "../../db/sharing.ts";
 import type { Store } from "../../db/store.ts";
 
 /**

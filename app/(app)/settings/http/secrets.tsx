@@ -16,6 +16,8 @@ import {
   ProblemNote,
   Select,
 } from "@/app/_ui/index.ts";
+import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
+import { Sharing } from "../../_sharing/sharing.tsx";
 import { messages } from "./messages.ts";
 
 type Secret = OutputOf<"httpSettings">["secrets"][number];
@@ -50,6 +52,7 @@ export function Secrets({ secrets }: { secrets: Secret[] }) {
                   <p className="text-muted text-sm">
                     {secret.host} · {secret.use === "header" ? secret.header : t(`uses.${secret.use}`)}
                   </p>
+                  <Sharing thing={secret} operation="shareSecret" />
                 </div>
                 <IconButton
                   icon={Pencil}
@@ -87,11 +90,12 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
   const [name, setName] = useState(earlier?.name ?? "");
   const [use, setUse] = useState(earlier?.use ?? "bearer");
   const save = useAction("saveSecret", { inline: true });
+  const { field, mailboxIds } = useMailboxChoice(earlier);
   const taken = !earlier && all.some((secret) => secret.name === name.trim());
 
   async function submit(form: FormData) {
     const [host = "", value = "", header] = ["host", "value", "header"].map((key) => form.get(key)?.toString());
-    if (await save.run({ name, use, host, value, header })) close();
+    if (await save.run({ name, use, host, value, header, mailboxIds })) close();
   }
 
   return (
@@ -110,6 +114,7 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
       <div className="flex flex-col gap-4">
         <Field label={t("secrets.name")} error={taken && t("secrets.taken")}>
           <Input
+            name="name"
             required
             maxLength={100}
             disabled={Boolean(earlier)}
@@ -143,6 +148,7 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
         <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
           <Input name="value" type="password" required autoComplete="new-password" />
         </Field>
+        {field}
         <ProblemNote problem={save.problem} />
       </div>
     </Dialog>

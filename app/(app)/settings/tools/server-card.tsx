@@ -6,6 +6,7 @@ import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, IconButton, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { fold } from "@/lib/base/text.ts";
+import { Sharing } from "../../_sharing/sharing.tsx";
 import { messages } from "./messages.ts";
 import { ServerDialog } from "./server-dialog.tsx";
 import { ToolRow } from "./tool-row.tsx";
@@ -36,7 +37,12 @@ export function ServerCard({ server }: { server: Server }) {
   return (
     <Card
       title={name}
-      description={<span className="wrap-anywhere">{url ?? t("program")}</span>}
+      description={
+        <>
+          <span className="wrap-anywhere">{url ?? t("program")}</span>
+          <Sharing thing={server} operation="shareToolServer" />
+        </>
+      }
       actions={
         <>
           <Button icon={RefreshCw} pending={refresh.pending} onClick={() => refresh.run({ name })}>

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
 import { messages } from "./messages.ts";
 import type { Server } from "./server-card.tsx";
 
@@ -14,11 +15,13 @@ export function ServerDialog({ earlier, close }: { earlier?: Server; close(): vo
   const [auth, setAuth] = useState(earlier?.auth ?? "token");
   const [url, setUrl] = useState(earlier?.url ?? "");
   const save = useAction("saveToolServer", { inline: true });
+  const { field, mailboxIds } = useMailboxChoice(earlier);
   const keepsToken = earlier?.auth === "token" && earlier.url === url;
 
   async function submit(form: FormData) {
     const name = earlier?.name ?? String(form.get("name"));
-    if (await save.run({ name, url, auth, token: form.get("token")?.toString(), replace: Boolean(earlier) })) close();
+    const token = form.get("token")?.toString();
+    if (await save.run({ name, url, auth, token, mailboxIds, replace: Boolean(earlier) })) close();
   }
 
   return (
@@ -49,6 +52,7 @@ export function ServerDialog({ earlier, close }: { earlier?: Server; close(): vo
         )}
         <Field label={t("url")} hint={earlier && earlier.url !== url && t("urlChanged")}>
           <Input
+            name="url"
             type="url"
             required
             placeholder="https://shop.example/mcp"
@@ -70,6 +74,7 @@ export function ServerDialog({ earlier, close }: { earlier?: Server; close(): vo
             <Input name="token" type="password" required={!keepsToken} autoComplete="new-password" />
           </Field>
         )}
+        {field}
         <ProblemNote problem={save.problem} />
       </div>
     </Dialog>
