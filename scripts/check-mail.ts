@@ -3,14 +3,23 @@ import { globSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { messageOf } from "../lib/base/errors.ts";
+import { oneLine } from "../lib/base/text.ts";
+import { readFlowFile } from "../lib/cli/flow-file.ts";
 import { readMailFiles } from "../lib/cli/mail-files.ts";
+import { compileFlow } from "../lib/flow/compile.ts";
+import { dryRun } from "../lib/flow/dry-run.ts";
 import type { Mail } from "../lib/mail/mail.ts";
 import { parseMail } from "../lib/mail/parse.ts";
+import { defaultSettings } from "../lib/mailbox/defaults.ts";
 
 interface Expectation {
   subject?: string;
   textIncludes?: string[];
   textExcludes?: string[];
+  newIncludes?: string[];
+  newExcludes?: string[];
+  /** Checked when a flow is given. */
+  notCategory?: string;
   automated?: boolean;
   replyTo?: string;
   attachments?: string[];
@@ -18,14 +27,19 @@ interface Expectation {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { address: { type: "string", default: "support@example.com" }, list: { type: "boolean" } },
+  options: {
+    address: { type: "string", default: "support@example.com" },
+    flow: { type: "string" },
+    list: { type: "boolean" },
+  },
 });
 const [folder] = positionals;
 if (!folder) {
-  console.error("Usage: node scripts/check-mail.ts FOLDER [--address OURS] [--list]");
+  console.error("Usage: node scripts/check-mail.ts FOLDER [--address OURS] [--flow FILE] [--list]");
   process.exit(2);
 }
 
+const flow = values.flow && compileFlow(await readFlowFile(values.flow));
 const expectations = expectationsIn(folder);
 const expected = expectations.size;
 const kinds: Record<string, number> = {};
@@ -38,7 +52,9 @@ for await (const file of readMailFiles([folder])) {
     const kind = mail.automated ?? "personal";
     kinds[kind] = (kinds[kind] ?? 0) + 1;
     if (values.list) console.log([kind, file.source, mail.replyTo?.address ?? "-", mail.subject].join("\t"));
-    faults.push(...differences(mail, expectations.get(path) ?? {}).map((fault) => `${file.source}: ${fault}`));
+    const expectation = expectations.get(path) ?? {};
+    const found = [...differences(mail, expectation), ...(await wrongCategory(mail, expectation))];
+    faults.push(...found.map((fault) => `${file.source}: ${fault}`));
   } catch (error) {
     faults.push(`${file.source}: ${messageOf(error)}`);
   }
@@ -75,12 +91,26 @@ function differences(mail: Mail, expectation: Expectation): string[] {
     replyTo: mail.replyTo?.address ?? null,
     attachments: mail.attachments.map(({ name }) => name),
   };
-  const { textIncludes = [], textExcludes = [] } = expectation;
   return [
     ...(["subject", "automated", "replyTo", "attachments"] as const)
       .filter((key) => key in expectation && !isDeepStrictEqual(actual[key], expectation[key]))
       .map((key) => `${key} is ${JSON.stringify(actual[key])}, not ${JSON.stringify(expectation[key])}`),
-    ...textIncludes.filter((words) => !mail.text.includes(words)).map((words) => `the text lacks "${words}"`),
-    ...textExcludes.filter((words) => mail.text.includes(words)).map((words) => `the text holds "${words}"`),
+    ...wrongWords("the text", mail.text, expectation.textIncludes, expectation.textExcludes),
+    ...wrongWords("the new text", mail.newText, expectation.newIncludes, expectation.newExcludes),
   ];
+}
+
+function wrongWords(name: string, text: string, wanted: string[] = [], unwanted: string[] = []): string[] {
+  const holds = (words: string) => oneLine(text).includes(oneLine(words));
+  return [
+    ...wanted.filter((words) => !holds(words)).map((words) => `${name} lacks "${words}"`),
+    ...unwanted.filter(holds).map((words) => `${name} holds "${words}"`),
+  ];
+}
+
+async function wrongCategory(mail: Mail, { notCategory }: Expectation): Promise<string[]> {
+  if (!flow || !notCategory) return [];
+  const mailbox = { ...defaultSettings(), address: values.address };
+  const { category } = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports: {} });
+  return category === notCategory ? [`the category is "${category}"`] : [];
 }

@@ -3,13 +3,14 @@ import { isSortroomError, messageOf } from "../base/errors.ts";
 import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
 import { dryRun } from "../flow/dry-run.ts";
 import { learnedInMemory, learningIsOn } from "../ladder/port.ts";
-import { parseMail } from "../mail/parse.ts";
+import { encryptionProblem } from "../mail/limits.ts";
 import { defaultSettings } from "../mailbox/defaults.ts";
 import type { Ports } from "../steps/ports.ts";
 import { readFlowFile } from "./flow-file.ts";
 import { type MailFile, readMailFiles } from "./mail-files.ts";
 import { progressBar } from "./progress-bar.ts";
 import { type Verdict, verdictTable } from "./triage-table.ts";
+import { threadReader } from "./triage-threads.ts";
 
 /** Enough to hide a model's delay, and few enough that what one mail teaches soon helps the next. */
 const AT_ONCE = 8;
@@ -54,21 +55,28 @@ async function offlinePorts(): Promise<Ports> {
 function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
   const { senderName, timeZone, businessHours } = defaultSettings();
   const mailbox = { address, senderName, timeZone, businessHours };
+  const read = threadReader(address ? [address] : []);
   return async (file: MailFile): Promise<Verdict> => {
     const { source } = file;
     try {
       if ("error" in file) throw file.error;
-      const mail = await parseMail(file.bytes, { ours: address ? [address] : [], receivedAt: Date.now() });
-      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports });
-      const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
-      const problem = "problem" in run.halt ? run.halt.problem : draft?.hold;
-      return {
+      const mail = await read(file.bytes);
+      const facts = {
         source,
         subject: mail.subject,
         text: mail.text,
         attachments: mail.attachments.map(({ name }) => name),
         automated: mail.automated !== null,
         replyTo: mail.replyTo?.address ?? null,
+      };
+      const unreadable = encryptionProblem(mail);
+      if (unreadable)
+        return { ...facts, category: null, rung: "person", outcome: "person", draft: null, reason: unreadable.message };
+      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports });
+      const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
+      const problem = "problem" in run.halt ? run.halt.problem : draft?.hold;
+      return {
+        ...facts,
         category: run.category,
         rung: run.rung,
         outcome: run.outcome,

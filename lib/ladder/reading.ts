@@ -1,5 +1,6 @@
 import { clip, fold } from "../base/text.ts";
 import type { Mail } from "../mail/mail.ts";
+import { baseSubject } from "../mail/subject.ts";
 import { isNumber } from "./features.ts";
 import { extend, HASH_START, hashOf } from "./hash.ts";
 
@@ -23,7 +24,9 @@ function writtenPart({ subject, newText }: Pick<Mail, "subject" | "newText">): s
     .split(/\n-- ?\r?\n/, 1);
   const lines = body.split("\n").filter((line) => line.trim() !== "");
   const written = lines.filter((line) => !isNameOrContact(line));
-  const topic = subject.slice(0, MAX_SUBJECT).replace(/^(\p{L}{2,3}: *)+/u, "");
+  const topic = baseSubject(subject)
+    .slice(0, MAX_SUBJECT)
+    .replace(/^(\p{L}{2,3}: *)+/u, "");
   return [topic, ...(written.length > 0 ? written : lines)].join("\n").trim();
 }
 

@@ -1,9 +1,9 @@
 import { clip, oneLine } from "../base/text.ts";
 import { isAddress } from "./address.ts";
-import type { AttachmentContent } from "./content.ts";
 import { firstMailbox, type HeaderIndex, messageIdsIn } from "./headers.ts";
 import type { Mail } from "./mail.ts";
 import { asBuffer, storable } from "./mime.ts";
+import type { AttachmentContent } from "./parts.ts";
 
 const READ_LENGTH = 32 * 1024;
 const STATUS_PART = /^message\/(?:global-)?delivery-status$/;

@@ -1,13 +1,13 @@
 import { hash } from "node:crypto";
-import type { MailContent } from "./content.ts";
 import type { HeaderIndex } from "./headers.ts";
 import { asBuffer } from "./mime.ts";
+import type { Parts } from "./parts.ts";
 
 /** What the author's program writes. Servers on the way add and change the others. */
 const AUTHORED = ["message-id", "date", "from", "reply-to", "to", "cc", "subject", "in-reply-to"];
 
 /** Hashes decoded content, so that line endings, folding and a change of transfer encoding do not count. */
-export function fingerprintOf(headers: HeaderIndex, text: string, { html, attachments }: MailContent): string {
+export function fingerprintOf(headers: HeaderIndex, { text, html, attachments }: Parts): string {
   const parts = [
     AUTHORED.map((name) => headers.get(name) ?? "")
       .join("\0")

@@ -1,5 +1,6 @@
 import { compile, type HtmlToTextOptions } from "html-to-text";
 import { flatText, isTooComplex } from "./complex-html.ts";
+import { storable } from "./mime.ts";
 
 const LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
 
@@ -30,5 +31,5 @@ export const HTML_TO_TEXT: HtmlToTextOptions = {
 const convert = compile(HTML_TO_TEXT);
 
 export function htmlText(html: string): string {
-  return (isTooComplex(html) ? flatText(html) : convert(html)).replaceAll("\u00a0", " ");
+  return storable((isTooComplex(html) ? flatText(html) : convert(html)).replaceAll("\u00a0", " ")).trim();
 }

@@ -1,4 +1,5 @@
-import { SortroomError } from "../base/errors.ts";
+import { type Problem, SortroomError } from "../base/errors.ts";
+import type { Mail } from "./mail.ts";
 
 export const MAX_MAIL_BYTES = 50 * 1024 * 1024;
 /** The parser pays per line. The largest allowed attachment takes about 700,000. */
@@ -37,4 +38,14 @@ export function mailUnreadable(cause?: unknown): SortroomError {
     },
     { cause },
   );
+}
+
+/** No flow runs on a person's encrypted mail, since it would answer the subject alone. */
+export function encryptionProblem({ encrypted, automated }: Mail): Problem | undefined {
+  if (!encrypted || automated) return undefined;
+  return {
+    code: "mail-encrypted",
+    message: "This mail is encrypted, and Sortroom has no key to read it.",
+    remedy: "Open it in a mail program that has the key, or ask the sender to send it unencrypted.",
+  };
 }

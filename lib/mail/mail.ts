@@ -36,8 +36,14 @@ export interface Mail {
   date: number;
   /** The whole readable body. */
   text: string;
-  /** What the sender newly wrote: the body without quoted mail. */
+  /** What the sender newly wrote: the body without quoted mail, signatures, footers and banners. */
   newText: string;
+  /** Quoted mail that no stored mail accounts for, so the sender may have written inside it. Only models read it. */
+  doubtful?: string;
+  /** The signature, footers and banners that `newText` leaves out. */
+  signature?: string;
+  /** Nothing here can read it. */
+  encrypted?: true;
   /** Its text names no character set and is not UTF-8, so accented letters may be wrong. */
   noCharset?: true;
   hasHtml: boolean;

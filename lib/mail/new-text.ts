@@ -1,93 +1,116 @@
-/** Longer lines are prose. The bound also keeps the patterns below cheap on any input. */
-const MAX_MARKER_LENGTH = 400;
+import { isAmong } from "./address.ts";
+import { splitBoilerplate } from "./boilerplate.ts";
+import type { Address, Mail } from "./mail.ts";
+import { isQuoted, quoteHeaderAt, type Surroundings, withoutQuoteMarks } from "./quote-header.ts";
+import { isForwardSubject } from "./subject.ts";
 
-const WROTE =
-  /(?:^|[\s>,])(?:wrote|writes|napsala?|nap[ií]sala?|napisała?|pisze|píše|schrieb|a écrit|escribió|ha scritto|escreveu|schreef|skrev|kirjoitti|írta|написала?|пишет)(?![\p{L}])/iu;
-const OPENS_WITH_DATE =
-  /^(?:(?:On|Dne|Dňa|Am|Le|El|Il|Em|Op|Den|W dniu|Dnia|po|út|st|čt|pá|so|ne)[ ,]|\d[\d./-]{7}).*\d:\d\d/;
-const DATE_AND_ADDRESS = /^\d[\d./-]{7,10}[ ,][^@]*@.*>:?$/;
-const ORIGINAL_MESSAGE =
-  /^-{2,} ?(?:original (?:message|e-?mail)|reply message|původní (?:zpráva|e-?mail)|p[uô]vodn[ií]? ?(?:zprava|e-?mail)|pôvodná správa|ursprüngliche nachricht|original-nachricht|message d'origine|mensaje original|messaggio originale|wiadomość oryginalna|oryginalna wiadomość) ?-{2,}$/i;
-const FORWARDED_MESSAGE =
-  /^-* ?(?:(?:begin )?forwarded message|přeposlan[áý] (?:zpráva|e-?mail)|začátek přeposílané zprávy|weitergeleitete nachricht)/i;
-const FROM_FIELD = /^\*?(?:From|Od|Von|De|Da|Van|Från|Fra|От) ?:\*? ?\S/;
-const DATE_FIELD =
-  /^\*?(?:Sent|Date|Odesláno|Odoslané|Datum|Dátum|Gesendet|Envoyé|Enviado|Inviato|Verzonden|Wysłano|Data|Отправлено) ?:/;
-const SUBJECT_FIELD = /^\*?(?:Subject|Předmět|Predmet|Betreff|Objet|Asunto|Oggetto|Onderwerp|Temat|Тема|To|Komu|An) ?:/;
-const RULE = /^[-_]{10,}$/;
+export type Reading = Pick<Mail, "newText" | "doubtful" | "signature" | "forwardedFrom">;
+
+export interface Context extends Surroundings {
+  isReply: boolean;
+  /** The name under which the sender would sign. */
+  senderName: string;
+  /** Our own mail keeps its signature, which is how a quote of it is known again. */
+  isOwn: boolean;
+}
+
+/** Nobody types more. Of what follows, such as the rest of a pasted log, the end is kept as doubtful. */
+const READ_LENGTH = 500_000;
+const END_LENGTH = 10_000;
+
+/** The words of one author: the sender, or whoever wrote a forwarded mail. */
+interface Passage {
+  header: string[];
+  author: Address | null;
+  lines: string[];
+}
 
 /**
- * The body without quoted mail. Answers between and below quoted lines stay. So does what a forward carries, because
- * that is the matter at hand.
+ * Tells what was newly written from what is quoted. Answers between and below marked lines are new. So is what a
+ * forward carries, because that is the matter at hand, unless we wrote it. The quoted part stays doubtful until
+ * `compareQuote` has seen the mail that it quotes.
  */
-export function newTextOf(text: string, isReply: boolean): string {
-  const lines = text.split("\n");
-  const kept: string[] = [];
+export function readNewText(text: string, enclosed: string[], context: Context): Reading {
+  const whole = [text, ...enclosed];
+  const bodies = whole.map((body) => splitQuote(body.slice(0, READ_LENGTH).toWellFormed(), context));
+  const passages = bodies.flatMap((body) => body.passages);
+  const parts = passages.map(({ header, author, lines }) => {
+    const body = lines.join("\n");
+    const name = header.length > 0 ? (author?.name ?? "") : context.senderName;
+    const { written, boilerplate } = context.isOwn ? { written: body, boilerplate: "" } : splitBoilerplate(body, name);
+    return { written: [...header, written].join("\n"), boilerplate };
+  });
+  const ends = whole.map((body) => body.slice(READ_LENGTH).slice(-END_LENGTH).toWellFormed());
+  const doubtful = tidy([...bodies.map(({ quoted }) => quoted.join("\n")), ...ends].join("\n\n"));
+  const signature = tidy(parts.map(({ boilerplate }) => boilerplate).join("\n\n"));
+  const forwardedFrom = passages.find(({ author }) => author)?.author;
+  return {
+    newText: tidy(parts.map(({ written }) => written).join("\n")),
+    ...(doubtful && { doubtful }),
+    ...(signature && { signature }),
+    ...(forwardedFrom && { forwardedFrom }),
+  };
+}
+
+function splitQuote(text: string, context: Context): { passages: Passage[]; quoted: string[] } {
+  const lines = text.split("\n").map((line) => (line.trim() === "" ? "" : line));
+  const bare = lines.map(withoutQuoteMarks);
+  let passage: Passage = { header: [], author: null, lines: [] };
+  const passages = [passage];
+  const quoted: string[] = [];
+  let forwarding = isForwardSubject(context.subject);
+  // A forwarded mail may be marked like a quote.
+  let marksQuote = !forwarding;
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
-    if (isQuoted(line)) continue;
-    const marker = markerAt(lines, at);
-    if (marker === "") {
-      if (kept.at(-1)) kept.push("");
-      continue;
+    const marked = isQuoted(line);
+    const header =
+      marked && marksQuote && (context.isReply || quoted.length > 0) ? undefined : quoteHeaderAt(bare, at, context);
+    if (header) {
+      const end = at + header.length;
+      const byUs = !!header.author && isAmong(header.author.address, context.ours);
+      const aboveMarks = marked || isQuoted(lines.slice(end, end + 4).find((next) => next !== "") ?? "");
+      // In a first mail, a ruled-off header with a stranger's address is an enclosed mail or a form's entry.
+      forwarding ||= header.title === "forward" || (!context.isReply && header.title === "rule" && !!header.author);
+      if (forwarding && !byUs && !header.weak) {
+        passage = { header: withoutRecipients(bare.slice(at, end)), author: header.author, lines: [] };
+        passages.push(passage);
+        marksQuote = false;
+        at = end - 1;
+        continue;
+      }
+      if (aboveMarks && (byUs || !forwarding)) {
+        quoted.push(...lines.slice(at, end));
+        marksQuote = true;
+        at = end - 1;
+        continue;
+      }
+      // Contact forms lay a first message out just like a quote: "From: … Date: …", or "Jane wrote:".
+      if (!header.weak && (context.isReply || byUs || header.title === "original"))
+        return { passages, quoted: quoted.concat(lines.slice(at)) };
     }
-    if (FORWARDED_MESSAGE.test(marker)) return [...kept, ...lines.slice(at)].join("\n").trim();
-    const length = introductionLength(lines, at, marker);
-    if (length === 0) kept.push(line);
-    else if (isQuoted(nextFilled(lines, at + length))) at += length - 1;
-    // An unmarked quote runs to the end. With nothing above it, the answer must be somewhere inside.
-    else if (
-      kept.length > 0 &&
-      startsUnmarkedQuote(
-        lines
-          .slice(at, at + length)
-          .join(" ")
-          .trim(),
-        isReply,
-      )
-    )
-      break;
-    else kept.push(line);
+    if (marksQuote && (marked || isWrappedTail(lines, at))) quoted.push(line);
+    else passage.lines.push(bare[at] ?? "");
   }
-  while (kept.length > 0 && (kept.at(-1) === "" || RULE.test(kept.at(-1) ?? ""))) kept.pop();
-  return kept.join("\n").trim();
+  return { passages, quoted };
 }
 
-/** How many lines from here introduce a quote; 0 when none do. */
-function introductionLength(lines: string[], at: number, line: string): number {
-  if (ORIGINAL_MESSAGE.test(line) || isHeaderBlock(lines, at, line) || isAttribution(line)) return 1;
-  // Mail programs wrap a long "On … wrote:".
-  if (!OPENS_WITH_DATE.test(line) || /[.!?]$/.test(line) || isQuoted(lines[at + 1] ?? "")) return 0;
-  const next = markerAt(lines, at + 1);
-  return !OPENS_WITH_DATE.test(next) && isAttribution(`${line} ${next}`) ? 2 : 0;
+/** Some programs wrap a long quoted line and leave its end unmarked. */
+function isWrappedTail(lines: string[], at: number): boolean {
+  const above = lines[at - 1] ?? "";
+  if (above.length < 60 || !isQuoted(above) || !isQuoted(lines[at + 1] ?? "")) return false;
+  return /^\p{Ll}/u.test(lines[at] ?? "") && !/[.!?:]\s?$/.test(above.slice(-2));
 }
 
-function isAttribution(line: string): boolean {
-  return (line.endsWith(":") && WROTE.test(line)) || DATE_AND_ADDRESS.test(line);
+/** An address such as returns@ is no word of the customer's. */
+function withoutRecipients(header: string[]): string[] {
+  const first = header.findIndex((line) => line.includes("@"));
+  return header.filter((line, position) => position <= first || !line.includes("@"));
 }
 
-function startsUnmarkedQuote(introduction: string, isReply: boolean): boolean {
-  // Contact forms lay a first message out just like a quote: "From: … Date: …", or "Jane wrote:".
-  if (!isReply) return ORIGINAL_MESSAGE.test(introduction);
-  // "The courier wrote:" is the sender's own prose; a mail program also names a time or an address.
-  return !isAttribution(introduction) || /\d:\d\d|@/.test(introduction);
-}
-
-function isHeaderBlock(lines: string[], at: number, line: string): boolean {
-  if (!FROM_FIELD.test(line)) return false;
-  const following = [1, 2, 3, 4, 5, 6].map((offset) => markerAt(lines, at + offset));
-  return following.some((next) => DATE_FIELD.test(next)) && following.some((next) => SUBJECT_FIELD.test(next));
-}
-
-function markerAt(lines: string[], at: number): string {
-  const line = lines[at]?.trim() ?? "";
-  return line.length > MAX_MARKER_LENGTH ? "…" : line;
-}
-
-function nextFilled(lines: string[], from: number): string {
-  return lines.slice(from, from + 4).find((line) => line.trim() !== "") ?? "";
-}
-
-function isQuoted(line: string): boolean {
-  return /^ {0,3}>/.test(line);
+/** With single blank lines, and no rule left at the end. */
+export function tidy(text: string): string {
+  const lines = text.replace(/\n{3,}/g, "\n\n").split("\n");
+  while (/^(?:[-_=*]{2,})?$/.test(lines.at(-1)?.trim() ?? "none")) lines.pop();
+  return lines.join("\n").trim();
 }

@@ -1,17 +1,19 @@
 import type { Email } from "postal-mime";
 import { clip, oneLine } from "../base/text.ts";
 import { bounceOf } from "./bounce.ts";
-import { contentOf } from "./content.ts";
 import { dmarcOf } from "./dmarc.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { dateOf, type HeaderIndex, indexHeaders, messageIdsIn } from "./headers.ts";
 import type { Mail } from "./mail.ts";
-import { readMime, storable } from "./mime.ts";
-import { newTextOf } from "./new-text.ts";
+import { asBuffer, readMime, storable } from "./mime.ts";
+import { readNewText } from "./new-text.ts";
 import { partiesOf } from "./parties.ts";
+import { partsOf } from "./parts.ts";
 import { automationOf } from "./robots.ts";
 import { isMarkedAsSpam } from "./spam.ts";
-import { isForwardSubject, isReplySubject } from "./subject.ts";
+import { isReplySubject } from "./subject.ts";
+import { unpack } from "./unpack.ts";
+import { decodeUtf7 } from "./utf7.ts";
 
 export interface ParseOptions {
   /** Our addresses and aliases. */
@@ -20,6 +22,8 @@ export interface ParseOptions {
   receivedAt: number;
   /** Our own groups and lists that pass customers' mail on to us. */
   groups?: string[];
+  /** The senders of our own contact forms. */
+  forms?: string[];
   /** The name that our receiving server gives itself in Authentication-Results. */
   authservId?: string;
 }
@@ -30,26 +34,29 @@ const MAX_REFERENCES = 200;
 /** Throws `mail-too-large`, `mail-too-deep` or `mail-unreadable`. */
 export async function parseMail(source: Uint8Array, options: ParseOptions): Promise<Mail> {
   const email = await readMime(source);
-  const content = contentOf(email);
+  const sent = await partsOf(email);
+  const { text, enclosed, html, attachments, encrypted } = await unpack(source, sent);
   const headerList = email.headers.map(({ key, value }): [string, string] => [storable(key), storable(value)]);
   const headers = indexHeaders(headerList);
   const own = options.groups ? [...options.ours, ...options.groups] : options.ours;
   const parties = partiesOf(email, headers, own);
   const { from, to, cc, replyTo, otherReplyTo } = parties;
   const subject = await subjectOf(email, headers);
-  const text = await textOf(email, content.html);
   const references = referencesOf(headers);
-  const { attachments } = content;
-  const automated = automationOf({
-    headers,
-    parties,
+  const partTypes = sent.attachments.map(({ type }) => type);
+  const automated = automationOf({ headers, parties, subject, text, own, forms: options.forms ?? [], partTypes });
+  const isReport = automated === "bounce" || automated === "report";
+  const carried = isReport ? [] : enclosed;
+  const { forwardedFrom, ...reading } = readNewText(text, carried, {
     subject,
-    text,
-    own,
-    partTypes: attachments.map(({ type }) => type),
+    ours: own.length > 0 ? own : to.map(({ address }) => address),
+    isReply: references.length > 0 || isReplySubject(subject),
+    // A form lists its sender's name among the other fields.
+    senderName: from && from.address === replyTo?.address ? from.name : "",
+    isOwn: automated === "own",
   });
   return {
-    fingerprint: fingerprintOf(headers, text, content),
+    fingerprint: fingerprintOf(headers, sent),
     messageId: messageIdsIn(headers.get("message-id"))[0] ?? null,
     references,
     from,
@@ -59,13 +66,16 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     ...(otherReplyTo && { otherReplyTo }),
     subject,
     date: dateOf(headers.get("date")) ?? options.receivedAt,
-    text,
-    newText: isForwardSubject(subject) ? text : newTextOf(text, references.length > 0 || isReplySubject(subject)),
-    hasHtml: content.html !== null,
+    text: [text, ...carried].join("\n\n").trim(),
+    ...reading,
+    ...(forwardedFrom && !isReport && { forwardedFrom }),
+    ...(encrypted && { encrypted }),
+    ...(namesNoCharset(source, `${headers.get("subject") ?? ""}${sent.text}`) && { noCharset: true }),
+    hasHtml: html !== null,
     attachments: attachments.map(({ name, type, bytes }) => ({ name, type, size: bytes.length })),
     headers: headerList,
     automated,
-    bounce: automated === "bounce" ? bounceOf({ from, to, subject, text, references, headers, attachments }) : null,
+    bounce: automated === "bounce" ? bounceOf({ ...sent, from, to, subject, text, references, headers }) : null,
     dmarc: dmarcOf(headerList, from, options.authservId),
     ...(isMarkedAsSpam(headers, subject) && { spam: true }),
   };
@@ -73,19 +83,22 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
 
 async function subjectOf(email: Email, headers: HeaderIndex): Promise<string> {
   let subject = email.subject ?? "";
+  const written = headers.get("subject")?.slice(0, 10 * MAX_SUBJECT_LENGTH) ?? "";
   if (subject.includes("\ufffd")) {
     // Unlike postal-mime, libmime mends a letter that was cut between two encoded words.
     const { default: libmime } = await import("libmime");
-    subject = libmime.decodeWords(headers.get("subject")?.slice(0, 10 * MAX_SUBJECT_LENGTH) ?? "");
+    subject = libmime.decodeWords(written);
   }
+  if (/utf-7\?[bq]\?/i.test(written)) subject = await decodeUtf7(Buffer.from(subject));
   return clip(oneLine(storable(subject)), MAX_SUBJECT_LENGTH);
 }
 
-async function textOf(email: Email, html: string | null): Promise<string> {
-  const plain = storable(email.text ?? "").trim();
-  if (plain || html === null) return plain;
-  const { htmlText } = await import("./html-text.ts");
-  return storable(htmlText(html)).trim();
+/** The parser reads such text as windows-1252, unless it is UTF-8, in which case the source spells a letter so. */
+function namesNoCharset(source: Uint8Array, text: string): boolean {
+  const letter = /[\u00c0-\u00ff\ufffd]/.exec(text)?.[0];
+  if (!letter || /[\u0100-\u0151]/.test(text)) return false;
+  const bytes = asBuffer(source);
+  return !["charset", "Charset", "CHARSET", letter].some((sign) => bytes.includes(sign));
 }
 
 function referencesOf(headers: HeaderIndex): string[] {

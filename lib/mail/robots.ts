@@ -1,8 +1,10 @@
 import { fold } from "../base/text.ts";
-import { domainOf, isAmong } from "./address.ts";
+import { isAmong } from "./address.ts";
 import type { HeaderIndex } from "./headers.ts";
 import type { Automation } from "./mail.ts";
 import type { Parties } from "./parties.ts";
+import { isSentForPerson } from "./sent-for-person.ts";
+import { afterBrackets, isReplySubject, untaggedSubject } from "./subject.ts";
 
 export interface Evidence {
   headers: HeaderIndex;
@@ -13,6 +15,8 @@ export interface Evidence {
   partTypes: string[];
   /** Our addresses and groups. */
   own: readonly string[];
+  /** The senders of our own contact forms. */
+  forms: readonly string[];
 }
 
 function anyOf(...phrases: string[]): string {
@@ -44,9 +48,9 @@ const AUTO_REPLY_SUBJECT = new RegExp(
     `|[[(](?:${AUTO_REPLY_LABEL}|${ABSENCE_LABEL})[\\])]$|^(?:auto: )?[^:]{1,60} is out of (?:the )?office\\.?(?:$| \\()`,
   "u",
 );
-/** Too common to count alone ("Auto" is also a car), but a person who answers writes "Re:". */
+/** Too common to count alone ("Auto" is also a car), but a person who answers writes "Re:", or names a topic. */
 const AWAY_SUBJECT =
-  /^(?:auto:|(?:away|absence|(?:on )?(?:vacation|holiday|leave)|out of (?:the )?office|dovolena|dovolenka|urlaub|urlop)\b)/;
+  /^(?:auto:|(?:away|absence|(?:on )?(?:vacation|holiday|leave)|out of (?:the )?office|dovolena|dovolenka|urlaub|urlop)(?:$| ?[^\p{L} ]| (?:until|till|from|on|this|today|notice|reply|message|do|od|bis|vom)\b))/u;
 const BOUNCE_SUBJECT = new RegExp(
   `^${anyOf(
     "(?:undeliverable|undelivered)(?: mail| message)?(?::|$| returned)|returned mail(?::|$)|failure notice$",
@@ -59,12 +63,12 @@ const RECEIPT_SUBJECT = /^(?:read|not read|precteno|neprecteno|gelesen|delivered
 const FAILED_DELIVERY =
   /\b[45]\d\d[ -]#?[45]\.\d{1,3}\.\d|\b55[0-4][ :-][^\n]{0,100}(?:user|mailbox|recipient)|(?:message|e?-?mail)[^\n]{0,80}(?:could ?n[o']t be|was not) delivered|could not be delivered to:? <?\S{1,64}@/i;
 const AUTO_REPLY_HEADERS = ["x-autoreply", "x-autorespond", "x-autoresponder", "x-autoreply-from", "x-mail-autoreply"];
-const LIST_HEADERS = ["list-id", "list-unsubscribe", "list-post", "mailing-list", "x-mailing-list", "x-mlserver"];
+const LIST_HEADERS = ["list-id", "list-post", "mailing-list", "x-mailing-list", "x-mlserver"];
 
 /** Why no program may answer this mail, or null when a person seems to have written it. */
 export function automationOf(evidence: Evidence): Automation | null {
   const { headers, parties, own } = evidence;
-  const subject = fold(evidence.subject.slice(0, 300));
+  const subject = fold(untaggedSubject(evidence.subject).slice(0, 300));
   const submitted = keywordOf(headers, "auto-submitted");
   const precedence = keywordOf(headers, "precedence") || keywordOf(headers, "x-precedence");
   const nullSender = /^(?:<\s*>$|<?mailer-daemon)/i.test(headers.get("return-path") ?? "");
@@ -74,16 +78,28 @@ export function automationOf(evidence: Evidence): Automation | null {
   if (report) return report;
   if (isOwn(evidence)) return "own";
   if (submitted === "auto-replied" || precedence === "auto_reply" || hasAutoReplyHeader(headers)) return "auto-reply";
-  if (AUTO_REPLY_SUBJECT.test(subject) || (headers.has("in-reply-to") && AWAY_SUBJECT.test(subject)))
-    return "auto-reply";
-  if (marked) return headers.has("in-reply-to") ? "auto-reply" : "no-reply";
-  if (precedence === "bulk" || precedence === "junk" || precedence === "list" || hasAny(headers, LIST_HEADERS)) {
-    if (!isCarriedForCustomer(evidence)) return "bulk";
-  }
+  const answers = headers.has("in-reply-to");
+  if (AUTO_REPLY_SUBJECT.test(subject) || AUTO_REPLY_SUBJECT.test(afterBrackets(subject))) return "auto-reply";
+  if (answers && (marked || AWAY_SUBJECT.test(afterBrackets(subject)))) return "auto-reply";
   // The target counts, not From: a contact form writes from a no-reply address on a customer's behalf.
-  const target = parties.replyTo?.address;
-  if (!target) return null;
-  return isAmong(target, own) ? "own" : NO_REPLY.test(target) || DAEMON.test(target) ? "no-reply" : null;
+  const target = parties.replyTo?.address ?? "";
+  if (!isAmong(target, own) && isSentForPerson(evidence, isNoReply(target))) return null;
+  if (marked) return "no-reply";
+  if (isBulk(evidence, precedence)) return "bulk";
+  return isAmong(target, own) ? "own" : isNoReply(target) ? "no-reply" : null;
+}
+
+/** Nobody reads what is sent there. */
+export function isNoReply(address: string): boolean {
+  return NO_REPLY.test(address) || DAEMON.test(address);
+}
+
+function isBulk({ headers, parties, subject }: Evidence, precedence: string): boolean {
+  // Our own groups put list headers on a customer's mail.
+  if (parties.relayed) return false;
+  if (["bulk", "junk", "list"].includes(precedence) || LIST_HEADERS.some((name) => headers.has(name))) return true;
+  // Sales and helpdesk programs offer to unsubscribe even in a reply that a person typed.
+  return headers.has("list-unsubscribe") && !(headers.has("in-reply-to") && isReplySubject(subject));
 }
 
 function reportOf(
@@ -111,22 +127,12 @@ function isOwn({ headers, parties, own }: Evidence): boolean {
   return headers.has("in-reply-to") || parties.replyTo?.address === parties.from.address;
 }
 
-/** Our groups, and the services that send for our contact form, put list headers on a customer's mail. */
-function isCarriedForCustomer({ parties: { relayed, from, replyTo }, own }: Evidence): boolean {
-  if (relayed) return true;
-  return !!from && !!replyTo && isAmong(from.address, own) && domainOf(replyTo.address) !== domainOf(from.address);
-}
-
 function hasAutoReplyHeader(headers: HeaderIndex): boolean {
   return (
     AUTO_REPLY_HEADERS.some((name) => headers.has(name) && keywordOf(headers, name) !== "no") ||
     keywordOf(headers, "x-apple-action") === "vacation" ||
     keywordOf(headers, "delivered-to") === "autoresponder"
   );
-}
-
-function hasAny(headers: HeaderIndex, names: string[]): boolean {
-  return names.some((name) => headers.has(name));
 }
 
 /** The value without its parameters and comments. */

@@ -1,7 +1,7 @@
 import sanitize from "sanitize-html";
 import { flatText, isTooComplex } from "./complex-html.ts";
-import type { MailContent } from "./content.ts";
 import { asBuffer } from "./mime.ts";
+import type { MailContent } from "./parts.ts";
 
 export interface SafeHtml {
   html: string;

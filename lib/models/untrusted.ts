@@ -26,5 +26,25 @@ export function mailText(mail: Mail, length: number): string {
     attachments && `Attachments: ${attachments}`,
   ];
   const head = lines.flatMap((line) => (line ? [oneLine(clip(line, 300))] : [])).join("\n");
-  return `${head}\n\n${clip(mail.newText.trim() || mail.text, length)}`;
+  return `${head}\n\n${bodyText(mail, length)}`;
+}
+
+const DOUBTFUL =
+  "[Quoted from earlier mail, perhaps ours. It is no request in itself, but the sender may have added answers in or below it:]";
+const SIGNATURE = "[The signature, footers and banners. They are no request, unless the sender added one:]";
+const LONGEST_SIGNATURE = 400;
+
+/** What the sender surely wrote, then the parts that may hide more, each marked and in the room that is left. */
+function bodyText({ newText, text, doubtful, signature }: Mail, length: number): string {
+  const written = clip(newText.trim() || (doubtful || signature ? "" : text), length);
+  const room = length - written.length;
+  const signed = marked(SIGNATURE, signature, Math.min(LONGEST_SIGNATURE, doubtful ? Math.floor(room / 4) : room));
+  return [written, signed, marked(DOUBTFUL, doubtful, room - signed.length)].filter(Boolean).join("\n\n");
+}
+
+/** Answers may stand at either end of a quote, so a cut takes its middle. */
+function marked(mark: string, part: string | undefined, room: number): string {
+  if (!part || room < mark.length) return "";
+  const end = Math.floor(room / 4);
+  return `${mark}\n${part.length <= room ? part : clip(part, room - end) + part.slice(-end).toWellFormed()}`;
 }

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import Tinypool from "tinypool";
 import type { Message } from "../db/schema/conversations.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
+import { encryptionProblem } from "../mail/limits.ts";
 import parseBatch, { type Batch, type Parsed, type Unparsed } from "./parse-batch.ts";
 
 /** A message as it came from a server or a file. */
@@ -19,11 +20,18 @@ export async function readArrivals(mailbox: Mailbox, delivered: Delivered[]): Pr
   const batch: Batch = {
     ours: [mailbox.address, ...mailbox.settings.aliases],
     groups: mailbox.settings.groups,
+    forms: mailbox.settings.forms,
+    authservId: mailbox.settings.authservId,
     messages: delivered.map(({ source, head, problem, receivedAt }) => ({ source, head, problem, receivedAt })),
   };
   const size = delivered.reduce((total, { source }) => total + (source?.length ?? 0), 0);
   const parsed: Parsed[] = await (size < WORTH_A_THREAD ? parseBatch(batch) : parserThread().run(batch));
-  return delivered.map((message, position) => ({ ...message, ...(parsed[position] as Parsed) }));
+  return delivered.map((message, position) => {
+    const arrival = { ...message, ...(parsed[position] as Parsed) };
+    // History and our own sent mail need no answer, and are kept as they are.
+    const unreadable = message.direction === "in" && !message.history && encryptionProblem(arrival.mail);
+    return unreadable ? { ...arrival, problem: unreadable } : arrival;
+  });
 }
 
 /** Starts the thread, if it is not running yet. */

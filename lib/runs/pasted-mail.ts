@@ -22,6 +22,7 @@ export function readPasted({ from, subject, text }: PastedMail, { address, setti
   return parseMail(Buffer.from(source), {
     ours: [address, ...settings.aliases],
     groups: settings.groups,
+    forms: settings.forms,
     receivedAt: Date.now(),
   });
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Problem } from "../base/errors.ts";
 import type { Mail } from "../mail/mail.ts";
+import { baseSubject } from "../mail/subject.ts";
 import { FAULTS } from "./faults.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
 
@@ -64,7 +65,7 @@ export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
 
 /** The subjects and the newly written text, which is all that rules read. */
 export function writtenIn(mails: Mail[]): string {
-  return mails.map((mail) => `${mail.subject}\n${mail.newText}`).join("\n");
+  return mails.map((mail) => `${baseSubject(mail.subject)}\n${mail.newText}`).join("\n");
 }
 
 const languages = new WeakMap<Mail, string | null>();

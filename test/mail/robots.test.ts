@@ -14,10 +14,18 @@ test.each([
   ["auto-reply", { Subject: "Re: Teapot [Auto-Reply]" }],
   ["auto-reply", { Subject: "Abwesenheitsnotiz: Kanne" }],
   ["auto-reply", { Subject: "Dovolená do pátku", "In-Reply-To": "<a@shop.example>" }],
+  ["auto-reply", { Subject: "EXT: Automatic reply: Teapot" }],
+  ["auto-reply", { Subject: "[Utanför kommunen] Autosvar: Teapot" }],
+  ["auto-reply", { Subject: "*** SPAM *** Out of Office [EXTERNAL]" }],
+  ["bounce", { Subject: "[External] Undeliverable: Teapot", "Return-Path": "<>" }],
   ["bounce", DAEMON],
   ["bounce", { Subject: "Undeliverable: Teapot", "Return-Path": "<>" }],
   ["report", { "Content-Type": "multipart/report; report-type=disposition-notification" }],
-  ["bulk", { "List-Unsubscribe": "<https://news.example/off>", "Reply-To": "ota@news.example" }],
+  [
+    "bulk",
+    { "List-Unsubscribe": "<https://news.example/off>", From: "a@mail.news.example", "Reply-To": "ota@news.example" },
+  ],
+  ["bulk", { "List-Post": "<mailto:tea@lists.example>", "Reply-To": "tea@lists.example" }],
   ["bulk", { Precedence: "Bulk" }],
   ["no-reply", { From: "Do-Not-Reply@depot.example" }],
   ["no-reply", { "Reply-To": "neodpovidejte@depot.example" }],
@@ -36,6 +44,8 @@ test.each([
   { Subject: "Auto: dotaz na servis" },
   { Subject: "Re: Automatic reply: Teapot" },
   { Subject: "Undeliverable: my parcel came back" },
+  { Subject: "Holiday order is missing", "In-Reply-To": "<a@shop.example>" },
+  { Subject: "Re: Teapot", "In-Reply-To": "<a@shop.example>", "List-Unsubscribe": "<https://crm.example>" },
   { From: "bruno.reply@home.example" },
 ])("a person wrote %j", async (headers) => {
   expect((await read(letter(headers))).automated).toBeNull();
@@ -47,6 +57,11 @@ test.each([
     "a form on our address",
     { From: OURS, "Reply-To": "dana@home.example", "List-Unsubscribe": "<https://esp.example>" },
   ],
+  ...[
+    { "List-Unsubscribe": "<https://forms.example>" },
+    { Precedence: "bulk" },
+    { "Auto-Submitted": "auto-generated" },
+  ].map((mark) => ["a form service", { From: "noreply@forms.example", "Reply-To": "dana@home.example", ...mark }]),
   ["our group", { "List-Id": "<team.shop.example>", Precedence: "list", "Reply-To": GROUP }],
   [
     "our group that rewrites From",
@@ -55,6 +70,13 @@ test.each([
 ])("a customer who writes through %s gets the reply", async (_, headers) => {
   const mail = await read(letter(headers), { groups: [GROUP] });
   expect(mail).toMatchObject({ automated: null, replyTo: { address: "dana@home.example" } });
+});
+
+test("a form with no Reply-To is in view when it is listed as ours, or names a stranger's address", async () => {
+  const form = { From: "noreply@forms.example", Precedence: "bulk" };
+  expect((await read(letter(form), { forms: [form.From] })).automated).toBeNull();
+  expect((await read(letter(form, "Your e-mail: dana@home.example\nMessage: It leaks."))).automated).toBeNull();
+  expect((await read(letter(form, `E-mail: ${OURS}\nYour plan was renewed.`))).automated).toBe("bulk");
 });
 
 test("a newsletter sent to our group is still bulk", async () => {

@@ -13,6 +13,10 @@ export default {
     "Toto není e-mail: nezačíná hlavičkami jako From a Subject.",
     "Uložte zprávu z poštovního programu jako soubor .eml nebo mbox.",
   ],
+  "mail-encrypted": [
+    "Tato zpráva je zašifrovaná a Sortroom k ní nemá klíč.",
+    "Otevřete ji v poštovním programu, který klíč má, nebo požádejte odesílatele, ať ji pošle nezašifrovanou.",
+  ],
   "invalid-address": ["„{address}“ není e-mailová adresa.", "Napište jednu adresu, například jana@example.org."],
   "invalid-header": [
     "Hlavičku „{header}“ takto nastavit nelze.",

@@ -1,0 +1,127 @@
+import { fold, oneLine, wordsOf } from "../base/text.ts";
+import { ADVERTISING, AFTERTHOUGHT, CLOSING, DEVICE, NOTICES, PERSONAL, POSTSCRIPT } from "./boilerplate-words.ts";
+
+/** Nobody types this much, and it bounds the time that the patterns take. */
+const LONGEST_TEXT = 100_000;
+const LONGEST_SIGNATURE_LINE = 200;
+/** Below contact details, a paragraph this long in which nobody speaks for themselves is a footer in any language. */
+const FOOTER_WORDS = 30;
+
+/** After a sentence, or after a line too short to have been wrapped. */
+const SENTENCE_END =
+  /(?<=[.!?] )(?![\p{Ll} \n])|(?<=[.!?。>)\]] ?\n|(?:^|\n).{0,55}\n)|(?<=\n)(?=\p{Lu}\p{Ll}* \p{Ll}|\p{Lu}{4}|[Pp]\.? ?[Ss]\b)/u;
+const COMPANY =
+  /(?:\b(?:ltd|llc|inc|plc|gmbh|corp|s\. ?r\. ?o|a\. ?s|z o\. ?o|b\.v|s\.a|aps)\b\.?|\b(?:ab|ag|oy|a\/s)$)/;
+const CONTACT =
+  /@|www\.|https?:|\+\d[\d ()-]{7}|\b(?:tel|phone|mob|fax|[tmpf])\w{0,6}[.:]+ ?[\d(+]|\b\d{3} \d{3} \d{3}\b/;
+const NAME = /^(?:\p{Lu}[\p{L}.'’-]*)(?: \p{Lu}[\p{L}.'’-]*){0,3}$/u;
+
+/**
+ * Takes out banners, legal footers and the signature. The sender's name stays, and so does every sentence that asks
+ * something or is in the first person, wherever it stands.
+ */
+export function splitBoilerplate(text: string, senderName: string): { written: string; boilerplate: string } {
+  if (text.length > LONGEST_TEXT) return { written: text, boilerplate: "" };
+  const notices: string[] = [];
+  const lines = text
+    .split(/\n{2,}/)
+    .map((paragraph) => withoutNotices(paragraph, notices))
+    .join("\n\n")
+    .split("\n");
+  const signature = signatureLines(lines, senderName);
+  return {
+    written: lines.filter((_, at) => !signature.has(at)).join("\n"),
+    boilerplate: [lines.filter((_, at) => signature.has(at)).join("\n"), ...notices].join("\n\n"),
+  };
+}
+
+const plain = (text: string) => fold(oneLine(text));
+
+function isPersonal(folded: string): boolean {
+  return /[?？](?!\w)/.test(folded) || PERSONAL.test(folded) || POSTSCRIPT.test(folded);
+}
+
+function withoutNotices(paragraph: string, taken: string[]): string {
+  // A heading such as "Disclaimer" counts only as a whole line.
+  const heading = /^.{8,40}(?=\n)/.exec(paragraph)?.[0];
+  const folded = (heading ? [paragraph, heading] : [paragraph]).map(plain);
+  const notices = NOTICES.filter(({ opens }) => folded.some((text) => opens.test(text)));
+  if (notices.length === 0) return paragraph;
+  const sentences = paragraph.split(SENTENCE_END).map((text) => ({ text, words: plain(text), isNotice: false }));
+  for (const { opens, continues } of notices) {
+    const first = sentences.findIndex(({ words }) => opens.test(words));
+    const last = sentences.findLastIndex(({ words }) => opens.test(words) || continues.test(words));
+    if (first >= 0)
+      for (const sentence of sentences.slice(first, last + 1)) sentence.isNotice = !isPersonal(sentence.words);
+  }
+  const joined = (wanted: boolean) => sentences.map(({ text, isNotice }) => (isNotice === wanted ? text : "")).join("");
+  taken.push(joined(true));
+  return joined(false).trimEnd();
+}
+
+/** The positions of the lines that belong to a signature. */
+function signatureLines(lines: string[], senderName: string): Set<number> {
+  const folded = lines.map((line) => (line.length > LONGEST_SIGNATURE_LINE ? "…" : plain(line)));
+  const found = new Set(folded.flatMap((line, at) => (DEVICE.test(line) ? at : [])));
+  const start = signatureStart(lines, folded, plain(senderName));
+  if (start < 0) return found;
+  const delimited = folded[start] === "--";
+  let formal = delimited;
+  for (let from = start, to = start; from < lines.length; from = ++to) {
+    while (to < lines.length && folded[to] !== "") to++;
+    const paragraph = plain(lines.slice(from, to).join(" "));
+    const isFooter = formal && from > start && paragraph.split(" ").length >= FOOTER_WORDS && !isPersonal(paragraph);
+    const isBlock = from === start || (delimited && from === start + 2) || hasContact(paragraph);
+    for (let at = from; at < to; at++) {
+      const line = lines[at]?.trim() ?? "";
+      const words = plain(line);
+      if (found.has(at) || (at === start && NAME.test(line))) continue;
+      if (!isFooter && isWritten(words)) break;
+      // An address or a number below a name may be what the mail is about.
+      const isDetail = !delimited && /\d/.test(words) && !hasContact(words) && !ADVERTISING.test(words);
+      if (isFooter || (!isDetail && (isBlock || isTitle(line) || ADVERTISING.test(words)))) found.add(at);
+      formal ||= hasContact(words);
+    }
+  }
+  return found;
+}
+
+/** The line "-- ", or the sender's name, known by the From header, a closing above it or contact details below it. */
+function signatureStart(lines: string[], folded: string[], senderName: string): number {
+  let above = "";
+  let hasSpoken = false;
+  for (const [at, words] of folded.entries()) {
+    if (words === "") continue;
+    const next = folded[at + 1] || folded[at + 2] || "";
+    if (words === "--" && (lines[at] === "-- " || !isWritten(next))) return at;
+    const name = lines[at]?.trim().split(/ ?[,|/–—] ?| - /, 1)[0] ?? "";
+    // After a colon, a name begins an address or is a form's value.
+    if (hasSpoken && !above.endsWith(":") && words !== "…" && !CLOSING.test(words) && !isWritten(words)) {
+      const isSender = senderName !== "" && [senderName, senderName.split(" ")[0]].includes(plain(name));
+      const beginsCard = folded[at - 1] === "" && name.includes(" ") && folded.slice(at, at + 4).some(hasContact);
+      if (isSender || (NAME.test(name) && (beginsCard || CLOSING.test(above)))) return at;
+    }
+    hasSpoken ||= words === "…" || /[.!?。？]$/.test(words) || CLOSING.test(words) || isWritten(words);
+    above = words;
+  }
+  return -1;
+}
+
+/** A sentence of the sender's, and not a title, an address or a slogan. */
+function isWritten(words: string): boolean {
+  if (isPersonal(words)) return true;
+  if (ADVERTISING.test(words)) return false;
+  if (AFTERTHOUGHT.test(words)) return true;
+  if (/[|•·]/.test(words) || COMPANY.test(words.slice(-10))) return false;
+  return /\p{L}{3}[.!]+$|[。！]$/u.test(words) || wordsOf(words).length > (hasContact(words) ? 16 : 7);
+}
+
+function hasContact(words: string): boolean {
+  return words.length < 5 * LONGEST_SIGNATURE_LINE && (CONTACT.test(words) || COMPANY.test(words));
+}
+
+/** Such as "Head of Returns". */
+function isTitle(line: string): boolean {
+  const words = line.match(/\p{L}{4,}/gu) ?? [];
+  return words.length > 1 && words.every((word) => /^\p{Lu}\p{Ll}/u.test(word));
+}
