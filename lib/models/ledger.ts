@@ -42,13 +42,17 @@ export function storedLedger(store: Store): Ledger {
       if (call.charged === 0 || (caps.daily === null && caps.monthly === null))
         return (ended) => store.transaction(() => record(ended));
       while (!(await store.transaction(() => reserve(call, caps, timeout), LOCK))) await sleep(WAIT_FOR_OTHERS);
-      return (ended) =>
-        store.transaction(async () => {
-          await charge(store, { day: dayOf(call.at), amount: ended.charged - call.charged });
-          await complete(store, ended);
-        }, LOCK);
+      return (ended) => amendCall(store, call, ended);
     },
   };
+}
+
+/** Replaces what is on record of a call, and counts the difference against the caps. */
+export function amendCall(store: Store, before: ModelCall, after: ModelCall): Promise<void> {
+  return store.transaction(async () => {
+    await charge(store, { day: dayOf(before.at), amount: after.charged - before.charged });
+    await complete(store, after);
+  }, LOCK);
 }
 
 /** For a command with no database: the caps hold for what this one command spends. */
@@ -91,11 +95,14 @@ function passedCap(caps: Caps, spent: Record<keyof Caps, number>, more: number) 
 
 function budgetSpent(period: keyof Caps, caps: Caps): SortroomError {
   const cap = caps[period] ?? 0;
+  const now = new Date();
+  const [year, month] = [now.getUTCFullYear(), now.getUTCMonth()];
+  const renewsAt = period === "daily" ? Date.UTC(year, month, now.getUTCDate() + 1) : Date.UTC(year, month + 1);
   return new SortroomError("limit", {
     code: `${period}-budget-spent`,
     message: `Another model call could pass the ${period} budget of $${cap}.`,
-    remedy: "Settle this mail yourself, or raise the budget in Settings, under Model, and redo it.",
-    values: { cap },
+    remedy: "Raise it in Settings, under Model, or wait for the next one: untouched mail then goes on by itself.",
+    values: { cap, renewsAt },
   });
 }
 

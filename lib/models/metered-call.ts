@@ -1,12 +1,13 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4GenerateResult } from "@ai-sdk/provider";
 import type { LimitFunction } from "p-limit";
-import { isSortroomError, type Problem, SortroomError } from "../base/errors.ts";
+import { isSortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import type { ModelCall } from "../db/schema/models.ts";
 import type { Receipt } from "../steps/receipt.ts";
 import type { Connection } from "./connection.ts";
 import { badKey, costNothing, failureOf, timedOut } from "./failures.ts";
 import type { Ledger } from "./ledger.ts";
+import { sharedBackOff } from "./outage.ts";
 import { flatTariff, STAND_IN_PRICE, type Tariff, tariffFor } from "./prices.ts";
 import { languageModel } from "./providers.ts";
 import { type Caps, DEFAULT_CAPS, type Limits } from "./settings.ts";
@@ -57,7 +58,8 @@ export async function termsOf({ connection, limits }: Pick<Meter, "connection" |
 export function meteredCalls(meter: Meter) {
   const { connection, limits, ledger, limiter } = meter;
   let loaded: Promise<[LanguageModelV4, Awaited<ReturnType<typeof termsOf>>]> | undefined;
-  let toldToWait: Problem | undefined;
+  const unlessFailing = sharedBackOff();
+  const inTurn: typeof unlessFailing = (attempt) => limiter(() => unlessFailing(attempt));
 
   function load() {
     loaded ??= Promise.all([languageModel(connection), termsOf(meter)]);
@@ -71,7 +73,6 @@ export function meteredCalls(meter: Meter) {
       return { answer: await model.doGenerate({ ...request, abortSignal: abort.signal }) };
     } catch (error) {
       const failure = abort.signal.aborted ? timedOut(timeout) : failureOf(error, connection);
-      if (failure.problem.values?.retryAt) toldToWait = failure.problem;
       return { failure, free: costNothing(error) };
     } finally {
       clearTimeout(timer);
@@ -92,9 +93,7 @@ export function meteredCalls(meter: Meter) {
     const most = charge({ input, output: maxOutputTokens });
     options.permit?.(most);
 
-    const { opened, close, answer, failure, free, latency } = await limiter(async () => {
-      if (toldToWait && Date.now() < Number(toldToWait.values?.retryAt))
-        throw new SortroomError("unavailable", toldToWait);
+    const { opened, close, answer, failure, free, latency } = await inTurn(async () => {
       const label = { id: newId(), at: Date.now(), model: connection.name, purpose, mailboxId, runId, step };
       const opened: ModelCall = { ...label, ...NOT_YET_KNOWN, status: "pending", charged: most };
       const close = await ledger.open(opened, caps, limits.timeout);
@@ -130,7 +129,8 @@ const NOT_YET_KNOWN = { inputTokens: null, outputTokens: null, cost: null, laten
 /** Some servers report zeros in place of leaving the usage out. */
 function tokensOf({ usage: { inputTokens, outputTokens } }: LanguageModelV4GenerateResult) {
   if (!inputTokens.total || outputTokens.total === undefined) return undefined;
-  return { input: inputTokens.total, output: outputTokens.total, cacheRead: inputTokens.cacheRead };
+  const { cacheRead, cacheWrite } = inputTokens;
+  return { input: inputTokens.total, output: outputTokens.total, cacheRead, cacheWrite };
 }
 
 function providerDefaults({ api, provider }: Connection): Partial<LanguageModelV4CallOptions> {

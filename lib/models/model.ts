@@ -7,7 +7,8 @@ import type {
 import { z } from "zod";
 import type { Receipt } from "../steps/receipt.ts";
 import { nonsense } from "./failures.ts";
-import { type CallOptions, type Meter, meteredCalls } from "./metered-call.ts";
+import { type CallOptions, type Meter, meteredCalls, termsOf } from "./metered-call.ts";
+import type { Caps } from "./settings.ts";
 
 /**
  * Failures are `SortroomError`s. The kind `unavailable` (an outage, a 429, a time-out) is worth retrying, at
@@ -22,6 +23,8 @@ export interface Model {
   toolStep(request: ToolStepRequest): Promise<Turn & Receipt>;
   /** Loads the provider's code, so that the first mail does not wait for it. */
   warmUp(): Promise<unknown>;
+  /** The budgets in force for it. */
+  caps(): Promise<Caps>;
 }
 
 interface StructuredRequest<Value> extends CallOptions {
@@ -50,6 +53,7 @@ export function createModel(meter: Meter): Model {
   return {
     name: meter.connection.name,
     warmUp: load,
+    caps: async () => (await termsOf(meter)).caps,
     structured(request) {
       const schema = jsonSchemaOf(request.schema);
       // For servers that ignore the schema.

@@ -4,6 +4,7 @@ import { perStore, type Store } from "../db/store.ts";
 import { type Choice, type Connection, connectionFor } from "./connection.ts";
 import { memoryLedger, storedLedger } from "./ledger.ts";
 import { createModel, type Model } from "./model.ts";
+import { priceRecordedCalls } from "./reprice.ts";
 import { chosenModel, limitsFor, modelLimits } from "./settings.ts";
 
 /** The installation's model, or undefined when none is set. Cached until its settings change. */
@@ -14,6 +15,18 @@ export function modelOf(store: Store): Promise<Model | undefined> {
     throw error;
   });
   return state.model;
+}
+
+/** Has every process try the model at once, in place of waiting out its last failures. */
+export function forgetOutage(store: Store): Promise<void> {
+  return store.publish("model-outage");
+}
+
+/** Applies the price that was set for the installation's model to its calls from when it had none. */
+export async function priceEarlierCalls(store: Store): Promise<void> {
+  const name = (await modelOf(store))?.name;
+  const price = name && limitsFor(name, store.config.env, await modelLimits.get(store)).price;
+  if (price) await priceRecordedCalls(store, name, price);
 }
 
 /** How many calls this process may have in flight. */
@@ -65,6 +78,9 @@ const stateOf = perStore((store) => {
   };
   store.subscribe("settings", (key = "model") => {
     if (key.startsWith("model")) state.model = undefined;
+  });
+  store.subscribe("model-outage", () => {
+    state.model = undefined;
   });
   return state;
 });

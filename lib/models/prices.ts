@@ -11,6 +11,7 @@ interface Tokens {
   input: number;
   output: number;
   cacheRead?: number | undefined;
+  cacheWrite?: number | undefined;
 }
 
 export type Tariff = (tokens: Tokens) => number;
@@ -27,12 +28,12 @@ export async function tariffFor(connection: Connection, override: Price | null):
   if (override) return flatTariff(override);
   if (connection.local) return null;
   const { calcPrice } = await import("@pydantic/genai-prices");
-  const listed = ({ input, output, cacheRead = 0 }: Tokens) =>
-    calcPrice(
-      { input_tokens: input, output_tokens: output, cache_read_tokens: Math.min(cacheRead, input) },
-      connection.id,
-      { providerApiUrl: connection.baseUrl },
-    )?.total_price;
+  const listed = ({ input, output, cacheRead = 0, cacheWrite = 0 }: Tokens) => {
+    const read = Math.min(cacheRead, input);
+    const cached = { cache_read_tokens: read, cache_write_tokens: Math.min(cacheWrite, input - read) };
+    const usage = { input_tokens: input, output_tokens: output, ...cached };
+    return calcPrice(usage, connection.id, { providerApiUrl: connection.baseUrl })?.total_price;
+  };
   // The list also has models whose price is missing, and those come out as free.
   if (!listed({ input: 1000, output: 1000 })) return null;
   return (tokens) => listed(tokens) ?? flatTariff(STAND_IN_PRICE)(tokens);

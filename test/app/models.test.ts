@@ -201,7 +201,13 @@ describe("choosing a model", () => {
     const app = await startApp({ env: { OPENAI_API_KEY: "environment-key" } });
     const model = { name: "OpenAI: small", baseUrl: `${first.url}/chat/completions` };
     const saved = await app.call("setModel", { model: { ...model, key: " secret-key\n" } });
-    expect(saved).toEqual({ name: "openai:small", baseUrl: first.url, hasKey: true, fromEnvironment: false });
+    expect(saved).toEqual({
+      name: "openai:small",
+      baseUrl: first.url,
+      hasKey: true,
+      fromEnvironment: false,
+      ollamaUrl: "http://localhost:11434/v1",
+    });
     expect(JSON.stringify(await app.store.db.select().from(settings))).not.toContain("secret-key");
 
     await app.call("setModel", { model: { ...model, name: "openai:large" } });

@@ -4,7 +4,7 @@ import { modelCalls } from "../../db/schema/models.ts";
 import type { Store } from "../../db/store.ts";
 import { spentSoFar } from "../../models/ledger.ts";
 import { termsOf } from "../../models/metered-call.ts";
-import { currentChoice, storedConnection } from "../../models/models.ts";
+import { currentChoice, priceEarlierCalls, storedConnection } from "../../models/models.ts";
 import { STAND_IN_PRICE } from "../../models/prices.ts";
 import { capsSchema, DEFAULT_CAPS, limitsFor, modelLimits, priceSchema } from "../../models/settings.ts";
 import { defineOperation } from "../operation.ts";
@@ -43,9 +43,9 @@ export const setModelLimits = defineOperation({
   }),
   audit: (input) => input,
   async run({ caps, price, concurrency }, { store }) {
+    const name = (await currentConnection(store))?.name;
     await store.transaction(async () => {
       const stored = await modelLimits.get(store);
-      const name = (await currentConnection(store))?.name;
       if (name && price) stored.prices[name] = price;
       if (name && price === null) delete stored.prices[name];
       await modelLimits.set(store, {
@@ -54,6 +54,7 @@ export const setModelLimits = defineOperation({
         concurrency: concurrency ?? stored.concurrency,
       });
     }, "model-limits");
+    if (price) await priceEarlierCalls(store);
     return limitsInForce(store);
   },
 });

@@ -1,4 +1,5 @@
-import { modelOf } from "../../models/models.ts";
+import { DAY } from "../../base/time.ts";
+import { modelOf, priceEarlierCalls } from "../../models/models.ts";
 import { modelPort } from "../model-port.ts";
 import type { Service } from "../service.ts";
 
@@ -7,6 +8,8 @@ export const modelsService: Service = {
     const model = given ?? (await modelOf(store));
     return model ? { model: modelPort(model, { mailboxId: mailbox.id, runId }) } : {};
   },
+  // For a price from the environment, and for calls that were under way when one was set.
+  chores: [{ name: "prices", every: DAY, run: priceEarlierCalls }],
   /** A mistake in the environment's model stops the start, not the first mail. */
   async start(store) {
     await (await modelOf(store))?.warmUp();
