@@ -12,6 +12,7 @@ export interface QueuedJob {
 /** Durable jobs in lanes, so that a backlog in one lane does not hold up another. */
 export interface JobQueue {
   add(lane: string, jobs: { name: string; payload: unknown; dueAt: number }[]): Promise<void>;
+  /** Those that have been due for longest. */
   take(lane: string, most: number): Promise<QueuedJob[]>;
   finish(lane: string, id: string): Promise<void>;
   retry(lane: string, id: string): Promise<void>;

@@ -2,7 +2,7 @@ import { sql } from "drizzle-orm";
 import type { NodePgDatabase } from "drizzle-orm/node-postgres";
 import { fromDrizzle, PgBoss } from "pg-boss";
 import { log } from "../base/log.ts";
-import { DAY, SECOND } from "../base/time.ts";
+import { DAY, MINUTE, SECOND } from "../base/time.ts";
 import type { JobQueue, QueuedJob } from "./driver.ts";
 import { LANES } from "./lanes.ts";
 
@@ -33,7 +33,12 @@ export async function postgresJobs(
   }
   return {
     async add(lane, jobs) {
-      const rows = jobs.map(({ name, payload, dueAt }) => ({ data: { name, payload }, startAfter: new Date(dueAt) }));
+      const rows = jobs.map(({ name, payload, dueAt }) => ({
+        data: { name, payload },
+        startAfter: new Date(dueAt),
+        // Left alone, pg-boss goes by when a job was added.
+        priority: -Math.floor(dueAt / MINUTE),
+      }));
       await boss.insert(lane, rows, { db: fromDrizzle(db, sql) });
     },
     async take(lane, most) {

@@ -4,6 +4,7 @@ import type { MailboxAction, Proposal, Rung, StepContext, StepResult } from "../
 import type { CheckedStep } from "./check.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { wayOf } from "./graph.ts";
+import { affordablePorts } from "./paid-work.ts";
 import { addUsage, type Halt, highestRung, type RunState, type TraceEntry } from "./run-state.ts";
 
 /** What a run is about, and what it may use. */
@@ -110,14 +111,16 @@ function failed(error: unknown, { step }: StepContext): StepResult {
 
 function currentStep(
   flow: CompiledFlow,
-  { snapshot, trace, note }: RunState,
+  state: RunState,
   situation: Situation,
 ): { step: CheckedStep; context: StepContext } {
+  const { snapshot, trace, note } = state;
   const step = flow.steps.get(snapshot.step ?? "");
   if (!step || snapshot.step === null) throw new Error(`The flow has no step "${snapshot.step}"`);
   const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
   const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
-  return { step, context: { ...situation, step: snapshot.step, variables: snapshot.variables, arrival, note } };
+  const ports = affordablePorts(situation.ports, situation.mail, state);
+  return { step, context: { ...situation, ports, step: snapshot.step, variables: snapshot.variables, arrival, note } };
 }
 
 /** A step that pauses keeps one entry, which its later results complete. */

@@ -24,6 +24,7 @@ export function holdFor(proposal: Proposal, mail: Mail, forms: string[]): Proble
   if (proposal.origins.includes("model")) return hold("hold-model-text", "It contains text that a model wrote.");
   if (mail.automated === "own")
     return hold("hold-own-mail", "The mail is our own, so acting on it could start a loop.");
+  if (mail.spam) return hold("hold-spam", "Your mail server marked the mail as spam.");
   if (proposal.kind !== "reply") return undefined;
   const from = mail.from?.address ?? "";
   if (mail.replyTo?.address !== from && !forms.includes(from)) {

@@ -18,6 +18,12 @@ export interface RunState {
   note?: string;
   /** Something went out before the redo, so nothing more goes unless a person says so. */
   askFirst?: boolean;
+  /** A person asked for this very run. */
+  byPerson?: boolean;
+  /** How many of its sender's mails had slow work in the day before this one's began. */
+  paidBefore?: number;
+  /** How often this mail was taken up again by itself after the model had failed. */
+  resumed?: number;
 }
 
 /** Why a run is not moving. */

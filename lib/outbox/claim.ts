@@ -1,4 +1,4 @@
-import { and, eq, lte, sql } from "drizzle-orm";
+import { and, eq, inArray, lte, sql } from "drizzle-orm";
 import type { Problem } from "../base/errors.ts";
 import { placeConversations } from "../db/places.ts";
 import { among, prepared } from "../db/query.ts";
@@ -43,15 +43,15 @@ export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(
   }, mailboxId);
 }
 
-/** Takes approved drafts back to wait for a person. */
+/** Has unsent drafts wait for a person, with the reason. */
 export async function holdDrafts(store: Store, mailboxId: string, reasons: Map<string, Problem>): Promise<void> {
   if (reasons.size === 0) return;
   await store.transaction(async () => {
-    for (const [id, problem] of reasons) {
+    for (const [problem, ids] of Map.groupBy(reasons.keys(), (id) => reasons.get(id))) {
       const held = await store.db
         .update(drafts)
         .set({ status: "pending", automatic: false, approvedRevision: null, decidedBy: null, sendAt: null, problem })
-        .where(and(eq(drafts.id, id), eq(drafts.status, "approved")))
+        .where(and(among(drafts.id, ids), inArray(drafts.status, ["approved", "pending"])))
         .returning({ conversationId: drafts.conversationId });
       await placeConversations(
         store,

@@ -19,21 +19,24 @@ export interface Proposed {
   answers: { id: string; mail: Mail };
   runId: string | null;
   author: Author;
+  /** Keeps it from going by itself, and warns whoever approves it. */
+  doubt?: Problem | undefined;
 }
 
 /** Stores proposals as drafts, and releases those that may go without approval. */
 export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Proposed[]): Promise<Draft[]> {
   const now = Date.now();
-  const doubtful = await inRestoreGap(
+  const fromTheGap = await inRestoreGap(
     store,
-    proposed.flatMap(({ proposal, answers }) => (proposal.automatic ? answers.id : [])),
+    proposed.flatMap(({ runId, answers }) => (runId ? answers.id : [])),
   );
-  const rows = proposed.map(({ proposal, conversation, answers, runId, author }): Draft => {
-    const hold = proposal.automatic
-      ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ??
-        severalUnanswered(proposal, conversation) ??
-        (doubtful.has(answers.id) ? FROM_THE_GAP : undefined))
-      : undefined;
+  const rows = proposed.map(({ proposal, conversation, answers, runId, author, doubt }): Draft => {
+    const hold =
+      doubt ??
+      (fromTheGap.has(answers.id) ? FROM_THE_GAP : undefined) ??
+      (proposal.automatic
+        ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation))
+        : undefined);
     const automatic = proposal.automatic && !hold;
     const { to, subject } = addressed(proposal, answers.mail);
     return {

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, lte } from "drizzle-orm";
+import { and, eq, isNotNull, lte, or } from "drizzle-orm";
 import { z } from "zod";
 import type { Problem } from "../base/errors.ts";
 import { among } from "../db/query.ts";
@@ -26,13 +26,25 @@ export async function openRestoreGap(store: Store): Promise<void> {
     .update(drafts)
     .set({ status: "approved", sentAt: null })
     .where(and(eq(drafts.status, "sending"), eq(drafts.kind, "webhook")));
-  const approved = await store.db
-    .select()
+  // Whatever was waiting then may have been approved, or sent again, since.
+  await store.db.update(drafts).set({ problem: FROM_THE_GAP }).where(eq(drafts.status, "failed"));
+  const unsent = await store.db
+    .select({ id: drafts.id, mailboxId: drafts.mailboxId })
     .from(drafts)
-    .where(and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)));
-  for (const [mailboxId, some] of Map.groupBy(approved, (draft) => draft.mailboxId)) {
+    .where(or(eq(drafts.status, "pending"), and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt))));
+  for (const [mailboxId, some] of Map.groupBy(unsent, (draft) => draft.mailboxId)) {
     await holdDrafts(store, mailboxId, new Map(some.map(({ id }) => [id, FROM_THE_GAP])));
   }
+}
+
+/** The warning for a tool call that was asked for at this time, if a restore has come since. */
+export async function restoreWarning(store: Store, askedAt: number): Promise<Problem | undefined> {
+  if (askedAt > (await restoredAt.get(store))) return undefined;
+  return {
+    code: "call-restored",
+    message: "Sortroom was restored from a backup, and this call may have been made after the backup was.",
+    remedy: "Check in that system before you approve it.",
+  };
 }
 
 /** Which of these messages arrived before the last restore. */

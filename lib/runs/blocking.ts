@@ -4,7 +4,6 @@ import { placeConversations } from "../db/places.ts";
 import { among } from "../db/query.ts";
 import { runsById } from "../db/rows.ts";
 import { type Conversation, conversations } from "../db/schema/conversations.ts";
-import { drafts } from "../db/schema/drafts.ts";
 import { ruleIn, type SenderRule, storeSenderRule } from "../db/sender-rules.ts";
 import type { Store } from "../db/store.ts";
 import { staleDrafts } from "../outbox/decide.ts";
@@ -38,6 +37,7 @@ export async function changeRule(
         .where(and(affected, eq(conversations.mailboxId, mailboxId)))
         .returning();
       if (blocked) await stopFlows(store, open);
+      else await store.publish("stranded");
       await placeConversations(
         store,
         mailboxId,
@@ -50,10 +50,9 @@ export async function changeRule(
 
 /** What a person wrote or approved stays. */
 async function stopFlows(store: Store, open: Conversation[]) {
-  const ids = open.map(({ id }) => id);
-  const theirDrafts = Map.groupBy(
-    await store.db.select().from(drafts).where(among(drafts.conversationId, ids)),
-    ({ conversationId }) => conversationId,
+  const touched = await workedOn(
+    store,
+    open.map(({ id }) => id),
   );
   const theirRuns = await runsById(
     store,
@@ -62,8 +61,8 @@ async function stopFlows(store: Store, open: Conversation[]) {
   for (const { id, runId } of open) {
     const run = theirRuns.get(runId ?? "");
     if (run) await endRun(store, run);
-    const withdrawn = !theirDrafts.get(id)?.some(workedOn) && (await staleDrafts(store, id, STALE));
-    if (withdrawn || (run && isLive(run)))
+    const withdrawn = !touched.has(id) && (await staleDrafts(store, id, STALE));
+    if (withdrawn || (run && isLive(run) && run.halt.type !== "wait" && !touched.has(id)))
       await store.db.update(conversations).set({ handOver: STOPPED }).where(eq(conversations.id, id));
   }
 }

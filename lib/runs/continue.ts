@@ -91,9 +91,9 @@ export async function matterOf(
 }
 
 function settleStep(store: Store, run: Run, matter: Matter, result?: StepResult): Promise<void> {
-  return ifUnchanged(store, run, async () => {
+  return ifUnchanged(store, run, async (current) => {
     const conversation = await conversationById(store, run.conversationId);
-    await commitMoves(store, matter.mailbox, [await moveRun(store, { ...matter, conversation }, run, result)]);
+    await commitMoves(store, matter.mailbox, [await moveRun(store, { ...matter, conversation }, current, result)]);
     await placeConversations(store, run.mailboxId, [conversation.id]);
   });
 }
@@ -113,8 +113,9 @@ async function workAgain(store: Store, run: Run, halt: Run["halt"]) {
 }
 
 /** New mail, a person or another worker may have moved the run while this one was on the network. */
-function ifUnchanged(store: Store, run: Run, change: () => Promise<void>): Promise<void> {
+function ifUnchanged(store: Store, run: Run, change: (current: Run) => Promise<void>): Promise<void> {
   return store.transaction(async () => {
-    if ((await runsById(store, [run.id])).get(run.id)?.turn === run.turn) await change();
+    const current = (await runsById(store, [run.id])).get(run.id);
+    if (current?.turn === run.turn) await change(current);
   }, run.mailboxId);
 }

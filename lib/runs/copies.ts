@@ -6,11 +6,14 @@ import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { DRAFT_HEADER } from "../outbox/letter.ts";
 import { recordOutcomes } from "../outbox/outcomes.ts";
+import { alteredCopies, type Likeness } from "./altered-copies.ts";
 import type { Arrival } from "./arrival.ts";
 
 export interface Copy extends Arrival {
   /** Empty for the one copy that may be answered. A unique index holds that across mailboxes and processes. */
   copyIn: string;
+  /** It came before, with another footer or the like. */
+  altered?: Likeness;
 }
 
 const storedCopies = prepared((db) =>
@@ -37,6 +40,9 @@ const forgottenAmong = prepared((db) =>
 
 /** Drops what this mailbox already holds. A mail is known by its content, wherever and however it is numbered. */
 export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Copy[]> {
+  // Two mailboxes often get one mail at the same moment, and no index can tell that their copies are the same.
+  if (arrivals.some(({ direction, history }) => direction === "in" && !history))
+    await store.transaction(async () => {}, "new-mail");
   const fingerprints = JSON.stringify(arrivals.map(({ mail }) => mail.fingerprint));
   const known = Map.groupBy(await storedCopies(store, { fingerprints }), ({ fingerprint }) => fingerprint);
   const forgotten = new Set((await forgottenAmong(store, { fingerprints })).map(({ fingerprint }) => fingerprint));
@@ -57,6 +63,14 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
     inBatch.add(direction + mail.fingerprint);
     const first = direction === "in" && !history && !others.some(({ copyIn }) => copyIn === "");
     copies.push({ ...arrival, copyIn: first ? "" : `${mailbox.id} ${direction}${history ? " history" : ""}` });
+  }
+  const altered = await alteredCopies(
+    store,
+    copies.flatMap(({ mail, copyIn }) => (copyIn === "" ? mail : [])),
+  );
+  for (const copy of copies) {
+    copy.altered = altered.get(copy.mail);
+    if (copy.altered === "surely") copy.copyIn = `${mailbox.id} in`;
   }
   return copies;
 }

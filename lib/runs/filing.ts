@@ -13,6 +13,8 @@ export interface Filed {
   isNew: boolean;
   /** The newest mail that needs a run. */
   latest?: Message;
+  /** That mail may be one that came before. */
+  maybeCopy?: boolean;
   answeredElsewhere?: boolean;
 }
 
@@ -40,9 +42,13 @@ export function fileCopies(
             mail,
             parties.map((party) => party.address),
           );
-    const joined = threads.conversationOf(parent ?? reply);
+    const original = copy.altered === "surely" ? threads.originalOf(mail, address) : undefined;
+    const answerable = copy.copyIn === "" && !robot && address !== "";
+    const linkedTo = (answerable && threads.branchedFrom(mail, address)) || null;
+    const joined =
+      threads.conversationOf(original ?? parent ?? reply) ?? (answerable ? threads.continuedBy(copy) : undefined);
 
-    const conversation = joined ?? emptyConversation(mailboxId, copy, parties[0]);
+    const conversation = joined ?? { ...emptyConversation(mailboxId, copy, parties[0]), linkedTo };
     const entry = filed.get(conversation.id) ?? { conversation, isNew: !joined };
     filed.set(conversation.id, entry);
     const message: Message = {
@@ -63,7 +69,10 @@ export function fileCopies(
       mail,
       source: copy.source,
     };
+    const isNews = received && !history && !original;
+    if (isNews) Object.assign(conversation, { kind: robot ? "automated" : "live", unseen: robot && !runless });
     threads.add(message, conversation);
+    if (original) return message;
 
     if (received && receivedAt >= conversation.lastMessageAt) {
       Object.assign(conversation, {
@@ -73,7 +82,6 @@ export function fileCopies(
       });
     }
     if (history) return message;
-    if (received) Object.assign(conversation, { kind: robot ? "automated" : "live", unseen: robot && !runless });
     if (reply) answerThrough(entry, conversation.unanswered.length);
     else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
     else if (copy.copyIn === "" && !runless) {
@@ -84,6 +92,7 @@ export function fileCopies(
         problem: problem ?? conversation.problem,
       });
       entry.latest = message;
+      entry.maybeCopy = copy.altered === "maybe";
     }
     return message;
   });
@@ -126,7 +135,7 @@ function emptyConversation(
   };
 }
 
-function snippetOf({ newText, text }: Mail): string {
+export function snippetOf({ newText, text }: Mail): string {
   return clip(oneLine((newText || text).slice(0, 300)), 160);
 }
 

@@ -13,11 +13,13 @@ import type { Arrival } from "./arrival.ts";
 import { attachBounce } from "./bounces.ts";
 import { newCopies } from "./copies.ts";
 import { type Filed, fileCopies } from "./filing.ts";
+import { whyForPeople } from "./for-people.ts";
 import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "./moves.ts";
 import type { PortsFor } from "./scope.ts";
 import { loadThreads } from "./threads.ts";
 import { settleTwins } from "./twins.ts";
 import { publishedVersion } from "./versions.ts";
+import { holdOvertaken } from "./written-since.ts";
 
 /** Stores a batch of mail together with its runs and their drafts, or nothing at all. Mail that is already stored is dropped. */
 export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], portsFor: PortsFor): Promise<void> {
@@ -25,12 +27,11 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     const mailbox = await mailboxById(store, mailboxId);
     const copies = await newCopies(store, mailbox, arrivals);
     if (copies.length === 0) return;
-    const mails = copies.map(({ mail }) => mail);
-    const senders = mails.flatMap(({ replyTo }) => replyTo?.address ?? []);
+    const senders = copies.flatMap(({ mail }) => mail.replyTo?.address ?? []);
     const { rows, filed } = fileCopies(
       mailboxId,
       copies,
-      await loadThreads(store, mailboxId, mails),
+      await loadThreads(store, mailboxId, copies),
       await blockedArrivals(store, mailboxId, senders),
     );
     await store.insertAll(messages, rows);
@@ -45,6 +46,11 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     for (const { conversation } of filed.filter(({ isNew }) => !isNew)) {
       await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
     }
+    await holdOvertaken(
+      store,
+      mailboxId,
+      filed.flatMap(({ conversation, latest }) => (latest && conversation.kind === "live" ? conversation : [])),
+    );
     await commitMoves(store, mailbox, moves);
     await letPagesRead();
     await placeConversations(
@@ -70,7 +76,8 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     filed.flatMap(({ conversation }) => conversation.runId ?? []),
   );
   const moves: Move[] = [];
-  for (const { conversation, latest, isNew, answeredElsewhere } of filed) {
+  for (const entry of filed) {
+    const { conversation, latest, isNew, answeredElsewhere } = entry;
     if (!latest && !answeredElsewhere) continue;
     const earlier = earlierRuns.get(conversation.runId ?? "");
     const readable = latest && !conversation.problem?.code.startsWith("mail-");
@@ -91,9 +98,13 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
       continue;
     }
     if (earlier) await endRun(store, earlier);
-    if (readable && version) {
+    const forPeople = readable && (await whyForPeople(store, mailbox, entry));
+    if (forPeople) conversation.handOver = forPeople;
+    else if (readable && version) {
       conversation.runId = newId();
-      moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor }, version, conversation.runId));
+      moves.push(
+        await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, conversation.runId),
+      );
     } else if (readable && conversation.kind === "automated") conversation.unanswered = [];
     else if (conversation.unanswered.length > 0)
       conversation.handOver = conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED);
@@ -119,5 +130,5 @@ const PARTLY_ANSWERED: Problem = {
 const NO_FLOW: Problem = {
   code: "no-flow",
   message: "This mailbox has no published flow.",
-  remedy: "Write the reply yourself, and pick a flow in the mailbox's settings.",
+  remedy: "Pick a flow in the mailbox's settings, and it runs on this mail too. Or write the reply yourself.",
 };

@@ -9,10 +9,13 @@ import { mailboxTasks, type Run, type RunStatus, runs } from "../db/schema/runs.
 import type { Store } from "../db/store.ts";
 import { advance, type Progress, startState } from "../flow/advance.ts";
 import { type Halt, type RunState, summarise } from "../flow/run-state.ts";
-import { proposeDrafts, refuseRepeat } from "../outbox/propose.ts";
+import { type Proposed, proposeDrafts, refuseRepeat } from "../outbox/propose.ts";
 import type { StepResult } from "../steps/step.ts";
+import { countPaidBefore, placeInQueue } from "./fair-share.ts";
+import { ROLLED_BACK } from "./rollback.ts";
 import { type Matter, situationOf } from "./situation.ts";
 import { compiledVersion, type Version } from "./versions.ts";
+import { writtenSince } from "./written-since.ts";
 
 /** A run's slow step or timer is due. It does nothing if the run has moved on since. */
 export const runJob = defineJob<{ runId: string; turn: number }>("run", "steps");
@@ -35,11 +38,9 @@ export async function beginRun(
   result?: StepResult,
 ): Promise<Move> {
   const progress = await advance(version.flow, state, await situationOf(store, matter, version, runId), result);
-  const { conversation, latest } = matter;
-  // The first mail of a conversation has nothing to repeat, unless the run itself has been round before.
-  const fresh = latest.mail.references.length === 0 && state.trace.length === 0;
+  const { conversation, isNew } = matter;
   const repeated =
-    progress.proposal && !fresh ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
+    progress.proposal && !isNew ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
   if (repeated)
     return { ...progress, proposal: undefined, halt: { type: "person", problem: repeated }, matter, version, runId };
   const overlooked =
@@ -77,6 +78,12 @@ const markSettled = prepared((db) =>
 
 /** Stores runs together with their drafts, jobs and mailbox changes. The caller then places the conversations. */
 export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[]): Promise<void> {
+  const starting = moves.filter(({ halt, state }) => halt.type === "work" && state.paidBefore === undefined);
+  await countPaidBefore(
+    store,
+    mailbox,
+    starting.map(({ matter, state }) => ({ address: matter.conversation.address, state })),
+  );
   const rows = moves.map(rowOf);
   await store.insertAll(
     runs,
@@ -85,23 +92,15 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
   for (const row of rows) if (row.turn > 0) await updateRun(store, row);
   await scheduleRuns(store, rows);
 
-  await proposeDrafts(
-    store,
-    mailbox,
-    moves.flatMap(({ proposal, matter, runId, version }) =>
-      proposal
-        ? [
-            {
-              proposal,
-              runId,
-              conversation: matter.conversation,
-              answers: matter.latest,
-              author: { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name },
-            },
-          ]
-        : [],
-    ),
-  );
+  const proposed: Proposed[] = [];
+  for (const move of moves) {
+    const { proposal, matter, runId, version } = move;
+    if (!proposal) continue;
+    const author = { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name };
+    const doubt = await doubtAbout(store, move);
+    proposed.push({ proposal, runId, conversation: matter.conversation, answers: matter.latest, author, doubt });
+  }
+  await proposeDrafts(store, mailbox, proposed);
   const tasks = moves.flatMap(({ actions, matter }) =>
     actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: matter.latest.id, action })),
   );
@@ -122,12 +121,19 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
     await markSettled(store, { ids: JSON.stringify(needNoReply.map(({ matter }) => matter.conversation.id)) });
 }
 
+/** Why a proposal must be looked at, for what has happened since its run began. */
+async function doubtAbout(store: Store, { before, state, matter }: Move): Promise<Problem | undefined> {
+  if (before?.rolledBack) return ROLLED_BACK;
+  const waited = state.trace.some(({ kind }) => kind === "wait");
+  return waited ? writtenSince(store, matter.conversation, matter.latest.id) : undefined;
+}
+
 /** Enqueues what each run waits for. Harmless to repeat. */
-export function scheduleRuns(store: Store, rows: Pick<Run, "id" | "turn" | "halt">[]): Promise<void> {
+export function scheduleRuns(store: Store, rows: Pick<Run, "id" | "turn" | "halt" | "state">[]): Promise<void> {
   return runJob.enqueueAll(
     store,
-    rows.flatMap(({ id: runId, turn, halt }) => {
-      if (halt.type === "work") return [{ payload: { runId, turn }, dueAt: halt.retry?.at }];
+    rows.flatMap(({ id: runId, turn, halt, state }) => {
+      if (halt.type === "work") return [{ payload: { runId, turn }, dueAt: halt.retry?.at ?? placeInQueue(state) }];
       return halt.type === "wait" ? [{ payload: { runId, turn }, dueAt: halt.until }] : [];
     }),
   );

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { conflict, type SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
@@ -5,14 +6,16 @@ import { placeConversations } from "../db/places.ts";
 import { runById } from "../db/rows.ts";
 import { type Conversation, conversations, messages } from "../db/schema/conversations.ts";
 import { drafts } from "../db/schema/drafts.ts";
+import type { Run } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
-import { rewind } from "../flow/run-state.ts";
+import { startState } from "../flow/advance.ts";
+import { type RunState, rewind } from "../flow/run-state.ts";
 import { staleDrafts } from "../outbox/decide.ts";
 import type { StepResult } from "../steps/step.ts";
 import { matterOf } from "./continue.ts";
 import { beginRun, commitMoves, endRun } from "./moves.ts";
 import type { PortsFor } from "./scope.ts";
-import { compiledVersion } from "./versions.ts";
+import { compiledVersion, publishedVersion, type Version } from "./versions.ts";
 
 export interface Redo {
   runId: string;
@@ -23,14 +26,16 @@ export interface Redo {
   result?: StepResult;
   /** Called with the new run's id, in the same transaction. */
   prepare?(newRunId: string): Promise<void>;
+  /** For a run that is one of many, or that nobody asked for. */
+  marks?: Pick<RunState, "askFirst" | "resumed">;
 }
 
-/** Starts a new run from the middle of a conversation's latest one, which stays on record. Returns the new run's id. */
-export async function redoFrom(
-  store: Store,
-  { runId, position, note, result, prepare }: Redo,
-  portsFor: PortsFor,
-): Promise<string> {
+/**
+ * Starts a new run, on the published flow, from the middle of a conversation's latest one, which stays on record.
+ * Returns the new run's id.
+ */
+export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Promise<string> {
+  const { runId, position, note, result, prepare, marks = { byPerson: true } } = redo;
   const { mailboxId } = await runById(store, runId);
   return store.transaction(async () => {
     const run = await runById(store, runId);
@@ -61,24 +66,49 @@ export async function redoFrom(
     await store.db.update(conversations).set(changes).where(eq(conversations.id, conversation.id));
     await prepare?.(changes.runId);
 
-    const state = rewind(run.state, position);
+    const own = await compiledVersion(store, run.flowVersionId);
+    const published = (await publishedVersion(store, matter.mailbox.flowId)) ?? own;
+    const start = startOn(published, own, run, { ...redo, sentOnTheWay: gone.length > 0 });
+    const [version, state] = start ? [published, start] : [own, rewind(run.state, position)];
     // The earlier steps were paid for once, by the earlier run.
     const trace = state.trace.map((entry) => ({ ...entry, usage: undefined }));
-    const version = await compiledVersion(store, run.flowVersionId);
     // A send that a person discarded as unknown may have gone too.
-    const askFirst = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
+    const sent = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
+    const askFirst = sent || !start || redo.marks?.askFirst;
     const move = await beginRun(
       store,
       { ...matter, conversation: { ...conversation, ...changes } },
       version,
       changes.runId,
-      { ...state, trace, note, askFirst },
+      { ...state, ...marks, trace, note, askFirst },
       result,
     );
     await commitMoves(store, matter.mailbox, [move]);
     await placeConversations(store, mailboxId, [conversation.id]);
     return changes.runId;
   }, mailboxId);
+}
+
+/** Where a redo begins in the published version. Undefined if a person's choice at that step has no place there. */
+function startOn(
+  published: Version,
+  own: Version,
+  { state }: Run,
+  { position, result, prepare, sentOnTheWay }: Redo & { sentOnTheWay: boolean },
+): RunState | undefined {
+  const rewound = rewind(state, position);
+  const [now, then] = [published.flow.definition, own.flow.definition];
+  const name = rewound.snapshot.step ?? "";
+  const step = published.flow.steps.get(name);
+  const stepIsThere = step?.kind === own.flow.steps.get(name)?.kind;
+  if (result || prepare) {
+    const fits = !result || !("outcome" in result) || step?.exits.some(({ outcome }) => outcome === result.outcome);
+    return stepIsThere && fits ? rewound : undefined;
+  }
+  const sameWay =
+    now.start === then.start &&
+    rewound.trace.every(({ step: passed }) => isDeepStrictEqual(now.steps[passed], then.steps[passed]));
+  return stepIsThere && (sameWay || sentOnTheWay) ? rewound : startState(published.flow);
 }
 
 async function answeredElsewhere(store: Store, { id, unanswered }: Conversation, messageId: string): Promise<boolean> {

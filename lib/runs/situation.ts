@@ -12,6 +12,8 @@ export interface Matter {
   conversation: Conversation;
   latest: Pick<Message, "id" | "mail">;
   portsFor: PortsFor;
+  /** The conversation begins with this batch, so nothing has been sent in it. */
+  isNew?: boolean;
 }
 
 /** Bounds the work that one sender can cause by writing again and again. */

@@ -1,7 +1,23 @@
-import type { Draft } from "../db/schema/drafts.ts";
+import { among } from "../db/query.ts";
+import { type Draft, drafts } from "../db/schema/drafts.ts";
+import { heldDecisions } from "../db/schema/team.ts";
+import type { Store } from "../db/store.ts";
 
-/** A person or their assistant has put work or a decision into this draft, and it has not left yet. */
-export function workedOn({ status, runId, revision, decidedBy }: Draft): boolean {
+/** Which of these conversations hold somebody's work or decision that has not left yet. No sweep may undo that. */
+export async function workedOn(store: Store, ids: string[]): Promise<Set<string>> {
+  const { conversationId, status, runId, revision, decidedBy } = drafts;
+  const all = await store.db
+    .select({ conversationId, status, runId, revision, decidedBy })
+    .from(drafts)
+    .where(among(conversationId, ids));
+  const decided = await store.db
+    .select({ conversationId: heldDecisions.conversationId })
+    .from(heldDecisions)
+    .where(among(heldDecisions.conversationId, ids));
+  return new Set([...all.filter(isTouched), ...decided].map((row) => row.conversationId));
+}
+
+function isTouched({ status, runId, revision, decidedBy }: Pick<Draft, "status" | "runId" | "revision" | "decidedBy">) {
   const unsent = status === "pending" || status === "approved" || status === "failed";
   return unsent && (runId === null || revision > 1 || decidedBy !== null);
 }

@@ -10,6 +10,7 @@ import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
 import type { Flow } from "../flow/flow.ts";
 import { carryDraftOver, publishedDefinition } from "./flow-drafts.ts";
 import { carryLearningOver } from "./renamed-steps.ts";
+import { holdRolledBack } from "./rollback.ts";
 
 export interface Version {
   id: string;
@@ -27,12 +28,13 @@ export function createFlow(store: Store, definition: Flow, author: Author): Prom
   });
 }
 
+/** `held` counts the drafts that wait again because this is a rollback. */
 export function publishFlow(
   store: Store,
   flowId: string,
   definition: Flow,
   author: Author,
-): Promise<{ id: string; number: number }> {
+): Promise<{ id: string; number: number; held: number }> {
   requireValidFlow(definition);
   return store.transaction(async () => {
     const [last] = await store.db
@@ -41,6 +43,7 @@ export function publishFlow(
       .where(eq(flowVersions.flowId, flowId));
     const version = { id: newId(), number: (last?.number ?? 0) + 1 };
     const earlier = await publishedDefinition(store, flowId);
+    const held = await holdRolledBack(store, flowId, definition);
     await store.db.insert(flowVersions).values({ ...version, flowId, definition, author, createdAt: Date.now() });
     await store.db
       .update(flows)
@@ -49,7 +52,7 @@ export function publishFlow(
     await carryDraftOver(store, flowId, earlier, definition, author);
     if (earlier) await carryLearningOver(store, flowId, earlier, definition);
     await store.publish("flows", flowId);
-    return version;
+    return { ...version, held };
   }, flowId);
 }
 

@@ -1,8 +1,10 @@
 import { startPump } from "../base/pump.ts";
-import { SECOND } from "../base/time.ts";
+import { MINUTE, SECOND } from "../base/time.ts";
 import type { Store } from "../db/store.ts";
 import { indexMessages } from "../runs/message-search.ts";
+import { resumeStranded } from "../runs/stranded.ts";
 import { SERVICES } from "./all-services.ts";
+import { portsFor } from "./ports.ts";
 import { whenQuiet } from "./when-quiet.ts";
 
 const CHORES = [
@@ -12,7 +14,12 @@ const CHORES = [
 
 export function startChores(store: Store): () => Promise<void> {
   const pumps = CHORES.map(({ name, every, run }) => startPump(name, () => run(store).then(() => every)));
+  const resuming = startPump("stranded", () => resumeStranded(store, portsFor(store)).then(() => MINUTE));
+  const subscriptions = ["flows", "mailboxes", "settings", "stranded"].map((topic) =>
+    store.subscribe(topic, (key = "model") => (topic !== "settings" || key.startsWith("model")) && resuming.wake()),
+  );
   return async () => {
-    await Promise.all(pumps.map((pump) => pump.stop()));
+    for (const unsubscribe of subscriptions) unsubscribe();
+    await Promise.all([...pumps, resuming].map((pump) => pump.stop()));
   };
 }

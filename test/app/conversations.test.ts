@@ -1,6 +1,4 @@
 import { expect, test } from "vitest";
-import { newId } from "../../lib/base/id.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 
@@ -34,12 +32,7 @@ test("a mail is known by its content: a copy is dropped, a reused Message-ID is 
 
 async function withTwoMailboxes() {
   const app = await startApp({ flow });
-  const [mailbox] = await app.store.db.select().from(mailboxes);
-  const mailboxId = newId();
-  await app.store.db
-    .insert(mailboxes)
-    .values({ ...mailbox, id: mailboxId, address: "sales@shop.example", source: "browser" });
-  await app.store.publish("mailboxes");
+  const mailboxId = await app.addMailbox("sales@shop.example");
   return { app, mailboxId };
 }
 

@@ -1,13 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { eq } from "drizzle-orm";
 import { expect, onTestFinished, vi } from "vitest";
 import { SCOPES } from "../../lib/auth/actor.ts";
 import { createConfig } from "../../lib/base/config.ts";
+import { newId } from "../../lib/base/id.ts";
 import { restoreBackup } from "../../lib/data/restore.ts";
 import { dialect } from "../../lib/db/dialect.ts";
 import { drafts } from "../../lib/db/schema/drafts.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
+import { mailboxAccounts, mailboxes } from "../../lib/db/schema/mailboxes.ts";
 import { openStore } from "../../lib/db/store.ts";
 import { perform } from "../../lib/operations/perform.ts";
 import { isPaused } from "../../lib/outbox/pause.ts";
@@ -95,6 +97,19 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     call: (name, input = {}, actor = PERSON) => perform(name, input, { store: app.store, actor }),
     /** Takes sources or `mailFrom` options, one or a batch. `how` may give direction, history, receivedAt or mailboxId. */
     receive: deliver,
+    /** One more mailbox with the same flow and servers. Returns its id. */
+    async addMailbox(address) {
+      const id = newId();
+      for (const [table, key] of [
+        [mailboxes, "id"],
+        [mailboxAccounts, "mailboxId"],
+      ]) {
+        const [first] = await app.store.db.select().from(table).where(eq(table[key], app.mailboxId));
+        if (first) await app.store.db.insert(table).values({ ...first, [key]: id, address, source: "browser" });
+      }
+      await app.store.publish("mailboxes");
+      return id;
+    },
     /** Mail that is on the server, but is found only when the server is next asked. */
     arriveUnnoticed: (mail, how = {}) => unnoticed.push([mail, how]),
     /** Waits until no job or send is due. Timers and retries in the future do not count. */
@@ -129,11 +144,14 @@ async function workDue(store) {
       ? "select count(*) from pgboss.job where state = 'active' or (state < 'active' and start_after <= now())"
       : `select count(*) from jobs where due_at <= ${Date.now()}`,
   );
-  const paused = await isPaused(store, null);
-  const all = await store.db.select({ status: drafts.status, sendAt: drafts.sendAt }).from(drafts);
+  const all = await store.db
+    .select({ status: drafts.status, sendAt: drafts.sendAt, mailboxId: drafts.mailboxId })
+    .from(drafts);
+  const paused = new Set();
+  for (const id of new Set(all.map(({ mailboxId }) => mailboxId))) if (await isPaused(store, [id])) paused.add(id);
   const leaving = all.filter(
-    ({ status, sendAt }) =>
-      status === "sending" || (status === "approved" && !paused && sendAt && sendAt <= Date.now()),
+    ({ status, sendAt, mailboxId }) =>
+      status === "sending" || (status === "approved" && !paused.has(mailboxId) && sendAt && sendAt <= Date.now()),
   );
   return Number(jobs) + leaving.length;
 }

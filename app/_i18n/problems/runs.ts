@@ -14,7 +14,10 @@ export default {
     WRITE_OR_CLOSE,
   ],
   "partly-answered": ["Někdo z jiného programu odpověděl na dřívější zprávu, ale ne na poslední.", WRITE_OR_CLOSE],
-  "no-flow": ["Tato schránka nemá zveřejněný postup.", "Napište odpověď sami a v nastavení schránky vyberte postup."],
+  "no-flow": [
+    "Tato schránka nemá zveřejněný postup.",
+    "Vyberte postup v nastavení schránky a zpracuje i tuto zprávu. Nebo napište odpověď sami.",
+  ],
   "no-category": ["Zpráva nepatří do žádné z kategorií.", "Vyberte kategorii, nebo napište odpověď sami."],
   "flow-note": ["{note}", WRITE_OR_CLOSE],
   "flow-hands-over": ["Postup předává tuto zprávu člověku.", WRITE_OR_CLOSE],
@@ -35,6 +38,40 @@ export default {
   "stopped-by-block": [
     "Postup se zastavil, když byl odesílatel zablokován.",
     "Spusťte ho znovu, nebo napište odpověď sami.",
+  ],
+  "maybe-a-copy": [
+    "Téměř stejná zpráva už přišla, sem nebo do jiné vaší schránky.",
+    "Pokud v ní není nic nového, uzavřete ji. Jinak napište odpověď sami.",
+  ],
+  "joined-thread": [
+    "Zpráva navazuje na konverzaci s někým jiným.",
+    "Přečtěte si obě a pak napište odpověď sami, nebo konverzaci uzavřete.",
+  ],
+  "colleague-forward": ["Kolega přeposlal zprávu od někoho jiného.", "Odpovězte jejímu autorovi, nebo kolegovi."],
+  "step-gone": [
+    "Konverzace čekala v kroku, který ve zveřejněném postupu už není.",
+    "Napište další zprávu sami, nebo konverzaci uzavřete.",
+  ],
+  "spam-no-model": [
+    "Poštovní server zprávu označil jako spam, a tak ji nedostal model.",
+    "Uzavřete ji, nebo odesílatele zablokujte. Pokud spam není, zpracujte ji znovu.",
+  ],
+  "sender-capped": [
+    "Model od tohoto odesílatele za den dostal už {most} zpráv, a tak tuto nedostal.",
+    "Zpracujte ji znovu, nebo odesílatele zablokujte. Jde-li o váš kontaktní formulář, uveďte ho v nastavení schránky.",
+  ],
+  "hold-spam": ["Poštovní server zprávu označil jako spam.", READ_AND_APPROVE],
+  "hold-written-since": [
+    "Mezitím od nich přišla zpráva v jiné konverzaci.",
+    "Přečtěte si ji a pak koncept schvalte, nebo zamítněte.",
+  ],
+  "hold-rolled-back": [
+    "Koncept pochází z verze postupu, která byla vrácena zpět.",
+    "Zpracujte zprávu znovu zveřejněnou verzí, nebo ho schvalte tak, jak je.",
+  ],
+  "call-restored": [
+    "Sortroom byl obnoven ze zálohy a toto volání mohlo proběhnout až po jejím pořízení.",
+    "Než ho schválíte, ověřte to v daném systému.",
   ],
   "stale-closed": ["Konverzace byla uzavřena.", "Chcete-li odpovědět, znovu ji otevřete."],
   "stale-redone": ["Postup proběhl znovu.", "Podívejte se na novější koncept."],
