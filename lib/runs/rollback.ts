@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, isNotNull, or } from "drizzle-orm";
 import type { Problem } from "../base/errors.ts";
 import { among } from "../db/query.ts";
@@ -6,6 +5,7 @@ import { drafts } from "../db/schema/drafts.ts";
 import { flowVersions } from "../db/schema/flows.ts";
 import { runs } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
+import { diffFlows } from "../flow/diff.ts";
 import type { Flow } from "../flow/flow.ts";
 import { holdDrafts } from "../outbox/claim.ts";
 
@@ -25,7 +25,9 @@ export async function holdRolledBack(store: Store, flowId: string, publishing: F
     .from(flowVersions)
     .where(eq(flowVersions.flowId, flowId))
     .orderBy(flowVersions.number);
-  const target = versions.findLastIndex(({ definition }) => isDeepStrictEqual(definition, publishing));
+  const target = versions.findLastIndex(({ definition }) =>
+    diffFlows(definition, publishing).every(({ type }) => type === "name"),
+  );
   const left = target < 0 ? [] : versions.slice(target + 1).map(({ id }) => id);
   if (left.length === 0) return 0;
   const ofThose = and(eq(runs.flowId, flowId), among(runs.flowVersionId, left));
