@@ -1,6 +1,7 @@
 import type { Problem } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
 import type { Mail } from "../mail/mail.ts";
+import { isNoReply } from "../mail/robots.ts";
 import type { Proposal } from "../steps/step.ts";
 
 const LONGEST_ECHO = 80;
@@ -30,6 +31,11 @@ export function holdFor(proposal: Proposal, mail: Mail, forms: string[]): Proble
   if (mail.replyTo?.address !== from && !forms.includes(from)) {
     return hold("hold-reply-to", "The reply would go to another address than the mail came from.");
   }
+  if (isNoReply(mail.replyTo?.address ?? ""))
+    return hold(
+      "hold-no-reply",
+      "The reply would go to an address that nobody reads, and not to the person who wrote.",
+    );
   if (mail.dmarc === "fail") return hold("hold-dmarc", "The sender's address may be forged: DMARC failed.");
   // The recipient's own address, which also stands in for a missing name, tells them nothing new.
   const address = mail.replyTo?.address ?? "";

@@ -15,6 +15,7 @@ import { newCopies } from "./copies.ts";
 import { type Filed, fileCopies } from "./filing.ts";
 import { whyForPeople } from "./for-people.ts";
 import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "./moves.ts";
+import { compareQuotes } from "./quoted-mail.ts";
 import type { PortsFor } from "./scope.ts";
 import { loadThreads } from "./threads.ts";
 import { settleTwins } from "./twins.ts";
@@ -34,6 +35,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       await loadThreads(store, mailboxId, copies),
       await blockedArrivals(store, mailboxId, senders),
     );
+    await compareQuotes(store, mailbox, rows);
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);
     await letPagesRead();

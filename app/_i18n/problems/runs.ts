@@ -78,6 +78,7 @@ export default {
   "hold-model-text": ["Obsahuje text, který napsal model.", READ_AND_APPROVE],
   "hold-own-mail": ["Zpráva je naše vlastní, takže by mohla vzniknout smyčka.", READ_AND_APPROVE],
   "hold-reply-to": ["Odpověď by šla na jinou adresu, než ze které zpráva přišla.", READ_AND_APPROVE],
+  "hold-no-reply": ["Odpověď by šla na adresu, kterou nikdo nečte, a ne tomu, kdo psal.", READ_AND_APPROVE],
   "hold-dmarc": ["Adresa odesílatele může být podvržená: neprošla kontrolou DMARC.", READ_AND_APPROVE],
   "hold-echo": ["Opakuje dlouhou hodnotu nebo odkaz ze zprávy.", READ_AND_APPROVE],
   "hold-several": [
