@@ -1,4 +1,5 @@
 import { hash, randomUUID } from "node:crypto";
+import { domainToASCII } from "node:url";
 import { encode as encodeBase64, wrap as wrapBase64 } from "nodemailer/lib/base64";
 import { encodeWord, foldLines, hasLongerLines, isPlainText } from "nodemailer/lib/mime-funcs";
 import MimeNode from "nodemailer/lib/mime-node";
@@ -35,8 +36,13 @@ const RESERVED =
   /^(?:from|to|cc|bcc|subject|date|message-id|in-reply-to|references|mime-version|content-.*|resent-.*)$/i;
 
 export function newMessageId(fromAddress: string, unique: string = randomUUID()): string {
-  const domain = domainOf(fromAddress);
+  const domain = domainOf(asciiAddress(fromAddress));
   return `<${unique}@${/^[a-z\d.-]+$/.test(domain) ? domain : "sortroom.invalid"}>`;
+}
+
+/** With an accented domain in punycode, which every server takes. What stands before the @ has no such form. */
+export function asciiAddress(address: string): string {
+  return address.replace(/(?<=@)[^@]*[^ -~][^@]*$/, (domain) => domainToASCII(domain) || domain);
 }
 
 /** The same input gives the same bytes, so the copy for the Sent folder can be composed again. */

@@ -1,11 +1,17 @@
 import { and, eq } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
-import { type Login, type Mailbox, mailboxAccounts, type Server } from "../db/schema/mailboxes.ts";
+import {
+  type Login,
+  type Mailbox,
+  type MailboxSettings,
+  mailboxAccounts,
+  type Server,
+} from "../db/schema/mailboxes.ts";
 import { perStore, type Store } from "../db/store.ts";
-import { domainOf } from "../mail/address.ts";
 import type { SmtpAccount } from "../outbox/smtp.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
 import { providerAt, securityOf } from "./providers.ts";
+import { providerLimits } from "./sending-limits.ts";
 
 export interface Account {
   imap: Server;
@@ -19,14 +25,18 @@ export interface Access extends Server {
 }
 
 export async function smtpAccountOf(store: Store, mailbox: Mailbox): Promise<SmtpAccount> {
-  return toSmtpAccount(await accessTo(store, mailbox.id, "smtp"), mailbox.settings.sendsPerMinute);
+  return toSmtpAccount(await accessTo(store, mailbox.id, "smtp"), mailbox.settings);
 }
 
 /** A relay on this machine has no provider's limit to keep. */
 const LOCAL_CONNECTIONS = 16;
 
-export function toSmtpAccount({ host, port, tls, user, secret }: Access, sendsPerMinute?: number | null): SmtpAccount {
+export function toSmtpAccount(
+  { host, port, tls, user, secret }: Access,
+  own: Partial<MailboxSettings> = {},
+): SmtpAccount {
   const provider = providerAt(host);
+  const limits = providerLimits({ host, user });
   const security = securityOf({ host, port, tls });
   const auth = "password" in secret ? { user, pass: secret.password } : { user, ...secret };
   return {
@@ -35,8 +45,10 @@ export function toSmtpAccount({ host, port, tls, user, secret }: Access, sendsPe
     security,
     auth: user ? auth : undefined,
     connections: provider?.smtpConnections ?? (security === "none" ? LOCAL_CONNECTIONS : undefined),
-    perMinute: sendsPerMinute ?? provider?.sendsPerMinute,
-    perDay: provider?.sendsPerDay?.[provider.domains.includes(domainOf(user)) ? "personal" : "business"],
+    perMinute: own.sendsPerMinute ?? limits.perMinute,
+    perHour: own.sendsPerHour ?? limits.perHour,
+    perDay: own.sendsPerDay ?? limits.perDay,
+    counts: limits.counts,
   };
 }
 
@@ -90,7 +102,8 @@ async function accessToken(store: Store, mailboxId: string, login: Login & { typ
   const previous = tokenCache(store).get(mailboxId);
   const current = (async () => {
     const known = await previous;
-    if (known && known.freshUntil > Date.now()) return known;
+    // The clock may have been put back since.
+    if (known && Math.abs(Date.now() - known.issuedAt) < known.freshFor) return known;
     const tokens = await refreshTokens(store.config, login.client, login.refreshToken);
     if (tokens.refreshToken) {
       await store.db

@@ -1,11 +1,11 @@
 import { eq } from "drizzle-orm";
-import type { ImapFlow, ImapFlowError } from "imapflow";
+import type { ImapFlow } from "imapflow";
 import { SortroomError } from "../base/errors.ts";
 import { fold } from "../base/text.ts";
 import { type Message, messages } from "../db/schema/conversations.ts";
 import type { FolderRole } from "../db/schema/mailboxes.ts";
 import type { Desk } from "./chores.ts";
-import { BY_UID, confirmed, findFolders, removeMessage, select, supports } from "./imap.ts";
+import { BY_UID, confirmed, findFolders, removeMessage, select, selectIfThere, supports } from "./imap.ts";
 import { fetchUids } from "./listing.ts";
 import type { Task } from "./tasks.ts";
 
@@ -31,9 +31,7 @@ export async function changeMessage(desk: Desk, task: Task, change: Change): Pro
 
 /** Selects the mail's folder and gives its present UID. After a renumbering, only the Message-ID can find it. */
 async function locate(client: ImapFlow, location: Location, messageId: string | null): Promise<number | undefined> {
-  const folder = await select(client, location.folder).catch((error: ImapFlowError) => {
-    if (!error.mailboxMissing) throw error;
-  });
+  const folder = await selectIfThere(client, location.folder);
   if (!folder) return undefined;
   if (String(folder.uidValidity) !== location.uidValidity) {
     const found = await withMessageId(client, messageId);

@@ -27,6 +27,8 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
   from: From;
   /** The server has failed to hand it over too often. */
   unfetchable?: boolean;
+  /** Reading it has ended the process too often. */
+  deadly?: boolean;
 }
 
 /** Storing a batch holds up people's decisions, for about a fifth of a millisecond a mail. */
@@ -36,6 +38,7 @@ const HEAD_BYTES = 64 * 1024;
 
 /** One batch is fetched while the one before is parsed and the one before that is stored. */
 const KEPT_AT_ONCE = 3;
+export const MOST_IN_FLIGHT = KEPT_AT_ONCE * BATCH_COUNT.alone;
 
 /** Hands over the mail in bounded batches. `keep` may prepare a batch at once, and must await `turn` before it stores it. */
 export async function inBatches<Item extends Wanted>(
@@ -103,7 +106,8 @@ export async function fetchBatch(batch: Wanted[]): Promise<Fetched[]> {
     if (mail.unfetchable) return [{ ...facts, source: null, ...placeholder(location) }];
     const source = bytes.get(mail);
     if (!source) return [];
-    return [isFetchable(mail) ? { ...facts, source } : { ...facts, source: null, head: headOf(source) }];
+    if (isFetchable(mail)) return [{ ...facts, source }];
+    return [{ ...facts, source: null, head: headOf(source), problem: mail.deadly ? TOO_HEAVY : undefined }];
   });
 }
 
@@ -125,13 +129,19 @@ async function fetchBytes({ client }: Origin, mails: Wanted[]) {
 }
 
 function isFetchable(mail: Wanted): boolean {
-  return mail.size <= MAX_MAIL_BYTES && !mail.unfetchable;
+  return mail.size <= MAX_MAIL_BYTES && !mail.unfetchable && !mail.deadly;
 }
 
 function headOf(start: Buffer): Buffer {
   const end = start.indexOf("\r\n\r\n");
   return end < 0 ? start : start.subarray(0, end + 4);
 }
+
+const TOO_HEAVY: Problem = {
+  code: "mail-too-heavy",
+  message: "Sortroom stopped twice while reading this mail, probably for lack of memory, and has set it aside.",
+  remedy: "Open it in your mail program, then close it here. Later mail is not held up.",
+};
 
 function placeholder({ folder, uidValidity, uid }: NonNullable<Fetched["location"]>) {
   const problem: Problem = {

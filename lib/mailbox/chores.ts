@@ -48,7 +48,7 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
   let retryAt = 0;
 
   const openDesk: OpenDesk = async () => {
-    usedAt = Date.now();
+    usedAt = performance.now();
     if (desk?.client.usable) return desk;
     const client = await connectMailbox(store, mailbox.id, { stallTimeout, signal: stopping.signal });
     desk = { store, mailbox, client, filed, folders: { all: [] } };
@@ -70,16 +70,20 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
     );
   }
 
+  function forCaller<Result>(work: () => Promise<Result>): Promise<Result> {
+    return atDesk(work).catch(async (error) => Promise.reject(await explainImap(store, mailbox.id, error)));
+  }
+
   async function round(): Promise<boolean> {
     await queueSettled(store, mailbox);
     const moreTasks = await workTasks(store, mailbox, openDesk);
     const moreMirrors = await updateMirrors(store, mailbox, openDesk);
-    if (Date.now() - usedAt >= HANG_UP_AFTER) hangUp();
+    if (performance.now() - usedAt >= HANG_UP_AFTER) hangUp();
     return moreMirrors || moreTasks;
   }
 
   const pump = startPump("mailbox chores", async () => {
-    const now = Date.now();
+    const now = performance.now();
     if (!isOnline()) return HANG_UP_AFTER;
     if (now < retryAt) return retryAt - now;
     waitingSince ??= now;
@@ -93,14 +97,14 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
     } catch (error) {
       if (!stopping.signal.aborted)
         log.warn({ error, mailbox: mailbox.id }, "mailbox chores failed and will be retried");
-      retryAt = Date.now() + backOff(failures++, SECOND / 2, MINUTE);
-      return retryAt - Date.now();
+      retryAt = performance.now() + backOff(failures++, SECOND / 2, MINUTE);
+      return retryAt - performance.now();
     }
   });
 
   function stir(key = mailbox.id) {
     if (key !== mailbox.id) return;
-    stirredAt = Date.now();
+    stirredAt = performance.now();
     pump.wake();
   }
   const followsInbox = mailbox.settings.mirrorDrafts || mailbox.settings.whenSettled !== "nothing";
@@ -110,11 +114,10 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
 
   return {
     wake: pump.wake,
+    lend: (work: (client: ImapFlow) => Promise<void>) => forCaller(async () => work((await openDesk()).client)),
     async release(draftIds: string[]): Promise<string[]> {
       if (!mailbox.settings.mirrorDrafts && (await findMirrors(store, draftIds)).length === 0) return [];
-      return atDesk(() => releaseMirrors(store, openDesk, draftIds)).catch(async (error) => {
-        throw await explainImap(store, mailbox.id, error);
-      });
+      return forCaller(() => releaseMirrors(store, openDesk, draftIds));
     },
     async stop() {
       for (const unsubscribe of subscriptions) unsubscribe();

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { mailboxById } from "../db/rows.ts";
 import { type Mailbox, mailboxAccounts, mailboxes } from "../db/schema/mailboxes.ts";
+import { keepToPresentMailboxes } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { verifySmtp } from "../outbox/smtp.ts";
 import { type Access, type Account, saveAccount, toSmtpAccount } from "./accounts.ts";
@@ -34,11 +35,15 @@ export async function connectAccount(store: Store, connecting: Connecting): Prom
 
   await store.transaction(async () => {
     await refuseDuplicate(store, connecting);
-    if (id)
-      await store.db.update(mailboxes).set({ address, source: "browser", problem: null }).where(eq(mailboxes.id, id));
-    else await store.db.insert(mailboxes).values(mailbox);
-    // A mailbox that was connected before goes on from where it stopped.
-    for (const cursor of id ? [] : cursors) await saveCursor(store, cursor);
+    if (id) {
+      // A mailbox that was connected before goes on from where it stopped.
+      const mended = { address, source: "browser", problem: null, sendOutage: null } as const;
+      await store.db.update(mailboxes).set(mended).where(eq(mailboxes.id, id));
+    } else {
+      await keepToPresentMailboxes(store);
+      await store.db.insert(mailboxes).values(mailbox);
+      for (const cursor of cursors) await saveCursor(store, cursor);
+    }
     await saveAccount(store, mailbox.id, connecting);
     if (id) await store.publish("mailbox-settings", id);
     await store.publish("mailboxes", mailbox.id);

@@ -3,6 +3,7 @@ import type { Config } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
 import { type Mailbox, mailboxAccounts, mailboxes, type Server } from "../db/schema/mailboxes.ts";
+import { keepToPresentMailboxes } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { isAddress } from "../mail/address.ts";
 import { saveAccount } from "./accounts.ts";
@@ -34,6 +35,7 @@ export async function saveEnvironmentMailbox(store: Store): Promise<Mailbox | un
       known.find(({ mailbox }) => mailbox.address === address) ??
       known.find((one) => isSameInbox(one.imap, imap.server));
     const mailbox: Mailbox = { ...(same?.mailbox ?? newMailbox(address)), address, source: "environment" };
+    if (!same) await keepToPresentMailboxes(store);
     await store.db.update(mailboxes).set({ source: "browser" }).where(eq(mailboxes.source, "environment"));
     await store.db
       .insert(mailboxes)

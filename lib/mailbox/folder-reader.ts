@@ -4,6 +4,7 @@ import type { Store } from "../db/store.ts";
 import type { Origin } from "./batches.ts";
 import {
   type Cursor,
+  cursorAfter,
   firstCursor,
   loadCursor,
   saveCursor,
@@ -45,6 +46,7 @@ export async function readFolder(
     changed = true;
     if (!looking) onNotice();
   });
+  client.on("flags", ({ flags }) => flags.has("\\Answered") && onNotice());
 
   const reader: FolderReader = {
     client,
@@ -58,14 +60,11 @@ export async function readFolder(
       looking = false;
       const uidValidity = String(confirmed(client, client.usable && client.mailbox).uidValidity);
       const { cursor } = reader;
-      if (uidValidity !== cursor.uidValidity) {
-        const { unread, lastUid } = await unreadAfterRenumbering(client, cursor, mailbox);
-        return { unread, end: { ...cursor, uidValidity, lastUid } };
-      }
+      if (uidValidity !== cursor.uidValidity) return unreadAfterRenumbering(client, cursor, mailbox);
       if (!changed && !thorough) return { unread: [], end: cursor };
       changed = false;
       const unread = await unreadAfter(client, cursor, mailbox);
-      return { unread, end: { ...cursor, lastUid: unread.at(-1)?.uid ?? cursor.lastUid } };
+      return { unread, end: cursorAfter(cursor, unread) };
     },
     idle() {
       if (supports(client, "IDLE")) client.idle().catch(() => client.close());

@@ -13,7 +13,7 @@ const WRITE_INTERVAL = 15 * SECOND;
 /** Records a good sync, in the table and in `mailbox`. */
 export async function recordSync(store: Store, mailbox: Mailbox, first: boolean): Promise<void> {
   const recovered = first || mailbox.problem !== null;
-  if (!recovered && Date.now() - (mailbox.lastSyncAt ?? 0) < WRITE_INTERVAL) return;
+  if (!recovered && Math.abs(Date.now() - (mailbox.lastSyncAt ?? 0)) < WRITE_INTERVAL) return;
   await record(store, mailbox, { lastSyncAt: Date.now(), problem: null }, recovered);
 }
 

@@ -1,11 +1,12 @@
 import type { ImapFlow } from "imapflow";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
+import { isOutOfMemory, recordAttempts } from "./attempts.ts";
 import { byArrival, type Fetched, inBatches, type Wanted } from "./batches.ts";
 import { loadCursor } from "./cursor.ts";
 import { explainImap } from "./health.ts";
-import { connectMailbox, findFolders } from "./imap.ts";
-import { listSince } from "./listing.ts";
+import { confirmed, connectMailbox, findFolders } from "./imap.ts";
+import { listSince, uidKey } from "./listing.ts";
 
 export interface HistoryProgress {
   done: number;
@@ -23,15 +24,17 @@ export async function fetchHistory(
   keep: (fetched: Fetched[], progress: HistoryProgress) => Promise<void>,
 ): Promise<HistoryProgress> {
   const session = new AbortController();
+  const attempts = recordAttempts(store, mailbox.id, "import");
   const connect = () => connectMailbox(store, mailbox.id, { signal: session.signal });
 
   async function list(client: ImapFlow, direction: "in" | "out", path: string): Promise<Wanted[]> {
     const { uidValidity } = await client.mailboxOpen(path, { readOnly: true });
     const cursor = await loadCursor(store, mailbox.id, path);
     const lastUid = cursor?.uidValidity === String(uidValidity) ? cursor.lastUid : undefined;
+    const historyUntil = cursor ? (cursor.historyUntil ?? 0) : mailbox.createdAt;
     const from = { client, direction };
     return (await listSince(client, since))
-      .filter(({ uid, arrivedAt }) => (lastUid === undefined ? arrivedAt < mailbox.createdAt : uid <= lastUid))
+      .filter(({ uid, arrivedAt }) => (lastUid === undefined ? arrivedAt <= historyUntil : uid <= lastUid))
       .map((mail) => ({ ...mail, from, history: true }));
   }
 
@@ -42,16 +45,24 @@ export async function fetchHistory(
     const progress = { done: 0, total: wanted.length };
     // Either connection may have nothing to fetch for minutes, and would be taken for dead.
     const clients = new Set(wanted.map(({ from }) => from.client));
-    await inBatches(wanted, async (fetched, batch, turn) => {
-      await turn;
-      progress.done += batch.length;
-      await keep(fetched, { ...progress });
-      await Promise.all([...clients].map((one) => one.noop()));
-    });
+    const read = (some: Wanted[]) =>
+      inBatches(some, async (fetched, batch, turn) => {
+        await turn;
+        progress.done += batch.length;
+        await keep(fetched, { ...progress });
+        await Promise.all([...clients].map((one) => one.noop()));
+      });
+    await attempts.read({ wanted, keyOf, resumes: false, read });
     return progress;
   } catch (error) {
+    if (!isOutOfMemory(error)) await attempts.clearSuspicion();
     throw await explainImap(store, mailbox.id, error);
   } finally {
     session.abort();
   }
+}
+
+function keyOf({ from: { client }, uid }: Wanted): string {
+  const { path, uidValidity } = confirmed(client, client.mailbox);
+  return uidKey(path, uidValidity, uid);
 }

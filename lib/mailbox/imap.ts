@@ -1,4 +1,4 @@
-import type { ImapFlow, MailboxObject } from "imapflow";
+import type { ImapFlow, ImapFlowError, MailboxObject } from "imapflow";
 import { SECOND } from "../base/time.ts";
 import type { FolderRole, Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
@@ -80,6 +80,12 @@ export async function select(client: ImapFlow, path: string): Promise<MailboxObj
   if (!client.mailbox || client.mailbox.path !== path) return client.mailboxOpen(path);
   await client.noop();
   return confirmed(client, client.usable && client.mailbox);
+}
+
+export function selectIfThere(client: ImapFlow, path: string): Promise<MailboxObject | undefined> {
+  return select(client, path).catch((error: ImapFlowError) =>
+    error.mailboxMissing ? undefined : Promise.reject(error),
+  );
 }
 
 /** imapflow answers many failures with `false`, which must not pass for success or for "nothing found". */

@@ -1,4 +1,4 @@
-import type { FetchMessageObject, FetchQueryObject, ImapFlow } from "imapflow";
+import type { FetchMessageObject, FetchQueryObject, ImapFlow, SearchObject } from "imapflow";
 import { DAY } from "../base/time.ts";
 import { BY_UID, confirmed } from "./imap.ts";
 
@@ -10,11 +10,14 @@ export interface Listed {
   arrivedAt: number;
   /** Somebody deleted it in a program that only flags. */
   deleted: boolean;
+  answered: boolean;
 }
 
 const LISTED = { uid: true, size: true, internalDate: true, flags: true };
 /** Keeps a list of UIDs within the line length that servers accept. */
 const UIDS_PER_COMMAND = 700;
+
+export const uidKey = (path: string, uidValidity: string | bigint, uid: number) => `${uidValidity} ${uid} ${path}`;
 
 export async function listAfter(client: ImapFlow, lastUid: number): Promise<Listed[]> {
   return (await fetchAfter(client, lastUid, LISTED)).map(toListed);
@@ -39,8 +42,8 @@ export async function fetchAfter(client: ImapFlow, lastUid: number, query: Fetch
 }
 
 /** SEARCH compares whole days in the server's time zone, so this includes up to two days more. */
-export async function uidsSince(client: ImapFlow, since: number): Promise<number[]> {
-  return confirmed(client, await client.search({ since: new Date(Math.max(0, since - DAY)) }, BY_UID));
+export async function uidsSince(client: ImapFlow, since: number, criteria: SearchObject = {}): Promise<number[]> {
+  return confirmed(client, await client.search({ ...criteria, since: new Date(Math.max(0, since - DAY)) }, BY_UID));
 }
 
 export async function fetchUids(client: ImapFlow, uids: number[], query: FetchQueryObject) {
@@ -59,5 +62,6 @@ function inOrder(rows: FetchMessageObject[], query: FetchQueryObject = LISTED): 
 
 function toListed({ uid, size = 0, internalDate, flags }: FetchMessageObject): Listed {
   const arrivedAt = internalDate instanceof Date ? internalDate.getTime() : Date.now();
-  return { uid, size, arrivedAt, deleted: flags?.has("\\Deleted") ?? false };
+  const has = (flag: string) => flags?.has(flag) ?? false;
+  return { uid, size, arrivedAt, deleted: has("\\Deleted"), answered: has("\\Answered") };
 }

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { domainToASCII } from "node:url";
 import { z } from "zod";
 import type { Config } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
@@ -10,7 +11,8 @@ export interface Tokens {
   accessToken: string;
   /** Microsoft sends a new one with every refresh; Google only at sign-in. */
   refreshToken?: string;
-  freshUntil: number;
+  issuedAt: number;
+  freshFor: number;
 }
 
 const NAMES = { google: "Google", microsoft: "Microsoft" };
@@ -19,8 +21,16 @@ const SCOPES = {
   microsoft: "https://outlook.office.com/IMAP.AccessAsUser.All https://outlook.office.com/SMTP.Send offline_access",
 };
 
+/** Microsoft gives personal accounts these names in every country. */
+const PERSONAL_DOMAINS = /^(outlook|hotmail|live|msn)\.(com?\.)?[a-z]{2,3}$/;
+
 export function redirectUri(config: Config): string {
   return `${config.url}/settings/mailboxes/signed-in`;
+}
+
+/** A registration belongs to one directory by default, and then refuses "common". A directory goes by its domains too. */
+export function microsoftTenantOf(domain: string): string {
+  return PERSONAL_DOMAINS.test(domain) ? "consumers" : domainToASCII(domain);
 }
 
 /** Where the person goes to grant access. `verifier` is PKCE's secret, which `redeemCode` needs again. */
@@ -69,6 +79,8 @@ const granted = z.object({
   expires_in: z.coerce.number().default(3600),
 });
 const refused = z.object({ error: z.string(), error_description: z.string().default("") });
+/** Not multi-tenant; no such directory; no such application in it. */
+const WRONG_TENANT = /\bAADSTS(50194|90002|700016)\b/;
 
 async function requestTokens(config: Config, client: OAuthClient, grant: Record<string, string>): Promise<Tokens> {
   const provider = NAMES[client.provider];
@@ -80,8 +92,8 @@ async function requestTokens(config: Config, client: OAuthClient, grant: Record<
     .catch(() => undefined);
   const tokens = granted.safeParse(answer).data;
   if (tokens) {
-    const freshUntil = Date.now() + tokens.expires_in * SECOND - 5 * MINUTE;
-    return { accessToken: tokens.access_token, refreshToken: tokens.refresh_token, freshUntil };
+    const freshFor = tokens.expires_in * SECOND - 5 * MINUTE;
+    return { accessToken: tokens.access_token, refreshToken: tokens.refresh_token, issuedAt: Date.now(), freshFor };
   }
   const refusal = refused.safeParse(answer).data;
   if (!refusal) {
@@ -92,8 +104,16 @@ async function requestTokens(config: Config, client: OAuthClient, grant: Record<
       values: { provider },
     });
   }
-  if (refusal.error === "invalid_grant" || refusal.error === "interaction_required") throw accessEnded(client);
   const detail = clip(oneLine(refusal.error_description || refusal.error), 200);
+  if (WRONG_TENANT.test(detail)) {
+    throw new SortroomError("invalid", {
+      code: "login-tenant-refused",
+      message: `Microsoft does not know the application in this directory: ${detail}`,
+      remedy: "Sign in again with the Directory (tenant) ID from the registration's Overview page.",
+      values: { detail },
+    });
+  }
+  if (refusal.error === "invalid_grant" || refusal.error === "interaction_required") throw accessEnded(client);
   throw new SortroomError("invalid", {
     code: "login-client-refused",
     message: `${provider} refused the OAuth client: ${detail}`,

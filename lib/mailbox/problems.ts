@@ -44,6 +44,14 @@ const WORDING = {
   },
 };
 
+/** The input of the connecting form that is at fault. */
+const FIELDS: Partial<Record<keyof typeof WORDING, string>> = {
+  "server-unknown": "imap.host",
+  "server-certificate": "imap.host",
+  "login-refused": "password",
+  "login-app-password": "password",
+};
+
 const UNREACHABLE = /ECONN|ETIME|TIMEOUT|UNREACH|EPIPE|NoConnection|Closed/i;
 const BAD_CERTIFICATE = /certificate|altnames/i;
 const WRONG_ENCRYPTION = /wrong.version|STARTTLS|ERR_SSL|EPROTO\b|SSL routines/i;
@@ -63,7 +71,7 @@ export function explain(error: unknown, server: Server, byToken = false): Sortro
   const { message, remedy } = WORDING[code];
   return new SortroomError(
     "unavailable",
-    { code, message: fillIn(message, values), remedy: fillIn(remedy, values), values },
+    { code, message: fillIn(message, values), remedy: fillIn(remedy, values), values, field: FIELDS[code] },
     { cause: error },
   );
 }

@@ -13,14 +13,12 @@ export interface Provider {
   /** What it accepts in place of OAuth. */
   password: "account" | "app" | "none";
   oauth?: OAuthClient["provider"];
-  /** It files a copy of whatever leaves through its SMTP server. */
+  /** It usually files a copy of what leaves through its SMTP server. */
   filesSent: boolean;
   /** The name that it signs Authentication-Results with, or the domain of such names. */
   authservId?: string;
   smtpConnections: number;
   sendsPerMinute: number;
-  /** For addresses in its own domains, and in a customer's. */
-  sendsPerDay?: { personal: number; business: number };
 }
 
 export const overTls = (host: string, port: number): Endpoint => ({ host, port, tls: true });
@@ -41,7 +39,6 @@ export const PROVIDERS: Provider[] = [
     authservId: "mx.google.com",
     smtpConnections: 2,
     sendsPerMinute: 20,
-    sendsPerDay: { personal: 500, business: 2000 },
   },
   {
     id: "microsoft",
@@ -57,7 +54,6 @@ export const PROVIDERS: Provider[] = [
     // The limit is three, and the person's own mail program may need one.
     smtpConnections: 2,
     sendsPerMinute: 30,
-    sendsPerDay: { personal: 10_000, business: 10_000 },
   },
   {
     id: "seznam",

@@ -1,30 +1,33 @@
 import { eq, sql } from "drizzle-orm";
 
+import { MINUTE } from "../base/time.ts";
 import { prepared } from "../db/query.ts";
 import { messages } from "../db/schema/conversations.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
+import { DRAFT_HEADER } from "../outbox/letter.ts";
 import { storedAccount } from "./accounts.ts";
 import { folderFor } from "./actions.ts";
 import { appendMany, appendOne, type Copy, canAppendMany } from "./append.ts";
 import type { Desk, OpenDesk } from "./chores.ts";
 import { select } from "./imap.ts";
-import { fetchAfter, fetchUids, listLast, uidsSince } from "./listing.ts";
+import { fetchAfter, fetchUids, listLast, uidKey, uidsSince } from "./listing.ts";
 import { isRefusal } from "./problems.ts";
-import { providerAt } from "./providers.ts";
-import { uidKey } from "./sync.ts";
+import { providerOf } from "./providers.ts";
 import type { Task } from "./tasks.ts";
 
-/** The Message-IDs in Sent from `since` up to `lastUid`. */
+/** The Message-IDs and draft ids in Sent from `since` up to `lastUid`. */
 interface SentIndex {
   path: string;
   uidValidity: bigint;
   since: number;
   lastUid: number;
-  messageIds: Set<string>;
+  ids: Set<string>;
 }
 
 const SMALL_COPY = 256 * 1024;
+/** Microsoft, for one, files a shared mailbox's copy elsewhere by default, so a provider's is waited for, not trusted. */
+const PROVIDERS_TURN = 2 * MINUTE;
 
 const indexes = new WeakMap<Desk, SentIndex>();
 
@@ -35,6 +38,12 @@ const sourceOf = prepared((db) =>
     .where(eq(messages.id, sql.placeholder("id"))),
 );
 
+/** Copies of mail sent after this time are not filed yet. */
+export async function fileSentUntil(store: Store, mailboxId: string): Promise<number> {
+  const { smtp, method } = await storedAccount(store, mailboxId);
+  return providerOf(smtp, method)?.filesSent ? Date.now() - PROVIDERS_TURN : Number.MAX_SAFE_INTEGER;
+}
+
 /**
  * Files the Sent copies among one batch of tasks. Looking in Sent first is what makes it exactly one copy,
  * whether an earlier attempt got through just before a crash or the server filed its own.
@@ -43,8 +52,7 @@ export function sentFiler(store: Store, mailbox: Mailbox, openDesk: OpenDesk, ta
   let preparing: Promise<{ desk: Desk; index: SentIndex } | undefined> | undefined;
 
   async function prepare() {
-    const { smtp } = await storedAccount(store, mailbox.id);
-    if (!mailbox.settings.fileSent || providerAt(smtp.host)?.filesSent) return undefined;
+    if (!mailbox.settings.fileSent) return undefined;
     const times = tasks.map(({ action, receivedAt }) => (action.type === "file-sent" && receivedAt) || Date.now());
     const desk = await openDesk();
     const index = await updateIndex(desk, Math.min(...times));
@@ -74,16 +82,16 @@ async function fileTogether(desk: Desk, index: SentIndex, tasks: Task[]): Promis
   }
 }
 
-async function missingCopy(store: Store, { messageIds }: SentIndex, task: Task): Promise<Copy | undefined> {
-  if (messageIds.has(task.messageId ?? "")) return undefined;
+async function missingCopy(store: Store, { ids }: SentIndex, task: Task): Promise<Copy | undefined> {
+  if (ids.has(task.messageId ?? "")) return undefined;
   const [row] = await sourceOf(store, { id: task.rowId });
   // The task has the Message-ID that the SMTP server gave, which may not be the one in our copy.
-  if (!row?.source || messageIds.has(messageIdIn(row.source))) return undefined;
+  if (!row?.source || idsIn(row.source).some((id) => ids.has(id))) return undefined;
   return { source: row.source, sentAt: task.receivedAt ?? Date.now() };
 }
 
 function noteFiled({ filed }: Desk, index: SentIndex, copies: Copy[], uids: number[]): void {
-  for (const { source } of copies) index.messageIds.add(messageIdIn(source));
+  for (const id of copies.flatMap(({ source }) => idsIn(source))) index.ids.add(id);
   for (const uid of uids) {
     filed.add(uidKey(index.path, index.uidValidity, uid));
     if (uid === index.lastUid + 1) index.lastUid = uid;
@@ -93,23 +101,26 @@ function noteFiled({ filed }: Desk, index: SentIndex, copies: Copy[], uids: numb
 async function updateIndex(desk: Desk, since: number): Promise<SentIndex> {
   const { client } = desk;
   const { path, uidValidity } = await select(client, await folderFor(desk, "sent"));
-  const query = { uid: true, headers: ["message-id"] };
+  const query = { uid: true, headers: ["message-id", DRAFT_HEADER] };
   const known = indexes.get(desk);
   const usable = known?.uidValidity === uidValidity && known.since <= since ? known : undefined;
   const lastUid = usable?.lastUid ?? (await listLast(client, 1))[0]?.uid ?? 0;
-  const index = usable ?? { path, uidValidity, since, lastUid, messageIds: new Set<string>() };
+  const index = usable ?? { path, uidValidity, since, lastUid, ids: new Set<string>() };
   const rows = usable
     ? await fetchAfter(client, lastUid, query)
     : await fetchUids(client, await uidsSince(client, since), query);
   for (const { uid, headers } of rows) {
-    if (headers) index.messageIds.add(messageIdIn(headers));
+    for (const id of headers ? idsIn(headers) : []) index.ids.add(id);
     index.lastUid = Math.max(index.lastUid, uid);
   }
-  index.messageIds.delete("");
   indexes.set(desk, index);
   return index;
 }
 
-function messageIdIn(source: Buffer): string {
-  return /^message-id:\s*(<[^>]+>)/im.exec(source.toString("latin1", 0, 64 * 1024))?.[1] ?? "";
+const ID_HEADERS = new RegExp(`^(?:message-id|${DRAFT_HEADER}):\\s*(<[^>]+>|\\w+(?=\\r?$))`, "gim");
+
+/** A provider may replace the Message-ID without saying so, but keeps our own header. */
+function idsIn(source: Buffer): string[] {
+  const [head = ""] = source.toString("latin1", 0, 64 * 1024).split("\r\n\r\n", 1);
+  return [...head.matchAll(ID_HEADERS)].flatMap(([, id]) => id ?? []);
 }

@@ -6,24 +6,21 @@ import { type Mailbox, unsettledMessages } from "../db/schema/mailboxes.ts";
 import { mailboxTasks } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
 
-/** Call it before a batch is stored. The function that it returns, called after, notes the batch's received mail. */
-export function noteUnsettled(store: Store, mailbox: Mailbox): () => Promise<void> {
-  if (mailbox.settings.whenSettled === "nothing") return async () => {};
-  const before = newId();
-  return async () => {
-    const stored = await store.db
-      .select({ messageId: messages.id, mailboxId: messages.mailboxId, conversationId: messages.conversationId })
-      .from(messages)
-      .where(
-        and(
-          gt(messages.id, before),
-          eq(messages.mailboxId, mailbox.id),
-          eq(messages.direction, "in"),
-          eq(messages.history, false),
-        ),
-      );
-    await store.insertAll(unsettledMessages, stored);
-  };
+/** Notes the received mail of a batch that was just stored, with ids after `before`. */
+export async function noteUnsettled(store: Store, mailbox: Mailbox, before: string): Promise<void> {
+  if (mailbox.settings.whenSettled === "nothing") return;
+  const stored = await store.db
+    .select({ messageId: messages.id, mailboxId: messages.mailboxId, conversationId: messages.conversationId })
+    .from(messages)
+    .where(
+      and(
+        gt(messages.id, before),
+        eq(messages.mailboxId, mailbox.id),
+        eq(messages.direction, "in"),
+        eq(messages.history, false),
+      ),
+    );
+  await store.insertAll(unsettledMessages, stored);
 }
 
 /** Turns the mail of conversations that are now done into tasks. */

@@ -1,9 +1,13 @@
+import { newId } from "../base/id.ts";
 import { hasCallers } from "../db/callers.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
+import type { Flags } from "./answered.ts";
+import type { Attempts } from "./attempts.ts";
 import { byArrival, type Fetched, fetchBatch, inBatches, type Wanted } from "./batches.ts";
-import { type Cursor, saveCursor } from "./cursor.ts";
+import { cursorAfter, saveCursor } from "./cursor.ts";
 import type { FolderReader } from "./folder-reader.ts";
+import { uidKey } from "./listing.ts";
 import { isBusy } from "./problems.ts";
 import { noteUnsettled } from "./settled.ts";
 
@@ -18,20 +22,21 @@ export interface Sync {
   filed: Set<string>;
   /** How often fetching has failed, by message. It outlives the connection, which a damaged mail can end. */
   failures: Map<string, number>;
+  attempts: Attempts;
+  flags: Flags;
 }
 
 type Item = Wanted<FolderReader>;
 
 const MAX_FETCH_FAILURES = 5;
 
-export const uidKey = (path: string, uidValidity: string | bigint, uid: number) => `${uidValidity} ${uid} ${path}`;
-
 /** Stores whatever is new in the folders, in the order in which it happened. */
 export async function syncFolders(sync: Sync, readers: FolderReader[], thorough: boolean): Promise<void> {
-  const { store, mailbox, receive, filed, failures } = sync;
+  const { store, mailbox, receive, filed, failures, attempts, flags } = sync;
   const looks = await Promise.all(readers.map(async (from) => ({ from, ...(await from.look(thorough)) })));
   const ends = new Map(looks.map(({ from, end }) => [from, end]));
   const keyOf = ({ from, uid }: Item) => uidKey(from.path, ends.get(from)?.uidValidity ?? "", uid);
+  const isRenumbered = (from: FolderReader) => from.cursor.uidValidity !== ends.get(from)?.uidValidity;
   const wanted = byArrival(
     ...looks.map(({ from, unread }) =>
       unread.map((mail): Item => ({ ...mail, from })).filter((mail) => !filed.delete(keyOf(mail))),
@@ -55,24 +60,29 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
   }
 
   async function keep(fetched: Fetched[], batch: Item[], turn: Promise<void>) {
-    const cursors = new Map<FolderReader, Cursor>();
-    for (const { from, uid } of batch) {
-      // A renumbered folder's cursor moves only at the end, so that a crash cannot make its old mail look new.
-      if (from.cursor.uidValidity === ends.get(from)?.uidValidity) cursors.set(from, { ...from.cursor, lastUid: uid });
-    }
     await receive(fetched, async (storeBatch) => {
       await turn;
+      // A renumbered folder's cursor moves only at the end, so that a crash cannot make its old mail look new.
+      const cursors = [...Map.groupBy(batch, ({ from }) => from)]
+        .filter(([from]) => !isRenumbered(from))
+        .map(([from, mails]) => ({ from, cursor: cursorAfter(from.cursor, mails) }));
       await store.transaction(async () => {
-        const noteBatch = noteUnsettled(store, mailbox);
+        const before = newId();
         await storeBatch();
-        for (const cursor of cursors.values()) await saveCursor(store, cursor);
-        await noteBatch();
+        for (const { cursor } of cursors) await saveCursor(store, cursor);
+        await noteUnsettled(store, mailbox, before);
+        await flags.arrived(before, batch.filter(({ answered }) => answered).map(keyOf));
       }, mailbox.id);
+      for (const { from, cursor } of cursors) from.cursor = cursor;
     });
-    for (const [from, cursor] of cursors) from.cursor = cursor;
   }
 
-  await inBatches(wanted, keep, fetch, () => hasCallers(store));
+  await attempts.read({
+    wanted,
+    keyOf,
+    resumes: !readers.some(isRenumbered),
+    read: (some) => inBatches(some, keep, fetch, () => hasCallers(store)),
+  });
   failures.clear();
   // What is left was fetched before it was noted.
   if (thorough) filed.clear();

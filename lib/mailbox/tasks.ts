@@ -1,4 +1,4 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { and, eq, isNull, lte, or, sql } from "drizzle-orm";
 
 import { isSortroomError, type Problem } from "../base/errors.ts";
 import { placeConversations } from "../db/places.ts";
@@ -10,7 +10,7 @@ import type { Store } from "../db/store.ts";
 import { changeMessage } from "./actions.ts";
 import type { OpenDesk } from "./chores.ts";
 import { detailOf, isBusy, isRefusal } from "./problems.ts";
-import { sentFiler } from "./sent-copies.ts";
+import { fileSentUntil, sentFiler } from "./sent-copies.ts";
 
 export type Task = Awaited<ReturnType<typeof nextTasks>>[number];
 
@@ -48,7 +48,12 @@ export async function workTasks(store: Store, mailbox: Mailbox, openDesk: OpenDe
   return tasks.length === BATCH;
 }
 
-function nextTasks(store: Store, mailbox: Mailbox) {
+async function nextTasks(store: Store, mailbox: Mailbox) {
+  const isDue = or(
+    isNull(messages.id),
+    eq(messages.direction, "in"),
+    lte(messages.receivedAt, await fileSentUntil(store, mailbox.id)),
+  );
   return store.db
     .select({
       id: mailboxTasks.id,
@@ -61,7 +66,7 @@ function nextTasks(store: Store, mailbox: Mailbox) {
     })
     .from(mailboxTasks)
     .leftJoin(messages, eq(messages.id, mailboxTasks.messageId))
-    .where(eq(mailboxTasks.mailboxId, mailbox.id))
+    .where(and(eq(mailboxTasks.mailboxId, mailbox.id), isDue))
     .orderBy(mailboxTasks.id)
     .limit(BATCH);
 }

@@ -4,6 +4,8 @@ import { backOff, MINUTE, SECOND } from "../base/time.ts";
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { forgetAccessToken } from "./accounts.ts";
+import { type Flagged, watchFlags } from "./answered.ts";
+import { recordAttempts } from "./attempts.ts";
 import { startChores } from "./chores.ts";
 import { type FolderReader, readFolder } from "./folder-reader.ts";
 import { explainImap, notStored, recordProblem, recordSync } from "./health.ts";
@@ -14,7 +16,10 @@ import { type Receive, type Sync, syncFolders } from "./sync.ts";
 export interface Watcher {
   /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
   catchUp(): Promise<void>;
-  /** Withdraws these drafts from the Drafts folder. Returns those that a person changed there, which must not leave. */
+  /**
+   * The last look before these drafts leave: at the flags of mail outside INBOX, and at their copies in the Drafts
+   * folder, which it withdraws. Returns those that a person changed there, which must not leave.
+   */
   release(draftIds: string[]): Promise<string[]>;
   stop(): Promise<void>;
 }
@@ -22,8 +27,13 @@ export interface Watcher {
 /** A dead connection shows within `poll` plus `stallTimeout`. */
 const PACE = { poll: 25 * SECOND, pollWithoutIdle: 10 * SECOND, stallTimeout: STALL_TIMEOUT, firstRetry: SECOND };
 
+interface Options extends Partial<typeof PACE> {
+  onAnswered?(flagged: Flagged[]): Promise<void>;
+}
+
 /** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and does its chores on a third. */
-export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, pace = PACE): Watcher {
+export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, options: Options = {}): Watcher {
+  const { onAnswered = async () => {}, ...pace } = { ...PACE, ...options };
   const mailbox = { ...watched };
   forgetAccessToken(store, mailbox.id);
   const sync: Sync = {
@@ -32,6 +42,8 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
     receive: (fetched, commit) => receive(fetched, commit).catch((error) => Promise.reject(notStored(error))),
     filed: new Set(),
     failures: new Map(),
+    attempts: recordAttempts(store, mailbox.id, "watcher"),
+    flags: watchFlags(store, mailbox.id, onAnswered),
   };
   let session = new AbortController();
   let readers: FolderReader[] = [];
@@ -56,7 +68,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
 
   async function syncOnce() {
     const fresh = readers.length === 0;
-    const polling = Date.now() >= pollAt;
+    const polling = performance.now() >= pollAt;
     if (fresh) await open("in", "INBOX");
     const [inbox, sent] = readers;
     if (inbox && !sent) {
@@ -64,13 +76,14 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
       if (path) await open("out", path);
     }
     await syncFolders(sync, readers, polling && !fresh);
+    if (inbox) await sync.flags.lookInInbox(inbox);
     const notified = inbox && supports(inbox.client, "IDLE");
-    if (fresh || polling) pollAt = Date.now() + (notified ? pace.poll : pace.pollWithoutIdle);
+    if (fresh || polling) pollAt = performance.now() + (notified ? pace.poll : pace.pollWithoutIdle);
     await recordSync(store, mailbox, fresh);
   }
 
   async function pass(): Promise<number> {
-    if (offline && Date.now() < offline.retryAt) return offline.retryAt - Date.now();
+    if (offline && performance.now() < offline.retryAt) return offline.retryAt - performance.now();
     const waiting = next;
     next = undefined;
     const established = readers.length > 0;
@@ -89,7 +102,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
     offline = undefined;
     waiting?.resolve();
     if (!next) for (const reader of readers) reader.idle();
-    return pollAt - Date.now();
+    return pollAt - performance.now();
   }
 
   async function fail(cause: unknown, waiting: typeof next): Promise<number> {
@@ -97,7 +110,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
     const failures = offline?.failures ?? 0;
     // Providers lock an account that keeps trying a wrong password.
     const delay = backOff(failures, pace.firstRetry, isLoginProblem(error.problem) ? 10 * MINUTE : MINUTE / 2);
-    offline = { error, failures: failures + 1, retryAt: Date.now() + delay };
+    offline = { error, failures: failures + 1, retryAt: performance.now() + delay };
     waiting?.reject(error);
     next?.reject(error);
     next = undefined;
@@ -119,7 +132,10 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, p
       pump.wake();
       return next.promise;
     },
-    release: chores.release,
+    async release(draftIds) {
+      await sync.flags.lookInFolders(draftIds, chores.lend);
+      return chores.release(draftIds);
+    },
     async stop() {
       stopped = true;
       disconnect();

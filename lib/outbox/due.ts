@@ -1,15 +1,13 @@
-import { and, count, eq, gt, lte, min, ne, sql } from "drizzle-orm";
-import { DAY, MINUTE } from "../base/time.ts";
-import { prepared } from "../db/query.ts";
+import { and, count, eq, gt, lte, min, ne, type Placeholder, sql, sum } from "drizzle-orm";
+import type { Problem } from "../base/errors.ts";
+import { DAY, HOUR, MINUTE } from "../base/time.ts";
+import { among, prepared } from "../db/query.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Store } from "../db/store.ts";
-import type { SmtpAccount } from "./smtp.ts";
 
-const approvedMail = and(
-  eq(drafts.status, "approved"),
-  eq(drafts.mailboxId, sql.placeholder("mailboxId")),
-  ne(drafts.kind, "webhook"),
-);
+const approvedIn = (mailboxId: string | Placeholder) =>
+  and(eq(drafts.status, "approved"), eq(drafts.mailboxId, mailboxId), ne(drafts.kind, "webhook"));
+const approvedMail = approvedIn(sql.placeholder("mailboxId"));
 
 const due = prepared((db) =>
   db
@@ -35,15 +33,56 @@ export async function nextSendAt(store: Store, mailboxId: string): Promise<numbe
   return (await next(store, { mailboxId }))[0]?.sendAt ?? undefined;
 }
 
-/** How many more mails the provider's rate allows just now. */
-export async function allowance(store: Store, mailboxId: string, { perMinute, perDay }: SmtpAccount): Promise<number> {
-  const left = async (limit: number | undefined, span: number) => {
-    if (limit === undefined) return Number.POSITIVE_INFINITY;
+/** Has approved mail wait, with the reason: these drafts, or else all that would leave before then. */
+export function postpone(store: Store, mailboxId: string, problem: Problem, until: number, ids?: string[]) {
+  return store.transaction(async () => {
+    await store.db
+      .update(drafts)
+      .set({ sendAt: until, problem })
+      .where(and(approvedIn(mailboxId), lte(drafts.sendAt, until), ids && among(drafts.id, ids)));
+    await store.publish("inbox", mailboxId);
+  }, mailboxId);
+}
+
+export interface SendingLimits {
+  perMinute?: number;
+  perHour?: number;
+  perDay?: number;
+  /** What the limits of an hour and a day count. Mails, unless it is given. */
+  counts?: "mails" | "recipients";
+}
+
+const LIMIT_REACHED: Problem = {
+  code: "send-limit",
+  message: "The mailbox has sent as much as it may in an hour or a day.",
+  remedy: "This leaves by itself when there is room. The limits are in the mailbox's settings.",
+};
+
+/** Each address in Cc has one @. */
+const recipients = sql`1 + length(${drafts.cc}) - length(replace(${drafts.cc}, '@', ''))`;
+
+/** The first of the due drafts, as many as the limits allow just now. When the wait will be long, the drafts say so. */
+export async function withinLimits(store: Store, mailboxId: string, limits: SendingLimits, due: Draft[]) {
+  async function fitting(limit: number | undefined, span: number, byRecipient: boolean): Promise<number> {
+    if (limit === undefined) return due.length;
     const [row] = await store.db
-      .select({ sent: count() })
+      .select({ used: byRecipient ? sum(recipients) : count() })
       .from(drafts)
       .where(and(eq(drafts.mailboxId, mailboxId), gt(drafts.sentAt, Date.now() - span), ne(drafts.kind, "webhook")));
-    return limit - (row?.sent ?? 0);
-  };
-  return Math.min(await left(perMinute, MINUTE), await left(perDay, DAY));
+    let used = Number(row?.used ?? 0);
+    for (const [at, { cc }] of due.entries()) {
+      const cost = byRecipient ? 1 + cc.length : 1;
+      // A mail that is over the limit by itself would otherwise never leave.
+      if (used > 0 && used + cost > limit) return at;
+      used += cost;
+    }
+    return due.length;
+  }
+  const byRecipient = limits.counts === "recipients";
+  const room = Math.min(
+    await fitting(limits.perHour, HOUR, byRecipient),
+    await fitting(limits.perDay, DAY, byRecipient),
+  );
+  if (room === 0 && due.length > 0) await postpone(store, mailboxId, LIMIT_REACHED, Date.now() + MINUTE);
+  return due.slice(0, Math.min(room, await fitting(limits.perMinute, MINUTE, false)));
 }

@@ -10,6 +10,7 @@ import { mailboxTasks, runs } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
 import { draftSettled } from "./jobs.ts";
 import type { Letter } from "./letter.ts";
+import { isSpentQuota } from "./quota.ts";
 import { wakeSenders } from "./wake.ts";
 
 /** `retry` only when the server certainly did not take it. A `sent` mail's problem names refused recipients. */
@@ -131,7 +132,8 @@ export async function markAnswered(store: Store, replies: Pick<Draft, "conversat
 }
 
 async function recordFailure(store: Store, draft: Draft, { status, problem }: Exclude<Outcome, { status: "sent" }>) {
-  const attempts = draft.attempts + 1;
+  // A spent quota is the mailbox's trouble, and may last a day.
+  const attempts = draft.attempts + (isSpentQuota(problem) ? 0 : 1);
   const again = status === "retry" && attempts < MOST_ATTEMPTS;
   const [current] = await store.db.select({ problem: drafts.problem }).from(drafts).where(eq(drafts.id, draft.id));
   // What would have made it stale during the attempt does so now.

@@ -11,11 +11,13 @@ import type { Mail } from "../mail/mail.ts";
 import { pastCaps } from "./caps.ts";
 import { abandonClaims, claimDrafts, holdDrafts } from "./claim.ts";
 import { openCourier } from "./courier.ts";
-import { allowance, dueDrafts, nextSendAt } from "./due.ts";
+import { dueDrafts, nextSendAt, postpone, withinLimits } from "./due.ts";
 import { writeLetter } from "./letter.ts";
+import { alsoReached, answerOthers, askOthers } from "./other-mailboxes.ts";
+import { trackOutage } from "./outage.ts";
 import { type Attempt, type Outcome, recordOutcomes } from "./outcomes.ts";
 import { isPaused } from "./pause.ts";
-import type { SmtpAccount, SmtpLine } from "./smtp.ts";
+import { type SmtpAccount, type SmtpLine, verifySmtp } from "./smtp.ts";
 
 export interface SenderPorts {
   account(): Promise<SmtpAccount>;
@@ -39,6 +41,7 @@ const LOOK_AGAIN = 5 * SECOND;
 /** Sends one mailbox's approved mail until the returned function is called. */
 export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts): () => Promise<void> {
   const courier = openCourier();
+  const outage = trackOutage(store, mailbox.id);
   let recovered = false;
   let stopping = false;
 
@@ -47,23 +50,36 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     if (!recovered) await abandonClaims(store, mailbox.id);
     recovered = true;
     const wait = ((await nextSendAt(store, mailbox.id)) ?? Number.POSITIVE_INFINITY) - Date.now();
-    if (wait > 0 || (await isPaused(store, [mailbox.id]))) return wait > 0 ? Math.min(wait, MINUTE) : MINUTE;
-    try {
-      await ports.catchUp();
-    } catch {
-      // The mailbox's health already shows why it cannot be asked.
-      return SECOND;
+    if (wait > 0 || (await isPaused(store, [mailbox.id]))) {
+      const nextCheck = await outage.check(async () => verifySmtp(await ports.account()));
+      return Math.min(wait > 0 ? wait : MINUTE, MINUTE, nextCheck);
     }
+    const down = await outage.current();
+    if (down?.waitUntil && down.waitUntil > Date.now()) {
+      await postpone(store, mailbox.id, down.problem, down.waitUntil);
+      return 0;
+    }
+    if (!(await caughtUp())) return SECOND;
 
-    const freshUntil = Date.now() + FRESH_FOR;
+    let freshUntil = Date.now() + FRESH_FOR;
     let batch = await dueDrafts(store, mailbox.id, BATCH);
     try {
-      const account = await ports.account();
-      const allowed = await allowance(store, mailbox.id, account);
-      if (allowed <= 0) return LOOK_AGAIN;
-      batch = await withoutHeld(batch.slice(0, allowed));
+      const account = await outage.noting(ports.account());
+      const allowed = await withinLimits(store, mailbox.id, account, batch);
+      if (allowed.length === 0 && batch.length > 0) return LOOK_AGAIN;
+      // One mail finds out whether a quota is back.
+      batch = down?.waitUntil ? allowed.slice(0, 1) : allowed;
+      const reached = await alsoReached(store, mailbox.id, batch);
+      if (reached.size > 0) {
+        const unsure = new Set(await askOthers(store, mailbox.id, reached));
+        batch = batch.filter((draft) => !unsure.has(draft));
+        // Their answers may have taken a while.
+        if (!(await caughtUp())) return SECOND;
+        freshUntil = Date.now() + FRESH_FOR;
+      }
+      batch = await withoutHeld(batch);
       const lines = Math.min(CLAIMED_AT_ONCE, Math.ceil(batch.length / MAILS_WORTH_A_LINE));
-      if (lines > 0) await sendBatch(batch, await courier.lines(account, lines), freshUntil);
+      if (lines > 0) await sendBatch(batch, await outage.noting(courier.lines(account, lines)), freshUntil);
     } catch (error) {
       if (!isSortroomError(error)) {
         recovered = false;
@@ -78,6 +94,14 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       courier.rest();
     }
     return 0;
+  }
+
+  /** The mailbox's health already shows why it cannot be asked. */
+  function caughtUp(): Promise<boolean> {
+    return ports.catchUp().then(
+      () => true,
+      () => false,
+    );
   }
 
   async function withoutHeld(due: Draft[]): Promise<Draft[]> {
@@ -101,7 +125,7 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
         group.map(({ answers }) => answers),
       );
       const claimed = await recordAndClaim(attempts, group);
-      if (group.length === 0) return;
+      if (group.length === 0) return outage.learnFrom(attempts);
       attempts = [];
       const startedAt = Date.now();
       await Promise.all(
@@ -146,10 +170,13 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
   }
 
   const pump = startPump("sender", pass);
-  const unsubscribe = store.subscribe("outbox", (id = mailbox.id) => id === mailbox.id && pump.wake());
+  const subscriptions = [
+    store.subscribe("outbox", (id = mailbox.id) => id === mailbox.id && pump.wake()),
+    answerOthers(store, mailbox.id, caughtUp),
+  ];
   return async () => {
     stopping = true;
-    unsubscribe();
+    for (const unsubscribe of subscriptions) unsubscribe();
     await pump.stop();
     courier.close();
   };

@@ -2,6 +2,7 @@ import { messageOf, type Problem } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { UNKNOWN_REMEDY } from "./claim.ts";
 import type { Outcome } from "./outcomes.ts";
+import { saysQuotaIsSpent, spentQuota } from "./quota.ts";
 
 interface SmtpError {
   code?: string;
@@ -15,9 +16,10 @@ export function connectionProblem(
   error: unknown,
   { host, port, auth }: { host: string; port: number; auth?: object },
 ): { lasting: boolean; problem: Problem } {
-  const { code, responseCode = 0 } = error as SmtpError;
+  const { code, responseCode = 0, response = "" } = error as SmtpError;
   const reason = reasonOf(error);
   const values = { host, port, reason };
+  if (saysQuotaIsSpent(response)) return { lasting: false, problem: spentQuota(reason) };
   if (code === "EAUTH" && (responseCode < 400 || responseCode >= 500)) {
     if (auth && "accessToken" in auth) {
       const message = `${host} did not let this account send: ${reason}`;
@@ -59,7 +61,7 @@ export function connectionProblem(
 }
 
 export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
-  const { responseCode = 0, code, command } = error as SmtpError;
+  const { responseCode = 0, code, command, response = "" } = error as SmtpError;
   const reason = reasonOf(error);
   const values = { reason };
   // A server that says goodbye as it drops the line has not answered for the message.
@@ -68,6 +70,7 @@ export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
     const message = "The connection broke after the mail was handed over, so it may or may not have gone.";
     return { status: "unknown", problem: { code: "send-unclear", message, remedy: UNKNOWN_REMEDY } };
   }
+  if (saysQuotaIsSpent(response)) return { status: "retry", problem: spentQuota(reason) };
   if (answered ? responseCode >= 500 : code === "EMESSAGE" || code === "EENVELOPE") {
     return {
       status: "failed",
@@ -88,6 +91,16 @@ export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
       values,
     },
   };
+}
+
+export function needsUtf8(address: string): Outcome {
+  const problem = {
+    code: "send-needs-utf8",
+    message: `The outgoing server cannot take ${address}, since it does not support accents before the @ (SMTPUTF8).`,
+    remedy: "Use another address, or answer from a mailbox whose server supports them.",
+    values: { address },
+  };
+  return { status: "failed", problem };
 }
 
 export function partlyRefused(rejected: string[]): Problem | undefined {

@@ -4,20 +4,20 @@ import SMTPConnection from "nodemailer/lib/smtp-connection";
 import XOAuth2 from "nodemailer/lib/xoauth2";
 import { SortroomError } from "../base/errors.ts";
 import { MINUTE, SECOND } from "../base/time.ts";
+import { asciiAddress } from "../mail/compose.ts";
+import type { SendingLimits } from "./due.ts";
 import type { Letter } from "./letter.ts";
 import type { Outcome } from "./outcomes.ts";
-import { connectionProblem, failedOutcome, partlyRefused } from "./smtp-problems.ts";
+import { connectionProblem, failedOutcome, needsUtf8, partlyRefused } from "./smtp-problems.ts";
 
-export interface SmtpAccount {
+export interface SmtpAccount extends SendingLimits {
   host: string;
   port: number;
   security: "tls" | "starttls" | "none";
   auth?: { user: string; pass: string } | { user: string; accessToken: string };
   tls?: ConnectionOptions;
-  /** The provider's limits. */
+  /** The most that the provider allows at once. */
   connections?: number;
-  perMinute?: number;
-  perDay?: number;
 }
 
 export interface SmtpLine {
@@ -58,8 +58,10 @@ export async function connectSmtp(account: SmtpAccount): Promise<SmtpLine> {
       start((error, result) => (error ? reject(error) : resolve(result)));
     });
 
+  let takesUtf8 = false;
   try {
     await command((done) => connection.connect(done));
+    takesUtf8 = /^250[ -]SMTPUTF8\b/im.test(connection.lastServerResponse || "");
     if (auth && connection.allowsAuth) {
       await command((done) =>
         connection.login(
@@ -78,11 +80,14 @@ export async function connectSmtp(account: SmtpAccount): Promise<SmtpLine> {
     get open() {
       return open;
     },
-    async send({ from, recipients, source }) {
+    async send({ source, ...envelope }) {
+      const [from = "", ...to] = [envelope.from, ...envelope.recipients].map(asciiAddress);
+      const accented = takesUtf8 ? undefined : [from, ...to].find((address) => /[^ -~]/.test(address));
+      if (accented) return needsUtf8(accented);
       const body = new Body(source);
       try {
         const info = await command<{ rejected: string[]; serverMessageId?: string }>((done) =>
-          connection.send({ from, to: recipients, size: source.length }, body, done),
+          connection.send({ from, to, size: source.length }, body, done),
         );
         return { status: "sent", serverMessageId: info?.serverMessageId, problem: partlyRefused(info?.rejected ?? []) };
       } catch (error) {

@@ -3,11 +3,11 @@ import type { Problem } from "../base/errors.ts";
 import { placeConversations } from "../db/places.ts";
 import { among } from "../db/query.ts";
 import { conversationById, runsById } from "../db/rows.ts";
-import { messages } from "../db/schema/conversations.ts";
+import { type Message, messages } from "../db/schema/conversations.ts";
 import type { Store } from "../db/store.ts";
 import { staleDrafts } from "../outbox/decide.ts";
 import { markAnswered } from "../outbox/outcomes.ts";
-import { endRun } from "./moves.ts";
+import { endRun, isLive } from "./moves.ts";
 
 const ANSWERED_THERE: Problem = {
   code: "stale-other-mailbox",
@@ -35,13 +35,25 @@ export async function settleTwins(
     .where(and(among(messages.messageId, ids), eq(messages.copyIn, ""), ne(messages.mailboxId, mailboxId)));
   for (const twin of twins) {
     if (!replies.some(({ inReplyTo, address }) => inReplyTo === twin.messageId && address === twin.address)) continue;
-    await store.transaction(async () => {
-      const { id, unanswered, runId } = await conversationById(store, twin.conversationId);
-      if (!unanswered.includes(twin.id)) return;
-      await markAnswered(store, [{ conversationId: id, answers: twin.id }]);
-      await staleDrafts(store, id, ANSWERED_THERE, { repliesOnly: true });
-      for (const run of (await runsById(store, runId ? [runId] : [])).values()) await endRun(store, run);
-      await placeConversations(store, twin.mailboxId, [id]);
-    }, twin.mailboxId);
+    await settleAnswered(store, twin, ANSWERED_THERE);
   }
+}
+
+/** For a mail that somebody answered where its conversation cannot show the reply. */
+export function settleAnswered(
+  store: Store,
+  mail: Pick<Message, "id" | "mailboxId" | "conversationId">,
+  reason: Problem,
+): Promise<void> {
+  return store.transaction(async () => {
+    const { id, unanswered, handOver, runId } = await conversationById(store, mail.conversationId);
+    const [run] = (await runsById(store, runId ? [runId] : [])).values();
+    // After an acknowledgement nothing counts as unanswered, though the real answer is still owed.
+    const owed = unanswered.length === 0 && run?.messageId === mail.id && (handOver !== null || isLive(run));
+    if (!unanswered.includes(mail.id) && !owed) return;
+    await markAnswered(store, [{ conversationId: id, answers: mail.id }]);
+    await staleDrafts(store, id, reason, { repliesOnly: true });
+    if (run) await endRun(store, run);
+    await placeConversations(store, mail.mailboxId, [id]);
+  }, mail.mailboxId);
 }

@@ -1,9 +1,12 @@
 import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { smtpAccountOf } from "../mailbox/accounts.ts";
+import { withAuthservId } from "../mailbox/authserv.ts";
+import type { Receive } from "../mailbox/sync.ts";
 import type { watchMailbox } from "../mailbox/watch.ts";
 import { startSampleSender } from "../outbox/sample-sender.ts";
 import { startSender } from "../outbox/sender.ts";
+import { settleFlagged } from "../runs/answered-flag.ts";
 import { readArrivals } from "../runs/arrival.ts";
 import { ingest } from "../runs/ingest.ts";
 import { portsFor } from "./ports.ts";
@@ -18,10 +21,13 @@ export function serveMailbox(
   inCharge: () => boolean,
 ): () => Promise<void> {
   if (mailbox.source === "sample") return startSampleSender(store, mailbox.id);
-  const watcher = watch(store, mailbox, async (fetched, commit) => {
-    const arrivals = await readArrivals(mailbox, fetched);
+  let parsedAs: Mailbox | undefined;
+  const receive: Receive = async (fetched, commit) => {
+    parsedAs ??= await withAuthservId(store, mailbox);
+    const arrivals = await readArrivals(parsedAs, fetched);
     await commit(() => ingest(store, mailbox.id, arrivals, portsFor(store)));
-  });
+  };
+  const watcher = watch(store, mailbox, receive, { onAnswered: (mails) => settleFlagged(store, mailbox.id, mails) });
   const stopSender = startSender(store, mailbox, {
     account: () => smtpAccountOf(store, mailbox),
     catchUp: () => watcher.catchUp(),

@@ -152,7 +152,7 @@ test.each([
 test.skipIf(lacksDovecot("Signing in with OAuth"))(
   "with OAuth, mail flows, tokens are renewed, and ended access asks for a new sign-in",
   async () => {
-    const tokens = await startTokenServer();
+    const tokens = await startTokenServer({ tenant: "shop.example" });
     const smtp = await startSmtpServer({ password: "unknown to Sortroom", acceptsToken: tokens.accepts });
     onTestFinished(() => Promise.all([tokens.stop(), smtp.stop()]));
     const imap = await serverFor(startDovecot, { introspection: tokens.introspection });
@@ -179,6 +179,7 @@ test.skipIf(lacksDovecot("Signing in with OAuth"))(
     }
 
     expect(await codeOf(signIn({ ...OAUTH_CLIENT, clientSecret: "wrong" }))).toBe("login-client-refused");
+    expect(await codeOf(signIn({ ...OAUTH_CLIENT, tenant: "common" }))).toBe("login-tenant-refused");
     const { id } = await signIn(OAUTH_CLIENT);
     await app.call("setMailboxFlow", { id, flow: { id: app.flowId } });
     await isAnswered("first");
@@ -194,6 +195,18 @@ test.skipIf(lacksDovecot("Signing in with OAuth"))(
     await isAnswered("again");
   },
 );
+
+test.each([
+  ["help@shop.example", "", "shop.example"],
+  ["help@čajovna.example", "", "xn--ajovna-h2a.example"],
+  ["jana@hotmail.com", "", "consumers"],
+  ["help@shop.example", "0a1b-2c3d", "0a1b-2c3d"],
+])("%s with the tenant %j signs in to Microsoft's directory %s", async (address, tenant, directory) => {
+  const app = await startApp();
+  const client = { provider: "microsoft", ...OAUTH_CLIENT, tenant };
+  const { url } = await app.call("startMailboxSignIn", { address, imap: local(1, address), smtp: local(1), client });
+  expect(new URL(url).pathname).toBe(`/${directory}/oauth2/v2.0/authorize`);
+});
 
 test.each(
   STARTERS.flatMap((name) => [

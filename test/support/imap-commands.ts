@@ -94,7 +94,7 @@ function open(session, name, mode) {
   const { mails, uidValidity, uidNext } = session.folder;
   session.seen = [...mails];
   session.say(`* ${mails.length} EXISTS\r\n* OK [UIDVALIDITY ${uidValidity}] Ok\r\n* OK [UIDNEXT ${uidNext}] Ok`);
-  session.say(`* OK [PERMANENTFLAGS (\\Seen \\Deleted \\Draft${session.keywords ? " \\*" : ""})] Ok`);
+  session.say(`* OK [PERMANENTFLAGS (\\Seen \\Answered \\Deleted \\Draft${session.keywords ? " \\*" : ""})] Ok`);
   return `OK [${mode}] Opened`;
 }
 
@@ -133,8 +133,9 @@ function fetchItem(mail, item) {
   if (item === "INTERNALDATE") return `INTERNALDATE "${day}-${month}-${year} ${time} +0000"`;
   if (item === "ENVELOPE")
     return `ENVELOPE (${quoted("date")} ${quoted("subject")} NIL NIL NIL NIL NIL NIL ${quoted("in-reply-to")} ${quoted("message-id")})`;
-  const field = /HEADER\.FIELDS \((.*)\)/.exec(item)?.[1];
-  if (field) return `BODY[HEADER.FIELDS (${field})] ${literal(`${field}: ${header(mail, field) ?? ""}\r\n\r\n`)}`;
+  const fields = /HEADER\.FIELDS \((.*)\)/.exec(item)?.[1];
+  const lines = fields?.split(" ").map((field) => `${field}: ${header(mail, field) ?? ""}\r\n`);
+  if (lines) return `BODY[HEADER.FIELDS (${fields})] ${literal(`${lines.join("")}\r\n`)}`;
   const length = /\[\]<0\.(\d+)>/.exec(item)?.[1];
   if (length) return `BODY[]<0> ${literal(mail.source.slice(0, Number(length)))}`;
   if (item.endsWith("[]")) return `BODY[] ${literal(mail.source)}`;
@@ -145,6 +146,7 @@ function matches(mail, number, criteria) {
     ALL: () => true,
     SINCE: () => mail.date >= Date.parse(`${criteria.shift()} UTC`),
     HEADER: () => (header(mail, criteria.shift()) ?? "").includes(criteria.shift()),
+    ANSWERED: () => mail.flags.includes("\\Answered"),
     UNDELETED: () => !mail.flags.includes("\\Deleted"),
   };
   while (criteria.length > 0) {

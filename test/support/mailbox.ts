@@ -1,11 +1,13 @@
 import { expect, onTestFinished, vi } from "vitest";
 import { mailboxTasks } from "../../lib/db/schema/runs.ts";
+import { PROVIDERS } from "../../lib/mailbox/providers.ts";
 import { health } from "../../lib/worker/health.ts";
 import { flowOf, startApp } from "./app.ts";
 import { lacksDovecot, startDovecot } from "./dovecot.ts";
 import { startImapServer } from "./imap-server.ts";
+import { MAILBOX } from "./mail-account.ts";
 
-const ANSWERS_ITSELF = flowOf({ reply: { kind: "reply", template: "We have it.", send: "automatic" } });
+export const ANSWERS_ITSELF = flowOf({ reply: { kind: "reply", template: "We have it.", send: "automatic" } });
 export const DRAFTS_A_REPLY = flowOf({ reply: { kind: "reply", template: "We have it." } });
 
 /** For `describe.each`. Dovecot is left out where it is missing, and from the second run of the tests on PostgreSQL. */
@@ -19,6 +21,30 @@ export async function serverFor(start = startImapServer, options = {}) {
   const imap = await start(options);
   onTestFinished(imap.stop);
   return imap;
+}
+
+/** For this test, the servers on loopback stand for a provider's. */
+export function poseAs(id) {
+  const provider = PROVIDERS.find((one) => one.id === id);
+  const { hosts } = provider;
+  provider.hosts = /^127\.0\.0\.1$/;
+  onTestFinished(() => void Object.assign(provider, { hosts }));
+}
+
+/** Sets this machine's clock ahead of the true time, or behind it, until the test ends. It goes on ticking. */
+export function wrongClock(offset) {
+  const trueNow = Date.now;
+  const clock = { offset, trueNow };
+  Date.now = () => trueNow() + clock.offset;
+  onTestFinished(() => void Object.assign(Date, { now: trueNow }));
+  return clock;
+}
+
+/** Connects a further mailbox, and gives its id. */
+export async function connectAnother(app, imap, address) {
+  const server = (port) => ({ host: "127.0.0.1", port, tls: false, user: address });
+  const account = { address, imap: server(imap.port), smtp: server(app.smtp.port), password: MAILBOX.password };
+  return (await app.call("connectMailbox", account)).id;
 }
 
 export const eventually = (read) => expect.poll(read, { interval: 20, timeout: 30_000 });

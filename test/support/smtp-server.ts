@@ -7,12 +7,13 @@ const refusal = (code, text) => Object.assign(new Error(text), { responseCode: c
 
 /**
  * An SMTP server on loopback. Each entry of `faults` spoils one delivery: "drop-before-data", "drop-after-dot",
- * or a reply code. Addresses in `refused` get a 550.
+ * a reply code, or a whole reply such as "550 No". Addresses in `refused` get a 550. `password` can be changed.
  */
 export async function startSmtpServer({
   password = undefined,
   acceptsToken = (_token) => false,
   onMail = (_mail) => {},
+  smtpUtf8 = true,
 } = {}) {
   const drop = (session) => [...smtp.connections].find(({ id }) => id === session.id)?._socket.destroy();
   const smtp = new SMTPServer({
@@ -22,8 +23,9 @@ export async function startSmtpServer({
     disabledCommands: ["STARTTLS"],
     disableReverseLookup: true,
     closeTimeout: 50,
+    hideSMTPUTF8: !smtpUtf8,
     onAuth: (auth, _session, done) =>
-      (auth.accessToken ? acceptsToken(auth.accessToken) : password === undefined || auth.password === password)
+      (auth.accessToken ? acceptsToken(auth.accessToken) : [undefined, auth.password].includes(server.password))
         ? done(null, { user: auth.username })
         : done(refusal(535, "Wrong password")),
     onRcptTo({ address }, session, done) {
@@ -35,6 +37,7 @@ export async function startSmtpServer({
       if (!source) return;
       const fault = server.faults[0] === "drop-before-data" ? undefined : server.faults.shift();
       if (typeof fault === "number") return done(refusal(fault, "Not now"));
+      if (/^\d{3} /.test(fault)) return done(refusal(Number(fault.slice(0, 3)), fault.slice(4)));
       const recipients = session.envelope.rcptTo.map(({ address }) => address);
       const parsed = await PostalMime.parse(source);
       const header = (name) => parsed.headers.find(({ key }) => key === name)?.value;
@@ -46,13 +49,17 @@ export async function startSmtpServer({
     },
   });
   smtp.on("error", () => {});
+  smtp.server.on("connection", (socket) => socket.on("data", (bytes) => server.onBytes(bytes)));
   await once(smtp.listen(0, "127.0.0.1"), "listening");
   const { port } = smtp.server.address();
   const server = {
     port,
     url: `smtp://support:${password ?? "secret"}@127.0.0.1:${port}`,
     received: [],
+    password,
     onMail,
+    /** Hears the wire itself, before the server decodes anything. */
+    onBytes(_bytes) {},
     faults: [],
     refused: [],
     stop: () => new Promise((done) => smtp.close(done)),

@@ -8,14 +8,16 @@ export const OAUTH_CLIENT = { clientId: "our-client", clientSecret: "client secr
 
 /**
  * Stands in for Google's and Microsoft's sign-in. It consents at once, checks PKCE and the client's secret, rotates
- * refresh tokens, and tells Dovecot whose an access token is.
+ * refresh tokens, and tells Dovecot whose an access token is. With `tenant`, the client is of that directory alone.
  */
-export async function startTokenServer({ lifetime = 3600 } = {}) {
+export async function startTokenServer({ lifetime = 3600, tenant = undefined } = {}) {
   const challenges = new Map();
   const accessTokens = new Set();
   const refreshTokens = new Set();
 
-  function grant(form) {
+  function grant(form, directory) {
+    if (tenant && directory !== tenant)
+      return { error: "invalid_request", error_description: "AADSTS50194: Not a multi-tenant application." };
     if (form.get("client_secret") !== OAUTH_CLIENT.clientSecret) return { error: "invalid_client" };
     const valid =
       form.get("grant_type") === "refresh_token"
@@ -41,7 +43,7 @@ export async function startTokenServer({ lifetime = 3600 } = {}) {
     const body =
       pathname === "/introspect"
         ? { active: String(accessTokens.has(form.get("token"))), email: OUR_ADDRESS }
-        : grant(form);
+        : grant(form, pathname.split("/")[1]);
     response.writeHead(body.error ? 400 : 200, { "content-type": "application/json" }).end(JSON.stringify(body));
   }).listen(0, "127.0.0.1");
   await once(http, "listening");

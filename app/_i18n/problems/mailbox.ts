@@ -43,6 +43,10 @@ export default {
     "{provider} odmítl klienta OAuth: {detail}",
     "Zkontrolujte ID klienta a tajný klíč, kterému mohla skončit platnost, a přihlaste se znovu.",
   ],
+  "login-tenant-refused": [
+    "Microsoft aplikaci v tomto adresáři nezná: {detail}",
+    "Přihlaste se znovu a zadejte ID adresáře (tenanta) ze stránky Přehled u registrace aplikace.",
+  ],
   "smtp-token-refused": [
     "Server {host} nedovolil tomuto účtu odesílat: {reason}",
     "Přihlaste se znovu. V Microsoft 365 musí správce pro schránku navíc zapnout ověřený protokol SMTP.",
@@ -74,6 +78,10 @@ export default {
   "mail-unfetchable": [
     "Poštovní server opakovaně nedokáže vydat zprávu {uid} ze složky {folder}.",
     "Otevřete ji ve svém poštovním programu. Další poštu to nezdržuje.",
+  ],
+  "mail-too-heavy": [
+    "Sortroom se při čtení této zprávy dvakrát zastavil, nejspíš pro nedostatek paměti, a proto ji odložil stranou.",
+    "Otevřete ji ve svém poštovním programu a pak ji tady uzavřete. Další poštu to nezdržuje.",
   ],
   "labels-unsupported": [
     "Tento poštovní server štítky neukládá, a tak zpráva štítek „{label}“ nedostala.",

@@ -7,7 +7,7 @@ import { defineSetting } from "../../db/settings.ts";
 import { domainOf } from "../../mail/address.ts";
 import { storedAccount } from "../../mailbox/accounts.ts";
 import { connectAccount } from "../../mailbox/connect.ts";
-import { accessEnded, redeemCode, redirectUri, signInUrl } from "../../mailbox/oauth.ts";
+import { accessEnded, microsoftTenantOf, redeemCode, redirectUri, signInUrl } from "../../mailbox/oauth.ts";
 import { PROVIDERS } from "../../mailbox/providers.ts";
 import { presetOf, suggestServers } from "../../mailbox/suggest.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
@@ -50,7 +50,12 @@ const signIn = account.extend({
     provider: z.enum(["google", "microsoft"]),
     clientId: z.string().trim().min(1).max(300),
     clientSecret: z.string().trim().max(1000).describe("Empty keeps the stored one"),
-    tenant: z.string().trim().max(200).default(""),
+    tenant: z
+      .string()
+      .trim()
+      .max(200)
+      .default("")
+      .describe("For Microsoft. Empty means the directory of the mailbox's domain"),
   }),
 });
 const pendingSignIn = signIn.extend({ state: z.string(), verifier: z.string(), expiresAt: z.number() });
@@ -70,6 +75,8 @@ export const startMailboxSignIn = defineOperation({
       if (stored?.provider === client.provider && stored.clientId === client.clientId)
         client.clientSecret ||= stored.clientSecret;
     }
+    if (client.provider === "microsoft")
+      client.tenant ||= microsoftTenantOf(domainOf(input.imap.user) || domainOf(input.address));
     const pending = { ...input, state: newSecret(), verifier: newSecret(), expiresAt: Date.now() + 30 * MINUTE };
     await pendingFor(actor).set(store, store.vault.seal(JSON.stringify(pending)));
     return { url: signInUrl(store.config, client, input.address, pending.state, pending.verifier) };

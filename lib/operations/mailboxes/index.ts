@@ -5,6 +5,7 @@ export {
   listMailboxFolders,
   removeMailbox,
   setMailboxFlow,
+  suggestReceivingServer,
   updateMailbox,
 } from "./manage.ts";
 export { addSampleMailbox } from "./sample.ts";

@@ -43,14 +43,17 @@ export const settings = z.strictObject({
   autoSendsPerAddress: cap,
   folders: z
     .object({ sent: line, drafts: line, archive: line })
-    .refine(
-      ({ sent, drafts }) => !/^inbox$/i.test(sent) && !/^inbox$/i.test(drafts) && (!sent || sent !== drafts),
-      "INBOX, Sent and Drafts must be three different folders",
-    ),
+    .refine(({ sent, drafts }) => !/^inbox$/i.test(sent) && !/^inbox$/i.test(drafts) && (!sent || sent !== drafts), {
+      error: "INBOX, Sent and Drafts must be three different folders",
+      path: ["sent"],
+    }),
   fileSent: z.boolean(),
   mirrorDrafts: z.boolean(),
   whenSettled: z.enum(["nothing", "mark-read", "archive"]),
   sendsPerMinute: cap.min(1).nullable(),
+  sendsPerHour: cap.min(1).nullable(),
+  sendsPerDay: cap.min(1).nullable(),
+  authservId: line.toLowerCase().regex(/^[\w.-]*$/, "Write only the server's name, such as mx.example.org"),
 });
 
 export const language = z.enum(["en", "cs"]);

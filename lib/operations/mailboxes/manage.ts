@@ -7,11 +7,13 @@ import { flows } from "../../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import type { Store } from "../../db/store.ts";
 import { storedAccount } from "../../mailbox/accounts.ts";
+import { findAuthservId } from "../../mailbox/authserv.ts";
 import { isSetByEnvironment, requireEditable } from "../../mailbox/environment.ts";
 import { explainImap } from "../../mailbox/health.ts";
 import { connectMailbox, findFolders } from "../../mailbox/imap.ts";
-import { providerAt, securityOf } from "../../mailbox/providers.ts";
+import { providerOf, securityOf } from "../../mailbox/providers.ts";
 import { deleteMailbox } from "../../mailbox/remove.ts";
+import { providerLimits } from "../../mailbox/sending-limits.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { createFlow } from "../../runs/versions.ts";
 import { health } from "../../worker/health.ts";
@@ -61,7 +63,8 @@ export const getMailbox = defineOperation({
 
 async function describeAccount(store: Store, mailbox: Mailbox) {
   const { imap, smtp, method, login } = await storedAccount(store, mailbox.id);
-  const provider = providerAt(smtp.host);
+  const provider = providerOf(smtp, method);
+  const receiver = providerOf(imap, method);
   const client = login?.type === "oauth" ? login.client : undefined;
   return {
     imap,
@@ -71,9 +74,10 @@ async function describeAccount(store: Store, mailbox: Mailbox) {
     client: client ? { clientId: client.clientId, tenant: client.tenant } : null,
     loginLost: login === null,
     fromEnvironment: isSetByEnvironment(store, mailbox),
-    provider: provider
-      ? { name: provider.name, filesSent: provider.filesSent, sendsPerMinute: provider.sendsPerMinute }
-      : null,
+    provider: provider ? { id: provider.id, name: provider.name, filesSent: provider.filesSent } : null,
+    limits: providerLimits(smtp),
+    /** The provider whose receiving server is known without being confirmed. */
+    verifier: receiver?.authservId ? receiver.name : null,
   };
 }
 
@@ -88,6 +92,15 @@ export const listMailboxFolders = defineOperation({
       .catch(async (error) => Promise.reject(await explainImap(call.store, id, error)))
       .finally(() => client.close());
   },
+});
+
+export const suggestReceivingServer = defineOperation({
+  summary:
+    "The server whose verdict stands on top of a mailbox's latest mail, if one does, for its authservId setting.",
+  scope: "admin",
+  route: "GET /mailboxes/:id/receiving-server",
+  input: byId,
+  run: async ({ id }, call) => findAuthservId(call.store, (await visibleMailbox(call, id)).id),
 });
 
 export const updateMailbox = defineOperation({

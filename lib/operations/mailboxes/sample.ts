@@ -4,6 +4,7 @@ import { deleteEverywhere } from "../../db/delete-everywhere.ts";
 import { flowDrafts, flows } from "../../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import { runs } from "../../db/schema/runs.ts";
+import { keepToPresentMailboxes } from "../../db/sharing.ts";
 import type { Store } from "../../db/store.ts";
 import { newMailbox } from "../../mailbox/environment.ts";
 import { readArrivals } from "../../runs/arrival.ts";
@@ -36,6 +37,7 @@ export const addSampleMailbox = defineOperation({
       // A flow of its own, so that what is learned from invented mail never sorts real mail.
       const starter = starterFlow("shop-support", language);
       const flowId = await createFlow(store, { ...starter, name: `${starter.name} (${MARKS[language]})` }, AUTHOR);
+      await keepToPresentMailboxes(store);
       await store.db.insert(mailboxes).values({ ...mailbox, flowId });
       await ingest(store, mailbox.id, arrivals, portsFor(store));
       await store.publish("mailboxes", mailbox.id);
