@@ -1,6 +1,6 @@
-import { ne } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
-import { type Mailbox, mailboxes } from "../db/schema/mailboxes.ts";
+import { realMailboxes } from "../db/real-mailboxes.ts";
+import type { Mailbox } from "../db/schema/mailboxes.ts";
 import type { NoticeChannel } from "../db/schema/notices.ts";
 import type { Store } from "../db/store.ts";
 import { smtpAccountOf } from "../mailbox/accounts.ts";
@@ -44,7 +44,7 @@ export async function deliverNotice(
 
 /** Any mailbox may carry it, since the one that it is about may be the one that is down. */
 async function byMail(store: Store, channel: NoticeChannel, to: string, notice: { subject: string; text: string }) {
-  const all = await store.db.select().from(mailboxes).where(ne(mailboxes.source, "sample")).orderBy(mailboxes.id);
+  const all = await realMailboxes(store);
   let failure: unknown = unavailable(
     "notice-needs-mailbox",
     "A notice by e-mail needs a connected mailbox.",

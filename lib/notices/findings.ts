@@ -9,6 +9,7 @@ import type { Store } from "../db/store.ts";
 import { spentSoFar } from "../models/ledger.ts";
 import { limitsFor, modelLimits } from "../models/settings.ts";
 import { isOpen, localClock } from "../steps/business-hours.ts";
+import { outageOf } from "./outages.ts";
 import { type Notice, WORDING } from "./wording.ts";
 
 export interface Watch {
@@ -24,8 +25,6 @@ export type Finding = Omit<Notice, "title"> & { keys: string[] };
 const NEEDS_SOMEBODY = ["approval", "person", "problem"] as const;
 const MOST_KEYS = 200;
 const NEARLY = 0.8;
-/** Longer than a reconnection takes, so that a blip wakes nobody. */
-const STOPPED_AFTER = 10 * MINUTE;
 
 export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = {
   async waiting(watch) {
@@ -66,11 +65,14 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
     };
   },
 
-  async sync({ mailboxes, now }) {
-    const stopped = mailboxes.filter(({ lastSyncAt, createdAt }) => now - (lastSyncAt ?? createdAt) > STOPPED_AFTER);
+  async sync({ channel, mailboxes, now }) {
+    const stopped = mailboxes.flatMap((mailbox) => {
+      const outage = outageOf(mailbox, now);
+      return outage ? [{ id: mailbox.id, line: `${mailbox.address}: ${WORDING[channel.language][outage]}` }] : [];
+    });
     return {
       keys: stopped.map(({ id }) => id),
-      lines: stopped.map(({ address }) => address),
+      lines: stopped.map(({ line }) => line),
       path: "/settings/mailboxes",
     };
   },

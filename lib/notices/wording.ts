@@ -3,7 +3,10 @@ export const WORDING = {
   en: {
     waiting: "Mail waits for you",
     overdue: "A reply is overdue",
-    sync: "A mailbox has stopped syncing",
+    sync: "A mailbox has stopped working",
+    recovered: "A mailbox was down, and works again",
+    notSyncing: "not syncing",
+    notSending: "cannot send",
     budget: "The model budget is nearly spent",
     digest: "Your mail this morning",
     test: "This is a test",
@@ -20,7 +23,10 @@ export const WORDING = {
   cs: {
     waiting: "Čeká na vás pošta",
     overdue: "Odpověď je po termínu",
-    sync: "Schránka se přestala načítat",
+    sync: "Schránka přestala fungovat",
+    recovered: "Schránka měla výpadek a už zase funguje",
+    notSyncing: "nenačítá poštu",
+    notSending: "nemůže odesílat",
     budget: "Rozpočet na model je téměř vyčerpán",
     digest: "Ranní přehled pošty",
     test: "Toto je zkouška",

@@ -4,6 +4,7 @@ import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
 import { sendDueNotices } from "../../lib/notices/notify.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
+import { connectAnother, eventually, serverFor } from "../support/mailbox.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 import { startWebServer } from "../support/web-server.ts";
 
@@ -56,7 +57,7 @@ test("a deadline counts business hours only", async () => {
   ]);
 });
 
-test("a stopped mailbox is told once for each outage, and a refused notice is tried again", async () => {
+test("each outage is told once and so is its end, and a refused notice is tried again", async () => {
   const { app, hook, received, at } = await withWebhook({ events: ["sync"] });
   const now = Date.now();
   hook.status = 500;
@@ -70,7 +71,53 @@ test("a stopped mailbox is told once for each outage, and a refused notice is tr
   await app.store.db.update(mailboxes).set({ lastSyncAt: now + 4 * HOUR });
   await at(now + 4 * HOUR);
   await at(now + 5 * HOUR);
-  expect(received.map(({ body }) => JSON.parse(body).text)).toEqual([OUR_ADDRESS, OUR_ADDRESS, OUR_ADDRESS]);
+  expect(received.map(({ body }) => JSON.parse(body))).toMatchObject(
+    ["sync", "sync", "recovered", "sync"].map((event) => ({ event, text: expect.stringContaining(OUR_ADDRESS) })),
+  );
+});
+
+test("a mailbox that reads but cannot send is told of too", async () => {
+  const { app, received, at } = await withWebhook({ events: ["sync"] });
+  app.smtp.password = "changed";
+  await app.restart();
+  await eventually(() => app.call("getMailbox", { id: app.mailboxId })).toMatchObject({ sendOutage: {} });
+  await app.store.db.update(mailboxes).set({ lastSyncAt: Date.now() + HOUR });
+  await at(Date.now());
+  expect(received).toEqual([]);
+  await at(Date.now() + HOUR);
+  expect(received.map(({ body }) => JSON.parse(body).text)).toEqual([`${OUR_ADDRESS}: cannot send`]);
+});
+
+test("an outage that could not be mailed is told once the mailbox is back", async () => {
+  const app = await startApp();
+  await app.call("saveNoticeChannel", { format: "email", target: "alena@example.net", events: ["sync"] });
+  const now = Date.now();
+  app.smtp.password = "changed";
+  await sendDueNotices(app.store, now + HOUR);
+  expect(app.sentMail()).toEqual([]);
+  app.smtp.password = undefined;
+  await app.store.db.update(mailboxes).set({ lastSyncAt: now + 3 * HOUR, sendOutage: null });
+  await sendDueNotices(app.store, now + 2 * HOUR);
+  await sendDueNotices(app.store, now + 3 * HOUR);
+  expect(app.sentMail()).toMatchObject([{ subject: "Sortroom: A mailbox was down, and works again" }]);
+});
+
+test("an e-mail channel, and its test, say that it cannot tell of an outage, until something else can", async () => {
+  const app = await startApp();
+  const save = (channel) => app.call("saveNoticeChannel", { format: "email", ...channel });
+  const warnings = async () => (await app.call("listNoticeChannels")).items.map(({ warning }) => warning?.code);
+  const { id } = await save({ target: "alena@example.net" });
+  await save({ target: "Support@shop.example" });
+  await save({ target: "eva@example.net", events: ["digest"] });
+  expect(await app.call("testNoticeChannel", { id })).toMatchObject({ warning: { code: "notice-one-carrier" } });
+  expect(await warnings()).toEqual(["notice-one-carrier", "notice-one-carrier", undefined]);
+
+  await connectAnother(app, await serverFor(), "sales@shop.example");
+  expect(await warnings()).toEqual([undefined, undefined, undefined]);
+  await app.call("deleteNoticeChannel", { id });
+  expect(await warnings()).toEqual(["notice-to-itself", undefined]);
+  await save({ format: "ntfy", target: "https://ntfy.example/topic", events: ["sync"] });
+  expect(await warnings()).toEqual([undefined, undefined, undefined]);
 });
 
 test("a budget nearly spent is told", async () => {

@@ -22,8 +22,8 @@ export const noticeChannels = table("notice_channels", {
   deadlineHours: integer().notNull(),
   /** `HH:MM` in the mailbox's time zone. */
   digestAt: text().notNull(),
-  /** For each event, what the last notice covered, and when it went. */
-  told: json<Partial<Record<NoticeEvent, { keys: string[]; at: number }>>>().notNull(),
+  /** For each event, what the last notice covered, and when it went. `recovered` holds the mailboxes that owe one. */
+  told: json<Partial<Record<NoticeEvent | "recovered", { keys: string[]; at: number }>>>().notNull(),
   lastTriedAt: integer(),
   problem: json<Problem>(),
 });

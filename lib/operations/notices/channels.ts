@@ -2,11 +2,13 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
+import { realMailboxes } from "../../db/real-mailboxes.ts";
 import { mailboxById } from "../../db/rows.ts";
 import { NOTICE_EVENTS, NOTICE_FORMATS, type NoticeChannel, noticeChannels } from "../../db/schema/notices.ts";
 import type { Store } from "../../db/store.ts";
 import { isAddress } from "../../mail/address.ts";
 import { deliverNotice } from "../../notices/deliver.ts";
+import { outageWarning } from "../../notices/outages.ts";
 import { WORDING } from "../../notices/wording.ts";
 import { defineOperation } from "../operation.ts";
 
@@ -18,7 +20,7 @@ export const listNoticeChannels = defineOperation({
   route: "GET /notice-channels",
   input: z.object({}),
   async run(_input, { store }) {
-    const items = (await store.db.select().from(noticeChannels).orderBy(noticeChannels.id)).map(shown);
+    const items = await shownChannels(store);
     return { items, total: items.length, next: null };
   },
 });
@@ -54,12 +56,13 @@ export const saveNoticeChannel = defineOperation({
     const row = { id: id ?? newId(), told: {}, ...set };
     await store.db.insert(noticeChannels).values(row).onConflictDoUpdate({ target: noticeChannels.id, set });
     await store.publish("settings");
-    return shown(await channelById(store, row.id));
+    return shownChannel(store, row.id);
   },
 });
 
 export const testNoticeChannel = defineOperation({
-  summary: "Sends a test notice, and answers once the other side has accepted it.",
+  summary:
+    "Sends a test notice, and answers once the other side has accepted it. A warning says what the test cannot show.",
   scope: "admin",
   route: "POST /notice-channels/:id/test",
   input: byId,
@@ -68,7 +71,7 @@ export const testNoticeChannel = defineOperation({
     const { test, testText } = WORDING[channel.language];
     await deliverNotice(store, channel, "test", { title: test, lines: [testText], path: "/inbox" });
     await store.db.update(noticeChannels).set({ problem: null }).where(eq(noticeChannels.id, id));
-    return { id };
+    return { id, warning: (await shownChannel(store, id)).warning };
   },
 });
 
@@ -85,7 +88,18 @@ export const deleteNoticeChannel = defineOperation({
   },
 });
 
-function shown({ target: _target, told: _told, ...channel }: NoticeChannel) {
+async function shownChannels(store: Store) {
+  const all = await store.db.select().from(noticeChannels).orderBy(noticeChannels.id);
+  const mailboxes = await realMailboxes(store);
+  return all.map((channel) => {
+    const { target: _target, told: _told, ...shown } = channel;
+    return { ...shown, warning: outageWarning(channel, all, mailboxes) };
+  });
+}
+
+async function shownChannel(store: Store, id: string) {
+  const channel = (await shownChannels(store)).find((one) => one.id === id);
+  if (!channel) throw notFound("notice channel");
   return channel;
 }
 
@@ -103,5 +117,6 @@ function labelOf(format: NoticeChannel["format"], target: string): string {
     code: "notice-bad-target",
     message: "That is not a place where notices can go.",
     remedy: "Give an e-mail address or, for a webhook, an address that starts with https://.",
+    field: "target",
   });
 }

@@ -9,12 +9,19 @@ export type Channel = OutputOf<"saveNoticeChannel">;
 const FORMATS = Object.keys(messages.en.formats) as Channel["format"][];
 const EVENTS = Object.keys(messages.en.events) as Channel["events"];
 
-export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose(): void }) {
+interface Props {
+  channel?: Channel;
+  /** A new channel starts as one that needs no mailbox, and tells of nothing else. */
+  forOutages?: boolean;
+  onClose(): void;
+}
+
+export function ChannelDialog({ channel, forOutages, onClose }: Props) {
   const t = useMessages(messages);
   const locale = useLocale();
   const mailboxes = useOperation("listMailboxes", {}).data?.items.filter(({ sample }) => !sample) ?? [];
   const save = useAction("saveNoticeChannel", { inline: true });
-  const [format, setFormat] = useState(channel?.format ?? "email");
+  const [format, setFormat] = useState(channel?.format ?? (forOutages ? "ntfy" : "email"));
   const [mailboxId, setMailboxId] = useState(channel?.mailboxId ?? "");
 
   async function submit(form: FormData) {
@@ -89,7 +96,7 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
               key={event}
               name={event}
               label={t(`events.${event}`)}
-              defaultChecked={channel?.events.includes(event) ?? true}
+              defaultChecked={channel?.events.includes(event) ?? (!forOutages || event === "sync")}
             />
           ))}
         </fieldset>

@@ -12,6 +12,7 @@ export const messages = defineMessages({
     confirmed: "Remove",
     test: "Send a test",
     tested: "The test was accepted",
+    forOutages: "Add one for outages",
     empty: "Nobody is told yet",
     emptyHint: "Get notices by e-mail, in Slack, or on your phone through ntfy.",
     format: "Send by",
@@ -25,7 +26,7 @@ export const messages = defineMessages({
     events: {
       waiting: "Mail that waits for me",
       overdue: "A missed reply deadline",
-      sync: "A mailbox that has stopped syncing",
+      sync: "A mailbox’s outage, and its end",
       budget: "A budget nearly spent",
       digest: "A morning digest",
     },
@@ -45,6 +46,7 @@ export const messages = defineMessages({
     confirmed: "Odebrat",
     test: "Poslat zkoušku",
     tested: "Zkouška byla přijata",
+    forOutages: "Přidat pro výpadky",
     empty: "Zatím nikoho neupozorňujeme",
     emptyHint: "Nechte si posílat upozornění e-mailem, do Slacku nebo přes ntfy do telefonu.",
     format: "Posílat přes",
@@ -63,7 +65,7 @@ export const messages = defineMessages({
     events: {
       waiting: "Poštu, která na mě čeká",
       overdue: "Zmeškaný termín odpovědi",
-      sync: "Schránku, která se přestala načítat",
+      sync: "Výpadek schránky a jeho konec",
       budget: "Téměř vyčerpaný rozpočet",
       digest: "Ranní přehled",
     },

@@ -3,7 +3,7 @@
 import { Bell, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
+import { useMessages, useProblem } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -22,7 +22,7 @@ import { messages } from "./messages.ts";
 export default function Notices() {
   const t = useMessages(messages);
   const { data, problem, loading } = useOperation("listNoticeChannels", {}, { live: ["settings"] });
-  const [editing, setEditing] = useState<Channel | "new">();
+  const [editing, setEditing] = useState<Channel | "new" | "outages">();
   const add = (
     <Button variant="primary" icon={Plus} onClick={() => setEditing("new")}>
       {t("add")}
@@ -36,30 +36,49 @@ export default function Notices() {
       {data?.total === 0 && <EmptyState icon={Bell} title={t("empty")} description={t("emptyHint")} />}
       <div className="flex flex-col gap-4">
         {data?.items.map((channel) => (
-          <ChannelCard key={channel.id} channel={channel} onEdit={() => setEditing(channel)} />
+          <ChannelCard
+            key={channel.id}
+            channel={channel}
+            onEdit={() => setEditing(channel)}
+            onCover={() => setEditing("outages")}
+          />
         ))}
       </div>
       {editing && (
-        <ChannelDialog channel={editing === "new" ? undefined : editing} onClose={() => setEditing(undefined)} />
+        <ChannelDialog
+          channel={typeof editing === "string" ? undefined : editing}
+          forOutages={editing === "outages"}
+          onClose={() => setEditing(undefined)}
+        />
       )}
     </>
   );
 }
 
 function ChannelCard({
-  channel: { id, label: name, format, events, problem },
+  channel: { id, label: name, format, events, problem, warning },
   onEdit,
+  onCover,
 }: {
   channel: Channel;
   onEdit(): void;
+  onCover(): void;
 }) {
   const t = useMessages(messages);
   const test = useAction("testNoticeChannel");
   const remove = useAction("deleteNoticeChannel");
   const [removing, setRemoving] = useState(false);
+  const say = useProblem();
+
+  async function sendTest() {
+    const result = await test.run({ id });
+    if (result?.warning) toast(t("tested"), { description: say(result.warning).message });
+    else if (result) toast.success(t("tested"));
+  }
+
   const actions = (
     <>
-      <Button pending={test.pending} onClick={async () => (await test.run({ id })) && toast.success(t("tested"))}>
+      <Button pending={test.pending} onClick={sendTest}>
         {t("test")}
       </Button>
       <IconButton icon={Pencil} label={t("edit", { name })} onClick={onEdit} />
@@ -74,6 +93,16 @@ function ChannelCard({
         ))}
       </div>
       <ProblemNote problem={problem ?? undefined} className="mt-3" />
+      <ProblemNote
+        problem={warning}
+        tone="warning"
+        className="mt-3"
+        actions={
+          <Button size="sm" onClick={onCover}>
+            {t("forOutages")}
+          </Button>
+        }
+      />
       <ConfirmDialog
         open={removing}
         onOpenChange={setRemoving}
