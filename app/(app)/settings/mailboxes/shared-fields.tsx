@@ -15,6 +15,7 @@ export function SenderNameField({ settings, change }: SettingsFields<"senderName
   return (
     <Field label={t("replies.senderName")} hint={t("replies.senderNameHint")}>
       <Input
+        name="senderName"
         maxLength={300}
         value={settings.senderName}
         onChange={({ target }) => change({ senderName: target.value })}

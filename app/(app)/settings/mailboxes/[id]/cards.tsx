@@ -5,6 +5,7 @@ import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, Select, Switch } from "@/app/_ui/index.ts";
 import { messages } from "../messages.ts";
 import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
+import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
 
 type Props = SettingsFields & { mailbox: OutputOf<"getMailbox"> };
 
@@ -14,7 +15,7 @@ const FOLDERS = [
   ["archive", "archiveFolder"],
 ] as const;
 
-export function BesideCard({ settings, change, mailbox: { id, account, problem } }: Props) {
+export function BesideCard({ settings, change, mailbox: { id, address, account, problem } }: Props) {
   const t = useMessages(messages);
   const { data: found } = useOperation("listMailboxFolders", { id }, { enabled: account !== null && !problem });
   const filer = account?.provider?.filesSent ? account.provider.name : undefined;
@@ -25,14 +26,15 @@ export function BesideCard({ settings, change, mailbox: { id, account, problem }
         <Switch
           label={t("beside.fileSent")}
           hint={filer ? t("beside.providerFiles", { provider: filer }) : t("beside.fileSentHint")}
-          disabled={filer !== undefined}
-          checked={filer !== undefined || settings.fileSent}
+          checked={settings.fileSent}
           onCheckedChange={(fileSent) => change({ fileSent })}
         />
+        {account?.provider?.id === "microsoft" && <SharedMailboxNote address={address} />}
         <div className="grid gap-3 lg:grid-cols-3">
           {FOLDERS.map(([role, label]) => (
             <Field key={role} label={t(`beside.${label}`)}>
               <Select
+                name={`folders.${role}`}
                 value={settings.folders[role]}
                 onChange={({ target }) => change({ folders: { ...settings.folders, [role]: target.value } })}
               >
@@ -78,11 +80,17 @@ export function HoursCard({ settings: { businessHours: hours, timeZone }, change
       <div className="grid grid-cols-2 gap-3 lg:grid-cols-[8rem_8rem_1fr]">
         {(["from", "to"] as const).map((end) => (
           <Field key={end} label={t(`hours.${end}`)}>
-            <Input type="time" required value={hours[end]} onChange={({ target }) => set({ [end]: target.value })} />
+            <Input
+              name={end}
+              type="time"
+              required
+              value={hours[end]}
+              onChange={({ target }) => set({ [end]: target.value })}
+            />
           </Field>
         ))}
         <Field label={t("hours.timeZone")} className="max-lg:col-span-2">
-          <Select value={timeZone} onChange={({ target }) => change({ timeZone: target.value })}>
+          <Select name="timeZone" value={timeZone} onChange={({ target }) => change({ timeZone: target.value })}>
             {[...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", timeZone])].map((zone) => (
               <option key={zone}>{zone}</option>
             ))}
@@ -92,6 +100,12 @@ export function HoursCard({ settings: { businessHours: hours, timeZone }, change
     </Card>
   );
 }
+
+const RATES = [
+  ["sendsPerMinute", "perMinute"],
+  ["sendsPerHour", "perHour"],
+  ["sendsPerDay", "perDay"],
+] as const;
 
 export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSendsPerHour: fixed } }: Props) {
   const t = useMessages(messages);
@@ -103,6 +117,7 @@ export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSend
         <Field label={t("limits.perHour")} hint={fixed !== null && t("limits.fixed")}>
           <Input
             {...count}
+            name="autoSendsPerHour"
             disabled={fixed !== null}
             value={fixed ?? shown(settings.autoSendsPerHour)}
             onChange={({ target }) => change({ autoSendsPerHour: target.valueAsNumber })}
@@ -111,20 +126,29 @@ export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSend
         <Field label={t("limits.perAddress")}>
           <Input
             {...count}
+            name="autoSendsPerAddress"
             value={shown(settings.autoSendsPerAddress)}
             onChange={({ target }) => change({ autoSendsPerAddress: target.valueAsNumber })}
           />
         </Field>
-        <Field label={t("limits.perMinute")}>
-          <Input
-            {...count}
-            min={1}
-            required={false}
-            placeholder={String(account?.provider?.sendsPerMinute ?? t("limits.none"))}
-            value={settings.sendsPerMinute ?? ""}
-            onChange={({ target }) => change({ sendsPerMinute: target.value ? target.valueAsNumber : null })}
-          />
-        </Field>
+        {RATES.map(([name, span]) => (
+          <Field
+            key={name}
+            label={t(`limits.${name}`)}
+            hint={span !== "perMinute" && account?.limits.counts === "recipients" && t("limits.recipients")}
+            className={span === "perMinute" ? "lg:col-start-1" : undefined}
+          >
+            <Input
+              {...count}
+              name={name}
+              min={1}
+              required={false}
+              placeholder={String(account?.limits[span] ?? t("limits.none"))}
+              value={settings[name] ?? ""}
+              onChange={({ target }) => change({ [name]: target.value ? target.valueAsNumber : null })}
+            />
+          </Field>
+        ))}
       </div>
     </Card>
   );

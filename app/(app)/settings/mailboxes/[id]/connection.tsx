@@ -25,7 +25,7 @@ export function Connection({
   const { data: all } = useOperation("listMailboxes", {}, { live: ["mailboxes"], refetchInterval: 30_000 });
   const suggested = useOperation("suggestMailServers", { address }, { enabled: changing });
   const state = all?.items.find((one) => one.id === id);
-  const signedOut = account.loginLost || state?.problem?.code.startsWith("login-");
+  const signedOut = account.loginLost || /^(login-|smtp-(sign-in|token-refused))/.test(state?.problem?.code ?? "");
   const describe = (protocol: "imap" | "smtp") =>
     `${account[protocol].host}:${account[protocol].port} · ${t(`connection.security.${account.security[protocol]}`)}`;
   const facts = {

@@ -8,6 +8,7 @@ import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
 import { BesideCard, HoursCard, LimitsCard } from "./cards.tsx";
+import { VerifiedCard } from "./verified-card.tsx";
 
 const ADDRESS_LISTS = ["aliases", "groups", "forms"] as const;
 
@@ -42,6 +43,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
           <SenderNameField {...fields} />
           <Field label={t("replies.signature")}>
             <Textarea
+              name="signature"
               rows={3}
               maxLength={5000}
               value={settings.signature}
@@ -56,6 +58,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
           {ADDRESS_LISTS.map((name) => (
             <Field key={name} label={t(`addresses.${name}`)} hint={t(`addresses.${name}Hint`)}>
               <Textarea
+                name={name}
                 rows={2}
                 spellCheck={false}
                 autoCapitalize="none"
@@ -66,6 +69,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
           ))}
         </div>
       </Card>
+      <VerifiedCard {...fields} mailbox={mailbox} />
       <HoursCard {...fields} />
       <LimitsCard {...fields} mailbox={mailbox} />
       {Object.keys(changes).length > 0 && (

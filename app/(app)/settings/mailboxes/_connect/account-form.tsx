@@ -5,6 +5,7 @@ import { type FormEvent, useEffect, useRef, useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
 import { messages } from "./messages.ts";
 import { OAUTH_NAMES, OAuthFields } from "./oauth-fields.tsx";
 import { ServerFields } from "./server-fields.tsx";
@@ -119,6 +120,7 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
           <Input name="password" type="password" required autoFocus autoComplete="new-password" />
         </Field>
       )}
+      {oauth === "microsoft" && !existing && <SharedMailboxNote address={address} />}
 
       <details
         open={serversOpen}

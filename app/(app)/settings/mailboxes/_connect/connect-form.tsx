@@ -23,6 +23,7 @@ export function ConnectForm({ onConnected }: { onConnected(id: string): void }) 
       <form onSubmit={submit} className="flex flex-col gap-4">
         <Field label={t("address")} hint={t("addressHint")}>
           <Input
+            name="address"
             type="email"
             required
             autoFocus

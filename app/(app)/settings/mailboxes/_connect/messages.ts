@@ -40,13 +40,13 @@ export const messages = defineMessages({
       google:
         "In the Google Cloud console, create an OAuth client of the type “Web application” with this redirect URI:",
       microsoft:
-        "In Microsoft Entra, register a web application with this redirect URI, and create a client secret for it:",
+        "Authenticated SMTP must be switched on for the account. In Microsoft Entra, register a web application with this redirect URI, and create a client secret for it:",
       clientId: "Client ID",
       clientSecret: "Client secret",
       secretKept: "Leave it empty to keep the stored one.",
       tenant: "Directory (tenant) ID",
       tenantHint:
-        "Leave it empty if the application accepts any directory. For a shared mailbox, sign in with your own account.",
+        "Empty means the directory that the address belongs to. For a shared mailbox, sign in with your own account.",
       finishing: "Testing the mailbox…",
       failed: "The mailbox was not connected",
       denied: "Access was not granted.",
@@ -91,13 +91,13 @@ export const messages = defineMessages({
       signIn: "Přihlásit přes {name}",
       google: "V konzoli Google Cloud vytvořte klienta OAuth typu „Webová aplikace“ s touto adresou přesměrování:",
       microsoft:
-        "V Microsoft Entra zaregistrujte webovou aplikaci s touto adresou přesměrování a vytvořte pro ni tajný klíč:",
+        "Účet musí mít zapnutý ověřený protokol SMTP. V Microsoft Entra zaregistrujte webovou aplikaci s touto adresou přesměrování a vytvořte pro ni tajný klíč:",
       clientId: "ID klienta",
       clientSecret: "Tajný klíč klienta",
       secretKept: "Necháte-li pole prázdné, použije se uložený.",
       tenant: "ID adresáře (tenanta)",
       tenantHint:
-        "Nechte prázdné, pokud aplikace přijímá libovolný adresář. U sdílené schránky se přihlaste vlastním účtem.",
+        "Prázdné pole znamená adresář, do kterého adresa patří. U sdílené schránky se přihlaste vlastním účtem.",
       finishing: "Schránka se testuje…",
       failed: "Schránku se nepodařilo připojit",
       denied: "Přístup nebyl udělen.",

@@ -30,6 +30,7 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-[1fr_5.5rem_8rem]">
         <Field label={t("host")} className="max-sm:col-span-2">
           <Input
+            name={`${protocol}.host`}
             required
             {...VERBATIM}
             value={server.host}
@@ -38,6 +39,7 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
         </Field>
         <Field label={t("port")}>
           <Input
+            name={`${protocol}.port`}
             required
             type="number"
             min={1}
@@ -56,6 +58,7 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
       <div className="mt-3 grid gap-3 sm:auto-cols-fr sm:grid-flow-col">
         <Field label={t("user")}>
           <Input
+            name={`${protocol}.user`}
             required={protocol === "imap"}
             {...VERBATIM}
             value={server.user}

@@ -1,0 +1,22 @@
+"use client";
+
+import { useMessages } from "@/app/_i18n/index.ts";
+import { CopyText } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+
+/** What Microsoft 365 must be told before colleagues' replies reach a shared mailbox's Sent Items. */
+export function SharedMailboxNote({ address }: { address: string }) {
+  const t = useMessages(messages);
+  // PowerShell takes typographic quotes for quotes too.
+  const quoted = `'${address.replace(/['‘-‛]/g, "$&$&")}'`;
+  return (
+    <div className="flex flex-col gap-2 text-sm">
+      <p>
+        <span className="font-medium">{t("shared.title")}</span> <span className="text-muted">{t("shared.text")}</span>
+      </p>
+      <CopyText
+        text={`Set-Mailbox ${quoted} -MessageCopyForSentAsEnabled $true -MessageCopyForSendOnBehalfEnabled $true`}
+      />
+    </div>
+  );
+}
