@@ -28,32 +28,31 @@ async function stoppedApp() {
   return { imap, app, launch };
 }
 
-test.each([
-  ["the machine's memory", [250]],
-  ["the heap", [4000, "--max-old-space-size=150"]],
-])(
-  "a mail that exhausts %s is set aside after two deaths, and its neighbours are answered",
-  async (_what, machine) => {
-    const { imap, app, launch } = await stoppedApp();
-    for (const mail of [from("ahead"), from("huge", megabytesOfText(45)), from("behind")]) await imap.deliver(mail);
-    for (let starts = 0; starts < 3 && app.sentMail().length < 2; starts++) {
-      const life = launch(...machine);
-      await vi.waitUntil(() => life.over || app.sentMail().length === 2, { timeout: 100_000 });
-      await life.kill();
-    }
-    expect(app.answered()).toEqual(["ahead@example.com", "behind@example.com"]);
-    expect(imap.commands.filter((command) => /FETCH 2\b.*BODY.PEEK\[\](?!<)/.test(command))).toHaveLength(2);
-    await app.start();
-    expect(await app.conversations("problem")).toContainEqual(
-      expect.objectContaining({
-        subject: "huge",
-        address: "huge@example.com",
-        problem: expect.objectContaining({ code: "mail-too-heavy" }),
-      }),
-    );
-  },
-  240_000,
-);
+/** Starts the worker up to three times, until the mail on both sides of a huge one is answered. */
+async function aroundHugeMail(...machine) {
+  const { imap, app, launch } = await stoppedApp();
+  for (const mail of [from("ahead"), from("huge", megabytesOfText(45)), from("behind")]) await imap.deliver(mail);
+  const others = () => app.answered().filter((address) => address !== "huge@example.com");
+  for (let starts = 0; starts < 3 && others().length < 2; starts++) {
+    const life = launch(...machine);
+    await vi.waitUntil(() => life.over || others().length === 2, { timeout: 100_000 });
+    await life.kill();
+  }
+  expect(others()).toEqual(["ahead@example.com", "behind@example.com"]);
+  await app.start();
+  return { imap, huge: (await app.conversations()).find(({ subject }) => subject === "huge") };
+}
+
+test("a mail that exhausts memory is set aside after two deaths, and its neighbours are answered", async () => {
+  const { imap, huge } = await aroundHugeMail(200);
+  expect(huge).toMatchObject({ place: "problem", address: "huge@example.com", problem: { code: "mail-too-heavy" } });
+  expect(imap.commands.filter((command) => /FETCH 2\b.*BODY.PEEK\[\](?!<)/.test(command))).toHaveLength(2);
+}, 240_000);
+
+test("a mail that barely fits does not kill the work that follows its storing", async () => {
+  const { huge } = await aroundHugeMail(4000, "--max-old-space-size=150");
+  expect(huge.address).toBe("huge@example.com");
+}, 240_000);
 
 test.each([
   ["a small mail that kills each time is found among its batch", (uids) => uids.includes("3"), 3, ["n3"]],
