@@ -2,7 +2,7 @@
 
 import { Check, type LucideIcon } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
 import { Kbd } from "./button.tsx";
 import { cn } from "./cn.ts";
 
@@ -15,11 +15,20 @@ export function Menu({
   className,
   ...props
 }: ComponentProps<typeof DropdownMenu.Content> & { trigger: ReactNode }) {
+  const content = useRef<HTMLDivElement>(null);
+  // No key leads out of an open menu, and a click outside closes it by itself. So when the focus leaves, a toast or a
+  // menu that closed a moment ago is handing it back, late.
+  function keepFocus(event: Event) {
+    event.preventDefault();
+    if (content.current?.dataset.state === "open") content.current.focus();
+  }
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
+          ref={content}
+          onFocusOutside={keepFocus}
           align="end"
           sideOffset={4}
           collisionPadding={8}

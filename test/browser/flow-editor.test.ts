@@ -221,12 +221,8 @@ describeInBrowser("the flow editor", () => {
     await app.call("publishFlow", { id, revision });
     await page.goto("/flows");
     const choose = async (name) => {
-      const item = page.getByRole("menuitem", { name });
-      // A menu that is still closing takes the focus back, and so closes the next one.
-      await eventually(async () => {
-        if (!(await item.isVisible())) await button("Actions for Spare").click({ timeout: 3000 });
-        return item.click({ timeout: 3000 }).then(() => true);
-      }).toBe(true);
+      await button("Actions for Spare").click();
+      await page.getByRole("menuitem", { name }).click();
     };
     await choose("Use for");
     await eventually(flowInUse).toBe(id);
