@@ -5,6 +5,7 @@ import { createConfig } from "../base/config.ts";
 import { dialect } from "../db/dialect.ts";
 import { lockFolder } from "../db/folder-lock.ts";
 import { openStore } from "../db/store.ts";
+import { checkFlow } from "../flow/check.ts";
 import { listen, serve } from "../http/server.ts";
 import { checkWebSettings } from "../http/settings.ts";
 import { applyEnvironment } from "../worker/environment.ts";
@@ -26,6 +27,8 @@ export async function start(options: { port: number; host: string; data: string;
   const store = await openStore(config).catch(unusable(dataDir));
   await recordStart(store);
   await applyEnvironment(store, flow);
+  for (const { message, remedy } of flow ? checkFlow(flow).problems : [])
+    console.warn(`Warning about ${options.flow}: ${message} ${remedy}`);
   const worker = await startWorker(store);
   const link = await inviteFirstAdministrator(store);
   const stopServing = await serve(store, server);

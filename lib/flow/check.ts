@@ -10,25 +10,28 @@ import { variableProblems } from "./check-variables.ts";
 import { type Flow, type FlowStep, flowOutline, MOST_STEPS, targetOf } from "./flow.ts";
 import { reachableFrom, stepsInCycles } from "./graph.ts";
 import { type FlowProblem, flowProblem } from "./problems.ts";
+import { unansweredProblems } from "./unanswered.ts";
 
 export type { FlowProblem, Resources };
+
+export type StepExit = Exit & { next: string | undefined };
 
 export interface CheckedStep {
   kind: StepKind;
   settings: Record<string, unknown>;
-  exits: (Exit & { next: string | undefined })[];
+  exits: StepExit[];
 }
 
 /** Returns the flow and its steps with their defaults, or throws its first error. */
 export function requireValidFlow(
   input: unknown,
   resources?: Resources,
-): { flow: Flow; steps: Map<string, CheckedStep> } {
+): { flow: Flow; steps: Map<string, CheckedStep>; warnings: FlowProblem[] } {
   const flow = requireOutline(input);
   const { steps, problems } = checkFlow(flow, resources);
   const error = problems.find(({ severity }) => severity === "error");
   if (error) throw new SortroomError("invalid", error);
-  return { flow, steps };
+  return { flow, steps, warnings: problems };
 }
 
 export function requireOutline(input: unknown): Flow {
@@ -75,7 +78,7 @@ export function checkFlow(
   if (whole) {
     const reached = reachableFrom(flow.start, steps);
     problems.push(...names.filter((name) => !reached.has(name)).map((name) => flowProblem("unreachable-step", name)));
-    problems.push(...variableProblems(flow.start, steps, resources));
+    problems.push(...variableProblems(flow.start, steps, resources), ...unansweredProblems(flow.start, steps));
   }
   return { steps, problems };
 }

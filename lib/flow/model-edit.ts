@@ -18,6 +18,7 @@ export const editAnswer = z.object({
 /** What any model must know to write steps, beyond their schemas. */
 export const FLOW_RULES = [
   'Steps connect by name, through "next" and the like. A missing "next" ends the run; a missing "otherwise" goes to a person. A cycle needs a wait step.',
+  'A person\'s mail must end in a reply, in a "person" step, or, only where it plainly needs no reply, in a "close" step. A path that you leave open gets a "person" step.',
   "Templates are Liquid. They can use sender.name, sender.address, mail.subject, mail.text, mailbox.name, category, the values of an earlier extract step, and the columns of an earlier lookup, as in {{ order.status }}.",
 ];
 

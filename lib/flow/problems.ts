@@ -51,6 +51,10 @@ const ERRORS = {
 } satisfies Record<string, Wording>;
 
 const WARNINGS = {
+  "ends-unanswered": ({ way }) => [
+    `A person's mail ends with no reply and no person on the path ${way}.`,
+    'Add a reply or "Hand to a person" there. If it may be closed unread, say so with "No reply needed".',
+  ],
   "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
   "model-missing": ({ step }) => [
     `"${step}" needs a model, and none is set, so it cannot do its work.`,

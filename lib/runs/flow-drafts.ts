@@ -5,6 +5,7 @@ import { type FlowDraft, flowDrafts, flows, flowVersions } from "../db/schema/fl
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { type Flow, NAME_AND_START } from "../flow/flow.ts";
+import { keepHandOver } from "../flow/hand-over.ts";
 import { type Conflict, identical, mergeFlows, same, stepOf } from "../flow/merge.ts";
 
 const KEPT_REVISIONS = 200;
@@ -42,7 +43,9 @@ export function saveDraft(
     const published = await publishedDefinition(store, flowId);
     // With no common ground left, every difference counts as new on both sides, and all is kept.
     const ground = (await draftAt(store, flowId, base))?.definition ?? { ...current.definition, steps: {} };
-    let { flow, conflicts } = mergeFlows(ground, definition, current.definition, author.name);
+    // A person's editor has done this already, before their eyes.
+    const edited = author.kind === "agent" ? keepHandOver(ground, definition, "en") : definition;
+    let { flow, conflicts } = mergeFlows(ground, edited, current.definition, author.name);
     if (yielding) {
       const yielded = mergeFlows(withoutPeoplesEdits(current, published), flow, current.definition, author.name);
       [flow, conflicts] = [yielded.flow, [...conflicts, ...yielded.conflicts]];

@@ -53,11 +53,13 @@ export const ifStep = defineStep({
       outcome: `branch:${position}`,
       label: one.name ? asTyped(one.name) : { en: describe(one, "en"), cs: describe(one, "cs") },
       path: ["branches", position, "next"],
+      onlyAutomated: forPeople(one) === false || branches.slice(0, position).some(forPeople),
     })),
     {
       outcome: "otherwise",
       label: OTHERWISE,
       path: ["otherwise"],
+      onlyAutomated: branches.some(forPeople),
       unconnected: {
         code: "no-branch",
         message: "It meets none of the conditions.",
@@ -91,6 +93,14 @@ async function fits({ conditions, match }: Branch, context: StepContext) {
     if (verdict !== undecided) return verdict;
   }
   return undecided;
+}
+
+/** Whether mail that a person wrote always fits the branch, or never does. Undefined where that depends on the mail. */
+function forPeople({ conditions, match }: Branch): boolean | undefined {
+  const verdicts = conditions.map(({ field: name, test }) => (name === "automated" ? test === "no" : undefined));
+  const decisive = match === "any";
+  if (verdicts.includes(decisive)) return decisive;
+  return verdicts.includes(undefined) ? undefined : !decisive;
 }
 
 function describe({ conditions, match }: Branch, language: keyof Phrase): string {

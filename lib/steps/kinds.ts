@@ -1,5 +1,6 @@
 import { agent } from "./agent.ts";
 import { classify } from "./classify.ts";
+import { close } from "./close.ts";
 import { extract } from "./extract.ts";
 import { forward } from "./forward.ts";
 import { ifStep } from "./if.ts";
@@ -23,6 +24,7 @@ export const STEP_KINDS: StepKind[] = [
   write,
   agent,
   person,
+  close,
   label,
   move,
   markRead,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { isUnsaved, openDraft } from "../../app/(app)/flows/_editor/draft.ts";
-import { withValue } from "../../app/(app)/flows/_graph/values.ts";
+import { withValue } from "../../lib/flow/settings.ts";
 import { flowOf, startApp } from "../support/app.ts";
 
 const FLOW = flowOf({

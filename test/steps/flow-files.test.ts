@@ -53,9 +53,10 @@ test("problems are found on the step that has them", () => {
     }).sort(),
   ).toEqual(["error unknown-variable none", "error unknown-variable typo"]);
   expect(problemsOf({ a: { kind: "write", instructions: "Hi" } })).toEqual(["warning model-missing a"]);
-  expect(problemsOf({ a: { ...find, table: "stock" } })).toEqual(["warning table-missing a"]);
-  expect(problemsOf({ a: { ...find, column: "id", key: "mail.subject" } })).toEqual(["error unknown-column a"]);
-  expect(problemsOf({ a: { kind: "webhook", url: "https://example.com", secret: "crm" } })).toEqual([
+  const thenReply = (step) => problemsOf({ a: { ...step, next: "b" }, b: reply("Hi") });
+  expect(thenReply({ ...find, table: "stock" })).toEqual(["warning table-missing a"]);
+  expect(thenReply({ ...find, column: "id", key: "mail.subject" })).toEqual(["error unknown-column a"]);
+  expect(thenReply({ kind: "webhook", url: "https://example.com", secret: "crm" })).toEqual([
     "warning secret-missing a",
   ]);
 });

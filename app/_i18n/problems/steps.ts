@@ -36,6 +36,10 @@ export default {
     "Tabulka „{table}“ nemá adresy zákazníků, a krok „{step}“ tak nepozná řádek odesílatele.",
     PICK_A_KEY,
   ],
+  "ends-unanswered": [
+    "Na cestě {wayCs} skončí zpráva od člověka bez odpovědi a nikdo ji nedostane.",
+    "Přidejte tam odpověď nebo krok Předat člověku. Smí-li se uzavřít nepřečtená, přidejte krok Není třeba odpovídat.",
+  ],
   "unreachable-step": ["Ke kroku „{step}“ se žádná zpráva nedostane.", "Napojte jej, nebo odeberte."],
   "model-missing": ["Krok „{step}“ potřebuje model, ale žádný není nastaven.", "Vyberte model v Nastavení."],
   "table-missing": [

@@ -45,14 +45,14 @@ export const publishFlow = defineOperation({
       const { store, actor } = call;
       const { publishedVersionId, mailboxes } = await requireFlow(call, id, "change");
       const { definition } = await draftAsSeen(store, id, revision);
-      requireValidFlow(definition, await resourcesOf(store, definition));
+      const { warnings } = requireValidFlow(definition, await resourcesOf(store, definition));
       const [live] = await store.db
         .select()
         .from(flowVersions)
         .where(eq(flowVersions.id, publishedVersionId ?? ""));
       const unchanged = live && JSON.stringify(live.definition) === JSON.stringify(definition);
       const version = unchanged ? live : await versions.publishFlow(store, id, definition, authorOf(actor));
-      return { id, version: version.number, revision, mailboxes: mailboxes.map(({ address }) => address) };
+      return { id, version: version.number, revision, mailboxes: mailboxes.map(({ address }) => address), warnings };
     }, id),
 });
 

@@ -3,6 +3,7 @@ import { SortroomError } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
 import { checkFlow } from "../../flow/check.ts";
 import { diffFlows } from "../../flow/diff.ts";
+import { keepHandOver } from "../../flow/hand-over.ts";
 import { applyEdit, editAnswer, editInstructions } from "../../flow/model-edit.ts";
 import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
 import { modelOf } from "../../models/models.ts";
@@ -16,9 +17,14 @@ export const sayFlowChange = defineOperation({
   summary:
     "Has the model edit the draft as `wish` says. The edit is checked and saved to the draft; only a person publishes.",
   scope: "design",
-  input: z.object({ ...flowId, wish: z.string().trim().min(1).max(4000) }),
+  input: z.object({
+    ...flowId,
+    wish: z.string().trim().min(1).max(4000),
+    /** For the name of a hand-over that the edit needs. */
+    language: z.enum(["en", "cs"]).default("en"),
+  }),
   audit: ({ id }) => ({ id }),
-  async run({ id, wish }, call) {
+  async run({ id, wish, language }, call) {
     const { store, actor } = call;
     await requireFlow(call, id, "change");
     const model = await modelOf(store);
@@ -50,14 +56,15 @@ export const sayFlowChange = defineOperation({
         prompt += `\n\nYour edit:\n${JSON.stringify(answer.value)}\nIt was refused. Give the whole edit again, and correct this:\n${faults.join("\n")}`;
         continue;
       }
+      const definition = keepHandOver(before, edit.flow, language);
       const author = { kind: "agent" as const, id: actor.id, name: `${actor.name} + model` };
-      const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition: edit.flow, author });
+      const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition, author });
       const { problems } = checkFlow(saved.definition, resources);
       return {
         id,
         ...saved,
         problems,
-        changes: diffFlows(before, edit.flow),
+        changes: diffFlows(before, definition),
         explanation: clip(answer.value.explanation, 1000),
         usage,
       };

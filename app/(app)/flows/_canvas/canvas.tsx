@@ -26,6 +26,14 @@ interface CanvasProps {
 }
 
 const CONNECTION_LINE = { stroke: "var(--color-accent)", strokeWidth: 2 };
+/** React Flow's hints are in English, and about keys that are switched off here. */
+const NO_KEY_HINTS = {
+  "node.a11yDescription.default": "",
+  "node.a11yDescription.keyboardDisabled": "",
+  "edge.a11yDescription.default": "",
+};
+/** Its own link has an English name that cannot be changed. */
+const OWN_CREDIT = { hideAttribution: true };
 const FAR = 0.35;
 const RENDER_ALL_UP_TO = 150;
 
@@ -97,7 +105,9 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
             nodeTypes={NODE_TYPES}
             edgeTypes={EDGE_TYPES}
             role="presentation"
-            className="bg-canvas! [&_a]:text-muted! [--xy-attribution-background-color:transparent] [&_[data-id].dragging]:z-50! [&_[data-id].dragging]:opacity-70 [&_[data-id].dragging]:will-change-transform"
+            ariaLabelConfig={NO_KEY_HINTS}
+            proOptions={OWN_CREDIT}
+            className="bg-canvas! [&_[data-id].dragging]:z-50! [&_[data-id].dragging]:opacity-70 [&_[data-id].dragging]:will-change-transform"
             onNodeClick={onNodeClick}
             onPaneClick={() => select([])}
             {...dragging}
@@ -133,6 +143,14 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
         <IconButton size="sm" icon={Plus} className="max-md:hidden" label={t("zoomIn")} onClick={() => view.zoomIn()} />
         <IconButton size="sm" icon={Maximize} label={t("fit")} onClick={camera.showAll} />
       </div>
+      <a
+        href="https://reactflow.dev"
+        target="_blank"
+        rel="noreferrer"
+        className="absolute right-1 bottom-0.5 text-[10px] text-muted"
+      >
+        {t("credit")}
+      </a>
       {adding && <Palette at={adding} onAdded={onOpen} onClose={() => setAdding(undefined)} />}
     </div>
   );

@@ -116,6 +116,7 @@ const BRIEF = [
   "setting-missing",
   "bad-setting",
   "unknown-variable",
+  "ends-unanswered",
   "unreachable-step",
   "endless-cycle",
   "model-missing",

@@ -3,7 +3,7 @@ import type { checkFlow, FlowProblem } from "@/lib/flow/check.ts";
 import type { Flow } from "@/lib/flow/flow.ts";
 import type { TraceEntry } from "@/lib/flow/run-state.ts";
 import type { Phrase, Rung } from "@/lib/steps/step.ts";
-import type { ExitRef } from "../_graph/exits.ts";
+import { type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
 import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 
 /** What is drawn over the flow's own shape. */
@@ -31,7 +31,7 @@ export type CardNode = Node<
   "card"
 >;
 export type ExitNode = Node<
-  { from: ExitRef; label?: Phrase; open?: "ends" | "toPerson" | "first"; mails?: number; light: Light },
+  { from: ExitRef; label?: Phrase; open?: Ending | "first"; mails?: number; light: Light },
   "exit"
 >;
 export type StartNode = Node<Record<string, never>, "start">;
@@ -43,6 +43,10 @@ export const exitId = ({ step, outcome }: ExitRef) => `${cardId(step)}/${encodeU
 
 const CARD_HEIGHT = 118;
 const PROBLEM_HEIGHT = 44;
+
+// React Flow names its parts in English, and by their ids. The buttons inside them say all that there is to say.
+const NO_ROLE_NAME = { "aria-roledescription": undefined, "aria-describedby": undefined };
+const UNSPOKEN_WIRE = { ...NO_ROLE_NAME, "aria-label": undefined, "aria-hidden": true };
 
 /** Every size is known beforehand, so nothing is measured and cards out of sight need not be rendered. */
 export function diagramOf(
@@ -86,10 +90,11 @@ export function diagramOf(
       target: to,
       reconnectable: arrow && editable && "target",
       data: { light, arrow },
+      domAttributes: UNSPOKEN_WIRE,
     });
     edges.push(wire(cardId(from.step), id, false));
     if (target !== undefined) edges.push(wire(id, cardId(target), true));
-    const ending = from.step === null ? "first" : exit.unconnected ? "toPerson" : "ends";
+    const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems);
     const mails = from.step !== null && exit.label ? traffic?.(from.step, from.outcome) : undefined;
     const data = { from, label: exit.label, open: target === undefined ? ending : undefined, mails, light } as const;
     return { ...placed(id, box), type: "exit", data, draggable: false };
@@ -104,7 +109,7 @@ function placed(id: string, { x, y, width, height }: Box) {
     { type: "target", position: Position.Top, x: width / 2, y: 0, width: 0, height: 0 },
     { type: "source", position: Position.Bottom, x: (width - PLUS) / 2, y: height - PLUS, width: PLUS, height: PLUS },
   ];
-  return { id, position: { x, y }, width, height, measured: { width, height }, handles };
+  return { id, position: { x, y }, width, height, measured: { width, height }, handles, domAttributes: NO_ROLE_NAME };
 }
 
 export function boxOf({ position, width = 0, height = 0 }: CanvasNode): Box {

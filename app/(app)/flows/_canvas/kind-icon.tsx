@@ -1,6 +1,7 @@
 import {
   Bot,
   Box,
+  CircleCheck,
   Clock,
   FolderInput,
   Forward,
@@ -32,6 +33,7 @@ const LOOKS: Record<string, [LucideIcon, string]> = {
   write: [PenLine, "bg-model-soft text-model"],
   agent: [Bot, "bg-agent-soft text-agent"],
   person: [UserRound, "bg-person-soft text-person"],
+  close: [CircleCheck, ACTS],
   label: [Tag, ACTS],
   move: [FolderInput, ACTS],
   "mark-read": [MailOpen, ACTS],

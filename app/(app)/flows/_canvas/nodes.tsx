@@ -73,6 +73,7 @@ function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>
           className={cn(
             "pointer-events-none absolute top-full mt-1 whitespace-nowrap text-muted",
             open === "first" ? "text-sm" : "text-[11px] leading-4",
+            open === "unanswered" && "font-medium text-warning",
           )}
         >
           {t(open)}

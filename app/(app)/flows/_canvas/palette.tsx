@@ -3,7 +3,7 @@ import { useFormat, useLocale, useMessages, usePhrase } from "@/app/_i18n/index.
 import { type Choice, Picker } from "@/app/_ui/index.ts";
 import { STEP_KINDS } from "@/lib/steps/kinds.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
-import { connect, type Fragment } from "../_graph/edits.ts";
+import { connect, type Fragment, newStep } from "../_graph/edits.ts";
 import { type ExitRef, exitAt } from "../_graph/exits.ts";
 import { lookOf } from "./kind-icon.tsx";
 import { messages } from "./messages.ts";
@@ -22,11 +22,11 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
     if (first) onAdded(first);
   };
 
-  const choices: Choice[] = STEP_KINDS.map(({ kind, title, description, starting }) => ({
-    label: phrase(title),
-    hint: description && phrase(description),
-    icon: lookOf(kind)[0],
-    run: adding({ start: phrase(title), steps: { [phrase(title)]: { kind, ...starting?.(locale) } } }),
+  const choices: Choice[] = STEP_KINDS.map((kind) => ({
+    label: phrase(kind.title),
+    hint: kind.description && phrase(kind.description),
+    icon: lookOf(kind.kind)[0],
+    run: adding(newStep(kind, locale)),
   }));
   if (copied) {
     const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });

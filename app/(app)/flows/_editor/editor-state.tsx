@@ -1,9 +1,13 @@
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
 import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { toast } from "@/app/_ui/index.ts";
 import { checkFlow } from "@/lib/flow/check.ts";
+import { keepHandOver } from "@/lib/flow/hand-over.ts";
 import { type Fragment, insertSteps, removeSteps } from "../_graph/edits.ts";
 import { type ExitRef, stepNamed } from "../_graph/exits.ts";
 import { isUnsaved } from "./draft.ts";
+import { messages } from "./messages.ts";
 import { useDraft } from "./use-draft.ts";
 
 export type FlowInfo = OutputOf<"getFlow">;
@@ -13,7 +17,8 @@ const EditorContext = createContext<Editor | null>(null);
 
 /**
  * The open flow and all that can be done to it. `edit` changes it at once and saves soon after; `save` resolves when
- * the server has it. `changeOnServer` saves, runs an operation that answers with the new draft, and shows that.
+ * the server has it. `edit` keeps the hand-over to a person, which `putBack`, for a return to what was, leaves alone.
+ * `changeOnServer` saves, runs an operation that answers with the new draft, and shows that.
  */
 export function useEditor(): Editor {
   const editor = useContext(EditorContext);
@@ -27,6 +32,8 @@ export function EditorProvider({ info, children }: { info: FlowInfo; children: R
 
 function useEditorState(info: FlowInfo) {
   const { id } = info;
+  const t = useMessages(messages);
+  const locale = useLocale();
   const { draft, state } = useDraft(id, info);
   const { flow, conflicts, failure } = state;
   const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
@@ -43,10 +50,11 @@ function useEditorState(info: FlowInfo) {
     if (clash?.type === "step") select([clash.copy]);
   }
 
-  const { edit, save, undo, redo, settle, changeOnServer } = draft;
+  const { edit: putBack, save, undo, redo, settle, changeOnServer } = draft;
+  const edit: typeof putBack = (change, key) => putBack((before) => keepHandOver(before, change(before), locale), key);
   return {
     ...{ id, info, flow, check, resources, conflicts, selected, copied },
-    ...{ edit, save, undo, redo, settle, changeOnServer, select, setCopied },
+    ...{ edit, putBack, save, undo, redo, settle, changeOnServer, select, setCopied },
     editable: useViewer().can("design"),
     revision: state.stored.revision,
     unsaved: isUnsaved(state),
@@ -61,7 +69,9 @@ function useEditorState(info: FlowInfo) {
       return names;
     },
     remove(names: string[]) {
-      edit((before) => removeSteps(before, names));
+      const rest = removeSteps(draft.state().flow, names);
+      edit(() => rest);
+      if (Object.keys(draft.state().flow.steps).some((name) => !stepNamed(rest, name))) toast(t("step.stillToPerson"));
       select([]);
     },
   };

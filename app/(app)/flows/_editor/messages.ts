@@ -41,6 +41,8 @@ export const messages = defineMessages({
       onward: "Then",
       ends: "The flow ends",
       toPerson: "It goes to a person",
+      unanswered: "It ends with no reply",
+      stillToPerson: "Nothing answers that mail, so it still goes to a person. To close it, add “No reply needed”.",
     },
     conflict: {
       step: "Somebody else changed “{step}” at the same time. Your version is kept as “{copy}”.",
@@ -120,6 +122,9 @@ export const messages = defineMessages({
       onward: "Potom",
       ends: "Postup skončí",
       toPerson: "Předá se člověku",
+      unanswered: "Skončí bez odpovědi",
+      stillToPerson:
+        "Na tyto zprávy nic neodpovídá, a tak je dál dostane člověk. Chcete-li je uzavírat, přidejte „Není třeba odpovídat“.",
     },
     conflict: {
       step: "Krok „{step}“ ve stejnou chvíli změnil někdo další. Vaše podoba zůstala jako „{copy}“.",

@@ -1,7 +1,7 @@
 import { ArrowUp, Sparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { useAction, useHotkeys } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
+import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { cn, IconButton } from "@/app/_ui/index.ts";
 import { useEditor } from "./editor-state.tsx";
 import { messages } from "./messages.ts";
@@ -11,6 +11,7 @@ import type { Said } from "./view.ts";
 export function SayBar({ crowded, onSaid }: { crowded: boolean; onSaid(said: Said): void }) {
   const t = useMessages(messages);
   const { id, changeOnServer } = useEditor();
+  const language = useLocale();
   const saying = useAction("sayFlowChange");
   const input = useRef<HTMLInputElement>(null);
   const [wish, setWish] = useState("");
@@ -18,7 +19,7 @@ export function SayBar({ crowded, onSaid }: { crowded: boolean; onSaid(said: Sai
 
   async function submit() {
     const said = await changeOnServer(async ({ definition: before }) => {
-      const answer = await saying.run({ id, wish });
+      const answer = await saying.run({ id, wish, language });
       return answer && { ...answer, before };
     });
     if (!said) return;

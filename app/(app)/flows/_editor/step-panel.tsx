@@ -2,22 +2,26 @@ import { Copy, CopyPlus, Ellipsis, Trash2 } from "lucide-react";
 import { useRef } from "react";
 import { useHotkeys } from "@/app/_client/index.ts";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
-import { Field, IconButton, Menu, MenuItem, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import { IconButton, Menu, MenuItem, ProblemNote, toast } from "@/app/_ui/index.ts";
+import type { FlowProblem } from "@/lib/flow/check.ts";
 import { variablesAt } from "@/lib/flow/check-variables.ts";
 import type { FlowStep } from "@/lib/flow/flow.ts";
 import { renameStep } from "@/lib/flow/links.ts";
+import { same } from "@/lib/flow/merge.ts";
+import { outlinesOf } from "@/lib/flow/outline.ts";
+import { withValue } from "@/lib/flow/settings.ts";
 import { fieldAt, formOf } from "@/lib/steps/form.ts";
 import { stepKind } from "@/lib/steps/kinds.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { StepFormContext } from "../_form/context.ts";
 import { Fields } from "../_form/fields.tsx";
 import { NameInput } from "../_form/name-input.tsx";
-import { connect, copySteps } from "../_graph/edits.ts";
-import { exitsOf, onwardExit, outlinesOf } from "../_graph/exits.ts";
-import { withValue } from "../_graph/values.ts";
+import { copySteps } from "../_graph/edits.ts";
+import { exitsOf, onwardExit } from "../_graph/exits.ts";
+import { Connections } from "./connections.tsx";
 import { useEditor } from "./editor-state.tsx";
 import { messages } from "./messages.ts";
-import { Panel, PanelSection } from "./panel.tsx";
+import { Panel } from "./panel.tsx";
 
 export function StepPanel({ name, step, onClose }: { name: string; step: FlowStep; onClose(): void }) {
   const t = useMessages(messages);
@@ -29,8 +33,10 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
   const kind = stepKind(step.kind);
   const fields = kind ? formOf(kind) : [];
   const problems = check.problems.filter((problem) => problem.step === name);
+  const widgetOf = ({ path = [] }: FlowProblem) => fieldAt(fields, path)?.widget;
+  const atExit = problems.filter((problem) => exitsOf(step).some(({ path }) => same(path, problem.path)));
   const atField = problems.filter(
-    ({ code, path = [] }) => /^(setting-missing|bad-setting)$/.test(code) && fieldAt(fields, path),
+    (problem) => problem.code !== "unknown-setting" && (widgetOf(problem) ?? "step") !== "step",
   );
   const variables = variablesAt(name, flow.start, outlinesOf(flow), resources);
 
@@ -69,7 +75,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
           />
         </StepFormContext>
         {problems
-          .filter((problem) => !atField.includes(problem))
+          .filter((problem) => !atField.includes(problem) && !atExit.includes(problem))
           .map((problem) => (
             <ProblemNote
               key={problem.message}
@@ -77,7 +83,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
               tone={problem.severity === "error" ? "danger" : "warning"}
             />
           ))}
-        <Connections name={name} step={step} />
+        <Connections name={name} step={step} problems={atExit} />
       </fieldset>
     </Panel>
   );
@@ -108,42 +114,5 @@ function StepMenu({ name, step }: { name: string; step: FlowStep }) {
         {t("step.delete")}
       </MenuItem>
     </Menu>
-  );
-}
-
-/** The same connections as on the canvas, for those who would rather not drag. */
-function Connections({ name, step }: { name: string; step: FlowStep }) {
-  const t = useMessages(messages);
-  const phrase = usePhrase();
-  const { flow, edit } = useEditor();
-  const exits = exitsOf(step);
-  if (exits.length === 0) return null;
-  const others = Object.keys(flow.steps).filter((other) => other !== name);
-  return (
-    <div className="border-t pt-4">
-      <PanelSection title={t("step.next")}>
-        {exits.map(({ outcome, label, next, unconnected }) => (
-          <Field
-            key={outcome}
-            label={label ? phrase(label) : t("step.onward")}
-            className="grid grid-cols-[2fr_3fr] items-center [&>label]:truncate [&>label]:font-normal [&>label]:text-muted"
-          >
-            <Select
-              value={next ?? ""}
-              onChange={({ target }) =>
-                edit((draft) => connect(draft, { step: name, outcome }, target.value || undefined))
-              }
-            >
-              <option value="">{t(unconnected ? "step.toPerson" : "step.ends")}</option>
-              {[...new Set([...others, next ?? []].flat())].map((other) => (
-                <option key={other} value={other}>
-                  {other}
-                </option>
-              ))}
-            </Select>
-          </Field>
-        ))}
-      </PanelSection>
-    </div>
   );
 }

@@ -35,7 +35,7 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
   const t = useMessages(messages);
   const format = useFormat();
   const viewer = useViewer();
-  const { id, info, editable, edit, save } = useEditor();
+  const { id, info, editable, putBack, save } = useEditor();
   const keeping = useAction("keepFlowSuggestions");
   const { untouched, shared, authors } = suggestionIn(info);
   const changes = useMemo(() => {
@@ -47,7 +47,7 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
   useEffect(() => show({ changes: marksOf(changes) }), [show, changes]);
 
   function takeBack() {
-    edit((flow) =>
+    putBack((flow) =>
       said
         ? mergeFlows(said.definition, said.before, flow, viewer.name).flow
         : restoreSteps(flow, untouched, info.published?.definition),

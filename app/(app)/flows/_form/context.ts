@@ -2,8 +2,8 @@ import { createContext, useContext } from "react";
 import type { OutputOf } from "@/app/_client/index.ts";
 import type { FlowProblem } from "@/lib/flow/check.ts";
 import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
+import type { Path, Settings } from "@/lib/flow/settings.ts";
 import type { FormField } from "@/lib/steps/form.ts";
-import type { Path, Settings } from "../_graph/values.ts";
 
 /** What every control in one step's form may need. */
 export interface StepForm {

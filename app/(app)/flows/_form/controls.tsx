@@ -3,8 +3,9 @@ import { type ReactNode, useState } from "react";
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
 import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
+import { asList, type Path } from "@/lib/flow/settings.ts";
 import type { Widget } from "@/lib/steps/form.ts";
-import { asList, isChoice, optionsOf, type Path } from "../_graph/values.ts";
+import { isChoice, optionsOf } from "../_graph/values.ts";
 
 import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";

@@ -2,17 +2,9 @@ import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
+import { asList, asRecord, freeName, withDefaults, withValue } from "@/lib/flow/settings.ts";
 import type { FormField } from "@/lib/steps/form.ts";
-import {
-  asList,
-  asRecord,
-  freeName,
-  isShown,
-  withDefaults,
-  withKeyRenamed,
-  withSetting,
-  withValue,
-} from "../_graph/values.ts";
+import { isShown, withKeyRenamed, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
 import { Choices, Control, useFieldError } from "./controls.tsx";

@@ -1,8 +1,12 @@
 import { type Flow, type FlowStep, NAME_AND_START } from "../../../../lib/flow/flow.ts";
 import { reachableFrom } from "../../../../lib/flow/graph.ts";
+import { isHandOver } from "../../../../lib/flow/hand-over.ts";
 import { mapLinks } from "../../../../lib/flow/links.ts";
-import { type ExitRef, exitAt, exitsOf, onwardExit, outlinesOf, stepNamed } from "./exits.ts";
-import { freeName, withValue } from "./values.ts";
+import { outlinesOf } from "../../../../lib/flow/outline.ts";
+import { freeName, withValue } from "../../../../lib/flow/settings.ts";
+import { close } from "../../../../lib/steps/close.ts";
+import type { Phrase, StepKind } from "../../../../lib/steps/step.ts";
+import { type ExitRef, exitAt, exitsOf, onwardExit, stepNamed } from "./exits.ts";
 
 /** Points an exit at a step. Without one the exit is left open. */
 export function connect(flow: Flow, from: ExitRef, target: string | undefined): Flow {
@@ -14,6 +18,13 @@ export function connect(flow: Flow, from: ExitRef, target: string | undefined): 
 
 /** Some steps and the one they begin with: a new step, or what was copied. */
 export type Fragment = Pick<Flow, "start" | "steps">;
+
+export function newStep(
+  { kind, title, starting }: Pick<StepKind, "kind" | "title" | "starting">,
+  language: keyof Phrase,
+): Fragment {
+  return { start: title[language], steps: { [title[language]]: { kind, ...starting?.(language) } } };
+}
 
 /** Puts steps into a connection, under names that are free. What the exit led to comes after them. */
 export function insertSteps(flow: Flow, at: ExitRef | undefined, fragment: Fragment): { flow: Flow; names: string[] } {
@@ -49,9 +60,18 @@ function continuation(step: FlowStep | undefined) {
 /** What led to a removed step now leads to what followed it. */
 export function removeSteps(flow: Flow, names: string[]): Flow {
   return names.reduce((rest, name) => {
-    const bypassed = bypass(rest, name, continuation(stepNamed(rest, name))?.next);
+    const bypassed = bypass(rest, name, successorOf(rest, name));
     return withValue(bypassed, ["steps", name], undefined);
   }, flow);
+}
+
+/** A side branch stands in for a removed fork only if it cannot close the other branches' mail unanswered. */
+function successorOf(flow: Flow, name: string): string | undefined {
+  const step = stepNamed(flow, name);
+  const mayClose = (next: string) =>
+    [...reachableFrom(next, outlinesOf(flow))].some((one) => stepNamed(flow, one)?.kind === close.kind);
+  const branches = exitsOf(step).flatMap(({ next }) => next ?? []);
+  return onwardExit(step)?.next ?? branches.find((next) => !isHandOver(stepNamed(flow, next)) && !mayClose(next));
 }
 
 function bypass(flow: Flow, name: string, after: string | undefined): Flow {

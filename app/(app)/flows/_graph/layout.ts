@@ -1,5 +1,6 @@
+import type { StepExit } from "../../../../lib/flow/check.ts";
 import type { Flow } from "../../../../lib/flow/flow.ts";
-import { type ExitRef, exitAt, exitsOf, START, type StepExit, stepNamed } from "./exits.ts";
+import { type ExitRef, exitAt, exitsOf, START, stepNamed } from "./exits.ts";
 
 export interface Box {
   x: number;

@@ -1,12 +1,13 @@
 import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { FlowStep } from "@/lib/flow/flow.ts";
+import { outlineOf } from "@/lib/flow/outline.ts";
 import type { Trial, TrialDraft, TrialStep } from "@/lib/flow/trial.ts";
 import type { Usage } from "@/lib/steps/step.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useVariableName } from "../_form/variables.tsx";
-import { exitsOf, outlineOf, stepNamed } from "../_graph/exits.ts";
+import { exitsOf, stepNamed } from "../_graph/exits.ts";
 import { messages } from "./messages.ts";
 
 export function pathOf({ steps }: Trial): Marks["path"] {
