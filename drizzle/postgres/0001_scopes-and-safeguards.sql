@@ -36,6 +36,8 @@ ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
+ALTER TABLE "flows" ADD COLUMN "home_mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "flows" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
@@ -47,4 +49,9 @@ ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> state
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint
+UPDATE flows SET home_mailbox_ids = coalesce(
+  (SELECT json_build_array(runs.mailbox_id)::text FROM runs WHERE runs.flow_id = flows.id ORDER BY runs.id DESC LIMIT 1),
+  (SELECT users.mailbox_ids FROM flow_drafts LEFT JOIN users ON users.id = flow_drafts.author::json ->> 'id'
+    WHERE flow_drafts.flow_id = flows.id ORDER BY flow_drafts.revision LIMIT 1)
+) WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.flow_id = flows.id);--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

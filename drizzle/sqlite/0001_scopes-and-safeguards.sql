@@ -38,6 +38,8 @@ CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WH
 ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `drafts` ADD `unfinished` text;--> statement-breakpoint
+ALTER TABLE `flows` ADD `home_mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `flows` ADD `shared` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `knowledge_documents` ADD `mailbox_ids` text;--> statement-breakpoint
 CREATE INDEX `knowledge_documents_mailboxes` ON `knowledge_documents` (`mailbox_ids`,`id`);--> statement-breakpoint
 ALTER TABLE `knowledge_drafts` ADD `mailbox_ids` text;--> statement-breakpoint
@@ -47,4 +49,9 @@ ALTER TABLE `folders` ADD `latest_at` integer;--> statement-breakpoint
 ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `snippets` ADD `revision` integer DEFAULT 1 NOT NULL;--> statement-breakpoint
+UPDATE flows SET home_mailbox_ids = coalesce(
+  (SELECT json_array(runs.mailbox_id) FROM runs WHERE runs.flow_id = flows.id ORDER BY runs.id DESC LIMIT 1),
+  (SELECT users.mailbox_ids FROM flow_drafts LEFT JOIN users ON users.id = json_extract(flow_drafts.author, '$.id')
+    WHERE flow_drafts.flow_id = flows.id ORDER BY flow_drafts.revision LIMIT 1)
+) WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.flow_id = flows.id);--> statement-breakpoint
 UPDATE "settings" SET "key" = 'sending-pause', "value" = '{"on":' || "value" || ',"except":[]}' WHERE "key" = 'sending-paused';

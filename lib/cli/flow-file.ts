@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { messageOf, SortroomError } from "../base/errors.ts";
+import { checkFlow } from "../flow/check.ts";
+import type { Flow } from "../flow/flow.ts";
 import { readFlow } from "../flow/read-flow.ts";
 
 export async function readFlowFile(path: string) {
@@ -11,4 +13,14 @@ export async function readFlowFile(path: string) {
     });
   });
   return readFlow(bytes);
+}
+
+/** What Publish would have shown to somebody in the browser. */
+export function warningsAbout(flow: Flow, published?: { number: number; held: number; runs: number; drafts: number }) {
+  const warnings = checkFlow(flow).problems.map(({ message, remedy }) => `${message} ${remedy}`);
+  if (!published || published.runs + published.drafts === 0) return warnings;
+  const { number, held, runs, drafts } = published;
+  const holding = held > 0 ? ` It is a rollback, so replies that were about to leave now wait: ${held}.` : "";
+  const left = `Published as version ${number}. Runs on older versions: ${runs}; their unsent drafts: ${drafts}.`;
+  return [...warnings, `${left}${holding} To run them on this version, open the flow and choose "Run them again".`];
 }

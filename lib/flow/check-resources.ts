@@ -1,6 +1,8 @@
 import { wordsOf } from "../base/text.ts";
+import { formOf, settingsIn, type Widget } from "../steps/form.ts";
+import { nameOfMissing } from "./attachments.ts";
 import type { CheckedStep } from "./check.ts";
-import { type FlowProblem, flowProblem } from "./problems.ts";
+import { type FlowProblem, type FlowProblemCode, flowProblem } from "./problems.ts";
 
 /** What the installation has for a flow to use. */
 export interface Resources {
@@ -23,21 +25,25 @@ export function tableNamed(name: string, resources: Resources | undefined) {
 export function resourceProblems(step: string, { kind, settings }: CheckedStep, resources: Resources): FlowProblem[] {
   const { model, table, secret, files = [] } = kind.needs?.(settings) ?? {};
   const problems: FlowProblem[] = [];
+  const report = (widget: Widget, code: FlowProblemCode, values: Record<string, string>) => {
+    const path = settingsIn(formOf(kind), settings).find((one) => one.widget === widget)?.path;
+    problems.push({ ...flowProblem(code, step, values), path });
+  };
   if (model && !resources.model) problems.push(flowProblem("model-missing", step));
   if (table) {
     const stored = tableNamed(table.name, resources);
     const { name, column } = table;
-    if (!stored) problems.push(flowProblem("table-missing", step, { table: name }));
+    if (!stored) report("table", "table-missing", { table: name });
     else if (column && !stored.columns.some(({ key }) => key === keyOf(column)))
-      problems.push(flowProblem("unknown-column", step, { table: name, column }));
-    else if (!column && stored.public) problems.push(flowProblem("public-table-needs-key", step, { table: name }));
+      report("column", "unknown-column", { table: name, column });
+    else if (!column && stored.public) report("column", "public-table-needs-key", { table: name });
   }
   if (secret) {
     const host = URL.parse(secret.url)?.host ?? "";
     if (!resources.secrets.some((stored) => stored.name === secret.name && stored.host === host))
-      problems.push(flowProblem("secret-missing", step, { secret: secret.name, host }));
+      report("secret", "secret-missing", { secret: secret.name, host });
   }
-  if (files.some((id) => !resources.files.some((file) => file.id === id)))
-    problems.push(flowProblem("file-missing", step));
+  for (const id of files)
+    if (!resources.files.some((file) => file.id === id)) report("files", "file-missing", { name: nameOfMissing(id) });
   return problems;
 }

@@ -1,3 +1,4 @@
+import { formOf, settingsIn, type Widget } from "../steps/form.ts";
 import type { Origin, Provided } from "../steps/step.ts";
 import { BUILT_IN } from "../steps/variables.ts";
 import type { CheckedStep } from "./check.ts";
@@ -9,17 +10,28 @@ type Steps = Map<string, CheckedStep>;
 export function variableProblems(start: string, steps: Steps, resources?: Resources): FlowProblem[] {
   return [...providedAt(start, steps)].flatMap(([name, provided]) => {
     const step = steps.get(name);
+    if (!step) return [];
     const problems = new Map<string, FlowProblem>();
-    for (const [variable, field] of step?.kind.uses?.(step.settings) ?? []) {
+    for (const [variable, field] of step.kind.uses?.(step.settings) ?? []) {
       const sources = [...provided].filter((one) => one.name === variable);
       const shown = [variable, field].filter(Boolean).join(".");
       if (!sources.some((one) => hasField(one, field, resources)))
-        problems.set(shown, flowProblem("unknown-variable", name, { name: shown }));
-      else if (step?.settings.send === "automatic" && sources.some(({ origin }) => origin === "model"))
+        problems.set(shown, { ...flowProblem("unknown-variable", name, { name: shown }), path: placeOf(shown, step) });
+      else if (step.settings.send === "automatic" && sources.some(({ origin }) => origin === "model"))
         problems.set(shown, flowProblem("model-text-waits", name, { name: shown }));
     }
     return [...problems.values()];
   });
+}
+
+/** The first setting that uses the variable. */
+function placeOf(variable: string, { kind, settings }: CheckedStep) {
+  const uses = ({ widget, value }: { widget: Widget; value: unknown }) => {
+    if (typeof value !== "string" || !/variable|template/.test(widget)) return false;
+    const code = widget === "variable" ? [value] : (value.match(/\{[{%].*?[%}]\}/gs) ?? []);
+    return code.some((part) => part.includes(variable));
+  };
+  return settingsIn(formOf(kind), settings).find(uses)?.path;
 }
 
 export interface OfferedVariable {

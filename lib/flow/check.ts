@@ -1,13 +1,13 @@
-import type { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
-import { faultInCzech } from "../steps/faults.ts";
+import { type Issue, sentencesWithPaths } from "../base/issues.ts";
+import { validate } from "../base/validate.ts";
 import { fieldAt, formOf } from "../steps/form.ts";
 import { STEP_KINDS, stepKind } from "../steps/kinds.ts";
 import type { Exit, StepKind } from "../steps/step.ts";
 import { valueAt } from "../steps/variables.ts";
 import { type Resources, resourceProblems } from "./check-resources.ts";
 import { variableProblems } from "./check-variables.ts";
-import { type Flow, type FlowStep, flowOutline, MOST_STEPS, targetOf } from "./flow.ts";
+import { type Flow, type FlowStep, flowInFile, MOST_STEPS, targetOf } from "./flow.ts";
 import { reachableFrom, stepsInCycles } from "./graph.ts";
 import { type FlowProblem, flowProblem } from "./problems.ts";
 import { unansweredProblems } from "./unanswered.ts";
@@ -35,15 +35,15 @@ export function requireValidFlow(
 }
 
 export function requireOutline(input: unknown): Flow {
-  const outline = flowOutline.safeParse(input);
-  if (outline.success) return outline.data;
-  const [issue] = outline.error.issues;
-  const detail = [issue?.path.join("."), issue?.message].filter(Boolean).join(": ");
+  const { data: flow, issues } = validate(flowInFile, input);
+  if (!issues) return flow;
+  const first = issues.slice(0, 1);
   throw new SortroomError("invalid", {
     code: "not-a-flow",
-    message: `This is not a flow file: ${detail}.`,
+    message: `This is not a flow file. ${sentencesWithPaths(first)}`,
     remedy: 'A flow has "format": 1, a "name", a "start" and its "steps".',
-    values: { detail },
+    values: { place: first[0]?.path.join(".") || "none" },
+    issues: first,
   });
 }
 
@@ -88,40 +88,27 @@ function checkStep(name: string, step: FlowStep): CheckedStep | FlowProblem[] {
   const kind = stepKind(kindName);
   if (!kind)
     return [flowProblem("unknown-kind", name, { kind: kindName, known: STEP_KINDS.map((one) => one.kind).join(", ") })];
-  const parsed = kind.settings.safeParse(given);
-  if (!parsed.success) {
+  const { data: settings, issues } = validate(kind.settings, given);
+  if (issues) {
     // A misspelt setting is also a missing one, and the spelling is the cause.
-    const misspelt = parsed.error.issues.filter(({ code }) => code === "unrecognized_keys");
-    const bySetting = Map.groupBy(misspelt.length > 0 ? misspelt : parsed.error.issues, ({ path }) => path.join("."));
-    return [...bySetting.values()].flatMap(([first]) => (first ? settingProblem(name, kind, given, first) : []));
+    const misspelt = issues.filter(({ code }) => code === "unknown-keys");
+    return (misspelt.length > 0 ? misspelt : issues).map((issue) => settingProblem(name, kind, given, issue));
   }
-  const settings = parsed.data;
   return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(settings, exit) })) };
 }
 
-function settingProblem(name: string, kind: StepKind, given: unknown, issue: z.core.$ZodIssue): FlowProblem {
-  const path = issue.path.map((key) => (typeof key === "number" ? key : String(key)));
+function settingProblem(name: string, kind: StepKind, given: unknown, issue: Issue): FlowProblem {
+  const { path } = issue;
   const form = formOf(kind);
   const field = fieldAt(form, path);
-  if (issue.code === "unrecognized_keys") {
+  if (issue.code === "unknown-keys") {
     const known = (field?.fields ?? form).map(({ key }) => key).join(", ");
-    return { ...flowProblem("unknown-setting", name, { key: issue.keys.join(", "), known }), path };
+    return { ...flowProblem("unknown-setting", name, { key: issue.values?.keys ?? "", known }), path };
   }
-  const key = path.join(".");
-  const values = { key, field: field?.label.en ?? key, fieldCs: field?.label.cs ?? key };
+  const { en, cs } = field?.label ?? kind.title;
+  const values = { field: en, fieldCs: cs };
   const value = valueAt(given, path) ?? "";
-  const empty =
-    issue.code !== "invalid_key" &&
-    (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0);
-  const detail = (issue.code === "invalid_key" && issue.issues[0]?.message) || issue.message;
-  const detailCs = faultInCzech(detail) ?? limitInCzech(issue);
-  return { ...flowProblem(empty ? "setting-missing" : "bad-setting", name, { ...values, detail, detailCs }), path };
-}
-
-function limitInCzech(issue: z.core.$ZodIssue): string {
-  if (issue.code === "too_big") return `Nejvýše lze zadat ${issue.maximum}`;
-  if (issue.code === "too_small") return `Nejméně lze zadat ${issue.minimum}`;
-  return issue.code === "invalid_value"
-    ? `Použijte jednu z hodnot ${issue.values.join(", ")}`
-    : "Tato hodnota sem nepatří";
+  if (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0)
+    return { ...flowProblem("setting-missing", name, values), path };
+  return { ...flowProblem("bad-setting", name, { ...values, details: issue.message }), path, issues: [issue] };
 }

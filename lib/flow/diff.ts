@@ -36,6 +36,10 @@ export function diffFlows(before: Flow | undefined | null, after: Flow): FlowCha
   return changes;
 }
 
+export function isUnpublished(published: Flow | undefined | null, draft: Flow): boolean {
+  return !published || diffFlows(published, draft).length > 0;
+}
+
 function stepChange(type: "added" | "removed" | "changed", step: string, old?: FlowStep, now?: FlowStep): FlowChange[] {
   const shown = now ?? old;
   if (!shown) return [];

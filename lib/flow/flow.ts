@@ -20,6 +20,20 @@ export const flowOutline = z.strictObject({
   steps: z.record(z.string().min(1).max(100), z.looseObject({ kind: z.string() })),
 });
 
+/** An exported file may say what it is not: a published version, or complete with its attachments. */
+export const flowFile = flowOutline.extend({
+  exported: z
+    .strictObject({
+      unpublished: z.literal(true).optional(),
+      attachments: z.array(z.strictObject({ step: z.string(), id: z.string(), name: z.string().max(200) })).optional(),
+    })
+    .optional()
+    .meta({ description: "Written by Export: the file holds unpublished edits, or leaves out these attachments." }),
+});
+
+/** What a file says about its export is no part of the flow. */
+export const flowInFile = flowFile.transform(({ exported: _, ...flow }): Flow => flow);
+
 export type Flow = z.output<typeof flowOutline>;
 export type FlowStep = Flow["steps"][string];
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STEP_KINDS } from "../steps/kinds.ts";
-import { flowOutline } from "./flow.ts";
+import { flowFile } from "./flow.ts";
 
 /** The flow file's JSON Schema. docs/flow.schema.json is a copy, which a test holds current. */
 export function flowSchema(): z.core.JSONSchema.JSONSchema {
@@ -14,7 +14,7 @@ export function flowSchema(): z.core.JSONSchema.JSONSchema {
       required: ["kind", ...required],
     };
   });
-  const outline = schemaOf(flowOutline);
+  const outline = schemaOf(flowFile);
   const steps = { type: "object" as const, additionalProperties: { oneOf: kinds } };
   return { ...outline, title: "Sortroom flow", properties: { ...outline.properties, steps } };
 }

@@ -5,6 +5,7 @@ import type { Flow, FlowStep } from "./flow.ts";
 import { flowSchema } from "./json-schema.ts";
 import { mapLinks } from "./links.ts";
 import { same, stepOf } from "./merge.ts";
+import { withPath } from "./problems.ts";
 import { readFlowJson } from "./read-flow.ts";
 
 /** A step travels as JSON text, because providers' strict schemas allow no free-form objects. */
@@ -55,9 +56,9 @@ export function applyEdit(
     return { faults: [error.problem.message] };
   }
   const errorsOf = (one: Flow) =>
-    checkFlow(one, resources).problems.flatMap(({ severity, message, remedy }) =>
-      severity === "error" ? `${message} ${remedy}` : [],
-    );
+    checkFlow(one, resources)
+      .problems.map(withPath)
+      .flatMap(({ severity, message, remedy }) => (severity === "error" ? `${message} ${remedy}` : []));
   const known = new Set(errorsOf(before));
   const faults = errorsOf(flow).filter((fault) => !known.has(fault));
   if (faults.length > 0) return { faults };

@@ -19,15 +19,12 @@ const ERRORS = {
     'Set "start" to the name of a step.',
   ],
   "unknown-kind": ({ step, kind, known }) => [`"${step}" has the unknown kind "${kind}".`, `Use one of: ${known}.`],
-  "setting-missing": ({ step, field, key }) => [`In "${step}", "${field}" (${key}) is not filled in.`, "Fill it in."],
+  "setting-missing": ({ step, field }) => [`In "${step}", "${field}" is not filled in.`, "Fill it in."],
   "unknown-setting": ({ step, key, known }) => [
     `"${step}" has the unknown setting "${key}".`,
     `Remove it, or use one of: ${known}.`,
   ],
-  "bad-setting": ({ step, field, key, detail }) => [
-    `In "${step}", "${field}" (${key}) is not right. ${detail}.`,
-    "Correct it.",
-  ],
+  "bad-setting": ({ step, field, details }) => [`In "${step}", "${field}" is not right. ${details}`, "Correct it."],
   "unknown-step": ({ step, next }) => [
     `"${step}" leads to "${next}", which does not exist.`,
     "Connect it to another step, or let the flow end there.",
@@ -61,14 +58,17 @@ const WARNINGS = {
     "Choose a model in Settings.",
   ],
   "table-missing": ({ step, table }) => [
-    `"${step}" needs the table "${table}", which does not exist, so its mail goes to a person.`,
-    "Upload it under Tables, or pick another.",
+    `"${step}" needs the table "${table}", which does not exist or is not shared with this flow's mailboxes, so its mail goes to a person.`,
+    "Upload or share it under Tables, or pick another.",
   ],
   "secret-missing": ({ step, secret, host }) => [
-    `"${step}" needs the secret "${secret}", and none of that name is stored for ${host}.`,
+    `"${step}" needs the secret "${secret}", and none of that name is stored for ${host} and shared with this flow's mailboxes.`,
     "Ask an administrator to add it in Settings, under Web requests.",
   ],
-  "file-missing": ({ step }) => [`An attachment of "${step}" is not stored here.`, "Remove it and attach it again."],
+  "file-missing": ({ step, name }) => [
+    `The attachment "${name}" of "${step}" is not stored here.`,
+    "Remove it and attach it again.",
+  ],
   "model-text-waits": ({ step, name }) => [
     `"${step}" is automatic, but a model may supply "${name}". When it does, the step waits for approval.`,
     "To avoid that, use a looked-up value instead, or stop the earlier step from asking the model.",
@@ -82,6 +82,12 @@ export function flowProblem(code: FlowProblemCode, step?: string, given: Values 
   const wording: Wording = { ...ERRORS, ...WARNINGS }[code];
   const [message, remedy] = wording(values);
   return { severity: code in ERRORS ? "error" : "warning", step, code, message, remedy, values };
+}
+
+/** For a file's author or a model, who know a setting by its key and not by its label. */
+export function withPath(problem: FlowProblem): FlowProblem {
+  const { message, path } = problem;
+  return path?.length ? { ...problem, message: `${message} (Setting: ${path.join(".")})` } : problem;
 }
 
 /** A step that the editor has no form for could not be corrected there, so it is never saved. */

@@ -12,11 +12,16 @@ const KEPT_REVISIONS = 200;
 
 export type SavedDraft = FlowDraft & { conflicts: Conflict[] };
 
-/** A flow that has a draft and no version yet. */
-export function createDraftFlow(store: Store, definition: Flow, author: Author): Promise<FlowDraft> {
+/** A flow that has a draft and no version yet. Until a mailbox uses it, it belongs to `homeMailboxIds`. */
+export function createDraftFlow(
+  store: Store,
+  definition: Flow,
+  author: Author,
+  homeMailboxIds: string[] | null = null,
+): Promise<FlowDraft> {
   return store.transaction(async () => {
     const flowId = newId();
-    await store.db.insert(flows).values({ id: flowId, name: definition.name, createdAt: Date.now() });
+    await store.db.insert(flows).values({ id: flowId, name: definition.name, homeMailboxIds, createdAt: Date.now() });
     const suggested = author.kind === "agent" ? Object.keys(definition.steps) : [];
     const editors = Object.fromEntries(suggested.map((name) => [name, [author]]));
     return append(store, { flowId, revision: 1, definition, author, editors });
@@ -84,13 +89,17 @@ export async function keepSuggestions(store: Store, { flowId, revision, editors 
   await store.publish("flows", flowId);
 }
 
-export async function publishedDefinition(store: Store, flowId: string): Promise<Flow | undefined> {
-  const [version] = await store.db
-    .select({ definition: flowVersions.definition })
+export async function liveVersion(store: Store, flowId: string) {
+  const [row] = await store.db
+    .select({ version: flowVersions })
     .from(flows)
     .innerJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
     .where(eq(flows.id, flowId));
-  return version?.definition;
+  return row?.version;
+}
+
+export async function publishedDefinition(store: Store, flowId: string): Promise<Flow | undefined> {
+  return (await liveVersion(store, flowId))?.definition;
 }
 
 const isRevision = (flowId: string, revision: number) =>

@@ -33,15 +33,17 @@ export const FAULTS = {
     en: "The pattern is too large; use smaller repeat counts",
     cs: "Vzor je příliš velký, zmenšete počty opakování",
   },
-  pattern: { en: "The pattern cannot be read", cs: "Vzor nelze přečíst" },
-  template: { en: "The template cannot be read", cs: "Šablonu nelze přečíst" },
+  pattern: { en: "The pattern cannot be read here", cs: "Vzor nelze přečíst v tomto místě" },
+  template: { en: "The template cannot be read here", cs: "Šablonu nelze přečíst v tomto místě" },
+  unclosed: { en: "The template does not close", cs: "V šabloně chybí ukončení pro" },
+  unknownInTemplate: { en: "Templates have no tag or filter named", cs: "Šablony neznají značku ani filtr s názvem" },
   test: {
     en: "This test does not suit that field. Use one of",
     cs: "Toto porovnání se k poli nehodí. Použijte jedno z těchto",
   },
 } satisfies Record<string, Phrase>;
 
-/** A library's own details, which follow a colon, stay in English. */
+/** What follows a colon is quoted from the setting, and stays as it is. */
 export function faultInCzech(message: string): string | undefined {
   const fault = Object.values(FAULTS).find(({ en }) => message.startsWith(en));
   return fault && fault.cs + message.slice(fault.en.length);

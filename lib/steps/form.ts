@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isObject } from "../base/json.ts";
 import type { Phrase } from "./step.ts";
 
 export type Widget =
@@ -92,6 +93,25 @@ function isNode(value: unknown): value is Node {
 export function fieldAt(fields: FormField[] | undefined, [key, ...rest]: PropertyKey[]): FormField | undefined {
   const found = fields?.find((candidate) => candidate.key === key);
   return found && (fieldAt(found.fields, found.widget === "group" ? rest : rest.slice(1)) ?? found);
+}
+
+/** Each single setting that a step's form shows, with its path. */
+export function settingsIn(
+  fields: FormField[],
+  given: unknown,
+): { path: (string | number)[]; widget: Widget; value: unknown }[] {
+  const settings = isObject(given) ? given : {};
+  return fields.flatMap(({ key, widget, fields: inner, item, showIf }) => {
+    const value = settings[key];
+    if (showIf && !showIf.is.includes(settings[showIf.key])) return [];
+    const within = (one: unknown, path: (string | number)[]) =>
+      inner
+        ? settingsIn(inner, one).map((found) => ({ ...found, path: [...path, ...found.path] }))
+        : [{ path, widget: item?.widget ?? widget, value: one }];
+    if (!item) return within(value, [key]);
+    const items = Array.isArray(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
+    return items.flatMap(([at, one]) => within(one, [key, at]));
+  });
 }
 
 /** A choice whose values are the keys of its options. */

@@ -1,5 +1,5 @@
-import { RE2JS } from "re2js";
-import { messageOf } from "../base/errors.ts";
+import { RE2JS, RE2JSSyntaxException } from "re2js";
+import { clip } from "../base/text.ts";
 import { FAULTS } from "./faults.ts";
 
 /** RE2 takes time in proportion to the text times the pattern, so both are capped and no pattern can hang. */
@@ -21,7 +21,9 @@ export function patternFault(pattern: string): string | undefined {
     const tooLarge = pattern.length > LARGEST_PROGRAM || compile(pattern).programSize() > LARGEST_PROGRAM;
     return tooLarge ? FAULTS.largePattern.en : undefined;
   } catch (error) {
-    return `${FAULTS.pattern.en}: ${messageOf(error)}`;
+    const place = error instanceof RE2JSSyntaxException ? error.getPattern() : null;
+    // The library quotes the whole pattern with the flags that it put in front.
+    return `${FAULTS.pattern.en}: ${clip(place && pattern.includes(place) ? place : pattern, 60)}`;
   }
 }
 

@@ -1,6 +1,7 @@
-import type { Template } from "liquidjs";
+import { LiquidError, type Template } from "liquidjs";
 import { z } from "zod";
 import { messageOf, type Problem } from "../base/errors.ts";
+import { clip, oneLine } from "../base/text.ts";
 import { FAULTS } from "./faults.ts";
 import { liquid } from "./liquid.ts";
 import type { Origin, StepContext } from "./step.ts";
@@ -13,9 +14,20 @@ export const templateText = z
     try {
       parse(text);
     } catch (error) {
-      check.addIssue(`${FAULTS.template.en}: ${messageOf(error)}`);
+      check.addIssue(syntaxFault(error));
     }
   });
+
+function syntaxFault(error: unknown): string {
+  const [, filter, tag] = /undefined filter: ([^\s,]+)|tag "(.*?)" not found/.exec(messageOf(error)) ?? [];
+  if (filter ?? tag) return `${FAULTS.unknownInTemplate.en}: ${filter ?? tag}`;
+  return `${FAULTS[/not closed/.test(messageOf(error)) ? "unclosed" : "template"].en}: ${placeOf(error)}`;
+}
+
+/** The template's own words at the fault, which need no translation. */
+function placeOf(error: unknown): string {
+  return (error instanceof LiquidError && clip(oneLine(error.token.getText()), 60)) || "…";
+}
 
 export interface Rendered {
   text: string;
@@ -63,12 +75,17 @@ export function renderTemplate(template: string, context: StepContext): Rendered
   }
   try {
     const text: string = liquid.renderSync(parts, scope);
-    if (text.trim() === "") return { missing: templateFailed("it came out empty") };
-    if (text.includes("[object Object]")) return { missing: templateFailed("it prints a whole row, not one field") };
+    if (text.trim() === "") return { missing: templateFailed("it came out empty", "vyšla prázdná") };
+    if (text.includes("[object Object]"))
+      return {
+        missing: templateFailed("it prints a whole row, not one field", "vypisuje celý řádek místo jednoho pole"),
+      };
     return { text, origins: [...origins], echoes };
   } catch (error) {
     const name = /undefined variable: ([^\s,]+)/.exec(messageOf(error))?.[1];
-    return { missing: name ? missingValue(name) : templateFailed(messageOf(error)) };
+    if (name) return { missing: missingValue(name) };
+    const cause = messageOf((error instanceof LiquidError && error.originalError) || error);
+    return { missing: templateFailed(cause, `hodnoty této zprávy nelze použít v ${placeOf(error)}`) };
   }
 }
 
@@ -79,9 +96,9 @@ function missingValue(name: string): Problem {
   return { code: "missing-value", message, remedy: REMEDY, values: { name } };
 }
 
-function templateFailed(reason: string): Problem {
+function templateFailed(reason: string, reasonCs: string): Problem {
   const message = `The template could not be filled in: ${reason}.`;
-  return { code: "template-failed", message, remedy: REMEDY, values: { reason } };
+  return { code: "template-failed", message, remedy: REMEDY, values: { reason, reasonCs } };
 }
 
 /** Liquid prints null and the empty string as nothing, but refuses what is undefined. */

@@ -7,19 +7,23 @@ import { defineSetting } from "../db/settings.ts";
 import type { Store } from "../db/store.ts";
 import type { Flow } from "../flow/flow.ts";
 import { saveEnvironmentMailbox } from "../mailbox/environment.ts";
+import { onOlderVersions } from "../runs/older-versions.ts";
 import { createFlow, publishFlow } from "../runs/versions.ts";
 
 /** The file as it was last published, so that a restart does not undo what people have published since. */
 const flowFile = defineSetting("flow-file", z.string().default(""));
 const AUTHOR = { kind: "token", id: "flow-file", name: "--flow" } as const;
 
-/** Stores the mailbox that the environment names, and publishes the flow for it if the file has changed. */
-export function applyEnvironment(store: Store, flow?: Flow): Promise<void> {
+/**
+ * Stores the mailbox that the environment names, and publishes the flow for it if the file has changed.
+ * Of a new version it returns what is left on the older ones.
+ */
+export function applyEnvironment(store: Store, flow?: Flow) {
   // A mistyped cap should stop the start, not the first reply.
   wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR");
   return store.transaction(async () => {
     const mailbox = await saveEnvironmentMailbox(store);
-    if (!flow) return;
+    if (!flow) return undefined;
     if (!mailbox) {
       throw new SortroomError("invalid", {
         code: "flow-without-mailbox",
@@ -27,13 +31,15 @@ export function applyEnvironment(store: Store, flow?: Flow): Promise<void> {
         remedy: "Set SORTROOM_ADDRESS, SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, or import the flow in the browser.",
       });
     }
+    const changed = (await flowFile.get(store)) !== JSON.stringify(flow);
+    await flowFile.set(store, JSON.stringify(flow));
     if (!mailbox.flowId)
       await store.db
         .update(mailboxes)
         .set({ flowId: await createFlow(store, flow, AUTHOR) })
         .where(eq(mailboxes.id, mailbox.id));
-    else if ((await flowFile.get(store)) !== JSON.stringify(flow))
-      await publishFlow(store, mailbox.flowId, flow, AUTHOR);
-    await flowFile.set(store, JSON.stringify(flow));
+    if (!mailbox.flowId || !changed) return undefined;
+    const { number, held } = await publishFlow(store, mailbox.flowId, flow, AUTHOR);
+    return { number, held, ...(await onOlderVersions(store, mailbox.flowId, null)) };
   }, "environment");
 }

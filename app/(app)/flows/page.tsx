@@ -7,6 +7,7 @@ import { toBase64, useAction, useOperation, useViewer } from "@/app/_client/inde
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, Loading, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { pickFile } from "./_editor/file-picker.ts";
+import { useImportNotes } from "./_files/import-notes.ts";
 import { FlowRow } from "./_list/flow-row.tsx";
 import { messages } from "./_list/messages.ts";
 import { NewFlowDialog } from "./_list/new-flow.tsx";
@@ -17,11 +18,14 @@ export default function FlowsPage() {
   const { can } = useViewer();
   const { data, problem, loading } = useOperation("listFlows", {}, { live: ["flows", "mailboxes"] });
   const importing = useAction("importFlow", { inline: true });
+  const showNotes = useImportNotes();
   const [creating, setCreating] = useState(false);
 
   async function importFile(file: File) {
     const flow = await importing.run({ file: await toBase64(file) });
-    if (flow) router.push(`/flows/${flow.id}`);
+    if (!flow) return;
+    showNotes(flow);
+    router.push(`/flows/${flow.id}`);
   }
 
   const actions = can("design") && (

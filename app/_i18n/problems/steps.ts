@@ -15,7 +15,7 @@ export default {
     "Krok „{step}“ má neznámé nastavení „{key}“.",
     "Odeberte je, nebo použijte jedno z těchto: {known}.",
   ],
-  "bad-setting": ["V kroku „{step}“ není pole „{fieldCs}“ v pořádku. {detailCs}.", "Opravte je."],
+  "bad-setting": ["V kroku „{step}“ není pole „{fieldCs}“ v pořádku. {details}", "Opravte je."],
   "unknown-step": [
     "Krok „{step}“ vede na „{next}“, který neexistuje.",
     "Napojte jej na jiný krok, nebo v něm postup ukončete.",
@@ -43,25 +43,35 @@ export default {
   "unreachable-step": ["Ke kroku „{step}“ se žádná zpráva nedostane.", "Napojte jej, nebo odeberte."],
   "model-missing": ["Krok „{step}“ potřebuje model, ale žádný není nastaven.", "Vyberte model v Nastavení."],
   "table-missing": [
-    "Krok „{step}“ potřebuje tabulku „{table}“, která neexistuje, takže jeho zprávy dostane člověk.",
-    "Nahrajte ji v části Tabulky, nebo vyberte jinou.",
+    "Krok „{step}“ potřebuje tabulku „{table}“, která neexistuje nebo není sdílená se schránkami tohoto postupu, takže jeho zprávy dostane člověk.",
+    "Nahrajte nebo sdílejte ji v části Tabulky, nebo vyberte jinou.",
   ],
-  "secret-missing": ["Krok „{step}“ potřebuje tajný klíč „{secret}“, který pro {host} není uložen.", ASK_ADMINISTRATOR],
-  "file-missing": ["Příloha kroku „{step}“ zde není uložena.", "Odeberte ji a přiložte znovu."],
+  "secret-missing": [
+    "Krok „{step}“ potřebuje tajný klíč „{secret}“, který pro {host} není uložen nebo není sdílený se schránkami tohoto postupu.",
+    ASK_ADMINISTRATOR,
+  ],
+  "file-missing": ["Příloha „{name}“ kroku „{step}“ zde není uložena.", "Odeberte ji a přiložte znovu."],
   "model-text-waits": [
     "Krok „{step}“ je automatický, ale hodnotu {name} může dodat model. Pak krok počká na schválení.",
     "Chcete-li tomu předejít, použijte vyhledanou hodnotu, nebo v předchozím kroku vypněte dotaz na model.",
   ],
-  "not-a-flow": ["Toto není soubor s postupem: {detail}.", "Postup má položky format, name, start a steps."],
-  "not-json": ["Soubor s postupem nelze přečíst: {detail}.", "Opravte jej a uložte jako JSON v UTF-8."],
+  "not-a-flow": [
+    "Toto není soubor s postupem{place, select, none {} other {, nesedí položka „{place}“}}. {details}",
+    "Postup má položky format, name, start a steps.",
+  ],
+  "not-json": ["Soubor s postupem nelze přečíst: {detailCs}.", "Opravte jej a uložte jako JSON v UTF-8."],
   "flow-shared": [
-    "Tento postup slouží i schránce, ke které nemáte přístup.",
+    "Tento postup patří schránce, ke které nemáte přístup.",
     "Obraťte se na správce, nebo pracujte s kopií.",
   ],
   "flow-in-use": ["Tento postup používá schránka {address}.", "Nejprve jí přiřaďte jiný."],
   "flow-draft-changed": ["Koncept se mezitím změnil (autor: {name}).", "Projděte si změny a zkuste to znovu."],
+  "flow-version-changed": [
+    "Mezitím byla zveřejněna verze {number}, a proto se nic nevrátilo.",
+    "Projděte si verze znovu.",
+  ],
   "flow-file-too-large": ["Soubor má více než 10 MB.", "Pošlete na něj raději odkaz."],
-  "template-unreadable": ["Šablonu nelze přečíst ({detail}).", "Opravte ji."],
+  "template-unreadable": ["{details}", "Opravte ji."],
   "no-trial-mail": [
     "Zatím tu není zpráva, na které by šlo postup vyzkoušet.",
     "Nějakou vložte, nebo importujte historii schránky.",
@@ -69,7 +79,7 @@ export default {
   "lookup-unpublished": ["Krok „{step}“ volá adresu, kterou žádný člověk nezveřejnil.", ASK_THE_PERSON],
   "say-needs-model": ["Úprava slovy potřebuje model, ale žádný není nastaven.", "Vyberte jej v Nastavení."],
   "say-failed": [
-    "Úprava od modelu nebyla platná, a koncept se proto nezměnil. {detail}",
+    "Úprava od modelu nebyla platná, a koncept se proto nezměnil.",
     "Řekněte to jinak, nebo po menších částech.",
   ],
   "import-running": ["Historie této schránky se už importuje.", "Počkejte, až import skončí."],
@@ -96,7 +106,7 @@ export default {
     "Vyřiďte zprávu sami. Čísla pište jako 1234,5 a data jako 12. 3. 2026.",
   ],
   "missing-value": ["Šablona potřebuje hodnotu {name}, která u této zprávy chybí.", FIX_TEMPLATE],
-  "template-failed": ["Šablonu se nepodařilo vyplnit: {reason}.", FIX_TEMPLATE],
+  "template-failed": ["Šablonu se nepodařilo vyplnit: {reasonCs}.", FIX_TEMPLATE],
   "model-declined": ["Model odpověď nenapsal: {reason}", "Napište ji sami, nebo krok zopakujte s poznámkou."],
   "they-answered": ["Přišla odpověď.", "Napište odpověď sami, nebo zprávu uzavřete."],
 } satisfies ProblemTexts;

@@ -1,7 +1,7 @@
 import type { Problem } from "../../base/errors.ts";
 import type { Flow } from "../../flow/flow.ts";
 import type { RecordedAnswer, Tally } from "../../flow/routes.ts";
-import { integer, json, primaryKey, real, table, text, uniqueIndex } from "../columns.ts";
+import { boolean, integer, json, primaryKey, real, table, text, uniqueIndex } from "../columns.ts";
 import type { Author } from "./system.ts";
 
 export const flows = table("flows", {
@@ -9,6 +9,10 @@ export const flows = table("flows", {
   name: text().notNull(),
   /** The version that new mail runs on. */
   publishedVersionId: text(),
+  /** Whose it is while no mailbox uses it, or while it is shared. Null leaves it to those who see every mailbox. */
+  homeMailboxIds: json<string[]>(),
+  /** Every mailbox's people may read, copy and use it. */
+  shared: boolean().notNull().default(false),
   createdAt: integer().notNull(),
 });
 

@@ -9,9 +9,10 @@ import type { Store } from "../../db/store.ts";
 import { checkFlow } from "../../flow/check.ts";
 import { FLOW_FORMAT, type Flow, flowOutline } from "../../flow/flow.ts";
 import { type Conflict, stepOf } from "../../flow/merge.ts";
-import { isUneditable } from "../../flow/problems.ts";
+import { isUneditable, withPath } from "../../flow/problems.ts";
 import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
-import { draftDefinition, requireFlow, resourcesOf } from "../flows/access.ts";
+import { draftDefinition, requireFlow } from "../flows/access.ts";
+import { withOwnFiles } from "../flows/attachments.ts";
 import { getFlow } from "../flows/flows.ts";
 import { type Call, defineOperation } from "../operation.ts";
 import { saveOnce } from "./once.ts";
@@ -45,24 +46,31 @@ export const proposeFlowChange = defineOperation({
   },
 });
 
-async function create(wanted: Change, { store, actor }: Call) {
+async function create(wanted: Change, call: Call) {
+  const { store, actor } = call;
   const [waiting] = await store.db
     .select({ total: countDistinct(flows.id) })
     .from(assistantSaves)
     .innerJoin(flows, eq(flows.id, assistantSaves.flowId))
     .where(and(eq(assistantSaves.authorId, actor.id), isNull(flows.publishedVersionId)));
   if ((waiting?.total ?? 0) >= MOST_NEW_FLOWS) throw assistantError("too-many-flows");
-  const definition = await changed(store, EMPTY, wanted);
+  const definition = await changed(call, EMPTY, wanted);
   // Saved in two moves, so that each step is marked for review with its author.
-  const { flowId, revision } = await createDraftFlow(store, { ...EMPTY, name: definition.name }, authorOf(actor));
+  const { flowId, revision } = await createDraftFlow(
+    store,
+    { ...EMPTY, name: definition.name },
+    authorOf(actor),
+    actor.mailboxIds,
+  );
   await saveDraft(store, flowId, { base: revision, definition, author: authorOf(actor) });
   return { flowId };
 }
 
-async function edit(flowId: string, base: number, wanted: Change, { store, actor }: Call) {
+async function edit(flowId: string, base: number, wanted: Change, call: Call) {
+  const { store, actor } = call;
   const read = await draftAt(store, flowId, base);
   if (!read) throw assistantError("flow-revision");
-  const definition = await changed(store, read.definition, wanted);
+  const definition = await changed(call, read.definition, wanted, flowId);
   const current = await currentDraft(store, flowId);
   const removedByPerson = ([name, authors]: [string, Author[]]) =>
     !stepOf(current.definition, name) && Object.hasOwn(wanted.steps, name) && authors.at(-1)?.kind !== "agent";
@@ -77,16 +85,16 @@ async function edit(flowId: string, base: number, wanted: Change, { store, actor
   return { flowId, conflicts: [...kept, ...conflicts] };
 }
 
-async function changed(store: Store, before: Flow, wanted: Change): Promise<Flow> {
+async function changed(call: Call, before: Flow, wanted: Change, id?: string): Promise<Flow> {
   const { name = before.name, start = before.start || (Object.keys(wanted.steps)[0] ?? "") } = wanted;
   const steps = Object.entries({ ...before.steps, ...wanted.steps }).filter(([, step]) => step !== null);
   const { data: flow } = draftDefinition.safeParse({ ...before, name, start, steps: Object.fromEntries(steps) });
   if (!flow) throw assistantError("flow-too-large");
-  const fault = checkFlow(flow, await resourcesOf(store, flow)).problems.find(
+  const fault = checkFlow(flow).problems.find(
     (problem) => isUneditable(problem) && (!problem.step || Object.hasOwn(wanted.steps, problem.step)),
   );
-  if (fault) throw new SortroomError("invalid", fault);
-  return flow;
+  if (fault) throw new SortroomError("invalid", withPath(fault));
+  return withOwnFiles(call, flow, { id });
 }
 
 /** Whether the draft's name or first step is a person's choice that is not published yet. */

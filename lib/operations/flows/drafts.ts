@@ -1,17 +1,12 @@
-import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
-import { flowVersions } from "../../db/schema/flows.ts";
 import type { Store } from "../../db/store.ts";
-import { checkFlow, requireValidFlow } from "../../flow/check.ts";
-import { diffFlows } from "../../flow/diff.ts";
+import { checkFlow } from "../../flow/check.ts";
 import { currentDraft, keepSuggestions, publishedDefinition, saveDraft } from "../../runs/flow-drafts.ts";
-import * as versions from "../../runs/versions.ts";
 import { defineOperation } from "../operation.ts";
-import { draftDefinition, flowId, requireFlow, resourcesOf } from "./access.ts";
-
-const number = z.coerce.number().int().min(1);
+import { draftDefinition, flowId, number, requireFlow, resourcesOf } from "./access.ts";
+import { withOwnFiles } from "./attachments.ts";
 
 export const saveFlowDraft = defineOperation({
   summary:
@@ -20,40 +15,18 @@ export const saveFlowDraft = defineOperation({
   agents: true,
   route: "PUT /flows/:id/draft",
   input: z.object({ ...flowId, base: number, definition: draftDefinition }),
-  async run({ id, ...edit }, call) {
+  async run({ id, base, definition }, call) {
     const { store, actor } = call;
     await requireFlow(call, id, "change");
     const { flowId: _, ...saved } = await saveDraft(store, id, {
-      ...edit,
+      base,
+      definition: await withOwnFiles(call, definition, { id }),
       author: authorOf(actor),
       yielding: actor.kind === "agent",
     });
-    const { problems } = checkFlow(saved.definition, await resourcesOf(store, saved.definition));
+    const { problems } = checkFlow(saved.definition, await resourcesOf(call, saved.definition, id));
     return { id, ...saved, problems, published: false };
   },
-});
-
-export const publishFlow = defineOperation({
-  summary:
-    "Publishes exactly this revision of the draft. New mail runs on it; waiting runs finish on their own version.",
-  scope: "publish",
-  route: "POST /flows/:id/publish",
-  input: z.object({ ...flowId, revision: number }),
-  audit: (input) => input,
-  run: ({ id, revision }, call) =>
-    call.store.transaction(async () => {
-      const { store, actor } = call;
-      const { publishedVersionId, mailboxes } = await requireFlow(call, id, "change");
-      const { definition } = await draftAsSeen(store, id, revision);
-      const { warnings } = requireValidFlow(definition, await resourcesOf(store, definition));
-      const [live] = await store.db
-        .select()
-        .from(flowVersions)
-        .where(eq(flowVersions.id, publishedVersionId ?? ""));
-      const unchanged = live && JSON.stringify(live.definition) === JSON.stringify(definition);
-      const version = unchanged ? live : await versions.publishFlow(store, id, definition, authorOf(actor));
-      return { id, version: version.number, revision, mailboxes: mailboxes.map(({ address }) => address), warnings };
-    }, id),
 });
 
 export const discardFlowDraft = defineOperation({
@@ -85,81 +58,7 @@ export const keepFlowSuggestions = defineOperation({
     }, id),
 });
 
-export const listFlowVersions = defineOperation({
-  summary: "Lists a flow's published versions, newest first. The first is the one that runs.",
-  scope: "read",
-  agents: true,
-  route: "GET /flows/:id/versions",
-  input: z.object(flowId),
-  async run({ id }, call) {
-    await requireFlow(call, id);
-    const items = await call.store.db
-      .select({
-        id: flowVersions.id,
-        number: flowVersions.number,
-        author: flowVersions.author,
-        createdAt: flowVersions.createdAt,
-      })
-      .from(flowVersions)
-      .where(eq(flowVersions.flowId, id))
-      .orderBy(desc(flowVersions.number));
-    return { items, total: items.length, next: null };
-  },
-});
-
-export const getFlowVersion = defineOperation({
-  summary: "Returns one published version of a flow.",
-  scope: "read",
-  agents: true,
-  route: "GET /flows/:id/versions/:number",
-  input: z.object({ ...flowId, number }),
-  async run({ id, number }, call) {
-    await requireFlow(call, id);
-    return versionOf(call.store, id, number);
-  },
-});
-
-export const compareFlow = defineOperation({
-  summary: "Says what differs between two versions; by default, between the published one and the draft.",
-  scope: "read",
-  agents: true,
-  route: "GET /flows/:id/difference",
-  input: z.object({ ...flowId, from: number.optional(), to: number.optional() }),
-  async run({ id, from, to }, call) {
-    const { store } = call;
-    await requireFlow(call, id);
-    const before = from ? (await versionOf(store, id, from)).definition : await publishedDefinition(store, id);
-    const after = await (to ? versionOf(store, id, to) : currentDraft(store, id));
-    return { changes: diffFlows(before, after.definition) };
-  },
-});
-
-export const rollBackFlow = defineOperation({
-  summary: "Publishes an earlier version again, as a new one. Unpublished edits stay in the draft.",
-  scope: "publish",
-  route: "POST /flows/:id/rollback",
-  input: z.object({ ...flowId, number }),
-  audit: (input) => input,
-  async run({ id, number }, call) {
-    const { store, actor } = call;
-    await requireFlow(call, id, "change");
-    const { definition } = await versionOf(store, id, number);
-    const version = await versions.publishFlow(store, id, definition, authorOf(actor));
-    const draft = await currentDraft(store, id);
-    return { id, version: version.number, revision: draft.revision, definition: draft.definition };
-  },
-});
-
-export async function versionOf(store: Store, id: string, number: number) {
-  const [version] = await store.db
-    .select()
-    .from(flowVersions)
-    .where(and(eq(flowVersions.flowId, id), eq(flowVersions.number, number)));
-  if (!version) throw notFound("flow version");
-  return version;
-}
-
-async function draftAsSeen(store: Store, id: string, revision: number) {
+export async function draftAsSeen(store: Store, id: string, revision: number) {
   const draft = await currentDraft(store, id);
   if (draft.revision === revision) return draft;
   throw new SortroomError("conflict", {

@@ -1,52 +1,79 @@
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
-import { newId } from "../../base/id.ts";
-import { oneLine, wordsOf } from "../../base/text.ts";
-import { files } from "../../db/schema/system.ts";
+import { wordsOf } from "../../base/text.ts";
+import { attachmentsOf, nameOfMissing } from "../../flow/attachments.ts";
 import { checkFlow, requireOutline } from "../../flow/check.ts";
+import { isUnpublished } from "../../flow/diff.ts";
+import { flowFile } from "../../flow/flow.ts";
 import { flowSchema } from "../../flow/json-schema.ts";
 import { isUneditable } from "../../flow/problems.ts";
 import { readFlowJson } from "../../flow/read-flow.ts";
-import { createDraftFlow, currentDraft, saveDraft } from "../../runs/flow-drafts.ts";
-import { type Download, defineOperation } from "../operation.ts";
-import { readUpload } from "../upload.ts";
+import { createDraftFlow, currentDraft, liveVersion, saveDraft } from "../../runs/flow-drafts.ts";
+import { type Call, type Download, defineOperation } from "../operation.ts";
 import { flowId, requireFlow, resourcesOf } from "./access.ts";
-import { versionOf } from "./drafts.ts";
-
-const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
+import { withOwnFiles } from "./attachments.ts";
+import { versionOf } from "./versions.ts";
 
 export const importFlow = defineOperation({
-  summary: "Reads a flow file, in base64, into a new flow's draft, or into the draft of `id`. It publishes nothing.",
+  summary:
+    "Reads a flow file, in base64, into a new flow's draft, or into the draft of `id`. It publishes nothing, and says whether the file held unpublished edits and which attachments are not here.",
   scope: "design",
   route: "POST /flows/import",
   input: z.object({ file: z.base64(), id: z.string().optional() }),
   audit: ({ id }) => ({ id }),
   async run({ file, id }, call) {
-    const { store } = call;
-    const author = authorOf(call.actor);
-    const definition = requireOutline(readFlowJson(Buffer.from(file, "base64")));
-    const { problems } = checkFlow(definition, await resourcesOf(store, definition));
+    const { store, actor } = call;
+    if (id) await requireFlow(call, id, "change");
+    const json = readFlowJson(Buffer.from(file, "base64"));
+    const given = requireOutline(json);
+    const { exported } = flowFile.parse(json);
+    const definition = await withOwnFiles(call, given, { id, named: exported?.attachments });
+    const resources = await resourcesOf(call, definition, id);
+    const { problems } = checkFlow(definition, resources);
     const fatal = problems.find(isUneditable);
     if (fatal) throw new SortroomError("invalid", fatal);
-    if (id) await requireFlow(call, id, "change");
+    const author = authorOf(actor);
     const draft = id
       ? await saveDraft(store, id, { base: (await currentDraft(store, id)).revision, definition, author })
-      : await createDraftFlow(store, definition, author);
-    return { id: draft.flowId, revision: draft.revision, definition: draft.definition, problems };
+      : await createDraftFlow(store, definition, author, actor.mailboxIds);
+    const missing = attachmentsOf(definition).filter((one) => !resources.files.some((stored) => stored.id === one.id));
+    return {
+      id: draft.flowId,
+      revision: draft.revision,
+      definition: draft.definition,
+      problems,
+      unpublished: exported?.unpublished === true,
+      missingAttachments: missing.map((one) => ({ step: one.step, name: nameOfMissing(one.id) })),
+    };
   },
 });
 
+const draftOrVersion = z.object({ ...flowId, number: z.coerce.number().int().optional() });
+
 export const exportFlow = defineOperation({
-  summary: "Downloads the draft, or the version `number`, as a flow file. It holds no secret, table or attachment.",
+  summary:
+    "Downloads the draft, or the version `number`, as a flow file. It holds no secret, table or attachment. Its `exported` says if it has unpublished edits, and names the attachments.",
   scope: "read",
   route: "GET /flows/:id/export",
-  input: z.object({ ...flowId, number: z.coerce.number().int().optional() }),
-  async run({ id, number }, call): Promise<Download> {
-    await requireFlow(call, id);
-    const { definition } = await (number ? versionOf(call.store, id, number) : currentDraft(call.store, id));
-    const name = `${wordsOf(definition.name).join("-") || "flow"}.json`;
-    return { download: { name, type: "application/json", content: `${JSON.stringify(definition, null, 2)}\n` } };
+  input: draftOrVersion,
+  async run(input, call): Promise<Download> {
+    const { definition, unpublished, published, attachments } = await exportOf(input, call);
+    const exported = { ...(unpublished && { unpublished }), ...(attachments.length > 0 && { attachments }) };
+    const file = Object.keys(exported).length > 0 ? { exported, ...definition } : definition;
+    const state = unpublished ? "unpublished" : `v${input.number || published}`;
+    const name = `${wordsOf(definition.name).join("-") || "flow"}-${state}.json`;
+    return { download: { name, type: "application/json", content: `${JSON.stringify(file, null, 2)}\n` } };
+  },
+});
+
+export const describeFlowExport = defineOperation({
+  summary: "Says whether an export would hold unpublished edits, and which attachments it would leave out.",
+  scope: "read",
+  input: draftOrVersion,
+  async run(input, call) {
+    const { definition: _, ...described } = await exportOf(input, call);
+    return described;
   },
 });
 
@@ -59,17 +86,18 @@ export const getFlowSchema = defineOperation({
   run: async () => flowSchema(),
 });
 
-export const uploadFlowFile = defineOperation({
-  summary: "Stores a file of up to 10 MB for a reply step to attach, and returns its id.",
-  scope: "design",
-  upload: true,
-  input: z.object({ name: z.string().min(1).max(200).transform(oneLine), type: z.string().max(200).default("") }),
-  async run({ name, type: given }, { store, upload }) {
-    const tooLarge = { code: "flow-file-too-large", message: "The file is over 10 MB.", remedy: "Link to it instead." };
-    const content = await readUpload(upload, MAX_ATTACHMENT_BYTES, new SortroomError("limit", tooLarge));
-    const type = /^[\w.+-]+\/[\w.+-]+$/.test(given) ? given : "application/octet-stream";
-    const file = { id: newId(), name, size: content.length };
-    await store.db.insert(files).values({ ...file, type, content, createdAt: Date.now() });
-    return file;
-  },
-});
+async function exportOf({ id, number }: z.output<typeof draftOrVersion>, call: Call) {
+  const { store } = call;
+  await requireFlow(call, id);
+  const { definition } = await (number ? versionOf(store, id, number) : currentDraft(store, id));
+  const live = await liveVersion(store, id);
+  const { files } = await resourcesOf(call, definition, id);
+  const nameOf = (fileId: string) => files.find((file) => file.id === fileId)?.name ?? nameOfMissing(fileId);
+  return {
+    definition,
+    /** The number of the version that runs. */
+    published: live?.number ?? null,
+    unpublished: !number && isUnpublished(live?.definition, definition),
+    attachments: attachmentsOf(definition).map((one) => ({ ...one, name: nameOf(one.id) })),
+  };
+}

@@ -1,23 +1,21 @@
-import { and, count, desc, eq, gte, max, notInArray } from "drizzle-orm";
+import { and, eq, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
-import { allServers } from "../../agent/servers/servers.ts";
 import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
-import { DAY } from "../../base/time.ts";
 import { assistantSaves } from "../../db/schema/assistants.ts";
 import { evalCases, evalResults, evalRuns } from "../../db/schema/evals.ts";
 import { flowDrafts, flows, flowVersions, replays } from "../../db/schema/flows.ts";
 import { mailboxes } from "../../db/schema/mailboxes.ts";
 import { runs } from "../../db/schema/runs.ts";
 import { checkFlow } from "../../flow/check.ts";
-import { diffFlows } from "../../flow/diff.ts";
+import { isUnpublished } from "../../flow/diff.ts";
 import { FLOW_FORMAT, type Flow } from "../../flow/flow.ts";
-import { createDraftFlow, currentDraft } from "../../runs/flow-drafts.ts";
+import { createDraftFlow, currentDraft, liveVersion } from "../../runs/flow-drafts.ts";
+import { onOlderVersions } from "../../runs/older-versions.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
-import { defineOperation, visibleTo } from "../operation.ts";
-import { draftDefinition, flowId, maySee, requireFlow, resourcesOf } from "./access.ts";
-
-const MOST_COUNTED_RUNS = 10_000;
+import { defineOperation } from "../operation.ts";
+import { draftDefinition, flowId, maySee, requireFlow, resourcesOf, rightsTo } from "./access.ts";
+import { withOwnFiles } from "./attachments.ts";
 
 export const listFlows = defineOperation({
   summary: "Lists the flows, each with its published version and whether its draft differs from that.",
@@ -35,6 +33,8 @@ export const listFlows = defineOperation({
     const rows = await db
       .select({
         id: flows.id,
+        shared: flows.shared,
+        homeMailboxIds: flows.homeMailboxIds,
         draft: flowDrafts.definition,
         savedAt: flowDrafts.savedAt,
         author: flowDrafts.author,
@@ -49,13 +49,22 @@ export const listFlows = defineOperation({
     const users = await db
       .select({ id: mailboxes.id, address: mailboxes.address, flowId: mailboxes.flowId })
       .from(mailboxes);
-    const items = rows.flatMap(({ draft, published, ...flow }) => {
+    const listed = rows.flatMap(({ draft, published, homeMailboxIds, ...flow }) => {
       const all = users.filter((mailbox) => mailbox.flowId === flow.id);
-      const visible = all.filter((mailbox) => maySee(actor, mailbox)).map(({ id, address }) => ({ id, address }));
-      if (all.length > 0 && visible.length === 0) return [];
-      const unpublished = !published || diffFlows(published, draft).length > 0;
-      return { ...flow, name: draft.name, steps: Object.keys(draft.steps).length, unpublished, mailboxes: visible };
+      const { readable, changeable } = rightsTo(actor, { ...flow, homeMailboxIds }, all);
+      if (!readable) return [];
+      return {
+        ...flow,
+        changeable,
+        name: draft.name,
+        steps: Object.keys(draft.steps).length,
+        unpublished: isUnpublished(published, draft),
+        mailboxes: all.filter((mailbox) => maySee(actor, mailbox)).map(({ id, address }) => ({ id, address })),
+      };
     });
+    const items = await Promise.all(
+      listed.map(async (flow) => ({ ...flow, older: await onOlderVersions(store, flow.id, actor.mailboxIds) })),
+    );
     return { items, total: items.length, next: null };
   },
 });
@@ -70,10 +79,7 @@ export const getFlow = defineOperation({
     const { store } = call;
     const flow = await requireFlow(call, id);
     const { revision, definition, author, savedAt, editors } = await currentDraft(store, id);
-    const [published] = await store.db
-      .select()
-      .from(flowVersions)
-      .where(eq(flowVersions.id, flow.publishedVersionId ?? ""));
+    const published = await liveVersion(store, id);
     return {
       id,
       name: definition.name,
@@ -82,9 +88,11 @@ export const getFlow = defineOperation({
       author,
       savedAt,
       editors,
-      problems: checkFlow(definition, await resourcesOf(store, definition)).problems,
+      problems: checkFlow(definition, await resourcesOf(call, definition, id)).problems,
       published: published ?? null,
-      unpublished: !published || diffFlows(published.definition, definition).length > 0,
+      unpublished: isUnpublished(published?.definition, definition),
+      shared: flow.shared,
+      changeable: flow.changeable,
       mailboxes: flow.mailboxes.map((mailbox) => ({ id: mailbox.id, address: mailbox.address })),
     };
   },
@@ -98,12 +106,8 @@ export const flowResources = defineOperation({
   input: z.object({ id: z.string().optional() }),
   async run({ id }, call) {
     if (id) await requireFlow(call, id);
-    const toolServers = (await allServers(call.store)).map(({ name, tools }) => ({
-      name,
-      tools: tools.filter(({ policy }) => !policy.disabled).map((tool) => tool.name),
-    }));
     const flow = id ? (await currentDraft(call.store, id)).definition : undefined;
-    return { ...(await resourcesOf(call.store, flow)), toolServers };
+    return resourcesOf(call, flow, id);
   },
 });
 
@@ -125,13 +129,32 @@ export const createFlow = defineOperation({
     definition: draftDefinition.optional(),
   }),
   audit: ({ name, starter }) => ({ name, starter }),
-  async run({ name, starter, definition }, { store, actor }) {
+  async run({ name, starter, definition }, call) {
+    const { store, actor } = call;
     const empty: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
     const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? empty);
     if (!source) throw notFound("starter flow");
-    const draft = await createDraftFlow(store, { ...source, name: name ?? source.name }, authorOf(actor));
+    const own = await withOwnFiles(call, { ...source, name: name ?? source.name });
+    const draft = await createDraftFlow(store, own, authorOf(actor), actor.mailboxIds);
     return { id: draft.flowId, name: draft.definition.name, revision: draft.revision, published: false };
   },
+});
+
+export const shareFlow = defineOperation({
+  summary: "Lets the people of every mailbox read, copy and use a flow, or ends that. Mailboxes that use it keep it.",
+  scope: "publish",
+  route: "PUT /flows/:id/shared",
+  input: z.object({ ...flowId, shared: z.boolean() }),
+  audit: (input) => input,
+  run: ({ id, shared }, call) =>
+    call.store.transaction(async () => {
+      const flow = await requireFlow(call, id, "change");
+      const users = flow.mailboxes.map((mailbox) => mailbox.id);
+      const homeMailboxIds = flow.shared || users.length === 0 ? flow.homeMailboxIds : users;
+      await call.store.db.update(flows).set({ shared, homeMailboxIds }).where(eq(flows.id, id));
+      await call.store.publish("flows", id);
+      return { id, shared };
+    }, id),
 });
 
 export const deleteFlow = defineOperation({
@@ -160,40 +183,6 @@ export const deleteFlow = defineOperation({
       await call.store.publish("flows", id);
       return { deleted: true };
     }, id),
-});
-
-export const flowTraffic = defineOperation({
-  summary: "Counts the runs that passed each step and connection, among the latest 10,000 of the given days.",
-  scope: "read",
-  agents: true,
-  input: z.object({ ...flowId, days: z.coerce.number().int().min(1).max(3650).default(30) }),
-  async run({ id, days }, call) {
-    const { db } = call.store;
-    await requireFlow(call, id);
-    const latest = db
-      .select({ path: runs.path })
-      .from(runs)
-      .where(
-        and(eq(runs.flowId, id), gte(runs.createdAt, Date.now() - days * DAY), visibleTo(call.actor, runs.mailboxId)),
-      )
-      .orderBy(desc(runs.createdAt))
-      .limit(MOST_COUNTED_RUNS)
-      .as("latest");
-    const steps = new Map<string, number>();
-    const links = new Map<string, { from: string; to: string; runs: number }>();
-    let total = 0;
-    for (const row of await db.select({ path: latest.path, runs: count() }).from(latest).groupBy(latest.path)) {
-      const path: string[] = JSON.parse(row.path);
-      total += row.runs;
-      for (const step of new Set(path)) steps.set(step, (steps.get(step) ?? 0) + row.runs);
-      for (const [at, to] of path.slice(1).entries()) {
-        const from = path[at] ?? "";
-        const key = JSON.stringify([from, to]);
-        links.set(key, { from, to, runs: (links.get(key)?.runs ?? 0) + row.runs });
-      }
-    }
-    return { days, total, steps: Object.fromEntries(steps), links: [...links.values()] };
-  },
 });
 
 function starters() {

@@ -10,6 +10,7 @@ import { modelOf } from "../../models/models.ts";
 import { currentDraft, saveDraft } from "../../runs/flow-drafts.ts";
 import { defineOperation } from "../operation.ts";
 import { flowId, requireFlow, resourcesOf } from "./access.ts";
+import { withOwnFiles } from "./attachments.ts";
 
 const ATTEMPTS = 2;
 
@@ -36,7 +37,7 @@ export const sayFlowChange = defineOperation({
       });
     }
     const { definition: before, revision } = await currentDraft(store, id);
-    const resources = await resourcesOf(store, before);
+    const resources = await resourcesOf(call, before, id);
     let prompt = `The flow:\n${JSON.stringify(before)}\n\nThe owner asks:\n${wish}`;
     let usage = NO_USAGE;
     let faults: string[] = [];
@@ -56,7 +57,7 @@ export const sayFlowChange = defineOperation({
         prompt += `\n\nYour edit:\n${JSON.stringify(answer.value)}\nIt was refused. Give the whole edit again, and correct this:\n${faults.join("\n")}`;
         continue;
       }
-      const definition = keepHandOver(before, edit.flow, language);
+      const definition = keepHandOver(before, await withOwnFiles(call, edit.flow, { id }), language);
       const author = { kind: "agent" as const, id: actor.id, name: `${actor.name} + model` };
       const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition, author });
       const { problems } = checkFlow(saved.definition, resources);

@@ -1,6 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { notFound, SortroomError } from "../../base/errors.ts";
+import { notFound, type Problem, SortroomError } from "../../base/errors.ts";
+import { sentencesOf } from "../../base/issues.ts";
+import { validate } from "../../base/validate.ts";
 import { mailboxById, mailsById, runsById } from "../../db/rows.ts";
 import { drafts } from "../../db/schema/drafts.ts";
 import { flowVersions } from "../../db/schema/flows.ts";
@@ -132,21 +134,17 @@ export const previewTemplate = defineOperation({
   input: z.object({ ...flowId, ...trialSubject, definition, step: z.string(), template: z.string().max(100_000) }),
   async run(input, call) {
     const { store } = call;
-    const { situation, messageId } = await trialMail(input, call);
+    const { mailbox, situation, messageId } = await trialMail(input, call);
     const { from, replyTo, subject } = situation.mail;
     const about = { messageId, mail: { from, subject } };
-    const [issue] = templateText.safeParse(input.template).error?.issues ?? [];
-    if (issue) {
-      const problem = {
-        code: "template-unreadable",
-        message: `${issue.message}.`,
-        remedy: "Correct the template.",
-        values: { detail: issue.message },
-      };
+    const { issues } = validate(templateText, input.template);
+    if (issues) {
+      const remedy = "Correct the template.";
+      const problem: Problem = { code: "template-unreadable", message: sentencesOf(issues), remedy, issues };
       return { ...about, text: null, problem };
     }
     const flow = input.definition ?? (await currentDraft(store, input.id)).definition;
-    const ports = { lookup: lookupPort(store, replyTo?.address ?? "") };
+    const ports = { lookup: lookupPort(store, replyTo?.address ?? "", { mailboxId: mailbox.id, flow }) };
     const rendered = renderTemplate(input.template, await contextAt(flow, input.step, { ...situation, ports }));
     return "missing" in rendered
       ? { ...about, text: null, problem: rendered.missing }

@@ -1,6 +1,6 @@
 import { useReactFlow } from "@xyflow/react";
 import { type FocusEvent, type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useRef } from "react";
-import { type Flow, flowOutline } from "@/lib/flow/flow.ts";
+import { type Flow, flowInFile } from "@/lib/flow/flow.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { copySteps, type Fragment } from "../_graph/edits.ts";
 import { onwardExit, START, stepNamed } from "../_graph/exits.ts";
@@ -113,7 +113,7 @@ function placeFor(flow: Flow, node: CanvasNode | undefined) {
 /** The clipboard holds copied steps as a flow file, so they can go to another flow or another installation. */
 function fragmentIn(text: string): Fragment | undefined {
   try {
-    return flowOutline.parse(JSON.parse(text));
+    return flowInFile.parse(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -55,7 +55,7 @@ function useEditorState(info: FlowInfo) {
   return {
     ...{ id, info, flow, check, resources, conflicts, selected, copied },
     ...{ edit, putBack, save, undo, redo, settle, changeOnServer, select, setCopied },
-    editable: useViewer().can("design"),
+    editable: useViewer().can("design") && info.changeable,
     revision: state.stored.revision,
     unsaved: isUnsaved(state),
     saveProblem: failure ? problemOf(failure) : undefined,

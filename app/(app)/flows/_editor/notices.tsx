@@ -6,6 +6,7 @@ import type { Conflict } from "@/lib/flow/merge.ts";
 import { withValue } from "@/lib/flow/settings.ts";
 import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
+import { OlderRuns } from "../_versions/older-runs.tsx";
 import { useEditor } from "./editor-state.tsx";
 import { messages } from "./messages.ts";
 import { suggestionIn } from "./suggestion-panel.tsx";
@@ -38,6 +39,7 @@ export function Notices({ version, reviewing, onOpen }: NoticesProps) {
       {conflicts.map((conflict) => (
         <ConflictNote key={JSON.stringify(conflict)} conflict={conflict} />
       ))}
+      <OlderRuns />
       {version !== undefined && (
         <Note
           tone="accent"

@@ -25,7 +25,7 @@ export function ProblemMenu() {
     <Menu trigger={trigger} className="max-w-[min(24rem,95vw)]">
       {problems.map((problem) => (
         <MenuItem
-          key={problem.message}
+          key={`${problem.message} ${problem.path}`}
           icon={problem.severity === "error" ? CircleAlert : TriangleAlert}
           className="py-1.5"
           onSelect={() => select(problem.step ? [problem.step] : [])}

@@ -12,10 +12,12 @@ import {
   Upload,
 } from "lucide-react";
 import { useState } from "react";
-import { downloadUrl, toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
+import { toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
 import { same } from "@/lib/flow/merge.ts";
+import { useExport } from "../_files/export.tsx";
+import { useImportNotes } from "../_files/import-notes.ts";
 import { NameInput } from "../_form/name-input.tsx";
 import { useEditor } from "./editor-state.tsx";
 import { pickFile } from "./file-picker.ts";
@@ -41,11 +43,12 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
   const { can } = useViewer();
   const { info, flow, editable, unsaved, saveProblem, edit, undo, redo, canUndo, canRedo } = useEditor();
   const changed = !same(flow, info.published?.definition);
+  const mayPublish = can("publish") && info.changeable;
   const number = info.published?.number;
   const tools = TOOLS.filter(({ name }) => editable || name === "versions");
   useCommands([
     ...tools.map((one) => ({ ...one, label: t(one.name), run: () => onTool(one.name) })),
-    ...(can("publish") ? [{ label: t("publish"), icon: Upload, shortcut: "mod+enter", run: onPublish }] : []),
+    ...(mayPublish ? [{ label: t("publish"), icon: Upload, shortcut: "mod+enter", run: onPublish }] : []),
   ]);
   return (
     <header className="flex shrink-0 flex-wrap items-center gap-x-1 gap-y-1 border-b px-2 py-2">
@@ -71,6 +74,7 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
         ) : (
           <Badge tone="success">{t(info.mailboxes.length > 0 ? "live" : "published", { number })}</Badge>
         )}
+        {can("design") && !editable && <Badge>{t("borrowed")}</Badge>}
         {editable && (
           <span
             data-save-state
@@ -103,7 +107,7 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
           </Button>
         ))}
         <FlowMenu changed={changed} />
-        {can("publish") && (
+        {mayPublish && (
           <Button variant={changed ? "primary" : "secondary"} className="ml-1" onClick={onPublish}>
             {t("publish")}
           </Button>
@@ -118,13 +122,17 @@ function FlowMenu({ changed }: { changed: boolean }) {
   const { id, info, editable, save, undo, changeOnServer } = useEditor();
   const importing = useAction("importFlow");
   const discarding = useAction("discardFlowDraft");
+  const exporting = useExport(id);
+  const showNotes = useImportNotes();
   const [showingKeys, showKeys] = useState(false);
   useCommands([{ label: t("keys"), icon: Keyboard, run: () => showKeys(true) }]);
   const action = { label: t("undo"), onClick: undo };
 
   async function replaceFrom(file: File) {
-    if (await changeOnServer(async () => importing.run({ id, file: await toBase64(file) })))
-      toast(t("imported"), { action });
+    const imported = await changeOnServer(async () => importing.run({ id, file: await toBase64(file) }));
+    if (!imported) return;
+    toast(t("imported"), { action });
+    showNotes(imported);
   }
 
   async function discard() {
@@ -134,10 +142,7 @@ function FlowMenu({ changed }: { changed: boolean }) {
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} label={t("more")} />}>
-        <MenuItem
-          icon={Download}
-          onSelect={async () => (await save()) && location.assign(downloadUrl("exportFlow", { id }))}
-        >
+        <MenuItem icon={Download} onSelect={async () => (await save()) && exporting.start()}>
           {t("export")}
         </MenuItem>
         {editable && (
@@ -155,6 +160,7 @@ function FlowMenu({ changed }: { changed: boolean }) {
           {t("keys")}
         </MenuItem>
       </Menu>
+      {exporting.dialog}
       <KeysDialog open={showingKeys} onOpenChange={showKeys} />
     </>
   );

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
+import { nameOfMissing } from "@/lib/flow/attachments.ts";
 import { asList, withValue } from "@/lib/flow/settings.ts";
 import { valueAt } from "@/lib/steps/variables.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
@@ -41,8 +42,8 @@ export function Attachments({ path, value, onChange }: ControlProps) {
           return (
             <Chip
               key={id}
-              name={file?.name ?? t("unknownFile")}
-              note={file && format.bytes(file.size)}
+              name={file?.name ?? nameOfMissing(id)}
+              note={file ? format.bytes(file.size) : t("unknownFile")}
               onRemove={() => onChange(ids.filter((other) => other !== id))}
             />
           );

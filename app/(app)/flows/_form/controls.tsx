@@ -2,6 +2,7 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
+import { sentencesOf } from "@/lib/base/issues.ts";
 import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
 import { asList, type Path } from "@/lib/flow/settings.ts";
 import type { Widget } from "@/lib/steps/form.ts";
@@ -52,7 +53,10 @@ export function useFieldError(path: Path, orWithin = false): string | undefined 
       (orWithin || one.path.length === path.length) &&
       path.every((key, depth) => one.path?.[depth] === key),
   );
-  return problem && (problem.code === "setting-missing" ? t("fillIn") : say(problem).message);
+  if (!problem) return undefined;
+  if (problem.code === "setting-missing") return t("fillIn");
+  const { message, remedy, issues } = say(problem);
+  return issues ? sentencesOf(issues) : `${message} ${remedy}`;
 }
 
 function Text({ field, path, value, onChange }: ControlProps) {

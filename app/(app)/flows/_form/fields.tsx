@@ -148,7 +148,8 @@ function NamedItems(props: ControlProps) {
 
 function Section({ field, path, children }: ControlProps & { children: ReactNode }) {
   const phrase = usePhrase();
-  const error = useFieldError(path);
+  // The items of a list or a map show their own errors.
+  const error = useFieldError(path, !field.fields && !field.item);
   return (
     <fieldset className="flex min-w-0 flex-col gap-2">
       <legend className="mb-1.5 font-medium text-sm">{phrase(field.label)}</legend>

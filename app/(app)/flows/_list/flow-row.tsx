@@ -1,9 +1,10 @@
-import { CopyPlus, Download, Ellipsis, Inbox, Trash2, Workflow } from "lucide-react";
+import { CopyPlus, Download, Ellipsis, Inbox, Share2, Trash2, Workflow } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { call, downloadUrl, type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { call, type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, ConfirmDialog, IconButton, Menu, MenuItem, toast, useProblemToast } from "@/app/_ui/index.ts";
+import { useExport } from "../_files/export.tsx";
 import { messages } from "./messages.ts";
 
 type Listed = OutputOf<"listFlows">["items"][number];
@@ -11,7 +12,7 @@ type Listed = OutputOf<"listFlows">["items"][number];
 export function FlowRow({ flow }: { flow: Listed }) {
   const t = useMessages(messages);
   const format = useFormat();
-  const { id, name, steps, savedAt, author, version, unpublished, mailboxes } = flow;
+  const { id, name, steps, savedAt, author, version, unpublished, mailboxes, shared, older } = flow;
   const inUse = version !== null && mailboxes.length > 0;
   return (
     <li className="relative flex items-center gap-3 py-3 pr-2 pl-4 first:rounded-t-xl last:rounded-b-xl hover:bg-canvas">
@@ -33,7 +34,9 @@ export function FlowRow({ flow }: { flow: Listed }) {
           <Inbox aria-hidden className="size-3.5 shrink-0" />
           <span className="truncate">{mailboxes.map(({ address }) => address).join(", ") || t("unused")}</span>
         </p>
-        <div className="flex gap-1.5">
+        <div className="flex flex-wrap gap-1.5">
+          {shared && <Badge>{t("shared")}</Badge>}
+          {older.runs + older.drafts > 0 && <Badge tone="warning">{t("older")}</Badge>}
           {version !== null && <Badge tone={inUse ? "success" : "neutral"}>{t("version", { number: version })}</Badge>}
           {unpublished && <Badge tone="warning">{t(version === null ? "draft" : "unpublished")}</Badge>}
         </div>
@@ -43,7 +46,7 @@ export function FlowRow({ flow }: { flow: Listed }) {
   );
 }
 
-function RowMenu({ flow: { id, name, version, mailboxes: users } }: { flow: Listed }) {
+function RowMenu({ flow: { id, name, version, shared, changeable, mailboxes: users } }: { flow: Listed }) {
   const t = useMessages(messages);
   const { can } = useViewer();
   const showProblem = useProblemToast();
@@ -51,6 +54,8 @@ function RowMenu({ flow: { id, name, version, mailboxes: users } }: { flow: List
   const creating = useAction("createFlow");
   const assigning = useAction("setMailboxFlow");
   const deleting = useAction("deleteFlow");
+  const sharing = useAction("shareFlow");
+  const exporting = useExport(id);
   const [confirming, setConfirming] = useState(false);
 
   async function duplicate() {
@@ -84,15 +89,21 @@ function RowMenu({ flow: { id, name, version, mailboxes: users } }: { flow: List
             {t("duplicate")}
           </MenuItem>
         )}
-        <MenuItem icon={Download} onSelect={() => location.assign(downloadUrl("exportFlow", { id }))}>
+        <MenuItem icon={Download} onSelect={() => exporting.start()}>
           {t("export")}
         </MenuItem>
-        {can("publish") && (
-          <MenuItem icon={Trash2} danger onSelect={askToDelete}>
-            {t("delete")}
-          </MenuItem>
+        {can("publish") && changeable && (
+          <>
+            <MenuItem icon={Share2} onSelect={() => sharing.run({ id, shared: !shared })}>
+              {t(shared ? "unshare" : "share")}
+            </MenuItem>
+            <MenuItem icon={Trash2} danger onSelect={askToDelete}>
+              {t("delete")}
+            </MenuItem>
+          </>
         )}
       </Menu>
+      {exporting.dialog}
       <ConfirmDialog
         open={confirming}
         onOpenChange={setConfirming}

@@ -1,14 +1,15 @@
-import { Send } from "lucide-react";
+import { History, Send } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { diffFlows } from "@/lib/flow/diff.ts";
+import { diffFlows, isUnpublished } from "@/lib/flow/diff.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
 import { Changes } from "./changes.tsx";
 import { messages } from "./messages.ts";
+import { useLeftBehind, useRunCounts } from "./older-runs.tsx";
 
 export function PublishDialog({ onClose }: { onClose(): void }) {
   const t = useMessages(messages);
@@ -17,6 +18,8 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
   const publishing = useAction("publishFlow", { inline: true });
   const assigning = useAction("setMailboxFlow");
   const mailboxes = useOperation("listMailboxes", {}).data?.items ?? [];
+  const { all } = useRunCounts();
+  const leftBehind = useLeftBehind();
   const [joining, setJoining] = useState<string[]>([]);
   // The revision on screen is the one that is published. A colleague's later edit is refused, never slipped in.
   const [seen, setSeen] = useState<Stored>();
@@ -31,7 +34,7 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
     const answer = seen && (await publishing.run({ id, revision: seen.revision }));
     if (!answer) return setSeen(undefined);
     for (const mailbox of joining) await assigning.run({ id: mailbox, flow: { id } });
-    toast.success(t("publish.done", { number: answer.version }));
+    toast.success(t("publish.done", { number: answer.version }), { description: leftBehind(answer) });
     onClose();
   }
 
@@ -61,7 +64,7 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
           <ProblemNote problem={saveProblem ?? publishing.problem} />
           {(errors.length > 0 ? errors : check.problems).map((problem) => (
             <ProblemNote
-              key={problem.message}
+              key={`${problem.message} ${problem.path}`}
               problem={problem}
               tone={problem.severity === "error" ? "danger" : "warning"}
               actions={
@@ -79,6 +82,9 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
               }
             />
           ))}
+          {all && isUnpublished(info.published?.definition, flow) && (
+            <Note icon={History} title={t("older.beforePublish", { counted: all })} />
+          )}
           {automatic.length > 0 && (
             <Note icon={Send} tone="accent" title={t("publish.automatic", { steps: format.list(automatic) })} />
           )}

@@ -1,14 +1,16 @@
 import { Download, RotateCcw } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { downloadUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Badge, Button, buttonClass, Field, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import { Badge, Button, Field, IconButton, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
 import { diffFlows } from "@/lib/flow/diff.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel, PanelSection } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";
+import { useExport } from "../_files/export.tsx";
 import { Changes, marksOf } from "./changes.tsx";
 import { messages } from "./messages.ts";
+import { useLeftBehind, useRunCounts } from "./older-runs.tsx";
 
 /** Versions are numbered from 1, and these stand beside them. */
 const DRAFT = -1;
@@ -22,6 +24,12 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
   const { data, problem } = useOperation("listFlowVersions", { id }, { live: ["flows"] });
   const rollingBack = useAction("rollBackFlow");
   const live = info.published?.number;
+  // A new version moves every row, so a click that was meant for one would hit another. Picking a row makes sure.
+  const [seen, setSeen] = useState(live);
+  const mayRollBack = can("publish") && info.changeable;
+  const { all } = useRunCounts();
+  const leftBehind = useLeftBehind();
+  const exporting = useExport(id);
   const [{ viewed, compared }, setChoice] = useState<{ viewed: number; compared?: number }>({ viewed: DRAFT });
   const against = compared ?? (viewed === DRAFT ? (live ?? NOTHING) : viewed - 1);
   const [before, after] = [useDefinition(against), useDefinition(viewed)];
@@ -36,10 +44,13 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
   }, [show, viewed, before, after, changes]);
 
   async function rollBack(number: number) {
-    const answer = (await save()) && (await rollingBack.run({ id, number }));
+    const answer = (await save()) && (await rollingBack.run({ id, number, from: seen }));
     if (!answer) return;
     setChoice({ viewed: DRAFT });
-    toast.success(t("rolledBack", { from: number, number: answer.version }));
+    toast.success(t("rolledBack", { from: number, number: answer.version }), {
+      id: "rolled-back",
+      description: leftBehind(answer),
+    });
   }
 
   const nameOf = (number: number) =>
@@ -52,7 +63,10 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
       <button
         type="button"
         aria-pressed={number === viewed}
-        onClick={() => setChoice({ viewed: number })}
+        onClick={() => {
+          setChoice({ viewed: number });
+          setSeen(live);
+        }}
         className="min-w-0 grow px-3 py-2 text-left -outline-offset-2"
       >
         <span className="flex items-center gap-2 font-medium text-sm">
@@ -74,29 +88,33 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
             number,
             `${format.when(createdAt)} · ${t("by", { name: author.name })}`,
             <>
-              {number !== live && can("publish") && (
+              {number !== live && mayRollBack && (
                 <Button
                   size="sm"
                   icon={RotateCcw}
                   aria-label={t("rollBackTo", { number })}
-                  disabled={rollingBack.pending}
+                  disabled={rollingBack.pending || seen !== live || data.items[0]?.number !== live}
                   onClick={() => rollBack(number)}
                 >
                   {t("rollBack")}
                 </Button>
               )}
-              <a
-                href={downloadUrl("exportFlow", { id, number })}
-                title={t("export", { number })}
-                className={buttonClass({ variant: "ghost", size: "sm" })}
-              >
-                <Download aria-hidden className="size-4" />
-                <span className="sr-only">{t("export", { number })}</span>
-              </a>
+              <IconButton
+                size="sm"
+                icon={Download}
+                label={t("export", { number })}
+                onClick={() => exporting.start(number)}
+              />
             </>,
           ),
         )}
       </ul>
+      {mayRollBack && (data?.total ?? 0) > 1 && (
+        <p className="-mt-3 text-muted text-xs empty:hidden">
+          {seen !== live ? t("listMoved") : all && t("older.beforeRollback", { counted: all })}
+        </p>
+      )}
+      {exporting.dialog}
       <PanelSection title={t("changes")}>
         {live === undefined ? (
           <p className="text-muted text-sm">{t("none")}</p>

@@ -1,0 +1,71 @@
+import { type Column, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { SortroomError } from "../../base/errors.ts";
+import { newId } from "../../base/id.ts";
+import { oneLine } from "../../base/text.ts";
+import { draftRevisions, drafts } from "../../db/schema/drafts.ts";
+import { flowDrafts, flowVersions } from "../../db/schema/flows.ts";
+import { files } from "../../db/schema/system.ts";
+import { attachmentsOf, nameOfMissing, withMissingFiles } from "../../flow/attachments.ts";
+import type { Flow } from "../../flow/flow.ts";
+import { currentDraft } from "../../runs/flow-drafts.ts";
+import { type Call, defineOperation } from "../operation.ts";
+import { readUpload } from "../upload.ts";
+import { readableFlow } from "./access.ts";
+
+const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
+
+export const uploadFlowFile = defineOperation({
+  summary: "Stores a file of up to 10 MB for a reply step to attach, and returns its id.",
+  scope: "design",
+  upload: true,
+  input: z.object({ name: z.string().min(1).max(200).transform(oneLine), type: z.string().max(200).default("") }),
+  async run({ name, type: given }, { store, upload }) {
+    const tooLarge = { code: "flow-file-too-large", message: "The file is over 10 MB.", remedy: "Link to it instead." };
+    const content = await readUpload(upload, MAX_ATTACHMENT_BYTES, new SortroomError("limit", tooLarge));
+    const type = /^[\w.+-]+\/[\w.+-]+$/.test(given) ? given : "application/octet-stream";
+    const file = { id: newId(), name, size: content.length };
+    await store.db.insert(files).values({ ...file, type, content, createdAt: Date.now() });
+    return file;
+  },
+});
+
+/**
+ * A definition as the caller may store it, in the flow `id` or in a new one. A file that it newly attaches counts as
+ * missing if it is another mailbox's, just as if it did not exist. `named` gives such files their names.
+ */
+export async function withOwnFiles(
+  call: Call,
+  definition: Flow,
+  { id, named = [] }: { id?: string; named?: { id: string; name: string }[] } = {},
+): Promise<Flow> {
+  const wanted = new Set(attachmentsOf(definition).map((file) => file.id));
+  if (id && wanted.size > 0)
+    for (const file of attachmentsOf((await currentDraft(call.store, id)).definition)) wanted.delete(file.id);
+  const missing = new Map<string, string>();
+  for (const fileId of wanted)
+    if (!(await mayAttach(call, fileId)))
+      missing.set(fileId, named.find((file) => file.id === fileId)?.name ?? nameOfMissing(fileId));
+  return missing.size > 0 ? withMissingFiles(definition, missing) : definition;
+}
+
+/** A file belongs to what attaches it. One that nothing attaches has just been uploaded. */
+async function mayAttach(call: Call, fileId: string): Promise<boolean> {
+  const { db } = call.store;
+  const [stored] = await db.select({ id: files.id }).from(files).where(eq(files.id, fileId));
+  if (!stored || !call.actor.mailboxIds) return stored !== undefined;
+  const mentions = (column: Column) => sql`${column} like ${`%${fileId}%`}`;
+  const holders = new Set<string>();
+  for (const table of [flowDrafts, flowVersions]) {
+    const { flowId, definition } = table;
+    for (const row of await db.select({ flowId, definition }).from(table).where(mentions(definition)))
+      if (attachmentsOf(row.definition).some(({ id }) => id === fileId)) holders.add(row.flowId);
+  }
+  for (const flowId of holders) if (await readableFlow(call, flowId)) return true;
+  if (holders.size > 0) return false;
+  for (const table of [drafts, draftRevisions]) {
+    const [reply] = await db.select({ ids: table.attachments }).from(table).where(mentions(table.attachments)).limit(1);
+    if (reply) return false;
+  }
+  return true;
+}
