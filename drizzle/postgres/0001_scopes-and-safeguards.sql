@@ -18,6 +18,14 @@ CREATE TABLE "warned_drafts" (
 	"conversation_id" text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "erasures" (
+	"id" text PRIMARY KEY NOT NULL,
+	"address_hash" text NOT NULL,
+	"at" bigint NOT NULL,
+	"installation" text NOT NULL,
+	"fingerprints" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "held_decisions" (
 	"conversation_id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,
@@ -46,6 +54,7 @@ ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
 ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
+CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint

@@ -18,6 +18,15 @@ CREATE TABLE `warned_drafts` (
 	`conversation_id` text NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE `erasures` (
+	`id` text PRIMARY KEY NOT NULL,
+	`address_hash` text NOT NULL,
+	`at` integer NOT NULL,
+	`installation` text NOT NULL,
+	`fingerprints` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `erasures_address` ON `erasures` (`address_hash`);--> statement-breakpoint
 CREATE TABLE `held_decisions` (
 	`conversation_id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,

@@ -3,8 +3,10 @@ import { resolve } from "node:path";
 import { createConfig } from "../base/config.ts";
 import { SortroomError } from "../base/errors.ts";
 import { restoreBackup } from "../data/restore.ts";
-import { isBackup } from "../db/backup/file.ts";
+import { isBackup, peekInto } from "../db/backup/file.ts";
+import { openBackup } from "../db/backup/load.ts";
 import { writeBackup } from "../db/backup/write.ts";
+import { setAsideIfUnusable } from "../db/damage.ts";
 import { lockFolder } from "../db/folder-lock.ts";
 import { openStore } from "../db/store.ts";
 import { hasSameSecret, openInstallation, unusable } from "./installation.ts";
@@ -12,7 +14,7 @@ import { hasSameSecret, openInstallation, unusable } from "./installation.ts";
 export async function backup(file: string, options: { data: string }) {
   const store = await openInstallation(options.data);
   await store.close();
-  if (existsSync(file) && !isBackup(file)) {
+  if (existsSync(file) && !peekInto(file, isBackup)) {
     throw new SortroomError("invalid", {
       code: "backup-over-file",
       message: `${file} exists and is not a Sortroom backup.`,
@@ -27,10 +29,22 @@ export async function backup(file: string, options: { data: string }) {
 
 export async function restore(file: string, options: { data: string }) {
   const config = createConfig(options.data, "");
-  const unlock = lockFolder(config.dataDir);
-  const store = await openStore(config).catch(unusable(config.dataDir));
-  await restoreBackup(store, file);
+  const unlock = await Promise.resolve(config.dataDir).then(lockFolder).catch(unusable(config.dataDir));
+  // Nothing is set aside for a file that will not do.
+  openBackup(file).close();
+  const aside = await setAsideIfUnusable(config).catch(unusable(config.dataDir));
+  if (aside) console.log(`The database that was here is now ${aside}. Delete it once you no longer need it.`);
+  let erasures = 0;
+  const store = await openStore(config, async (empty) => {
+    erasures = await restoreBackup(empty, file);
+  }).catch(unusable(config.dataDir));
+  if (erasures > 0) await store.driver.scrub();
   console.log("Restored. Sending is paused: start Sortroom, let it sync, check what waits, then resume sending.");
+  console.log(
+    erasures > 0
+      ? `Erasures made after the backup were applied again: ${erasures}.`
+      : "No record of a later erasure was found. If you have erased anybody since the backup, erase them again.",
+  );
   if (!(await hasSameSecret(store))) {
     console.log(
       "The backup was made with another secret. Put that in SORTROOM_SECRET, or enter the passwords and keys again in Settings.",

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { messageOf } from "../base/errors.ts";
 import { SECOND } from "../base/time.ts";
-import { findDamage } from "../db/damage.ts";
+import { requireUndamaged } from "../db/damage.ts";
 import { dialect } from "../db/dialect.ts";
 import { type Mailbox, mailboxes } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
@@ -13,7 +13,7 @@ import { connectMailbox, select } from "../mailbox/imap.ts";
 import { modelOf } from "../models/models.ts";
 import { isPaused } from "../outbox/pause.ts";
 import { verifySmtp } from "../outbox/smtp.ts";
-import { openInstallation, requireSharedSecret } from "./installation.ts";
+import { openInstallation, requireSharedSecret, unusable } from "./installation.ts";
 import { printable } from "./terminal.ts";
 
 /** A check says what it found, or throws what is wrong and what to do. */
@@ -58,8 +58,7 @@ export async function doctor(options: { data: string }) {
 }
 
 async function checkDatabase(store: Store) {
-  const damage = await findDamage(store);
-  if (damage.length > 0) throw new Error(`The file is damaged (${damage.join("; ")}). Restore a backup.`);
+  await requireUndamaged(store).catch(unusable(store.config.dataDir));
   await requireSharedSecret(store);
   return dialect === "sqlite" ? "SQLite, no damage found." : "PostgreSQL answers.";
 }

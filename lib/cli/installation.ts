@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { gt } from "drizzle-orm";
 import { z } from "zod";
 import { createConfig } from "../base/config.ts";
-import { isSortroomError, messageOf, SortroomError } from "../base/errors.ts";
+import { messageOf, SortroomError } from "../base/errors.ts";
 import { DATABASE_FILE, dialect } from "../db/dialect.ts";
+import { hasHeldInstallation } from "../db/folder-mark.ts";
 import { leases } from "../db/schema/system.ts";
 import { defineSetting } from "../db/settings.ts";
 import { openStore, type Store } from "../db/store.ts";
+import { explained } from "./explained.ts";
 
 /** What the last `start` ran with, for the commands that run beside it. */
 const lastStart = defineSetting(
@@ -23,7 +25,7 @@ export async function recordStart(store: Store): Promise<void> {
 /** Opens the data that `start` made, and makes none where the folder is mistyped. */
 export async function openInstallation(dataDir: string): Promise<Store> {
   const config = createConfig(dataDir, "");
-  if (dialect === "sqlite" && !existsSync(join(config.dataDir, DATABASE_FILE))) {
+  if (dialect === "sqlite" && !existsSync(join(config.dataDir, DATABASE_FILE)) && !hasHeldInstallation(config)) {
     throw new SortroomError("invalid", {
       code: "no-data",
       message: `There is no Sortroom data in ${config.dataDir}.`,
@@ -37,14 +39,15 @@ export async function openInstallation(dataDir: string): Promise<Store> {
 
 /** Says a failure to open the data in terms of what the person gave: the folder or DATABASE_URL. */
 export function unusable(dataDir: string) {
-  return (cause: unknown): never => {
-    if (isSortroomError(cause)) throw cause;
+  return async (cause: unknown): Promise<never> => {
+    const known = await explained(cause, dataDir);
+    if (known) throw known;
     const postgres = dialect === "postgres";
     throw new SortroomError("unavailable", {
       code: "unusable-data",
       message: `The data folder ${dataDir}${postgres ? " or the database" : ""} cannot be opened (${messageOf(cause)}).`,
       remedy: `Check that it is a folder that you may write to, on a disk with room. ${
-        postgres ? "In DATABASE_URL, percent-encode the password." : "If its database is damaged, restore a backup."
+        postgres ? "In DATABASE_URL, percent-encode the password." : "The same goes for the files in it."
       }`,
     });
   };

@@ -11,7 +11,10 @@ const program = new Command("sortroom")
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2));
 
-program.hook("preAction", () => {
+let dataDir: string | undefined;
+
+program.hook("preAction", (_program, command) => {
+  dataDir = command.opts().data;
   const level = process.env.SORTROOM_LOG_LEVEL;
   if (level === undefined || LOG_LEVELS.includes(level)) return;
   program.error(`SORTROOM_LOG_LEVEL is "${level}". Set it to one of ${LOG_LEVELS.join(", ")}, or leave it unset.`);
@@ -78,7 +81,7 @@ program
 
 program
   .command("restore")
-  .description("fill an empty data folder, or an empty database at DATABASE_URL, from a backup")
+  .description("fill an empty data folder or database from a backup, or replace a damaged one")
   .argument("<file>", "the backup")
   .addOption(dataOption())
   .action(async (file, options) => (await import("./backup.ts")).restore(file, options));
@@ -111,7 +114,8 @@ function port(text: string): number {
 
 try {
   await program.parseAsync();
-} catch (error) {
+} catch (cause) {
+  const error = (dataDir && (await (await import("./explained.ts")).explained(cause, dataDir))) || cause;
   console.error(isSortroomError(error) ? error.message : error);
   process.exit(isSortroomError(error) && error.kind === "invalid" ? 2 : 1);
 }

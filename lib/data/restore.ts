@@ -3,12 +3,19 @@ import { loadBackup } from "../db/backup/load.ts";
 import { users } from "../db/schema/auth.ts";
 import { messages, unindexedMessages } from "../db/schema/conversations.ts";
 import { mailboxes } from "../db/schema/mailboxes.ts";
+import { type Erasure, erasures } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { rebuildKnowledgeIndex } from "../knowledge/search.ts";
 import { openRestoreGap } from "../outbox/restore-gap.ts";
+import { ownBackups } from "./backups.ts";
+import { eraseAgain } from "./erasure/again.ts";
+import { keepBesideData } from "./erasure/record.ts";
 
-/** Fills an installation that nobody has used from a backup. It never overwrites one that is in use. */
-export async function restoreBackup(store: Store, path: string): Promise<void> {
+/**
+ * Fills an installation that nobody has used from a backup. It never overwrites one that is in use. Returns how many
+ * later erasures it applied.
+ */
+export async function restoreBackup(store: Store, path: string): Promise<number> {
   const inUse = [
     ...(await store.db.select({ id: users.id }).from(users).limit(1)),
     ...(await store.db.select({ id: mailboxes.id }).from(mailboxes).limit(1)),
@@ -20,9 +27,16 @@ export async function restoreBackup(store: Store, path: string): Promise<void> {
       remedy: "Restore into a new folder with --data, or into an empty database.",
     });
   }
-  await loadBackup(store, path, async () => {
+  const known = await store.db.select().from(erasures);
+  let applied: Erasure[] = [];
+  await loadBackup(store, path, async (backup) => {
     await store.db.insert(unindexedMessages).select(store.db.select({ id: messages.id }).from(messages));
     await rebuildKnowledgeIndex(store);
     await openRestoreGap(store);
+    // The backups that it lists are the old installation's, which may still be running.
+    if ((await ownBackups.get(store)).length > 0) await ownBackups.set(store, []);
+    applied = await eraseAgain(store, { path, backup }, known);
   });
+  await keepBesideData(store.config, await store.db.select().from(erasures));
+  return applied.length;
 }

@@ -8,6 +8,7 @@ import { flowDrafts, flowVersions } from "../db/schema/flows.ts";
 import { mailboxes } from "../db/schema/mailboxes.ts";
 import { auditLog, files } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
+import { checkClock } from "./clock.ts";
 import { forgetConversations } from "./forget.ts";
 import { dataPolicy } from "./policy.ts";
 
@@ -18,7 +19,8 @@ const KEPT_ON_PURPOSE = ["eval_cases", "eval_results", "memories"];
 /** Deletes what has outlived its period. Whatever still waits for somebody stays, however old. */
 export async function applyRetention(store: Store): Promise<void> {
   const { keepMailDays, keepTracesDays, keepAuditDays } = await dataPolicy.get(store);
-  const ago = (days: number) => Date.now() - days * DAY;
+  const now = await checkClock(store);
+  const ago = (days: number) => now - days * DAY;
   const settledFor = (days: number) =>
     and(among(conversations.place, ["done", "automated", "history"]), lt(conversations.lastMessageAt, ago(days)));
 
@@ -54,13 +56,13 @@ async function forgetAll(store: Store, expired: SQL | undefined) {
           .from(conversations)
           .where(and(expired, eq(conversations.mailboxId, mailboxId)))
           .limit(BATCH);
-        if (old.length > 0)
-          await forgetConversations(
-            store,
-            mailboxId,
-            old.map(({ id }) => id),
-            KEPT_ON_PURPOSE,
-          );
+        if (old.length === 0) return false;
+        await forgetConversations(
+          store,
+          old.map(({ id }) => id),
+          KEPT_ON_PURPOSE,
+        );
+        await store.publish("inbox", mailboxId);
         return old.length === BATCH;
       }, mailboxId);
     }

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { SortroomError } from "../base/errors.ts";
+import { messageOf, SortroomError } from "../base/errors.ts";
 
 /** Held by the operating system, so it ends with the process, even on kill -9. Returns how to release it. */
 export function lockFolder(dataDir: string): () => void {
@@ -11,7 +11,9 @@ export function lockFolder(dataDir: string): () => void {
     lock.exec("begin exclusive");
   } catch (error) {
     lock.close();
-    if (!(error instanceof Database.SqliteError) || error.code !== "SQLITE_BUSY") throw error;
+    // Without SQLite's code, which would put the blame on the database.
+    if (!(error instanceof Database.SqliteError) || error.code !== "SQLITE_BUSY")
+      throw new Error(`its file "lock": ${messageOf(error)}`);
     throw new SortroomError("conflict", {
       code: "already-running",
       message: `Another Sortroom is already running on ${dataDir}.`,

@@ -9,7 +9,7 @@ import { takeTurns } from "./sqlite-turns.ts";
 const CACHED_STATEMENTS = 500;
 
 /** One connection writes, in turns; a second reads, and so never sees an open transaction. */
-export function openSqlite(file: string): Driver {
+export function openSqlite(file: string, onError: (error: unknown) => void): Driver {
   const writer = new Database(file);
   for (const pragma of ["journal_mode=WAL", "synchronous=FULL", "temp_store=MEMORY", "secure_delete=ON"]) {
     writer.pragma(pragma);
@@ -32,9 +32,14 @@ export function openSqlite(file: string): Driver {
 
   async function execute(text: string, parameters: unknown[] = []): Promise<unknown[][]> {
     const values = parameters.map((value) => (typeof value === "boolean" ? Number(value) : value));
-    if (current.getStore()?.open) return run(writing(text), values);
-    if (/^\s*select/i.test(text)) return run(reading(text), values);
-    return transact(async () => run(writing(text), values));
+    try {
+      if (current.getStore()?.open) return run(writing(text), values);
+      if (/^\s*select/i.test(text)) return run(reading(text), values);
+      return await transact(async () => run(writing(text), values));
+    } catch (error) {
+      onError(error);
+      throw error;
+    }
   }
 
   const proxy = drizzle(async (text, parameters) => ({ rows: await execute(text, parameters) }), undefined, {

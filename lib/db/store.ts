@@ -3,15 +3,20 @@ import { EventEmitter } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/config.ts";
+import { SortroomError } from "../base/errors.ts";
+import { isEmptyFile } from "./damage.ts";
 import { DATABASE_FILE, dialect } from "./dialect.ts";
 import type { Driver, Listener } from "./driver.ts";
-import { migrate } from "./migrate.ts";
+import { type Condition, LOST, watchCondition } from "./failures.ts";
+import { hasHeldInstallation, markFolder } from "./folder-mark.ts";
+import { migrate, withFormat } from "./migrate.ts";
 import { openVault, type Vault } from "./vault.ts";
 
 /** What every service is handed. `db` and `insertAll` join the caller's open transaction by themselves. */
 export interface Store extends Pick<Driver, "db" | "insertAll" | "close"> {
   config: Config;
-  vault: Vault;
+  readonly vault: Vault;
+  condition: Condition;
   /** For lib/db alone. */
   driver: Driver;
   /**
@@ -31,16 +36,26 @@ interface Pending {
   notices: Map<string, [topic: string, key?: string]>;
 }
 
-export async function openStore(config: Config): Promise<Store> {
+/**
+ * Refuses to begin anew where data has been lost, unless `restore` fills the database. That commits together with the
+ * tables, so that a restore that fails leaves nothing that could pass for a new installation.
+ */
+export async function openStore(config: Config, restore?: (store: Store) => Promise<void>): Promise<Store> {
   mkdirSync(config.dataDir, { recursive: true, mode: 0o700 });
   const events = new EventEmitter().setMaxListeners(0);
   const emit: Listener = (topic, key) => {
     for (const name of topic ? [topic] : events.eventNames()) events.emit(name, key);
   };
+  const condition = watchCondition();
+  const file = join(config.dataDir, DATABASE_FILE);
+  const requireNotLost = () => {
+    if (!restore && hasHeldInstallation(config)) throw new SortroomError("unavailable", LOST);
+  };
+  if (dialect === "sqlite" && isEmptyFile(file)) requireNotLost();
   const driver =
     dialect === "postgres"
       ? await (await import("./postgres.ts")).openPostgres(config.env.DATABASE_URL ?? "", emit)
-      : (await import("./sqlite.ts")).openSqlite(join(config.dataDir, DATABASE_FILE));
+      : (await import("./sqlite.ts")).openSqlite(file, condition.note);
   const current = new AsyncLocalStorage<Pending>();
 
   async function transaction<Result>(work: () => Promise<Result>, lock?: string): Promise<Result> {
@@ -51,13 +66,18 @@ export async function openStore(config: Config): Promise<Store> {
       return work();
     }
     const pending: Pending = { open: true, locks: new Set(), notices: new Map() };
-    const result = await driver.transact(() =>
-      current
-        .run(pending, () => transaction(work, lock))
-        .finally(() => {
-          pending.open = false;
-        }),
-    );
+    const result = await driver
+      .transact(() =>
+        current
+          .run(pending, () => transaction(work, lock))
+          .finally(() => {
+            pending.open = false;
+          }),
+      )
+      .catch((error) => {
+        condition.note(error);
+        throw error;
+      });
     for (const [topic, key] of pending.notices.values()) emit(topic, key);
     return result;
   }
@@ -70,13 +90,18 @@ export async function openStore(config: Config): Promise<Store> {
     await driver.announce(topic, key);
   }
 
+  let vault: Vault | undefined;
   const store: Store = {
     config,
     driver,
     db: driver.db,
     insertAll: async (table, rows) => (rows.length > 0 ? driver.insertAll(table, rows) : undefined),
     close: driver.close,
-    vault: openVault(config),
+    get vault() {
+      vault ??= openVault(config);
+      return vault;
+    },
+    condition,
     transaction,
     publish,
     subscribe(topic, listener) {
@@ -84,10 +109,17 @@ export async function openStore(config: Config): Promise<Store> {
       return () => void events.off(topic, listener);
     },
   };
-  await migrate(store).catch(async (error) => {
+  await withFormat(store, async (format) => {
+    if (format === 0) requireNotLost();
+    await migrate(store);
+    await restore?.(store);
+  }).catch(async (error) => {
     await driver.close();
     throw error;
   });
+  // Only now, since the secret and the mark both say that the folder has an installation.
+  vault ??= openVault(config);
+  markFolder(config);
   return store;
 }
 

@@ -43,7 +43,7 @@ function contentOf(path) {
   const file = new Database(path, { readonly: true });
   const rowsOf = ({ name }) =>
     file.prepare(name === "jobs" ? "select name, payload, due_at from jobs" : `select * from "${name}"`).all();
-  const { settings, ...tables } = Object.fromEntries(
+  const { settings, drafts, ...tables } = Object.fromEntries(
     tablesIn(file).map((table) => [
       table.name,
       rowsOf(table)
@@ -52,7 +52,12 @@ function contentOf(path) {
     ]),
   );
   file.close();
-  return { ...tables, settings: settings.filter((row) => !/restored-at|sending-paused/.test(row)) };
+  // A restore pauses sending, and warns on each waiting draft.
+  return {
+    ...tables,
+    drafts: drafts.map((row) => ({ ...JSON.parse(row), problem: null })),
+    settings: settings.filter((row) => !/restored-at|sending-pause/.test(row)),
+  };
 }
 
 test("a backup of the running app gives back everything, here and by way of SQLite", async () => {

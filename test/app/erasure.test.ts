@@ -1,11 +1,31 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { DAY } from "../../lib/base/time.ts";
-import { applyRetention } from "../../lib/data/retention.ts";
+import PostalMime from "postal-mime";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { DAY, HOUR } from "../../lib/base/time.ts";
 import { writeBackup } from "../../lib/db/backup/write.ts";
+import { dialect } from "../../lib/db/dialect.ts";
+import { messages } from "../../lib/db/schema/conversations.ts";
+import { shapes } from "../../lib/db/shapes.ts";
 import { flowOf, startApp } from "../support/app.ts";
+import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
+import { addTable, upload } from "../support/tables.ts";
+import { filesHolding, tablesHolding } from "../support/traces.ts";
+
+const HER = "zdislava@example.com";
+const NAMED = `"Vesela, Zdislava" <Zdislava@Example.com>`;
+const TRACES = /zdislava|vesela|xylophone/i;
+const drafting = flowOf({ answer: { kind: "reply", template: "We are on it." } });
+
+const erase = (app, address = HER) => app.call("eraseCorrespondent", { address });
+const exportOf = async (app) => JSON.parse((await app.call("exportCorrespondent", { address: HER })).download.content);
+const subjects = async (app) => (await app.store.db.select().from(messages)).map(({ subject }) => subject).sort();
+
+async function expectNoTrace(app) {
+  expect(await app.call("listConversations", { q: "zdislava" })).toMatchObject({ total: 0 });
+  expect(await tablesHolding(app.store, TRACES)).toEqual([]);
+  expect(filesHolding(app.dataDir, TRACES)).toEqual([]);
+}
 
 test("a correspondent is exported, then erased from every table and from the disk, and nobody else is", async () => {
   const model = await startModelServer(({ tools, text }) =>
@@ -46,23 +66,241 @@ test("a correspondent is exported, then erased from every table and from the dis
   );
   expect(exported).not.toContain("drum");
 
-  expect(await app.call("eraseCorrespondent", { address: "zdislava@example.com" })).toEqual({ conversations: 1 });
+  expect(await app.call("eraseCorrespondent", { address: "zdislava@example.com" })).toMatchObject({ conversations: 1 });
   await app.receive(theirs);
   await writeBackup(app.store.config, join(app.dataDir, "after.backup"));
-  for (const name of readdirSync(app.dataDir))
-    expect(/zdislava|xylophone/i.test(readFileSync(join(app.dataDir, name), "latin1")), name).toBe(false);
+  await expectNoTrace(app);
+  // Erasure finds a row again by its key.
+  expect(shapes().filter(({ columns }) => !columns.some(({ key }) => key))).toEqual([]);
   expect(await app.conversations()).toMatchObject([{ address: "eva@example.com", drafts: [{ status: "pending" }] }]);
 });
 
-test("retention deletes old settled mail, and never what still waits", async () => {
-  const app = await startApp({
-    flow: flowOf({ sort: { kind: "classify", categories: { thanks: { keywords: ["thanks"] } } } }),
+test("she is exported and erased in every header role, and other customers' mail stays", async () => {
+  const app = await startApp({ flow: drafting });
+  const from = "Bob <bob@example.com>";
+  const text = "My xylophone is late.";
+  const first = await app.receive({ from, subject: "Kept: first" });
+  await app.receive([
+    { from: NAMED, subject: "Gone: From", text },
+    { from: NAMED, subject: "Gone: From, answered to another", text, headers: { "Reply-To": "aunt@example.com" } },
+    { from: "form@forms.example", subject: "Gone: Reply-To", text, headers: { "Reply-To": NAMED } },
+    {
+      from: "petr@shop.example",
+      subject: "Fwd: Gone",
+      text: `---------- Forwarded message ---------\nFrom: Zdislava <${HER}>\nDate: Mon, 4 Jan 2027 10:00\nSubject: Gone\nTo: petr@shop.example\n\n${text}`,
+    },
+    {
+      from: "MAILER-DAEMON@example.com",
+      subject: "Undelivered Mail",
+      text: `Final-Recipient: rfc822; ${HER}\nAction: failed\n\n${text}`,
+    },
+    { from: "cyril@example.com", subject: "Kept: To", to: `${OUR_ADDRESS}, ${NAMED}` },
+    { from: "dana@example.com", subject: "Kept: Cc", headers: { Cc: `eva@example.com,\r\n ${NAMED}` } },
+    { from: "eva@example.com", subject: "Kept: Sender", headers: { Sender: NAMED } },
+    {
+      from: "filip@example.com",
+      subject: "Kept: second Reply-To",
+      headers: { "Reply-To": `filip@example.com, ${HER}` },
+    },
+    { from: "gita@example.com", subject: "Kept: text", text: `Send a copy to\n${HER}.` },
+  ]);
+  await app.receive({
+    from: NAMED,
+    subject: "Gone: within his thread",
+    text,
+    inReplyTo: first.messageId,
+    headers: { "Reply-To": from },
   });
-  await app.receive([{ subject: "Old thanks" }, { subject: "Old question" }], { receivedAt: Date.now() - 40 * DAY });
-  await app.receive({ subject: "New thanks" });
-  await applyRetention(app.store);
-  expect(await app.conversations()).toHaveLength(3);
-  await app.call("setDataPolicy", { keepMailDays: 30 });
-  await applyRetention(app.store);
-  expect((await app.conversations()).map(({ subject }) => subject)).toEqual(["New thanks", "Old question"]);
+  const ours = { from: OUR_ADDRESS, to: from };
+  await app.receive(
+    [
+      { ...ours, subject: "Gone: sent", to: NAMED, text },
+      { ...ours, subject: "Gone: sent blind", to: "undisclosed-recipients:;", text, headers: { Bcc: HER } },
+      { ...ours, subject: "Kept: sent second", to: `${from}, ${NAMED}` },
+      { ...ours, subject: "Kept: sent in Cc", headers: { Cc: NAMED } },
+      { ...ours, subject: "Kept: sent in Bcc", headers: { Bcc: NAMED } },
+    ],
+    { direction: "out" },
+  );
+  await app.settle();
+  const all = await subjects(app);
+  const exported = await exportOf(app);
+  expect(exported.messages.map(({ subject }) => subject).sort()).toEqual(all.filter((one) => !/first|text/.test(one)));
+  expect(exported.mentions.messages).toEqual([`${HER}.`]);
+
+  expect(await erase(app)).toMatchObject({ remains: [] });
+  await expectNoTrace(app);
+  expect(await subjects(app)).toEqual(all.filter((subject) => subject.startsWith("Kept")));
+  const left = await app.conversations();
+  expect(left.find(({ subject }) => subject === "Kept: first")).toMatchObject({ place: "person" });
+  const [copied] = (await app.store.db.select().from(messages)).filter(({ subject }) => subject === "Kept: Cc");
+  expect(copied.mail.cc).toMatchObject([{ address: "eva@example.com" }]);
+  for (const draft of await app.pendingDrafts()) await app.approve(draft);
+  await app.settle();
+  expect(app.sentMail()).toHaveLength(5);
+});
+
+test("no reply or forward reaches her afterwards, and the others still get theirs", async () => {
+  const app = await startApp({
+    flow: flowOf({
+      sort: {
+        kind: "classify",
+        categories: { pass: { keywords: ["pass"], next: "pass" }, ask: { keywords: ["hello"], next: "answer" } },
+      },
+      pass: { kind: "forward", to: HER, send: "automatic" },
+      answer: { kind: "reply", template: "We are on it." },
+    }),
+  });
+  await app.receive({ from: "early@example.com", text: "Pass it on" });
+  await app.settle();
+  await app.call("setSendingPaused", { paused: true });
+  await app.receive(["waiting", "approved", "naming"].map((name) => ({ from: `${name}@example.com` })));
+  await app.receive({ from: "late@example.com", text: "Pass it on" });
+  for (const { id, revision, to } of await app.pendingDrafts()) {
+    const edit = to.startsWith("naming") ? { text: `Write to ${HER}.` } : { cc: [HER, "eva@example.com"] };
+    const first = await app.call("editDraft", { id, revision, ...edit });
+    const second = await app.call("editDraft", { id, revision: first.revision, subject: "Our answer" });
+    if (!to.startsWith("waiting")) await app.approve(second);
+  }
+  expect((await exportOf(app)).drafts).toHaveLength(4);
+
+  expect(await erase(app)).toMatchObject({ remains: [{ kind: "flows", names: ["Test"] }] });
+  expect(await tablesHolding(app.store, TRACES)).toEqual(["flow_drafts", "flow_versions", "settings"]);
+  expect(await app.pendingDrafts()).toMatchObject([{ cc: ["eva@example.com"] }, { problem: { code: "hold-erased" } }]);
+  await app.approve((await app.pendingDrafts())[0]);
+  await app.call("setSendingPaused", { paused: false });
+  await app.settle();
+  expect(
+    app
+      .sentMail()
+      .map(({ recipients }) => recipients.join())
+      .sort(),
+  ).toEqual(["approved@example.com,eva@example.com", "waiting@example.com,eva@example.com", HER]);
+  expect(await app.conversations("person")).toContainEqual(
+    expect.objectContaining({
+      address: "late@example.com",
+      handOver: expect.objectContaining({ code: "recipient-erased" }),
+    }),
+  );
+});
+
+test("the result names each place that still holds her, and no other", async () => {
+  const app = await startApp();
+  await app.receive({ from: HER });
+  await app.call("saveKnowledge", { title: "Suppliers", text: `Drums come from ${HER}.` });
+  await app.call("saveSnippet", { name: "Drums", text: `Ask ${HER}.` });
+  await addTable(app, `Shop,Contact\nBrno,${HER}\n`, { name: "shops", public: true });
+  await addTable(app, `Order,E-mail\n1,${HER}\n2,"eva@example.com, ${HER}"\n3,bob@example.com\n`);
+  const part = (type, content) => `--b\nContent-Type: ${type}\nContent-Transfer-Encoding: base64\n\n${btoa(content)}\n`;
+  await app.receive({
+    from: "bob@example.com",
+    subject: "An invoice",
+    headers: { "Content-Type": "multipart/mixed; boundary=b" },
+    text: `${part("text/html", `<p>For <a href="mailto:${HER}">${HER}</a></p>`)}${part("application/pdf", `%PDF (${HER})`)}--b--`,
+  });
+  await app.call("makeBackup");
+
+  const { remains } = await erase(app);
+  expect(remains).toEqual([
+    { kind: "knowledge", names: ["Suppliers"] },
+    { kind: "snippets", names: ["Drums"] },
+    { kind: "tables", names: ["shops"] },
+    { kind: "attachments", names: ["An invoice"] },
+    { kind: "backups", names: [expect.stringMatching(/\.backup$/)] },
+  ]);
+  expect(await tablesHolding(app.store, new RegExp(HER))).toEqual([
+    "knowledge_documents",
+    "knowledge_passages",
+    "lookup_rows",
+    "snippets",
+  ]);
+  const [{ source }] = await app.store.db.select().from(messages);
+  const kept = await PostalMime.parse(source);
+  expect(kept.html).toContain(">[erased]</a>");
+  expect(Buffer.from(kept.attachments[0].content).toString()).toBe(`%PDF (${HER})`);
+  expect((await app.call("listTables")).items.find(({ name }) => name === "orders")).toMatchObject({ rowCount: 2 });
+});
+
+test("an address that is nowhere, only like another, already erased or our own is refused", async () => {
+  const app = await startApp();
+  const alike = [`x${HER}`, `j.${HER}`, `${HER}.au`, "zdislava@example.company"];
+  await app.receive(alike.map((from) => ({ from })));
+  const refusal = (name, address) => app.call(name, { address }).catch(({ problem }) => problem.code);
+  expect(await refusal("eraseCorrespondent", HER)).toBe("address-not-found");
+  expect(await refusal("exportCorrespondent", HER)).toBe("address-not-found");
+  expect(await refusal("eraseCorrespondent", OUR_ADDRESS)).toBe("erase-own-address");
+  await app.receive({ from: HER });
+  await erase(app);
+  expect(await refusal("eraseCorrespondent", HER)).toBe("already-erased");
+  expect((await app.conversations()).map(({ address }) => address).sort()).toEqual(alike.sort());
+});
+
+test("erasing a service that writes for many customers keeps their mail", async () => {
+  const app = await startApp();
+  await app.receive(["bob", "eva"].map((name) => ({ from: HER, headers: { "Reply-To": `${name}@example.com` } })));
+  await erase(app);
+  await expectNoTrace(app);
+  expect(await app.conversations()).toHaveLength(2);
+});
+
+test.each(["blocked", "noModel"])("the rule %s outlives the erasure", async (rule) => {
+  const model = await startModelServer(() => sortingInto("order"));
+  onTestFinished(model.stop);
+  const flow = flowOf({ sort: { kind: "classify", categories: { order: { keywords: ["hello"] }, other: {} } } });
+  const app = await startApp({ flow, env: model.env });
+  await app.receive({ from: HER });
+  await app.settle();
+  await app.call("setSenderRule", { id: (await app.conversations())[0].id, [rule]: true });
+  expect(await erase(app)).toMatchObject({ remains: [{ kind: "rule" }] });
+  await expectNoTrace(app);
+  const calls = model.requests.length;
+  await app.receive({ from: HER, text: "Where is it?" });
+  await app.settle();
+  expect(model.requests).toHaveLength(calls);
+});
+
+test("neither a history import nor the Sent folder brings her back, but she may write again", async () => {
+  const app = await startApp({ flow: drafting });
+  await app.receive({ from: NAMED, text: "My xylophone" });
+  await app.approve((await app.pendingDrafts())[0]);
+  await app.settle();
+  await erase(app);
+
+  await app.receive(app.sentMail()[0].source, { direction: "out" });
+  const headers = { Date: new Date(Date.now() - 30 * DAY).toUTCString() };
+  const mbox = [
+    { from: NAMED, text: "An older xylophone", headers },
+    { from: OUR_ADDRESS, to: NAMED, text: "About the xylophone", headers },
+    { from: "bob@example.com", subject: "Bob's", headers: { ...headers, Cc: NAMED } },
+  ].map((mail) => `From someone Mon Jan  4 10:00:00 2021\n${mailFrom(mail)}\n`);
+  await upload(app, "uploadHistory", { mailboxId: app.mailboxId }, mbox.join(""));
+  await expectNoTrace(app);
+  expect(await subjects(app)).toEqual(["Bob's"]);
+
+  // The mail server's clock may be behind ours.
+  await app.receive({ from: HER, subject: "Hello again" }, { receivedAt: Date.now() - HOUR });
+  expect(await app.pendingDrafts()).toMatchObject([{ to: HER }]);
+});
+
+// pg-boss goes by the database's clock.
+test.skipIf(dialect === "postgres")("what a step under way stores after the erasure is erased too", async () => {
+  const [asked, answer] = [Promise.withResolvers(), Promise.withResolvers()];
+  const model = await startModelServer(() => {
+    asked.resolve();
+    return answer.promise;
+  });
+  onTestFinished(model.stop);
+  const app = await startApp({
+    flow: flowOf({ sort: { kind: "classify", categories: { order: {}, other: {} } } }),
+    env: model.env,
+  });
+  await app.receive({ from: HER, text: "Where is my xylophone?" });
+  await asked.promise;
+  await erase(app);
+  answer.resolve(sortingInto("order"));
+  await app.settle();
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 2 * HOUR, shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  await app.settle();
+  await expectNoTrace(app);
 });

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import Database from "better-sqlite3";
 
 /**
@@ -38,14 +39,45 @@ export function listOf({ columns }: TableShape): string {
   return columns.map((column) => `"${column}"`).join(", ");
 }
 
-export function isBackup(path: string): boolean {
+/** Undefined if the file is missing, or cannot be read as `read` expects. */
+export function peekInto<Result>(path: string, read: (file: Database.Database) => Result): Result | undefined {
   let file: Database.Database | undefined;
   try {
+    // Opening an empty file would delete the write-ahead log beside it.
+    if (statSync(path).size === 0) return undefined;
     file = new Database(path, { readonly: true });
-    return file.pragma("application_id", { simple: true }) === APPLICATION_ID;
+    return read(file);
   } catch {
-    return false;
+    return undefined;
   } finally {
     file?.close();
   }
+}
+
+export function isBackup(file: Database.Database): boolean {
+  return file.pragma("application_id", { simple: true }) === APPLICATION_ID;
+}
+
+/** Why it cannot be restored. */
+export function faultIn(file: Database.Database): string | undefined {
+  if (!isBackup(file)) return "it is not a Sortroom backup";
+  return file.pragma("quick_check", { simple: true }) === "ok" ? undefined : "it is damaged";
+}
+
+/** Where a backup was made. */
+export interface Origin {
+  mark: string | null;
+  dataDir: string;
+  backupFolder: string;
+}
+
+/** As a view, which no version takes for a table to restore. */
+export function writeOrigin(file: Database.Database, origin: Origin): void {
+  file.exec(`create view origin as select ${file.prepare("select quote(?)").pluck().get(JSON.stringify(origin))}`);
+}
+
+/** Undefined for a backup that an older version wrote. */
+export function originOf(file: Database.Database): Origin | undefined {
+  if (!file.prepare("select 1 from sqlite_master where name = 'origin'").get()) return undefined;
+  return JSON.parse(String(file.prepare("select * from origin").pluck().get()));
 }

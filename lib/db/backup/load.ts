@@ -1,4 +1,4 @@
-import { copyFile, rm } from "node:fs/promises";
+import { chmod, copyFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts";
@@ -6,13 +6,17 @@ import { newId } from "../../base/id.ts";
 import { dialect } from "../dialect.ts";
 import { migrationsFor, requireKnownFormat } from "../migrations.ts";
 import type { Store } from "../store.ts";
-import { APPLICATION_ID, listOf, type TableShape, tablesIn } from "./file.ts";
+import { faultIn, listOf, type TableShape, tablesIn } from "./file.ts";
 
 const ROWS_AT_ONCE = 200;
 const BYTES_AT_ONCE = 8 * 2 ** 20;
 
 /** Replaces the store's rows with a backup's, and then calls `finish`, all in one transaction. */
-export async function loadBackup(store: Store, path: string, finish: () => Promise<void>): Promise<void> {
+export async function loadBackup(
+  store: Store,
+  path: string,
+  finish: (file: Database.Database) => Promise<void>,
+): Promise<void> {
   const scratch = join(store.config.dataDir, `${newId()}.partial`);
   try {
     const file = await openUpToDate(path, scratch);
@@ -20,7 +24,7 @@ export async function loadBackup(store: Store, path: string, finish: () => Promi
       .transaction(async () => {
         for (const table of tablesIn(file))
           await (table.name === "jobs" ? loadJobs(store, file) : loadTable(store, file, table));
-        await finish();
+        await finish(file);
       }, "migrations")
       .finally(() => file.close());
   } finally {
@@ -28,23 +32,17 @@ export async function loadBackup(store: Store, path: string, finish: () => Promi
   }
 }
 
-/** An older backup is migrated in a copy, so that it stays as it is. */
-async function openUpToDate(path: string, scratch: string): Promise<Database.Database> {
+/** Refuses a file that is not a whole backup of a known format. */
+export function openBackup(path: string): Database.Database {
+  let file: Database.Database | undefined;
   try {
-    const file = new Database(path, { readonly: true, fileMustExist: true });
-    if (file.pragma("application_id", { simple: true }) !== APPLICATION_ID)
-      throw new Error("it is not a Sortroom backup");
-    if (file.pragma("quick_check", { simple: true }) !== "ok") throw new Error("it is damaged");
-    const migrations = migrationsFor("sqlite");
-    const format = file.prepare("select format from migrations").all().length;
-    requireKnownFormat(format, migrations.length);
-    if (format === migrations.length) return file;
-    file.close();
-    await copyFile(path, scratch);
-    const copy = new Database(scratch);
-    for (const statement of migrations.slice(format).flat()) copy.exec(statement);
-    return copy;
+    file = new Database(path, { readonly: true, fileMustExist: true });
+    const fault = faultIn(file);
+    if (fault) throw new Error(fault);
+    requireKnownFormat(formatOf(file), migrationsFor("sqlite").length);
+    return file;
   } catch (error) {
+    file?.close();
     if (isSortroomError(error)) throw error;
     throw new SortroomError("invalid", {
       code: "backup-unreadable",
@@ -52,6 +50,24 @@ async function openUpToDate(path: string, scratch: string): Promise<Database.Dat
       remedy: "Give a whole, uncompressed file that `sortroom backup` wrote. Nothing was changed.",
     });
   }
+}
+
+/** An older backup is migrated in a copy, so that it stays as it is. */
+async function openUpToDate(path: string, scratch: string): Promise<Database.Database> {
+  const file = openBackup(path);
+  const due = migrationsFor("sqlite").slice(formatOf(file));
+  if (due.length === 0) return file;
+  file.close();
+  await copyFile(path, scratch);
+  // The copy has the backup's permissions, which may be to read only.
+  await chmod(scratch, 0o600);
+  const copy = new Database(scratch);
+  for (const statement of due.flat()) copy.exec(statement);
+  return copy;
+}
+
+function formatOf(file: Database.Database): number {
+  return file.prepare("select format from migrations").all().length;
 }
 
 async function loadTable(store: Store, file: Database.Database, table: TableShape) {

@@ -2,10 +2,13 @@ import { mkdir, open, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import type { Config } from "../../base/config.ts";
-import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts";
+import { messageOf, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
+import { DAMAGED, databaseFailure } from "../failures.ts";
+import { markOf } from "../folder-mark.ts";
 import { FORMAT_TABLE, migrationsFor } from "../migrations.ts";
-import { APPLICATION_ID, listOf, tablesIn } from "./file.ts";
+import { APPLICATION_ID, listOf, tablesIn, writeOrigin } from "./file.ts";
+import { backupFolder } from "./folder.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 /** A backup must not fill the disk that the live database may share. */
@@ -15,27 +18,31 @@ const BUSY_MS = 10;
 /** Copies the database while others use it. The file appears whole or not at all. */
 export async function writeBackup(config: Config, path: string): Promise<void> {
   const partial = `${path}.${newId()}.partial`;
-  const snapshot = await takeSnapshot(config);
+  let snapshot: Snapshot | undefined;
   try {
+    snapshot = await takeSnapshot(config);
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(partial, "", { mode: 0o600 });
     const file = new Database(partial);
-    await copy(snapshot, file).finally(() => file.close());
+    await copy(config, snapshot, file).finally(() => file.close());
     const handle = await open(partial, "r+");
     await handle.sync().finally(() => handle.close());
     await rename(partial, path);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
-    throw isSortroomError(error) ? error : notWritten(path, messageOf(error));
+    // Damage can only be the database's. Any other failure is the new file's.
+    const failure = databaseFailure(error);
+    throw failure?.problem === DAMAGED ? failure : notWritten(path, messageOf(error));
   } finally {
-    await snapshot.close();
+    await snapshot?.close();
   }
 }
 
-async function copy(snapshot: Snapshot, file: Database.Database) {
+async function copy(config: Config, snapshot: Snapshot, file: Database.Database) {
   file.exec(`pragma journal_mode = memory; pragma synchronous = off; pragma application_id = ${APPLICATION_ID}; begin`);
   for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()])
     file.exec(statement);
+  writeOrigin(file, { mark: markOf(config), dataDir: config.dataDir, backupFolder: backupFolder(config) });
   let restedAt = performance.now();
   for (const table of tablesIn(file)) {
     const insert = file.prepare(

@@ -49,6 +49,23 @@ export const auditLog = table(
   (entry) => [index("audit_log_at").on(entry.at, entry.id)],
 );
 
+/** That somebody was erased, without saying who, so that a restore or an import does not bring them back. */
+export const erasures = table(
+  "erasures",
+  {
+    id: text().primaryKey(),
+    addressHash: text().notNull(),
+    at: integer().notNull(),
+    /** The ids of the mailboxes and accounts at the time, by which this installation's backups are told from others'. */
+    installation: json<string[]>().notNull(),
+    /** Of the mail that was deleted or lost the address. */
+    fingerprints: json<string[]>().notNull(),
+  },
+  (erasure) => [index("erasures_address").on(erasure.addressHash)],
+);
+
+export type Erasure = typeof erasures.$inferSelect;
+
 /** Who wrote or decided something, kept by value so that it outlives the account. */
 export interface Author {
   kind: "person" | "token" | "agent" | "flow";

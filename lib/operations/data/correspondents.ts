@@ -1,5 +1,6 @@
 import { z } from "zod";
-import * as correspondent from "../../data/correspondent.ts";
+import { eraseCorrespondent as erase } from "../../data/erasure/erase.ts";
+import { exportCorrespondent as exportAll } from "../../data/erasure/export.ts";
 import { isMailbox } from "../../mail/address.ts";
 import { type Download, defineOperation } from "../operation.ts";
 
@@ -12,18 +13,18 @@ export const exportCorrespondent = defineOperation({
   input,
   audit: ({ address }) => ({ address }),
   async run({ address }, { store }): Promise<Download> {
-    const content = JSON.stringify({ address, ...(await correspondent.exportCorrespondent(store, address)) }, null, 2);
+    const content = JSON.stringify({ address, ...(await exportAll(store, address)) }, null, 2);
     return { download: { name: `${address}.json`, type: "application/json", content } };
   },
 });
 
 export const eraseCorrespondent = defineOperation({
   summary:
-    "Erases one address's mail, traces, notes, cases and what was learned from it. The mail server and earlier backups keep their copies.",
+    "Erases one address's mail and all that came of it, and takes the address out of other people's mail and drafts. `remains` lists what in Sortroom still holds it. The mail server keeps its copies.",
   scope: "admin",
   route: "POST /correspondents/erase",
   input,
   // Naming them would undo the erasure.
   audit: () => ({}),
-  run: async ({ address }, { store }) => ({ conversations: await correspondent.eraseCorrespondent(store, address) }),
+  run: ({ address }, { store }) => erase(store, address),
 });

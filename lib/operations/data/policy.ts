@@ -11,7 +11,7 @@ async function stateOf(store: Store) {
     policy: await dataPolicy.get(store),
     folder: backupFolder(store.config),
     backups: await listBackups(store),
-    problem,
+    problem: store.condition.problem() ?? problem,
   };
 }
 

@@ -1,7 +1,7 @@
 import { DatabaseBackup } from "lucide-react";
 import { type InputOf, type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Card, ProblemNote, Table, toast } from "@/app/_ui/index.ts";
+import { Badge, Button, Card, ProblemNote, Table, toast } from "@/app/_ui/index.ts";
 import { Choice } from "./choice.tsx";
 import { messages } from "./messages.ts";
 
@@ -55,16 +55,19 @@ export function Backups({ policy, folder, backups, problem }: OutputOf<"getDataP
               </tr>
             </thead>
             <tbody className="whitespace-nowrap">
-              {backups.map(({ name, at, size }) => (
+              {backups.map(({ name, at, size, rotated }) => (
                 <tr key={name}>
                   <td>{format.dateTime(at)}</td>
                   <td>{format.bytes(size)}</td>
-                  <td className="text-muted">{name}</td>
+                  <td className="text-muted">
+                    {name} {!rotated && <Badge>{t("backups.stays")}</Badge>}
+                  </td>
                 </tr>
               ))}
             </tbody>
           </Table>
         )}
+        {backups.some(({ rotated }) => !rotated) && <p className="text-muted text-sm">{t("backups.staysHelp")}</p>}
       </div>
     </Card>
   );

@@ -1,9 +1,10 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { useAction } from "@/app/_client/index.ts";
+import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, Field, Input, toast } from "@/app/_ui/index.ts";
 import { isMailbox } from "@/lib/mail/address.ts";
+import { Erased } from "./erased.tsx";
 import { messages } from "./messages.ts";
 
 export function Correspondent() {
@@ -12,6 +13,7 @@ export function Correspondent() {
   const erase = useAction("eraseCorrespondent");
   const [typed, setTyped] = useState("");
   const [confirming, setConfirming] = useState(false);
+  const [erased, setErased] = useState<OutputOf<"eraseCorrespondent">>();
   const address = typed.trim().toLowerCase();
 
   async function download() {
@@ -27,11 +29,10 @@ export function Correspondent() {
   }
 
   async function confirm() {
-    const erased = await erase.run({ address });
+    const result = await erase.run({ address });
     setConfirming(false);
-    if (!erased) return;
-    toast.success(t("person.erased", { count: erased.conversations }));
-    setTyped("");
+    setErased(result);
+    if (result) setTyped("");
   }
 
   return (
@@ -49,6 +50,7 @@ export function Correspondent() {
           {t("person.erase")}
         </Button>
       </div>
+      {erased && <Erased {...erased} />}
       <ConfirmDialog
         open={confirming}
         onOpenChange={setConfirming}

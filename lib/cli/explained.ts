@@ -1,0 +1,36 @@
+import { type Config, createConfig } from "../base/config.ts";
+import { isSortroomError, SortroomError } from "../base/errors.ts";
+import { backupFolder } from "../db/backup/folder.ts";
+import { backupToRestore } from "../db/backup/newest.ts";
+import { dialect } from "../db/dialect.ts";
+import { databaseFailure, LOST, needsRestore } from "../db/failures.ts";
+
+/** The error as a person should read it, if it is a known one. Where only a restore helps, it names the command. */
+export async function explained(cause: unknown, dataDir: string): Promise<SortroomError | undefined> {
+  const error = isSortroomError(cause) ? cause : databaseFailure(cause);
+  if (!error || !needsRestore(error.problem)) return error;
+  const config = createConfig(dataDir, "");
+  const otherWays = error.problem.code === LOST.code ? `\n${IF_NOT_LOST}` : "";
+  return new SortroomError(error.kind, { ...error.problem, remedy: (await howToRestore(config)) + otherWays });
+}
+
+const IF_NOT_LOST = `${
+  dialect === "postgres"
+    ? "If the data is elsewhere, check DATABASE_URL. To move it here from SQLite, first run `sortroom backup` without DATABASE_URL, and restore that file."
+    : "If the data is in PostgreSQL, set DATABASE_URL."
+} To begin with nothing, give a new folder with --data.`;
+
+async function howToRestore(config: Config): Promise<string> {
+  const backup = await backupToRestore(config);
+  const command = `\n\n  sortroom restore ${backup ? quoted(backup.path) : "FILE"} --data ${quoted(config.dataDir)}\n`;
+  if (!backup)
+    return `There is no usable backup in ${backupFolder(config)}. If you have one elsewhere, restore it:${command}`;
+  const made = `${new Date(backup.at).toISOString().slice(0, 16).replace("T", " ")} UTC`;
+  const doubt = backup.certain ? "" : ", after checking that it is this installation's";
+  return `Restore the newest whole backup, made at ${made}${doubt}:${command}`;
+}
+
+/** As a shell needs it. */
+function quoted(path: string): string {
+  return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,26 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { dialect } from "../../lib/db/dialect.ts";
+
+/** The tables in which any value matches, found without the product's own search. */
+export async function tablesHolding({ driver }, pattern) {
+  const tables = await driver.execute(
+    dialect === "postgres"
+      ? "select format('%I.%I', schemaname, tablename), tablename::text from pg_tables where schemaname in ('public', 'pgboss')"
+      : "select name, name from sqlite_master where type = 'table'",
+  );
+  const textOf = (value) => (typeof value === "object" && !Buffer.isBuffer(value) ? JSON.stringify(value) : `${value}`);
+  const holding = [];
+  for (const [table, name] of tables) {
+    const values = (await driver.execute(`select * from ${table}`)).flat();
+    if (values.some((value) => pattern.test(textOf(value)))) holding.push(name);
+  }
+  return holding.sort();
+}
+
+/** The files directly in a folder whose bytes match. */
+export function filesHolding(folder, pattern) {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isFile() && pattern.test(readFileSync(join(folder, entry.name), "latin1")))
+    .map(({ name }) => name);
+}
