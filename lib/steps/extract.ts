@@ -6,7 +6,7 @@ import { FAULTS } from "./faults.ts";
 import { choiceOf, field } from "./form.ts";
 import { findPattern, patternFault } from "./pattern.ts";
 import { defineStep, type Phrase, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
-import { LONGEST_VALUE, standsIn, VALUE_TYPES, type ValueType } from "./value-types.ts";
+import { LONGEST_VALUE, standsInMail, VALUE_TYPES, type ValueType } from "./value-types.ts";
 import { variableName, writtenIn } from "./variables.ts";
 
 const LONGEST_TEXT = 50_000;
@@ -122,7 +122,10 @@ export const extract = defineStep({
     const text = textOf(context);
     for (const [name, one] of asked) {
       const written = answer[name]?.trim().normalize() ?? "";
-      const source = { origin: "model" as const, ...(standsIn(text, written) && { verbatim: true as const }) };
+      const source = {
+        origin: "model" as const,
+        ...(standsInMail(unanswered, written) && { verbatim: true as const }),
+      };
       const seen = typeOf(one).namesRequest ? typeOf(one).find(text, [written]) : [];
       add(found, name, one, seen.length > 1 ? seen : [written], source, mail.date);
     }
@@ -138,6 +141,7 @@ interface Found {
 
 const typeOf = ({ type }: Wanted): ValueType => VALUE_TYPES[type];
 const textOf = ({ unanswered }: StepContext) => writtenIn(unanswered).slice(0, LONGEST_TEXT).normalize();
+const signatureOf = ({ mail }: StepContext) => (mail.signature ?? "").slice(0, LONGEST_TEXT).normalize();
 const lacking = ({ fields }: Settings, { set }: Found) =>
   Object.entries(fields).filter(([name]) => !Object.hasOwn(set, name));
 
@@ -145,9 +149,10 @@ async function byPattern({ fields }: Settings, context: StepContext): Promise<Fo
   const text = textOf(context);
   const found: Found = { set: {}, several: new Map() };
   for (const [name, one] of Object.entries(fields)) {
-    const candidates = one.pattern
-      ? findPattern(one.pattern, text)
-      : typeOf(one).find(text, await context.ports.lookup?.ownKeys?.(name));
+    const known = one.pattern ? [] : await context.ports.lookup?.ownKeys?.(name);
+    const find = (within: string) => (one.pattern ? findPattern(one.pattern, within) : typeOf(one).find(within, known));
+    const inText = find(text);
+    const candidates = inText.length === 0 && typeOf(one).inSignature ? find(signatureOf(context)) : inText;
     add(found, name, one, candidates, { origin: "mail" }, context.mail.date);
   }
   return found;

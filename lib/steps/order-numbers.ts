@@ -1,5 +1,5 @@
 import { plainKey } from "./keys.ts";
-import { hasOtherLabel, isInAddress, withoutQuantities } from "./other-numbers.ts";
+import { followsPlace, hasOtherLabel, seemsSomethingElse, withoutQuantities } from "./other-numbers.ts";
 
 /** A word of the mail that may be an order's number. */
 interface Mention {
@@ -46,7 +46,9 @@ export function findOrderNumbers(text: string, known: string[] = []): string[] {
   const own = ownKeysIn(rest, keys).filter(
     (one) => one.code.length > 3 || NUMBER_SIGN.test(before(one)) || AFTER_ORDER_WORD.test(before(one)),
   );
-  const named = matching(NAMED).map((one) => (keys.has(plainKey(one.code)) ? one : (ownPartOf(one, keys) ?? one)));
+  const named = matching(NAMED)
+    .flatMap(unjoined)
+    .map((one) => (keys.has(plainKey(one.code)) ? one : (ownPartOf(one, keys) ?? one)));
   const sure = apart([...named, ...own.filter((one) => !isSomethingElse(one))]);
   const hinted = () => matching(HINTED).filter((one) => !isSomethingElse(one));
   const found = sure.length > 0 ? sure : own.length > 0 ? apart(own) : hinted();
@@ -54,9 +56,11 @@ export function findOrderNumbers(text: string, known: string[] = []): string[] {
   if (!first) return [];
   const rivals = mentionsBy(WORD, rest).filter((one) => {
     if (!looksLike(one.code, first.code)) return false;
-    const [lead, after] = [before(one), text.slice(one.at + one.code.length).slice(0, 4)];
+    const lead = before(one);
     const standsOut = (one.code.length > 3 || AFTER_LINK.test(lead)) && !/[/=]$/.test(lead);
-    return standsOut && !isSomethingElse(one) && !isInAddress(lead, one.code, after);
+    if (!standsOut || isSomethingElse(one) || followsPlace(rest.slice(one.at - lead.length, one.at))) return false;
+    const end = one.at + one.code.length;
+    return areNeighbours(one.code, first.code) || !seemsSomethingElse(lead, one.code, text.slice(end, end + 8));
   });
   // "Order WEB-20871" may go on as plain "20871".
   const isAnother = ({ code }: Mention) => !isSameOrder(code, first.code);
@@ -86,6 +90,16 @@ function ownKeysIn(text: string, keys: Set<string>): Mention[] {
   return [...mentionsBy(WORD_IN_PARTS, text), ...mentionsBy(WORD, text)].filter(({ code }) => keys.has(plainKey(code)));
 }
 
+/** "20871/20872" is two orders, where "2026/0042" is one. */
+function unjoined(mention: Mention): Mention[] {
+  const [one = "", other = "", ...more] = mention.code.split(/[ /]/);
+  if (more.length > 0 || one.length < 5 || !areNeighbours(one, other)) return [mention];
+  return [
+    { code: one, at: mention.at },
+    { code: other, at: mention.at + one.length + 1 },
+  ];
+}
+
 /** A shop may print WEB-20871 and export 20871. */
 function ownPartOf({ code, at }: Mention, keys: Set<string>): Mention | undefined {
   const part = withoutPrefix(code);
@@ -103,6 +117,12 @@ const withoutPrefix = (code: string) => code.replace(/^\p{L}+[-/_]?(?=\d[\d/ -]*
 function isSameOrder(one: string, other: string): boolean {
   const [a, b] = [plainKey(one), plainKey(other)];
   return a === b || plainKey(withoutPrefix(one)) === b || a === plainKey(withoutPrefix(other));
+}
+
+/** Too close for chance, so weak signs of something else do not count. */
+function areNeighbours(one: string, other: string): boolean {
+  const [a, b] = [Number(withoutPrefix(one)), Number(withoutPrefix(other))];
+  return Math.abs(a - b) <= Math.min(50, b / 200);
 }
 
 /** Whether a shop that gave out `model` could have given out `code`. */

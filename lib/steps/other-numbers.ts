@@ -2,8 +2,6 @@ import { fold } from "../base/text.ts";
 import { DATE } from "./dates.ts";
 import { AMOUNT } from "./numbers.ts";
 
-/** Tells the numbers in a mail that are something else from those that could be an order's. */
-
 const words = (list: string) => `(?:${list.trim().split(/\s+/).join("|")})`;
 
 const UNIT = words(`
@@ -33,7 +31,7 @@ const LABEL = words(`
   paid charged costs? price total amount refunded \\w*plati\\w* cen[auy] castk\\w* celkem stal[ao]? strhl\\w*
   since year roku?
 `);
-const FILLER = words("numbers? no nr id code is was of me us on at c cisl\\w* kod\\w* je byl[ao]? jsem jste mi na");
+const FILLER = words("numbers? no nr id code is was me us at c cisl\\w* kod\\w* je byl[ao]? jsem jste mi na");
 const LABELLED = new RegExp(
   `(?<![a-z\\d])${LABEL}(?:[ .:#(-]{1,4}${FILLER}){0,3}[ .:#(-]{0,4}(?:\\d{2,5}\\)?[ -]){0,3}$`,
 );
@@ -43,17 +41,32 @@ export function hasOtherLabel(before: string): boolean {
   return LABELLED.test(fold(before));
 }
 
-/** Words that start a sentence about an order, and so are no town. */
-const OPENER = words(
-  "And Also But Plus Or About Not Missing Cancel Number A Ale Také Taky Ještě Nebo Chybí Zrušte Číslo",
-);
-const AFTER_TOWN = new RegExp(`(?<![\\p{L}'’])(?!${OPENER}[,\\s])\\p{Lu}\\p{L}+,?\\s$`, "u");
-const BEFORE_PLACE = /(?:^|[\n,:]|\d|\b(?:to|at|in|do|na|v|adres\w+)) ?$/;
-const AFTER_HOUSE = /\p{L} \d{1,4}(?:\/\d{1,3})?[a-z]?, ?$/u;
+const AFTER_STATE = /, (?:\p{Lu}\p{L}+ ){0,3}[A-Z]{2} $|\p{Ll} [A-Z]{2} $/u;
+const AFTER_HOUSE = /\p{L} \d{1,4}(?:\/\d{1,3})?[a-z]?,? $/u;
 
-/** Whether a number stands as a postcode or a house number does: next to the name of a town or a street. */
-export function isInAddress(before: string, code: string, after: string): boolean {
-  if (!/^\d{1,5}(?:[-/]\d{1,4})?$/.test(code)) return false;
+/** Whether a number follows a state or a house number, as a postcode does. */
+export function followsPlace(before: string): boolean {
+  return AFTER_STATE.test(before) || AFTER_HOUSE.test(before);
+}
+
+/** Words that start a sentence about an order, and so are no name. */
+const OPENER = words(`
+  And Also But Plus Or About Not Missing Cancel Refund Return Check Number Is
+  A Ale Také Taky Ještě Nebo Chybí Číslo \\p{L}+te
+`);
+const AFTER_NAME = new RegExp(`(?<![\\p{L}'’])(?!${OPENER}[,\\s])\\p{Lu}\\p{L}+,?\\s$`, "u");
+const STARTS_SENTENCE = /(?:^|[\n.!?]) ?\p{L}+,?\s$/u;
+const BEFORE_PLACE = /(?:^|[\n,:]|\d|\b(?:to|at|in|do|na|v|adres\w+)) ?$/;
+const WEAK_LABEL = words(
+  "(?:ship|send|deliver)\\w*(?:.it)?.to za worth hodnote ref reference code kod\\w* point misto pobock\\w*",
+);
+const WEAKLY_LABELLED = new RegExp(`(?<![a-z])${WEAK_LABEL}[ .:#]{1,3}$|(?:adres|address)[^.!?]*$|\\d\\)?[ -]$`);
+
+/** Whether weaker signs make a number a year, a sum, a model's name, or part of an address or of a phone number. */
+export function seemsSomethingElse(before: string, code: string, after: string): boolean {
+  if (/^(?:19|20)\d\d$/.test(code) || /^ (?:\d{3}|total|celkem)/.test(after)) return true;
+  if (hasOtherLabel(before.replace(/ (?:of|on) $/, " ")) || WEAKLY_LABELLED.test(fold(before))) return true;
+  if (!/^\d{1,6}(?:[-/]\d{1,4})?$/.test(code)) return false;
   if (/^ \p{Lu}\p{L}/u.test(after) && BEFORE_PLACE.test(before)) return true;
-  return AFTER_HOUSE.test(before) || (AFTER_TOWN.test(before) && /^(?:[.,\n]| \p{Lu}|\s*$)/u.test(after));
+  return AFTER_NAME.test(before) && (!STARTS_SENTENCE.test(before) || /^(?:[.,\n]| \p{Lu}|\s*$)/u.test(after));
 }

@@ -1,4 +1,5 @@
 import { isAddress } from "../mail/address.ts";
+import type { Mail } from "../mail/mail.ts";
 import { DATE, parseDate } from "./dates.ts";
 import { AMOUNT, NUMBER, parseNumber } from "./numbers.ts";
 import { findOrderNumbers } from "./order-numbers.ts";
@@ -14,6 +15,8 @@ export interface ValueType {
   keepsText?: true;
   /** It says what the mail is about, so two of them are two requests, and a model may not pick one. */
   namesRequest?: true;
+  /** People also put it below their name. */
+  inSignature?: true;
 }
 
 const all = (pattern: RegExp) => (text: string) => Array.from(text.matchAll(pattern), ([whole, part]) => part ?? whole);
@@ -23,6 +26,7 @@ export const VALUE_TYPES = {
     label: { en: "Order number", cs: "Číslo objednávky" },
     find: findOrderNumbers,
     namesRequest: true,
+    inSignature: true,
     read: (written) => written.replace(/^#|\s/g, "").toUpperCase() || undefined,
   },
   amount: {
@@ -49,6 +53,7 @@ export const VALUE_TYPES = {
       /(?<![\w+])(?:\+\d{1,3}(?:[ -]?\d){7,12}|\d{3} \d{3} \d{3}|(?<=(?:tel|mob|phone)[\p{L} .:]{0,12})\d{9,11})(?!\d)/giu,
     ),
     read: (written) => /^\+?\d{7,15}$/.exec(written.replace(/[\s()-]/g, ""))?.[0],
+    inSignature: true,
   },
   text: {
     label: { en: "Other text", cs: "Jiný text" },
@@ -59,8 +64,19 @@ export const VALUE_TYPES = {
 
 export const LONGEST_VALUE = 500;
 
+/** Whether a value that a model gave stands in what it was shown of the mails. */
+export function standsInMail(mails: Mail[], written: string): boolean {
+  const shown = mails.flatMap(({ subject, newText, signature = "", doubtful = "" }) => [
+    subject,
+    newText,
+    signature,
+    doubtful,
+  ]);
+  return standsIn(shown.join("\n").normalize(), written.normalize());
+}
+
 /** As a whole: 123 does not stand in "order 51234". */
-export function standsIn(text: string, written: string): boolean {
+function standsIn(text: string, written: string): boolean {
   if (written === "" || written.length > LONGEST_VALUE || !text.includes(written)) return false;
   const literal = written.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
   return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "u").test(text);

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { clip, fold } from "../../base/text.ts";
 import { keysOf, type LookupSettings, lookUp, lookup } from "../../steps/lookup.ts";
-import { standsIn } from "../../steps/value-types.ts";
-import { writtenIn } from "../../steps/variables.ts";
+import { standsInMail } from "../../steps/value-types.ts";
 import type { Binding } from "../session.ts";
 import { threadOf } from "./mail.ts";
 import { type Call, defineTool, type Output, type Tool, ToolFailure } from "./tool.ts";
@@ -29,8 +28,8 @@ export function lookupTools({ flow }: Binding): Tool[] {
 }
 
 async function find(settings: LookupSettings, key: string | undefined, { agent }: Call): Promise<Output> {
-  const written = writtenIn((await threadOf(agent)).map(({ mail }) => mail)).normalize();
-  if (key !== undefined && !standsIn(written, key.normalize()))
+  const mails = (await threadOf(agent)).map(({ mail }) => mail);
+  if (key !== undefined && !standsInMail(mails, key))
     throw new ToolFailure("That key is not in the mail. Copy it exactly, or ask the customer for it in your reply.");
   const rows = await lookUp(settings, key, agent.context);
   if (rows.length === 0) return { text: "Nothing found for this correspondent.", trusted: true, evidence: false };
