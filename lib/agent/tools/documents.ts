@@ -44,8 +44,11 @@ export function attachmentTool({ store }: Binding, thread: Letter[]) {
       const file = files.filter((candidate) => fold(candidate.name) === fold(name.trim()))[nth - 1];
       if (!file)
         throw new ToolFailure(`There is no such attachment. These exist: ${files.map((one) => one.name).join(", ")}`);
-      const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, file.id));
-      const attachment = row?.source && (await readContent(row.source)).attachments[file.at];
+      const [row] = await store.db
+        .select({ source: messages.source, mail: messages.mail })
+        .from(messages)
+        .where(eq(messages.id, file.id));
+      const attachment = row?.source && (await readContent(row.source, row.mail.attachments)).attachments[file.at];
       if (!attachment) throw new ToolFailure("That attachment was not kept.");
       const { text, unreadPages } = await documentText(attachment);
       const unread =
