@@ -27,7 +27,7 @@ export default {
   "knowledge-changed": ["Text „{name}“ mezitím někdo změnil.", "Otevřete ho znovu a změnu proveďte v aktuálním znění."],
   "too-many-knowledge-drafts": ["Na posouzení už čeká příliš mnoho návrhů.", "Přijměte nebo zahoďte je ve Znalostech."],
   "bad-case": [
-    "Případy nelze načíst. {place}: {detail}.",
+    "Případy nelze načíst. {place}: {details}",
     "Případ má text, případně odesílatele a předmět, a aspoň jedno z polí kategorie, výsledek, obsahuje a neobsahuje.",
   ],
   "too-many-cases": ["Sada může mít nejvýše {most} případů a 20 MB.", "Použijte jen jejich vzorek."],

@@ -19,7 +19,7 @@ export default {
   "choose-mailboxes": ["Není určeno, pro které schránky to je.", "Vyberte z těchto: {addresses}."],
   "used-by-flow": [
     "Tím by {count, plural, one {přestal fungovat zveřejněný postup} other {přestaly fungovat zveřejněné postupy}} {flows}.",
-    "Nic se nezměnilo. Nejdřív tyto kroky zveřejněte bez toho, nebo s náhradou pod jiným názvem.",
+    "Nic se nezměnilo. Nejdřív zveřejněte verzi, jejíž kroky to nepotřebují.",
   ],
   "used-by-waiting-mail": [
     "Tím by uvázla pošta, která ještě čeká na starší verzi postupu {flows}.",

@@ -95,7 +95,7 @@ function refusal(broken: (Use & { step: string })[]): SortroomError {
     return new SortroomError("conflict", {
       code: "used-by-flow",
       message: `This would break the published ${names.length > 1 ? "flows" : "flow"} ${values.flows}.`,
-      remedy: "Nothing was changed. First publish those steps without it, or with a replacement under another name.",
+      remedy: "Nothing was changed. First publish a version whose steps do not need it.",
       values,
     });
   }
