@@ -8,6 +8,7 @@ import { DRAFT_HEADER } from "../outbox/letter.ts";
 import { recordOutcomes } from "../outbox/outcomes.ts";
 import { alteredCopies, type Likeness } from "./altered-copies.ts";
 import type { Arrival } from "./arrival.ts";
+import { withoutErased } from "./erased-mail.ts";
 
 export interface Copy extends Arrival {
   /** Empty for the one copy that may be answered. A unique index holds that across mailboxes and processes. */
@@ -48,7 +49,7 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
   const forgotten = new Set((await forgottenAmong(store, { fingerprints })).map(({ fingerprint }) => fingerprint));
   const inBatch = new Set<string>();
   const copies: Copy[] = [];
-  for (const arrival of await withoutOwnSends(store, mailbox, arrivals)) {
+  for (const arrival of await withoutOwnSends(store, mailbox, await withoutErased(store, arrivals))) {
     const { mail, direction, history, location } = arrival;
     const others = known.get(mail.fingerprint) ?? [];
     // An import can overtake the watcher; new mail that it stored as history must still be answered.
