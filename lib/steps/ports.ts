@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { Mail } from "../mail/mail.ts";
 import type { AgentPort } from "./agent.ts";
-import type { Rung, Usage } from "./step.ts";
+import type { StepContext, Usage } from "./step.ts";
 
 /**
  * All that steps can do to the world. The worker binds them to one conversation's reply address, so a step cannot
@@ -14,8 +14,8 @@ export interface Ports {
   lookup?: LookupPort;
   /** Whether any mail but these was exchanged with the reply address up to that time. */
   wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
-  /** Whether this template, reached on this rung, was promoted to send itself. */
-  earnedSending?(template: { step: string; templateKey: string; rung: Rung }): Promise<boolean>;
+  /** Whether this template was promoted to send itself to mail that comes this way. */
+  earnedSending?(templateKey: string, context: Pick<StepContext, "arrival" | "unanswered">): Promise<boolean>;
 }
 
 export interface Question {

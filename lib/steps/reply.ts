@@ -63,15 +63,13 @@ export const reply = defineStep({
   uses: ({ template, translations }) => variablesIn(template, ...Object.values(translations)),
   needs: ({ attachments }) => ({ files: attachments }),
   async run(settings, context) {
-    const { mail, step, arrival, ports } = context;
+    const { mail, ports } = context;
     if (mail.automated) return { outcome: "next" };
     const { template, language } = await templateFor(settings, context);
     const rendered = renderTemplate(template, context);
     if ("missing" in rendered) return { handOver: rendered.missing };
     const templateKey = templateKeyOf(settings);
-    const automatic =
-      settings.send === "automatic" ||
-      (await ports.earnedSending?.({ step, templateKey, rung: arrival.rung })) === true;
+    const automatic = settings.send === "automatic" || (await ports.earnedSending?.(templateKey, context)) === true;
     return {
       outcome: "next",
       detail: language ? { language } : undefined,

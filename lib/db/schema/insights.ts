@@ -32,11 +32,24 @@ export const countingCursors = table("counting_cursors", { name: text().primaryK
 
 export type DemotionReason = "rejected" | "corrected" | "edited" | "rate" | "person";
 
-/** A template's leave to send itself when reached on one rung. The row stays after a demotion, to say why. */
+/** A way through a flow, with no names of steps or categories in it. lib/insights/earned/legs.ts makes the facts. */
+export interface Way {
+  /** The replies and waits that come first. */
+  after: string[];
+  /** From each list, one fact must hold for the mail. */
+  needs: string[][];
+  /** Other categories' keywords, which kept mail off it. */
+  without: string[];
+}
+
+export type PromotedWay = Way & { promotedAt: number };
+
+/** A template's leave to send itself when reached on one rung, by certain ways. The row stays after a demotion, to say why. */
 export const promotions = table(
   "promotions",
   {
     flowId: text().notNull(),
+    /** Its name when the row was written. */
     step: text().notNull(),
     rung: text().$type<Rung>().notNull(),
     templateKey: text().notNull(),
@@ -48,11 +61,13 @@ export const promotions = table(
     reason: text().$type<DemotionReason>(),
     /** Only drafts made from this time on are evidence: a template that failed must earn its place again. */
     countsFrom: integer().notNull(),
+    /** Null in format 1, until they are read from the drafts that earned the promotion. */
+    ways: json<PromotedWay[]>(),
   },
   (promotion) => [primaryKey({ columns: [promotion.flowId, promotion.step, promotion.rung] })],
 );
 
-export type Promotion = typeof promotions.$inferSelect;
+export type Promotion = typeof promotions.$inferSelect & { ways: PromotedWay[] };
 
 /** Where in a flow the mails of a group went on to an agent or a person. */
 export interface Placement {
@@ -83,7 +98,7 @@ export interface Branch {
   correspondents: number;
   /** Sentences that most replies had, but with details that no variable accounts for. */
   leftOut: number;
-  /** The branch and its keywords, run over the group's own mails. None of the `others` has a keyword. */
+  /** The branch, run over a sample of the group's mails. Keywords catch `byKeyword` of them all, and none of `others`. */
   replay: { tried: number; drafted: number; byKeyword: number; others: number };
   monthly: Saving;
   /** The ids of received messages, and of their replies. */

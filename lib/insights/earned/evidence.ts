@@ -1,14 +1,18 @@
-import { and, desc, eq, gte } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, lt, ne } from "drizzle-orm";
 import { firstIdAt } from "../../base/id.ts";
 import { among } from "../../db/query.ts";
 import { type Draft, drafts, JUDGED_TEMPLATE } from "../../db/schema/drafts.ts";
-import { runs } from "../../db/schema/runs.ts";
+import { mailboxes } from "../../db/schema/mailboxes.ts";
+import { type Run, runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
 import type { CompiledFlow } from "../../flow/compile.ts";
+import { wayOf } from "../../flow/graph.ts";
+import { compiledVersion } from "../../runs/versions.ts";
 import { type ReplySettings, reply, templateKeyOf } from "../../steps/reply.ts";
 import type { Rung } from "../../steps/step.ts";
 import { correspondentOf } from "../correspondent.ts";
 import { lowerBound } from "./bound.ts";
+import { type Approach, approachBy } from "./ways.ts";
 
 const MOST_DRAFTS = 1000;
 /** Enough for the highest threshold to be reached. */
@@ -27,6 +31,9 @@ export type Verdict = "unedited" | "edited" | "rejected" | "corrected";
 export interface Vote {
   draftId: string;
   createdAt: number;
+  voter: string;
+  step: string | null;
+  approach: Approach;
   verdict: Verdict;
 }
 
@@ -38,11 +45,18 @@ export function templatesOf(flow: CompiledFlow) {
   });
 }
 
-/** One vote for each correspondent, newest first. However much they write, theirs is the worst that they got. */
-export async function votesOn(store: Store, route: Route, mailboxIds: string[], since = 0): Promise<Vote[]> {
-  const { id, address, createdAt, status, revision, origins, automatic, approvedRevision, decidedBy, problem } = drafts;
+/** The newest verdicts on a text, under whatever name its step had. With null, those from every real mailbox. */
+export async function votesOn(
+  store: Store,
+  route: Omit<Route, "step">,
+  mailboxIds: string[] | null,
+  { since = 0, until }: { since?: number; until?: number } = {},
+): Promise<Vote[]> {
+  const { id, address, createdAt, step, status, revision, origins, automatic, approvedRevision, decidedBy } = drafts;
+  const judged = { status, revision, origins, automatic, approvedRevision, decidedBy, problem: drafts.problem };
+  const real = store.db.select({ id: mailboxes.id }).from(mailboxes).where(ne(mailboxes.source, "sample"));
   const rows = await store.db
-    .select({ id, address, createdAt, status, revision, origins, automatic, approvedRevision, decidedBy, problem })
+    .select({ id, address, createdAt, step, ...judged, flowVersionId: runs.flowVersionId, state: runs.state })
     .from(drafts)
     .innerJoin(runs, eq(runs.id, drafts.runId))
     .where(
@@ -51,22 +65,37 @@ export async function votesOn(store: Store, route: Route, mailboxIds: string[], 
         eq(drafts.templateKey, route.templateKey),
         eq(drafts.rung, route.rung),
         gte(id, firstIdAt(since)),
-        eq(drafts.step, route.step),
+        until === undefined ? undefined : lt(createdAt, until),
         eq(runs.flowId, route.flowId),
-        among(drafts.mailboxId, mailboxIds),
+        mailboxIds ? among(drafts.mailboxId, mailboxIds) : inArray(drafts.mailboxId, real),
       ),
     )
     .orderBy(desc(id))
     .limit(MOST_DRAFTS);
-  const votes = new Map<string, Vote>();
+  const votes: Vote[] = [];
   for (const draft of rows) {
     const verdict = verdictOn(draft);
-    const voter = correspondentOf(draft.address);
-    const earlier = votes.get(voter);
-    if (verdict && (!earlier || (earlier.verdict === "unedited" && verdict !== "unedited")))
-      votes.set(voter, { draftId: draft.id, createdAt: draft.createdAt, verdict });
+    if (!verdict) continue;
+    const [voter, approach] = [correspondentOf(draft.address), await approachOf(store, draft, draft.step)];
+    votes.push({ draftId: draft.id, createdAt: draft.createdAt, voter, step: draft.step, approach, verdict });
   }
-  return [...votes.values()].slice(0, MOST_CORRESPONDENTS);
+  return votes;
+}
+
+export async function approachOf(store: Store, run: Pick<Run, "flowVersionId" | "state">, step: string | null) {
+  const { trace } = run.state;
+  const position = trace.findLastIndex((entry) => entry.step === step);
+  return approachBy(wayOf(trace.slice(0, position), (await compiledVersion(store, run.flowVersionId)).flow.steps));
+}
+
+/** One vote for each correspondent, newest first. However much they write, theirs is the worst that they got. */
+export function oneVoteEach(votes: Vote[]): Vote[] {
+  const kept = new Map<string, Vote>();
+  for (const vote of votes) {
+    const earlier = kept.get(vote.voter);
+    if (!earlier || (earlier.verdict === "unedited" && vote.verdict !== "unedited")) kept.set(vote.voter, vote);
+  }
+  return [...kept.values()].slice(0, MOST_CORRESPONDENTS);
 }
 
 type Judged = Pick<
@@ -85,7 +114,8 @@ export function verdictOn(draft: Judged): Verdict | undefined {
   return decidedBy.kind === "person" && !origins.includes("model") ? "unedited" : undefined;
 }
 
-export function tally(votes: Vote[]) {
+export function tally(all: Vote[]) {
+  const votes = oneVoteEach(all);
   const unedited = votes.filter(({ verdict }) => verdict === "unedited").length;
   return { correspondents: votes.length, unedited, bound: lowerBound(unedited, votes.length) };
 }

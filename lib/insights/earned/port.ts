@@ -1,32 +1,43 @@
 import { randomInt } from "node:crypto";
 import { and, eq, isNull, sql } from "drizzle-orm";
+import { fold } from "../../base/text.ts";
 import { MINUTE } from "../../base/time.ts";
 import { prepared } from "../../db/query.ts";
-import { type Promotion, promotions } from "../../db/schema/insights.ts";
+import { type Promotion, promotions, type Way } from "../../db/schema/insights.ts";
 import { perStore, type Store } from "../../db/store.ts";
 import type { CompiledFlow } from "../../flow/compile.ts";
 import type { RunScope } from "../../runs/scope.ts";
+import { perSettings } from "../../steps/common.ts";
+import { keywordFinder } from "../../steps/keywords.ts";
 import type { Ports } from "../../steps/ports.ts";
+import { writtenIn } from "../../steps/variables.ts";
 import { PROMOTED, promotionsOf, wasEdited } from "./promotions.ts";
 import { earningRules } from "./rules.ts";
+import { approachBy, isOn } from "./ways.ts";
 
 /**
  * "No" comes from memory, and can be late by a moment. "Yes" is always confirmed in the database, so a demotion in
  * any process holds for the very next mail.
  */
 export function earnedSending(store: Store, scope: RunScope): NonNullable<Ports["earnedSending"]> {
-  return async ({ step, templateKey, rung }) => {
+  return async (templateKey, { arrival, unanswered }) => {
     const known = await rememberedFor(store, scope);
-    const promotion = known.find((one) => one.step === step && one.rung === rung && one.templateKey === templateKey);
-    if (!promotion || scope.mailbox.source === "sample" || (await stillStanding(store, promotion)).length === 0)
-      return false;
+    const candidates = known.filter((one) => one.rung === arrival.rung && one.templateKey === templateKey);
+    if (candidates.length === 0 || !arrival.way || scope.mailbox.source === "sample") return false;
+    const approach = approachBy(arrival.way());
+    const text = fold(writtenIn(unanswered));
+    const promotion = candidates.find(({ ways }) => ways.some((way) => isOn(way, approach) && !rivalIn(way)(text)));
+    if (!promotion || (await stillStanding(store, promotion)).length === 0) return false;
     if (scope.runId === null) return true;
     return randomInt(1000) >= 1000 * (await earningRules.get(store)).spotChecks;
   };
 }
 
+/** Finds a keyword that held mail back while the way was earned, and may have been deleted since. */
+const rivalIn = perSettings(({ without }: Way) => keywordFinder(without));
+
 const stillStanding = prepared((db) => {
-  const same = (["flowId", "step", "rung", "promotedAt"] as const).map((name) =>
+  const same = (["flowId", "templateKey", "rung", "promotedAt"] as const).map((name) =>
     eq(promotions[name], sql.placeholder(name)),
   );
   return db

@@ -1,27 +1,26 @@
-import { and, eq, gte, isNull, ne } from "drizzle-orm";
+import { and, eq, gte } from "drizzle-orm";
 import { runsById } from "../../db/rows.ts";
 import { type Draft, drafts } from "../../db/schema/drafts.ts";
 import { evalCases } from "../../db/schema/evals.ts";
 import { type DemotionReason, type Promotion, promotions } from "../../db/schema/insights.ts";
-import { mailboxes } from "../../db/schema/mailboxes.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
-import { tally, verdictOn, votesOn } from "./evidence.ts";
-import { demote, wasEdited } from "./promotions.ts";
+import { approachOf, oneVoteEach, tally, type Vote, verdictOn, votesOn } from "./evidence.ts";
+import { demote, promotionsOf, wasEdited } from "./promotions.ts";
 import { earningRules } from "./rules.ts";
+import { isOn } from "./ways.ts";
 
 /** A long clean record would hide a sudden drop, so the latest spot checks also count on their own. */
 const RECENT = { checks: 10, edits: 2 };
 
 /** Demotes each promoted template that no longer deserves it. */
 export async function reviewPromotions(store: Store, flowId?: string): Promise<void> {
-  const standing = await store.db
-    .select()
-    .from(promotions)
-    .where(and(isNull(promotions.demotedAt), flowId ? eq(promotions.flowId, flowId) : undefined));
-  for (const promotion of standing) {
-    const reason = await faultOf(store, promotion);
-    if (reason) await demote(store, promotion, reason);
+  const flowIds = flowId ? [{ id: flowId }] : await store.db.selectDistinct({ id: promotions.flowId }).from(promotions);
+  for (const { id } of flowIds) {
+    for (const promotion of await promotionsOf(store, id)) {
+      const reason = promotion.demotedAt === null && (await faultOf(store, promotion));
+      if (reason) await demote(store, promotion, reason);
+    }
   }
 }
 
@@ -31,17 +30,21 @@ export async function reviewDecision(store: Store, draft: Draft): Promise<void> 
   if (!runId || !step || !templateKey || !verdict || verdict === "unedited") return;
   const run = (await runsById(store, [runId])).get(runId);
   if (!run) return;
+  if (verdict !== "rejected") return reviewPromotions(store, run.flowId);
   // The draft may be older than the promotion, but its rejection is not.
-  if (verdict === "rejected") await demote(store, { flowId: run.flowId, step, templateKey, rung }, "rejected");
-  else await reviewPromotions(store, run.flowId);
+  const approach = await approachOf(store, run, step);
+  for (const promotion of await promotionsOf(store, run.flowId)) {
+    const covered = promotion.rung === rung && promotion.ways.some((way) => isOn(way, approach));
+    if (covered && promotion.templateKey === templateKey) await demote(store, promotion, "rejected");
+  }
 }
 
 async function faultOf(store: Store, promotion: Promotion): Promise<DemotionReason | undefined> {
   if (await wasEdited(store, promotion)) return "edited";
-  const real = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(ne(mailboxes.source, "sample"));
-  const mailboxIds = real.map(({ id }) => id);
-  const votes = await votesOn(store, promotion, mailboxIds, promotion.countsFrom);
-  const checks = votes.filter(({ createdAt }) => createdAt >= promotion.promotedAt);
+  const all = await votesOn(store, promotion, null, { since: promotion.countsFrom });
+  const promotedAt = ({ approach }: Vote) => promotion.ways.find((way) => isOn(way, approach))?.promotedAt;
+  const votes = oneVoteEach(all.filter(promotedAt));
+  const checks = votes.filter((vote) => vote.createdAt >= (promotedAt(vote) ?? 0));
   if (checks.some(({ verdict }) => verdict === "corrected") || (await sentByMistake(store, promotion)))
     return "corrected";
   const edits = checks.slice(0, RECENT.checks).filter(({ verdict }) => verdict === "edited").length;
@@ -50,7 +53,7 @@ async function faultOf(store: Store, promotion: Promotion): Promise<DemotionReas
 }
 
 /** Whether a person has corrected the category of a mail that the template answered by itself. */
-async function sentByMistake(store: Store, { flowId, step, rung, templateKey, promotedAt }: Promotion) {
+async function sentByMistake(store: Store, { flowId, rung, templateKey, promotedAt }: Promotion) {
   const corrected = await store.db
     .select({ expected: evalCases.expected, category: runs.category })
     .from(evalCases)
@@ -62,7 +65,7 @@ async function sentByMistake(store: Store, { flowId, step, rung, templateKey, pr
     .where(
       and(
         and(eq(evalCases.flowId, flowId), eq(evalCases.source, "correction")),
-        and(eq(drafts.step, step), eq(drafts.rung, rung), eq(drafts.templateKey, templateKey)),
+        and(eq(drafts.rung, rung), eq(drafts.templateKey, templateKey)),
         and(eq(drafts.automatic, true), gte(drafts.createdAt, promotedAt)),
       ),
     );

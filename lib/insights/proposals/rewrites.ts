@@ -9,7 +9,7 @@ import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
 import type { Version } from "../../runs/versions.ts";
 import { RUNGS, type Variables } from "../../steps/step.ts";
-import { templatesOf, type Vote, votesOn } from "../earned/evidence.ts";
+import { oneVoteEach, templatesOf, type Vote, votesOn } from "../earned/evidence.ts";
 import { LONGEST_TEXT } from "./exchanges.ts";
 import { mask, oneEach, type Value } from "./masking.ts";
 import { commonest } from "./sentences.ts";
@@ -24,13 +24,11 @@ export async function rewritesIn(store: Store, { flowId, flow }: Version, mailbo
   const rewrites: Rewrite[] = [];
   for (const { step, templateKey, settings } of templatesOf(flow)) {
     const votes: Vote[] = [];
-    for (const rung of RUNGS) votes.push(...(await votesOn(store, { flowId, step, templateKey, rung }, [mailboxId])));
+    for (const rung of RUNGS) votes.push(...(await votesOn(store, { flowId, templateKey, rung }, [mailboxId])));
     await setImmediate();
     // A wrong category is the sorting's fault, not the template's.
-    const recent = votes
-      .filter(({ verdict }) => verdict !== "corrected")
-      .sort((a, b) => b.createdAt - a.createdAt)
-      .slice(0, RECENT);
+    const own = votes.filter((vote) => vote.step === step && vote.verdict !== "corrected");
+    const recent = oneVoteEach(own.sort((a, b) => b.createdAt - a.createdAt)).slice(0, RECENT);
     const changed = recent.filter(({ verdict }) => verdict !== "unedited");
     if (changed.length < Math.max(FEWEST_SHARING, recent.length * LEAST_CHANGED)) continue;
 

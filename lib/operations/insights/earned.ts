@@ -4,7 +4,7 @@ import { authorOf } from "../../auth/actor.ts";
 import { SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
 import { flows, flowVersions } from "../../db/schema/flows.ts";
-import { demote, promote } from "../../insights/earned/promotions.ts";
+import { demote, promote, promotionsOf } from "../../insights/earned/promotions.ts";
 import { reviewPromotions } from "../../insights/earned/review.ts";
 import { earningRules, earningRulesSchema } from "../../insights/earned/rules.ts";
 import { standingsOf } from "../../insights/earned/standings.ts";
@@ -17,7 +17,7 @@ const route = z.object({ flowId: z.string(), step: z.string(), templateKey: z.st
 
 export const listEarnedSending = defineOperation({
   summary:
-    "Lists the templates that wait for approval, and for each rung how often people approve them unedited, with the lower bound. Only a person can promote one that is `ready`.",
+    "Lists the templates that wait for approval, and for each rung and way to them how often people approve them unedited, with the lower bound. Only a person can promote one that is `ready`.",
   scope: "read",
   agents: true,
   route: "GET /insights/earned",
@@ -28,18 +28,19 @@ export const listEarnedSending = defineOperation({
     const [mailboxIds, flowIds] = [boxes.map(({ id }) => id), boxes.flatMap(({ flowId }) => flowId ?? [])];
     const items = [];
     for (const { id, name } of await store.db.select().from(flows).where(among(flows.id, flowIds)).orderBy(flows.id))
-      items.push(...(await standingsOf(store, id, mailboxIds)).map((one) => ({ ...one, flowName: name })));
+      for (const { rungs, ...template } of await standingsOf(store, id, mailboxIds))
+        items.push({ ...template, flowName: name, rungs: rungs.map(({ earned: _, ...shown }) => shown) });
     return { ...(await earningRules.get(store)), items, total: items.length, next: null };
   },
 });
 
 export const promoteTemplate = defineOperation({
   summary:
-    "Lets exactly this template send itself when reached on this rung. Spot checks go on. It takes a signed-in person.",
+    "Lets exactly this template send itself when reached on this rung, by this `way` or else by each that is ready. Spot checks go on. It takes a signed-in person.",
   scope: "publish",
-  input: route,
-  audit: (input) => input,
-  async run(input, call) {
+  input: route.extend({ way: z.string().optional() }),
+  audit: ({ way: _, ...input }) => input,
+  async run({ way, ...input }, call) {
     const { store, actor } = call;
     if (actor.kind !== "person") {
       throw new SortroomError("forbidden", {
@@ -52,28 +53,28 @@ export const promoteTemplate = defineOperation({
     await reviewPromotions(store, input.flowId);
     return store.transaction(async () => {
       const mailboxIds = (await mailboxesInView(call)).map(({ id }) => id);
-      const standing = (await standingsOf(store, input.flowId, mailboxIds))
-        .find(({ step, templateKey }) => step === input.step && templateKey === input.templateKey)
-        ?.rungs.find(({ rung }) => rung === input.rung);
+      const template = (await standingsOf(store, input.flowId, mailboxIds)).find(
+        ({ step, templateKey }) => step === input.step && templateKey === input.templateKey,
+      );
+      const asked = template?.rungs.filter((one) => one.rung === input.rung && (!way || one.way === way)) ?? [];
+      const ready = asked.filter(({ status }) => status === "ready");
       const [version] = await store.db
         .select({ number: flowVersions.number })
         .from(flows)
         .innerJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
         .where(eq(flows.id, input.flowId));
-      if (!standing || !version || standing.status === "earning") {
+      if (!version || asked.every(({ status }) => status === "earning")) {
         throw new SortroomError("conflict", {
           code: "not-earned",
           message: "This template has changed, or its record does not reach the threshold.",
           remedy: "Keep approving its drafts until it is offered again.",
         });
       }
-      if (standing.status === "ready")
-        await promote(store, {
-          ...input,
-          version: version.number,
-          promotedBy: authorOf(actor),
-          countsFrom: standing.countsFrom,
-        });
+      if (ready[0]) {
+        const { countsFrom } = ready[0];
+        const ways = ready.flatMap(({ earned }) => earned);
+        await promote(store, { ...input, version: version.number, promotedBy: authorOf(actor), countsFrom }, ways);
+      }
       return { ...input, status: "promoted" as const };
     }, input.flowId);
   },
@@ -87,7 +88,10 @@ export const demoteTemplate = defineOperation({
   input: route,
   async run(input, call) {
     await requireFlow(call, input.flowId);
-    await demote(call.store, input, "person", call.actor);
+    const promotion = (await promotionsOf(call.store, input.flowId)).find(
+      ({ step, templateKey, rung }) => step === input.step && templateKey === input.templateKey && rung === input.rung,
+    );
+    if (promotion) await demote(call.store, promotion, "person", call.actor);
     return { ...input, status: "waits for approval" as const };
   },
 });

@@ -45,7 +45,7 @@ export function Earned() {
             <ul className="flex min-w-0 flex-col justify-center gap-5">
               {item.rungs.length === 0 && <li className="text-muted text-sm">{t("noRecord")}</li>}
               {item.rungs.map((standing) => (
-                <Standing key={standing.rung} item={item} standing={standing} rules={data} />
+                <Standing key={`${standing.rung} ${standing.way}`} item={item} standing={standing} rules={data} />
               ))}
             </ul>
           </Card>

@@ -3,7 +3,7 @@ import { defineMessages } from "@/app/_i18n/index.ts";
 export const messages = defineMessages({
   en: {
     about:
-      "A template may send itself once we can be 95% sure that people approve at least {threshold} of its drafts unedited. You decide, and {spotChecks} still wait as spot checks. Text that a model wrote always waits.",
+      "A template may send itself once we can be 95% sure that people approve at least {threshold} of its drafts unedited. You decide, and {spotChecks} still wait as spot checks. Each way to a template earns this separately, so mail from a new keyword or branch waits. Text that a model wrote always waits.",
     empty: {
       title: "No template waits for approval",
       body: "Publish a flow with a reply from a template, and its record will show here.",
@@ -11,6 +11,9 @@ export const messages = defineMessages({
     noRecord: "Nobody has decided on a draft from this text yet.",
     record: "{unedited, number} of {count, plural, one {# correspondent} other {# correspondents}} unedited",
     afresh: "Counting afresh",
+    via: "Through {way}",
+    viaKeywords: "Through {way}, by",
+    wayGone: "The way on which it was promoted has changed, so its mail waits for approval again.",
     bound: "at least {bound}",
     meter: "Lower bound, against the threshold of {threshold}",
     needed: "{count, plural, one {# more clean approval} other {# more clean approvals}} to go",
@@ -27,7 +30,7 @@ export const messages = defineMessages({
     demote: "Return to approval",
     confirm: {
       title: "Let {step} send itself?",
-      body: "When mail reaches it on the rung {rung}, this text goes out with no approval, except for {spotChecks} of the drafts. A rejection, an edit to the template or a drop in the rate ends that.",
+      body: "When mail reaches it this way, on the rung {rung}, this text goes out with no approval, except for {spotChecks} of the drafts. A rejection, an edit to the template or a drop in the rate ends that.",
       action: "Send automatically",
     },
     rules: {
@@ -43,7 +46,7 @@ export const messages = defineMessages({
   },
   cs: {
     about:
-      "Šablona se smí odesílat sama, jakmile je na 95 % jisté, že lidé schvalují bez úprav nejméně {threshold} jejích konceptů. Rozhodnete vy a {spotChecks} jich dál čeká na namátkovou kontrolu. Text od modelu čeká vždy.",
+      "Šablona se smí odesílat sama, jakmile je na 95 % jisté, že lidé schvalují bez úprav nejméně {threshold} jejích konceptů. Rozhodnete vy a {spotChecks} jich dál čeká na namátkovou kontrolu. Každá cesta k šabloně si to musí zasloužit zvlášť, takže pošta z nového klíčového slova nebo větve čeká. Text od modelu čeká vždy.",
     empty: {
       title: "Žádná šablona nečeká na schválení",
       body: "Zveřejněte postup s odpovědí podle šablony a její výsledky se objeví zde.",
@@ -51,6 +54,9 @@ export const messages = defineMessages({
     noRecord: "O žádném konceptu s tímto textem zatím nikdo nerozhodl.",
     record: "Bez úprav u {unedited, number} z {count, plural, one {# odesílatele} other {# odesílatelů}}",
     afresh: "Počítá se znovu",
+    via: "Přes {way}",
+    viaKeywords: "Přes {way}, podle slov",
+    wayGone: "Cesta, pro kterou byla povýšena, se změnila, a tak její pošta znovu čeká na schválení.",
     bound: "nejméně {bound}",
     meter: "Dolní mez oproti hranici {threshold}",
     needed: "{count, plural, few {Zbývají #} other {Zbývá #}} schválení bez úprav",
@@ -67,7 +73,7 @@ export const messages = defineMessages({
     demote: "Vrátit ke schvalování",
     confirm: {
       title: "Má se {step} odesílat bez schválení?",
-      body: "Když k šabloně zpráva dojde na příčce {rung}, odejde tento text bez schválení, kromě {spotChecks} konceptů. Zamítnutí, úprava šablony nebo pokles úspěšnosti to ukončí.",
+      body: "Když k šabloně zpráva dojde touto cestou na příčce {rung}, odejde tento text bez schválení, kromě {spotChecks} konceptů. Zamítnutí, úprava šablony nebo pokles úspěšnosti to ukončí.",
       action: "Odesílat automaticky",
     },
     rules: {

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn, Dialog, RungBadge, useRungName } from "@/app/_ui/index.ts";
 import { TemplateText } from "../template-text.tsx";
 import { messages } from "./messages.ts";
@@ -39,6 +39,7 @@ export function Standing(props: StandingProps) {
         </span>
         <span className="font-semibold tabular-nums">{t("bound", { bound })}</span>
       </div>
+      <Ways {...standing} />
       <div
         role="img"
         aria-label={`${t("meter", { threshold: format.percent(rules.threshold, 1) })}: ${bound}`}
@@ -67,11 +68,27 @@ export function Standing(props: StandingProps) {
   );
 }
 
-const routeOf = ({ flowId, step, templateKey }: Item, { rung }: StandingProps["standing"]) => ({
+/** The mail that the record is about. */
+function Ways({ ways, status }: StandingProps["standing"]) {
+  const t = useMessages(messages);
+  const say = usePhrase();
+  if (ways.length === 0 && status === "promoted") return <p className="text-muted text-xs">{t("wayGone")}</p>;
+  return [...ways.entries()].map(([position, { exits, keywords }]) => (
+    <p key={position} className="wrap-anywhere flex flex-wrap items-center gap-1.5 text-muted text-xs empty:hidden">
+      {exits.length > 0 && t(keywords.length > 0 ? "viaKeywords" : "via", { way: exits.map(say).join(" › ") })}
+      {[...new Set(keywords)].map((keyword) => (
+        <Badge key={keyword}>{keyword}</Badge>
+      ))}
+    </p>
+  ));
+}
+
+const routeOf = ({ flowId, step, templateKey }: Item, { rung, way }: StandingProps["standing"]) => ({
   flowId,
   step,
   templateKey,
   rung,
+  way,
 });
 
 function Promote({ item, standing, rules }: StandingProps) {
@@ -104,7 +121,10 @@ function Promote({ item, standing, rules }: StandingProps) {
         description={t("confirm.body", { rung: nameOf(standing.rung), spotChecks: format.percent(rules.spotChecks) })}
         footer={footer}
       >
-        <TemplateText template={item.template} />
+        <div className="flex flex-col gap-3">
+          <Ways {...standing} />
+          <TemplateText template={item.template} />
+        </div>
       </Dialog>
     </>
   );
