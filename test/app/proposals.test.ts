@@ -1,7 +1,9 @@
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
+import { fold } from "../../lib/base/text.ts";
 import { messages } from "../../lib/db/schema/conversations.ts";
 import { searchDueMailboxes } from "../../lib/insights/proposals/schedule.ts";
+import { keywordFinder } from "../../lib/steps/keywords.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import {
   approveAll,
@@ -118,6 +120,30 @@ test("imported history gives a first flow, whose keywords draft the next such ma
   await app.settle();
   expect((await app.pendingDrafts()).map(({ text }) => text)).toEqual([orderAnswer(customer(90)), HOURS]);
   expect(await app.conversations("person")).toHaveLength(1);
+});
+
+test.each([
+  ["went to a person", "My parcel is lost. Where is my order now? Any news about order?", {}],
+  ["nobody answered", "Where is my order? Any news about order? It is lost.", { history: true }],
+  ["says it late", `${"So sad. ".repeat(500)} Where is my order? Any news about order?`, { history: true }],
+])("no keyword is proposed that is also in mail which %s", async (_which, text, how) => {
+  const app = await startApp();
+  const askers = customers(120);
+  await addTable(app, ordersOf(askers));
+  await importHistory(app, [
+    ...askers.map((one, number) => [askingAboutOrder(one, number), orderAnswer(one)]),
+    ...customers(32, 200).map(({ from }) => [{ from, text: "What are your opening hours?" }, HOURS]),
+  ]);
+  const branch = async (template) =>
+    (await search(app))[0].suggestion.branches.find((one) => one.template === template);
+  expect((await branch(ORDER_TEMPLATE)).replay).toMatchObject({ byKeyword: 120, others: 32 });
+
+  const lost = customers(8, 300).map(({ from }) => ({ from, subject: "My order", text }));
+  await app.receive(lost, how);
+  await app.settle();
+  const { keywords, replay } = await branch(ORDER_TEMPLATE);
+  expect(keywordFinder(keywords)(fold(`My order\n${text}`))).toBeUndefined();
+  expect(replay.others).toBe(40);
 });
 
 test("an uploaded Czech mbox is searched unasked, without its quotes and names, and the mailbox keeps its flow", async () => {

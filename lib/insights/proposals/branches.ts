@@ -5,12 +5,11 @@ import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import type { Store } from "../../db/store.ts";
 import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
 import { languageOf } from "../../mail/language.ts";
-import type { Mail } from "../../mail/mail.ts";
 import { variablesIn } from "../../steps/template.ts";
 import type { Correspondence, Exchange } from "./exchanges.ts";
 import { gently } from "./gently.ts";
 import { type Group, groupsIn } from "./groups.ts";
-import { phrasesIn, searchable } from "./keywords.ts";
+import { phrasesIn } from "./keywords.ts";
 import { type Masked, mask } from "./masking.ts";
 import { commonest, SLOT, sentencesOfTemplate } from "./sentences.ts";
 import { branchTrial } from "./try-branch.ts";
@@ -30,17 +29,15 @@ export async function branchesFor(
   correspondence: Correspondence,
   isWanted: (template: string) => boolean,
 ): Promise<Branch[]> {
-  const valuesOf = await valueFinder(store);
+  const valuesOf = await valueFinder(store, mailbox.id);
   const answered = await gently(correspondence.exchanges, async (exchange): Promise<Answered> => {
     const { values, lookups } = await valuesOf(exchange.mail, exchange.address);
     return { ...exchange, ...mask(exchange.reply, exchange.mail, values), lookups };
   });
   const groups = (await groupsIn(answered)).filter(({ template }) => isWanted(template)).slice(0, MOST_BRANCHES);
-  if (groups.length === 0) return [];
-  const texts = new Map(await gently(correspondence.settled, (mail) => [mail, searchable(mail)] as const));
   const branches: Branch[] = [];
   for (const group of groups) {
-    const branch = await branchOf(store, mailbox, group, texts, correspondence);
+    const branch = await branchOf(store, mailbox, group, correspondence);
     if (branch.replay.drafted > 0) branches.push(branch);
   }
   return branches;
@@ -50,11 +47,11 @@ async function branchOf(
   store: Store,
   mailbox: Mailbox,
   { template, members, all, leftOut }: Group<Answered>,
-  texts: Map<Mail, string>,
   correspondence: Correspondence,
 ): Promise<Branch> {
-  const own = new Set(all.map(({ mail }) => mail));
-  const others = [...texts].flatMap(([mail, text]) => (own.has(mail) ? [] : text));
+  const { texts } = correspondence;
+  const own = new Set(all.map(({ messageId }) => messageId));
+  const others = [...texts].flatMap(([messageId, text]) => (own.has(messageId) ? [] : text));
   const used = new Set(variablesIn(template).map(([name]) => name));
   const lookups = [...used].flatMap((name) => {
     const ways = members.flatMap((member) => member.lookups.filter(({ as }) => as === name));
@@ -97,7 +94,7 @@ async function branchOf(
     replay: {
       tried: drafts.length,
       drafted,
-      byKeyword: all.slice(0, MOST_TRIED).filter(({ mail }) => hasKeyword(texts.get(mail))).length,
+      byKeyword: all.filter(({ messageId }) => hasKeyword(texts.get(messageId))).length,
       others: others.length,
     },
     monthly: monthlySaving(all, drafted / drafts.length, correspondence),

@@ -1,10 +1,11 @@
 import { setImmediate } from "node:timers/promises";
-import { eq } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { mailsById, runsById } from "../../db/rows.ts";
 import { senderRules } from "../../db/schema/conversations.ts";
 import type { Placement } from "../../db/schema/insights.ts";
-import type { Mailbox } from "../../db/schema/mailboxes.ts";
+import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import type { Run } from "../../db/schema/runs.ts";
+import { ruleIn } from "../../db/sender-rules.ts";
 import type { Store } from "../../db/store.ts";
 import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
 import type { Mail } from "../../mail/mail.ts";
@@ -12,6 +13,7 @@ import type { Usage } from "../../steps/step.ts";
 import { mailsBefore } from "../replay.ts";
 import type { Replayed } from "../replay-records.ts";
 import { isOutsideReply, type Story, storiesOf } from "../reports/stories.ts";
+import { searchable } from "./keywords.ts";
 
 const MOST_MAILS = 3000;
 const BATCH = 100;
@@ -33,8 +35,8 @@ export interface Exchange {
 
 export interface Correspondence {
   exchanges: Exchange[];
-  /** All that is known to have been settled in one way or another, and so tells whether a keyword is safe. */
-  settled: Mail[];
+  /** By message, the words of every mail that a new keyword would be tried on, whatever became of it. */
+  texts: Map<string, string>;
   /** The time from the oldest mail to the newest, and whether older ones were left unread. */
   span: number;
   cut: boolean;
@@ -42,25 +44,39 @@ export interface Correspondence {
   handled: number;
 }
 
-/** Reads a mailbox's newest mail, a little at a time. Senders who are kept from models are left out. */
+/** Reads a mailbox's newest mail. No exchange is with a sender who is kept from models. */
 export async function correspondenceOf(store: Store, mailbox: Mailbox): Promise<Correspondence> {
-  const rules = await store.db.select().from(senderRules).where(eq(senderRules.noModel, true));
-  const hidden = new Set(rules.map(({ address }) => address));
-  const found: Correspondence = { exchanges: [], settled: [], span: 0, cut: true, handled: 0 };
-  let [newest, last]: (Replayed | undefined)[] = [];
-  for (let read = 0; read < MOST_MAILS && found.cut; read += BATCH) {
-    const batch = await mailsBefore(store, [mailbox.id], last ?? null, BATCH);
-    [newest, last] = [newest ?? batch[0], batch.at(-1) ?? last];
-    found.cut = batch.length === BATCH;
-    await readBatch(
-      store,
-      mailbox,
-      batch.filter(({ address }) => !hidden.has(address)),
-      found,
-    );
+  const rules = await store.db.select().from(senderRules);
+  const hidden = new Set(rules.filter((rule) => ruleIn(rule, [mailbox.id]).noModel).map(({ address }) => address));
+  const found: Correspondence = { exchanges: [], texts: new Map(), span: 0, cut: false, handled: 0 };
+  const times: number[] = [];
+  for (const mailboxId of [mailbox.id, ...(await sharingItsFlow(store, mailbox))]) {
+    for await (const batch of newestMail(store, mailboxId)) {
+      for (const { id, mail } of batch) found.texts.set(id, searchable(mail));
+      if (mailboxId !== mailbox.id) continue;
+      times.push(...batch.map(({ receivedAt }) => receivedAt));
+      const shown = batch.filter(({ address }) => !hidden.has(address));
+      await readBatch(store, mailbox, shown, found);
+    }
+  }
+  return { ...found, span: (times[0] ?? 0) - (times.at(-1) ?? 0), cut: times.length === MOST_MAILS };
+}
+
+async function sharingItsFlow(store: Store, { id, flowId }: Mailbox): Promise<string[]> {
+  const others = and(eq(mailboxes.flowId, flowId ?? ""), ne(mailboxes.id, id), ne(mailboxes.source, "sample"));
+  return (await store.db.select({ id: mailboxes.id }).from(mailboxes).where(others)).map((other) => other.id);
+}
+
+/** A little at a time, so that live mail does not wait. */
+async function* newestMail(store: Store, mailboxId: string) {
+  let last: Replayed | undefined;
+  for (let read = 0; read < MOST_MAILS; read += BATCH) {
+    const batch = await mailsBefore(store, [mailboxId], last ?? null, BATCH);
+    yield batch;
+    if (batch.length < BATCH) return;
+    last = batch.at(-1);
     await setImmediate();
   }
-  return { ...found, span: (newest?.receivedAt ?? 0) - (last?.receivedAt ?? 0) };
 }
 
 async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], found: Correspondence) {
@@ -75,11 +91,7 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
     const mail = { ...whole, text: "", headers: [], newText: whole.newText.slice(0, LONGEST_TEXT) };
     const run = story.runs.findLast(({ messageId }) => messageId === id);
     const reply = mail.automated ? undefined : writtenReply(story, id);
-    const opening = story.messages[0]?.id === id;
     if (run) found.handled++;
-    // A mail that the agent's draft still waits on, or that nobody has answered, may well belong to the group.
-    const undecided = !run || run.rung === "agent" || run.rung === "person" || run.status === "working";
-    if (reply || !undecided || mail.automated || !opening) found.settled.push(mail);
     return reply ? { messageId: id, address, mail, runId: run?.id, ...reply } : [];
   });
   const replies = await mailsById(

@@ -1,12 +1,13 @@
-import { eq, isNotNull } from "drizzle-orm";
+import { and, eq, isNotNull } from "drizzle-orm";
 import { isSortroomError } from "../../base/errors.ts";
 import type { Branch } from "../../db/schema/insights.ts";
 import { lookupRows, lookupTables } from "../../db/schema/lookups.ts";
+import { servingAny } from "../../db/sharing.ts";
 import type { Store } from "../../db/store.ts";
 import type { Mail } from "../../mail/mail.ts";
+import { comparable } from "../../steps/keys.ts";
 import { VALUE_TYPES } from "../../steps/value-types.ts";
 import { variableName, writtenIn } from "../../steps/variables.ts";
-import { comparable } from "../../tables/cells.ts";
 import { lookupPort } from "../../tables/lookup-port.ts";
 import type { Value } from "./masking.ts";
 
@@ -21,8 +22,8 @@ export interface Found {
 }
 
 /** Returns how to find all that a branch could know about a mail: its order number, and its sender's rows. */
-export async function valueFinder(store: Store) {
-  const tables = await pinnedTables(store);
+export async function valueFinder(store: Store, mailboxId: string) {
+  const tables = await pinnedTables(store, mailboxId);
   return async (mail: Mail, address: string): Promise<Found> => {
     const { find, read } = VALUE_TYPES["order-number"];
     const [order, ...more] = new Set(find(writtenIn([mail])).map(read));
@@ -30,7 +31,7 @@ export async function valueFinder(store: Store) {
     const found: Found = { values: key ? [{ expression: ORDER_NUMBER, text: key }] : [], lookups: [] };
     const guesses: Value[] = [];
     for (const { name, as, columns, states } of tables) {
-      const own = await lookupPort(store, address).table(name).catch(asNoRows);
+      const own = await lookupPort(store, address, { mailboxId }).table(name).catch(asNoRows);
       const holdsKey = (row: (typeof own)[number], column = "") =>
         comparable(String(row[column] ?? "")) === comparable(key ?? "");
       const column = key && columns.find((column) => own.some((row) => holdsKey(row, column)));
@@ -54,9 +55,10 @@ function asNoRows(error: unknown): never[] {
   throw error;
 }
 
-async function pinnedTables(store: Store) {
+async function pinnedTables(store: Store, mailboxId: string) {
+  const usable = and(isNotNull(lookupTables.addressColumn), servingAny(lookupTables.mailboxIds, [mailboxId]));
   const tables = [];
-  for (const table of await store.db.select().from(lookupTables).where(isNotNull(lookupTables.addressColumn))) {
+  for (const table of await store.db.select().from(lookupTables).where(usable)) {
     const rows = await store.db.select().from(lookupRows).where(eq(lookupRows.batch, table.batch)).limit(SAMPLED_ROWS);
     const columns = table.columns.map(({ key }) => key).filter((key) => /^\p{L}/u.test(key));
     const statesOf = (column: string) => {

@@ -129,6 +129,9 @@ function setStatus(status: "open" | "dismissed", load: () => Promise<StoredPropo
   const { store, actor } = call;
   return store.transaction(async () => {
     const { id, suggestion, ...proposal } = await load();
+    // The decision holds for every mailbox of the flow.
+    if (proposal.targetFlowId && suggestion.kind !== "first-flow")
+      await requireFlow(call, proposal.targetFlowId, "change");
     const targetFlowId = suggestion.kind === "first-flow" ? null : proposal.targetFlowId;
     const decidedBy = status === "open" ? null : authorOf(actor);
     await store.db.update(proposals).set({ status, decidedBy, targetFlowId }).where(eq(proposals.id, id));
@@ -141,7 +144,7 @@ async function draftWith({ suggestion, targetFlowId, mailboxId }: StoredProposal
   const { store, actor } = call;
   const author = authorOf(actor);
   if (suggestion.kind === "first-flow") {
-    const draft = await createDraftFlow(store, firstFlow(suggestion.branches), author);
+    const draft = await createDraftFlow(store, firstFlow(suggestion.branches), author, [mailboxId]);
     // A mailbox keeps the flow that it has. One with none runs this from the day it is published.
     if (actor.scopes.includes("publish")) {
       await store.db

@@ -38,7 +38,7 @@ export function BranchDetails({ id, position, branch }: { id: string; position: 
               ))}
             </div>
             {keywords.length > 0
-              ? t("byKeyword", { caught: replay.byKeyword, others: replay.others })
+              ? t("byKeyword", { caught: replay.byKeyword, mails: branch.mails, others: replay.others })
               : t("noKeywords")}
           </Part>
         </div>

@@ -35,7 +35,8 @@ export const messages = defineMessages({
     replay: "Replay",
     drafted: "{drafted, number} of {tried, number}",
     draftedNote: "drafted from the template",
-    byKeyword: "Keywords catch {caught, number} of these, and none of {others, number} other mails.",
+    byKeyword:
+      "Keywords catch {caught, number} of the {mails, number} mails, and none of the {others, number} other newest ones.",
     saving: "Monthly saving",
     calls: "{count, plural, one {# agent call} other {# agent calls}}",
     byHand: "{count, plural, one {# reply} other {# replies}} by hand",
@@ -93,7 +94,8 @@ export const messages = defineMessages({
     replay: "Přehrání",
     drafted: "{drafted, number} z {tried, number}",
     draftedNote: "připraveno ze šablony",
-    byKeyword: "Klíčová slova zachytí {caught, number} z nich a žádnou z {others, number} ostatních zpráv.",
+    byKeyword:
+      "Klíčová slova zachytí {caught, number} z {mails, number} zpráv a žádnou z {others, number} ostatních nejnovějších.",
     saving: "Měsíční úspora",
     calls: "{count, number} volání agenta",
     byHand: "{count, plural, one {# ruční odpověď} few {# ruční odpovědi} other {# ručních odpovědí}}",
