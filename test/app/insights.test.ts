@@ -1,9 +1,11 @@
 import Papa from "papaparse";
 import { expect, onTestFinished, test } from "vitest";
-import { DAY, HOUR } from "../../lib/base/time.ts";
+import { DAY, HOUR, MINUTE } from "../../lib/base/time.ts";
+import { rollUp } from "../../lib/insights/reports/roll-up.ts";
 import { attachBounce } from "../../lib/runs/bounces.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { approveAll, customer, customers } from "../support/customers.ts";
+import { edited } from "../support/flow-edits.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 
@@ -66,6 +68,58 @@ test("it counts each mail once, on its last run's rung, with all that was paid f
   const second = await report();
   expect(second.total).toMatchObject({ mails: 3, cost: 0.002, sent: 2, automatic: 2 });
   expect(second.categories.map(({ category }) => category)).toEqual(["hours", "thanks"]);
+});
+
+test("every figure matches a stream whose truth is known", async () => {
+  const model = await startModelServer(({ user, schema }) => ({
+    ...(schema.properties.reply
+      ? { text: JSON.stringify({ reply: "Try sencha.", reason: "" }) }
+      : sortingInto(user.includes("Sunday") ? "hours" : "thanks")),
+    usage: { input: schema.properties.reply ? 5000 : 1000, output: 0 },
+  }));
+  onTestFinished(model.stop);
+  const flow = edited(FLOW, (steps) => {
+    steps.sort.categories.advice = { keywords: ["advice"], next: "write" };
+    steps.sort.categories.order = { keywords: ["order"], next: "finer" };
+    steps.finer = { kind: "classify", categories: { late: { keywords: ["late"], next: "ask" } } };
+    steps.write = { kind: "write", instructions: "Advise." };
+    steps.ask = { kind: "person" };
+  });
+  const app = await startApp({ flow, env: { ...model.env, SORTROOM_LEARNING: "off", SORTROOM_MODEL_PRICE: "1/0" } });
+  const texts = [
+    ...Array(3).fill("Any advice?"),
+    ...Array(2).fill("Are you open?"),
+    "In on Sunday?",
+    "My order is late",
+    "A refund, please",
+  ];
+  const mails = texts.map((text, number) => asking(number, text));
+  await app.receive(mails);
+  await app.settle();
+  const away = { inReplyTo: mails[3].messageId, headers: { "Auto-Submitted": "auto-replied" } };
+  await app.receive(asking(3, "I am away.", away));
+  const drafts = await app.pendingDrafts();
+  const to = (number) => drafts.find(({ to }) => to === customer(number).address);
+  await app.call("correctCategory", { id: to(7).runId, category: "thanks" });
+  await app.call("rejectDraft", to(2));
+  await approveAll(app, ({ id }) => (id === to(1).id ? "Try oolong." : undefined));
+  await rollUp(app.store, MINUTE);
+
+  const { total, categories, waiting, callPrice } = await app.call("getInsights");
+  expect({ ...total, callPrice, waiting: waiting.total }).toMatchObject({
+    mails: 9,
+    rungs: { rule: 3, learned: 0, model: 3, agent: 0, person: 3 },
+    calls: 4,
+    cost: 0.016,
+    // Keywords sorted three for advice, two for hours, the refund, and the late order twice. One was a robot's.
+    avoidedCalls: 9,
+    callPrice: 0.001,
+    saved: expect.closeTo(0.009, 9),
+    ...{ sent: 5, automatic: 3, bounced: 0, reopened: 0, unedited: 1, edited: 1, rejected: 1 },
+    firstReply: { replies: 5 },
+    waiting: 2,
+  });
+  expect(categories.find(({ category }) => category === "advice")).toMatchObject({ mails: 3, cost: 0.015 });
 });
 
 test("it counts what the server accepted, what bounced and who had to write again", async () => {

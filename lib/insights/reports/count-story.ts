@@ -1,5 +1,7 @@
 import { MINUTE } from "../../base/time.ts";
 import type { Counts } from "../../db/schema/insights.ts";
+import type { TraceEntry } from "../../flow/run-state.ts";
+import { classify } from "../../steps/classify.ts";
 import type { Rung } from "../../steps/step.ts";
 import { type CountName, DOLLAR, dayOf, replyTimeName, type Spending } from "./counts.ts";
 import { isOutsideReply, type Story } from "./stories.ts";
@@ -66,10 +68,23 @@ function countHandling(story: Story, mail: Received, next: Received | undefined,
   add("sortCalls", sorting.length);
   add("sortCost", costOf(sorting));
 
-  const rung = tookAPerson(story, mail, next) ? "person" : rungOf(story, run);
-  add(`rung:${rung}`);
-  const free = run && run.status !== "working" && calls.length === 0;
-  if (free && (run.category !== null || rung === "rule" || rung === "learned")) add("avoided");
+  add(`rung:${tookAPerson(story, mail, next) ? "person" : rungOf(story, run)}`);
+  add("avoided", avoidedCalls(story, mail, calls.length));
+}
+
+/** A sorting that took no call has saved one, whatever the mail cost afterwards and whoever answered it. */
+function avoidedCalls({ runs }: Story, mail: Received, callsMade: number): number {
+  const own = runs.filter(({ messageId }) => messageId === mail.id);
+  // A redone run repeats the steps before it, which count once.
+  const free = own.flatMap(({ state }) =>
+    state.trace.flatMap((entry, position) => (sortedFree(entry) ? position : [])),
+  );
+  if (free.length > 0) return new Set(free).size;
+  return Number(callsMade === 0 && own.some(({ rung, status }) => rung === "rule" && status !== "working"));
+}
+
+function sortedFree({ kind, rung, category }: TraceEntry): boolean {
+  return kind === classify.kind && (rung === "learned" || (rung === "rule" && category !== undefined));
 }
 
 function rungOf({ kind }: Story, run: Story["runs"][number] | undefined): Rung {

@@ -9,7 +9,7 @@ export type CountName =
   | Spending
   | `rung:${Rung}`
   | `category:${Spending}:${string}`
-  /** Mails that were sorted or settled with no call. */
+  /** Sortings by a keyword or the learned rung, and mails that rules settled with neither a sorting nor a call. */
   | "avoided"
   /** The calls with a known price, and those among them that sorted a mail. */
   | "pricedCalls"

@@ -6,7 +6,7 @@ import { modelCalls } from "../../db/schema/models.ts";
 import { runs } from "../../db/schema/runs.ts";
 import type { Store } from "../../db/store.ts";
 
-/** What happened in one conversation, oldest first, without any of its text. */
+/** What happened in one conversation, oldest first. */
 export type Story = Awaited<ReturnType<typeof storiesOf>>[number];
 
 export async function storiesOf(store: Store, conversationIds: string[]) {
@@ -60,7 +60,7 @@ const messagesIn = prepared((db) =>
 );
 const runsIn = prepared((db) =>
   db
-    .select(columns(runs, "id", "conversationId", "messageId", "status", "category", "rung", "halt"))
+    .select(columns(runs, "id", "conversationId", "messageId", "status", "category", "rung", "halt", "state"))
     .from(runs)
     .where(among(runs.conversationId, ids)),
 );

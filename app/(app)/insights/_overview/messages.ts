@@ -35,7 +35,7 @@ export const messages = defineMessages({
     byRung: { title: "Mail by rung", about: "The highest rung that each mail needed. Lower is cheaper and quicker." },
     saving: {
       title: "Against calling the model for everything",
-      priced: "Each mail sorted with no call saves one average call, {price}.",
+      priced: "Each sorting by a rule or the learned rung saves one average call, {price}.",
       unpriced: "In calls, since their price is not known.",
       spent: "Spent",
       made: "Calls made",
@@ -121,7 +121,7 @@ export const messages = defineMessages({
     },
     saving: {
       title: "Oproti volání modelu na všechno",
-      priced: "Každá zpráva roztříděná bez volání ušetří jedno průměrné volání, {price}.",
+      priced: "Každé roztřídění pravidlem nebo naučenou příčkou ušetří jedno průměrné volání, {price}.",
       unpriced: "V počtu volání, protože jejich cena není známa.",
       spent: "Utraceno",
       made: "Provedená volání",
