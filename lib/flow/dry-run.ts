@@ -15,12 +15,20 @@ export interface DryRun extends ReturnType<typeof summarise> {
   actions: MailboxAction[];
 }
 
-/** Runs a flow to its end or its first wait, as if every proposal were sent. Nothing is sent or changed. */
-export async function dryRun(flow: CompiledFlow, situation: Situation, forms: string[] = []): Promise<DryRun> {
+/**
+ * Runs a flow to its end or its next wait, as if every proposal were sent. Nothing is sent or changed.
+ * `from` ends the wait at which an earlier dry run stopped.
+ */
+export async function dryRun(
+  flow: CompiledFlow,
+  situation: Situation,
+  forms: string[] = [],
+  from?: { state: RunState; result: StepResult },
+): Promise<DryRun> {
   const { mail } = situation;
   const proposals: DryRun["proposals"] = [];
   const actions: MailboxAction[] = [];
-  let progress = await advance(flow, startState(flow), situation);
+  let progress = await advance(flow, from?.state ?? startState(flow), situation, from?.result);
   for (;;) {
     const { state, halt, proposal } = progress;
     actions.push(...progress.actions);

@@ -1,5 +1,6 @@
 import type { Report, Rung, Usage } from "../steps/step.ts";
 import type { DryRun } from "./dry-run.ts";
+import type { Change } from "./effects.ts";
 
 /** How a slow step ended, without any text that it wrote. With no outcome it handed the mail over. */
 export interface RecordedAnswer extends Report {
@@ -26,13 +27,30 @@ export interface Side {
   cost: number | null;
 }
 
+/** What would happen differently, in the same way, to `count` mails. */
+export interface Difference {
+  id: string;
+  count: number;
+  /** The first of `allChanges`. */
+  changes: Change[];
+  allChanges: number;
+}
+
+export const REPLAY_INPUTS = ["tables", "settings", "promotions", "corrections"] as const;
+export type ReplayInputs = Record<(typeof REPLAY_INPUTS)[number], string>;
+
 /** A replay's running result. The lists hold the newest examples; the counts are complete. */
 export interface Tally {
+  /** As they were when it began. Missing in format 1, as are `differences` and `unsureCount`. */
+  inputs?: ReplayInputs;
   done: number;
   before: Side;
   after: Side;
   changedCount: number;
-  changed: { messageId: string; before: Route | null; after: Route }[];
+  changed: { messageId: string; before: Route | null; after: Route; difference?: string }[];
+  differences: Difference[];
+  /** Mails that may change, depending on an answer that is not on record. */
+  unsureCount: number;
   correctionsChecked: number;
   wrongCount: number;
   wrong: { messageId: string; expected: string | null; got: string | null; after: Route }[];
@@ -56,6 +74,8 @@ export function emptyTally(): Tally {
     after: side(),
     changedCount: 0,
     changed: [],
+    differences: [],
+    unsureCount: 0,
     correctionsChecked: 0,
     wrongCount: 0,
     wrong: [],
@@ -68,13 +88,4 @@ export function emptyTally(): Tally {
 export function addCalls(total: Pick<Usage, "calls" | "cost">, { calls, cost }: Pick<Usage, "calls" | "cost">): void {
   total.calls += calls;
   total.cost = total.cost === null || cost === null ? null : total.cost + cost;
-}
-
-/** Where one route is unknown, only the part that both are known for can differ. */
-export function routesDiffer(a: Route, b: Route): boolean {
-  const known = (route: Route) => (route.outcome === "unknown" ? route.path.length : Number.POSITIVE_INFINITY);
-  const length = Math.min(known(a), known(b));
-  const shape = ({ path, category, outcome, targets }: Route) =>
-    JSON.stringify(Number.isFinite(length) ? path.slice(0, length) : [path, category, outcome, targets]);
-  return shape(a) !== shape(b);
 }

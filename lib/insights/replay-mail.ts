@@ -5,11 +5,12 @@ import type { CheckedStep } from "../flow/check.ts";
 import type { CompiledFlow } from "../flow/compile.ts";
 import type { DryRun } from "../flow/dry-run.ts";
 import { addCalls, type RecordedAnswer, type Route, type Tally } from "../flow/routes.ts";
-import { outcomeOf } from "../flow/run-state.ts";
+import { type Halt, outcomeOf } from "../flow/run-state.ts";
 import type { Mail } from "../mail/mail.ts";
+import { sortedInto } from "../steps/classify.ts";
 import type { LearnedPort } from "../steps/ports.ts";
 import type { StepContext, StepResult } from "../steps/step.ts";
-import { type Answers, questionOf, type Replayed } from "./replay-records.ts";
+import { type Answers, questionOf, type Replayed, recall, remember } from "./replay-records.ts";
 
 const MOST_FAILURES = 5;
 const UNASKED = { code: "replay-unasked", message: "No answer is on record.", remedy: "Allow new calls." };
@@ -34,7 +35,7 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number) {
     const question = questionOf(step, context.variables);
     const isNew = !sitting.counted.has(question);
     sitting.counted.add(question);
-    const recorded = sitting.answers.get(question);
+    const recorded = recall(sitting.answers, step, context.variables);
     if (recorded) {
       if (isNew) tally.reusedAnswers++;
       return resultOf(recorded);
@@ -53,7 +54,7 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number) {
     const outcome = "outcome" in result ? result.outcome : undefined;
     const answer = { outcome, rung, category, set, usage, drafted: "propose" in result };
     addCalls(tally.spent, usage ?? { calls: 1, cost: 0 });
-    sitting.answers.set(question, answer);
+    remember(sitting.answers, step, context.variables, answer);
     const { id: messageId, conversationId } = sitting.message;
     await store.db.insert(replayAnswers).values({ conversationId, messageId, question, answer }).onConflictDoNothing();
     return resultOf(answer);
@@ -92,21 +93,25 @@ export function learnedInReplay(
   return {
     async guess(question) {
       const step = flow.steps.get(question.step);
-      const recorded = step && answers.get(questionOf(step, {}));
-      if (!recorded) return learned?.guess(question, false);
-      return recorded.rung === "learned" ? { category: recorded.category ?? null, detail: {} } : undefined;
+      const recorded = step && recall(answers, step, {});
+      if (recorded)
+        return recorded.rung === "learned" ? { category: recorded.category ?? null, detail: {} } : undefined;
+      const guess = await learned?.guess(question, false);
+      if (step && guess) remember(answers, step, {}, sortedInto(guess.category, { rung: "learned" }));
+      return guess;
     },
     learn: async () => {},
   };
 }
 
+export const isUnasked = (halt: Halt) => halt.type === "person" && halt.problem === UNASKED;
+
 export function routeOf({ state, halt, category, rung, proposals }: DryRun): Route {
-  const unknown = halt.type === "person" && halt.problem === UNASKED;
   return {
     path: state.trace.map(({ step }) => step),
     category,
     rung,
-    outcome: unknown ? "unknown" : outcomeOf(halt, proposals),
+    outcome: isUnasked(halt) ? "unknown" : outcomeOf(halt, proposals),
     targets: proposals.flatMap(({ kind, to }) => (kind === "reply" ? [] : to)),
   };
 }

@@ -6,12 +6,15 @@ import { evalCases } from "../db/schema/evals.ts";
 import { replayAnswers } from "../db/schema/flows.ts";
 import { runs } from "../db/schema/runs.ts";
 import type { Store } from "../db/store.ts";
+import { categoriesOf, withoutLinks } from "../flow/anonymous.ts";
 import type { CheckedStep } from "../flow/check.ts";
-import { mapLinks } from "../flow/links.ts";
+import type { CompiledFlow } from "../flow/compile.ts";
 import type { RecordedAnswer } from "../flow/routes.ts";
 import { compiledVersion } from "../runs/versions.ts";
+import { sortedInto } from "../steps/classify.ts";
 import { perSettings } from "../steps/common.ts";
 import type { Variables } from "../steps/step.ts";
+import { presentNames } from "./renamed-categories.ts";
 
 export type Replayed = Pick<Message, "id" | "conversationId" | "mailboxId" | "address" | "receivedAt" | "mail">;
 
@@ -19,12 +22,14 @@ export type Replayed = Pick<Message, "id" | "conversationId" | "mailboxId" | "ad
 export type Answers = Map<string, RecordedAnswer>;
 
 /** The category that a person chose for each mail that they corrected. Null is "none of these". */
-export async function correctionsOf(store: Store, flowId: string) {
+export async function correctionsOf(store: Store, flowId: string, flow: CompiledFlow) {
   const cases = await store.db
     .select({ messageId: evalCases.messageId, expected: evalCases.expected })
     .from(evalCases)
     .where(and(eq(evalCases.flowId, flowId), eq(evalCases.source, "correction")));
-  return new Map(cases.map(({ messageId, expected }) => [messageId, expected.category]));
+  const chosen = cases.map(({ expected }) => expected.category);
+  const nameOf = await presentNames(store, { flowId, flow }, chosen);
+  return new Map(cases.map(({ messageId, expected }) => [messageId, nameOf(expected.category)]));
 }
 
 export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<string, Answers>> {
@@ -59,11 +64,10 @@ export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<s
       const handedOver = outcome === undefined && usage !== undefined && run.halt.type === "person";
       const wasSlow = (rung !== "rule" && rung !== "person") || step?.settings.source === "http";
       if (step && wasSlow && (outcome !== undefined || handedOver)) {
-        const question = questionOf(step, variables);
         const drafted = outcome !== undefined && WRITERS.includes(kind);
         // A redone run repeats the earlier steps without their cost.
-        const paid = usage ?? record.get(question)?.usage;
-        record.set(question, { outcome, rung, category, set, usage: paid, drafted });
+        const paid = usage ?? recall(record, step, variables)?.usage;
+        remember(record, step, variables, { outcome, rung, category, set, usage: paid, drafted });
       }
       Object.assign(variables, set);
     }
@@ -73,9 +77,32 @@ export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<s
 
 const WRITERS = ["write", "agent"];
 
-const wording = perSettings(({ kind, settings }: CheckedStep) => {
-  const asked = kind.question?.(settings) ?? mapLinks({ ...settings, kind: kind.kind }, () => undefined);
-  return { hash: `${kind.kind} ${shortHash(JSON.stringify(asked))}`, uses: kind.uses?.(settings) ?? [] };
+export function remember(answers: Answers, step: CheckedStep, variables: Variables, answer: RecordedAnswer): void {
+  answers.set(questionOf(step, variables), answer);
+  const { unnamed } = wording(step);
+  const position = categoriesOf(step).findIndex(({ name }) => name === answer.category);
+  if (unnamed) answers.set(unnamed, position < 0 ? answer : { ...answer, category: String(position) });
+}
+
+/** The answer to this question, or to one that differs only in the names of its categories. */
+export function recall(answers: Answers, step: CheckedStep, variables: Variables): RecordedAnswer | undefined {
+  const exact = answers.get(questionOf(step, variables));
+  // One that was paid for in a replay is stored under its question alone.
+  if (exact) remember(answers, step, variables, exact);
+  const answer = exact ?? answers.get(wording(step).unnamed ?? "");
+  const category = !exact && answer?.category && categoriesOf(step)[Number(answer.category)];
+  return category ? { ...answer, ...sortedInto(category.name, {}) } : answer;
+}
+
+const wording = perSettings((step: CheckedStep) => {
+  const { kind, settings } = step;
+  const asked = kind.question?.(settings) ?? withoutLinks(step);
+  const meanings = categoriesOf(step).map(({ meaning }) => meaning);
+  return {
+    hash: `${kind.kind} ${shortHash(JSON.stringify(asked))}`,
+    unnamed: meanings.length > 0 ? `unnamed ${shortHash(String(meanings))}` : undefined,
+    uses: kind.uses?.(settings) ?? [],
+  };
 });
 
 /** Names what a step asks about a mail. Its own name, its keywords and where it leads are no part of that. */

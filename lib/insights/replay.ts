@@ -9,19 +9,20 @@ import { type Replay, replays } from "../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../db/schema/mailboxes.ts";
 import type { Store } from "../db/store.ts";
 import { type CompiledFlow, compileFlow } from "../flow/compile.ts";
-import { type DryRun, dryRun } from "../flow/dry-run.ts";
-import { addCalls, emptyTally, routesDiffer, type Side, type Tally } from "../flow/routes.ts";
+import { emptyTally } from "../flow/routes.ts";
 import type { PortsFor } from "../runs/scope.ts";
 import { mailboxFacts } from "../runs/situation.ts";
 import { compiledVersion } from "../runs/versions.ts";
-import { answerer, learnedInReplay, routeOf } from "./replay-mail.ts";
+import { outlookOf } from "./outlook/outlook.ts";
+import { inputsOf } from "./replay-inputs.ts";
+import { answerer, learnedInReplay } from "./replay-mail.ts";
 import { type Answers, answersFor, correctionsOf, type Replayed } from "./replay-records.ts";
+import { addToTally } from "./replay-tally.ts";
 
 /** Between two batches the event loop is free; between two slices the result is saved and the worker may stop. */
 const BATCH = 50;
 const PAID_BATCH = 8;
 const SLICE = SECOND;
-const MOST_EXAMPLES = 200;
 const KEPT_REPLAYS = 10;
 
 export const replayJob = defineJob<{ id: string; done: number }>("replay");
@@ -41,7 +42,7 @@ export async function startReplay(store: Store, plan: Plan, most: number): Promi
     cursor: null,
     problem: null,
     createdAt: Date.now(),
-    tally: emptyTally(),
+    tally: { ...emptyTally(), inputs: await inputsOf(store, plan) },
   };
   await store.transaction(async () => {
     const ofFlow = eq(replays.flowId, plan.flowId);
@@ -75,12 +76,13 @@ export async function continueReplay(
 ): Promise<void> {
   const [replay] = await store.db.select().from(replays).where(eq(replays.id, job.id));
   if (replay?.status !== "running" || replay.tally.done !== job.done) return;
-  const { flowId, tally, total, allowedCalls } = replay;
+  const { flowId, total, allowedCalls } = replay;
+  const tally = { ...emptyTally(), ...replay.tally };
   const slow = answerer(store, tally, replay.problem ? 0 : allowedCalls);
   const sideOf = (flow: CompiledFlow) => ({ flow, replaying: slow.replaying(flow) });
   const draft = sideOf(compileFlow(replay.definition));
   const published = replay.versionId ? sideOf((await compiledVersion(store, replay.versionId)).flow) : undefined;
-  const corrections = await correctionsOf(store, flowId);
+  const corrections = await correctionsOf(store, flowId, draft.flow);
   const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
 
   async function replayMail(message: Replayed, mailbox: Mailbox, answers: Answers) {
@@ -91,10 +93,11 @@ export async function continueReplay(
       const ports = await portsFor({ mailbox, address, flowId, flow, conversationId, messageId, runId: null });
       const learned = learnedInReplay(ports.learned, flow, sitting);
       const situation = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now, ports: { ...ports, learned } };
-      return dryRun(replaying, situation, mailbox.settings.forms);
+      return outlookOf(replaying, situation, mailbox.settings.forms);
     }
-    const after = await through(draft);
-    return { messageId, expected: corrections.get(messageId), after, before: published && (await through(published)) };
+    // The published side goes first, since the learned rung knows its steps by their published names.
+    const before = published && (await through(published));
+    return { messageId, expected: corrections.get(messageId), before, after: await through(draft) };
   }
 
   let { cursor } = replay;
@@ -142,31 +145,4 @@ export function mailsBefore(
     .where(and(receivedIn(mailboxIds), older ?? undefined))
     .orderBy(desc(receivedAt), desc(id))
     .limit(most);
-}
-
-function addToTally(
-  tally: Tally,
-  replayed: { messageId: string; expected: string | null | undefined; before?: DryRun; after: DryRun },
-) {
-  const { messageId, expected } = replayed;
-  const after = addToSide(tally.after, replayed.after);
-  const before = replayed.before ? addToSide(tally.before, replayed.before) : null;
-  // With nothing published, every route is new.
-  if ((!before || routesDiffer(before, after)) && tally.changedCount++ < MOST_EXAMPLES)
-    tally.changed.push({ messageId, before, after });
-  if (expected === undefined) return;
-  const sorted = replayed.after.state.trace.filter(({ kind }) => kind === "classify");
-  const right = sorted.some(({ outcome, category = null }) => outcome !== undefined && category === expected);
-  if (!right && after.outcome === "unknown" && sorted.at(-1)?.outcome === undefined) return;
-  tally.correctionsChecked++;
-  if (!right && tally.wrongCount++ < MOST_EXAMPLES)
-    tally.wrong.push({ messageId, expected, got: after.category, after });
-}
-
-function addToSide(side: Side, run: DryRun) {
-  const route = routeOf(run);
-  side.outcomes[route.outcome] = (side.outcomes[route.outcome] ?? 0) + 1;
-  if (route.outcome !== "unknown") side.rungs[route.rung]++;
-  addCalls(side, run.usage);
-  return route;
 }

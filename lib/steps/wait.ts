@@ -23,6 +23,10 @@ const ANSWERED: Exit = {
   unconnected: { code: "they-answered", message: "They answered.", remedy: "Write the reply yourself, or close it." },
 };
 
+export function durationOf({ amount, unit }: { amount: number; unit: keyof typeof LENGTHS }): number {
+  return amount * LENGTHS[unit];
+}
+
 export const wait = defineStep({
   kind: "wait",
   title: { en: "Wait", cs: "Počkat" },
@@ -61,7 +65,7 @@ export const wait = defineStep({
   waits: true,
   run: ({ amount, unit, until }, { now }) => ({
     wait: {
-      until: now + amount * LENGTHS[unit],
+      until: now + durationOf({ amount, unit }),
       onTime: "next",
       onAnswer: until === "answer" ? "answered" : undefined,
     },

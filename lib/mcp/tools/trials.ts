@@ -8,6 +8,7 @@ import { cursor, defineTool, optionalText } from "./tool.ts";
 const REPLAY_REUSED = 10 * MINUTE;
 const REPLAY_AWAITED = 10 * SECOND;
 const REPLAY_POLL = 100;
+const MOST_DIFFERENCES = 5;
 
 export const tryFlow = defineTool({
   name: "try_flow",
@@ -42,10 +43,9 @@ export const replayFlow = defineTool({
   scope: "design",
   input: { flow: z.string(), cursor },
   async run({ flow: id, cursor }, { perform, url }) {
-    const { revision, published } = await perform("getFlow", { id });
     let replay = await perform("getReplay", { id });
-    const fresh = replay && replay.createdAt > Math.max(Date.now() - REPLAY_REUSED, published?.createdAt ?? 0);
-    if (replay?.revision !== revision || !(replay.status === "running" || (replay.status === "done" && fresh)))
+    const fresh = replay?.status === "done" && replay.createdAt > Date.now() - REPLAY_REUSED;
+    if (!replay || replay.outdated.length > 0 || !(replay.status === "running" || fresh))
       replay = await perform("startReplay", { id });
     for (let waited = 0; replay.status === "running" && waited < REPLAY_AWAITED; waited += REPLAY_POLL) {
       await sleep(REPLAY_POLL);
@@ -64,6 +64,12 @@ export const replayFlow = defineTool({
       outcome: `Replayed ${done} of ${total} mails on draft revision ${replay.revision}. Nothing was sent or published.`,
       ...{ ...CAUTION, status, why: reasonOf(replay.problem), before: replay.compared ? before : null, after },
       changedRoutes: changedCount,
+      differences: replay.differences
+        .toSorted((a, b) => b.count - a.count)
+        .slice(0, MOST_DIFFERENCES)
+        .map(({ count, changes }) => ({ mails: count, changes: fenced(changes, 1500) })),
+      /** They depend on answers that are not on record. */
+      mayChange: replay.unsureCount,
       contradictedCorrections: wrongCount,
       /** Only a person can allow them. */
       modelCallsNotMade: neededCalls,

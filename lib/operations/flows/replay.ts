@@ -4,7 +4,10 @@ import { SortroomError } from "../../base/errors.ts";
 import { among } from "../../db/query.ts";
 import { messages } from "../../db/schema/conversations.ts";
 import { type Replay, replays } from "../../db/schema/flows.ts";
+import { files } from "../../db/schema/system.ts";
+import { emptyTally } from "../../flow/routes.ts";
 import * as replaying from "../../insights/replay.ts";
+import { changedSince } from "../../insights/replay-inputs.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
 import { shownTo } from "../inbox/views.ts";
 import { type Call, defineOperation } from "../operation.ts";
@@ -43,7 +46,7 @@ export const startReplay = defineOperation({
 
 export const getReplay = defineOperation({
   summary:
-    "Returns a flow's latest replay: changed routes, corrections that the draft gets wrong, rungs and cost before and after. It is complete once `status` is `done`.",
+    "Returns a flow's latest replay: what would happen differently, corrections that the draft gets wrong, rungs and cost before and after. It is complete once `status` is `done`. `outdated` lists what has changed since.",
   scope: "read",
   agents: true,
   route: "GET /flows/:id/replay",
@@ -85,10 +88,9 @@ async function refuseWhilePaying({ store }: Call, id: string): Promise<void> {
   });
 }
 
-async function shown(
-  { id, flowId, revision, versionId, status, total, problem, createdAt, tally }: Replay,
-  { store, actor }: Call,
-) {
+async function shown(replay: Replay, { store, actor }: Call) {
+  const { id, flowId, revision, versionId, status, total, problem, createdAt } = replay;
+  const { inputs: _, ...tally } = { ...emptyTally(), ...replay.tally };
   const { subject, from, conversationId, receivedAt } = messages;
   const ids = [...tally.changed, ...tally.wrong].map(({ messageId }) => messageId);
   const rows = await store.db
@@ -101,6 +103,9 @@ async function shown(
       const mail = mails.get(item.messageId);
       return mail ? { ...item, mail } : [];
     });
+  const effects = tally.differences.flatMap(({ changes }) => changes.flatMap(({ before, after }) => [before, after]));
+  const attached = effects.flatMap((effect) => effect?.attachments ?? []);
+  const named = await store.db.select({ id: files.id, name: files.name }).from(files).where(among(files.id, attached));
   const priced = [tally.after, tally.before].find(({ calls, cost }) => calls > 0 && cost !== null);
   return {
     id,
@@ -112,7 +117,9 @@ async function shown(
     total,
     problem,
     createdAt,
+    outdated: await changedSince(store, replay),
     ...tally,
+    fileNames: Object.fromEntries(named.map((file) => [file.id, file.name])),
     changed: withMail(tally.changed),
     wrong: withMail(tally.wrong),
     /** For `neededCalls`, at the average price of the calls on record. Null when there are none to go by. */

@@ -13,12 +13,17 @@ import { type Replay, Results } from "./results.tsx";
 export function ReplayPanel({ onTry, onClose }: { onTry(messageId: string): void; onClose(): void }) {
   const t = useMessages(messages);
   const format = useFormat();
-  const { id, revision, unsaved, save } = useEditor();
-  const { data: replay, problem } = useOperation("getReplay", { id }, { live: ["progress"], refetchInterval: 10_000 });
+  const { id, unsaved, save } = useEditor();
+  const { data: replay, problem } = useOperation(
+    "getReplay",
+    { id },
+    { live: ["progress", "flows", "mailboxes"], refetchInterval: 10_000 },
+  );
   const starting = useAction("startReplay", { inline: true });
   const stopping = useAction("stopReplay");
   const running = replay?.status === "running";
-  const stale = replay && (unsaved || replay.revision !== revision);
+  const outdated = new Set(replay ? [...(unsaved ? ["draft" as const] : []), ...replay.outdated] : []);
+  const stale = outdated.size > 0;
   const start = async (allowedCalls = 0) => (await save()) && starting.run({ id, allowedCalls });
 
   const footer = running ? (
@@ -52,10 +57,14 @@ export function ReplayPanel({ onTry, onClose }: { onTry(messageId: string): void
             <span className="font-normal text-muted text-xs">{format.when(replay.createdAt)}</span>
           </p>
           {replay.total === 0 && <Note>{t("empty")}</Note>}
-          {stale && <Note tone="warning" title={t("stale")} />}
           {replay.status === "stopped" && !replay.problem && <Note>{t("stopped")}</Note>}
           {replay.neededCalls > 0 && !stale && <Spending replay={replay} onAllow={start} />}
         </>
+      )}
+      {stale && (
+        <Note tone="warning" title={t("stale")}>
+          {[...outdated].map((what) => t(`outdated.${what}`)).join(" ")}
+        </Note>
       )}
       {replay && replay.done > 0 && <Results replay={replay} onTry={onTry} />}
       <div className="border-t pt-4">
@@ -98,7 +107,7 @@ function Spending({
         }
         onSubmit={(form) => {
           setAsking(false);
-          onAllow(Number(form.get("calls")));
+          onAllow(Number(form.get("allowedCalls")));
         }}
         footer={
           <>
@@ -110,7 +119,7 @@ function Spending({
         }
       >
         <Field label={t("spend.limit")} hint={t("spend.hint")}>
-          <Input name="calls" type="number" min={1} max={1_000_000} required defaultValue={neededCalls} />
+          <Input name="allowedCalls" type="number" min={1} max={1_000_000} required defaultValue={neededCalls} />
         </Field>
       </Dialog>
     </>

@@ -6,6 +6,7 @@ import type { Route, Side } from "@/lib/flow/routes.ts";
 import { RUNGS } from "@/lib/steps/step.ts";
 import { PanelSection } from "../_editor/panel.tsx";
 import { messages as trialMessages } from "../_trial/messages.ts";
+import { Differences } from "./differences.tsx";
 import { messages } from "./messages.ts";
 
 export type Replay = NonNullable<OutputOf<"getReplay">>;
@@ -20,6 +21,7 @@ export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: st
   const category = (name: string | null) => name ?? t("noCategory");
   return (
     <>
+      {compared && <Differences replay={replay} onTry={onTry} />}
       <Comparison replay={replay} />
       <p className="-mt-3 text-muted text-xs empty:hidden">
         {reusedAnswers > 0 && `${t("reused", { count: reusedAnswers })} `}
@@ -36,23 +38,9 @@ export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: st
           )}
         </Mails>
       )}
-      {(compared || changed.length > 0) && (
-        <Mails
-          title={compared ? t("changed", { count: changedCount }) : t("routes")}
-          items={changed}
-          total={changedCount}
-          onTry={onTry}
-        >
-          {({ before, after }) => (
-            <>
-              {before && (
-                <del className="block text-muted">
-                  <Way route={before} />
-                </del>
-              )}
-              <Way route={after} />
-            </>
-          )}
+      {!compared && changed.length > 0 && (
+        <Mails title={t("routes")} items={changed} total={changedCount} onTry={onTry}>
+          {({ after }) => <Way route={after} />}
         </Mails>
       )}
     </>
