@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { SortroomError } from "../base/errors.ts";
 import { clip } from "../base/text.ts";
-import { SECOND } from "../base/time.ts";
+import { MINUTE, SECOND } from "../base/time.ts";
 import type { CaseResult, Miss } from "../db/schema/evals.ts";
+import type { Effect } from "../flow/effects.ts";
 import type { Totals } from "../insights/evals/score.ts";
 import { jsonIn } from "../models/model.ts";
 import { printable } from "./terminal.ts";
@@ -88,7 +89,19 @@ export function describeReport(report: Report, earlier: Saved | undefined): stri
   ].join("\n");
 }
 
-function sayMiss({ check, expected, got }: Miss, { problem }: CaseResult): string {
+function sayEffect(effect: Effect | null): string {
+  if (!effect) return "nothing";
+  const { kind, automatic, target, text, duration, attachments = [] } = effect;
+  const files = attachments.length > 0 && `with ${attachments.join(", ")}`;
+  const parts = [automatic && "automatic", kind, target, text && `"${clip(text, 80)}"`, files];
+  return [...parts, duration && `${duration / MINUTE} min`].filter(Boolean).join(" ");
+}
+
+function sayMiss({ check, expected, got }: Miss, { problem, changes = [] }: CaseResult): string {
+  if (check === "effects")
+    return changes.map(({ before, after }) => `expected ${sayEffect(before)}, got ${sayEffect(after)}`).join("; ");
+  if (check === "asksFor")
+    return `the agent should ask a person about ${expected}, and asked about ${got ?? "nothing"}`;
   if (check === "answer") return problem?.message ?? "";
   if (check === "includes") return `the reply should say "${expected}"`;
   if (check === "excludes") return `the reply should not say "${expected}"`;

@@ -148,7 +148,7 @@ test("a bad file names the place, and none of it is imported", async () => {
   for (const [content, message] of [
     [`${good}\n{"text": "Hi",`, "Line 3: It is not JSON"],
     [`${good}{"text": "Hi"}`, "Line 2: It expects nothing"],
-    [`${good}{"text": "Hi", "outcome": "maybe"}`, 'Line 2: "outcome"'],
+    [`${good}{"text": "Hi", "outcome": "maybe"}`, "Line 2: outcome: Choose one of these"],
     [`${good}{"category": "thanks"}`, "Line 2: It has no mail"],
     [good.repeat(5001), "5000 cases"],
     [Buffer.from([0x7b, 0xe1]), "not text in utf-8"],

@@ -2,7 +2,9 @@
 
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
+import { Checkbox, Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
+import type { Effect } from "@/lib/flow/effects.ts";
+import { useEffectWords } from "../flows/_replay/changes.tsx";
 import { EditDialog } from "../knowledge/edit-dialog.tsx";
 import { messages } from "./messages.ts";
 import { CaseMail } from "./result.tsx";
@@ -10,16 +12,18 @@ import { OUTCOMES, useWords } from "./words.ts";
 
 /** Marks a category's name in the list, apart from "not checked" and "otherwise". */
 const NAMED = "category:";
+const NOTHING: Effect[] = [{ kind: "end" }];
 
 export function CaseDialog({ id, close }: { id: string; close(): void }) {
   const t = useMessages(messages);
   const words = useWords();
+  const say = useEffectWords();
   const readOnly = !useViewer().can("design");
   const { data } = useOperation("getCase", { id });
   const save = useAction("updateCase", { inline: true });
   const remove = useAction("deleteCase");
   if (!data) return null;
-  const { category, outcome, includes, excludes, tools, maxCalls } = data.expected;
+  const { category, outcome, effects, asksFor, includes, excludes, tools, maxCalls } = data.expected;
 
   function submit(field: (name: string) => string) {
     const lines = (name: string) =>
@@ -31,6 +35,8 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
     const expected = {
       category: field("category") === "otherwise" ? null : field("category").slice(NAMED.length) || undefined,
       outcome: OUTCOMES.find((known) => known === field("outcome")),
+      effects: field("effects") ? effects : undefined,
+      asksFor: field("asksFor") ? asksFor : undefined,
       includes: lines("includes"),
       excludes: lines("excludes"),
       tools: lines("tools"),
@@ -79,6 +85,27 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
             ))}
           </Select>
         </Field>
+        {asksFor && (
+          <Checkbox
+            name="asksFor"
+            defaultChecked
+            label={t("case.asksFor", { tool: asksFor })}
+            className="sm:col-span-2"
+          />
+        )}
+        {effects && (
+          <div className="sm:col-span-2">
+            <Checkbox name="effects" defaultChecked label={t("case.effects")} />
+            <ol className="wrap-anywhere mt-1 ml-6.5 list-inside list-decimal space-y-1 text-sm">
+              {[...(effects.length > 0 ? effects : NOTHING).entries()].map(([position, effect]) => (
+                <li key={position}>
+                  {say(effect)}
+                  {effect.text && <span className="ml-4 line-clamp-2 text-muted text-xs">{effect.text}</span>}
+                </li>
+              ))}
+            </ol>
+          </div>
+        )}
         <Field label={t("case.includes")} hint={t("case.includesHint")}>
           <Textarea name="includes" rows={2} defaultValue={includes?.join("\n")} />
         </Field>

@@ -113,7 +113,8 @@ export function Cases({ flowId }: { flowId: string }) {
   );
 }
 
-function Expectations({ expected: { category, outcome, includes = [], excludes = [] } }: { expected: Expected }) {
+function Expectations({ expected }: { expected: Expected }) {
+  const { category, outcome, effects, asksFor, includes = [], excludes = [] } = expected;
   const t = useMessages(messages);
   const words = useWords();
   const phrases = includes.length + excludes.length;
@@ -121,6 +122,8 @@ function Expectations({ expected: { category, outcome, includes = [], excludes =
     <span className="flex flex-wrap gap-1.5">
       {category !== undefined && <Badge tone="accent">{words.category(category)}</Badge>}
       {outcome && <Badge>{words.outcome(outcome)}</Badge>}
+      {asksFor && <Badge tone="agent">{asksFor}</Badge>}
+      {effects && <Badge>{t("cases.effects")}</Badge>}
       {phrases > 0 && <Badge>{t("cases.phrases", { phrases })}</Badge>}
     </span>
   );

@@ -1,10 +1,11 @@
 "use client";
 
 import { Check, Minus, TriangleAlert, X } from "lucide-react";
-import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Badge, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, Button, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { CaseResult } from "@/lib/db/schema/evals.ts";
+import { Changes } from "../flows/_replay/changes.tsx";
 import { messages } from "./messages.ts";
 import { useWords } from "./words.ts";
 
@@ -53,7 +54,7 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
               <h3 className="flex items-center justify-between gap-2 font-medium">
                 {words.run(run)} <Verdict result={result} />
               </h3>
-              {result && <Result result={result} />}
+              {result && <Result result={result} saved={data} />}
             </section>
           );
         })}
@@ -62,7 +63,7 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
   );
 }
 
-function Result({ result }: { result: CaseResult }) {
+function Result({ result, saved }: { result: CaseResult; saved: OutputOf<"getCase"> | undefined }) {
   const t = useMessages(messages);
   const words = useWords();
   const facts = [
@@ -77,6 +78,12 @@ function Result({ result }: { result: CaseResult }) {
   return (
     <>
       {result.misses.length > 0 && <p className="text-danger">{result.misses.map(words.miss).join(" ")}</p>}
+      {result.changes && result.changes.length > 0 && (
+        <div className="flex flex-col gap-3 rounded-lg border p-3">
+          <Changes changes={result.changes} />
+          {saved && result.misses.some(({ check }) => check === "effects") && <Accept saved={saved} result={result} />}
+        </div>
+      )}
       <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
         {facts
           .filter(([, value]) => value)
@@ -90,5 +97,20 @@ function Result({ result }: { result: CaseResult }) {
       <ProblemNote tone="neutral" problem={result.problem} />
       {result.reply && <p className="whitespace-pre-wrap rounded-lg border p-3">{result.reply}</p>}
     </>
+  );
+}
+
+/** For a change to the flow that was meant. */
+function Accept({ saved: { id, name, expected }, result }: { saved: OutputOf<"getCase">; result: CaseResult }) {
+  const t = useMessages(messages);
+  const update = useAction("updateCase");
+  if (!useViewer().can("design")) return null;
+  if (update.data) return <p role="status">{t("result.accepted")}</p>;
+  const accept = () =>
+    update.run({ id, name: name || t("case.unnamed"), expected: { ...expected, effects: result.effects } });
+  return (
+    <Button size="sm" className="self-start" pending={update.pending} onClick={accept}>
+      {t("result.accept")}
+    </Button>
   );
 }

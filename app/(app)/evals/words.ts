@@ -17,7 +17,8 @@ export function useWords() {
     run: ({ version, model }: { version: number | null; model: string | null }) =>
       `${version === null ? t("draft") : t("version", { number: version })} · ${model ?? t("noModel")}`,
     miss({ check, expected, got }: Miss) {
-      if (check === "answer") return t("miss.answer");
+      if (check === "answer" || check === "effects") return t(`miss.${check}`);
+      if (check === "asksFor") return t("miss.asksFor", { tool: expected ?? "" });
       if (check === "includes" || check === "excludes") return t(`miss.${check}`, { phrase: expected ?? "" });
       const say = check === "category" ? category : outcome;
       return t("miss.other", { expected: say(expected), got: say(got) });

@@ -1,4 +1,5 @@
 import type { Problem } from "../../base/errors.ts";
+import type { Change, Effect } from "../../flow/effects.ts";
 import type { Flow } from "../../flow/flow.ts";
 import type { Mail } from "../../mail/mail.ts";
 import type { Rung, Usage } from "../../steps/step.ts";
@@ -13,6 +14,10 @@ export interface Expected {
   /** Null is "none of these". */
   category?: string | null | undefined;
   outcome?: (typeof EXPECTED_OUTCOMES)[number] | undefined;
+  /** All that the flow does with the mail, in order. After an `unknown`, anything may follow. */
+  effects?: Effect[] | undefined;
+  /** The tool whose call the agent puts before a person. A dry run ends there. */
+  asksFor?: string | undefined;
   /** Phrases, written like keywords. `a OR b` takes either. */
   includes?: string[] | undefined;
   excludes?: string[] | undefined;
@@ -23,7 +28,7 @@ export interface Expected {
 }
 
 export interface Miss {
-  check: "category" | "outcome" | "includes" | "excludes" | "answer";
+  check: "category" | "outcome" | "effects" | "asksFor" | "includes" | "excludes" | "answer";
   expected: string | null;
   got: string | null;
 }
@@ -36,6 +41,9 @@ export interface CaseResult {
   outcome: "draft" | "send" | "person" | "done";
   rung: Rung;
   reply: string | null;
+  /** What the flow did, and how that differs from what was expected. Both are missing in format 1. */
+  effects?: Effect[];
+  changes?: Change[];
   /** Why the model failed, or why the mail went to a person. */
   problem: Problem | null;
   /** The flow's steps, and the tools that the agent called. */

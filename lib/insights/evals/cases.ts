@@ -1,29 +1,47 @@
-import { and, count, desc, eq, lte } from "drizzle-orm";
-import { notFound, SortroomError } from "../../base/errors.ts";
+import { and, count, desc, eq, lt, lte } from "drizzle-orm";
+import { notFound } from "../../base/errors.ts";
 import { shortHash } from "../../base/hash.ts";
-import { newId } from "../../base/id.ts";
+import { firstIdAt, newId } from "../../base/id.ts";
 import { clip, oneLine } from "../../base/text.ts";
 import { among } from "../../db/query.ts";
 import { messages } from "../../db/schema/conversations.ts";
-import { drafts } from "../../db/schema/drafts.ts";
-import { type EvalCase, type Expected, evalCases, evalResults } from "../../db/schema/evals.ts";
+import { type EvalCase, evalCases, evalResults } from "../../db/schema/evals.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import type { Run } from "../../db/schema/runs.ts";
 import type { Author } from "../../db/schema/system.ts";
 import type { Store } from "../../db/store.ts";
-import { outcomeOf } from "../../flow/run-state.ts";
 import { readPasted } from "../../runs/pasted-mail.ts";
 import { MOST_CASES, tooManyCases, type WrittenCase } from "./read-cases.ts";
+import { whatHappened } from "./what-happened.ts";
 
 const MOST_EARLIER = 20;
 
-/** Keeps a handled mail as a case that expects what happened to it. A case that is already there stays as it is. */
-export function saveHandledMail(store: Store, run: Run, author: Author): Promise<EvalCase> {
-  return keepCase(
-    store,
-    run,
-    async (known) => known ?? { source: "saved", author, expected: await whatHappened(store, run) },
-  );
+/** Keeps a handled mail as a case that expects what happened to it. What a case already expects stays as it is. */
+export async function saveHandledMail(store: Store, run: Run, author: Author): Promise<EvalCase> {
+  return keepCase(store, { ...run, messageId: await firstMailOf(store, run) }, async (known, mail) => {
+    const happened = await whatHappened(store, run, mail);
+    if (!known) return { source: "saved", author, expected: happened };
+    const { effects, asksFor, category } = happened;
+    const complete = known.expected.effects || known.expected.category !== category;
+    const outcome = asksFor ? undefined : known.expected.outcome;
+    return complete ? known : { ...known, expected: { ...known.expected, outcome, effects, asksFor } };
+  });
+}
+
+const NO_OUTCOME = { outcome: undefined, effects: undefined, asksFor: undefined };
+
+/** A run that an answer has resumed is about that answer, but a case runs from the start. */
+async function firstMailOf(store: Store, { conversationId, messageId, state: { trace } }: Run): Promise<string> {
+  if (!trace.some(({ outcome }) => outcome === "answered")) return messageId;
+  const { id, direction } = messages;
+  const before = and(lt(id, messageId), lt(id, firstIdAt((trace[0]?.at ?? 0) + 1)), eq(direction, "in"));
+  const [first] = await store.db
+    .select({ id })
+    .from(messages)
+    .where(and(eq(messages.conversationId, conversationId), before))
+    .orderBy(desc(id))
+    .limit(1);
+  return first?.id ?? messageId;
 }
 
 /** A person's choice of category is the truth about that mail. `run` is the one that was corrected. */
@@ -33,7 +51,7 @@ export function saveCorrection(
 ): Promise<EvalCase> {
   return keepCase(store, run, async (known) => {
     // The outcome that was expected went with the wrong category.
-    const kept = known?.expected.category === category ? known.expected : { ...known?.expected, outcome: undefined };
+    const kept = known?.expected.category === category ? known.expected : { ...known?.expected, ...NO_OUTCOME };
     return { source: "correction", author, expected: { ...kept, category } };
   });
 }
@@ -105,14 +123,18 @@ async function countCases(store: Store, flowId: string): Promise<number> {
 
 type Judgement = Pick<EvalCase, "source" | "author" | "expected">;
 
-function keepCase(store: Store, run: Run, judge: (known: EvalCase | undefined) => Promise<Judgement>) {
+function keepCase(
+  store: Store,
+  run: Run,
+  judge: (known: EvalCase | undefined, mail: EvalCase["mail"]) => Promise<Judgement>,
+) {
   return changeCases(store, async (): Promise<EvalCase> => {
     const fresh = await caseOfRun(store, run);
     const [known] = await store.db
       .select()
       .from(evalCases)
       .where(and(eq(evalCases.flowId, run.flowId), eq(evalCases.key, fresh.key)));
-    const { source, author, expected } = await judge(known);
+    const { source, author, expected } = await judge(known, fresh.mail);
     const kept = { ...(known ?? fresh), source, author, expected };
     await store.db
       .insert(evalCases)
@@ -148,26 +170,4 @@ async function caseOfRun(store: Store, run: Run): Promise<Omit<EvalCase, keyof J
     earlier,
     mail: latest.mail,
   };
-}
-
-async function whatHappened(store: Store, run: Run): Promise<Expected> {
-  if (run.status === "working" && run.halt.type === "work") throw stillWorking();
-  const proposed = await store.db
-    .select({ kind: drafts.kind, status: drafts.status, automatic: drafts.automatic })
-    .from(drafts)
-    .where(and(eq(drafts.conversationId, run.conversationId), eq(drafts.runId, run.id)));
-  const sorted = run.state.trace.some(({ kind, outcome }) => kind === "classify" && outcome);
-  const category = sorted ? run.category : undefined;
-  // A person turned the draft down, so a draft is no example to follow.
-  if (proposed.some(({ status }) => status === "rejected")) return sorted ? { category } : { outcome: "person" };
-  const outcome = proposed.some(({ kind }) => kind === "reply") ? "reply" : outcomeOf(run.halt, proposed);
-  return { category, outcome: outcome === "waiting" ? "done" : outcome };
-}
-
-function stillWorking(): SortroomError {
-  return new SortroomError("conflict", {
-    code: "case-still-working",
-    message: "This mail is still being handled.",
-    remedy: "Save it once its run has ended.",
-  });
 }

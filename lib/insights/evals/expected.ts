@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { wordsOf } from "../../base/text.ts";
 import { EXPECTED_OUTCOMES, type Expected } from "../../db/schema/evals.ts";
+import { effectSchema } from "../../flow/effects.ts";
 
 export function alternativesOf(phrase: string): string[] {
   return phrase.split(" OR ");
@@ -22,6 +23,8 @@ export const expectedSchema = z
   .object({
     category: z.string().min(1).max(100).nullable().optional(),
     outcome: z.enum(EXPECTED_OUTCOMES).optional(),
+    effects: z.array(effectSchema).max(200).optional(),
+    asksFor: z.string().min(1).max(200).optional(),
     includes: phrases.optional(),
     excludes: phrases.optional(),
     tools: z.array(z.string().max(200)).max(100).optional(),
@@ -30,6 +33,8 @@ export const expectedSchema = z
   .refine(checksResult, "It expects nothing: give a category, an outcome, or words for the reply");
 
 /** A case that checks nothing would always pass. */
-function checksResult({ category, outcome, includes = [], excludes = [] }: Expected): boolean {
-  return category !== undefined || outcome !== undefined || includes.length + excludes.length > 0;
+function checksResult({ category, outcome, effects, asksFor, includes = [], excludes = [] }: Expected): boolean {
+  return (
+    [category, outcome, effects, asksFor].some((check) => check !== undefined) || includes.length + excludes.length > 0
+  );
 }

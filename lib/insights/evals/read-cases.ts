@@ -1,5 +1,8 @@
-import { messageOf, SortroomError } from "../../base/errors.ts";
+import { isSortroomError, messageOf, SortroomError } from "../../base/errors.ts";
+import { type Issue, sentencesWithPaths } from "../../base/issues.ts";
+import { parseJson } from "../../base/json.ts";
 import { clip, fold, oneLine, wordsOf } from "../../base/text.ts";
+import { validate } from "../../base/validate.ts";
 import type { Expected } from "../../db/schema/evals.ts";
 import type { PastedMail } from "../../runs/pasted-mail.ts";
 import { decode } from "../../tables/read-csv.ts";
@@ -22,6 +25,8 @@ const FIELD_NAMES = {
   text: ["text", "body", "message", "zprava"],
   category: ["category", "label", "intent", "kategorie"],
   outcome: ["outcome", "vysledek"],
+  effects: ["effects"],
+  asksFor: ["asksfor"],
   includes: ["includes", "obsahuje"],
   excludes: ["excludes", "neobsahuje"],
   tools: ["tools", "nastroje"],
@@ -50,8 +55,9 @@ export async function readCases(
 function jsonRows(text: string): Row[] {
   const parse = (json: string, place: string): unknown => {
     try {
-      return JSON.parse(json);
+      return parseJson(json);
     } catch (error) {
+      if (isSortroomError(error)) throw error;
       throw badCase(
         place,
         `It is not JSON (${clip(messageOf(error), 120)}); JSON Lines has one whole object on each line`,
@@ -108,26 +114,27 @@ function caseOf({ place, cells }: Row): WrittenCase {
   const [from, subject, text] = [textOf("from"), textOf("subject"), textOf("text")];
   if (!subject && !text) throw badCase(place, 'It has no mail: give "text", "subject" or both');
   const category = oneLine(textOf("category"));
-  const expected = expectedSchema.safeParse({
+  const expected = validate(expectedSchema, {
     category: given.category === null || fold(category) === "otherwise" ? null : category || undefined,
     outcome: fold(textOf("outcome")) || undefined,
+    effects: given.effects,
+    asksFor: textOf("asksFor") || undefined,
     includes: listOf("includes"),
     excludes: listOf("excludes"),
     tools: listOf("tools"),
     maxCalls: textOf("maxCalls") ? Number(textOf("maxCalls").normalize("NFKC").replace(/,0+$/, "")) : undefined,
   });
-  const [issue] = expected.error?.issues ?? [];
-  if (!expected.success)
-    throw badCase(place, `${issue?.path[0] ? `"${String(issue.path[0])}": ` : ""}${issue?.message}`);
+  if (expected.issues) throw badCase(place, sentencesWithPaths(expected.issues).replace(/\.$/, ""), expected.issues);
   return { name: clip(oneLine(textOf("name") || subject || text), 100), from, subject, text, expected: expected.data };
 }
 
-function badCase(place: string, detail: string): SortroomError {
+function badCase(place: string, detail: string, issues?: Issue[]): SortroomError {
   return new SortroomError("invalid", {
     code: "bad-case",
     message: `${place}: ${detail}.`,
     remedy: "A case has text, and may have from and subject; it expects a category, outcome, includes or excludes.",
-    values: { place, detail },
+    values: { place, details: `${detail}.` },
+    issues,
   });
 }
 

@@ -6,6 +6,7 @@ import { dryRun } from "../../flow/dry-run.ts";
 import type { Model } from "../../models/model.ts";
 import type { PortsFor } from "../../runs/scope.ts";
 import { mailboxFacts } from "../../runs/situation.ts";
+import { effectsOfRun } from "./case-effects.ts";
 import { score } from "./score.ts";
 import { watchModel } from "./watched-model.ts";
 
@@ -33,7 +34,8 @@ export async function runCase(
   // The learned rung was taught by these very mails, and a promotion is not part of the version under test.
   const { learned, earnedSending, ...ports } = await portsFor(scope);
   const situation = { mail, unanswered: [...earlier, mail], mailbox: mailboxFacts(mailbox), now: receivedAt, ports };
-  return score(expected, await dryRun(flow, situation, mailbox.settings.forms), log);
+  const run = await dryRun(flow, situation, mailbox.settings.forms);
+  return score(expected, run, effectsOfRun(flow, run.state.trace, run.halt.type, Boolean(mail.automated)), log);
 }
 
 /** Going on is pointless once the budget is spent, or a whole batch could not reach the model. */

@@ -8,7 +8,9 @@ import { compileFlow } from "../../flow/compile.ts";
 import { newMailbox } from "../../mailbox/environment.ts";
 import { modelFor } from "../../models/models.ts";
 import type { PortsFor } from "../../runs/scope.ts";
+import { presentNames } from "../renamed-categories.ts";
 import { CASES_AT_ONCE, reasonToStop, runCase } from "./run-case.ts";
+import { upToTheCall } from "./what-happened.ts";
 
 /** Runs a few cases and queues itself again, so that live mail never waits behind a whole evaluation. */
 export const evalJob = defineJob<{ id: string }>("eval");
@@ -42,7 +44,7 @@ export async function endEval(store: Store, id: string, status: "done" | "stoppe
 async function runNextCases(store: Store, run: EvalRun, portsFor: PortsFor) {
   const { id, flowId, baseUrl } = run;
   const due = await store.db
-    .select({ one: evalCases })
+    .select({ one: evalCases, mailboxId: evalResults.mailboxId })
     .from(evalResults)
     .innerJoin(evalCases, eq(evalCases.id, evalResults.caseId))
     .where(and(eq(evalResults.evalRunId, id), isNull(evalResults.result)))
@@ -51,10 +53,13 @@ async function runNextCases(store: Store, run: EvalRun, portsFor: PortsFor) {
   const all = await store.db.select().from(mailboxes).orderBy(mailboxes.id);
   const model = run.model ? await modelFor(store, { name: run.model, baseUrl }) : undefined;
   const candidate = { flowId, flow: compileFlow(run.definition), model, portsFor };
+  const categories = due.map(({ one }) => one.expected.category);
+  const nameOf = await presentNames(store, candidate, categories);
   return Promise.all(
-    due.map(async ({ one }) => {
-      const mailbox = all.find((mailbox) => (one.mailboxId ? mailbox.id === one.mailboxId : mailbox.flowId === flowId));
-      const result = await runCase(one, mailbox ?? standInMailbox(), candidate);
+    due.map(async ({ one, mailboxId }) => {
+      const mailbox = all.find((candidate) => candidate.id === mailboxId) ?? standInMailbox();
+      const expected = { ...(await upToTheCall(store, one)), category: nameOf(one.expected.category) };
+      const result = await runCase({ ...one, expected }, mailbox, candidate);
       await store.db
         .update(evalResults)
         .set({ result })

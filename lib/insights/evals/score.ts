@@ -1,9 +1,12 @@
 import { fold, wordsOf } from "../../base/text.ts";
 import type { CaseResult, Expected, Miss } from "../../db/schema/evals.ts";
 import type { DryRun } from "../../flow/dry-run.ts";
+import type { Effect } from "../../flow/effects.ts";
 import { addUsage, NO_USAGE } from "../../flow/run-state.ts";
 import { jsonIn } from "../../models/model.ts";
 import { keywordFinder } from "../../steps/keywords.ts";
+import { changesBetween } from "../outlook/changes.ts";
+import { inTheirPlaces } from "./case-effects.ts";
 import { alternativesOf } from "./expected.ts";
 import type { ModelLog } from "./watched-model.ts";
 
@@ -20,7 +23,7 @@ const ALWAYS_IN_ORDER = new Set([
 ]);
 
 /** The result decides whether a case passes. The path is measured beside it. */
-export function score(expected: Expected, run: DryRun, log: ModelLog): CaseResult {
+export function score(expected: Expected, run: DryRun, effects: Effect[], log: ModelLog): CaseResult {
   const replies = run.proposals.filter(({ kind }) => kind === "reply").map(({ text }) => text);
   const reply = replies.length > 0 ? replies.join("\n\n") : null;
   const halted = "problem" in run.halt ? run.halt.problem : null;
@@ -29,8 +32,12 @@ export function score(expected: Expected, run: DryRun, log: ModelLog): CaseResul
   const misses = [
     ...categoryMisses(expected, run),
     ...outcomeMisses(expected, run, reply),
-    ...wordMisses(expected, reply),
+    ...requestMisses(expected, run),
   ];
+  const changes = expected.effects ? effectChanges(expected.effects, effects) : [];
+  // With the wrong category or outcome, it goes without saying.
+  if (changes.length > 0 && misses.length === 0) misses.push({ check: "effects", expected: null, got: null });
+  misses.push(...wordMisses(expected, reply));
   // A failure also ends with a person, and must not pass for good judgement.
   if (failure) misses.push({ check: "answer", expected: null, got: failure.code });
   return {
@@ -40,6 +47,8 @@ export function score(expected: Expected, run: DryRun, log: ModelLog): CaseResul
     outcome: run.outcome,
     rung: run.rung,
     reply,
+    effects,
+    changes,
     problem: failure ?? halted,
     path: run.state.trace.map(({ step }) => step),
     tools: log.toolCalls.map(({ name }) => name),
@@ -64,6 +73,16 @@ function categoryMisses({ category }: Expected, run: DryRun): Miss[] {
 function outcomeMisses({ outcome }: Expected, run: DryRun, reply: string | null): Miss[] {
   const met = !outcome || (outcome === "reply" ? reply !== null : outcome === run.outcome);
   return met ? [] : [{ check: "outcome", expected: outcome, got: run.outcome }];
+}
+
+function requestMisses({ asksFor }: Expected, { halt }: DryRun): Miss[] {
+  const got = halt.type === "ask" ? String(halt.problem.values?.tool ?? "ask_colleague") : null;
+  return !asksFor || asksFor === got ? [] : [{ check: "asksFor", expected: asksFor, got }];
+}
+
+/** Where the case knows what follows, a run that does not get that far has not done it. */
+function effectChanges(expected: Effect[], effects: Effect[]) {
+  return changesBetween(inTheirPlaces(expected), inTheirPlaces(effects.filter(({ kind }) => kind !== "unknown")));
 }
 
 function wordMisses({ includes = [], excludes = [] }: Expected, reply: string | null): Miss[] {

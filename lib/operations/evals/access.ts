@@ -10,13 +10,14 @@ export function visibleCases(actor: Actor, mailboxId: Column): SQL | undefined {
   return actor.mailboxIds ? or(isNull(mailboxId), visibleTo(actor, mailboxId)) : undefined;
 }
 
-export async function requireCase(call: Call, id: string) {
+export async function requireCase(call: Call, id: string, purpose: "read" | "change" = "read") {
   const [found] = await call.store.db
     .select()
     .from(evalCases)
     .where(and(eq(evalCases.id, id), visibleCases(call.actor, evalCases.mailboxId)));
   if (!found) throw notFound("case");
-  await requireFlow(call, found.flowId);
+  // One from a file serves every mailbox of its flow.
+  await requireFlow(call, found.flowId, found.mailboxId ? "read" : purpose);
   return found;
 }
 

@@ -76,7 +76,7 @@ export const updateCase = defineOperation({
   input: caseId.extend({ name: z.string().trim().min(1).max(100), expected: expectedSchema }),
   audit: ({ id }) => ({ id }),
   async run({ id, name, expected }, call) {
-    await requireCase(call, id);
+    await requireCase(call, id, "change");
     await call.store.db.update(evalCases).set({ name, expected }).where(eq(evalCases.id, id));
     return { id, name, expected };
   },
@@ -88,7 +88,7 @@ export const deleteCase = defineOperation({
   input: caseId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
-    await deleteCases(call.store, [(await requireCase(call, id)).id]);
+    await deleteCases(call.store, [(await requireCase(call, id, "change")).id]);
     return { id };
   },
 });

@@ -12,7 +12,7 @@ import { endEval, evalJob } from "../../insights/evals/runs.ts";
 import { totalsOf } from "../../insights/evals/score.ts";
 import { currentChoice, storedConnection } from "../../models/models.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
-import { requireFlow } from "../flows/access.ts";
+import { mailboxesFor, requireFlow } from "../flows/access.ts";
 import { defineOperation } from "../operation.ts";
 import { requireEval, visibleCases } from "./access.ts";
 import { casesOf } from "./cases.ts";
@@ -35,6 +35,8 @@ export const startEval = defineOperation({
     const { store, actor } = call;
     const { id: caseId, mailboxId, conversationId, address } = evalCases;
     const shown = await casesOf(call, flowId);
+    // A case from a file is run in one of the caller's mailboxes, whose knowledge and tables then show in its result.
+    const [own] = await mailboxesFor(call, flowId);
     const run: EvalRun = {
       id: newId(),
       flowId,
@@ -59,7 +61,7 @@ export const startEval = defineOperation({
       await store.db.insert(evalRuns).values(run);
       await store.insertAll(
         evalResults,
-        cases.map((one) => ({ ...one, evalRunId: run.id, flowId })),
+        cases.map((one) => ({ ...one, mailboxId: one.mailboxId ?? own?.id ?? null, evalRunId: run.id, flowId })),
       );
       await evalJob.enqueue(store, { id: run.id });
     }, "eval-cases");
@@ -115,7 +117,9 @@ export const stopEval = defineOperation({
   scope: "design",
   input: evalId,
   async run({ id }, call) {
-    await endEval(call.store, (await requireEval(call, id)).id, "stopped");
+    const { author } = await requireEval(call, id);
+    if (author.id !== call.actor.id) await requireEval(call, id, "change");
+    await endEval(call.store, id, "stopped");
     return { id };
   },
 });

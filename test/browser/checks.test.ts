@@ -1,0 +1,86 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { flowOf } from "../support/app.ts";
+import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
+import { customers } from "../support/customers.ts";
+import { edited, saveDraft } from "../support/flow-edits.ts";
+import { startImapServer } from "../support/imap-server.ts";
+import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
+import { eventually, serverFor } from "../support/mailbox.ts";
+import { startSmtpServer } from "../support/smtp-server.ts";
+
+const FLOW = flowOf({
+  sort: {
+    kind: "classify",
+    categories: { returns: { keywords: ["return"], next: "tell" }, invoices: { keywords: ["invoice"], next: "call" } },
+  },
+  tell: { kind: "reply", template: "Hello {{ sender.name }},\n\nwe accept returns for 30 days.", next: "pause" },
+  pause: { kind: "wait", amount: 3, next: "remind" },
+  remind: { kind: "reply", template: "Did that help?" },
+  call: { kind: "webhook", url: "http://127.0.0.1:1/books", next: "file" },
+  file: { kind: "move", folder: "Archive" },
+});
+const DRAFT = edited(FLOW, ({ tell, remind, file }) => {
+  tell.template = tell.template.replace("accept", "accept NO");
+  remind.send = "automatic";
+  file.folder = "Trash";
+});
+
+describeInBrowser("Checking a draft", () => {
+  test("a replay and a saved case show what would happen differently", { timeout: 180_000 }, async () => {
+    const folder = mkdtempSync(join(tmpdir(), "sortroom-flow-"));
+    writeFileSync(join(folder, "flow.json"), JSON.stringify(FLOW));
+    const [imap, smtp] = [await serverFor(startImapServer), await startSmtpServer()];
+    const env = { SORTROOM_ADDRESS: OUR_ADDRESS, SORTROOM_IMAP_URL: imap.url(), SORTROOM_SMTP_URL: smtp.url };
+    const app = await startBrowser({ env, args: ["--flow", join(folder, "flow.json")] });
+    onTestFinished(async () => {
+      await app.stop();
+      await smtp.stop();
+      rmSync(folder, { recursive: true });
+    });
+    const { page } = app;
+    const press = (name) => page.getByRole("button", { name, exact: true }).click();
+    async function looksRight(name) {
+      expect(await axeFindings(page)).toEqual([]);
+      await screenshots(page, name);
+    }
+    const pending = async () => (await app.call("listDrafts", { status: "pending" })).items;
+    await eventually(async () => (await fetch(`${app.url}/api/health`)).ok).toBe(true);
+    for (const [number, { from, order }] of customers(6).entries())
+      await imap.deliver(mailFrom({ from, subject: `${number < 5 ? "Return of" : "Invoice for"} order ${order}` }));
+    await eventually(pending).toHaveLength(6);
+    const [{ id: flowId }] = (await app.call("listFlows", {})).items;
+    const { conversationId } = (await pending()).find(({ kind }) => kind === "reply");
+    await app.call("saveCase", { conversationId });
+    await saveDraft({ ...app, flowId }, DRAFT);
+
+    await page.goto(`/flows/${flowId}`);
+    await press("Replay");
+    await press("Replay past mail");
+    await page.getByText("6 mails would be handled differently").waitFor();
+    const panel = page.getByRole("complementary", { name: "Replay" });
+    expect(await panel.locator("ins").allTextContents()).toEqual(["NO "]);
+    expect(await panel.innerText()).toMatch(/When the wait is over.*Reply, with no approval.*Move to “Trash”/s);
+    await looksRight("replay");
+    await app.call("rollBackFlow", { id: flowId, number: 1 });
+    await panel.getByText("Another version has been published.").waitFor();
+    await looksRight("replay-outdated");
+
+    await page.goto("/evals");
+    await press("Run 1 case");
+    await page.getByText("Something else would happen to the mail.").waitFor();
+    await page.getByRole("button", { name: /^Return of order/ }).click();
+    await page.getByText("When the wait is over").waitFor();
+    await looksRight("case-result");
+    await press("Expect this from now on");
+    await page.getByText("The case expects this from its next run on.").waitFor();
+    await page.keyboard.press("Escape");
+    await page.getByRole("tab", { name: /^Cases/ }).click();
+    await page.getByRole("button", { name: /^Return of order/ }).click();
+    await page.getByText("Reply, with no approval").waitFor();
+    await looksRight("case");
+    expect(app.errors).toEqual([]);
+  });
+});
