@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
 import { serve } from "@hono/node-server";
@@ -55,6 +55,9 @@ export async function startToolServer(tools = shopTools()) {
   const server = {
     url: `${origin}/mcp`,
     token: "shop-token",
+    /** Each is good for one use. */
+    refreshToken: "",
+    refreshes: 0,
     tools,
     calls: [],
     /** The Authorization header of each request to /mcp. */
@@ -71,11 +74,11 @@ export async function startToolServer(tools = shopTools()) {
     if (req.header("authorization") === `Bearer ${server.token}`) return handler.fetch(req.raw);
     return new Response("Unauthorized", { status: 401, headers: { "www-authenticate": "Bearer" } });
   });
-  addOAuth(app, origin, () => server.token);
+  addOAuth(app, origin, server);
   return server;
 }
 
-function addOAuth(app, origin, currentToken) {
+function addOAuth(app, origin, server) {
   let challenge = "";
   app.get("/.well-known/oauth-protected-resource/*", (c) =>
     c.json({ resource: `${origin}/mcp`, authorization_servers: [origin] }),
@@ -99,8 +102,10 @@ function addOAuth(app, origin, currentToken) {
   app.post("/token", async (c) => {
     const { code, code_verifier = "", refresh_token } = await c.req.parseBody();
     const proven = code === "the-code" && hash("sha256", code_verifier, "base64url") === challenge;
-    if (!proven && refresh_token !== "the-refresh-token") return c.json({ error: "invalid_grant" }, 400);
-    return c.json({ access_token: currentToken(), token_type: "Bearer", refresh_token: "the-refresh-token" });
+    if (refresh_token) server.refreshes++;
+    if (!proven && refresh_token !== server.refreshToken) return c.json({ error: "invalid_grant" }, 400);
+    server.refreshToken = randomUUID();
+    return c.json({ access_token: server.token, token_type: "Bearer", refresh_token: server.refreshToken });
   });
 }
 

@@ -6,7 +6,7 @@ import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
 import type { Store } from "../../db/store.ts";
 import { commandServers } from "./config-file.ts";
 import { fetchFor } from "./fetch.ts";
-import { oauthClient } from "./oauth.ts";
+import { signedInFetch } from "./signed-in-fetch.ts";
 
 const CONNECT_TIMEOUT = 15 * SECOND;
 const MOST_TOOLS = 1000;
@@ -67,13 +67,7 @@ async function transportFor(store: Store, server: ToolServer): Promise<MCPClient
   }
   const http = { type: "http", url: server.url, redirect: "error", fetch: fetchFor(store, server.url) } as const;
   if (server.auth === "none") return http;
-  if (server.auth === "oauth")
-    return {
-      ...http,
-      authProvider: oauthClient(store, server, () => {
-        throw needsSignIn(server);
-      }),
-    };
+  if (server.auth === "oauth") return { ...http, fetch: signedInFetch(store, server) };
   const token = store.vault.open(server.secret ?? "");
   if (!token) throw needsSignIn(server);
   return { ...http, headers: { authorization: `Bearer ${token}` } };

@@ -10,22 +10,16 @@ interface Credentials {
   issuer?: Awaited<ReturnType<NonNullable<OAuthClientProvider["authorizationServerInformation"]>>>;
   verifier?: string;
   state?: string;
+  /** Until then, one connection in one process is refreshing the tokens. */
+  refreshingUntil?: number;
 }
 
 export function credentialsOf(store: Store, { auth, secret }: Pick<ToolServer, "auth" | "secret">): Credentials {
   return JSON.parse((auth === "oauth" && store.vault.open(secret ?? "")) || "{}");
 }
 
-/**
- * Keeps the SDK's OAuth state sealed in the server's row, and reads it afresh each time, since another run may have
- * refreshed the tokens. `signIn` is called when a person is needed; only an `interactive` client starts a sign-in.
- */
-export function oauthClient(
-  store: Store,
-  { name, url }: ToolServer,
-  signIn: (url: URL) => void,
-  interactive = false,
-): OAuthClientProvider {
+/** Sealed in the server's row, and read afresh each time, since another run may have refreshed the tokens. */
+export function storedCredentials(store: Store, { name, url }: ToolServer) {
   // If the address has changed meanwhile, the row is no longer this server's.
   const row = and(eq(toolServers.name, name), eq(toolServers.url, url ?? ""), eq(toolServers.auth, "oauth"));
   async function read(): Promise<Credentials> {
@@ -35,11 +29,23 @@ export function oauthClient(
       .where(row);
     return stored ? credentialsOf(store, stored) : {};
   }
+  const alone = <Result>(work: () => Promise<Result>) => store.transaction(work, "tool-servers");
   const save = (changes: Credentials) =>
-    store.transaction(async () => {
+    alone(async () => {
       const secret = store.vault.seal(JSON.stringify({ ...(await read()), ...changes }));
       await store.db.update(toolServers).set({ secret }).where(row);
-    }, "tool-servers");
+    });
+  return { read, save, alone };
+}
+
+/** The SDK's OAuth state. `signIn` is called when a person is needed; only an `interactive` client starts a sign-in. */
+export function oauthClient(
+  store: Store,
+  server: ToolServer,
+  signIn: (url: URL) => void,
+  interactive = false,
+): OAuthClientProvider {
+  const { read, save } = storedCredentials(store, server);
   const redirectUrl = `${store.config.url}/settings/tools`;
   return {
     redirectUrl,
