@@ -46,6 +46,7 @@ ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NU
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "home_mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "promotions" ADD COLUMN "ways" text;--> statement-breakpoint
 ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
@@ -58,6 +59,8 @@ CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> s
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint
+insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
+delete from proposal_searches;--> statement-breakpoint
 UPDATE flows SET home_mailbox_ids = coalesce(
   (SELECT json_build_array(runs.mailbox_id)::text FROM runs WHERE runs.flow_id = flows.id ORDER BY runs.id DESC LIMIT 1),
   (SELECT users.mailbox_ids FROM flow_drafts LEFT JOIN users ON users.id = flow_drafts.author::json ->> 'id'

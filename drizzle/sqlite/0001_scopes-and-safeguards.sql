@@ -49,6 +49,7 @@ ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> 
 ALTER TABLE `drafts` ADD `unfinished` text;--> statement-breakpoint
 ALTER TABLE `flows` ADD `home_mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `flows` ADD `shared` integer DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE `promotions` ADD `ways` text;--> statement-breakpoint
 ALTER TABLE `knowledge_documents` ADD `mailbox_ids` text;--> statement-breakpoint
 CREATE INDEX `knowledge_documents_mailboxes` ON `knowledge_documents` (`mailbox_ids`,`id`);--> statement-breakpoint
 ALTER TABLE `knowledge_drafts` ADD `mailbox_ids` text;--> statement-breakpoint
@@ -58,6 +59,8 @@ ALTER TABLE `folders` ADD `latest_at` integer;--> statement-breakpoint
 ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint
 ALTER TABLE `runs` ADD `rolled_back` integer DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE `snippets` ADD `revision` integer DEFAULT 1 NOT NULL;--> statement-breakpoint
+insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
+delete from proposal_searches;--> statement-breakpoint
 UPDATE flows SET home_mailbox_ids = coalesce(
   (SELECT json_array(runs.mailbox_id) FROM runs WHERE runs.flow_id = flows.id ORDER BY runs.id DESC LIMIT 1),
   (SELECT users.mailbox_ids FROM flow_drafts LEFT JOIN users ON users.id = json_extract(flow_drafts.author, '$.id')

@@ -2,6 +2,7 @@ import type { Problem } from "../base/errors.ts";
 import { clip, oneLine } from "../base/text.ts";
 import { type EventOf, ofType } from "./journal.ts";
 import { type Call, type Output, type Tool, ToolFailure } from "./tools/tool.ts";
+import { callInWords, outcomeUnclear } from "./undone.ts";
 
 /** Puts a question, or a call that needs approval, before a person. Returns what the run waits for. */
 export async function askPerson(tool: Tool, { id, input, agent }: Call, reason: string): Promise<Problem> {
@@ -24,9 +25,9 @@ export async function carryOutDecision(
     return { text: `A colleague read your question.${note}`, trusted: true, evidence: true };
   if (!decision.approved)
     return { text: `A colleague denied this call, so it did not run.${note}`, trusted: true, action: "denied" };
-  if (ofType(agent.journal.events, "started").some((started) => started.call === id)) return unclear(name);
-
   const input = decision.input ?? call.input;
+  if (ofType(agent.journal.events, "started").some((started) => started.call === id)) return unclear(name, input);
+
   const edited = decision.input ? `A colleague changed the arguments to ${JSON.stringify(input)}.\n` : "";
   const failed = (text: string): Output => ({ text: edited + text, failed: true, action: "failed" });
   if (!tool || tool.check(input)) return failed("Nothing was run: the tool was changed or removed meanwhile.");
@@ -36,15 +37,13 @@ export async function carryOutDecision(
     return { ...output, text: edited + output.text, evidence: true, action: "done" };
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;
-    return error.unclear ? unclear(name) : failed(error.message);
+    return error.unclear ? unclear(name, input) : failed(error.message);
   }
 }
 
-function unclear(tool: string): Output {
-  const message = `The call to ${tool} was sent, but no answer came back, so it may or may not have taken effect.`;
-  const remedy = "Check in that system, then write the reply yourself. Sortroom will not repeat the call.";
-  const problem = { code: "tool-outcome-unclear", message, remedy, values: { tool } };
-  return { text: message, trusted: true, action: "unclear", ending: { problem } };
+function unclear(name: string, input: Call["input"]): Output {
+  const problem = outcomeUnclear(callInWords({ name, input }));
+  return { text: problem.message, trusted: true, action: "unclear", ending: { problem } };
 }
 
 function needsApproval(tool: string): Problem {

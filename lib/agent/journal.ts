@@ -1,6 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { SortroomError } from "../base/errors.ts";
 import { newId } from "../base/id.ts";
+import { SECOND } from "../base/time.ts";
+import { defineJob } from "../db/jobs.ts";
 import { runById, runsById } from "../db/rows.ts";
 import { type AgentEvent, agentEvents } from "../db/schema/agent.ts";
 import type { Run } from "../db/schema/runs.ts";
@@ -67,7 +69,20 @@ export async function storeEvents(
     return { id: newId(), runId, conversationId, visit, position: firstPosition + index, type: event.type, event };
   });
   await store.insertAll(agentEvents, rows);
+  const last = events.at(-1);
+  if (last?.type === "decision" && last.approved) await checkCallLater(store, { runId, visit, call: last.call });
+  if (last?.type === "result" && last.action)
+    await callCheck.enqueue(store, { runId, visit, call: last.call, ended: true });
   await store.publish("progress", runId);
+}
+
+export type CallToCheck = { runId: string; visit: number; call: string; ended?: true };
+
+/** Looks at what became of an approved call. It is stored with the approval, and so outlives the run. */
+export const callCheck = defineJob<CallToCheck>("check-call");
+
+export function checkCallLater(store: Store, check: CallToCheck): Promise<void> {
+  return callCheck.enqueue(store, check, Date.now() + 2 * SECOND);
 }
 
 export function ofType<Type extends AgentEvent["type"]>(events: AgentEvent[], type: Type): EventOf<Type>[] {

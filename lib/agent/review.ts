@@ -9,6 +9,7 @@ import { ofType } from "./journal.ts";
 import { withinLimits } from "./session.ts";
 import { clipTokens } from "./tokens.ts";
 import type { Agent } from "./tools/tool.ts";
+import { callInWords, decidedCalls, undoneAmong } from "./undone.ts";
 
 export type Warnings = NonNullable<DraftNotes["warnings"]>;
 
@@ -112,10 +113,14 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
       (kind === "link" || (kind === "account" && /[A-Z/]/.test(quote))) &&
       !nowhere.some((fact) => fact.quote === quote),
   );
-  const undone = results.filter(
-    ({ name, action }) => action && !results.some((other) => other.name === name && other.action === "done"),
-  );
+  const undone = new Set(undoneAmong(decidedCalls(journal.events)).map(callInWords));
   return [
+    ...[...undone].map((tool) => ({
+      code: "action-not-done",
+      message: `Not done: ${tool}. The call was denied or failed.`,
+      remedy: "Make sure that the draft does not say otherwise.",
+      values: { tool },
+    })),
     ...nowhere.map(({ kind, quote }) => ({
       code: "unsupported-fact",
       message: `The ${FACT_NAMES[kind]} "${quote}" appears in no source.`,
@@ -129,12 +134,6 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
       remedy: "Check it before you approve.",
       values: { quote },
       quote,
-    })),
-    ...[...new Set(undone.map(({ name }) => name))].map((tool) => ({
-      code: "action-not-done",
-      message: `The call to ${tool} was denied or failed.`,
-      remedy: "Make sure that the draft does not say otherwise.",
-      values: { tool },
     })),
   ];
 }

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { isSortroomError } from "../base/errors.ts";
+import { isSortroomError, type Problem } from "../base/errors.ts";
 import { SECOND } from "../base/time.ts";
 import { mailboxById } from "../db/rows.ts";
 import { type Draft, drafts } from "../db/schema/drafts.ts";
@@ -28,7 +28,9 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
   if (mayGo) await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: await post(store, draft) }]);
 }
 
-async function post(store: Store, { id, mailboxId, to, text: body, notes: { secret } }: Draft): Promise<Outcome> {
+async function post(store: Store, draft: Draft): Promise<Outcome> {
+  const { id, mailboxId, to, text: body } = draft;
+  const { secret } = draft.notes;
   if ((await mailboxById(store, mailboxId)).source === "sample") return { status: "failed", problem: SAMPLE };
   try {
     await requireSecretFor(store, secret, [mailboxId]);
@@ -43,8 +45,28 @@ async function post(store: Store, { id, mailboxId, to, text: body, notes: { secr
     return { status: "sent" };
   } catch (error) {
     if (!isSortroomError(error)) throw error;
-    return { status: error.kind === "unavailable" ? "retry" : "failed", problem: error.problem };
+    return { status: error.kind === "unavailable" ? "retry" : "failed", problem: notDone(draft, error.problem) };
   }
+}
+
+/** The cause, after a sentence that says what did not happen. */
+function notDone({ to, status, problem: earlier }: Draft, cause: Problem): Problem {
+  const receiver = URL.parse(to)?.host ?? to;
+  const unclear = { code: "webhook-unclear", message: `Perhaps not done: ${receiver} did not confirm the webhook.` };
+  // An earlier attempt may have got through, such as one that a crash cut short.
+  const lead =
+    mayHaveArrived(cause) || status === "sending" || earlier?.values?.lead === unclear.code
+      ? unclear
+      : { code: "webhook-not-delivered", message: `Not done: the webhook to ${receiver} was not delivered.` };
+  const values = { ...cause.values, receiver, lead: lead.code };
+  return { ...cause, message: `${lead.message} ${cause.message}`, remedy: cause.remedy, values };
+}
+
+const NEVER_CONNECTED = /^E(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)$|CERT/;
+
+function mayHaveArrived({ code, values }: Problem): boolean {
+  if (code === "host-unreachable") return !NEVER_CONNECTED.test(String(values?.reason));
+  return code === "host-slow" || (code === "host-failing" && Number(values?.status) >= 500);
 }
 
 const SAMPLE = {

@@ -2,6 +2,7 @@ import type { ProblemTexts } from "../messages.ts";
 
 const RAISE_LIMIT = "Napište odpověď sami, nebo u kroku zvyšte limit.";
 const RAISE_BUDGET = "Vyřiďte zprávu sami, nebo v Nastavení v části Model zvyšte rozpočet a nechte ji zpracovat znovu.";
+const DO_IT = "Proveďte to v daném systému sami, napište zákazníkovi, jak to je, a pak konverzaci uzavřete.";
 const CHECK_FIRST = "Před schválením to ověřte.";
 
 export default {
@@ -56,9 +57,13 @@ export default {
   "agent-question": ["Agent se ptá: {question}", "Odpovězte a bude pokračovat."],
   "tool-needs-approval": ["Agent chce zavolat nástroj {tool}.", "Volání schvalte, upravte nebo zamítněte."],
   "tool-outcome-unclear": [
-    "Volání nástroje {tool} odešlo, ale odpověď nepřišla, takže není jisté, zda proběhlo.",
+    "Možná neprovedeno: {tool}. Schválené volání odešlo, ale odpověď nepřišla.",
     "Ověřte to v daném systému a pak napište odpověď sami. Sortroom volání opakovat nebude.",
   ],
+  "tool-call-failed": ["Neprovedeno: {tool}. Volání bylo schváleno, ale selhalo.", `${DO_IT} Příčina: {details}`],
+  "tool-call-dropped": ["Neprovedeno: {tool}. Běh skončil dřív, než schválené volání odešlo.", DO_IT],
+  "webhook-not-delivered": ["Neprovedeno: webhook pro {receiver} nebyl doručen.", ""],
+  "webhook-unclear": ["Možná neprovedeno: {receiver} přijetí webhooku nepotvrdil.", ""],
   "bad-tool-arguments": ["To by nástroj nepřijal: {details}", "Opravte argumenty."],
   "draft-incomplete": ["Koncept možná neodpovídá na celou zprávu. {details}", "Porovnejte ho se zprávou."],
   "draft-not-reviewed": [
@@ -68,7 +73,10 @@ export default {
   "false-claim": ["Nic nedokládá, že se to stalo: „{quote}“", "Udělejte to, nebo větu odstraňte."],
   "unsupported-fact": ["Údaj „{quote}“ není v žádném zdroji.", CHECK_FIRST],
   "fact-only-in-mail": ["Údaj „{quote}“ pochází jen z korespondence.", CHECK_FIRST],
-  "action-not-done": ["Volání nástroje {tool} bylo zamítnuto nebo selhalo.", "Ujistěte se, že koncept netvrdí opak."],
+  "action-not-done": [
+    "Neprovedeno: {tool}. Volání bylo zamítnuto nebo selhalo.",
+    "Ujistěte se, že koncept netvrdí opak.",
+  ],
   "skill-exists": ["Dovednost „{name}“ už existuje.", "Zvolte jiný název, nebo upravte tu stávající."],
   "no-such-tool-server": [
     "Krok používá nástroje „{name}“, které neexistují.",

@@ -35,11 +35,15 @@ export const CZECH: ProblemTexts = {
   ...steps,
 };
 
-/** A problem whose code or values have no Czech text stays in English, which still names the cause. */
+/**
+ * A problem whose code or values have no Czech text stays in English, which still names the cause.
+ * The value `lead` is the code of a sentence that comes before its message.
+ */
 export function inCzech(problem: Problem): Problem {
   const texts = CZECH[problem.code];
   if (!texts) return problem;
-  const [message, remedy] = texts;
+  const [own, remedy] = texts;
+  const message = [CZECH[problem.values?.lead ?? ""]?.[0] ?? [], own].flat().join(" ");
   const say = createTranslator({
     locale: "cs",
     messages: { message, remedy },
