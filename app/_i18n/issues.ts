@@ -73,6 +73,7 @@ const OWN_WORDS = new Map([
     "Zadejte jednu e-mailovou adresu, například pomoc@example.org.",
   ],
   ["Write only the server's name, such as imap.example.org.", "Zadejte jen název serveru, například imap.example.org."],
+  ["Write only the server's name, such as mx.example.org.", "Zadejte jen název serveru, například mx.example.org."],
   ["Write some text.", "Napište nějaký text."],
   ["Write the name on one line, as plain text.", "Napište název na jeden řádek, jako prostý text."],
 ]);

@@ -3,6 +3,7 @@ import { defineMessages } from "../../../_i18n/messages.ts";
 /** What each entry of the audit log is called. Most are named after their operation. */
 export const actions = defineMessages({
   en: {
+    shareFlow: "Flow sharing changed",
     shareTable: "A table’s mailboxes chosen",
     shareSecret: "A secret’s mailboxes chosen",
     shareToolServer: "A tool server’s mailboxes chosen",
@@ -107,6 +108,7 @@ export const actions = defineMessages({
     deleteNoticeChannel: "Notices removed",
   },
   cs: {
+    shareFlow: "Změněno sdílení postupu",
     shareTable: "Vybrány schránky tabulky",
     shareSecret: "Vybrány schránky tajného klíče",
     shareToolServer: "Vybrány schránky serveru s nástroji",

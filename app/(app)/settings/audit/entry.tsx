@@ -1,11 +1,11 @@
 "use client";
 
-import { accountMessages } from "@/app/_accounts/messages.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Avatar, Badge } from "@/app/_ui/index.ts";
 import { actions } from "./actions.ts";
 import { messages } from "./messages.ts";
+import { isKeyOf, useDetailWords } from "./words.ts";
 
 /** The details that say most at a glance. The rest, ids above all, show when the entry is opened. */
 const TELLING = ["person", "to", "address", "name", "title", "host", "through", "role"];
@@ -16,14 +16,10 @@ export function AuditEntry({
   entry: OutputOf<"listAudit">["items"][number];
 }) {
   const t = useMessages(messages);
-  const common = useMessages(accountMessages);
   const actionName = useMessages(actions);
   const format = useFormat();
-  const shown = (name: string) => {
-    const value = details[name];
-    if (typeof value !== "string") return JSON.stringify(value);
-    return name === "role" && isKeyOf(accountMessages.en.role, value) ? common(`role.${value}`) : value;
-  };
+  const { label, value } = useDetailWords();
+  const shown = (name: string) => value(name, details[name]);
   const heading = (
     <>
       <Avatar name={actor.name} />
@@ -53,10 +49,10 @@ export function AuditEntry({
     <li>
       <details>
         <summary className={`${row} -mx-2 cursor-pointer rounded-md px-2 hover:bg-ink/4`}>{heading}</summary>
-        <dl className="mb-3 ml-9 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1 rounded-lg bg-canvas p-3 font-mono text-xs">
+        <dl className="mb-3 ml-9 grid grid-cols-[fit-content(50%)_1fr] gap-x-4 gap-y-1 rounded-lg bg-canvas p-3 text-xs">
           {Object.keys(details).map((name) => (
             <div key={name} className="contents">
-              <dt className="text-muted">{name}</dt>
+              <dt className="text-muted">{label(name)}</dt>
               <dd className="wrap-anywhere">{shown(name)}</dd>
             </div>
           ))}
@@ -64,8 +60,4 @@ export function AuditEntry({
       </details>
     </li>
   );
-}
-
-function isKeyOf<Texts extends object>(texts: Texts, name: string): name is keyof Texts & string {
-  return Object.hasOwn(texts, name);
 }

@@ -1,0 +1,50 @@
+"use client";
+
+import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useOperation } from "@/app/_client/index.ts";
+import { useFormat, useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { messages as uiMessages } from "@/app/_ui/messages.ts";
+import { detailNames, detailValues } from "./details.ts";
+import { messages } from "./messages.ts";
+
+const MAILBOX_LISTS = ["mailboxes", "mailboxIds"];
+/** Every entry on the page asks for the names. */
+const SHARED = { staleTime: 60_000 };
+
+/** Says an entry's details in the reader's language, with names in place of the ids of what still exists. */
+export function useDetailWords() {
+  const t = useMessages(messages);
+  const format = useFormat();
+  const locale = useLocale();
+  const { people = [], mailboxes = [] } = useOperation("listAccounts", {}, SHARED).data ?? {};
+  const flows = useOperation("listFlows", {}, SHARED).data?.items ?? [];
+  const names = [...people, ...flows, ...mailboxes.map(({ id, address }) => ({ id, name: address }))];
+  const { role, scope } = accountMessages[locale];
+  const words: Record<string, Record<string, string>> = {
+    ...detailValues[locale],
+    ...{ role, scopes: scope, rung: uiMessages[locale].rung, changed: detailNames[locale] },
+  };
+
+  const label = (name: string) => wordIn(detailNames[locale], name) ?? name;
+
+  function value(name: string, given: unknown): string {
+    if (MAILBOX_LISTS.includes(name) && (given === "all" || given === "*")) return t("all");
+    if (typeof given === "string")
+      return wordIn(words[name], given) ?? names.find(({ id }) => id === given)?.name ?? given;
+    if (typeof given === "boolean") return t(given ? "yes" : "no");
+    if (typeof given === "number") return name === "until" ? format.dateTime(given) : format.number(given, 4);
+    if (Array.isArray(given)) return given.map((one) => value(name, one)).join("; ") || t("none");
+    const parts = Object.entries(given ?? {}).map(([key, one]) => `${label(key)}: ${value(key, one)}`);
+    return parts.join(", ") || t("none");
+  }
+
+  return { label, value };
+}
+
+function wordIn(words: Record<string, string> | undefined, key: string): string | undefined {
+  return words && isKeyOf(words, key) ? words[key] : undefined;
+}
+
+export function isKeyOf<Texts extends object>(texts: Texts, name: string): name is keyof Texts & string {
+  return Object.hasOwn(texts, name);
+}

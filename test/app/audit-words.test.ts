@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { detailNames } from "../../app/(app)/settings/audit/details.ts";
+import { OPERATIONS } from "../../lib/operations/perform.ts";
+
+/** It passes for any input: a text, a web address, or an object with more inside. */
+const ANYTHING = "https://example.org";
+
+test("every detail that an operation puts into the audit log has a name", () => {
+  const details = [...OPERATIONS.values()].flatMap(({ input, audit }) => {
+    const given = Object.fromEntries(Object.keys(input.shape ?? {}).map((key) => [key, ANYTHING]));
+    return Object.keys(audit?.(given) ?? {});
+  });
+  // A change to a mailbox lists the settings that it touched.
+  const settings = Object.keys(OPERATIONS.get("updateMailbox").input.shape.settings.shape);
+  expect(details).toContain("mailboxId");
+  expect([...new Set([...details, ...settings])].filter((name) => !detailNames.en[name])).toEqual([]);
+});
