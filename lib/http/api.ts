@@ -30,7 +30,12 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
   // For whatever restarts or hides a process: a mailbox's problem is mended in the app, which must stay in reach.
   api.get("/api/live", (context) => context.json({ ok: isUp() }, isUp() ? 200 : 503));
   api.get("/api/health", async (context) => {
-    const ok = isUp() && (await health(store)).healthy;
+    const ok =
+      isUp() &&
+      (await health(store).then(
+        ({ healthy }) => healthy,
+        () => false,
+      ));
     return context.json({ ok }, ok ? 200 : 503);
   });
   api.get("/metrics", async ({ req }) => {

@@ -1,6 +1,7 @@
-import { type ErrorKind, isSortroomError, type Problem } from "../base/errors.ts";
+import { type ErrorKind, isSortroomError, type Problem, type SortroomError } from "../base/errors.ts";
 import { log } from "../base/log.ts";
 import { MINUTE, SECOND } from "../base/time.ts";
+import { databaseFailure } from "../db/failures.ts";
 
 const STATUS: Record<ErrorKind, number> = {
   invalid: 400,
@@ -20,14 +21,20 @@ const UNEXPECTED: Problem = {
 
 /** Only errors that were written to be shown are shown; the rest go to the log. */
 export function shownProblem(error: unknown): Problem {
-  if (isSortroomError(error)) return error.problem;
+  const known = knownError(error);
+  if (known) return known.problem;
   log.error({ error }, "request failed");
   return UNEXPECTED;
 }
 
+function knownError(error: unknown): SortroomError | undefined {
+  return isSortroomError(error) ? error : databaseFailure(error);
+}
+
 export function errorResponse(error: unknown): Response {
-  if (!isSortroomError(error)) return problemResponse(500, shownProblem(error));
-  const { kind, problem } = error;
+  const known = knownError(error);
+  if (!known) return problemResponse(500, shownProblem(error));
+  const { kind, problem } = known;
   // Waiting makes no file smaller.
   const response = problemResponse(problem.code.endsWith("too-large") ? 413 : STATUS[kind], problem);
   if (response.status === 429) response.headers.set("retry-after", String(secondsToWait(problem)));

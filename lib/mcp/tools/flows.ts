@@ -4,6 +4,7 @@ import { diffFlows } from "../../flow/diff.ts";
 import type { Flow } from "../../flow/flow.ts";
 import { type Conflict, stepOf } from "../../flow/merge.ts";
 import { FLOW_RULES } from "../../flow/model-edit.ts";
+import { withPath } from "../../flow/problems.ts";
 import type { OutputOf } from "../../operations/perform.ts";
 import { PAGE_ITEMS, pageOfItems } from "./concise.ts";
 import { cursor, defineTool, optionalText } from "./tool.ts";
@@ -91,7 +92,7 @@ function standingOf({ id, revision, definition, published, problems }: OutputOf<
     revision,
     publishedVersion: published?.number ?? null,
     unpublished: first(changes.map((one) => ("step" in one ? `${one.type} ${one.step}` : `changed the ${one.type}`))),
-    problems: first(problems.map(({ severity, message, remedy }) => `${severity}: ${message} ${remedy}`)),
+    problems: first(problems.map(withPath).map(({ severity, message, remedy }) => `${severity}: ${message} ${remedy}`)),
     link: `${url}/flows/${id}`,
   };
 }

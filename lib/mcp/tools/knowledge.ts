@@ -27,7 +27,13 @@ export const saveKnowledgeDraft = defineTool({
   description:
     "Proposes a note, or a note's whole new text (give its id and revision). Confirms a stored draft, unused until a person accepts it.",
   scope: "design",
-  input: { title: z.string(), text: z.string(), id: optionalText, revision: z.int().optional() },
+  input: {
+    title: z.string(),
+    text: z.string(),
+    id: optionalText,
+    revision: z.int().optional(),
+    mailboxIds: z.array(z.string()).optional(),
+  },
   async run(note, { perform }) {
     const { text, ...saved } = await perform("saveKnowledgeDraft", note);
     return { ...saved, characters: text.length, text: clip(text, 2000) };
