@@ -31,12 +31,14 @@ export const messages = defineMessages({
     someMailboxes: "{count, plural, =0 {No mailbox} one {# mailbox} other {# mailboxes}}",
     recover: "Reset password",
     recoverTitle: "New password for {name}",
-    recoverHelp: "You get a link with which they choose one. The old password works until they do.",
+    recoverHelp:
+      "You get a link with which they choose one. The old password works until they do; then their tokens and assistants end too.",
     dropTwoFactor: "Also switch off two-factor login",
     dropTwoFactorHint: "For a lost phone. It applies at once.",
     remove: "Remove",
     removeTitle: "Remove {name}?",
-    removeHelp: "They are signed out, and their tokens stop working. What they wrote and approved keeps their name.",
+    removeHelp:
+      "They are signed out, and their tokens and invitations stop working. What they wrote and approved keeps their name.",
   },
   cs: {
     title: "Tým",
@@ -68,11 +70,13 @@ export const messages = defineMessages({
     someMailboxes: "{count, plural, =0 {Žádná schránka} one {# schránka} few {# schránky} other {# schránek}}",
     recover: "Obnovit heslo",
     recoverTitle: "Nové heslo: {name}",
-    recoverHelp: "Dostanete odkaz, přes který si dotyčný zvolí nové. Do té doby platí staré heslo.",
+    recoverHelp:
+      "Dostanete odkaz, přes který si dotyčný zvolí nové. Do té doby platí staré heslo; pak skončí i jeho tokeny a asistenti.",
     dropTwoFactor: "Vypnout také dvoufázové přihlášení",
     dropTwoFactorHint: "Pro případ ztraceného telefonu. Platí ihned.",
     remove: "Odebrat",
     removeTitle: "Odebrat účet {name}?",
-    removeHelp: "Účet se odhlásí a jeho tokeny přestanou fungovat. U napsaných a schválených odpovědí jméno zůstane.",
+    removeHelp:
+      "Účet se odhlásí a jeho tokeny i pozvánky přestanou fungovat. U napsaných a schválených odpovědí jméno zůstane.",
   },
 });
