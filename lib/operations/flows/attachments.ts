@@ -1,4 +1,4 @@
-import { type Column, eq, sql } from "drizzle-orm";
+import { type Column, eq, inArray, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
@@ -11,7 +11,7 @@ import type { Flow } from "../../flow/flow.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
 import { type Call, defineOperation } from "../operation.ts";
 import { readUpload } from "../upload.ts";
-import { readableFlow } from "./access.ts";
+import { maySee, readableFlow } from "./access.ts";
 
 const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
 
@@ -50,7 +50,7 @@ export async function withOwnFiles(
 }
 
 /** A file belongs to what attaches it. One that nothing attaches has just been uploaded. */
-async function mayAttach(call: Call, fileId: string): Promise<boolean> {
+export async function mayAttach(call: Call, fileId: string): Promise<boolean> {
   const { db } = call.store;
   const [stored] = await db.select({ id: files.id }).from(files).where(eq(files.id, fileId));
   if (!stored || !call.actor.mailboxIds) return stored !== undefined;
@@ -62,10 +62,13 @@ async function mayAttach(call: Call, fileId: string): Promise<boolean> {
       if (attachmentsOf(row.definition).some(({ id }) => id === fileId)) holders.add(row.flowId);
   }
   for (const flowId of holders) if (await readableFlow(call, flowId)) return true;
-  if (holders.size > 0) return false;
-  for (const table of [drafts, draftRevisions]) {
-    const [reply] = await db.select({ ids: table.attachments }).from(table).where(mentions(table.attachments)).limit(1);
-    if (reply) return false;
-  }
-  return true;
+  const revised = db
+    .select({ id: draftRevisions.draftId })
+    .from(draftRevisions)
+    .where(mentions(draftRevisions.attachments));
+  const replying = await db
+    .selectDistinct({ id: drafts.mailboxId })
+    .from(drafts)
+    .where(or(mentions(drafts.attachments), inArray(drafts.id, revised)));
+  return holders.size + replying.length === 0 || replying.some((mailbox) => maySee(call.actor, mailbox));
 }
