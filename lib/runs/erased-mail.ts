@@ -1,10 +1,12 @@
 import { sql } from "drizzle-orm";
+import { MINUTE } from "../base/time.ts";
 import { among, prepared } from "../db/query.ts";
 import { type Erasure, erasures } from "../db/schema/system.ts";
 import { hashOfAddress } from "../db/sender-rules.ts";
 import type { Store } from "../db/store.ts";
 import { addressesIn, isOwnMail, mentionsOf } from "../mail/mentions.ts";
 import { redactSource } from "../mail/redact-source.ts";
+import { DRAFT_HEADER } from "../outbox/letter.ts";
 import type { Arrival } from "./arrival.ts";
 
 const anyErasure = prepared((db) => db.select({ id: erasures.id }).from(erasures).limit(1));
@@ -31,8 +33,11 @@ export async function withoutErased(store: Store, arrivals: Arrival[]): Promise<
 
 /** New mail goes by its content alone: the server's clock is not ours, and what they write afterwards must not be lost. */
 function precedes({ mail, direction, history, receivedAt }: Arrival, { at, fingerprints }: Erasure): boolean {
-  if (direction === "out") return mail.date <= at;
-  return (history && receivedAt <= at) || fingerprints.includes(mail.fingerprint);
+  if (fingerprints.includes(mail.fingerprint)) return true;
+  if (direction === "in" || history) return history && receivedAt <= at;
+  // A colleague may have answered what they wrote afterwards, from a machine whose clock is a little behind.
+  const byUs = mail.headers.some(([name]) => name === DRAFT_HEADER);
+  return mail.date <= (byUs ? at : at - MINUTE);
 }
 
 async function without(address: string, arrival: Arrival): Promise<Arrival[]> {

@@ -278,8 +278,11 @@ test("neither a history import nor the Sent folder brings her back, but she may 
   expect(await subjects(app)).toEqual(["Bob's"]);
 
   // The mail server's clock may be behind ours.
-  await app.receive({ from: HER, subject: "Hello again" }, { receivedAt: Date.now() - HOUR });
+  const again = await app.receive({ from: HER, subject: "Hello again" }, { receivedAt: Date.now() - HOUR });
   expect(await app.pendingDrafts()).toMatchObject([{ to: HER }]);
+  const behind = { Date: new Date(Date.now() - 30_000).toUTCString() };
+  await app.receive({ from: OUR_ADDRESS, to: HER, inReplyTo: again.messageId, headers: behind }, { direction: "out" });
+  expect(await app.pendingDrafts()).toEqual([]);
 });
 
 // pg-boss goes by the database's clock.

@@ -20,6 +20,7 @@ import { createApi } from "../../lib/http/api.ts";
 import { errorResponse } from "../../lib/http/problems.ts";
 import { health } from "../../lib/worker/health.ts";
 import { startApp } from "../support/app.ts";
+import { damageTable, overwrite } from "../support/damage.ts";
 import { freshDatabase } from "../support/database.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { runCli } from "../support/server.ts";
@@ -51,17 +52,6 @@ async function refusedThenRestored(app, backup, env = {}) {
 }
 
 const addresses = async (app) => (await app.conversations()).map(({ address }) => address).sort();
-
-function overwrite(file, offset, length) {
-  writeFileSync(file, readFileSync(file).fill(0x55, offset, offset + length));
-}
-
-function damageTable(file, table) {
-  const database = new Database(file);
-  const page = database.prepare("select rootpage from sqlite_master where name = ?").pluck().get(table);
-  database.close();
-  overwrite(file, (page - 1) * 4096, 4096);
-}
 
 describe.skipIf(dialect === "postgres")("the SQLite file", () => {
   test.each([
