@@ -15,8 +15,8 @@ export async function redactSource(
   source: Uint8Array,
   person: Mentions,
 ): Promise<{ source: Buffer; remains: boolean }> {
-  const { Splitter } = await import("@zone-eu/mailsplit");
-  const chunks: SplitterChunk[] | null = await new Splitter({ ignoreEmbedded: true })
+  const { default: mailsplit } = await import("@zone-eu/mailsplit");
+  const chunks: SplitterChunk[] | null = await new mailsplit.Splitter({ ignoreEmbedded: true })
     .end(source)
     .toArray()
     .catch(() => null);
