@@ -2,7 +2,6 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { wholeNumberFrom } from "../../base/config.ts";
-import { notFound } from "../../base/errors.ts";
 import { flows } from "../../db/schema/flows.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
 import type { Store } from "../../db/store.ts";
@@ -17,6 +16,7 @@ import { providerLimits } from "../../mailbox/sending-limits.ts";
 import { STARTERS, starterFlow } from "../../runs/starters.ts";
 import { createFlow } from "../../runs/versions.ts";
 import { health } from "../../worker/health.ts";
+import { rehomeFlows, requireFlow } from "../flows/access.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "../operation.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
@@ -127,13 +127,14 @@ export const setMailboxFlow = defineOperation({
   run: ({ id, flow }, call) =>
     call.store.transaction(async () => {
       const { store, actor } = call;
-      await visibleMailbox(call, id);
+      const before = await visibleMailbox(call, id);
       const flowId =
         flow &&
         ("id" in flow
-          ? await existingFlow(store, flow.id)
+          ? (await requireFlow(call, flow.id)).id
           : await createFlow(store, starterFlow(flow.starter, flow.language), authorOf(actor)));
       await change(store, id, { flowId });
+      await rehomeFlows(store, id, [before.flowId, flowId]);
       await store.publish("flows");
       return { flowId };
     }, id),
@@ -154,12 +155,6 @@ export const removeMailbox = defineOperation({
       return { removed: true };
     }, id),
 });
-
-async function existingFlow(store: Store, id: string): Promise<string> {
-  const [flow] = await store.db.select({ id: flows.id }).from(flows).where(eq(flows.id, id));
-  if (!flow) throw notFound("flow");
-  return id;
-}
 
 async function change(store: Store, id: string, changes: Partial<Mailbox>): Promise<void> {
   await store.db.update(mailboxes).set(changes).where(eq(mailboxes.id, id));
