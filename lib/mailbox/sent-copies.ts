@@ -40,8 +40,12 @@ const sourceOf = prepared((db) =>
 
 /** Copies of mail sent after this time are not filed yet. */
 export async function fileSentUntil(store: Store, mailboxId: string): Promise<number> {
+  return (await providerFiles(store, mailboxId)) ? Date.now() - PROVIDERS_TURN : Number.MAX_SAFE_INTEGER;
+}
+
+async function providerFiles(store: Store, mailboxId: string): Promise<boolean> {
   const { smtp, method } = await storedAccount(store, mailboxId);
-  return providerOf(smtp, method)?.filesSent ? Date.now() - PROVIDERS_TURN : Number.MAX_SAFE_INTEGER;
+  return providerOf(smtp, method)?.filesSent ?? false;
 }
 
 /**
@@ -55,6 +59,8 @@ export function sentFiler(store: Store, mailbox: Mailbox, openDesk: OpenDesk, ta
     if (!mailbox.settings.fileSent) return undefined;
     const times = tasks.map(({ action, receivedAt }) => (action.type === "file-sent" && receivedAt) || Date.now());
     const desk = await openDesk();
+    // Gmail can hide its Sent folder from IMAP, and then its copy cannot be looked for.
+    if (!desk.folders.sent && (await providerFiles(store, mailbox.id))) return undefined;
     const index = await updateIndex(desk, Math.min(...times));
     if (tasks.length > 1 && canAppendMany(desk.client)) await fileTogether(desk, index, tasks);
     return { desk, index };

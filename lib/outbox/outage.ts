@@ -8,6 +8,7 @@ import type { Store } from "../db/store.ts";
 import { postpone } from "./due.ts";
 import type { Attempt } from "./outcomes.ts";
 import { isSpentQuota } from "./quota.ts";
+import { isAccountRefused } from "./smtp-problems.ts";
 
 const QUOTA_WAIT = { first: 10 * SECOND, longest: 30 * MINUTE };
 /** Providers lock an account that keeps trying a wrong password. */
@@ -56,7 +57,7 @@ export function trackOutage(store: Store, mailboxId: string) {
 
   /** From the last sends of a batch, which a refusal ends. */
   async function learnFrom(attempts: Attempt[]) {
-    const refused = attempts.filter(({ outcome }) => isSpentQuota(outcome.problem));
+    const refused = attempts.filter(({ outcome: { problem } }) => isSpentQuota(problem) || isAccountRefused(problem));
     const problem = refused[0]?.outcome.problem;
     const ids = refused.map(({ draft }) => draft.id);
     if (problem) await failed(problem, ids);
@@ -73,8 +74,9 @@ export function trackOutage(store: Store, mailboxId: string) {
 
   /** Signs in when that is due, so that the state is true while no mail leaves. Returns the time until the next. */
   async function check(signIn: () => Promise<void>): Promise<number> {
+    const { problem, waitUntil = 0 } = (await current()) ?? {};
     // Only a mail can tell whether a quota is back, and one that waits is about to.
-    if (Date.now() < ((await current())?.waitUntil ?? 0) + MINUTE) return MINUTE;
+    if (isAccountRefused(problem) || Date.now() < waitUntil + MINUTE) return MINUTE;
     if (performance.now() >= checkAt) {
       await signIn().then(worked, (error) => (isSortroomError(error) ? failed(error.problem) : Promise.reject(error)));
     }

@@ -60,6 +60,14 @@ export function connectionProblem(
   );
 }
 
+/** A sign-in is required; Exchange's missing Send As; Postfix's sender that the login does not own. */
+const NOT_THIS_ACCOUNT = /^530|^5.*(SendAsDenied|\b5\.7\.60\b|Sender address rejected: not (owned|logged))/is;
+
+/** Signing in works, so only a mail that is accepted shows that this is over. */
+export function isAccountRefused(problem: Problem | undefined): boolean {
+  return problem?.code === "send-not-allowed";
+}
+
 export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
   const { responseCode = 0, code, command, response = "" } = error as SmtpError;
   const reason = reasonOf(error);
@@ -71,6 +79,11 @@ export function failedOutcome(error: unknown, dataBegan: boolean): Outcome {
     return { status: "unknown", problem: { code: "send-unclear", message, remedy: UNKNOWN_REMEDY } };
   }
   if (saysQuotaIsSpent(response)) return { status: "retry", problem: spentQuota(reason) };
+  if (NOT_THIS_ACCOUNT.test(response)) {
+    const message = `The server does not let this account send from this address: ${reason}`;
+    const remedy = "Check the outgoing server's user name, and that it may send as this mailbox. Then try again.";
+    return { status: "failed", problem: { code: "send-not-allowed", message, remedy, values } };
+  }
   if (answered ? responseCode >= 500 : code === "EMESSAGE" || code === "EENVELOPE") {
     return {
       status: "failed",

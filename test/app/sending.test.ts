@@ -3,6 +3,7 @@ import { DAY, HOUR } from "../../lib/base/time.ts";
 import { toSmtpAccount } from "../../lib/mailbox/accounts.ts";
 import { failedOutcome } from "../../lib/outbox/smtp-problems.ts";
 import { startApp } from "../support/app.ts";
+import { mailFrom } from "../support/mail.ts";
 import {
   ANSWERS_ITSELF,
   appOn,
@@ -70,6 +71,21 @@ test("a password that stops working shows with the first reply that fails", asyn
   await eventually(() => app.drafts("failed")).toHaveLength(1);
   expect(await stateOf(app)()).toMatchObject({ problem: { code: "smtp-sign-in" } });
 });
+
+test.each(["530 5.7.0 Authentication required", "554 5.2.252 SendAsDenied; not allowed to send as support"])(
+  "after %s the mailbox says that it cannot send, though it signs in, until a mail is accepted",
+  async (reply) => {
+    const imap = await serverFor();
+    const app = await appOn(imap);
+    app.smtp.faults = [reply];
+    await imap.deliver(mailFrom());
+    await eventually(stateOf(app)).toMatchObject({ problem: { code: "send-not-allowed" } });
+    await app.restart();
+    expect(await stateOf(app)()).toMatchObject({ cannotSend: true });
+    await imap.deliver(mailFrom({ from: "eva@example.com" }));
+    await eventually(stateOf(app)).toMatchObject({ healthy: true });
+  },
+);
 
 const outcomeOf = (response) =>
   failedOutcome({ response, responseCode: Number(response.slice(0, 3)), command: "DATA" }, true);

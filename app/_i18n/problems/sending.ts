@@ -14,6 +14,10 @@ export default {
     "Zpráva odešla, ale server odmítl příjemce {recipients}.",
     "Zkontrolujte adresu a napište jim zvlášť.",
   ],
+  "send-not-allowed": [
+    "Server tomuto účtu nedovoluje odesílat z této adresy: {reason}",
+    "Zkontrolujte uživatelské jméno pro odchozí server a to, že smí odesílat za tuto schránku. Pak to zkuste znovu.",
+  ],
   "send-quota": [
     "Limit poskytovatele pro odesílání je vyčerpán: {reason}",
     "Odpovědi čekají a odejdou samy, jakmile to dovolí. Může to trvat až den.",

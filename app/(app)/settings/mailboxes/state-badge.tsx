@@ -7,10 +7,24 @@ import { messages } from "./messages.ts";
 
 export type ListedMailbox = OutputOf<"listMailboxes">["items"][number];
 
-const TONES = { sample: "warning", healthy: "success", connecting: "neutral", problem: "danger" } as const;
+const TONES = {
+  sample: "warning",
+  healthy: "success",
+  connecting: "neutral",
+  problem: "danger",
+  cannotSend: "danger",
+} as const;
 
-export function StateBadge({ mailbox: { sample, healthy, problem } }: { mailbox: ListedMailbox }) {
+export function StateBadge({ mailbox: { sample, healthy, cannotSend, problem } }: { mailbox: ListedMailbox }) {
   const t = useMessages(messages);
-  const state = sample ? "sample" : healthy ? "healthy" : problem ? "problem" : "connecting";
+  const state = sample
+    ? "sample"
+    : healthy
+      ? "healthy"
+      : cannotSend
+        ? "cannotSend"
+        : problem
+          ? "problem"
+          : "connecting";
   return <Badge tone={TONES[state]}>{t(`state.${state}`)}</Badge>;
 }
