@@ -5,8 +5,8 @@ import { lookupKeys, lookupRows, lookupTables } from "../db/schema/lookups.ts";
 import { requireServing } from "../db/sharing.ts";
 import type { Store } from "../db/store.ts";
 import { keyOf } from "../flow/check-resources.ts";
+import { spellingsOf } from "../mail/mentions.ts";
 import { comparable, plainKey } from "../steps/keys.ts";
-import { spellingsOf } from "./cells.ts";
 import { tableError } from "./problems.ts";
 import { indexKeys } from "./save-table.ts";
 

@@ -15,6 +15,7 @@ import { notFound, SortroomError } from "../../base/errors.ts";
 import { isObject } from "../../base/json.ts";
 import type { ServerTool, ToolServer } from "../../db/schema/agent.ts";
 import { defineOperation } from "../operation.ts";
+import { sharingByName } from "../sharing/by-name.ts";
 import { chosenMailboxes, mailboxChoice } from "../sharing/choice.ts";
 import { keepingFlowsWorking } from "../sharing/in-use.ts";
 
@@ -95,19 +96,11 @@ export const deleteToolServer = defineOperation({
   run: ({ name }, { store }) => keepingFlowsWorking(store, () => removeServer(store, name)).then(() => ({ name })),
 });
 
-export const shareToolServer = defineOperation({
-  summary: "Sets the mailboxes whose agents may use a tool server.",
-  scope: "admin",
-  input: z.object({ name: z.string(), mailboxIds: mailboxChoice }),
-  audit: (input) => input,
-  async run({ name, mailboxIds: given }, call) {
-    const { store } = call;
-    const mailboxIds = await chosenMailboxes(call, given);
-    return shown(
-      await keepingFlowsWorking(store, () => changeServer(store, name, (server) => ({ ...server, mailboxIds }))),
-    );
-  },
-});
+export const shareToolServer = sharingByName(
+  "Sets the mailboxes whose agents may use a tool server.",
+  (store, name, mailboxIds) =>
+    keepingFlowsWorking(store, () => changeServer(store, name, (server) => ({ ...server, mailboxIds }))).then(shown),
+);
 
 export const setToolPolicy = defineOperation({
   summary: "Sets a tool's rules. It runs without approval only if it is read-only, and pinned or public.",

@@ -7,6 +7,7 @@ import { hostFrom } from "../../net/addresses.ts";
 import { allowedHosts, environmentHosts } from "../../net/allowed-hosts.ts";
 import { ownSigningKey } from "../../net/secrets.ts";
 import { defineOperation } from "../operation.ts";
+import { sharingByName } from "../sharing/by-name.ts";
 import { chosenMailboxes, mailboxChoice } from "../sharing/choice.ts";
 import { keepingFlowsWorking } from "../sharing/in-use.ts";
 
@@ -89,14 +90,9 @@ export const saveSecret = defineOperation({
   },
 });
 
-export const shareSecret = defineOperation({
-  summary: "Sets the mailboxes whose flows and editors may use a secret.",
-  scope: "admin",
-  input: z.object({ name: z.string(), mailboxIds: mailboxChoice }),
-  audit: (input) => input,
-  async run({ name, mailboxIds: given }, call) {
-    const { store } = call;
-    const mailboxIds = await chosenMailboxes(call, given);
+export const shareSecret = sharingByName(
+  "Sets the mailboxes whose flows and editors may use a secret.",
+  async (store, name, mailboxIds) => {
     const changed = await changeSecrets(store, () =>
       store.db
         .update(httpSecrets)
@@ -107,7 +103,7 @@ export const shareSecret = defineOperation({
     if (changed.length === 0) throw notFound("secret");
     return { name, mailboxIds };
   },
-});
+);
 
 export const deleteSecret = defineOperation({
   summary: "Deletes a stored secret, unless a flow or a table uses it.",
