@@ -25,7 +25,6 @@ export function useLiveUpdates(checkAccess: () => void): void {
     let source: EventSource | undefined;
     let retry: number | undefined;
     let busy = false;
-    let missedSome = false;
 
     async function refetch() {
       if (busy) return;
@@ -35,7 +34,10 @@ export function useLiveUpdates(checkAccess: () => void): void {
         changed.clear();
         const predicate = ({ meta }: Query) =>
           meta?.live.some((topic) => topics.has(topic) || topics.has("*")) ?? false;
+        // A first fetch is not started again, and may have left before the change.
+        const early = queries.isFetching({ predicate: (query) => predicate(query) && query.state.data === undefined });
         await queries.invalidateQueries({ predicate });
+        if (early > 0) for (const topic of topics) changed.add(topic);
         await new Promise((resolve) => setTimeout(resolve, PAUSE));
       }
       busy = false;
@@ -56,8 +58,8 @@ export function useLiveUpdates(checkAccess: () => void): void {
       source.onmessage = (event) => notice(JSON.parse(event.data).topic);
       source.onopen = () => {
         checkAccess();
-        if (missedSome) notice("*");
-        missedSome = true;
+        // Whatever changed before the stream was open has told nobody.
+        notice("*");
       };
       source.onerror = () => {
         // The stream ends with the session, and its refusal cannot be told from a lost connection.
