@@ -12,5 +12,3 @@ export function addressesIn(cell: string): string[] {
     ),
   ];
 }
-
-export { comparable } from "../steps/keys.ts";

@@ -15,7 +15,7 @@ const MOST_ROWS = 5000;
 /** Who asks, and through which mailbox. */
 export interface Asker {
   address: string;
-  mailboxIds: string[] | null;
+  mailboxIds: [string];
 }
 
 /** The rows that the asker may learn. A key as it is written goes before one that only has the same value. */

@@ -14,14 +14,14 @@ import { tableError } from "./problems.ts";
 const MAX_ANSWER_BYTES = 256 * 1024;
 
 /** The only way from a run to a table or a server, bound to the mailbox and to the address that replies go to. */
-export function lookupPort(store: Store, address: string, run?: { mailboxId: string; flow?: Flow }): LookupPort {
-  const asker = { address, mailboxIds: run ? [run.mailboxId] : null };
+export function lookupPort(store: Store, address: string, run: { mailboxId: string; flow?: Flow }): LookupPort {
+  const asker: Asker = { address, mailboxIds: [run.mailboxId] };
   return {
     table: (name, where) => findRows(store, asker, name, where),
     http: (request) => httpRows(store, asker, request),
     async ownKeys(variable) {
       const keys: string[] = [];
-      for (const { source, table, column, key } of Object.values(run?.flow?.steps ?? {}))
+      for (const { source, table, column, key } of Object.values(run.flow?.steps ?? {}))
         if (key === variable && source !== "http") keys.push(...(await ownKeys(store, asker, `${table}`, `${column}`)));
       return keys;
     },
