@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { type Problem, SortroomError } from "../base/errors.ts";
 import { SECOND } from "../base/time.ts";
@@ -7,6 +8,7 @@ import { type Draft, type DraftStatus, draftRevisions, drafts } from "../db/sche
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
 import { draftSettled } from "./jobs.ts";
+import { notesOnProgramText } from "./program-notes.ts";
 import { wakeSenders } from "./wake.ts";
 
 /** How long a person has to take back an approval made in the inbox. */
@@ -18,7 +20,10 @@ export interface Seen {
   revision: number;
 }
 
-export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments">>;
+export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments">> & {
+  /** Its author is still writing. */
+  unfinished?: boolean;
+};
 
 export function approveDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
   return decide(store, seen, ["pending"], (draft) => approval(draft, by, delay));
@@ -29,8 +34,12 @@ export function retryDraft(store: Store, seen: Seen, by: Author, delay: number):
   return decide(store, seen, ["failed", "unknown"], (draft) => approval(draft, by, delay));
 }
 
+/** Whoever takes back their own words had not finished them after all. */
 export function undoApproval(store: Store, seen: Seen): Promise<Draft> {
-  return decide(store, seen, ["approved"], () => UNDECIDED);
+  return decide(store, seen, ["approved"], (draft) => {
+    if (!draft.decidedBy || !isWriter(draft, draft.decidedBy)) return UNDECIDED;
+    return { ...UNDECIDED, unfinished: draft.origins[0] === "person" ? "new" : "pending" };
+  });
 }
 
 export function rejectDraft(store: Store, seen: Seen, by: Author): Promise<Draft> {
@@ -45,20 +54,44 @@ export function restoreDraft(store: Store, seen: Seen): Promise<Draft> {
   return decide(store, seen, ["rejected"], () => UNDECIDED);
 }
 
-/** Makes a new revision, which needs its own approval. */
+/** Makes a new revision, which needs its own approval. A person takes over an unfinished draft by writing on in it. */
 export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): Promise<Draft> {
   return decide(store, seen, ["pending", "failed"], async (draft) => {
+    const writing = edit.unfinished === true && by.kind === "person";
+    if (!writing) requireFinished(draft, by);
     const { text = draft.text, subject = draft.subject, cc = draft.cc, attachments = draft.attachments } = edit;
     const content = { text, subject, cc, attachments };
-    if (
-      JSON.stringify(Object.values(content)) ===
-      JSON.stringify([draft.text, draft.subject, draft.cc, draft.attachments])
-    )
-      return { status: draft.status };
+    const reworded = text !== draft.text || subject !== draft.subject;
+    const changed = reworded || !isDeepStrictEqual([cc, attachments], [draft.cc, draft.attachments]);
+    const changesHands = draft.unfinished !== null && !(writing && isWriter(draft, by));
+    if (!changed && !changesHands) return { status: draft.status };
+
     await store.insertAll(draftRevisions, [{ ...draft, draftId: draft.id }]);
-    const origins = [...new Set([...draft.origins, originOf(by)])];
-    return { ...UNDECIDED, ...content, revision: draft.revision + 1, origins, author: by };
+    return {
+      ...UNDECIDED,
+      ...content,
+      revision: draft.revision + 1,
+      origins: [...new Set([...draft.origins, originOf(by)])],
+      author: by,
+      unfinished: writing ? (draft.unfinished ?? (draft.status === "failed" ? "failed" : "pending")) : null,
+      notes: reworded && by.kind !== "person" ? notesOnProgramText(content, by, draft) : draft.notes,
+    };
   });
+}
+
+/** Refuses a draft that is still being written, except to its `writer`. */
+export function requireFinished(draft: Draft, writer?: Author): void {
+  if (draft.status !== "pending" || !draft.unfinished || (writer && isWriter(draft, writer))) return;
+  throw new SortroomError("conflict", {
+    code: "draft-unfinished",
+    message: `${draft.author.name} has not finished this reply.`,
+    remedy: "Wait until it is ready, or take it over in the inbox.",
+    values: { by: draft.author.name },
+  });
+}
+
+function isWriter({ author }: Draft, { kind, id }: Author): boolean {
+  return kind === "person" && author.kind === "person" && author.id === id;
 }
 
 /** Only a signed-in person's typing counts as a person's; any program's text may be a model's. */
@@ -99,6 +132,7 @@ const UNDECIDED = {
 } as const;
 
 function approval(draft: Draft, by: Author, delay: number): Partial<Draft> {
+  requireFinished(draft, by);
   if (draft.kind === "reply" && draft.text.trim() === "" && draft.attachments.length === 0) {
     throw new SortroomError("invalid", {
       code: "empty-reply",
@@ -114,6 +148,7 @@ function approval(draft: Draft, by: Author, delay: number): Partial<Draft> {
     sendAt: Date.now() + delay,
     sentAt: null,
     attempts: 0,
+    unfinished: null,
     problem: null,
   };
 }

@@ -6,10 +6,12 @@ import { type Conversation, conversations, messages } from "../db/schema/convers
 import { type Draft, drafts } from "../db/schema/drafts.ts";
 import type { Author } from "../db/schema/system.ts";
 import type { Store } from "../db/store.ts";
-import { originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "../outbox/decide.ts";
+import { decide, type Edit, originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "../outbox/decide.ts";
+import { recordOutcomes } from "../outbox/outcomes.ts";
+import { notesOnProgramText } from "../outbox/program-notes.ts";
 import { proposeDrafts } from "../outbox/propose.ts";
 import { isPlayedOut } from "../outbox/sample-sender.ts";
-import { endRun, updateRun } from "./moves.ts";
+import { endRun, isLive, updateRun } from "./moves.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
 export interface SeenConversation {
@@ -17,8 +19,13 @@ export interface SeenConversation {
   latestMessageId?: string;
 }
 
-/** Starts a reply that no flow proposed. It waits for approval like any other. */
-export function startReply(store: Store, seen: SeenConversation, text: string, author: Author): Promise<Draft> {
+/** Starts a reply that no flow proposed. It waits for approval like any other, unless a person is still writing it. */
+export function startReply(
+  store: Store,
+  seen: SeenConversation,
+  { text = "", unfinished }: Pick<Edit, "text" | "unfinished">,
+  author: Author,
+): Promise<Draft> {
   return change(store, seen, async (conversation, latest) => {
     const replies = await store.db
       .select()
@@ -39,7 +46,7 @@ export function startReply(store: Store, seen: SeenConversation, text: string, a
         remedy: "Look for one in its text, or close it.",
       });
     }
-    await stopRun(store, conversation);
+    const interrupted = await stopRun(store, conversation);
     const proposal = {
       kind: "reply" as const,
       text,
@@ -47,11 +54,16 @@ export function startReply(store: Store, seen: SeenConversation, text: string, a
       automatic: false,
       step: null,
       rung: "person" as const,
+      notes: author.kind === "person" ? {} : notesOnProgramText({ subject: "", text }, author),
     };
     const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [
       { proposal, conversation, answers: latest, runId: null, author },
     ]);
-    return draft as Draft;
+    if (!draft || !unfinished || author.kind !== "person") return draft as Draft;
+    await store.db.update(drafts).set({ unfinished: "new" }).where(eq(drafts.id, draft.id));
+    // With its run ended and no draft to approve, nothing else would keep the conversation in view.
+    if (interrupted) await handOver(store, conversation.id, BEGUN);
+    return { ...draft, unfinished: "new" };
   });
 }
 
@@ -93,18 +105,34 @@ export function reopenConversation(store: Store, seen: SeenConversation, draft?:
   });
 }
 
-/** The mail stays unanswered, so it goes to a person. */
+/** The mail stays unanswered, so it goes to a person. A reply that was only begun leaves things as they were. */
 export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Draft> {
   return store.transaction(async () => {
     const draft = await rejectDraft(store, seen, by);
-    await store.db.update(conversations).set({ handOver: REJECTED }).where(eq(conversations.id, draft.conversationId));
+    if (draft.unfinished !== "new") await handOver(store, draft.conversationId, REJECTED);
     await placeConversations(store, draft.mailboxId, [draft.conversationId]);
     return draft;
   });
 }
 
-async function stopRun(store: Store, { runId }: Conversation) {
-  for (const run of (await runsById(store, runId ? [runId] : [])).values()) await endRun(store, run);
+/** Records that a send whose outcome was unknown did arrive. */
+export function markSent(store: Store, seen: Seen): Promise<void> {
+  return store.transaction(async () => {
+    const draft = await decide(store, seen, ["unknown"], () => ({ problem: null }));
+    await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
+  });
+}
+
+async function handOver(store: Store, id: string, reason: Problem) {
+  await store.db.update(conversations).set({ handOver: reason }).where(eq(conversations.id, id));
+}
+
+/** Says whether there was a live run to end. */
+async function stopRun(store: Store, { runId }: Conversation): Promise<boolean> {
+  const [run] = (await runsById(store, runId ? [runId] : [])).values();
+  if (!run || !isLive(run)) return false;
+  await endRun(store, run);
+  return true;
 }
 
 /** Closing ended the run that waited for this draft, and with it the steps that follow. */
@@ -155,6 +183,11 @@ const REOPENED: Problem = {
   code: "reopened",
   message: "A person reopened it.",
   remedy: "Write the reply yourself, or close it.",
+};
+const BEGUN: Problem = {
+  code: "reply-begun",
+  message: "A person began a reply, which ended the flow's run.",
+  remedy: "Finish the reply, or close it.",
 };
 const REJECTED: Problem = {
   code: "draft-rejected",

@@ -11,6 +11,7 @@ import { draftSettled } from "../outbox/jobs.ts";
 import { isPlayedOut } from "../outbox/sample-sender.ts";
 import { parserThread } from "../runs/arrival.ts";
 import { continueAfterDelivery, continueRun } from "../runs/continue.ts";
+import { carryOutHeld, decisionDue } from "../runs/held-decisions.ts";
 import { runJob } from "../runs/moves.ts";
 import { settleTwins } from "../runs/twins.ts";
 import { SERVICES } from "./all-services.ts";
@@ -26,6 +27,7 @@ export async function startWorker(store: Store, watch = watchMailbox): Promise<{
     replayJob.handledBy((job) => continueReplay(store, job, portsFor(store))),
     evalJob.handledBy(({ id }) => continueEval(store, id, portsFor(store))),
     draftSettled.handledBy(({ draftId }) => followUp(store, draftId)),
+    decisionDue.handledBy((held) => carryOutHeld(store, held)),
     ...SERVICES.flatMap((service) => service.jobs?.(store) ?? []),
   ];
   parserThread();

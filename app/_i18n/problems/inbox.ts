@@ -18,6 +18,23 @@ export default {
     "Koncept se mezitím změnil ({by}) a je v revizi {revision}.",
     "Než rozhodnete, přečtěte si nový text.",
   ],
+  "draft-unfinished": [
+    "Tato odpověď ještě není dopsaná ({by}).",
+    "Počkejte, až bude hotová, nebo ji v poště převezměte.",
+  ],
+  "reply-begun": ["Někdo začal psát odpověď, a tím běh postupu skončil.", "Dopište ji, nebo konverzaci uzavřete."],
+  "added-fact": ["Údaj „{quote}“ přidal program {by} a nic ho tu nedokládá.", "Před schválením ho ověřte."],
+  "decision-held": ["Právě bylo rozhodnuto ({by}).", SEE_CONVERSATION],
+  "nothing-to-undo": ["Toto rozhodnutí už nejde vzít zpět.", SEE_CONVERSATION],
+  "nothing-forwarded": [
+    "Tato zpráva nepřeposílá nikoho, komu by šlo odpovědět.",
+    "Odpovězte jejímu odesílateli, nebo konverzaci uzavřete.",
+  ],
+  "forward-needs-person": [
+    "Původního odesílatele uvádí jen ten, kdo zprávu přeposlal, a proto mu smí napsat jen přihlášený člověk.",
+    "Otevřete konverzaci v poště.",
+  ],
+  "snippet-changed": ["Někdo tento úryvek mezitím změnil.", "Než novější text nahradíte, přečtěte si ho."],
   "conversation-changed": ["Konverzace se od otevření změnila.", "Přečtěte si, co je nového, a rozhodněte znovu."],
   "reply-exists": ["V této konverzaci už se odpověď připravuje.", "Upravte ji, nebo ji zamítněte."],
   "empty-reply": ["Odpověď je prázdná.", "Napište ji, nebo konverzaci uzavřete bez odpovědi."],

@@ -81,8 +81,7 @@ export const drafts = table(
   ],
 );
 
-type Row = typeof drafts.$inferSelect;
-export type Draft = Omit<Row, "unfinished"> & Partial<Pick<Row, "unfinished">>;
+export type Draft = typeof drafts.$inferSelect;
 
 /** The revisions that were replaced. The current one is in `drafts`. */
 export const draftRevisions = table("draft_revisions", { draftId: text().notNull(), ...content() }, (revision) => [

@@ -52,7 +52,7 @@ async function save({ id, latestMessageId, replaces, text }: z.output<typeof pro
   if (latest.mail.automated) throw assistantError("automated-mail");
   // A new reply ends the conversation's run, and that is a person's decision.
   if (conversation.runId && isLive(await runById(store, conversation.runId))) throw assistantError("run-under-way");
-  return startReply(store, { id, latestMessageId }, text, authorOf(actor));
+  return startReply(store, { id, latestMessageId }, { text }, authorOf(actor));
 }
 
 function draftGone(latest: Draft | undefined): SortroomError {

@@ -4,9 +4,11 @@ import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { among } from "../../db/query.ts";
 import { draftById } from "../../db/rows.ts";
+import type { Draft } from "../../db/schema/drafts.ts";
 import { files } from "../../db/schema/system.ts";
 import type { Store } from "../../db/store.ts";
-import { type Download, defineOperation, requireVisible } from "../operation.ts";
+import { mayAttach } from "../flows/attachments.ts";
+import { type Call, type Download, defineOperation, requireVisible } from "../operation.ts";
 import { readUpload } from "../upload.ts";
 
 /** Encoded for mail, this stays under the 25 MB that the large providers take. */
@@ -68,8 +70,11 @@ export async function describeFiles(store: Store, ids: string[]) {
     .where(among(files.id, ids));
 }
 
-export async function requireAttachable(store: Store, ids: string[]): Promise<void> {
-  const found = await describeFiles(store, ids);
+export async function requireAttachable(call: Call, draft: Draft, ids: string[]): Promise<void> {
+  // Only those that are new, since finding a file's owner is slow.
+  for (const id of ids)
+    if (!draft.attachments.includes(id) && !(await mayAttach(call, id))) throw notFound("attachment");
+  const found = await describeFiles(call.store, ids);
   if (found.length < new Set(ids).size) throw notFound("attachment");
   if (found.reduce((total, { size }) => total + size, 0) > MOST_BYTES) throw tooLarge();
 }

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
+import { SortroomError } from "../../base/errors.ts";
 import { runById } from "../../db/rows.ts";
 import * as byHand from "../../runs/by-hand.ts";
+import * as forwarded from "../../runs/forwarded.ts";
+import * as held from "../../runs/held-decisions.ts";
 import { redoFrom } from "../../runs/redo.ts";
 import { portsFor } from "../../worker/ports.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
-import { replyText } from "./drafts.ts";
+import { replyText, undoable, unfinished } from "./drafts.ts";
 import { visibleConversation } from "./views.ts";
 
 const seen = z.object({
@@ -17,10 +20,29 @@ export const writeReply = defineOperation({
   summary: "Saves a reply as a new draft. It is not sent, and waits for approval.",
   scope: "draft",
   route: "POST /conversations/:id/reply",
-  input: seen.extend({ text: replyText }),
-  async run({ text, ...conversation }, call) {
+  input: seen.extend({ text: replyText, unfinished }),
+  async run({ text, unfinished, ...conversation }, call) {
     await visibleConversation(conversation.id, call);
-    return byHand.startReply(call.store, conversation, text, authorOf(call.actor));
+    return byHand.startReply(call.store, conversation, { text, unfinished }, authorOf(call.actor));
+  },
+});
+
+export const answerForwarded = defineOperation({
+  summary:
+    "Settles a forward, and begins a reply to the forwarded mail's sender in a conversation of their own, which it returns.",
+  scope: "approve",
+  input: seen,
+  audit: ({ id }) => ({ id }),
+  async run(forward, call) {
+    await visibleConversation(forward.id, call);
+    if (call.actor.kind !== "person") {
+      throw new SortroomError("forbidden", {
+        code: "forward-needs-person",
+        message: "Only the forwarder's word names that sender, so only a signed-in person may write to them.",
+        remedy: "Open the conversation in the inbox.",
+      });
+    }
+    return visibleConversation(await forwarded.answerForwarded(call.store, forward, authorOf(call.actor)), call);
   },
 });
 
@@ -28,12 +50,29 @@ export const closeConversation = defineOperation({
   summary: "Settles a conversation with no reply, and rejects its drafts.",
   scope: "approve",
   route: "POST /conversations/:id/close",
-  input: seen,
+  input: seen.extend({ undoable }),
   audit: ({ id }) => ({ id }),
-  async run(conversation, call) {
-    await visibleConversation(conversation.id, call);
-    await byHand.closeConversation(call.store, conversation, authorOf(call.actor));
-    return visibleConversation(conversation.id, call);
+  async run({ id, latestMessageId: read, undoable }, call) {
+    const conversation = await visibleConversation(id, call);
+    // A close that is put off must not cover mail that comes meanwhile.
+    const latestMessageId = read ?? (await byHand.latestReceived(call.store, conversation))?.id;
+    const where = { mailboxId: conversation.mailboxId, conversationId: id };
+    const how = { by: authorOf(call.actor), undoable };
+    await held.makeDecision(call.store, where, { type: "close", id, latestMessageId }, how);
+    return visibleConversation(id, call);
+  },
+});
+
+export const undoDecision = defineOperation({
+  summary: "Takes back a conversation's `undoable` decision, if it has not been carried out.",
+  scope: "approve",
+  route: "POST /conversations/:id/undo",
+  input: z.object({ id: z.string() }),
+  audit: (input) => input,
+  async run({ id }, call) {
+    const { mailboxId } = await visibleConversation(id, call);
+    await held.undoDecision(call.store, { mailboxId, conversationId: id });
+    return visibleConversation(id, call);
   },
 });
 

@@ -4,12 +4,19 @@ import { SortroomError } from "../../base/errors.ts";
 import { draftById } from "../../db/rows.ts";
 import { invalidAddress, isAddress } from "../../mail/address.ts";
 import * as outbox from "../../outbox/decide.ts";
-import { recordOutcomes } from "../../outbox/outcomes.ts";
-import { rejectProposal } from "../../runs/by-hand.ts";
+import { makeDecision } from "../../runs/held-decisions.ts";
 import { type Call, defineOperation, requireVisible } from "../operation.ts";
 import { requireAttachable } from "./attachments.ts";
 
 export const replyText = z.string().max(200_000);
+export const unfinished = z
+  .boolean()
+  .optional()
+  .describe("A signed-in person is still writing: it keeps its place, and only they can send it");
+export const undoable = z
+  .boolean()
+  .optional()
+  .describe("Checks the decision now and carries it out in five seconds, until when it can be undone");
 export const seenDraft = z.object({
   id: z.string(),
   revision: z.number().int().describe("The revision that you read"),
@@ -30,6 +37,22 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
   });
 }
 
+/** The same, for a decision that may have to be put off to be undone. */
+function finalDecision(type: "reject" | "mark-sent", summary: string) {
+  return defineOperation({
+    summary,
+    scope: "approve",
+    route: `POST /drafts/:id/${type}`,
+    input: seenDraft.extend({ undoable }),
+    audit: ({ id, revision }) => ({ id, revision }),
+    async run({ undoable, ...seen }, { store, actor }) {
+      const draft = requireVisible(actor, await draftById(store, seen.id), "draft");
+      await makeDecision(store, draft, { type, ...seen }, { by: authorOf(actor), undoable });
+      return draftById(store, seen.id);
+    },
+  });
+}
+
 /** Only someone at a page can press undo. */
 export const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
 
@@ -43,11 +66,7 @@ export const undoApproval = decision("undo", "Takes back an approval, if sending
   outbox.undoApproval(store, draft),
 );
 
-export const rejectDraft = decision(
-  "reject",
-  "Rejects a draft. Its mail goes to a person.",
-  (draft, { store, actor }) => rejectProposal(store, draft, authorOf(actor)),
-);
+export const rejectDraft = finalDecision("reject", "Rejects a draft. Its mail goes to a person.");
 
 export const retryDraft = decision(
   "retry",
@@ -55,19 +74,10 @@ export const retryDraft = decision(
   (draft, call) => outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
 );
 
-export const markDraftSent = decision(
-  "mark-sent",
-  "Records that a send whose outcome was unknown did arrive.",
-  (seen, { store }) =>
-    store.transaction(async () => {
-      const draft = await outbox.decide(store, seen, ["unknown"], () => ({ problem: null }));
-      await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
-      return draftById(store, draft.id);
-    }),
-);
+export const markDraftSent = finalDecision("mark-sent", "Records that a send whose outcome was unknown did arrive.");
 
 export const editDraft = defineOperation({
-  summary: "Saves a new revision of a draft. It is not sent, and waits for approval.",
+  summary: "Saves a new revision of a draft. It is not sent, and waits for approval unless it is `unfinished`.",
   scope: "draft",
   route: "PUT /drafts/:id",
   input: seenDraft.extend({
@@ -75,8 +85,10 @@ export const editDraft = defineOperation({
     subject: z.string().max(500).optional(),
     cc: z.array(z.string().trim().toLowerCase()).max(50).optional(),
     attachments: z.array(z.string()).max(20).optional(),
+    unfinished,
   }),
-  async run({ id, revision, ...edit }, { store, actor }) {
+  async run({ id, revision, ...edit }, call) {
+    const { store, actor } = call;
     const draft = requireVisible(actor, await draftById(store, id), "draft");
     if (draft.kind !== "reply" && edit.cc?.length) {
       throw new SortroomError("invalid", {
@@ -87,7 +99,7 @@ export const editDraft = defineOperation({
     }
     const mistyped = edit.cc?.find((address) => !isAddress(address));
     if (mistyped !== undefined) throw invalidAddress(mistyped);
-    if (edit.attachments) await requireAttachable(store, edit.attachments);
+    if (edit.attachments) await requireAttachable(call, draft, edit.attachments);
     return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
   },
 });

@@ -1,4 +1,4 @@
-import { and, type Column, count, desc, eq, exists, gte, inArray, isNull, sql } from "drizzle-orm";
+import { and, type Column, count, desc, eq, exists, gte, inArray, isNotNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { DAY } from "../../base/time.ts";
 import { among } from "../../db/query.ts";
@@ -9,6 +9,7 @@ import type { Store } from "../../db/store.ts";
 import { type MessageSearch, searchMessages } from "../../runs/message-search.ts";
 import { RUNGS } from "../../steps/step.ts";
 import { defineOperation, paging, visibleTo } from "../operation.ts";
+import { assignedTo, assigneeOf, assignees } from "../team/assignees.ts";
 import { before, pageOf } from "./cursor.ts";
 import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 
@@ -37,12 +38,14 @@ export const listConversations = defineOperation({
   route: "GET /conversations",
   agents: true,
   input: filters.extend({ q, countUpTo, ...paging }),
-  async run({ q, countUpTo, limit, cursor, ...chosen }, { store, actor }) {
+  async run({ q, countUpTo, limit, cursor, assignee, ...chosen }, { store, actor }) {
+    const people = await assignees(store);
     const search = await searchMessages(store, q);
     const allowed = and(
       visibleTo(actor, conversations.mailboxId),
       shownTo(actor, conversations.address),
       filteredBy(store, chosen),
+      assignee ? assignedTo(assignee, people) : undefined,
     );
     const wanted = (limited: boolean) => and(allowed, search && withMatch(store, search, limited));
     const rows = await store.db
@@ -56,6 +59,7 @@ export const listConversations = defineOperation({
         place: conversations.place,
         snoozedUntil: conversations.snoozedUntil,
         assigneeId: conversations.assigneeId,
+        unseen: conversations.unseen,
         lastMessageAt: conversations.lastMessageAt,
         category: runs.category,
         rung: runs.rung,
@@ -75,8 +79,16 @@ export const listConversations = defineOperation({
       ? [{ total: rows.length }]
       : await store.db.select({ total: count() }).from((countUpTo ? counted.limit(countUpTo) : counted).as("counted"));
     const unsent = await sendProblemsIn(store, rows);
+    const writers = await writersIn(store, rows);
     return pageOf(
-      rows.map((row) => ({ ...row, view: viewOf(row), problem: row.problem ?? unsent.get(row.id) ?? null })),
+      rows.map((row) => ({
+        ...row,
+        view: viewOf(row),
+        assigneeId: assigneeOf(row, people),
+        problem: row.problem ?? unsent.get(row.id) ?? null,
+        /** Who has an unfinished reply in it. */
+        writer: writers.get(row.id) ?? null,
+      })),
       limit,
       all?.total,
       (row) => row.lastMessageAt,
@@ -97,23 +109,29 @@ async function sendProblemsIn(store: Store, rows: { id: string; place: Place }[]
   return new Map(unsent.map(({ id, problem }) => [id, problem]));
 }
 
+async function writersIn(store: Store, rows: { id: string }[]) {
+  const ids = rows.map(({ id }) => id);
+  const begun = await store.db
+    .select({ id: drafts.conversationId, author: drafts.author, status: drafts.status })
+    .from(drafts)
+    .where(and(among(drafts.conversationId, ids), isNotNull(drafts.unfinished)));
+  // Sifted here, or SQLite would search by status, through every waiting draft.
+  return new Map(begun.filter(({ status }) => status === "pending").map(({ id, author }) => [id, author.name]));
+}
+
 function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {
   const mails = store.db.select({ id: messages.conversationId }).from(messages);
   if (!limited || !scanning) return inArray(conversations.id, mails.where(matching));
   return exists(mails.where(and(eq(messages.conversationId, conversations.id), scanning)));
 }
 
-function filteredBy(
-  store: Store,
-  { place, mailboxId, address, assignee, rung, category, days }: z.output<typeof filters>,
-) {
+function filteredBy(store: Store, { place, mailboxId, address, rung, category, days }: z.output<typeof filters>) {
   const equal = (column: Column, value: string | undefined) => (value ? eq(column, value) : undefined);
   const byRun = and(equal(runs.rung, rung), equal(runs.category, category));
   return and(
     place && inView(place),
     equal(conversations.mailboxId, mailboxId),
     address === undefined ? undefined : eq(conversations.address, address),
-    assignee === "nobody" ? isNull(conversations.assigneeId) : equal(conversations.assigneeId, assignee),
     days ? gte(conversations.lastMessageAt, Date.now() - days * DAY) : undefined,
     byRun &&
       exists(

@@ -10,7 +10,7 @@ export const getMessageSource = defineOperation({
   route: "GET /messages/:id/source",
   input: z.object({ id: z.string() }),
   async run({ id }, call): Promise<Download> {
-    return { download: { name: `${id}.eml`, type: "message/rfc822", content: await sourceOf(id, call) } };
+    return { download: { name: `${id}.eml`, type: "message/rfc822", content: (await storedMail(id, call)).source } };
   },
 });
 
@@ -38,15 +38,16 @@ export const getAttachment = defineOperation({
 
 async function contentOf(id: string, call: Call) {
   const { readContent } = await import("../../mail/content.ts");
-  return readContent(await sourceOf(id, call));
+  const { source, mail } = await storedMail(id, call);
+  return readContent(source, mail.attachments);
 }
 
-async function sourceOf(id: string, { store, actor }: Call) {
+async function storedMail(id: string, { store, actor }: Call) {
   const [row] = await store.db
-    .select({ mailboxId: messages.mailboxId, source: messages.source })
+    .select({ mailboxId: messages.mailboxId, source: messages.source, mail: messages.mail })
     .from(messages)
     .where(eq(messages.id, id));
-  const { source } = requireVisible(actor, row, "mail");
+  const { source, mail } = requireVisible(actor, row, "mail");
   if (!source) throw notFound("mail");
-  return source;
+  return { source, mail };
 }

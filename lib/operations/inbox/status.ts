@@ -4,27 +4,35 @@ import { conversations } from "../../db/schema/conversations.ts";
 import { isPaused, pauseSending } from "../../outbox/pause.ts";
 import { health } from "../../worker/health.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "../operation.ts";
+import { UNSEEN } from "./seen.ts";
 import { inView } from "./views.ts";
 
-/** The places that hold work. The others grow without end, and are counted only when opened. */
-const COUNTED = ["approval", "person", "problem", "waiting", "snoozed"] as const;
+/** The places that hold work, and of Automated what nobody has seen. The others grow without end, and are counted only when opened. */
+const COUNTED = ["approval", "person", "problem", "waiting", "snoozed", "automated"] as const;
 
 export const getStatus = defineOperation({
-  summary: "How many conversations wait in each place, each mailbox's health, and whether sending is paused.",
+  summary:
+    "How many conversations wait in each place (in Automated, those unseen), each mailbox's health, and whether sending is paused.",
   scope: "read",
   route: "GET /status",
   agents: true,
   input: z.object({}),
   async run(_input, { store, actor }) {
-    const counts = { approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0 };
+    const counts = { approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0, automated: 0 };
     for (const view of COUNTED) {
-      const wanted = and(inView(view), visibleTo(actor, conversations.mailboxId));
+      const wanted = and(
+        inView(view),
+        view === "automated" ? UNSEEN : undefined,
+        visibleTo(actor, conversations.mailboxId),
+      );
       const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
       counts[view] = row?.total ?? 0;
     }
-    const visible = (await health(store)).mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true);
+    const state = await health(store);
+    const visible = state.mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true);
     return {
       counts,
+      databaseProblem: state.database,
       mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
       sendingPaused: await isPaused(store, actor.mailboxIds),
     };

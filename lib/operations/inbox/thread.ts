@@ -1,8 +1,6 @@
 import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
-import { clip } from "../../base/text.ts";
-import { mailboxById, mailsById, runsById } from "../../db/rows.ts";
-import { type Conversation, messages } from "../../db/schema/conversations.ts";
+import { mailboxById, runsById } from "../../db/rows.ts";
 import { type Draft, draftRevisions, drafts } from "../../db/schema/drafts.ts";
 import type { Mailbox } from "../../db/schema/mailboxes.ts";
 import type { Run } from "../../db/schema/runs.ts";
@@ -10,17 +8,18 @@ import { internalNotes } from "../../db/schema/team.ts";
 import { senderRuleFor } from "../../db/sender-rules.ts";
 import type { Store } from "../../db/store.ts";
 import { isAddress, isAmong } from "../../mail/address.ts";
-import type { Mail } from "../../mail/mail.ts";
+import type { Address } from "../../mail/mail.ts";
 import { senderAddress } from "../../outbox/letter.ts";
+import { forwardedSender } from "../../runs/forwarded.ts";
 import { compiledVersion } from "../../runs/versions.ts";
 import { getAgentRequest } from "../agent/requests.ts";
 import { defineOperation } from "../operation.ts";
+import { assigneeOf, assignees } from "../team/assignees.ts";
 import { describeFiles } from "./attachments.ts";
 import { categoriesOf } from "./categories.ts";
+import { linkedWith } from "./linked.ts";
+import { threadOf } from "./mails.ts";
 import { viewOf, visibleConversation } from "./views.ts";
-
-/** A body can run to megabytes. The whole of it is in the mail's source. */
-const LONGEST_TEXT = 50_000;
 
 export const getConversation = defineOperation({
   summary: "A conversation with its latest mail, its drafts, and the path that its latest run took.",
@@ -38,14 +37,23 @@ export const getConversation = defineOperation({
     const { latest, ...thread } = await threadOf(store, conversation, mails);
     const proposed = await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id);
     const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+    const { linkedTo: _linkedTo, ...shown } = conversation;
+    const strangers = (people: Address[]) => othersAmong(people, mailbox, conversation.address);
+    const { otherReplyTo = [], to = [], cc = [] } = latest?.mail ?? {};
     return {
-      ...conversation,
+      ...shown,
       ...thread,
+      assigneeId: assigneeOf(conversation, await assignees(store)),
+      linked: await linkedWith(conversation, call),
       view: viewOf(conversation),
       sample: mailbox.source === "sample",
       replyFrom: latest ? senderAddress(mailbox, latest.mail) : mailbox.address,
       /** Whom a reply to all adds. */
-      others: latest ? othersIn(latest.mail, mailbox, conversation.address) : [],
+      others: strangers([...otherReplyTo, ...to, ...cc]),
+      /** Those of them at which the mail asks for replies too. */
+      otherReplyTo: strangers(otherReplyTo),
+      /** Whose mail the latest one forwards. */
+      forwardedFrom: (latest && forwardedSender(latest.mail, mailbox)) ?? null,
       signature: mailbox.settings.signature,
       /** Pass it back with a decision, which is refused if more mail has come since. */
       latestMessageId: latest?.id,
@@ -72,28 +80,6 @@ export const getConversation = defineOperation({
   },
 });
 
-async function threadOf(store: Store, { id, unanswered }: Conversation, most: number) {
-  const all = await store.db
-    .select({ id: messages.id, direction: messages.direction, receivedAt: messages.receivedAt })
-    .from(messages)
-    .where(eq(messages.conversationId, id))
-    .orderBy(messages.receivedAt, messages.id);
-  const latestId = unanswered.at(-1) ?? all.findLast(({ direction }) => direction === "in")?.id;
-  const wanted = all.filter((message, at) => at >= all.length - most || message.id === latestId);
-  const mails = await mailsById(
-    store,
-    wanted.map((message) => message.id),
-  );
-  return {
-    latest: mails.get(latestId ?? ""),
-    earlierMessages: all.length - wanted.length,
-    messages: wanted.flatMap((message) => {
-      const row = mails.get(message.id);
-      return row ? [{ ...message, ...readable(row.mail) }] : [];
-    }),
-  };
-}
-
 /** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
 async function explained(store: Store, { state, path: _path, ...run }: Run) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
@@ -109,18 +95,9 @@ async function explained(store: Store, { state, path: _path, ...run }: Run) {
   return { ...run, trace };
 }
 
-function readable({ from, to, cc, subject, text, newText, hasHtml, attachments, automated, dmarc }: Mail) {
-  const texts = {
-    text: clip(text, LONGEST_TEXT),
-    newText: clip(newText, LONGEST_TEXT),
-    clipped: text.length > LONGEST_TEXT,
-  };
-  return { from, to, cc, subject, ...texts, hasHtml, attachments, automated, dmarc };
-}
-
-function othersIn({ to, cc }: Mail, { address, settings }: Mailbox, recipient: string): string[] {
+function othersAmong(people: Address[], { address, settings }: Mailbox, recipient: string): string[] {
   const known = [recipient, address, ...settings.aliases, ...settings.groups];
-  return [...new Set([...to, ...cc].map((person) => person.address))].filter(
+  return [...new Set(people.map((person) => person.address))].filter(
     (other) => isAddress(other) && !isAmong(other, known),
   );
 }

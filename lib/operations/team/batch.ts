@@ -3,10 +3,12 @@ import { z } from "zod";
 import { authorOf } from "../../auth/actor.ts";
 import { isSortroomError, type Problem } from "../../base/errors.ts";
 import { clip } from "../../base/text.ts";
-import { draftById, mailsById } from "../../db/rows.ts";
+import { draftById, mailboxById, mailsById } from "../../db/rows.ts";
 import { conversations } from "../../db/schema/conversations.ts";
 import { drafts } from "../../db/schema/drafts.ts";
-import { approveDraft, type Seen } from "../../outbox/decide.ts";
+import { senderRuleFor } from "../../db/sender-rules.ts";
+import { holdFor } from "../../flow/holds.ts";
+import { approveDraft, requireFinished, type Seen } from "../../outbox/decide.ts";
 import { seenDraft, undoTime } from "../inbox/drafts.ts";
 import { inView } from "../inbox/views.ts";
 import { defineOperation, requireVisible } from "../operation.ts";
@@ -17,7 +19,7 @@ const LONGEST_QUESTION = 600;
 
 export const listLikeDrafts = defineOperation({
   summary:
-    "The waiting replies made from the same template as this draft. Any that was edited, is held for a reason, holds a model's text or answers several mails is left to be decided alone.",
+    "The waiting replies made from the same template as this draft. Any that was edited, has a hold or a warning, holds a model's text, answers several mails or goes to a blocked sender is left to be decided alone.",
   scope: "read",
   route: "GET /drafts/:id/like",
   input: z.object({ id: z.string() }),
@@ -33,6 +35,7 @@ export const listLikeDrafts = defineOperation({
         to: drafts.to,
         text: drafts.text,
         origins: drafts.origins,
+        notes: drafts.notes,
         name: conversations.name,
         subject: conversations.subject,
         unanswered: conversations.unanswered,
@@ -52,20 +55,27 @@ export const listLikeDrafts = defineOperation({
       )
       .orderBy(desc(drafts.id))
       .limit(LARGEST_BATCH);
-    const plain = rows.filter(({ origins, unanswered }) => !origins.includes("model") && unanswered.length <= 1);
+    const { settings } = await mailboxById(store, mailboxId);
     const mails = await mailsById(
       store,
-      plain.map(({ answers }) => answers),
+      rows.map(({ answers }) => answers),
     );
-    return plain.map(({ origins: _origins, unanswered: _unanswered, answers, ...draft }) => ({
-      ...draft,
-      question: clip(mails.get(answers)?.mail.newText ?? "", LONGEST_QUESTION),
-    }));
+    const plain = [];
+    for (const { origins, notes, unanswered, answers, ...draft } of rows) {
+      const mail = mails.get(answers)?.mail;
+      if (!mail || unanswered.length > 1 || notes.warnings?.length) continue;
+      // What would keep this reply from going by itself keeps it from going unread.
+      if (holdFor({ kind: "reply", text: draft.text, origins, automatic: true }, mail, settings.forms)) continue;
+      if ((await senderRuleFor(store, mailboxId, draft.to)).blocked) continue;
+      plain.push({ ...draft, question: clip(mail.newText, LONGEST_QUESTION) });
+    }
+    return plain;
   },
 });
 
 export const approveDrafts = defineOperation({
-  summary: "Approves these revisions. One that has changed or is already decided is refused, and the rest go on.",
+  summary:
+    "Approves these revisions. One that has changed, is unfinished or is already decided is refused, and the rest go on.",
   scope: "approve",
   route: "POST /drafts/approve",
   input: z.object({ drafts: z.array(seenDraft).min(1).max(LARGEST_BATCH) }),
@@ -76,7 +86,7 @@ export const approveDrafts = defineOperation({
     const refused: (Seen & { problem: Problem })[] = [];
     for (const seen of input.drafts) {
       try {
-        requireVisible(actor, await draftById(store, seen.id), "draft");
+        requireFinished(requireVisible(actor, await draftById(store, seen.id), "draft"));
         await approveDraft(store, seen, authorOf(actor), undoTime(call));
         approved.push(seen);
       } catch (error) {

@@ -5,6 +5,7 @@ import { users } from "../../db/schema/auth.ts";
 import { presence } from "../../db/schema/team.ts";
 import { visibleConversation } from "../inbox/views.ts";
 import { defineOperation } from "../operation.ts";
+import { assignees } from "./assignees.ts";
 
 /** A tab says every 15 seconds that it is still there. */
 const PRESENCE_LASTS = 40 * SECOND;
@@ -15,12 +16,7 @@ export const listAssignees = defineOperation({
   route: "GET /assignees",
   input: z.object({}),
   async run(_, { store, actor }) {
-    const all = await store.db
-      .select({ id: users.id, name: users.name, mailboxIds: users.mailboxIds })
-      .from(users)
-      .where(ne(users.role, "viewer"))
-      .orderBy(users.name);
-    const items = all
+    const items = (await assignees(store))
       .map((person) => ({
         ...person,
         mailboxIds: person.mailboxIds?.filter((id) => actor.mailboxIds?.includes(id) ?? true) ?? null,

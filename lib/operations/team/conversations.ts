@@ -4,11 +4,11 @@ import { authorOf } from "../../auth/actor.ts";
 import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { placeConversations } from "../../db/places.ts";
-import { users } from "../../db/schema/auth.ts";
 import { type Conversation, conversations } from "../../db/schema/conversations.ts";
 import { internalNotes } from "../../db/schema/team.ts";
 import { SNOOZABLE, visibleConversation } from "../inbox/views.ts";
 import { type Call, defineOperation, requireVisible } from "../operation.ts";
+import { assigneeOf, assignees } from "./assignees.ts";
 
 export const assignConversation = defineOperation({
   summary: "Gives a conversation to a colleague who can decide it, or with null to nobody.",
@@ -18,9 +18,7 @@ export const assignConversation = defineOperation({
   audit: (input) => input,
   run: ({ id, assigneeId }, call) =>
     change(id, call, async ({ mailboxId }) => {
-      if (assigneeId === null) return { assigneeId };
-      const [user] = await call.store.db.select().from(users).where(eq(users.id, assigneeId));
-      if (user && user.role !== "viewer" && (user.mailboxIds?.includes(mailboxId) ?? true)) return { assigneeId };
+      if (assigneeOf({ assigneeId, mailboxId }, await assignees(call.store)) === assigneeId) return { assigneeId };
       throw new SortroomError("invalid", {
         code: "assignee-cannot-decide",
         message: "That person cannot decide on mail in this mailbox.",
@@ -43,6 +41,7 @@ export const snoozeConversation = defineOperation({
       if (until === null || (until > Date.now() && SNOOZABLE.includes(place))) return { snoozedUntil: until };
       throw new SortroomError("invalid", {
         code: "cannot-snooze",
+        field: "until",
         message: "Only mail that waits for a decision can be snoozed, and only until a time in the future.",
         remedy: "Pick a later time, or see where the conversation stands.",
       });

@@ -1,8 +1,9 @@
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { notFound } from "../../base/errors.ts";
+import { notFound, SortroomError } from "../../base/errors.ts";
 import { newId } from "../../base/id.ts";
 import { snippets } from "../../db/schema/team.ts";
+import type { Store } from "../../db/store.ts";
 import { defineOperation } from "../operation.ts";
 
 export const listSnippets = defineOperation({
@@ -18,27 +19,43 @@ export const listSnippets = defineOperation({
 });
 
 export const saveSnippet = defineOperation({
-  summary: "Adds a snippet, or changes the one with this id.",
+  summary: "Adds a snippet, or changes the one with this id if it is still at this revision.",
   scope: "approve",
   route: "POST /snippets",
   input: z.object({
     id: z.string().optional(),
+    revision: z.number().int().optional().describe("The revision that you read"),
     name: z.string().trim().min(1).max(100),
     text: z.string().trim().min(1).max(20_000),
   }),
   audit: ({ id, name }) => ({ id, name }),
-  async run({ id, ...content }, { store }) {
+  async run({ id, revision, ...content }, { store }) {
     const [saved] = id
-      ? await store.db.update(snippets).set(content).where(eq(snippets.id, id)).returning()
+      ? await revise(store, id, revision, content)
       : await store.db
           .insert(snippets)
           .values({ id: newId(), ...content })
           .returning();
-    if (!saved) throw notFound("snippet");
     await store.publish("settings", "snippets");
     return saved;
   },
 });
+
+async function revise(store: Store, id: string, read = 0, content: { name: string; text: string }) {
+  const revised = await store.db
+    .update(snippets)
+    .set({ ...content, revision: read + 1 })
+    .where(and(eq(snippets.id, id), eq(snippets.revision, read)))
+    .returning();
+  if (revised.length > 0) return revised;
+  const [stored] = await store.db.select().from(snippets).where(eq(snippets.id, id));
+  if (!stored) throw notFound("snippet");
+  throw new SortroomError("conflict", {
+    code: "snippet-changed",
+    message: "Somebody changed this snippet since you read it.",
+    remedy: "Read the newer text before you replace it.",
+  });
+}
 
 export const deleteSnippet = defineOperation({
   summary: "Deletes a snippet. Replies that used it keep their text.",
