@@ -23,16 +23,18 @@ export function Banners() {
     <div className="max-h-[35dvh] shrink-0 overflow-y-auto">
       <ProblemNote problem={problem} className={BANNER} />
       {mailboxes.map(
-        ({ id, address, lastSyncAt, problem }) =>
+        ({ id, address, lastSyncAt, cannotSend, problem }) =>
           problem && (
             <Note
               key={id}
               tone="danger"
               className={BANNER}
               title={
-                lastSyncAt
-                  ? t("health.since", { address, ago: format.ago(lastSyncAt) })
-                  : t("health.never", { address })
+                cannotSend
+                  ? t("health.cannotSend", { address })
+                  : lastSyncAt
+                    ? t("health.since", { address, ago: format.ago(lastSyncAt) })
+                    : t("health.never", { address })
               }
               actions={
                 can("admin") && (

@@ -80,7 +80,12 @@ export const messages = defineMessages({
       bannerFor: "Sending is paused for {addresses}. Approved mail waits until somebody resumes it.",
       resume: "Resume sending",
     },
-    health: { never: "{address} has not synced yet.", since: "{address} last synced {ago}.", fix: "Check the mailbox" },
+    health: {
+      never: "{address} has not synced yet.",
+      since: "{address} last synced {ago}.",
+      cannotSend: "{address} cannot send mail.",
+      fix: "Check the mailbox",
+    },
   },
   cs: {
     skip: "Přeskočit na obsah",
@@ -164,6 +169,7 @@ export const messages = defineMessages({
     health: {
       never: "Schránka {address} se zatím nesynchronizovala.",
       since: "Schránka {address} se naposledy synchronizovala {ago}.",
+      cannotSend: "Ze schránky {address} nelze odesílat.",
       fix: "Zkontrolovat schránku",
     },
   },

@@ -2,7 +2,7 @@
 
 import { ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
-import { useAction, useViewer } from "@/app/_client/index.ts";
+import { signOut, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import {
   Avatar,
@@ -151,9 +151,4 @@ function ViewerMenu({ onShowKeys }: { onShowKeys(): void }) {
       </MenuItem>
     </Menu>
   );
-}
-
-async function signOut() {
-  await fetch("/api/auth/sign-out", { method: "POST", headers: { "content-type": "application/json" }, body: "{}" });
-  location.assign("/sign-in");
 }

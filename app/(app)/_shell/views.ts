@@ -39,7 +39,12 @@ export function useStatus() {
     { live: ["inbox", "mailboxes", "settings"], refetchInterval: MINUTE, staleTime: MINUTE },
   );
   const counts: Partial<Record<ListName, number>> = data?.counts ?? {};
-  return { mailboxes: data?.mailboxes, sendingPaused: data?.sendingPaused ?? false, counts, problem };
+  return {
+    mailboxes: data?.mailboxes,
+    sendingPaused: data?.sendingPaused ?? false,
+    counts,
+    problem: problem ?? data?.databaseProblem,
+  };
 }
 
 export function inboxUrl(query: Record<string, string>): string {

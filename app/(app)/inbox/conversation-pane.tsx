@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { problemOf, useViewer } from "@/app/_client/index.ts";
+import { call, problemOf, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { RemoveSampleButton } from "../settings/mailboxes/sample-button.tsx";
@@ -94,7 +94,13 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   const { conversation } = view;
   useShownToTools(view);
   const text = useRef<HTMLTextAreaElement>(null);
-  const actions = useActions(view, decide, text);
+  const actions = useActions(view, decide, go, text);
+  const { id, unseen } = conversation;
+  const marks = unseen && can("approve");
+  useEffect(() => {
+    // If it fails, the mail stays in the count.
+    if (marks) call("markSeen", { id }).catch(() => {});
+  }, [marks, id]);
   // Notes and context come after the draft or beside it, so that a colleague's note never moves it.
   return (
     <>
@@ -113,7 +119,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
                 className="border border-line-strong border-dashed bg-transparent py-1.5"
               />
             )}
-            <Thread view={view} onEarlier={onEarlier} />
+            <Thread view={view} go={go} onEarlier={onEarlier} />
             <Standing view={view} actions={actions} text={text} />
             <Notes conversation={conversation} />
           </div>

@@ -7,7 +7,7 @@ import { SECOND } from "@/lib/base/time.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { messages } from "./messages.ts";
 
-/** A little under the time for which the outbox holds an approved draft. */
+/** A little under the time for which the server holds a decision. */
 const UNDO_OFFERED = 4.7 * SECOND;
 
 /** On a phone a pile of these would cover the next draft. */
@@ -22,15 +22,13 @@ export interface Decision {
   label: string;
   /** Tells the server, and answers with how to take it back. */
   act(): Promise<Undo | undefined>;
-  /** The server cannot take it back, so it is told only once the time to undo has passed. */
-  final?: boolean;
   /** More waits in the same conversation. */
   stay?: boolean;
 }
 
 export type Decide = (decision: Decision) => Promise<void>;
 
-/** A decision shows at once and reaches the server meanwhile. If the server refuses it, its conversation comes back. */
+/** The next conversation opens at once, and the decision is shown as made when the server has it. If it is refused, its conversation comes back. */
 export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; open(id?: string): void }) {
   const t = useMessages(messages);
   const say = useProblem();
@@ -41,7 +39,7 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
   useHotkeys({ [KEYS.undo]: () => undos.current.at(-1)?.() });
   const refreshList = () => queries.invalidateQueries({ queryKey: ["listConversations"] });
 
-  function offerUndo({ ids, label, final }: Decision, acted: ReturnType<Decision["act"]>, cancel: () => void) {
+  function offerUndo({ ids, label }: Decision, acted: ReturnType<Decision["act"]>) {
     const action = {
       label: (
         <>
@@ -51,14 +49,14 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       ),
       onClick: undo,
     };
-    const shown = toast(label, { action, duration: Number.POSITIVE_INFINITY, className: ONLY_THE_LATEST });
+    const look = { action, duration: Number.POSITIVE_INFINITY, className: ONLY_THE_LATEST };
+    const shown = toast(t("deciding"), look);
     function withdraw() {
       toast.dismiss(shown);
       undos.current = undos.current.filter((other) => other !== undo);
     }
     async function undo() {
       withdraw();
-      cancel();
       const takeBack = await acted.catch(() => undefined);
       if (!takeBack) return;
       try {
@@ -71,19 +69,21 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       await refreshList();
     }
     undos.current.push(undo);
-    if (final) setTimeout(withdraw, UNDO_OFFERED);
-    else acted.then(() => setTimeout(withdraw, UNDO_OFFERED), withdraw);
+    acted.then(() => {
+      if (undos.current.includes(undo)) toast(label, { ...look, id: shown });
+      setTimeout(withdraw, UNDO_OFFERED);
+    }, withdraw);
   }
 
   const decide: Decide = async (decision) => {
     const { ids, stay } = decision;
-    const cancelling = new AbortController();
-    const acted = decision.final ? unlessCancelled(decision.act, cancelling.signal) : decision.act();
+    const acted = decision.act();
+    askBeforeClosing(acted);
     if (!stay) {
       setLeaving((before) => [...before, ...ids]);
       moveOn(ids);
     }
-    offerUndo(decision, acted, () => cancelling.abort());
+    offerUndo(decision, acted);
     await acted.catch((error) => {
       const { message, remedy } = say(problemOf(error));
       toast.error(t("notDone", { cause: message }), {
@@ -98,14 +98,10 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
   return { decide, leaving };
 }
 
-async function unlessCancelled(act: Decision["act"], cancelled: AbortSignal): ReturnType<Decision["act"]> {
-  // Closing the tab now would drop the decision, so the browser asks first.
+/** Typing is saved first, so a decision can take two calls, and closing the tab between them would drop it. */
+function askBeforeClosing(until: Promise<unknown>) {
   const warn = (event: Event) => event.preventDefault();
+  const stop = () => removeEventListener("beforeunload", warn);
   addEventListener("beforeunload", warn);
-  await new Promise((resolve) => {
-    setTimeout(resolve, UNDO_OFFERED);
-    cancelled.addEventListener("abort", resolve);
-  });
-  removeEventListener("beforeunload", warn);
-  return cancelled.aborted ? async () => {} : act();
+  until.then(stop, stop);
 }

@@ -4,6 +4,8 @@ export const messages = defineMessages({
   en: {
     undo: "Undo",
     undone: "Undone",
+    deciding: "Saving your decision…",
+    unfinished: "Unfinished",
     open: "Open",
     notDone: "Not done: {cause}",
     back: "Back to the list",
@@ -28,6 +30,8 @@ export const messages = defineMessages({
   cs: {
     undo: "Vrátit",
     undone: "Vráceno",
+    deciding: "Rozhodnutí se ukládá…",
+    unfinished: "Rozepsáno",
     open: "Otevřít",
     notDone: "Neprovedeno: {cause}",
     back: "Zpět na seznam",

@@ -5,6 +5,8 @@ import { editorFor } from "./draft/editor.ts";
 
 export type News = { type: "mail" | "other" } | { type: "edited" | "decided"; name: string };
 
+const OWN_DOING = ["stale-redone", "stale-blocked"];
+
 export type SteadyView = ReturnType<typeof useSteadyView>;
 
 /**
@@ -44,15 +46,21 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
       : ({ type: "mail" } as const);
   // The answer that `follow` showed may have left before the person's own action made this draft stale.
   const ownDoing = fresh.drafts.some(
-    ({ id, problem }) => id === actedOn && id === state.draft?.id && problem?.code === "stale-redone",
+    ({ id, problem }) => id === actedOn && id === state.draft?.id && OWN_DOING.includes(problem?.code ?? ""),
   );
   const atStake = (state.draft && !ownDoing) || state.dirty || conversation.request || news?.type === "mail";
   if (news && !atStake) show(fresh);
   else if (watching && !news && conversation !== fresh) hold({ ...held, conversation: fresh });
 
+  const { draft, writing } = state;
+  const begun = draft?.status === "pending" && draft.unfinished ? draft.author : undefined;
   return {
     ...held,
     ...state,
+    /** Somebody has begun to write, and has not said that it is ready. */
+    unfinished: writing || begun !== undefined,
+    /** The colleague who is writing it. */
+    writer: begun && begun.id !== viewer.id && !writing ? begun.name : undefined,
     news,
     busy,
     showLatest: () => show(fresh),

@@ -34,8 +34,11 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
   if (!can("approve")) return <p className={cn(BAR, "text-muted text-sm")}>{t("readOnly")}</p>;
 
   const { approve, arrived, sendAgain, edit, reject, redo, close, reopen } = actions;
-  const main = approve ?? arrived ?? edit;
-  const second = sendAgain ?? reject ?? close ?? reopen;
+  const passedOn = view.conversation.handOver?.code === "colleague-forward" ? actions.answerForwarded : undefined;
+  const main = approve ?? arrived ?? actions.takeOver ?? passedOn ?? edit;
+  // A draft from a version that was rolled back is more likely to be redone than rejected.
+  const rolledBack = view.draft?.problem?.code === "hold-rolled-back" ? redo : undefined;
+  const second = sendAgain ?? rolledBack ?? reject ?? close ?? reopen;
   const labelOf = (command: Command) => (command === close ? t("close") : command.label);
   const roomy = [edit, reject, redo, close].filter((command) => command && command !== main && command !== second);
   return (
@@ -43,7 +46,7 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
       <Action
         command={main}
         variant={reopen && main === edit ? "secondary" : "primary"}
-        className="max-md:order-last max-md:grow"
+        className="min-w-0 shrink max-md:order-last max-md:grow"
       />
       <Action
         command={second}

@@ -18,7 +18,7 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
     staleTime: "static",
     gcTime: 0,
   });
-  const drafts = data?.filter(({ id }) => !(view.writing && id === view.draft?.id)) ?? [];
+  const drafts = data ?? [];
   const [left, setLeft] = useState<string[]>([]);
   const chosen = drafts.filter(({ id }) => !left.includes(id));
 

@@ -2,8 +2,10 @@ import {
   AlarmClock,
   AlarmClockOff,
   Ban,
+  Check,
   EyeOff,
   FlaskConical,
+  Forward,
   Layers,
   Pencil,
   RefreshCw,
@@ -17,12 +19,14 @@ import { type Command, type InputOf, useAction, useCommands, useHotkeys, useView
 import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
-import { lastSorting } from "../conversation.ts";
+import type { Go } from "../address.ts";
+import { lastSorting, seen } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
 import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";
+import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 
 type DialogName = "redo" | "snooze" | "assign" | "batch" | "snippet" | "category";
@@ -30,17 +34,20 @@ type DialogName = "redo" | "snooze" | "assign" | "batch" | "snippet" | "category
 export type Actions = ReturnType<typeof useActions>;
 
 /** All that can be done with the open conversation, once, for the buttons, the menu, the keys and the palette. */
-export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTMLTextAreaElement | null>) {
+export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefObject<HTMLTextAreaElement | null>) {
   const t = useMessages(messages);
   const { can } = useViewer();
   const [dialog, openDialog] = useState<DialogName>();
   const verdicts = useVerdicts(view, decide, text);
   const request = useRequest(view, decide, text);
+  const typing = useTyping(view);
+  const save = useAction("editDraft");
+  const takeUp = useAction("answerForwarded");
   const snooze = useAction("snoozeConversation");
   const saveCase = useAction("saveCase");
   const senderRule = useAction("setSenderRule");
   const { conversation, draft, editor } = view;
-  const { id, run, sender } = conversation;
+  const { id, run, sender, forwardedFrom, latestMessageId } = conversation;
 
   const offer = (when: unknown, command: Command) => (when ? command : undefined);
   const opening = (name: DialogName, icon: Command["icon"]): Command => ({
@@ -49,18 +56,25 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     shortcut: KEYS[name],
     run: () => openDialog(name),
   });
-  const setRule = (rule: Omit<InputOf<"setSenderRule">, "id">) => async () =>
-    (await senderRule.run({ id, ...rule })) && toast(t("done.rule"));
+  // A block withdraws the flow's draft, so what was typed in it is saved first.
+  const setRule = (rule: Omit<InputOf<"setSenderRule">, "id">) => () =>
+    view.follow(async () => (await senderRule.run({ id, ...rule })) && toast(t("done.rule")));
   const answered = conversation.drafts.some(
     ({ answers, kind, status }) =>
       answers === run?.messageId && kind === "reply" && ["sending", "sent", "unknown"].includes(status),
   );
   const composing = (draft || view.writing) && mayEdit(view);
 
-  /** In a draft that has not been touched the caret would stand before the greeting. */
-  function readyForTyping(field: HTMLTextAreaElement) {
-    if (!view.writing && field.selectionEnd === 0) field.setSelectionRange(field.value.length, field.value.length);
-    return field;
+  const focusText = () => text.current && focusSoon(typing.begin(text.current));
+
+  async function markReady() {
+    const saved = editor.state();
+    if (saved.draft && !saved.dirty && (await save.run(seen(saved.draft)))) toast(t("done.ready"));
+  }
+
+  async function answerForwarded() {
+    const theirs = await takeUp.run({ id, latestMessageId });
+    if (theirs) go({ place: theirs.place, conversation: theirs.id }, "push");
   }
 
   const all = {
@@ -69,12 +83,33 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
       label: composing ? t("edit") : t("write"),
       icon: composing ? Pencil : Reply,
       shortcut: KEYS.edit,
-      run: () => (text.current ? focusSoon(readyForTyping(text.current)) : editor.write()),
+      run: () => (text.current ? focusText() : editor.write()),
+    }),
+    ready: offer(draft?.status === "pending" && draft.unfinished && !view.writer, {
+      label: t("ready"),
+      icon: Check,
+      run: () => view.follow(markReady),
+    }),
+    takeOver: offer(view.writer, {
+      label: t("takeOver"),
+      icon: Pencil,
+      run() {
+        focusText();
+        editor.change({});
+      },
+    }),
+    answerForwarded: offer(forwardedFrom && conversation.unanswered.length > 0, {
+      label: t("answerForwarded", { address: forwardedFrom?.address ?? "" }),
+      icon: Forward,
+      run: () => view.follow(answerForwarded),
     }),
     ...request?.commands,
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
     category: offer(lastSorting(conversation), opening("category", Tag)),
-    batch: offer(draft?.kind === "reply" && draft.status === "pending" && draft.templateKey, opening("batch", Layers)),
+    batch: offer(
+      draft?.kind === "reply" && draft.status === "pending" && draft.templateKey && !view.unfinished,
+      opening("batch", Layers),
+    ),
     snooze: offer(conversation.place === "approval" || conversation.place === "person", opening("snooze", AlarmClock)),
     wake: offer(conversation.view === "snoozed", {
       label: t("wake"),
@@ -82,7 +117,13 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
       run: () => snooze.run({ id, until: null }),
     }),
     assign: opening("assign", UserRoundPlus),
-    snippet: offer(composing, opening("snippet", TextQuote)),
+    snippet: offer(composing, {
+      ...opening("snippet", TextQuote),
+      run() {
+        if (text.current) typing.begin(text.current);
+        openDialog("snippet");
+      },
+    }),
     saveCase: offer(run, {
       label: t("saveCase"),
       icon: FlaskConical,
@@ -100,11 +141,12 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     }),
   };
   // Nothing is decided on a view that is out of date.
-  const offered: Partial<typeof all> = can("approve") && !view.news ? all : {};
+  const offered: Partial<typeof all> =
+    can("approve") && !view.news ? (view.unfinished ? withoutLetters(all) : all) : {};
   const commands = Object.values(offered).filter((command) => command !== undefined);
-  const ready = !view.busy;
-  useCommands(ready ? commands : []);
-  useHotkeys({ [KEYS.approveTyping]: ready && offered.approve?.run, [KEYS.latest]: view.news && view.showLatest });
+  const idle = !view.busy;
+  useCommands(idle ? commands : []);
+  useHotkeys({ [KEYS.approveTyping]: idle && offered.approve?.run, [KEYS.latest]: view.news && view.showLatest });
 
   return {
     ...offered,
@@ -116,12 +158,23 @@ export function useActions(view: SteadyView, decide: Decide, text: RefObject<HTM
     insert(snippet: string) {
       const field = text.current;
       if (!field) return;
-      readyForTyping(field);
+      typing.begin(field);
       field.setRangeText(snippet, field.selectionStart, field.selectionEnd, "end");
       editor.change({ text: field.value });
       focusSoon(field);
     },
   };
+}
+
+/** No letter decides an unfinished reply, so none is shown as if it did. */
+function withoutLetters<Commands extends Record<string, Command | undefined>>(commands: Commands): Commands {
+  const keyFor = (key?: string) =>
+    key === KEYS.approve ? KEYS.approveTyping : key === KEYS.edit || key === KEYS.snippet ? key : undefined;
+  const changed = Object.entries(commands).map(([name, one]) => [
+    name,
+    one && { ...one, shortcut: keyFor(one.shortcut) },
+  ]);
+  return Object.fromEntries(changed);
 }
 
 /** A menu or a palette that is closing still holds the focus, so it is asked for twice. */

@@ -55,29 +55,30 @@ export function useVerdicts(
     });
   }
 
-  // Reopening restores a waiting draft, but not a failed send, a bounce or an agent's request.
-  const final = conversation.place === "problem" || conversation.request !== null;
-  const putBack = (saved: Draft | undefined) => () =>
-    call("reopenConversation", { ...here, draft: saved && seen(saved) });
+  // Reopening restores a waiting draft, but not a failed send, a bounce or an agent's request. The server holds those.
+  const undoable = conversation.place === "problem" || conversation.request !== null;
+  const undoHeld = () => call("undoDecision", { id: conversation.id });
+  const putBack = (saved: Draft | undefined) =>
+    undoable ? undoHeld : () => call("reopenConversation", { ...here, draft: saved && seen(saved) });
 
   const reject = () =>
     settle(
-      t("done.rejected"),
+      draft?.unfinished === "new" ? t("done.discarded") : t("done.rejected"),
       async (saved) => {
-        if (saved) await call("rejectDraft", seen(saved));
+        if (saved) await call("rejectDraft", { ...seen(saved), undoable });
         return putBack(saved);
       },
-      { final },
+      { stay: othersWait && !undoable },
     );
 
   const close = () =>
     settle(
       t("done.closed"),
       async (saved) => {
-        await call("closeConversation", here);
+        await call("closeConversation", { ...here, undoable });
         return putBack(saved);
       },
-      { final, stay: false },
+      { stay: false },
     );
 
   const settled = ["done", "automated", "history"].includes(conversation.place) && !draft;
@@ -99,7 +100,9 @@ export function useVerdicts(
   if (draft?.status === "unknown") {
     // Either answer can be wrong for good, so neither has a key.
     const markSent = () =>
-      settle(t("done.arrived"), () => call("markDraftSent", seen(draft)).then(() => undefined), { final: true });
+      settle(t("done.arrived"), () => call("markDraftSent", { ...seen(draft), undoable: true }).then(() => undoHeld), {
+        stay: false,
+      });
     return {
       ...closing,
       arrived: { label: t("arrived"), icon: CheckCheck, run: markSent },
@@ -107,6 +110,7 @@ export function useVerdicts(
       reject: discard,
     };
   }
+  if (view.writer) return { reject: discard, ...closing };
   const look =
     draft?.status === "failed"
       ? { label: t("retry"), icon: RotateCw }

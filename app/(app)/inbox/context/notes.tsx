@@ -4,7 +4,7 @@ import { StickyNote, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, IconButton, Textarea } from "@/app/_ui/index.ts";
+import { Button, Field, IconButton, Textarea } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Conversation } from "../conversation.ts";
 import { messages } from "./messages.ts";
@@ -52,25 +52,28 @@ function NoteForm({ id }: { id: string }) {
   }
   return (
     <form
+      data-writing
       className="flex items-end gap-2"
       onSubmit={async (event) => {
         event.preventDefault();
-        if (text.trim() && !add.pending && (await add.run({ id, text }))) type("");
+        if (text.trim() && (await add.run({ id, text }))) type("");
       }}
     >
-      <Textarea
-        ref={field}
-        rows={1}
-        submitOnEnter
-        aria-label={t("note")}
-        placeholder={t("notePlaceholder")}
-        maxLength={10_000}
-        value={text}
-        readOnly={add.pending}
-        onChange={({ target }) => type(target.value)}
-        onKeyUp={({ key, currentTarget }) => key === "Escape" && currentTarget.blur()}
-        className="field-sizing-content resize-none border-transparent bg-ink/4 text-sm focus:bg-surface"
-      />
+      <Field className="grow">
+        <Textarea
+          name="text"
+          ref={field}
+          rows={1}
+          submitOnEnter
+          aria-label={t("note")}
+          placeholder={t("notePlaceholder")}
+          maxLength={10_000}
+          value={text}
+          readOnly={add.pending}
+          onChange={({ target }) => type(target.value)}
+          className="field-sizing-content resize-none border-transparent bg-ink/4 text-sm focus:bg-surface"
+        />
+      </Field>
       {text.trim() && (
         <Button type="submit" pending={add.pending}>
           {t("addNote")}

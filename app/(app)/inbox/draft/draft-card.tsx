@@ -1,9 +1,11 @@
 "use client";
 
+import { PencilLine } from "lucide-react";
 import { useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Badge, cn, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, cn, Note, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Draft } from "../conversation.ts";
+import { messages as inbox } from "../messages.ts";
 import { Cautions, Difference, Grounds, warningsIn } from "./draft-notes.tsx";
 import { mayEdit } from "./editable.ts";
 import { Envelope } from "./envelope.tsx";
@@ -14,6 +16,7 @@ import { Tools } from "./tools.tsx";
 
 export function DraftCard({ view, actions, text }: DraftProps) {
   const t = useMessages(messages);
+  const common = useMessages(inbox);
   const { conversation, draft, content, editor, dirty, problem } = view;
   const viewer = useViewer();
   const editable = viewer.can("draft") && mayEdit(view);
@@ -27,14 +30,17 @@ export function DraftCard({ view, actions, text }: DraftProps) {
   return (
     <>
       <ProblemNote tone={draft?.status === "pending" ? "warning" : "danger"} problem={draft?.problem} />
+      {view.writer && <Note icon={PencilLine} title={t("writer", { name: view.writer })} />}
       <section
+        data-writing
         aria-label={title}
         className="group/draft rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20"
       >
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
           <h3 className="font-semibold">{title}</h3>
-          {draft?.runId && draft.author.kind !== "agent" && <RungBadge rung={draft.rung} />}
+          {draft?.runId && !byProgram(draft) && <RungBadge rung={draft.rung} />}
           {draft && <Authorship draft={draft} />}
+          {draft?.unfinished && <Badge>{common("unfinished")}</Badge>}
           {warnings.length > 0 && <Badge tone="warning">{t("warnings", { count: warnings.length })}</Badge>}
           <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
         </div>
@@ -46,13 +52,11 @@ export function DraftCard({ view, actions, text }: DraftProps) {
           value={content.text}
           marks={warnings.flatMap(({ quote }) => quote || [])}
           readOnly={!editable}
-          autoFocus={!draft && !dirty}
+          autoFocus={
+            editable && !dirty && (!draft || (draft.revision === 1 && draft.unfinished === "new" && !draft.text))
+          }
           onChange={({ target }) => editor.change({ text: target.value })}
-          onKeyDown={({ key, currentTarget }) => {
-            if (key !== "Escape") return;
-            currentTarget.blur();
-            if (!draft && !dirty) editor.write(false);
-          }}
+          onKeyDown={({ key }) => key === "Escape" && !draft && !dirty && editor.write(false)}
           className={kind === "webhook" ? "font-mono text-xs" : undefined}
         />
         {kind !== "webhook" && conversation.signature && (
@@ -69,12 +73,15 @@ export function DraftCard({ view, actions, text }: DraftProps) {
   );
 }
 
-function Authorship({ draft: { author, origins, runId } }: { draft: Draft }) {
+const byProgram = ({ author }: Draft) => author.kind === "agent" || author.kind === "token";
+
+function Authorship({ draft }: { draft: Draft }) {
+  const { author, origins, runId } = draft;
   const t = useMessages(messages);
   const byFlow = runId && (origins.includes("model") ? t("origin.model") : t("origin.template"));
   const byHand =
     author.kind !== "flow" && t(`origin.${author.kind === "agent" ? "assistant" : author.kind}`, { name: author.name });
   // Once a program has saved it, the origins no longer tell what the flow wrote.
-  const parts = author.kind === "agent" || author.kind === "token" ? [byHand] : [byFlow, byHand];
+  const parts = byProgram(draft) ? [byHand] : [byFlow, byHand];
   return <span className="text-muted">{parts.filter(Boolean).join(" · ")}</span>;
 }

@@ -9,7 +9,9 @@ import { messages } from "./messages.ts";
 
 /** A warning about a piece of text goes once that text does. */
 export function warningsIn({ draft, content }: SteadyView) {
-  return draft?.notes.warnings?.filter(({ quote }) => !quote || content.text.includes(quote)) ?? [];
+  return (
+    draft?.notes.warnings?.filter(({ quote }) => !quote || `${content.subject}\n${content.text}`.includes(quote)) ?? []
+  );
 }
 
 /** What to check before approving. */

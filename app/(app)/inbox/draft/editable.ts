@@ -1,8 +1,8 @@
 import type { SteadyView } from "../steady-view.ts";
 
 /** Whether a reply can be typed now: into the waiting draft, or as a new one. */
-export function mayWrite({ conversation, draft }: SteadyView): boolean {
-  if (draft) return draft.kind === "reply" && draft.status !== "unknown";
+export function mayWrite({ conversation, draft, writer }: SteadyView): boolean {
+  if (draft) return draft.kind === "reply" && draft.status !== "unknown" && !writer;
   const underWay = conversation.drafts.some(
     ({ kind, status }) => kind === "reply" && (status === "approved" || status === "sending"),
   );
@@ -13,5 +13,5 @@ export function mayWrite({ conversation, draft }: SteadyView): boolean {
 
 /** A forward's covering note can be changed too. A webhook's body goes as the flow built it. */
 export function mayEdit(view: SteadyView): boolean {
-  return mayWrite(view) || (view.draft?.kind === "forward" && view.draft.status !== "unknown");
+  return mayWrite(view) || (view.draft?.kind === "forward" && view.draft.status !== "unknown" && !view.writer);
 }

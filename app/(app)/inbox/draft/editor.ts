@@ -70,8 +70,8 @@ function createEditor(conversation: Conversation, viewerId: string) {
         set({ saving: true });
         const { content, draft } = state;
         const saved = draft
-          ? await call("editDraft", { ...seen(draft), ...content })
-          : await call("writeReply", { id, latestMessageId, text: content.text });
+          ? await call("editDraft", { ...seen(draft), ...content, unfinished: true })
+          : await call("writeReply", { id, latestMessageId, text: content.text, unfinished: true });
         const now = { ...state.content, subject: state.content.subject ?? saved.subject };
         // A new reply is saved with its text alone, so its other parts may need one more round.
         const dirty = draft ? state.content !== content : !sameContent(now, contentOf(saved));

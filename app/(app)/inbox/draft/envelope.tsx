@@ -19,6 +19,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
   const from = conversation.messages.find(({ id }) => id === conversation.latestMessageId)?.from?.address;
   const mayCopy = editable && kind === "reply";
   const left = conversation.others.filter((address) => !content.cc.includes(address));
+  const asked = conversation.otherReplyTo.filter((address) => left.includes(address));
   const add = (addresses: string[]) => editor.change({ cc: [...new Set([...content.cc, ...addresses])] });
   if (kind === "webhook")
     return (
@@ -50,6 +51,14 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
         )}
         {kind === "reply" && from && from !== to && (
           <span className="basis-full text-warning text-xs">{t("notSender", { from })}</span>
+        )}
+        {mayCopy && asked.length > 0 && (
+          <span className="flex basis-full flex-wrap items-center gap-x-3.5 text-muted text-xs">
+            {t("alsoAsks", { addresses: asked.join(", ") })}
+            <Button variant="ghost" size="sm" className="-ml-2 h-6 text-accent text-xs" onClick={() => add(asked)}>
+              {t("addAsked")}
+            </Button>
+          </span>
         )}
       </Line>
       {(addingCc || content.cc.length > 0) && (

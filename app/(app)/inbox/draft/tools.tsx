@@ -62,7 +62,7 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
       })}
       {editable && (
         <div className="ml-auto flex items-center gap-2">
-          {actions.approve?.shortcut && (
+          {actions.approve?.shortcut === KEYS.approve && (
             <span
               aria-hidden
               className="invisible flex items-center gap-1.5 pr-1.5 text-muted text-xs group-has-[textarea:focus]/draft:visible max-md:hidden"
@@ -70,8 +70,21 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
               <Kbd keys={KEYS.approveTyping} /> {actions.approve.label}
             </span>
           )}
-          {actions.batch && !view.writing && (
+          {actions.ready && (
             <Button
+              variant="ghost"
+              size="sm"
+              icon={actions.ready.icon}
+              disabled={view.busy}
+              onClick={actions.ready.run}
+            >
+              {actions.ready.label}
+            </Button>
+          )}
+          {actions.batch && (
+            <Button
+              // An area of its own, with no text: pressing it is not working on this draft.
+              data-writing
               variant="ghost"
               size="sm"
               icon={actions.batch.icon}

@@ -12,6 +12,7 @@ import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
 import { ListRow } from "./list-row.tsx";
 import { messages } from "./messages.ts";
+import { Offers } from "./offers.tsx";
 import { Search } from "./search.tsx";
 import type { List } from "./use-list.ts";
 
@@ -60,6 +61,7 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
       </div>
       <PlaceChips current={list.name} />
       <Search address={address} go={go} />
+      <Offers name={list.name} mailboxId={address.mailboxId} />
       <div className="relative min-h-0 grow overflow-y-auto border-t">
         <ProblemNote problem={list.problem} className="m-3" />
         {list.total === undefined && !list.problem && <Loading />}

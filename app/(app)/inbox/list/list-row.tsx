@@ -43,12 +43,21 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
         )}
       >
         <span className="flex items-baseline gap-3">
-          <span className="grow truncate font-semibold">{row.name || row.address || common("noSender")}</span>
+          <span className="grow truncate font-semibold">
+            {row.unseen && row.view === "automated" && (
+              <span
+                role="img"
+                aria-label={t("unseen")}
+                className="mr-1.5 mb-px inline-block size-2 rounded-full bg-accent"
+              />
+            )}
+            {row.name || row.address || common("noSender")}
+          </span>
           <span className="shrink-0 text-muted text-xs tabular-nums">{format.when(row.lastMessageAt)}</span>
         </span>
         <span className="block truncate">
           {row.subject || common("noSubject")}
-          <span className="text-muted"> · {row.snippet}</span>
+          {row.snippet && <span className="text-muted"> · {row.snippet}</span>}
         </span>
         <span className="mt-1.5 flex items-center gap-1.5 text-muted text-xs empty:hidden">
           {row.problem ? (
@@ -61,6 +70,7 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
             </>
           )}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
+          {row.writer && <Badge title={row.writer}>{common("unfinished")}</Badge>}
           {showView && <Badge tone={row.view === "problem" ? "danger" : "neutral"}>{names(`view.${row.view}`)}</Badge>}
           {sample && (
             <Badge className="border border-line-strong border-dashed bg-transparent">{common("sample")}</Badge>

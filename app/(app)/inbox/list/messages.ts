@@ -7,6 +7,12 @@ export const messages = defineMessages({
     more: "Show more",
     cut: "Search or filter to reach older mail.",
     assigned: "Assigned to {name}",
+    stranded: "{count, plural, one {# mail} other {# mails}} got stuck",
+    runAgain: "Run again",
+    ranAgain: "{count, plural, =0 {Nothing could be run again yet} one {# mail runs again} other {# mails run again}}",
+    unseen: "Unseen",
+    unseenCount: "{count, number} unseen",
+    markAllSeen: "Mark all as seen",
     filter: {
       title: "Filters",
       clear: "Clear filters",
@@ -51,6 +57,13 @@ export const messages = defineMessages({
     more: "Zobrazit další",
     cut: "Ke starší poště se dostanete hledáním nebo filtrem.",
     assigned: "Přiděleno: {name}",
+    stranded: "{count, plural, one {# zpráva uvázla} few {# zprávy uvázly} other {# zpráv uvázlo}}",
+    runAgain: "Spustit znovu",
+    ranAgain:
+      "{count, plural, =0 {Zatím nešlo nic spustit znovu} one {# zpráva se zpracovává znovu} few {# zprávy se zpracovávají znovu} other {# zpráv se zpracovává znovu}}",
+    unseen: "Nepřečteno",
+    unseenCount: "Nepřečtené: {count, number}",
+    markAllSeen: "Vše přečteno",
     filter: {
       title: "Filtry",
       clear: "Zrušit filtry",

@@ -1,9 +1,9 @@
 "use client";
 
-import type { KeyboardEvent, RefObject } from "react";
+import type { RefObject } from "react";
 import { useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Field, Input, Note, RungBadge, Textarea } from "@/app/_ui/index.ts";
+import { Field, Input, Note, ProblemNote, RungBadge, Textarea } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import type { RequestForm } from "./use-request.ts";
 
@@ -18,9 +18,10 @@ export function RequestCard({
   const t = useMessages(messages);
   const format = useFormat();
   const readOnly = !useViewer().can("approve");
-  const growing = { rows: 1, readOnly, onKeyDown: leaveOnEscape, className: "field-sizing-content resize-none" };
+  const growing = { rows: 1, readOnly, className: "field-sizing-content resize-none" };
   return (
     <section
+      data-writing
       aria-label={t(request.kind)}
       className="wrap-anywhere flex flex-col gap-3 rounded-xl border border-agent/40 bg-raised p-4 shadow-card"
     >
@@ -36,6 +37,7 @@ export function RequestCard({
             <p className="font-medium font-mono text-sm">{request.name.replace("__", " › ")}</p>
             <p className="line-clamp-3 text-muted text-sm">{request.description}</p>
           </div>
+          <ProblemNote tone="warning" problem={request.warning} />
           {request.earlier.map(({ name, at, outcome }) => (
             <Note key={at} tone="warning" title={t("earlier", { name, outcome, when: format.ago(at) })} />
           ))}
@@ -72,8 +74,4 @@ export function RequestCard({
       </Field>
     </section>
   );
-}
-
-function leaveOnEscape({ key, currentTarget }: KeyboardEvent<HTMLElement>) {
-  if (key === "Escape") currentTarget.blur();
 }

@@ -31,19 +31,24 @@ export function useRequest({ conversation, draft }: SteadyView, decide: Decide, 
   const given = Object.entries(request.kind === "call" ? request.input : {});
   const fields = given.map(([name, value]) => fieldFor(name, value, new Map(Object.entries(typed.values)).get(name)));
 
-  // The agent acts on a decision at once, so there is no taking it back.
+  // The agent acts on a decision at once, so the server holds it for the time to undo.
+  const undo = () => call("undoDecision", { id: conversation.id });
   const settle = (label: string, act: () => Promise<unknown>) =>
-    decide({ ids: [conversation.id], label, final: true, act: () => act().then(() => undefined) });
+    decide({ ids: [conversation.id], label, act: () => act().then(() => undo) });
   const focus = () => first.current?.focus();
   function allow(name: string) {
     if (fields.some(({ value }) => value === undefined)) return focus();
     const input = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
     if (inSight(first.current))
-      void settle(t("approved", { name }), () => call("decideToolCall", { id, approve: true, input, note }));
+      void settle(t("approved", { name }), () =>
+        call("decideToolCall", { id, approve: true, input, note, undoable: true }),
+      );
   }
-  const deny = () => settle(t("denied"), () => call("decideToolCall", { id, approve: false, note }));
+  const deny = () => settle(t("denied"), () => call("decideToolCall", { id, approve: false, note, undoable: true }));
   const answer = () =>
-    note.trim() ? settle(t("answered"), () => call("answerAgentQuestion", { id, answer: note })) : focus();
+    note.trim()
+      ? settle(t("answered"), () => call("answerAgentQuestion", { id, answer: note, undoable: true }))
+      : focus();
 
   const edit = { label: t("edit"), icon: Pencil, shortcut: KEYS.edit, run: focus };
   const commands: Partial<Record<"approve" | "reject" | "edit", Command>> =

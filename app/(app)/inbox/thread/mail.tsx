@@ -87,7 +87,9 @@ function Body({ mail }: { mail: Message }) {
   // A person's mail reads best as the text that the flow read; a newsletter, as it was laid out.
   const [formatted, setFormatted] = useState(Boolean(mail.hasHtml && robot));
   const [quoted, setQuoted] = useState(false);
-  const hasQuote = mail.newText.trim() !== "" && mail.newText.trim() !== mail.text.trim();
+  const hasNewText = mail.newText.trim() !== "";
+  const hasQuote = hasNewText && lettersIn(mail.text) !== lettersIn(mail.newText + mail.signature);
+  const whole = quoted || !hasNewText;
   const attachments = mail.attachments.map((file, position) => ({
     ...file,
     href: downloadUrl("getAttachment", { id: mail.id, position }),
@@ -102,11 +104,11 @@ function Body({ mail }: { mail: Message }) {
         )}
         {robot && <Badge>{t(`automated.${robot}`)}</Badge>}
       </div>
-      {formatted ? (
-        <MailFrame id={mail.id} />
-      ) : (
-        <PlainText text={hasQuote && !quoted ? mail.newText : mail.text} whole={quoted} />
+      {formatted ? <MailFrame id={mail.id} /> : <PlainText text={whole ? mail.text : mail.newText} whole={quoted} />}
+      {mail.signature && !formatted && !whole && (
+        <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{mail.signature}</p>
       )}
+      {mail.noCharset && <p className="text-muted text-sm">{t("noCharset")}</p>}
       {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {attachments.map((file) => (
@@ -128,6 +130,8 @@ function Body({ mail }: { mail: Message }) {
     </div>
   );
 }
+
+const lettersIn = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").length;
 
 function Toggle(props: ComponentProps<"button">) {
   return <button type="button" {...props} className={SMALL_LINK} />;

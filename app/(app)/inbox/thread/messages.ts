@@ -10,6 +10,10 @@ export const messages = defineMessages({
     formatted: "Formatted",
     source: "Download .eml",
     clipped: "This mail is very long. The rest is in its .eml file.",
+    noCharset: "This mail names no character set, so its accented letters may be wrong.",
+    linked: "Linked conversation",
+    linkedWith: "Linked conversation with {address}. A reply here does not quote it.",
+    openLinked: "Open",
     frame: "The mail as its sender formatted it",
     images:
       "{count, plural, one {# remote image is} other {# remote images are}} hidden, so the sender cannot tell that you read this.",
@@ -49,6 +53,10 @@ export const messages = defineMessages({
     formatted: "S formátováním",
     source: "Stáhnout .eml",
     clipped: "Zpráva je velmi dlouhá. Zbytek najdete v souboru .eml.",
+    noCharset: "Zpráva neuvádí znakovou sadu, takže písmena s diakritikou mohou být chybná.",
+    linked: "Související konverzace",
+    linkedWith: "Související konverzace s {address}. Odpověď odsud ji necituje.",
+    openLinked: "Otevřít",
     frame: "Zpráva s formátováním od odesílatele",
     images:
       "{count, plural, one {# vzdálený obrázek je skrytý} few {# vzdálené obrázky jsou skryté} other {# vzdálených obrázků je skrytých}}, aby odesílatel nepoznal, že zprávu čtete.",

@@ -2,13 +2,15 @@
 
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
+import type { Go } from "../address.ts";
 import type { SteadyView } from "../steady-view.ts";
+import { Linked } from "./linked.tsx";
 import { Mail } from "./mail.tsx";
 import { messages } from "./messages.ts";
 import { PastDraft } from "./past-draft.tsx";
 
 /** The mails, and what became of earlier drafts, oldest first. Only what waits for an answer starts unfolded. */
-export function Thread({ view, onEarlier }: { view: SteadyView; onEarlier(): void }) {
+export function Thread({ view, go, onEarlier }: { view: SteadyView; go: Go; onEarlier(): void }) {
   const t = useMessages(messages);
   const { conversation } = view;
   const { messages: mails, earlierMessages, unanswered, latestMessageId } = conversation;
@@ -19,6 +21,11 @@ export function Thread({ view, onEarlier }: { view: SteadyView; onEarlier(): voi
       at: mail.receivedAt,
       id: mail.id,
       node: <Mail mail={mail} unfolded={unfolded.includes(mail.id)} />,
+    })),
+    ...conversation.linked.map((other) => ({
+      at: other.origin ? 0 : (other.messages.at(-1)?.receivedAt ?? Number.MAX_SAFE_INTEGER),
+      id: other.id,
+      node: <Linked other={other} go={go} />,
     })),
     ...conversation.drafts
       .filter(({ id, createdAt }) => id !== view.draft?.id && createdAt >= since)

@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import { Pencil, Plus, TextQuote, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type InputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
@@ -12,6 +13,7 @@ import {
   IconButton,
   Input,
   Loading,
+  Note,
   PageHeader,
   ProblemNote,
   Textarea,
@@ -72,16 +74,35 @@ export default function Snippets() {
           </li>
         ))}
       </ul>
-      {editing && <SnippetDialog snippet={editing} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <SnippetDialog
+          snippet={editing}
+          stored={data?.items.find(({ id }) => id === editing.id)}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
     </>
   );
 }
 
-function SnippetDialog({ snippet, onClose }: { snippet: Snippet; onClose(): void }) {
+interface SnippetDialogProps {
+  /** As it was when the dialog opened. */
+  snippet: Snippet;
+  /** As it is now. If a colleague has deleted it, what was typed is saved as a new one. */
+  stored: Snippet | undefined;
+  onClose(): void;
+}
+
+function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
   const t = useMessages(messages);
   const save = useAction("saveSnippet", { inline: true });
-  async function submit(form: FormData) {
-    if (await save.run({ id: snippet.id, name: String(form.get("name")), text: String(form.get("text")) })) onClose();
+  const queries = useQueryClient();
+  const newer = stored?.revision !== snippet.revision && !save.pending ? stored : undefined;
+  async function submit(form: FormData, revision = snippet.revision) {
+    const typed = { name: String(form.get("name")), text: String(form.get("text")) };
+    if (await save.run({ id: stored?.id, revision, ...typed })) onClose();
+    // The refusal may be the first sign of a colleague's change.
+    else await queries.invalidateQueries({ queryKey: ["listSnippets"] });
   }
   return (
     <Dialog
@@ -106,6 +127,22 @@ function SnippetDialog({ snippet, onClose }: { snippet: Snippet; onClose(): void
           <Textarea name="text" required rows={8} defaultValue={snippet.text} />
         </Field>
         <ProblemNote problem={save.problem} />
+        {newer && (
+          <Note
+            tone="warning"
+            title={t("newer", { name: newer.name })}
+            actions={
+              <Button
+                size="sm"
+                onClick={({ currentTarget: { form } }) => form && submit(new FormData(form), newer.revision)}
+              >
+                {t("replace")}
+              </Button>
+            }
+          >
+            <p className="whitespace-pre-wrap">{newer.text}</p>
+          </Note>
+        )}
       </div>
     </Dialog>
   );

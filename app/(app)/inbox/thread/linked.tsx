@@ -1,0 +1,37 @@
+"use client";
+
+import { Link2 } from "lucide-react";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button } from "@/app/_ui/index.ts";
+import type { Go } from "../address.ts";
+import type { Conversation } from "../conversation.ts";
+import { Mail } from "./mail.tsx";
+import { messages } from "./messages.ts";
+
+interface LinkedProps {
+  other: Conversation["linked"][number];
+  go: Go;
+}
+
+/** Another correspondent's latest mails. They are set apart, since a reply from here neither reaches nor quotes them. */
+export function Linked({ other: { id, address, messages: mails }, go }: LinkedProps) {
+  const t = useMessages(messages);
+  const latest = mails.findLast(({ direction }) => direction === "in");
+  return (
+    <section
+      aria-label={t("linked")}
+      className="flex flex-col gap-3 rounded-lg border border-dashed px-3 py-1.5 has-[article]:pb-3"
+    >
+      <div className="-mr-1.5 flex items-center gap-2.5 text-muted text-xs">
+        <Link2 aria-hidden className="mx-[7px] size-3.5 shrink-0" />
+        <p className="wrap-anywhere grow">{t("linkedWith", { address })}</p>
+        <Button variant="ghost" size="sm" onClick={() => go({ place: undefined, conversation: id }, "push")}>
+          {t("openLinked")}
+        </Button>
+      </div>
+      {mails.map((mail) => (
+        <Mail key={mail.id} mail={mail} unfolded={mail === latest} />
+      ))}
+    </section>
+  );
+}
