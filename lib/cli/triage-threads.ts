@@ -17,9 +17,9 @@ export function threadReader(ours: string[]): (bytes: Uint8Array) => Promise<Mai
       parsed,
       parsed.references.flatMap((reference) => seen.get(reference) ?? []),
     );
-    const { messageId, newText, doubtful, signature } = mail;
+    const { messageId, from, newText, doubtful, signature } = mail;
     if (messageId && !seen.has(messageId)) {
-      seen.set(messageId, { messageId, newText, doubtful, signature });
+      seen.set(messageId, { messageId, from, newText, doubtful, signature });
       held += sizeOf(mail);
     }
     if (held > MOST_CHARACTERS) forgetHalf();

@@ -2,16 +2,19 @@ import { fold } from "../base/text.ts";
 
 /** For folded text. Each phrase begins a word; "~" stands for a few words between. */
 function phrases(...lists: string[]): RegExp {
-  return new RegExp(`\\b(?:${fold(lists.join("|")).replaceAll("~", "[^.!?]{0,70}")})`);
+  const pattern = lists.join("|").replace(/[^ -~]/g, fold);
+  return new RegExp(`\\b(?:${pattern.replaceAll("~", "[^.!?]{0,70}")})`);
 }
 
 /** A notice runs from a sentence that `opens` it to the last one in the paragraph that `continues` it. */
 export const NOTICES = [
   {
-    // A gateway's banner.
+    // A gateway's banner. Nobody types on its line, so that goes whole.
+    fillsLine: true,
     opens: phrases(
       "(?:e-?mail|message|sender) (?:is|was|has|came|comes|originate[sd])~from (?:[a-z ]{0,20}outside (?:of )?(?:the|your|our) (?:organi|company|network|domain)|an external (?:source|sender|address|domain))",
       "(?:e-?mail|message) originated (?:from )?(?:outside|external)|external (?:e-?mail|sender|message)(?: warning| alert)?\\W*(?:$|[:!\\]-]|use caution)",
+      "this is an external (?:e-?mail|message)|(?:warning|caution|attention|notice)\\W{1,4}external (?:e-?mail|sender|message)",
       "you don.t often get e-?mail from|some people who received this message don|do not (?:click|open)~(?:links?|attachments?)~unless",
       "(?:e-?mail|zpráva|odesílatel) (?:je|byla?|přiš|pocház)~(?:mimo (?:[nv]aši )?(?:organizac|společnost|firm)|externího (?:zdroje|odesílatele))|externí (?:e-?mail|odesílatel)\\W*(?:$|[:!\\]-])",
       "(?:e-?mail|nachricht)~(?:außerhalb (?:de[rs]|ihre[rs]|unsere[rs]) (?:organisation|unternehmen)|externen absender)|externe e-?mail\\W*(?:$|[:!\\]-])",
@@ -28,8 +31,9 @@ export const NOTICES = [
     opens: phrases(
       "(?:this|the information~this) (?:e-?mail|message|communication|transmission)~(?:confidential|privileged|intended (?:solely|only|exclusively|for the)|(?:scanned|checked) (?:for|by)|does not constitute)",
       "(?:are not|not being) the (?:intended|named) (?:recipient|addressee)|if you~received this (?:(?:e-?mail|message|communication|transmission)~)?(?:in error|by mistake)|if (?:it|this~) (?:was|is) not (?:meant|intended) for you",
+      "contents? of this (?:e-?mail|message)|if~(?:in error|by mistake)~the sender|the sender~if~(?:in error|by mistake)",
       "(?:confidentiality|legal|privacy) (?:notice|note|statement)\\W*(?:$|:)|disclaimer\\W*(?:$|:)|(?:views|opinions) (?:expressed|presented)~(?:those of|solely)",
-      "we (?:process|handle|use|protect)~personal (?:data|information)|(?:personal data|information) (?:is|are|will be) (?:processed|handled) (?:in accordance|under|according)|(?:see|read|in) our privacy (?:policy|notice)",
+      "we (?:process|handle|use|protect)~personal (?:data|information)|(?:personal data|information) (?:is|are|will be) (?:processed|handled) (?:in accordance|in line|under|according)|(?:see|read|in) our privacy (?:policy|notice)",
       "registered (?:in england|in scotland|office:)|(?:consider|think of) the environment|think before (?:you )?print",
       "(?:tento e-?mail|t[aá]to [zs]práva|obsah (?:této|tohoto))~(?:důvěrn|dôvern|určen[aáy]? (?:pouze|výhradně|jen|len)|není návrhem|zkontrolován)|(?:nejste|nejste-li)~(?:adresát|příjemc)|(?:pokud|jestliže) jste~(?:zprávu|e-?mail)~omylem|osobní údaje zpracováváme|zpracováváme~osobní údaje|informace o zpracování osobních údajů",
       "diese (?:e-?mail|nachricht)~(?:vertraulich|geschützte)|nicht der (?:richtige|beabsichtigte|vorgesehene) (?:adressat|empfänger)|wir verarbeiten~daten|sitz der gesellschaft",
@@ -44,6 +48,16 @@ export const NOTICES = [
     ),
   },
 ];
+
+/** Below a signature, two of these make a footer of a paragraph, unless it begins like a request. */
+export const LEGAL_TERMS = new RegExp(
+  phrases(
+    "confidential|privileged|privacy|gdpr|personal data|data protection|recipient|addressee|in error|by mistake|disclos|unauthori|prohibited|liab|terms (?:and|&|of)|polic(?:y|ies)|registered|vat\\b|company n|virus|binding|all rights|this (?:e-?mail|message)",
+    "důvěrn|osobní\\w* údaj|adresát|omylem|zapsan|smlouv|obchodní\\w* podmínk|vertraulich|datenschutz|empfänger|irrtümlich|handelsregister|amtsgericht|geschäftsführ",
+  ),
+  "g",
+);
+export const REQUEST = /^(?:please|kindly|delete|erase|remove|cancel|stop|send|prosim|smazte|vymazte|zruste|bitte)\b/;
 
 /** Somebody speaks for themselves or asks for something, which no footer does. */
 export const PERSONAL = phrases(

@@ -1,5 +1,15 @@
 import { fold, oneLine, wordsOf } from "../base/text.ts";
-import { ADVERTISING, AFTERTHOUGHT, CLOSING, DEVICE, NOTICES, PERSONAL, POSTSCRIPT } from "./boilerplate-words.ts";
+import {
+  ADVERTISING,
+  AFTERTHOUGHT,
+  CLOSING,
+  DEVICE,
+  LEGAL_TERMS,
+  NOTICES,
+  PERSONAL,
+  POSTSCRIPT,
+  REQUEST,
+} from "./boilerplate-words.ts";
 
 /** Nobody types this much, and it bounds the time that the patterns take. */
 const LONGEST_TEXT = 100_000;
@@ -12,8 +22,8 @@ const SENTENCE_END =
   /(?<=[.!?] )(?![\p{Ll} \n])|(?<=[.!?。>)\]] ?\n|(?:^|\n).{0,55}\n)|(?<=\n)(?=\p{Lu}\p{Ll}* \p{Ll}|\p{Lu}{4}|[Pp]\.? ?[Ss]\b)/u;
 const COMPANY =
   /(?:\b(?:ltd|llc|inc|plc|gmbh|corp|s\. ?r\. ?o|a\. ?s|z o\. ?o|b\.v|s\.a|aps)\b\.?|\b(?:ab|ag|oy|a\/s)$)/;
-const CONTACT =
-  /@|www\.|https?:|\+\d[\d ()-]{7}|\b(?:tel|phone|mob|fax|[tmpf])\w{0,6}[.:]+ ?[\d(+]|\b\d{3} \d{3} \d{3}\b/;
+const LINK = /@|www\.|https?:/;
+const PHONE = /\+\d[\d ()-]{7}|\b(?:tel|phone|mob|fax|[tmpf])\w{0,6}[.:]+ ?[\d(+]|\b\d{3} \d{3} \d{3}\b/;
 const NAME = /^(?:\p{Lu}[\p{L}.'’-]*)(?: \p{Lu}[\p{L}.'’-]*){0,3}$/u;
 
 /**
@@ -25,7 +35,7 @@ export function splitBoilerplate(text: string, senderName: string): { written: s
   const notices: string[] = [];
   const lines = text
     .split(/\n{2,}/)
-    .map((paragraph) => withoutNotices(paragraph, notices))
+    .map((paragraph, position) => withoutNotices(paragraph, position === 0, notices))
     .join("\n\n")
     .split("\n");
   const signature = signatureLines(lines, senderName);
@@ -41,16 +51,19 @@ function isPersonal(folded: string): boolean {
   return /[?？](?!\w)/.test(folded) || PERSONAL.test(folded) || POSTSCRIPT.test(folded);
 }
 
-function withoutNotices(paragraph: string, taken: string[]): string {
+function withoutNotices(paragraph: string, isFirst: boolean, taken: string[]): string {
   // A heading such as "Disclaimer" counts only as a whole line.
   const heading = /^.{8,40}(?=\n)/.exec(paragraph)?.[0];
   const folded = (heading ? [paragraph, heading] : [paragraph]).map(plain);
   const notices = NOTICES.filter(({ opens }) => folded.some((text) => opens.test(text)));
   if (notices.length === 0) return paragraph;
   const sentences = paragraph.split(SENTENCE_END).map((text) => ({ text, words: plain(text), isNotice: false }));
-  for (const { opens, continues } of notices) {
+  for (const { opens, continues, fillsLine } of notices) {
     const first = sentences.findIndex(({ words }) => opens.test(words));
-    const last = sentences.findLastIndex(({ words }) => opens.test(words) || continues.test(words));
+    let last = sentences.findLastIndex(({ words }) => opens.test(words) || continues.test(words));
+    // The rest of the line goes too, unless the mail begins with it or goes on to a request.
+    const goesOn = () => fillsLine || (!isFirst && !REQUEST.test(sentences[last + 1]?.words ?? ""));
+    while (sentences[last]?.text.endsWith(" ") && goesOn()) last++;
     if (first >= 0)
       for (const sentence of sentences.slice(first, last + 1)) sentence.isNotice = !isPersonal(sentence.words);
   }
@@ -70,13 +83,14 @@ function signatureLines(lines: string[], senderName: string): Set<number> {
   for (let from = start, to = start; from < lines.length; from = ++to) {
     while (to < lines.length && folded[to] !== "") to++;
     const paragraph = plain(lines.slice(from, to).join(" "));
-    const isFooter = formal && from > start && paragraph.split(" ").length >= FOOTER_WORDS && !isPersonal(paragraph);
+    const isFooter = from > start && isFooterText(paragraph, formal);
     const isBlock = from === start || (delimited && from === start + 2) || hasContact(paragraph);
     for (let at = from; at < to; at++) {
       const line = lines[at]?.trim() ?? "";
       const words = plain(line);
       if (found.has(at) || (at === start && NAME.test(line))) continue;
-      if (!isFooter && isWritten(words)) break;
+      // Mail programs put the signature right below its delimiter, so a mere sentence there is part of it.
+      if (!isFooter && (delimited && from === start ? isPersonal(words) : isWritten(words))) break;
       // An address or a number below a name may be what the mail is about.
       const isDetail = !delimited && /\d/.test(words) && !hasContact(words) && !ADVERTISING.test(words);
       if (isFooter || (!isDetail && (isBlock || isTitle(line) || ADVERTISING.test(words)))) found.add(at);
@@ -86,7 +100,12 @@ function signatureLines(lines: string[], senderName: string): Set<number> {
   return found;
 }
 
-/** The line "-- ", or the sender's name, known by the From header, a closing above it or contact details below it. */
+function isFooterText(words: string, belowContact: boolean): boolean {
+  if (isPersonal(words) || REQUEST.test(words)) return false;
+  return new Set(words.match(LEGAL_TERMS)).size >= 2 || (belowContact && words.split(" ").length >= FOOTER_WORDS);
+}
+
+/** The line "-- ", or the sender's name, known by the From header, a closing above it or a company or phone below it. */
 function signatureStart(lines: string[], folded: string[], senderName: string): number {
   let above = "";
   let hasSpoken = false;
@@ -95,16 +114,23 @@ function signatureStart(lines: string[], folded: string[], senderName: string): 
     const next = folded[at + 1] || folded[at + 2] || "";
     if (words === "--" && (lines[at] === "-- " || !isWritten(next))) return at;
     const name = lines[at]?.trim().split(/ ?[,|/–—] ?| - /, 1)[0] ?? "";
+    const beginsParagraph = folded[at - 1] === "";
+    const mayEnd = hasSpoken || (beginsParagraph && above.split(" ").length > 2);
     // After a colon, a name begins an address or is a form's value.
-    if (hasSpoken && !above.endsWith(":") && words !== "…" && !CLOSING.test(words) && !isWritten(words)) {
+    if (mayEnd && !above.endsWith(":") && words !== "…" && !CLOSING.test(words) && !isWritten(words)) {
       const isSender = senderName !== "" && [senderName, senderName.split(" ")[0]].includes(plain(name));
-      const beginsCard = folded[at - 1] === "" && name.includes(" ") && folded.slice(at, at + 4).some(hasContact);
+      const beginsCard = beginsParagraph && name.includes(" ") && isCard(folded.slice(at, at + 4));
       if (isSender || (NAME.test(name) && (beginsCard || CLOSING.test(above)))) return at;
     }
     hasSpoken ||= words === "…" || /[.!?。？]$/.test(words) || CLOSING.test(words) || isWritten(words);
     above = words;
   }
   return -1;
+}
+
+function isCard(lines: string[]): boolean {
+  const end = lines.findIndex((words) => COMPANY.test(words) || PHONE.test(words));
+  return end >= 0 && !lines.slice(0, end + 1).some(isWritten);
 }
 
 /** A sentence of the sender's, and not a title, an address or a slogan. */
@@ -117,7 +143,7 @@ function isWritten(words: string): boolean {
 }
 
 function hasContact(words: string): boolean {
-  return words.length < 5 * LONGEST_SIGNATURE_LINE && (CONTACT.test(words) || COMPANY.test(words));
+  return words.length < 5 * LONGEST_SIGNATURE_LINE && (LINK.test(words) || PHONE.test(words) || COMPANY.test(words));
 }
 
 /** Such as "Head of Returns". */

@@ -4,7 +4,7 @@ import { tidy } from "./new-text.ts";
 import { quoteHeaderAt, type Surroundings, withoutQuoteMarks } from "./quote-header.ts";
 import { sharedRuns, type Word, wordsIn } from "./shared-words.ts";
 
-export type EarlierMail = Pick<Mail, "messageId" | "newText" | "doubtful" | "signature">;
+export type EarlierMail = Pick<Mail, "messageId" | "from" | "newText" | "doubtful" | "signature">;
 
 /** These bound the work for one mail. What lies past them stays doubtful. */
 const LONGEST_QUOTE = 100_000;
@@ -18,9 +18,11 @@ const LONG_RUN = 8;
  * that we hold, what nobody wrote before is new. The quote of any other mail stays doubtful.
  */
 export function compareQuote(mail: Mail, earlier: EarlierMail[]): Mail {
-  const { doubtful: quote, ...rest } = mail;
+  const parent = earlier.findLast(({ messageId }) => messageId !== null && messageId === mail.references.at(-1));
+  const { doubtful: quote, ...rest } = parent ? withUnmarkedQuote(mail, parent) : mail;
   if (!quote || earlier.length === 0) return mail;
-  const around = { subject: mail.subject, ours: mail.to.map(({ address }) => address) };
+  const senderName = mail.from?.name ?? "";
+  const around = { subject: mail.subject, ours: mail.to.map(({ address }) => address), senderName };
   const cut = quote.length > LONGEST_QUOTE ? quote.lastIndexOf("\n", LONGEST_QUOTE) + 1 : quote.length;
   const { lines, sectionOf } = withoutHeaders(quote.slice(0, cut), around);
   const words = wordsIn(lines);
@@ -36,10 +38,9 @@ export function compareQuote(mail: Mail, earlier: EarlierMail[]): Mail {
     for (const { inQuote, inOriginal, length } of runs)
       for (let offset = 0; offset < length && inOriginal + offset < ownLength; offset++)
         shares.set(sectionAt(inQuote + offset), (shares.get(sectionAt(inQuote + offset)) ?? 0) + 1);
-    const isParent = other.messageId !== null && other.messageId === mail.references.at(-1);
     // The mail that is answered comes first, and its quote may be trimmed to a line.
     const section = [...shares].find(([section, share]) =>
-      isParent && section === sectionAt(0)
+      other === parent && section === sectionAt(0)
         ? share >= Math.min(3, ownLength)
         : share >= Math.max(3, NEARLY_ALL * ownLength),
     )?.[0];
@@ -55,17 +56,35 @@ export function compareQuote(mail: Mail, earlier: EarlierMail[]): Mail {
   const textOf = (isKnown: boolean) =>
     tidy(left.filter((_, line) => known.has(sectionOf[line]) === isKnown).join("\n"));
   // Their gateway's banner on our mail, and their footer below it, are in no stored mail either.
-  const { written, boilerplate } = splitBoilerplate(textOf(true), mail.from?.name ?? "");
+  const { written, boilerplate } = splitBoilerplate(textOf(true), senderName);
   const doubtful = tidy(
     `${known.size === 0 && old.includes(0) ? quote.slice(0, cut) : textOf(false)}\n${quote.slice(cut)}`,
   );
   const signature = tidy(`${mail.signature ?? ""}\n\n${boilerplate}`);
   return {
     ...rest,
-    newText: tidy(`${mail.newText}\n\n${written}`),
+    newText: tidy(`${rest.newText}\n\n${written}`),
     ...(doubtful && { doubtful }),
     ...(signature && { signature }),
   };
+}
+
+/** A quote with no header of any known shape is still known by its words, when it is whole and somebody else's. */
+function withUnmarkedQuote(mail: Mail, parent: EarlierMail): Mail {
+  if (parent.from?.address === mail.from?.address || mail.forwardedFrom || mail.newText.length > LONGEST_QUOTE)
+    return mail;
+  const lines = mail.newText.split("\n");
+  const words = wordsIn(lines);
+  // Any signature has left the new text by now, and so must ours.
+  const { written } = splitBoilerplate(parent.newText.slice(0, LONGEST_QUOTE), "");
+  const original = wordsIn(written.split("\n"));
+  const runs = sharedRuns(words, original, new Uint8Array(words.length));
+  const shared = runs.reduce((total, { length }) => total + length, 0);
+  const first = runs.reduce((least, { inQuote }) => Math.min(least, inQuote), words.length);
+  const line = words[first]?.line;
+  if (shared < Math.max(5, NEARLY_ALL * original.length) || words[first - 1]?.line === line) return mail;
+  const doubtful = tidy(`${lines.slice(line).join("\n")}\n\n${mail.doubtful ?? ""}`);
+  return { ...mail, newText: tidy(lines.slice(0, line).join("\n")), doubtful };
 }
 
 /** Each header begins a section, which is one quoted mail. */

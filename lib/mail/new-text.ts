@@ -1,15 +1,13 @@
 import { isAmong } from "./address.ts";
 import { splitBoilerplate } from "./boilerplate.ts";
 import type { Address, Mail } from "./mail.ts";
-import { isQuoted, quoteHeaderAt, type Surroundings, withoutQuoteMarks } from "./quote-header.ts";
+import { isQuoted, linesOf, quoteHeaderAt, type Surroundings, withoutQuoteMarks } from "./quote-header.ts";
 import { isForwardSubject } from "./subject.ts";
 
 export type Reading = Pick<Mail, "newText" | "doubtful" | "signature" | "forwardedFrom">;
 
 export interface Context extends Surroundings {
   isReply: boolean;
-  /** The name under which the sender would sign. */
-  senderName: string;
   /** Our own mail keeps its signature, which is how a quote of it is known again. */
   isOwn: boolean;
 }
@@ -53,7 +51,7 @@ export function readNewText(text: string, enclosed: string[], context: Context):
 }
 
 function splitQuote(text: string, context: Context): { passages: Passage[]; quoted: string[] } {
-  const lines = text.split("\n").map((line) => (line.trim() === "" ? "" : line));
+  const lines = linesOf(text);
   const bare = lines.map(withoutQuoteMarks);
   let passage: Passage = { header: [], author: null, lines: [] };
   const passages = [passage];

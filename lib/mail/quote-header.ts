@@ -18,6 +18,8 @@ export interface QuoteHeader {
 export interface Surroundings {
   subject: string;
   ours: readonly string[];
+  /** The name under which the sender signs, and was written to. */
+  senderName: string;
 }
 
 /** Longer lines are prose. The bound also keeps the patterns below cheap on any input. */
@@ -43,6 +45,14 @@ const ORIGINAL =
 const FORWARDED =
   /^[- ]*(?:(?:begin )?forwarded message|přeposlan[áý] (?:zpráva|e-?mail)|začátek přeposílané zprávy|(?:anfang der )?weitergeleiteten? nachricht|message transféré|mensaje reenviado|messaggio inoltrato|wiadomość przekazana|vidarebefordrat meddelande|videresendt (?:meddelelse|melding)|doorgestuurd bericht)(?:[ :-]*$| from .*-$)/i;
 
+/** Zoho's plain part may run the quote on after the frame that introduces it. */
+export function linesOf(text: string): string[] {
+  const parted = text.replace(/^( ?-{4} [^\n]{20,300}? -{3,4})(?=[^\s-])/gm, (frame) =>
+    isFramedAttribution(frame.trim()) ? `${frame}\n` : frame,
+  );
+  return parted.split("\n").map((line) => (line.trim() === "" ? "" : line));
+}
+
 export function isQuoted(line: string): boolean {
   return /^ {0,3}>/.test(line);
 }
@@ -55,18 +65,22 @@ export function withoutQuoteMarks(line: string): string {
 export function quoteHeaderAt(lines: string[], at: number, around: Surroundings): QuoteHeader | undefined {
   const line = lineAt(lines, at);
   if (line === "") return undefined;
+  // Zoho frames its "On … wrote" like a title.
+  const zoho = line.startsWith("--") && [line, `${line} ${lineAt(lines, at + 1)}`].findIndex(isFramedAttribution) + 1;
+  if (zoho) return { length: zoho, author: authorIn(lines.slice(at, at + zoho).join(" ")) };
   const framed = FRAMED.exec(line)?.[1];
   const title = titleOf(line, framed);
   // Samsung runs the title and the fields together.
   if (RUN_TOGETHER.test(line) && hasMoment(line) && ADDRESS.test(line)) return { length: 1, author: authorIn(line) };
   if (!title) return fieldsAt(lines, at, around, false) ?? attributionAt(lines, at, around);
-  // Zoho frames its "On … wrote" like a title.
-  if (framed && title === "rule" && hasMoment(framed) && (ADDRESS.test(framed) || WROTE.test(framed)))
-    return { length: 1, author: authorIn(framed) };
   const gap = [1, 2, 3].find((offset) => lineAt(lines, at + offset) !== "") ?? 1;
   const fields = fieldsAt(lines, at + gap, around, title);
   if (fields) return { ...fields, length: gap + fields.length, title };
   return title === "rule" ? undefined : { length: 1, author: authorIn(line), title };
+}
+
+function isFramedAttribution(text: string): boolean {
+  return hasMoment(text) && FRAMED.test(text) && (ADDRESS.test(text) || WROTE.test(text));
 }
 
 function titleOf(line: string, framed: string | undefined): QuoteHeader["title"] {
@@ -79,7 +93,7 @@ function titleOf(line: string, framed: string | undefined): QuoteHeader["title"]
 function fieldsAt(
   lines: string[],
   at: number,
-  { subject, ours }: Surroundings,
+  { subject, ours, senderName }: Surroundings,
   title: QuoteHeader["title"] | false,
 ): QuoteHeader | undefined {
   const { fields, length } = readFields(lines, at);
@@ -94,7 +108,10 @@ function fieldsAt(
   const dated = timed || fields.some(({ value }) => DATE.test(value));
   const topic = baseSubject(subject);
   const named = topic !== "" && fields.some(({ value }) => baseSubject(value) === topic);
+  const isFull = fields.length > 3;
+  const toSender = senderName !== "" && fields.slice(2).some(({ value }) => value && senderName.startsWith(value));
   const isHeader =
+    (isFull && ((timed && toSender) || (author?.name && isAmong(author.address, ours)))) ||
     (from && (DATE_LABEL.test(fields[1]?.label ?? "") || (dated && addresses.length > 0))) ||
     (dated && addresses.some((address) => isAmong(address, ours))) ||
     (timed && (named || (author && (title || addresses.length > 1)))) ||

@@ -31,7 +31,7 @@ export default async function parseBatch({ messages, ...mailbox }: Batch): Promi
     try {
       parsed.push(
         message.source
-          ? { mail: await parseMail(message.source, options) }
+          ? { mail: abridged(await parseMail(message.source, options)) }
           : await setAside(message, message.problem ?? TOO_LARGE, options),
       );
     } catch (error) {
@@ -39,6 +39,18 @@ export default async function parseBatch({ messages, ...mailbox }: Batch): Promi
     }
   }
   return parsed;
+}
+
+/** All later work loads a stored mail whole, at every start if it is pending. The source keeps what is left out. */
+const LONGEST_TEXT = 1_000_000;
+
+function abridged(mail: Mail): Mail {
+  for (const field of ["text", "newText", "doubtful", "signature"] as const) {
+    const text = mail[field];
+    if (text && text.length > LONGEST_TEXT)
+      mail[field] = `${text.slice(0, LONGEST_TEXT / 2)}\n[…]\n${text.slice(-LONGEST_TEXT / 2)}`.toWellFormed();
+  }
+  return mail;
 }
 
 const LONGEST_HEAD = 64 * 1024;

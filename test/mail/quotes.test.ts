@@ -25,6 +25,10 @@ const HEADERS = Object.entries({
   "Czech Samsung": `-------- Původní zpráva --------\nOd: ${SHOP}\nDatum: 04.05.26 9:00 (GMT+01:00)\nKomu: Dana`,
   "Samsung, on one line": `-------- Messaggio originale --------Da: ${SHOP} Data: 04/05/26 09:00 (GMT+01:00) A: Dana Oggetto: Re: Teapot`,
   Zoho: `---- On Mon, 04 May 2026 09:00:00 +0200 ${SHOP} wrote ---`,
+  "Zoho, wrapped": `---- On Mon, 04 May 2026 09:00:00 +0200 Tea Shop\n<${OURS}> wrote ---`,
+  "Turkish Outlook, with names and another subject":
+    "Kimden: Shop\nGönderildi: 4 Mayıs 2026 09:00\nKime: Dana Kroupa\nKonu: Demlik",
+  "Arabic Outlook": `من: ${SHOP}\nتم الإرسال: ٤ مايو ٢٠٢٦ ٩:٠٠\nإلى: Dana\nالموضوع: إبريق`,
   "Turkish Zoho": `---- Pzt, 04 May 2026 09:00:00 +0200 tarihinde ${SHOP} yazdı ----`,
   "Zoho, with fields": `============ Original Message ============\nFrom: ${OURS}\nTo: Dana\nDate: Mon, 04 May 2026 09:00:00 +0200`,
   "Danish Gmail": `Den man. 4. maj 2026 kl. 09.00 skrev ${SHOP}:`,
@@ -141,6 +145,14 @@ describe("compared with the mail that it quotes", () => {
     const mail = await answer(`${OUTLOOK}\n\n${ours.replace("ください。", "ください。30017です。")}`, {}, ours);
     expect(mail.newText).toBe("30017です。");
   });
+
+  test.each(["", "On Monday, the shop said\n", `---- On Mon, 04 May 2026 09:00:00 +0200 ${OURS} wrote ----`])(
+    "a whole quote is known after %j",
+    async (above) => {
+      const mail = await answer(`Fine.\n\n${above}${inside(["Colour?", " Blue."])}`);
+      expect(mail.newText).toMatch(/^Fine\.\n\n(On Monday, the shop said\n\n)?Blue\.$/);
+    },
+  );
 
   test("the unmarked end of a wrapped line is not new", async () => {
     const quote = marked(QUESTIONS).replace(" a little more about it.", "\na little more about it.");
