@@ -28,7 +28,9 @@ const threadMail = prepared((db) =>
 
 /** Compares what each filed mail quotes with the earlier mail of its thread, and changes the rows in place. */
 export async function compareQuotes(store: Store, mailbox: Mailbox, rows: Message[]): Promise<void> {
-  const quoting = rows.filter(({ mail }) => mail.doubtful).sort((one, other) => one.receivedAt - other.receivedAt);
+  const quoting = rows
+    .filter(({ mail }) => mail.doubtful || mail.references.length > 0)
+    .sort((one, other) => one.receivedAt - other.receivedAt);
   if (quoting.length === 0) return;
   const stored = await threadMail(store, {
     conversations: JSON.stringify(quoting.map(({ conversationId }) => conversationId)),

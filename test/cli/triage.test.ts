@@ -124,3 +124,17 @@ test("it ends quietly when the reader has had enough", async () => {
   const { code, stderr } = await ended;
   expect([code, stderr.replace(/^\d+%.*\n/gm, "")]).toEqual([0, ""]);
 });
+
+test("a quote is compared with the mail before it, and encrypted mail goes to a person", async () => {
+  const quote = `-----Original Message-----\nFrom: ${OUR_ADDRESS}\n\nWe are open on Monday. What do you need?`;
+  const box = mbox("thread.mbox", [
+    { from: OUR_ADDRESS, text: "We are open on Monday. What do you need?", messageId: "<ours@shop.example>" },
+    { text: `See below.\n\n${quote} A refund.`, inReplyTo: "<ours@shop.example>" },
+    { subject: "Refund", text: "-----BEGIN PGP MESSAGE-----\n\nhQEM\n-----END PGP MESSAGE-----" },
+  ]);
+  const { stdout } = await runCli(["triage", box, "--flow", flow, "--address", OUR_ADDRESS, "--json"]);
+  expect(linesOf(stdout).slice(1)).toMatchObject([
+    { category: "refund", outcome: "draft" },
+    { category: null, outcome: "person", draft: null, reason: expect.stringContaining("encrypted") },
+  ]);
+});

@@ -28,7 +28,10 @@ export const readThread = defineTool({
   async run(_input, { agent }) {
     const thread = await threadOf(agent);
     // The oldest mail may quote others that were never stored.
-    const whole = (letter: Letter) => ({ ...letter, mail: { ...letter.mail, newText: letter.mail.text } });
+    const whole = (letter: Letter) => ({
+      ...letter,
+      mail: { ...letter.mail, newText: letter.mail.text, doubtful: undefined, signature: undefined },
+    });
     const letters = thread.map((letter, at) => (at === thread.length - 1 ? whole(letter) : letter));
     return { text: letters.map((letter) => letterText(letter, 50_000)).join("\n\n") };
   },
