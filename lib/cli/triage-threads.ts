@@ -1,4 +1,4 @@
-import { compareQuote, type EarlierMail } from "../mail/compare-quote.ts";
+import { compareQuote, type EarlierMail, lengthOf } from "../mail/compare-quote.ts";
 import type { Mail } from "../mail/mail.ts";
 import { parseMail } from "../mail/parse.ts";
 
@@ -42,6 +42,6 @@ export function threadReader(ours: string[]): (bytes: Uint8Array) => Promise<Mai
 }
 
 /** With an allowance for the entry itself. */
-function sizeOf({ newText, doubtful = "", signature = "" }: EarlierMail): number {
-  return 200 + newText.length + doubtful.length + signature.length;
+function sizeOf(mail: EarlierMail): number {
+  return 200 + lengthOf(mail);
 }

@@ -1,4 +1,4 @@
-import { fold } from "../base/text.ts";
+import { fold, oneLine } from "../base/text.ts";
 
 /** For folded text. Each phrase begins a word; "~" stands for a few words between. */
 function phrases(...lists: string[]): RegExp {
@@ -60,7 +60,7 @@ export const LEGAL_TERMS = new RegExp(
 export const REQUEST = /^(?:please|kindly|delete|erase|remove|cancel|stop|send|prosim|smazte|vymazte|zruste|bitte)\b/;
 
 /** Somebody speaks for themselves or asks for something, which no footer does. */
-export const PERSONAL = phrases(
+const PERSONAL = phrases(
   "(?:my|me|myself|i.m|i.ve|i.d|i (?:am|was|have|had|want|need|would|will|do|did|can|got|ordered|received|demand|request|withdraw|object))\\b",
   "we(?: want| need| would like|.d like| ordered| demand| hereby| wish)|our (?:order|account|invoice|parcel)",
   "(?:jsem|som|chci|chceme|chtěla?|můj|moje|moji|mou|mých|mi|mně|žádám|potřebuj[iu]|odstupuji)\\b",
@@ -73,7 +73,7 @@ export const AFTERTHOUGHT = phrases(
   "(?:please|pls|also|too|btw|by the way|one more|forgot|urgent|asap|prosím|ještě|také|taky|bitte|auch|übrigens|aussi|proszę)\\b",
   "(?:order|invoice|ticket|ref|obj|faktur|bestell|rechnung|commande|zamów)\\w*\\W{1,4}(?:\\w{1,6}\\W{1,3})?[a-z]*\\d",
 );
-export const POSTSCRIPT = /^\W{0,2}(?:(?:p\.? ?){1,3}s|n\.?b|edit|update|dodatek|nachtrag)\b|^追伸/;
+const POSTSCRIPT = /^\W{0,2}(?:(?:p\.? ?){1,3}s|n\.?b|edit|update|dodatek|nachtrag)\b|^追伸/;
 
 export const ADVERTISING = phrases(
   "(?:follow|visit|find|like|rate|join) (?:us|our)|(?:check out|see|read|try|discover) our|free (?:returns|shipping|delivery|exchange)|\\d+ ?% off|we.re hiring|we are hiring",
@@ -93,3 +93,10 @@ export const CLOSING = new RegExp(
 
 export const DEVICE =
   /^(?:sent (?:from|with|via)|get outlook|odeslano z|von meinem|gesendet (?:von|mit)|envoye (?:de|depuis)|skickat fran|sendt fra|wys.ane z|enviado desde|inviato da|verzonden (?:vanaf|met)|verstuurd vanaf)[^,!?]{0,30}(?:iphon|ipad|android|ios|galaxy|samsung|huawei|outlook|mail|phone|mobil)[^,!?]{0,60}$/;
+
+/** The form that these patterns read. */
+export const plain = (text: string) => fold(oneLine(text));
+
+export function isPersonal(folded: string): boolean {
+  return /[?？](?!\w)/.test(folded) || PERSONAL.test(folded) || POSTSCRIPT.test(folded);
+}

@@ -26,11 +26,38 @@ export function compareQuote(mail: Mail, earlier: EarlierMail[]): Mail {
   const cut = quote.length > LONGEST_QUOTE ? quote.lastIndexOf("\n", LONGEST_QUOTE) + 1 : quote.length;
   const { lines, sectionOf } = withoutHeaders(quote.slice(0, cut), around);
   const words = wordsIn(lines);
+  const { old, known } = findOld(words, sectionOf, newestOf(earlier), parent, around);
+
+  const left = leftOf(lines, words, old);
+  const textOf = (isKnown: boolean) =>
+    tidy(left.filter((_, line) => known.has(sectionOf[line]) === isKnown).join("\n"));
+  // Their gateway's banner on our mail, and their footer below it, are in no stored mail either.
+  const { written, boilerplate } = splitBoilerplate(textOf(true), senderName);
+  const doubtful = tidy(
+    `${known.size === 0 && old.includes(0) ? quote.slice(0, cut) : textOf(false)}\n${quote.slice(cut)}`,
+  );
+  const signature = tidy(`${mail.signature ?? ""}\n\n${boilerplate}`);
+  return {
+    ...rest,
+    newText: tidy(`${rest.newText}\n\n${written}`),
+    ...(doubtful && { doubtful }),
+    ...(signature && { signature }),
+  };
+}
+
+/** Marks the words that an earlier mail has, and names the sections that quote one of those mails. */
+function findOld(
+  words: Word[],
+  sectionOf: number[],
+  earlier: EarlierMail[],
+  parent: EarlierMail | undefined,
+  around: Surroundings,
+) {
   const old = new Uint8Array(words.length);
   const known = new Set<number | undefined>();
   const sectionAt = (position: number) => sectionOf[words[position]?.line ?? -1];
 
-  for (const other of earlier.slice(-MOST_EARLIER).reverse()) {
+  for (const other of earlier) {
     if (!old.includes(0)) break;
     const { original, ownLength } = wordsOfEarlier(other, around);
     const runs = sharedRuns(words, original, old);
@@ -52,21 +79,23 @@ export function compareQuote(mail: Mail, earlier: EarlierMail[]): Mail {
     }
   }
 
-  const left = leftOf(lines, words, old);
-  const textOf = (isKnown: boolean) =>
-    tidy(left.filter((_, line) => known.has(sectionOf[line]) === isKnown).join("\n"));
-  // Their gateway's banner on our mail, and their footer below it, are in no stored mail either.
-  const { written, boilerplate } = splitBoilerplate(textOf(true), senderName);
-  const doubtful = tidy(
-    `${known.size === 0 && old.includes(0) ? quote.slice(0, cut) : textOf(false)}\n${quote.slice(cut)}`,
-  );
-  const signature = tidy(`${mail.signature ?? ""}\n\n${boilerplate}`);
-  return {
-    ...rest,
-    newText: tidy(`${rest.newText}\n\n${written}`),
-    ...(doubtful && { doubtful }),
-    ...(signature && { signature }),
-  };
+  return { old, known };
+}
+
+/** Newest first, and only as many as fit the bounds. */
+function newestOf(earlier: EarlierMail[]): EarlierMail[] {
+  const newest: EarlierMail[] = [];
+  let length = 0;
+  for (const mail of earlier.slice(-MOST_EARLIER).reverse()) {
+    if (length > LONGEST_QUOTE) break;
+    newest.push(mail);
+    length += lengthOf(mail);
+  }
+  return newest;
+}
+
+export function lengthOf({ newText, doubtful = "", signature = "" }: EarlierMail): number {
+  return newText.length + doubtful.length + signature.length;
 }
 
 /** A quote with no header of any known shape is still known by its words, when it is whole and somebody else's. */
