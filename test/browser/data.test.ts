@@ -2,7 +2,7 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser, WIDE } from "../support/browser.ts";
 import { damageTable } from "../support/damage.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { startServer } from "../support/server.ts";
@@ -19,7 +19,7 @@ describeInBrowser("the data page", () => {
   ])(
     "an erasure says what remains, and a mistyped address is refused (%s)",
     async (locale, field, verb, nothing, remains) => {
-      const { page, call, errors, stop } = await startBrowser({ locale });
+      const { page, call, errors, stop } = await startBrowser({ locale, viewport: locale === "cs-CZ" ? PHONE : WIDE });
       onTestFinished(stop);
       await call("addSampleMailbox", { language: "en" });
       const { id, address } = (await call("listConversations", { place: "approval" })).items[0];
@@ -40,7 +40,6 @@ describeInBrowser("the data page", () => {
       const list = page.locator("section", { has: page.getByRole("heading", { name: remains }) }).last();
       await list.getByText("Wholesale contact").waitFor();
       await list.getByText("by-hand.backup").waitFor();
-      await list.scrollIntoViewIfNeeded();
       await check(page, `erased-${locale}`);
       expect(errors).toEqual([]);
     },

@@ -7,7 +7,7 @@ import { messages } from "./messages.ts";
 export function Erased({ conversations, otherConversations, remains }: OutputOf<"eraseCorrespondent">) {
   const t = useMessages(messages);
   return (
-    <div className="mt-4 flex flex-col gap-4 text-sm">
+    <div ref={bringIntoView} className="mt-4 flex flex-col gap-4 text-sm">
       <Note tone="success" title={t("person.erased", { count: conversations })}>
         {otherConversations > 0 && t("person.others", { count: otherConversations })}
       </Note>
@@ -29,4 +29,9 @@ export function Erased({ conversations, otherConversations, remains }: OutputOf<
       </section>
     </div>
   );
+}
+
+/** It appears at the foot of the page, often below the window. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
 }
