@@ -30,7 +30,12 @@ export function connectionProblem(
     const remedy = "Check them in the mailbox's settings. With two-step sign-in, use an app password.";
     return {
       lasting: true,
-      problem: { code: "smtp-sign-in", message: `${host} refused the user name or password.`, remedy, values },
+      problem: {
+        code: "smtp-sign-in",
+        message: `The outgoing server ${host} refused the user name or password.`,
+        remedy,
+        values,
+      },
     };
   }
   const passing = (code: string, message: string, remedy: string) => ({

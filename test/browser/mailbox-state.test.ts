@@ -24,7 +24,7 @@ describeInBrowser("A mailbox's state", () => {
     await page.getByLabel("E-mail address").fill("o'neil@shop.example");
     await press("Continue");
     await page.getByLabel("Provider").selectOption("microsoft");
-    const command = page.getByText("Set-Mailbox 'o''neil@shop.example' -MessageCopyForSentAsEnabled $true");
+    const command = page.getByText("Set-Mailbox 'o''neil@shop.example' ` -MessageCopyForSentAsEnabled $true");
     await command.scrollIntoViewIfNeeded();
     expect(await axeFindings(page)).toEqual([]);
     await screenshots(page, "setup-microsoft");

@@ -53,7 +53,7 @@ export default {
   ],
   "attachment-gone": ["Příloha této odpovědi už neexistuje.", "Přiložte ji znovu, nebo ji odeberte."],
   "smtp-sign-in": [
-    "Server {host} odmítl jméno nebo heslo.",
+    "Server odchozí pošty {host} odmítl jméno nebo heslo.",
     "Zkontrolujte je v nastavení schránky. Při dvoufázovém přihlášení použijte heslo pro aplikace.",
   ],
   "smtp-unknown-host": ["Server {host} neexistuje.", "Zkontrolujte název serveru odchozí pošty."],

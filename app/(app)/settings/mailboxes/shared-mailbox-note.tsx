@@ -9,14 +9,17 @@ export function SharedMailboxNote({ address }: { address: string }) {
   const t = useMessages(messages);
   // PowerShell takes typographic quotes for quotes too.
   const quoted = `'${address.replace(/['‘-‛]/g, "$&$&")}'`;
+  const lines = [
+    `Set-Mailbox ${quoted}`,
+    "-MessageCopyForSentAsEnabled $true",
+    "-MessageCopyForSendOnBehalfEnabled $true",
+  ];
   return (
     <div className="flex flex-col gap-2 text-sm">
       <p>
         <span className="font-medium">{t("shared.title")}</span> <span className="text-muted">{t("shared.text")}</span>
       </p>
-      <CopyText
-        text={`Set-Mailbox ${quoted} -MessageCopyForSentAsEnabled $true -MessageCopyForSendOnBehalfEnabled $true`}
-      />
+      <CopyText text={lines.join(" `\n  ")} />
     </div>
   );
 }
