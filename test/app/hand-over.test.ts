@@ -43,9 +43,9 @@ test("a step that says that no reply is needed closes the mail, with no warning"
 test("the starters leave no path open", async () => {
   const app = await startApp();
   for (const { id: starter } of (await app.call("listStarters")).items) {
-    const { problems } = await app.call("getFlow", await app.call("createFlow", { starter }));
+    const { problems, definition } = await app.call("getFlow", await app.call("createFlow", { starter }));
     expect(problems.map(({ code }) => code)).toEqual(["model-missing"]);
-    expect(JSON.stringify(await app.call("listStarters"))).toContain('"kind":"close"');
+    expect(Object.values(definition.steps)).toContainEqual({ kind: "close" });
   }
 });
 

@@ -161,6 +161,25 @@ describeInBrowser("changing a flow safely", () => {
     await page.context().close();
   });
 
+  test("a flow shows to another mailbox's editor once it is shared, and only to read", async () => {
+    const { id } = await app.call("createFlow", { name: "Model answers", definition: shop() });
+    const [mailbox] = (await app.call("listMailboxes")).items;
+    const page = await app.colleague({ name: "Karel", role: "editor", mailboxIds: [mailbox.id] });
+    await page.goto(`/flows/${id}`);
+    await page.getByText("you have no access").waitFor();
+
+    await app.page.goto("/flows");
+    await editorOn(app.page).button("Actions for Model answers").click();
+    await app.page.getByRole("menuitem", { name: "Share with all mailboxes" }).click();
+    await app.page.getByText("Shared", { exact: true }).waitFor();
+    await screenshots(app.page, "flow-list");
+    await page.reload();
+    await page.getByText("read only").waitFor();
+    await screenshots(page, "borrowed");
+    expect(await editorOn(page).button("Publish").count()).toBe(0);
+    await page.context().close();
+  });
+
   test("a menu stays open when something that has just closed hands the focus back", async () => {
     const { page } = app;
     await app.call("createFlow", { name: "Lone", definition: shop() });

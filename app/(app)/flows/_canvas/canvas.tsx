@@ -147,7 +147,7 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
         href="https://reactflow.dev"
         target="_blank"
         rel="noreferrer"
-        className="absolute right-1 bottom-0.5 text-[10px] text-muted"
+        className="absolute right-1 bottom-0.5 text-[10px] text-muted max-md:hidden"
       >
         {t("credit")}
       </a>

@@ -18,7 +18,7 @@ import { Fields } from "../_form/fields.tsx";
 import { NameInput } from "../_form/name-input.tsx";
 import { copySteps } from "../_graph/edits.ts";
 import { exitsOf, onwardExit } from "../_graph/exits.ts";
-import { Connections } from "./connections.tsx";
+import { Connections, OpenPaths } from "./connections.tsx";
 import { useEditor } from "./editor-state.tsx";
 import { messages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
@@ -64,6 +64,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
     <Panel title={name} heading={heading} onClose={onClose}>
       {kind?.description && <p className="text-muted text-sm">{phrase(kind.description)}</p>}
       <fieldset data-step-form disabled={!editable} className="flex min-w-0 flex-col gap-5">
+        <OpenPaths name={name} step={step} problems={atExit} />
         <StepFormContext value={{ step: name, settings: step, problems: atField, variables, resources }}>
           <Fields
             fields={fields}
