@@ -175,11 +175,11 @@ describeInBrowser("assistants", () => {
     await page.goto(`/flows/${id}`);
     await eventually(() => toolsOn(page)).toContain("save_flow_draft");
     expect(await toolsOn(page)).not.toContain("save_reply_draft");
-    const { revision, steps } = await useOn(page, "read_flow");
+    const { revision, steps, problems } = await useOn(page, "read_flow");
     const linked = { "hours-reply": { ...steps["hours-reply"], next: "tag" } };
     const add = (tag) => useOn(page, "save_flow_draft", { revision, steps: { ...linked, tag } });
     expect((await add({ kind: "teleport" })).failed).toContain("unknown-kind");
-    expect(await add({ kind: "label", label: "Hours" })).toMatchObject({ publishedVersion: 1, problems: [] });
+    expect(await add({ kind: "label", label: "Hours" })).toMatchObject({ publishedVersion: 1, problems });
     const card = editorOn(page).card("tag");
     await card.waitFor();
     await page.getByText("WebMCP (Alena Nováková)").waitFor();

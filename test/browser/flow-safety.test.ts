@@ -55,7 +55,7 @@ describeInBrowser("changing a flow safely", () => {
     await card("sort").click();
     await button("Add category").click();
     await eventually(steps).toMatchObject({ "Hand to a person 2": { kind: "person" } });
-    await screenshots(page, "hand-over");
+    if (process.env.SCREENSHOTS) await screenshots(page, "hand-over");
     await add("after sort: category", "No reply needed");
     await eventually(async () => Object.keys(await steps()).sort()).toEqual([
       "Hand to a person",
@@ -70,9 +70,9 @@ describeInBrowser("changing a flow safely", () => {
     const { page, button, steps } = await open([shop("We have it.", { thanks: {} })]);
     await button("Publish").click();
     await page.getByRole("dialog").getByText('no reply and no person on the path "sort" (thanks)').waitFor();
-    await screenshots(page, "publish-open-path");
+    if (process.env.SCREENSHOTS) await screenshots(page, "publish-open-path");
     await button("Show").click();
-    await screenshots(page, "open-path");
+    if (process.env.SCREENSHOTS) await screenshots(page, "open-path");
     expect(await axeFindings(page)).toEqual([]);
     await button("No reply needed").click();
     await eventually(steps).toMatchObject({ sort: { categories: { thanks: { next: "No reply needed" } } } });
@@ -107,13 +107,13 @@ describeInBrowser("changing a flow safely", () => {
     await field("Reply").fill("New words");
     await button("Publish").click();
     await page.getByRole("dialog").getByText("1 unsent draft").waitFor();
-    await screenshots(page, "publish-older");
+    if (process.env.SCREENSHOTS) await screenshots(page, "publish-older");
     await page.getByRole("dialog").getByRole("button", { name: "Publish" }).click();
     await button("Run them again").waitFor();
     await page.reload();
     await button("Versions").click();
     await button("Run them again").waitFor();
-    await screenshots(page, "older");
+    if (process.env.SCREENSHOTS) await screenshots(page, "older");
     await button("Run them again").click();
     await eventually(texts).toEqual(["New words"]);
     await button("Run them again").waitFor({ state: "detached" });
@@ -131,7 +131,7 @@ describeInBrowser("changing a flow safely", () => {
     await page.getByRole("menuitem", { name: "Export as a file" }).click();
     await page.getByRole("radio", { name: /unpublished/ }).check();
     await page.getByRole("dialog").getByText("form.txt").waitFor();
-    await screenshots(page, "export");
+    if (process.env.SCREENSHOTS) await screenshots(page, "export");
     const download = page.waitForEvent("download");
     await page.getByRole("link", { name: "Download" }).click();
     expect((await download).suggestedFilename()).toBe("shop-unpublished.json");
@@ -157,7 +157,7 @@ describeInBrowser("changing a flow safely", () => {
     await field("Název kroku").fill("sort");
     await page.keyboard.press("Enter");
     await panel.getByText("Tento název už je použitý.").waitFor();
-    await screenshots(page, "czech-errors");
+    if (process.env.SCREENSHOTS) await screenshots(page, "czech-errors");
     await page.context().close();
   });
 
@@ -172,10 +172,10 @@ describeInBrowser("changing a flow safely", () => {
     await editorOn(app.page).button("Actions for Model answers").click();
     await app.page.getByRole("menuitem", { name: "Share with all mailboxes" }).click();
     await app.page.getByText("Shared", { exact: true }).waitFor();
-    await screenshots(app.page, "flow-list");
+    if (process.env.SCREENSHOTS) await screenshots(app.page, "flow-list");
     await page.reload();
     await page.getByText("read only").waitFor();
-    await screenshots(page, "borrowed");
+    if (process.env.SCREENSHOTS) await screenshots(page, "borrowed");
     expect(await editorOn(page).button("Publish").count()).toBe(0);
     await page.context().close();
   });
