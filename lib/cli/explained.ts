@@ -10,8 +10,8 @@ export async function explained(cause: unknown, dataDir: string): Promise<Sortro
   const error = isSortroomError(cause) ? cause : databaseFailure(cause);
   if (!error || !needsRestore(error.problem)) return error;
   const config = createConfig(dataDir, "");
-  const otherWays = error.problem.code === LOST.code ? `\n${IF_NOT_LOST}` : "";
-  return new SortroomError(error.kind, { ...error.problem, remedy: (await howToRestore(config)) + otherWays });
+  const otherWays = error.problem.code === LOST.code ? `${IF_NOT_LOST}\n` : "";
+  return new SortroomError(error.kind, { ...error.problem, remedy: otherWays + (await howToRestore(config)) });
 }
 
 const IF_NOT_LOST = `${
