@@ -54,7 +54,7 @@ export function findOrderNumbers(text: string, known: string[] = []): string[] {
   const found = sure.length > 0 ? sure : own.length > 0 ? apart(own) : hinted();
   const [first] = found;
   if (!first) return [];
-  const rivals = mentionsBy(WORD, rest).filter((one) => {
+  const rivals = wordsWithDigits(rest).filter((one) => {
     if (!looksLike(one.code, first.code)) return false;
     const lead = before(one);
     const standsOut = (one.code.length > 3 || AFTER_LINK.test(lead)) && !/[/=]$/.test(lead);
@@ -87,7 +87,15 @@ function apart(mentions: Mention[]): Mention[] {
 
 function ownKeysIn(text: string, keys: Set<string>): Mention[] {
   if (keys.size === 0) return [];
-  return [...mentionsBy(WORD_IN_PARTS, text), ...mentionsBy(WORD, text)].filter(({ code }) => keys.has(plainKey(code)));
+  const words = [...keys].every((key) => /\d/.test(key)) ? wordsWithDigits(text) : mentionsBy(WORD, text);
+  return [...mentionsBy(WORD_IN_PARTS, text), ...words].filter(({ code }) => keys.has(plainKey(code)));
+}
+
+/** Most of a mail's words have none, and comparing them costs more than all the rest. */
+function wordsWithDigits(text: string): Mention[] {
+  return mentionsBy(/(?<!\S)[^\s\d]*\d\S*/g, text).flatMap((part) =>
+    mentionsBy(WORD, part.code).flatMap(({ code, at }) => (/\d/.test(code) ? { code, at: part.at + at } : [])),
+  );
 }
 
 /** "20871/20872" is two orders, where "2026/0042" is one. */
@@ -127,7 +135,6 @@ function areNeighbours(one: string, other: string): boolean {
 
 /** Whether a shop that gave out `model` could have given out `code`. */
 function looksLike(code: string, model: string): boolean {
-  if (!/\d/.test(code)) return false;
   const isRandom = (text: string) => /^[A-Z\d]{6,}$/.test(text) && /[A-Z]/.test(text);
   if (isRandom(code) && isRandom(model.toUpperCase()) && code.length === model.length) return true;
   const [a, b] = [withoutPrefix(code), withoutPrefix(model).replaceAll(" ", "")];
