@@ -9,6 +9,10 @@ import { problemOf } from "./call.ts";
 /** A quick server has answered the first click before the second one comes. */
 const DOUBLE_CLICK = 500;
 
+const SHOWN = new Error("The form's fields show what is wrong.");
+
+type ShowAtFields = ReturnType<typeof startAttempt>;
+
 interface Handlers {
   onSuccess?(): void;
   onProblem?(error: unknown): void;
@@ -63,10 +67,6 @@ export function useSubmission<Request extends unknown[], Answer>(
   const problem = error && error !== SHOWN ? problemOf(error) : undefined;
   return { run, pending: isPending, problem, data, reset: startOver };
 }
-
-type ShowAtFields = ReturnType<typeof startAttempt>;
-
-const SHOWN = new Error("The form's fields show what is wrong.");
 
 function keyOf(request: unknown): string {
   return JSON.stringify(request, (_name, value) =>

@@ -1,6 +1,6 @@
 import { createTranslator } from "next-intl";
 import type { Problem } from "../../lib/base/errors.ts";
-import { type Issue, type IssueCode, sentencesOf } from "../../lib/base/issues.ts";
+import { type Issue, type IssueCode, sentencesOf, sentencesWithPaths } from "../../lib/base/issues.ts";
 import { faultInCzech } from "../../lib/steps/faults.ts";
 import type { Locale } from "./locale.ts";
 import { inCzech } from "./problems/index.ts";
@@ -85,11 +85,12 @@ export function issueIn(locale: Locale, issue: Issue): Issue {
   return { ...issue, message: createTranslator({ locale, messages: WORDING })(code, values) };
 }
 
-/** A problem as a page shows it. Its Czech text can give its issues as `{details}`. */
+/** A problem as a page shows it. Its Czech text can give its issues as `{details}`, or as `{byPath}` with their paths. */
 export function problemIn(locale: Locale, problem: Problem): Problem {
   const issues = problem.issues?.map((issue) => issueIn(locale, issue));
   if (!issues) return locale === "cs" ? inCzech(problem) : problem;
   const details = sentencesOf(issues);
-  if (locale === "cs") return inCzech({ ...problem, issues, values: { ...problem.values, details } });
+  if (locale === "cs")
+    return inCzech({ ...problem, issues, values: { ...problem.values, details, byPath: sentencesWithPaths(issues) } });
   return problem.code === "bad-input" ? { ...problem, message: details } : problem;
 }

@@ -63,11 +63,13 @@ function showAtFields(form: Element, problem: Problem): Problem | undefined {
     if (field) marked.add(field.control);
     return Boolean(field);
   }
-  const issues = problem.issues?.filter((issue) => !mark(issue.path.join("."), issue));
-  const allShown = issues?.length === 0 || (problem.field !== undefined && mark(problem.field, problem));
+  // Only a request's own issues have the paths of a form. Those of a flow or a file lead into that.
+  const ofRequest = problem.code === "bad-input" ? problem.issues : undefined;
+  const left = ofRequest?.filter((issue) => !mark(issue.path.join("."), issue));
+  const allShown = left?.length === 0 || (problem.field !== undefined && mark(problem.field, problem));
   const [first] = marked;
   if (first) reveal(first);
-  return allShown ? undefined : { ...problem, issues };
+  return allShown ? undefined : { ...problem, issues: left ?? problem.issues };
 }
 
 function reveal(control: Control) {

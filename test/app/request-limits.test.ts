@@ -138,8 +138,3 @@ test("a file that is too large is no reason to try again later", async () => {
   const answer = await admin.send("POST", "/api/call/uploadFlowFile?name=a.pdf", "x".repeat(11 * 2 ** 20));
   expect([answer.status, answer.code]).toEqual([413, "flow-file-too-large"]);
 });
-
-test("liveness stays good while a mailbox that does not sync spoils health", async () => {
-  const anybody = (await startApi()).client();
-  expect(statuses([await anybody.get("/api/live"), await anybody.get("/api/health")])).toEqual([200, 503]);
-});

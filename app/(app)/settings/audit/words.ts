@@ -35,7 +35,7 @@ export function useDetailWords() {
     if (typeof given === "number") return name === "until" ? format.dateTime(given) : format.number(given, 4);
     if (Array.isArray(given)) return given.map((one) => value(name, one)).join("; ") || t("none");
     const parts = Object.entries(given ?? {}).map(([key, one]) => `${label(key)}: ${value(key, one)}`);
-    return parts.join(", ") || t("none");
+    return parts.join(", ") || t("notSet");
   }
 
   return { label, value };
