@@ -8,7 +8,7 @@ import { calling, replyingWith } from "../support/model-server.ts";
 const PETR = { ...PERSON, id: "petr", name: "Petr", userId: "petr" };
 const placeOf = async (app) => (await app.conversations())[0].place;
 
-/** Holds the time still. The result lets it run on, from the end of the time to undo. */
+/** Holds the time still. The result lets it run on, from the end of the time to undo. PostgreSQL's jobs keep their own. */
 function stopClock() {
   const realNow = Date.now;
   const now = vi.spyOn(Date, "now").mockReturnValue(Date.now());
@@ -73,8 +73,7 @@ test.each([
   await app.call(operation, { id, revision: 1, undoable: true });
   expect(await app.conversations()).toMatchObject([{ place: "waiting", drafts: [{ status: "unknown" }] }]);
   runOn();
-  await app.settle();
-  expect(await app.conversations()).toMatchObject([{ place, drafts: [{ status }] }]);
+  await eventually(() => app.conversations()).toMatchObject([{ place, drafts: [{ status }] }]);
 });
 
 test("mail that arrives while a close is held stays in view", async () => {
@@ -83,6 +82,5 @@ test("mail that arrives while a close is held stays in view", async () => {
   await app.call("closeConversation", { id: conversation.id, undoable: true });
   await app.receive({ text: "And one more thing.", inReplyTo: mail.messageId });
   runOn();
-  await app.settle();
-  expect(await placeOf(app)).toBe("problem");
+  await eventually(() => placeOf(app)).toBe("problem");
 });

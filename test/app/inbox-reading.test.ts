@@ -61,6 +61,17 @@ test("only a signed-in person takes up a forward, or sees one linked conversatio
   }
 });
 
+test("a reply from somebody in Cc shows with the first conversation, both ways, and to people only", async () => {
+  const app = await startApp();
+  const { messageId } = await app.receive({ text: "Where is my order?", headers: { Cc: "tom@example.com" } });
+  await app.receive({ from: "tom@example.com", subject: "Re: A question", text: "I ask too.", inReplyTo: messageId });
+  const all = await app.conversations();
+  const [dana, tom] = ["dana@", "tom@"].map((name) => all.find(({ address }) => address.startsWith(name)));
+  expect(dana.linked).toMatchObject([{ id: tom.id, messages: [{ newText: "I ask too." }] }]);
+  expect(tom.linked).toMatchObject([{ id: dana.id, messages: [{ newText: "Where is my order?" }] }]);
+  expect((await app.call("getConversation", { id: tom.id }, ASSISTANT)).linked).toEqual([]);
+});
+
 test("a mail that forwards nothing has no such customer", async () => {
   const app = await startApp();
   await app.receive({});

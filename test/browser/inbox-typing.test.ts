@@ -51,6 +51,12 @@ describeInBrowser("typing a reply", () => {
           .click()
           .then(() => dismiss("dialog")),
       () => page.keyboard.press("Control+k").then(() => dismiss("dialog")),
+      async () => {
+        await button(page, "More actions").click();
+        await page.getByRole("menu").waitFor();
+        await page.keyboard.type("close\n");
+        await dismiss("menu");
+      },
     ];
     await app.open(await app.receive("Ada", "Where do I pay?", { headers: { Cc: "tom@example.com" } }));
     await page.keyboard.press("e");

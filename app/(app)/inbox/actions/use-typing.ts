@@ -48,7 +48,13 @@ export function useTyping({ unfinished, writing }: SteadyView) {
 
   function onKey(event: KeyboardEvent) {
     const { key, target } = event;
-    if (!key || document.querySelector("[role=dialog], [role=menu]")) return;
+    if (!key || document.querySelector("[role=dialog]")) return;
+    const character = key.trim().length === 1;
+    if (document.querySelector("[role=menu]")) {
+      // In a menu that was left open, letters would pick an item and the end of the line would choose it.
+      if (character && field.current) event.stopPropagation();
+      return;
+    }
     // AltGr, which types signs, reports itself as Ctrl and Alt.
     const chord = event.metaKey || (event.ctrlKey && !event.altKey);
     if (key === "Tab") tabbed.current = true;
@@ -68,7 +74,7 @@ export function useTyping({ unfinished, writing }: SteadyView) {
       event.stopPropagation();
       begin(field.current).focus();
       typedAt = Date.now();
-    } else if (key.trim().length === 1) onStrayLetter(event);
+    } else if (character) onStrayLetter(event);
   }
 
   function onStrayLetter(event: KeyboardEvent) {

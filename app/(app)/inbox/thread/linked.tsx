@@ -20,7 +20,7 @@ export function Linked({ other: { id, address, messages: mails }, go }: LinkedPr
   return (
     <section
       aria-label={t("linked")}
-      className="flex flex-col gap-3 rounded-lg border border-dashed px-3 py-1.5 has-[article]:pb-3"
+      className="flex flex-col gap-3 rounded-lg border border-line-strong border-dashed px-3 py-1.5 has-[article]:pb-3"
     >
       <div className="-mr-1.5 flex items-center gap-2.5 text-muted text-xs">
         <Link2 aria-hidden className="mx-[7px] size-3.5 shrink-0" />

@@ -4,7 +4,7 @@ import { Download, Paperclip } from "lucide-react";
 import { type ComponentProps, memo, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Avatar, Badge, cn } from "@/app/_ui/index.ts";
+import { Avatar, Badge, cn, Note } from "@/app/_ui/index.ts";
 import type { Message } from "../conversation.ts";
 import { FileChip } from "../file-chip.tsx";
 import { messages as inbox } from "../messages.ts";
@@ -108,7 +108,7 @@ function Body({ mail }: { mail: Message }) {
       {mail.signature && !formatted && !whole && (
         <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{mail.signature}</p>
       )}
-      {mail.noCharset && <p className="text-muted text-sm">{t("noCharset")}</p>}
+      {mail.noCharset && <Note title={t("noCharset")} className="py-1.5" />}
       {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {attachments.map((file) => (
