@@ -24,10 +24,10 @@ export function callerReader(env: Config["env"]) {
     const hops = [peer, ...forwardedHops(req.header("x-forwarded-for"))];
     const [address = peer, ...further] = hops.slice(firstOrLast(hops, (hop) => !isProxy(hop)));
     const name = nameOf(address);
-    if (proxies.length > 0 && (address !== peer || !isNearby(peer))) return { address: name, own: name };
+    if (proxies.length > 0 && !isNearby(address)) return { address: name, own: name };
     const claimed = further[firstOrLast(further, (hop) => !isNearby(hop))];
     if (claimed) return { address: name, own: `${nameOf(claimed)} through ${name}` };
-    return { address: name, own: isNearby(address) ? undefined : name };
+    return { address: name, own: address === peer && isNearby(peer) ? undefined : name };
   };
 }
 

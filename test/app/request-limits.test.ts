@@ -88,6 +88,14 @@ test("behind a proxy that nobody declared, a stranger uses up only his own tries
   expect((await signIn(through(), ADMINISTRATOR, "203.0.113.7")).status).toBe(200);
 });
 
+test("so he does behind two proxies, of which only the nearer was declared", async () => {
+  const app = await startApi({ env: { SORTROOM_PROXIES: PROXY } });
+  const from = (address, account) => signIn(app.client({ from: PROXY }), account, `${address}, 10.0.0.9`);
+  const guesses = await times(11, () => from("198.51.100.66", guess(ADMINISTRATOR.email)));
+  expect(statuses(guesses)).toContain(429);
+  expect((await from("203.0.113.7", ADMINISTRATOR)).status).toBe(200);
+});
+
 test("a forged address buys few more guesses, and a browser that has signed in before gets in all the same", async () => {
   const app = await startApi();
   const alena = app.client({ from: PROXY });
