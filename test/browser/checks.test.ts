@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { flowOf } from "../support/app.ts";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
 import { customers } from "../support/customers.ts";
-import { edited, saveDraft } from "../support/flow-edits.ts";
+import { edited, publish, saveDraft } from "../support/flow-edits.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { eventually, serverFor } from "../support/mailbox.ts";
@@ -64,7 +64,7 @@ describeInBrowser("Checking a draft", () => {
     expect(await panel.locator("ins").allTextContents()).toEqual(["NO "]);
     expect(await panel.innerText()).toMatch(/When the wait is over.*Reply, with no approval.*Move to “Trash”/s);
     await looksRight("replay");
-    await app.call("rollBackFlow", { id: flowId, number: 1 });
+    await publish({ ...app, flowId }, DRAFT);
     await panel.getByText("Another version has been published.").waitFor();
     await looksRight("replay-outdated");
 

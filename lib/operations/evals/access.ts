@@ -2,7 +2,7 @@ import { and, type Column, eq, isNull, or, type SQL } from "drizzle-orm";
 import type { Actor } from "../../auth/actor.ts";
 import { notFound } from "../../base/errors.ts";
 import { evalCases, evalRuns } from "../../db/schema/evals.ts";
-import { requireFlow } from "../flows/access.ts";
+import { requireOwnFlow } from "../insights/access.ts";
 import { type Call, visibleTo } from "../operation.ts";
 
 /** A case from a file belongs to no mailbox, and shows to whoever sees its flow. */
@@ -17,13 +17,13 @@ export async function requireCase(call: Call, id: string, purpose: "read" | "cha
     .where(and(eq(evalCases.id, id), visibleCases(call.actor, evalCases.mailboxId)));
   if (!found) throw notFound("case");
   // One from a file serves every mailbox of its flow.
-  await requireFlow(call, found.flowId, found.mailboxId ? "read" : purpose);
+  await requireOwnFlow(call, found.flowId, found.mailboxId ? "read" : purpose);
   return found;
 }
 
 export async function requireEval(call: Call, id: string, purpose: "read" | "change" = "read") {
   const [run] = await call.store.db.select().from(evalRuns).where(eq(evalRuns.id, id));
   if (!run) throw notFound("evaluation");
-  await requireFlow(call, run.flowId, purpose);
+  await requireOwnFlow(call, run.flowId, purpose);
   return run;
 }

@@ -11,6 +11,7 @@ import { MAX_CASE_FILE_BYTES, readCases, tooManyCases } from "../../insights/eva
 import { standInMailbox } from "../../insights/evals/runs.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
 import { requireFlow } from "../flows/access.ts";
+import { requireOwnFlow } from "../insights/access.ts";
 import { type Call, type Download, defineOperation, paging, requireVisible } from "../operation.ts";
 import { readUpload } from "../upload.ts";
 import { requireCase, visibleCases } from "./access.ts";
@@ -135,6 +136,6 @@ export const exportCases = defineOperation({
 });
 
 export async function casesOf(call: Call, flowId: string) {
-  await requireFlow(call, flowId);
+  await requireOwnFlow(call, flowId);
   return and(eq(evalCases.flowId, flowId), visibleCases(call.actor, evalCases.mailboxId));
 }

@@ -12,7 +12,8 @@ import { endEval, evalJob } from "../../insights/evals/runs.ts";
 import { totalsOf } from "../../insights/evals/score.ts";
 import { currentChoice, storedConnection } from "../../models/models.ts";
 import { currentDraft } from "../../runs/flow-drafts.ts";
-import { mailboxesFor, requireFlow } from "../flows/access.ts";
+import { mailboxesFor } from "../flows/access.ts";
+import { requireOwnFlow } from "../insights/access.ts";
 import { defineOperation } from "../operation.ts";
 import { requireEval, visibleCases } from "./access.ts";
 import { casesOf } from "./cases.ts";
@@ -36,7 +37,8 @@ export const startEval = defineOperation({
     const { id: caseId, mailboxId, conversationId, address } = evalCases;
     const shown = await casesOf(call, flowId);
     // A case from a file is run in one of the caller's mailboxes, whose knowledge and tables then show in its result.
-    const [own] = await mailboxesFor(call, flowId);
+    const usable = await mailboxesFor(call, flowId);
+    const own = usable.find(({ source }) => source !== "sample") ?? usable[0];
     const run: EvalRun = {
       id: newId(),
       flowId,
@@ -76,7 +78,7 @@ export const listEvals = defineOperation({
   input: z.object({ flowId: z.string() }),
   async run({ flowId }, call) {
     const { store, actor } = call;
-    await requireFlow(call, flowId);
+    await requireOwnFlow(call, flowId);
     const { definition, baseUrl, ...listed } = getTableColumns(evalRuns);
     const runs = await store.db
       .select(listed)

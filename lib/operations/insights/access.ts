@@ -1,5 +1,6 @@
 import { notFound } from "../../base/errors.ts";
 import { type Mailbox, mailboxes } from "../../db/schema/mailboxes.ts";
+import { requireFlow } from "../flows/access.ts";
 import { type Call, visibleTo } from "../operation.ts";
 
 /** The one mailbox that is named, or else every real one that the caller sees. Sample mail counts only when asked for. */
@@ -8,4 +9,10 @@ export async function mailboxesInView({ store, actor }: Call, mailboxId?: string
   const chosen = visible.filter(({ id, source }) => (mailboxId ? id === mailboxId : source !== "sample"));
   if (mailboxId && chosen.length === 0) throw notFound("mailbox");
   return chosen;
+}
+
+/** Sharing a flow shows its steps to everybody, but its cases and promotions only to the mailboxes that use it. */
+export async function requireOwnFlow(call: Call, id: string, purpose: "read" | "change" = "read"): Promise<void> {
+  const { changeable, mailboxes: served } = await requireFlow(call, id, purpose);
+  if (!changeable && served.length === 0) throw notFound("flow");
 }

@@ -11,7 +11,7 @@ import { standingsOf } from "../../insights/earned/standings.ts";
 import { RUNGS } from "../../steps/step.ts";
 import { requireFlow } from "../flows/access.ts";
 import { defineOperation } from "../operation.ts";
-import { mailboxesInView } from "./access.ts";
+import { mailboxesInView, requireOwnFlow } from "./access.ts";
 
 const route = z.object({ flowId: z.string(), step: z.string(), templateKey: z.string(), rung: z.enum(RUNGS) });
 
@@ -87,7 +87,7 @@ export const demoteTemplate = defineOperation({
   route: "POST /insights/earned/demote",
   input: route,
   async run(input, call) {
-    await requireFlow(call, input.flowId);
+    await requireOwnFlow(call, input.flowId);
     const promotion = (await promotionsOf(call.store, input.flowId)).find(
       ({ step, templateKey, rung }) => step === input.step && templateKey === input.templateKey && rung === input.rung,
     );

@@ -49,6 +49,7 @@ function OneChange({ change: { before, after, values }, fileNames }: { change: C
 
   function remark() {
     if (!both) return undefined;
+    if (reworded) return t("reworded");
     if (values) return t("values");
     const { kind } = after;
     if (before.rest !== after.rest)
