@@ -94,7 +94,7 @@ export default {
   "tool-server-no-oauth": ["Server s nástroji „{name}“ přihlášení nenabízí.", "Použijte pro něj token."],
   "tool-sign-in-expired": ["Toto přihlášení už bylo použito, nebo nezačalo zde.", "Přihlaste se k serveru znovu."],
   "bad-mcp-config": [
-    "Soubor {path} nelze použít: {details}.",
+    "Soubor {path} nelze použít. {details}",
     "Pod klíčem mcpServers uveďte u každého názvu command a args. Servery s adresou se přidávají v Nastavení.",
   ],
 } satisfies ProblemTexts;

@@ -27,7 +27,7 @@ export function argumentChecker(schema: JSONSchema7, pin: string | null = null) 
   };
 }
 
-function validatorFor(schema: JSONSchema7): z.ZodType {
+export function validatorFor(schema: JSONSchema7): z.ZodType {
   try {
     return z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
   } catch {

@@ -3,6 +3,8 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import type { Config } from "../../base/config.ts";
 import { SortroomError } from "../../base/errors.ts";
+import { type Issue, sentencesWithPaths } from "../../base/issues.ts";
+import { validate } from "../../base/validate.ts";
 
 export const serverName = z
   .string()
@@ -27,22 +29,28 @@ export function configPath({ env, dataDir }: Config): string {
 export function commandServers(config: Config): Map<string, z.output<typeof command>> {
   const path = configPath(config);
   if (!existsSync(path) && !config.env.SORTROOM_MCP_CONFIG) return new Map();
+  const checked = validate(file, readJson(path));
+  if (checked.issues) throw unusable(path, sentencesWithPaths(checked.issues), checked.issues);
+  return new Map(Object.entries(checked.data.mcpServers));
+}
+
+function readJson(path: string): unknown {
   try {
-    return new Map(Object.entries(file.parse(JSON.parse(new TextDecoder().decode(readFileSync(path)))).mcpServers));
+    return JSON.parse(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     // The parser's own message quotes the file, which holds keys.
-    const details =
-      error instanceof z.ZodError
-        ? error.issues.map(({ path, message }) => `${path.join(".")}: ${message}`).join("; ")
-        : error instanceof SyntaxError
-          ? "it is not plain JSON in UTF-8, with no comments or trailing commas"
-          : "it cannot be opened";
-    throw new SortroomError("invalid", {
-      code: "bad-mcp-config",
-      message: `${path} cannot be used: ${details}.`,
-      remedy:
-        'Write it like {"mcpServers": {"name": {"command": "…", "args": []}}}. Servers with a URL are added in Settings.',
-      values: { path, details },
-    });
+    const notJson = "It is not plain JSON in UTF-8, with no comments or trailing commas.";
+    throw unusable(path, error instanceof SyntaxError ? notJson : "It cannot be opened.");
   }
+}
+
+function unusable(path: string, details: string, issues?: Issue[]): SortroomError {
+  return new SortroomError("invalid", {
+    code: "bad-mcp-config",
+    message: `${path} cannot be used. ${details}`,
+    remedy:
+      'Write it like {"mcpServers": {"name": {"command": "…", "args": []}}}. Servers with a URL are added in Settings.',
+    values: { path, details },
+    issues,
+  });
 }
