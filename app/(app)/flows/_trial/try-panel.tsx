@@ -60,6 +60,7 @@ export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?:
   }
 
   const bound = (key: keyof typeof pasted) => ({
+    name: key,
     value: pasted[key],
     onChange: ({ target }: { target: { value: string } }) => setPasted({ ...pasted, [key]: target.value }),
   });

@@ -40,7 +40,13 @@ export function Correspondent() {
       <div className="flex flex-wrap items-end gap-2">
         <div className="grow basis-64">
           <Field label={t("person.address")}>
-            <Input type="email" autoComplete="off" value={typed} onChange={({ target }) => setTyped(target.value)} />
+            <Input
+              name="address"
+              type="email"
+              autoComplete="off"
+              value={typed}
+              onChange={({ target }) => setTyped(target.value)}
+            />
           </Field>
         </div>
         <Button icon={Download} disabled={!isMailbox(address)} onClick={download}>
