@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { currentVisit, type EventOf, eventRows, movedOn, storeEvents } from "../agent/journal.ts";
-import { argumentChecker } from "../agent/servers/arguments.ts";
+import { validatorFor } from "../agent/servers/arguments.ts";
 import { notFound, SortroomError } from "../base/errors.ts";
+import { sentencesWithPaths } from "../base/issues.ts";
+import { validate } from "../base/validate.ts";
 import { runById } from "../db/rows.ts";
 import { agentEvents } from "../db/schema/agent.ts";
 import type { Run } from "../db/schema/runs.ts";
@@ -46,12 +48,14 @@ function verdictOn(request: EventOf<"request">, decision: RequestDecision) {
   if (!request.tool) throw notFound("tool call");
   const { approve, input, note } = decision;
   const edited = approve && input && !isDeepStrictEqual(input, request.input) ? input : undefined;
-  const details = edited && argumentChecker(request.tool.schema)(edited);
-  if (!details) return { approved: approve, input: edited, note: note || undefined };
+  const issues = edited && validate(validatorFor(request.tool.schema), edited).issues;
+  if (!issues) return { approved: approve, input: edited, note: note || undefined };
+  const details = sentencesWithPaths(issues);
   throw new SortroomError("invalid", {
     code: "bad-tool-arguments",
     message: `The tool would not accept that: ${details}`,
     remedy: "Correct the arguments.",
     values: { details },
+    issues,
   });
 }

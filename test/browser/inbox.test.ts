@@ -247,6 +247,9 @@ describeInBrowser("the inbox", () => {
     await page.keyboard.type("Yes, a part.");
     await page.keyboard.press("Control+Enter");
 
+    await page.getByRole("textbox", { name: "amount" }).fill("true");
+    await button(page, "Allow the call").click();
+    await page.getByRole("region", { name: "The agent asks to use a tool" }).getByText("Enter a number.").waitFor();
     await page.getByRole("textbox", { name: "amount" }).fill("400");
     expect(await axeFindings(page)).toEqual([]);
     expect(shop.calls).toEqual([]);

@@ -2,14 +2,14 @@
 
 import type { RefObject } from "react";
 import { useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useIssue, useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Note, ProblemNote, RungBadge, Textarea } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import type { RequestForm } from "./use-request.ts";
 
 /** The exact call, argument by argument, or the agent's question. `first` is given its first field. */
 export function RequestCard({
-  form: { request, fields, note, type },
+  form: { request, fields, issues, note, type },
   first,
 }: {
   form: RequestForm;
@@ -17,6 +17,8 @@ export function RequestCard({
 }) {
   const t = useMessages(messages);
   const format = useFormat();
+  const say = useIssue();
+  const refusalOf = (name: string) => issues.flatMap((issue) => (issue.path[0] === name ? say(issue) : [])).join(" ");
   const readOnly = !useViewer().can("approve");
   const growing = { rows: 1, readOnly, className: "field-sizing-content resize-none" };
   return (
@@ -47,7 +49,7 @@ export function RequestCard({
             </Field>
           ))}
           {fields.map(({ name, text, value }, at) => (
-            <Field key={name} label={name} error={value === undefined && t("badValue")}>
+            <Field key={name} label={name} error={value === undefined ? t("badValue") : refusalOf(name)}>
               <Textarea
                 {...growing}
                 ref={at === 0 ? first : undefined}

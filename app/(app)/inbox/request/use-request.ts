@@ -1,7 +1,8 @@
 import { Check, Pencil, Send, X } from "lucide-react";
 import { type RefObject, useReducer } from "react";
-import { type Command, call } from "@/app/_client/index.ts";
+import { type Command, call, problemOf } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
+import type { Issue } from "@/lib/base/issues.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { inSight } from "../actions/in-sight.ts";
 import type { Decide } from "../decisions.tsx";
@@ -11,6 +12,8 @@ import { messages } from "./messages.ts";
 interface Typed {
   note: string;
   values: Record<string, string>;
+  /** What the tool had against these values. */
+  issues?: Issue[];
 }
 
 /** By request. It is kept here so that an undo, or arguments that the tool refuses, lose nothing. */
@@ -35,13 +38,18 @@ export function useRequest({ conversation, draft }: SteadyView, decide: Decide, 
   const undo = () => call("undoDecision", { id: conversation.id });
   const settle = (label: string, act: () => Promise<unknown>) =>
     decide({ ids: [conversation.id], label, act: () => act().then(() => undo) });
+  function keepIssues(error: unknown): never {
+    typedFor.set(id, { ...typed, issues: problemOf(error).issues });
+    redraw();
+    throw error;
+  }
   const focus = () => first.current?.focus();
   function allow(name: string) {
     if (fields.some(({ value }) => value === undefined)) return focus();
     const input = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
     if (inSight(first.current))
       void settle(t("approved", { name }), () =>
-        call("decideToolCall", { id, approve: true, input, note, undoable: true }),
+        call("decideToolCall", { id, approve: true, input, note, undoable: true }).catch(keepIssues),
       );
   }
   const deny = () => settle(t("denied"), () => call("decideToolCall", { id, approve: false, note, undoable: true }));
@@ -64,7 +72,7 @@ export function useRequest({ conversation, draft }: SteadyView, decide: Decide, 
     typedFor.set(id, { note: change.note ?? note, values: { ...typed.values, ...change.values } });
     redraw();
   }
-  return { request, fields, note, type, commands };
+  return { request, fields, issues: typed.issues ?? [], note, type, commands };
 }
 
 /** Text is edited as text, and anything else as JSON. The value is undefined while that cannot be read. */
