@@ -1,9 +1,9 @@
 import { defineConfig } from "drizzle-kit";
-import { dialect } from "./lib/db/dialect.ts";
+import { dialect } from "#platform/db/dialect.ts";
 
 export default defineConfig({
   dialect: dialect === "postgres" ? "postgresql" : "sqlite",
   casing: "snake_case",
-  schema: "./lib/db/schema/*.ts",
+  schema: "./lib/**/schema.ts",
   out: `./drizzle/${dialect}`,
 });

@@ -2,11 +2,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createConfig } from "../lib/base/config.ts";
-import { dialect } from "../lib/db/dialect.ts";
-import { openStore } from "../lib/db/store.ts";
-import { deleteDocument, saveDocument } from "../lib/knowledge/documents.ts";
-import { searchKnowledge } from "../lib/knowledge/search.ts";
+import { deleteDocument, saveDocument } from "#features/knowledge/documents.ts";
+import { searchKnowledge } from "#features/knowledge/search.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { openStore } from "#platform/db/store.ts";
 
 const DOCUMENTS = 100;
 const PASSAGES_EACH = 100;

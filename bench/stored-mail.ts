@@ -1,14 +1,15 @@
 // Fills a store with invented mail through the real `ingest`, for any benchmark that needs a busy shop.
-import { DAY } from "../lib/base/time.ts";
-import { mailboxes } from "../lib/db/schema/mailboxes.ts";
-import type { Store } from "../lib/db/store.ts";
-import { readFlow } from "../lib/flow/read-flow.ts";
-import { rollUp } from "../lib/insights/reports/roll-up.ts";
-import { readArrivals } from "../lib/runs/arrival.ts";
-import { ingest } from "../lib/runs/ingest.ts";
-import { indexMessages } from "../lib/runs/message-search.ts";
-import { applyEnvironment } from "../lib/worker/environment.ts";
-import { portsFor } from "../lib/worker/ports.ts";
+
+import { readArrivals } from "#core/conversations/arrival.ts";
+import { ingest } from "#core/conversations/ingest.ts";
+import { indexMessages } from "#core/conversations/message-search.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { readFlow } from "#engine/flow/read-flow.ts";
+import { rollUp } from "#features/reports/roll-up.ts";
+import { DAY } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { applyEnvironment } from "#server/worker/environment.ts";
+import { portsFor } from "#server/worker/ports.ts";
 
 const BATCH = 500;
 const SPAN = 365 * DAY;

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { packagePath } from "../lib/base/config.ts";
+import { packagePath } from "#platform/base/config.ts";
 import { mailFrom } from "../test/support/mail.ts";
 
 const TOPICS = ["I would like a refund.", "Where is my parcel?", "When are you open?", "A word about something else."];

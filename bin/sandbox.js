@@ -1,4 +1,4 @@
-// The thread that runs one of an agent's scripts; see lib/agent/sandbox.ts. It is a file of its own because a thread
+// The thread that runs one of an agent's scripts; see lib/features/agent/sandbox.ts. It is a file of its own because a thread
 // cannot start from inside the bundle.
 import { once } from "node:events";
 import { parentPort, workerData } from "node:worker_threads";

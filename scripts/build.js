@@ -34,7 +34,7 @@ async function bundleCore() {
   rmSync(inRoot("dist"), { recursive: true, force: true });
   const { metafile } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: ["lib/cli/main.ts", "lib/runs/parse-batch.ts", "lib/db/inspect-file.ts"],
+    entryPoints: ["lib/server/cli/main.ts", "lib/core/conversations/parse-batch.ts", "lib/platform/db/inspect-file.ts"],
     entryNames: "[name]",
     outdir: "dist",
     bundle: true,

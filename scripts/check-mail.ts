@@ -2,15 +2,15 @@
 import { globSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
-import { messageOf } from "../lib/base/errors.ts";
-import { oneLine } from "../lib/base/text.ts";
-import { readFlowFile } from "../lib/cli/flow-file.ts";
-import { readMailFiles } from "../lib/cli/mail-files.ts";
-import { compileFlow } from "../lib/flow/compile.ts";
-import { dryRun } from "../lib/flow/dry-run.ts";
-import type { Mail } from "../lib/mail/mail.ts";
-import { parseMail } from "../lib/mail/parse.ts";
-import { defaultSettings } from "../lib/mailbox/defaults.ts";
+import { defaultSettings } from "#core/mailboxes/defaults.ts";
+import { compileFlow } from "#engine/flow/compile.ts";
+import { dryRun } from "#engine/flow/dry-run.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { parseMail } from "#engine/mail/parse.ts";
+import { messageOf } from "#platform/base/errors.ts";
+import { oneLine } from "#platform/base/text.ts";
+import { readFlowFile } from "#server/cli/flow-file.ts";
+import { readMailFiles } from "#server/cli/mail-files.ts";
 
 interface Expectation {
   subject?: string;

@@ -6,13 +6,13 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { getRequestListener } from "@hono/node-server";
-import { AGENT_SCOPES } from "../lib/auth/actor.ts";
-import { registerClient } from "../lib/auth/oauth/clients.ts";
-import { createConfig } from "../lib/base/config.ts";
-import { openStore } from "../lib/db/store.ts";
-import { createApi } from "../lib/http/api.ts";
-import { listen } from "../lib/http/server.ts";
-import { perform } from "../lib/operations/perform.ts";
+import { ASSISTANT_SCOPES } from "#core/operations/actor.ts";
+import { registerClient } from "#features/assistants/oauth/clients.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { openStore } from "#platform/db/store.ts";
+import { createApi } from "#server/http/api.ts";
+import { listen } from "#server/http/server.ts";
+import { perform } from "#server/operations/perform.ts";
 import { authorize } from "../test/support/authorize.ts";
 
 const [suite] = process.argv.slice(2);
@@ -81,7 +81,7 @@ async function run(args: string[]) {
     // It prints the consent page's address for a person to open.
     const query = text.match(/\/consent\?(\S+)/)?.[1];
     if (!query) return;
-    const consent = { query, scopes: [...AGENT_SCOPES], mailboxIds: [] };
+    const consent = { query, scopes: [...ASSISTANT_SCOPES], mailboxIds: [] };
     await fetch((await perform("giveConsent", consent, { store, actor })).redirect);
   });
   const [code] = await once(child, "close");

@@ -1,13 +1,13 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import * as operations from "#server/operations/catalogue.ts";
 import { CZECH } from "../app/_i18n/problems/index.ts";
 import { actions } from "../app/(app)/settings/audit/actions.ts";
-import * as operations from "../lib/operations/catalogue.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */
-const FOLDERS_WITHOUT_PAGES = /^lib\/(cli|mcp|operations\/assistants\/(problems|ration|replies))/;
+const FOLDERS_WITHOUT_PAGES = /^lib\/(server\/(cli|mcp)|features\/assistants\/operations\/(problems|ration|replies))/;
 const NEVER_ON_A_PAGE = [
   ...["already-running", "bad-variable", "cannot-listen", "database-unreachable", "flow-without-mailbox", "newer-data"],
   ...["backup-unreadable", "restore-over-data", "bad-json", "bad-token", "no-account"],

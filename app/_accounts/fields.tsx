@@ -2,10 +2,10 @@
 
 import { Eye, EyeOff, KeyRound } from "lucide-react";
 import { type ComponentProps, useState } from "react";
+import { PASSWORD_LENGTH } from "#features/accounts/passwords.ts";
+import type { Entrance } from "#server/http/page-core.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { buttonClass, Field, IconButton, Input } from "@/app/_ui/index.ts";
-import { PASSWORD_LENGTH } from "@/lib/auth/passwords.ts";
-import type { Entrance } from "@/lib/http/page-core.ts";
 import { accountMessages } from "./messages.ts";
 
 /** `choosing` is for a password that is being set. It can be shown, so it need not be typed twice. */

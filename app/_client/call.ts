@@ -1,5 +1,5 @@
-import { type ErrorKind, isSortroomError, messageOf, type Problem, SortroomError } from "@/lib/base/errors.ts";
-import type { InputOf, OperationName, OutputOf } from "@/lib/operations/perform.ts";
+import { type ErrorKind, isSortroomError, messageOf, type Problem, SortroomError } from "#platform/base/errors.ts";
+import type { InputOf, OperationName, OutputOf } from "#server/operations/perform.ts";
 
 export type { InputOf, OperationName, OutputOf };
 

@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useEffectEvent } from "react";
-import { messageOf } from "@/lib/base/errors.ts";
-import type { ListedTool } from "@/lib/mcp/toolbox.ts";
+import { messageOf } from "#platform/base/errors.ts";
+import type { ListedTool } from "#server/mcp/toolbox.ts";
 import { post, problemOf } from "./call.ts";
 
 type Input = Record<string, unknown>;

@@ -3,7 +3,7 @@
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { IntlProvider } from "next-intl";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
-import { isSortroomError } from "@/lib/base/errors.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 import { type Locale, regionalForm } from "../_i18n/locale.ts";
 import { Toaster } from "../_ui/toast.tsx";
 

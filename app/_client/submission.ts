@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useCallback, useRef } from "react";
-import { SortroomError } from "@/lib/base/errors.ts";
+import { SortroomError } from "#platform/base/errors.ts";
 import { startAttempt } from "../_ui/field-errors.ts";
 import { problemOf } from "./call.ts";
 

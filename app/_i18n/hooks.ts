@@ -2,9 +2,9 @@
 
 import { createTranslator, useFormatter, useLocale as useIntlLocale } from "next-intl";
 import { useCallback, useMemo } from "react";
-import type { Problem } from "@/lib/base/errors.ts";
-import type { Issue } from "@/lib/base/issues.ts";
-import type { Phrase } from "@/lib/steps/step.ts";
+import type { Phrase } from "#engine/steps/step.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import type { Issue } from "#platform/base/issues.ts";
 import { issueIn, problemIn } from "./issues.ts";
 import type { Locale } from "./locale.ts";
 import type { Messages } from "./messages.ts";

@@ -1,7 +1,7 @@
 import { createTranslator } from "next-intl";
-import type { Problem } from "../../lib/base/errors.ts";
-import { type Issue, type IssueCode, sentencesOf, sentencesWithPaths } from "../../lib/base/issues.ts";
-import { faultInCzech } from "../../lib/steps/faults.ts";
+import { faultInCzech } from "#engine/steps/faults.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { type Issue, type IssueCode, sentencesOf, sentencesWithPaths } from "#platform/base/issues.ts";
 import type { Locale } from "./locale.ts";
 import { inCzech } from "./problems/index.ts";
 
@@ -33,7 +33,7 @@ const WORDING: Record<IssueCode, string> = {
   unfit: "V tomto tvaru to tu nelze použít.",
 };
 
-/** The sentences that operations' schemas bring of their own. Those of steps are in lib/steps/faults.ts. */
+/** The sentences that operations' schemas bring of their own. Those of steps are in lib/engine/steps/faults.ts. */
 const OWN_WORDS = new Map([
   ["A key has no spaces or accents.", "Klíč neobsahuje mezery ani diakritiku."],
   ["A name needs a letter or a digit.", "Název musí obsahovat písmeno nebo číslici."],

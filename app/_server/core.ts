@@ -1,8 +1,8 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
-import type { Viewer } from "@/lib/http/page-core.ts";
-import type { InputOf, OperationName, OutputOf } from "@/lib/operations/perform.ts";
+import type { Viewer } from "#server/http/page-core.ts";
+import type { InputOf, OperationName, OutputOf } from "#server/operations/perform.ts";
 
 /** The signed-in person. Anybody else is sent to sign in. */
 export const requireViewer = cache(async (): Promise<Viewer> => {

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ComponentProps } from "react";
-import type { Rung } from "@/lib/steps/step.ts";
+import type { Rung } from "#engine/steps/step.ts";
 import { useMessages } from "../_i18n/hooks.ts";
 import { cn } from "./cn.ts";
 import { messages } from "./messages.ts";

@@ -1,8 +1,8 @@
 "use client";
 
 import { useEffect, useRef, useState } from "react";
-import type { Problem } from "@/lib/base/errors.ts";
-import { type Issue, issueOf } from "@/lib/base/issues.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { type Issue, issueOf } from "#platform/base/issues.ts";
 import { useIssue, useProblem } from "../_i18n/hooks.ts";
 
 type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;

@@ -2,7 +2,7 @@
 
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Problem } from "@/lib/base/errors.ts";
+import type { Problem } from "#platform/base/errors.ts";
 import { useMessages, useProblem } from "../_i18n/hooks.ts";
 import { TONES, type Tone } from "./badge.tsx";
 import { cn } from "./cn.ts";

@@ -4,7 +4,7 @@ import { Command as List } from "cmdk";
 import { Check } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
-import { wordsOf } from "@/lib/base/text.ts";
+import { wordsOf } from "#platform/base/text.ts";
 import type { Command } from "../_client/commands.ts";
 import { useMessages } from "../_i18n/hooks.ts";
 import { Kbd } from "./button.tsx";

@@ -2,10 +2,10 @@
 
 import { Globe, Laptop } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Problem } from "#platform/base/errors.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Checkbox, Note, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import type { Problem } from "@/lib/base/errors.ts";
 import { messages } from "./messages.ts";
 
 type Request = OutputOf<"describeConsent">;

@@ -1,4 +1,4 @@
-import { isSortroomError } from "@/lib/base/errors.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 import { requireViewer, serverCall } from "../_server/core.ts";
 import { Standalone } from "../_ui/index.ts";
 import { CannotConnect, Consent } from "./consent.tsx";

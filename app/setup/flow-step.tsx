@@ -3,11 +3,11 @@
 import { Briefcase, ShoppingBag, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
+import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card } from "@/app/_ui/index.ts";
 import { BesideFields, SenderNameField } from "@/app/(app)/settings/mailboxes/shared-fields.tsx";
-import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "./messages.ts";
 
 type Offered = Pick<MailboxSettings, "senderName" | "mirrorDrafts" | "whenSettled">;

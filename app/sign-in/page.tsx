@@ -1,6 +1,6 @@
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
-import { ownPath } from "@/lib/base/own-path.ts";
+import { ownPath } from "#platform/base/own-path.ts";
 import { SignIn } from "./sign-in.tsx";
 
 export default async function SignInPage({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {

@@ -1,12 +1,12 @@
 "use client";
 
 import { useState } from "react";
+import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { codeRequest, submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, CopyText, Field, Input, Note, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
-import type { Entrance } from "@/lib/http/page-core.ts";
 import { messages } from "./messages.ts";
 
 const PROVIDER_ERRORS = ["signup_disabled", "address_unverified", "provider_unreachable"] as const;

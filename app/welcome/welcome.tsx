@@ -1,13 +1,13 @@
 "use client";
 
 import { useState } from "react";
+import type { Invitation } from "#features/accounts/schema.ts";
+import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, LinkButton, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
-import type { Invitation } from "@/lib/db/schema/auth.ts";
-import type { Entrance } from "@/lib/http/page-core.ts";
 import { messages } from "./messages.ts";
 
 type Props = Pick<Invitation, "purpose" | "email" | "role"> & { token: string; entrance: Entrance };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { Learner } from "../../lib/ladder/learner.ts";
-import { learnableText } from "../../lib/ladder/reading.ts";
+import { Learner } from "#features/learning/learner.ts";
+import { learnableText } from "#features/learning/reading.ts";
 import { randomFrom, shuffled } from "../../test/ladder/shop-mail.ts";
 import { labelsOf, rowsIn } from "./streams.ts";
 

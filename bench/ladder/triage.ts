@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { packagePath } from "../../lib/base/config.ts";
+import { packagePath } from "#platform/base/config.ts";
 import { sortingInto, startModelServer } from "../../test/support/model-server.ts";
 import { labelsOf, type StreamMail } from "./streams.ts";
 
@@ -50,7 +50,7 @@ async function sortWithCommand(mails: StreamMail[], labels: string[], env: Recor
     JSON.stringify({ format: 1, name: "Bench", start: "sort", steps: { sort: { kind: "classify", categories } } }),
   );
   writeFileSync(mbox, mails.map(inMbox).join(""));
-  const command = [packagePath("lib/cli/main.ts"), "triage", mbox, "--flow", flow, "--json"];
+  const command = [packagePath("lib/server/cli/main.ts"), "triage", mbox, "--flow", flow, "--json"];
   const { stdout, stderr } = spawn(process.execPath, command, { env });
   const messages = text(stderr);
   const sorted: (string | null)[] = [];

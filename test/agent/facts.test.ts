@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unsupportedFacts } from "../../lib/agent/facts.ts";
+import { unsupportedFacts } from "#engine/steps/facts.ts";
 
 const NOW = Date.UTC(2027, 2, 1);
 const marked = (draft, source) => unsupportedFacts(draft, [source], NOW).map(({ quote }) => quote);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runInSandbox } from "../../lib/agent/sandbox.ts";
+import { runInSandbox } from "#features/agent/sandbox.ts";
 
 const run = (code) => runInSandbox(code, 30_000, async (name, input) => JSON.stringify({ name, input }));
 

@@ -1,11 +1,11 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createConfig } from "../../lib/base/config.ts";
-import { MINUTE } from "../../lib/base/time.ts";
-import { dialect } from "../../lib/db/dialect.ts";
-import { invitations } from "../../lib/db/schema/auth.ts";
-import { openStore } from "../../lib/db/store.ts";
-import { createApi } from "../../lib/http/api.ts";
+import { invitations } from "#features/accounts/schema.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { MINUTE } from "#platform/base/time.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { openStore } from "#platform/db/store.ts";
+import { createApi } from "#server/http/api.ts";
 import { startApi, tokenOf } from "../support/api.ts";
 import { CALLBACK, oauthClient } from "../support/assistant.ts";
 

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { inviteFirstAdministrator } from "../../lib/auth/join.ts";
-import { identityProviderOf } from "../../lib/auth/single-sign-on.ts";
-import { DAY, MINUTE } from "../../lib/base/time.ts";
-import { credentials } from "../../lib/db/schema/auth.ts";
+import { inviteFirstAdministrator } from "#features/accounts/join.ts";
+import { credentials } from "#features/accounts/schema.ts";
+import { identityProviderOf } from "#features/accounts/single-sign-on.ts";
+import { DAY, MINUTE } from "#platform/base/time.ts";
 import { authenticatorCode, startApi, tokenOf } from "../support/api.ts";
 import { startIdentityProvider } from "../support/identity-provider.ts";
 import { ADMINISTRATOR } from "../support/server.ts";

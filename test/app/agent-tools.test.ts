@@ -4,8 +4,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
-import { dialect } from "../../lib/db/dialect.ts";
-import { agentEvents, toolServers } from "../../lib/db/schema/agent.ts";
+import { agentEvents, toolServers } from "#features/agent/schema.ts";
+import { dialect } from "#platform/db/dialect.ts";
 import { startAgent, warningsOf, withAttachment } from "../support/agent.ts";
 import { flowOf, PERSON } from "../support/app.ts";
 import { calling, replyingWith } from "../support/model-server.ts";
@@ -30,7 +30,7 @@ describe("a writing tool", () => {
     const approve = (amount, actor = PERSON) =>
       app.call("decideToolCall", { id: request.id, approve: true, input: { order: "1001", amount } }, actor);
     await expect(approve("all")).rejects.toThrow(/amount/);
-    await expect(approve(500, { ...PERSON, kind: "agent" })).rejects.toMatchObject({ kind: "forbidden" });
+    await expect(approve(500, { ...PERSON, kind: "assistant" })).rejects.toMatchObject({ kind: "forbidden" });
     await expect(approve(500, { ...PERSON, mailboxIds: [] })).rejects.toMatchObject({ kind: "missing" });
     const decisions = await Promise.allSettled([approve(500), approve(500)]);
     expect(decisions.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
@@ -214,7 +214,9 @@ describe("tool servers", () => {
     const { app, shop } = await startAgent([calling("shop__list_orders")], { shop: true, step: { servers: [] } });
     const definition = flowOf({ agent: { kind: "agent", instructions: "Look.", servers: ["shop"] } });
     const trial = { id: app.flowId, definition, mail: { from: "petr@example.com", subject: "Hi", text: "Hi" } };
-    await expect(app.call("tryFlow", trial, { ...PERSON, kind: "agent" })).rejects.toThrow(/no person has published/);
+    await expect(app.call("tryFlow", trial, { ...PERSON, kind: "assistant" })).rejects.toThrow(
+      /no person has published/,
+    );
     expect(shop.calls).toEqual([]);
   });
 

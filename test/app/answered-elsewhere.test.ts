@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { MINUTE } from "../../lib/base/time.ts";
-import { drafts } from "../../lib/db/schema/drafts.ts";
-import { mailboxTasks } from "../../lib/db/schema/runs.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { mailboxTasks } from "#core/runs/schema.ts";
+import { MINUTE } from "#platform/base/time.ts";
 import { flowOf } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import {

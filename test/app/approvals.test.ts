@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { drafts } from "../../lib/db/schema/drafts.ts";
-import { claimDrafts } from "../../lib/outbox/claim.ts";
-import { recordOutcomes } from "../../lib/outbox/outcomes.ts";
+import { claimDrafts } from "#core/outbox/claim.ts";
+import { recordOutcomes } from "#core/outbox/outcomes.ts";
+import { drafts } from "#core/outbox/schema.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { OPERATIONS } from "#server/operations/perform.ts";
 import { detailNames } from "../../app/(app)/settings/audit/details.ts";
-import { OPERATIONS } from "../../lib/operations/perform.ts";
 
 /** It passes for any input: a text, a web address, or an object with more inside. */
 const ANYTHING = "https://example.org";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { OPERATIONS } from "#server/operations/perform.ts";
 import { problemIn } from "../../app/_i18n/issues.ts";
-import { OPERATIONS } from "../../lib/operations/perform.ts";
 import { startApi } from "../support/api.ts";
 
 const inCzech = (problem) => problemIn("cs", problem);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { SCOPES } from "../../lib/auth/actor.ts";
+import { SCOPES } from "#core/operations/actor.ts";
 import { startApp } from "../support/app.ts";
 import { secondMailbox } from "../support/sharing.ts";
 import { upload } from "../support/tables.ts";

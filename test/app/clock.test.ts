@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { countAttempt } from "../../lib/auth/attempts.ts";
-import { DAY, HOUR } from "../../lib/base/time.ts";
-import { backUpIfDue } from "../../lib/data/backups.ts";
-import { applyRetention } from "../../lib/data/retention.ts";
-import { dialect } from "../../lib/db/dialect.ts";
-import { countedConversations } from "../../lib/db/schema/insights.ts";
-import { rollUp } from "../../lib/insights/reports/roll-up.ts";
+import { countAttempt } from "#features/accounts/attempts.ts";
+import { backUpIfDue } from "#features/privacy/backups.ts";
+import { applyRetention } from "#features/privacy/retention.ts";
+import { rollUp } from "#features/reports/roll-up.ts";
+import { countedConversations } from "#features/reports/schema.ts";
+import { DAY, HOUR } from "#platform/base/time.ts";
+import { dialect } from "#platform/db/dialect.ts";
 import { flowOf, startApp } from "../support/app.ts";
 
 const YEAR = 365 * DAY;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { connectionFor } from "../../lib/models/connection.ts";
+import { connectionFor } from "#platform/models/connection.ts";
 import { startApi } from "../support/api.ts";
 
 const read = (file) => readFileSync(join(import.meta.dirname, "../..", file), "utf8");

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readingAttempts } from "../../lib/db/schema/mailboxes.ts";
+import { readingAttempts } from "#core/mailboxes/schema.ts";
 import { mailFrom } from "../support/mail.ts";
 import { appOn, eventually, serverFor } from "../support/mailbox.ts";
 

@@ -1,14 +1,14 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { senderRules } from "../../lib/db/schema/conversations.ts";
-import { drafts } from "../../lib/db/schema/drafts.ts";
-import { perform } from "../../lib/operations/perform.ts";
+import { senderRules } from "#core/conversations/schema.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { perform } from "#server/operations/perform.ts";
 import { startAgent, warningsOf } from "../support/agent.ts";
 import { PERSON, startApp, TOKEN } from "../support/app.ts";
 import { DRAFTS_A_REPLY } from "../support/mailbox.ts";
 import { replyingWith } from "../support/model-server.ts";
 
-const ASSISTANT = { ...PERSON, kind: "agent", id: "helper", name: "Helper" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "helper", name: "Helper" };
 
 test("drafts like this leave out every draft that needs a look of its own", async () => {
   const app = await startApp({ flow: DRAFTS_A_REPLY });

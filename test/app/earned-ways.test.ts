@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { promotions } from "../../lib/db/schema/insights.ts";
-import { reviewDecision, reviewPromotions } from "../../lib/insights/earned/review.ts";
+import { reviewDecision, reviewPromotions } from "#features/auto-send/review.ts";
+import { promotions } from "#features/auto-send/schema.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { approveAll, customers } from "../support/customers.ts";
 import { edited, publish, renamed } from "../support/flow-edits.ts";

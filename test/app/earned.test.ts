@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
-import { promotions } from "../../lib/db/schema/insights.ts";
-import { lowerBound, successesNeeded } from "../../lib/insights/earned/bound.ts";
-import { verdictOn } from "../../lib/insights/earned/evidence.ts";
-import { reviewPromotions } from "../../lib/insights/earned/review.ts";
+import { lowerBound, successesNeeded } from "#features/auto-send/bound.ts";
+import { verdictOn } from "#features/auto-send/evidence.ts";
+import { reviewPromotions } from "#features/auto-send/review.ts";
+import { promotions } from "#features/auto-send/schema.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { approveAll, customers } from "../support/customers.ts";
 
@@ -69,7 +69,7 @@ test("a person promotes, spot checks go on, and a rejection demotes and starts t
   expect(await standing()).toMatchObject({ rung: "rule", status: "ready", unedited: 11 });
   await waitsAgain();
   await approveAll(app);
-  for (const actor of [TOKEN, { ...PERSON, kind: "agent" }])
+  for (const actor of [TOKEN, { ...PERSON, kind: "assistant" }])
     await expect(app.call("promoteTemplate", await route(), actor)).rejects.toMatchObject({ kind: "forbidden" });
   await app.call("promoteTemplate", await route());
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import PostalMime from "postal-mime";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { DAY, HOUR } from "../../lib/base/time.ts";
-import { writeBackup } from "../../lib/db/backup/write.ts";
-import { dialect } from "../../lib/db/dialect.ts";
-import { messages } from "../../lib/db/schema/conversations.ts";
-import { shapes } from "../../lib/db/shapes.ts";
+import { messages } from "#core/conversations/schema.ts";
+import { DAY, HOUR } from "#platform/base/time.ts";
+import { writeBackup } from "#platform/db/backup/write.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { shapes } from "#platform/db/shapes.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import { perform } from "../../lib/operations/perform.ts";
+import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { calling, replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
 

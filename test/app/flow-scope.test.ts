@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { newMailbox } from "../../lib/mailbox/environment.ts";
-import { perform } from "../../lib/operations/perform.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { newMailbox } from "#features/mailbox-setup/environment.ts";
+import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 
 const HIDDEN = "does not exist, or you have no access";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { perform } from "../../lib/operations/perform.ts";
+import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 
 const saying = (template, more = {}) => flowOf({ answer: { kind: "reply", template, ...more } });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { lookupRows } from "../../lib/db/schema/lookups.ts";
-import { publishFlow } from "../../lib/runs/versions.ts";
+import { publishFlow } from "#features/flows/publish.ts";
+import { lookupRows } from "#features/tables/schema.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { secondMailbox } from "../support/sharing.ts";
 import { addTable, ORDERS } from "../support/tables.ts";

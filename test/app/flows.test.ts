@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
-import { senderRules } from "../../lib/db/schema/conversations.ts";
-import { runs } from "../../lib/db/schema/runs.ts";
+import { senderRules } from "#core/conversations/schema.ts";
+import { runs } from "#core/runs/schema.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { addTable } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 const PETR = { ...PERSON, id: "petr", name: "Petr" };
-const ASSISTANT = { ...PERSON, kind: "agent", id: "claude", name: "Claude" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "claude", name: "Claude" };
 const reply = (template, more = {}) => ({ kind: "reply", template, ...more });
 const flow = flowOf({ first: reply("One", { next: "second" }), second: reply("Two") });
 
@@ -60,7 +60,7 @@ test("an assistant's save shows its author, yields to a person's unpublished edi
     "first (Claude)": { template: "Better" },
     second: { template: "Polished" },
   });
-  expect(saved.editors).toMatchObject({ first: [{ name: "Alena" }], second: [{ kind: "agent", name: "Claude" }] });
+  expect(saved.editors).toMatchObject({ first: [{ name: "Alena" }], second: [{ kind: "assistant", name: "Claude" }] });
   expect((await save(saved, { first: flow.steps.first }, ASSISTANT)).definition.steps.first.template).toBe("Mine");
   await expect(app.call("publishFlow", { id, revision: saved.revision }, ASSISTANT)).rejects.toThrow("right");
 });

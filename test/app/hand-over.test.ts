@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { startModelServer } from "../support/model-server.ts";
 
-const ASSISTANT = { ...PERSON, kind: "agent", id: "helper", name: "Helper" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "helper", name: "Helper" };
 const reply = (more = {}) => ({ kind: "reply", template: "We have it.", ...more });
 const sort = (categories, more = {}) => ({ kind: "classify", categories, ...more });
 const REFUNDS = { refund: { keywords: ["refund"], next: "answer" } };

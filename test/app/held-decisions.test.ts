@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { UNDO_MS } from "../../lib/outbox/decide.ts";
+import { UNDO_MS } from "#core/outbox/decide.ts";
 import { startAgent } from "../support/agent.ts";
 import { PERSON, startApp } from "../support/app.ts";
 import { DRAFTS_A_REPLY, eventually } from "../support/mailbox.ts";

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { ownPath } from "../../lib/base/own-path.ts";
-import { downloadResponse } from "../../lib/http/download.ts";
-import { publicRoutes } from "../../lib/http/operations.ts";
-import { OPERATIONS } from "../../lib/operations/perform.ts";
+import { ownPath } from "#platform/base/own-path.ts";
+import { downloadResponse } from "#server/http/download.ts";
+import { publicRoutes } from "#server/http/operations.ts";
+import { OPERATIONS } from "#server/operations/perform.ts";
 import { startApi } from "../support/api.ts";
 import { flowOf } from "../support/app.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { PERSON, startApp, TOKEN } from "../support/app.ts";
 import { DRAFTS_A_REPLY } from "../support/mailbox.ts";
 
-const ASSISTANT = { ...PERSON, kind: "agent", id: "helper", name: "Helper" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "helper", name: "Helper" };
 
 const FORWARD = {
   from: "Karel Novy <karel@shop.example>",

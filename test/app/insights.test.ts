@@ -1,8 +1,8 @@
 import Papa from "papaparse";
 import { expect, onTestFinished, test } from "vitest";
-import { DAY, HOUR, MINUTE } from "../../lib/base/time.ts";
-import { rollUp } from "../../lib/insights/reports/roll-up.ts";
-import { attachBounce } from "../../lib/runs/bounces.ts";
+import { attachBounce } from "#core/conversations/bounces.ts";
+import { rollUp } from "#features/reports/roll-up.ts";
+import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { approveAll, customer, customers } from "../support/customers.ts";
 import { edited } from "../support/flow-edits.ts";
@@ -181,7 +181,7 @@ test("sample mail, other people's mailboxes and senders kept from models stay ou
   expect(await report({}, outsider)).toMatchObject({ total: { mails: 0 }, categories: [], waiting: { oldest: [] } });
   await expect(report({ mailboxId: app.mailboxId }, outsider)).rejects.toMatchObject({ kind: "missing" });
   await app.call("setSenderRule", { id: (await report()).waiting.oldest[0].conversationId, noModel: true });
-  expect(await report({}, { ...PERSON, kind: "agent" })).toMatchObject({
+  expect(await report({}, { ...PERSON, kind: "assistant" })).toMatchObject({
     total: { mails: 1 },
     waiting: { oldest: [] },
   });

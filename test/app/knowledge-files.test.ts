@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { documentText } from "../../lib/knowledge/document-text.ts";
+import { documentText } from "#features/knowledge/document-text.ts";
 import { startApp } from "../support/app.ts";
 import { pdfOf } from "../support/pdf.ts";
 import { upload, zipOf } from "../support/tables.ts";

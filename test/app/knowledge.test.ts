@@ -1,13 +1,13 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { knowledgePassages } from "../../lib/db/schema/knowledge.ts";
-import { removeFromIndex } from "../../lib/db/search.ts";
-import { rebuildKnowledgeIndex } from "../../lib/knowledge/search.ts";
-import { perform } from "../../lib/operations/perform.ts";
+import { knowledgePassages } from "#features/knowledge/schema.ts";
+import { rebuildKnowledgeIndex } from "#features/knowledge/search.ts";
+import { removeFromIndex } from "#platform/db/search.ts";
+import { perform } from "#server/operations/perform.ts";
 import { PERSON, startApp } from "../support/app.ts";
 import { pdfOf } from "../support/pdf.ts";
 
-const ASSISTANT = { ...PERSON, kind: "agent", id: "claude", name: "Claude" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "claude", name: "Claude" };
 
 async function startLibrary(notes = {}) {
   const app = await startApp();

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DAY, HOUR, MINUTE, SECOND } from "../../lib/base/time.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "#platform/base/time.ts";
 import { startApp } from "../support/app.ts";
 import { lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";

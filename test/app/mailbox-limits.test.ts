@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { ROLE_SCOPES } from "../../lib/auth/actor.ts";
-import { createApi } from "../../lib/http/api.ts";
-import { publicRoutes } from "../../lib/http/operations.ts";
-import { TOOLS } from "../../lib/mcp/toolbox.ts";
-import { OPERATIONS, perform } from "../../lib/operations/perform.ts";
+import { ROLE_SCOPES } from "#core/operations/actor.ts";
+import { createApi } from "#server/http/api.ts";
+import { publicRoutes } from "#server/http/operations.ts";
+import { TOOLS } from "#server/mcp/toolbox.ts";
+import { OPERATIONS, perform } from "#server/operations/perform.ts";
 import { PERSON } from "../support/app.ts";
 import { connectAssistant, oauthClient } from "../support/assistant.ts";
 import { operationProbes, toolProbes } from "../support/mailbox-probes.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { forgetRuleAddress } from "../../lib/db/sender-rules.ts";
+import { forgetRuleAddress } from "#core/conversations/sender-rules.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 
 async function withTwoMailboxes() {

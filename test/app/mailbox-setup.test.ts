@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { mailboxAccounts } from "../../lib/db/schema/mailboxes.ts";
-import { toSmtpAccount } from "../../lib/mailbox/accounts.ts";
-import { suggestServers } from "../../lib/mailbox/suggest.ts";
-import { STARTERS, starterFlow } from "../../lib/runs/starters.ts";
+import { toSmtpAccount } from "#core/mailboxes/accounts.ts";
+import { mailboxAccounts } from "#core/mailboxes/schema.ts";
+import { STARTERS, starterFlow } from "#features/flows/starters.ts";
+import { suggestServers } from "#features/mailbox-setup/suggest.ts";
 import { startApp } from "../support/app.ts";
 import { freePort, lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";

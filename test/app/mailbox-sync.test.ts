@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { DAY, MINUTE } from "../../lib/base/time.ts";
-import { mailboxById } from "../../lib/db/rows.ts";
-import { MAX_MAIL_BYTES } from "../../lib/mail/limits.ts";
-import { fetchHistory } from "../../lib/mailbox/history.ts";
-import { watchMailbox } from "../../lib/mailbox/watch.ts";
+import { mailboxById } from "#core/conversations/rows.ts";
+import { watchMailbox } from "#core/mailboxes/watch.ts";
+import { MAX_MAIL_BYTES } from "#engine/mail/limits.ts";
+import { fetchHistory } from "#features/history/fetch-history.ts";
+import { DAY, MINUTE } from "#platform/base/time.ts";
 import { startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { appOn, eventually, imapServers, serverFor } from "../support/mailbox.ts";

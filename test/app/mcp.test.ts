@@ -1,9 +1,9 @@
 import { countTokens } from "gpt-tokenizer";
 import { expect, onTestFinished, test } from "vitest";
-import { AGENT_SCOPES, SCOPES } from "../../lib/auth/actor.ts";
-import { DAY } from "../../lib/base/time.ts";
-import { assistantModelCalls } from "../../lib/db/schema/assistants.ts";
-import { OPERATIONS } from "../../lib/operations/perform.ts";
+import { ASSISTANT_SCOPES, SCOPES } from "#core/operations/actor.ts";
+import { assistantModelCalls } from "#features/assistants/schema.ts";
+import { DAY } from "#platform/base/time.ts";
+import { OPERATIONS } from "#server/operations/perform.ts";
 import { startApi } from "../support/api.ts";
 import { flowOf, PERSON } from "../support/app.ts";
 import { connectAssistant, mcpClient, replyTo } from "../support/assistant.ts";
@@ -39,7 +39,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
   const { app } = await shopWith([hidden], { env: { ...model.env, OPENAI_API_KEY: KEY } });
   const [conversation] = await app.conversations();
   await app.call("setSenderRule", { id: conversation.id, noModel: true });
-  const agent = { ...PERSON, kind: "agent", scopes: SCOPES };
+  const agent = { ...PERSON, kind: "assistant", scopes: SCOPES };
   const { latestMessageId: messageId, runId } = conversation;
   const about = { conversationId: conversation.id, runId, messageId, latestMessageId: messageId };
 
@@ -52,7 +52,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
       if (outcomes[0]?.code === "not-allowed") break;
     }
     if (outcomes[0]?.code === "not-allowed") continue;
-    expect(AGENT_SCOPES, name).toContain(scope);
+    expect(ASSISTANT_SCOPES, name).toContain(scope);
     expect(JSON.stringify(outcomes), name).not.toMatch(new RegExp(`canary|${KEY}|support:secret|sealed`, "i"));
     if (scope !== "read") writing.push(name);
   }
@@ -135,7 +135,7 @@ test("a saved reply waits as a model's text with its difference, and repeating t
       revision: 2,
       status: "pending",
       origins: expect.arrayContaining(["model"]),
-      author: { kind: "agent", name: "Claude (Alena Nováková)" },
+      author: { kind: "assistant", name: "Claude (Alena Nováková)" },
       previous: { text: "Your refund is on its way." },
     },
   ]);
@@ -223,7 +223,7 @@ test("a flow is changed, tried and replayed as a draft, beside a person's unpubl
   expect(saved.notApplied).toHaveLength(2);
   expect(saved.outcome).toContain("not published");
   expect(await assistant.use("save_flow_draft", change)).toEqual(saved);
-  expect((await app.call("getFlow", { id })).editors.hours).toMatchObject([{ kind: "agent" }]);
+  expect((await app.call("getFlow", { id })).editors.hours).toMatchObject([{ kind: "assistant" }]);
   const broken = { flow: id, revision: saved.revision, steps: { hours: { kind: "teleport" } } };
   expect(await assistant.use("save_flow_draft", broken)).toMatchObject({ error: "unknown-kind" });
 

@@ -1,16 +1,16 @@
 import pLimit from "p-limit";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
-import { dialect } from "../../lib/db/dialect.ts";
-import { modelCalls } from "../../lib/db/schema/models.ts";
-import { settings } from "../../lib/db/schema/system.ts";
-import { openStore } from "../../lib/db/store.ts";
-import { connectionFor } from "../../lib/models/connection.ts";
-import { memoryLedger } from "../../lib/models/ledger.ts";
-import { termsOf } from "../../lib/models/metered-call.ts";
-import { createModel } from "../../lib/models/model.ts";
-import { modelOf, offlineModel } from "../../lib/models/models.ts";
-import { limitsFor } from "../../lib/models/settings.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { settings } from "#platform/db/schema.ts";
+import { openStore } from "#platform/db/store.ts";
+import { connectionFor } from "#platform/models/connection.ts";
+import { memoryLedger } from "#platform/models/ledger.ts";
+import { termsOf } from "#platform/models/metered-call.ts";
+import { createModel } from "#platform/models/model.ts";
+import { modelOf, offlineModel } from "#platform/models/models.ts";
+import { modelCalls } from "#platform/models/schema.ts";
+import { limitsFor } from "#platform/models/settings.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, sortingInto, startModelServer } from "../support/model-server.ts";
 

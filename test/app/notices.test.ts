@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { HOUR, MINUTE } from "../../lib/base/time.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { sendDueNotices } from "../../lib/notices/notify.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { sendDueNotices } from "#features/notices/notify.ts";
+import { HOUR, MINUTE } from "#platform/base/time.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
 import { connectAnother, eventually, serverFor } from "../support/mailbox.ts";

@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { isRegistered } from "../../lib/auth/oauth/redirects.ts";
-import { DAY, MINUTE } from "../../lib/base/time.ts";
-import { guardedFetch } from "../../lib/net/fetch.ts";
+import { isRegistered } from "#features/assistants/oauth/redirects.ts";
+import { DAY, MINUTE } from "#platform/base/time.ts";
+import { guardedFetch } from "#platform/net/fetch.ts";
 import { startApi } from "../support/api.ts";
 import { CALLBACK, oauthClient } from "../support/assistant.ts";
 
 // No test can serve a document from a public address, so one test stands in for that site.
-vi.mock("../../lib/net/fetch.ts", { spy: true });
+vi.mock("../../lib/platform/net/fetch.ts", { spy: true });
 
 const SITE = "http://127.0.0.1:3000";
 const API_TOKEN = "a-token-with-every-scope-for-these-tests";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { onOlderVersions } from "../../lib/runs/older-versions.ts";
-import { publishFlow } from "../../lib/runs/versions.ts";
+import { onOlderVersions } from "#core/runs/older-versions.ts";
+import { publishFlow } from "#features/flows/publish.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { endWaits } from "../support/timers.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DAY } from "../../lib/base/time.ts";
-import { writeBackup } from "../../lib/db/backup/write.ts";
+import { DAY } from "#platform/base/time.ts";
+import { writeBackup } from "#platform/db/backup/write.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { mailFrom } from "../support/mail.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { connectionFor } from "../../lib/models/connection.ts";
-import { tariffFor } from "../../lib/models/prices.ts";
+import { connectionFor } from "#platform/models/connection.ts";
+import { tariffFor } from "#platform/models/prices.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 

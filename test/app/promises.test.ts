@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { publishFlow } from "../../lib/runs/versions.ts";
+import { publishFlow } from "#features/flows/publish.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";

@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
-import { fold } from "../../lib/base/text.ts";
-import { messages } from "../../lib/db/schema/conversations.ts";
-import { searchDueMailboxes } from "../../lib/insights/proposals/schedule.ts";
-import { keywordFinder } from "../../lib/steps/keywords.ts";
+import { messages } from "#core/conversations/schema.ts";
+import { keywordFinder } from "#engine/steps/keywords.ts";
+import { searchDueMailboxes } from "#features/proposals/schedule.ts";
+import { fold } from "#platform/base/text.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import {
   approveAll,
@@ -20,7 +20,7 @@ import { addTable, upload } from "../support/tables.ts";
 
 const PEOPLE = customers(14);
 const HOURS = "We are open on weekdays from nine to five, and on Saturdays until noon.";
-const ASSISTANT = { ...PERSON, kind: "agent" };
+const ASSISTANT = { ...PERSON, kind: "assistant" };
 
 const search = (app) => app.call("findProposals").then(async () => (await app.call("listProposals")).items);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { messages } from "../../lib/db/schema/conversations.ts";
+import { messages } from "#core/conversations/schema.ts";
 import { enveloped, signed } from "../mail/wrappers.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";

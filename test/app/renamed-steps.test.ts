@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { learnedExamples } from "../../lib/db/schema/learning.ts";
+import { learnedExamples } from "#features/learning/schema.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { replays } from "../../lib/db/schema/flows.ts";
+import { replays } from "#features/replay/schema.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { customer } from "../support/customers.ts";
 import { edited, publish, renamed, replay, saveDraft } from "../support/flow-edits.ts";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { runs } from "../../lib/db/schema/runs.ts";
-import { saveCorrection } from "../../lib/insights/evals/cases.ts";
+import { runs } from "#core/runs/schema.ts";
+import { saveCorrection } from "#features/evals/cases.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { appOn, serverFor } from "../support/mailbox.ts";
@@ -79,7 +79,7 @@ test("recorded answers are reused while the question is the same, and new calls 
     after: { outcomes: { unknown: 3 } },
   });
   await expect(
-    app.call("startReplay", { id: app.flowId, allowedCalls: 3 }, { ...PERSON, kind: "agent" }),
+    app.call("startReplay", { id: app.flowId, allowedCalls: 3 }, { ...PERSON, kind: "assistant" }),
   ).rejects.toThrow("Only a person");
   expect(model.requests).toHaveLength(3);
 

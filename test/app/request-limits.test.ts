@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { MINUTE } from "../../lib/base/time.ts";
-import { createApi } from "../../lib/http/api.ts";
+import { MINUTE } from "#platform/base/time.ts";
+import { createApi } from "#server/http/api.ts";
 import { authenticatorCode, startApi } from "../support/api.ts";
 import { flowOf } from "../support/app.ts";
 import { oauthClient } from "../support/assistant.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evalCases } from "../../lib/db/schema/evals.ts";
+import { evalCases } from "#features/evals/schema.ts";
 import { startAgent } from "../support/agent.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { approveAll } from "../support/customers.ts";

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
-import { DAY, HOUR } from "../../lib/base/time.ts";
-import { toSmtpAccount } from "../../lib/mailbox/accounts.ts";
-import { failedOutcome } from "../../lib/outbox/smtp-problems.ts";
+import { toSmtpAccount } from "#core/mailboxes/accounts.ts";
+import { failedOutcome } from "#core/outbox/smtp-problems.ts";
+import { DAY, HOUR } from "#platform/base/time.ts";
 import { startApp } from "../support/app.ts";
 import { mailFrom } from "../support/mail.ts";
 import {

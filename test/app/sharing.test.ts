@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { knowledgeDocuments } from "../../lib/db/schema/knowledge.ts";
-import { lookupTables } from "../../lib/db/schema/lookups.ts";
-import { lookupPort } from "../../lib/tables/lookup-port.ts";
+import { knowledgeDocuments } from "#features/knowledge/schema.ts";
+import { lookupPort } from "#features/tables/lookup-port.ts";
+import { lookupTables } from "#features/tables/schema.ts";
 import { startAgent } from "../support/agent.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, replyingWith } from "../support/model-server.ts";

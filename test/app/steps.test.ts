@@ -1,10 +1,10 @@
 import { createHmac } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { drafts } from "../../lib/db/schema/drafts.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { mailboxTasks, runs } from "../../lib/db/schema/runs.ts";
-import { continueRun } from "../../lib/runs/continue.ts";
-import { portsFor } from "../../lib/worker/ports.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { continueRun } from "#core/runs/continue.ts";
+import { mailboxTasks, runs } from "#core/runs/schema.ts";
+import { portsFor } from "#server/worker/ports.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { addTable, ORDERS, upload } from "../support/tables.ts";

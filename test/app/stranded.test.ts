@@ -1,10 +1,10 @@
 import { eq } from "drizzle-orm";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { DAY } from "../../lib/base/time.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { runs } from "../../lib/db/schema/runs.ts";
-import { continueRun } from "../../lib/runs/continue.ts";
-import { portsFor } from "../../lib/worker/ports.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { continueRun } from "#core/runs/continue.ts";
+import { runs } from "#core/runs/schema.ts";
+import { DAY } from "#platform/base/time.ts";
+import { portsFor } from "#server/worker/ports.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 

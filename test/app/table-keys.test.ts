@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { shortHash } from "../../lib/base/hash.ts";
-import { lookupKeys, lookupTables } from "../../lib/db/schema/lookups.ts";
-import { lookupPort } from "../../lib/tables/lookup-port.ts";
+import { lookupPort } from "#features/tables/lookup-port.ts";
+import { lookupKeys, lookupTables } from "#features/tables/schema.ts";
+import { shortHash } from "#platform/base/hash.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { addTable } from "../support/tables.ts";
 

@@ -1,9 +1,9 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { lookupRows, lookupTables } from "../../lib/db/schema/lookups.ts";
-import { guardedFetch } from "../../lib/net/fetch.ts";
-import { lookupPort } from "../../lib/tables/lookup-port.ts";
-import { refreshDueTables } from "../../lib/tables/refresh.ts";
+import { lookupPort } from "#features/tables/lookup-port.ts";
+import { refreshDueTables } from "#features/tables/refresh.ts";
+import { lookupRows, lookupTables } from "#features/tables/schema.ts";
+import { guardedFetch } from "#platform/net/fetch.ts";
 import { startApp } from "../support/app.ts";
 import { addTable, ORDERS, upload } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";

@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { DAY } from "../../lib/base/time.ts";
-import { users } from "../../lib/db/schema/auth.ts";
-import { perform } from "../../lib/operations/perform.ts";
-import { indexMessages } from "../../lib/runs/message-search.ts";
+import { indexMessages } from "#core/conversations/message-search.ts";
+import { users } from "#features/accounts/schema.ts";
+import { DAY } from "#platform/base/time.ts";
+import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 
 const FLOW = flowOf({
@@ -14,7 +14,7 @@ const FLOW = flowOf({
   hours: { kind: "reply", template: "From 9 to 5." },
 });
 
-const ASSISTANT = { ...PERSON, kind: "agent", id: "assistant", name: "Assistant" };
+const ASSISTANT = { ...PERSON, kind: "assistant", id: "assistant", name: "Assistant" };
 const from = (name, text = "A refund, please.", more = {}) => ({
   from: `${name} <${name.toLowerCase()}@example.com>`,
   text,

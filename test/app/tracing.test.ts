@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { collectorFrom } from "../../lib/insights/tracing/collector.ts";
-import { exportTraces } from "../../lib/insights/tracing/export.ts";
+import { collectorFrom } from "#features/tracing/collector.ts";
+import { exportTraces } from "#features/tracing/export.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { dmarcOf } from "../../lib/mail/dmarc.ts";
+import { dmarcOf } from "#engine/mail/dmarc.ts";
 import { flowOf } from "../support/app.ts";
 import { mailFrom } from "../support/mail.ts";
 import { appOn, eventually, poseAs, serverFor } from "../support/mailbox.ts";

@@ -145,7 +145,7 @@ describeInBrowser("assistants", () => {
     await slow.continue();
     expect((await saving).outcome).toContain("not sent, and waits for a person's approval");
     await eventually(() => draftOn(page).inputValue()).toBe("From nine.");
-    expect(await stored()).toMatchObject({ author: { kind: "agent" }, origins: expect.arrayContaining(["model"]) });
+    expect(await stored()).toMatchObject({ author: { kind: "assistant" }, origins: expect.arrayContaining(["model"]) });
 
     held = await holdCall(page, "save_reply_draft");
     const cutOff = save("Never arrives.");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { withValue } from "#engine/flow/settings.ts";
 import { isUnsaved, openDraft } from "../../app/(app)/flows/_editor/draft.ts";
-import { withValue } from "../../lib/flow/settings.ts";
 import { flowOf, startApp } from "../support/app.ts";
 
 const FLOW = flowOf({

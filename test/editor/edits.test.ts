@@ -1,5 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { formOf } from "#engine/steps/form.ts";
+import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
 import {
   connect,
   copySteps,
@@ -11,8 +13,6 @@ import {
 import { exitsOf, START } from "../../app/(app)/flows/_graph/exits.ts";
 import { layOut } from "../../app/(app)/flows/_graph/layout.ts";
 import { withKeyRenamed, withSetting } from "../../app/(app)/flows/_graph/values.ts";
-import { formOf } from "../../lib/steps/form.ts";
-import { STEP_KINDS, stepKind } from "../../lib/steps/kinds.ts";
 
 const EMPTY = { format: 1, name: "Shop", start: "", steps: {} };
 const SHOP = {

@@ -1,13 +1,13 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { checkFlow } from "#engine/flow/check.ts";
+import { keepHandOver } from "#engine/flow/hand-over.ts";
+import { renameStep } from "#engine/flow/links.ts";
+import { withValue } from "#engine/flow/settings.ts";
+import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
 import { connect, copySteps, insertSteps, moveStep, newStep, removeSteps } from "../../app/(app)/flows/_graph/edits.ts";
 import { START } from "../../app/(app)/flows/_graph/exits.ts";
 import { layOut } from "../../app/(app)/flows/_graph/layout.ts";
-import { checkFlow } from "../../lib/flow/check.ts";
-import { keepHandOver } from "../../lib/flow/hand-over.ts";
-import { renameStep } from "../../lib/flow/links.ts";
-import { withValue } from "../../lib/flow/settings.ts";
-import { STEP_KINDS, stepKind } from "../../lib/steps/kinds.ts";
 
 const flowOf = (steps) => ({ format: 1, name: "Shop", start: Object.keys(steps)[0] ?? "", steps });
 const reply = (more = {}) => ({ kind: "reply", template: "On its way.", ...more });

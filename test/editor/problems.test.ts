@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { checkFlow } from "#engine/flow/check.ts";
+import { readFlow } from "#engine/flow/read-flow.ts";
 import { problemIn } from "../../app/_i18n/issues.ts";
-import { checkFlow } from "../../lib/flow/check.ts";
-import { readFlow } from "../../lib/flow/read-flow.ts";
 
 const flowOf = (step) => ({ format: 1, name: "Test", start: "a", steps: { a: step } });
 const orders = { name: "orders", columns: [{ key: "status", title: "Status" }], public: false };

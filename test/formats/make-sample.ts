@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { migrationsFor } from "../../lib/db/migrations.ts";
+import { migrationsFor } from "#platform/db/migrations.ts";
 import { ADMINISTRATOR, runCli, startServer } from "../support/server.ts";
 
 const data = mkdtempSync(join(tmpdir(), "sortroom-"));

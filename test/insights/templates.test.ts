@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { groupsIn } from "../../lib/insights/proposals/groups.ts";
-import { phrasesIn, searchable } from "../../lib/insights/proposals/keywords.ts";
-import { mask } from "../../lib/insights/proposals/masking.ts";
-import { liquid } from "../../lib/steps/liquid.ts";
+import { liquid } from "#engine/steps/liquid.ts";
+import { groupsIn } from "#features/proposals/groups.ts";
+import { phrasesIn, searchable } from "#features/proposals/keywords.ts";
+import { mask } from "#features/proposals/masking.ts";
 import { customer, customers } from "../support/customers.ts";
 
 const mailOf = ({ name, address }, newText = "A question", subject = "") => ({

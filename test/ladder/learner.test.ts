@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Learner } from "../../lib/ladder/learner.ts";
-import { learnableText } from "../../lib/ladder/reading.ts";
+import { Learner } from "#features/learning/learner.ts";
+import { learnableText } from "#features/learning/reading.ts";
 import { about, asWholeMail, pick, randomFrom, SHOP_TOPICS } from "./shop-mail.ts";
 
 /** A mailbox whose model answers up to eight mails late, and is wrong on a share of them. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_EXAMPLES, Memory } from "../../lib/ladder/memory.ts";
+import { MAX_EXAMPLES, Memory } from "#features/learning/memory.ts";
 
 function add(memory, id, { label = 0, teacher = "model", features = 10 } = {}) {
   const sketch = new Int32Array(24).fill(id);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { learnableText, senderOf } from "../../lib/ladder/reading.ts";
+import { learnableText, senderOf } from "#features/learning/reading.ts";
 
 const read = (newText, subject = "") => learnableText([{ subject, newText }]);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { mailText } from "../../lib/models/untrusted.ts";
-import { writtenIn } from "../../lib/steps/variables.ts";
+import { mailText } from "#engine/mail/for-models.ts";
+import { writtenIn } from "#engine/steps/variables.ts";
 import { letter, read } from "./letters.ts";
 
 const ASKED = "Do you sell oolong?";

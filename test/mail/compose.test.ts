@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { isAddress } from "../../lib/mail/address.ts";
-import { composeMail, forwardSubject, newMessageId, replySubject } from "../../lib/mail/compose.ts";
-import { readContent } from "../../lib/mail/content.ts";
+import { isAddress } from "#engine/mail/address.ts";
+import { composeMail, forwardSubject, newMessageId, replySubject } from "#engine/mail/compose.ts";
+import { readContent } from "#engine/mail/content.ts";
 import { letter, OURS, read } from "./letters.ts";
 
 const REPLY = {

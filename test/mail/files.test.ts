@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { readMailFiles } from "../../lib/cli/mail-files.ts";
-import { splitMbox } from "../../lib/mail/mbox.ts";
+import { splitMbox } from "#engine/mail/mbox.ts";
+import { readMailFiles } from "#server/cli/mail-files.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { letter } from "./letters.ts";
 

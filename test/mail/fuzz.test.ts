@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { Parser } from "htmlparser2";
 import { expect, test } from "vitest";
-import { composeMail } from "../../lib/mail/compose.ts";
-import { languageOf } from "../../lib/mail/language.ts";
-import { splitMbox } from "../../lib/mail/mbox.ts";
-import { safeHtml } from "../../lib/mail/safe-html.ts";
+import { composeMail } from "#engine/mail/compose.ts";
+import { languageOf } from "#engine/mail/language.ts";
+import { splitMbox } from "#engine/mail/mbox.ts";
+import { safeHtml } from "#engine/mail/safe-html.ts";
 import { letter, multipart, OURS, read } from "./letters.ts";
 
 const RUNS = { seed: 20260505, numRuns: Number(process.env.FUZZ_RUNS ?? 300) };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { languageOf } from "../../lib/mail/language.ts";
+import { languageOf } from "#engine/mail/language.ts";
 
 test.each([
   ["cs", "Dobrý den, kde je můj balík?"],

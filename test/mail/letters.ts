@@ -1,4 +1,4 @@
-import { parseMail } from "../../lib/mail/parse.ts";
+import { parseMail } from "#engine/mail/parse.ts";
 
 export const OURS = "help@shop.example";
 export const ARRIVAL = Date.UTC(2026, 4, 6, 12);

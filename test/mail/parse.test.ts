@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { readContent } from "../../lib/mail/content.ts";
-import { MAX_MAIL_BYTES } from "../../lib/mail/limits.ts";
+import { readContent } from "#engine/mail/content.ts";
+import { MAX_MAIL_BYTES } from "#engine/mail/limits.ts";
 import { ARRIVAL, letter, multipart, OURS, read } from "./letters.ts";
 
 const html = (body) => letter({ "Content-Type": "text/html" }, body);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { threadReader } from "../../lib/cli/triage-threads.ts";
-import { mailText } from "../../lib/models/untrusted.ts";
+import { mailText } from "#engine/mail/for-models.ts";
+import { threadReader } from "#server/cli/triage-threads.ts";
 import { letter, OURS, read } from "./letters.ts";
 
 const REPLY = { Subject: "Re: Teapot", "In-Reply-To": "<ask@shop.example>" };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { safeHtml } from "../../lib/mail/safe-html.ts";
+import { safeHtml } from "#engine/mail/safe-html.ts";
 
 const show = (html, remoteImages = false, attachments = []) => safeHtml({ html, attachments }, { remoteImages });
 

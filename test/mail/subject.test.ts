@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { comparableAddress, isAmong } from "../../lib/mail/address.ts";
-import { baseSubject, isForwardSubject, isReplySubject, replySubject } from "../../lib/mail/subject.ts";
+import { comparableAddress, isAmong } from "#engine/mail/address.ts";
+import { baseSubject, isForwardSubject, isReplySubject, replySubject } from "#engine/mail/subject.ts";
 import { letter, OURS, read } from "./letters.ts";
 
 const TAGS = [

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readContent } from "../../lib/mail/content.ts";
+import { readContent } from "#engine/mail/content.ts";
 import { letter, multipart, read } from "./letters.ts";
 import { binaryPart, enveloped, signed, winmail } from "./wrappers.ts";
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { createConfig } from "../../lib/base/config.ts";
-import { mailboxById } from "../../lib/db/rows.ts";
-import { openStore } from "../../lib/db/store.ts";
-import { watchMailbox } from "../../lib/mailbox/watch.ts";
-import { serveMailbox } from "../../lib/worker/mailbox-duty.ts";
+import { mailboxById } from "#core/conversations/rows.ts";
+import { watchMailbox } from "#core/mailboxes/watch.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { openStore } from "#platform/db/store.ts";
+import { serveMailbox } from "#server/worker/mailbox-duty.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { appOn, connectAnother, DRAFTS_A_REPLY, eventually, serverFor } from "../support/mailbox.ts";
 

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { createConfig } from "../../lib/base/config.ts";
-import { newId } from "../../lib/base/id.ts";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { openStore } from "../../lib/db/store.ts";
-import { startWorker } from "../../lib/worker/worker.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { newId } from "#platform/base/id.ts";
+import { openStore } from "#platform/db/store.ts";
+import { startWorker } from "#server/worker/worker.ts";
 import { startApp } from "../support/app.ts";
 
 test("workers share the mailboxes, one watcher each, and one takes over when the other goes", async () => {

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkFlow } from "../../lib/flow/check.ts";
-import { variablesAt } from "../../lib/flow/check-variables.ts";
-import { diffFlows } from "../../lib/flow/diff.ts";
-import { flowSchema } from "../../lib/flow/json-schema.ts";
-import { mergeFlows } from "../../lib/flow/merge.ts";
-import { readFlow } from "../../lib/flow/read-flow.ts";
-import { formOf } from "../../lib/steps/form.ts";
-import { STEP_KINDS } from "../../lib/steps/kinds.ts";
+import { checkFlow } from "#engine/flow/check.ts";
+import { variablesAt } from "#engine/flow/check-variables.ts";
+import { diffFlows } from "#engine/flow/diff.ts";
+import { flowSchema } from "#engine/flow/json-schema.ts";
+import { mergeFlows } from "#engine/flow/merge.ts";
+import { readFlow } from "#engine/flow/read-flow.ts";
+import { formOf } from "#engine/steps/form.ts";
+import { STEP_KINDS } from "#engine/steps/kinds.ts";
 
 const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
 const reply = (template, more = {}) => ({ kind: "reply", template, ...more });

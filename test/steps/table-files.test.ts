@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { hostFrom, isListed, isPublicAddress } from "../../lib/net/addresses.ts";
-import { readTable } from "../../lib/tables/read-table.ts";
+import { readTable } from "#features/tables/read-table.ts";
+import { hostFrom, isListed, isPublicAddress } from "#platform/net/addresses.ts";
 import { workbook } from "../support/tables.ts";
 
 async function read(content, options = {}) {

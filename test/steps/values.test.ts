@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { compileFlow } from "../../lib/flow/compile.ts";
-import { dryRun } from "../../lib/flow/dry-run.ts";
-import { parseMail } from "../../lib/mail/parse.ts";
+import { compileFlow } from "#engine/flow/compile.ts";
+import { dryRun } from "#engine/flow/dry-run.ts";
+import { parseMail } from "#engine/mail/parse.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 
 const businessHours = { days: [1, 2, 3, 4, 5], from: "09:00", to: "17:00" };

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
-import { inviteFirstAdministrator } from "../../lib/auth/join.ts";
-import { perStore } from "../../lib/db/store.ts";
-import { createApi } from "../../lib/http/api.ts";
+import { inviteFirstAdministrator } from "#features/accounts/join.ts";
+import { perStore } from "#platform/db/store.ts";
+import { createApi } from "#server/http/api.ts";
 import { startApp } from "./app.ts";
 import { ADMINISTRATOR } from "./server.ts";
 

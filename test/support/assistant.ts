@@ -1,7 +1,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
-import { createApi } from "../../lib/http/api.ts";
+import { createApi } from "#server/http/api.ts";
 
 export const CALLBACK = "https://assistant.example/callback";
 

@@ -1,4 +1,4 @@
-import { approveDraft } from "../../lib/outbox/decide.ts";
+import { approveDraft } from "#core/outbox/decide.ts";
 
 const FIRST = "Dana Omar Petr Lucie Ingrid Tomas Amira Felix Greta Hugo Irena Jonas Klara".split(" ");
 const LAST = "Reed Haddad Novak Svoboda Lindqvist Brandt Farouk Moreau Okafor Tanaka Walsh".split(" ");

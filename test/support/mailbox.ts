@@ -1,7 +1,7 @@
 import { expect, onTestFinished, vi } from "vitest";
-import { mailboxTasks } from "../../lib/db/schema/runs.ts";
-import { PROVIDERS } from "../../lib/mailbox/providers.ts";
-import { health } from "../../lib/worker/health.ts";
+import { health } from "#core/mailboxes/overall-health.ts";
+import { PROVIDERS } from "#core/mailboxes/providers.ts";
+import { mailboxTasks } from "#core/runs/schema.ts";
 import { flowOf, startApp } from "./app.ts";
 import { lacksDovecot, startDovecot } from "./dovecot.ts";
 import { startImapServer } from "./imap-server.ts";

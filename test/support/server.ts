@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const ROOT = join(import.meta.dirname, "../..");
-const ENTRY = join(ROOT, process.env.SORTROOM_DEV ? "lib/cli/main.ts" : "bin/sortroom.js");
+const ENTRY = join(ROOT, process.env.SORTROOM_DEV ? "lib/server/cli/main.ts" : "bin/sortroom.js");
 
 export const ADMINISTRATOR = { name: "Alena Nováková", email: "alena@shop.example", password: "correct horse battery" };
 

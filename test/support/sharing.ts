@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
-import { mailboxes } from "../../lib/db/schema/mailboxes.ts";
-import { saveEnvironmentMailbox } from "../../lib/mailbox/environment.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { saveEnvironmentMailbox } from "#features/mailbox-setup/environment.ts";
 import { PERSON } from "./app.ts";
 
 /** Connects another mailbox to the same flow, and gives its id and an editor who is kept to it. */

@@ -1,7 +1,7 @@
 import { Worker } from "node:worker_threads";
-import { createConfig } from "../../lib/base/config.ts";
-import { openStore } from "../../lib/db/store.ts";
-import { startWorker } from "../../lib/worker/worker.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { openStore } from "#platform/db/store.ts";
+import { startWorker } from "#server/worker/worker.ts";
 
 // The worker as a process of its own. As a kernel would, a thread kills it when it takes more memory than is spare.
 const [dataDir, spareMegabytes] = process.argv.slice(2);

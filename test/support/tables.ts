@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import { perform } from "../../lib/operations/perform.ts";
+import { perform } from "#server/operations/perform.ts";
 import { PERSON } from "./app.ts";
 
 export const ORDERS = `Order,E-mail,Status,Total

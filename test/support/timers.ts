@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import { runs } from "../../lib/db/schema/runs.ts";
-import { continueRun } from "../../lib/runs/continue.ts";
-import { portsFor } from "../../lib/worker/ports.ts";
+import { continueRun } from "#core/runs/continue.ts";
+import { runs } from "#core/runs/schema.ts";
+import { portsFor } from "#server/worker/ports.ts";
 
 /** Does now what every waiting run's timer would do later. */
 export async function endWaits(app) {

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dialect } from "../../lib/db/dialect.ts";
+import { dialect } from "#platform/db/dialect.ts";
 
 /** The tables in which any value matches, found without the product's own search. */
 export async function tablesHolding({ driver }, pattern) {

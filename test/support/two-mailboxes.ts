@@ -1,11 +1,11 @@
 import { onTestFinished, vi } from "vitest";
-import { createConfig } from "../../lib/base/config.ts";
-import { newId } from "../../lib/base/id.ts";
-import { dialect } from "../../lib/db/dialect.ts";
-import { mailboxById } from "../../lib/db/rows.ts";
-import { proposals } from "../../lib/db/schema/insights.ts";
-import { learnedExamples } from "../../lib/db/schema/learning.ts";
-import { openStore } from "../../lib/db/store.ts";
+import { mailboxById } from "#core/conversations/rows.ts";
+import { learnedExamples } from "#features/learning/schema.ts";
+import { proposals } from "#features/proposals/schema.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { newId } from "#platform/base/id.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { openStore } from "#platform/db/store.ts";
 import { withAttachment } from "./agent.ts";
 import { startApi } from "./api.ts";
 import { flowOf, PERSON } from "./app.ts";

@@ -2,11 +2,11 @@
 
 import { Inbox } from "lucide-react";
 import { useState } from "react";
+import type { Problem } from "#platform/base/errors.ts";
+import { EVERY_MAILBOX, type Shared, servesAny } from "#platform/base/sharing.ts";
 import { useOperation } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, cn, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import type { Problem } from "@/lib/base/errors.ts";
-import { EVERY_MAILBOX, type Shared, servesAny } from "@/lib/base/sharing.ts";
 import { messages } from "./messages.ts";
 
 /** The viewer's mailboxes, and those that the thing serves. With one mailbox that it serves, there is nothing to choose. */

@@ -1,8 +1,8 @@
 "use client";
 
 import { useState } from "react";
+import type { Shared } from "#platform/base/sharing.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
-import type { Shared } from "@/lib/base/sharing.ts";
 import { MailboxesDialog, ServedMailboxes } from "./mailbox-choice.tsx";
 
 interface SharingProps {

@@ -18,9 +18,9 @@ import {
   Workflow,
   Wrench,
 } from "lucide-react";
+import type { Scope } from "#core/operations/actor.ts";
 import { useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import type { Scope } from "@/lib/auth/actor.ts";
 import { messages } from "./messages.ts";
 
 type Listing = Partial<Record<keyof typeof messages.en.screen, [icon: LucideIcon, needs: Scope]>>;

@@ -11,9 +11,9 @@ import {
   UserRound,
 } from "lucide-react";
 import { useRouter } from "next/navigation";
+import type { View } from "#features/inbox/operations/views.ts";
+import { MINUTE } from "#platform/base/time.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { MINUTE } from "@/lib/base/time.ts";
-import type { View } from "@/lib/operations/inbox/views.ts";
 
 export type ListName = View | "all";
 

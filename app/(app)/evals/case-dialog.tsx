@@ -1,9 +1,9 @@
 "use client";
 
+import type { Effect } from "#engine/flow/effects.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
-import type { Effect } from "@/lib/flow/effects.ts";
 import { useEffectWords } from "../flows/_replay/changes.tsx";
 import { EditDialog } from "../knowledge/edit-dialog.tsx";
 import { messages } from "./messages.ts";

@@ -2,6 +2,7 @@
 
 import { BookmarkPlus, Download } from "lucide-react";
 import { useState } from "react";
+import type { Expected } from "#features/evals/schema.ts";
 import { downloadUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import {
@@ -16,7 +17,6 @@ import {
   ProblemNote,
   Table,
 } from "@/app/_ui/index.ts";
-import type { Expected } from "@/lib/db/schema/evals.ts";
 import { CaseDialog } from "./case-dialog.tsx";
 import { messages } from "./messages.ts";
 import { useWords } from "./words.ts";

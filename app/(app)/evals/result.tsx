@@ -1,10 +1,10 @@
 "use client";
 
 import { Check, Minus, TriangleAlert, X } from "lucide-react";
+import type { CaseResult } from "#features/evals/schema.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
-import type { CaseResult } from "@/lib/db/schema/evals.ts";
 import { Changes } from "../flows/_replay/changes.tsx";
 import { messages } from "./messages.ts";
 import { useWords } from "./words.ts";

@@ -1,5 +1,5 @@
+import type { Expected, Miss } from "#features/evals/schema.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import type { Expected, Miss } from "@/lib/db/schema/evals.ts";
 import { messages } from "./messages.ts";
 
 export const OUTCOMES = ["reply", "draft", "send", "person", "done"] as const satisfies Expected["outcome"][];

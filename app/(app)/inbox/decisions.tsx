@@ -1,9 +1,9 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
+import { SECOND } from "#platform/base/time.ts";
 import { problemOf, useHotkeys } from "@/app/_client/index.ts";
 import { useMessages, useProblem } from "@/app/_i18n/index.ts";
 import { Kbd, toast, useProblemToast } from "@/app/_ui/index.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { messages } from "./messages.ts";
 

@@ -1,5 +1,5 @@
+import { MINUTE } from "#platform/base/time.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { MINUTE } from "@/lib/base/time.ts";
 
 /** Those to whom mail can be assigned. */
 export function usePeople() {

@@ -2,9 +2,9 @@
 
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import type { Problem } from "#platform/base/errors.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import type { Problem } from "@/lib/base/errors.ts";
 import { messages } from "./messages.ts";
 
 interface EditDialogProps {

@@ -3,10 +3,10 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useState } from "react";
+import type { Problem } from "#platform/base/errors.ts";
 import { call, problemOf } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EncodingDialog, IconButton, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
-import type { Problem } from "@/lib/base/errors.ts";
 import { MailboxesDialog, useSharing } from "../_sharing/mailbox-choice.tsx";
 import { messages } from "./messages.ts";
 

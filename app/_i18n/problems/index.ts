@@ -1,5 +1,5 @@
 import { createTranslator } from "next-intl";
-import type { Problem } from "@/lib/base/errors.ts";
+import type { Problem } from "#platform/base/errors.ts";
 import type { ProblemTexts } from "../messages.ts";
 import accounts from "./accounts.ts";
 import agent from "./agent.ts";

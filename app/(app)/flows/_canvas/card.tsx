@@ -1,11 +1,11 @@
 import type { NodeProps } from "@xyflow/react";
 import { CircleAlert, Mail, TriangleAlert } from "lucide-react";
 import { useContext } from "react";
+import type { FlowProblem } from "#engine/flow/check.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
+import { clip } from "#platform/base/text.ts";
 import { useFormat, useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Badge, cn, RungBadge } from "@/app/_ui/index.ts";
-import { clip } from "@/lib/base/text.ts";
-import type { FlowProblem } from "@/lib/flow/check.ts";
-import { stepKind } from "@/lib/steps/kinds.ts";
 import type { CardNode } from "./diagram.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { messages } from "./messages.ts";

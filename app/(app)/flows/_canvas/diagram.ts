@@ -1,8 +1,8 @@
 import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
-import type { checkFlow, FlowProblem } from "@/lib/flow/check.ts";
-import type { Flow } from "@/lib/flow/flow.ts";
-import type { TraceEntry } from "@/lib/flow/run-state.ts";
-import type { Phrase, Rung } from "@/lib/steps/step.ts";
+import type { checkFlow, FlowProblem } from "#engine/flow/check.ts";
+import type { Flow } from "#engine/flow/flow.ts";
+import type { TraceEntry } from "#engine/flow/run-state.ts";
+import type { Phrase, Rung } from "#engine/steps/step.ts";
 import { type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
 import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 

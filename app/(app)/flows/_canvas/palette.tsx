@@ -1,7 +1,7 @@
 import { ClipboardPaste, CornerDownRight, Unlink } from "lucide-react";
+import { STEP_KINDS } from "#engine/steps/kinds.ts";
 import { useFormat, useLocale, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { type Choice, Picker } from "@/app/_ui/index.ts";
-import { STEP_KINDS } from "@/lib/steps/kinds.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { connect, type Fragment, newStep } from "../_graph/edits.ts";
 import { type ExitRef, exitAt } from "../_graph/exits.ts";

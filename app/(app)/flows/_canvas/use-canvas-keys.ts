@@ -1,6 +1,6 @@
 import { useReactFlow } from "@xyflow/react";
 import { type FocusEvent, type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useRef } from "react";
-import { type Flow, flowInFile } from "@/lib/flow/flow.ts";
+import { type Flow, flowInFile } from "#engine/flow/flow.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { copySteps, type Fragment } from "../_graph/edits.ts";
 import { onwardExit, START, stepNamed } from "../_graph/exits.ts";

@@ -1,11 +1,11 @@
+import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
+import type { FlowStep } from "#engine/flow/flow.ts";
+import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
+import { same } from "#engine/flow/merge.ts";
+import { close } from "#engine/steps/close.ts";
+import { person } from "#engine/steps/person.ts";
 import { useLocale, useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
-import type { FlowProblem, StepExit } from "@/lib/flow/check.ts";
-import type { FlowStep } from "@/lib/flow/flow.ts";
-import { exitsOwingAnswer } from "@/lib/flow/hand-over.ts";
-import { same } from "@/lib/flow/merge.ts";
-import { close } from "@/lib/steps/close.ts";
-import { person } from "@/lib/steps/person.ts";
 import { connect, insertSteps, newStep } from "../_graph/edits.ts";
 import { endingOf, exitsOf } from "../_graph/exits.ts";
 import { useEditor } from "./editor-state.tsx";

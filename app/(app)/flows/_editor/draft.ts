@@ -1,6 +1,6 @@
-import { isSortroomError } from "../../../../lib/base/errors.ts";
-import type { Flow } from "../../../../lib/flow/flow.ts";
-import { type Conflict, identical, mergeFlows } from "../../../../lib/flow/merge.ts";
+import type { Flow } from "#engine/flow/flow.ts";
+import { type Conflict, identical, mergeFlows } from "#engine/flow/merge.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 
 export interface Stored {
   revision: number;

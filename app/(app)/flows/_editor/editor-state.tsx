@@ -1,9 +1,9 @@
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { checkFlow } from "#engine/flow/check.ts";
+import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
-import { checkFlow } from "@/lib/flow/check.ts";
-import { keepHandOver } from "@/lib/flow/hand-over.ts";
 import { type Fragment, insertSteps, removeSteps } from "../_graph/edits.ts";
 import { type ExitRef, stepNamed } from "../_graph/exits.ts";
 import { isUnsaved } from "./draft.ts";

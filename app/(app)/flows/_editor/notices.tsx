@@ -1,9 +1,9 @@
 import { History, Sparkles } from "lucide-react";
+import { NAME_AND_START } from "#engine/flow/flow.ts";
+import type { Conflict } from "#engine/flow/merge.ts";
+import { withValue } from "#engine/flow/settings.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { NAME_AND_START } from "@/lib/flow/flow.ts";
-import type { Conflict } from "@/lib/flow/merge.ts";
-import { withValue } from "@/lib/flow/settings.ts";
 import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { OlderRuns } from "../_versions/older-runs.tsx";

@@ -1,10 +1,10 @@
 import { useEffect, useMemo } from "react";
+import { diffFlows, type FlowChange } from "#engine/flow/diff.ts";
+import { NAME_AND_START } from "#engine/flow/flow.ts";
+import { mergeFlows } from "#engine/flow/merge.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
-import { diffFlows, type FlowChange } from "@/lib/flow/diff.ts";
-import { NAME_AND_START } from "@/lib/flow/flow.ts";
-import { mergeFlows } from "@/lib/flow/merge.ts";
 import { restoreSteps } from "../_graph/edits.ts";
 import { Changes, marksOf } from "../_versions/changes.tsx";
 import { type FlowInfo, useEditor } from "./editor-state.tsx";
@@ -13,7 +13,7 @@ import { Panel } from "./panel.tsx";
 import type { Said, ToolProps } from "./view.ts";
 
 const stepOfChange = (change: FlowChange) => ("step" in change ? change.step : NAME_AND_START);
-const isSuggesting = ({ kind, kept }: FlowInfo["editors"][string][number]) => kind === "agent" && !kept;
+const isSuggesting = ({ kind, kept }: FlowInfo["editors"][string][number]) => kind === "assistant" && !kept;
 
 /** The steps with an assistant's change that nobody has kept yet, those where it had the last word, and those that are its alone. */
 export function suggestionIn({ editors, published }: FlowInfo) {

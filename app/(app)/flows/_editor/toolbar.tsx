@@ -12,10 +12,10 @@ import {
   Upload,
 } from "lucide-react";
 import { useState } from "react";
+import { same } from "#engine/flow/merge.ts";
 import { toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
-import { same } from "@/lib/flow/merge.ts";
 import { useExport } from "../_files/export.tsx";
 import { useImportNotes } from "../_files/import-notes.ts";
 import { NameInput } from "../_form/name-input.tsx";

@@ -1,5 +1,5 @@
+import type { Flow } from "#engine/flow/flow.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
-import type { Flow } from "@/lib/flow/flow.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { exitsOf, stepNamed } from "../_graph/exits.ts";
 

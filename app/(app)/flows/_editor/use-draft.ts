@@ -1,7 +1,7 @@
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { z } from "zod";
+import { flowOutline } from "#engine/flow/flow.ts";
 import { call, useViewer } from "@/app/_client/index.ts";
-import { flowOutline } from "@/lib/flow/flow.ts";
 import { type DraftState, isUnsaved, openDraft, type Stored } from "./draft.ts";
 
 const leftOver = z.object({

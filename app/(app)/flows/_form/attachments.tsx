@@ -1,11 +1,11 @@
 import { Paperclip } from "lucide-react";
 import { useState } from "react";
+import { nameOfMissing } from "#engine/flow/attachments.ts";
+import { asList, withValue } from "#engine/flow/settings.ts";
+import { valueAt } from "#engine/steps/variables.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
-import { nameOfMissing } from "@/lib/flow/attachments.ts";
-import { asList, withValue } from "@/lib/flow/settings.ts";
-import { valueAt } from "@/lib/steps/variables.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { pickFile } from "../_editor/file-picker.ts";
 import { stepNamed } from "../_graph/exits.ts";

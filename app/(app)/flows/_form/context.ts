@@ -1,9 +1,9 @@
 import { createContext, useContext } from "react";
+import type { FlowProblem } from "#engine/flow/check.ts";
+import type { OfferedVariable } from "#engine/flow/check-variables.ts";
+import type { Path, Settings } from "#engine/flow/settings.ts";
+import type { FormField } from "#engine/steps/form.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
-import type { FlowProblem } from "@/lib/flow/check.ts";
-import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
-import type { Path, Settings } from "@/lib/flow/settings.ts";
-import type { FormField } from "@/lib/steps/form.ts";
 
 /** What every control in one step's form may need. */
 export interface StepForm {

@@ -1,11 +1,11 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { keyOf, tableNamed } from "#engine/flow/check-resources.ts";
+import { asList, type Path } from "#engine/flow/settings.ts";
+import type { Widget } from "#engine/steps/form.ts";
+import { sentencesOf } from "#platform/base/issues.ts";
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
-import { sentencesOf } from "@/lib/base/issues.ts";
-import { keyOf, tableNamed } from "@/lib/flow/check-resources.ts";
-import { asList, type Path } from "@/lib/flow/settings.ts";
-import type { Widget } from "@/lib/steps/form.ts";
 import { isChoice, optionsOf } from "../_graph/values.ts";
 
 import { Chip } from "./chip.tsx";

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { asList, asRecord, freeName, withDefaults, withValue } from "#engine/flow/settings.ts";
+import type { FormField } from "#engine/steps/form.ts";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
-import { asList, asRecord, freeName, withDefaults, withValue } from "@/lib/flow/settings.ts";
-import type { FormField } from "@/lib/steps/form.ts";
 import { isShown, withKeyRenamed, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";

@@ -1,8 +1,8 @@
 import Link from "next/link";
+import { asList } from "#engine/flow/settings.ts";
 import { useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Checkbox } from "@/app/_ui/index.ts";
-import { asList } from "@/lib/flow/settings.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { messages } from "./messages.ts";
 

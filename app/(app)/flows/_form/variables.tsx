@@ -1,8 +1,8 @@
 import { Braces } from "lucide-react";
 import { useRef, useState } from "react";
+import type { OfferedVariable } from "#engine/flow/check-variables.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
-import type { OfferedVariable } from "@/lib/flow/check-variables.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { messages } from "./messages.ts";
 

@@ -1,11 +1,11 @@
-import { type Flow, type FlowStep, NAME_AND_START } from "../../../../lib/flow/flow.ts";
-import { reachableFrom } from "../../../../lib/flow/graph.ts";
-import { isHandOver } from "../../../../lib/flow/hand-over.ts";
-import { mapLinks } from "../../../../lib/flow/links.ts";
-import { outlinesOf } from "../../../../lib/flow/outline.ts";
-import { freeName, withValue } from "../../../../lib/flow/settings.ts";
-import { close } from "../../../../lib/steps/close.ts";
-import type { Phrase, StepKind } from "../../../../lib/steps/step.ts";
+import { type Flow, type FlowStep, NAME_AND_START } from "#engine/flow/flow.ts";
+import { reachableFrom } from "#engine/flow/graph.ts";
+import { isHandOver } from "#engine/flow/hand-over.ts";
+import { mapLinks } from "#engine/flow/links.ts";
+import { outlinesOf } from "#engine/flow/outline.ts";
+import { freeName, withValue } from "#engine/flow/settings.ts";
+import { close } from "#engine/steps/close.ts";
+import type { Phrase, StepKind } from "#engine/steps/step.ts";
 import { type ExitRef, exitAt, exitsOf, onwardExit, stepNamed } from "./exits.ts";
 
 /** Points an exit at a step. Without one the exit is left open. */

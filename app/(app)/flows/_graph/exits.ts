@@ -1,7 +1,7 @@
-import type { FlowProblem, StepExit } from "../../../../lib/flow/check.ts";
-import type { Flow, FlowStep } from "../../../../lib/flow/flow.ts";
-import { same } from "../../../../lib/flow/merge.ts";
-import { outlineOf } from "../../../../lib/flow/outline.ts";
+import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
+import type { Flow, FlowStep } from "#engine/flow/flow.ts";
+import { same } from "#engine/flow/merge.ts";
+import { outlineOf } from "#engine/flow/outline.ts";
 
 /** One way out of a step. A null step is the flow's start. */
 export interface ExitRef {

@@ -1,5 +1,5 @@
-import type { StepExit } from "../../../../lib/flow/check.ts";
-import type { Flow } from "../../../../lib/flow/flow.ts";
+import type { StepExit } from "#engine/flow/check.ts";
+import type { Flow } from "#engine/flow/flow.ts";
 import { type ExitRef, exitAt, exitsOf, START, stepNamed } from "./exits.ts";
 
 export interface Box {

@@ -1,5 +1,5 @@
-import { asRecord, type Settings, withDefaults, withValue } from "../../../../lib/flow/settings.ts";
-import type { FormField } from "../../../../lib/steps/form.ts";
+import { asRecord, type Settings, withDefaults, withValue } from "#engine/flow/settings.ts";
+import type { FormField } from "#engine/steps/form.ts";
 
 /** The renamed entry keeps its place, which is the order of the branches on the canvas. */
 export function withKeyRenamed<Value>(record: Record<string, Value>, from: string, to: string): Record<string, Value> {

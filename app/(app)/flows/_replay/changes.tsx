@@ -1,8 +1,8 @@
 import { Fragment, type ReactNode } from "react";
+import type { Change, Effect } from "#engine/flow/effects.ts";
+import { clip } from "#platform/base/text.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, TextDiff, type Tone } from "@/app/_ui/index.ts";
-import { clip } from "@/lib/base/text.ts";
-import type { Change, Effect } from "@/lib/flow/effects.ts";
 import { messages } from "./effect-messages.ts";
 
 type FileNames = Record<string, string>;

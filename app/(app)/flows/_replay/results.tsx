@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
+import type { Route, Side } from "#engine/flow/routes.ts";
+import { RUNGS } from "#engine/steps/step.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Note, RungBadge, Table } from "@/app/_ui/index.ts";
-import type { Route, Side } from "@/lib/flow/routes.ts";
-import { RUNGS } from "@/lib/steps/step.ts";
 import { PanelSection } from "../_editor/panel.tsx";
 import { messages as trialMessages } from "../_trial/messages.ts";
 import { Differences } from "./differences.tsx";

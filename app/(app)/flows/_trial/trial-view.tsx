@@ -1,9 +1,9 @@
+import type { FlowStep } from "#engine/flow/flow.ts";
+import { outlineOf } from "#engine/flow/outline.ts";
+import type { Trial, TrialDraft, TrialStep } from "#engine/flow/trial.ts";
+import type { Usage } from "#platform/models/receipt.ts";
 import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
-import type { FlowStep } from "@/lib/flow/flow.ts";
-import { outlineOf } from "@/lib/flow/outline.ts";
-import type { Trial, TrialDraft, TrialStep } from "@/lib/flow/trial.ts";
-import type { Usage } from "@/lib/steps/step.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useVariableName } from "../_form/variables.tsx";

@@ -1,9 +1,9 @@
 import { ArrowLeft, RefreshCw } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
+import { same } from "#engine/flow/merge.ts";
 import { type InputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote, Tabs, Textarea } from "@/app/_ui/index.ts";
-import { same } from "@/lib/flow/merge.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import { useSettled } from "../_editor/use-settled.ts";

@@ -1,6 +1,6 @@
+import type { FlowChange } from "#engine/flow/diff.ts";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, TextDiff } from "@/app/_ui/index.ts";
-import type { FlowChange } from "@/lib/flow/diff.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { messages } from "./messages.ts";

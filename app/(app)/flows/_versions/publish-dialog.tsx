@@ -1,9 +1,9 @@
 import { History, Send } from "lucide-react";
 import { useState } from "react";
+import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { diffFlows, isUnpublished } from "@/lib/flow/diff.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";

@@ -1,9 +1,9 @@
 import { Download, RotateCcw } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { diffFlows } from "#engine/flow/diff.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Field, IconButton, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
-import { diffFlows } from "@/lib/flow/diff.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel, PanelSection } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";

@@ -3,10 +3,10 @@
 import { Settings } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
-import { DAY, HOUR, MINUTE } from "@/lib/base/time.ts";
 import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useRef } from "react";
+import { SECOND } from "#platform/base/time.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";

@@ -2,10 +2,10 @@
 
 import { Eye } from "lucide-react";
 import { useEffect } from "react";
+import { SECOND } from "#platform/base/time.ts";
 import { call, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge } from "@/app/_ui/index.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { messages } from "../messages.ts";
 import { useLingering } from "./lingering.ts";
 

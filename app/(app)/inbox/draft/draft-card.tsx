@@ -73,14 +73,13 @@ export function DraftCard({ view, actions, text }: DraftProps) {
   );
 }
 
-const byProgram = ({ author }: Draft) => author.kind === "agent" || author.kind === "token";
+const byProgram = ({ author }: Draft) => author.kind === "assistant" || author.kind === "token";
 
 function Authorship({ draft }: { draft: Draft }) {
   const { author, origins, runId } = draft;
   const t = useMessages(messages);
   const byFlow = runId && (origins.includes("model") ? t("origin.model") : t("origin.template"));
-  const byHand =
-    author.kind !== "flow" && t(`origin.${author.kind === "agent" ? "assistant" : author.kind}`, { name: author.name });
+  const byHand = author.kind !== "flow" && t(`origin.${author.kind}`, { name: author.name });
   // Once a program has saved it, the origins no longer tell what the flow wrote.
   const parts = byProgram(draft) ? [byHand] : [byFlow, byHand];
   return <span className="text-muted">{parts.filter(Boolean).join(" · ")}</span>;

@@ -1,9 +1,9 @@
 "use client";
 
 import { BookOpen, ChevronRight } from "lucide-react";
+import type { DraftNotes } from "#engine/steps/step.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Note, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
-import type { DraftNotes } from "@/lib/steps/step.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { messages } from "./messages.ts";
 

@@ -1,6 +1,6 @@
+import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import { SECOND } from "#platform/base/time.ts";
 import { call, problemOf } from "@/app/_client/index.ts";
-import { isSortroomError, type Problem } from "@/lib/base/errors.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { type Conversation, type Draft, openDrafts, seen } from "../conversation.ts";
 import { type Content, contentOf, sameContent, type Unsaved, unsavedIn } from "./unsaved.ts";
 

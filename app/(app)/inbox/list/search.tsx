@@ -2,10 +2,10 @@
 
 import { ListFilter, Search as SearchIcon } from "lucide-react";
 import { type ChangeEvent, useRef, useState } from "react";
+import { RUNGS } from "#engine/steps/step.ts";
 import { useHotkeys, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, Field, IconButton, Input, Kbd, Select, useRungName } from "@/app/_ui/index.ts";
-import { RUNGS } from "@/lib/steps/step.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import { type Address, FILTERS, type Go } from "../address.ts";

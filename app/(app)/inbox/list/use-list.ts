@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useCallback, useEffect, useState } from "react";
+import { MINUTE } from "#platform/base/time.ts";
 import { type InputOf, operationQuery, problemOf } from "@/app/_client/index.ts";
-import { MINUTE } from "@/lib/base/time.ts";
 import { LISTS } from "../../_shell/views.ts";
 import type { Address } from "../address.ts";
 import type { Row } from "../conversation.ts";

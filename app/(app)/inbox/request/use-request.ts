@@ -1,8 +1,8 @@
 import { Check, Pencil, Send, X } from "lucide-react";
 import { type RefObject, useReducer } from "react";
+import type { Issue } from "#platform/base/issues.ts";
 import { type Command, call, problemOf } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import type { Issue } from "@/lib/base/issues.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { inSight } from "../actions/in-sight.ts";
 import type { Decide } from "../decisions.tsx";

@@ -1,10 +1,10 @@
 import { BadgeCheck, SlidersHorizontal } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { SECOND } from "#platform/base/time.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Dialog, EmptyState, Field, Input, Loading, ProblemNote } from "@/app/_ui/index.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { TemplateText } from "../template-text.tsx";
 import { messages } from "./messages.ts";
 import { type Rules, Standing } from "./standing.tsx";

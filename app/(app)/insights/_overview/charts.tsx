@@ -1,7 +1,7 @@
+import { RUNGS, type Rung } from "#engine/steps/step.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "#platform/base/time.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { useRungName } from "@/app/_ui/index.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "@/lib/base/time.ts";
-import { RUNGS, type Rung } from "@/lib/steps/step.ts";
 import { Chart, type Series } from "./chart.tsx";
 import { messages } from "./messages.ts";
 import { type Report, useCost } from "./report.ts";

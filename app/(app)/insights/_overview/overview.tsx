@@ -1,9 +1,9 @@
 import { ChartColumn, Download } from "lucide-react";
 import { useEffect, useState } from "react";
+import { SECOND } from "#platform/base/time.ts";
 import { downloadUrl, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
-import { SECOND } from "@/lib/base/time.ts";
 import { Charts } from "./charts.tsx";
 import { messages } from "./messages.ts";
 import { Categories, Headline, Outcomes, Waiting } from "./summaries.tsx";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import type { Branch, Rewrite } from "#features/proposals/schema.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Note, TextDiff } from "@/app/_ui/index.ts";
-import type { Branch, Rewrite } from "@/lib/db/schema/insights.ts";
 import { Figure } from "../figure.tsx";
 import { TemplateText } from "../template-text.tsx";
 import { Examples } from "./examples.tsx";

@@ -2,10 +2,10 @@
 
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Usage } from "#platform/models/receipt.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { cn } from "@/app/_ui/index.ts";
-import type { Usage } from "@/lib/steps/step.ts";
 import { messages } from "./messages.ts";
 
 export type Timeline = OutputOf<"getRunTimeline">;

@@ -1,10 +1,10 @@
 "use client";
 
+import type { Flow } from "#engine/flow/flow.ts";
+import type { TrialStep } from "#engine/flow/trial.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { RungBadge } from "@/app/_ui/index.ts";
-import type { Flow } from "@/lib/flow/flow.ts";
-import type { TrialStep } from "@/lib/flow/trial.ts";
-import { stepKind } from "@/lib/steps/kinds.ts";
 import { exitsOf } from "../../flows/_graph/exits.ts";
 import { AgentEvents } from "./agent-events.tsx";
 import { messages } from "./messages.ts";

@@ -1,11 +1,11 @@
 "use client";
 
 import { useState } from "react";
+import { ASSISTANT_SCOPES } from "#core/operations/actor.ts";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, ConfirmDialog } from "@/app/_ui/index.ts";
-import { AGENT_SCOPES } from "@/lib/auth/actor.ts";
 import { messages } from "./messages.ts";
 
 type Connection = OutputOf<"listAssistants">["items"][number];
@@ -39,7 +39,7 @@ export function ConnectionCard({ connection }: { connection: Connection }) {
         ))}
       </dl>
       <p className="mt-4 flex flex-wrap items-center gap-1.5 text-sm">
-        {AGENT_SCOPES.filter((scope) => scopes.includes(scope)).map((scope) => (
+        {ASSISTANT_SCOPES.filter((scope) => scopes.includes(scope)).map((scope) => (
           <Badge key={scope}>{common(`scope.${scope}`)}</Badge>
         ))}
         <span className="wrap-anywhere ml-1 text-muted">{format.list(mailboxes) || t("noMailbox")}</span>

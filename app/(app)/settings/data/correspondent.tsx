@@ -1,9 +1,9 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { isMailbox } from "#engine/mail/address.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, Field, Input, toast } from "@/app/_ui/index.ts";
-import { isMailbox } from "@/lib/mail/address.ts";
 import { Erased } from "./erased.tsx";
 import { messages } from "./messages.ts";
 

@@ -1,8 +1,8 @@
 "use client";
 
+import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Select, Switch } from "@/app/_ui/index.ts";
-import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "./messages.ts";
 
 export interface SettingsFields<Key extends keyof MailboxSettings = keyof MailboxSettings> {

@@ -1,10 +1,10 @@
 "use client";
 
 import { useState } from "react";
+import { parseNumber } from "#engine/steps/numbers.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { parseNumber } from "@/lib/steps/numbers.ts";
 import { messages } from "./messages.ts";
 
 type Name = "daily" | "monthly" | "input" | "output" | "concurrency";

@@ -1,11 +1,11 @@
 "use client";
 
 import { useState } from "react";
+import type { Access } from "#features/accounts/team.ts";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Switch } from "@/app/_ui/index.ts";
-import type { Access } from "@/lib/auth/team.ts";
 import { messages } from "./messages.ts";
 import { LinkDialog, type PersonProps } from "./person-dialogs.tsx";
 

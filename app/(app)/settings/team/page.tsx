@@ -2,6 +2,7 @@
 
 import { Ellipsis, KeyRound, Link2, ShieldCheck, SlidersHorizontal, UserMinus, UserPlus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Access } from "#features/accounts/team.ts";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
@@ -17,7 +18,6 @@ import {
   PageHeader,
   ProblemNote,
 } from "@/app/_ui/index.ts";
-import type { Access } from "@/lib/auth/team.ts";
 import { AccessDialog, InviteDialog } from "./access-dialogs.tsx";
 import { messages } from "./messages.ts";
 import { LinkDialog, RecoverDialog, RemoveDialog } from "./person-dialogs.tsx";

@@ -2,10 +2,10 @@
 
 import { Pencil, RefreshCw, Trash2 } from "lucide-react";
 import { useState } from "react";
+import { fold } from "#platform/base/text.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, IconButton, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { fold } from "@/lib/base/text.ts";
 import { Sharing } from "../../_sharing/sharing.tsx";
 import { messages } from "./messages.ts";
 import { ServerDialog } from "./server-dialog.tsx";

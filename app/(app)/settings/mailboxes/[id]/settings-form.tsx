@@ -1,10 +1,10 @@
 "use client";
 
 import { type FormEvent, useState } from "react";
+import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
-import type { MailboxSettings } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
 import { BesideCard, HoursCard, LimitsCard } from "./cards.tsx";

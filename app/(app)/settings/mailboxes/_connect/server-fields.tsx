@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { Server } from "#core/mailboxes/schema.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Select } from "@/app/_ui/index.ts";
-import type { Server } from "@/lib/db/schema/mailboxes.ts";
 import { messages } from "./messages.ts";
 
 const PORTS = { imap: { tls: 993, starttls: 143 }, smtp: { tls: 465, starttls: 587 } };

@@ -1,0 +1,43 @@
+import { extname } from "node:path";
+import Tinypool from "tinypool";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { encryptionProblem } from "#engine/mail/limits.ts";
+import parseBatch, { type Batch, type Parsed, type Unparsed } from "./parse-batch.ts";
+import type { Message } from "./schema.ts";
+
+/** A message as it came from a server or a file. */
+export type Delivered = Unparsed & Pick<Message, "source" | "direction" | "history" | "location">;
+
+export type Arrival = Delivered & Parsed;
+
+/** Less than this is parsed sooner than a thread can be asked. */
+const WORTH_A_THREAD = 64 * 1024;
+
+let thread: Tinypool | undefined;
+
+/** A backlog or a large mail is parsed on a second core, so that pages and replies do not wait for it. */
+export async function readArrivals(mailbox: Mailbox, delivered: Delivered[]): Promise<Arrival[]> {
+  const batch: Batch = {
+    ours: [mailbox.address, ...mailbox.settings.aliases],
+    groups: mailbox.settings.groups,
+    forms: mailbox.settings.forms,
+    authservId: mailbox.settings.authservId,
+    messages: delivered.map(({ source, head, problem, receivedAt }) => ({ source, head, problem, receivedAt })),
+  };
+  const size = delivered.reduce((total, { source }) => total + (source?.length ?? 0), 0);
+  const parsed: Parsed[] = await (size < WORTH_A_THREAD ? parseBatch(batch) : parserThread().run(batch));
+  return delivered.map((message, position) => {
+    const arrival = { ...message, ...(parsed[position] as Parsed) };
+    // History and our own sent mail need no answer, and are kept as they are.
+    const unreadable = message.direction === "in" && !message.history && encryptionProblem(arrival.mail);
+    return unreadable ? { ...arrival, problem: unreadable } : arrival;
+  });
+}
+
+/** Starts the thread, if it is not running yet. */
+export function parserThread(): Tinypool {
+  // The task is beside this file both in lib/ and in the bundle.
+  const filename = new URL(`./parse-batch${extname(import.meta.url)}`, import.meta.url).href;
+  thread ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1 });
+  return thread;
+}

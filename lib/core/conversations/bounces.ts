@@ -1,0 +1,40 @@
+import { and, eq } from "drizzle-orm";
+import { sentFingerprint } from "#core/outbox/letter.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { recountSoon } from "#features/reports/recount.ts";
+import { clip } from "#platform/base/text.ts";
+import type { Store } from "#platform/db/store.ts";
+import { placeConversations } from "./places.ts";
+import { conversations, messages } from "./schema.ts";
+
+/** Marks the reply that a bounce is about, and brings its conversation back into view. */
+export async function attachBounce(
+  store: Store,
+  mailboxId: string,
+  bounce: NonNullable<Mail["bounce"]>,
+): Promise<void> {
+  if (!bounce.messageId) return;
+  const [sent] = await store.db
+    .select({ conversationId: messages.conversationId, fingerprint: messages.fingerprint, address: messages.address })
+    .from(messages)
+    .where(
+      and(eq(messages.messageId, bounce.messageId), eq(messages.mailboxId, mailboxId), eq(messages.direction, "out")),
+    );
+  if (!sent) return;
+  const values = { recipient: bounce.recipient ?? sent.address, reason: clip(bounce.reason, 300) };
+  const problem = {
+    code: "bounced",
+    message: `The mail to ${values.recipient} came back: ${values.reason}`,
+    remedy: "Reach them another way, then close this.",
+    values,
+  };
+  const draftId = sent.fingerprint.slice(sentFingerprint("").length);
+  await store.db.update(drafts).set({ bouncedAt: Date.now(), problem }).where(eq(drafts.id, draftId));
+  await store.db
+    .update(conversations)
+    .set({ problem, snoozedUntil: null })
+    .where(eq(conversations.id, sent.conversationId));
+  await recountSoon(store, sent.conversationId);
+  await placeConversations(store, mailboxId, [sent.conversationId]);
+}

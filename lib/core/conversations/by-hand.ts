@@ -1,0 +1,196 @@
+import { and, desc, eq } from "drizzle-orm";
+import { decide, type Edit, originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
+import { recordOutcomes } from "#core/outbox/outcomes.ts";
+import { notesOnProgramText } from "#core/outbox/program-notes.ts";
+import { proposeDrafts } from "#core/outbox/propose.ts";
+import { isPlayedOut } from "#core/outbox/sample-sender.ts";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
+import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import type { Author } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+import { placeConversations } from "./places.ts";
+import { conversationById, mailboxById, runById, runsById } from "./rows.ts";
+import { type Conversation, conversations, messages } from "./schema.ts";
+
+/** A conversation, and the newest received message that the caller saw in it. */
+export interface SeenConversation {
+  id: string;
+  latestMessageId?: string;
+}
+
+/** Starts a reply that no flow proposed. It waits for approval like any other, unless a person is still writing it. */
+export function startReply(
+  store: Store,
+  seen: SeenConversation,
+  { text = "", unfinished }: Pick<Edit, "text" | "unfinished">,
+  author: Author,
+): Promise<Draft> {
+  return change(store, seen, async (conversation, latest) => {
+    const replies = await store.db
+      .select()
+      .from(drafts)
+      .where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
+    const underWay = ["pending", "approved", "sending", "failed", "unknown"];
+    if (replies.some((reply) => underWay.includes(reply.status) && !isPlayedOut(reply))) {
+      throw new SortroomError("conflict", {
+        code: "reply-exists",
+        message: "This conversation already has a reply under way.",
+        remedy: "Edit or reject that one.",
+      });
+    }
+    if (!latest?.mail.replyTo) {
+      throw new SortroomError("invalid", {
+        code: "nobody-to-answer",
+        message: "The mail names no address to reply to.",
+        remedy: "Look for one in its text, or close it.",
+      });
+    }
+    const interrupted = await stopRun(store, conversation);
+    const proposal = {
+      kind: "reply" as const,
+      text,
+      origins: [originOf(author)],
+      automatic: false,
+      step: null,
+      rung: "person" as const,
+      notes: author.kind === "person" ? {} : notesOnProgramText({ subject: "", text }, author),
+    };
+    const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [
+      { proposal, conversation, answers: latest, runId: null, author },
+    ]);
+    if (!draft || !unfinished || author.kind !== "person") return draft as Draft;
+    await store.db.update(drafts).set({ unfinished: "new" }).where(eq(drafts.id, draft.id));
+    // With its run ended and no draft to approve, nothing else would keep the conversation in view.
+    if (interrupted) await handOver(store, conversation.id, BEGUN);
+    return { ...draft, unfinished: "new" };
+  });
+}
+
+/** Settles a conversation with no reply. */
+export function closeConversation(store: Store, seen: SeenConversation, by: Author): Promise<void> {
+  return change(store, seen, async (conversation) => {
+    const open = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    for (const draft of open.filter(({ status }) => ["pending", "failed", "unknown"].includes(status)))
+      await rejectDraft(store, draft, by);
+    await staleDrafts(store, conversation.id, {
+      code: "stale-closed",
+      message: "The conversation was closed.",
+      remedy: "Reopen it to reply.",
+    });
+    await stopRun(store, conversation);
+    await store.db
+      .update(conversations)
+      .set({ unanswered: [], handOver: null, problem: null, snoozedUntil: null })
+      .where(eq(conversations.id, conversation.id));
+  });
+}
+
+/** Brings a conversation back into view, with a rejected draft if one is named. It undoes closing and rejecting. */
+export function reopenConversation(store: Store, seen: SeenConversation, draft?: Seen): Promise<void> {
+  return change(store, seen, async (conversation, latest) => {
+    if (draft) {
+      const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+      const restored = all.find(({ id }) => id === draft.id);
+      const replaced = all.some(({ id, kind }) => id > draft.id && kind === restored?.kind);
+      if (!restored || restored.answers !== latest?.id || replaced || restored.sentAt !== null) throw movedOn();
+      await restoreDraft(store, draft);
+      await reviveRun(store, conversation, restored);
+    }
+    const unanswered = conversation.unanswered.length > 0 || !latest ? conversation.unanswered : [latest.id];
+    await store.db
+      .update(conversations)
+      .set({ unanswered, handOver: draft ? null : REOPENED })
+      .where(eq(conversations.id, conversation.id));
+  });
+}
+
+/** The mail stays unanswered, so it goes to a person. A reply that was only begun leaves things as they were. */
+export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Draft> {
+  return store.transaction(async () => {
+    const draft = await rejectDraft(store, seen, by);
+    if (draft.unfinished !== "new") await handOver(store, draft.conversationId, REJECTED);
+    await placeConversations(store, draft.mailboxId, [draft.conversationId]);
+    return draft;
+  });
+}
+
+/** Records that a send whose outcome was unknown did arrive. */
+export function markSent(store: Store, seen: Seen): Promise<void> {
+  return store.transaction(async () => {
+    const draft = await decide(store, seen, ["unknown"], () => ({ problem: null }));
+    await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
+  });
+}
+
+async function handOver(store: Store, id: string, reason: Problem) {
+  await store.db.update(conversations).set({ handOver: reason }).where(eq(conversations.id, id));
+}
+
+/** Says whether there was a live run to end. */
+async function stopRun(store: Store, { runId }: Conversation): Promise<boolean> {
+  const [run] = (await runsById(store, runId ? [runId] : [])).values();
+  if (!run || !isLive(run)) return false;
+  await endRun(store, run);
+  return true;
+}
+
+/** Closing ended the run that waited for this draft, and with it the steps that follow. */
+async function reviveRun(store: Store, conversation: Conversation, { runId, step }: Draft) {
+  if (!runId || runId !== conversation.runId) return;
+  const run = await runById(store, runId);
+  if (run.halt.type === "delivery" && run.state.trace.at(-1)?.step === step)
+    await updateRun(store, { ...run, status: "waiting", turn: run.turn + 1 });
+}
+
+type Latest = Pick<typeof messages.$inferSelect, "id" | "mail">;
+
+async function change<Result>(
+  store: Store,
+  seen: SeenConversation,
+  work: (conversation: Conversation, latest: Latest | undefined) => Promise<Result>,
+): Promise<Result> {
+  const { mailboxId } = await conversationById(store, seen.id);
+  return store.transaction(async () => {
+    const conversation = await conversationById(store, seen.id);
+    const latest = await latestReceived(store, conversation);
+    if (seen.latestMessageId && seen.latestMessageId !== latest?.id) throw movedOn();
+    const result = await work(conversation, latest);
+    await placeConversations(store, mailboxId, [seen.id]);
+    return result;
+  }, mailboxId);
+}
+
+/** The mail that a reply would answer. A conversation that we began may have none. */
+export async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
+  const open = unanswered.at(-1);
+  const [latest] = await store.db
+    .select({ id: messages.id, mail: messages.mail })
+    .from(messages)
+    .where(open ? eq(messages.id, open) : and(eq(messages.conversationId, id), eq(messages.direction, "in")))
+    .orderBy(desc(messages.receivedAt), desc(messages.id))
+    .limit(1);
+  return latest;
+}
+
+const movedOn = () =>
+  new SortroomError("conflict", {
+    code: "conversation-changed",
+    message: "The conversation has changed since you opened it.",
+    remedy: "Read what is new, then decide again.",
+  });
+const REOPENED: Problem = {
+  code: "reopened",
+  message: "A person reopened it.",
+  remedy: "Write the reply yourself, or close it.",
+};
+const BEGUN: Problem = {
+  code: "reply-begun",
+  message: "A person began a reply, which ended the flow's run.",
+  remedy: "Finish the reply, or close it.",
+};
+const REJECTED: Problem = {
+  code: "draft-rejected",
+  message: "Its draft was rejected.",
+  remedy: "Write the reply yourself, redo it, or close it.",
+};

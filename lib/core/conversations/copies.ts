@@ -1,0 +1,100 @@
+import { eq, sql } from "drizzle-orm";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { DRAFT_HEADER } from "#core/outbox/letter.ts";
+import { recordOutcomes } from "#core/outbox/outcomes.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { among, prepared } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { alteredCopies, type Likeness } from "./altered-copies.ts";
+import type { Arrival } from "./arrival.ts";
+import { withoutErased } from "./erased-mail.ts";
+import { forgottenMail, messages } from "./schema.ts";
+
+export interface Copy extends Arrival {
+  /** Empty for the one copy that may be answered. A unique index holds that across mailboxes and processes. */
+  copyIn: string;
+  /** It came before, with another footer or the like. */
+  altered?: Likeness;
+}
+
+const storedCopies = prepared((db) =>
+  db
+    .select({
+      id: messages.id,
+      fingerprint: messages.fingerprint,
+      copyIn: messages.copyIn,
+      mailboxId: messages.mailboxId,
+      direction: messages.direction,
+      history: messages.history,
+      receivedAt: messages.receivedAt,
+    })
+    .from(messages)
+    .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
+);
+
+const forgottenAmong = prepared((db) =>
+  db
+    .select()
+    .from(forgottenMail)
+    .where(among(forgottenMail.fingerprint, sql.placeholder("fingerprints"))),
+);
+
+/** Drops what this mailbox already holds. A mail is known by its content, wherever and however it is numbered. */
+export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Copy[]> {
+  // Two mailboxes often get one mail at the same moment, and no index can tell that their copies are the same.
+  if (arrivals.some(({ direction, history }) => direction === "in" && !history))
+    await store.transaction(async () => {}, "new-mail");
+  const fingerprints = JSON.stringify(arrivals.map(({ mail }) => mail.fingerprint));
+  const known = Map.groupBy(await storedCopies(store, { fingerprints }), ({ fingerprint }) => fingerprint);
+  const forgotten = new Set((await forgottenAmong(store, { fingerprints })).map(({ fingerprint }) => fingerprint));
+  const inBatch = new Set<string>();
+  const copies: Copy[] = [];
+  for (const arrival of await withoutOwnSends(store, mailbox, await withoutErased(store, arrivals))) {
+    const { mail, direction, history, location } = arrival;
+    const others = known.get(mail.fingerprint) ?? [];
+    // An import can overtake the watcher; new mail that it stored as history must still be answered.
+    const same = others.find(
+      (other) =>
+        other.mailboxId === mailbox.id &&
+        other.direction === direction &&
+        (history || !other.history || other.receivedAt < mailbox.createdAt),
+    );
+    if (same && location) await store.db.update(messages).set({ location }).where(eq(messages.id, same.id));
+    if (same || forgotten.has(mail.fingerprint) || inBatch.has(direction + mail.fingerprint)) continue;
+    inBatch.add(direction + mail.fingerprint);
+    const first = direction === "in" && !history && !others.some(({ copyIn }) => copyIn === "");
+    copies.push({ ...arrival, copyIn: first ? "" : `${mailbox.id} ${direction}${history ? " history" : ""}` });
+  }
+  const altered = await alteredCopies(
+    store,
+    copies.flatMap(({ mail, copyIn }) => (copyIn === "" ? mail : [])),
+  );
+  for (const copy of copies) {
+    copy.altered = altered.get(copy.mail);
+    if (copy.altered === "surely") copy.copyIn = `${mailbox.id} in`;
+  }
+  return copies;
+}
+
+/** Our own sends are stored as they leave. Finding one in Sent settles a send whose outcome was unknown. */
+async function withoutOwnSends(store: Store, mailbox: Mailbox, arrivals: Arrival[]): Promise<Arrival[]> {
+  const draftIdOf = ({ direction, mail }: Arrival) =>
+    direction === "out" ? mail.headers.find(([name]) => name === DRAFT_HEADER)?.[1] : undefined;
+  const ids = arrivals.flatMap((arrival) => draftIdOf(arrival) ?? []);
+  if (ids.length === 0) return arrivals;
+  const ours = (await store.db.select().from(drafts).where(among(drafts.id, ids))).filter(
+    ({ mailboxId }) => mailboxId === mailbox.id,
+  );
+  const unclear = ours.filter(({ status }) => status !== "sent" && status !== "sending");
+  await recordOutcomes(
+    store,
+    mailbox.id,
+    unclear.map((draft) => ({ draft, outcome: { status: "sent" } })),
+  );
+  const stored = new Set<string | undefined>(ours.filter((draft) => !unclear.includes(draft)).map(({ id }) => id));
+  const settled = new Set<string | undefined>(unclear.map(({ id }) => id));
+  // As history it shows in the thread, but is not taken for a colleague's reply, which would end the run.
+  return arrivals
+    .filter((arrival) => !stored.has(draftIdOf(arrival)))
+    .map((arrival) => (settled.has(draftIdOf(arrival)) ? { ...arrival, history: true } : arrival));
+}

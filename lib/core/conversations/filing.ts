@@ -1,0 +1,148 @@
+import { DRAFT_HEADER } from "#core/outbox/letter.ts";
+import { concernsNotice } from "#core/outbox/notice.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { newId } from "#platform/base/id.ts";
+import { clip, oneLine } from "#platform/base/text.ts";
+import type { Copy } from "./copies.ts";
+import type { Conversation, Message } from "./schema.ts";
+import type { Threads } from "./threads.ts";
+
+/** What a batch did to one conversation. */
+export interface Filed {
+  conversation: Conversation;
+  isNew: boolean;
+  /** The newest mail that needs a run. */
+  latest?: Message;
+  /** That mail may be one that came before. */
+  maybeCopy?: boolean;
+  answeredElsewhere?: boolean;
+}
+
+/** Puts each mail of a batch in its conversation, in memory. */
+export function fileCopies(
+  mailboxId: string,
+  copies: Copy[],
+  threads: Threads,
+  blocked: Set<string>,
+): { rows: Message[]; filed: Filed[] } {
+  const filed = new Map<string, Filed>();
+  const rows = copies.map((copy) => {
+    const { mail, direction, history, receivedAt, problem } = copy;
+    const received = direction === "in";
+    const parties = received ? [mail.replyTo ?? { name: "", address: "" }] : [...mail.to, ...mail.cc];
+    const address = parties[0]?.address ?? "";
+    // A robot's mail stands alone: it is no answer, and makes no draft stale.
+    const runless = blocked.has(address) || concernsNotice(mail);
+    const robot = received ? mail.automated !== null || runless : isAbsenceNotice(mail);
+    const reply = received && !robot ? threads.replyTo(mail, address) : undefined;
+    const parent =
+      robot || !address
+        ? undefined
+        : threads.parentOf(
+            mail,
+            parties.map((party) => party.address),
+          );
+    const original = copy.altered === "surely" ? threads.originalOf(mail, address) : undefined;
+    const answerable = copy.copyIn === "" && !robot && address !== "";
+    const linkedTo = (answerable && threads.branchedFrom(mail, address)) || null;
+    const joined =
+      threads.conversationOf(original ?? parent ?? reply) ?? (answerable ? threads.continuedBy(copy) : undefined);
+
+    const conversation = joined ?? { ...emptyConversation(mailboxId, copy, parties[0]), linkedTo };
+    const entry = filed.get(conversation.id) ?? { conversation, isNew: !joined };
+    filed.set(conversation.id, entry);
+    const message: Message = {
+      id: newId(),
+      mailboxId,
+      conversationId: conversation.id,
+      direction,
+      fingerprint: mail.fingerprint,
+      copyIn: copy.copyIn,
+      messageId: mail.messageId,
+      inReplyTo: received || robot ? null : (mail.references.at(-1) ?? null),
+      address: conversation.address,
+      from: mail.from?.address ?? "",
+      subject: mail.subject,
+      history,
+      receivedAt,
+      location: copy.location,
+      mail,
+      source: copy.source,
+    };
+    const isNews = received && !history && !original;
+    if (isNews) Object.assign(conversation, { kind: robot ? "automated" : "live", unseen: robot && !runless });
+    threads.add(message, conversation);
+    if (original) return message;
+
+    if (received && receivedAt >= conversation.lastMessageAt) {
+      Object.assign(conversation, {
+        lastMessageAt: receivedAt,
+        snippet: snippetOf(mail),
+        name: parties[0]?.name || conversation.name,
+      });
+    }
+    if (history) return message;
+    if (reply) answerThrough(entry, conversation.unanswered.length);
+    else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
+    else if (copy.copyIn === "" && !runless) {
+      if (conversation.unanswered.length === 0) conversation.waitingSince = receivedAt;
+      Object.assign(conversation, {
+        unanswered: [...conversation.unanswered, message.id],
+        snoozedUntil: null,
+        problem: problem ?? conversation.problem,
+      });
+      entry.latest = message;
+      entry.maybeCopy = copy.altered === "maybe";
+    }
+    return message;
+  });
+  return { rows, filed: [...filed.values()] };
+}
+
+/** A colleague answered the first `count` open mails from another client. */
+function answerThrough(entry: Filed, count: number) {
+  const { conversation } = entry;
+  conversation.unanswered = conversation.unanswered.slice(count);
+  entry.answeredElsewhere = true;
+  if (conversation.unanswered.length === 0) entry.latest = undefined;
+}
+
+function emptyConversation(
+  mailboxId: string,
+  { mail, receivedAt }: Copy,
+  party: Mail["replyTo"] | undefined,
+): Conversation {
+  return {
+    id: newId(),
+    mailboxId,
+    address: party?.address ?? "",
+    name: party?.name ?? "",
+    subject: mail.subject,
+    snippet: "",
+    kind: "history",
+    place: "history",
+    unanswered: [],
+    handOver: null,
+    problem: null,
+    runId: null,
+    linkedTo: null,
+    unseen: false,
+    blocked: false,
+    assigneeId: null,
+    snoozedUntil: null,
+    waitingSince: receivedAt,
+    lastMessageAt: receivedAt,
+  };
+}
+
+export function snippetOf({ newText, text }: Mail): string {
+  return clip(oneLine((newText || text).slice(0, 300)), 160);
+}
+
+/** The provider's own out-of-office reply, found in Sent, answers nothing. */
+function isAbsenceNotice({ headers }: Mail): boolean {
+  return (
+    headers.some(([name, value]) => name === "auto-submitted" && !/^no\b/i.test(value)) &&
+    !headers.some(([name]) => name === DRAFT_HEADER)
+  );
+}

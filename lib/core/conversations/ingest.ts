@@ -1,0 +1,136 @@
+import { setImmediate as letPagesRead } from "node:timers/promises";
+import { eq } from "drizzle-orm";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { staleDrafts } from "#core/outbox/decide.ts";
+import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "#core/runs/moves.ts";
+import type { PortsFor } from "#core/runs/scope.ts";
+import { publishedVersion } from "#core/runs/versions.ts";
+import { holdOvertaken } from "#core/runs/written-since.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { Arrival } from "./arrival.ts";
+import { attachBounce } from "./bounces.ts";
+import { newCopies } from "./copies.ts";
+import { type Filed, fileCopies } from "./filing.ts";
+import { whyForPeople } from "./for-people.ts";
+import { settleInOtherMailboxes } from "./other-copies.ts";
+import { placeConversations } from "./places.ts";
+import { compareQuotes } from "./quoted-mail.ts";
+import { mailboxById, runsById } from "./rows.ts";
+import { conversations, messages, unindexedMessages } from "./schema.ts";
+import { blockedArrivals } from "./sender-rules.ts";
+import { loadThreads } from "./threads.ts";
+
+/** Stores a batch of mail together with its runs and their drafts, or nothing at all. Mail that is already stored is dropped. */
+export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], portsFor: PortsFor): Promise<void> {
+  return store.transaction(async () => {
+    const mailbox = await mailboxById(store, mailboxId);
+    const copies = await newCopies(store, mailbox, arrivals);
+    if (copies.length === 0) return;
+    const senders = copies.flatMap(({ mail }) => mail.replyTo?.address ?? []);
+    const { rows, filed } = fileCopies(
+      mailboxId,
+      copies,
+      await loadThreads(store, mailboxId, copies),
+      await blockedArrivals(store, mailboxId, senders),
+    );
+    await compareQuotes(store, mailbox, rows);
+    await store.insertAll(messages, rows);
+    await store.insertAll(unindexedMessages, rows);
+    await letPagesRead();
+
+    const moves = await moveRuns(store, mailbox, filed, portsFor);
+    await store.insertAll(
+      conversations,
+      filed.filter(({ isNew }) => isNew).map(({ conversation }) => conversation),
+    );
+    for (const { conversation } of filed.filter(({ isNew }) => !isNew)) {
+      await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
+    }
+    await holdOvertaken(
+      store,
+      mailboxId,
+      filed.flatMap(({ conversation, latest }) => (latest && conversation.kind === "live" ? conversation : [])),
+    );
+    await commitMoves(store, mailbox, moves);
+    await letPagesRead();
+    await placeConversations(
+      store,
+      mailboxId,
+      filed.map(({ conversation }) => conversation.id),
+    );
+    await settleInOtherMailboxes(
+      store,
+      mailboxId,
+      rows.filter(({ history }) => !history),
+    );
+    for (const { mail, copyIn } of copies)
+      if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);
+  }, mailboxId);
+}
+
+/** A conversation has one live run: new mail resumes it, if it waits for an answer, and otherwise replaces it. */
+async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor: PortsFor): Promise<Move[]> {
+  const version = await publishedVersion(store, mailbox.flowId);
+  const earlierRuns = await runsById(
+    store,
+    filed.flatMap(({ conversation }) => conversation.runId ?? []),
+  );
+  const moves: Move[] = [];
+  for (const entry of filed) {
+    const { conversation, latest, isNew, answeredElsewhere } = entry;
+    if (!latest && !answeredElsewhere) continue;
+    const earlier = earlierRuns.get(conversation.runId ?? "");
+    const readable = latest && !conversation.problem?.code.startsWith("mail-");
+    const withdrawn =
+      !isNew &&
+      (await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true }));
+    if (earlier && !answeredElsewhere && !conversation.unanswered.includes(earlier.messageId)) {
+      // An acknowledgement went out, but the real answer has not, so a mere "thanks" must not settle the question.
+      const owed = withdrawn || conversation.handOver || (isLive(earlier) && earlier.halt.type !== "wait");
+      if (owed) conversation.unanswered = [earlier.messageId, ...conversation.unanswered];
+    }
+    conversation.handOver = null;
+
+    if (readable && earlier?.status === "waiting" && earlier.halt.type === "wait" && earlier.halt.onAnswer) {
+      moves.push(
+        await moveRun(store, { mailbox, conversation, latest, portsFor }, earlier, { outcome: earlier.halt.onAnswer }),
+      );
+      continue;
+    }
+    if (earlier) await endRun(store, earlier);
+    const forPeople = readable && (await whyForPeople(store, mailbox, entry));
+    if (forPeople) conversation.handOver = forPeople;
+    else if (readable && version) {
+      conversation.runId = newId();
+      moves.push(
+        await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, conversation.runId),
+      );
+    } else if (readable && conversation.kind === "automated") conversation.unanswered = [];
+    else if (conversation.unanswered.length > 0)
+      conversation.handOver = conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED);
+  }
+  return moves;
+}
+
+const NEW_MAIL: Problem = {
+  code: "stale-new-mail",
+  message: "They wrote again after this was drafted.",
+  remedy: "Answer the newer mail.",
+};
+const ANSWERED_ELSEWHERE: Problem = {
+  code: "stale-answered",
+  message: "Someone answered from another mail program.",
+  remedy: "Nothing more is needed.",
+};
+const PARTLY_ANSWERED: Problem = {
+  code: "partly-answered",
+  message: "Someone answered an earlier mail from another program, but not the latest.",
+  remedy: "Write the reply yourself, or close it.",
+};
+const NO_FLOW: Problem = {
+  code: "no-flow",
+  message: "This mailbox has no published flow.",
+  remedy: "Pick a flow in the mailbox's settings, and it runs on this mail too. Or write the reply yourself.",
+};

@@ -1,0 +1,68 @@
+import type { SQL } from "drizzle-orm";
+import type { Mail } from "#engine/mail/mail.ts";
+import { wordsOf } from "#platform/base/text.ts";
+import { among } from "#platform/db/query.ts";
+import { addToIndex, areCommon, hasAllWords } from "#platform/db/search.ts";
+import type { Store } from "#platform/db/store.ts";
+import { mailsById } from "./rows.ts";
+import { messages, unindexedMessages } from "./schema.ts";
+
+const BATCH = 50;
+const CATCH_UP_MS = 40;
+const INDEXED_CHARACTERS = 50_000;
+const MOST_QUERY_WORDS = 12;
+
+/** Conditions on `messages`: it has all of the query's words, or words that start with them. */
+export interface MessageSearch {
+  matching: SQL;
+  /** Given for common words: the same condition, in the form that is quicker for a query with a limit. */
+  scanning: SQL | undefined;
+}
+
+/** Undefined for a query with no words. */
+export async function searchMessages(store: Store, query: string): Promise<MessageSearch | undefined> {
+  const words = wordsOf(query).slice(0, MOST_QUERY_WORDS);
+  if (words.length === 0) return undefined;
+  // Mail that has only just arrived is found too; a whole backlog is left to the worker.
+  await indexMessages(store, CATCH_UP_MS);
+  const common = await areCommon(store, "messages", words);
+  return {
+    matching: hasAllWords("messages", messages.id, words),
+    scanning: common ? hasAllWords("messages", messages.id, words, true) : undefined,
+  };
+}
+
+/** Indexes the messages that wait, for about this many milliseconds. Returns whether it has caught up. */
+export async function indexMessages(store: Store, patience: number): Promise<boolean> {
+  const deadline = performance.now() + patience;
+  while (await indexBatch(store)) if (performance.now() > deadline) return false;
+  return true;
+}
+
+async function indexBatch(store: Store): Promise<boolean> {
+  const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(
+    ({ id }) => id,
+  );
+  if (ids.length === 0) return false;
+  await store.transaction(async () => {
+    const mails = [...(await mailsById(store, ids)).values()];
+    await addToIndex(
+      store,
+      "messages",
+      mails.map(({ id, mail }) => ({ id, words: wordsIn(mail) })),
+    );
+    await store.db.delete(unindexedMessages).where(among(unindexedMessages.id, ids));
+  }, "message-index");
+  return ids.length === BATCH;
+}
+
+function wordsIn({ subject, from, replyTo, to, attachments, text }: Mail): string[] {
+  const people = [from, replyTo, ...to.slice(0, 20)].map((person) => `${person?.name ?? ""} ${person?.address ?? ""}`);
+  return [
+    ...new Set(
+      wordsOf(
+        [subject, ...people, ...attachments.map(({ name }) => name), text.slice(0, INDEXED_CHARACTERS)].join(" "),
+      ),
+    ),
+  ];
+}

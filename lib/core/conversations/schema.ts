@@ -1,0 +1,132 @@
+import { sql } from "drizzle-orm";
+import type { Mail } from "#engine/mail/mail.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import type { Author } from "#platform/db/schema.ts";
+
+/** Where a conversation shows in the inbox. `placeConversations` derives it; nothing else writes it. */
+export const PLACES = ["approval", "person", "problem", "waiting", "automated", "done", "history"] as const;
+export type Place = (typeof PLACES)[number];
+
+/** A thread together with the address that replies go to. */
+export const conversations = table(
+  "conversations",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    /** Empty when the mail names nobody to reply to. */
+    address: text().notNull(),
+    name: text().notNull(),
+    subject: text().notNull(),
+    snippet: text().notNull(),
+    kind: text().$type<"live" | "automated" | "history">().notNull(),
+    place: text().$type<Place>().notNull(),
+    /** The ids of received messages that nobody has answered or closed, oldest first. */
+    unanswered: json<string[]>().notNull(),
+    /** Why a person must look. */
+    handOver: json<Problem>(),
+    /** A bounce, or a message that could not be read. */
+    problem: json<Problem>(),
+    /** The latest run, the only one that can be live. */
+    runId: text(),
+    /** The conversation with another address that this one branched from. People see both; flows and models never do. */
+    linkedTo: text(),
+    /** Automated mail that nobody has opened. */
+    unseen: boolean().notNull().default(false),
+    /** Put aside, since its sender was blocked while it was open. */
+    blocked: boolean().notNull().default(false),
+    assigneeId: text(),
+    snoozedUntil: integer(),
+    /** When the oldest unanswered message arrived. */
+    waitingSince: integer().notNull(),
+    lastMessageAt: integer().notNull(),
+  },
+  (conversation) => [
+    index("conversations_place").on(
+      conversation.place,
+      conversation.lastMessageAt,
+      conversation.id,
+      conversation.mailboxId,
+      conversation.snoozedUntil,
+      conversation.waitingSince,
+    ),
+    index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
+    index("conversations_address").on(conversation.address),
+    index("conversations_linked").on(conversation.linkedTo).where(sql`linked_to is not null`),
+    index("conversations_unseen").on(conversation.place, conversation.mailboxId).where(sql`unseen`),
+  ],
+);
+
+export type Conversation = typeof conversations.$inferSelect;
+
+export const messages = table(
+  "messages",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    conversationId: text().notNull(),
+    direction: text().$type<"in" | "out">().notNull(),
+    fingerprint: text().notNull(),
+    /** Empty for the one received copy that may be answered; every other copy names its mailbox and direction. */
+    copyIn: text().notNull(),
+    messageId: text(),
+    /** For a reply sent from another client: the Message-ID that it answers, which may not be synced yet. */
+    inReplyTo: text(),
+    /** The conversation's address, repeated here because all access to history is bound to it. */
+    address: text().notNull(),
+    from: text().notNull(),
+    subject: text().notNull(),
+    /** Older than the connection to its mailbox, or imported: it triggers nothing. */
+    history: boolean().notNull(),
+    receivedAt: integer().notNull(),
+    /** Where it was fetched from. */
+    location: json<{ folder: string; uidValidity: string; uid: number }>(),
+    // The large columns come last, so that SQLite reads the others without them.
+    mail: json<Mail>().notNull(),
+    /** Null when it was too large to fetch. */
+    source: bytes(),
+  },
+  (message) => [
+    uniqueIndex("messages_fingerprint").on(message.fingerprint, message.copyIn),
+    index("messages_conversation").on(message.conversationId),
+    index("messages_message_id").on(message.messageId),
+    index("messages_in_reply_to").on(message.inReplyTo).where(sql`in_reply_to is not null`),
+    index("messages_address").on(message.address),
+    index("messages_received").on(message.receivedAt, message.id, message.mailboxId).where(sql`direction = 'in'`),
+  ],
+);
+
+export type Message = typeof messages.$inferSelect;
+
+/** Indexing is put off, so that a backlog is answered first. */
+export const unindexedMessages = table("unindexed_messages", { id: text().primaryKey() });
+
+/** The fingerprints of deleted mail, so that it is not answered again should it turn up in the mailbox once more. */
+export const forgottenMail = table("forgotten_mail", { fingerprint: text().primaryKey() });
+
+/** Each rule is a `MailboxSwitch`. Read and change them through lib/core/conversations/sender-rules.ts. */
+export const senderRules = table("sender_rules", {
+  /** Or its hash, once the sender has been erased. */
+  address: text().primaryKey(),
+  /** Their mail is stored, but starts no run. */
+  blocked: boolean().notNull(),
+  /** Their mail is never shown to a model. */
+  noModel: boolean().notNull(),
+  blockedExcept: json<string[]>().notNull().default(sql`'[]'`),
+  noModelExcept: json<string[]>().notNull().default(sql`'[]'`),
+});
+
+/** A decision that could not be taken back once carried out. It waits here for as long as it can be undone. */
+export const heldDecisions = table("held_decisions", {
+  conversationId: text().primaryKey(),
+  mailboxId: text().notNull(),
+  id: text().notNull(),
+  decidedBy: json<Author>().notNull(),
+  decision: json<FinalDecision>().notNull(),
+});
+
+export type FinalDecision =
+  | { type: "close"; id: string; latestMessageId?: string }
+  | { type: "reject" | "mark-sent"; id: string; revision: number }
+  | { type: "call"; id: string; approve: boolean; input?: Record<string, unknown>; note?: string }
+  | { type: "answer"; id: string; answer: string };

@@ -1,0 +1,172 @@
+import { hash } from "node:crypto";
+import { and, eq, isNull, ne, notInArray, or, sql } from "drizzle-orm";
+import type { FetchMessageObject } from "imapflow";
+import { mailsById } from "#core/conversations/rows.ts";
+import { writeLetter } from "#core/outbox/letter.ts";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
+import { among, prepared } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { folderFor } from "./actions.ts";
+import type { Desk, OpenDesk } from "./chores.ts";
+import { confirmed, removeMessage, select } from "./imap.ts";
+import { fetchAfter, fetchUids } from "./listing.ts";
+import { type DraftMirror, draftMirrors, type Mailbox } from "./schema.ts";
+
+const BATCH = 25;
+
+/** Keeps a copy of each waiting reply in the Drafts folder, and of no other. Returns whether there is more to do. */
+export async function updateMirrors(store: Store, mailbox: Mailbox, openDesk: OpenDesk): Promise<boolean> {
+  const outdated = await outdatedMirrors(store, mailbox);
+  if (outdated.length > 0) {
+    const folder = await openDrafts(await openDesk());
+    for (const { mirror, status } of outdated) {
+      const untouched = await withdraw(folder, mirror);
+      const settled = status !== "pending" && status !== "approved";
+      await (untouched || settled ? forget(store, mirror) : setState(store, mirror, { state: "taken" }));
+    }
+  }
+  const missing = mailbox.settings.mirrorDrafts ? await unmirroredDrafts(store, mailbox) : [];
+  for (const draft of missing) await place(await openDesk(), draft);
+  return outdated.length === BATCH || missing.length === BATCH;
+}
+
+const mirrorsOf = prepared((db) =>
+  db
+    .select()
+    .from(draftMirrors)
+    .where(among(draftMirrors.draftId, sql.placeholder("ids"))),
+);
+
+export function findMirrors(store: Store, draftIds: string[]): Promise<DraftMirror[]> {
+  return mirrorsOf(store, { ids: JSON.stringify(draftIds) });
+}
+
+/** Withdraws the copies of drafts about to leave. A copy that a person took over holds its draft, once. */
+export async function releaseMirrors(store: Store, openDesk: OpenDesk, draftIds: string[]): Promise<string[]> {
+  const mirrors = (await findMirrors(store, draftIds)).filter(({ state }) => state !== "held");
+  if (mirrors.length === 0) return [];
+  const folder = await openDrafts(await openDesk());
+  const held: DraftMirror[] = [];
+  for (const mirror of mirrors) {
+    const untouched = await withdraw(folder, mirror);
+    if (untouched && !hasRival(folder, mirror)) await forget(store, mirror);
+    else held.push(mirror);
+  }
+  for (const mirror of held) await setState(store, mirror, { state: "held" });
+  return held.map(({ draftId }) => draftId);
+}
+
+function outdatedMirrors(store: Store, { id, settings }: Mailbox) {
+  const settled = or(isNull(drafts.id), notInArray(drafts.status, ["pending", "approved"]));
+  const replaced = and(
+    eq(draftMirrors.state, "placed"),
+    settings.mirrorDrafts ? ne(draftMirrors.revision, drafts.revision) : undefined,
+  );
+  return store.db
+    .select({ mirror: draftMirrors, status: drafts.status })
+    .from(draftMirrors)
+    .leftJoin(drafts, eq(drafts.id, draftMirrors.draftId))
+    .where(and(eq(draftMirrors.mailboxId, id), or(settled, replaced, eq(draftMirrors.state, "placing"))))
+    .limit(BATCH);
+}
+
+async function unmirroredDrafts(store: Store, mailbox: Mailbox): Promise<Draft[]> {
+  const rows = await store.db
+    .select({ draft: drafts })
+    .from(drafts)
+    .leftJoin(draftMirrors, eq(draftMirrors.draftId, drafts.id))
+    .where(
+      and(
+        eq(drafts.status, "pending"),
+        eq(drafts.mailboxId, mailbox.id),
+        eq(drafts.kind, "reply"),
+        isNull(drafts.unfinished),
+        isNull(draftMirrors.draftId),
+      ),
+    )
+    .orderBy(drafts.id)
+    .limit(BATCH);
+  return rows.map(({ draft }) => draft);
+}
+
+async function place(desk: Desk, draft: Draft): Promise<void> {
+  const { store, mailbox, client } = desk;
+  const { id: draftId, mailboxId, conversationId, revision } = draft;
+  const names = { draftId, mailboxId, conversationId, revision, location: null };
+  const answered = (await mailsById(store, [draft.answers])).get(draft.answers)?.mail;
+  // Under an id of its own, so that when it is sent from there it counts as a person's reply, not as our send.
+  const copy = { ...draft, id: `mirror-${draftId}`, automatic: false };
+  const letter = answered && (await writeLetter(store, mailbox, copy, answered).catch(skipUnwritable));
+  if (!letter)
+    return store.insertAll(draftMirrors, [{ ...names, state: "held", messageId: "", inReplyTo: null, digest: "" }]);
+
+  const { path } = await select(client, await folderFor(desk, "drafts"));
+  const marks = {
+    messageId: letter.mail.messageId ?? "",
+    inReplyTo: answered.messageId,
+    digest: digestOf(letter.source),
+  };
+  const mirror: DraftMirror = { ...names, ...marks, state: "placing" };
+  await store.insertAll(draftMirrors, [mirror]);
+  const placed = await client.append(path, letter.source, ["\\Draft", "\\Seen"]).catch((error) => {
+    // A refusal, such as a full mailbox, must not stop the other chores. The draft is in Sortroom's inbox anyway.
+    if (!client.usable) throw error;
+  });
+  if (!placed) return setState(store, mirror, { state: "held" });
+  const location =
+    placed.uid && placed.uidValidity ? { uidValidity: String(placed.uidValidity), uid: placed.uid } : null;
+  await setState(store, mirror, { state: "placed", location });
+}
+
+function skipUnwritable(error: unknown): undefined {
+  if (!isSortroomError(error)) throw error;
+}
+
+type DraftsFolder = Awaited<ReturnType<typeof openDrafts>>;
+
+async function openDrafts(desk: Desk) {
+  const { client } = desk;
+  const { uidValidity } = await select(client, await folderFor(desk, "drafts"));
+  const rows = await fetchAfter(client, 0, { uid: true, flags: true, envelope: true });
+  const present = new Set(rows.filter(({ flags }) => !flags?.has("\\Deleted")));
+  return { client, uidValidity: String(uidValidity), present };
+}
+
+/** Removes the copy if it is still as we wrote it, and says whether it was. A stored mail never changes: editing makes another. */
+async function withdraw(folder: DraftsFolder, mirror: DraftMirror): Promise<boolean> {
+  if (mirror.state === "taken" || mirror.state === "held") return false;
+  const ours = await findUnchanged(folder, mirror);
+  if (!ours) return mirror.state === "placing";
+  await removeMessage(folder.client, ours.uid);
+  folder.present.delete(ours);
+  return true;
+}
+
+async function findUnchanged({ client, uidValidity, present }: DraftsFolder, mirror: DraftMirror) {
+  const rows: FetchMessageObject[] = [...present];
+  if (mirror.location?.uidValidity === uidValidity) return rows.find(({ uid }) => uid === mirror.location?.uid);
+  const namesakes = rows.filter(({ envelope }) => envelope?.messageId === mirror.messageId).map(({ uid }) => uid);
+  const sources = await fetchUids(client, namesakes, { uid: true, source: true });
+  const same = sources.find(({ source }) => digestOf(confirmed(client, source)) === mirror.digest);
+  return rows.find(({ uid }) => uid === same?.uid);
+}
+
+/** Some programs save an edited draft beside the original. */
+function hasRival({ present }: DraftsFolder, { inReplyTo, messageId }: DraftMirror): boolean {
+  return [...present].some(
+    ({ envelope }) => envelope?.messageId === messageId || (inReplyTo && envelope?.inReplyTo === inReplyTo),
+  );
+}
+
+function digestOf(source: Buffer): string {
+  return hash("sha256", source, "base64url");
+}
+
+async function setState(store: Store, { draftId }: DraftMirror, state: Partial<DraftMirror>): Promise<void> {
+  await store.db.update(draftMirrors).set(state).where(eq(draftMirrors.draftId, draftId));
+}
+
+async function forget(store: Store, { draftId }: DraftMirror): Promise<void> {
+  await store.db.delete(draftMirrors).where(eq(draftMirrors.draftId, draftId));
+}

@@ -1,0 +1,154 @@
+import { SortroomError } from "#platform/base/errors.ts";
+import { startPump } from "#platform/base/pump.ts";
+import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { forgetAccessToken } from "./accounts.ts";
+import { type Flagged, watchFlags } from "./answered.ts";
+import { recordAttempts } from "./attempts.ts";
+import { startChores } from "./chores.ts";
+import { type FolderReader, readFolder } from "./folder-reader.ts";
+import { explainImap, notStored, recordProblem, recordSync } from "./health.ts";
+import { connectMailbox, findFolders, STALL_TIMEOUT, supports } from "./imap.ts";
+import { isLoginProblem } from "./problems.ts";
+import type { Mailbox } from "./schema.ts";
+import { type Receive, type Sync, syncFolders } from "./sync.ts";
+
+export interface Watcher {
+  /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
+  catchUp(): Promise<void>;
+  /**
+   * The last look before these drafts leave: at the flags of mail outside INBOX, and at their copies in the Drafts
+   * folder, which it withdraws. Returns those that a person changed there, which must not leave.
+   */
+  release(draftIds: string[]): Promise<string[]>;
+  stop(): Promise<void>;
+}
+
+/** A dead connection shows within `poll` plus `stallTimeout`. */
+const PACE = { poll: 25 * SECOND, pollWithoutIdle: 10 * SECOND, stallTimeout: STALL_TIMEOUT, firstRetry: SECOND };
+
+interface Options extends Partial<typeof PACE> {
+  onAnswered?(flagged: Flagged[]): Promise<void>;
+}
+
+/** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and does its chores on a third. */
+export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, options: Options = {}): Watcher {
+  const { onAnswered = async () => {}, ...pace } = { ...PACE, ...options };
+  const mailbox = { ...watched };
+  forgetAccessToken(store, mailbox.id);
+  const sync: Sync = {
+    store,
+    mailbox,
+    receive: (fetched, commit) => receive(fetched, commit).catch((error) => Promise.reject(notStored(error))),
+    filed: new Set(),
+    failures: new Map(),
+    attempts: recordAttempts(store, mailbox.id, "watcher"),
+    flags: watchFlags(store, mailbox.id, onAnswered),
+  };
+  let session = new AbortController();
+  let readers: FolderReader[] = [];
+  let next: PromiseWithResolvers<void> | undefined;
+  let offline: { error: SortroomError; failures: number; retryAt: number } | undefined;
+  let pollAt = 0;
+  let stopped = false;
+
+  async function open(direction: "in" | "out", path: string) {
+    const { signal } = session;
+    const client = await connectMailbox(store, mailbox.id, { stallTimeout: pace.stallTimeout, signal });
+    client.once("close", () => signal.aborted || pump.wake());
+    readers.push(await readFolder(store, mailbox, { client, direction }, path, pump.wake));
+    signal.throwIfAborted();
+  }
+
+  function disconnect() {
+    session.abort();
+    if (!stopped) session = new AbortController();
+    readers = [];
+  }
+
+  async function syncOnce() {
+    const fresh = readers.length === 0;
+    const polling = performance.now() >= pollAt;
+    if (fresh) await open("in", "INBOX");
+    const [inbox, sent] = readers;
+    if (inbox && !sent) {
+      const path = (await findFolders(inbox.client, mailbox.settings.folders)).sent;
+      if (path) await open("out", path);
+    }
+    await syncFolders(sync, readers, polling && !fresh);
+    if (inbox) await sync.flags.lookInInbox(inbox);
+    const notified = inbox && supports(inbox.client, "IDLE");
+    if (fresh || polling) pollAt = performance.now() + (notified ? pace.poll : pace.pollWithoutIdle);
+    await recordSync(store, mailbox, fresh);
+  }
+
+  async function pass(): Promise<number> {
+    if (offline && performance.now() < offline.retryAt) return offline.retryAt - performance.now();
+    const waiting = next;
+    next = undefined;
+    const established = readers.length > 0;
+    try {
+      await syncOnce().catch((error) => {
+        // Servers end connections as a matter of routine, so only a new one that fails is a problem.
+        if (!established || stopped) throw error;
+        disconnect();
+        return syncOnce();
+      });
+    } catch (cause) {
+      disconnect();
+      return fail(cause, waiting);
+    }
+    if (!established) chores.wake();
+    offline = undefined;
+    waiting?.resolve();
+    if (!next) for (const reader of readers) reader.idle();
+    return pollAt - performance.now();
+  }
+
+  async function fail(cause: unknown, waiting: typeof next): Promise<number> {
+    const error = await explainImap(store, mailbox.id, cause).catch(notStored);
+    const failures = offline?.failures ?? 0;
+    // Providers lock an account that keeps trying a wrong password.
+    const delay = backOff(failures, pace.firstRetry, isLoginProblem(error.problem) ? 10 * MINUTE : MINUTE / 2);
+    offline = { error, failures: failures + 1, retryAt: performance.now() + delay };
+    waiting?.reject(error);
+    next?.reject(error);
+    next = undefined;
+    if (!stopped) await recordProblem(store, mailbox, error.problem);
+    return delay;
+  }
+
+  const pump = startPump("mailbox sync", pass);
+  const chores = startChores(store, mailbox, {
+    stallTimeout: pace.stallTimeout,
+    filed: sync.filed,
+    isOnline: () => readers.length > 0,
+  });
+
+  return {
+    catchUp() {
+      if (stopped || offline) return Promise.reject(offline?.error ?? notWatched());
+      next ??= Promise.withResolvers();
+      pump.wake();
+      return next.promise;
+    },
+    async release(draftIds) {
+      await sync.flags.lookInFolders(draftIds, chores.lend);
+      return chores.release(draftIds);
+    },
+    async stop() {
+      stopped = true;
+      disconnect();
+      await Promise.all([pump.stop(), chores.stop()]);
+      next?.reject(notWatched());
+    },
+  };
+}
+
+function notWatched(): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "mailbox-reconnecting",
+    message: "Sortroom is reconnecting to this mailbox.",
+    remedy: "Wait a moment.",
+  });
+}

@@ -1,0 +1,80 @@
+import type { Column, SQL } from "drizzle-orm";
+import { z } from "zod";
+import { mailboxById } from "#core/conversations/rows.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import type { PortsFor } from "#core/runs/scope.ts";
+import { notFound } from "#platform/base/errors.ts";
+import { among } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { Actor, Scope } from "./actor.ts";
+
+export interface Call {
+  store: Store;
+  actor: Actor;
+  /** For operations that run a flow. */
+  portsFor: PortsFor;
+  /** The request's body, for operations that take an `upload`. */
+  upload?: AsyncIterable<Uint8Array>;
+}
+
+/** A user's verb, written once for the pages, the HTTP API, OpenAPI, MCP and WebMCP. Its name is its export's. */
+export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknown> {
+  /** Names it in the audit log, as a thing that was done. */
+  title?: string;
+  /** What it does and what its answer confirms. */
+  summary: string;
+  /** `read` operations change nothing. */
+  scope: Scope;
+  /** Its place under /api/v1, such as `POST /drafts/:id/approve`. */
+  route?: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`;
+  /** Assistants may call it. Without this they are refused, whatever their scopes. */
+  assistants?: true;
+  /** The body is a stream of bytes, and the input comes in the query. */
+  upload?: true;
+  input: Schema;
+  /** Puts the call in the audit log, with these details: ids and names, never a secret or mail text. */
+  audit?(input: z.output<Schema>): Record<string, unknown>;
+  run(input: z.output<Schema>, call: Call): Promise<Output>;
+}
+
+export function defineOperation<Schema extends z.ZodType, Output>(
+  operation: Operation<Schema, Output>,
+): Operation<Schema, Output> {
+  return operation;
+}
+
+/** An answer that is a file, and is always served as a download. */
+export interface Download {
+  download: { name: string; type: string; content: Uint8Array | string };
+}
+
+export const paging = {
+  limit: z.coerce.number().int().min(1).max(10_000).default(50),
+  cursor: z.string().max(200).optional(),
+};
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+  next: string | null;
+}
+
+/** A condition that keeps a query to the mailboxes that the actor may see. */
+export function visibleTo(actor: Actor, mailboxId: Column): SQL | undefined {
+  return actor.mailboxIds ? among(mailboxId, actor.mailboxIds) : undefined;
+}
+
+/** Returns the row, unless it is missing or belongs to a mailbox that the actor may not see. */
+export function requireVisible<Row extends { mailboxId: string }>(
+  actor: Actor,
+  row: Row | undefined,
+  thing: string,
+): Row {
+  if (!row || (actor.mailboxIds && !actor.mailboxIds.includes(row.mailboxId))) throw notFound(thing);
+  return row;
+}
+
+export function visibleMailbox({ store, actor }: Call, id: string): Promise<Mailbox> {
+  requireVisible(actor, { mailboxId: id }, "mailbox");
+  return mailboxById(store, id);
+}

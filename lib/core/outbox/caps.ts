@@ -1,0 +1,67 @@
+import { and, count, eq, gt, ne } from "drizzle-orm";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { wholeNumberFrom } from "#platform/base/config.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { DAY, HOUR } from "#platform/base/time.ts";
+import { among } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { type Draft, drafts } from "./schema.ts";
+
+const remedy = "Approve it yourself, or raise the cap in the mailbox's settings.";
+
+/** Which of the due drafts are past a cap. Counted as they leave, so that a pause cannot save up a burst. */
+export async function pastCaps(store: Store, mailbox: Mailbox, due: Draft[]): Promise<Map<string, Problem>> {
+  const held = new Map<string, Problem>();
+  const automatic = due.filter((draft) => draft.automatic);
+  if (automatic.length === 0) return held;
+  const perHour =
+    wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR") ?? mailbox.settings.autoSendsPerHour;
+  const perAddress = mailbox.settings.autoSendsPerAddress;
+  const sentWithin = (span: number) =>
+    and(eq(drafts.automatic, true), ne(drafts.kind, "webhook"), gt(drafts.sentAt, Date.now() - span));
+
+  let thisHour =
+    (
+      await store.db
+        .select({ sent: count() })
+        .from(drafts)
+        .where(and(eq(drafts.mailboxId, mailbox.id), sentWithin(HOUR)))
+    )[0]?.sent ?? 0;
+  const rows = await store.db
+    .select({ address: drafts.address, sent: count() })
+    .from(drafts)
+    .where(
+      and(
+        among(
+          drafts.address,
+          automatic.map(({ address }) => address),
+        ),
+        sentWithin(DAY),
+      ),
+    )
+    .groupBy(drafts.address);
+  const today = new Map(rows.map(({ address, sent }) => [address, sent]));
+
+  for (const { id, address } of automatic) {
+    const toAddress = today.get(address) ?? 0;
+    if (toAddress >= perAddress) {
+      held.set(id, {
+        code: "hold-address-cap",
+        message: `This sender has reached the cap of ${perAddress} automatic mails a day.`,
+        remedy,
+        values: { cap: perAddress },
+      });
+    } else if (thisHour >= perHour) {
+      held.set(id, {
+        code: "hold-hourly-cap",
+        message: `The mailbox has reached its cap of ${perHour} automatic mails an hour.`,
+        remedy,
+        values: { cap: perHour },
+      });
+    } else {
+      today.set(address, toAddress + 1);
+      thisHour++;
+    }
+  }
+  return held;
+}

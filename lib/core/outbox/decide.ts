@@ -1,0 +1,195 @@
+import { isDeepStrictEqual } from "node:util";
+import { and, eq, inArray, sql } from "drizzle-orm";
+import { placeConversations } from "#core/conversations/places.ts";
+import { draftById } from "#core/conversations/rows.ts";
+import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { SECOND } from "#platform/base/time.ts";
+import type { Author } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+import { draftSettled } from "./jobs.ts";
+import { notesOnProgramText } from "./program-notes.ts";
+import { type Draft, type DraftStatus, draftRevisions, drafts } from "./schema.ts";
+import { wakeSenders } from "./wake.ts";
+
+/** How long a person has to take back an approval made in the inbox. */
+export const UNDO_MS = 5 * SECOND;
+
+/** The draft and the revision that the caller saw. */
+export interface Seen {
+  id: string;
+  revision: number;
+}
+
+export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments">> & {
+  /** Its author is still writing. */
+  unfinished?: boolean;
+};
+
+export function approveDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
+  return decide(store, seen, ["pending"], (draft) => approval(draft, by, delay));
+}
+
+/** Sends again what failed, or what a person has found never arrived. */
+export function retryDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
+  return decide(store, seen, ["failed", "unknown"], (draft) => approval(draft, by, delay));
+}
+
+/** Whoever takes back their own words had not finished them after all. */
+export function undoApproval(store: Store, seen: Seen): Promise<Draft> {
+  return decide(store, seen, ["approved"], (draft) => {
+    if (!draft.decidedBy || !isWriter(draft, draft.decidedBy)) return UNDECIDED;
+    return { ...UNDECIDED, unfinished: draft.origins[0] === "person" ? "new" : "pending" };
+  });
+}
+
+export function rejectDraft(store: Store, seen: Seen, by: Author): Promise<Draft> {
+  return decide(store, seen, ["pending", "failed", "unknown"], async ({ id }) => {
+    // It teaches nothing until it can no longer be undone.
+    await draftSettled.enqueue(store, { draftId: id }, Date.now() + UNDO_MS);
+    return { status: "rejected", decidedBy: by };
+  });
+}
+
+export function restoreDraft(store: Store, seen: Seen): Promise<Draft> {
+  return decide(store, seen, ["rejected"], () => UNDECIDED);
+}
+
+/** Makes a new revision, which needs its own approval. A person takes over an unfinished draft by writing on in it. */
+export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): Promise<Draft> {
+  return decide(store, seen, ["pending", "failed"], async (draft) => {
+    const writing = edit.unfinished === true && by.kind === "person";
+    if (!writing) requireFinished(draft, by);
+    const { text = draft.text, subject = draft.subject, cc = draft.cc, attachments = draft.attachments } = edit;
+    const content = { text, subject, cc, attachments };
+    const reworded = text !== draft.text || subject !== draft.subject;
+    const changed = reworded || !isDeepStrictEqual([cc, attachments], [draft.cc, draft.attachments]);
+    const changesHands = draft.unfinished !== null && !(writing && isWriter(draft, by));
+    if (!changed && !changesHands) return { status: draft.status };
+
+    await store.insertAll(draftRevisions, [{ ...draft, draftId: draft.id }]);
+    return {
+      ...UNDECIDED,
+      ...content,
+      revision: draft.revision + 1,
+      origins: [...new Set([...draft.origins, originOf(by)])],
+      author: by,
+      unfinished: writing ? (draft.unfinished ?? (draft.status === "failed" ? "failed" : "pending")) : null,
+      notes: reworded && by.kind !== "person" ? notesOnProgramText(content, by, draft) : draft.notes,
+    };
+  });
+}
+
+/** Refuses a draft that is still being written, except to its `writer`. */
+export function requireFinished(draft: Draft, writer?: Author): void {
+  if (draft.status !== "pending" || !draft.unfinished || (writer && isWriter(draft, writer))) return;
+  throw new SortroomError("conflict", {
+    code: "draft-unfinished",
+    message: `${draft.author.name} has not finished this reply.`,
+    remedy: "Wait until it is ready, or take it over in the inbox.",
+    values: { by: draft.author.name },
+  });
+}
+
+function isWriter({ author }: Draft, { kind, id }: Author): boolean {
+  return kind === "person" && author.kind === "person" && author.id === id;
+}
+
+/** Only a signed-in person's typing counts as a person's; any program's text may be a model's. */
+export function originOf(author: Author): "person" | "model" {
+  return author.kind === "person" ? "person" : "model";
+}
+
+/**
+ * Withdraws what has not left yet, and says whether there was any. An unknown send stays. One that is under way only
+ * gets the reason, which keeps it from being tried again.
+ */
+export async function staleDrafts(
+  store: Store,
+  conversationId: string,
+  problem: Problem,
+  options: { repliesOnly?: boolean } = {},
+): Promise<boolean> {
+  const withdrawn = await store.db
+    .update(drafts)
+    .set({ status: sql`case when ${drafts.status} = 'sending' then 'sending' else 'stale' end`, problem })
+    .where(
+      and(
+        eq(drafts.conversationId, conversationId),
+        inArray(drafts.status, ["pending", "approved", "sending", "failed"]),
+        options.repliesOnly ? eq(drafts.kind, "reply") : undefined,
+      ),
+    )
+    .returning({ id: drafts.id });
+  return withdrawn.length > 0;
+}
+
+const UNDECIDED = {
+  status: "pending",
+  automatic: false,
+  approvedRevision: null,
+  decidedBy: null,
+  sendAt: null,
+} as const;
+
+function approval(draft: Draft, by: Author, delay: number): Partial<Draft> {
+  requireFinished(draft, by);
+  if (draft.kind === "reply" && draft.text.trim() === "" && draft.attachments.length === 0) {
+    throw new SortroomError("invalid", {
+      code: "empty-reply",
+      message: "The reply is empty.",
+      remedy: "Write it, or close the mail with no reply.",
+    });
+  }
+  return {
+    status: "approved",
+    automatic: false,
+    approvedRevision: draft.revision,
+    decidedBy: by,
+    sendAt: Date.now() + delay,
+    sentAt: null,
+    attempts: 0,
+    unfinished: null,
+    problem: null,
+  };
+}
+
+/** Changes a draft only if it is still as the caller saw it. */
+export function decide(
+  store: Store,
+  seen: Seen,
+  from: DraftStatus[],
+  change: (draft: Draft) => Partial<Draft> | Promise<Partial<Draft>>,
+): Promise<Draft> {
+  return store.transaction(async () => {
+    const { mailboxId } = await draftById(store, seen.id);
+    return store.transaction(async () => {
+      const draft = await draftById(store, seen.id);
+      if (!from.includes(draft.status)) throw alreadyDecided(draft);
+      if (draft.revision !== seen.revision) throw changedMeanwhile(draft);
+      const changes = await change(draft);
+      await store.db.update(drafts).set(changes).where(eq(drafts.id, draft.id));
+      const changed = { ...draft, ...changes };
+      if (changed.status === "approved") await wakeSenders(store, [changed]);
+      await placeConversations(store, mailboxId, [draft.conversationId]);
+      return changed;
+    }, mailboxId);
+  });
+}
+
+function alreadyDecided({ status, decidedBy }: Draft): SortroomError {
+  return new SortroomError("conflict", {
+    code: "draft-decided",
+    message: `This draft is already ${status}.`,
+    remedy: "Open the conversation to see where it stands.",
+    values: { status, by: decidedBy?.name ?? "" },
+  });
+}
+
+function changedMeanwhile({ revision, author }: Draft): SortroomError {
+  return new SortroomError("conflict", {
+    code: "draft-changed",
+    message: `${author.name} changed this draft; it is now at revision ${revision}.`,
+    remedy: "Read the new text before you decide.",
+    values: { revision, by: author.name },
+  });
+}

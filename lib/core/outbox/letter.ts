@@ -1,0 +1,105 @@
+import { eq } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { composeMail, newMessageId } from "#engine/mail/compose.ts";
+import { languageOf } from "#engine/mail/language.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { among } from "#platform/db/query.ts";
+import { files } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { Draft } from "./schema.ts";
+
+/** Carries the draft's id, by which we know our mail again when a provider has replaced its Message-ID. */
+export const DRAFT_HEADER = "x-sortroom-id";
+
+/** A draft as it goes on the wire, and as the thread will show it. */
+export interface Letter {
+  from: string;
+  recipients: string[];
+  source: Buffer;
+  mail: Mail;
+}
+
+export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, answered: Mail): Promise<Letter> {
+  const isReply = draft.kind === "reply";
+  const from = { name: mailbox.settings.senderName, address: senderAddress(mailbox, answered) };
+  // An automatic reply must not carry a stranger's words, even as a display name.
+  const to = [{ name: isReply && !draft.automatic ? (answered.replyTo?.name ?? "") : "", address: draft.to }];
+  const cc = draft.cc.map((address) => ({ name: "", address }));
+  const attachments = [
+    ...(await uploads(store, draft.attachments)),
+    ...(isReply ? [] : await original(store, draft.answers)),
+  ];
+  const quote = draft.automatic && isReply ? undefined : answered;
+  const common = {
+    from,
+    to,
+    cc,
+    subject: draft.subject,
+    text: draft.text,
+    // The same on every attempt, so that a recipient's server can drop a mail that a person sent again.
+    messageId: newMessageId(from.address, draft.id),
+    date: Date.now(),
+  };
+  const source = await composeMail({
+    ...common,
+    answering: isReply ? answered : undefined,
+    quote,
+    language: (quote && languageOf(draft.text || answered.newText)) ?? undefined,
+    signature: mailbox.settings.signature,
+    autoSubmitted: draft.automatic ? (isReply ? "auto-replied" : "auto-generated") : undefined,
+    attachments,
+    headers: { "X-Sortroom-Id": draft.id },
+  });
+  const mail: Mail = {
+    ...common,
+    fingerprint: sentFingerprint(draft.id),
+    references: answered.messageId ? [answered.messageId] : [],
+    replyTo: from,
+    newText: draft.text,
+    ...(mailbox.settings.signature && { signature: mailbox.settings.signature }),
+    hasHtml: false,
+    attachments: attachments.map(({ name, type, bytes }) => ({ name, type, size: bytes.length })),
+    headers: [],
+    automated: "own",
+    bounce: null,
+    dmarc: "unknown",
+  };
+  return { from: from.address, recipients: [draft.to, ...draft.cc], source, mail };
+}
+
+/** Ties the stored copy of a sent mail to its draft. */
+export function sentFingerprint(draftId: string): string {
+  return `draft:${draftId}`;
+}
+
+/** A reply comes from the address that was written to. */
+export function senderAddress({ address, settings }: Mailbox, { to, cc }: Pick<Mail, "to" | "cc">): string {
+  return (
+    [...to, ...cc].find((recipient) => recipient.address === address || settings.aliases.includes(recipient.address))
+      ?.address ?? address
+  );
+}
+
+async function uploads(store: Store, ids: string[]) {
+  if (ids.length === 0) return [];
+  const found = await store.db
+    .select({ name: files.name, type: files.type, bytes: files.content })
+    .from(files)
+    .where(among(files.id, ids));
+  if (found.length === new Set(ids).size) return found;
+  throw new SortroomError("missing", {
+    code: "attachment-gone",
+    message: "An attachment of this reply no longer exists.",
+    remedy: "Attach it again, or remove it.",
+  });
+}
+
+/** A forward carries the original's attachments. */
+async function original(store: Store, messageId: string) {
+  const [message] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, messageId));
+  if (!message?.source) return [];
+  const { readContent } = await import("#engine/mail/content.ts");
+  return (await readContent(message.source)).attachments;
+}

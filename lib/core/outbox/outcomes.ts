@@ -1,0 +1,164 @@
+import { and, eq, inArray, sql } from "drizzle-orm";
+import { placeConversations } from "#core/conversations/places.ts";
+import { conversations, messages } from "#core/conversations/schema.ts";
+import { mailboxTasks, runs } from "#core/runs/schema.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
+import { among, prepared } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { draftSettled } from "./jobs.ts";
+import type { Letter } from "./letter.ts";
+import { isSpentQuota } from "./quota.ts";
+import { type Draft, drafts } from "./schema.ts";
+import { wakeSenders } from "./wake.ts";
+
+/** `retry` only when the server certainly did not take it. A `sent` mail's problem names refused recipients. */
+export type Outcome =
+  | { status: "sent"; problem?: Problem; serverMessageId?: string }
+  | { status: "retry" | "failed" | "unknown"; problem: Problem };
+
+export interface Attempt {
+  draft: Draft;
+  outcome: Outcome;
+  /** What was sent, to be shown in the thread and filed in Sent. */
+  letter?: Letter;
+}
+
+/** With the back-off below, about an hour and a half. */
+const MOST_ATTEMPTS = 16;
+
+export function recordOutcomes(store: Store, mailboxId: string, attempts: Attempt[]): Promise<void> {
+  return store.transaction(async () => {
+    const sent = attempts.filter(({ outcome }) => outcome.status === "sent");
+    if (sent.length > 0) await recordSent(store, mailboxId, sent);
+    for (const { draft, outcome } of attempts)
+      if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
+    await placeConversations(
+      store,
+      mailboxId,
+      attempts.map(({ draft }) => draft.conversationId),
+    );
+  }, mailboxId);
+}
+
+const ids = sql.placeholder("ids");
+const markSent = prepared((db) =>
+  db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)),
+);
+const waitingRuns = prepared((db) =>
+  db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(among(runs.id, ids), eq(runs.status, "waiting"))),
+);
+
+async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
+  const sentDrafts = sent.map(({ draft }) => draft);
+  await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
+  await markAnswered(
+    store,
+    sentDrafts.filter(({ kind }) => kind === "reply"),
+  );
+  for (const { draft, outcome } of sent) {
+    if (!outcome.problem) continue;
+    await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
+    await store.db
+      .update(conversations)
+      .set({ problem: outcome.problem })
+      .where(eq(conversations.id, draft.conversationId));
+  }
+
+  const copies = sent.flatMap(({ draft, letter, outcome }) => (letter ? [copyOf(draft, letter, outcome)] : []));
+  await store.insertAll(messages, copies);
+  await store.insertAll(
+    mailboxTasks,
+    copies.map(({ id }) => ({ id, mailboxId, messageId: id, action: { type: "file-sent" as const } })),
+  );
+  if (copies.length > 0) await store.publish("mailbox-tasks", mailboxId);
+
+  const waiting = new Set(
+    (await waitingRuns(store, { ids: JSON.stringify(sentDrafts.map(({ runId }) => runId)) })).map(({ id }) => id),
+  );
+  const followed = sentDrafts.filter(({ decidedBy, runId }) => decidedBy || waiting.has(runId ?? ""));
+  await draftSettled.enqueueAll(
+    store,
+    followed.map(({ id }) => ({ payload: { draftId: id } })),
+  );
+}
+
+function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome): typeof messages.$inferInsert {
+  const id = newId();
+  return {
+    id,
+    mailboxId: draft.mailboxId,
+    conversationId: draft.conversationId,
+    direction: "out",
+    fingerprint: mail.fingerprint,
+    // A draft that a person sent again, not knowing that it had gone, has two copies.
+    copyIn: id,
+    messageId: (outcome.status === "sent" && outcome.serverMessageId) || mail.messageId,
+    // A forward is no part of what the correspondent may be told.
+    address: draft.kind === "reply" ? draft.address : draft.to,
+    from,
+    subject: mail.subject,
+    history: false,
+    receivedAt: mail.date,
+    mail,
+    source,
+  };
+}
+
+const unansweredIn = prepared((db) =>
+  db
+    .select({ id: conversations.id, unanswered: conversations.unanswered })
+    .from(conversations)
+    .where(among(conversations.id, ids)),
+);
+const markAllAnswered = prepared((db) =>
+  db.update(conversations).set({ unanswered: [], handOver: null }).where(among(conversations.id, ids)),
+);
+
+/** A reply settles the mail that it answers and all before it, but not what arrived while it was leaving. */
+export async function markAnswered(store: Store, replies: Pick<Draft, "conversationId" | "answers">[]): Promise<void> {
+  const answers = new Map(replies.map((reply) => [reply.conversationId, reply.answers]));
+  const settled: string[] = [];
+  for (const { id, unanswered } of await unansweredIn(store, { ids: JSON.stringify([...answers.keys()]) })) {
+    const left = unanswered.slice(unanswered.indexOf(answers.get(id) ?? "") + 1);
+    if (left.length === 0) settled.push(id);
+    else await store.db.update(conversations).set({ unanswered: left }).where(eq(conversations.id, id));
+  }
+  await markAllAnswered(store, { ids: JSON.stringify(settled) });
+}
+
+async function recordFailure(store: Store, draft: Draft, { status, problem }: Exclude<Outcome, { status: "sent" }>) {
+  // A spent quota is the mailbox's trouble, and may last a day.
+  const attempts = draft.attempts + (isSpentQuota(problem) ? 0 : 1);
+  const again = status === "retry" && attempts < MOST_ATTEMPTS;
+  const [current] = await store.db.select({ problem: drafts.problem }).from(drafts).where(eq(drafts.id, draft.id));
+  // What would have made it stale during the attempt does so now.
+  const overtaken = status !== "unknown" && current?.problem?.code.startsWith("stale-") ? current.problem : undefined;
+  const changes: Partial<Draft> =
+    status === "unknown"
+      ? { status }
+      : {
+          status: overtaken ? "stale" : again ? "approved" : "failed",
+          sentAt: null,
+          sendAt: Date.now() + backOff(draft.attempts, 2 * SECOND, 10 * MINUTE),
+        };
+  const changed = await store.db
+    .update(drafts)
+    .set({ ...changes, attempts, problem: overtaken ?? problem })
+    .where(
+      and(
+        eq(drafts.id, draft.id),
+        eq(drafts.revision, draft.revision),
+        inArray(drafts.status, ["approved", "sending"]),
+      ),
+    )
+    .returning();
+  await wakeSenders(
+    store,
+    changed.filter((row) => row.status === "approved"),
+  );
+}

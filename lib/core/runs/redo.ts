@@ -1,0 +1,125 @@
+import { isDeepStrictEqual } from "node:util";
+import { eq } from "drizzle-orm";
+import { placeConversations } from "#core/conversations/places.ts";
+import { runById } from "#core/conversations/rows.ts";
+import { type Conversation, conversations, messages } from "#core/conversations/schema.ts";
+import { staleDrafts } from "#core/outbox/decide.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { startState } from "#engine/flow/advance.ts";
+import { type RunState, rewind } from "#engine/flow/run-state.ts";
+import type { StepResult } from "#engine/steps/step.ts";
+import { conflict, type SortroomError } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import type { Store } from "#platform/db/store.ts";
+import { subjectOf } from "./continue.ts";
+import { beginRun, commitMoves, endRun } from "./moves.ts";
+import type { Run } from "./schema.ts";
+import type { PortsFor } from "./scope.ts";
+import { compiledVersion, publishedVersion, type Version } from "./versions.ts";
+
+export interface Redo {
+  runId: string;
+  /** The place in the trace of the step to do again. */
+  position: number;
+  note?: string;
+  /** Settles that step in place of running it, as when a person picks the category. */
+  result?: StepResult;
+  /** Called with the new run's id, in the same transaction. */
+  prepare?(newRunId: string): Promise<void>;
+  /** For a run that is one of many, or that nobody asked for. */
+  marks?: Pick<RunState, "askFirst" | "resumed">;
+}
+
+/**
+ * Starts a new run, on the published flow, from the middle of a conversation's latest one, which stays on record.
+ * Returns the new run's id.
+ */
+export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Promise<string> {
+  const { runId, position, note, result, prepare, marks = { byPerson: true } } = redo;
+  const { mailboxId } = await runById(store, runId);
+  return store.transaction(async () => {
+    const run = await runById(store, runId);
+    const subject = await subjectOf(store, run, portsFor);
+    const { conversation } = subject;
+    const earlier = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    const gone = earlier.filter(
+      ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),
+    );
+    if (conversation.runId !== runId || !run.state.trace[position]) throw runReplaced();
+    const redone = new Set(run.state.trace.slice(position).map(({ step }) => step));
+    // An acknowledgement that this run sent on its way to the step leaves the real answer open.
+    const passed = run.state.trace.slice(0, position).map(({ step }) => step);
+    const answered = gone.some(
+      ({ kind, step }) => kind === "reply" && (step === null || redone.has(step) || !passed.includes(step)),
+    );
+    if (answered || (await answeredElsewhere(store, conversation, run.messageId)))
+      throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
+
+    await endRun(store, run);
+    await staleDrafts(store, conversation.id, {
+      code: "stale-redone",
+      message: "The flow was run again.",
+      remedy: "See the newer draft.",
+    });
+    const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [run.messageId];
+    const changes = { runId: newId(), handOver: null, unanswered };
+    await store.db.update(conversations).set(changes).where(eq(conversations.id, conversation.id));
+    await prepare?.(changes.runId);
+
+    const own = await compiledVersion(store, run.flowVersionId);
+    const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
+    const start = startOn(published, own, run, { ...redo, sentOnTheWay: gone.length > 0 });
+    const [version, state] = start ? [published, start] : [own, rewind(run.state, position)];
+    // The earlier steps were paid for once, by the earlier run.
+    const trace = state.trace.map((entry) => ({ ...entry, usage: undefined }));
+    // A send that a person discarded as unknown may have gone too.
+    const sent = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
+    const askFirst = sent || !start || redo.marks?.askFirst;
+    const move = await beginRun(
+      store,
+      { ...subject, conversation: { ...conversation, ...changes } },
+      version,
+      changes.runId,
+      { ...state, ...marks, trace, note, askFirst },
+      result,
+    );
+    await commitMoves(store, subject.mailbox, [move]);
+    await placeConversations(store, mailboxId, [conversation.id]);
+    return changes.runId;
+  }, mailboxId);
+}
+
+/** Where a redo begins in the published version. Undefined if a person's choice at that step has no place there. */
+function startOn(
+  published: Version,
+  own: Version,
+  { state }: Run,
+  { position, result, prepare, sentOnTheWay }: Redo & { sentOnTheWay: boolean },
+): RunState | undefined {
+  const rewound = rewind(state, position);
+  const [now, then] = [published.flow.definition, own.flow.definition];
+  const name = rewound.snapshot.step ?? "";
+  const step = published.flow.steps.get(name);
+  const stepIsThere = step?.kind === own.flow.steps.get(name)?.kind;
+  if (result || prepare) {
+    const fits = !result || !("outcome" in result) || step?.exits.some(({ outcome }) => outcome === result.outcome);
+    return stepIsThere && fits ? rewound : undefined;
+  }
+  const sameWay =
+    now.start === then.start &&
+    rewound.trace.every(({ step: passed }) => isDeepStrictEqual(now.steps[passed], then.steps[passed]));
+  return stepIsThere && (sameWay || sentOnTheWay) ? rewound : startState(published.flow);
+}
+
+async function answeredElsewhere(store: Store, { id, unanswered }: Conversation, messageId: string): Promise<boolean> {
+  if (unanswered.includes(messageId)) return false;
+  const stored = await store.db
+    .select({ id: messages.id, inReplyTo: messages.inReplyTo, history: messages.history })
+    .from(messages)
+    .where(eq(messages.conversationId, id));
+  return stored.some((message) => message.inReplyTo !== null && !message.history && message.id > messageId);
+}
+
+export function runReplaced(): SortroomError {
+  return conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
+}

@@ -1,0 +1,53 @@
+import { mailsById } from "#core/conversations/rows.ts";
+import type { Conversation, Message } from "#core/conversations/schema.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import type { RunInput } from "#engine/flow/advance.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { PortsFor } from "./scope.ts";
+import type { Version } from "./versions.ts";
+
+/** What a run works on. */
+export interface RunSubject {
+  mailbox: Mailbox;
+  conversation: Conversation;
+  latest: Pick<Message, "id" | "mail">;
+  portsFor: PortsFor;
+  /** The conversation begins with this batch, so nothing has been sent in it. */
+  isNew?: boolean;
+}
+
+/** Bounds the work that one sender can cause by writing again and again. */
+const MOST_UNANSWERED = 20;
+
+export async function inputOf(
+  store: Store,
+  { mailbox, conversation, latest, portsFor }: RunSubject,
+  version: Version,
+  runId: string,
+): Promise<RunInput> {
+  const earlierIds = conversation.unanswered.filter((id) => id !== latest.id).slice(-MOST_UNANSWERED);
+  const earlier = await mailsById(store, earlierIds);
+  const { address, id: conversationId } = conversation;
+  return {
+    mail: latest.mail,
+    unanswered: [...earlierIds.flatMap((id) => earlier.get(id)?.mail ?? []), latest.mail],
+    mailbox: mailboxFacts(mailbox),
+    now: Date.now(),
+    ports: await portsFor({
+      mailbox,
+      address,
+      conversationId,
+      messageId: latest.id,
+      flowId: version.flowId,
+      flow: version.flow,
+      runId,
+    }),
+  };
+}
+
+export function mailboxFacts({
+  address,
+  settings: { senderName, timeZone, businessHours },
+}: Mailbox): RunInput["mailbox"] {
+  return { address, senderName, timeZone, businessHours };
+}

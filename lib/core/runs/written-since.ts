@@ -1,0 +1,70 @@
+import { and, eq, gt, like, ne, or, sql } from "drizzle-orm";
+import { type Conversation, conversations, messages } from "#core/conversations/schema.ts";
+import { holdDrafts } from "#core/outbox/claim.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { among, prepared } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { runs } from "./schema.ts";
+
+// What a flow does after a wait assumes silence. They can break that outside the thread, and through a colleague in Cc.
+
+const WRITTEN_SINCE: Problem = {
+  code: "hold-written-since",
+  message: "They have written since, in another conversation.",
+  remedy: "Read their newer mail, then approve or reject this.",
+};
+
+/** The reason to hold what is proposed after a wait, if they wrote after the mail that it answers. */
+export async function writtenSince(
+  store: Store,
+  { id, address }: Conversation,
+  messageId: string,
+): Promise<Problem | undefined> {
+  const [newer] = await store.db
+    .select({ id: messages.id })
+    .from(conversations)
+    .innerJoin(messages, eq(messages.conversationId, conversations.id))
+    .where(
+      and(
+        or(eq(conversations.address, address), eq(conversations.linkedTo, id)),
+        ne(conversations.id, id),
+        eq(conversations.kind, "live"),
+        eq(messages.copyIn, ""),
+        gt(messages.id, messageId),
+      ),
+    )
+    .limit(1);
+  return newer && WRITTEN_SINCE;
+}
+
+const unsentAfterWait = prepared((db) =>
+  db
+    .select({ id: drafts.id, mailboxId: drafts.mailboxId, conversationId: drafts.conversationId })
+    .from(drafts)
+    .innerJoin(runs, eq(runs.id, drafts.runId))
+    .where(
+      and(
+        or(
+          among(drafts.address, sql.placeholder("addresses")),
+          among(drafts.conversationId, sql.placeholder("linked")),
+        ),
+        // Written so that SQLite searches by address, not by status.
+        sql`${drafts.status} || '' in ('pending', 'approved')`,
+        like(sql`${runs.state}`, '%"kind":"wait"%'),
+      ),
+    ),
+);
+
+/** Holds what was proposed after a wait and has not left yet, now that these conversations have new mail. */
+export async function holdOvertaken(store: Store, mailboxId: string, written: Conversation[]): Promise<void> {
+  if (written.length === 0) return;
+  const unsent = await unsentAfterWait(store, {
+    addresses: JSON.stringify(written.map(({ address }) => address)),
+    linked: JSON.stringify(written.flatMap(({ linkedTo }) => linkedTo ?? [])),
+  });
+  const overtaken = unsent.filter(
+    (draft) => draft.mailboxId === mailboxId && !written.some(({ id }) => id === draft.conversationId),
+  );
+  await holdDrafts(store, mailboxId, new Map(overtaken.map(({ id }) => [id, WRITTEN_SINCE])));
+}

@@ -1,8 +1,0 @@
-import { ne } from "drizzle-orm";
-import { prepared } from "./query.ts";
-import { mailboxes } from "./schema/mailboxes.ts";
-
-/** All but the sample, oldest first. */
-export const realMailboxes = prepared((db) =>
-  db.select().from(mailboxes).where(ne(mailboxes.source, "sample")).orderBy(mailboxes.id),
-);

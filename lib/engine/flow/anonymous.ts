@@ -1,0 +1,39 @@
+import { classify } from "#engine/steps/classify.ts";
+import { perSettings } from "#engine/steps/common.ts";
+import { ifStep } from "#engine/steps/if.ts";
+import { shortHash } from "#platform/base/hash.ts";
+import type { CheckedStep } from "./check.ts";
+import { mapLinks } from "./links.ts";
+
+// Steps as they are with the names taken out, so that a renaming changes nothing that is compared.
+
+export function withoutLinks({ kind, settings }: Pick<CheckedStep, "kind" | "settings">) {
+  return mapLinks({ ...settings, kind: kind.kind }, () => undefined);
+}
+
+/** A Sort step's categories in the order of their `meaning`: a description of its own, or else that and the keywords. */
+export const categoriesOf = perSettings(({ kind, settings }: CheckedStep) => {
+  const all = kind.kind === classify.kind ? Object.entries(classify.settings.parse(settings).categories) : [];
+  const sharing = Map.groupBy(all, ([, { description }]) => description);
+  return all
+    .map(([name, { description, keywords }]) => {
+      const distinct = description !== "" && sharing.get(description)?.length === 1;
+      return { name, keywords, meaning: JSON.stringify(distinct ? [description] : [description, keywords]) };
+    })
+    .sort((a, b) => Number(a.meaning > b.meaning) - Number(a.meaning < b.meaning));
+});
+
+/** Names all that decides which exit a step takes, and lists the exits in the order to which that refers. */
+export function rulesOf(step: CheckedStep): { rules: string; exits: CheckedStep["exits"] } {
+  const categories = categoriesOf(step);
+  const place = ({ path }: CheckedStep["exits"][number]) => categories.findIndex(({ name }) => name === path[1]);
+  const exits = step.exits.toSorted((a, b) => place(a) - place(b));
+  return { rules: shortHash(JSON.stringify(decidingSettings(step))), exits };
+}
+
+function decidingSettings(step: CheckedStep): unknown {
+  const { kind } = step.kind;
+  if (kind === classify.kind) return categoriesOf(step).map(({ meaning, keywords }) => [meaning, keywords]);
+  if (kind !== ifStep.kind) return withoutLinks(step);
+  return ifStep.settings.parse(step.settings).branches.map(({ conditions, match }) => [conditions, match]);
+}

@@ -1,0 +1,49 @@
+import { formOf, settingsIn, type Widget } from "#engine/steps/form.ts";
+import { wordsOf } from "#platform/base/text.ts";
+import { nameOfMissing } from "./attachments.ts";
+import type { CheckedStep } from "./check.ts";
+import { type FlowProblem, type FlowProblemCode, flowProblem } from "./problems.ts";
+
+/** What the installation has for a flow to use. */
+export interface Resources {
+  model: boolean;
+  /** A column's `key` is its name in variables, its `title` the one in the file. */
+  tables: { name: string; columns: { key: string; title: string }[]; public: boolean }[];
+  secrets: { name: string; host: string }[];
+  files: { id: string; name: string; size: number }[];
+}
+
+/** The form in which tables and columns are named, so that "Číslo objednávky" is `cislo_objednavky`. */
+export function keyOf(title: string): string {
+  return wordsOf(title).join("_");
+}
+
+export function tableNamed(name: string, resources: Resources | undefined) {
+  return resources?.tables.find((table) => keyOf(table.name) === keyOf(name));
+}
+
+export function resourceProblems(step: string, { kind, settings }: CheckedStep, resources: Resources): FlowProblem[] {
+  const { model, table, secret, files = [] } = kind.needs?.(settings) ?? {};
+  const problems: FlowProblem[] = [];
+  const report = (widget: Widget, code: FlowProblemCode, values: Record<string, string>) => {
+    const path = settingsIn(formOf(kind), settings).find((one) => one.widget === widget)?.path;
+    problems.push({ ...flowProblem(code, step, values), path });
+  };
+  if (model && !resources.model) problems.push(flowProblem("model-missing", step));
+  if (table) {
+    const stored = tableNamed(table.name, resources);
+    const { name, column } = table;
+    if (!stored) report("table", "table-missing", { table: name });
+    else if (column && !stored.columns.some(({ key }) => key === keyOf(column)))
+      report("column", "unknown-column", { table: name, column });
+    else if (!column && stored.public) report("column", "public-table-needs-key", { table: name });
+  }
+  if (secret) {
+    const host = URL.parse(secret.url)?.host ?? "";
+    if (!resources.secrets.some((stored) => stored.name === secret.name && stored.host === host))
+      report("secret", "secret-missing", { secret: secret.name, host });
+  }
+  for (const id of files)
+    if (!resources.files.some((file) => file.id === id)) report("files", "file-missing", { name: nameOfMissing(id) });
+  return problems;
+}

@@ -1,0 +1,114 @@
+import { fieldAt, formOf } from "#engine/steps/form.ts";
+import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
+import type { Exit, StepKind } from "#engine/steps/step.ts";
+import { valueAt } from "#engine/steps/variables.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
+import { validate } from "#platform/base/validate.ts";
+import { type Resources, resourceProblems } from "./check-resources.ts";
+import { variableProblems } from "./check-variables.ts";
+import { type Flow, type FlowStep, flowInFile, MOST_STEPS, targetOf } from "./flow.ts";
+import { reachableFrom, stepsInCycles } from "./graph.ts";
+import { type FlowProblem, flowProblem } from "./problems.ts";
+import { unansweredProblems } from "./unanswered.ts";
+
+export type { FlowProblem, Resources };
+
+export type StepExit = Exit & { next: string | undefined };
+
+export interface CheckedStep {
+  kind: StepKind;
+  settings: Record<string, unknown>;
+  exits: StepExit[];
+}
+
+/** Returns the flow and its steps with their defaults, or throws its first error. */
+export function requireValidFlow(
+  input: unknown,
+  resources?: Resources,
+): { flow: Flow; steps: Map<string, CheckedStep>; warnings: FlowProblem[] } {
+  const flow = requireOutline(input);
+  const { steps, problems } = checkFlow(flow, resources);
+  const error = problems.find(({ severity }) => severity === "error");
+  if (error) throw new SortroomError("invalid", error);
+  return { flow, steps, warnings: problems };
+}
+
+export function requireOutline(input: unknown): Flow {
+  const { data: flow, issues } = validate(flowInFile, input);
+  if (!issues) return flow;
+  const first = issues.slice(0, 1);
+  throw new SortroomError("invalid", {
+    code: "not-a-flow",
+    message: `This is not a flow file. ${sentencesWithPaths(first)}`,
+    remedy: 'A flow has "format": 1, a "name", a "start" and its "steps".',
+    values: { place: first[0]?.path.join(".") || "none" },
+    issues: first,
+  });
+}
+
+/** `steps` holds those whose settings are valid. With `resources` it also tells what the installation lacks. */
+export function checkFlow(
+  flow: Flow,
+  resources?: Resources,
+): { steps: Map<string, CheckedStep>; problems: FlowProblem[] } {
+  const steps = new Map<string, CheckedStep>();
+  const names = Object.keys(flow.steps);
+  if (names.length === 0) return { steps, problems: [flowProblem("no-steps")] };
+  if (names.length > MOST_STEPS)
+    return { steps, problems: [flowProblem("too-many-steps", undefined, { limit: MOST_STEPS })] };
+
+  const problems: FlowProblem[] = [];
+  if (!Object.hasOwn(flow.steps, flow.start))
+    problems.push(flowProblem("unknown-start", undefined, { start: flow.start }));
+  for (const [name, given] of Object.entries(flow.steps)) {
+    const step = checkStep(name, given);
+    if (Array.isArray(step)) problems.push(...step);
+    else steps.set(name, step);
+  }
+  // Behind a broken step nothing is known, and guesses would bury the one real problem.
+  const whole = problems.length === 0;
+  for (const [name, step] of steps) {
+    for (const { next, path } of step.exits)
+      if (next !== undefined && !Object.hasOwn(flow.steps, next))
+        problems.push({ ...flowProblem("unknown-step", name, { next }), path });
+    if (resources) problems.push(...resourceProblems(name, step, resources));
+  }
+  problems.push(...stepsInCycles(steps).map((name) => flowProblem("endless-cycle", name)));
+  if (whole) {
+    const reached = reachableFrom(flow.start, steps);
+    problems.push(...names.filter((name) => !reached.has(name)).map((name) => flowProblem("unreachable-step", name)));
+    problems.push(...variableProblems(flow.start, steps, resources), ...unansweredProblems(flow.start, steps));
+  }
+  return { steps, problems };
+}
+
+function checkStep(name: string, step: FlowStep): CheckedStep | FlowProblem[] {
+  const { kind: kindName, ...given } = step;
+  const kind = stepKind(kindName);
+  if (!kind)
+    return [flowProblem("unknown-kind", name, { kind: kindName, known: STEP_KINDS.map((one) => one.kind).join(", ") })];
+  const { data: settings, issues } = validate(kind.settings, given);
+  if (issues) {
+    // A misspelt setting is also a missing one, and the spelling is the cause.
+    const misspelt = issues.filter(({ code }) => code === "unknown-keys");
+    return (misspelt.length > 0 ? misspelt : issues).map((issue) => settingProblem(name, kind, given, issue));
+  }
+  return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(settings, exit) })) };
+}
+
+function settingProblem(name: string, kind: StepKind, given: unknown, issue: Issue): FlowProblem {
+  const { path } = issue;
+  const form = formOf(kind);
+  const field = fieldAt(form, path);
+  if (issue.code === "unknown-keys") {
+    const known = (field?.fields ?? form).map(({ key }) => key).join(", ");
+    return { ...flowProblem("unknown-setting", name, { key: issue.values?.keys ?? "", known }), path };
+  }
+  const { en, cs } = field?.label ?? kind.title;
+  const values = { field: en, fieldCs: cs };
+  const value = valueAt(given, path) ?? "";
+  if (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0)
+    return { ...flowProblem("setting-missing", name, values), path };
+  return { ...flowProblem("bad-setting", name, { ...values, details: issue.message }), path, issues: [issue] };
+}

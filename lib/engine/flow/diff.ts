@@ -1,0 +1,125 @@
+import { asTyped } from "#engine/steps/common.ts";
+import { condition, describeCondition } from "#engine/steps/conditions.ts";
+import { type FormField, formOf } from "#engine/steps/form.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
+import type { Phrase } from "#engine/steps/step.ts";
+import { valueAt } from "#engine/steps/variables.ts";
+import { isObject } from "#platform/base/json.ts";
+import { type Flow, type FlowStep, targetOf } from "./flow.ts";
+import { same, stepOf } from "./merge.ts";
+
+interface SettingChange {
+  /** Such as "Categories › refund › Keywords". */
+  label: Phrase;
+  /** Null where there was, or is, nothing. */
+  before: Phrase | null;
+  after: Phrase | null;
+  /** Running text, which is best shown word by word. */
+  long: boolean;
+}
+
+export type FlowChange =
+  | { type: "name" | "start"; before: string; after: string }
+  | { type: "added" | "removed" | "changed"; step: string; kind: string; summary: Phrase; settings: SettingChange[] };
+
+/** What differs between two flows, in the words of the editor's forms. A setting left at its default is no change. */
+export function diffFlows(before: Flow | undefined | null, after: Flow): FlowChange[] {
+  const changes: FlowChange[] = [];
+  for (const type of ["name", "start"] as const)
+    if (before && before[type] !== after[type]) changes.push({ type, before: before[type], after: after[type] });
+  for (const name of Object.keys({ ...after.steps, ...before?.steps })) {
+    const [old, now] = [stepOf(before ?? undefined, name), stepOf(after, name)];
+    if (same(old, now)) continue;
+    if (old && old.kind === now?.kind) changes.push(...stepChange("changed", name, old, now));
+    else changes.push(...stepChange("removed", name, old, undefined), ...stepChange("added", name, undefined, now));
+  }
+  return changes;
+}
+
+export function isUnpublished(published: Flow | undefined | null, draft: Flow): boolean {
+  return !published || diffFlows(published, draft).length > 0;
+}
+
+function stepChange(type: "added" | "removed" | "changed", step: string, old?: FlowStep, now?: FlowStep): FlowChange[] {
+  const shown = now ?? old;
+  if (!shown) return [];
+  const [before, after] = [linesOf(old), linesOf(now)];
+  const settings = [...new Map([...after, ...before])].flatMap(([key, { label, long }]) => {
+    const [from = null, to = null] = [before.get(key)?.value, after.get(key)?.value];
+    return same(from, to) ? [] : { label, before: from, after: to, long };
+  });
+  if (type === "changed" && settings.length === 0) return [];
+  const { kind, parsed } = read(shown);
+  const summary = (parsed && kind?.summary(parsed)) || kind?.title || asTyped(shown.kind);
+  return [{ type, step, kind: shown.kind, summary, settings }];
+}
+
+function read({ kind: name, ...given }: FlowStep) {
+  const kind = stepKind(name);
+  return { kind, given, parsed: kind?.settings.safeParse(given).data };
+}
+
+type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean }>;
+type Place = { path: string; labels: Phrase[] };
+
+const LEADS_TO: Phrase = { en: "Leads to", cs: "Vede na" };
+
+/** A step as a flat list of labelled values. */
+function linesOf(step: FlowStep | undefined): Lines {
+  const lines: Lines = new Map();
+  if (!step) return lines;
+  const { kind, given, parsed } = read(step);
+  const add = ({ path, labels }: Place, value: Phrase, long = false) =>
+    lines.set(path, { label: joined(labels, " › "), value, long });
+
+  function addObject(object: Record<string, unknown>, fields: FormField[], { path, labels }: Place) {
+    for (const [key, value] of Object.entries(object)) {
+      const field = fields.find((candidate) => candidate.key === key);
+      const hidden = field?.showIf && !field.showIf.is.includes(object[field.showIf.key]);
+      if (!parsed || (field?.widget !== "step" && !hidden))
+        addValue(value, field, { path: `${path}/${key}`, labels: [...labels, field?.label ?? asTyped(key)] });
+    }
+  }
+
+  function addValue(value: unknown, field: FormField | undefined, place: Place) {
+    if (value === undefined || value === "" || same(value, [])) return;
+    const isCollection = (field?.widget === "list" || field?.widget === "map") && typeof value === "object" && value;
+    if (!isCollection) {
+      if (field?.fields && isObject(value)) return addObject(value, field.fields, place);
+      return void add(place, worded(value, field), field?.widget === "template" || field?.widget === "long-text");
+    }
+    for (const [key, item] of Object.entries(value)) {
+      const name = Array.isArray(value) ? asTyped(String(Number(key) + 1)) : worded(key, field);
+      const inner = { path: `${place.path}/${key}`, labels: [...place.labels, name] };
+      const test = field.key === "conditions" && condition.safeParse(item).data;
+      if (test) add(inner, { en: describeCondition(test, "en"), cs: describeCondition(test, "cs") });
+      else if (!field.fields || !isObject(item)) add(inner, worded(item), field.item?.widget === "template");
+      else {
+        if (field.widget === "map") add({ path: inner.path, labels: [field.item?.label ?? field.label] }, name);
+        addObject(item, field.fields, inner);
+      }
+    }
+  }
+
+  addObject(parsed ?? given, kind ? formOf(kind) : [], { path: "", labels: [] });
+  for (const exit of (parsed && kind?.exits(parsed)) || []) {
+    const target = targetOf(parsed, exit);
+    if (target) add({ path: `/${exit.path.join("/")}`, labels: [exit.label ?? [], LEADS_TO].flat() }, asTyped(target));
+  }
+  return lines;
+}
+
+function worded(value: unknown, field?: FormField): Phrase {
+  if (typeof value === "boolean") return value ? { en: "yes", cs: "ano" } : { en: "no", cs: "ne" };
+  if (Array.isArray(value))
+    return joined(
+      value.map((item) => worded(item, field)),
+      ", ",
+    );
+  if (typeof value === "object") return asTyped(JSON.stringify(value));
+  return (valueAt(field?.options, [String(value)]) as Phrase | undefined) ?? asTyped(String(value));
+}
+
+function joined(phrases: Phrase[], separator: string): Phrase {
+  return { en: phrases.map(({ en }) => en).join(separator), cs: phrases.map(({ cs }) => cs).join(separator) };
+}

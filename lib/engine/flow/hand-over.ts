@@ -1,0 +1,62 @@
+import { person } from "#engine/steps/person.ts";
+import type { Phrase } from "#engine/steps/step.ts";
+import type { Flow, FlowStep } from "./flow.ts";
+import { mapLinks } from "./links.ts";
+import { stepOf } from "./merge.ts";
+import { outlinesOf } from "./outline.ts";
+import { freeName, withValue } from "./settings.ts";
+import { type Departure, type OpenPath, openPaths, unansweredExits } from "./unanswered.ts";
+
+const HAND_OVER: FlowStep = { kind: person.kind, unlessAnswered: true };
+
+/**
+ * Completes an edit, so that it closes no mail by accident. A path that it leaves with no reply gets a hand-over, and
+ * one that it makes needless goes again. A path that was open before is left for its author to decide.
+ */
+export function keepHandOver(before: Flow, edited: Flow, language: keyof Phrase): Flow {
+  if (edited === before) return before;
+  const [was, is] = [survey(before), survey(edited)];
+  const needless = [...was.needed].filter((name) => isHandOver(stepOf(edited, name)) && !is.needed.has(name));
+  const known = new Set(was.paths.flatMap(was.namesOf));
+  const opened = is.paths.filter((path) => !is.namesOf(path).some((name) => known.has(name)));
+  let flow = withoutSteps(edited, needless);
+  for (const { step, exit } of new Map(opened.map(({ end }) => [end.exit, end])).values()) {
+    const name = freeName(person.title[language], Object.keys(flow.steps));
+    flow = withValue(withValue(flow, ["steps", name], { ...HAND_OVER }), ["steps", step, ...exit.path], name);
+  }
+  return flow;
+}
+
+/** The exits whose mail must not just end: it has no reply yet, or an exit on its way would have given it to a person. */
+export function exitsOwingAnswer(flow: Flow): Departure[] {
+  return unansweredExits(flow.start, outlinesOf(flow), ({ unconnected }) => unconnected !== undefined);
+}
+
+/** One with a note is somebody's own step. */
+export function isHandOver(step: FlowStep | undefined): boolean {
+  return step?.kind === HAND_OVER.kind && step.unlessAnswered === true && !step.note;
+}
+
+function survey(flow: Flow) {
+  const steps = outlinesOf(flow);
+  const owing = exitsOwingAnswer(flow);
+  const targets = [flow.start, ...owing.flatMap(({ exit }) => (exit.unconnected ? [] : (exit.next ?? [])))];
+  return {
+    paths: openPaths(flow.start, steps, owing),
+    needed: new Set(targets.filter((name) => isHandOver(stepOf(flow, name)))),
+    /** A branch is known by its words, and through a renaming by its place among as many steps and exits. */
+    namesOf({ from }: OpenPath): string[] {
+      if (!from) return ["start"];
+      const exits = steps.get(from.step)?.exits ?? [];
+      const place = [[...steps.keys()].indexOf(from.step), steps.size, exits.indexOf(from.exit), exits.length];
+      return [JSON.stringify([from.step, from.exit.label?.en]), place.join()];
+    },
+  };
+}
+
+function withoutSteps(flow: Flow, names: string[]): Flow {
+  if (names.length === 0) return flow;
+  const kept = Object.entries(flow.steps).filter(([name]) => !names.includes(name));
+  const unlink = (next: string) => (names.includes(next) ? undefined : next);
+  return { ...flow, steps: Object.fromEntries(kept.map(([name, step]) => [name, mapLinks(step, unlink)])) };
+}

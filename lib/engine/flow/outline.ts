@@ -1,0 +1,35 @@
+import { formOf } from "#engine/steps/form.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
+import type { CheckedStep } from "./check.ts";
+import { type Flow, type FlowStep, targetOf } from "./flow.ts";
+import { withDefaults } from "./settings.ts";
+
+const outlines = new WeakMap<FlowStep, CheckedStep | undefined>();
+
+/** A step as the engine would see it, even while a setting is half typed, so that its branches stay on the canvas. */
+export function outlineOf(step: FlowStep): CheckedStep | undefined {
+  if (!outlines.has(step)) outlines.set(step, readLeniently(step));
+  return outlines.get(step);
+}
+
+function readLeniently(step: FlowStep): CheckedStep | undefined {
+  const kind = stepKind(step.kind);
+  if (!kind) return undefined;
+  const settings = withDefaults(formOf(kind), step);
+  try {
+    kind.provides?.(settings);
+    return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(step, exit) })) };
+  } catch {
+    // No form makes settings this wrong, but an assistant can. The card then shows the check's problem.
+    return undefined;
+  }
+}
+
+export function outlinesOf({ steps }: Flow): Map<string, CheckedStep> {
+  return new Map(
+    Object.entries(steps).flatMap(([name, step]) => {
+      const outline = outlineOf(step);
+      return outline ? [[name, outline]] : [];
+    }),
+  );
+}

@@ -1,0 +1,40 @@
+import type { StepContext, Variables } from "#engine/steps/step.ts";
+import type { RunInput } from "./advance.ts";
+import { type CheckedStep, checkFlow } from "./check.ts";
+import type { Flow } from "./flow.ts";
+
+/**
+ * What a step would know about a mail, even one that would take another branch. Only the quick parts of the steps
+ * on the shortest way to it are run, so it costs nothing, and the flow need not be valid.
+ */
+export async function contextAt(flow: Flow, step: string, runInput: RunInput): Promise<StepContext> {
+  const { steps } = checkFlow(flow);
+  const variables: Variables = {};
+  const ports = { lookup: runInput.ports.lookup };
+  const context = {
+    ...runInput,
+    ports,
+    step,
+    variables,
+    note: undefined,
+    arrival: { rung: "rule" as const, outcome: undefined },
+  };
+  for (const { name, outcome } of wayTo(step, flow.start, steps)) {
+    const { kind, settings } = steps.get(name) ?? {};
+    const [, category] = /^category:(.*)/s.exec(outcome) ?? [];
+    if (category) variables.category = { value: category, origin: "template" };
+    else if (settings && kind?.provides)
+      Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
+  }
+  return context;
+}
+
+function wayTo(target: string, start: string, steps: Map<string, CheckedStep>) {
+  const ways = new Map<string, { name: string; outcome: string }[]>([[start, []]]);
+  for (const [name, way] of ways) {
+    if (name === target) return way;
+    for (const { next, outcome } of steps.get(name)?.exits ?? [])
+      if (next !== undefined && !ways.has(next)) ways.set(next, [...way, { name, outcome }]);
+  }
+  return [];
+}

@@ -1,0 +1,96 @@
+import type { Problem } from "#platform/base/errors.ts";
+
+export interface FlowProblem extends Problem {
+  step?: string;
+  /** The setting at fault, as a path into the step. */
+  path?: (string | number)[];
+  /** A flow with an error cannot be published. */
+  severity: "error" | "warning";
+}
+
+type Values = Record<string, string | number>;
+type Wording = (values: Values) => [message: string, remedy: string];
+
+const ERRORS = {
+  "too-many-steps": ({ limit }) => [`The flow has more than ${limit} steps.`, "Remove some."],
+  "no-steps": () => ["The flow has no steps yet.", "Add the first one."],
+  "unknown-start": ({ start }) => [
+    `The flow starts at "${start}", which does not exist.`,
+    'Set "start" to the name of a step.',
+  ],
+  "unknown-kind": ({ step, kind, known }) => [`"${step}" has the unknown kind "${kind}".`, `Use one of: ${known}.`],
+  "setting-missing": ({ step, field }) => [`In "${step}", "${field}" is not filled in.`, "Fill it in."],
+  "unknown-setting": ({ step, key, known }) => [
+    `"${step}" has the unknown setting "${key}".`,
+    `Remove it, or use one of: ${known}.`,
+  ],
+  "bad-setting": ({ step, field, details }) => [`In "${step}", "${field}" is not right. ${details}`, "Correct it."],
+  "unknown-step": ({ step, next }) => [
+    `"${step}" leads to "${next}", which does not exist.`,
+    "Connect it to another step, or let the flow end there.",
+  ],
+  "endless-cycle": ({ step }) => [
+    `"${step}" leads back to itself with no pause, so a mail could go round for ever.`,
+    "Put a Wait step in the cycle, or remove the connection that leads back.",
+  ],
+  "unknown-variable": ({ step, name }) => [
+    `"${step}" uses ${name}, which no step before it provides.`,
+    "Pick a value from the list, or add a step that finds it.",
+  ],
+  "unknown-column": ({ step, table, column }) => [
+    `"${step}" looks in the column "${column}", which the table "${table}" does not have.`,
+    "Pick one of its columns.",
+  ],
+  "public-table-needs-key": ({ step, table }) => [
+    `The table "${table}" has no customers' addresses, so "${step}" cannot tell which row is the sender's.`,
+    "Choose a column and the value to find in it.",
+  ],
+} satisfies Record<string, Wording>;
+
+const WARNINGS = {
+  "ends-unanswered": ({ way }) => [
+    `A person's mail ends with no reply and no person on the path ${way}.`,
+    'Add a reply or "Hand to a person" there. If it may be closed unread, say so with "No reply needed".',
+  ],
+  "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
+  "model-missing": ({ step }) => [
+    `"${step}" needs a model, and none is set, so it cannot do its work.`,
+    "Choose a model in Settings.",
+  ],
+  "table-missing": ({ step, table }) => [
+    `"${step}" needs the table "${table}", which does not exist or is not shared with this flow's mailboxes, so its mail goes to a person.`,
+    "Upload or share it under Tables, or pick another.",
+  ],
+  "secret-missing": ({ step, secret, host }) => [
+    `"${step}" needs the secret "${secret}", and none of that name is stored for ${host} and shared with this flow's mailboxes.`,
+    "Ask an administrator to add it in Settings, under Web requests.",
+  ],
+  "file-missing": ({ step, name }) => [
+    `The attachment "${name}" of "${step}" is not stored here.`,
+    "Remove it and attach it again.",
+  ],
+  "model-text-waits": ({ step, name }) => [
+    `"${step}" is automatic, but a model may supply "${name}". When it does, the step waits for approval.`,
+    "To avoid that, use a looked-up value instead, or stop the earlier step from asking the model.",
+  ],
+} satisfies Record<string, Wording>;
+
+export type FlowProblemCode = keyof typeof ERRORS | keyof typeof WARNINGS;
+
+export function flowProblem(code: FlowProblemCode, step?: string, given: Values = {}): FlowProblem {
+  const values = step === undefined ? given : { step, ...given };
+  const wording: Wording = { ...ERRORS, ...WARNINGS }[code];
+  const [message, remedy] = wording(values);
+  return { severity: code in ERRORS ? "error" : "warning", step, code, message, remedy, values };
+}
+
+/** For a file's author or a model, who know a setting by its key and not by its label. */
+export function withPath(problem: FlowProblem): FlowProblem {
+  const { message, path } = problem;
+  return path?.length ? { ...problem, message: `${message} (Setting: ${path.join(".")})` } : problem;
+}
+
+/** A step that the editor has no form for could not be corrected there, so it is never saved. */
+export function isUneditable({ code }: Problem): boolean {
+  return /^(?:unknown-kind|unknown-setting|bad-setting|too-many-steps)$/.test(code);
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { isObject } from "#platform/base/json.ts";
+import type { Phrase } from "./step.ts";
+
+export type Widget =
+  | "text"
+  | "long-text"
+  | "number"
+  | "switch"
+  | "address"
+  /** One of `options`. */
+  | "choice"
+  /** Any number of `options`. */
+  | "choices"
+  /** A list of short texts. */
+  | "words"
+  /** Text with variables, on several lines or on one. */
+  | "template"
+  | "short-template"
+  /** A variable that exists, such as `order.status`. */
+  | "variable"
+  /** A table's name, and a column of the table that the step names. */
+  | "table"
+  | "column"
+  /** A stored secret's name. */
+  | "secret"
+  /** Tool servers, or single tools as `server/tool`. */
+  | "tool-servers"
+  /** Ids of uploaded files. */
+  | "files"
+  /** The next step, which is set on the canvas. */
+  | "step"
+  /** An object of `fields`, an array of items, and items by name. */
+  | "group"
+  | "list"
+  | "map";
+
+export interface FieldMeta {
+  widget: Widget;
+  label: Phrase;
+  help?: Phrase;
+  placeholder?: string;
+  /** The values of a choice. On a map, the names that its items may have. */
+  options?: Record<string, Phrase>;
+  /** Show it only while a setting beside it has one of these values. */
+  showIf?: { key: string; is: unknown[] };
+  /** Offer only these options while the setting beside it named `key` has that value. */
+  optionsBy?: { key: string; options: Record<string, string[]> };
+  /** Text, except that it is one of `options` while a setting beside it has one of these values. */
+  choiceIf?: { key: string; is: unknown[] };
+  /** On a list or a map. An item is an object of `fields`, or else one value shown by `widget`. */
+  item?: { label: Phrase; starting: unknown; widget?: Widget };
+}
+
+export interface FormField extends FieldMeta {
+  key: string;
+  required: boolean;
+  default?: unknown;
+  fields?: FormField[];
+}
+
+/** Describes a setting for the editor's form and for the published JSON Schema. */
+export function field<Schema extends z.ZodType>(schema: Schema, form: FieldMeta): Schema {
+  return schema.meta({ title: form.label.en, description: form.help?.en, form });
+}
+
+type Node = z.core.JSONSchema.JSONSchema;
+
+const forms = new WeakMap<z.ZodType, FormField[]>();
+
+/** A step kind's settings as a plain tree, in the order of the form. */
+export function formOf({ settings }: { settings: z.ZodType }): FormField[] {
+  const form = forms.get(settings) ?? fieldsOf(z.toJSONSchema(settings, { io: "input", unrepresentable: "any" })) ?? [];
+  forms.set(settings, form);
+  return form;
+}
+
+function fieldsOf(node: unknown): FormField[] | undefined {
+  if (!isNode(node)) return undefined;
+  if (!node.properties) return fieldsOf(node.items ?? node.additionalProperties);
+  return Object.entries(node.properties).flatMap(([key, property]) => {
+    if (!isNode(property) || !property.form) return [];
+    const required = node.required?.includes(key) ?? false;
+    return { ...(property.form as FieldMeta), key, required, default: property.default, fields: fieldsOf(property) };
+  });
+}
+
+function isNode(value: unknown): value is Node {
+  return typeof value === "object" && value !== null;
+}
+
+/** The innermost field on a path into a step's settings. */
+export function fieldAt(fields: FormField[] | undefined, [key, ...rest]: PropertyKey[]): FormField | undefined {
+  const found = fields?.find((candidate) => candidate.key === key);
+  return found && (fieldAt(found.fields, found.widget === "group" ? rest : rest.slice(1)) ?? found);
+}
+
+/** Each single setting that a step's form shows, with its path. */
+export function settingsIn(
+  fields: FormField[],
+  given: unknown,
+): { path: (string | number)[]; widget: Widget; value: unknown }[] {
+  const settings = isObject(given) ? given : {};
+  return fields.flatMap(({ key, widget, fields: inner, item, showIf }) => {
+    const value = settings[key];
+    if (showIf && !showIf.is.includes(settings[showIf.key])) return [];
+    const within = (one: unknown, path: (string | number)[]) =>
+      inner
+        ? settingsIn(inner, one).map((found) => ({ ...found, path: [...path, ...found.path] }))
+        : [{ path, widget: item?.widget ?? widget, value: one }];
+    if (!item) return within(value, [key]);
+    const items = Array.isArray(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
+    return items.flatMap(([at, one]) => within(one, [key, at]));
+  });
+}
+
+/** A choice whose values are the keys of its options. */
+export function choiceOf<Value extends string>(options: Record<Value, Phrase>) {
+  return z.enum(Object.keys(options) as [Value, ...Value[]]);
+}

@@ -1,0 +1,16 @@
+import { fold } from "#platform/base/text.ts";
+import { parseDate } from "./dates.ts";
+
+/** The form in which a key and a cell are compared, so that "#ab 123" finds "AB123". Stored indexes depend on it. */
+export function comparable(text: string): string {
+  return fold(text).replace(/\s/g, "").replace(/^#/, "");
+}
+
+const WHOLE_NUMBER = /^(?:order[-_])?0*(\d+|\d{1,3}(?:,\d{3})+)(?:[.,]00?)?$/;
+
+/** Like `comparable`, but blind to how a spreadsheet shows a value: 010045, 10,045 and 10045.0 are all 10045. */
+export function plainKey(text: string): string {
+  const written = comparable(text);
+  if (written.length > 40 || !/\d/.test(written)) return written;
+  return WHOLE_NUMBER.exec(written)?.[1]?.replaceAll(",", "") ?? parseDate(text) ?? written;
+}

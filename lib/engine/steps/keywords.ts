@@ -1,0 +1,23 @@
+import { fold, wordsOf } from "#platform/base/text.ts";
+
+const LETTER = "[\\p{L}\\p{N}]";
+const GAP = "[^\\p{L}\\p{N}]+";
+/** Scripts written without spaces have no word boundary to look for. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+
+/** Finds the first of the keywords in folded text: as whole words, or as stems where they end in `*`. */
+export function keywordFinder(keywords: string[]): (folded: string) => string | undefined {
+  const finders = keywords.map((keyword) => ({
+    keyword,
+    start: wordsOf(keyword)[0] ?? "",
+    pattern: patternFor(keyword),
+  }));
+  // The plain search is many times faster than the pattern, and rules out nearly every mail.
+  return (folded) => finders.find(({ start, pattern }) => folded.includes(start) && pattern.test(folded))?.keyword;
+}
+
+function patternFor(keyword: string): RegExp {
+  const words = fold(keyword).match(/[\p{L}\p{N}]+\*?/gu) ?? [];
+  const phrase = words.map((word) => word.replace("*", `${LETTER}*`)).join(GAP);
+  return new RegExp(UNSPACED.test(keyword) ? phrase : `(?<!${LETTER})${phrase}(?!${LETTER})`, "u");
+}

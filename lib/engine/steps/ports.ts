@@ -1,0 +1,67 @@
+import type { z } from "zod";
+import type { Mail } from "#engine/mail/mail.ts";
+import type { Usage } from "#platform/models/receipt.ts";
+import type { AgentPort } from "./agent.ts";
+import type { StepContext } from "./step.ts";
+
+/**
+ * All that steps can do to the world. The worker binds them to one conversation's reply address, so a step cannot
+ * ask about anybody else. A missing port is not available in this run: no model is set, or there is no database.
+ */
+export interface Ports {
+  model?: ModelPort;
+  agent?: AgentPort;
+  learned?: LearnedPort;
+  lookup?: LookupPort;
+  /** Whether any mail but these was exchanged with the reply address up to that time. */
+  wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
+  /** Whether this template was promoted to send itself to mail that comes this way. */
+  earnedSending?(templateKey: string, context: Pick<StepContext, "arrival" | "unanswered">): Promise<boolean>;
+}
+
+export interface Question {
+  step: string;
+  categories: { name: string; description: string }[];
+  /** Oldest first. */
+  mails: Mail[];
+}
+
+export interface ModelPort {
+  /** One call. The category is null for "none of these". */
+  classify(question: Question): Promise<{ category: string | null; usage: Usage }>;
+  /** One call with a structured answer. */
+  ask<Answer>(request: ModelRequest<Answer>): Promise<{ answer: Answer; usage: Usage }>;
+}
+
+interface ModelRequest<Answer> {
+  step: string;
+  purpose: "extract" | "write";
+  /** The system prompt. It holds nothing from the mail. */
+  instructions: string;
+  mails: Mail[];
+  /** Data to go with the mail. */
+  facts?: Record<string, unknown>;
+  schema: z.ZodType<Answer>;
+}
+
+export type Row = Record<string, unknown>;
+
+/** It returns only rows that belong to the reply address or were declared public, from sources that serve the mailbox. */
+export interface LookupPort {
+  /** With no `where`, all of this correspondent's rows. */
+  table(name: string, where?: { column: string; key: string }): Promise<Row[]>;
+  /** A null `addressField` declares the answer public. */
+  http(request: { url: string; secret?: string; resultField?: string; addressField: string | null }): Promise<Row[]>;
+  /** The keys of this correspondent's own rows, in the columns where the flow looks the variable up. */
+  ownKeys?(variable: string): Promise<string[]>;
+}
+
+export interface LearnedPort {
+  /** Undefined when it abstains, or wants this mail audited; which it can do only if a model is there to ask. */
+  guess(
+    question: Question,
+    canAudit: boolean,
+  ): Promise<{ category: string | null; detail: Record<string, unknown> } | undefined>;
+  /** Tells it what the model answered. */
+  learn(question: Question, category: string | null): Promise<void>;
+}

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { shortHash } from "#platform/base/hash.ts";
+import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
+import { FAULTS } from "./faults.ts";
+import { field } from "./form.ts";
+import { LANGUAGES } from "./languages.ts";
+import { defineStep, type StepContext } from "./step.ts";
+import { renderTemplate, templateText, variablesIn } from "./template.ts";
+import { senderLanguage } from "./variables.ts";
+
+const languageCode = z.string().regex(/^[a-z]{2}$/, FAULTS.language.en);
+
+const settings = z.strictObject({
+  template: field(templateText, {
+    widget: "template",
+    label: { en: "Reply", cs: "Odpověď" },
+    help: {
+      en: "If a value is missing, the mail goes to a person instead.",
+      cs: "Pokud některá hodnota chybí, dostane zprávu člověk.",
+    },
+  }),
+  translations: field(z.record(languageCode, templateText).default({}), {
+    widget: "map",
+    label: { en: "In other languages", cs: "V dalších jazycích" },
+    help: {
+      en: "Used when the sender writes in that language.",
+      cs: "Použije se, když odesílatel píše tímto jazykem.",
+    },
+    options: LANGUAGES,
+    item: { label: { en: "Language", cs: "Jazyk" }, starting: "", widget: "template" },
+  }),
+  attachments: field(z.array(z.string()).max(10).default([]), {
+    widget: "files",
+    label: { en: "Attachments", cs: "Přílohy" },
+  }),
+  send: sendMode,
+  next: nextStep,
+});
+
+export type ReplySettings = z.output<typeof settings>;
+
+export const reply = defineStep({
+  kind: "reply",
+  title: { en: "Reply from a template", cs: "Odpovědět šablonou" },
+  description: {
+    en: "Answers with your own text, filled in with known values.",
+    cs: "Odpoví vaším textem, do kterého doplní známé hodnoty.",
+  },
+  settings,
+  starting: (language) => ({
+    template: {
+      en: "Hello {{ sender.name }},\n\nthank you for your message.",
+      cs: "Dobrý den,\n\nděkujeme za zprávu.",
+    }[language],
+  }),
+  exits: () => [NEXT_EXIT],
+  answers: true,
+  summary: ({ send }) =>
+    send === "automatic"
+      ? { en: "Sends a reply from a template.", cs: "Odešle odpověď podle šablony." }
+      : { en: "Drafts a reply from a template, for approval.", cs: "Připraví odpověď podle šablony ke schválení." },
+  rungs: () => ["rule"],
+  uses: ({ template, translations }) => variablesIn(template, ...Object.values(translations)),
+  needs: ({ attachments }) => ({ files: attachments }),
+  async run(settings, context) {
+    const { mail, ports } = context;
+    if (mail.automated) return { outcome: "next" };
+    const { template, language } = await templateFor(settings, context);
+    const rendered = renderTemplate(template, context);
+    if ("missing" in rendered) return { handOver: rendered.missing };
+    const templateKey = templateKeyOf(settings);
+    const automatic = settings.send === "automatic" || (await ports.earnedSending?.(templateKey, context)) === true;
+    return {
+      outcome: "next",
+      detail: language ? { language } : undefined,
+      propose: { kind: "reply", ...rendered, templateKey, attachments: settings.attachments, automatic },
+    };
+  },
+});
+
+/** Names all of a step's templates together, so the same reply in another language counts as already sent. */
+export function templateKeyOf({ template, translations, attachments }: ReplySettings): string {
+  return shortHash([template, ...Object.entries(translations).sort().flat(), ...attachments].join("\0"));
+}
+
+async function templateFor({ template, translations }: ReplySettings, context: StepContext) {
+  if (Object.keys(translations).length === 0) return { template };
+  const written = (await senderLanguage(context)) ?? "";
+  // Slovaks read Czech, and short Czech typed without accents is often taken for Slovak.
+  const language = written === "sk" && !translations.sk ? "cs" : written;
+  return translations[language] ? { template: translations[language], language } : { template };
+}

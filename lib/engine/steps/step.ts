@@ -1,0 +1,182 @@
+import type { z } from "zod";
+import type { Mail } from "#engine/mail/mail.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import type { Usage } from "#platform/models/receipt.ts";
+import type { Ports } from "./ports.ts";
+
+/** Cheapest first. */
+export const RUNGS = ["rule", "learned", "model", "agent", "person"] as const;
+export type Rung = (typeof RUNGS)[number];
+
+export type Origin = "template" | "mail" | "lookup" | "model" | "person";
+
+export interface Variable {
+  value: string | number | boolean | Record<string, unknown>;
+  origin: Origin;
+  /** A model picked it, but it stands in the mail letter for letter, so it may be a look-up key. */
+  verbatim?: true;
+  /** The fields on which the rows that a look-up found disagree. No step may decide or answer by one. */
+  unclear?: string[];
+}
+
+export type Variables = Record<string, Variable>;
+
+export type DraftKind = "reply" | "forward" | "webhook";
+
+/** What the approver should know about a draft. */
+export interface DraftNotes {
+  /** The agent's reason, in its own words. */
+  reason?: string;
+  sources?: { title: string; excerpt: string }[];
+  /** `quote` is the part of the text in doubt. */
+  warnings?: (Problem & { quote?: string })[];
+  /** The stored secret that signs a webhook. */
+  secret?: string;
+}
+
+/** A step says what to send. The engine picks a reply's recipient and headers; the outbox decides whether it may leave. */
+export interface Proposal {
+  kind: DraftKind;
+  /** For a forward or a webhook. */
+  to?: string;
+  text: string;
+  origins: Origin[];
+  automatic: boolean;
+  /** The values from the mail that the text repeats. */
+  echoes?: string[];
+  templateKey?: string;
+  attachments?: string[];
+  notes?: DraftNotes;
+}
+
+export type MailboxAction = { type: "label"; label: string } | { type: "move"; folder: string } | { type: "mark-read" };
+
+/** What a step adds to the run's trace, however it ends. */
+export interface Report {
+  /** `rule` unless stated. */
+  rung?: Rung;
+  category?: string;
+  set?: Variables;
+  usage?: Usage;
+  /** Small JSON that explains the step, such as the keyword that matched. */
+  detail?: Record<string, unknown>;
+}
+
+export type StepResult = Report &
+  (
+    | /** With a proposal, the run goes on once that has been sent. */
+    { outcome: string; propose?: Proposal; action?: MailboxAction }
+    | { handOver: Problem }
+    | { end: true }
+    | /** Call `work`, in a job. */ { work: true }
+    | { wait: { until: number; onTime: string; onAnswer?: string } }
+    | /** Wait for a person's decision, then call `work` again. */ { ask: Problem }
+  );
+
+export interface StepContext {
+  /** The step's name in its flow. */
+  step: string;
+  /** The newest mail of the conversation. */
+  mail: Mail;
+  /** All that is unanswered, oldest first. It ends with `mail`. */
+  unanswered: Mail[];
+  mailbox: {
+    address: string;
+    senderName: string;
+    timeZone: string;
+    businessHours: { days: number[]; from: string; to: string };
+  };
+  variables: Variables;
+  /** The highest rung so far, the outcome that led here, and the way that the mail has come. */
+  arrival: { rung: Rung; outcome: string | undefined; way?(): Passage[] };
+  /** What a person asked for when they had the step redone. */
+  note: string | undefined;
+  /** When the mail is handled; in a replay, when it arrived. */
+  now: number;
+  ports: Ports;
+}
+
+/** One way out of a step. */
+export interface Exit {
+  outcome: string;
+  /** Missing on a step's only way out. */
+  label?: Phrase;
+  /** Where in the step's settings the next step's name is kept. */
+  path: (string | number)[];
+  /** With no next step the run ends, or, if this is set, goes to a person for this reason. */
+  unconnected?: Problem;
+  /** No mail that a person wrote can take it. */
+  onlyAutomated?: boolean;
+  /** It is taken for a new mail, which no earlier reply has answered. */
+  newMail?: boolean;
+}
+
+/** A step that a mail has passed, and how it left. */
+export interface Passage {
+  kind: StepKind;
+  settings: Record<string, unknown>;
+  exit: Exit;
+  detail?: Record<string, unknown>;
+}
+
+/** Plain text in each language of the interface. */
+export interface Phrase {
+  en: string;
+  cs: string;
+}
+
+/** A variable that a step may set. */
+export interface Provided {
+  name: string;
+  /** The least trusted origin that it can have. */
+  origin: Origin;
+  /** The outcome on which it is not set. */
+  except?: string;
+  /** Its fields: a list, a table's columns, or whatever a server answers. A plain value has none. */
+  fields?: string[] | { table: string } | "any";
+}
+
+/** What must exist outside the flow for a step to work. */
+interface Needs {
+  model?: boolean;
+  table?: { name: string; column?: string };
+  secret?: { name: string; url: string };
+  files?: string[];
+}
+
+/** One definition feeds the palette, the form, validation and the engine. */
+export interface StepKind<Settings = Record<string, unknown>> {
+  kind: string;
+  title: Phrase;
+  /** What the palette says about it. */
+  description?: Phrase;
+  /** Each setting is wrapped in `field`, which describes its place in the form. */
+  settings: z.ZodType<Settings>;
+  /** Valid settings for a new step. */
+  starting?(language: keyof Phrase): Record<string, unknown>;
+  exits(settings: Settings): Exit[];
+  /** What it does, in one plain sentence. */
+  summary(settings: Settings): Phrase;
+  rungs(settings: Settings): Rung[];
+  provides?(settings: Settings): Provided[];
+  /** The variables that it reads, each as a name and its fields. */
+  uses?(settings: Settings): string[][];
+  needs?(settings: Settings): Needs;
+  /** All that decides what its slow part is asked. While this is unchanged, a replay reuses the recorded answer. */
+  question?(settings: Settings): unknown;
+  /** A person's mail that passes it has got a reply. */
+  answers?: boolean;
+  /** True when a cycle through it cannot spin. */
+  waits?: boolean;
+  /** The quick part. It runs inside a transaction, so it must not touch the network. */
+  run(settings: Settings, context: StepContext): StepResult | Promise<StepResult>;
+  /**
+   * The slow part, which a crash can repeat. A `SortroomError` of the kind `unavailable` makes the run
+   * wait and retry; any other sends the mail to a person.
+   */
+  work?(settings: Settings, context: StepContext): Promise<StepResult>;
+}
+
+export function defineStep<Settings>(kind: StepKind<Settings>): StepKind<Settings> {
+  return kind;
+}

@@ -1,0 +1,110 @@
+import { LiquidError, type Template } from "liquidjs";
+import { z } from "zod";
+import { messageOf, type Problem } from "#platform/base/errors.ts";
+import { clip, oneLine } from "#platform/base/text.ts";
+import { FAULTS } from "./faults.ts";
+import { liquid } from "./liquid.ts";
+import type { Origin, StepContext } from "./step.ts";
+import { unclearValue, variablesOf } from "./variables.ts";
+
+export const templateText = z
+  .string()
+  .regex(/\S/, "Write some text")
+  .superRefine((text, check) => {
+    try {
+      parse(text);
+    } catch (error) {
+      check.addIssue(syntaxFault(error));
+    }
+  });
+
+function syntaxFault(error: unknown): string {
+  const [, filter, tag] = /undefined filter: ([^\s,]+)|tag "(.*?)" not found/.exec(messageOf(error)) ?? [];
+  if (filter ?? tag) return `${FAULTS.unknownInTemplate.en}: ${filter ?? tag}`;
+  return `${FAULTS[/not closed/.test(messageOf(error)) ? "unclosed" : "template"].en}: ${placeOf(error)}`;
+}
+
+/** The template's own words at the fault, which need no translation. */
+function placeOf(error: unknown): string {
+  return (error instanceof LiquidError && clip(oneLine(error.token.getText()), 60)) || "…";
+}
+
+export interface Rendered {
+  text: string;
+  origins: Origin[];
+  /** The values from the mail that the text repeats. */
+  echoes: string[];
+}
+
+const parsed = new Map<string, { parts: Template[]; paths: string[][] }>();
+
+function parse(template: string) {
+  if (parsed.size > 1000) parsed.clear();
+  let entry = parsed.get(template);
+  if (!entry) {
+    const parts = liquid.parse(template);
+    const paths = liquid.globalVariableSegmentsSync(parts, { partials: false }).map((segments) => segments.map(String));
+    entry = { parts, paths };
+    parsed.set(template, entry);
+  }
+  return entry;
+}
+
+export function variablesIn(...templates: (string | undefined)[]): string[][] {
+  return templates.flatMap((template) => (template ? parse(template).paths : []));
+}
+
+/** Fills in a template, or says which value is missing. A customer never gets a blank. */
+export function renderTemplate(template: string, context: StepContext): Rendered | { missing: Problem } {
+  const { parts, paths } = parse(template);
+  const variables = variablesOf(context);
+  const origins = new Set<Origin>(["template"]);
+  const echoes: string[] = [];
+  const scope: Record<string, unknown> = {};
+  for (const [name = "", field] of paths) {
+    const variable = Object.hasOwn(variables, name) ? variables[name] : undefined;
+    if (!variable) continue;
+    const unclear = unclearValue(context, [name, field ?? ""]);
+    if (unclear) return { missing: unclear };
+    const { value, origin } = variable;
+    scope[name] = withoutBlanks(value);
+    origins.add(origin);
+    if (origin !== "mail") continue;
+    const used = typeof value !== "object" ? [value] : field && field in value ? [value[field]] : Object.values(value);
+    echoes.push(...used.map(String));
+  }
+  try {
+    const text: string = liquid.renderSync(parts, scope);
+    if (text.trim() === "") return { missing: templateFailed("it came out empty", "vyšla prázdná") };
+    if (text.includes("[object Object]"))
+      return {
+        missing: templateFailed("it prints a whole row, not one field", "vypisuje celý řádek místo jednoho pole"),
+      };
+    return { text, origins: [...origins], echoes };
+  } catch (error) {
+    const name = /undefined variable: ([^\s,]+)/.exec(messageOf(error))?.[1];
+    if (name) return { missing: missingValue(name) };
+    const cause = messageOf((error instanceof LiquidError && error.originalError) || error);
+    return { missing: templateFailed(cause, `hodnoty této zprávy nelze použít v ${placeOf(error)}`) };
+  }
+}
+
+const REMEDY = "Write the reply yourself, or change the template.";
+
+function missingValue(name: string): Problem {
+  const message = `The template needs ${name}, and this mail has no value for it.`;
+  return { code: "missing-value", message, remedy: REMEDY, values: { name } };
+}
+
+function templateFailed(reason: string, reasonCs: string): Problem {
+  const message = `The template could not be filled in: ${reason}.`;
+  return { code: "template-failed", message, remedy: REMEDY, values: { reason, reasonCs } };
+}
+
+/** Liquid prints null and the empty string as nothing, but refuses what is undefined. */
+function withoutBlanks(value: unknown): unknown {
+  if (value === null || (typeof value === "string" && value.trim() === "")) return undefined;
+  if (Array.isArray(value)) return value.map(withoutBlanks);
+  if (typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, withoutBlanks(field)]));
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import type { Problem } from "#platform/base/errors.ts";
+import { FAULTS } from "./faults.ts";
+import type { StepContext } from "./step.ts";
+import { readVariable } from "./variables.ts";
+
+const SLOT = /\{\{\s*([\p{L}\p{N}_.]+)\s*\}\}/gu;
+
+function isWebAddress(text: string): boolean {
+  const url = URL.parse(text);
+  return url !== null && /^https?:\/\/[^/]/i.test(text) && !url.username && !url.password;
+}
+
+/** Where something is sent. No part of it can come from a mail or a model. */
+export const fixedUrl = z
+  .string()
+  .trim()
+  .refine(isWebAddress, FAULTS.url.en)
+  .refine((text) => !/\{[{%]/.test(text), FAULTS.fixedUrl.en);
+
+/** The server is fixed; values may fill in the path and the query. */
+export const urlWithValues = z
+  .string()
+  .trim()
+  .refine((text) => !/^[^/]*\/\/[^/?]*\{/.test(text), FAULTS.fixedHost.en)
+  .refine((text) => !/\{[{%]/.test(text.replace(SLOT, "")), FAULTS.plainVariables.en)
+  .refine(isWebAddress, FAULTS.url.en);
+
+export function slotsIn(url: string): string[] {
+  return Array.from(url.matchAll(SLOT), ([, path = ""]) => path);
+}
+
+/** Undefined when a value is missing, or would lead to another path. */
+export function fillUrl(url: string, textAt: (path: string) => string | undefined): string | undefined {
+  if (slotsIn(url).some((path) => /^\.*$/.test(textAt(path) ?? ""))) return undefined;
+  return url.replace(SLOT, (_slot, path: string) => encodeURIComponent(textAt(path)?.toWellFormed() ?? ""));
+}
+
+/** A model may choose a key only by pointing at it in the mail. */
+export function inventedKey(context: StepContext, paths: string[]): Problem | undefined {
+  const name = paths.find((path) => {
+    const variable = readVariable(context, path);
+    return variable?.origin === "model" && !variable.verbatim;
+  });
+  if (name === undefined) return undefined;
+  return {
+    code: "key-not-in-mail",
+    message: `The model gave a value for ${name} that is not in the mail, so nothing was looked up.`,
+    remedy: "Write the reply yourself.",
+    values: { name },
+  };
+}

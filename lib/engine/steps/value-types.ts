@@ -1,0 +1,83 @@
+import { isAddress } from "#engine/mail/address.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { DATE, parseDate } from "./dates.ts";
+import { AMOUNT, NUMBER, parseNumber } from "./numbers.ts";
+import { findOrderNumbers } from "./order-numbers.ts";
+import type { Phrase } from "./step.ts";
+
+export interface ValueType {
+  label: Phrase;
+  /** Whatever in the text looks like one, as it is written. `known` are values that the sender is known to have. */
+  find(text: string, known?: string[]): string[];
+  /** Its plain form, or undefined if it is not one after all. */
+  read(written: string, near: number): string | number | undefined;
+  /** The plain form is for comparing, so the written one is kept too. */
+  keepsText?: true;
+  /** It says what the mail is about, so two of them are two requests, and a model may not pick one. */
+  namesRequest?: true;
+  /** People also put it below their name. */
+  inSignature?: true;
+}
+
+const all = (pattern: RegExp) => (text: string) => Array.from(text.matchAll(pattern), ([whole, part]) => part ?? whole);
+
+export const VALUE_TYPES = {
+  "order-number": {
+    label: { en: "Order number", cs: "Číslo objednávky" },
+    find: findOrderNumbers,
+    namesRequest: true,
+    inSignature: true,
+    read: (written) => written.replace(/^#|\s/g, "").toUpperCase() || undefined,
+  },
+  amount: {
+    label: { en: "Amount of money", cs: "Částka" },
+    find: all(AMOUNT),
+    read: (written) => parseNumber(written, true),
+    keepsText: true,
+  },
+  date: { label: { en: "Date", cs: "Datum" }, find: all(DATE), read: parseDate, keepsText: true },
+  number: {
+    label: { en: "Number", cs: "Číslo" },
+    find: all(NUMBER),
+    read: (written) => parseNumber(written),
+    keepsText: true,
+  },
+  email: {
+    label: { en: "E-mail address", cs: "E-mailová adresa" },
+    find: all(/(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g),
+    read: (written) => (isAddress(written) ? written.toLowerCase() : undefined),
+  },
+  phone: {
+    label: { en: "Phone number", cs: "Telefonní číslo" },
+    find: all(
+      /(?<![\w+])(?:\+\d{1,3}(?:[ -]?\d){7,12}|\d{3} \d{3} \d{3}|(?<=(?:tel|mob|phone)[\p{L} .:]{0,12})\d{9,11})(?!\d)/giu,
+    ),
+    read: (written) => /^\+?\d{7,15}$/.exec(written.replace(/[\s()-]/g, ""))?.[0],
+    inSignature: true,
+  },
+  text: {
+    label: { en: "Other text", cs: "Jiný text" },
+    find: (text, known = []) => known.filter((key) => /\d/.test(key) && key.length > 3 && standsIn(text, key)),
+    read: (written) => written || undefined,
+  },
+} satisfies Record<string, ValueType>;
+
+export const LONGEST_VALUE = 500;
+
+/** Whether a value that a model gave stands in what it was shown of the mails. */
+export function standsInMail(mails: Mail[], written: string): boolean {
+  const shown = mails.flatMap(({ subject, newText, signature = "", doubtful = "" }) => [
+    subject,
+    newText,
+    signature,
+    doubtful,
+  ]);
+  return standsIn(shown.join("\n").normalize(), written.normalize());
+}
+
+/** As a whole: 123 does not stand in "order 51234". */
+function standsIn(text: string, written: string): boolean {
+  if (written === "" || written.length > LONGEST_VALUE || !text.includes(written)) return false;
+  const literal = written.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "u").test(text);
+}

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import type { Mail } from "#engine/mail/mail.ts";
+import { baseSubject } from "#engine/mail/subject.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { FAULTS } from "./faults.ts";
+import type { Provided, StepContext, Variables } from "./step.ts";
+
+export const BUILT_IN: Provided[] = [
+  { name: "sender", origin: "mail", fields: ["name", "address"] },
+  { name: "mail", origin: "mail", fields: ["subject", "text"] },
+  { name: "mailbox", origin: "template", fields: ["name", "address"] },
+];
+
+/** Words that mean something else in a template. */
+const TAKEN = [...BUILT_IN.map(({ name }) => name), "true", "false", "nil", "null", "empty", "blank", "size"];
+
+export const variableName = z
+  .string()
+  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, FAULTS.name.en)
+  .refine((name) => !TAKEN.includes(name), FAULTS.nameTaken.en);
+
+export type Known = Pick<StepContext, "mail" | "mailbox" | "variables">;
+
+export function variablesOf({ mail, mailbox, variables }: Known): Variables {
+  const { name = "", address = "" } = mail.replyTo ?? {};
+  // Many people send with no name, and a greeting should not fail for that.
+  const sender = { name: name || address.split("@")[0], address };
+  return {
+    ...variables,
+    sender: { value: sender, origin: "mail" },
+    mail: { value: { subject: mail.subject, text: mail.newText }, origin: "mail" },
+    mailbox: { value: { address: mailbox.address, name: mailbox.senderName }, origin: "template" },
+  };
+}
+
+/** The plain value at a path such as `order.status`, as text. Undefined when it is missing or blank. */
+export function readVariable(context: Known, path: string) {
+  const [name = "", ...fields] = path.split(".");
+  const variables = variablesOf(context);
+  const variable = Object.hasOwn(variables, name) ? variables[name] : undefined;
+  const value = valueAt(variable?.value, fields);
+  const text = value === undefined || typeof value === "object" ? "" : String(value).trim();
+  const number = typeof value === "number" ? value : undefined;
+  return variable && text ? { ...variable, value: text, number } : undefined;
+}
+
+/** Left merely missing, such a field would pass for "no" in a condition. */
+export function unclearValue({ variables }: Known, [name = "", field = ""]: string[]): Problem | undefined {
+  if (!variables[name]?.unclear?.includes(field)) return undefined;
+  return {
+    code: "several-values",
+    message: `The look-up found several rows, and they differ in ${name}.${field}.`,
+    remedy: "Find out which one is meant, and write the reply yourself.",
+    values: { name: `${name}.${field}` },
+  };
+}
+
+export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
+  return path.reduce(
+    (outer, key) =>
+      typeof outer === "object" && outer !== null && Object.hasOwn(outer, key) ? Reflect.get(outer, key) : undefined,
+    value,
+  );
+}
+
+/** The subjects and the newly written text, which is all that rules read. */
+export function writtenIn(mails: Mail[]): string {
+  return mails.map((mail) => `${baseSubject(mail.subject)}\n${mail.newText}`).join("\n");
+}
+
+const languages = new WeakMap<Mail, string | null>();
+
+/** The ISO 639-1 code of the sender's language, or null. The detector is large, so it loads on first use. */
+export async function senderLanguage({ mail }: StepContext): Promise<string | null> {
+  if (!languages.has(mail)) {
+    const { languageOf } = await import("#engine/mail/language.ts");
+    // A subject is often our own words, quoted back.
+    languages.set(mail, languageOf(mail.newText) ?? languageOf(writtenIn([mail])));
+  }
+  return languages.get(mail) ?? null;
+}

@@ -1,0 +1,111 @@
+import { and, countDistinct, desc, eq, isNull } from "drizzle-orm";
+import { z } from "zod";
+import { authorOf } from "#core/operations/actor.ts";
+import { type Call, defineOperation } from "#core/operations/operation.ts";
+import { flows } from "#core/runs/schema.ts";
+import { checkFlow } from "#engine/flow/check.ts";
+import { FLOW_FORMAT, type Flow, flowOutline } from "#engine/flow/flow.ts";
+import { type Conflict, stepOf } from "#engine/flow/merge.ts";
+import { isUneditable, withPath } from "#engine/flow/problems.ts";
+import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "#features/flows/flow-drafts.ts";
+import { draftDefinition, requireFlow } from "#features/flows/operations/access.ts";
+import { withOwnFiles } from "#features/flows/operations/attachments.ts";
+import { getFlow } from "#features/flows/operations/flows.ts";
+import { flowDrafts } from "#features/flows/schema.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import type { Author } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+import { assistantSaves } from "../schema.ts";
+import { saveOnce } from "./once.ts";
+import { assistantError } from "./problems.ts";
+
+const MOST_NEW_FLOWS = 20;
+const EMPTY: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
+
+const { name, start, steps } = flowOutline.shape;
+const change = z.object({
+  name: name.optional(),
+  start: start.optional(),
+  /** Each step whole. Null removes one. */
+  steps: z.record(steps.keyType, steps.valueType.nullable()).default({}),
+});
+type Change = z.output<typeof change>;
+
+export const proposeFlowChange = defineOperation({
+  summary:
+    "Changes steps in a flow's draft, or without `id` starts a new flow, and returns the stored draft. People's unpublished edits stay, and nothing is published.",
+  scope: "design",
+  assistants: true,
+  input: change.extend({ id: z.string().optional(), revision: z.number().int().default(0) }),
+  async run(input, call) {
+    const { id, revision, ...wanted } = input;
+    if (id) await requireFlow(call, id, "change");
+    const { flowId, conflicts } = await saveOnce(call, input, id ?? "new-flows", () =>
+      id ? edit(id, revision, wanted, call) : create(wanted, call),
+    );
+    return { ...(await getFlow.run({ id: flowId ?? "" }, call)), conflicts: conflicts ?? [] };
+  },
+});
+
+async function create(wanted: Change, call: Call) {
+  const { store, actor } = call;
+  const [waiting] = await store.db
+    .select({ total: countDistinct(flows.id) })
+    .from(assistantSaves)
+    .innerJoin(flows, eq(flows.id, assistantSaves.flowId))
+    .where(and(eq(assistantSaves.authorId, actor.id), isNull(flows.publishedVersionId)));
+  if ((waiting?.total ?? 0) >= MOST_NEW_FLOWS) throw assistantError("too-many-flows");
+  const definition = await changed(call, EMPTY, wanted);
+  // Saved in two moves, so that each step is marked for review with its author.
+  const { flowId, revision } = await createDraftFlow(
+    store,
+    { ...EMPTY, name: definition.name },
+    authorOf(actor),
+    actor.mailboxIds,
+  );
+  await saveDraft(store, flowId, { base: revision, definition, author: authorOf(actor) });
+  return { flowId };
+}
+
+async function edit(flowId: string, base: number, wanted: Change, call: Call) {
+  const { store, actor } = call;
+  const read = await draftAt(store, flowId, base);
+  if (!read) throw assistantError("flow-revision");
+  const definition = await changed(call, read.definition, wanted, flowId);
+  const current = await currentDraft(store, flowId);
+  const removedByPerson = ([name, authors]: [string, Author[]]) =>
+    !stepOf(current.definition, name) && Object.hasOwn(wanted.steps, name) && authors.at(-1)?.kind !== "assistant";
+  if (Object.entries(current.editors).some(removedByPerson)) throw assistantError("person-removed");
+  const kept: Conflict[] = [];
+  for (const type of ["name", "start"] as const) {
+    if (definition[type] === read.definition[type] || !(await setByPerson(store, flowId, type))) continue;
+    kept.push({ type, value: definition[type] });
+    definition[type] = read.definition[type];
+  }
+  const { conflicts } = await saveDraft(store, flowId, { base, definition, author: authorOf(actor), yielding: true });
+  return { flowId, conflicts: [...kept, ...conflicts] };
+}
+
+async function changed(call: Call, before: Flow, wanted: Change, id?: string): Promise<Flow> {
+  const { name = before.name, start = before.start || (Object.keys(wanted.steps)[0] ?? "") } = wanted;
+  const steps = Object.entries({ ...before.steps, ...wanted.steps }).filter(([, step]) => step !== null);
+  const { data: flow } = draftDefinition.safeParse({ ...before, name, start, steps: Object.fromEntries(steps) });
+  if (!flow) throw assistantError("flow-too-large");
+  const fault = checkFlow(flow).problems.find(
+    (problem) => isUneditable(problem) && (!problem.step || Object.hasOwn(wanted.steps, problem.step)),
+  );
+  if (fault) throw new SortroomError("invalid", withPath(fault));
+  return withOwnFiles(call, flow, { id });
+}
+
+/** Whether the draft's name or first step is a person's choice that is not published yet. */
+async function setByPerson(store: Store, flowId: string, part: "name" | "start"): Promise<boolean> {
+  const history = await store.db
+    .select({ definition: flowDrafts.definition, author: flowDrafts.author })
+    .from(flowDrafts)
+    .where(eq(flowDrafts.flowId, flowId))
+    .orderBy(desc(flowDrafts.revision));
+  const value = history[0]?.definition[part];
+  if (!value || value === (await publishedDefinition(store, flowId))?.[part]) return false;
+  return history.find((_, at) => history[at + 1]?.definition[part] !== value)?.author.kind !== "assistant";
+}

@@ -1,0 +1,64 @@
+import { and, desc, eq } from "drizzle-orm";
+import { z } from "zod";
+import { latestReceived, startReply } from "#core/conversations/by-hand.ts";
+import { conversationById, draftById, runById } from "#core/conversations/rows.ts";
+import { authorOf } from "#core/operations/actor.ts";
+import { type Call, defineOperation } from "#core/operations/operation.ts";
+import { reviseDraft } from "#core/outbox/decide.ts";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { isLive } from "#core/runs/moves.ts";
+import { visibleConversation } from "#features/inbox/operations/views.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { saveOnce } from "./once.ts";
+import { assistantError } from "./problems.ts";
+
+const proposal = z.object({
+  id: z.string(),
+  latestMessageId: z.string(),
+  /** The waiting reply that this one replaces, as it was read. */
+  replaces: z.object({ id: z.string(), revision: z.number().int() }).optional(),
+  text: z.string().trim().min(1).max(20_000),
+});
+
+export const proposeReply = defineOperation({
+  summary:
+    "Saves a reply's text for approval, unless a person has written in that draft. It returns the draft as stored, and sends nothing.",
+  scope: "draft",
+  assistants: true,
+  input: proposal,
+  async run(input, call) {
+    const { mailboxId } = await visibleConversation(input.id, call);
+    const { draftId } = await saveOnce(call, input, mailboxId, async () => ({ draftId: (await save(input, call)).id }));
+    return draftById(call.store, draftId ?? "");
+  },
+});
+
+async function save({ id, latestMessageId, replaces, text }: z.output<typeof proposal>, { store, actor }: Call) {
+  const conversation = await conversationById(store, id);
+  const latest = await latestReceived(store, conversation);
+  if (latest?.id !== latestMessageId) throw assistantError("newer-mail");
+  const [reply] = await store.db
+    .select()
+    .from(drafts)
+    .where(and(eq(drafts.conversationId, id), eq(drafts.kind, "reply")))
+    .orderBy(desc(drafts.id))
+    .limit(1);
+  if (reply?.status === "pending" && reply.origins.includes("person")) throw assistantError("person-edited");
+  if (replaces) {
+    if (reply?.id !== replaces.id || reply.status !== "pending") throw draftGone(reply);
+    return reviseDraft(store, replaces, { text }, authorOf(actor));
+  }
+  if (reply?.status === "pending") throw assistantError("draft-unread");
+  if (latest.mail.automated) throw assistantError("automated-mail");
+  // A new reply ends the conversation's run, and that is a person's decision.
+  if (conversation.runId && isLive(await runById(store, conversation.runId))) throw assistantError("run-under-way");
+  return startReply(store, { id, latestMessageId }, { text }, authorOf(actor));
+}
+
+function draftGone(latest: Draft | undefined): SortroomError {
+  return new SortroomError("conflict", {
+    code: "draft-gone",
+    message: `That draft no longer waits for approval${latest ? `; the latest reply is ${latest.status}` : ""}.`,
+    remedy: "Nothing was saved. Read the conversation again.",
+  });
+}

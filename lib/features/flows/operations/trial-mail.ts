@@ -1,0 +1,73 @@
+import { and, desc, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { mailboxById } from "#core/conversations/rows.ts";
+import { messages, senderRules } from "#core/conversations/schema.ts";
+import { type Call, requireVisible } from "#core/operations/operation.ts";
+import { mailboxFacts } from "#core/runs/run-input.ts";
+import { shownTo } from "#features/inbox/operations/views.ts";
+import { newMailbox } from "#features/mailbox-setup/environment.ts";
+import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { among } from "#platform/db/query.ts";
+import { readPasted } from "../pasted-mail.ts";
+import { mailboxesFor } from "./access.ts";
+
+const pasted = z.object({
+  from: z.string().max(500).default(""),
+  subject: z.string().max(1000).default(""),
+  /** The body, or a whole message with its headers. */
+  text: z.string().max(2_000_000),
+});
+
+/** A stored mail or a pasted one. With neither, the newest. */
+export const trialSubject = {
+  messageId: z.string().optional(),
+  mail: pasted.optional(),
+  mailboxId: z.string().optional(),
+};
+
+export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>> & { id: string }, call: Call) {
+  const { store, actor } = call;
+  const candidates = await mailboxesFor(call, input.id, input.mailboxId);
+  if (input.mail) {
+    const mailbox = candidates[0] ?? newMailbox("support@example.com");
+    const mail = await readPasted(input.mail, mailbox);
+    if (actor.kind === "assistant") await refuseHiddenSender(call, mail.replyTo?.address ?? "");
+    const runInput = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now: Date.now() };
+    return { mailbox, conversationId: null, messageId: null, runInput };
+  }
+  const { id, mailboxId, conversationId, receivedAt, mail } = messages;
+  const chosen = input.messageId
+    ? eq(id, input.messageId)
+    : among(
+        mailboxId,
+        candidates.map((one) => one.id),
+      );
+  const [row] = await store.db
+    .select({ id, mailboxId, conversationId, receivedAt, mail })
+    .from(messages)
+    .where(and(sql`direction = 'in'`, chosen, shownTo(actor, messages.address)))
+    .orderBy(desc(receivedAt))
+    .limit(1);
+  if (!row && !input.messageId) {
+    throw new SortroomError("missing", {
+      code: "no-trial-mail",
+      message: "There is no mail to try it on yet.",
+      remedy: "Paste one, or import the mailbox's history.",
+    });
+  }
+  const message = requireVisible(actor, row, "mail");
+  const mailbox = await mailboxById(store, message.mailboxId);
+  const runInput = {
+    mail: message.mail,
+    unanswered: [message.mail],
+    mailbox: mailboxFacts(mailbox),
+    now: message.receivedAt,
+  };
+  return { mailbox, conversationId: message.conversationId, messageId: message.id, runInput };
+}
+
+/** A pasted mail in their name would bring up their rows. */
+async function refuseHiddenSender({ store }: Call, address: string): Promise<void> {
+  const [rule] = await store.db.select().from(senderRules).where(eq(senderRules.address, address));
+  if (rule?.noModel) throw notFound("sender");
+}

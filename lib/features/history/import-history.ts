@@ -1,0 +1,170 @@
+import { setImmediate } from "node:timers/promises";
+import { and, eq } from "drizzle-orm";
+import { type Arrival, readArrivals } from "#core/conversations/arrival.ts";
+import { ingest } from "#core/conversations/ingest.ts";
+import { withAuthservId } from "#core/mailboxes/authserv.ts";
+import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
+import { isAmong } from "#engine/mail/address.ts";
+import { splitMbox } from "#engine/mail/mbox.ts";
+import { isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import { MINUTE, SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { defineJob } from "#platform/jobs/jobs.ts";
+import { fetchHistory } from "./fetch-history.ts";
+import { historyImports } from "./schema.ts";
+
+type Import = typeof historyImports.$inferSelect;
+
+export const importJob = defineJob<{ id: string; mailboxId: string; since: number }>("import-history");
+
+/** An import that has not moved for this long died with its process. */
+export const STALLED_AFTER = 5 * MINUTE;
+/** A job hands over to the next after this long, so that stopping the app need not wait for years of mail. */
+const SLICE = 10 * SECOND;
+const BATCH = { mails: 50, bytes: 8 * 1024 * 1024 };
+
+export function beginImport(store: Store, mailboxId: string): Promise<Import> {
+  return store.transaction(async () => {
+    const earlier = await importOf(store, mailboxId);
+    if (earlier?.status === "running" && earlier.updatedAt > Date.now() - STALLED_AFTER) {
+      throw new SortroomError("conflict", {
+        code: "import-running",
+        message: "This mailbox's history is being imported already.",
+        remedy: "Wait for that to finish.",
+      });
+    }
+    const row: Import = {
+      mailboxId,
+      id: newId(),
+      status: "running",
+      mails: 0,
+      skipped: 0,
+      share: 0,
+      problem: null,
+      updatedAt: Date.now(),
+    };
+    await store.db
+      .insert(historyImports)
+      .values(row)
+      .onConflictDoUpdate({ target: historyImports.mailboxId, set: row });
+    await store.publish("progress", "import");
+    return row;
+  }, mailboxId);
+}
+
+export async function continueImport(
+  store: Store,
+  job: { id: string; mailboxId: string; since: number },
+): Promise<void> {
+  const progress = await importOf(store, job.mailboxId);
+  const [mailbox] = await store.db.select().from(mailboxes).where(eq(mailboxes.id, job.mailboxId));
+  if (progress?.id !== job.id || progress.status !== "running" || !mailbox) return;
+  const shareBefore = progress.share;
+  let began: number | undefined;
+  let resumeAt: number | undefined;
+  try {
+    await fetchHistory(store, mailbox, job.since, async (fetched, { done, total }) => {
+      began ??= Date.now();
+      const arrivals = await readArrivals(await withAuthservId(store, mailbox), fetched);
+      await keep(store, progress, arrivals, shareBefore + ((1 - shareBefore) * done) / total);
+      const reached = Math.min(...fetched.map(({ receivedAt }) => receivedAt));
+      if (Date.now() - began < SLICE || done === total || !(reached > job.since && Number.isFinite(reached))) return;
+      // The next slice starts within this batch, and stored mail is recognised and dropped.
+      resumeAt = reached;
+      progress.mails -= arrivals.filter(({ problem }) => !problem).length;
+      throw new Error("The slice is over");
+    });
+    await save(store, progress, { status: "done", share: 1 });
+  } catch (error) {
+    if (resumeAt === undefined) return fail(store, progress, error);
+    await save(store, progress, {});
+    await importJob.enqueue(store, { ...job, since: resumeAt });
+  }
+}
+
+/** Stores an mbox's mail as history, as it is uploaded. `size` serves only the progress bar. */
+export async function importMbox(
+  store: Store,
+  mailbox: Mailbox,
+  upload: AsyncIterable<Uint8Array>,
+  size?: number,
+): Promise<Import> {
+  const progress = await beginImport(store, mailbox.id);
+  const ours = [mailbox.address, ...mailbox.settings.aliases];
+  let sources: Buffer[] = [];
+  let held = 0;
+  let read = 0;
+
+  async function flush() {
+    const delivered = sources.map((source) => ({
+      source,
+      direction: "in" as const,
+      history: true,
+      receivedAt: mailbox.createdAt - 1,
+      location: null,
+    }));
+    const arrivals = (await readArrivals(await withAuthservId(store, mailbox), delivered)).map((arrival): Arrival => {
+      const { from, replyTo, date } = arrival.mail;
+      // A contact form writes from our own address on a customer's behalf.
+      const sent = isAmong(from?.address ?? "", ours) && isAmong(replyTo?.address ?? from?.address ?? "", ours);
+      return { ...arrival, direction: sent ? "out" : "in", receivedAt: Math.min(date, Date.now()) };
+    });
+    [sources, read, held] = [[], read + held, 0];
+    await keep(store, progress, arrivals, size ? Math.min(1, read / size) : 0);
+    await setImmediate();
+  }
+
+  try {
+    for await (const entry of splitMbox(upload)) {
+      if ("error" in entry) progress.skipped++;
+      else {
+        sources.push(Buffer.from(entry.bytes));
+        held += entry.bytes.length;
+      }
+      if (sources.length >= BATCH.mails || held >= BATCH.bytes) await flush();
+    }
+    await flush();
+    if (progress.mails === 0) throw new SortroomError("invalid", NOT_AN_MBOX);
+    await save(store, progress, { status: "done", share: 1 });
+    return progress;
+  } catch (error) {
+    await fail(store, progress, error);
+    throw error;
+  }
+}
+
+async function keep(store: Store, progress: Import, arrivals: Arrival[], share: number) {
+  const readable = arrivals.filter(({ problem }) => !problem).map((arrival) => ({ ...arrival, history: true }));
+  // History starts no run, so it needs no ports.
+  await ingest(store, progress.mailboxId, readable, async () => ({}));
+  const skipped = progress.skipped + arrivals.length - readable.length;
+  await save(store, progress, { mails: progress.mails + readable.length, skipped, share });
+}
+
+async function importOf(store: Store, mailboxId: string): Promise<Import | undefined> {
+  return (await store.db.select().from(historyImports).where(eq(historyImports.mailboxId, mailboxId)))[0];
+}
+
+async function save(store: Store, progress: Import, changes: Partial<Import>) {
+  Object.assign(progress, changes, { updatedAt: Date.now() });
+  const same = and(eq(historyImports.mailboxId, progress.mailboxId), eq(historyImports.id, progress.id));
+  await store.db.update(historyImports).set(progress).where(same);
+  await store.publish("progress", "import");
+}
+
+function fail(store: Store, progress: Import, error: unknown) {
+  return save(store, progress, { status: "failed", problem: isSortroomError(error) ? error.problem : INTERRUPTED });
+}
+
+export const INTERRUPTED: Problem = {
+  code: "import-interrupted",
+  message: "The import was interrupted.",
+  remedy: "Start it again. Mail that is already stored is not stored twice.",
+};
+
+const NOT_AN_MBOX: Problem = {
+  code: "not-an-mbox",
+  message: "The file holds no mail that can be read.",
+  remedy: "Export the mailbox as mbox, and unpack it first if it is a zip archive.",
+};

@@ -1,0 +1,109 @@
+import { and, eq, type SQL } from "drizzle-orm";
+import { closeConversation, markSent, rejectProposal } from "#core/conversations/by-hand.ts";
+import { placeConversations } from "#core/conversations/places.ts";
+import { type FinalDecision, heldDecisions } from "#core/conversations/schema.ts";
+import { UNDO_MS } from "#core/outbox/decide.ts";
+import { decideRequest } from "#features/agent/agent-requests.ts";
+import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import type { Author } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+import { defineJob } from "#platform/jobs/jobs.ts";
+
+interface Where {
+  mailboxId: string;
+  conversationId: string;
+}
+
+export const decisionDue = defineJob<Where & { id: string }>("decision-due");
+
+/** Carries a decision out. An `undoable` one is checked now, and carried out by a job once the time to undo has passed. */
+export async function makeDecision(
+  store: Store,
+  { mailboxId, conversationId }: Where,
+  decision: FinalDecision,
+  { by, undoable }: { by: Author; undoable?: boolean },
+): Promise<void> {
+  const act = async () => {
+    await requireNoneHeld(store, conversationId);
+    await carryOut(store, decision, by);
+  };
+  if (!undoable) return store.transaction(act, mailboxId);
+  await rehearse(store, act, mailboxId);
+  await store.transaction(async () => {
+    await requireNoneHeld(store, conversationId);
+    const held = { id: newId(), mailboxId, conversationId };
+    await store.insertAll(heldDecisions, [{ ...held, decidedBy: by, decision }]);
+    await decisionDue.enqueue(store, held, Date.now() + UNDO_MS);
+    await placeConversations(store, mailboxId, [conversationId]);
+  }, mailboxId);
+}
+
+export async function undoDecision(store: Store, where: Where): Promise<void> {
+  if (await release(store, where)) return;
+  throw new SortroomError("conflict", {
+    code: "nothing-to-undo",
+    message: "It is too late to take that decision back.",
+    remedy: "Open the conversation to see where it stands.",
+  });
+}
+
+/** If the conversation has changed meanwhile, the decision lapses and the conversation comes back into view. */
+export async function carryOutHeld(store: Store, { id, ...where }: Where & { id: string }): Promise<void> {
+  const same = eq(heldDecisions.id, id);
+  try {
+    await store.transaction(async () => {
+      const held = await release(store, where, same);
+      if (held) await carryOut(store, held.decision, held.decidedBy);
+    }, where.mailboxId);
+  } catch (error) {
+    if (!isSortroomError(error) || error.kind === "unavailable") throw error;
+    await release(store, where, same);
+  }
+}
+
+function carryOut(store: Store, decision: FinalDecision, by: Author): Promise<unknown> {
+  switch (decision.type) {
+    case "close":
+      return closeConversation(store, decision, by);
+    case "reject":
+      return rejectProposal(store, decision, by);
+    case "mark-sent":
+      return markSent(store, decision);
+    default:
+      return decideRequest(store, decision, by);
+  }
+}
+
+const ROLL_BACK = new Error("It was only a rehearsal.");
+
+/** Fails as the work would, and keeps none of it. */
+async function rehearse(store: Store, work: () => Promise<void>, lock: string) {
+  try {
+    await store.transaction(() => work().then(() => Promise.reject(ROLL_BACK)), lock);
+  } catch (error) {
+    if (error !== ROLL_BACK) throw error;
+  }
+}
+
+function release(store: Store, { mailboxId, conversationId }: Where, only?: SQL) {
+  return store.transaction(async () => {
+    const [held] = await store.db
+      .delete(heldDecisions)
+      .where(and(eq(heldDecisions.conversationId, conversationId), only))
+      .returning();
+    if (held) await placeConversations(store, mailboxId, [conversationId]);
+    return held;
+  }, mailboxId);
+}
+
+async function requireNoneHeld(store: Store, conversationId: string) {
+  const [held] = await store.db.select().from(heldDecisions).where(eq(heldDecisions.conversationId, conversationId));
+  if (!held) return;
+  throw new SortroomError("conflict", {
+    code: "decision-held",
+    message: `${held.decidedBy.name} has just decided this.`,
+    remedy: "Open the conversation in a few seconds to see where it stands.",
+    values: { by: held.decidedBy.name },
+  });
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { defineOperation, visibleTo } from "#core/operations/operation.ts";
+import { publishedVersion } from "#core/runs/versions.ts";
+import type { CheckedStep } from "#engine/flow/check.ts";
+
+export const listCategories = defineOperation({
+  summary: "The categories that the mailboxes' published flows sort into.",
+  scope: "read",
+  input: z.object({}),
+  async run(_input, { store, actor }) {
+    const used = await store.db
+      .selectDistinct({ flowId: mailboxes.flowId })
+      .from(mailboxes)
+      .where(visibleTo(actor, mailboxes.id));
+    const versions = await Promise.all(used.map(({ flowId }) => publishedVersion(store, flowId)));
+    const steps = versions.flatMap((version) => [...(version?.flow.steps.values() ?? [])]);
+    return [...new Set(steps.flatMap(categoriesOf))];
+  },
+});
+
+export function categoriesOf({ exits }: CheckedStep): string[] {
+  return exits.flatMap(({ outcome }) => outcome.match(/^category:(.+)/s)?.[1] ?? []);
+}

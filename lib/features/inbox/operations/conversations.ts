@@ -1,0 +1,113 @@
+import { z } from "zod";
+import * as byHand from "#core/conversations/by-hand.ts";
+import * as forwarded from "#core/conversations/forwarded.ts";
+import { runById } from "#core/conversations/rows.ts";
+import { authorOf } from "#core/operations/actor.ts";
+import { defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { redoFrom } from "#core/runs/redo.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import * as held from "../held-decisions.ts";
+import { replyText, undoable, unfinished } from "./drafts.ts";
+import { visibleConversation } from "./views.ts";
+
+const seen = z.object({
+  id: z.string(),
+  latestMessageId: z.string().optional().describe("The newest mail that you read"),
+});
+
+export const writeReply = defineOperation({
+  summary: "Saves a reply as a new draft. It is not sent, and waits for approval.",
+  scope: "draft",
+  route: "POST /conversations/:id/reply",
+  input: seen.extend({ text: replyText, unfinished }),
+  async run({ text, unfinished, ...conversation }, call) {
+    await visibleConversation(conversation.id, call);
+    return byHand.startReply(call.store, conversation, { text, unfinished }, authorOf(call.actor));
+  },
+});
+
+export const answerForwarded = defineOperation({
+  title: "Forwarded mail taken up",
+  summary:
+    "Settles a forward, and begins a reply to the forwarded mail's sender in a conversation of their own, which it returns.",
+  scope: "approve",
+  input: seen,
+  audit: ({ id }) => ({ id }),
+  async run(forward, call) {
+    await visibleConversation(forward.id, call);
+    if (call.actor.kind !== "person") {
+      throw new SortroomError("forbidden", {
+        code: "forward-needs-person",
+        message: "Only the forwarder's word names that sender, so only a signed-in person may write to them.",
+        remedy: "Open the conversation in the inbox.",
+      });
+    }
+    return visibleConversation(await forwarded.answerForwarded(call.store, forward, authorOf(call.actor)), call);
+  },
+});
+
+export const closeConversation = defineOperation({
+  title: "Conversation closed",
+  summary: "Settles a conversation with no reply, and rejects its drafts.",
+  scope: "approve",
+  route: "POST /conversations/:id/close",
+  input: seen.extend({ undoable }),
+  audit: ({ id }) => ({ id }),
+  async run({ id, latestMessageId: read, undoable }, call) {
+    const conversation = await visibleConversation(id, call);
+    // A close that is put off must not cover mail that comes meanwhile.
+    const latestMessageId = read ?? (await byHand.latestReceived(call.store, conversation))?.id;
+    const where = { mailboxId: conversation.mailboxId, conversationId: id };
+    const how = { by: authorOf(call.actor), undoable };
+    await held.makeDecision(call.store, where, { type: "close", id, latestMessageId }, how);
+    return visibleConversation(id, call);
+  },
+});
+
+export const undoDecision = defineOperation({
+  title: "Decision taken back",
+  summary: "Takes back a conversation's `undoable` decision, if it has not been carried out.",
+  scope: "approve",
+  route: "POST /conversations/:id/undo",
+  input: z.object({ id: z.string() }),
+  audit: (input) => input,
+  async run({ id }, call) {
+    const { mailboxId } = await visibleConversation(id, call);
+    await held.undoDecision(call.store, { mailboxId, conversationId: id });
+    return visibleConversation(id, call);
+  },
+});
+
+export const reopenConversation = defineOperation({
+  title: "Conversation reopened",
+  summary: "Brings a conversation back into view, with its rejected draft if one is named.",
+  scope: "approve",
+  route: "POST /conversations/:id/reopen",
+  input: seen.extend({ draft: z.object({ id: z.string(), revision: z.number().int() }).optional() }),
+  audit: ({ id }) => ({ id }),
+  async run({ draft, ...conversation }, call) {
+    await visibleConversation(conversation.id, call);
+    await byHand.reopenConversation(call.store, conversation, draft);
+    return visibleConversation(conversation.id, call);
+  },
+});
+
+export const redoRun = defineOperation({
+  title: "Run redone",
+  summary:
+    "Runs a conversation's flow again from a step, by default its last, with a note for the model. Its drafts become stale.",
+  scope: "approve",
+  route: "POST /runs/:id/redo",
+  input: z.object({
+    id: z.string(),
+    position: z.number().int().min(0).optional(),
+    note: z.string().max(4000).optional(),
+  }),
+  audit: ({ id, position }) => ({ id, position }),
+  async run({ id, position, note }, call) {
+    const { store, actor } = call;
+    const run = requireVisible(actor, await runById(store, id), "run");
+    await redoFrom(store, { runId: id, position: position ?? run.state.trace.length - 1, note }, call.portsFor);
+    return visibleConversation(run.conversationId, call);
+  },
+});

@@ -1,0 +1,105 @@
+import { z } from "zod";
+import { draftById } from "#core/conversations/rows.ts";
+import { authorOf } from "#core/operations/actor.ts";
+import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
+import * as outbox from "#core/outbox/decide.ts";
+import { invalidAddress, isAddress } from "#engine/mail/address.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { makeDecision } from "../held-decisions.ts";
+import { requireAttachable } from "./attachments.ts";
+
+export const replyText = z.string().max(200_000);
+export const unfinished = z
+  .boolean()
+  .optional()
+  .describe("A signed-in person is still writing: it keeps its place, and only they can send it");
+export const undoable = z
+  .boolean()
+  .optional()
+  .describe("Checks the decision now and carries it out in five seconds, until when it can be undone");
+export const seenDraft = z.object({
+  id: z.string(),
+  revision: z.number().int().describe("The revision that you read"),
+});
+
+/** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
+function decision<Output>(verb: string, summary: string, decide: (draft: outbox.Seen, call: Call) => Promise<Output>) {
+  return defineOperation({
+    summary,
+    scope: "approve",
+    route: `POST /drafts/:id/${verb}`,
+    input: seenDraft,
+    audit: (input) => input,
+    async run(input, call) {
+      requireVisible(call.actor, await draftById(call.store, input.id), "draft");
+      return decide(input, call);
+    },
+  });
+}
+
+/** The same, for a decision that may have to be put off to be undone. */
+function finalDecision(type: "reject" | "mark-sent", summary: string) {
+  return defineOperation({
+    summary,
+    scope: "approve",
+    route: `POST /drafts/:id/${type}`,
+    input: seenDraft.extend({ undoable }),
+    audit: ({ id, revision }) => ({ id, revision }),
+    async run({ undoable, ...seen }, { store, actor }) {
+      const draft = requireVisible(actor, await draftById(store, seen.id), "draft");
+      await makeDecision(store, draft, { type, ...seen }, { by: authorOf(actor), undoable });
+      return draftById(store, seen.id);
+    },
+  });
+}
+
+/** Only someone at a page can press undo. */
+export const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
+
+export const approveDraft = decision(
+  "approve",
+  "Approves this revision. It is not sent yet: its status becomes `sent` when the server accepts it.",
+  (draft, call) => outbox.approveDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+);
+
+export const undoApproval = decision("undo", "Takes back an approval, if sending has not begun.", (draft, { store }) =>
+  outbox.undoApproval(store, draft),
+);
+
+export const rejectDraft = finalDecision("reject", "Rejects a draft. Its mail goes to a person.");
+
+export const retryDraft = decision(
+  "retry",
+  "Approves a failed or unknown send again. If an unknown one did arrive, it arrives twice.",
+  (draft, call) => outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+);
+
+export const markDraftSent = finalDecision("mark-sent", "Records that a send whose outcome was unknown did arrive.");
+
+export const editDraft = defineOperation({
+  summary: "Saves a new revision of a draft. It is not sent, and waits for approval unless it is `unfinished`.",
+  scope: "draft",
+  route: "PUT /drafts/:id",
+  input: seenDraft.extend({
+    text: replyText.optional(),
+    subject: z.string().max(500).optional(),
+    cc: z.array(z.string().trim().toLowerCase()).max(50).optional(),
+    attachments: z.array(z.string()).max(20).optional(),
+    unfinished,
+  }),
+  async run({ id, revision, ...edit }, call) {
+    const { store, actor } = call;
+    const draft = requireVisible(actor, await draftById(store, id), "draft");
+    if (draft.kind !== "reply" && edit.cc?.length) {
+      throw new SortroomError("invalid", {
+        code: "cc-only-on-replies",
+        message: "Only a reply can have more recipients.",
+        remedy: "Remove them.",
+      });
+    }
+    const mistyped = edit.cc?.find((address) => !isAddress(address));
+    if (mistyped !== undefined) throw invalidAddress(mistyped);
+    if (edit.attachments) await requireAttachable(call, draft, edit.attachments);
+    return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
+  },
+});

@@ -1,0 +1,56 @@
+import { and, count } from "drizzle-orm";
+import { z } from "zod";
+import { conversations } from "#core/conversations/schema.ts";
+import { health } from "#core/mailboxes/overall-health.ts";
+import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
+import { isPaused, pauseSending } from "#core/outbox/pause.ts";
+import { UNSEEN } from "./seen.ts";
+import { inView } from "./views.ts";
+
+/** The places that hold work, and of Automated what nobody has seen. The others grow without end, and are counted only when opened. */
+const COUNTED = ["approval", "person", "problem", "waiting", "snoozed", "automated"] as const;
+
+export const getStatus = defineOperation({
+  summary:
+    "How many conversations wait in each place (in Automated, those unseen), each mailbox's health, and whether sending is paused.",
+  scope: "read",
+  route: "GET /status",
+  assistants: true,
+  input: z.object({}),
+  async run(_input, { store, actor }) {
+    const counts = { approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0, automated: 0 };
+    for (const view of COUNTED) {
+      const wanted = and(
+        inView(view),
+        view === "automated" ? UNSEEN : undefined,
+        visibleTo(actor, conversations.mailboxId),
+      );
+      const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
+      counts[view] = row?.total ?? 0;
+    }
+    const state = await health(store);
+    const visible = state.mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true);
+    return {
+      counts,
+      databaseProblem: state.database,
+      mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
+      sendingPaused: await isPaused(store, actor.mailboxIds),
+    };
+  },
+});
+
+export const setSendingPaused = defineOperation({
+  title: "Sending paused or resumed",
+  summary:
+    "Pauses or resumes sending in one mailbox, or in all that you have access to. A mail that is already with the server still goes.",
+  scope: "approve",
+  route: "PUT /sending",
+  input: z.object({ paused: z.boolean(), mailboxId: z.string().optional() }),
+  audit: (input) => input,
+  async run({ paused, mailboxId }, call) {
+    const { store, actor } = call;
+    const chosen = mailboxId === undefined ? actor.mailboxIds : [(await visibleMailbox(call, mailboxId)).id];
+    await pauseSending(store, paused, chosen);
+    return { sendingPaused: await isPaused(store, actor.mailboxIds) };
+  },
+});

@@ -1,0 +1,114 @@
+import { desc, eq } from "drizzle-orm";
+import { z } from "zod";
+import { forwardedSender } from "#core/conversations/forwarded.ts";
+import { mailboxById, runsById } from "#core/conversations/rows.ts";
+import { senderRuleFor } from "#core/conversations/sender-rules.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { defineOperation } from "#core/operations/operation.ts";
+import { senderAddress } from "#core/outbox/letter.ts";
+import { type Draft, draftRevisions, drafts } from "#core/outbox/schema.ts";
+import type { Run } from "#core/runs/schema.ts";
+import { compiledVersion } from "#core/runs/versions.ts";
+import { isAddress, isAmong } from "#engine/mail/address.ts";
+import type { Address } from "#engine/mail/mail.ts";
+import { getAgentRequest } from "#features/agent/operations/requests.ts";
+import type { Store } from "#platform/db/store.ts";
+import { internalNotes } from "../schema.ts";
+import { assigneeOf, assignees } from "./assignees.ts";
+import { describeFiles } from "./attachments.ts";
+import { categoriesOf } from "./categories.ts";
+import { linkedWith } from "./linked.ts";
+import { threadOf } from "./mails.ts";
+import { viewOf, visibleConversation } from "./views.ts";
+
+export const getConversation = defineOperation({
+  summary: "A conversation with its latest mail, its drafts, and the path that its latest run took.",
+  scope: "read",
+  route: "GET /conversations/:id",
+  assistants: true,
+  input: z.object({
+    id: z.string(),
+    mails: z.coerce.number().int().min(1).max(10_000).default(20).describe("How many of the latest mails to give"),
+  }),
+  async run({ id, mails }, call) {
+    const { store, actor } = call;
+    const conversation = await visibleConversation(id, call);
+    const mailbox = await mailboxById(store, conversation.mailboxId);
+    const { latest, ...thread } = await threadOf(store, conversation, mails);
+    const proposed = await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id);
+    const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+    const { linkedTo: _linkedTo, ...shown } = conversation;
+    const strangers = (people: Address[]) => othersAmong(people, mailbox, conversation.address);
+    const { otherReplyTo = [], to = [], cc = [] } = latest?.mail ?? {};
+    return {
+      ...shown,
+      ...thread,
+      assigneeId: assigneeOf(conversation, await assignees(store)),
+      linked: await linkedWith(conversation, call),
+      view: viewOf(conversation),
+      sample: mailbox.source === "sample",
+      replyFrom: latest ? senderAddress(mailbox, latest.mail) : mailbox.address,
+      /** Whom a reply to all adds. */
+      others: strangers([...otherReplyTo, ...to, ...cc]),
+      /** Those of them at which the mail asks for replies too. */
+      otherReplyTo: strangers(otherReplyTo),
+      /** Whose mail the latest one forwards. */
+      forwardedFrom: (latest && forwardedSender(latest.mail, mailbox)) ?? null,
+      signature: mailbox.settings.signature,
+      /** Pass it back with a decision, which is refused if more mail has come since. */
+      latestMessageId: latest?.id,
+      drafts: await Promise.all(
+        proposed.map(async (draft) => ({ ...draft, previous: await beforeAssistant(store, draft) })),
+      ),
+      files: await describeFiles(
+        store,
+        proposed.flatMap(({ attachments }) => attachments),
+      ),
+      run: run ? await explained(store, run) : null,
+      /** The tool call or question that its agent waits on. */
+      request: run?.status === "asking" ? (await getAgentRequest.run({ conversationId: id }, call)).request : null,
+      sender: await senderRuleFor(store, mailbox.id, conversation.address),
+      notes:
+        actor.kind === "assistant"
+          ? []
+          : await store.db
+              .select()
+              .from(internalNotes)
+              .where(eq(internalNotes.conversationId, id))
+              .orderBy(internalNotes.id),
+    };
+  },
+});
+
+/** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
+async function explained(store: Store, { state, path: _path, ...run }: Run) {
+  const { flow } = await compiledVersion(store, run.flowVersionId);
+  const trace = state.trace.map((entry) => {
+    const step = flow.steps.get(entry.step);
+    return {
+      ...entry,
+      categories: step && categoriesOf(step),
+      title: step?.kind.title,
+      label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
+    };
+  });
+  return { ...run, trace };
+}
+
+function othersAmong(people: Address[], { address, settings }: Mailbox, recipient: string): string[] {
+  const known = [recipient, address, ...settings.aliases, ...settings.groups];
+  return [...new Set(people.map((person) => person.address))].filter(
+    (other) => isAddress(other) && !isAmong(other, known),
+  );
+}
+
+/** What a waiting draft said before a program began to change it, however many times that program saved. */
+async function beforeAssistant(store: Store, { id, status, revision, author }: Draft) {
+  if (status !== "pending" || revision === 1 || author.kind === "person") return null;
+  const revisions = await store.db
+    .select()
+    .from(draftRevisions)
+    .where(eq(draftRevisions.draftId, id))
+    .orderBy(desc(draftRevisions.revision));
+  return revisions.find((earlier) => earlier.author.kind === "person") ?? revisions.at(-1) ?? null;
+}

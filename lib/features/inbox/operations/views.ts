@@ -1,0 +1,46 @@
+import { and, type Column, eq, getTableColumns, gt, isNull, lte, or, type SQL } from "drizzle-orm";
+import { conversationById } from "#core/conversations/rows.ts";
+import { type Conversation, conversations, PLACES, type Place } from "#core/conversations/schema.ts";
+import { mayReachModels, senderRuleFor } from "#core/conversations/sender-rules.ts";
+import type { Actor } from "#core/operations/actor.ts";
+import { type Call, requireVisible } from "#core/operations/operation.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+
+/** The lists of the inbox. Every conversation is in exactly one. */
+export const VIEWS = [...PLACES, "snoozed"] as const;
+export type View = (typeof VIEWS)[number];
+
+/** Only a decision can be put off. A failed send comes into view whatever was snoozed. */
+export const SNOOZABLE: Place[] = ["approval", "person"];
+
+export function inView(view: View): SQL | undefined {
+  const { place, snoozedUntil } = conversations;
+  if (view === "snoozed") return and(or(...SNOOZABLE.map((one) => eq(place, one))), gt(snoozedUntil, Date.now()));
+  return and(
+    eq(place, view),
+    SNOOZABLE.includes(view) ? or(isNull(snoozedUntil), lte(snoozedUntil, Date.now())) : undefined,
+  );
+}
+
+export function viewOf({ place, snoozedUntil }: Pick<Conversation, "place" | "snoozedUntil">): View {
+  return SNOOZABLE.includes(place) && (snoozedUntil ?? 0) > Date.now() ? "snoozed" : place;
+}
+
+/** An assistant is a model too, so it never sees the senders who are kept from models. */
+export function shownTo(actor: Actor, address: Column): SQL | undefined {
+  const { mailboxId } = getTableColumns(address.table);
+  if (!mailboxId) throw new Error("Sender rules hold by mailbox, and this table names none.");
+  return actor.kind === "assistant" ? mayReachModels({ address, mailboxId }) : undefined;
+}
+
+/** The conversation, if the caller may see it. */
+export async function visibleConversation(id: string, { store, actor }: Call): Promise<Conversation> {
+  const conversation = requireVisible(actor, await conversationById(store, id), "conversation");
+  if (actor.kind !== "assistant") return conversation;
+  if (!(await senderRuleFor(store, conversation.mailboxId, conversation.address)).noModel) return conversation;
+  throw new SortroomError("forbidden", {
+    code: "sender-no-model",
+    message: "This sender's mail is never shown to a model.",
+    remedy: "Ask the person to read it in Sortroom.",
+  });
+}

@@ -1,0 +1,35 @@
+import { index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import type { Author } from "#platform/db/schema.ts";
+
+/** What colleagues tell each other in a thread. It is never sent, and never shown to a model. */
+export const internalNotes = table(
+  "internal_notes",
+  {
+    id: text().primaryKey(),
+    mailboxId: text().notNull(),
+    conversationId: text().notNull(),
+    author: json<Author>().notNull(),
+    createdAt: integer().notNull(),
+    text: text().notNull(),
+  },
+  (note) => [index("internal_notes_conversation").on(note.conversationId)],
+);
+
+/** Who has which conversation open: a row for each browser tab, kept alive by the tab. */
+export const presence = table(
+  "presence",
+  {
+    userId: text().notNull(),
+    tab: text().notNull(),
+    conversationId: text().notNull(),
+    expiresAt: integer().notNull(),
+  },
+  (row) => [primaryKey({ columns: [row.userId, row.tab] })],
+);
+
+export const snippets = table("snippets", {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  text: text().notNull(),
+  revision: integer().notNull().default(1),
+});

@@ -1,0 +1,48 @@
+import { conversationById, mailsById } from "#core/conversations/rows.ts";
+import type { Run } from "#core/runs/schema.ts";
+import { compiledVersion } from "#core/runs/versions.ts";
+import type { CompiledFlow } from "#engine/flow/compile.ts";
+import { classify, questionFor } from "#engine/steps/classify.ts";
+import type { Question } from "#engine/steps/ports.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { Source } from "./examples.ts";
+
+/** A `classify` step that a run reached. */
+export interface Sorting {
+  /** Its place in the trace. */
+  position: number;
+  source: Source;
+  question: Question;
+  /** Null is "none of these"; undefined, that the step has not decided. */
+  category: string | null | undefined;
+  byKeyword: boolean;
+}
+
+export async function sortingsOf(store: Store, run: Run): Promise<Sorting[]> {
+  const { flowId, mailboxId, conversationId, messageId, state } = run;
+  if (!state.trace.some(({ kind }) => kind === classify.kind)) return [];
+  const { flow } = await compiledVersion(store, run.flowVersionId);
+  const { address, unanswered } = await conversationById(store, conversationId);
+  const ids = [...unanswered.slice(0, Math.max(0, unanswered.indexOf(messageId))), messageId];
+  const found = await mailsById(store, ids);
+  const mails = ids.flatMap((id) => found.get(id)?.mail ?? []);
+  const questions = questionsOf(flow);
+  return state.trace.flatMap(({ step, outcome, category = null, detail }, position) => {
+    const question = questions.find((asked) => asked.step === step);
+    if (!question) return [];
+    return {
+      position,
+      source: { flowId, mailboxId, conversationId, messageId, address },
+      question: { ...question, mails },
+      category: outcome ? category : undefined,
+      byKeyword: detail?.keyword !== undefined,
+    };
+  });
+}
+
+/** What each `classify` step of a flow asks. */
+export function questionsOf({ steps }: CompiledFlow): Question[] {
+  return [...steps]
+    .filter(([, { kind }]) => kind.kind === classify.kind)
+    .map(([step, { settings }]) => questionFor(classify.settings.parse(settings), { step, unanswered: [] }));
+}

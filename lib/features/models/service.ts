@@ -1,0 +1,19 @@
+import type { Service } from "#core/operations/service.ts";
+import { DAY } from "#platform/base/time.ts";
+import { modelOf } from "#platform/models/models.ts";
+import { modelPort } from "./port.ts";
+import { priceEarlierCalls } from "./reprice.ts";
+
+export const modelsService: Service = {
+  async ports(store, { mailbox, runId, model: given }) {
+    const model = given ?? (await modelOf(store));
+    return model ? { model: modelPort(model, { mailboxId: mailbox.id, runId }) } : {};
+  },
+  // For a price from the environment, and for calls that were under way when one was set.
+  chores: [{ name: "prices", every: DAY, run: priceEarlierCalls }],
+  /** A mistake in the environment's model stops the start, not the first mail. */
+  async start(store) {
+    await (await modelOf(store))?.warmUp();
+    return async () => {};
+  },
+};

@@ -1,0 +1,51 @@
+import { and, eq } from "drizzle-orm";
+import { conversationsById } from "#core/conversations/rows.ts";
+import { hashOfAddress } from "#core/conversations/sender-rules.ts";
+import { runs } from "#core/runs/schema.ts";
+import { addressesIn, mentionsOf } from "#engine/mail/mentions.ts";
+import { HOUR, MINUTE } from "#platform/base/time.ts";
+import { parsed, selectAmong } from "#platform/db/any-table.ts";
+import { among } from "#platform/db/query.ts";
+import type { Erasure } from "#platform/db/schema.ts";
+import { tablesWith } from "#platform/db/shapes.ts";
+import type { Store } from "#platform/db/store.ts";
+import { defineJob } from "#platform/jobs/jobs.ts";
+import { forgetConversations } from "../forget.ts";
+import type { Holdings } from "./holdings.ts";
+import { redactRows } from "./redact.ts";
+import { conversationOf, type Trace } from "./traces.ts";
+
+interface Sweep {
+  addressHash: string;
+  mailboxId: string;
+  conversationId: string;
+}
+
+export const sweepJob = defineJob<Sweep>("sweep-erased");
+
+/** A step that is waiting for a model has the mail in memory, and stores what it learns when the answer comes. */
+export async function sweepLater(store: Store, { addressHash, at }: Erasure, { traces }: Holdings): Promise<void> {
+  const concerned = traces.flatMap((trace) => conversationOf(trace) ?? []);
+  const working = await store.db
+    .select({ mailboxId: runs.mailboxId, conversationId: runs.conversationId })
+    .from(runs)
+    .where(and(among(runs.conversationId, concerned), eq(runs.status, "working")));
+  await sweepJob.enqueueAll(
+    store,
+    working.flatMap((run) => [MINUTE, HOUR].map((delay) => ({ payload: { addressHash, ...run }, dueAt: at + delay }))),
+  );
+}
+
+export async function sweep(store: Store, { addressHash, mailboxId, conversationId }: Sweep): Promise<void> {
+  await store.transaction(async () => {
+    if ((await conversationsById(store, [conversationId])).size === 0)
+      return forgetConversations(store, [conversationId]);
+    const rows: Trace[] = [];
+    for (const table of tablesWith("conversation_id").filter((name) => name !== "messages"))
+      for (const row of await selectAmong(store, table, "conversation_id", [conversationId])) rows.push({ table, row });
+    const named = addressesIn(rows.flatMap(({ row }) => Object.values(row).map(parsed)));
+    const address = named.find((one) => hashOfAddress(one) === addressHash);
+    if (address) await redactRows(store, mentionsOf(address), rows);
+  }, mailboxId);
+  await store.driver.scrub();
+}

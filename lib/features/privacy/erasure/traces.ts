@@ -1,0 +1,39 @@
+import type { Mentions } from "#engine/mail/mentions.ts";
+import { parsed, type Row, rowsHolding } from "#platform/db/any-table.ts";
+import { shapes } from "#platform/db/shapes.ts";
+import type { Store } from "#platform/db/store.ts";
+
+/** A row that holds the address. Its bytes are left out, being large. */
+export interface Trace {
+  table: string;
+  row: Row;
+}
+
+/** Searches every text and every file in the database, or in these tables. */
+export async function findTraces(store: Store, person: Mentions, tables = shapes().map(({ name }) => name)) {
+  const traces: Trace[] = [];
+  for (const table of tables) {
+    for await (const row of rowsHolding(store, table, person.spellings)) {
+      if (!person.areIn(Object.values(row).map(readable))) continue;
+      traces.push({ table, row: Object.fromEntries(Object.entries(row).filter(([, one]) => !Buffer.isBuffer(one))) });
+    }
+  }
+  return traces;
+}
+
+export function rowsIn(traces: Trace[], table: string): Row[] {
+  return traces.filter((trace) => trace.table === table).map(({ row }) => row);
+}
+
+export function idsIn(traces: Trace[], table: string, column = "id"): string[] {
+  return rowsIn(traces, table).map((row) => String(row[column]));
+}
+
+export function conversationOf({ table, row }: Trace): string | undefined {
+  const id = table === "conversations" ? row.id : row.conversation_id;
+  return typeof id === "string" ? id : undefined;
+}
+
+function readable(value: unknown): unknown {
+  return Buffer.isBuffer(value) ? value.toString() : parsed(value);
+}

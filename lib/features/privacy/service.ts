@@ -1,0 +1,17 @@
+import type { Service } from "#core/operations/service.ts";
+import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
+import { findDamage } from "#platform/db/damage.ts";
+import { backUpIfDue } from "./backups.ts";
+import { checkClock } from "./clock.ts";
+import { sweep, sweepJob } from "./erasure/sweep.ts";
+import { applyRetention } from "./retention.ts";
+
+export const dataService: Service = {
+  jobs: (store) => [sweepJob.handledBy((job) => sweep(store, job))],
+  chores: [
+    { name: "clock", every: MINUTE, run: async (store) => void (await checkClock(store)) },
+    { name: "damage", every: DAY / 4, run: async (store) => void (await findDamage(store)) },
+    { name: "backup", every: HOUR, run: backUpIfDue },
+    { name: "retention", every: HOUR, run: applyRetention },
+  ],
+};

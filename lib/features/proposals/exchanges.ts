@@ -1,0 +1,139 @@
+import { setImmediate } from "node:timers/promises";
+import { and, eq, ne } from "drizzle-orm";
+import { mailsById, runsById } from "#core/conversations/rows.ts";
+import { senderRules } from "#core/conversations/schema.ts";
+import { ruleIn } from "#core/conversations/sender-rules.ts";
+import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
+import type { Run } from "#core/runs/schema.ts";
+import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { mailsBefore } from "#features/replay/replay.ts";
+import type { Replayed } from "#features/replay/replay-records.ts";
+import { isOutsideReply, type Story, storiesOf } from "#features/reports/stories.ts";
+import type { Store } from "#platform/db/store.ts";
+import type { Usage } from "#platform/models/receipt.ts";
+import { searchable } from "./keywords.ts";
+import type { Placement } from "./schema.ts";
+
+const MOST_MAILS = 3000;
+const BATCH = 100;
+export const LONGEST_TEXT = 3000;
+
+/** A conversation's first mail, and the reply that a model or a person wrote to it. */
+export interface Exchange {
+  messageId: string;
+  replyId: string;
+  address: string;
+  mail: Mail;
+  reply: string;
+  history: boolean;
+  byPerson: boolean;
+  /** What writing the reply took. */
+  usage: Usage;
+  placement: Placement;
+}
+
+export interface Correspondence {
+  exchanges: Exchange[];
+  /** By message, the words of every mail that a new keyword would be tried on, whatever became of it. */
+  texts: Map<string, string>;
+  /** The time from the oldest mail to the newest, and whether older ones were left unread. */
+  span: number;
+  cut: boolean;
+  /** How many of the mails a flow ran on. */
+  handled: number;
+}
+
+/** Reads a mailbox's newest mail. No exchange is with a sender who is kept from models. */
+export async function correspondenceOf(store: Store, mailbox: Mailbox): Promise<Correspondence> {
+  const rules = await store.db.select().from(senderRules);
+  const hidden = new Set(rules.filter((rule) => ruleIn(rule, [mailbox.id]).noModel).map(({ address }) => address));
+  const found: Correspondence = { exchanges: [], texts: new Map(), span: 0, cut: false, handled: 0 };
+  const times: number[] = [];
+  for (const mailboxId of [mailbox.id, ...(await sharingItsFlow(store, mailbox))]) {
+    for await (const batch of newestMail(store, mailboxId)) {
+      for (const { id, mail } of batch) found.texts.set(id, searchable(mail));
+      if (mailboxId !== mailbox.id) continue;
+      times.push(...batch.map(({ receivedAt }) => receivedAt));
+      const shown = batch.filter(({ address }) => !hidden.has(address));
+      await readBatch(store, mailbox, shown, found);
+    }
+  }
+  return { ...found, span: (times[0] ?? 0) - (times.at(-1) ?? 0), cut: times.length === MOST_MAILS };
+}
+
+async function sharingItsFlow(store: Store, { id, flowId }: Mailbox): Promise<string[]> {
+  const others = and(eq(mailboxes.flowId, flowId ?? ""), ne(mailboxes.id, id), ne(mailboxes.source, "sample"));
+  return (await store.db.select({ id: mailboxes.id }).from(mailboxes).where(others)).map((other) => other.id);
+}
+
+/** A little at a time, so that live mail does not wait. */
+async function* newestMail(store: Store, mailboxId: string) {
+  let last: Replayed | undefined;
+  for (let read = 0; read < MOST_MAILS; read += BATCH) {
+    const batch = await mailsBefore(store, [mailboxId], last ?? null, BATCH);
+    yield batch;
+    if (batch.length < BATCH) return;
+    last = batch.at(-1);
+    await setImmediate();
+  }
+}
+
+async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], found: Correspondence) {
+  const all = await storiesOf(
+    store,
+    batch.map(({ conversationId }) => conversationId),
+  );
+  const stories = new Map(all.map((story) => [story.id, story]));
+  const answered = batch.flatMap(({ id, conversationId, address, mail: whole }) => {
+    const story = stories.get(conversationId);
+    if (!story) return [];
+    const mail = { ...whole, text: "", headers: [], newText: whole.newText.slice(0, LONGEST_TEXT) };
+    const run = story.runs.findLast(({ messageId }) => messageId === id);
+    const reply = mail.automated ? undefined : writtenReply(story, id);
+    if (run) found.handled++;
+    return reply ? { messageId: id, address, mail, runId: run?.id, ...reply } : [];
+  });
+  const replies = await mailsById(
+    store,
+    answered.map(({ replyId }) => replyId),
+  );
+  const runs = await runsById(
+    store,
+    answered.flatMap(({ runId }) => runId ?? []),
+  );
+  for (const { runId, ...exchange } of answered) {
+    const reply = withoutSignature(replies.get(exchange.replyId)?.mail.newText ?? "", mailbox);
+    if (reply && reply.length <= LONGEST_TEXT)
+      found.exchanges.push({ ...exchange, reply, ...routeOf(runs.get(runId ?? "")) });
+  }
+}
+
+/** Only an opening mail that was answered next, and not from a template. */
+function writtenReply({ messages: [first, second], drafts }: Story, messageId: string) {
+  if (first?.id !== messageId || second?.direction !== "out") return undefined;
+  const found = { replyId: second.id, history: second.history };
+  if (isOutsideReply(second)) return { ...found, byPerson: true };
+  const draft = drafts.find(({ status }) => status === "sent");
+  const written = draft?.kind === "reply" && !draft.templateKey && !draft.bouncedAt && draft.decidedBy;
+  return written ? { ...found, byPerson: draft.runId === null } : undefined;
+}
+
+/** Sending adds the mailbox's signature again. */
+export function withoutSignature(text: string, { settings }: Mailbox): string {
+  const body = (text.replaceAll("\r", "").split(/^-- ?$/m)[0] ?? "").trim();
+  const signature = settings.signature.trim();
+  return signature && body.endsWith(signature) ? body.slice(0, -signature.length).trim() : body;
+}
+
+function routeOf(run: Run | undefined): Pick<Exchange, "usage" | "placement"> {
+  const trace = run?.state.trace ?? [];
+  const writing = trace.filter(({ kind }) => kind === "agent" || kind === "write");
+  const sorted = trace.findLast(({ kind, outcome }) => kind === "classify" && outcome);
+  return {
+    usage: writing.reduce((total, { usage }) => addUsage(total, usage), NO_USAGE),
+    placement: sorted
+      ? { sort: sorted.step, category: sorted.category }
+      : { before: (writing[0] ?? trace.at(-1))?.step },
+  };
+}

@@ -1,0 +1,45 @@
+import { and, eq, gte, ne } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { historyImports } from "#features/history/schema.ts";
+import { firstIdAt } from "#platform/base/id.ts";
+import { DAY, MINUTE, SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { proposalSearches } from "./schema.ts";
+import { searchProposals } from "./search.ts";
+
+/** Searches the mailboxes that are due, for about a second. Returns whether none is left. */
+export async function searchDueMailboxes(store: Store): Promise<boolean> {
+  const began = Date.now();
+  const all = await store.db
+    .select({
+      mailbox: mailboxes,
+      last: proposalSearches,
+      importing: historyImports.status,
+      importedAt: historyImports.updatedAt,
+    })
+    .from(mailboxes)
+    .leftJoin(proposalSearches, eq(proposalSearches.mailboxId, mailboxes.id))
+    .leftJoin(historyImports, eq(historyImports.mailboxId, mailboxes.id))
+    .where(ne(mailboxes.source, "sample"));
+  for (const { mailbox, last, importing, importedAt } of all.sort((a, b) => (a.last?.at ?? 0) - (b.last?.at ?? 0))) {
+    const since = last?.at ?? 0;
+    const imported = importing === "done" && (importedAt ?? 0) > since;
+    if (!imported && (last?.nextAt ?? mailbox.createdAt + MINUTE) > began) continue;
+    if (Date.now() - began > SECOND) return false;
+    // Once a day it looks anyway, since mail may have been erased.
+    if (imported || since < began - DAY || (await hasNewMail(store, mailbox.id, since)))
+      await searchProposals(store, mailbox);
+    else
+      await store.db
+        .update(proposalSearches)
+        .set({ nextAt: began + MINUTE })
+        .where(eq(proposalSearches.mailboxId, mailbox.id));
+  }
+  return true;
+}
+
+async function hasNewMail(store: Store, mailboxId: string, since: number): Promise<boolean> {
+  const isNew = and(gte(messages.id, firstIdAt(since)), eq(messages.mailboxId, mailboxId));
+  return (await store.db.select({ id: messages.id }).from(messages).where(isNew).limit(1)).length > 0;
+}

@@ -1,0 +1,72 @@
+import type { RunInput } from "#engine/flow/advance.ts";
+import type { CompiledFlow } from "#engine/flow/compile.ts";
+import { type DryRun, dryRun } from "#engine/flow/dry-run.ts";
+import { type Effect, effectOf, isReply, keyOf, type Moment } from "#engine/flow/effects.ts";
+import { perSettings } from "#engine/steps/common.ts";
+import { valueAt } from "#engine/steps/variables.ts";
+import { shortHash } from "#platform/base/hash.ts";
+import { isUnasked } from "../replay-mail.ts";
+import { type Prospect, prospect } from "./changes.ts";
+import { outlineFrom } from "./outline.ts";
+
+/** A dry run up to its first wait, and all that would happen to the mail, behind its waits too. */
+export interface Outlook {
+  run: DryRun;
+  prospects: Prospect[];
+}
+
+export async function outlookOf(flow: CompiledFlow, runInput: RunInput, forms: string[]): Promise<Outlook> {
+  const first = await dryRun(flow, runInput, forms);
+  const prospects = doneIn(flow, first, 0, "now");
+  const waited = new Set<string>();
+  let [run, when]: [DryRun, Moment] = [first, "now"];
+  while (run.halt.type === "wait") {
+    const { state, halt } = run;
+    const name = state.snapshot.step ?? "";
+    const step = flow.steps.get(name);
+    const repeats = waited.has(name);
+    waited.add(name);
+    const wait = step && effectOf(step);
+    if (wait) prospects.push(prospect(when, wait));
+    // Their answer is not written yet, and a loop may run any number of times.
+    const unseen = step?.exits.find(({ outcome }) => outcome === (repeats ? halt.onTime : halt.onAnswer));
+    for (const effect of unseen ? outlineFrom(flow, unseen) : [])
+      prospects.push(prospect(repeats ? "time" : "answer", effect));
+    if (repeats) break;
+    when = "time";
+    run = await dryRun(flow, { ...runInput, now: halt.until }, forms, { state, result: { outcome: halt.onTime } });
+    prospects.push(...doneIn(flow, run, state.trace.length, when));
+  }
+  const answered = prospects.some((one) => one.when !== "answer" && isReply(one.effect));
+  if (run.halt.type === "done" && !answered) prospects.push(prospect(when, { kind: "end" }));
+  return { run: first, prospects };
+}
+
+function doneIn(flow: CompiledFlow, { state, halt, proposals }: DryRun, from: number, when: Moment): Prospect[] {
+  const done = state.trace.slice(from).flatMap(({ step: name, outcome, detail }) => {
+    const step = flow.steps.get(name);
+    const effect = step && outcome !== undefined && effectOf(step);
+    if (!effect) return [];
+    const proposal = proposals.find((one) => one.step === name);
+    // Automated mail passes a reply step and gets nothing.
+    if (!proposal) return isReply(effect) ? [] : prospect(when, effect);
+    if (effect.automatic === undefined) return prospect(when, effect);
+    const translation = detail?.language && valueAt(step.settings, ["translations", String(detail.language)]);
+    const sent = { ...effect, automatic: proposal.automatic };
+    // Other languages' texts are nothing to this mail.
+    if (sent.kind === "reply") Object.assign(sent, { text: translation ?? sent.text, rest: undefined });
+    return prospect(when, sent, keyOf({ ...sent, text: proposal.text }));
+  });
+  if (isUnasked(halt)) return [...done, ...notAsked(flow, state.snapshot.step ?? "", when)];
+  return halt.type === "person" || halt.type === "ask" ? [...done, prospect(when, { kind: "person" })] : done;
+}
+
+const hashOf = perSettings((outline: Effect[]) => shortHash(outline.map(keyOf).join()));
+
+/** Without the model's answer, two flows are known to agree only if all that can follow is the same. */
+function notAsked(flow: CompiledFlow, name: string, when: Moment): Prospect[] {
+  const step = flow.steps.get(name);
+  const effect = step && effectOf(step);
+  const rest = hashOf(outlineFrom(flow, { next: name }));
+  return [...(effect ? [prospect(when, effect)] : []), prospect(when, { kind: "unknown", rest })];
+}

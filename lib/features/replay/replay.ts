@@ -1,0 +1,148 @@
+import { setImmediate } from "node:timers/promises";
+import { and, count, desc, eq, lt, lte, or, sql } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
+import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
+import { mailboxFacts } from "#core/runs/run-input.ts";
+import type { PortsFor } from "#core/runs/scope.ts";
+import { compiledVersion } from "#core/runs/versions.ts";
+import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
+import { emptyTally } from "#engine/flow/routes.ts";
+import { newId } from "#platform/base/id.ts";
+import { SECOND } from "#platform/base/time.ts";
+import { among } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { defineJob } from "#platform/jobs/jobs.ts";
+import { outlookOf } from "./outlook/outlook.ts";
+import { inputsOf } from "./replay-inputs.ts";
+import { answerer, learnedInReplay } from "./replay-mail.ts";
+import { type Answers, answersFor, correctionsOf, type Replayed } from "./replay-records.ts";
+import { addToTally } from "./replay-tally.ts";
+import { type Replay, replays } from "./schema.ts";
+
+/** Between two batches the event loop is free; between two slices the result is saved and the worker may stop. */
+const BATCH = 50;
+const PAID_BATCH = 8;
+const SLICE = SECOND;
+const KEPT_REPLAYS = 10;
+
+export const replayJob = defineJob<{ id: string; done: number }>("replay");
+
+type Plan = Pick<Replay, "flowId" | "revision" | "versionId" | "mailboxIds" | "allowedCalls" | "definition">;
+
+/** Starts running a draft and the published version over the newest `most` stored mails. */
+export async function startReplay(store: Store, plan: Plan, most: number): Promise<Replay> {
+  compileFlow(plan.definition);
+  const [stored] = await store.db.select({ mails: count() }).from(messages).where(receivedIn(plan.mailboxIds));
+  const total = Math.min(most, stored?.mails ?? 0);
+  const replay: Replay = {
+    ...plan,
+    id: newId(),
+    status: "running",
+    total,
+    cursor: null,
+    problem: null,
+    createdAt: Date.now(),
+    tally: { ...emptyTally(), inputs: await inputsOf(store, plan) },
+  };
+  await store.transaction(async () => {
+    const ofFlow = eq(replays.flowId, plan.flowId);
+    await stopReplays(store, plan.flowId);
+    const [oldest] = await store.db
+      .select({ id: replays.id })
+      .from(replays)
+      .where(ofFlow)
+      .orderBy(desc(replays.id))
+      .limit(1)
+      .offset(KEPT_REPLAYS);
+    if (oldest) await store.db.delete(replays).where(and(ofFlow, lte(replays.id, oldest.id)));
+    await store.db.insert(replays).values(replay);
+    await replayJob.enqueue(store, { id: replay.id, done: 0 });
+  }, plan.flowId);
+  return replay;
+}
+
+export async function stopReplays(store: Store, flowId: string): Promise<void> {
+  await store.db
+    .update(replays)
+    .set({ status: "stopped" })
+    .where(and(eq(replays.flowId, flowId), eq(replays.status, "running")));
+  await store.publish("progress", "replay");
+}
+
+export async function continueReplay(
+  store: Store,
+  job: { id: string; done: number },
+  portsFor: PortsFor,
+): Promise<void> {
+  const [replay] = await store.db.select().from(replays).where(eq(replays.id, job.id));
+  if (replay?.status !== "running" || replay.tally.done !== job.done) return;
+  const { flowId, total, allowedCalls } = replay;
+  const tally = { ...emptyTally(), ...replay.tally };
+  const slow = answerer(store, tally, replay.problem ? 0 : allowedCalls);
+  const sideOf = (flow: CompiledFlow) => ({ flow, replaying: slow.replaying(flow) });
+  const draft = sideOf(compileFlow(replay.definition));
+  const published = replay.versionId ? sideOf((await compiledVersion(store, replay.versionId)).flow) : undefined;
+  const corrections = await correctionsOf(store, flowId, draft.flow);
+  const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
+
+  async function replayMail(message: Replayed, mailbox: Mailbox, answers: Answers) {
+    const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
+    const sitting = { message, answers, counted: new Set<string>() };
+    slow.seat(sitting);
+    async function through({ flow, replaying }: typeof draft) {
+      const ports = await portsFor({ mailbox, address, flowId, flow, conversationId, messageId, runId: null });
+      const learned = learnedInReplay(ports.learned, flow, sitting);
+      const runInput = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now, ports: { ...ports, learned } };
+      return outlookOf(replaying, runInput, mailbox.settings.forms);
+    }
+    // The published side goes first, since the learned rung knows its steps by their published names.
+    const before = published && (await through(published));
+    return { messageId, expected: corrections.get(messageId), before, after: await through(draft) };
+  }
+
+  let { cursor } = replay;
+  let finished = false;
+  for (const until = Date.now() + SLICE; !finished && Date.now() < until; await setImmediate()) {
+    const size = Math.min(total - tally.done, tally.spent.calls < allowedCalls ? PAID_BATCH : BATCH);
+    const batch = await mailsBefore(store, replay.mailboxIds, cursor, size);
+    const records = await answersFor(store, batch);
+    const replayed = batch.flatMap((message) => {
+      const [mailbox, record] = [boxes.find(({ id }) => id === message.mailboxId), records.get(message.id)];
+      return mailbox && record ? replayMail(message, mailbox, record) : [];
+    });
+    for (const result of await Promise.all(replayed)) addToTally(tally, result);
+    tally.done += batch.length;
+    const last = batch.at(-1);
+    if (last) cursor = { receivedAt: last.receivedAt, id: last.id };
+    finished = !last || tally.done >= total;
+  }
+  await store.transaction(async () => {
+    const problem = replay.problem ?? (slow.gaveUp() || null);
+    await store.db.update(replays).set({ tally, cursor, problem }).where(eq(replays.id, job.id));
+    if (finished)
+      await store.db.update(replays).set({ status: "done", total: tally.done }).where(eq(replays.id, job.id));
+    else await replayJob.enqueue(store, { id: job.id, done: tally.done });
+    await store.publish("progress", "replay");
+  });
+}
+
+// A literal, so that the partial index applies.
+const receivedIn = (mailboxIds: string[]) => and(sql`direction = 'in'`, among(messages.mailboxId, mailboxIds));
+
+/** Received mail, newest first. */
+export function mailsBefore(
+  store: Store,
+  mailboxIds: string[],
+  cursor: Replay["cursor"],
+  most: number,
+): Promise<Replayed[]> {
+  const { id, conversationId, mailboxId, address, receivedAt, mail } = messages;
+  const older =
+    cursor && and(lte(receivedAt, cursor.receivedAt), or(lt(receivedAt, cursor.receivedAt), lt(id, cursor.id)));
+  return store.db
+    .select({ id, conversationId, mailboxId, address, receivedAt, mail })
+    .from(messages)
+    .where(and(receivedIn(mailboxIds), older ?? undefined))
+    .orderBy(desc(receivedAt), desc(id))
+    .limit(most);
+}

@@ -1,0 +1,18 @@
+import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
+import { type Call, visibleTo } from "#core/operations/operation.ts";
+import { requireFlow } from "#features/flows/operations/access.ts";
+import { notFound } from "#platform/base/errors.ts";
+
+/** The one mailbox that is named, or else every real one that the caller sees. Sample mail counts only when asked for. */
+export async function mailboxesInView({ store, actor }: Call, mailboxId?: string): Promise<Mailbox[]> {
+  const visible = await store.db.select().from(mailboxes).where(visibleTo(actor, mailboxes.id)).orderBy(mailboxes.id);
+  const chosen = visible.filter(({ id, source }) => (mailboxId ? id === mailboxId : source !== "sample"));
+  if (mailboxId && chosen.length === 0) throw notFound("mailbox");
+  return chosen;
+}
+
+/** Sharing a flow shows its steps to everybody, but its cases and promotions only to the mailboxes that use it. */
+export async function requireOwnFlow(call: Call, id: string, purpose: "read" | "change" = "read"): Promise<void> {
+  const { changeable, mailboxes: served } = await requireFlow(call, id, purpose);
+  if (!changeable && served.length === 0) throw notFound("flow");
+}

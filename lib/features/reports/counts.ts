@@ -1,0 +1,73 @@
+import type { Rung } from "#engine/steps/step.ts";
+import { SECOND } from "#platform/base/time.ts";
+import type { Counts } from "./schema.ts";
+
+/** `unpriced` counts the mails with a call whose price is unknown; `cost` is that of the other calls. */
+export type Spending = "mails" | "calls" | "cost" | "unpriced";
+
+export type CountName =
+  | Spending
+  | `rung:${Rung}`
+  | `category:${Spending}:${string}`
+  /** Sortings by a keyword or the learned rung, and mails that rules settled with neither a sorting nor a call. */
+  | "avoided"
+  /** The calls with a known price, and those among them that sorted a mail. */
+  | "pricedCalls"
+  | "sortCalls"
+  | "sortCost"
+  /** Replies that the server accepted. */
+  | "sent"
+  | "automatic"
+  | "bounced"
+  | "reopened"
+  /** What people did with a flow's drafts. */
+  | "unedited"
+  | "edited"
+  | "rejected"
+  /** A histogram of the time to the first reply. */
+  | `reply:${number}`;
+
+/** Costs are whole billionths of a dollar, so that adding and taking away leaves no rounding behind. */
+export const DOLLAR = 1e9;
+
+export function addCounts(total: Counts, counts: Counts, sign = 1): Counts {
+  for (const name in counts) {
+    const sum = (total[name] ?? 0) + sign * (counts[name] ?? 0);
+    if (sum === 0) delete total[name];
+    else total[name] = sum;
+  }
+  return total;
+}
+
+/** With eight steps to a doubling, a time is read back within 5%. */
+const STEPS = 8;
+
+export function replyTimeName(delay: number): CountName {
+  return `reply:${Math.round(STEPS * Math.log2(Math.max(delay, SECOND / 10)))}`;
+}
+
+/** The times within which half, and nine in ten, of the first replies went. */
+export function replyTimes(counts: Counts): { replies: number; median: number | null; p90: number | null } {
+  const steps = Object.entries(counts)
+    .flatMap(([name, count]) => (name.startsWith("reply:") ? { step: Number(name.slice("reply:".length)), count } : []))
+    .sort((a, b) => a.step - b.step);
+  const replies = steps.reduce((sum, { count }) => sum + count, 0);
+  function within(share: number) {
+    let passed = 0;
+    for (const { step, count } of steps) {
+      passed += count;
+      if (passed >= replies * share) return Math.round(2 ** (step / STEPS));
+    }
+    return null;
+  }
+  return { replies, median: within(0.5), p90: within(0.9) };
+}
+
+const calendars = new Map<string, Intl.DateTimeFormat>();
+
+/** As `2027-01-31`, which is how Swedes write it. */
+export function dayOf(time: number, timeZone: string): string {
+  const calendar = calendars.get(timeZone) ?? new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short" });
+  calendars.set(timeZone, calendar);
+  return calendar.format(time);
+}

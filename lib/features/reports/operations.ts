@@ -1,0 +1,80 @@
+import { and, count } from "drizzle-orm";
+import { z } from "zod";
+import { conversations } from "#core/conversations/schema.ts";
+import { type Call, type Download, defineOperation } from "#core/operations/operation.ts";
+import { inView, SNOOZABLE, shownTo } from "#features/inbox/operations/views.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { among } from "#platform/db/query.ts";
+import { mailboxesInView } from "./access.ts";
+import { CSV_TABLES, reportAsCsv } from "./csv.ts";
+import { reportOn } from "./report.ts";
+import { rollUp } from "./roll-up.ts";
+
+const period = { days: z.coerce.number().int().min(1).max(731).default(30), mailboxId: z.string().optional() };
+
+const MOST_DAILY_BARS = 92;
+const OLDEST_SHOWN = 5;
+/** How long a reader waits for the latest mail to be counted, in milliseconds. The rest is done in the background. */
+const PATIENCE = { page: 30, file: 10_000 };
+
+export const getInsights = defineOperation({
+  summary:
+    "Returns mail by rung, cost, saving, approvals, delivery outcomes, reply times and what waits longest. A null cost is unknown, not zero. `complete` is false while the newest mail is being counted.",
+  scope: "read",
+  assistants: true,
+  route: "GET /insights",
+  input: z.object({ ...period, series: z.union([z.boolean(), z.stringbool()]).default(false) }),
+  async run({ days, mailboxId, series }, call) {
+    const boxes = await mailboxesInView(call, mailboxId);
+    const complete = await rollUp(call.store, PATIENCE.page);
+    const report = await reportOn(call.store, boxes, days, days > MOST_DAILY_BARS ? 7 : 1);
+    const ids = boxes.map(({ id }) => id);
+    return { ...report, periods: series ? report.periods : [], waiting: await waitingIn(ids, call), complete };
+  },
+});
+
+export const exportInsights = defineOperation({
+  summary: "Returns the figures for each day or each category as a CSV file.",
+  scope: "read",
+  route: "GET /insights/export",
+  input: z.object({ ...period, table: z.enum(CSV_TABLES).default("days") }),
+  async run({ days, mailboxId, table }, call): Promise<Download> {
+    const boxes = await mailboxesInView(call, mailboxId);
+    if (!(await rollUp(call.store, PATIENCE.file))) {
+      throw new SortroomError("unavailable", {
+        code: "still-counting",
+        message: "The newest mail is still being counted, so the file would be incomplete.",
+        remedy: "Try again in a minute.",
+      });
+    }
+    const report = await reportOn(call.store, boxes, days, 1);
+    const name = `sortroom-${table}-${report.from}-${report.to}.csv`;
+    return { download: { name, type: "text/csv", content: await reportAsCsv(report, table) } };
+  },
+});
+
+async function waitingIn(mailboxIds: string[], { store, actor }: Call) {
+  const { id, name, address, subject, place, waitingSince } = conversations;
+  const ids: string[] = [];
+  let total = 0;
+  // One place at a time and ids alone, so that the index answers without reading the rows.
+  for (const view of SNOOZABLE) {
+    const waits = and(inView(view), among(conversations.mailboxId, mailboxIds));
+    const [all] = await store.db.select({ count: count() }).from(conversations).where(waits);
+    const oldest = await store.db
+      .select({ id })
+      .from(conversations)
+      .where(waits)
+      .orderBy(waitingSince)
+      .limit(OLDEST_SHOWN);
+    total += all?.count ?? 0;
+    ids.push(...oldest.map((row) => row.id));
+  }
+  const oldest = await store.db
+    .select({ conversationId: id, name, address, subject, place, since: waitingSince })
+    .from(conversations)
+    .where(and(among(id, ids), shownTo(actor, address)))
+    .orderBy(waitingSince)
+    .limit(OLDEST_SHOWN);
+  return { total, oldest };
+}

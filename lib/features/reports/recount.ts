@@ -1,0 +1,22 @@
+import { runs } from "#core/runs/schema.ts";
+import { newId } from "#platform/base/id.ts";
+import { among } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { recounts } from "./schema.ts";
+
+/** Tells the reports of an outcome that adds no message and no run to its conversation. */
+export function recountSoon(store: Store, conversationId: string): Promise<void> {
+  return store.insertAll(recounts, [{ id: newId(), conversationId, dueAt: 0 }]);
+}
+
+/** For a change to what these runs cost. */
+export async function recountRuns(store: Store, runIds: string[]): Promise<void> {
+  const rows = await store.db
+    .selectDistinct({ conversationId: runs.conversationId })
+    .from(runs)
+    .where(among(runs.id, runIds));
+  await store.insertAll(
+    recounts,
+    rows.map(({ conversationId }) => ({ id: newId(), conversationId, dueAt: 0 })),
+  );
+}

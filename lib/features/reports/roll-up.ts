@@ -1,0 +1,130 @@
+import { setImmediate } from "node:timers/promises";
+import { and, eq, gt, lt } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { runs } from "#core/runs/schema.ts";
+import { firstIdAt, newId } from "#platform/base/id.ts";
+import { MINUTE, SECOND } from "#platform/base/time.ts";
+import { among } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { countStory, recountTime } from "./count-story.ts";
+import { addCounts } from "./counts.ts";
+import { type Counts, countedConversations, countingCursors, dailyCounts, recounts } from "./schema.ts";
+import { storiesOf } from "./stories.ts";
+
+const BATCH = 200;
+const LOCK = "reports";
+
+/**
+ * Ids grow with time, so what is new is found by walking them, at no cost to the mail's own path. Another process can
+ * commit a lower id late; a second walk follows a minute behind for those.
+ */
+const WALKS = Object.entries({ messages, runs }).flatMap(([name, table]) => [
+  { name, table, lag: -SECOND },
+  { name: `late ${name}`, table, lag: MINUTE },
+]);
+
+/** Brings the daily sums up to date, for about `budget` milliseconds. Returns whether it caught up. */
+export async function rollUp(store: Store, budget: number): Promise<boolean> {
+  const began = Date.now();
+  do {
+    // Looking first spares an idle installation its write lock.
+    if ((await changesSince(store, began, 1)).none) return true;
+    if (await store.transaction(() => countBatch(store, began), LOCK)) return true;
+    await setImmediate();
+  } while (Date.now() - began < budget);
+  return false;
+}
+
+async function changesSince(store: Store, began: number, most: number) {
+  const cursors = new Map((await store.db.select().from(countingCursors)).map(({ name, after }) => [name, after]));
+  const moved: (typeof countingCursors.$inferSelect)[] = [];
+  const changed = new Set<string>();
+  let full = false;
+  for (const { name, table, lag } of WALKS) {
+    if (changed.size >= most) break;
+    const rows = await store.db
+      .select({ id: table.id, conversationId: table.conversationId, counted: countedConversations.newest })
+      .from(table)
+      .leftJoin(countedConversations, eq(countedConversations.conversationId, table.conversationId))
+      .where(and(gt(table.id, cursors.get(name) ?? ""), lt(table.id, firstIdAt(began - lag))))
+      .orderBy(table.id)
+      .limit(most);
+    for (const { id, conversationId, counted } of rows) if (id > (counted ?? "")) changed.add(conversationId);
+    const last = rows.at(-1);
+    if (last) moved.push({ name, after: last.id });
+    full ||= rows.length === most;
+  }
+  const due = await store.db.select().from(recounts).where(lt(recounts.dueAt, began)).limit(most);
+  const last = !full && changed.size < most && due.length < most;
+  for (const { conversationId } of due) changed.add(conversationId);
+  return { changed: [...changed], moved, due, last, none: moved.length === 0 && due.length === 0 };
+}
+
+/** Returns whether it was the last. */
+async function countBatch(store: Store, began: number): Promise<boolean> {
+  const { changed, moved, due, last } = await changesSince(store, began, BATCH);
+  const done = due.map(({ id }) => id);
+  await store.db.delete(recounts).where(among(recounts.id, done));
+  await countAgain(store, changed);
+  for (const cursor of moved)
+    await store.db
+      .insert(countingCursors)
+      .values(cursor)
+      .onConflictDoUpdate({ target: countingCursors.name, set: cursor });
+  return last;
+}
+
+async function countAgain(store: Store, ids: string[]) {
+  if (ids.length === 0) return;
+  const stories = Map.groupBy(await storiesOf(store, ids), (story) => story.mailboxId);
+  const earlier = await store.db
+    .delete(countedConversations)
+    .where(among(countedConversations.conversationId, ids))
+    .returning();
+  const before = new Map(earlier.map(({ conversationId, days }) => [conversationId, days]));
+  const now = Date.now();
+  for (const mailbox of await store.db
+    .select()
+    .from(mailboxes)
+    .where(among(mailboxes.id, [...stories.keys()]))) {
+    const own = stories.get(mailbox.id) ?? [];
+    const counted = own.map((story) => ({
+      conversationId: story.id,
+      newest: [...story.messages, ...story.runs].reduce((newest, { id }) => (id > newest ? id : newest), ""),
+      days: countStory(story, mailbox.settings.timeZone),
+    }));
+    const difference = new Map<string, Counts>();
+    const add = (days: Record<string, Counts>, sign: number) => {
+      for (const [day, counts] of Object.entries(days))
+        difference.set(day, addCounts(difference.get(day) ?? {}, counts, sign));
+    };
+    for (const { conversationId, days } of counted) {
+      add(days, 1);
+      add(before.get(conversationId) ?? {}, -1);
+    }
+    await addToDays(store, mailbox.id, difference);
+    await store.insertAll(countedConversations, counted);
+    // A sample's approved drafts never leave.
+    const open = mailbox.source === "sample" ? own.filter(({ runs }) => runs.at(-1)?.status === "working") : own;
+    await store.insertAll(
+      recounts,
+      open.flatMap((story) => {
+        const dueAt = recountTime(story, now);
+        return dueAt === undefined ? [] : { id: newId(), conversationId: story.id, dueAt };
+      }),
+    );
+  }
+}
+
+async function addToDays(store: Store, mailboxId: string, difference: Map<string, Counts>) {
+  const stored = await store.db
+    .delete(dailyCounts)
+    .where(and(eq(dailyCounts.mailboxId, mailboxId), among(dailyCounts.day, [...difference.keys()])))
+    .returning();
+  for (const { day, counts } of stored) addCounts(difference.get(day) ?? {}, counts);
+  await store.insertAll(
+    dailyCounts,
+    [...difference].map(([day, counts]) => ({ mailboxId, day, counts })),
+  );
+}

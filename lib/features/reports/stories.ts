@@ -1,0 +1,86 @@
+import { eq, getTableColumns, sql, type Table } from "drizzle-orm";
+import { conversations, messages } from "#core/conversations/schema.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { runs } from "#core/runs/schema.ts";
+import { among, prepared } from "#platform/db/query.ts";
+import type { Store } from "#platform/db/store.ts";
+import { modelCalls } from "#platform/models/schema.ts";
+
+/** What happened in one conversation, oldest first. */
+export type Story = Awaited<ReturnType<typeof storiesOf>>[number];
+
+export async function storiesOf(store: Store, conversationIds: string[]) {
+  const values = { ids: JSON.stringify(conversationIds) };
+  const [ownMessages, ownRuns, ownDrafts, ownCalls] = [
+    byConversation(await messagesIn(store, values)),
+    byConversation(await runsIn(store, values)),
+    byConversation(await draftsIn(store, values)),
+    byConversation(await callsIn(store, values)),
+  ];
+  return (await conversationsIn(store, values)).map((conversation) => ({
+    ...conversation,
+    messages: ownMessages(conversation.id).sort((a, b) => a.receivedAt - b.receivedAt),
+    runs: ownRuns(conversation.id),
+    drafts: ownDrafts(conversation.id),
+    calls: ownCalls(conversation.id),
+  }));
+}
+
+/** A reply that somebody sent from another mail program. Our own sends name themselves in `copyIn`. */
+export function isOutsideReply({ id, direction, copyIn, inReplyTo }: Story["messages"][number]): boolean {
+  return direction === "out" && copyIn !== id && inReplyTo !== null;
+}
+
+function byConversation<Row extends { id: string; conversationId: string }>(rows: Row[]) {
+  const groups = Map.groupBy(
+    rows.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    (row) => row.conversationId,
+  );
+  return (id: string) => groups.get(id) ?? [];
+}
+
+function columns<Of extends Table, Name extends keyof Of["_"]["columns"]>(table: Of, ...names: Name[]) {
+  const all = getTableColumns(table);
+  return Object.fromEntries(names.map((name) => [name, all[name]])) as Pick<Of["_"]["columns"], Name>;
+}
+
+const ids = sql.placeholder("ids");
+
+const conversationsIn = prepared((db) =>
+  db
+    .select(columns(conversations, "id", "mailboxId", "kind"))
+    .from(conversations)
+    .where(among(conversations.id, ids)),
+);
+const messagesIn = prepared((db) =>
+  db
+    .select(columns(messages, "id", "conversationId", "direction", "copyIn", "inReplyTo", "history", "receivedAt"))
+    .from(messages)
+    .where(among(messages.conversationId, ids)),
+);
+const runsIn = prepared((db) =>
+  db
+    .select(columns(runs, "id", "conversationId", "messageId", "status", "category", "rung", "halt", "state"))
+    .from(runs)
+    .where(among(runs.conversationId, ids)),
+);
+const draftsIn = prepared((db) =>
+  db
+    .select({
+      ...columns(drafts, "id", "conversationId", "answers", "runId", "kind", "status", "templateKey"),
+      ...columns(drafts, "automatic", "revision", "approvedRevision", "decidedBy", "sentAt", "bouncedAt"),
+    })
+    .from(drafts)
+    .where(among(drafts.conversationId, ids)),
+);
+const callsIn = prepared((db) =>
+  db
+    .select({
+      ...columns(modelCalls, "id", "purpose", "status", "cost"),
+      ...columns(runs, "conversationId", "messageId"),
+      runStatus: runs.status,
+    })
+    .from(runs)
+    .innerJoin(modelCalls, eq(modelCalls.runId, runs.id))
+    .where(among(runs.conversationId, ids)),
+);

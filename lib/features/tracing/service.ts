@@ -1,0 +1,21 @@
+import type { Service } from "#core/operations/service.ts";
+import { SECOND } from "#platform/base/time.ts";
+import { collectorFrom } from "./collector.ts";
+
+export const tracingService: Service = {
+  /** A mistake in the variables stops the start, and does not wait to be found in the log. */
+  async start(store) {
+    collectorFrom(store.config.env);
+    return async () => {};
+  },
+  chores: [
+    {
+      name: "export-traces",
+      every: 5 * SECOND,
+      async run(store) {
+        const collector = collectorFrom(store.config.env);
+        if (collector) await (await import("./export.ts")).exportTraces(store, collector);
+      },
+    },
+  ],
+};

@@ -1,3 +1,0 @@
-export * from "./earned.ts";
-export * from "./proposals.ts";
-export * from "./report.ts";

@@ -1,0 +1,70 @@
+import { mkdir, open, rename, rm, statfs, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import Database from "better-sqlite3";
+import type { Config } from "#platform/base/config.ts";
+import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { newId } from "#platform/base/id.ts";
+import { DAMAGED, databaseFailure } from "../failures.ts";
+import { markOf } from "../folder-mark.ts";
+import { FORMAT_TABLE, migrationsFor } from "../migrations.ts";
+import { APPLICATION_ID, listOf, tablesIn, writeOrigin } from "./file.ts";
+import { backupFolder } from "./folder.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+
+/** A backup must not fill the disk that the live database may share. */
+const ROOM_TO_LEAVE = 100 * 2 ** 20;
+const BUSY_MS = 10;
+
+/** Copies the database while others use it. The file appears whole or not at all. */
+export async function writeBackup(config: Config, path: string): Promise<void> {
+  const partial = `${path}.${newId()}.partial`;
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = await takeSnapshot(config);
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(partial, "", { mode: 0o600 });
+    const file = new Database(partial);
+    await copy(config, snapshot, file).finally(() => file.close());
+    const handle = await open(partial, "r+");
+    await handle.sync().finally(() => handle.close());
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    // Damage can only be the database's. Any other failure is the new file's.
+    const failure = databaseFailure(error);
+    throw failure?.problem === DAMAGED ? failure : notWritten(path, messageOf(error));
+  } finally {
+    await snapshot?.close();
+  }
+}
+
+async function copy(config: Config, snapshot: Snapshot, file: Database.Database) {
+  file.exec(`pragma journal_mode = memory; pragma synchronous = off; pragma application_id = ${APPLICATION_ID}; begin`);
+  for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()])
+    file.exec(statement);
+  writeOrigin(file, { mark: markOf(config), dataDir: config.dataDir, backupFolder: backupFolder(config) });
+  let restedAt = performance.now();
+  for (const table of tablesIn(file)) {
+    const insert = file.prepare(
+      `insert into "${table.name}" (${listOf(table)}) values (${table.columns.map(() => "?")})`,
+    );
+    for await (const row of snapshot.rows(table)) {
+      insert.run(row);
+      if (performance.now() - restedAt < BUSY_MS) continue;
+      // Waiting for this also lets pages and mail through.
+      const { bavail, bsize } = await statfs(file.name);
+      if (bavail * bsize < ROOM_TO_LEAVE) throw new Error("the disk is nearly full");
+      restedAt = performance.now();
+    }
+  }
+  file.exec("commit");
+}
+
+function notWritten(path: string, reason: string): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "backup-not-written",
+    message: `The backup ${path} could not be written: ${reason}.`,
+    remedy: "Check that its folder may be written to and has room.",
+    values: { path, reason },
+  });
+}

@@ -1,0 +1,73 @@
+import { and, eq, gte, lt, not, or, sql } from "drizzle-orm";
+import { SECOND } from "#platform/base/time.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { leases } from "#platform/db/schema.ts";
+import type { Store } from "#platform/db/store.ts";
+
+export const LEASE_RENEWAL = 5 * SECOND;
+const LEASE_TERM = 20 * SECOND;
+/** A holder stops this long before others may take over, which absorbs clock drift between machines. */
+const MARGIN = 5 * SECOND;
+
+/** A process that died need not be waited out: its connection closed with it. */
+const holderIsGone = sql`not exists (select 1 from pg_stat_activity where application_name = ${leases.holder})`;
+
+export interface Leases {
+  /** Renews and takes leases, up to this process's fair share of them. Call it every `LEASE_RENEWAL`. */
+  claim(names: string[]): Promise<void>;
+  /** False as soon as the term has run out, so a process that was frozen knows before it acts. */
+  holds(name: string): boolean;
+  /** Frees a lease that is no longer held, once its duty has stopped; with no name, frees them all. */
+  release(name?: string): Promise<void>;
+}
+
+/** Gives each named duty to one process at a time, and spreads the duties over the processes. */
+export function openLeases(store: Store): Leases {
+  // The folder lock already makes this the only process.
+  if (dialect === "sqlite") return { claim: async () => {}, holds: () => true, release: async () => {} };
+  let holder = "";
+  let held = new Set<string>();
+  let safeUntil = 0;
+
+  /** Each process also holds a lease named after itself, by which the others count it. */
+  async function fairShare(names: string[], now: number): Promise<string[]> {
+    const current = await store.db
+      .select()
+      .from(leases)
+      .where(and(gte(leases.expiresAt, now), not(holderIsGone)));
+    const holders = new Map(current.map((lease) => [lease.name, lease.holder]));
+    const kept = names.filter((name) => held.has(name) && holders.get(name) === holder);
+    const free = names.filter((name) => !holders.has(name) || (holders.get(name) === holder && !held.has(name)));
+    return [...kept, ...free].slice(0, Math.ceil(names.length / new Set([holder, ...holders.values()]).size));
+  }
+
+  return {
+    async claim(names) {
+      const session = store.driver.session();
+      if (!session) return;
+      if (session !== holder) held.clear();
+      holder = session;
+      const now = Date.now();
+      const expiresAt = now + LEASE_TERM;
+      await store.db.delete(leases).where(lt(leases.expiresAt, now - LEASE_TERM));
+      const rows = await store.db
+        .insert(leases)
+        .values([holder, ...(await fairShare(names, now))].sort().map((name) => ({ name, holder, expiresAt })))
+        .onConflictDoUpdate({
+          target: leases.name,
+          set: { holder, expiresAt },
+          setWhere: or(eq(leases.holder, holder), lt(leases.expiresAt, now), holderIsGone),
+        })
+        .returning({ name: leases.name });
+      held = new Set(rows.map(({ name }) => name));
+      safeUntil = expiresAt - MARGIN;
+    },
+    holds: (name) => held.has(name) && Date.now() < safeUntil && holder === store.driver.session(),
+    async release(name) {
+      if (name && held.has(name)) return;
+      if (!name) held.clear();
+      await store.db.delete(leases).where(and(eq(leases.holder, holder), name ? eq(leases.name, name) : undefined));
+      await store.publish("mailboxes");
+    },
+  };
+}

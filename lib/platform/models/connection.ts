@@ -1,0 +1,87 @@
+import type { Config } from "#platform/base/config.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+
+/** Each reads `NAME_API_KEY` and `NAME_BASE_URL`. `openai` with a base URL is any compatible server. */
+const DEFAULT_URLS = {
+  openai: "https://api.openai.com/v1",
+  anthropic: "https://api.anthropic.com/v1",
+  ollama: "http://localhost:11434/v1",
+};
+
+type Provider = keyof typeof DEFAULT_URLS;
+
+export interface Connection {
+  /** `provider:model`. */
+  name: string;
+  provider: Provider;
+  id: string;
+  baseUrl: string;
+  key: string | undefined;
+  api: "chat" | "responses" | "messages";
+  /** The vendor's own service, which always needs a key. */
+  official: boolean;
+  /** Ollama, or a server on this machine. */
+  local: boolean;
+}
+
+export interface Choice {
+  name: string;
+  baseUrl?: string | null | undefined;
+  /** A key belongs to the address that it was given for. */
+  key?: { value: string; baseUrl: string } | undefined;
+}
+
+export function connectionFor(choice: Choice, env: Config["env"]): Connection {
+  const { provider, id } = parseName(choice.name);
+  const variable = (suffix: string) => env[`${provider.toUpperCase()}_${suffix}`]?.trim() || undefined;
+  const environmentUrl = cleanUrl(variable("BASE_URL") ?? DEFAULT_URLS[provider], provider);
+  const baseUrl = choice.baseUrl ? cleanUrl(choice.baseUrl, provider) : environmentUrl;
+  const key =
+    (baseUrl === environmentUrl ? variable("API_KEY") : undefined) ??
+    (choice.key?.baseUrl === baseUrl ? choice.key.value : undefined);
+  const official = provider !== "ollama" && baseUrl === DEFAULT_URLS[provider];
+  const onThisMachine = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
+  return {
+    name: `${provider}:${id}`,
+    provider,
+    id,
+    baseUrl,
+    key,
+    api: provider === "anthropic" ? "messages" : official ? "responses" : "chat",
+    official,
+    local: onThisMachine || (provider === "ollama" && !key),
+  };
+}
+
+function parseName(name: string): { provider: Provider; id: string } {
+  const [, prefix = "", id] = /^([^:]*):\s*(\S+)$/.exec(name.trim()) ?? [];
+  const provider = prefix.trim().toLowerCase();
+  if (id && isProvider(provider)) return { provider, id };
+  throw new SortroomError("invalid", {
+    code: "bad-model-name",
+    message: `"${name}" does not name a model.`,
+    remedy: "Write provider:model, where the provider is openai, anthropic or ollama, such as openai:gpt-4.1-mini.",
+    values: { name },
+    field: "name",
+  });
+}
+
+function isProvider(name: string): name is Provider {
+  return Object.hasOwn(DEFAULT_URLS, name);
+}
+
+/** People paste the full endpoint as often as the base, and Ollama's address without its `/v1`. */
+function cleanUrl(text: string, provider: Provider): string {
+  const url = URL.parse(text.trim());
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new SortroomError("invalid", {
+      code: "bad-model-url",
+      message: "The model server's address is not a plain web address.",
+      remedy: "Write it like http://localhost:11434/v1, with no password or query in it.",
+      field: "baseUrl",
+    });
+  }
+  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages)$/, "");
+  const servesV1 = provider !== "openai" || url.port === "11434" || url.hostname === "api.openai.com";
+  return url.origin + (path || (servesV1 ? "/v1" : ""));
+}

@@ -1,0 +1,125 @@
+import { APICallError } from "@ai-sdk/provider";
+import { z } from "zod";
+import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { clip, oneLine } from "#platform/base/text.ts";
+import { DAY, SECOND } from "#platform/base/time.ts";
+import type { Connection } from "./connection.ts";
+
+/** Says what a failed call means. Only the kind `unavailable` is worth trying again. */
+export function failureOf(error: unknown, connection: Connection): SortroomError {
+  const host = new URL(connection.baseUrl).host;
+  const redact = (text: string) => clip(oneLine(connection.key ? text.replaceAll(connection.key, "…") : text), 300);
+  if (error instanceof Error && error.name === "AI_UnsupportedFunctionalityError")
+    return refused(connection, redact(error.message));
+  if (codeOf(error) === "UND_ERR_RES_EXCEEDED_MAX_SIZE" || (isSdkError(error) && !APICallError.isInstance(error)))
+    return nonsense();
+  if (!APICallError.isInstance(error) || error.statusCode === undefined)
+    return down(host, codeOf(error) ?? redact(messageOf(error)));
+
+  const reported = reportedError(error.responseBody);
+  // Some gateways answer 200 and put the real status in the body.
+  const status = error.statusCode < 300 && typeof reported?.code === "number" ? reported.code : error.statusCode;
+  const details = redact(reported?.message ?? `HTTP ${status}`);
+  if (status === 401 || status === 403) return badKey(host);
+  if (status === 402 || reported?.code === "insufficient_quota") {
+    return new SortroomError("limit", {
+      code: "model-no-credit",
+      message: `The account at ${host} has no credit left.`,
+      remedy: "Top it up with the provider.",
+      values: { host },
+    });
+  }
+  const retryAt = retryTime(error.responseHeaders);
+  if (status === 429) {
+    return new SortroomError("unavailable", {
+      code: "model-busy",
+      message: `${host} is getting more calls than it allows.`,
+      remedy: "Sortroom will try again. If this keeps happening, allow fewer calls at once.",
+      values: { host, ...retryAt },
+    });
+  }
+  if (status === 408 || status === 409 || status >= 500) return down(host, details, retryAt);
+  return status < 300 && !reported ? nonsense() : refused(connection, details);
+}
+
+/** True when the server surely did no work that it could bill. */
+export function costNothing(error: unknown): boolean {
+  if (APICallError.isInstance(error) && error.statusCode !== undefined) return error.statusCode >= 300;
+  return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT/.test(codeOf(error) ?? "");
+}
+
+export function badKey(host: string): SortroomError {
+  return new SortroomError("invalid", {
+    code: "model-bad-key",
+    message: `The API key for ${host} is missing or was refused.`,
+    remedy: "Enter a valid key in Settings, under Model.",
+    field: "key",
+    values: { host },
+  });
+}
+
+export function timedOut(milliseconds: number): SortroomError {
+  const seconds = Math.ceil(milliseconds / SECOND);
+  return new SortroomError("unavailable", {
+    code: "model-timeout",
+    message: `The model did not answer within ${seconds} s.`,
+    remedy: "Sortroom will try again. A slow local model may need fewer calls at once, or a longer time-out.",
+    values: { seconds },
+  });
+}
+
+export function nonsense(): SortroomError {
+  return new SortroomError("invalid", {
+    code: "model-nonsense",
+    message: "The model's answer was not in the form that was asked for.",
+    remedy: "Settle this mail yourself. If this keeps happening, choose a stronger model.",
+  });
+}
+
+function down(host: string, details: string, retryAt?: { retryAt: number }): SortroomError {
+  return new SortroomError("unavailable", {
+    code: "model-down",
+    message: `The model server at ${host} is not answering (${details}).`,
+    remedy: "Check its address and that it is running. Waiting mail is tried again by itself.",
+    values: { host, details, ...retryAt },
+  });
+}
+
+function refused({ id }: Connection, details: string): SortroomError {
+  return new SortroomError("invalid", {
+    code: "model-refused",
+    message: `The server refused the call to ${id}: ${details}`,
+    remedy: "Check the model's name and the server's address, which usually ends in /v1.",
+    values: { model: id, details },
+  });
+}
+
+const errorBody = z.object({
+  error: z.union([
+    z.object({ message: z.string().optional(), code: z.unknown().optional() }),
+    z.string().transform((message) => ({ message, code: undefined })),
+  ]),
+});
+
+function reportedError(body = "") {
+  try {
+    return errorBody.parse(JSON.parse(body)).error;
+  } catch {
+    return undefined;
+  }
+}
+
+function retryTime(headers: Record<string, string> = {}): { retryAt: number } | undefined {
+  const { "retry-after": after = "", "retry-after-ms": milliseconds } = headers;
+  const wait = Number(milliseconds) || Number(after) * SECOND || Date.parse(after) - Date.now();
+  return wait > 0 ? { retryAt: Date.now() + Math.ceil(Math.min(wait, DAY)) } : undefined;
+}
+
+function isSdkError(error: unknown): boolean {
+  return error instanceof Error && error.name.startsWith("AI_");
+}
+
+function codeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return "code" in error && typeof error.code === "string" ? error.code : codeOf(error.cause);
+}

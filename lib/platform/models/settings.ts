@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { type Config, wholeNumberFrom } from "#platform/base/config.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { SECOND } from "#platform/base/time.ts";
+import { defineSetting } from "#platform/db/settings.ts";
+import type { Price } from "./prices.ts";
+
+const dollars = z.number().min(0).max(1e6);
+export const priceSchema = z.object({ input: dollars, output: dollars });
+/** Null is no cap. */
+export const capsSchema = z.object({ daily: dollars.nullable(), monthly: dollars.nullable() });
+export type Caps = z.output<typeof capsSchema>;
+
+export const chosenModel = defineSetting(
+  "model",
+  z
+    .object({
+      name: z.string(),
+      baseUrl: z.string().nullable(),
+      key: z.object({ sealed: z.string(), baseUrl: z.string() }).nullable(),
+    })
+    .nullable()
+    .default(null),
+);
+
+const storedLimits = z.object({
+  /** Null until an administrator sets them. */
+  caps: capsSchema.nullable().default(null),
+  /** By `provider:model`, so that a price does not outlive its model. */
+  prices: z.record(z.string(), priceSchema).default({}),
+  concurrency: z.number().int().min(1).default(8),
+});
+
+export const modelLimits = defineSetting("model-limits", storedLimits.prefault({}));
+
+export interface Limits {
+  /** A missing cap was never set, and the default applies. */
+  caps: Partial<Caps>;
+  price: Price | null;
+  concurrency: number;
+  timeout: number;
+}
+
+export const DEFAULT_CAPS = { daily: 10, monthly: 100 };
+
+/** The stored limits for one model, with the environment's on top. */
+export function limitsFor(name: string, env: Config["env"], stored = storedLimits.parse({})): Limits {
+  const [daily] = dollarsFrom(env, "SORTROOM_DAILY_BUDGET", "10") ?? [stored.caps?.daily];
+  const [monthly] = dollarsFrom(env, "SORTROOM_MONTHLY_BUDGET", "100") ?? [stored.caps?.monthly];
+  const [input, output] = dollarsFrom(env, "SORTROOM_MODEL_PRICE", "0.4/1.6") ?? [];
+  return {
+    caps: { daily, monthly },
+    price: input !== undefined && output !== undefined ? { input, output } : (stored.prices[name] ?? null),
+    concurrency: wholeNumberFrom(env, "SORTROOM_MODEL_CONCURRENCY", 1) ?? stored.concurrency,
+    timeout: (wholeNumberFrom(env, "SORTROOM_MODEL_TIMEOUT", 1) ?? 120) * SECOND,
+  };
+}
+
+function dollarsFrom(env: Config["env"], name: string, example: string): number[] | undefined {
+  const value = env[name]?.trim();
+  if (!value) return undefined;
+  const amounts = value.split("/").map((part) => part.trim());
+  if (amounts.length === example.split("/").length && amounts.every((amount) => /^\d+(\.\d+)?$/.test(amount)))
+    return amounts.map(Number);
+  throw new SortroomError("invalid", {
+    code: "bad-variable",
+    message: `${name} is "${value}".`,
+    remedy: `Write US dollars like ${example}, or leave it unset.`,
+  });
+}

@@ -1,0 +1,91 @@
+import { isIP } from "node:net";
+import type { ReadableStream as WebStream } from "node:stream/web";
+import { SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { isPublicAddress } from "./addresses.ts";
+import { isAllowedHost } from "./allowed-hosts.ts";
+import { answerTooLarge, badRedirect, badUrl, privateAddress, unreachable } from "./problems.ts";
+import { secretHeaders } from "./secrets.ts";
+
+export interface GuardedInit extends Pick<RequestInit, "method" | "headers" | "body" | "signal" | "redirect"> {
+  /** For the whole exchange, the body included. Null is for a stream that `signal` ends. */
+  timeout?: number | null;
+  /** Counted after decompression. */
+  maxBytes?: number;
+  /** The name of a stored secret, which is sent only to its own host. */
+  secret?: string;
+  /** Ignores the allowed hosts. For an address that a stranger chose. */
+  publicOnly?: boolean;
+  /** The first address may be private, because an administrator entered that very server. */
+  trusted?: boolean;
+}
+
+const MOST_REDIRECTS = 5;
+
+/** `fetch` for addresses that users supply. Every failure, also while the body is read, is a `SortroomError`. */
+export async function guardedFetch(store: Store, address: string | URL, init: GuardedInit = {}): Promise<Response> {
+  const { method = "GET", timeout = 10 * SECOND, maxBytes = 1024 * 1024, redirect = "follow" } = init;
+  let url = webAddress(address);
+  let headers = new Headers(init.headers);
+  if (init.secret) for (const [name, value] of await secretHeaders(store, init.secret, url)) headers.set(name, value);
+  const body = init.body == null ? undefined : await bodyOf(init.body, headers);
+  const { fetch, open, publicOnly } = await import("./client.ts");
+  const signal = AbortSignal.any([init.signal ?? [], timeout === null ? [] : AbortSignal.timeout(timeout)].flat());
+
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const { host, hostname } = url;
+    const allowed = (init.trusted && redirects === 0) || (!init.publicOnly && (await isAllowedHost(store, url)));
+    const literal = hostname.replace(/^\[|\]$/g, "");
+    if (!allowed && isIP(literal) && !isPublicAddress(literal)) throw privateAddress(host);
+    const dispatcher = allowed ? open : publicOnly;
+    const response = await fetch(url, {
+      method,
+      headers: [...headers],
+      body,
+      signal,
+      dispatcher,
+      redirect: "manual",
+    }).catch((error) => Promise.reject(unreachable(host, error)));
+    const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
+    // A request that changes something is never repeated at another address.
+    if (!location || redirect !== "follow" || method.toUpperCase() !== "GET") {
+      const limited = response.body && upTo(maxBytes, response.body, host);
+      return new Response(limited, { status: response.status, headers: [...response.headers] });
+    }
+    await response.body?.cancel();
+    const next = webAddress(URL.parse(location, url) ?? "");
+    if (url.protocol === "https:" && next.protocol !== "https:") break;
+    if (next.origin !== url.origin) headers = new Headers({ accept: headers.get("accept") ?? "*/*" });
+    url = next;
+  }
+  throw badRedirect(url.host);
+}
+
+export function webAddress(address: string | URL): URL {
+  const url = URL.parse(address);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) throw badUrl();
+  return url;
+}
+
+async function bodyOf(body: BodyInit, headers: Headers): Promise<ArrayBuffer> {
+  const encoded = new Response(body);
+  const type = encoded.headers.get("content-type");
+  if (type && !headers.has("content-type")) headers.set("content-type", type);
+  return encoded.arrayBuffer();
+}
+
+function upTo(maxBytes: number, body: WebStream<Uint8Array>, host: string): ReadableStream<Uint8Array> {
+  const reader = body.getReader();
+  let size = 0;
+  return new ReadableStream({
+    async pull(stream) {
+      const { done, value } = await reader.read().catch((error) => Promise.reject(unreachable(host, error)));
+      if (done) return stream.close();
+      size += value.length;
+      if (size <= maxBytes) return stream.enqueue(value);
+      await reader.cancel();
+      throw answerTooLarge(host, maxBytes);
+    },
+    cancel: () => reader.cancel(),
+  });
+}

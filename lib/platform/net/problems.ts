@@ -1,0 +1,63 @@
+import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
+
+// These name the host and never the whole address, which may hold a token or a customer's details.
+
+export function privateAddress(host: string): SortroomError {
+  return new SortroomError("forbidden", {
+    code: "private-address",
+    message: `${host} is on a private network, so it was not contacted.`,
+    remedy: "If it is your own system, an administrator can allow it in Settings, under Web requests.",
+    values: { host },
+  });
+}
+
+export function badUrl(): SortroomError {
+  return new SortroomError("invalid", {
+    code: "bad-url",
+    field: "url",
+    message: "That is not a web address that Sortroom can call.",
+    remedy: "Write one that starts with https://, and keep passwords in a secret.",
+  });
+}
+
+export function answerTooLarge(host: string, bytes: number): SortroomError {
+  const limit = `${Math.round(bytes / 1024)} kB`;
+  return new SortroomError("limit", {
+    code: "answer-too-large",
+    message: `The answer from ${host} is over the limit of ${limit}.`,
+    remedy: "Ask the server for less.",
+    values: { host, limit },
+  });
+}
+
+export function badRedirect(host: string): SortroomError {
+  return new SortroomError("invalid", {
+    code: "bad-redirect",
+    message: `${host} redirects too often, or to an address that is less secure.`,
+    remedy: "Use the address that it ends at.",
+    values: { host },
+  });
+}
+
+/** Only a busy or broken server is worth trying again. */
+export function refusedWith(host: string, status: number): SortroomError {
+  const passing = status >= 500 || status === 408 || status === 429;
+  return new SortroomError(passing ? "unavailable" : "invalid", {
+    code: passing ? "host-failing" : "host-refused",
+    message: `${host} answered with the status ${status}.`,
+    remedy: passing ? "Check that the server works, and try again." : "Check the address and the secret.",
+    values: { host, status },
+  });
+}
+
+export function unreachable(host: string, error: unknown): SortroomError {
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  if (isSortroomError(cause)) return cause;
+  const timedOut = cause instanceof Error && cause.name.includes("Timeout");
+  const reason = cause instanceof Error && "code" in cause ? String(cause.code) : "no connection";
+  const problem = timedOut
+    ? { code: "host-slow", message: `${host} did not answer in time.` }
+    : { code: "host-unreachable", message: `${host} could not be reached (${reason}).` };
+  const remedy = "Check the address, and that the server is running.";
+  return new SortroomError("unavailable", { ...problem, remedy, values: { host, reason } }, { cause: error });
+}

@@ -1,0 +1,50 @@
+import { flushCompileCache } from "node:module";
+import { resolve } from "node:path";
+import { inviteFirstAdministrator } from "#features/accounts/join.ts";
+import { createConfig } from "#platform/base/config.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { lockFolder } from "#platform/db/folder-lock.ts";
+import { openStore } from "#platform/db/store.ts";
+import { listen, serve } from "#server/http/server.ts";
+import { checkWebSettings } from "#server/http/settings.ts";
+import { applyEnvironment } from "#server/worker/environment.ts";
+import { startWorker } from "#server/worker/worker.ts";
+import { readFlowFile, warningsAbout } from "./flow-file.ts";
+import { recordStart, unusable } from "./installation.ts";
+import { stopRequested } from "./stop.ts";
+import { logStrayErrors } from "./stray-errors.ts";
+
+export async function start(options: { port: number; host: string; data: string; flow?: string }) {
+  logStrayErrors();
+  const stopping = stopRequested();
+  const flow = options.flow ? await readFlowFile(options.flow) : undefined;
+  const dataDir = resolve(options.data);
+  const unlock = await claimFolder(dataDir).catch(unusable(dataDir));
+  const { server, url } = await listen(options.host, options.port);
+  const config = createConfig(dataDir, url);
+  checkWebSettings(config);
+  const store = await openStore(config).catch(unusable(dataDir));
+  await recordStart(store);
+  const published = await applyEnvironment(store, flow);
+  if (flow) for (const warning of warningsAbout(flow, published)) console.warn(`${options.flow}: ${warning}`);
+  const worker = await startWorker(store);
+  const link = await inviteFirstAdministrator(store);
+  const stopServing = await serve(store, server);
+
+  const behind = store.config.url === url ? "" : ` (listening on ${url})`;
+  const welcome = link ? `\n\nOpen this link to create the first administrator. It works once.\n\n  ${link}\n` : "";
+  console.log(`Sortroom is running at ${store.config.url}${behind}${welcome}`);
+  // Node would otherwise save it only at a clean exit.
+  flushCompileCache();
+
+  await stopping;
+  await Promise.all([stopServing(), worker.stop()]);
+  await store.close();
+  unlock?.();
+  process.exit(0);
+}
+
+/** Processes that share PostgreSQL may share a folder too: it holds nothing that they change. */
+async function claimFolder(dataDir: string) {
+  return dialect === "sqlite" ? lockFolder(dataDir) : undefined;
+}

@@ -1,0 +1,90 @@
+import { once } from "node:events";
+import { defaultSettings } from "#core/mailboxes/defaults.ts";
+import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
+import { dryRun } from "#engine/flow/dry-run.ts";
+import { encryptionProblem } from "#engine/mail/limits.ts";
+import type { Ports } from "#engine/steps/ports.ts";
+import { learnedInMemory, learningIsOn } from "#features/learning/port.ts";
+import { isSortroomError, messageOf } from "#platform/base/errors.ts";
+import { readFlowFile } from "./flow-file.ts";
+import { type MailFile, readMailFiles } from "./mail-files.ts";
+import { progressBar } from "./progress-bar.ts";
+import { type Verdict, verdictTable } from "./triage-table.ts";
+import { threadReader } from "./triage-threads.ts";
+
+/** Enough to hide a model's delay, and few enough that what one mail teaches soon helps the next. */
+const AT_ONCE = 8;
+
+export async function triage(paths: string[], options: { flow: string; address?: string; json?: boolean }) {
+  const flow = compileFlow(await readFlowFile(options.flow));
+  const judge = judgeWith(flow, await offlinePorts(), options.address);
+  const table = options.json ? undefined : verdictTable(process.stdout.columns);
+  const progress = progressBar();
+  // The reader has seen enough, as `head` has.
+  process.stdout.on("error", (error) => {
+    if (!("code" in error && error.code === "EPIPE")) throw error;
+    process.exit(0);
+  });
+
+  async function print(verdict: Verdict) {
+    progress.count();
+    if (process.stdout.isTTY) progress.hide();
+    if (!process.stdout.write(`${table?.row(verdict) ?? JSON.stringify(verdict)}\n`))
+      await once(process.stdout, "drain");
+    progress.show();
+  }
+
+  const underWay: Promise<Verdict>[] = [];
+  for await (const file of readMailFiles(paths, progress.set)) {
+    if ("error" in file && file.error.kind === "missing") process.exitCode = 1;
+    underWay.push(judge(file));
+    for (const oldest of underWay.splice(0, underWay.length - AT_ONCE + 1)) await print(await oldest);
+  }
+  for (const verdict of underWay) await print(await verdict);
+  progress.hide();
+  if (table) console.log(table.summary());
+}
+
+async function offlinePorts(): Promise<Ports> {
+  const { env } = process;
+  if (!env.SORTROOM_MODEL?.trim()) return {};
+  const ports = await (await import("#server/worker/offline.ts")).offlineModelPorts(env);
+  return learningIsOn(env) ? { ...ports, learned: learnedInMemory() } : ports;
+}
+
+function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
+  const { senderName, timeZone, businessHours } = defaultSettings();
+  const mailbox = { address, senderName, timeZone, businessHours };
+  const read = threadReader(address ? [address] : []);
+  return async (file: MailFile): Promise<Verdict> => {
+    const { source } = file;
+    try {
+      if ("error" in file) throw file.error;
+      const mail = await read(file.bytes);
+      const facts = {
+        source,
+        subject: mail.subject,
+        text: mail.text,
+        attachments: mail.attachments.map(({ name }) => name),
+        automated: mail.automated !== null,
+        replyTo: mail.replyTo?.address ?? null,
+      };
+      const unreadable = encryptionProblem(mail);
+      if (unreadable)
+        return { ...facts, category: null, rung: "person", outcome: "person", draft: null, reason: unreadable.message };
+      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports });
+      const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
+      const problem = "problem" in run.halt ? run.halt.problem : draft?.hold;
+      return {
+        ...facts,
+        category: run.category,
+        rung: run.rung,
+        outcome: run.outcome,
+        draft: draft ? { to: draft.to, subject: draft.subject, text: draft.text } : null,
+        reason: problem?.message ?? null,
+      };
+    } catch (error) {
+      return { source, error: isSortroomError(error) ? error.message : `It could not be triaged: ${messageOf(error)}` };
+    }
+  };
+}

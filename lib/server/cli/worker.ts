@@ -1,0 +1,26 @@
+import { SortroomError } from "#platform/base/errors.ts";
+import { dialect } from "#platform/db/dialect.ts";
+import { startWorker } from "#server/worker/worker.ts";
+import { openInstallation, requireSharedSecret } from "./installation.ts";
+import { stopRequested } from "./stop.ts";
+import { logStrayErrors } from "./stray-errors.ts";
+
+export async function work(options: { data: string }) {
+  if (dialect !== "postgres") {
+    throw new SortroomError("invalid", {
+      code: "worker-needs-postgres",
+      message: "A separate worker needs PostgreSQL.",
+      remedy: "Set DATABASE_URL, or use `sortroom start`, which runs a worker too.",
+    });
+  }
+  logStrayErrors();
+  const stopping = stopRequested();
+  const store = await openInstallation(options.data);
+  await requireSharedSecret(store);
+  const worker = await startWorker(store);
+  console.log("The Sortroom worker is running.");
+  await stopping;
+  await worker.stop();
+  await store.close();
+  process.exit(0);
+}

@@ -1,0 +1,61 @@
+import type { Context } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { SortroomError } from "#platform/base/errors.ts";
+import { isObject, parseJson } from "#platform/base/json.ts";
+import type { OperationName } from "#server/operations/perform.ts";
+import { problemResponse } from "./problems.ts";
+
+/** The most that a request's body may have, in kB. */
+export const LARGEST_BODY = { withoutLogin: 16, ordinary: 256, longText: 4 * 1024 };
+
+/** These take a whole flow, a mail or a document as JSON. */
+const WITH_LONG_TEXT = new Set<string>([
+  ...(["createFlow", "importFlow", "saveFlowDraft", "proposeFlowChange", "tryFlow", "previewTemplate"] as const),
+  ...(["writeReply", "editDraft", "saveKnowledge", "saveKnowledgeDraft", "decideToolCall"] as const),
+] satisfies OperationName[]);
+
+export function largestBodyOf(operationName: string): number {
+  return WITH_LONG_TEXT.has(operationName) ? LARGEST_BODY.longText : LARGEST_BODY.ordinary;
+}
+
+/** It stops reading at the limit, whether or not the request has said how long it is. */
+export function limitBody(kilobytes: number) {
+  const limit = kilobytes >= 1024 ? `${kilobytes / 1024} MB` : `${kilobytes} kB`;
+  const problem = {
+    code: "request-too-large",
+    message: `The request is larger than ${limit}.`,
+    remedy: "Send less at once.",
+    values: { limit },
+  };
+  return bodyLimit({ maxSize: kilobytes * 1024, onError: () => problemResponse(413, problem) });
+}
+
+export async function bodyOf(context: Context): Promise<Record<string, unknown>> {
+  return parseObject(await context.req.text());
+}
+
+export function parseObject(text: string): Record<string, unknown> {
+  try {
+    const value = text.trim() ? cleaned(parseJson(text)) : {};
+    if (isObject(value)) return value;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+  }
+  throw new SortroomError("invalid", {
+    code: "bad-json",
+    message: "The request is not a JSON object.",
+    remedy: 'Send JSON such as {"revision": 1}.',
+  });
+}
+
+export function cleaned(value: unknown): unknown {
+  if (typeof value === "string") return withoutNul(value);
+  if (Array.isArray(value)) return value.map(cleaned);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, cleaned(item)]));
+}
+
+/** PostgreSQL cannot store this character, and nobody means to type it. */
+export function withoutNul(text: string): string {
+  return text.replaceAll("\0", "");
+}

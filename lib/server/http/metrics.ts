@@ -1,0 +1,58 @@
+import { count } from "drizzle-orm";
+import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
+import { conversations, PLACES } from "#core/conversations/schema.ts";
+import { health } from "#core/mailboxes/overall-health.ts";
+import type { Actor } from "#core/operations/actor.ts";
+import { visibleTo } from "#core/operations/operation.ts";
+import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
+import { SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+
+// This module is loaded by the first scrape, so an installation that nobody scrapes measures nothing.
+const processMetrics = new Registry();
+collectDefaultMetrics({ register: processMetrics });
+
+/** Counts come from the database, so every process gives the same. Mailboxes are named by id, not by address. */
+export async function metricsResponse(store: Store, actor: Actor): Promise<Response> {
+  const registry = new Registry();
+  const gauge = (name: string, help: string, label: string, values: [string, number][]) => {
+    const metric = new Gauge({ name: `sortroom_${name}`, help, labelNames: [label], registers: [registry] });
+    for (const [key, value] of values) metric.labels(key).set(value);
+  };
+  const [places, statuses, { mailboxes }] = await Promise.all([
+    store.db
+      .select({ name: conversations.place, total: count() })
+      .from(conversations)
+      .where(visibleTo(actor, conversations.mailboxId))
+      .groupBy(conversations.place),
+    store.db
+      .select({ name: drafts.status, total: count() })
+      .from(drafts)
+      .where(visibleTo(actor, drafts.mailboxId))
+      .groupBy(drafts.status),
+    health(store),
+  ]);
+  const visible = mailboxes.filter(({ id, sample }) => !sample && (actor.mailboxIds?.includes(id) ?? true));
+
+  gauge("conversations", "Conversations, by their place in the inbox.", "place", withZeros(PLACES, places));
+  gauge("drafts", "Replies, forwards and webhooks, by status.", "status", withZeros(DRAFT_STATUSES, statuses));
+  gauge(
+    "mailbox_up",
+    "1 while the mailbox syncs.",
+    "mailbox",
+    visible.map(({ id, healthy }) => [id, Number(healthy)]),
+  );
+  gauge(
+    "mailbox_last_sync_seconds",
+    "The last good sync, in Unix time.",
+    "mailbox",
+    visible.map(({ id, lastSyncAt }) => [id, (lastSyncAt ?? 0) / SECOND]),
+  );
+  const text = await Registry.merge([registry, processMetrics]).metrics();
+  return new Response(text, { headers: { "content-type": registry.contentType } });
+}
+
+/** An alert cannot compare a series that is missing. */
+function withZeros(names: readonly string[], rows: { name: string; total: number }[]): [string, number][] {
+  return names.map((name) => [name, rows.find((row) => row.name === name)?.total ?? 0]);
+}

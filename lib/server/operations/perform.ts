@@ -1,0 +1,58 @@
+import type { z } from "zod";
+import { type Actor, ASSISTANT_SCOPES, type Scope } from "#core/operations/actor.ts";
+import { recordInAudit } from "#core/operations/audit.ts";
+import type { Call, Operation } from "#core/operations/operation.ts";
+import { SortroomError } from "#platform/base/errors.ts";
+import { parseInput } from "#platform/base/validate.ts";
+import { noteCaller } from "#platform/db/callers.ts";
+import { portsFor } from "#server/worker/ports.ts";
+import * as catalogue from "./catalogue.ts";
+
+export type Caller = Omit<Call, "portsFor">;
+
+type Catalogue = typeof catalogue;
+export type OperationName = keyof Catalogue;
+export type InputOf<Name extends OperationName> = z.input<Catalogue[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Catalogue[Name]["run"]>>;
+
+export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(Object.entries<Operation>(catalogue));
+
+/** The one way in for every front door: checks who is calling and what they sent, runs it, and records it. */
+export async function perform<Name extends OperationName>(
+  name: Name,
+  input: InputOf<Name>,
+  call: Caller,
+): Promise<OutputOf<Name>>;
+export async function perform(name: string, input: unknown, call: Caller): Promise<unknown>;
+export async function perform(name: string, input: unknown, call: Caller): Promise<unknown> {
+  const operation = OPERATIONS.get(name);
+  if (!operation) {
+    throw new SortroomError("missing", {
+      code: "unknown-operation",
+      message: "There is no such operation.",
+      remedy: "See /api/v1/openapi.json.",
+    });
+  }
+  if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
+  const parsed = parseInput(operation.input, input);
+  noteCaller(call.store);
+  const output = await operation.run(parsed, { ...call, portsFor: portsFor(call.store) });
+  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
+  return output;
+}
+
+function mayPerform(actor: Actor, { scope, assistants }: Operation): boolean {
+  return (
+    actor.scopes.includes(scope) &&
+    (actor.kind !== "assistant" || (assistants === true && ASSISTANT_SCOPES.some((one) => one === scope)))
+  );
+}
+
+export function refusal(actor: Actor, scope: Scope): SortroomError {
+  return new SortroomError("forbidden", {
+    code: "not-allowed",
+    message: `This needs the "${scope}" right, which ${actor.kind === "person" ? "your role" : "this connection"} does not have.`,
+    remedy: actor.kind === "assistant" ? "Ask the person to do it in Sortroom." : "Ask an administrator.",
+    values: { scope },
+  });
+}

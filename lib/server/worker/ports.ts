@@ -1,0 +1,23 @@
+import { senderRuleFor } from "#core/conversations/sender-rules.ts";
+import type { PortsFor } from "#core/runs/scope.ts";
+import { withoutModels } from "#engine/flow/paid-work.ts";
+import type { Ports } from "#engine/steps/ports.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import type { Store } from "#platform/db/store.ts";
+import { SERVICES } from "./all-services.ts";
+
+export function portsFor(store: Store): PortsFor {
+  return async (scope) => {
+    const ports: Ports = {};
+    for (const service of SERVICES) if (service.ports) Object.assign(ports, await service.ports(store, scope));
+    if (!ports.model && !ports.agent) return ports;
+    const { noModel } = await senderRuleFor(store, scope.mailbox.id, scope.address);
+    return noModel ? withoutModels(ports, KEPT_FROM_MODELS) : ports;
+  };
+}
+
+const KEPT_FROM_MODELS: Problem = {
+  code: "sender-no-model",
+  message: "This sender's mail is never shown to a model.",
+  remedy: "Write the reply yourself.",
+};
