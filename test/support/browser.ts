@@ -18,8 +18,7 @@ export const PHONE = { width: 390, height: 844 };
 
 /** `describe` for tests that need Chromium. Without it they are skipped by name, and in CI they fail. */
 export function describeInBrowser(title, tests) {
-  // A busy machine can make a page miss a time-out. Vitest names each test that needed its second try.
-  if (CHROMIUM) return describe(title, { retry: 1 }, tests);
+  if (CHROMIUM) return describe(title, tests);
   const advice = `"${title}" needs Chromium: install it (apt-get install chromium) or set CHROMIUM_PATH.`;
   if (process.env.CI === "true") throw new Error(advice);
   console.warn(`Skipped: ${advice}`);
