@@ -141,7 +141,7 @@ describe("somebody else on the thread", () => {
     const his = await app.receive(from("emil@example.com", mail));
     expect(await afterMore(app, { ...from("emil@example.com", his), text: "More." })).toMatchObject({ sent: 1 });
     const [emil, dana] = await app.conversations();
-    expect(emil).toMatchObject({ address: "emil@example.com", linkedTo: dana.id, place: "person" });
+    expect(emil).toMatchObject({ address: "emil@example.com", linked: [{ id: dana.id }], place: "person" });
     expect(emil).toMatchObject({ handOver: { code: "joined-thread" }, messages: { length: 2 }, drafts: [] });
   });
 
@@ -154,7 +154,7 @@ describe("somebody else on the thread", () => {
   test("who only knows the Message-ID is not linked", async () => {
     const { app, mail } = await answered(copied);
     await app.receive(from("mallory@example.com", mail));
-    expect((await app.conversations()).map(({ linkedTo }) => linkedTo)).toEqual([null, null]);
+    expect((await app.conversations()).map(({ linked }) => linked)).toEqual([[], []]);
   });
 
   test("who answers our forward gets no acknowledgement", async () => {

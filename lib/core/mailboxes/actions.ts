@@ -3,11 +3,11 @@ import type { ImapFlow } from "imapflow";
 import { type Message, messages } from "#core/conversations/schema.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { fold } from "#platform/base/text.ts";
-import type { Desk } from "./chores.ts";
 import { BY_UID, confirmed, findFolders, removeMessage, select, selectIfThere, supports } from "./imap.ts";
 import { fetchUids } from "./listing.ts";
 import type { FolderRole } from "./schema.ts";
 import type { Task } from "./tasks.ts";
+import type { Desk } from "./writer.ts";
 
 type Change = Exclude<Task["action"], { type: "file-sent" }>;
 type Location = NonNullable<Message["location"]>;

@@ -8,10 +8,10 @@ import { isSortroomError } from "#platform/base/errors.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { folderFor } from "./actions.ts";
-import type { Desk, OpenDesk } from "./chores.ts";
 import { confirmed, removeMessage, select } from "./imap.ts";
 import { fetchAfter, fetchUids } from "./listing.ts";
 import { type DraftMirror, draftMirrors, type Mailbox } from "./schema.ts";
+import type { Desk, OpenDesk } from "./writer.ts";
 
 const BATCH = 25;
 
@@ -110,7 +110,7 @@ async function place(desk: Desk, draft: Draft): Promise<void> {
   const mirror: DraftMirror = { ...names, ...marks, state: "placing" };
   await store.insertAll(draftMirrors, [mirror]);
   const placed = await client.append(path, letter.source, ["\\Draft", "\\Seen"]).catch((error) => {
-    // A refusal, such as a full mailbox, must not stop the other chores. The draft is in Sortroom's inbox anyway.
+    // A refusal, such as a full mailbox, must not stop the other writer. The draft is in Sortroom's inbox anyway.
     if (!client.usable) throw error;
   });
   if (!placed) return setState(store, mirror, { state: "held" });

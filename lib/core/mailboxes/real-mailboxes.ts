@@ -2,7 +2,12 @@ import { ne } from "drizzle-orm";
 import { prepared } from "#platform/db/query.ts";
 import { mailboxes } from "./schema.ts";
 
-/** All but the sample, oldest first. */
-export const realMailboxes = prepared((db) =>
-  db.select().from(mailboxes).where(ne(mailboxes.source, "sample")).orderBy(mailboxes.id),
-);
+/** Whether its mail is anybody's. The sample's reaches no other system, and counts as no evidence. */
+export function isReal({ source }: { source: string }): boolean {
+  return source !== "sample";
+}
+
+export const IS_REAL = ne(mailboxes.source, "sample");
+
+/** Oldest first. */
+export const realMailboxes = prepared((db) => db.select().from(mailboxes).where(IS_REAL).orderBy(mailboxes.id));

@@ -7,13 +7,13 @@ import type { Store } from "#platform/db/store.ts";
 import { storedAccount } from "./accounts.ts";
 import { folderFor } from "./actions.ts";
 import { appendMany, appendOne, type Copy, canAppendMany } from "./append.ts";
-import type { Desk, OpenDesk } from "./chores.ts";
 import { select } from "./imap.ts";
 import { fetchAfter, fetchUids, listLast, uidKey, uidsSince } from "./listing.ts";
 import { isRefusal } from "./problems.ts";
 import { providerOf } from "./providers.ts";
 import type { Mailbox } from "./schema.ts";
 import type { Task } from "./tasks.ts";
+import type { Desk, OpenDesk } from "./writer.ts";
 
 /** The Message-IDs and draft ids in Sent from `since` up to `lastUid`. */
 interface SentIndex {

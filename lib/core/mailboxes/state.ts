@@ -1,5 +1,6 @@
 import type { Problem } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
+import { isReal } from "./real-mailboxes.ts";
 import type { Mailbox } from "./schema.ts";
 
 /** Several safety polls fit in this. */
@@ -21,8 +22,9 @@ export interface MailboxState {
 }
 
 /** It rests on the last good sync, so a watcher that hangs or is gone shows too. */
-export function stateOf({ id, address, source, lastSyncAt, createdAt, problem, sendOutage }: Mailbox): MailboxState {
-  const sample = source === "sample";
+export function stateOf(mailbox: Mailbox): MailboxState {
+  const { id, address, lastSyncAt, createdAt, problem, sendOutage } = mailbox;
+  const sample = !isReal(mailbox);
   const overdue = !sample && Date.now() - (lastSyncAt ?? createdAt) > SYNC_OVERDUE;
   const syncProblem = problem ?? (overdue ? NOT_SYNCING : null);
   const syncing = sample || (lastSyncAt !== null && !syncProblem);

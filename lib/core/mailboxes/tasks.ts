@@ -6,10 +6,10 @@ import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { changeMessage } from "./actions.ts";
-import type { OpenDesk } from "./chores.ts";
 import { detailOf, isBusy, isRefusal } from "./problems.ts";
 import type { Mailbox } from "./schema.ts";
 import { fileSentUntil, sentFiler } from "./sent-copies.ts";
+import type { OpenDesk } from "./writer.ts";
 
 export type Task = Awaited<ReturnType<typeof nextTasks>>[number];
 

@@ -5,13 +5,13 @@ import type { Store } from "#platform/db/store.ts";
 import { forgetAccessToken } from "./accounts.ts";
 import { type Flagged, watchFlags } from "./answered.ts";
 import { recordAttempts } from "./attempts.ts";
-import { startChores } from "./chores.ts";
 import { type FolderReader, readFolder } from "./folder-reader.ts";
 import { explainImap, notStored, recordProblem, recordSync } from "./health.ts";
 import { connectMailbox, findFolders, STALL_TIMEOUT, supports } from "./imap.ts";
 import { isLoginProblem } from "./problems.ts";
 import type { Mailbox } from "./schema.ts";
 import { type Receive, type Sync, syncFolders } from "./sync.ts";
+import { startWriter } from "./writer.ts";
 
 export interface Watcher {
   /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
@@ -31,7 +31,7 @@ interface Options extends Partial<typeof PACE> {
   onAnswered?(flagged: Flagged[]): Promise<void>;
 }
 
-/** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and does its chores on a third. */
+/** Keeps a mailbox's INBOX and Sent in step with the store, on a connection each, and makes changes on a third. */
 export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, options: Options = {}): Watcher {
   const { onAnswered = async () => {}, ...pace } = { ...PACE, ...options };
   const mailbox = { ...watched };
@@ -98,7 +98,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
       disconnect();
       return fail(cause, waiting);
     }
-    if (!established) chores.wake();
+    if (!established) writer.wake();
     offline = undefined;
     waiting?.resolve();
     if (!next) for (const reader of readers) reader.idle();
@@ -119,7 +119,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
   }
 
   const pump = startPump("mailbox sync", pass);
-  const chores = startChores(store, mailbox, {
+  const writer = startWriter(store, mailbox, {
     stallTimeout: pace.stallTimeout,
     filed: sync.filed,
     isOnline: () => readers.length > 0,
@@ -133,13 +133,13 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
       return next.promise;
     },
     async release(draftIds) {
-      await sync.flags.lookInFolders(draftIds, chores.lend);
-      return chores.release(draftIds);
+      await sync.flags.lookInFolders(draftIds, writer.lend);
+      return writer.release(draftIds);
     },
     async stop() {
       stopped = true;
       disconnect();
-      await Promise.all([pump.stop(), chores.stop()]);
+      await Promise.all([pump.stop(), writer.stop()]);
       next?.reject(notWatched());
     },
   };

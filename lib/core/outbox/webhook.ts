@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { mailboxById } from "#core/conversations/rows.ts";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -31,7 +32,7 @@ export async function deliverWebhook(store: Store, draftId: string): Promise<voi
 async function post(store: Store, draft: Draft): Promise<Outcome> {
   const { id, mailboxId, to, text: body } = draft;
   const { secret } = draft.notes;
-  if ((await mailboxById(store, mailboxId)).source === "sample") return { status: "failed", problem: SAMPLE };
+  if (!isReal(await mailboxById(store, mailboxId))) return { status: "failed", problem: SAMPLE };
   try {
     await requireSecretFor(store, secret, [mailboxId]);
     const url = webAddress(to);

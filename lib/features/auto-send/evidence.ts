@@ -1,4 +1,5 @@
-import { and, desc, eq, gte, inArray, lt, ne } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, lt } from "drizzle-orm";
+import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { type Draft, drafts, JUDGED_TEMPLATE } from "#core/outbox/schema.ts";
 import { type Run, runs } from "#core/runs/schema.ts";
@@ -54,7 +55,7 @@ export async function votesOn(
 ): Promise<Vote[]> {
   const { id, address, createdAt, step, status, revision, origins, automatic, approvedRevision, decidedBy } = drafts;
   const judged = { status, revision, origins, automatic, approvedRevision, decidedBy, problem: drafts.problem };
-  const real = store.db.select({ id: mailboxes.id }).from(mailboxes).where(ne(mailboxes.source, "sample"));
+  const real = store.db.select({ id: mailboxes.id }).from(mailboxes).where(IS_REAL);
   const rows = await store.db
     .select({ id, address, createdAt, step, ...judged, flowVersionId: runs.flowVersionId, state: runs.state })
     .from(drafts)

@@ -1,5 +1,6 @@
 import { randomInt } from "node:crypto";
 import { and, eq, isNull, sql } from "drizzle-orm";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import type { RunScope } from "#core/runs/scope.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { perSettings } from "#engine/steps/common.ts";
@@ -23,7 +24,7 @@ export function earnedSending(store: Store, scope: RunScope): NonNullable<Ports[
   return async (templateKey, { arrival, unanswered }) => {
     const known = await rememberedFor(store, scope);
     const candidates = known.filter((one) => one.rung === arrival.rung && one.templateKey === templateKey);
-    if (candidates.length === 0 || !arrival.way || scope.mailbox.source === "sample") return false;
+    if (candidates.length === 0 || !arrival.way || !isReal(scope.mailbox)) return false;
     const approach = approachBy(arrival.way());
     const text = fold(writtenIn(unanswered));
     const promotion = candidates.find(({ ways }) => ways.some((way) => isOn(way, approach) && !rivalIn(way)(text)));

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { DAY } from "#platform/base/time.ts";
@@ -14,7 +15,7 @@ export const importHistory = defineOperation({
   audit: (input) => input,
   async run({ mailboxId, days }, call) {
     const { store } = call;
-    if ((await visibleMailbox(call, mailboxId)).source === "sample") {
+    if (!isReal(await visibleMailbox(call, mailboxId))) {
       throw new SortroomError("invalid", {
         code: "sample-no-history",
         message: "The sample mailbox has no server to import from.",

@@ -3,6 +3,7 @@ import { and, eq, ne } from "drizzle-orm";
 import { mailsById, runsById } from "#core/conversations/rows.ts";
 import { senderRules } from "#core/conversations/schema.ts";
 import { ruleIn } from "#core/conversations/sender-rules.ts";
+import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
@@ -63,7 +64,7 @@ export async function correspondenceOf(store: Store, mailbox: Mailbox): Promise<
 }
 
 async function sharingItsFlow(store: Store, { id, flowId }: Mailbox): Promise<string[]> {
-  const others = and(eq(mailboxes.flowId, flowId ?? ""), ne(mailboxes.id, id), ne(mailboxes.source, "sample"));
+  const others = and(eq(mailboxes.flowId, flowId ?? ""), ne(mailboxes.id, id), IS_REAL);
   return (await store.db.select({ id: mailboxes.id }).from(mailboxes).where(others)).map((other) => other.id);
 }
 

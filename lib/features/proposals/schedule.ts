@@ -1,5 +1,6 @@
-import { and, eq, gte, ne } from "drizzle-orm";
+import { and, eq, gte } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
+import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { historyImports } from "#features/history/schema.ts";
 import { firstIdAt } from "#platform/base/id.ts";
@@ -21,7 +22,7 @@ export async function searchDueMailboxes(store: Store): Promise<boolean> {
     .from(mailboxes)
     .leftJoin(proposalSearches, eq(proposalSearches.mailboxId, mailboxes.id))
     .leftJoin(historyImports, eq(historyImports.mailboxId, mailboxes.id))
-    .where(ne(mailboxes.source, "sample"));
+    .where(IS_REAL);
   for (const { mailbox, last, importing, importedAt } of all.sort((a, b) => (a.last?.at ?? 0) - (b.last?.at ?? 0))) {
     const since = last?.at ?? 0;
     const imported = importing === "done" && (importedAt ?? 0) > since;

@@ -1,3 +1,4 @@
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { type Call, visibleTo } from "#core/operations/operation.ts";
 import { requireFlow } from "#features/flows/operations/access.ts";
@@ -6,7 +7,7 @@ import { notFound } from "#platform/base/errors.ts";
 /** The one mailbox that is named, or else every real one that the caller sees. Sample mail counts only when asked for. */
 export async function mailboxesInView({ store, actor }: Call, mailboxId?: string): Promise<Mailbox[]> {
   const visible = await store.db.select().from(mailboxes).where(visibleTo(actor, mailboxes.id)).orderBy(mailboxes.id);
-  const chosen = visible.filter(({ id, source }) => (mailboxId ? id === mailboxId : source !== "sample"));
+  const chosen = visible.filter((mailbox) => (mailboxId ? mailbox.id === mailboxId : isReal(mailbox)));
   if (mailboxId && chosen.length === 0) throw notFound("mailbox");
   return chosen;
 }

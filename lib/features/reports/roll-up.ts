@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, gt, lt } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import { firstIdAt, newId } from "#platform/base/id.ts";
@@ -106,7 +107,7 @@ async function countAgain(store: Store, ids: string[]) {
     await addToDays(store, mailbox.id, difference);
     await store.insertAll(countedConversations, counted);
     // A sample's approved drafts never leave.
-    const open = mailbox.source === "sample" ? own.filter(({ runs }) => runs.at(-1)?.status === "working") : own;
+    const open = isReal(mailbox) ? own : own.filter(({ runs }) => runs.at(-1)?.status === "working");
     await store.insertAll(
       recounts,
       open.flatMap((story) => {

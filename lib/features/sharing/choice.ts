@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Call } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
@@ -46,7 +47,7 @@ export async function chosenMailboxes(call: Call, given: string[] | undefined, e
     if (named.includes(undefined)) throw notFound("mailbox");
     return visible.filter((mailbox) => named.includes(mailbox)).map(({ id }) => id);
   }
-  const real = visible.filter(({ source }) => source !== "sample");
+  const real = visible.filter(isReal);
   if (!own && real.length === 0) return null;
   const candidates = real.length > 0 ? real : visible;
   if (candidates.length === 1) return candidates.map(({ id }) => id);

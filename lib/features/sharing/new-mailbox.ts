@@ -1,4 +1,5 @@
 import { isNull } from "drizzle-orm";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { skills, toolServers } from "#features/agent/schema.ts";
 import { knowledgeDocuments, knowledgeDrafts } from "#features/knowledge/schema.ts";
@@ -12,7 +13,7 @@ const SHARED_TABLES = [lookupTables, httpSecrets, knowledgeDocuments, knowledgeD
 export async function keepToPresentMailboxes(store: Store): Promise<void> {
   const present = await store.db.select({ id: mailboxes.id, source: mailboxes.source }).from(mailboxes);
   // What was prepared before the first real mailbox is meant for that one.
-  if (present.every(({ source }) => source === "sample")) return;
+  if (!present.some(isReal)) return;
   const mailboxIds = present.map(({ id }) => id);
   for (const table of SHARED_TABLES) await store.db.update(table).set({ mailboxIds }).where(isNull(table.mailboxIds));
 }

@@ -4,7 +4,8 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import { smtpAccountOf } from "#core/mailboxes/accounts.ts";
 import { connectMailbox, select } from "#core/mailboxes/imap.ts";
-import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
+import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { isPaused } from "#core/outbox/pause.ts";
 import { verifySmtp } from "#core/outbox/smtp.ts";
 import { messageOf } from "#platform/base/errors.ts";
@@ -28,9 +29,7 @@ export async function doctor(options: { data: string }) {
     report("FAIL", "Database", messageOf(error));
     return process.exit(1);
   });
-  const connected = (await store.db.select().from(mailboxes).orderBy(mailboxes.id)).filter(
-    ({ source }) => source !== "sample",
-  );
+  const connected = await realMailboxes(store);
   const checks: Check[] = [
     ["Database", () => checkDatabase(store)],
     ["Disk", () => checkDisk(store.config.dataDir)],

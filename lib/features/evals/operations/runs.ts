@@ -1,5 +1,6 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { flowVersions } from "#core/runs/schema.ts";
@@ -39,7 +40,7 @@ export const startEval = defineOperation({
     const shown = await casesOf(call, flowId);
     // A case from a file is run in one of the caller's mailboxes, whose knowledge and tables then show in its result.
     const usable = await mailboxesFor(call, flowId);
-    const own = usable.find(({ source }) => source !== "sample") ?? usable[0];
+    const own = usable.find(isReal) ?? usable[0];
     const run: EvalRun = {
       id: newId(),
       flowId,

@@ -6,6 +6,7 @@ import { explainImap } from "#core/mailboxes/health.ts";
 import { connectMailbox, findFolders } from "#core/mailboxes/imap.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
 import { providerOf, securityOf } from "#core/mailboxes/providers.ts";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { deleteMailbox } from "#core/mailboxes/remove.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
@@ -54,7 +55,7 @@ export const getMailbox = defineOperation({
     const mailbox = await visibleMailbox(call, id);
     return {
       ...mailbox,
-      account: mailbox.source === "sample" ? null : await describeAccount(store, mailbox),
+      account: isReal(mailbox) ? await describeAccount(store, mailbox) : null,
       /** Set when the environment overrides the mailbox's own cap. */
       fixedAutoSendsPerHour: wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR") ?? null,
     };
@@ -152,9 +153,9 @@ export const removeMailbox = defineOperation({
   audit: (input) => input,
   run: ({ id }, call) =>
     call.store.transaction(async () => {
-      const { source, flowId } = requireEditable(call.store, await visibleMailbox(call, id));
+      const mailbox = requireEditable(call.store, await visibleMailbox(call, id));
       await deleteMailbox(call.store, id);
-      if (source === "sample" && flowId) await deleteUnusedSampleFlow(call.store, flowId);
+      if (!isReal(mailbox) && mailbox.flowId) await deleteUnusedSampleFlow(call.store, mailbox.flowId);
       return { removed: true };
     }, id),
 });

@@ -30,14 +30,14 @@ interface Options {
   isOnline(): boolean;
 }
 
-/** Chores wait for this long a lull, so that they never compete with replies going out... */
+/** Changes wait for this long a lull, so that they never compete with replies going out... */
 const LULL = 250;
 /** ...but no longer than this. */
 const LONGEST_WAIT = 15 * SECOND;
 const HANG_UP_AFTER = 20 * SECOND;
 
 /** Makes the changes that flows and settings ask for. It holds a connection only while there are some. */
-export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, filed, isOnline }: Options) {
+export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, filed, isOnline }: Options) {
   const stopping = new AbortController();
   const inTurn = pLimit(1);
   let desk: Desk | undefined;
@@ -82,7 +82,7 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
     return moreMirrors || moreTasks;
   }
 
-  const pump = startPump("mailbox chores", async () => {
+  const pump = startPump("mailbox writer", async () => {
     const now = performance.now();
     if (!isOnline()) return HANG_UP_AFTER;
     if (now < retryAt) return retryAt - now;
@@ -96,7 +96,7 @@ export function startChores(store: Store, mailbox: Mailbox, { stallTimeout, file
       return HANG_UP_AFTER;
     } catch (error) {
       if (!stopping.signal.aborted)
-        log.warn({ error, mailbox: mailbox.id }, "mailbox chores failed and will be retried");
+        log.warn({ error, mailbox: mailbox.id }, "changes to the mailbox failed and will be retried");
       retryAt = performance.now() + backOff(failures++, SECOND / 2, MINUTE);
       return retryAt - performance.now();
     }
