@@ -104,7 +104,7 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
   const tasks = moves.flatMap(({ actions, subject }) =>
     actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: subject.latest.id, action })),
   );
-  if (tasks.length > 0 && mailbox.source !== "sample") {
+  if (tasks.length > 0) {
     await store.insertAll(mailboxTasks, tasks);
     await store.publish("mailbox-tasks", mailbox.id);
   }
@@ -207,3 +207,11 @@ const STILL_UNANSWERED: Problem = {
   message: "The latest mail needs no reply, but an earlier one is still unanswered.",
   remedy: "Write the reply yourself, or close it.",
 };
+
+export function awaitsAnswer({ status, halt }: Run): boolean {
+  return status === "waiting" && halt.type === "wait" && halt.onAnswer !== undefined;
+}
+
+export function answerRun(store: Store, subject: RunSubject, run: Run): Promise<Move> {
+  return moveRun(store, subject, run, { outcome: (run.halt.type === "wait" && run.halt.onAnswer) || "" });
+}

@@ -76,3 +76,14 @@ export function outcomeOf(
   if (halt.type === "person" || halt.type === "ask") return "person";
   return halt.type === "done" ? "done" : "waiting";
 }
+
+export type Phase = "working" | "waiting" | "asking" | "delivering" | "done" | "person";
+const PHASES = { work: "working", wait: "waiting", ask: "asking", delivery: "delivering" } as const;
+
+export function phaseOf({ halt }: { halt: Halt }): Phase {
+  return halt.type === "done" || halt.type === "person" ? halt.type : PHASES[halt.type];
+}
+
+export function problemOf({ halt }: { halt: Halt }): Problem | undefined {
+  return "problem" in halt ? halt.problem : undefined;
+}
