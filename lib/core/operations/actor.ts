@@ -21,7 +21,7 @@ export const ASSISTANT_SCOPES = ["read", "draft", "design"] as const satisfies S
 export type AssistantScope = (typeof ASSISTANT_SCOPES)[number];
 
 export interface Actor extends Author {
-  /** `agent` is anybody's assistant, through MCP or WebMCP. */
+  /** An `assistant` comes through MCP or WebMCP. */
   kind: "person" | "token" | "assistant";
   /** The person behind it. Null for the environment's token. */
   userId: string | null;

@@ -13,6 +13,8 @@ export interface Call {
   actor: Actor;
   /** For operations that run a flow. */
   portsFor: PortsFor;
+  /** All operations, by name. */
+  operations: ReadonlyMap<string, Operation>;
   /** The request's body, for operations that take an `upload`. */
   upload?: AsyncIterable<Uint8Array>;
 }
@@ -31,7 +33,11 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   assistants?: true;
   /** The body is a stream of bytes, and the input comes in the query. */
   upload?: true;
+  /** The input can hold a whole flow, mail or document. */
+  largeBody?: true;
   input: Schema;
+  /** The fields of its answer that scripts can rely on, for OpenAPI. It may have more. */
+  output?: z.ZodType;
   /** Puts the call in the audit log, with these details: ids and names, never a secret or mail text. */
   audit?(input: z.output<Schema>): Record<string, unknown>;
   run(input: z.output<Schema>, call: Call): Promise<Output>;
@@ -57,6 +63,11 @@ export interface Page<Item> {
   items: Item[];
   total: number;
   next: string | null;
+}
+
+export function pageSchema(item: z.ZodType) {
+  const next = z.string().nullable().describe("Pass it back as `cursor`; null on the last page");
+  return z.object({ items: z.array(item), total: z.int(), next });
 }
 
 /** A condition that keeps a query to the mailboxes that the actor may see. */

@@ -1,5 +1,5 @@
 import type { Draft } from "#core/outbox/schema.ts";
-import type { RunScope } from "#core/runs/scope.ts";
+import type { PortsFor, RunScope } from "#core/runs/scope.ts";
 import type { Ports } from "#engine/steps/ports.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { JobHandler } from "#platform/jobs/jobs.ts";
@@ -8,8 +8,9 @@ import type { JobHandler } from "#platform/jobs/jobs.ts";
 export interface Service {
   /** The ports that it gives a run. Called for every mail, often inside a transaction, so it must be cheap. */
   ports?(store: Store, scope: RunScope): Ports | Promise<Ports>;
-  jobs?(store: Store): JobHandler[];
-  /** Recurring work, done by one process at a time: soon after it starts, and then at this interval. */
+  jobs?(store: Store, portsFor: PortsFor): JobHandler[];
+  /** Done by one process at a time: soon after it starts, and then at this interval. */
+  recurring?: { name: string; every: number; run(store: Store): Promise<void> }[];
   chores?: { name: string; every: number; run(store: Store): Promise<void> }[];
   /** A draft that a person approved was sent, or a person rejected one. It runs in a job, and so at least once. */
   onDecision?(store: Store, draft: Draft): Promise<void>;

@@ -10,4 +10,4 @@ async function notifyOnceSettled(store: Store): Promise<void> {
   if (Date.now() - firstLook(store) >= MINUTE) await sendDueNotices(store);
 }
 
-export const noticesService: Service = { chores: [{ name: "notices", every: MINUTE, run: notifyOnceSettled }] };
+export const noticesService: Service = { recurring: [{ name: "notices", every: MINUTE, run: notifyOnceSettled }] };

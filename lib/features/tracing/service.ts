@@ -8,7 +8,7 @@ export const tracingService: Service = {
     collectorFrom(store.config.env);
     return async () => {};
   },
-  chores: [
+  recurring: [
     {
       name: "export-traces",
       every: 5 * SECOND,

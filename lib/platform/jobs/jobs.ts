@@ -3,7 +3,7 @@ import { startPump } from "#platform/base/pump.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { QueuedJob } from "#platform/db/driver.ts";
 import type { Store } from "#platform/db/store.ts";
-import type { Lane } from "./lanes.ts";
+import { type Lane, OTHER_JOBS } from "./lanes.ts";
 
 export interface JobHandler {
   name: string;
@@ -11,7 +11,7 @@ export interface JobHandler {
 }
 
 /** A durable job. It is stored with the caller's transaction, runs at least once, and is retried if it throws. */
-export function defineJob<Payload>(name: string, lane: Lane = "chores") {
+export function defineJob<Payload>(name: string, lane: Lane = OTHER_JOBS) {
   async function enqueueAll(store: Store, jobs: { payload: Payload; dueAt?: number }[]) {
     if (jobs.length === 0) return;
     await store.driver.jobs.add(

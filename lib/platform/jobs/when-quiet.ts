@@ -3,7 +3,7 @@ import { perStore, type Store } from "#platform/db/store.ts";
 
 const QUIET = SECOND;
 
-/** Makes a chore step aside while mail is moving, for no longer than `longest`. `work` answers whether it has caught up. */
+/** Makes recurring work step aside while mail is moving, for no longer than `longest`. `work` answers whether it has caught up. */
 export function whenQuiet(longest: number, work: (store: Store) => Promise<boolean>): (store: Store) => Promise<void> {
   const timesOf = perStore((store) => {
     const times = { busy: Date.now(), caughtUp: Date.now() };

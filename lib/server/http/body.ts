@@ -2,21 +2,10 @@ import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { SortroomError } from "#platform/base/errors.ts";
 import { isObject, parseJson } from "#platform/base/json.ts";
-import type { OperationName } from "#server/operations/perform.ts";
 import { problemResponse } from "./problems.ts";
 
 /** The most that a request's body may have, in kB. */
 export const LARGEST_BODY = { withoutLogin: 16, ordinary: 256, longText: 4 * 1024 };
-
-/** These take a whole flow, a mail or a document as JSON. */
-const WITH_LONG_TEXT = new Set<string>([
-  ...(["createFlow", "importFlow", "saveFlowDraft", "proposeFlowChange", "tryFlow", "previewTemplate"] as const),
-  ...(["writeReply", "editDraft", "saveKnowledge", "saveKnowledgeDraft", "decideToolCall"] as const),
-] satisfies OperationName[]);
-
-export function largestBodyOf(operationName: string): number {
-  return WITH_LONG_TEXT.has(operationName) ? LARGEST_BODY.longText : LARGEST_BODY.ordinary;
-}
 
 /** It stops reading at the limit, whether or not the request has said how long it is. */
 export function limitBody(kilobytes: number) {

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { draftOutput } from "#features/inbox/operations/outputs.ts";
 import manifest from "../../../package.json" with { type: "json" };
-import { ANSWERS, HEALTH } from "./answers.ts";
 import { inputSchemaOf } from "./input.ts";
 import { publicRoutes } from "./operations.ts";
 
+const HEALTH = z.object({ ok: z.boolean() });
 const text = { type: "string" };
 const PROBLEM = {
   type: "object",
@@ -84,7 +85,7 @@ function describeRoute(
     responses: {
       200: {
         description: "The stored state after the call, or the file asked for.",
-        content: jsonContent(ANSWERS.get(name)),
+        content: jsonContent(name === "approveDraft" ? draftOutput : operation.output),
       },
       default: {
         description: "What went wrong, and what to do.",

@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import type { Operation } from "#core/operations/operation.ts";
 import type { Store } from "#platform/db/store.ts";
 import { OPERATIONS, perform } from "#server/operations/perform.ts";
-import { bodyOf, largestBodyOf, limitBody, withoutNul } from "./body.ts";
+import { bodyOf, LARGEST_BODY, limitBody, withoutNul } from "./body.ts";
 import { downloadResponse, isDownload } from "./download.ts";
 import type { ApiEnv } from "./env.ts";
 import { queryOf } from "./input.ts";
@@ -14,7 +14,7 @@ export function operationRoutes(store: Store) {
     routes.on(
       method,
       path,
-      (context, next) => (operation.upload ? next() : limitBody(largestBodyOf(name))(context, next)),
+      (context, next) => (operation.upload ? next() : limitBody(largestBodyOf(name, operation))(context, next)),
       (context) => answer(store, name, operation, context),
     );
   for (const [name, operation] of OPERATIONS) {
@@ -23,6 +23,12 @@ export function operationRoutes(store: Store) {
   }
   for (const { name, operation, method, path } of publicRoutes()) add(method, `/v1${path}`, name, operation);
   return routes;
+}
+
+function largestBodyOf(name: string, { largeBody }: Operation): number {
+  return largeBody || ["writeReply", "editDraft", "decideToolCall"].includes(name)
+    ? LARGEST_BODY.longText
+    : LARGEST_BODY.ordinary;
 }
 
 /** Fixed segments come before parameters, so that /flows/schema is not taken for a flow's id. */

@@ -8,7 +8,7 @@ import { noteCaller } from "#platform/db/callers.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import * as catalogue from "./catalogue.ts";
 
-export type Caller = Omit<Call, "portsFor">;
+export type Caller = Omit<Call, "portsFor" | "operations">;
 
 type Catalogue = typeof catalogue;
 export type OperationName = keyof Catalogue;
@@ -36,7 +36,7 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
   const parsed = parseInput(operation.input, input);
   noteCaller(call.store);
-  const output = await operation.run(parsed, { ...call, portsFor: portsFor(call.store) });
+  const output = await operation.run(parsed, { ...call, portsFor: portsFor(call.store), operations: OPERATIONS });
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
   return output;
 }

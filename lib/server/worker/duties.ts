@@ -3,10 +3,11 @@ import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
 import type { Store } from "#platform/db/store.ts";
 import { LEASE_RENEWAL, openLeases } from "#platform/jobs/leases.ts";
-import { startChores } from "./chores.ts";
 import { serveMailbox, type Watch } from "./mailbox-duty.ts";
+import { startRecurringWork } from "./recurring.ts";
 
-const CHORES = "chores";
+/** The stored name of the lease on recurring work. */
+const RECURRING = "chores";
 
 /** Runs each duty that one process at a time must do, for as long as this one holds its lease. */
 export function startDuties(store: Store, watch: Watch): () => Promise<void> {
@@ -32,7 +33,7 @@ export function startDuties(store: Store, watch: Watch): () => Promise<void> {
   const pump = startPump("duties", async () => {
     for (const name of running.keys()) if (outdated.has(name) || !leases.holds(name)) stop(name);
     outdated.clear();
-    const duties = new Map([[CHORES, () => startChores(store)]]);
+    const duties = new Map([[RECURRING, () => startRecurringWork(store)]]);
     for (const mailbox of await store.db.select().from(mailboxes)) {
       duties.set(mailbox.id, () => serveMailbox(store, mailbox, watch, () => leases.holds(mailbox.id)));
     }

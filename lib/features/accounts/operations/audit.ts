@@ -28,7 +28,7 @@ export const listAudit = defineOperation({
       .regex(/^\d{1,15}-\w{1,40}$/)
       .optional(),
   }),
-  async run({ show, limit, cursor }, { store }): Promise<Page<Entry>> {
+  async run({ show, limit, cursor }, { store, operations }): Promise<Page<Entry & { title: string | null }>> {
     const [at, id] = cursor?.split("-") ?? [];
     const from = id ? { at: Number(at), id } : undefined;
     const sources = { all: [changes, sends], changes: [changes], sends: [sends] }[show];
@@ -38,7 +38,7 @@ export const listAudit = defineOperation({
       .sort((one, other) => other.at - one.at || (one.id < other.id ? 1 : -1));
     const last = entries.length > limit ? entries[limit - 1] : undefined;
     return {
-      items: entries.slice(0, limit),
+      items: entries.slice(0, limit).map((entry) => ({ ...entry, title: operations.get(entry.action)?.title ?? null })),
       total: found.reduce((sum, { total }) => sum + total, 0),
       next: last ? `${last.at}-${last.id}` : null,
     };

@@ -36,6 +36,7 @@ export const proposeFlowChange = defineOperation({
     "Changes steps in a flow's draft, or without `id` starts a new flow, and returns the stored draft. People's unpublished edits stay, and nothing is published.",
   scope: "design",
   assistants: true,
+  largeBody: true,
   input: change.extend({ id: z.string().optional(), revision: z.number().int().default(0) }),
   async run(input, call) {
     const { id, revision, ...wanted } = input;

@@ -14,6 +14,7 @@ export const saveFlowDraft = defineOperation({
   scope: "design",
   assistants: true,
   route: "PUT /flows/:id/draft",
+  largeBody: true,
   input: z.object({ ...flowId, base: number, definition: draftDefinition }),
   async run({ id, base, definition }, call) {
     const { store, actor } = call;

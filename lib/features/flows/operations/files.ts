@@ -21,6 +21,7 @@ export const importFlow = defineOperation({
     "Reads a flow file, in base64, into a new flow's draft, or into the draft of `id`. It publishes nothing, and says whether the file held unpublished edits and which attachments are not here.",
   scope: "design",
   route: "POST /flows/import",
+  largeBody: true,
   input: z.object({ file: z.base64(), id: z.string().optional() }),
   audit: ({ id }) => ({ id }),
   async run({ file, id }, call) {

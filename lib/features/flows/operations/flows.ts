@@ -125,6 +125,7 @@ export const createFlow = defineOperation({
     "Creates a flow as a draft: empty, from a starter, or from a definition. It handles no mail until published.",
   scope: "design",
   route: "POST /flows",
+  largeBody: true,
   input: z.object({
     name: z.string().trim().min(1).max(200).optional(),
     starter: z.string().optional(),

@@ -1,5 +1,3 @@
-export * from "#features/history/operations.ts";
-export * from "#features/replay/operations.ts";
 export { uploadFlowFile } from "./attachments.ts";
 export { discardFlowDraft, keepFlowSuggestions, saveFlowDraft } from "./drafts.ts";
 export * from "./files.ts";

@@ -13,7 +13,7 @@ import { contextAt } from "#engine/flow/preview.ts";
 import { trialOf } from "#engine/flow/trial.ts";
 import { renderTemplate, templateText } from "#engine/steps/template.ts";
 import { rationedModel } from "#features/assistants/operations/ration.ts";
-import { listMessages } from "#features/inbox/operations/index.ts";
+import { listMessages } from "#features/inbox/operations/lists.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { lookupPort } from "#features/tables/lookup-port.ts";
 import { notFound, type Problem, SortroomError } from "#platform/base/errors.ts";
@@ -47,6 +47,7 @@ export const tryFlow = defineOperation({
   scope: "design",
   assistants: true,
   route: "POST /flows/:id/try",
+  largeBody: true,
   input: z.object({ ...flowId, ...trialSubject, definition }),
   async run(input, call) {
     const { store, actor } = call;
@@ -130,6 +131,7 @@ export const getRunTrial = defineOperation({
 export const previewTemplate = defineOperation({
   summary: "Fills in a step's template for a mail, by default the newest. It calls no model and no server.",
   scope: "design",
+  largeBody: true,
   input: z.object({ ...flowId, ...trialSubject, definition, step: z.string(), template: z.string().max(100_000) }),
   async run(input, call) {
     const { store } = call;

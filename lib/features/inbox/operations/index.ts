@@ -1,9 +1,15 @@
 export { getDraftAttachment, uploadAttachment } from "./attachments.ts";
+export * from "./batch.ts";
 export { listCategories } from "./categories.ts";
+export * from "./colleagues.ts";
 export * from "./conversations.ts";
 export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoApproval } from "./drafts.ts";
 export * from "./lists.ts";
 export * from "./reading.ts";
+export * from "./reruns.ts";
 export { markAllSeen, markSeen } from "./seen.ts";
+export * from "./senders.ts";
+export * from "./snippets.ts";
 export * from "./status.ts";
+export * from "./team.ts";
 export * from "./thread.ts";

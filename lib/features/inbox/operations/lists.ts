@@ -2,7 +2,7 @@ import { and, type Column, count, desc, eq, exists, gte, inArray, isNotNull, sql
 import { z } from "zod";
 import { type MessageSearch, searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages, type Place } from "#core/conversations/schema.ts";
-import { defineOperation, paging, visibleTo } from "#core/operations/operation.ts";
+import { defineOperation, pageSchema, paging, visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import { RUNGS } from "#engine/steps/step.ts";
@@ -11,6 +11,7 @@ import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { assignedTo, assigneeOf, assignees } from "./assignees.ts";
 import { before, pageOf } from "./cursor.ts";
+import { draftOutput, messageOutput } from "./outputs.ts";
 import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
 
 const q = z.string().max(500).default("").describe("Plain words, with or without accents");
@@ -149,6 +150,7 @@ export const listMessages = defineOperation({
   route: "GET /messages",
   assistants: true,
   input: z.object({ q, ...paging }),
+  output: pageSchema(messageOutput),
   async run({ q, limit, cursor }, { store, actor }) {
     const search = await searchMessages(store, q);
     // A literal, so that the partial index applies.
@@ -180,6 +182,7 @@ export const listDrafts = defineOperation({
   route: "GET /drafts",
   assistants: true,
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
+  output: pageSchema(draftOutput),
   async run({ status, limit, cursor }, { store, actor }) {
     const wanted = and(
       status && eq(drafts.status, status),

@@ -60,6 +60,7 @@ export const saveKnowledge = defineOperation({
     "Adds or changes a note. The answer confirms that the agent can now cite it to anyone who writes to its mailboxes.",
   scope: "publish",
   route: "POST /knowledge",
+  largeBody: true,
   input: noteInput(MAX_DOCUMENT_CHARACTERS),
   audit: ({ id, title, mailboxIds }) => ({ id, title, mailboxIds }),
   run: async (note, call) => saveDocument(call.store, await changeOf(call, note), authorOf(call.actor)),

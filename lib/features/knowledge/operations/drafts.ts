@@ -20,6 +20,7 @@ export const saveKnowledgeDraft = defineOperation({
   scope: "design",
   route: "POST /knowledge-drafts",
   assistants: true,
+  largeBody: true,
   input: noteInput(LONGEST_DRAFT),
   audit: ({ id, title }) => ({ id, title }),
   async run(note, call) {

@@ -1,9 +1,2 @@
-export {
-  deleteKnowledge,
-  getKnowledge,
-  listKnowledge,
-  saveKnowledge,
-  searchKnowledge,
-  uploadKnowledge,
-} from "./documents.ts";
-export { acceptKnowledgeDraft, dismissKnowledgeDraft, listKnowledgeDrafts, saveKnowledgeDraft } from "./drafts.ts";
+export * from "./documents.ts";
+export * from "./drafts.ts";

@@ -94,7 +94,7 @@ export const saveSecret = defineOperation({
 });
 
 export const shareSecret = sharingByName(
-  "Sets the mailboxes whose flows and editors may use a secret.",
+  { title: "A secret’s mailboxes chosen", summary: "Sets the mailboxes whose flows and editors may use a secret." },
   async (store, name, mailboxIds) => {
     const changed = await changeSecrets(store, () =>
       store.db

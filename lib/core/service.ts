@@ -1,0 +1,45 @@
+import { eq } from "drizzle-orm";
+import { wroteBefore } from "#core/conversations/first-contact.ts";
+import { indexMessages } from "#core/conversations/message-search.ts";
+import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
+import { mailsById } from "#core/conversations/rows.ts";
+import type { Service } from "#core/operations/service.ts";
+import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
+import { isPlayedOut } from "#core/outbox/sample-sender.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { deliverWebhook } from "#core/outbox/webhook.ts";
+import { continueAfterDelivery, continueRun } from "#core/runs/continue.ts";
+import { runJob } from "#core/runs/moves.ts";
+import type { PortsFor } from "#core/runs/scope.ts";
+import { SECOND } from "#platform/base/time.ts";
+import type { Store } from "#platform/db/store.ts";
+import { whenQuiet } from "#platform/jobs/when-quiet.ts";
+
+/** What the way of a mail needs of the worker. It tells `services` of people's decisions. */
+export function coreService(services: Service[]): Service {
+  return {
+    ports: (store, scope) => ({ wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time) }),
+    jobs: (store, portsFor) => [
+      runJob.handledBy((job) => continueRun(store, job, portsFor)),
+      draftSettled.handledBy(({ draftId }) => followUp(store, draftId, portsFor, services)),
+      webhookJob.handledBy(({ draftId }) => deliverWebhook(store, draftId)),
+    ],
+    recurring: [
+      { name: "search-index", every: SECOND / 2, run: whenQuiet(10 * SECOND, (store) => indexMessages(store, SECOND)) },
+    ],
+  };
+}
+
+async function followUp(store: Store, draftId: string, portsFor: PortsFor, services: Service[]) {
+  const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
+  if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
+    await continueAfterDelivery(store, draft.runId, draft.step, portsFor);
+  if (draft?.status !== "sent" && draft?.status !== "rejected") return;
+  if (draft.status === "sent" && !draft.runId) {
+    const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
+    await settleInOtherMailboxes(store, draft.mailboxId, [
+      { inReplyTo: answered?.mail.messageId ?? null, address: draft.address },
+    ]);
+  }
+  if (draft.decidedBy) for (const service of services) await service.onDecision?.(store, draft);
+}
