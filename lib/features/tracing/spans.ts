@@ -1,5 +1,5 @@
 import type { Run } from "#core/runs/schema.ts";
-import type { TraceEntry } from "#engine/flow/run-state.ts";
+import { problemOf, type TraceEntry } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { AgentEvent } from "#features/agent/schema.ts";
 import { clip } from "#platform/base/text.ts";
@@ -62,7 +62,7 @@ function rootSpan({ run, flowName, link, mail }: RunRecord, inside: Span[]): Spa
       "sortroom.mailbox.id": run.mailboxId,
       "sortroom.category": run.category,
       "sortroom.rung": run.rung,
-      "sortroom.handover": run.halt.type === "person" ? run.halt.problem.code : undefined,
+      "sortroom.handover": run.status === "person" ? problemOf(run)?.code : undefined,
       "gen_ai.input.messages": mail && messages("user", [text(`${mail.subject}\n\n${mail.newText}`)]),
     },
   };

@@ -8,6 +8,7 @@ import { defineOperation } from "#core/operations/operation.ts";
 import { senderAddress } from "#core/outbox/letter.ts";
 import { type Draft, draftRevisions, drafts } from "#core/outbox/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
+import { shownRun } from "#core/runs/shown.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
 import type { Address } from "#engine/mail/mail.ts";
@@ -81,9 +82,9 @@ export const getConversation = defineOperation({
 });
 
 /** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
-async function explained(store: Store, { state, path: _path, ...run }: Run) {
+async function explained(store: Store, run: Run) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
-  const trace = state.trace.map((entry) => {
+  const trace = run.state.trace.map((entry) => {
     const step = flow.steps.get(entry.step);
     return {
       ...entry,
@@ -92,7 +93,8 @@ async function explained(store: Store, { state, path: _path, ...run }: Run) {
       label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
     };
   });
-  return { ...run, trace };
+  const { path: _path, ...shown } = shownRun(run);
+  return { ...shown, trace };
 }
 
 function othersAmong(people: Address[], { address, settings }: Mailbox, recipient: string): string[] {
