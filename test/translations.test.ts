@@ -2,9 +2,10 @@ import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import * as operations from "#server/operations/catalogue.ts";
-import { CZECH } from "../app/_i18n/problems/index.ts";
 import { actions } from "../app/(app)/settings/audit/actions.ts";
+import czech from "../messages/cs.json" with { type: "json" };
 
+const CZECH = czech.problems;
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */
 const FOLDERS_WITHOUT_PAGES = /^lib\/(server\/(cli|mcp)|features\/assistants\/operations\/(problems|ration|replies))/;
@@ -50,13 +51,6 @@ test("every problem that a page can show has Czech text", () => {
   expect(Object.keys(CZECH).filter((known) => !codes.some(({ code }) => code === known))).toEqual([]);
   const missing = codes.filter(({ code }) => !CZECH[code] && !NEVER_ON_A_PAGE.includes(code));
   expect(missing.map(({ code, path }) => `${code} in ${path}`)).toEqual([]);
-});
-
-test("no code has two Czech texts, of which one would hide the other", () => {
-  const codes = sources
-    .filter(({ path }) => path.startsWith("app/_i18n/problems/"))
-    .flatMap(({ text }) => found(text, TABLE_KEY));
-  expect(codes.toSorted()).toEqual(Object.keys(CZECH).toSorted());
 });
 
 test("everything that goes into the audit log has a name in both languages", () => {

@@ -2,9 +2,11 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { IntlProvider } from "next-intl";
-import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { createContext, type ReactNode, startTransition, useContext, useMemo, useState } from "react";
 import { isSortroomError } from "#platform/base/errors.ts";
-import { type Locale, regionalForm } from "../_i18n/locale.ts";
+import type { Locale } from "#platform/base/languages.ts";
+import { useCatalogue } from "../_i18n/catalogue.ts";
+import { regionalForm } from "../_i18n/locale.ts";
 import { Toaster } from "../_ui/toast.tsx";
 
 export type Theme = "system" | "light" | "dark";
@@ -27,6 +29,7 @@ export function Document({
   children: ReactNode;
 }) {
   const [preferences, setPreferences] = useState(initial);
+  const catalogue = useCatalogue(preferences.locale);
   const [queries] = useState(createQueryClient);
   const [timeZone] = useState(() => Intl.DateTimeFormat().resolvedOptions().timeZone);
   const shared = useMemo(
@@ -37,7 +40,8 @@ export function Document({
           // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API is missing on plain HTTP.
           document.cookie = `${name}=${value}; path=/; max-age=31536000; samesite=lax`;
         }
-        setPreferences((before) => ({ ...before, ...change }));
+        // The page stays as it is until another language has arrived.
+        startTransition(() => setPreferences((before) => ({ ...before, ...change })));
       },
     }),
     [preferences],
@@ -46,7 +50,7 @@ export function Document({
     <html lang={preferences.locale} data-theme={preferences.theme}>
       <body>
         <PreferencesContext value={shared}>
-          <IntlProvider locale={regionalForm(preferences.locale, languages)} timeZone={timeZone}>
+          <IntlProvider locale={regionalForm(preferences.locale, languages)} messages={catalogue} timeZone={timeZone}>
             <QueryClientProvider client={queries}>
               {children}
               <Toaster />

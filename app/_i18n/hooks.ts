@@ -1,16 +1,14 @@
 "use client";
 
-import { createTranslator, useFormatter, useLocale as useIntlLocale } from "next-intl";
-import { useCallback, useMemo } from "react";
-import type { Phrase } from "#engine/steps/step.ts";
-import type { Problem } from "#platform/base/errors.ts";
-import type { Issue } from "#platform/base/issues.ts";
-import { issueIn, problemIn } from "./issues.ts";
-import type { Locale } from "./locale.ts";
+import { createTranslator, useFormatter, useLocale as useIntlLocale, useMessages as useIntlMessages } from "next-intl";
+import { useMemo } from "react";
+import type { Catalogue, Locale } from "#platform/base/languages.ts";
+import { chooseLocale } from "./locale.ts";
 import type { Messages } from "./messages.ts";
+import { translatorFor } from "./translate.ts";
 
 export function useLocale(): Locale {
-  return useIntlLocale().startsWith("cs") ? "cs" : "en";
+  return chooseLocale(undefined, [useIntlLocale()]);
 }
 
 // One translator per set of messages and language, so that all rows of a list share its parsed messages.
@@ -24,22 +22,20 @@ export function useMessages<English extends object>(messages: Messages<English>)
   return translators.get(texts) as ReturnType<typeof create>;
 }
 
-export function usePhrase(): (phrase: Phrase) => string {
+function useTranslator() {
   const locale = useLocale();
-  return useCallback((phrase) => phrase[locale], [locale]);
+  const catalogue: Catalogue = useIntlMessages();
+  return useMemo(() => translatorFor(locale, catalogue), [locale, catalogue]);
 }
+
+/** Says a text of a step kind or an operation in the reader's language. */
+export const usePhrase = () => useTranslator().phrase;
 
 /** Says a problem from the server in the reader's language. */
-export function useProblem(): (problem: Problem) => Problem {
-  const locale = useLocale();
-  return useCallback((problem) => problemIn(locale, problem), [locale]);
-}
+export const useProblem = () => useTranslator().problem;
 
 /** Says what is wrong with one field in the reader's language. */
-export function useIssue(): (issue: Issue) => string {
-  const locale = useLocale();
-  return useCallback((issue) => issueIn(locale, issue).message, [locale]);
-}
+export const useIssue = () => useTranslator().issue;
 
 /** Times are epoch milliseconds, and show in the browser's time zone. */
 export function useFormat() {

@@ -1,7 +1,4 @@
-export const LOCALES = ["en", "cs"] as const;
-export type Locale = (typeof LOCALES)[number];
-
-export const LOCALE_NAMES: Record<Locale, string> = { en: "English", cs: "Čeština" };
+import { LOCALES, type Locale } from "#platform/base/languages.ts";
 
 /** The languages that a browser asks for, such as `en-GB`, best first. */
 export function languagesIn(acceptLanguage: string): string[] {

@@ -13,6 +13,3 @@ export interface Messages<English> {
 export function defineMessages<const English extends Tree>(messages: Messages<English>): Messages<English> {
   return messages;
 }
-
-/** Czech for the server's problems, by code: what happened, then what to do. Both may use the problem's `values`. */
-export type ProblemTexts = Record<string, [message: string, remedy: string]>;

@@ -1,9 +1,9 @@
 "use client";
 
 import { Languages } from "lucide-react";
+import { LANGUAGES, LOCALES } from "#platform/base/languages.ts";
 import { usePreferences } from "../_client/preferences.tsx";
 import { useMessages } from "../_i18n/hooks.ts";
-import { LOCALE_NAMES, LOCALES } from "../_i18n/locale.ts";
 import { IconButton } from "./button.tsx";
 import { Menu, MenuChoice, MenuSeparator } from "./menu.tsx";
 import { messages } from "./messages.ts";
@@ -21,7 +21,7 @@ export function PreferencesMenu() {
 export function PreferenceChoices() {
   const t = useMessages(messages);
   const { locale, theme, choose } = usePreferences();
-  const languages = LOCALES.map((value) => ({ value, label: <span lang={value}>{LOCALE_NAMES[value]}</span> }));
+  const languages = LOCALES.map((value) => ({ value, label: <span lang={value}>{LANGUAGES[value]}</span> }));
   const themes = (["system", "light", "dark"] as const).map((value) => ({ value, label: t(`theme.${value}`) }));
   return (
     <>

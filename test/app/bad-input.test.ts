@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { OPERATIONS } from "#server/operations/perform.ts";
-import { problemIn } from "../../app/_i18n/issues.ts";
 import { startApi } from "../support/api.ts";
+import { IN } from "../support/languages.ts";
 
-const inCzech = (problem) => problemIn("cs", problem);
+const inCzech = IN.cs.problem;
 const LIBRARY_WORDS = /Too small|Too big|Invalid|expected|received|Unrecognized|[<>]=|undefined/;
 
 test("bad input names each field, and says in plain words what it needs", async () => {
@@ -13,7 +13,7 @@ test("bad input names each field, and says in plain words what it needs", async 
   const blank = await refusal("renameMe", { name: "   " });
   expect(blank.message).toBe("name: Fill this in.");
   expect(blank.issues).toEqual([{ path: ["name"], code: "required", message: "Fill this in." }]);
-  expect([problemIn("en", blank).message, inCzech(blank).message]).toEqual(["Fill this in.", "Vyplňte toto pole."]);
+  expect([IN.en.problem(blank).message, inCzech(blank).message]).toEqual(["Fill this in.", "Vyplňte toto pole."]);
 
   const token = await refusal("createApiToken", { name: "x".repeat(61), scopes: [], days: 1.5 });
   expect(token.issues.map(({ message }) => message)).toEqual([

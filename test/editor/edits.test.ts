@@ -27,7 +27,7 @@ const SHOP = {
 };
 const after = (step, outcome = "next") => ({ step, outcome });
 const one = (name, step) => ({ start: name, steps: { [name]: step } });
-const fresh = (kind) => one(kind.kind, { kind: kind.kind, ...kind.starting?.("en") });
+const fresh = (kind) => one(kind.kind, { kind: kind.kind, ...kind.starting?.(String) });
 
 describe("adding a step", () => {
   test("the first one becomes the start", () => {

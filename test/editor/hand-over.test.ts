@@ -20,8 +20,8 @@ const SHOP = flowOf({
 const HAND_OVER = { kind: "person", unlessAnswered: true };
 
 const at = (step, outcome = "next") => ({ step, outcome });
-const edited = (flow, ...changes) => changes.reduce((one, change) => keepHandOver(one, change(one), "en"), flow);
-const adding = (kind, exit) => (flow) => insertSteps(flow, exit, newStep(stepKind(kind), "en")).flow;
+const edited = (flow, ...changes) => changes.reduce((one, change) => keepHandOver(one, change(one)), flow);
+const adding = (kind, exit) => (flow) => insertSteps(flow, exit, newStep(stepKind(kind), String)).flow;
 const openPaths = (flow) =>
   checkFlow(flow).problems.flatMap(({ code, values }) => (code === "ends-unanswered" ? values.way : []));
 
@@ -32,7 +32,7 @@ describe("an edit keeps the hand-over", () => {
       for (const exit of [at("sort", "otherwise"), at("find", "not-found")]) {
         const flow = edited(SHOP, adding(kind, exit));
         expect([openPaths(flow), flow.steps["Hand to a person"]]).toEqual([[], HAND_OVER]);
-        expect(edited(flow, (one) => removeSteps(one, [stepKind(kind).title.en]))).toEqual(SHOP);
+        expect(edited(flow, (one) => removeSteps(one, [stepKind(kind).title]))).toEqual(SHOP);
       }
     },
   );

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checkFlow } from "#engine/flow/check.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
-import { problemIn } from "../../app/_i18n/issues.ts";
+import { IN } from "../support/languages.ts";
 
 const flowOf = (step) => ({ format: 1, name: "Test", start: "a", steps: { a: step } });
 const orders = { name: "orders", columns: [{ key: "status", title: "Status" }], public: false };
@@ -28,7 +28,7 @@ test.each([
 ])("%j is at fault in %s, in plain words of either language", (step, path, english, czech) => {
   const [problem] = checkFlow(flowOf(step), resources).problems;
   expect(problem.path.join(".")).toBe(path);
-  const [en, cs] = ["en", "cs"].map((locale) => problemIn(locale, problem).message);
+  const [en, cs] = ["en", "cs"].map((locale) => IN[locale].problem(problem).message);
   expect([en, cs]).toEqual([expect.stringContaining(english), expect.stringContaining(czech)]);
   expect(`${en} ${cs}`).not.toMatch(/expected|Invalid|Too (big|small)|line:|regexp|\.\d\b/);
 });
@@ -38,7 +38,7 @@ test.each([
   ['{"format": 1, "name": "Shop", "steps": {}}', "nesedí položka „start“. Vyplňte"],
   ["[]", "Toto není soubor s postupem. Zadejte objekt"],
 ])("the file %s is refused in Czech", (text, czech) => {
-  const czechly = (error) => problemIn("cs", error.problem).message.includes(czech);
+  const czechly = (error) => IN.cs.problem(error.problem).message.includes(czech);
   expect(() => readFlow(Buffer.from(text))).toThrow(expect.toSatisfy(czechly));
 });
 

@@ -9,6 +9,7 @@ import { mergeFlows } from "#engine/flow/merge.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
 import { formOf } from "#engine/steps/form.ts";
 import { STEP_KINDS } from "#engine/steps/kinds.ts";
+import { IN } from "../support/languages.ts";
 
 const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
 const reply = (template, more = {}) => ({ kind: "reply", template, ...more });
@@ -20,10 +21,10 @@ const problemsOf = (steps) =>
 test.each(STEP_KINDS.map((kind) => [kind.kind, kind]))(
   "a new %s step is valid and has a form in both languages",
   (_name, kind) => {
-    for (const language of ["en", "cs"]) {
-      const settings = kind.settings.parse(kind.starting(language));
-      expect(kind.summary(settings)[language]).not.toContain("undefined");
-      expect(kind.description[language]).toBeTruthy();
+    for (const { phrase } of [IN.en, IN.cs]) {
+      const settings = kind.settings.parse(kind.starting(phrase));
+      expect(phrase(kind.summary(settings))).not.toContain("undefined");
+      expect(phrase(kind.description)).toBeTruthy();
     }
     expect(formOf(kind).map(({ key }) => key)).toEqual(Object.keys(kind.settings.shape));
   },

@@ -4,6 +4,7 @@ import type { Exit, StepKind } from "#engine/steps/step.ts";
 import { valueAt } from "#engine/steps/variables.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
 import { type Resources, resourceProblems } from "./check-resources.ts";
 import { variableProblems } from "./check-variables.ts";
@@ -105,10 +106,10 @@ function settingProblem(name: string, kind: StepKind, given: unknown, issue: Iss
     const known = (field?.fields ?? form).map(({ key }) => key).join(", ");
     return { ...flowProblem("unknown-setting", name, { key: issue.values?.keys ?? "", known }), path };
   }
-  const { en, cs } = field?.label ?? kind.title;
-  const values = { field: en, fieldCs: cs };
+  const phrases = { field: phrase(field?.label ?? kind.title) };
+  const values = { field: phrases.field.en };
   const value = valueAt(given, path) ?? "";
   if (typeof value === "string" ? !value.trim() : Array.isArray(value) && value.length === 0)
-    return { ...flowProblem("setting-missing", name, values), path };
-  return { ...flowProblem("bad-setting", name, { ...values, details: issue.message }), path, issues: [issue] };
+    return { ...flowProblem("setting-missing", name, values), phrases, path };
+  return { ...flowProblem("bad-setting", name, { ...values, details: issue.message }), phrases, path, issues: [issue] };
 }

@@ -1,10 +1,9 @@
-import { asTyped } from "#engine/steps/common.ts";
 import { condition, describeCondition } from "#engine/steps/conditions.ts";
 import { type FormField, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
-import type { Phrase } from "#engine/steps/step.ts";
 import { valueAt } from "#engine/steps/variables.ts";
 import { isObject } from "#platform/base/json.ts";
+import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
 import { same, stepOf } from "./merge.ts";
 
@@ -50,7 +49,7 @@ function stepChange(type: "added" | "removed" | "changed", step: string, old?: F
   });
   if (type === "changed" && settings.length === 0) return [];
   const { kind, parsed } = read(shown);
-  const summary = (parsed && kind?.summary(parsed)) || kind?.title || asTyped(shown.kind);
+  const summary = (parsed && kind?.summary(parsed)) || (kind ? phrase(kind.title) : asTyped(shown.kind));
   return [{ type, step, kind: shown.kind, summary, settings }];
 }
 
@@ -62,7 +61,7 @@ function read({ kind: name, ...given }: FlowStep) {
 type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean }>;
 type Place = { path: string; labels: Phrase[] };
 
-const LEADS_TO: Phrase = { en: "Leads to", cs: "Vede na" };
+const LEADS_TO = phrase("Leads to");
 
 /** A step as a flat list of labelled values. */
 function linesOf(step: FlowStep | undefined): Lines {
@@ -77,7 +76,10 @@ function linesOf(step: FlowStep | undefined): Lines {
       const field = fields.find((candidate) => candidate.key === key);
       const hidden = field?.showIf && !field.showIf.is.includes(object[field.showIf.key]);
       if (!parsed || (field?.widget !== "step" && !hidden))
-        addValue(value, field, { path: `${path}/${key}`, labels: [...labels, field?.label ?? asTyped(key)] });
+        addValue(value, field, {
+          path: `${path}/${key}`,
+          labels: [...labels, field ? phrase(field.label) : asTyped(key)],
+        });
     }
   }
 
@@ -92,10 +94,10 @@ function linesOf(step: FlowStep | undefined): Lines {
       const name = Array.isArray(value) ? asTyped(String(Number(key) + 1)) : worded(key, field);
       const inner = { path: `${place.path}/${key}`, labels: [...place.labels, name] };
       const test = field.key === "conditions" && condition.safeParse(item).data;
-      if (test) add(inner, { en: describeCondition(test, "en"), cs: describeCondition(test, "cs") });
+      if (test) add(inner, describeCondition(test));
       else if (!field.fields || !isObject(item)) add(inner, worded(item), field.item?.widget === "template");
       else {
-        if (field.widget === "map") add({ path: inner.path, labels: [field.item?.label ?? field.label] }, name);
+        if (field.widget === "map") add({ path: inner.path, labels: [phrase(field.item?.label ?? field.label)] }, name);
         addObject(item, field.fields, inner);
       }
     }
@@ -110,16 +112,13 @@ function linesOf(step: FlowStep | undefined): Lines {
 }
 
 function worded(value: unknown, field?: FormField): Phrase {
-  if (typeof value === "boolean") return value ? { en: "yes", cs: "ano" } : { en: "no", cs: "ne" };
+  if (typeof value === "boolean") return value ? phrase("yes") : phrase("no");
   if (Array.isArray(value))
     return joined(
       value.map((item) => worded(item, field)),
       ", ",
     );
   if (typeof value === "object") return asTyped(JSON.stringify(value));
-  return (valueAt(field?.options, [String(value)]) as Phrase | undefined) ?? asTyped(String(value));
-}
-
-function joined(phrases: Phrase[], separator: string): Phrase {
-  return { en: phrases.map(({ en }) => en).join(separator), cs: phrases.map(({ cs }) => cs).join(separator) };
+  const option = valueAt(field?.options, [String(value)]);
+  return typeof option === "string" ? phrase(option) : asTyped(String(value));
 }

@@ -1,5 +1,5 @@
 import { person } from "#engine/steps/person.ts";
-import type { Phrase } from "#engine/steps/step.ts";
+import type { Say } from "#platform/base/phrase.ts";
 import type { Flow, FlowStep } from "./flow.ts";
 import { mapLinks } from "./links.ts";
 import { stepOf } from "./merge.ts";
@@ -13,7 +13,7 @@ const HAND_OVER: FlowStep = { kind: person.kind, unlessAnswered: true };
  * Completes an edit, so that it closes no mail by accident. A path that it leaves with no reply gets a hand-over, and
  * one that it makes needless goes again. A path that was open before is left for its author to decide.
  */
-export function keepHandOver(before: Flow, edited: Flow, language: keyof Phrase): Flow {
+export function keepHandOver(before: Flow, edited: Flow, say?: Say): Flow {
   if (edited === before) return before;
   const [was, is] = [survey(before), survey(edited)];
   const needless = [...was.needed].filter((name) => isHandOver(stepOf(edited, name)) && !is.needed.has(name));
@@ -21,7 +21,7 @@ export function keepHandOver(before: Flow, edited: Flow, language: keyof Phrase)
   const opened = is.paths.filter((path) => !is.namesOf(path).some((name) => known.has(name)));
   let flow = withoutSteps(edited, needless);
   for (const { step, exit } of new Map(opened.map(({ end }) => [end.exit, end])).values()) {
-    const name = freeName(person.title[language], Object.keys(flow.steps));
+    const name = freeName(say?.(person.title) ?? person.title, Object.keys(flow.steps));
     flow = withValue(withValue(flow, ["steps", name], { ...HAND_OVER }), ["steps", step, ...exit.path], name);
   }
   return flow;

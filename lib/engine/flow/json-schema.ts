@@ -7,8 +7,8 @@ export function flowSchema(): z.core.JSONSchema.JSONSchema {
   const kinds = STEP_KINDS.map(({ kind, title, description, settings }) => {
     const { $schema: _, properties, required = [], ...rest } = schemaOf(settings);
     return {
-      title: title.en,
-      description: description?.en,
+      title,
+      description,
       ...rest,
       properties: { kind: { const: kind }, ...properties },
       required: ["kind", ...required],

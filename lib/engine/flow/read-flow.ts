@@ -1,5 +1,6 @@
 import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
 import { parseJson } from "#platform/base/json.ts";
+import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { checkFlow, requireOutline } from "./check.ts";
 import type { Flow } from "./flow.ts";
 import { withPath } from "./problems.ts";
@@ -15,7 +16,7 @@ export function readFlow(bytes: Uint8Array): Flow {
 }
 
 export function readFlowJson(bytes: Uint8Array): unknown {
-  if (bytes.length > MAX_FLOW_BYTES) throw unreadable("it is over the limit of 2 MB", "má více než 2 MB");
+  if (bytes.length > MAX_FLOW_BYTES) throw unreadable(phrase("it is over the limit of 2 MB"));
   let text: string;
   let json: unknown;
   try {
@@ -23,17 +24,15 @@ export function readFlowJson(bytes: Uint8Array): unknown {
     json = parseJson(text);
   } catch (error) {
     if (isSortroomError(error)) throw error;
-    const line = /line (\d+)/.exec(messageOf(error))?.[1];
-    throw unreadable(messageOf(error), `není to platný JSON v UTF-8${line ? ` (řádek ${line})` : ""}`);
+    const line = /line (\d+)/.exec(messageOf(error))?.[1] ?? "none";
+    // The parser gives its cause in English only, so other languages name the line instead.
+    throw unreadable({ ...phrase("it is not JSON in UTF-8 (line {line})", { line }), en: messageOf(error) });
   }
   if (nestsTooDeep(json))
-    throw unreadable(`it is nested more than ${DEEPEST} levels deep`, `má více než ${DEEPEST} úrovní vnoření`);
-  const repeated = repeatedName(text);
-  if (repeated)
-    throw unreadable(
-      `the name ${repeated} is used twice in one place, so one of the two would be lost`,
-      `název ${repeated} je na jednom místě dvakrát, takže by se jedna z položek ztratila`,
-    );
+    throw unreadable(phrase("it is nested more than {limit} levels deep", { limit: `${DEEPEST}` }));
+  const name = repeatedName(text);
+  if (name)
+    throw unreadable(phrase("the name {name} is used twice in one place, so one of the two would be lost", { name }));
   return json;
 }
 
@@ -54,11 +53,12 @@ function repeatedName(json: string): string | undefined {
   return undefined;
 }
 
-function unreadable(detail: string, detailCs: string): SortroomError {
+function unreadable(detail: Phrase): SortroomError {
   return new SortroomError("invalid", {
     code: "not-json",
-    message: `The flow file cannot be read: ${detail}.`,
+    message: `The flow file cannot be read: ${detail.en}.`,
     remedy: "Correct it, and save it as JSON in UTF-8.",
-    values: { detail, detailCs },
+    values: { detail: detail.en },
+    phrases: { detail },
   });
 }

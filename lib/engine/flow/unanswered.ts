@@ -1,5 +1,5 @@
-import type { Exit, Phrase } from "#engine/steps/step.ts";
-import { clip } from "#platform/base/text.ts";
+import type { Exit } from "#engine/steps/step.ts";
+import { joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import type { CheckedStep, StepExit } from "./check.ts";
 import { reachableFrom } from "./graph.ts";
 import { type FlowProblem, flowProblem } from "./problems.ts";
@@ -24,8 +24,12 @@ const LONGEST_PATH = 400;
 export function unansweredProblems(start: string, steps: Steps): FlowProblem[] {
   const unanswered = unansweredExits(start, steps, ({ newMail }) => newMail === true);
   return openPaths(start, steps, unanswered).map((open) => {
-    const values = { way: inWords(open, "en"), wayCs: inWords(open, "cs") };
-    return { ...flowProblem("ends-unanswered", open.end.step, values), path: open.end.exit.path };
+    const way = inWords(open);
+    return {
+      ...flowProblem("ends-unanswered", open.end.step, { way: way.en }),
+      phrases: { way },
+      path: open.end.exit.path,
+    };
   });
 }
 
@@ -62,8 +66,7 @@ function passes(step: string | undefined, steps: Steps): step is string {
   return step !== undefined && !steps.get(step)?.kind.answers;
 }
 
-function inWords({ from, through }: OpenPath, language: keyof Phrase): string {
-  const quoted = (name: string) => (language === "cs" ? `„${name}“` : `"${name}"`);
-  const branch = from ? [`${quoted(from.step)} (${from.exit.label?.[language]})`] : [];
-  return clip([...branch, ...through.map(quoted)].join(" → "), LONGEST_PATH);
+function inWords({ from, through }: OpenPath): Phrase {
+  const branch = from ? [phrase('"{step}" ({exit})', { step: from.step, exit: from.exit.label ?? "" })] : [];
+  return joined([...branch, ...through.map((step) => phrase('"{step}"', { step }))], " → ", LONGEST_PATH);
 }

@@ -1,57 +1,52 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { NEXT_EXIT, NO_MODEL, nextStep } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
-import { defineStep, type Phrase, type StepContext, type StepResult } from "./step.ts";
+import { defineStep, type StepContext, type StepResult } from "./step.ts";
 
 const TOOLS = {
-  knowledge: { en: "Search the knowledge base", cs: "Hledat ve znalostech" },
-  history: { en: "Read this sender's earlier mail", cs: "Číst starší poštu odesílatele" },
-  attachments: { en: "Read attachments", cs: "Číst přílohy" },
-  lookups: { en: "Use this flow's look-ups", cs: "Používat vyhledávání tohoto postupu" },
-  memory: { en: "Use and propose memories", cs: "Používat a navrhovat záznamy v paměti" },
-  skills: { en: "Use skills", cs: "Používat dovednosti" },
-  ask: { en: "Ask a colleague", cs: "Zeptat se kolegy" },
-  code: { en: "Combine tools in a script", cs: "Spojovat nástroje ve skriptu" },
+  knowledge: "Search the knowledge base",
+  history: "Read this sender's earlier mail",
+  attachments: "Read attachments",
+  lookups: "Use this flow's look-ups",
+  memory: "Use and propose memories",
+  skills: "Use skills",
+  ask: "Ask a colleague",
+  code: "Combine tools in a script",
 };
 
-const limit = (schema: z.ZodNumber, value: number, label: Phrase) =>
+const limit = (schema: z.ZodNumber, value: number, label: string) =>
   field(schema.default(value), { widget: "number", label });
 
 const settings = z.strictObject({
-  instructions: field(z.string().min(1).max(20_000), {
-    widget: "long-text",
-    label: { en: "What should the agent do?", cs: "Co má agent udělat?" },
-  }),
+  instructions: field(z.string().min(1).max(20_000), { widget: "long-text", label: "What should the agent do?" }),
   tools: field(z.array(choiceOf(TOOLS)).default(choiceOf(TOOLS).options), {
     widget: "choices",
-    label: { en: "It may", cs: "Agent smí" },
+    label: "It may",
     options: TOOLS,
   }),
   servers: field(z.array(z.string().min(1)).default([]), {
     widget: "tool-servers",
-    label: { en: "Tool servers", cs: "Servery s nástroji" },
-    help: {
-      en: "Other systems that the agent may use, whole or tool by tool.",
-      cs: "Další systémy, které agent smí používat, celé nebo po nástrojích.",
-    },
+    label: "Tool servers",
+    help: "Other systems that the agent may use, whole or tool by tool.",
   }),
   workers: field(z.boolean().default(false), {
     widget: "switch",
-    label: { en: "Hand parts of a long mail to workers", cs: "Předávat části dlouhé zprávy pomocníkům" },
-    help: { en: "They only read, and share the limits below.", cs: "Pomocníci jen čtou a sdílejí limity níže." },
+    label: "Hand parts of a long mail to workers",
+    help: "They only read, and share the limits below.",
   }),
   limits: field(
     z
       .strictObject({
-        steps: limit(z.int().min(1).max(100), 12, { en: "Steps", cs: "Kroky" }),
-        tokens: limit(z.int().min(1000), 100_000, { en: "Tokens in all", cs: "Tokeny celkem" }),
-        dollars: limit(z.number().min(0), 1, { en: "US dollars", cs: "Americké dolary" }),
-        seconds: limit(z.int().min(1).max(1800), 300, { en: "Seconds of work", cs: "Sekundy práce" }),
-        context: limit(z.int().min(3000), 8000, { en: "Tokens in one prompt", cs: "Tokeny v jednom dotazu" }),
+        steps: limit(z.int().min(1).max(100), 12, "Steps"),
+        tokens: limit(z.int().min(1000), 100_000, "Tokens in all"),
+        dollars: limit(z.number().min(0), 1, "US dollars"),
+        seconds: limit(z.int().min(1).max(1800), 300, "Seconds of work"),
+        context: limit(z.int().min(3000), 8000, "Tokens in one prompt"),
       })
       .prefault({}),
-    { widget: "group", label: { en: "Limits for one mail", cs: "Limity na jednu zprávu" } },
+    { widget: "group", label: "Limits for one mail" },
   ),
   next: nextStep,
 });
@@ -64,20 +59,15 @@ export interface AgentPort {
 
 export const agent = defineStep({
   kind: "agent",
-  title: { en: "Agent", cs: "Agent" },
-  description: {
-    en: "Looks things up with tools, then drafts a reply. A person always approves it.",
-    cs: "Pomocí nástrojů věc prověří a navrhne odpověď. Vždy ji schvaluje člověk.",
-  },
+  title: "Agent",
+  description: "Looks things up with tools, then drafts a reply. A person always approves it.",
   settings,
-  starting: (language) => ({
-    instructions: { en: "Answer from the knowledge base.", cs: "Odpověz podle našich znalostí." }[language],
-  }),
+  starting: (say) => ({ instructions: say("Answer from the knowledge base.") }),
   exits: () => [NEXT_EXIT],
   answers: true,
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
-    return { en: `An agent drafts a reply: ${gist}`, cs: `Agent navrhne odpověď: ${gist}` };
+    return phrase("An agent drafts a reply: {gist}", { gist });
   },
   rungs: () => ["agent"],
   needs: () => ({ model: true }),

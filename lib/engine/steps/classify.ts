@@ -1,28 +1,25 @@
 import { z } from "zod";
+import { asTyped, phrase } from "#platform/base/phrase.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
-import { asTyped, nextStep, OTHERWISE, perSettings } from "./common.ts";
-import { FAULTS } from "./faults.ts";
+import { nextStep, OTHERWISE, perSettings } from "./common.ts";
 import { field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
 import type { Question } from "./ports.ts";
 import { defineStep, type Report, type StepContext, type StepResult } from "./step.ts";
 import { writtenIn } from "./variables.ts";
 
-const keyword = z.string().refine((text) => wordsOf(text).length > 0, FAULTS.keyword.en);
+const keyword = z.string().refine((text) => wordsOf(text).length > 0, "A keyword needs a letter or a digit");
 
 const category = z.strictObject({
   description: field(z.string().default(""), {
     widget: "long-text",
-    label: { en: "What belongs here", cs: "Co sem patří" },
-    help: { en: "The model reads this to decide.", cs: "Podle tohoto popisu se rozhoduje model." },
+    label: "What belongs here",
+    help: "The model reads this to decide.",
   }),
   keywords: field(z.array(keyword).default([]), {
     widget: "words",
-    label: { en: "Keywords", cs: "Klíčová slova" },
-    help: {
-      en: "Whole words, or stems such as refund*. They decide, at no cost, when only one category matches.",
-      cs: "Celá slova nebo kmeny jako reklam*. Rozhodnou zdarma, pokud odpovídá jediná kategorie.",
-    },
+    label: "Keywords",
+    help: "Whole words, or stems such as refund*. They decide, at no cost, when only one category matches.",
   }),
   next: nextStep,
 });
@@ -31,11 +28,11 @@ const settings = z.strictObject({
   categories: field(
     z
       .record(z.string().min(1).max(100), category)
-      .refine((categories) => Object.keys(categories).length > 0, FAULTS.noCategory.en),
+      .refine((categories) => Object.keys(categories).length > 0, "Add at least one category"),
     {
       widget: "map",
-      label: { en: "Categories", cs: "Kategorie" },
-      item: { label: { en: "Category", cs: "Kategorie" }, starting: {} },
+      label: "Categories",
+      item: { label: "Category", starting: {} },
     },
   ),
   otherwise: nextStep,
@@ -45,13 +42,10 @@ type Settings = z.output<typeof settings>;
 
 export const classify = defineStep({
   kind: "classify",
-  title: { en: "Sort", cs: "Roztřídit" },
-  description: {
-    en: "Picks a category by keywords, by what it has learned, or by asking the model.",
-    cs: "Vybere kategorii podle klíčových slov, podle toho, co se naučil, nebo s pomocí modelu.",
-  },
+  title: "Sort",
+  description: "Picks a category by keywords, by what it has learned, or by asking the model.",
   settings,
-  starting: (language) => ({ categories: { [language === "cs" ? "dotaz" : "question"]: {} } }),
+  starting: (say) => ({ categories: { [say("question")]: {} } }),
   exits: ({ categories }) => [
     ...Object.keys(categories).map((name) => ({
       outcome: `category:${name}`,
@@ -71,7 +65,7 @@ export const classify = defineStep({
   ],
   summary({ categories }) {
     const names = Object.keys(categories).join(", ");
-    return { en: `Sorts mail into ${names}.`, cs: `Třídí poštu do kategorií ${names}.` };
+    return phrase("Sorts mail into {names}.", { names });
   },
   rungs: ({ categories }) =>
     Object.values(categories).some(({ keywords }) => keywords.length > 0)

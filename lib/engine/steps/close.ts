@@ -1,17 +1,15 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { defineStep } from "./step.ts";
 
 export const close = defineStep({
   kind: "close",
-  title: { en: "No reply needed", cs: "Není třeba odpovídat" },
-  description: {
-    en: "Closes the mail without a reply, so nobody has to look at it.",
-    cs: "Uzavře zprávu bez odpovědi, takže se jí nikdo nemusí zabývat.",
-  },
+  title: "No reply needed",
+  description: "Closes the mail without a reply, so nobody has to look at it.",
   settings: z.strictObject({}),
   starting: () => ({}),
   exits: () => [],
-  summary: () => ({ en: "Closes the mail without a reply.", cs: "Uzavře zprávu bez odpovědi." }),
+  summary: () => phrase("Closes the mail without a reply."),
   rungs: () => ["rule"],
   run: () => ({ end: true }),
 });

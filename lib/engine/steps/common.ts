@@ -1,31 +1,24 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { choiceOf, field } from "./form.ts";
-import type { Exit, Phrase } from "./step.ts";
+import type { Exit } from "./step.ts";
 
-export const nextStep = field(z.string().optional(), { widget: "step", label: { en: "Next step", cs: "Další krok" } });
+export const nextStep = field(z.string().optional(), { widget: "step", label: "Next step" });
 
 export const NEXT_EXIT: Exit = { outcome: "next", path: ["next"] };
 
-export const OTHERWISE: Phrase = { en: "Otherwise", cs: "Jinak" };
-
-/** The user's own words, which read the same in every language. */
-export function asTyped(text: string): Phrase {
-  return { en: text, cs: text };
-}
+export const OTHERWISE = phrase("Otherwise");
 
 const SEND_MODES = {
-  "after-approval": { en: "After a person approves", cs: "Po schválení člověkem" },
-  automatic: { en: "Automatically", cs: "Automaticky" },
+  "after-approval": "After a person approves",
+  automatic: "Automatically",
 };
 
 export const sendMode = field(choiceOf(SEND_MODES).default("after-approval"), {
   widget: "choice",
-  label: { en: "Send", cs: "Odeslat" },
-  help: {
-    en: "Anything that a model wrote still waits for approval.",
-    cs: "Cokoli napsal model, čeká na schválení vždy.",
-  },
+  label: "Send",
+  help: "Anything that a model wrote still waits for approval.",
   options: SEND_MODES,
 });
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isObject } from "#platform/base/json.ts";
-import type { Phrase } from "./step.ts";
+import { type Phrase, phrase } from "#platform/base/phrase.ts";
 
 export type Widget =
   | "text"
@@ -37,11 +37,11 @@ export type Widget =
 
 export interface FieldMeta {
   widget: Widget;
-  label: Phrase;
-  help?: Phrase;
+  label: string | Phrase;
+  help?: string;
   placeholder?: string;
   /** The values of a choice. On a map, the names that its items may have. */
-  options?: Record<string, Phrase>;
+  options?: Record<string, string>;
   /** Show it only while a setting beside it has one of these values. */
   showIf?: { key: string; is: unknown[] };
   /** Offer only these options while the setting beside it named `key` has that value. */
@@ -49,7 +49,7 @@ export interface FieldMeta {
   /** Text, except that it is one of `options` while a setting beside it has one of these values. */
   choiceIf?: { key: string; is: unknown[] };
   /** On a list or a map. An item is an object of `fields`, or else one value shown by `widget`. */
-  item?: { label: Phrase; starting: unknown; widget?: Widget };
+  item?: { label: string; starting: unknown; widget?: Widget };
 }
 
 export interface FormField extends FieldMeta {
@@ -61,7 +61,7 @@ export interface FormField extends FieldMeta {
 
 /** Describes a setting for the editor's form and for the published JSON Schema. */
 export function field<Schema extends z.ZodType>(schema: Schema, form: FieldMeta): Schema {
-  return schema.meta({ title: form.label.en, description: form.help?.en, form });
+  return schema.meta({ title: phrase(form.label).en, description: form.help, form });
 }
 
 type Node = z.core.JSONSchema.JSONSchema;
@@ -115,6 +115,6 @@ export function settingsIn(
 }
 
 /** A choice whose values are the keys of its options. */
-export function choiceOf<Value extends string>(options: Record<Value, Phrase>) {
+export function choiceOf<Value extends string>(options: Record<Value, string>) {
   return z.enum(Object.keys(options) as [Value, ...Value[]]);
 }

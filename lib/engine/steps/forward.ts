@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
-import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 import { type Rendered, renderTemplate, templateText, variablesIn } from "./template.ts";
@@ -11,18 +11,15 @@ const NO_NOTE: Rendered = { text: "", origins: ["template"], echoes: [] };
 const address = z
   .string()
   .trim()
-  .refine((text) => isAddress(text) && !/\{[{%]/.test(text), FAULTS.address.en);
+  .refine((text) => isAddress(text) && !/\{[{%]/.test(text), "Write one e-mail address, with no variables");
 
 export const forward = defineStep({
   kind: "forward",
-  title: { en: "Forward", cs: "Přeposlat" },
-  description: { en: "Passes the mail on to a fixed address.", cs: "Přepošle zprávu na pevně danou adresu." },
+  title: "Forward",
+  description: "Passes the mail on to a fixed address.",
   settings: z.strictObject({
-    to: field(address, { widget: "address", label: { en: "To", cs: "Komu" } }),
-    note: field(templateText.optional(), {
-      widget: "template",
-      label: { en: "Note above the mail", cs: "Poznámka nad zprávou" },
-    }),
+    to: field(address, { widget: "address", label: "To" }),
+    note: field(templateText.optional(), { widget: "template", label: "Note above the mail" }),
     send: sendMode,
     next: nextStep,
   }),
@@ -30,8 +27,8 @@ export const forward = defineStep({
   exits: () => [NEXT_EXIT],
   summary: ({ to, send }) =>
     send === "automatic"
-      ? { en: `Forwards the mail to ${to}.`, cs: `Přepošle zprávu na ${to}.` }
-      : { en: `Forwards the mail to ${to}, once approved.`, cs: `Po schválení přepošle zprávu na ${to}.` },
+      ? phrase("Forwards the mail to {to}.", { to })
+      : phrase("Forwards the mail to {to}, once approved.", { to }),
   rungs: () => ["rule"],
   uses: ({ note }) => variablesIn(note),
   run({ to, note, send }, context) {

@@ -1,31 +1,27 @@
 import { z } from "zod";
-import { clip } from "#platform/base/text.ts";
-import { asTyped, nextStep, OTHERWISE } from "./common.ts";
+import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
+import { nextStep, OTHERWISE } from "./common.ts";
 import { condition, describeCondition } from "./conditions.ts";
 import { choiceOf, field } from "./form.ts";
 import { holds } from "./holds.ts";
-import { defineStep, type Phrase, type StepContext } from "./step.ts";
+import { defineStep, type StepContext } from "./step.ts";
 
 const MATCHES = {
-  all: { en: "All conditions hold", cs: "Platí všechny podmínky" },
-  any: { en: "Any condition holds", cs: "Platí kterákoli podmínka" },
+  all: "All conditions hold",
+  any: "Any condition holds",
 };
 
 const NEW_CONDITION = { field: "attachment", test: "present" };
 const NEW_BRANCH = { conditions: [NEW_CONDITION] };
 
 const branch = z.strictObject({
-  name: field(z.string().max(100).optional(), { widget: "text", label: { en: "Name", cs: "Název" } }),
+  name: field(z.string().max(100).optional(), { widget: "text", label: "Name" }),
   conditions: field(z.array(condition).min(1).max(50), {
     widget: "list",
-    label: { en: "Conditions", cs: "Podmínky" },
-    item: { label: { en: "Condition", cs: "Podmínka" }, starting: NEW_CONDITION },
+    label: "Conditions",
+    item: { label: "Condition", starting: NEW_CONDITION },
   }),
-  match: field(choiceOf(MATCHES).default("all"), {
-    widget: "choice",
-    label: { en: "Take it when", cs: "Použít, když" },
-    options: MATCHES,
-  }),
+  match: field(choiceOf(MATCHES).default("all"), { widget: "choice", label: "Take it when", options: MATCHES }),
   next: nextStep,
 });
 
@@ -33,17 +29,14 @@ type Branch = z.output<typeof branch>;
 
 export const ifStep = defineStep({
   kind: "if",
-  title: { en: "If", cs: "Podmínka" },
-  description: {
-    en: "Branches on the sender, the text, the time or a known value.",
-    cs: "Větví podle odesílatele, textu, času nebo známé hodnoty.",
-  },
+  title: "If",
+  description: "Branches on the sender, the text, the time or a known value.",
   settings: z.strictObject({
     branches: field(z.array(branch).min(1).max(100), {
       widget: "list",
-      label: { en: "Branches", cs: "Větve" },
-      help: { en: "The first that fits is taken.", cs: "Použije se první, která vyhovuje." },
-      item: { label: { en: "Branch", cs: "Větev" }, starting: NEW_BRANCH },
+      label: "Branches",
+      help: "The first that fits is taken.",
+      item: { label: "Branch", starting: NEW_BRANCH },
     }),
     otherwise: nextStep,
   }),
@@ -51,7 +44,7 @@ export const ifStep = defineStep({
   exits: ({ branches }) => [
     ...branches.map((one, position) => ({
       outcome: `branch:${position}`,
-      label: one.name ? asTyped(one.name) : { en: describe(one, "en"), cs: describe(one, "cs") },
+      label: one.name ? asTyped(one.name) : describe(one),
       path: ["branches", position, "next"],
       onlyAutomated: forPeople(one) === false || branches.slice(0, position).some(forPeople),
     })),
@@ -68,8 +61,7 @@ export const ifStep = defineStep({
     },
   ],
   summary({ branches }) {
-    const listed = (language: keyof Phrase) => clip(branches.map((one) => describe(one, language)).join("; "), 160);
-    return { en: `Checks whether ${listed("en")}.`, cs: `Zjistí, zda ${listed("cs")}.` };
+    return phrase("Checks whether {conditions}.", { conditions: joined(branches.map(describe), "; ", 160) });
   },
   rungs: () => ["rule"],
   uses: ({ branches }) =>
@@ -103,7 +95,6 @@ function forPeople({ conditions, match }: Branch): boolean | undefined {
   return verdicts.includes(undefined) ? undefined : !decisive;
 }
 
-function describe({ conditions, match }: Branch, language: keyof Phrase): string {
-  const joint = { all: { en: " and ", cs: " a " }, any: { en: " or ", cs: " nebo " } }[match][language];
-  return conditions.map((one) => describeCondition(one, language)).join(joint);
+function describe({ conditions, match }: Branch): Phrase {
+  return joined(conditions.map(describeCondition), match === "all" ? phrase(" and ") : phrase(" or "));
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { nextStep, secretName } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import type { Row } from "./ports.ts";
@@ -7,70 +8,56 @@ import { defineStep, type StepContext, type StepResult } from "./step.ts";
 import { fillUrl, inventedKey, slotsIn, urlWithValues } from "./url.ts";
 import { readVariable, variableName } from "./variables.ts";
 
-const SOURCES = { table: { en: "A table", cs: "Tabulka" }, http: { en: "A web address", cs: "Webová adresa" } };
+const SOURCES = { table: "A table", http: "A web address" };
 const ACCESS = {
-  sender: { en: "Only the customer it belongs to", cs: "Jen zákazník, kterému patří" },
-  public: { en: "Anyone who writes in", cs: "Kdokoli, kdo napíše" },
+  sender: "Only the customer it belongs to",
+  public: "Anyone who writes in",
 };
 const forTable = { key: "source", is: ["table"] };
 const forHttp = { key: "source", is: ["http"] };
 
 const settings = z
   .strictObject({
-    source: field(choiceOf(SOURCES).default("table"), {
-      widget: "choice",
-      label: { en: "Look in", cs: "Kde hledat" },
-      options: SOURCES,
-    }),
-    table: field(z.string().default(""), { widget: "table", label: { en: "Table", cs: "Tabulka" }, showIf: forTable }),
+    source: field(choiceOf(SOURCES).default("table"), { widget: "choice", label: "Look in", options: SOURCES }),
+    table: field(z.string().default(""), { widget: "table", label: "Table", showIf: forTable }),
     column: field(z.string().optional(), {
       widget: "column",
-      label: { en: "Find the row whose column", cs: "Najít řádek, jehož sloupec" },
-      help: {
-        en: "Leave it empty to find the sender's own row.",
-        cs: "Necháte-li pole prázdné, najde se řádek odesílatele.",
-      },
+      label: "Find the row whose column",
+      help: "Leave it empty to find the sender's own row.",
       showIf: forTable,
     }),
-    key: field(z.string().optional(), {
-      widget: "variable",
-      label: { en: "Equals", cs: "Se rovná" },
-      showIf: forTable,
-    }),
+    key: field(z.string().optional(), { widget: "variable", label: "Equals", showIf: forTable }),
     url: field(urlWithValues.optional(), {
       widget: "short-template",
-      label: { en: "Web address", cs: "Webová adresa" },
-      help: { en: "It is read with GET and must answer in JSON.", cs: "Čte se metodou GET a musí odpovědět v JSON." },
+      label: "Web address",
+      help: "It is read with GET and must answer in JSON.",
       placeholder: "https://shop.example/api/orders/{{ order_number }}",
       showIf: forHttp,
     }),
-    secret: field(secretName, { widget: "secret", label: { en: "Secret", cs: "Tajný klíč" }, showIf: forHttp }),
+    secret: field(secretName, { widget: "secret", label: "Secret", showIf: forHttp }),
     resultField: field(z.string().optional(), {
       widget: "text",
-      label: { en: "Part of the answer", cs: "Část odpovědi" },
-      help: { en: "Leave it empty to use the whole answer.", cs: "Prázdné pole znamená celou odpověď." },
+      label: "Part of the answer",
+      help: "Leave it empty to use the whole answer.",
       placeholder: "data.order",
       showIf: forHttp,
     }),
     access: field(choiceOf(ACCESS).default("sender"), {
       widget: "choice",
-      label: { en: "Who may learn the answer", cs: "Kdo se smí odpověď dozvědět" },
+      label: "Who may learn the answer",
       options: ACCESS,
       showIf: forHttp,
     }),
     addressField: field(z.string().min(1).default("email"), {
       widget: "text",
-      label: { en: "Field with the customer's address", cs: "Pole s adresou zákazníka" },
-      help: {
-        en: "Unless the answer is for anyone, it counts only when this field holds the address that the reply goes to.",
-        cs: "Není-li odpověď pro kohokoli, platí jen tehdy, když toto pole obsahuje adresu, na kterou se odpovídá.",
-      },
+      label: "Field with the customer's address",
+      help: "Unless the answer is for anyone, it counts only when this field holds the address that the reply goes to.",
       showIf: forHttp,
     }),
     as: field(variableName.default("row"), {
       widget: "text",
-      label: { en: "Call the result", cs: "Název výsledku" },
-      help: { en: "Later steps use it by this name.", cs: "Pod tímto názvem jej použijí další kroky." },
+      label: "Call the result",
+      help: "Later steps use it by this name.",
     }),
     next: nextStep,
     notFound: nextStep,
@@ -84,19 +71,15 @@ export type LookupSettings = z.output<typeof settings>;
 
 export const lookup = defineStep({
   kind: "lookup",
-  title: { en: "Look up", cs: "Vyhledat" },
-  description: {
-    en: "Finds the sender's row in a table, or asks another system.",
-    cs: "Najde řádek odesílatele v tabulce nebo se zeptá jiného systému.",
-  },
+  title: "Look up",
+  description: "Finds the sender's row in a table, or asks another system.",
   settings,
-  starting: (language) =>
-    language === "cs" ? { table: "objednávky", as: "objednavka" } : { table: "orders", as: "order" },
+  starting: (say) => ({ table: say("orders"), as: say("order") }),
   exits: () => [
-    { outcome: "next", label: { en: "Found", cs: "Nalezeno" }, path: ["next"] },
+    { outcome: "next", label: phrase("Found"), path: ["next"] },
     {
       outcome: "not-found",
-      label: { en: "Not found", cs: "Nenalezeno" },
+      label: phrase("Not found"),
       path: ["notFound"],
       unconnected: {
         code: "row-not-found",
@@ -106,12 +89,9 @@ export const lookup = defineStep({
     },
   ],
   summary({ source, table, key, url = "" }) {
-    const place = source === "http" ? URL.parse(url)?.host : table;
-    const by = source === "table" && key;
-    return {
-      en: by ? `Looks up ${by} in ${place}.` : `Looks the sender up in ${place}.`,
-      cs: by ? `Vyhledá ${by} ve zdroji ${place}.` : `Vyhledá odesílatele ve zdroji ${place}.`,
-    };
+    const place = source === "http" ? (URL.parse(url)?.host ?? url) : table;
+    if (source === "table" && key) return phrase("Looks up {key} in {place}.", { key, place });
+    return phrase("Looks the sender up in {place}.", { place });
   },
   rungs: () => ["rule"],
   provides: ({ source, table, as }) => [

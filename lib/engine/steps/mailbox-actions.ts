@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep } from "./common.ts";
-import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 
@@ -9,46 +9,46 @@ const name = z
   .trim()
   .min(1)
   .max(200)
-  .regex(/^(?!\\)\P{C}*$/u, FAULTS.plainLine.en);
+  .regex(/^(?!\\)\P{C}*$/u, "Use plain text on one line, with no backslash at its start");
 
 export const label = defineStep({
   kind: "label",
-  title: { en: "Label", cs: "Přidat štítek" },
-  description: { en: "Labels the mail in your mailbox.", cs: "Označí zprávu ve vaší schránce štítkem." },
+  title: "Label",
+  description: "Labels the mail in your mailbox.",
   settings: z.strictObject({
-    label: field(name, { widget: "text", label: { en: "Label", cs: "Štítek" } }),
+    label: field(name, { widget: "text", label: { en: "Label", key: "Label (its name)" } }),
     next: nextStep,
   }),
-  starting: (language) => ({ label: { en: "Important", cs: "Důležité" }[language] }),
+  starting: (say) => ({ label: say("Important") }),
   exits: () => [NEXT_EXIT],
-  summary: ({ label }) => ({ en: `Labels the mail “${label}”.`, cs: `Přidá zprávě štítek „${label}“.` }),
+  summary: ({ label }) => phrase("Labels the mail “{label}”.", { label }),
   rungs: () => ["rule"],
   run: ({ label }) => ({ outcome: "next", action: { type: "label", label } }),
 });
 
 export const move = defineStep({
   kind: "move",
-  title: { en: "Move", cs: "Přesunout" },
-  description: { en: "Moves the mail to a folder of your mailbox.", cs: "Přesune zprávu do složky ve vaší schránce." },
+  title: "Move",
+  description: "Moves the mail to a folder of your mailbox.",
   settings: z.strictObject({
-    folder: field(name, { widget: "text", label: { en: "Folder", cs: "Složka" } }),
+    folder: field(name, { widget: "text", label: "Folder" }),
     next: nextStep,
   }),
-  starting: (language) => ({ folder: { en: "Archive", cs: "Archiv" }[language] }),
+  starting: (say) => ({ folder: say("Archive") }),
   exits: () => [NEXT_EXIT],
-  summary: ({ folder }) => ({ en: `Moves the mail to “${folder}”.`, cs: `Přesune zprávu do složky „${folder}“.` }),
+  summary: ({ folder }) => phrase("Moves the mail to “{folder}”.", { folder }),
   rungs: () => ["rule"],
   run: ({ folder }) => ({ outcome: "next", action: { type: "move", folder } }),
 });
 
 export const markRead = defineStep({
   kind: "mark-read",
-  title: { en: "Mark as read", cs: "Označit jako přečtené" },
-  description: { en: "Marks the mail as read in your mailbox.", cs: "Označí zprávu ve vaší schránce jako přečtenou." },
+  title: "Mark as read",
+  description: "Marks the mail as read in your mailbox.",
   settings: z.strictObject({ next: nextStep }),
   starting: () => ({}),
   exits: () => [NEXT_EXIT],
-  summary: () => ({ en: "Marks the mail as read.", cs: "Označí zprávu jako přečtenou." }),
+  summary: () => phrase("Marks the mail as read."),
   rungs: () => ["rule"],
   run: () => ({ outcome: "next", action: { type: "mark-read" } }),
 });

@@ -1,6 +1,6 @@
 import { RE2JS, RE2JSSyntaxException } from "re2js";
+import { quoting } from "#platform/base/issues.ts";
 import { clip } from "#platform/base/text.ts";
-import { FAULTS } from "./faults.ts";
 
 /** RE2 takes time in proportion to the text times the pattern, so both are capped and no pattern can hang. */
 const LONGEST_TEXT = 50_000;
@@ -19,11 +19,11 @@ function compile(pattern: string): RE2JS {
 export function patternFault(pattern: string): string | undefined {
   try {
     const tooLarge = pattern.length > LARGEST_PROGRAM || compile(pattern).programSize() > LARGEST_PROGRAM;
-    return tooLarge ? FAULTS.largePattern.en : undefined;
+    return tooLarge ? "The pattern is too large; use smaller repeat counts" : undefined;
   } catch (error) {
     const place = error instanceof RE2JSSyntaxException ? error.getPattern() : null;
     // The library quotes the whole pattern with the flags that it put in front.
-    return `${FAULTS.pattern.en}: ${clip(place && pattern.includes(place) ? place : pattern, 60)}`;
+    return quoting("The pattern cannot be read here", clip(place && pattern.includes(place) ? place : pattern, 60));
   }
 }
 

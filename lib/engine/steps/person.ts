@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { NEXT_EXIT } from "./common.ts";
 import { field } from "./form.ts";
@@ -6,31 +7,27 @@ import { defineStep, type Passage } from "./step.ts";
 
 export const person = defineStep({
   kind: "person",
-  title: { en: "Hand to a person", cs: "Předat člověku" },
-  description: { en: "Puts the mail in the inbox for a person.", cs: "Předá zprávu k vyřízení člověku." },
+  title: "Hand to a person",
+  description: "Puts the mail in the inbox for a person.",
   settings: z.strictObject({
     note: field(z.string().optional(), {
       widget: "long-text",
-      label: { en: "Note", cs: "Poznámka" },
-      help: { en: "Shown beside the mail in the inbox.", cs: "Zobrazí se u zprávy ve schránce." },
+      label: "Note",
+      help: "Shown beside the mail in the inbox.",
     }),
     unlessAnswered: field(z.boolean().optional(), {
       widget: "switch",
-      label: { en: "Only if it still needs an answer", cs: "Jen pokud ještě potřebuje odpověď" },
-      help: {
-        en: "Answered and automated mail ends here instead.",
-        cs: "Zodpovězené a automatické zprávy tu skončí.",
-      },
+      label: "Only if it still needs an answer",
+      help: "Answered and automated mail ends here instead.",
     }),
   }),
   starting: () => ({}),
   exits: () => [],
   summary({ note, unlessAnswered }) {
     const gist = clip(oneLine(note ?? ""), 80);
-    if (gist) return { en: `For a person: ${gist}`, cs: `Pro člověka: ${gist}` };
-    if (unlessAnswered)
-      return { en: "A person takes it if nothing has answered it.", cs: "Zůstane-li bez odpovědi, dostane ji člověk." };
-    return { en: "A person takes it from here.", cs: "Dál se o zprávu postará člověk." };
+    if (gist) return phrase("For a person: {gist}", { gist });
+    if (unlessAnswered) return phrase("A person takes it if nothing has answered it.");
+    return phrase("A person takes it from here.");
   },
   rungs: () => ["person"],
   run({ note, unlessAnswered }, { mail, arrival }) {

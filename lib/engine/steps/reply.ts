@@ -1,38 +1,29 @@
 import { z } from "zod";
 import { shortHash } from "#platform/base/hash.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
-import { FAULTS } from "./faults.ts";
 import { field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
 import { defineStep, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
 import { senderLanguage } from "./variables.ts";
 
-const languageCode = z.string().regex(/^[a-z]{2}$/, FAULTS.language.en);
+const languageCode = z.string().regex(/^[a-z]{2}$/, "Name a language by two small letters, such as cs");
 
 const settings = z.strictObject({
   template: field(templateText, {
     widget: "template",
-    label: { en: "Reply", cs: "Odpověď" },
-    help: {
-      en: "If a value is missing, the mail goes to a person instead.",
-      cs: "Pokud některá hodnota chybí, dostane zprávu člověk.",
-    },
+    label: "Reply",
+    help: "If a value is missing, the mail goes to a person instead.",
   }),
   translations: field(z.record(languageCode, templateText).default({}), {
     widget: "map",
-    label: { en: "In other languages", cs: "V dalších jazycích" },
-    help: {
-      en: "Used when the sender writes in that language.",
-      cs: "Použije se, když odesílatel píše tímto jazykem.",
-    },
+    label: "In other languages",
+    help: "Used when the sender writes in that language.",
     options: LANGUAGES,
-    item: { label: { en: "Language", cs: "Jazyk" }, starting: "", widget: "template" },
+    item: { label: "Language", starting: "", widget: "template" },
   }),
-  attachments: field(z.array(z.string()).max(10).default([]), {
-    widget: "files",
-    label: { en: "Attachments", cs: "Přílohy" },
-  }),
+  attachments: field(z.array(z.string()).max(10).default([]), { widget: "files", label: "Attachments" }),
   send: sendMode,
   next: nextStep,
 });
@@ -41,24 +32,16 @@ export type ReplySettings = z.output<typeof settings>;
 
 export const reply = defineStep({
   kind: "reply",
-  title: { en: "Reply from a template", cs: "Odpovědět šablonou" },
-  description: {
-    en: "Answers with your own text, filled in with known values.",
-    cs: "Odpoví vaším textem, do kterého doplní známé hodnoty.",
-  },
+  title: "Reply from a template",
+  description: "Answers with your own text, filled in with known values.",
   settings,
-  starting: (language) => ({
-    template: {
-      en: "Hello {{ sender.name }},\n\nthank you for your message.",
-      cs: "Dobrý den,\n\nděkujeme za zprávu.",
-    }[language],
-  }),
+  starting: (say) => ({ template: say("Hello {{ sender.name }},\n\nthank you for your message.") }),
   exits: () => [NEXT_EXIT],
   answers: true,
   summary: ({ send }) =>
     send === "automatic"
-      ? { en: "Sends a reply from a template.", cs: "Odešle odpověď podle šablony." }
-      : { en: "Drafts a reply from a template, for approval.", cs: "Připraví odpověď podle šablony ke schválení." },
+      ? phrase("Sends a reply from a template.")
+      : phrase("Drafts a reply from a template, for approval."),
   rungs: () => ["rule"],
   uses: ({ template, translations }) => variablesIn(template, ...Object.values(translations)),
   needs: ({ attachments }) => ({ files: attachments }),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import type { Phrase, Say } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { Ports } from "./ports.ts";
 
@@ -119,12 +120,6 @@ export interface Passage {
   detail?: Record<string, unknown>;
 }
 
-/** Plain text in each language of the interface. */
-export interface Phrase {
-  en: string;
-  cs: string;
-}
-
 /** A variable that a step may set. */
 export interface Provided {
   name: string;
@@ -147,13 +142,13 @@ interface Needs {
 /** One definition feeds the palette, the form, validation and the engine. */
 export interface StepKind<Settings = Record<string, unknown>> {
   kind: string;
-  title: Phrase;
+  title: string;
   /** What the palette says about it. */
-  description?: Phrase;
+  description?: string;
   /** Each setting is wrapped in `field`, which describes its place in the form. */
   settings: z.ZodType<Settings>;
   /** Valid settings for a new step. */
-  starting?(language: keyof Phrase): Record<string, unknown>;
+  starting?(say: Say): Record<string, unknown>;
   exits(settings: Settings): Exit[];
   /** What it does, in one plain sentence. */
   summary(settings: Settings): Phrase;

@@ -1,8 +1,9 @@
 import { LiquidError, type Template } from "liquidjs";
 import { z } from "zod";
 import { messageOf, type Problem } from "#platform/base/errors.ts";
+import { quoting } from "#platform/base/issues.ts";
+import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { FAULTS } from "./faults.ts";
 import { liquid } from "./liquid.ts";
 import type { Origin, StepContext } from "./step.ts";
 import { unclearValue, variablesOf } from "./variables.ts";
@@ -20,8 +21,10 @@ export const templateText = z
 
 function syntaxFault(error: unknown): string {
   const [, filter, tag] = /undefined filter: ([^\s,]+)|tag "(.*?)" not found/.exec(messageOf(error)) ?? [];
-  if (filter ?? tag) return `${FAULTS.unknownInTemplate.en}: ${filter ?? tag}`;
-  return `${FAULTS[/not closed/.test(messageOf(error)) ? "unclosed" : "template"].en}: ${placeOf(error)}`;
+  const unknown = filter ?? tag;
+  if (unknown) return quoting("Templates have no tag or filter named", unknown);
+  if (/not closed/.test(messageOf(error))) return quoting("The template does not close", placeOf(error));
+  return quoting("The template cannot be read here", placeOf(error));
 }
 
 /** The template's own words at the fault, which need no translation. */
@@ -75,17 +78,17 @@ export function renderTemplate(template: string, context: StepContext): Rendered
   }
   try {
     const text: string = liquid.renderSync(parts, scope);
-    if (text.trim() === "") return { missing: templateFailed("it came out empty", "vyšla prázdná") };
+    if (text.trim() === "") return { missing: templateFailed(phrase("it came out empty")) };
     if (text.includes("[object Object]"))
-      return {
-        missing: templateFailed("it prints a whole row, not one field", "vypisuje celý řádek místo jednoho pole"),
-      };
+      return { missing: templateFailed(phrase("it prints a whole row, not one field")) };
     return { text, origins: [...origins], echoes };
   } catch (error) {
     const name = /undefined variable: ([^\s,]+)/.exec(messageOf(error))?.[1];
     if (name) return { missing: missingValue(name) };
     const cause = messageOf((error instanceof LiquidError && error.originalError) || error);
-    return { missing: templateFailed(cause, `hodnoty této zprávy nelze použít v ${placeOf(error)}`) };
+    // Liquid gives its cause in English only, so other languages name the place instead.
+    const elsewhere = phrase("the values of this mail cannot be used in {place}", { place: placeOf(error) });
+    return { missing: templateFailed({ ...elsewhere, en: cause }) };
   }
 }
 
@@ -96,9 +99,9 @@ function missingValue(name: string): Problem {
   return { code: "missing-value", message, remedy: REMEDY, values: { name } };
 }
 
-function templateFailed(reason: string, reasonCs: string): Problem {
-  const message = `The template could not be filled in: ${reason}.`;
-  return { code: "template-failed", message, remedy: REMEDY, values: { reason, reasonCs } };
+function templateFailed(reason: Phrase): Problem {
+  const message = `The template could not be filled in: ${reason.en}.`;
+  return { code: "template-failed", message, remedy: REMEDY, values: { reason: reason.en }, phrases: { reason } };
 }
 
 /** Liquid prints null and the empty string as nothing, but refuses what is undefined. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
-import { FAULTS } from "./faults.ts";
 import type { StepContext } from "./step.ts";
 import { readVariable } from "./variables.ts";
 
@@ -15,16 +14,16 @@ function isWebAddress(text: string): boolean {
 export const fixedUrl = z
   .string()
   .trim()
-  .refine(isWebAddress, FAULTS.url.en)
-  .refine((text) => !/\{[{%]/.test(text), FAULTS.fixedUrl.en);
+  .refine(isWebAddress, "Write an address that starts with https://, and keep passwords in a secret")
+  .refine((text) => !/\{[{%]/.test(text), "This address cannot hold variables");
 
 /** The server is fixed; values may fill in the path and the query. */
 export const urlWithValues = z
   .string()
   .trim()
-  .refine((text) => !/^[^/]*\/\/[^/?]*\{/.test(text), FAULTS.fixedHost.en)
-  .refine((text) => !/\{[{%]/.test(text.replace(SLOT, "")), FAULTS.plainVariables.en)
-  .refine(isWebAddress, FAULTS.url.en);
+  .refine((text) => !/^[^/]*\/\/[^/?]*\{/.test(text), "The server's name cannot be a variable")
+  .refine((text) => !/\{[{%]/.test(text.replace(SLOT, "")), "Use plain variables here, such as {{ order_number }}")
+  .refine(isWebAddress, "Write an address that starts with https://, and keep passwords in a secret");
 
 export function slotsIn(url: string): string[] {
   return Array.from(url.matchAll(SLOT), ([, path = ""]) => path);

@@ -3,10 +3,9 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { DATE, parseDate } from "./dates.ts";
 import { AMOUNT, NUMBER, parseNumber } from "./numbers.ts";
 import { findOrderNumbers } from "./order-numbers.ts";
-import type { Phrase } from "./step.ts";
 
 export interface ValueType {
-  label: Phrase;
+  label: string;
   /** Whatever in the text looks like one, as it is written. `known` are values that the sender is known to have. */
   find(text: string, known?: string[]): string[];
   /** Its plain form, or undefined if it is not one after all. */
@@ -23,32 +22,32 @@ const all = (pattern: RegExp) => (text: string) => Array.from(text.matchAll(patt
 
 export const VALUE_TYPES = {
   "order-number": {
-    label: { en: "Order number", cs: "Číslo objednávky" },
+    label: "Order number",
     find: findOrderNumbers,
     namesRequest: true,
     inSignature: true,
     read: (written) => written.replace(/^#|\s/g, "").toUpperCase() || undefined,
   },
   amount: {
-    label: { en: "Amount of money", cs: "Částka" },
+    label: "Amount of money",
     find: all(AMOUNT),
     read: (written) => parseNumber(written, true),
     keepsText: true,
   },
-  date: { label: { en: "Date", cs: "Datum" }, find: all(DATE), read: parseDate, keepsText: true },
+  date: { label: "Date", find: all(DATE), read: parseDate, keepsText: true },
   number: {
-    label: { en: "Number", cs: "Číslo" },
+    label: "Number",
     find: all(NUMBER),
     read: (written) => parseNumber(written),
     keepsText: true,
   },
   email: {
-    label: { en: "E-mail address", cs: "E-mailová adresa" },
+    label: "E-mail address",
     find: all(/(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}/g),
     read: (written) => (isAddress(written) ? written.toLowerCase() : undefined),
   },
   phone: {
-    label: { en: "Phone number", cs: "Telefonní číslo" },
+    label: "Phone number",
     find: all(
       /(?<![\w+])(?:\+\d{1,3}(?:[ -]?\d){7,12}|\d{3} \d{3} \d{3}|(?<=(?:tel|mob|phone)[\p{L} .:]{0,12})\d{9,11})(?!\d)/giu,
     ),
@@ -56,7 +55,7 @@ export const VALUE_TYPES = {
     inSignature: true,
   },
   text: {
-    label: { en: "Other text", cs: "Jiný text" },
+    label: "Other text",
     find: (text, known = []) => known.filter((key) => /\d/.test(key) && key.length > 3 && standsIn(text, key)),
     read: (written) => written || undefined,
   },

@@ -2,7 +2,6 @@ import { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import { baseSubject } from "#engine/mail/subject.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { FAULTS } from "./faults.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
 
 export const BUILT_IN: Provided[] = [
@@ -16,8 +15,8 @@ const TAKEN = [...BUILT_IN.map(({ name }) => name), "true", "false", "nil", "nul
 
 export const variableName = z
   .string()
-  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, FAULTS.name.en)
-  .refine((name) => !TAKEN.includes(name), FAULTS.nameTaken.en);
+  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, "Use letters, digits and underscores, as in order_number")
+  .refine((name) => !TAKEN.includes(name), "That name is taken; choose another");
 
 export type Known = Pick<StepContext, "mail" | "mailbox" | "variables">;
 

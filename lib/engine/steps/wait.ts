@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { nextStep } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
@@ -6,18 +7,18 @@ import { defineStep, type Exit } from "./step.ts";
 
 const LENGTHS = { minutes: MINUTE, hours: HOUR, days: DAY };
 const UNITS = {
-  minutes: { en: "minutes", cs: "minuty" },
-  hours: { en: "hours", cs: "hodiny" },
-  days: { en: "days", cs: "dny" },
+  minutes: "minutes",
+  hours: "hours",
+  days: "days",
 };
 const ENDS = {
-  answer: { en: "They answer, or the time is up", cs: "Odpoví, nebo uplyne čas" },
-  time: { en: "The time is up", cs: "Uplyne čas" },
+  answer: "They answer, or the time is up",
+  time: "The time is up",
 };
 
 const ANSWERED: Exit = {
   outcome: "answered",
-  label: { en: "They answered", cs: "Přišla odpověď" },
+  label: phrase("They answered"),
   path: ["answered"],
   newMail: true,
   unconnected: { code: "they-answered", message: "They answered.", remedy: "Write the reply yourself, or close it." },
@@ -29,37 +30,26 @@ export function durationOf({ amount, unit }: { amount: number; unit: keyof typeo
 
 export const wait = defineStep({
   kind: "wait",
-  title: { en: "Wait", cs: "Počkat" },
-  description: {
-    en: "Pauses for a time, or until the other side answers.",
-    cs: "Počká určitou dobu, nebo dokud druhá strana neodpoví.",
-  },
+  title: "Wait",
+  description: "Pauses for a time, or until the other side answers.",
   settings: z.strictObject({
-    amount: field(z.number().int().min(1).max(1000), { widget: "number", label: { en: "How long", cs: "Jak dlouho" } }),
-    unit: field(choiceOf(UNITS).default("days"), {
-      widget: "choice",
-      label: { en: "Unit", cs: "Jednotka" },
-      options: UNITS,
-    }),
-    until: field(choiceOf(ENDS).default("answer"), {
-      widget: "choice",
-      label: { en: "Go on when", cs: "Pokračovat, když" },
-      options: ENDS,
-    }),
+    amount: field(z.number().int().min(1).max(1000), { widget: "number", label: "How long" }),
+    unit: field(choiceOf(UNITS).default("days"), { widget: "choice", label: "Unit", options: UNITS }),
+    until: field(choiceOf(ENDS).default("answer"), { widget: "choice", label: "Go on when", options: ENDS }),
     next: nextStep,
     answered: nextStep,
   }),
   starting: () => ({ amount: 3, unit: "days" }),
   exits: ({ until }) => [
     ...(until === "answer" ? [ANSWERED] : []),
-    { outcome: "next", label: { en: "Time is up", cs: "Čas uplynul" }, path: ["next"] },
+    { outcome: "next", label: phrase("Time is up"), path: ["next"] },
   ],
   summary({ amount, unit, until }) {
     const format = { style: "unit", unit: unit.slice(0, -1), unitDisplay: "long" } as const;
-    const [en, cs] = ["en", "cs"].map((language) => amount.toLocaleString(language, format));
+    const time = { en: amount.toLocaleString("en", format), key: "{amount} {unit}", values: { amount, unit } };
     return until === "answer"
-      ? { en: `Waits up to ${en} for an answer.`, cs: `Čeká na odpověď, lhůta: ${cs}.` }
-      : { en: `Waits ${en}.`, cs: `Čeká, lhůta: ${cs}.` };
+      ? phrase("Waits up to {time} for an answer.", { time })
+      : phrase("Waits {time}.", { time });
   },
   rungs: () => ["rule"],
   waits: true,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, secretName, sendMode } from "./common.ts";
 import { field } from "./form.ts";
 import { defineStep, type Origin, type StepContext } from "./step.ts";
@@ -7,29 +8,20 @@ import { fixedUrl } from "./url.ts";
 
 export const webhook = defineStep({
   kind: "webhook",
-  title: { en: "Call a webhook", cs: "Zavolat webhook" },
-  description: {
-    en: "Tells another system about the mail, in a signed request.",
-    cs: "Podepsaným požadavkem dá o zprávě vědět jinému systému.",
-  },
+  title: "Call a webhook",
+  description: "Tells another system about the mail, in a signed request.",
   settings: z.strictObject({
-    url: field(fixedUrl, { widget: "text", label: { en: "Web address", cs: "Webová adresa" } }),
+    url: field(fixedUrl, { widget: "text", label: "Web address" }),
     fields: field(z.record(z.string().min(1).max(100), templateText).default({}), {
       widget: "map",
-      label: { en: "What to send", cs: "Co odeslat" },
-      help: {
-        en: "With no fields it sends the sender, the subject and the text.",
-        cs: "Bez polí se odešle odesílatel, předmět a text.",
-      },
-      item: { label: { en: "Field", cs: "Pole" }, starting: "{{ mail.subject }}", widget: "short-template" },
+      label: "What to send",
+      help: "With no fields it sends the sender, the subject and the text.",
+      item: { label: "Field", starting: "{{ mail.subject }}", widget: "short-template" },
     }),
     secret: field(secretName, {
       widget: "secret",
-      label: { en: "Secret", cs: "Tajný klíč" },
-      help: {
-        en: "Without one, the request is signed with this installation's own key.",
-        cs: "Bez něj se požadavek podepíše vlastním klíčem této instalace.",
-      },
+      label: "Secret",
+      help: "Without one, the request is signed with this installation's own key.",
     }),
     send: sendMode,
     next: nextStep,
@@ -37,10 +29,10 @@ export const webhook = defineStep({
   starting: () => ({ url: "https://example.com/webhook" }),
   exits: () => [NEXT_EXIT],
   summary({ url, send }) {
-    const host = URL.parse(url)?.host;
+    const host = URL.parse(url)?.host ?? url;
     return send === "automatic"
-      ? { en: `Tells ${host} about the mail.`, cs: `Dá o zprávě vědět serveru ${host}.` }
-      : { en: `Tells ${host} about the mail, once approved.`, cs: `Po schválení dá o zprávě vědět serveru ${host}.` };
+      ? phrase("Tells {host} about the mail.", { host })
+      : phrase("Tells {host} about the mail, once approved.", { host });
   },
   rungs: () => ["rule"],
   uses: ({ fields }) => variablesIn(...Object.values(fields)),

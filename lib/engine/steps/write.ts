@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { NEXT_EXIT, NO_MODEL, nextStep } from "./common.ts";
 import { field } from "./form.ts";
@@ -8,33 +9,22 @@ const answer = z.object({ reply: z.string().nullable(), reason: z.string() });
 
 export const write = defineStep({
   kind: "write",
-  title: { en: "Write with the model", cs: "Napsat pomocí modelu" },
-  description: {
-    en: "One model call drafts a reply from your instructions. A person always approves it.",
-    cs: "Model jedním voláním navrhne odpověď podle vašich pokynů. Vždy ji schvaluje člověk.",
-  },
+  title: "Write with the model",
+  description: "One model call drafts a reply from your instructions. A person always approves it.",
   settings: z.strictObject({
     instructions: field(z.string().min(1).max(20_000), {
       widget: "long-text",
-      label: { en: "What should the reply say?", cs: "Co má odpověď sdělit?" },
-      help: {
-        en: "The model also sees the mail, and whatever earlier steps found or looked up.",
-        cs: "Model vidí také zprávu a vše, co předchozí kroky zjistily nebo vyhledaly.",
-      },
+      label: "What should the reply say?",
+      help: "The model also sees the mail, and whatever earlier steps found or looked up.",
     }),
     next: nextStep,
   }),
-  starting: (language) => ({
-    instructions: {
-      en: "Thank them, and say that we will answer within two working days.",
-      cs: "Poděkuj a napiš, že odpovíme do dvou pracovních dnů.",
-    }[language],
-  }),
+  starting: (say) => ({ instructions: say("Thank them, and say that we will answer within two working days.") }),
   exits: () => [NEXT_EXIT],
   answers: true,
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
-    return { en: `The model drafts a reply: ${gist}`, cs: `Model navrhne odpověď: ${gist}` };
+    return phrase("The model drafts a reply: {gist}", { gist });
   },
   rungs: () => ["model"],
   needs: () => ({ model: true }),

@@ -1,6 +1,7 @@
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { reachableFrom } from "#engine/flow/graph.ts";
-import type { Passage, Phrase } from "#engine/steps/step.ts";
+import type { Passage } from "#engine/steps/step.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import { keywordFact, legOf } from "./legs.ts";
 import type { Way } from "./schema.ts";
 

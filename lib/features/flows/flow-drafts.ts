@@ -50,7 +50,7 @@ export function saveDraft(
     // With no common ground left, every difference counts as new on both sides, and all is kept.
     const ground = (await draftAt(store, flowId, base))?.definition ?? { ...current.definition, steps: {} };
     // A person's editor has done this already, before their eyes.
-    const edited = author.kind === "assistant" ? keepHandOver(ground, definition, "en") : definition;
+    const edited = author.kind === "assistant" ? keepHandOver(ground, definition) : definition;
     let { flow, conflicts } = mergeFlows(ground, edited, current.definition, author.name);
     if (yielding) {
       const yielded = mergeFlows(withoutPeoplesEdits(current, published), flow, current.definition, author.name);

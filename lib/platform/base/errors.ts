@@ -1,4 +1,5 @@
 import type { Issue } from "./issues.ts";
+import type { Phrase } from "./phrase.ts";
 
 /** The kind decides the HTTP status and the exit code. */
 export type ErrorKind = "invalid" | "unauthenticated" | "forbidden" | "missing" | "conflict" | "limit" | "unavailable";
@@ -11,6 +12,8 @@ export interface Problem {
   remedy: string;
   /** The values inside the message, so that a page can say it in another language. */
   values?: Record<string, string | number>;
+  /** Those of the values that have a translation of their own. */
+  phrases?: Record<string, Phrase>;
   /** The one input that it is about. A form shows the problem under the control of that `name`. */
   field?: string;
   /** What is wrong with each input. */

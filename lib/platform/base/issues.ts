@@ -47,6 +47,11 @@ export function inOwnWords(sentence: string): Issue {
   return { path: [], code: "own-words", message: sentence.replace(/\.?$/, ".") };
 }
 
+/** A schema's own sentence, and after it words from the input, which no catalogue translates. */
+export function quoting(sentence: string, quoted: string): string {
+  return `${sentence}: ${quoted}`;
+}
+
 /** For a page, where the names inside a request mean nothing to the reader. */
 export function sentencesOf(issues: Issue[]): string {
   return [...new Set(issues.map(({ message }) => message))].join(" ");

@@ -105,9 +105,9 @@ function useBrief(): (problem: FlowProblem) => string {
   const say = useProblem();
   const phrase = usePhrase();
   return (problem) => {
-    const { field, fieldCs, name, table } = problem.values ?? {};
+    const { name, table } = problem.values ?? {};
     const code = BRIEF.find((one) => one === problem.code);
-    const values = { field: phrase({ en: `${field}`, cs: `${fieldCs}` }), name: `${name}`, table: `${table}` };
+    const values = { field: phrase(problem.phrases?.field ?? ""), name: `${name}`, table: `${table}` };
     return code ? t(`problems.${code}`, values) : say(problem).message;
   };
 }

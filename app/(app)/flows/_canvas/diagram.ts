@@ -2,7 +2,8 @@ import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
 import type { checkFlow, FlowProblem } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { TraceEntry } from "#engine/flow/run-state.ts";
-import type { Phrase, Rung } from "#engine/steps/step.ts";
+import type { Rung } from "#engine/steps/step.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import { type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
 import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 

@@ -1,6 +1,6 @@
 import { ClipboardPaste, CornerDownRight, Unlink } from "lucide-react";
 import { STEP_KINDS } from "#engine/steps/kinds.ts";
-import { useFormat, useLocale, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { type Choice, Picker } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { connect, type Fragment, newStep } from "../_graph/edits.ts";
@@ -13,7 +13,6 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
   const t = useMessages(messages);
   const phrase = usePhrase();
   const format = useFormat();
-  const locale = useLocale();
   const { flow, copied, insert, edit } = useEditor();
   const current = exitAt(flow, at)?.next;
   const leadTo = (target: string | undefined) => () => edit((draft) => connect(draft, at, target));
@@ -26,7 +25,7 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
     label: phrase(kind.title),
     hint: kind.description && phrase(kind.description),
     icon: lookOf(kind.kind)[0],
-    run: adding(newStep(kind, locale)),
+    run: adding(newStep(kind, phrase)),
   }));
   if (copied) {
     const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });

@@ -4,7 +4,7 @@ import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
 import { same } from "#engine/flow/merge.ts";
 import { close } from "#engine/steps/close.ts";
 import { person } from "#engine/steps/person.ts";
-import { useLocale, useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { connect, insertSteps, newStep } from "../_graph/edits.ts";
 import { endingOf, exitsOf } from "../_graph/exits.ts";
@@ -60,10 +60,10 @@ export function Connections({ name, step, problems }: ExitsProps) {
 
 /** The paths that end unanswered at this step, each with the two ways to settle it. */
 export function OpenPaths({ name, step, problems }: ExitsProps) {
-  const locale = useLocale();
+  const phrase = usePhrase();
   const { edit } = useEditor();
   const endIn = (kind: typeof person | typeof close, { outcome }: StepExit) =>
-    edit((flow) => insertSteps(flow, { step: name, outcome }, newStep(kind, locale)).flow);
+    edit((flow) => insertSteps(flow, { step: name, outcome }, newStep(kind, phrase)).flow);
   return exitsOf(step).flatMap((exit) =>
     problems
       .filter(({ code, path }) => code === "ends-unanswered" && same(path, exit.path))
@@ -74,7 +74,7 @@ export function OpenPaths({ name, step, problems }: ExitsProps) {
           tone="warning"
           actions={[person, close].map((kind) => (
             <Button key={kind.kind} size="sm" onClick={() => endIn(kind, exit)}>
-              {kind.title[locale]}
+              {phrase(kind.title)}
             </Button>
           ))}
         />

@@ -2,7 +2,7 @@ import { createContext, type ReactNode, useContext, useMemo, useState } from "re
 import { checkFlow } from "#engine/flow/check.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { type Fragment, insertSteps, removeSteps } from "../_graph/edits.ts";
 import { type ExitRef, stepNamed } from "../_graph/exits.ts";
@@ -33,7 +33,7 @@ export function EditorProvider({ info, children }: { info: FlowInfo; children: R
 function useEditorState(info: FlowInfo) {
   const { id } = info;
   const t = useMessages(messages);
-  const locale = useLocale();
+  const phrase = usePhrase();
   const { draft, state } = useDraft(id, info);
   const { flow, conflicts, failure } = state;
   const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
@@ -51,7 +51,7 @@ function useEditorState(info: FlowInfo) {
   }
 
   const { edit: putBack, save, undo, redo, settle, changeOnServer } = draft;
-  const edit: typeof putBack = (change, key) => putBack((before) => keepHandOver(before, change(before), locale), key);
+  const edit: typeof putBack = (change, key) => putBack((before) => keepHandOver(before, change(before), phrase), key);
   return {
     ...{ id, info, flow, check, resources, conflicts, selected, copied },
     ...{ edit, putBack, save, undo, redo, settle, changeOnServer, select, setCopied },

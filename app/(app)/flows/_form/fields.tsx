@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { asList, asRecord, freeName, withDefaults, withValue } from "#engine/flow/settings.ts";
 import type { FormField } from "#engine/steps/form.ts";
+import { asTyped } from "#platform/base/phrase.ts";
 import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { isShown, withKeyRenamed, withSetting } from "../_graph/values.ts";
@@ -176,7 +177,7 @@ function Item({ field, path, siblings, all, at, name, onChange, children }: Item
     value: Reflect.get(all, at),
     onChange: (changed: unknown, typed?: typeof path) => onChange(withValue(all, [at], changed), typed),
   };
-  const label = { en: name, cs: name };
+  const label = asTyped(name);
   return (
     <fieldset
       aria-label={name}

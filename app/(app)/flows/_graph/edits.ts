@@ -5,7 +5,8 @@ import { mapLinks } from "#engine/flow/links.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
 import { freeName, withValue } from "#engine/flow/settings.ts";
 import { close } from "#engine/steps/close.ts";
-import type { Phrase, StepKind } from "#engine/steps/step.ts";
+import type { StepKind } from "#engine/steps/step.ts";
+import type { Say } from "#platform/base/phrase.ts";
 import { type ExitRef, exitAt, exitsOf, onwardExit, stepNamed } from "./exits.ts";
 
 /** Points an exit at a step. Without one the exit is left open. */
@@ -19,11 +20,8 @@ export function connect(flow: Flow, from: ExitRef, target: string | undefined): 
 /** Some steps and the one they begin with: a new step, or what was copied. */
 export type Fragment = Pick<Flow, "start" | "steps">;
 
-export function newStep(
-  { kind, title, starting }: Pick<StepKind, "kind" | "title" | "starting">,
-  language: keyof Phrase,
-): Fragment {
-  return { start: title[language], steps: { [title[language]]: { kind, ...starting?.(language) } } };
+export function newStep({ kind, title, starting }: Pick<StepKind, "kind" | "title" | "starting">, say: Say): Fragment {
+  return { start: say(title), steps: { [say(title)]: { kind, ...starting?.(say) } } };
 }
 
 /** Puts steps into a connection, under names that are free. What the exit led to comes after them. */

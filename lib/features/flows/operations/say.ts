@@ -5,6 +5,7 @@ import { diffFlows } from "#engine/flow/diff.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { SortroomError } from "#platform/base/errors.ts";
+import { catalogueOf, LOCALES, sayWith } from "#platform/base/languages.ts";
 import { clip } from "#platform/base/text.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { currentDraft, saveDraft } from "../flow-drafts.ts";
@@ -23,7 +24,7 @@ export const sayFlowChange = defineOperation({
     ...flowId,
     wish: z.string().trim().min(1).max(4000),
     /** For the name of a hand-over that the edit needs. */
-    language: z.enum(["en", "cs"]).default("en"),
+    language: z.enum(LOCALES).default("en"),
   }),
   audit: ({ id }) => ({ id }),
   async run({ id, wish, language }, call) {
@@ -58,7 +59,8 @@ export const sayFlowChange = defineOperation({
         prompt += `\n\nYour edit:\n${JSON.stringify(answer.value)}\nIt was refused. Give the whole edit again, and correct this:\n${faults.join("\n")}`;
         continue;
       }
-      const definition = keepHandOver(before, await withOwnFiles(call, edit.flow, { id }), language);
+      const say = sayWith(await catalogueOf(language));
+      const definition = keepHandOver(before, await withOwnFiles(call, edit.flow, { id }), say);
       const author = { kind: "assistant" as const, id: actor.id, name: `${actor.name} + model` };
       const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition, author });
       const { problems } = checkFlow(saved.definition, resources);
