@@ -3,6 +3,7 @@
 import { createTranslator, useFormatter, useLocale as useIntlLocale, useMessages as useIntlMessages } from "next-intl";
 import { useMemo } from "react";
 import type { Catalogue, Locale } from "#platform/base/languages.ts";
+import { useHydrated } from "../_client/hydrated.ts";
 import { chooseLocale } from "./locale.ts";
 import type { Messages } from "./messages.ts";
 import { translatorFor } from "./translate.ts";
@@ -37,24 +38,26 @@ export const useProblem = () => useTranslator().problem;
 /** Says what is wrong with one field in the reader's language. */
 export const useIssue = () => useTranslator().issue;
 
-/** Times are epoch milliseconds, and show in the browser's time zone. */
+/** Times are epoch milliseconds, and show in the browser's time zone, so the server's HTML leaves them blank. */
 export function useFormat() {
   const format = useFormatter();
+  const hydrated = useHydrated();
   return useMemo(() => {
-    const time = (at: number) => format.dateTime(at, { timeStyle: "short" });
-    const date = (at: number) => format.dateTime(at, { dateStyle: "medium" });
+    const inBrowser = (say: (at: number) => string) => (hydrated ? say : () => "");
+    const time = inBrowser((at) => format.dateTime(at, { timeStyle: "short" }));
+    const date = inBrowser((at) => format.dateTime(at, { dateStyle: "medium" }));
     return {
       time,
       date,
-      dateTime: (at: number) => format.dateTime(at, { dateStyle: "medium", timeStyle: "short" }),
+      dateTime: inBrowser((at) => format.dateTime(at, { dateStyle: "medium", timeStyle: "short" })),
       /** As short as a list needs: the time today, the day this year, else the date. */
-      when(at: number) {
+      when: inBrowser((at) => {
         const [then, now] = [new Date(at), new Date()];
         if (then.toDateString() === now.toDateString()) return time(at);
         if (then.getFullYear() !== now.getFullYear()) return date(at);
         return format.dateTime(at, { day: "numeric", month: "short" });
-      },
-      ago: (at: number) => format.relativeTime(at, Date.now()),
+      }),
+      ago: inBrowser((at) => format.relativeTime(at, Date.now())),
       number: (value: number, digits = 0) => format.number(value, { maximumFractionDigits: digits }),
       percent: (share: number, digits = 0) => format.number(share, { style: "percent", maximumFractionDigits: digits }),
       /** US dollars. A fraction of a cent keeps its digits, so that it never reads as free. */
@@ -68,7 +71,7 @@ export function useFormat() {
       bytes: (size: number) => format.number(...inUnit(size, SIZE_UNITS)),
       list: (items: string[]) => format.list(items),
     };
-  }, [format]);
+  }, [format, hydrated]);
 }
 
 const TIME_UNITS = { millisecond: 1, second: 1e3, minute: 6e4, hour: 36e5, day: 864e5 };
