@@ -4,6 +4,7 @@ import { runById } from "#core/conversations/rows.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
+import { shownRun } from "#core/runs/shown.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { modelCalls } from "#platform/models/schema.ts";
@@ -19,17 +20,17 @@ export const getRunTimeline = defineOperation({
   input: z.object({ runId: z.string() }),
   async run({ runId }, call) {
     const { store, actor } = call;
-    const { state, ...run } = requireVisible(actor, await runById(store, runId), "run");
+    const run = requireVisible(actor, await runById(store, runId), "run");
     const { subject, address, runId: latest } = await visibleConversation(run.conversationId, call);
     const rows = await eventRows(store, runId);
-    const steps = state.trace.map((entry, visit) => ({
+    const steps = run.state.trace.map((entry, visit) => ({
       ...entry,
       events: rows
         .filter((row) => row.visit === visit)
         .map(({ id, event }) => ({ id, rewindable: event.type === "turn" && !event.worker, ...forDisplay(event) })),
     }));
     const calls = await store.db.select().from(modelCalls).where(eq(modelCalls.runId, runId)).orderBy(modelCalls.id);
-    return { ...run, subject, address, isLatest: latest === runId, steps, calls };
+    return { ...shownRun(run), subject, address, isLatest: latest === runId, steps, calls };
   },
 });
 
