@@ -4,7 +4,7 @@ import { endRun, isLive } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { placeConversations } from "./places.ts";
+import { applyEvent } from "./apply.ts";
 import { runsById } from "./rows.ts";
 import { type Conversation, conversations } from "./schema.ts";
 import { ruleIn, type SenderRule, storeSenderRule } from "./sender-rules.ts";
@@ -32,17 +32,12 @@ export async function changeRule(
   for (const { mailboxId } of reached) {
     await store.transaction(async () => {
       const open = await store.db
-        .update(conversations)
-        .set({ blocked })
-        .where(and(affected, eq(conversations.mailboxId, mailboxId)))
-        .returning();
+        .select()
+        .from(conversations)
+        .where(and(affected, eq(conversations.mailboxId, mailboxId)));
       if (blocked) await stopFlows(store, open);
       else await store.publish("stranded");
-      await placeConversations(
-        store,
-        mailboxId,
-        open.map(({ id }) => id),
-      );
+      await applyEvent(store, open, { type: blocked ? "blocked" : "unblocked" });
     }, mailboxId);
   }
   return ruleIn(stored, mailboxIds);
@@ -58,12 +53,13 @@ async function stopFlows(store: Store, open: Conversation[]) {
     store,
     open.flatMap(({ runId }) => runId ?? []),
   );
-  for (const { id, runId } of open) {
+  for (const conversation of open) {
+    const { id, runId } = conversation;
     const run = theirRuns.get(runId ?? "");
     if (run) await endRun(store, run);
     const withdrawn = !touched.has(id) && (await staleDrafts(store, id, STALE));
     if (withdrawn || (run && isLive(run) && run.halt.type !== "wait" && !touched.has(id)))
-      await store.db.update(conversations).set({ handOver: STOPPED }).where(eq(conversations.id, id));
+      await applyEvent(store, conversation, { type: "handed-over", reason: STOPPED });
   }
 }
 

@@ -2,11 +2,14 @@ import { and, eq } from "drizzle-orm";
 import { sentFingerprint } from "#core/outbox/letter.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import type { Mail } from "#engine/mail/mail.ts";
-import { recountSoon } from "#features/reports/recount.ts";
 import { clip } from "#platform/base/text.ts";
 import type { Store } from "#platform/db/store.ts";
-import { placeConversations } from "./places.ts";
-import { conversations, messages } from "./schema.ts";
+import { defineJob } from "#platform/jobs/jobs.ts";
+import { applyEvent } from "./apply.ts";
+import { messages } from "./schema.ts";
+
+/** For whoever counts outcomes: a bounce adds no message to the conversation that it is about. */
+export const replyBounced = defineJob<{ conversationId: string }>("reply-bounced");
 
 /** Marks the reply that a bounce is about, and brings its conversation back into view. */
 export async function attachBounce(
@@ -31,10 +34,7 @@ export async function attachBounce(
   };
   const draftId = sent.fingerprint.slice(sentFingerprint("").length);
   await store.db.update(drafts).set({ bouncedAt: Date.now(), problem }).where(eq(drafts.id, draftId));
-  await store.db
-    .update(conversations)
-    .set({ problem, snoozedUntil: null })
-    .where(eq(conversations.id, sent.conversationId));
-  await recountSoon(store, sent.conversationId);
-  await placeConversations(store, mailboxId, [sent.conversationId]);
+  const { conversationId } = sent;
+  await applyEvent(store, { mailboxId, conversationId }, { type: "problem-found", problem });
+  await replyBounced.enqueue(store, { conversationId });
 }

@@ -9,9 +9,9 @@ import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import { placeConversations } from "./places.ts";
+import { applyEvent } from "./apply.ts";
 import { conversationById, mailboxById, runById, runsById } from "./rows.ts";
-import { type Conversation, conversations, messages } from "./schema.ts";
+import { type Conversation, messages } from "./schema.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
 export interface SeenConversation {
@@ -59,11 +59,12 @@ export function startReply(
     const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [
       { proposal, conversation, answers: latest, runId: null, author },
     ]);
-    if (!draft || !unfinished || author.kind !== "person") return draft as Draft;
-    await store.db.update(drafts).set({ unfinished: "new" }).where(eq(drafts.id, draft.id));
-    // With its run ended and no draft to approve, nothing else would keep the conversation in view.
-    if (interrupted) await handOver(store, conversation.id, BEGUN);
-    return { ...draft, unfinished: "new" };
+    const writing = unfinished && author.kind === "person" && draft;
+    if (writing) await store.db.update(drafts).set({ unfinished: "new" }).where(eq(drafts.id, draft.id));
+    // With its run ended, nothing else would keep the conversation in view until there is a reply.
+    const adrift = interrupted && (writing || conversation.unanswered.length === 0);
+    await applyEvent(store, conversation, adrift ? { type: "handed-over", reason: BEGUN } : { type: "draft-changed" });
+    return writing ? { ...draft, unfinished: "new" } : (draft as Draft);
   });
 }
 
@@ -79,14 +80,11 @@ export function closeConversation(store: Store, seen: SeenConversation, by: Auth
       remedy: "Reopen it to reply.",
     });
     await stopRun(store, conversation);
-    await store.db
-      .update(conversations)
-      .set({ unanswered: [], handOver: null, problem: null, snoozedUntil: null })
-      .where(eq(conversations.id, conversation.id));
+    await applyEvent(store, conversation, { type: "closed" });
   });
 }
 
-/** Brings a conversation back into view, with a rejected draft if one is named. It undoes closing and rejecting. */
+/** Brings a conversation back into view, with a rejected draft if one is named. */
 export function reopenConversation(store: Store, seen: SeenConversation, draft?: Seen): Promise<void> {
   return change(store, seen, async (conversation, latest) => {
     if (draft) {
@@ -97,20 +95,17 @@ export function reopenConversation(store: Store, seen: SeenConversation, draft?:
       await restoreDraft(store, draft);
       await reviveRun(store, conversation, restored);
     }
-    const unanswered = conversation.unanswered.length > 0 || !latest ? conversation.unanswered : [latest.id];
-    await store.db
-      .update(conversations)
-      .set({ unanswered, handOver: draft ? null : REOPENED })
-      .where(eq(conversations.id, conversation.id));
+    await applyEvent(store, conversation, { type: "reopened", messageId: latest?.id, reason: draft ? null : REOPENED });
   });
 }
 
-/** The mail stays unanswered, so it goes to a person. A reply that was only begun leaves things as they were. */
+/** The mail then needs a person. A reply that was only begun, or that nobody was owed, leaves things as they were. */
 export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Draft> {
   return store.transaction(async () => {
     const draft = await rejectDraft(store, seen, by);
-    if (draft.unfinished !== "new") await handOver(store, draft.conversationId, REJECTED);
-    await placeConversations(store, draft.mailboxId, [draft.conversationId]);
+    const { unanswered } = await conversationById(store, draft.conversationId);
+    if (draft.unfinished !== "new" && (draft.runId || unanswered.length > 0))
+      await applyEvent(store, draft, { type: "rejected", reason: REJECTED });
     return draft;
   });
 }
@@ -121,10 +116,6 @@ export function markSent(store: Store, seen: Seen): Promise<void> {
     const draft = await decide(store, seen, ["unknown"], () => ({ problem: null }));
     await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
   });
-}
-
-async function handOver(store: Store, id: string, reason: Problem) {
-  await store.db.update(conversations).set({ handOver: reason }).where(eq(conversations.id, id));
 }
 
 /** Says whether there was a live run to end. */
@@ -155,9 +146,7 @@ async function change<Result>(
     const conversation = await conversationById(store, seen.id);
     const latest = await latestReceived(store, conversation);
     if (seen.latestMessageId && seen.latestMessageId !== latest?.id) throw movedOn();
-    const result = await work(conversation, latest);
-    await placeConversations(store, mailboxId, [seen.id]);
-    return result;
+    return work(conversation, latest);
   }, mailboxId);
 }
 

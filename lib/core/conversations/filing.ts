@@ -4,6 +4,7 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { newId } from "#platform/base/id.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import type { Copy } from "./copies.ts";
+import { applyInMemory } from "./events.ts";
 import type { Conversation, Message } from "./schema.ts";
 import type { Threads } from "./threads.ts";
 
@@ -70,27 +71,22 @@ export function fileCopies(
       source: copy.source,
     };
     const isNews = received && !history && !original;
-    if (isNews) Object.assign(conversation, { kind: robot ? "automated" : "live", unseen: robot && !runless });
+    if (isNews)
+      applyInMemory(conversation, {
+        type: "mail-arrived",
+        kind: robot ? "automated" : "live",
+        unseen: robot && !runless,
+      });
     threads.add(message, conversation);
     if (original) return message;
 
-    if (received && receivedAt >= conversation.lastMessageAt) {
-      Object.assign(conversation, {
-        lastMessageAt: receivedAt,
-        snippet: snippetOf(mail),
-        name: parties[0]?.name || conversation.name,
-      });
-    }
+    if (received)
+      applyInMemory(conversation, { type: "mail-filed", receivedAt, snippet: snippetOf(mail), name: parties[0]?.name });
     if (history) return message;
-    if (reply) answerThrough(entry, conversation.unanswered.length);
-    else if (!received && parent) answerThrough(entry, conversation.unanswered.indexOf(parent.id) + 1);
+    if (reply) answerThrough(entry, conversation.unanswered.at(-1));
+    else if (!received && parent) answerThrough(entry, parent.id);
     else if (copy.copyIn === "" && !runless) {
-      if (conversation.unanswered.length === 0) conversation.waitingSince = receivedAt;
-      Object.assign(conversation, {
-        unanswered: [...conversation.unanswered, message.id],
-        snoozedUntil: null,
-        problem: problem ?? conversation.problem,
-      });
+      applyInMemory(conversation, { type: "answer-wanted", messageId: message.id, receivedAt, unreadable: problem });
       entry.latest = message;
       entry.maybeCopy = copy.altered === "maybe";
     }
@@ -99,10 +95,10 @@ export function fileCopies(
   return { rows, filed: [...filed.values()] };
 }
 
-/** A colleague answered the first `count` open mails from another client. */
-function answerThrough(entry: Filed, count: number) {
+/** A colleague answered the open mails up to this one from another client. */
+function answerThrough(entry: Filed, messageId = "") {
   const { conversation } = entry;
-  conversation.unanswered = conversation.unanswered.slice(count);
+  applyInMemory(conversation, { type: "answered", messageId });
   entry.answeredElsewhere = true;
   if (conversation.unanswered.length === 0) entry.latest = undefined;
 }
@@ -128,6 +124,7 @@ function emptyConversation(
     linkedTo: null,
     unseen: false,
     blocked: false,
+    ...{ unreadable: false, closed: false },
     assigneeId: null,
     snoozedUntil: null,
     waitingSince: receivedAt,

@@ -7,9 +7,10 @@ import { SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
+import { storeConversations } from "./apply.ts";
 import { closeConversation, latestReceived, type SeenConversation, startReply } from "./by-hand.ts";
 import { conversationById, mailboxById } from "./rows.ts";
-import { type Conversation, conversations, messages } from "./schema.ts";
+import { type Conversation, messages } from "./schema.ts";
 
 const STAND_IN = "forwarded:";
 
@@ -78,21 +79,20 @@ function standInFor({ id, mail }: { id: string; mail: Mail }, sender: Address): 
 async function beginConversation(store: Store, forward: Conversation, mail: Mail, { name, address }: Address) {
   const [conversationId, messageId, now] = [newId(), newId(), Date.now()];
   const common = { mailboxId: forward.mailboxId, address, subject: mail.subject };
-  await store.insertAll(conversations, [
-    {
-      ...common,
-      id: conversationId,
-      name,
-      snippet: "",
-      kind: "live",
-      place: "person",
-      unanswered: [messageId],
-      linkedTo: forward.id,
-      assigneeId: forward.assigneeId,
-      waitingSince: forward.waitingSince,
-      lastMessageAt: now,
-    },
-  ]);
+  const conversation = {
+    ...common,
+    id: conversationId,
+    name,
+    snippet: "",
+    kind: "live",
+    place: "person",
+    unanswered: [messageId],
+    linkedTo: forward.id,
+    assigneeId: forward.assigneeId,
+    waitingSince: forward.waitingSince,
+    lastMessageAt: now,
+  } satisfies Partial<Conversation>;
+  await storeConversations(store, [{ conversation, isNew: true }]);
   await store.insertAll(messages, [
     {
       ...common,

@@ -1,5 +1,4 @@
 import { setImmediate as letPagesRead } from "node:timers/promises";
-import { eq } from "drizzle-orm";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
 import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "#core/runs/moves.ts";
@@ -9,16 +8,17 @@ import { holdOvertaken } from "#core/runs/written-since.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
+import { applyEvent, storeConversations } from "./apply.ts";
 import type { Arrival } from "./arrival.ts";
 import { attachBounce } from "./bounces.ts";
 import { newCopies } from "./copies.ts";
+import { applyInMemory } from "./events.ts";
 import { type Filed, fileCopies } from "./filing.ts";
 import { whyForPeople } from "./for-people.ts";
 import { settleInOtherMailboxes } from "./other-copies.ts";
-import { placeConversations } from "./places.ts";
 import { compareQuotes } from "./quoted-mail.ts";
 import { mailboxById, runsById } from "./rows.ts";
-import { conversations, messages, unindexedMessages } from "./schema.ts";
+import { messages, unindexedMessages } from "./schema.ts";
 import { blockedArrivals } from "./sender-rules.ts";
 import { loadThreads } from "./threads.ts";
 
@@ -41,13 +41,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     await letPagesRead();
 
     const moves = await moveRuns(store, mailbox, filed, portsFor);
-    await store.insertAll(
-      conversations,
-      filed.filter(({ isNew }) => isNew).map(({ conversation }) => conversation),
-    );
-    for (const { conversation } of filed.filter(({ isNew }) => !isNew)) {
-      await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
-    }
+    await storeConversations(store, filed);
     await holdOvertaken(
       store,
       mailboxId,
@@ -55,10 +49,10 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     );
     await commitMoves(store, mailbox, moves);
     await letPagesRead();
-    await placeConversations(
+    await applyEvent(
       store,
-      mailboxId,
-      filed.map(({ conversation }) => conversation.id),
+      filed.map(({ conversation }) => conversation),
+      { type: "run-moved" },
     );
     await settleInOtherMailboxes(
       store,
@@ -86,12 +80,11 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     const withdrawn =
       !isNew &&
       (await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true }));
-    if (earlier && !answeredElsewhere && !conversation.unanswered.includes(earlier.messageId)) {
-      // An acknowledgement went out, but the real answer has not, so a mere "thanks" must not settle the question.
-      const owed = withdrawn || conversation.handOver || (isLive(earlier) && earlier.halt.type !== "wait");
-      if (owed) conversation.unanswered = [earlier.messageId, ...conversation.unanswered];
-    }
-    conversation.handOver = null;
+    // An acknowledgement went out, but the real answer has not, so a mere "thanks" must not settle the question.
+    const acknowledged = earlier && !answeredElsewhere && !conversation.unanswered.includes(earlier.messageId);
+    const owed =
+      acknowledged && (withdrawn || conversation.handOver || (isLive(earlier) && earlier.halt.type !== "wait"));
+    applyInMemory(conversation, { type: "taken-up", stillOwed: owed ? earlier.messageId : undefined });
 
     if (readable && earlier?.status === "waiting" && earlier.halt.type === "wait" && earlier.halt.onAnswer) {
       moves.push(
@@ -101,15 +94,14 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     }
     if (earlier) await endRun(store, earlier);
     const forPeople = readable && (await whyForPeople(store, mailbox, entry));
-    if (forPeople) conversation.handOver = forPeople;
+    const handOver = (reason: Problem) => applyInMemory(conversation, { type: "handed-over", reason });
+    if (forPeople) handOver(forPeople);
     else if (readable && version) {
-      conversation.runId = newId();
-      moves.push(
-        await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, conversation.runId),
-      );
-    } else if (readable && conversation.kind === "automated") conversation.unanswered = [];
-    else if (conversation.unanswered.length > 0)
-      conversation.handOver = conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED);
+      const runId = newId();
+      applyInMemory(conversation, { type: "run-started", runId, messageId: latest.id });
+      moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, runId));
+    } else if (readable && conversation.kind === "automated") applyInMemory(conversation, { type: "no-reply-needed" });
+    else if (conversation.unanswered.length > 0) handOver(conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED));
   }
   return moves;
 }

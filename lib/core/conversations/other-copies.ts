@@ -1,11 +1,10 @@
 import { and, eq, ne } from "drizzle-orm";
 import { staleDrafts } from "#core/outbox/decide.ts";
-import { markAnswered } from "#core/outbox/outcomes.ts";
 import { endRun, isLive } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { placeConversations } from "./places.ts";
+import { applyEvent } from "./apply.ts";
 import { conversationById, runsById } from "./rows.ts";
 import { type Message, messages } from "./schema.ts";
 
@@ -51,9 +50,8 @@ export function settleAnswered(
     // After an acknowledgement nothing counts as unanswered, though the real answer is still owed.
     const owed = unanswered.length === 0 && run?.messageId === mail.id && (handOver !== null || isLive(run));
     if (!unanswered.includes(mail.id) && !owed) return;
-    await markAnswered(store, [{ conversationId: id, answers: mail.id }]);
     await staleDrafts(store, id, reason, { repliesOnly: true });
     if (run) await endRun(store, run);
-    await placeConversations(store, mail.mailboxId, [id]);
+    await applyEvent(store, mail, { type: "answered", messageId: mail.id });
   }, mail.mailboxId);
 }

@@ -1,5 +1,5 @@
 import { and, eq, inArray, lte, sql } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -12,7 +12,7 @@ const mayLeave = sql`((approved_revision = revision and decided_by is not null) 
 const claim = prepared((db) =>
   db
     .update(drafts)
-    .set({ status: "sending", sentAt: sql`${sql.placeholder("now")}` })
+    .set({ status: "sending", problem: null, sentAt: sql`${sql.placeholder("now")}` })
     .where(
       and(
         among(drafts.id, sql.placeholder("ids")),
@@ -26,7 +26,7 @@ const claim = prepared((db) =>
     .returning({ id: drafts.id }),
 );
 
-/** Commits the intent to send. Returns those that are still approved as the caller read them. */
+/** Commits the intent to send, and clears the last attempt's problem. Returns those that are still approved as read. */
 export function claimDrafts<Due extends Pick<Draft, "id" | "revision">>(
   store: Store,
   mailboxId: string,
@@ -52,12 +52,8 @@ export async function holdDrafts(store: Store, mailboxId: string, reasons: Map<s
         .update(drafts)
         .set({ status: "pending", automatic: false, approvedRevision: null, decidedBy: null, sendAt: null, problem })
         .where(and(among(drafts.id, ids), inArray(drafts.status, ["approved", "pending"])))
-        .returning({ conversationId: drafts.conversationId });
-      await placeConversations(
-        store,
-        mailboxId,
-        held.map(({ conversationId }) => conversationId),
-      );
+        .returning({ mailboxId: drafts.mailboxId, conversationId: drafts.conversationId });
+      await applyEvent(store, held, { type: "draft-changed" });
     }
   }, mailboxId);
 }
@@ -74,12 +70,8 @@ export function abandonClaims(store: Store, mailboxId: string): Promise<void> {
       .update(drafts)
       .set({ status: "unknown", problem })
       .where(and(eq(drafts.status, "sending"), eq(drafts.mailboxId, mailboxId), sql`${drafts.kind} <> 'webhook'`))
-      .returning({ conversationId: drafts.conversationId });
-    await placeConversations(
-      store,
-      mailboxId,
-      abandoned.map(({ conversationId }) => conversationId),
-    );
+      .returning({ mailboxId: drafts.mailboxId, conversationId: drafts.conversationId });
+    await applyEvent(store, abandoned, { type: "draft-changed" });
   }, mailboxId);
 }
 

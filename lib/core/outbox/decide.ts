@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, sql } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
@@ -170,7 +170,7 @@ export function decide(
       await store.db.update(drafts).set(changes).where(eq(drafts.id, draft.id));
       const changed = { ...draft, ...changes };
       if (changed.status === "approved") await wakeSenders(store, [changed]);
-      await placeConversations(store, mailboxId, [draft.conversationId]);
+      await applyEvent(store, draft, { type: changed.status === "approved" ? "decided" : "draft-changed" });
       return changed;
     }, mailboxId);
   });

@@ -1,6 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
-import { conversations, messages } from "#core/conversations/schema.ts";
+import { applyEvents, type Target } from "#core/conversations/apply.ts";
+import type { ConversationEvent } from "#core/conversations/events.ts";
+import { messages } from "#core/conversations/schema.ts";
 import { mailboxTasks, runs } from "#core/runs/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -34,12 +35,17 @@ export function recordOutcomes(store: Store, mailboxId: string, attempts: Attemp
     if (sent.length > 0) await recordSent(store, mailboxId, sent);
     for (const { draft, outcome } of attempts)
       if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
-    await placeConversations(
-      store,
-      mailboxId,
-      attempts.map(({ draft }) => draft.conversationId),
-    );
+    await applyEvents(store, attempts.flatMap(eventsOf));
   }, mailboxId);
+}
+
+function eventsOf({ draft, outcome: { status, problem } }: Attempt): [Target, ConversationEvent][] {
+  if (status !== "sent") return [[draft, { type: "draft-changed" }]];
+  return problem ? [delivered(draft), [draft, { type: "problem-found", problem }]] : [delivered(draft)];
+}
+
+export function delivered(draft: Draft): [Target, ConversationEvent] {
+  return [draft, draft.kind === "reply" ? { type: "answered", messageId: draft.answers } : { type: "draft-changed" }];
 }
 
 const ids = sql.placeholder("ids");
@@ -56,18 +62,8 @@ const waitingRuns = prepared((db) =>
 async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
   const sentDrafts = sent.map(({ draft }) => draft);
   await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
-  await markAnswered(
-    store,
-    sentDrafts.filter(({ kind }) => kind === "reply"),
-  );
-  for (const { draft, outcome } of sent) {
-    if (!outcome.problem) continue;
-    await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
-    await store.db
-      .update(conversations)
-      .set({ problem: outcome.problem })
-      .where(eq(conversations.id, draft.conversationId));
-  }
+  for (const { draft, outcome } of sent)
+    if (outcome.problem) await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
 
   const copies = sent.flatMap(({ draft, letter, outcome }) => (letter ? [copyOf(draft, letter, outcome)] : []));
   await store.insertAll(messages, copies);
@@ -109,35 +105,13 @@ function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome):
   };
 }
 
-const unansweredIn = prepared((db) =>
-  db
-    .select({ id: conversations.id, unanswered: conversations.unanswered })
-    .from(conversations)
-    .where(among(conversations.id, ids)),
-);
-const markAllAnswered = prepared((db) =>
-  db.update(conversations).set({ unanswered: [], handOver: null }).where(among(conversations.id, ids)),
-);
-
-/** A reply settles the mail that it answers and all before it, but not what arrived while it was leaving. */
-export async function markAnswered(store: Store, replies: Pick<Draft, "conversationId" | "answers">[]): Promise<void> {
-  const answers = new Map(replies.map((reply) => [reply.conversationId, reply.answers]));
-  const settled: string[] = [];
-  for (const { id, unanswered } of await unansweredIn(store, { ids: JSON.stringify([...answers.keys()]) })) {
-    const left = unanswered.slice(unanswered.indexOf(answers.get(id) ?? "") + 1);
-    if (left.length === 0) settled.push(id);
-    else await store.db.update(conversations).set({ unanswered: left }).where(eq(conversations.id, id));
-  }
-  await markAllAnswered(store, { ids: JSON.stringify(settled) });
-}
-
 async function recordFailure(store: Store, draft: Draft, { status, problem }: Exclude<Outcome, { status: "sent" }>) {
   // A spent quota is the mailbox's trouble, and may last a day.
   const attempts = draft.attempts + (isSpentQuota(problem) ? 0 : 1);
   const again = status === "retry" && attempts < MOST_ATTEMPTS;
-  const [current] = await store.db.select({ problem: drafts.problem }).from(drafts).where(eq(drafts.id, draft.id));
-  // What would have made it stale during the attempt does so now.
-  const overtaken = status !== "unknown" && current?.problem?.code.startsWith("stale-") ? current.problem : undefined;
+  const [current] = await store.db.select().from(drafts).where(eq(drafts.id, draft.id));
+  // A draft that is under way has a problem only if it was withdrawn meanwhile. That takes effect now.
+  const overtaken = status !== "unknown" && current?.status === "sending" ? current.problem : undefined;
   const changes: Partial<Draft> =
     status === "unknown"
       ? { status }

@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvents } from "#core/conversations/apply.ts";
 import type { Store } from "#platform/db/store.ts";
 import { draftSettled } from "./jobs.ts";
-import { markAnswered } from "./outcomes.ts";
+import { delivered } from "./outcomes.ts";
 import { type Draft, drafts } from "./schema.ts";
 
 const problem = {
@@ -17,19 +17,11 @@ export function isPlayedOut({ status, sendAt }: Draft): boolean {
 }
 
 /** Closes approved drafts that have no server to go to. They never become `sent`, because none took them. */
-export async function playOut(store: Store, mailboxId: string, due: Draft[]): Promise<void> {
+export async function playOut(store: Store, _mailboxId: string, due: Draft[]): Promise<void> {
   for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));
-  await markAnswered(
-    store,
-    due.filter(({ kind }) => kind === "reply"),
-  );
   await draftSettled.enqueueAll(
     store,
     due.map(({ id }) => ({ payload: { draftId: id } })),
   );
-  await placeConversations(
-    store,
-    mailboxId,
-    due.map(({ conversationId }) => conversationId),
-  );
+  await applyEvents(store, due.map(delivered));
 }

@@ -1,6 +1,6 @@
 import { and, eq, type SQL } from "drizzle-orm";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { closeConversation, markSent, rejectProposal } from "#core/conversations/by-hand.ts";
-import { placeConversations } from "#core/conversations/places.ts";
 import { type FinalDecision, heldDecisions } from "#core/conversations/schema.ts";
 import { UNDO_MS } from "#core/outbox/decide.ts";
 import { decideRequest } from "#features/agent/agent-requests.ts";
@@ -35,7 +35,7 @@ export async function makeDecision(
     const held = { id: newId(), mailboxId, conversationId };
     await store.insertAll(heldDecisions, [{ ...held, decidedBy: by, decision }]);
     await decisionDue.enqueue(store, held, Date.now() + UNDO_MS);
-    await placeConversations(store, mailboxId, [conversationId]);
+    await applyEvent(store, held, { type: "draft-changed" });
   }, mailboxId);
 }
 
@@ -92,7 +92,7 @@ function release(store: Store, { mailboxId, conversationId }: Where, only?: SQL)
       .delete(heldDecisions)
       .where(and(eq(heldDecisions.conversationId, conversationId), only))
       .returning();
-    if (held) await placeConversations(store, mailboxId, [conversationId]);
+    if (held) await applyEvent(store, held, { type: "draft-changed" });
     return held;
   }, mailboxId);
 }

@@ -1,7 +1,8 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { placeConversations } from "#core/conversations/places.ts";
-import { type Conversation, conversations } from "#core/conversations/schema.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
+import type { ConversationEvent } from "#core/conversations/events.ts";
+import type { Conversation } from "#core/conversations/schema.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
@@ -19,7 +20,8 @@ export const assignConversation = defineOperation({
   audit: (input) => input,
   run: ({ id, assigneeId }, call) =>
     change(id, call, async ({ mailboxId }) => {
-      if (assigneeOf({ assigneeId, mailboxId }, await assignees(call.store)) === assigneeId) return { assigneeId };
+      if (assigneeOf({ assigneeId, mailboxId }, await assignees(call.store)) === assigneeId)
+        return { type: "assigned", assigneeId };
       throw new SortroomError("invalid", {
         code: "assignee-cannot-decide",
         message: "That person cannot decide on mail in this mailbox.",
@@ -39,8 +41,8 @@ export const snoozeConversation = defineOperation({
   }),
   audit: (input) => input,
   run: ({ id, until }, call) =>
-    change(id, call, ({ place }) => {
-      if (until === null || (until > Date.now() && SNOOZABLE.includes(place))) return { snoozedUntil: until };
+    change(id, call, async ({ place }) => {
+      if (until === null || (until > Date.now() && SNOOZABLE.includes(place))) return { type: "snoozed", until };
       throw new SortroomError("invalid", {
         code: "cannot-snooze",
         field: "until",
@@ -86,16 +88,11 @@ export const deleteNote = defineOperation({
   },
 });
 
-type Changes = Partial<Pick<Conversation, "assigneeId" | "snoozedUntil">>;
-
-async function change(id: string, call: Call, changesTo: (conversation: Conversation) => Changes | Promise<Changes>) {
-  const { store } = call;
+async function change(id: string, call: Call, eventFor: (conversation: Conversation) => Promise<ConversationEvent>) {
   const { mailboxId } = await visibleConversation(id, call);
-  return store.transaction(async () => {
+  return call.store.transaction(async () => {
     const conversation = await visibleConversation(id, call);
-    const changes = await changesTo(conversation);
-    await store.db.update(conversations).set(changes).where(eq(conversations.id, id));
-    await placeConversations(store, mailboxId, [id]);
-    return { ...conversation, ...changes };
+    await applyEvent(call.store, conversation, await eventFor(conversation));
+    return visibleConversation(id, call);
   }, mailboxId);
 }

@@ -1,0 +1,97 @@
+import type { Problem } from "#platform/base/errors.ts";
+import type { Conversation } from "./schema.ts";
+
+/** All that can happen to a conversation. */
+export type ConversationEvent =
+  | { type: "mail-filed"; receivedAt: number; snippet: string; name?: string }
+  | { type: "mail-arrived"; kind: "live" | "automated"; unseen: boolean }
+  | { type: "answer-wanted"; messageId: string; receivedAt: number; unreadable?: Problem }
+  | { type: "mail-erased"; messageIds: string[]; runIds: string[]; newest?: Pick<Conversation, "subject" | "snippet"> }
+  | { type: "taken-up"; stillOwed?: string }
+  | { type: "run-started"; runId: string; messageId: string }
+  | { type: "answered"; messageId: string }
+  | { type: "handed-over" | "rejected"; reason: Problem }
+  | { type: "problem-found" | "minor-problem-found"; problem: Problem }
+  | { type: "reopened"; messageId?: string; reason: Problem | null }
+  | { type: "snoozed"; until: number | null }
+  | { type: "assigned"; assigneeId: string | null }
+  | { type: "undone"; before: Partial<Conversation> }
+  | { type: "no-reply-needed" | "problem-solved" | "decided" | "closed" | "blocked" | "unblocked" | "seen" }
+  | { type: "draft-changed" | "run-moved" };
+
+/** What an event changes in a conversation. Its place follows from that, from its drafts and from its run. */
+export function changesFor(
+  conversation: Conversation,
+  event: ConversationEvent,
+): Partial<Conversation & Record<"closed" | "unreadable", boolean>> {
+  const { unanswered } = conversation;
+  const opened = (id?: string) => ({ closed: false, unanswered: unanswered.length > 0 || !id ? unanswered : [id] });
+  switch (event.type) {
+    case "mail-filed":
+      if (event.receivedAt < conversation.lastMessageAt) return {};
+      return { lastMessageAt: event.receivedAt, snippet: event.snippet, name: event.name || conversation.name };
+    case "mail-arrived":
+      return { kind: event.kind, unseen: event.unseen };
+    case "answer-wanted":
+      return {
+        unanswered: [...unanswered, event.messageId],
+        waitingSince: unanswered.length > 0 ? conversation.waitingSince : event.receivedAt,
+        snoozedUntil: null,
+        closed: false,
+        ...(event.unreadable && { problem: event.unreadable, unreadable: true }),
+      };
+    case "mail-erased":
+      return {
+        unanswered: unanswered.filter((id) => !event.messageIds.includes(id)),
+        runId: event.runIds.includes(conversation.runId ?? "") ? null : conversation.runId,
+        ...event.newest,
+      };
+    case "taken-up":
+      return { handOver: null, unanswered: event.stillOwed ? [event.stillOwed, ...unanswered] : unanswered };
+    case "run-started":
+      return { ...opened(event.messageId), runId: event.runId, handOver: null };
+    case "answered": {
+      // A reply settles the mail that it answers and all before it, but not what arrived while it was leaving.
+      const left = unanswered.slice(unanswered.indexOf(event.messageId) + 1);
+      return left.length > 0 ? { unanswered: left } : { unanswered: left, handOver: null, snoozedUntil: null };
+    }
+    case "no-reply-needed":
+      return { unanswered: [] };
+    case "handed-over":
+      return { handOver: event.reason };
+    case "problem-found":
+      return { problem: event.problem, snoozedUntil: null };
+    case "minor-problem-found":
+      return { problem: conversation.problem ?? event.problem };
+    case "problem-solved":
+      return { problem: null };
+    // A snooze puts off one decision, and must not hide what follows it.
+    case "decided":
+      return { snoozedUntil: null };
+    case "rejected":
+      return { handOver: event.reason, snoozedUntil: null };
+    case "closed":
+      return { closed: true, unanswered: [], handOver: null, problem: null, unreadable: false, snoozedUntil: null };
+    case "reopened":
+      return { ...opened(event.messageId), handOver: event.reason };
+    case "snoozed":
+      return { snoozedUntil: event.until };
+    case "assigned":
+      return { assigneeId: event.assigneeId };
+    case "blocked":
+    case "unblocked":
+      return { blocked: event.type === "blocked" };
+    case "seen":
+      return { unseen: false };
+    case "undone":
+      return event.before;
+    case "draft-changed":
+    case "run-moved":
+      return {};
+  }
+}
+
+/** For a batch of arriving mail, whose conversations are put together in memory and then stored once. */
+export function applyInMemory(conversation: Conversation, event: ConversationEvent): void {
+  Object.assign(conversation, changesFor(conversation, event));
+}
