@@ -4,7 +4,7 @@ import type { Problem } from "#platform/base/errors.ts";
 import { boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
-/** Where a conversation shows in the inbox. `placeConversations` derives it; nothing else writes it. */
+/** Where a conversation shows in the inbox. `applyEvents` derives it. */
 export const PLACES = ["approval", "person", "problem", "waiting", "automated", "done", "history"] as const;
 export type Place = (typeof PLACES)[number];
 
@@ -35,6 +35,10 @@ export const conversations = table(
     unseen: boolean().notNull().default(false),
     /** Put aside, since its sender was blocked while it was open. */
     blocked: boolean().notNull().default(false),
+    /** Holds a mail that could not be read, so no flow runs on it until a person has closed it. */
+    unreadable: boolean().notNull().default(false),
+    /** A person settled it with no reply, and nothing has opened it since. */
+    closed: boolean().notNull().default(false),
     assigneeId: text(),
     snoozedUntil: integer(),
     /** When the oldest unanswered message arrived. */
@@ -114,6 +118,16 @@ export const senderRules = table("sender_rules", {
   noModel: boolean().notNull(),
   blockedExcept: json<string[]>().notNull().default(sql`'[]'`),
   noModelExcept: json<string[]>().notNull().default(sql`'[]'`),
+});
+
+/** How to take back a person's latest decision, for a few seconds. */
+export const undoRecords = table("undo_records", {
+  conversationId: text().primaryKey(),
+  expiresAt: integer().notNull(),
+  /** A hash of all that the decision left behind. */
+  after: text().notNull(),
+  /** The earlier values of what it changed, by row id. */
+  before: json<Record<string, object>>().notNull(),
 });
 
 /** A decision that could not be taken back once carried out. It waits here for as long as it can be undone. */

@@ -1,24 +1,8 @@
-import { boolean, date, index, integer, json, table, text } from "#platform/db/columns.ts";
+import type { Role } from "#core/operations/actor.ts";
+import { boolean, date, index, integer, json, stamps, table, text } from "#platform/db/columns.ts";
 
-export type Role = "viewer" | "approver" | "editor" | "administrator";
-
-// The first five tables are Better Auth's, which fixes their field names and wants `Date` for times.
-const stamps = () => ({ createdAt: date().notNull(), updatedAt: date().notNull() });
-
-export const users = table("users", {
-  id: text().primaryKey(),
-  name: text().notNull(),
-  email: text().notNull().unique(),
-  emailVerified: boolean().notNull().default(false),
-  image: text(),
-  twoFactorEnabled: boolean().default(false),
-  role: text().$type<Role>().notNull().default("viewer"),
-  /** Null means every mailbox. */
-  mailboxIds: json<string[]>(),
-  ...stamps(),
-});
-
-export type User = typeof users.$inferSelect;
+// These first tables are Better Auth's, which fixes their field names.
+export { type User, users } from "#core/operations/schema.ts";
 
 export const sessions = table(
   "sessions",

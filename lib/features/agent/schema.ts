@@ -1,3 +1,4 @@
+import type { AssistantContent } from "ai";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
@@ -14,6 +15,9 @@ export interface Spent {
 
 export type Ending = { draft: { text: string; notes: DraftNotes } } | { problem: Problem };
 
+/** A part of what the model said, with its provider's ids and signatures. */
+export type Said = Extract<AssistantContent[number], { type: "text" | "reasoning" | "tool-call" }>;
+
 /** A call is named by its turn's position and its place in the turn (`4.0`), and a script's calls after it (`4.0.2`). */
 export type AgentEvent = {
   at: number;
@@ -22,7 +26,14 @@ export type AgentEvent = {
   latency?: number;
   spent?: Spent;
 } & (
-  | { type: "turn"; text: string; reasoning: string; calls: { id: string; name: string; input: string }[] }
+  | {
+      type: "turn";
+      text: string;
+      reasoning: string;
+      calls: { id: string; name: string; input: string }[];
+      /** As it came from that model, after a prompt with the hash `prefix`. */
+      original?: { model: string; prefix: string; content: Said[] };
+    }
   | {
       type: "result";
       call: string;

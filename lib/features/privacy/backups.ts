@@ -12,7 +12,7 @@ import { defineSetting } from "#platform/db/settings.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { dataPolicy } from "./policy.ts";
 
-/** In the database, so that the schedule holds whichever machine does the chores. */
+/** In the database, so that the schedule holds whichever machine does the recurring work. */
 export const backupState = defineSetting(
   "backup-state",
   z.object({ lastAt: z.number(), problem: z.custom<Problem>().nullable() }).default({ lastAt: 0, problem: null }),

@@ -1,6 +1,7 @@
-import { and, desc, eq, notInArray, sql } from "drizzle-orm";
+import { and, desc, not, notInArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
+import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { log } from "#platform/base/log.ts";
 import { DAY, MINUTE } from "#platform/base/time.ts";
@@ -54,7 +55,7 @@ async function withoutRecord(store: Store, now: number) {
 }
 
 async function newestMailAt(store: Store): Promise<number> {
-  const samples = store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.source, "sample"));
+  const samples = store.db.select({ id: mailboxes.id }).from(mailboxes).where(not(IS_REAL));
   const [newest] = await store.db
     .select({ at: messages.receivedAt })
     .from(messages)

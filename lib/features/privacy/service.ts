@@ -8,7 +8,7 @@ import { applyRetention } from "./retention.ts";
 
 export const dataService: Service = {
   jobs: (store) => [sweepJob.handledBy((job) => sweep(store, job))],
-  chores: [
+  recurring: [
     { name: "clock", every: MINUTE, run: async (store) => void (await checkClock(store)) },
     { name: "damage", every: DAY / 4, run: async (store) => void (await findDamage(store)) },
     { name: "backup", every: HOUR, run: backUpIfDue },

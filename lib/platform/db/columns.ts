@@ -43,3 +43,6 @@ const sqliteBuilders: Record<keyof typeof postgresBuilders, unknown> = {
 /** The schema is written once against these builders, which are typed as PostgreSQL's. */
 export const { table, index, uniqueIndex, primaryKey, text, integer, real, boolean, date, json, bytes } =
   dialect === "postgres" ? postgresBuilders : (sqliteBuilders as typeof postgresBuilders);
+
+/** The times that Better Auth wants in each of its tables. */
+export const stamps = () => ({ createdAt: date().notNull(), updatedAt: date().notNull() });
