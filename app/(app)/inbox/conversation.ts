@@ -25,5 +25,5 @@ export function seen({ id, revision }: { id: string; revision: number }) {
 }
 
 export function lastSorting({ run }: Conversation) {
-  return run?.trace.findLast(({ kind }) => kind === "classify");
+  return run?.trace.findLast(({ categories }) => categories?.length);
 }

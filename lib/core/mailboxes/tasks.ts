@@ -1,6 +1,6 @@
 import { and, eq, isNull, lte, or, sql } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
-import { conversations, messages } from "#core/conversations/schema.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
+import { messages } from "#core/conversations/schema.ts";
 import { mailboxTasks } from "#core/runs/schema.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
@@ -86,13 +86,8 @@ async function givesUp(store: Store, mailbox: Mailbox, task: Task, error: unknow
   const problem = final ? error.problem : refusal(task, detailOf(error));
   await store.transaction(async () => {
     await store.db.delete(mailboxTasks).where(thisTask);
-    const conversationId = task.conversationId ?? "";
-    // A bounce or an unreadable mail matters more.
-    await store.db
-      .update(conversations)
-      .set({ problem })
-      .where(and(eq(conversations.id, conversationId), isNull(conversations.problem)));
-    await placeConversations(store, mailbox.id, [conversationId]);
+    const target = { mailboxId: mailbox.id, conversationId: task.conversationId ?? "" };
+    await applyEvent(store, target, { type: "minor-problem-found", problem });
   }, mailbox.id);
   return true;
 }

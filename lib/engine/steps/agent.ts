@@ -1,7 +1,9 @@
+import icon from "@lucide/icons/icons/bot";
 import { z } from "zod";
 import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { NEXT_EXIT, NO_MODEL, nextStep } from "./common.ts";
+import { hashOf } from "./effect.ts";
 import { choiceOf, field } from "./form.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
 
@@ -60,15 +62,18 @@ export interface AgentPort {
 export const agent = defineStep({
   kind: "agent",
   title: "Agent",
+  icon,
+  tone: "agent",
   description: "Looks things up with tools, then drafts a reply. A person always approves it.",
   settings,
   starting: (say) => ({ instructions: say("Answer from the knowledge base.") }),
   exits: () => [NEXT_EXIT],
-  answers: true,
+  answers: "by-model",
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
     return phrase("An agent drafts a reply: {gist}", { gist });
   },
+  effect: ({ instructions, next: _next, ...rest }) => ({ kind: "agent", text: instructions, rest: hashOf(rest) }),
   rungs: () => ["agent"],
   needs: () => ({ model: true }),
   question: ({ next: _next, ...asked }) => asked,

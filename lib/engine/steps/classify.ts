@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/shapes";
 import { z } from "zod";
 import { asTyped, phrase } from "#platform/base/phrase.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
@@ -43,6 +44,8 @@ type Settings = z.output<typeof settings>;
 export const classify = defineStep({
   kind: "classify",
   title: "Sort",
+  icon,
+  tone: "decides",
   description: "Picks a category by keywords, by what it has learned, or by asking the model.",
   settings,
   starting: (say) => ({ categories: { [say("question")]: {} } }),
@@ -67,6 +70,7 @@ export const classify = defineStep({
     const names = Object.keys(categories).join(", ");
     return phrase("Sorts mail into {names}.", { names });
   },
+  sorts: true,
   rungs: ({ categories }) =>
     Object.values(categories).some(({ keywords }) => keywords.length > 0)
       ? ["rule", "learned", "model"]

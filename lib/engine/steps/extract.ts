@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/scan-text";
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
@@ -57,6 +58,8 @@ type Wanted = z.output<typeof wanted>;
 export const extract = defineStep({
   kind: "extract",
   title: "Find in the mail",
+  icon,
+  tone: "finds",
   description: "Picks out an order number, an amount, a date or another value.",
   settings,
   starting: (say) => ({ fields: { [say("order_number")]: { type: "order-number" } } }),

@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/forward";
 import { z } from "zod";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
 import { phrase } from "#platform/base/phrase.ts";
@@ -16,6 +17,8 @@ const address = z
 export const forward = defineStep({
   kind: "forward",
   title: "Forward",
+  icon,
+  tone: "acts",
   description: "Passes the mail on to a fixed address.",
   settings: z.strictObject({
     to: field(address, { widget: "address", label: "To" }),
@@ -29,6 +32,12 @@ export const forward = defineStep({
     send === "automatic"
       ? phrase("Forwards the mail to {to}.", { to })
       : phrase("Forwards the mail to {to}, once approved.", { to }),
+  effect: ({ to, note, send }) => ({
+    kind: "forward",
+    target: to.toLowerCase(),
+    text: note,
+    automatic: send === "automatic",
+  }),
   rungs: () => ["rule"],
   uses: ({ note }) => variablesIn(note),
   run({ to, note, send }, context) {

@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/split";
 import { z } from "zod";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { nextStep, OTHERWISE } from "./common.ts";
@@ -30,6 +31,8 @@ type Branch = z.output<typeof branch>;
 export const ifStep = defineStep({
   kind: "if",
   title: "If",
+  icon,
+  tone: "decides",
   description: "Branches on the sender, the text, the time or a known value.",
   settings: z.strictObject({
     branches: field(z.array(branch).min(1).max(100), {

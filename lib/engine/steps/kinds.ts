@@ -35,3 +35,13 @@ export const STEP_KINDS: StepKind[] = [
 export function stepKind(name: unknown): StepKind | undefined {
   return STEP_KINDS.find(({ kind }) => kind === name);
 }
+
+/** For a step of a flow or an entry of a trace. */
+export function sorts({ kind }: { kind: string }): boolean {
+  return stepKind(kind)?.sorts === true;
+}
+
+/** Whether a model writes its reply. */
+export function writesByModel({ kind }: { kind: string }): boolean {
+  return stepKind(kind)?.answers === "by-model";
+}

@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/table-2";
 import { z } from "zod";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
@@ -72,6 +73,8 @@ export type LookupSettings = z.output<typeof settings>;
 export const lookup = defineStep({
   kind: "lookup",
   title: "Look up",
+  icon,
+  tone: "finds",
   description: "Finds the sender's row in a table, or asks another system.",
   settings,
   starting: (say) => ({ table: say("orders"), as: say("order") }),
@@ -93,6 +96,7 @@ export const lookup = defineStep({
     if (source === "table" && key) return phrase("Looks up {key} in {place}.", { key, place });
     return phrase("Looks the sender up in {place}.", { place });
   },
+  readsOutside: true,
   rungs: () => ["rule"],
   provides: ({ source, table, as }) => [
     { name: as, origin: "lookup", except: "not-found", fields: source === "table" ? { table } : "any" },

@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/user-round";
 import { z } from "zod";
 import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
@@ -8,6 +9,8 @@ import { defineStep, type Passage } from "./step.ts";
 export const person = defineStep({
   kind: "person",
   title: "Hand to a person",
+  icon,
+  tone: "person",
   description: "Puts the mail in the inbox for a person.",
   settings: z.strictObject({
     note: field(z.string().optional(), {
@@ -29,6 +32,7 @@ export const person = defineStep({
     if (unlessAnswered) return phrase("A person takes it if nothing has answered it.");
     return phrase("A person takes it from here.");
   },
+  handsOver: true,
   rungs: () => ["person"],
   run({ note, unlessAnswered }, { mail, arrival }) {
     const way = unlessAnswered ? (arrival.way?.() ?? []) : [];
@@ -46,5 +50,5 @@ export const person = defineStep({
 
 /** A reply counts unless the mail has since left a step by an exit that would have given it to a person. */
 function isAnswered(way: Passage[]): boolean {
-  return way.findLast(({ kind, exit }) => kind.answers || exit.unconnected)?.kind.answers === true;
+  return way.findLast(({ kind, exit }) => kind.answers || exit.unconnected)?.kind.answers !== undefined;
 }

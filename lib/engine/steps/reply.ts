@@ -1,7 +1,9 @@
+import icon from "@lucide/icons/icons/reply";
 import { z } from "zod";
 import { shortHash } from "#platform/base/hash.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
+import { hashOf } from "./effect.ts";
 import { field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
 import { defineStep, type StepContext } from "./step.ts";
@@ -33,15 +35,21 @@ export type ReplySettings = z.output<typeof settings>;
 export const reply = defineStep({
   kind: "reply",
   title: "Reply from a template",
+  icon,
+  tone: "template",
   description: "Answers with your own text, filled in with known values.",
   settings,
   starting: (say) => ({ template: say("Hello {{ sender.name }},\n\nthank you for your message.") }),
   exits: () => [NEXT_EXIT],
-  answers: true,
+  answers: "by-template",
   summary: ({ send }) =>
     send === "automatic"
       ? phrase("Sends a reply from a template.")
       : phrase("Drafts a reply from a template, for approval."),
+  effect({ template, translations, attachments, send }) {
+    const rest = hashOf(Object.entries(translations).sort());
+    return { kind: "reply", text: template, attachments, automatic: send === "automatic", rest };
+  },
   rungs: () => ["rule"],
   uses: ({ template, translations }) => variablesIn(template, ...Object.values(translations)),
   needs: ({ attachments }) => ({ files: attachments }),

@@ -1,8 +1,10 @@
+import type { LucideIconData } from "@lucide/icons";
 import type { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Phrase, Say } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
+import type { Effect } from "./effect.ts";
 import type { Ports } from "./ports.ts";
 
 /** Cheapest first. */
@@ -143,6 +145,9 @@ interface Needs {
 export interface StepKind<Settings = Record<string, unknown>> {
   kind: string;
   title: string;
+  icon: LucideIconData;
+  /** Its colour on the canvas. */
+  tone: "decides" | "finds" | "template" | "model" | "agent" | "person" | "acts";
   /** What the palette says about it. */
   description?: string;
   /** Each setting is wrapped in `field`, which describes its place in the form. */
@@ -159,8 +164,16 @@ export interface StepKind<Settings = Record<string, unknown>> {
   needs?(settings: Settings): Needs;
   /** All that decides what its slow part is asked. While this is unchanged, a replay reuses the recorded answer. */
   question?(settings: Settings): unknown;
+  /** What it does to the mail, for replay and saved cases to compare. Missing if it only decides or finds out. */
+  effect?(settings: Settings): Effect;
+  /** It picks a category. */
+  sorts?: boolean;
+  /** What it finds can change while the mail does not. */
+  readsOutside?: boolean;
+  /** It ends the run with a person. */
+  handsOver?: boolean;
   /** A person's mail that passes it has got a reply. */
-  answers?: boolean;
+  answers?: "by-template" | "by-model";
   /** True when a cycle through it cannot spin. */
   waits?: boolean;
   /** The quick part. It runs inside a transaction, so it must not touch the network. */

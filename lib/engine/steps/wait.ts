@@ -1,7 +1,9 @@
+import icon from "@lucide/icons/icons/clock";
 import { z } from "zod";
 import { phrase } from "#platform/base/phrase.ts";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { nextStep } from "./common.ts";
+import { hashOf } from "./effect.ts";
 import { choiceOf, field } from "./form.ts";
 import { defineStep, type Exit } from "./step.ts";
 
@@ -31,6 +33,8 @@ export function durationOf({ amount, unit }: { amount: number; unit: keyof typeo
 export const wait = defineStep({
   kind: "wait",
   title: "Wait",
+  icon,
+  tone: "decides",
   description: "Pauses for a time, or until the other side answers.",
   settings: z.strictObject({
     amount: field(z.number().int().min(1).max(1000), { widget: "number", label: "How long" }),
@@ -51,6 +55,7 @@ export const wait = defineStep({
       ? phrase("Waits up to {time} for an answer.", { time })
       : phrase("Waits {time}.", { time });
   },
+  effect: (settings) => ({ kind: "wait", duration: durationOf(settings), rest: hashOf(settings.until) }),
   rungs: () => ["rule"],
   waits: true,
   run: ({ amount, unit, until }, { now }) => ({

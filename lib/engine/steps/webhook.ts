@@ -1,6 +1,8 @@
+import icon from "@lucide/icons/icons/webhook";
 import { z } from "zod";
 import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, secretName, sendMode } from "./common.ts";
+import { hashOf } from "./effect.ts";
 import { field } from "./form.ts";
 import { defineStep, type Origin, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
@@ -9,6 +11,8 @@ import { fixedUrl } from "./url.ts";
 export const webhook = defineStep({
   kind: "webhook",
   title: "Call a webhook",
+  icon,
+  tone: "acts",
   description: "Tells another system about the mail, in a signed request.",
   settings: z.strictObject({
     url: field(fixedUrl, { widget: "text", label: "Web address" }),
@@ -33,6 +37,12 @@ export const webhook = defineStep({
     return send === "automatic"
       ? phrase("Tells {host} about the mail.", { host })
       : phrase("Tells {host} about the mail, once approved.", { host });
+  },
+  effect({ url, fields, secret, send }) {
+    const text = Object.entries(fields)
+      .map(([name, template]) => `${name}: ${template}`)
+      .join("\n");
+    return { kind: "webhook", target: url, text, automatic: send === "automatic", rest: hashOf(secret) };
   },
   rungs: () => ["rule"],
   uses: ({ fields }) => variablesIn(...Object.values(fields)),

@@ -1,3 +1,4 @@
+import icon from "@lucide/icons/icons/pen-line";
 import { z } from "zod";
 import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
@@ -10,6 +11,8 @@ const answer = z.object({ reply: z.string().nullable(), reason: z.string() });
 export const write = defineStep({
   kind: "write",
   title: "Write with the model",
+  icon,
+  tone: "model",
   description: "One model call drafts a reply from your instructions. A person always approves it.",
   settings: z.strictObject({
     instructions: field(z.string().min(1).max(20_000), {
@@ -21,11 +24,12 @@ export const write = defineStep({
   }),
   starting: (say) => ({ instructions: say("Thank them, and say that we will answer within two working days.") }),
   exits: () => [NEXT_EXIT],
-  answers: true,
+  answers: "by-model",
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
     return phrase("The model drafts a reply: {gist}", { gist });
   },
+  effect: ({ instructions }) => ({ kind: "write", text: instructions }),
   rungs: () => ["model"],
   needs: () => ({ model: true }),
   question: ({ instructions }) => instructions,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { effectSchema } from "#engine/flow/effects.ts";
+import { effectSchema } from "#engine/steps/effect.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { EXPECTED_OUTCOMES, type Expected } from "./schema.ts";
 

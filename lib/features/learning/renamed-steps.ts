@@ -1,6 +1,7 @@
 import { and, eq, notInArray } from "drizzle-orm";
 import type { Flow } from "#engine/flow/flow.ts";
 import { stepOf } from "#engine/flow/merge.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import type { Store } from "#platform/db/store.ts";
 import { EXAMPLES_TOPIC } from "./examples.ts";
 import { learnedExamples } from "./schema.ts";
@@ -28,6 +29,6 @@ export async function carryLearningOver(store: Store, flowId: string, earlier: F
 }
 
 function sortersOnlyIn(flow: Flow, other: Flow): Map<string, Set<string>> {
-  const sorters = Object.entries(flow.steps).filter(([name, { kind }]) => kind === "classify" && !stepOf(other, name));
+  const sorters = Object.entries(flow.steps).filter(([name, step]) => sorts(step) && !stepOf(other, name));
   return new Map(sorters.map(([name, { categories }]) => [name, new Set(Object.keys(categories ?? {}))]));
 }

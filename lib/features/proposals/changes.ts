@@ -1,6 +1,7 @@
 import { FLOW_FORMAT, type Flow, type FlowStep } from "#engine/flow/flow.ts";
 import { mapLinks } from "#engine/flow/links.ts";
 import { stepOf } from "#engine/flow/merge.ts";
+import { sorts as isSort } from "#engine/steps/kinds.ts";
 import { isObject } from "#platform/base/json.ts";
 import type { Branch, Placement, Rewrite } from "./schema.ts";
 import { ORDER_NUMBER } from "./values.ts";
@@ -101,7 +102,7 @@ function instructionsFrom(template: string): string {
  * that category's keywords would otherwise take it first.
  */
 function withSortAt(flow: Flow, { sort, category, before }: Placement, newName: string): { flow: Flow; sort: string } {
-  const sorts = Object.keys(flow.steps).filter((name) => flow.steps[name]?.kind === "classify");
+  const sorts = Object.entries(flow.steps).flatMap(([name, step]) => (isSort(step) ? name : []));
   const name = freeName(newName, flow.steps);
   const sortingBefore = (otherwise?: string) => ({
     [name]: { kind: "classify", categories: {}, ...(otherwise && { otherwise }) },

@@ -8,6 +8,7 @@ import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { sorts, writesByModel } from "#engine/steps/kinds.ts";
 import { mailsBefore } from "#features/replay/replay.ts";
 import type { Replayed } from "#features/replay/replay-records.ts";
 import { isOutsideReply, type Story, storiesOf } from "#features/reports/stories.ts";
@@ -129,8 +130,8 @@ export function withoutSignature(text: string, { settings }: Mailbox): string {
 
 function routeOf(run: Run | undefined): Pick<Exchange, "usage" | "placement"> {
   const trace = run?.state.trace ?? [];
-  const writing = trace.filter(({ kind }) => kind === "agent" || kind === "write");
-  const sorted = trace.findLast(({ kind, outcome }) => kind === "classify" && outcome);
+  const writing = trace.filter(writesByModel);
+  const sorted = trace.findLast((entry) => sorts(entry) && entry.outcome);
   return {
     usage: writing.reduce((total, { usage }) => addUsage(total, usage), NO_USAGE),
     placement: sorted

@@ -1,6 +1,7 @@
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import type { Change } from "#engine/flow/effects.ts";
 import { addCalls, type Route, type Side, type Tally } from "#engine/flow/routes.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { areSame, changesBetween } from "./outlook/changes.ts";
 import type { Outlook } from "./outlook/outlook.ts";
@@ -41,7 +42,7 @@ function addChange(tally: Tally, example: Tally["changed"][number], changes: Cha
 }
 
 function checkCorrection(tally: Tally, wrong: Omit<Tally["wrong"][number], "got">, { state }: DryRun) {
-  const sorted = state.trace.filter(({ kind }) => kind === "classify");
+  const sorted = state.trace.filter(sorts);
   const right = sorted.some(({ outcome, category = null }) => outcome !== undefined && category === wrong.expected);
   if (!right && wrong.after.outcome === "unknown" && sorted.at(-1)?.outcome === undefined) return;
   tally.correctionsChecked++;

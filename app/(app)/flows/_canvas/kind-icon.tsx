@@ -1,52 +1,27 @@
-import {
-  Bot,
-  Box,
-  CircleCheck,
-  Clock,
-  FolderInput,
-  Forward,
-  type LucideIcon,
-  MailOpen,
-  PenLine,
-  Reply,
-  ScanText,
-  Shapes,
-  Split,
-  Table2,
-  Tag,
-  UserRound,
-  Webhook,
-} from "lucide-react";
+import { Box, createLucideIcon, type LucideIcon } from "lucide-react";
+import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
+import type { StepKind } from "#engine/steps/step.ts";
 import { cn } from "@/app/_ui/index.ts";
 
-const DECIDES = "bg-accent-soft text-accent";
-const FINDS = "bg-rule-soft text-rule";
-const ACTS = "bg-sunken text-muted";
-
-const LOOKS: Record<string, [LucideIcon, string]> = {
-  classify: [Shapes, DECIDES],
-  if: [Split, DECIDES],
-  wait: [Clock, DECIDES],
-  extract: [ScanText, FINDS],
-  lookup: [Table2, FINDS],
-  reply: [Reply, "bg-success-soft text-success"],
-  write: [PenLine, "bg-model-soft text-model"],
-  agent: [Bot, "bg-agent-soft text-agent"],
-  person: [UserRound, "bg-person-soft text-person"],
-  close: [CircleCheck, ACTS],
-  label: [Tag, ACTS],
-  move: [FolderInput, ACTS],
-  "mark-read": [MailOpen, ACTS],
-  forward: [Forward, ACTS],
-  webhook: [Webhook, ACTS],
+const TONES: Record<StepKind["tone"], string> = {
+  decides: "bg-accent-soft text-accent",
+  finds: "bg-rule-soft text-rule",
+  template: "bg-success-soft text-success",
+  model: "bg-model-soft text-model",
+  agent: "bg-agent-soft text-agent",
+  person: "bg-person-soft text-person",
+  acts: "bg-sunken text-muted",
 };
 
-export function lookOf(kind: string): [LucideIcon, string] {
-  return (Object.hasOwn(LOOKS, kind) && LOOKS[kind]) || [Box, ACTS];
+const ICONS = new Map(STEP_KINDS.map(({ kind, icon }) => [kind, createLucideIcon(icon)]));
+
+export function iconOf(kind: string): LucideIcon {
+  return ICONS.get(kind) ?? Box;
 }
 
 export function KindIcon({ kind }: { kind: string }) {
-  const [Icon, tone] = lookOf(kind);
+  const Icon = iconOf(kind);
+  const tone = TONES[stepKind(kind)?.tone ?? "acts"];
   return (
     <span aria-hidden className={cn("flex size-7 shrink-0 items-center justify-center rounded-lg", tone)}>
       <Icon className="size-4" />

@@ -5,7 +5,7 @@ import { type Choice, Picker } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { connect, type Fragment, newStep } from "../_graph/edits.ts";
 import { type ExitRef, exitAt } from "../_graph/exits.ts";
-import { lookOf } from "./kind-icon.tsx";
+import { iconOf } from "./kind-icon.tsx";
 import { messages } from "./messages.ts";
 
 /** What a plus button offers: a new step, the copied ones, or another place for the connection to lead. */
@@ -24,7 +24,7 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
   const choices: Choice[] = STEP_KINDS.map((kind) => ({
     label: phrase(kind.title),
     hint: kind.description && phrase(kind.description),
-    icon: lookOf(kind.kind)[0],
+    icon: iconOf(kind.kind),
     run: adding(newStep(kind, phrase)),
   }));
   if (copied) {

@@ -14,7 +14,7 @@ export function useEffectWords(fileNames: FileNames = {}) {
   const t = useMessages(messages);
   const format = useFormat();
   return ({ kind, target = "", duration = 0, automatic, attachments = [] }: Effect) => {
-    const plain = t(`effect.${kind}`, { target, duration: format.duration(duration) });
+    const plain = kind === "other" ? target : t(`effect.${kind}`, { target, duration: format.duration(duration) });
     const effect = automatic === undefined ? plain : t(automatic ? "automatic" : "approved", { effect: plain });
     const files = attachments.map((id) => fileNames[id] ?? t("file"));
     return files.length > 0 ? t("attached", { effect, files: format.list(files) }) : effect;

@@ -60,7 +60,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
 }
 
 function Step({
-  entry: { step, kind, title, rung, outcome, label, category, detail },
+  entry: { step, kind, title, rung, outcome, label, category, categories, detail },
   children,
 }: {
   entry: Entry;
@@ -85,7 +85,7 @@ function Step({
       />
       <p className="flex items-start justify-between gap-2">
         <span className="font-medium">{name}</span>
-        {(rung !== "rule" || kind === "classify") && <RungBadge rung={rung} />}
+        {(rung !== "rule" || Boolean(categories?.length)) && <RungBadge rung={rung} />}
       </p>
       <p className="text-muted text-xs">
         {ownName}

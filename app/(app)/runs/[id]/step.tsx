@@ -2,7 +2,7 @@
 
 import type { Flow } from "#engine/flow/flow.ts";
 import type { TrialStep } from "#engine/flow/trial.ts";
-import { stepKind } from "#engine/steps/kinds.ts";
+import { sorts, stepKind } from "#engine/steps/kinds.ts";
 import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { RungBadge } from "@/app/_ui/index.ts";
 import { exitsOf } from "../../flows/_graph/exits.ts";
@@ -26,8 +26,8 @@ export function Step({ runId, step, position, trial, flow, rewind }: StepProps) 
   const phrase = usePhrase();
   const say = useProblem();
   const title = stepKind(step.kind)?.title;
-  const sorted = step.kind === "classify" && step.outcome;
-  const condition = step.kind === "if" && flow?.steps[step.step];
+  const sorted = sorts(step) && step.outcome;
+  const condition = !sorted && flow?.steps[step.step];
   const branch = condition && exitsOf(condition).find(({ outcome }) => outcome === step.outcome)?.label;
   const facts = [
     ...(branch ? [[t("step.branch"), phrase(branch)]] : []),

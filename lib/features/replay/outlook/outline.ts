@@ -3,7 +3,6 @@ import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { type Effect, effectOf, isReply } from "#engine/flow/effects.ts";
 import { perSettings } from "#engine/steps/common.ts";
-import { person } from "#engine/steps/person.ts";
 import { shortHash } from "#platform/base/hash.ts";
 
 type Way = Pick<CheckedStep["exits"][number], "next" | "unconnected">;
@@ -29,7 +28,7 @@ function walk({ steps }: CompiledFlow, first: Way): Effect[] {
       return numbers.get(step) ?? 0;
     }
     const spared = step?.settings.unlessAnswered && effects.some(isReply);
-    const handsOver = step ? step.kind.kind === person.kind && !spared : unconnected !== undefined;
+    const handsOver = step ? step.kind.handsOver === true && !spared : unconnected !== undefined;
     reachesPerson ||= handsOver;
     return handsOver ? "person" : "end";
   }
