@@ -1,7 +1,7 @@
 import { PROVIDERS } from "#core/mailboxes/providers.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { users } from "#core/operations/schema.ts";
 import { domainOf, isAmong } from "#engine/mail/address.ts";
-import { users } from "#features/accounts/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Filed } from "./filing.ts";
