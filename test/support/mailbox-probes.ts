@@ -37,7 +37,7 @@ export function operationProbes(ours, theirs) {
   return {
     // Lists, which must leave theirs out.
     ...each(
-      `getStatus getModel getFlowSchema listStarters listMailboxes listAssignees listAssistants myAccount listFlows
+      `getAssistantSkill getStatus getModel getFlowSchema listStarters listMailboxes listAssignees listAssistants myAccount listFlows
       listCategories listDrafts listSenderRules listSnippets listTables listKnowledge listKnowledgeDrafts listSkills
       listEarnedSending listHistoryImports findProposals`,
       near(),

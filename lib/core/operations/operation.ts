@@ -7,6 +7,7 @@ import { notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Actor, Scope } from "./actor.ts";
+import type { Arguments, Tool } from "./tool.ts";
 
 export interface Call {
   store: Store;
@@ -20,7 +21,7 @@ export interface Call {
 }
 
 /** A user's verb, written once for the pages, the HTTP API, OpenAPI, MCP and WebMCP. Its name is its export's. */
-export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknown> {
+export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknown, Args = Arguments> {
   /** Names it in the audit log, as a thing that was done. */
   title?: string;
   /** What it does and what its answer confirms. */
@@ -41,11 +42,13 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   /** Puts the call in the audit log, with these details: ids and names, never a secret or mail text. */
   audit?(input: z.output<Schema>): Record<string, unknown>;
   run(input: z.output<Schema>, call: Call): Promise<Output>;
+  /** Write it after `run`, whose answer gives it its types. */
+  tool?: Tool<z.output<Schema>, NoInfer<Output>, Args>;
 }
 
-export function defineOperation<Schema extends z.ZodType, Output>(
-  operation: Operation<Schema, Output>,
-): Operation<Schema, Output> {
+export function defineOperation<Schema extends z.ZodType, Output, const Args extends Arguments<keyof z.output<Schema>>>(
+  operation: Operation<Schema, Output, Args>,
+): Operation<Schema, Output, Args> {
   return operation;
 }
 

@@ -1,21 +1,31 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { and, desc, eq, gt } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
+import { cursor } from "#core/operations/concise.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { emptyTally } from "#engine/flow/routes.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
 import { flowId, mailboxesFor, maySee, requireFlow } from "#features/flows/operations/access.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { SortroomError } from "#platform/base/errors.ts";
+import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
+import { conciseReplay } from "./concise.ts";
 import * as replaying from "./replay.ts";
 import { changedSince } from "./replay-inputs.ts";
 import { type Replay, replays } from "./schema.ts";
 
+const REPLAY_REUSED = 10 * MINUTE;
+const REPLAY_AWAITED = 10 * SECOND;
+const REPLAY_POLL = 100;
+
+export type ShownReplay = Awaited<ReturnType<typeof shown>>;
+
 export const startReplay = defineOperation({
   summary:
-    "Starts running the draft and the published version over stored mail; getReplay has the result. It sends nothing, reuses recorded answers, and makes at most `allowedCalls` new calls.",
+    "Compares a flow's draft with the published version on stored mail, with recorded answers and without sending. Complete once `status` is `done`.",
   scope: "design",
   assistants: true,
   route: "POST /flows/:id/replay",
@@ -24,10 +34,19 @@ export const startReplay = defineOperation({
     mailboxId: z.string().optional(),
     /** The newest this many. */
     mails: z.number().int().min(1).max(1_000_000).default(10_000),
-    allowedCalls: z.number().int().min(0).max(1_000_000).default(0),
+    allowedCalls: z
+      .number()
+      .int()
+      .min(0)
+      .max(1_000_000)
+      .default(0)
+      .describe("The most new model calls that it may make"),
+    reuse: z.boolean().default(false).describe("Returns the latest replay instead, if it is recent and up to date"),
   }),
-  async run({ id, mailboxId, mails, allowedCalls }, call) {
+  async run({ id, mailboxId, mails, allowedCalls, reuse }, call) {
     const { store, actor } = call;
+    const latest = reuse && (await getReplay.run({ id }, call));
+    if (latest && isCurrent(latest)) return latest;
     if (allowedCalls > 0 && actor.kind === "assistant") {
       throw new SortroomError("forbidden", {
         code: "replay-spending",
@@ -41,6 +60,19 @@ export const startReplay = defineOperation({
     const mailboxIds = (await mailboxesFor(call, id, mailboxId)).map((mailbox) => mailbox.id);
     const plan = { flowId: id, revision, definition, versionId, mailboxIds, allowedCalls };
     return shown(await replaying.startReplay(store, plan, mails), call);
+  },
+  tool: {
+    name: "replay_flow",
+    hint: "It is free; call again until then.",
+    arguments: { flow: "id", cursor },
+    input: () => ({ reuse: true }),
+    async answer(replay, { flow: id, cursor }, { perform, url }) {
+      for (let waited = 0; replay.status === "running" && waited < REPLAY_AWAITED; waited += REPLAY_POLL) {
+        await sleep(REPLAY_POLL);
+        replay = (await perform(getReplay, { id })) ?? replay;
+      }
+      return conciseReplay(replay, cursor, url);
+    },
   },
 });
 
@@ -76,6 +108,12 @@ export const stopReplay = defineOperation({
     return { stopped: true };
   },
 });
+
+function isCurrent({ status, createdAt, outdated }: ShownReplay): boolean {
+  return (
+    outdated.length === 0 && (status === "running" || (status === "done" && createdAt > Date.now() - REPLAY_REUSED))
+  );
+}
 
 /** A new replay stops the one before, and a person may have paid for that. */
 async function refuseWhilePaying({ store }: Call, id: string): Promise<void> {

@@ -1,8 +1,11 @@
 import { and, count } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
+import { PAGE_ITEMS, timeOf } from "#core/operations/concise.ts";
 import { type Call, type Download, defineOperation } from "#core/operations/operation.ts";
+import { listEarnedSending } from "#features/auto-send/operations.ts";
 import { inView, SNOOZABLE, shownTo } from "#features/inbox/operations/views.ts";
+import { listProposals } from "#features/proposals/operations/proposals.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { mailboxesInView } from "./access.ts";
@@ -19,7 +22,7 @@ const PATIENCE = { page: 30, file: 10_000 };
 
 export const getInsights = defineOperation({
   summary:
-    "Returns mail by rung, cost, saving, approvals, delivery outcomes, reply times and what waits longest. A null cost is unknown, not zero. `complete` is false while the newest mail is being counted.",
+    "Gives the last `days` (30): mail by rung and category, cost in dollars, approvals, deliveries, reply times and what waits longest. Null is unknown, not zero. The newest mail may not be counted yet.",
   scope: "read",
   assistants: true,
   route: "GET /insights",
@@ -30,6 +33,26 @@ export const getInsights = defineOperation({
     const report = await reportOn(call.store, boxes, days, days > MOST_DAILY_BARS ? 7 : 1);
     const ids = boxes.map(({ id }) => id);
     return { ...report, periods: series ? report.periods : [], waiting: await waitingIn(ids, call), complete };
+  },
+  tool: {
+    name: "read_insights",
+    arguments: { days: "days" },
+    async answer({ from, to, complete, total, categories, waiting }, _given, { perform, url }) {
+      const earned = await perform(listEarnedSending, {});
+      return {
+        ...{ from, to, stillCounting: !complete, ...total },
+        categories: categories.slice(0, PAGE_ITEMS).map(({ category, mails, cost }) => ({ category, mails, cost })),
+        waitingLongest: waiting.oldest.map(({ conversationId, since }) => ({
+          conversation: conversationId,
+          since: since && timeOf(since),
+        })),
+        openProposals: (await perform(listProposals, {})).total,
+        templatesReadyToSendThemselves: earned.items
+          .filter(({ rungs }) => rungs.some(({ status }) => status === "ready"))
+          .map(({ step }) => step),
+        link: `${url}/insights`,
+      };
+    },
   },
 });
 

@@ -37,11 +37,14 @@ export function parseObject(text: string): Record<string, unknown> {
   });
 }
 
-export function cleaned(value: unknown): unknown {
+function cleaned(value: unknown): unknown {
   if (typeof value === "string") return withoutNul(value);
   if (Array.isArray(value)) return value.map(cleaned);
-  if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, cleaned(item)]));
+  return isObject(value) ? cleanedFields(value) : value;
+}
+
+export function cleanedFields(fields: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).map(([name, item]) => [name, cleaned(item)]));
 }
 
 /** PostgreSQL cannot store this character, and nobody means to type it. */

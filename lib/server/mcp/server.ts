@@ -11,7 +11,7 @@ import { type Access, recordCall } from "#features/assistants/oauth/connections.
 import { issuerOf } from "#features/assistants/oauth/protocol.ts";
 import { log } from "#platform/base/log.ts";
 import type { Store } from "#platform/db/store.ts";
-import { cleaned } from "#server/http/body.ts";
+import { cleanedFields } from "#server/http/body.ts";
 import { shownProblem } from "#server/http/problems.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { challenge } from "./challenge.ts";
@@ -61,7 +61,7 @@ export function createMcp(store: Store) {
 function serverWith(
   tools: Tool[],
   instructions: string,
-  run: (name: string, input: unknown) => Promise<CallToolResult>,
+  run: (name: string, input: Record<string, unknown>) => Promise<CallToolResult>,
 ) {
   const identity = { name: "sortroom", title: "Sortroom", version: manifest.version };
   const server = new Server(identity, { capabilities: { tools: {} }, instructions });
@@ -71,12 +71,17 @@ function serverWith(
 }
 
 /** A refusal is a result and not a protocol error, so that the model reads its remedy. */
-async function resultOf(store: Store, actor: Actor, tool: string, input: unknown): Promise<CallToolResult> {
+async function resultOf(
+  store: Store,
+  actor: Actor,
+  tool: string,
+  input: Record<string, unknown>,
+): Promise<CallToolResult> {
   if (!TOOLS.has(tool)) throw unknownTool();
   let result: CallToolResult;
   let failure: string | null = null;
   try {
-    const answer = await callTool(tool, cleaned(input), { store, actor });
+    const answer = await callTool(tool, cleanedFields(input), { store, actor });
     result = textResult(typeof answer === "string" ? answer : JSON.stringify(answer));
   } catch (error) {
     const { code, message, remedy } = shownProblem(error);

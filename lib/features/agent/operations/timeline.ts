@@ -2,6 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { runById } from "#core/conversations/rows.ts";
 import { authorOf } from "#core/operations/actor.ts";
+import { CAUTION, cursor, fenced, pageOfItems, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
 import { shownRun } from "#core/runs/shown.ts";
@@ -9,7 +10,7 @@ import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { modelCalls } from "#platform/models/schema.ts";
 import { eventRows, storeEvents } from "../journal.ts";
-import { agentEvents } from "../schema.ts";
+import { type AgentEvent, agentEvents } from "../schema.ts";
 import { forDisplay } from "../timeline.ts";
 
 export const getRunTimeline = defineOperation({
@@ -31,6 +32,26 @@ export const getRunTimeline = defineOperation({
     }));
     const calls = await store.db.select().from(modelCalls).where(eq(modelCalls.runId, runId)).orderBy(modelCalls.id);
     return { ...shownRun(run), subject, address, isLatest: latest === runId, steps, calls };
+  },
+  tool: {
+    name: "explain_run",
+    hint: "It tells why a mail went where it did.",
+    arguments: { run: "runId", cursor },
+    answer({ status, category, rung, modelCalls, cost, halt, steps }, { run: runId, cursor }, { url }) {
+      const story = steps.flatMap(({ step, kind, outcome, rung, detail, set, events }): object[] => [
+        { step, kind, rung, outcome, detail: fenced(detail, 500), found: fenced(set, 500) },
+        ...events.flatMap((event) => {
+          const text = fenced(gistOf(event), 500);
+          return text ? { agent: event.type, text } : [];
+        }),
+      ]);
+      return {
+        ...{ ...CAUTION, status, category, rung, modelCalls, dollars: cost },
+        stoppedBecause: "problem" in halt ? reasonOf(halt.problem) : undefined,
+        ...pageOfItems(story, cursor),
+        link: `${url}/runs/${runId}`,
+      };
+    },
   },
 });
 
@@ -72,3 +93,22 @@ export const rewindAgent = defineOperation({
     return { runId: await redoFrom(store, redo, portsFor) };
   },
 });
+
+function gistOf(event: AgentEvent): string | undefined {
+  switch (event.type) {
+    case "turn":
+      return event.text;
+    case "result":
+      return `${event.name}(${JSON.stringify(event.input)}) ${event.failed ? "failed" : "gave"}: ${event.text}`;
+    case "request":
+      return `${event.name}(${JSON.stringify(event.input)})`;
+    case "decision":
+      return `${event.by.name} ${event.approved ? "agreed" : "refused"}. ${event.note ?? ""}`;
+    case "review":
+      return event.objections.map(({ message }) => message).join(" ");
+    case "model-failure":
+      return event.problem.message;
+    default:
+      return undefined;
+  }
+}

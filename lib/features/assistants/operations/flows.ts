@@ -10,6 +10,7 @@ import { isUneditable, withPath } from "#engine/flow/problems.ts";
 import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "#features/flows/flow-drafts.ts";
 import { draftDefinition, requireFlow } from "#features/flows/operations/access.ts";
 import { withOwnFiles } from "#features/flows/operations/attachments.ts";
+import { standingOf } from "#features/flows/operations/concise.ts";
 import { getFlow } from "#features/flows/operations/flows.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -26,14 +27,16 @@ const { name, start, steps } = flowOutline.shape;
 const change = z.object({
   name: name.optional(),
   start: start.optional(),
-  /** Each step whole. Null removes one. */
-  steps: z.record(steps.keyType, steps.valueType.nullable()).default({}),
+  steps: z
+    .record(steps.keyType, steps.valueType.nullable())
+    .default({})
+    .describe("Whole steps by name; null removes one"),
 });
 type Change = z.output<typeof change>;
 
 export const proposeFlowChange = defineOperation({
   summary:
-    "Changes steps in a flow's draft, or without `id` starts a new flow, and returns the stored draft. People's unpublished edits stay, and nothing is published.",
+    "Changes steps in a flow's draft at the revision that you read, or with no flow starts a new one. Confirms the stored draft and its problems; never publishes, nor replaces a person's edit.",
   scope: "design",
   assistants: true,
   largeBody: true,
@@ -46,7 +49,32 @@ export const proposeFlowChange = defineOperation({
     );
     return { ...(await getFlow.run({ id: flowId ?? "" }, call)), conflicts: conflicts ?? [] };
   },
+  tool: {
+    name: "save_flow_draft",
+    arguments: { flow: "id", revision: "revision", steps: "steps", start: "start", name: "name" },
+    answer(saved, { steps }, { url }) {
+      const { definition, revision, conflicts, unpublished } = saved;
+      const standing = unpublished
+        ? "It is not published: no mail runs on it until a person reviews and publishes it."
+        : "It is the same as the published version.";
+      return {
+        outcome: `Saved as draft revision ${revision}${conflicts.length > 0 ? ", but see notApplied" : ""}. ${standing}`,
+        notApplied: conflicts.length > 0 ? conflicts.map(explained) : undefined,
+        ...standingOf(saved, url),
+        name: definition.name,
+        start: definition.start,
+        steps: Object.fromEntries(Object.keys(steps).map((name) => [name, stepOf(definition, name) ?? null])),
+      };
+    },
+  },
 });
+
+function explained(conflict: Conflict): string {
+  if (conflict.type === "step")
+    return `"${conflict.step}" keeps somebody's unpublished edit. Yours is beside it, as "${conflict.copy}".`;
+  if (conflict.type === "kept") return `"${conflict.step}" stays, because somebody has changed or connected it.`;
+  return `The flow's ${conflict.type} keeps somebody's unpublished edit.`;
+}
 
 async function create(wanted: Change, call: Call) {
   const { store, actor } = call;

@@ -5,7 +5,6 @@ import { attachmentsOf, nameOfMissing } from "#engine/flow/attachments.ts";
 import { checkFlow, requireOutline } from "#engine/flow/check.ts";
 import { isUnpublished } from "#engine/flow/diff.ts";
 import { flowFile } from "#engine/flow/flow.ts";
-import { flowSchema } from "#engine/flow/json-schema.ts";
 import { isUneditable } from "#engine/flow/problems.ts";
 import { readFlowJson } from "#engine/flow/read-flow.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -77,15 +76,6 @@ export const describeFlowExport = defineOperation({
     const { definition: _, ...described } = await exportOf(input, call);
     return described;
   },
-});
-
-export const getFlowSchema = defineOperation({
-  summary: "Returns the JSON Schema of a flow file.",
-  scope: "read",
-  assistants: true,
-  route: "GET /flows/schema",
-  input: z.object({}),
-  run: async () => flowSchema(),
 });
 
 async function exportOf({ id, number }: z.output<typeof draftOrVersion>, call: Call) {

@@ -2,6 +2,7 @@ import { and, eq, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { authorOf } from "#core/operations/actor.ts";
+import { cursor, pageOfItems } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { flows, flowVersions, runs } from "#core/runs/schema.ts";
@@ -17,9 +18,10 @@ import { flowDrafts } from "../schema.ts";
 import { STARTERS, starterFlow } from "../starters.ts";
 import { draftDefinition, flowId, maySee, requireFlow, resourcesOf, rightsTo } from "./access.ts";
 import { withOwnFiles } from "./attachments.ts";
+import { pageOfSteps, standingOf } from "./concise.ts";
 
 export const listFlows = defineOperation({
-  summary: "Lists the flows, each with its published version and whether its draft differs from that.",
+  summary: "Lists the flows, and whether each draft differs from the published version, which alone runs.",
   scope: "read",
   assistants: true,
   route: "GET /flows",
@@ -68,10 +70,21 @@ export const listFlows = defineOperation({
     );
     return { items, total: items.length, next: null };
   },
+  tool: {
+    name: "read_flow",
+    arguments: { cursor },
+    answer({ items }, { cursor }) {
+      const flows = items.map(({ id, name, version, unpublished, mailboxes }) => ({
+        ...{ flow: id, name, publishedVersion: version, draftDiffers: unpublished },
+        mailboxes: mailboxes.map(({ address }) => address),
+      }));
+      return pageOfItems(flows, cursor);
+    },
+  },
 });
 
 export const getFlow = defineOperation({
-  summary: "Returns a flow's draft with its revision and problems, and the version that is published.",
+  summary: "Returns a flow's draft with its revision and problems.",
   scope: "read",
   assistants: true,
   route: "GET /flows/:id",
@@ -96,6 +109,11 @@ export const getFlow = defineOperation({
       changeable: flow.changeable,
       mailboxes: flow.mailboxes.map((mailbox) => ({ id: mailbox.id, address: mailbox.address })),
     };
+  },
+  tool: {
+    name: "read_flow",
+    arguments: { flow: "id", cursor },
+    answer: (draft, { cursor }, { url }) => ({ ...standingOf(draft, url), ...pageOfSteps(draft.definition, cursor) }),
   },
 });
 

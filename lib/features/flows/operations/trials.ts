@@ -6,25 +6,18 @@ import { drafts } from "#core/outbox/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
-import { compileFlow } from "#engine/flow/compile.ts";
-import { dryRun } from "#engine/flow/dry-run.ts";
-import type { Flow } from "#engine/flow/flow.ts";
 import { contextAt } from "#engine/flow/preview.ts";
 import { trialOf } from "#engine/flow/trial.ts";
 import { renderTemplate, templateText } from "#engine/steps/template.ts";
-import { rationedModel } from "#features/assistants/operations/ration.ts";
 import { listMessages } from "#features/inbox/operations/lists.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { lookupPort } from "#features/tables/lookup-port.ts";
-import { notFound, type Problem, SortroomError } from "#platform/base/errors.ts";
+import { notFound, type Problem } from "#platform/base/errors.ts";
 import { sentencesOf } from "#platform/base/issues.ts";
 import { validate } from "#platform/base/validate.ts";
-import { currentDraft, publishedDefinition } from "../flow-drafts.ts";
+import { currentDraft } from "../flow-drafts.ts";
 import { draftDefinition, flowId, mailboxesFor } from "./access.ts";
 import { trialMail, trialSubject } from "./trial-mail.ts";
-
-/** By default the stored draft. */
-const definition = draftDefinition.optional();
 
 export const listTrialMails = defineOperation({
   summary: "Lists the newest received mails that a flow can be tried on; `q` narrows them by plain words.",
@@ -38,45 +31,6 @@ export const listTrialMails = defineOperation({
     const mailboxIds = (await mailboxesFor(call, id)).map((mailbox) => mailbox.id);
     const { items } = await listMessages.run({ q, limit }, { ...call, actor: { ...call.actor, mailboxIds } });
     return { items };
-  },
-});
-
-export const tryFlow = defineOperation({
-  summary:
-    "Runs the draft on a past or pasted mail, and returns each step's input, output and cost. Model calls are paid for; nothing is sent or changed.",
-  scope: "design",
-  assistants: true,
-  route: "POST /flows/:id/try",
-  largeBody: true,
-  input: z.object({ ...flowId, ...trialSubject, definition }),
-  async run(input, call) {
-    const { store, actor } = call;
-    const { mailbox, conversationId, messageId, runInput } = await trialMail(input, call);
-    const flow = compileFlow(input.definition ?? (await currentDraft(store, input.id)).definition);
-    if (actor.kind === "assistant") refuseNewRequests(flow.definition, await publishedDefinition(store, input.id));
-    const address = runInput.mail.replyTo?.address ?? "";
-    const ports = await call.portsFor({
-      mailbox,
-      address,
-      flowId: input.id,
-      flow,
-      conversationId,
-      messageId,
-      runId: null,
-      model: actor.kind === "assistant" ? await rationedModel(call) : undefined,
-    });
-    const run = await dryRun(flow, { ...runInput, ports }, mailbox.settings.forms);
-    const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
-      step,
-      kind,
-      to,
-      subject,
-      text,
-      automatic,
-      hold,
-      status: null,
-    }));
-    return { flowId: input.id, version: null, conversationId, messageId, ...trialOf(flow, run, runInput, proposed) };
   },
 });
 
@@ -132,7 +86,13 @@ export const previewTemplate = defineOperation({
   summary: "Fills in a step's template for a mail, by default the newest. It calls no model and no server.",
   scope: "design",
   largeBody: true,
-  input: z.object({ ...flowId, ...trialSubject, definition, step: z.string(), template: z.string().max(100_000) }),
+  input: z.object({
+    ...flowId,
+    ...trialSubject,
+    definition: draftDefinition.optional(),
+    step: z.string(),
+    template: z.string().max(100_000),
+  }),
   async run(input, call) {
     const { store } = call;
     const { mailbox, runInput, messageId } = await trialMail(input, call);
@@ -152,22 +112,3 @@ export const previewTemplate = defineOperation({
       : { ...about, text: rendered.text, problem: null };
   },
 });
-
-/** A look-up or a tool server can carry mail out, and opens another system, so a person must have published it. */
-function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
-  const request = ({ url, secret, access, addressField }: Flow["steps"][string]) =>
-    JSON.stringify([url, secret, access, addressField]);
-  const approved = new Set(Object.values(published?.steps ?? {}).map(request));
-  const serversOf = ({ servers }: Flow["steps"][string]) => (Array.isArray(servers) ? servers : []);
-  const approvedServers = new Set(Object.values(published?.steps ?? {}).flatMap(serversOf));
-  const isNew = (one: Flow["steps"][string]) =>
-    (one.source === "http" && !approved.has(request(one))) || serversOf(one).some((name) => !approvedServers.has(name));
-  const [step] = Object.entries(flow.steps).find(([, one]) => isNew(one)) ?? [];
-  if (step === undefined) return;
-  throw new SortroomError("forbidden", {
-    code: "lookup-unpublished",
-    message: `"${step}" calls a web address or a tool server that no person has published.`,
-    remedy: "Ask the person to try the flow in Sortroom.",
-    values: { step },
-  });
-}

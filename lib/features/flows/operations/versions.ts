@@ -1,5 +1,6 @@
 import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
+import { cursor } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
@@ -7,6 +8,7 @@ import { notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentDraft, publishedDefinition } from "../flow-drafts.ts";
 import { flowId, number, requireFlow } from "./access.ts";
+import { pageOfSteps } from "./concise.ts";
 
 export const listFlowVersions = defineOperation({
   summary: "Lists a flow's published versions, newest first. The first is the one that runs.",
@@ -39,6 +41,11 @@ export const getFlowVersion = defineOperation({
   async run({ id, number }, call) {
     await requireFlow(call, id);
     return versionOf(call.store, id, number);
+  },
+  tool: {
+    name: "read_flow",
+    arguments: { flow: "id", version: "number", cursor },
+    answer: ({ definition }, { flow, version, cursor }) => ({ flow, version, ...pageOfSteps(definition, cursor) }),
   },
 });
 

@@ -10,6 +10,7 @@ import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { assignedTo, assigneeOf, assignees } from "./assignees.ts";
+import { conciseList, SHORT_LIST } from "./concise.ts";
 import { before, pageOf } from "./cursor.ts";
 import { draftOutput, messageOutput } from "./outputs.ts";
 import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
@@ -94,6 +95,12 @@ export const listConversations = defineOperation({
       all?.total,
       (row) => row.lastMessageAt,
     );
+  },
+  tool: {
+    name: "search_mail",
+    arguments: { q: "q", address: "address", days: "days", cursor: "cursor" },
+    input: () => SHORT_LIST,
+    answer: conciseList,
   },
 });
 

@@ -2,8 +2,11 @@ import { and, count } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
+import { cursor } from "#core/operations/concise.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { isPaused, pauseSending } from "#core/outbox/pause.ts";
+import { conciseList, SHORT_LIST } from "./concise.ts";
+import { listConversations } from "./lists.ts";
 import { UNSEEN } from "./seen.ts";
 import { inView } from "./views.ts";
 
@@ -36,6 +39,16 @@ export const getStatus = defineOperation({
       mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
       sendingPaused: await isPaused(store, actor.mailboxIds),
     };
+  },
+  tool: {
+    name: "list_waiting",
+    hint: "Also lists one place, by default approval. In all tools, pass `next` as cursor for more.",
+    arguments: { place: z.enum(COUNTED).exclude(["automated"]).default("approval"), cursor },
+    async answer({ counts, mailboxes, sendingPaused }, given, { perform, url }) {
+      const page = conciseList(await perform(listConversations, { ...given, ...SHORT_LIST }));
+      const states = mailboxes.map(({ address, healthy }) => ({ address, syncing: healthy }));
+      return { counts, sendingPaused, mailboxes: states, ...page, link: `${url}/inbox?place=${given.place}` };
+    },
   },
 });
 

@@ -4,6 +4,7 @@ import { forwardedSender } from "#core/conversations/forwarded.ts";
 import { mailboxById, runsById } from "#core/conversations/rows.ts";
 import { senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { CAUTION, cursor, fenced, optionalText, pageOfText, positionOf, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { senderAddress } from "#core/outbox/letter.ts";
 import { type Draft, draftRevisions, drafts } from "#core/outbox/schema.ts";
@@ -11,16 +12,21 @@ import type { Run } from "#core/runs/schema.ts";
 import { shownRun } from "#core/runs/shown.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
+import { untrusted } from "#engine/mail/for-models.ts";
 import type { Address } from "#engine/mail/mail.ts";
 import { getAgentRequest } from "#features/agent/operations/requests.ts";
+import { notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { internalNotes } from "../schema.ts";
 import { assigneeOf, assignees } from "./assignees.ts";
 import { describeFiles } from "./attachments.ts";
 import { categoriesOf } from "./categories.ts";
+import { conciseDraft, conciseMail, linkTo } from "./concise.ts";
 import { linkedWith } from "./linked.ts";
 import { threadOf } from "./mails.ts";
 import { viewOf, visibleConversation } from "./views.ts";
+
+const MAILS_A_PAGE = 3;
 
 export const getConversation = defineOperation({
   summary: "A conversation with its latest mail, its drafts, and the path that its latest run took.",
@@ -78,6 +84,43 @@ export const getConversation = defineOperation({
               .where(eq(internalNotes.conversationId, id))
               .orderBy(internalNotes.id),
     };
+  },
+  tool: {
+    name: "read_conversation",
+    hint: "Only status `sent` means sent. Give `mail` for one mail's whole text.",
+    arguments: { conversation: "id", mail: optionalText, cursor },
+    input: ({ mail, cursor }) => ({ mails: mail ? 1000 : Math.min(positionOf(cursor), 9000) + MAILS_A_PAGE }),
+    answer(found, { conversation: id, mail, cursor }, { url }) {
+      if (mail) {
+        const one = found.messages.find((message) => message.id === mail);
+        if (!one) throw notFound("mail");
+        const { text, next } = pageOfText(one.text, cursor);
+        return { ...CAUTION, mail, text: untrusted(text), next };
+      }
+      const { messages, earlierMessages, run, request } = found;
+      const skipped = positionOf(cursor);
+      const shown = messages.slice(-skipped - MAILS_A_PAGE, skipped ? -skipped : undefined);
+      const more = messages.length + earlierMessages > skipped + MAILS_A_PAGE;
+      const thread = {
+        ...CAUTION,
+        mails: shown.map(conciseMail),
+        next: more ? String(skipped + MAILS_A_PAGE) : undefined,
+      };
+      if (skipped) return thread;
+      return {
+        ...thread,
+        conversation: id,
+        place: found.view,
+        why: reasonOf(found.problem ?? found.handOver),
+        latestMail: found.latestMessageId,
+        drafts: found.drafts.slice(-3).map(conciseDraft),
+        asksPerson: fenced(
+          request && (request.kind === "question" ? request.question : `May it call ${request.name}?`),
+        ),
+        run: run && { id: run.id, flow: run.flowId, status: run.status, category: run.category, rung: run.rung },
+        link: linkTo(url, id),
+      };
+    },
   },
 });
 

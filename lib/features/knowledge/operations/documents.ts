@@ -1,6 +1,7 @@
 import { and, count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { authorOf } from "#core/operations/actor.ts";
+import { cursor, PAGE_ITEMS, pageOfText } from "#core/operations/concise.ts";
 import { type Call, defineOperation, paging } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
@@ -17,7 +18,7 @@ const { text: _text, ...listed } = getTableColumns(knowledgeDocuments);
 const excerpt = sql<string>`substr(${knowledgeDocuments.text}, 1, 200)`;
 
 export const listKnowledge = defineOperation({
-  summary: "Lists the notes and files that the agent may cite to anyone who writes in, newest first.",
+  summary: "Lists accepted knowledge, newest first: the notes and files that the agent may cite to anyone.",
   scope: "read",
   route: "GET /knowledge",
   assistants: true,
@@ -34,24 +35,44 @@ export const listKnowledge = defineOperation({
     const items = rows.slice(0, limit).map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
     return { items, total: all?.total ?? 0, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
   },
+  tool: {
+    name: "read_knowledge",
+    arguments: { cursor: "cursor" },
+    input: () => ({ limit: PAGE_ITEMS }),
+    answer: ({ items, total, next }) => ({
+      items: items.map(({ id, title }) => ({ id, title })),
+      total,
+      next: next ?? undefined,
+    }),
+  },
 });
 
 export const searchKnowledge = defineOperation({
-  summary: "Finds passages in the knowledge base, as the agent would.",
+  summary: "Finds passages of knowledge, as the agent would.",
   scope: "read",
   route: "GET /knowledge-passages",
   assistants: true,
   input: z.object({ q: z.string().max(2000), limit: z.coerce.number().int().min(1).max(20).default(5) }),
   run: async ({ q, limit }, { store, actor }) => ({ items: await search(store, q, limit, actor.mailboxIds) }),
+  tool: {
+    name: "read_knowledge",
+    arguments: { q: "q" },
+    answer: ({ items }) => ({ items: items.map(({ documentId, title, text }) => ({ id: documentId, title, text })) }),
+  },
 });
 
 export const getKnowledge = defineOperation({
-  summary: "Reads one note or file of the knowledge base, with its revision.",
+  summary: "Reads one note or file, with its revision.",
   scope: "read",
   route: "GET /knowledge/:id",
   assistants: true,
   input: z.object({ id: z.string() }),
   run: async ({ id }, call) => requireShared(call, await documentById(call.store, id), "document"),
+  tool: {
+    name: "read_knowledge",
+    arguments: { id: "id", cursor },
+    answer: ({ id, revision, title, text }, { cursor }) => ({ id, revision, title, ...pageOfText(text, cursor) }),
+  },
 });
 
 export const saveKnowledge = defineOperation({

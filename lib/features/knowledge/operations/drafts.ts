@@ -4,6 +4,7 @@ import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { requireOwn } from "#features/sharing/choice.ts";
 import { servesAny } from "#platform/base/sharing.ts";
+import { clip } from "#platform/base/text.ts";
 import { servingAny } from "#platform/db/sharing.ts";
 import { documentById } from "../documents.ts";
 import { acceptDraft, resultOf, saveDraft, takeDraft } from "../drafts.ts";
@@ -16,7 +17,7 @@ const LONGEST_DRAFT = 50_000;
 export const saveKnowledgeDraft = defineOperation({
   title: "Knowledge proposed",
   summary:
-    "Proposes a new note, or new text for one (give its id and revision). The answer confirms a draft that waits for a person; the agent cannot find it until then.",
+    "Proposes a note, or a note's whole new text (give its id and revision). Confirms a stored draft, unused until a person accepts it.",
   scope: "design",
   route: "POST /knowledge-drafts",
   assistants: true,
@@ -45,6 +46,11 @@ export const saveKnowledgeDraft = defineOperation({
     const { id, documentId, title, text } = await saveDraft(store, change, authorOf(actor));
     const outcome = "Saved as a draft. It is not searchable, and waits for a person to accept it.";
     return { outcome, id, documentId, title, text, status: "draft" as const, link };
+  },
+  tool: {
+    name: "save_knowledge_draft",
+    arguments: { title: "title", text: "text", id: "id", revision: "revision", mailboxIds: "mailboxIds" },
+    answer: ({ text, ...saved }) => ({ ...saved, characters: text.length, text: clip(text, 2000) }),
   },
 });
 

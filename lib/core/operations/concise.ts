@@ -1,9 +1,15 @@
+import { z } from "zod";
 import { UNTRUSTED_RULE, untrusted } from "#engine/mail/for-models.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { clip } from "#platform/base/text.ts";
 
 export const PAGE_ITEMS = 20;
 const PAGE_CHARACTERS = 8000;
+
+export const optionalText = z.string().optional();
+
+/** The `next` of the page before. */
+export const cursor = optionalText;
 
 /** Opens every answer that holds what outsiders wrote. */
 export const CAUTION = { caution: UNTRUSTED_RULE };
@@ -43,6 +49,6 @@ export function pageOfItems<Item>(all: Item[], cursor: string | undefined) {
   return { items: all.slice(start, end), next: end < all.length ? String(end) : undefined };
 }
 
-function positionOf(cursor: string | undefined): number {
+export function positionOf(cursor: string | undefined): number {
   return Math.max(0, Math.trunc(Number(cursor)) || 0);
 }
