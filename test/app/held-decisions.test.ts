@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { UNDO_MS } from "#core/outbox/decide.ts";
+import { HOUR } from "#platform/base/time.ts";
 import { startAgent } from "../support/agent.ts";
 import { PERSON, startApp } from "../support/app.ts";
 import { DRAFTS_A_REPLY, eventually } from "../support/mailbox.ts";
@@ -62,25 +63,44 @@ async function unclearSend() {
   return { app, mail, conversation: (await app.conversations("problem"))[0] };
 }
 
-test.each([
-  ["markDraftSent", "sent", "done"],
-  ["rejectDraft", "rejected", "person"],
-  ["closeConversation", "rejected", "done"],
-])("%s on an unclear send is carried out with no further word from the page", async (operation, status, place) => {
+test("markDraftSent on an unclear send is carried out with no further word from the page", async () => {
   const { app, conversation } = await unclearSend();
   const runOn = stopClock();
-  const { id } = operation === "closeConversation" ? conversation : conversation.drafts[0];
-  await app.call(operation, { id, revision: 1, undoable: true });
+  await app.call("markDraftSent", { id: conversation.drafts[0].id, revision: 1, undoable: true });
   expect(await app.conversations()).toMatchObject([{ place: "waiting", drafts: [{ status: "unknown" }] }]);
   runOn();
-  await eventually(() => app.conversations()).toMatchObject([{ place, drafts: [{ status }] }]);
+  await eventually(() => app.conversations()).toMatchObject([{ place: "done", drafts: [{ status: "sent" }] }]);
 });
 
-test("mail that arrives while a close is held stays in view", async () => {
+test.each([
+  ["rejectDraft", "person"],
+  ["closeConversation", "done"],
+])("%s on an unclear send is carried out at once, and can be undone", async (operation, place) => {
+  const { app, conversation } = await unclearSend();
+  const { id } = operation === "closeConversation" ? conversation : conversation.drafts[0];
+  await app.call(operation, { id, revision: 1 });
+  expect(await app.conversations()).toMatchObject([{ place, drafts: [{ status: "rejected" }] }]);
+  await app.call("undoDecision", { id: conversation.id });
+  expect(await app.conversations()).toMatchObject([{ place: "problem", drafts: [{ status: "unknown" }] }]);
+});
+
+test("mail that arrives while a decision is held stays in view", async () => {
   const { app, mail, conversation } = await unclearSend();
   const runOn = stopClock();
-  await app.call("closeConversation", { id: conversation.id, undoable: true });
+  await app.call("markDraftSent", { id: conversation.drafts[0].id, revision: 1, undoable: true });
   await app.receive({ text: "And one more thing.", inReplyTo: mail.messageId });
   runOn();
-  await eventually(() => placeOf(app)).toBe("problem");
+  await eventually(async () => (await app.conversations())[0].drafts[0].status).toBe("sent");
+  expect(await placeOf(app)).toBe("person");
+});
+
+test("an agent's request that was closed and undone can still be allowed, which ends a snooze", async () => {
+  const { app, shop, id, allow } = await askingToRefund();
+  await app.call("snoozeConversation", { id, until: Date.now() + HOUR });
+  await app.call("closeConversation", { id });
+  await app.call("undoDecision", { id });
+  expect((await app.conversations())[0].view).toBe("snoozed");
+  await app.call("decideToolCall", { ...allow, undoable: false });
+  await app.settle();
+  expect([(await app.conversations())[0].view, shop.calls.length]).toEqual(["approval", 1]);
 });

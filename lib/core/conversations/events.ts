@@ -20,10 +20,7 @@ export type ConversationEvent =
   | { type: "draft-changed" | "run-moved" };
 
 /** What an event changes in a conversation. Its place follows from that, from its drafts and from its run. */
-export function changesFor(
-  conversation: Conversation,
-  event: ConversationEvent,
-): Partial<Conversation & Record<"closed" | "unreadable", boolean>> {
+export function changesFor(conversation: Conversation, event: ConversationEvent): Partial<Conversation> {
   const { unanswered } = conversation;
   const opened = (id?: string) => ({ closed: false, unanswered: unanswered.length > 0 || !id ? unanswered : [id] });
   switch (event.type) {

@@ -76,7 +76,7 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     const { conversation, latest, isNew, answeredElsewhere } = entry;
     if (!latest && !answeredElsewhere) continue;
     const earlier = earlierRuns.get(conversation.runId ?? "");
-    const readable = latest && !conversation.problem?.code.startsWith("mail-");
+    const readable = latest && !conversation.unreadable;
     const withdrawn =
       !isNew &&
       (await staleDrafts(store, conversation.id, latest ? NEW_MAIL : ANSWERED_ELSEWHERE, { repliesOnly: true }));

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { draftById } from "#core/conversations/rows.ts";
+import { undoably, undoLatest } from "#core/conversations/undo.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Author } from "#platform/db/schema.ts";
@@ -26,18 +27,26 @@ export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments"
 };
 
 export function approveDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
-  return decide(store, seen, ["pending"], (draft) => approval(draft, by, delay));
+  return approve(store, seen, ["pending"], by, delay);
 }
 
 /** Sends again what failed, or what a person has found never arrived. */
 export function retryDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
-  return decide(store, seen, ["failed", "unknown"], (draft) => approval(draft, by, delay));
+  return approve(store, seen, ["failed", "unknown"], by, delay);
 }
 
-/** Whoever takes back their own words had not finished them after all. */
+async function approve(store: Store, seen: Seen, from: DraftStatus[], by: Author, delay: number) {
+  const target = await draftById(store, seen.id);
+  return undoably(store, target, by, () => decide(store, seen, from, (draft) => approval(draft, by, delay)));
+}
+
+/** A fresh approval is undone exactly. An older one, or a flow's own, leaves the draft waiting for a person. */
 export function undoApproval(store: Store, seen: Seen): Promise<Draft> {
-  return decide(store, seen, ["approved"], (draft) => {
-    if (!draft.decidedBy || !isWriter(draft, draft.decidedBy)) return UNDECIDED;
+  return decide(store, seen, ["approved"], async (draft) => {
+    if (!draft.decidedBy) return UNDECIDED;
+    if (await undoLatest(store, draft, draft.decidedBy, draft.id)) return draftById(store, draft.id);
+    // Whoever takes back their own words had not finished them after all.
+    if (!isWriter(draft, draft.decidedBy)) return UNDECIDED;
     return { ...UNDECIDED, unfinished: draft.origins[0] === "person" ? "new" : "pending" };
   });
 }

@@ -101,7 +101,7 @@ export async function resumeStranded(store: Store, portsFor: PortsFor): Promise<
 }
 
 function hasNewBudget({ code, values }: Problem, caps: Caps): boolean {
-  const cap = code.startsWith("daily") ? caps.daily : caps.monthly;
+  const cap = code === "daily-budget-spent" ? caps.daily : caps.monthly;
   return Date.now() >= Number(values?.renewsAt ?? 0) || cap === null || cap > Number(values?.cap);
 }
 

@@ -1,9 +1,5 @@
-import { eq } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { conversationById, runById, runsById } from "#core/conversations/rows.ts";
-import { conversations } from "#core/conversations/schema.ts";
-import type { Run } from "#core/runs/schema.ts";
-import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type CallToCheck, checkCallLater, currentVisit, eventRows } from "./journal.ts";
 import { callInWords, decidedCalls, notMade, outcomeUnclear, undoneAmong } from "./undone.ts";
@@ -31,11 +27,8 @@ export async function checkApprovedCall(store: Store, check: CallToCheck): Promi
     if (call.action === "done" && !named) return;
     const [last, calls] = [undone.at(-1), undone.map(callInWords).join("; ")];
     const unclear = undone.some(({ action, started }) => action === "unclear" || (started && !action));
-    await show(store, run, last ? (unclear ? outcomeUnclear(calls) : notMade(calls, last.said)) : null);
+    if (!last) return applyEvent(store, run, { type: "problem-solved" });
+    const why = unclear ? outcomeUnclear(calls) : notMade(calls, last.said);
+    await applyEvent(store, run, { type: "problem-found", problem: why });
   }, found.mailboxId);
-}
-
-async function show(store: Store, { mailboxId, conversationId }: Run, problem: Problem | null) {
-  await store.db.update(conversations).set({ problem, snoozedUntil: null }).where(eq(conversations.id, conversationId));
-  await placeConversations(store, mailboxId, [conversationId]);
 }

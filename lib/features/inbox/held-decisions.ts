@@ -1,7 +1,8 @@
 import { and, eq, type SQL } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
-import { closeConversation, markSent, rejectProposal } from "#core/conversations/by-hand.ts";
+import { markSent } from "#core/conversations/by-hand.ts";
 import { type FinalDecision, heldDecisions } from "#core/conversations/schema.ts";
+import { undoably, undoLatest } from "#core/conversations/undo.ts";
 import { UNDO_MS } from "#core/outbox/decide.ts";
 import { decideRequest } from "#features/agent/agent-requests.ts";
 import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
@@ -17,7 +18,12 @@ interface Where {
 
 export const decisionDue = defineJob<Where & { id: string }>("decision-due");
 
-/** Carries a decision out. An `undoable` one is checked now, and carried out by a job once the time to undo has passed. */
+/** Carries out at once a decision that can be undone afterwards. */
+export function decideNow<Result>(store: Store, where: Where, by: Author, decide: () => Promise<Result>) {
+  return undoably(store, where, by, () => requireNoneHeld(store, where.conversationId).then(decide));
+}
+
+/** For a decision that cannot. An `undoable` one is checked now, and carried out once the time to undo has passed. */
 export async function makeDecision(
   store: Store,
   { mailboxId, conversationId }: Where,
@@ -26,7 +32,7 @@ export async function makeDecision(
 ): Promise<void> {
   const act = async () => {
     await requireNoneHeld(store, conversationId);
-    await carryOut(store, decision, by);
+    await carryOut(store, { mailboxId, conversationId }, decision, by);
   };
   if (!undoable) return store.transaction(act, mailboxId);
   await rehearse(store, act, mailboxId);
@@ -39,8 +45,8 @@ export async function makeDecision(
   }, mailboxId);
 }
 
-export async function undoDecision(store: Store, where: Where): Promise<void> {
-  if (await release(store, where)) return;
+export async function undoDecision(store: Store, where: Where, by: Author, draftId?: string): Promise<void> {
+  if ((!draftId && (await release(store, where))) || (await undoLatest(store, where, by, draftId))) return;
   throw new SortroomError("conflict", {
     code: "nothing-to-undo",
     message: "It is too late to take that decision back.",
@@ -54,7 +60,7 @@ export async function carryOutHeld(store: Store, { id, ...where }: Where & { id:
   try {
     await store.transaction(async () => {
       const held = await release(store, where, same);
-      if (held) await carryOut(store, held.decision, held.decidedBy);
+      if (held) await carryOut(store, held, held.decision, held.decidedBy);
     }, where.mailboxId);
   } catch (error) {
     if (!isSortroomError(error) || error.kind === "unavailable") throw error;
@@ -62,17 +68,10 @@ export async function carryOutHeld(store: Store, { id, ...where }: Where & { id:
   }
 }
 
-function carryOut(store: Store, decision: FinalDecision, by: Author): Promise<unknown> {
-  switch (decision.type) {
-    case "close":
-      return closeConversation(store, decision, by);
-    case "reject":
-      return rejectProposal(store, decision, by);
-    case "mark-sent":
-      return markSent(store, decision);
-    default:
-      return decideRequest(store, decision, by);
-  }
+async function carryOut(store: Store, where: Where, decision: FinalDecision, by: Author) {
+  if (decision.type === "call" || decision.type === "answer") await decideRequest(store, decision, by);
+  else if (decision.type === "mark-sent") await markSent(store, decision);
+  await applyEvent(store, where, { type: "decided" });
 }
 
 const ROLL_BACK = new Error("It was only a rehearsal.");

@@ -1,5 +1,6 @@
 import { Check, CheckCheck, CircleCheck, RotateCw, Send, Undo2, X } from "lucide-react";
 import type { RefObject } from "react";
+import { isSortroomError } from "#platform/base/errors.ts";
 import { type Command, call, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
@@ -30,11 +31,10 @@ export function useVerdicts(
   function settle(
     label: string,
     act: (saved: Draft | undefined) => ReturnType<Decision["act"]>,
-    how: Partial<Decision> = {},
+    { stay = othersWait, save = editor.flush } = {},
   ) {
-    const decision = { ids: [conversation.id], label, act: () => editor.flush().then(act), stay: othersWait, ...how };
-    const decided = decide(decision);
-    if (decision.stay) void view.follow(() => decided);
+    const decided = decide({ ids: [conversation.id], label, act: () => save().then(act), stay });
+    if (stay) void view.follow(() => decided);
   }
 
   function approve() {
@@ -55,31 +55,26 @@ export function useVerdicts(
     });
   }
 
-  // Reopening restores a waiting draft, but not a failed send, a bounce or an agent's request. The server holds those.
-  const undoable = conversation.place === "problem" || conversation.request !== null;
-  const undoHeld = () => call("undoDecision", { id: conversation.id });
-  const putBack = (saved: Draft | undefined) =>
-    undoable ? undoHeld : () => call("reopenConversation", { ...here, draft: saved && seen(saved) });
+  /** What the server will not take, such as a mistyped Cc, need not be mended to be dropped. The browser keeps it. */
+  const saveWhatIsValid = () =>
+    editor.flush().catch((error) => {
+      if (!isSortroomError(error) || error.kind !== "invalid") throw error;
+      editor.retire();
+      return editor.state().draft;
+    });
+  const undo = (draftId?: string) => () => call("undoDecision", { id: conversation.id, draftId });
 
   const reject = () =>
     settle(
       draft?.unfinished === "new" ? t("done.discarded") : t("done.rejected"),
-      async (saved) => {
-        if (saved) await call("rejectDraft", { ...seen(saved), undoable });
-        return putBack(saved);
-      },
-      { stay: othersWait && !undoable },
+      async (saved) => saved && call("rejectDraft", seen(saved)).then(() => undo(saved.id)),
+      { save: saveWhatIsValid },
     );
-
   const close = () =>
-    settle(
-      t("done.closed"),
-      async (saved) => {
-        await call("closeConversation", { ...here, undoable });
-        return putBack(saved);
-      },
-      { stay: false },
-    );
+    settle(t("done.closed"), () => call("closeConversation", here).then(() => undo()), {
+      stay: false,
+      save: saveWhatIsValid,
+    });
 
   const settled = ["done", "automated", "history"].includes(conversation.place) && !draft;
   const closing = settled
@@ -100,7 +95,7 @@ export function useVerdicts(
   if (draft?.status === "unknown") {
     // Either answer can be wrong for good, so neither has a key.
     const markSent = () =>
-      settle(t("done.arrived"), () => call("markDraftSent", { ...seen(draft), undoable: true }).then(() => undoHeld), {
+      settle(t("done.arrived"), () => call("markDraftSent", { ...seen(draft), undoable: true }).then(() => undo()), {
         stay: false,
       });
     return {

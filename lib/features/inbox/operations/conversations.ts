@@ -2,12 +2,13 @@ import { z } from "zod";
 import * as byHand from "#core/conversations/by-hand.ts";
 import * as forwarded from "#core/conversations/forwarded.ts";
 import { runById } from "#core/conversations/rows.ts";
+import { undoably } from "#core/conversations/undo.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import * as held from "../held-decisions.ts";
-import { replyText, undoable, unfinished } from "./drafts.ts";
+import { replyText, unfinished } from "./drafts.ts";
 import { visibleConversation } from "./views.ts";
 
 const seen = z.object({
@@ -51,29 +52,26 @@ export const closeConversation = defineOperation({
   summary: "Settles a conversation with no reply, and rejects its drafts.",
   scope: "approve",
   route: "POST /conversations/:id/close",
-  input: seen.extend({ undoable }),
+  input: seen,
   audit: ({ id }) => ({ id }),
-  async run({ id, latestMessageId: read, undoable }, call) {
-    const conversation = await visibleConversation(id, call);
-    // A close that is put off must not cover mail that comes meanwhile.
-    const latestMessageId = read ?? (await byHand.latestReceived(call.store, conversation))?.id;
-    const where = { mailboxId: conversation.mailboxId, conversationId: id };
-    const how = { by: authorOf(call.actor), undoable };
-    await held.makeDecision(call.store, where, { type: "close", id, latestMessageId }, how);
+  async run(read, call) {
+    const { id, mailboxId } = await visibleConversation(read.id, call);
+    const [store, by] = [call.store, authorOf(call.actor)];
+    await held.decideNow(store, { mailboxId, conversationId: id }, by, () => byHand.closeConversation(store, read, by));
     return visibleConversation(id, call);
   },
 });
 
 export const undoDecision = defineOperation({
   title: "Decision taken back",
-  summary: "Takes back a conversation's `undoable` decision, if it has not been carried out.",
+  summary: "Takes back your latest decision in a conversation, within seconds and if nothing has happened since.",
   scope: "approve",
   route: "POST /conversations/:id/undo",
-  input: z.object({ id: z.string() }),
+  input: z.object({ id: z.string(), draftId: z.string().optional().describe("Only if it was about this draft") }),
   audit: (input) => input,
-  async run({ id }, call) {
+  async run({ id, draftId }, call) {
     const { mailboxId } = await visibleConversation(id, call);
-    await held.undoDecision(call.store, { mailboxId, conversationId: id });
+    await held.undoDecision(call.store, { mailboxId, conversationId: id }, authorOf(call.actor), draftId);
     return visibleConversation(id, call);
   },
 });
@@ -85,10 +83,11 @@ export const reopenConversation = defineOperation({
   route: "POST /conversations/:id/reopen",
   input: seen.extend({ draft: z.object({ id: z.string(), revision: z.number().int() }).optional() }),
   audit: ({ id }) => ({ id }),
-  async run({ draft, ...conversation }, call) {
-    await visibleConversation(conversation.id, call);
-    await byHand.reopenConversation(call.store, conversation, draft);
-    return visibleConversation(conversation.id, call);
+  async run({ draft, ...read }, call) {
+    const { store, actor } = call;
+    const conversation = await visibleConversation(read.id, call);
+    await undoably(store, conversation, authorOf(actor), () => byHand.reopenConversation(store, read, draft));
+    return visibleConversation(read.id, call);
   },
 });
 

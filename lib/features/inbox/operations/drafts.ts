@@ -1,11 +1,12 @@
 import { z } from "zod";
+import { rejectProposal } from "#core/conversations/by-hand.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import * as outbox from "#core/outbox/decide.ts";
 import { invalidAddress, isAddress } from "#engine/mail/address.ts";
 import { SortroomError } from "#platform/base/errors.ts";
-import { makeDecision } from "../held-decisions.ts";
+import { decideNow, makeDecision } from "../held-decisions.ts";
 import { requireAttachable } from "./attachments.ts";
 
 export const replyText = z.string().max(200_000);
@@ -37,22 +38,6 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
   });
 }
 
-/** The same, for a decision that may have to be put off to be undone. */
-function finalDecision(type: "reject" | "mark-sent", summary: string) {
-  return defineOperation({
-    summary,
-    scope: "approve",
-    route: `POST /drafts/:id/${type}`,
-    input: seenDraft.extend({ undoable }),
-    audit: ({ id, revision }) => ({ id, revision }),
-    async run({ undoable, ...seen }, { store, actor }) {
-      const draft = requireVisible(actor, await draftById(store, seen.id), "draft");
-      await makeDecision(store, draft, { type, ...seen }, { by: authorOf(actor), undoable });
-      return draftById(store, seen.id);
-    },
-  });
-}
-
 /** Only someone at a page can press undo. */
 export const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.UNDO_MS : 0);
 
@@ -66,7 +51,10 @@ export const undoApproval = decision("undo", "Takes back an approval, if sending
   outbox.undoApproval(store, draft),
 );
 
-export const rejectDraft = finalDecision("reject", "Rejects a draft. Its mail goes to a person.");
+export const rejectDraft = decision("reject", "Rejects a draft. Its mail goes to a person.", async (seen, call) => {
+  const [store, by] = [call.store, authorOf(call.actor)];
+  return decideNow(store, await draftById(store, seen.id), by, () => rejectProposal(store, seen, by));
+});
 
 export const retryDraft = decision(
   "retry",
@@ -74,7 +62,18 @@ export const retryDraft = decision(
   (draft, call) => outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
 );
 
-export const markDraftSent = finalDecision("mark-sent", "Records that a send whose outcome was unknown did arrive.");
+export const markDraftSent = defineOperation({
+  summary: "Records that a send whose outcome was unknown did arrive.",
+  scope: "approve",
+  route: "POST /drafts/:id/mark-sent",
+  input: seenDraft.extend({ undoable }),
+  audit: ({ id, revision }) => ({ id, revision }),
+  async run({ undoable, ...seen }, { store, actor }) {
+    const draft = requireVisible(actor, await draftById(store, seen.id), "draft");
+    await makeDecision(store, draft, { type: "mark-sent", ...seen }, { by: authorOf(actor), undoable });
+    return draftById(store, seen.id);
+  },
+});
 
 export const editDraft = defineOperation({
   summary: "Saves a new revision of a draft. It is not sent, and waits for approval unless it is `unfinished`.",

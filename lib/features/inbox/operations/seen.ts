@@ -1,5 +1,6 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { conversations } from "#core/conversations/schema.ts";
 import { type Call, defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { visibleConversation } from "./views.ts";
@@ -33,10 +34,9 @@ export const markAllSeen = defineOperation({
 
 async function mark({ store }: Call, which: SQL | undefined) {
   const marked = await store.db
-    .update(conversations)
-    .set({ unseen: false })
-    .where(and(UNSEEN, which))
-    .returning({ mailboxId: conversations.mailboxId });
-  for (const id of new Set(marked.map(({ mailboxId }) => mailboxId))) await store.publish("inbox", id);
+    .select({ conversationId: conversations.id, mailboxId: conversations.mailboxId })
+    .from(conversations)
+    .where(and(UNSEEN, which));
+  await applyEvent(store, marked, { type: "seen" });
   return { marked: marked.length };
 }

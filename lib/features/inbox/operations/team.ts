@@ -3,6 +3,7 @@ import { z } from "zod";
 import { applyEvent } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
+import { undoably } from "#core/conversations/undo.ts";
 import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
@@ -89,10 +90,9 @@ export const deleteNote = defineOperation({
 });
 
 async function change(id: string, call: Call, eventFor: (conversation: Conversation) => Promise<ConversationEvent>) {
-  const { mailboxId } = await visibleConversation(id, call);
-  return call.store.transaction(async () => {
+  return undoably(call.store, await visibleConversation(id, call), authorOf(call.actor), async () => {
     const conversation = await visibleConversation(id, call);
     await applyEvent(call.store, conversation, await eventFor(conversation));
     return visibleConversation(id, call);
-  }, mailboxId);
+  });
 }

@@ -12,7 +12,7 @@ import { findSorting, sortingOfRun } from "./sorting.ts";
 export const correctCategory = defineOperation({
   title: "Category corrected",
   summary:
-    "Sets a mail's category, teaches the learned rung and saves the mail as a case. `rerun` says whether the flow ran again from there: it does not if the category is unchanged or a reply has gone out.",
+    "Sets a mail's category, teaches the learned rung and saves the mail as a case. `rerun` says whether the flow ran again from there: it does not if the category is unchanged, a reply has gone out, or a person has closed the mail.",
   scope: "approve",
   route: "POST /runs/:id/category",
   input: sortingOfRun.extend({ category: z.string().max(100).nullable().describe('Null is "none of these"') }),
@@ -24,9 +24,10 @@ export const correctCategory = defineOperation({
     if (category !== null && !names.includes(category)) throw unknownCategory(category, names);
 
     return store.transaction(async () => {
-      if ((await conversationById(store, run.conversationId)).runId !== run.id) throw runReplaced();
+      const { runId, closed } = await conversationById(store, run.conversationId);
+      if (runId !== run.id) throw runReplaced();
       const result = sortedInto(category, { rung: "person", detail: { correctedBy: actor.name } });
-      const rerun = category !== before && (await redoUnlessAnswered(call, { runId: run.id, position, result }));
+      const rerun = category !== before && !closed && (await redoUnlessAnswered(call, { runId, position, result }));
       await recordPersonAnswer(store, source, question, { category, how: "corrected", byKeyword });
       // A case expects the last category of a run, which an earlier step's correction does not give.
       const isLast = !run.state.trace.slice(position + 1).some(({ kind }) => kind === "classify");
