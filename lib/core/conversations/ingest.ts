@@ -1,7 +1,7 @@
 import { setImmediate as letPagesRead } from "node:timers/promises";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
-import { beginRun, commitMoves, endRun, isLive, type Move, moveRun } from "#core/runs/moves.ts";
+import { answerRun, awaitsAnswer, beginRun, commitMoves, endRun, isLive, type Move } from "#core/runs/moves.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import { holdOvertaken } from "#core/runs/written-since.ts";
@@ -86,10 +86,8 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
       acknowledged && (withdrawn || conversation.handOver || (isLive(earlier) && earlier.halt.type !== "wait"));
     applyInMemory(conversation, { type: "taken-up", stillOwed: owed ? earlier.messageId : undefined });
 
-    if (readable && earlier?.status === "waiting" && earlier.halt.type === "wait" && earlier.halt.onAnswer) {
-      moves.push(
-        await moveRun(store, { mailbox, conversation, latest, portsFor }, earlier, { outcome: earlier.halt.onAnswer }),
-      );
+    if (readable && earlier && awaitsAnswer(earlier)) {
+      moves.push(await answerRun(store, { mailbox, conversation, latest, portsFor }, earlier));
       continue;
     }
     if (earlier) await endRun(store, earlier);
