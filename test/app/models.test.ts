@@ -7,12 +7,11 @@ import { openStore } from "#platform/db/store.ts";
 import { connectionFor } from "#platform/models/connection.ts";
 import { memoryLedger } from "#platform/models/ledger.ts";
 import { termsOf } from "#platform/models/metered-call.ts";
-import { createModel } from "#platform/models/model.ts";
-import { modelOf, offlineModel } from "#platform/models/models.ts";
+import { createModel, modelOf, offlineModel } from "#platform/models/models.ts";
 import { modelCalls } from "#platform/models/schema.ts";
 import { limitsFor } from "#platform/models/settings.ts";
 import { flowOf, startApp } from "../support/app.ts";
-import { calling, sortingInto, startModelServer } from "../support/model-server.ts";
+import { sortingInto, startModelServer } from "../support/model-server.ts";
 
 const QUESTION = {
   purpose: "test",
@@ -116,16 +115,11 @@ test("no more calls are in flight than allowed", async () => {
 });
 
 test("OpenAI's Responses API is asked not to store the mail", async () => {
-  const server = await serving([sortingInto("refund"), calling("look", { at: 1 })]);
-  const connection = { ...connectionFor({ name: "openai:gpt-5-mini" }, server.env), api: "responses" };
+  const server = await serving([sortingInto("refund")]);
+  const connection = { ...connectionFor({ name: "openai:gpt-5-mini" }, server.env), official: true };
   const model = createModel({ connection, limits: limitsFor("", {}), ledger: memoryLedger(), limiter: pLimit(1) });
   expect((await model.structured(QUESTION)).value).toEqual({ category: "refund" });
-  const messages = [{ role: "user", content: [{ type: "text", text: "Hi" }] }];
-  const tools = [{ type: "function", name: "look", inputSchema: { type: "object" } }];
-  expect((await model.toolStep({ purpose: "test", messages, tools })).calls).toEqual([
-    { name: "look", input: '{"at":1}' },
-  ]);
-  expect(server.requests.map(({ path, body }) => [path, body.store])).toEqual(Array(2).fill(["/v1/responses", false]));
+  expect(server.requests.map(({ path, body }) => [path, body.store])).toEqual([["/v1/responses", false]]);
 });
 
 describe("money", () => {

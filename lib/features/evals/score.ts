@@ -11,7 +11,7 @@ import type { CaseResult, Expected, Miss } from "./schema.ts";
 import type { ModelLog } from "./watched-model.ts";
 
 /** The model's own doing, unlike an outage, a refused key or a spent budget. */
-const MODELS_FAULT = /^(?:model-nonsense|agent-failed|agent-out-of-.*)$/;
+const MODELS_FAULT = /^(?:model-nonsense|model-cut-off|agent-failed|agent-out-of-.*)$/;
 /** These end the agent's work or manage its context, so no case needs to list them. */
 const ALWAYS_IN_ORDER = new Set([
   "propose_reply",

@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { LanguageModelV4GenerateResult as Answer } from "@ai-sdk/provider";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
-import type { Model, Turn } from "#platform/models/model.ts";
-import type { Usage } from "#platform/models/receipt.ts";
-import { type Receipt, receiptOf } from "#platform/models/receipt.ts";
+import { type Model, withMiddleware } from "#platform/models/model.ts";
+import { type Receipt, receiptOf, type Usage } from "#platform/models/receipt.ts";
 
 export interface ModelLog {
   usage: Usage;
   latency: number;
-  toolCalls: Turn["calls"];
+  /** `input` is as the model wrote it, and may not be JSON. */
+  toolCalls: { name: string; input: string }[];
   /** Set while the latest call is one that failed. */
   failure?: Problem | undefined;
 }
@@ -24,11 +25,13 @@ export function watchModel(model: Model | undefined): { model: Model | undefined
     log.latency += receipt?.latency ?? 0;
   };
 
-  async function watch<Answer extends Receipt>(call: () => Promise<Answer>, attempt = 0): Promise<Answer> {
+  async function watch(call: () => PromiseLike<Answer>, attempt = 0): Promise<Answer> {
     try {
       const answer = await call();
-      note(answer);
+      note(receiptOf(answer));
       log.failure = undefined;
+      for (const part of answer.content)
+        if (part.type === "tool-call") log.toolCalls.push({ name: part.toolName, input: part.input });
       return answer;
     } catch (error) {
       if (!isSortroomError(error)) throw error;
@@ -42,16 +45,13 @@ export function watchModel(model: Model | undefined): { model: Model | undefined
     }
   }
 
-  return {
-    log,
-    model: model && {
-      ...model,
-      structured: (request) => watch(() => model.structured({ ...request, purpose: "eval" })),
-      async toolStep(request) {
-        const turn = await watch(() => model.toolStep({ ...request, purpose: "eval" }));
-        log.toolCalls.push(...turn.calls);
-        return turn;
-      },
-    },
-  };
+  if (!model) return { model, log };
+  const watched = withMiddleware(model, { wrapGenerate: ({ doGenerate }) => watch(doGenerate) }, "eval");
+  // Nonsense shows only once the answer is read, which is after the middleware.
+  const structured: Model["structured"] = (request) =>
+    watched.structured(request).catch((error) => {
+      if (isSortroomError(error)) log.failure = error.problem;
+      throw error;
+    });
+  return { log, model: { ...watched, structured } };
 }

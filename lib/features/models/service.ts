@@ -10,7 +10,7 @@ export const modelsService: Service = {
     return model ? { model: modelPort(model, { mailboxId: mailbox.id, runId }) } : {};
   },
   // For a price from the environment, and for calls that were under way when one was set.
-  chores: [{ name: "prices", every: DAY, run: priceEarlierCalls }],
+  recurring: [{ name: "prices", every: DAY, run: priceEarlierCalls }],
   /** A mistake in the environment's model stops the start, not the first mail. */
   async start(store) {
     await (await modelOf(store))?.warmUp();

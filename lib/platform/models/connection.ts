@@ -5,6 +5,11 @@ import { SortroomError } from "#platform/base/errors.ts";
 const DEFAULT_URLS = {
   openai: "https://api.openai.com/v1",
   anthropic: "https://api.anthropic.com/v1",
+  google: "https://generativelanguage.googleapis.com/v1beta",
+  mistral: "https://api.mistral.ai/v1",
+  deepseek: "https://api.deepseek.com/v1",
+  // Each customer has an address of their own.
+  azure: undefined,
   ollama: "http://localhost:11434/v1",
 };
 
@@ -17,7 +22,6 @@ export interface Connection {
   id: string;
   baseUrl: string;
   key: string | undefined;
-  api: "chat" | "responses" | "messages";
   /** The vendor's own service, which always needs a key. */
   official: boolean;
   /** Ollama, or a server on this machine. */
@@ -34,8 +38,17 @@ export interface Choice {
 export function connectionFor(choice: Choice, env: Config["env"]): Connection {
   const { provider, id } = parseName(choice.name);
   const variable = (suffix: string) => env[`${provider.toUpperCase()}_${suffix}`]?.trim() || undefined;
-  const environmentUrl = cleanUrl(variable("BASE_URL") ?? DEFAULT_URLS[provider], provider);
+  const usualUrl = variable("BASE_URL") ?? DEFAULT_URLS[provider];
+  const environmentUrl = usualUrl && cleanUrl(usualUrl, provider);
   const baseUrl = choice.baseUrl ? cleanUrl(choice.baseUrl, provider) : environmentUrl;
+  if (!baseUrl) {
+    throw new SortroomError("invalid", {
+      code: "model-needs-url",
+      message: "Azure needs the address of your resource.",
+      remedy: "Enter it like https://NAME.openai.azure.com, or set AZURE_BASE_URL.",
+      field: "baseUrl",
+    });
+  }
   const key =
     (baseUrl === environmentUrl ? variable("API_KEY") : undefined) ??
     (choice.key?.baseUrl === baseUrl ? choice.key.value : undefined);
@@ -47,7 +60,6 @@ export function connectionFor(choice: Choice, env: Config["env"]): Connection {
     id,
     baseUrl,
     key,
-    api: provider === "anthropic" ? "messages" : official ? "responses" : "chat",
     official,
     local: onThisMachine || (provider === "ollama" && !key),
   };
@@ -57,11 +69,12 @@ function parseName(name: string): { provider: Provider; id: string } {
   const [, prefix = "", id] = /^([^:]*):\s*(\S+)$/.exec(name.trim()) ?? [];
   const provider = prefix.trim().toLowerCase();
   if (id && isProvider(provider)) return { provider, id };
+  const providers = Object.keys(DEFAULT_URLS).join(", ");
   throw new SortroomError("invalid", {
     code: "bad-model-name",
     message: `"${name}" does not name a model.`,
-    remedy: "Write provider:model, where the provider is openai, anthropic or ollama, such as openai:gpt-4.1-mini.",
-    values: { name },
+    remedy: `Write provider:model, such as openai:gpt-4.1-mini. The providers are ${providers}.`,
+    values: { name, providers },
     field: "name",
   });
 }
@@ -81,7 +94,8 @@ function cleanUrl(text: string, provider: Provider): string {
       field: "baseUrl",
     });
   }
-  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages)$/, "");
-  const servesV1 = provider !== "openai" || url.port === "11434" || url.hostname === "api.openai.com";
-  return url.origin + (path || (servesV1 ? "/v1" : ""));
+  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|responses)$/, "");
+  const usualPath = provider === "azure" ? "/openai/v1" : new URL(DEFAULT_URLS[provider]).pathname;
+  const isKnown = provider !== "openai" || url.port === "11434" || url.hostname === "api.openai.com";
+  return url.origin + (path || (isKnown ? usualPath : ""));
 }

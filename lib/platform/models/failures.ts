@@ -5,6 +5,10 @@ import { clip, oneLine } from "#platform/base/text.ts";
 import { DAY, SECOND } from "#platform/base/time.ts";
 import type { Connection } from "./connection.ts";
 
+/** Only some vendors answer 402. The others say it in words, under the status of a bad request or a rate limit. */
+const NO_CREDIT = /insufficient_quota|credit balance|credits are depleted|API usage limits|spend(ing)? (cap|limit)/i;
+const TOO_LONG = /context (length|size|window)|prompt is too long|exceeds the maximum number of tokens/i;
+
 /** Says what a failed call means. Only the kind `unavailable` is worth trying again. */
 export function failureOf(error: unknown, connection: Connection): SortroomError {
   const host = new URL(connection.baseUrl).host;
@@ -20,8 +24,8 @@ export function failureOf(error: unknown, connection: Connection): SortroomError
   // Some gateways answer 200 and put the real status in the body.
   const status = error.statusCode < 300 && typeof reported?.code === "number" ? reported.code : error.statusCode;
   const details = redact(reported?.message ?? `HTTP ${status}`);
-  if (status === 401 || status === 403) return badKey(host);
-  if (status === 402 || reported?.code === "insufficient_quota") {
+  if (status === 401 || (status === 400 && /API key (not valid|expired)/.test(details))) return badKey(host);
+  if (status === 402 || (status < 500 && NO_CREDIT.test(`${reported?.code} ${details}`))) {
     return new SortroomError("limit", {
       code: "model-no-credit",
       message: `The account at ${host} has no credit left.`,
@@ -29,6 +33,15 @@ export function failureOf(error: unknown, connection: Connection): SortroomError
       values: { host },
     });
   }
+  if (status === 403) {
+    return new SortroomError("invalid", {
+      code: "model-forbidden",
+      message: `${host} does not allow this call to ${connection.id}: ${details}`,
+      remedy: "Check with the provider that this key, from this country and network, may use the model.",
+      values: { host, model: connection.id, details },
+    });
+  }
+  if (status !== 429 && TOO_LONG.test(details)) return contextFull();
   const retryAt = retryTime(error.responseHeaders);
   if (status === 429) {
     return new SortroomError("unavailable", {
@@ -76,6 +89,25 @@ export function nonsense(): SortroomError {
   });
 }
 
+export function cutOff(tokens: number): SortroomError {
+  return new SortroomError("invalid", {
+    code: "model-cut-off",
+    message: `The model's answer was cut off at its limit of ${tokens} tokens, thinking included.`,
+    remedy:
+      "Settle this mail yourself. If this keeps happening, choose a model that thinks less, or ask for shorter text.",
+    values: { tokens },
+  });
+}
+
+export function contextFull(): SortroomError {
+  return new SortroomError("invalid", {
+    code: "model-context-full",
+    message: "The mail and the instructions do not fit into the model's context.",
+    remedy:
+      "Settle this mail yourself. If this keeps happening, raise SORTROOM_MODEL_CONTEXT or choose a model with a larger context.",
+  });
+}
+
 function down(host: string, details: string, retryAt?: { retryAt: number }): SortroomError {
   return new SortroomError("unavailable", {
     code: "model-down",
@@ -94,16 +126,22 @@ function refused({ id }: Connection, details: string): SortroomError {
   });
 }
 
-const errorBody = z.object({
-  error: z.union([
-    z.object({ message: z.string().optional(), code: z.unknown().optional() }),
-    z.string().transform((message) => ({ message, code: undefined })),
-  ]),
+const report = z.object({
+  message: z.unknown().transform((message) => (typeof message === "string" ? message : JSON.stringify(message))),
+  code: z.unknown().optional(),
 });
+
+/** Most vendors put it under `error`, Ollama as bare text, and Mistral at the top. */
+const errorBody = z.union([
+  z.object({ error: report.partial() }).transform(({ error }) => error),
+  z.object({ error: z.string() }).transform(({ error }) => ({ message: error, code: undefined })),
+  report.refine(({ message }) => message !== undefined),
+]);
 
 function reportedError(body = "") {
   try {
-    return errorBody.parse(JSON.parse(body)).error;
+    // Gemini wraps it in an array.
+    return errorBody.parse([JSON.parse(body)].flat()[0]);
   } catch {
     return undefined;
   }

@@ -13,6 +13,8 @@ import type { Caps } from "./settings.ts";
 export interface Ledger {
   /** Throws when a cap is spent. Returns how to record the call's outcome. */
   open(call: ModelCall, caps: Caps, timeout: number): Promise<(ended: ModelCall) => Promise<void>>;
+  /** Notes that a call's answer turned out to be of no use. */
+  fail(id: string, status: string): Promise<unknown>;
 }
 
 const LOCK = "model-spending";
@@ -44,6 +46,8 @@ export function storedLedger(store: Store): Ledger {
       while (!(await store.transaction(() => reserve(call, caps, timeout), LOCK))) await sleep(WAIT_FOR_OTHERS);
       return (ended) => amendCall(store, call, ended);
     },
+    fail: (id, status) =>
+      store.transaction(() => store.db.update(modelCalls).set({ status }).where(eq(modelCalls.id, id))),
   };
 }
 
@@ -73,6 +77,7 @@ export function memoryLedger(): Ledger {
         settled += ended.charged;
       };
     },
+    fail: async () => {},
   };
 }
 

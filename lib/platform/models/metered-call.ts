@@ -1,14 +1,12 @@
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4GenerateResult } from "@ai-sdk/provider";
+import type { LanguageModelMiddleware } from "ai";
 import type { LimitFunction } from "p-limit";
-import { isSortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Connection } from "./connection.ts";
-import { badKey, costNothing, failureOf, timedOut } from "./failures.ts";
+import { badKey, costNothing, cutOff, failureOf, timedOut } from "./failures.ts";
 import type { Ledger } from "./ledger.ts";
 import { sharedBackOff } from "./outage.ts";
 import { flatTariff, STAND_IN_PRICE, type Tariff, tariffFor } from "./prices.ts";
-import { languageModel } from "./providers.ts";
-import type { Receipt } from "./receipt.ts";
 import type { ModelCall } from "./schema.ts";
 import { type Caps, DEFAULT_CAPS, type Limits } from "./settings.ts";
 
@@ -22,12 +20,12 @@ export interface CallLabel {
 }
 
 export interface CallOptions extends CallLabel {
-  /** Thinking counts too, so leave room. */
-  maxOutputTokens?: number;
   /** Shortens the model's time-out, in milliseconds. */
   timeout?: number;
   /** Sees the most that the call can cost, and may throw to stop it. */
   permit?(dollars: number): void;
+  /** Goes around Sortroom's own. */
+  middleware?: LanguageModelMiddleware[];
 }
 
 export interface Meter {
@@ -39,7 +37,6 @@ export interface Meter {
 
 /** Providers add instructions of their own for tools and schemas. */
 const HIDDEN_PROMPT_TOKENS = 600;
-const DEFAULT_OUTPUT_TOKENS = 2000;
 
 /** The caps in force, and how calls count against them. */
 export async function termsOf({ connection, limits }: Pick<Meter, "connection" | "limits">) {
@@ -54,23 +51,20 @@ export async function termsOf({ connection, limits }: Pick<Meter, "connection" |
   return { tariff, caps, charge };
 }
 
-/** The one place where a model is called: in turn, within the budget, against the clock, and on record. */
-export function meteredCalls(meter: Meter) {
+/** Middleware that makes each call in turn, within the budget, against the clock, and on record. */
+export async function metering(meter: Meter): Promise<(options: CallOptions) => LanguageModelMiddleware> {
   const { connection, limits, ledger, limiter } = meter;
-  let loaded: Promise<[LanguageModelV4, Awaited<ReturnType<typeof termsOf>>]> | undefined;
+  const { tariff, caps, charge } = await termsOf(meter);
   const unlessFailing = sharedBackOff();
   const inTurn: typeof unlessFailing = (attempt) => limiter(() => unlessFailing(attempt));
 
-  function load() {
-    loaded ??= Promise.all([languageModel(connection), termsOf(meter)]);
-    return loaded;
-  }
-
-  async function generate(model: LanguageModelV4, request: LanguageModelV4CallOptions, timeout: number) {
+  async function generate(model: LanguageModelV4, params: LanguageModelV4CallOptions, timeout: number) {
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), timeout);
     try {
-      return { answer: await model.doGenerate({ ...request, abortSignal: abort.signal }) };
+      const answer = await model.doGenerate({ ...params, abortSignal: abort.signal });
+      if (answer.finishReason.unified === "length") return { answer, failure: cutOff(params.maxOutputTokens ?? 0) };
+      return { answer };
     } catch (error) {
       const failure = abort.signal.aborted ? timedOut(timeout) : failureOf(error, connection);
       return { failure, free: costNothing(error) };
@@ -79,49 +73,38 @@ export function meteredCalls(meter: Meter) {
     }
   }
 
-  /** `read` may throw a `SortroomError`, which then carries the receipt: see `receiptOf`. */
-  async function call<Value>(
-    request: LanguageModelV4CallOptions,
-    options: CallOptions,
-    read: (answer: LanguageModelV4GenerateResult) => Value,
-  ): Promise<Value & Receipt> {
-    if (connection.official && !connection.key) throw badKey(new URL(connection.baseUrl).host);
-    const [model, { tariff, caps, charge }] = await load();
-    const { maxOutputTokens = DEFAULT_OUTPUT_TOKENS, purpose, mailboxId = null, runId = null, step = null } = options;
-    // No token is shorter than a byte.
-    const input = Buffer.byteLength(JSON.stringify(request)) + HIDDEN_PROMPT_TOKENS;
-    const most = charge({ input, output: maxOutputTokens });
-    options.permit?.(most);
+  return ({ purpose, mailboxId = null, runId = null, step = null, permit, timeout = Infinity }) => ({
+    async wrapGenerate({ model, params }) {
+      if (connection.official && !connection.key) throw badKey(new URL(connection.baseUrl).host);
+      // No token is shorter than a byte.
+      const input = Buffer.byteLength(JSON.stringify([params.prompt, params.tools, params.responseFormat]));
+      const most = charge({ input: input + HIDDEN_PROMPT_TOKENS, output: params.maxOutputTokens ?? 0 });
+      permit?.(most);
 
-    const { opened, close, answer, failure, free, latency } = await inTurn(async () => {
-      const label = { id: newId(), at: Date.now(), model: connection.name, purpose, mailboxId, runId, step };
-      const opened: ModelCall = { ...label, ...NOT_YET_KNOWN, status: "pending", charged: most };
-      const close = await ledger.open(opened, caps, limits.timeout);
-      const start = performance.now();
-      const timeout = Math.min(limits.timeout, options.timeout ?? Infinity);
-      const outcome = await generate(model, { ...request, ...providerDefaults(connection), maxOutputTokens }, timeout);
-      return { opened, close, ...outcome, latency: Math.round(performance.now() - start) };
-    });
+      const { opened, close, answer, failure, free, latency } = await inTurn(async () => {
+        const label = { id: newId(), at: Date.now(), model: connection.name, purpose, mailboxId, runId, step };
+        const opened: ModelCall = { ...label, ...NOT_YET_KNOWN, status: "pending", charged: most };
+        const close = await ledger.open(opened, caps, limits.timeout);
+        const start = performance.now();
+        const outcome = await generate(model, params, Math.min(limits.timeout, timeout));
+        return { opened, close, ...outcome, latency: Math.round(performance.now() - start) };
+      });
 
-    const tokens = free ? { input: 0, output: 0 } : answer && tokensOf(answer);
-    const cost = free || (tariff && most === 0) ? 0 : tokens && tariff ? tariff(tokens) : null;
-    const charged = tokens ? charge(tokens) : most;
-    const usage = { calls: 1, inputTokens: tokens?.input ?? 0, outputTokens: tokens?.output ?? 0, cost };
-    const counted = { inputTokens: tokens?.input ?? null, outputTokens: tokens?.output ?? null, cost, charged };
-    let status = "ok";
-    try {
-      if (!answer) throw failure;
-      return { ...read(answer), usage, charged, latency };
-    } catch (error) {
-      status = isSortroomError(error) ? error.problem.code : "failed";
-      if (isSortroomError(error)) Object.assign(error, { receipt: { usage, charged, latency } });
-      throw error;
-    } finally {
-      await close({ ...opened, ...counted, status, latency });
-    }
-  }
+      const tokens = free ? { input: 0, output: 0 } : answer && tokensOf(answer);
+      const cost = free || (tariff && most === 0) ? 0 : tokens && tariff ? tariff(tokens) : null;
+      const charged = tokens ? charge(tokens) : most;
+      const counted = { inputTokens: tokens?.input ?? null, outputTokens: tokens?.output ?? null, cost, charged };
+      await close({ ...opened, ...counted, status: failure?.problem.code ?? "ok", latency });
 
-  return { call, load };
+      const usage = { calls: 1, inputTokens: tokens?.input ?? 0, outputTokens: tokens?.output ?? 0, cost };
+      const providerMetadata = {
+        ...answer?.providerMetadata,
+        sortroom: { callId: opened.id, usage, charged, latency },
+      };
+      if (failure) throw Object.assign(failure, { providerMetadata });
+      return { ...answer, providerMetadata };
+    },
+  });
 }
 
 const NOT_YET_KNOWN = { inputTokens: null, outputTokens: null, cost: null, latency: null };
@@ -131,11 +114,4 @@ function tokensOf({ usage: { inputTokens, outputTokens } }: LanguageModelV4Gener
   if (!inputTokens.total || outputTokens.total === undefined) return undefined;
   const { cacheRead, cacheWrite } = inputTokens;
   return { input: inputTokens.total, output: outputTokens.total, cacheRead, cacheWrite };
-}
-
-function providerDefaults({ api, provider }: Connection): Partial<LanguageModelV4CallOptions> {
-  // OpenAI would otherwise keep customers' mail as stored responses.
-  if (api === "responses") return { providerOptions: { openai: { store: false } } };
-  // Ollama's default is tuned for chat. Many hosted models refuse the setting.
-  return provider === "ollama" ? { temperature: 0 } : {};
 }

@@ -1,13 +1,13 @@
 import type {
   JSONSchema7,
+  LanguageModelV4,
   LanguageModelV4FunctionTool,
-  LanguageModelV4GenerateResult,
   LanguageModelV4Prompt,
 } from "@ai-sdk/provider";
+import type { LanguageModelMiddleware } from "ai";
 import { z } from "zod";
-import { nonsense } from "./failures.ts";
-import { type CallOptions, type Meter, meteredCalls, termsOf } from "./metered-call.ts";
-import type { Receipt } from "./receipt.ts";
+import type { CallOptions } from "./metered-call.ts";
+import { type Receipt, receiptOf } from "./receipt.ts";
 import type { Caps } from "./settings.ts";
 
 /**
@@ -17,58 +17,68 @@ import type { Caps } from "./settings.ts";
 export interface Model {
   /** `provider:model`. */
   name: string;
+  /** Tokens of prompt and answer together, where that is known. */
+  contextSize: number | undefined;
+  /** For the AI SDK, to be used with `CALL_SETTINGS`. `receiptOf` reads what each call took. */
+  languageModel(options: CallOptions): Promise<LanguageModelV4>;
   /** One call, whose answer is checked against the schema. */
   structured<Value>(request: StructuredRequest<Value>): Promise<{ value: Value } & Receipt>;
-  /** One turn of a tool loop. The caller checks and runs the calls. */
   toolStep(request: ToolStepRequest): Promise<Turn & Receipt>;
-  /** Loads the provider's code, so that the first mail does not wait for it. */
+  /** Loads the SDK and the provider's code, so that the first mail does not wait for them. */
   warmUp(): Promise<unknown>;
   /** The budgets in force for it. */
   caps(): Promise<Caps>;
 }
 
-interface StructuredRequest<Value> extends CallOptions {
+export interface StructuredRequest<Value> extends CallOptions {
   /** Trusted text: the system message. */
   instructions: string;
   /** The user message. Wrap what outsiders wrote with `untrusted` or `mailsForModel`. */
   prompt: string;
   /** An object. Strict servers need every key, so use `.nullable()` and not `.optional()`. */
   schema: z.ZodType<Value>;
+  /** Thinking counts too, so leave room. */
+  maxOutputTokens?: number;
 }
 
 interface ToolStepRequest extends CallOptions {
   messages: LanguageModelV4Prompt;
   tools: LanguageModelV4FunctionTool[];
+  maxOutputTokens?: number;
 }
 
 export interface Turn {
   text: string;
   reasoning: string;
-  /** `input` is as the model wrote it, and may not be JSON. */
   calls: { name: string; input: string }[];
 }
 
-export function createModel(meter: Meter): Model {
-  const { call, load } = meteredCalls(meter);
+/** A failed call waits in a job, where it survives a restart, so the SDK must not retry it as well. */
+export const CALL_SETTINGS = { maxRetries: 0, telemetry: { isEnabled: false } };
+
+export async function toolStep(this: Model, { messages, tools, maxOutputTokens, ...options }: ToolStepRequest) {
+  const answer = await (await this.languageModel(options)).doGenerate({ prompt: messages, tools, maxOutputTokens });
+  const { content } = answer;
+  const textOf = (type: "text" | "reasoning") => content.map((part) => (part.type === type ? part.text : "")).join("");
   return {
-    name: meter.connection.name,
-    warmUp: load,
-    caps: async () => (await termsOf(meter)).caps,
-    structured(request) {
-      const schema = jsonSchemaOf(request.schema);
-      // For servers that ignore the schema.
-      const form = `Answer with one JSON object with these keys: ${Object.keys(schema.properties ?? {}).join(", ")}.`;
-      const prompt: LanguageModelV4Prompt = [
-        { role: "system", content: `${request.instructions}\n${form}` },
-        { role: "user", content: [{ type: "text", text: request.prompt }] },
-      ];
-      return call({ prompt, responseFormat: { type: "json", schema } }, request, (answer) => {
-        const parsed = request.schema.safeParse(jsonIn(answer.structuredOutputText ?? turnOf(answer).text));
-        if (!parsed.success) throw nonsense();
-        return { value: parsed.data };
-      });
-    },
-    toolStep: (request) => call({ prompt: request.messages, tools: request.tools }, request, turnOf),
+    ...(receiptOf(answer) as Receipt),
+    text: textOf("text").trim(),
+    reasoning: textOf("reasoning").trim(),
+    calls: content.flatMap((part) => (part.type === "tool-call" ? [{ name: part.toolName, input: part.input }] : [])),
+  };
+}
+
+/** The same model, with every call going through the middleware, and recorded under `purpose` if one is given. */
+export function withMiddleware(model: Model, outer: LanguageModelMiddleware, purpose?: string): Model {
+  const wrapped = <Options extends CallOptions>(options: Options): Options => ({
+    ...options,
+    purpose: purpose ?? options.purpose,
+    middleware: [...(options.middleware ?? []), outer],
+  });
+  return {
+    ...model,
+    languageModel: (options) => model.languageModel(wrapped(options)),
+    structured: (request) => model.structured(wrapped(request)),
   };
 }
 
@@ -82,28 +92,16 @@ export function jsonSchemaOf(schema: z.ZodType, io: "input" | "output" = "output
   return jsonSchemaOf(schema);
 }
 
-/** The object in a text, whether bare, in a code fence or between sentences. Undefined if there is none. */
+/** The object in a text, whether bare, in a code fence or between sentences. */
+export function jsonTextIn(text: string): string {
+  return text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+}
+
+/** Undefined if the text holds no object. */
 export function jsonIn(text: string): unknown {
   try {
-    return JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+    return JSON.parse(jsonTextIn(text));
   } catch {
     return undefined;
   }
-}
-
-function turnOf({ content }: LanguageModelV4GenerateResult): Turn {
-  const textOf = (type: "text" | "reasoning") => content.map((part) => (part.type === type ? part.text : "")).join("");
-  const [thought, text] = splitThinking(textOf("text").trim());
-  return {
-    text: text.trim(),
-    reasoning: (textOf("reasoning") + thought).trim(),
-    calls: content.flatMap((part) => (part.type === "tool-call" ? [{ name: part.toolName, input: part.input }] : [])),
-  };
-}
-
-/** Local models think aloud first. Their template may swallow the opening tag, and a cut-off answer has no closing one. */
-function splitThinking(text: string): [thought: string, answer: string] {
-  const end = text.startsWith("{") ? -1 : text.indexOf("</think>");
-  if (end >= 0) return [text.slice(0, end).replace("<think>", ""), text.slice(end + "</think>".length)];
-  return text.startsWith("<think>") ? [text.slice("<think>".length), ""] : ["", text];
 }

@@ -3,7 +3,8 @@ import type { Config } from "#platform/base/config.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { type Choice, type Connection, connectionFor } from "./connection.ts";
 import { memoryLedger, storedLedger } from "./ledger.ts";
-import { createModel, type Model } from "./model.ts";
+import { type Meter, termsOf } from "./metered-call.ts";
+import { type Model, toolStep } from "./model.ts";
 import { chosenModel, limitsFor, modelLimits } from "./settings.ts";
 
 /** The installation's model, or undefined when none is set. Cached until its settings change. */
@@ -30,7 +31,9 @@ export function modelConcurrency(store: Store): number {
 export async function modelFor(store: Store, choice: Choice): Promise<Model> {
   const connection = await storedConnection(store, choice);
   const limits = limitsFor(connection.name, store.config.env, await modelLimits.get(store));
-  return createModel({ connection, limits, ledger: storedLedger(store), limiter: stateOf(store).limiter });
+  const shared = stateOf(store).limiter;
+  const limiter = shared.concurrency === limits.concurrency ? shared : pLimit(limits.concurrency);
+  return createModel({ connection, limits, ledger: storedLedger(store), limiter });
 }
 
 /** The environment's model, for commands that have no database. */
@@ -40,6 +43,23 @@ export function offlineModel(env: Config["env"]): Model | undefined {
   const connection = connectionFor({ name }, env);
   const limits = limitsFor(connection.name, env);
   return createModel({ connection, limits, ledger: memoryLedger(), limiter: pLimit(limits.concurrency) });
+}
+
+export function createModel(meter: Meter): Model {
+  let loaded: Promise<Pick<Model, "languageModel" | "structured">> | undefined;
+  function load() {
+    loaded ??= import("./sdk-model.ts").then(({ sdkModel }) => sdkModel(meter));
+    return loaded;
+  }
+  return {
+    name: meter.connection.name,
+    contextSize: meter.limits.context,
+    languageModel: async (options) => (await load()).languageModel(options),
+    structured: async (request) => (await load()).structured(request),
+    toolStep,
+    warmUp: load,
+    caps: async () => (await termsOf(meter)).caps,
+  };
 }
 
 export async function currentChoice(store: Store): Promise<Choice | undefined> {
@@ -58,8 +78,9 @@ export async function storedConnection(store: Store, choice: Choice): Promise<Co
 }
 
 async function loadModel(store: Store): Promise<Model | undefined> {
-  stateOf(store).limiter.concurrency = limitsFor("", store.config.env, await modelLimits.get(store)).concurrency;
   const choice = await currentChoice(store);
+  const name = choice ? connectionFor(choice, store.config.env).name : "";
+  stateOf(store).limiter.concurrency = limitsFor(name, store.config.env, await modelLimits.get(store)).concurrency;
   return choice && modelFor(store, choice);
 }
 

@@ -5,7 +5,7 @@ import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
 const FAILURES_IN_A_ROW = 5;
 /** A key or credit is mended by a person, who then expects the next try to work. */
 const LONGEST_WAIT = { unavailable: 5 * MINUTE, account: 10 * SECOND };
-const ACCOUNT_FAILURES = ["model-no-credit", "model-bad-key"];
+const ACCOUNT_FAILURES = ["model-no-credit", "model-bad-key", "model-forbidden"];
 
 /**
  * Backs off once for all callers. While the server is known to fail, a call fails at once and for the same reason;

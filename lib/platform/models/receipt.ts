@@ -1,14 +1,16 @@
 /** What a model call took. */
 export interface Receipt {
+  /** Its row in `modelCalls`. */
+  callId: string;
   usage: Usage;
   /** What it counted against the spending caps. */
   charged: number;
   latency: number;
 }
 
-/** What a failed call still cost, if the error came from one. */
-export function receiptOf(error: unknown): Receipt | undefined {
-  return error instanceof Error ? (error as { receipt?: Receipt }).receipt : undefined;
+/** The receipt in an answer or a step of the AI SDK, or in the error of a call that was made. */
+export function receiptOf(outcome: unknown): Receipt | undefined {
+  return (outcome as { providerMetadata?: { sortroom?: Receipt } } | undefined)?.providerMetadata?.sortroom;
 }
 
 export interface Usage {

@@ -28,7 +28,7 @@ const storedLimits = z.object({
   caps: capsSchema.nullable().default(null),
   /** By `provider:model`, so that a price does not outlive its model. */
   prices: z.record(z.string(), priceSchema).default({}),
-  concurrency: z.number().int().min(1).default(8),
+  concurrency: z.number().int().min(1).optional(),
 });
 
 export const modelLimits = defineSetting("model-limits", storedLimits.prefault({}));
@@ -39,6 +39,8 @@ export interface Limits {
   price: Price | null;
   concurrency: number;
   timeout: number;
+  /** Tokens of prompt and answer together. Unknown for a server that refuses what does not fit. */
+  context: number | undefined;
 }
 
 export const DEFAULT_CAPS = { daily: 10, monthly: 100 };
@@ -48,11 +50,14 @@ export function limitsFor(name: string, env: Config["env"], stored = storedLimit
   const [daily] = dollarsFrom(env, "SORTROOM_DAILY_BUDGET", "10") ?? [stored.caps?.daily];
   const [monthly] = dollarsFrom(env, "SORTROOM_MONTHLY_BUDGET", "100") ?? [stored.caps?.monthly];
   const [input, output] = dollarsFrom(env, "SORTROOM_MODEL_PRICE", "0.4/1.6") ?? [];
+  // Ollama answers one call at a time, and its own context of 4,096 tokens is too small for the agent.
+  const usual = name.startsWith("ollama:") ? { concurrency: 1, context: 16_384 } : { concurrency: 8 };
   return {
     caps: { daily, monthly },
     price: input !== undefined && output !== undefined ? { input, output } : (stored.prices[name] ?? null),
-    concurrency: wholeNumberFrom(env, "SORTROOM_MODEL_CONCURRENCY", 1) ?? stored.concurrency,
+    concurrency: wholeNumberFrom(env, "SORTROOM_MODEL_CONCURRENCY", 1) ?? stored.concurrency ?? usual.concurrency,
     timeout: (wholeNumberFrom(env, "SORTROOM_MODEL_TIMEOUT", 1) ?? 120) * SECOND,
+    context: wholeNumberFrom(env, "SORTROOM_MODEL_CONTEXT", 1024) ?? usual.context,
   };
 }
 

@@ -2,7 +2,7 @@ import { lt, sql } from "drizzle-orm";
 import type { Call } from "#core/operations/operation.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { DAY } from "#platform/base/time.ts";
-import type { Model } from "#platform/models/model.ts";
+import { type Model, withMiddleware } from "#platform/models/model.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { assistantModelCalls } from "../schema.ts";
 
@@ -12,13 +12,7 @@ const CALLS_A_DAY = 100;
 /** The installation's model, counting each call before it is made. */
 export async function rationedModel(call: Call): Promise<Model | undefined> {
   const model = await modelOf(call.store);
-  return (
-    model && {
-      ...model,
-      structured: (request) => take(call).then(() => model.structured(request)),
-      toolStep: (request) => take(call).then(() => model.toolStep(request)),
-    }
-  );
+  return model && withMiddleware(model, { wrapGenerate: ({ doGenerate }) => take(call).then(doGenerate) });
 }
 
 async function take({ store, actor }: Call): Promise<void> {
