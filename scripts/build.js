@@ -84,7 +84,7 @@ async function buildPages() {
     metafile: true,
     logLevel: "error",
   });
-  return ["app", "next.config.mjs", ...ownFiles(metafile).filter((path) => !path.startsWith("app/"))];
+  return ["app", "next.config.ts", ...ownFiles(metafile).filter((path) => !path.startsWith("app/"))];
 }
 
 function ownFiles(metafile) {

@@ -1,12 +1,16 @@
 import type { ReactNode } from "react";
+import { FirstData } from "../_client/first-data.tsx";
 import { ViewerProvider } from "../_client/viewer.tsx";
 import { requireViewer } from "../_server/core.ts";
+import { prefetch } from "../_server/first-data.tsx";
 import { Shell } from "./_shell/shell.tsx";
 
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
   return (
     <ViewerProvider viewer={await requireViewer()}>
-      <Shell>{children}</Shell>
+      <FirstData state={await prefetch((read) => read("getStatus", {}))}>
+        <Shell>{children}</Shell>
+      </FirstData>
     </ViewerProvider>
   );
 }

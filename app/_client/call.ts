@@ -80,12 +80,23 @@ export async function post<Answer>(path: string, body: unknown, signal?: AbortSi
     // A change that is on its way survives closing the tab. Browsers allow 64 kB for all of those together.
     keepalive: !signal && typeof content === "string" && content.length < 8000,
   })
-    .then(async (response) => ({ response, answer: await response.json() }))
+    .then(async (response) => ({ response, answer: await (isFile(response) ? response.blob() : response.json()) }))
     .catch((cause) => {
       throw new SortroomError("unavailable", OFFLINE, { cause });
     });
   if (response.ok) return answer;
   throw new SortroomError(KINDS[response.status] ?? "unavailable", answer.error ?? OFFLINE);
+}
+
+function isFile({ headers }: Response): boolean {
+  return headers.has("content-disposition");
+}
+
+/** Saves the file that an operation answers with, where its input must stay out of the address. */
+export async function download<Name extends OperationName>(name: Name, input: InputOf<Name>, fileName: string) {
+  const href = URL.createObjectURL((await call(name, input)) as Blob);
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
 }
 
 /** The address of a `read` operation that answers with a file. */

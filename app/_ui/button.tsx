@@ -2,7 +2,8 @@
 
 import { LoaderCircle, type LucideIcon } from "lucide-react";
 import Link from "next/link";
-import { type ComponentProps, useSyncExternalStore } from "react";
+import type { ComponentProps } from "react";
+import { useHydrated } from "../_client/hydrated.ts";
 import { cn } from "./cn.ts";
 
 const VARIANTS = {
@@ -82,15 +83,10 @@ export function LinkButton({
 }
 
 const KEY_SIGNS: Record<string, string> = { enter: "↵", shift: "⇧", escape: "Esc", arrowup: "↑", arrowdown: "↓" };
-const never = () => () => {};
 
 /** A key as `useHotkeys` names it, or else its children. */
 export function Kbd({ keys, className, children, ...props }: ComponentProps<"kbd"> & { keys?: string }) {
-  const mod = useSyncExternalStore(
-    never,
-    () => (/Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl"),
-    () => "Ctrl",
-  );
+  const mod = useHydrated() && /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
   const signs = keys?.split("+").map((key) => (key === "mod" ? mod : (KEY_SIGNS[key] ?? key.toUpperCase())));
   return (
     <kbd

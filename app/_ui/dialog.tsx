@@ -2,7 +2,7 @@
 
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
-import { type KeyboardEvent, type ReactNode, useRef } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useRef } from "react";
 import { useMessages } from "../_i18n/hooks.ts";
 import { Button, IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
@@ -109,14 +109,26 @@ interface ConfirmProps extends Omit<DialogProps, "footer" | "onSubmit"> {
 
 /** Asks before something that cannot be undone. */
 export function ConfirmDialog({ action, pending, onConfirm, ...dialog }: ConfirmProps) {
-  const t = useMessages(messages);
-  const footer = (
+  const footer = <CancelOr action={action} type="button" variant="danger" pending={pending} onClick={onConfirm} />;
+  return <Dialog size="sm" {...dialog} footer={footer} />;
+}
+
+interface CancelOrProps extends ComponentProps<typeof Button> {
+  /** The main button's label, a verb. */
+  action: string;
+  /** In place of closing the dialog as Escape does. */
+  onCancel?(): void;
+}
+
+/** A footer of Cancel and a main button, which submits the dialog unless told otherwise. */
+export function CancelOr({ action, onCancel, ...button }: CancelOrProps) {
+  const cancel = <Button onClick={onCancel}>{useMessages(messages)("cancel")}</Button>;
+  return (
     <>
-      <Button onClick={() => dialog.onOpenChange(false)}>{t("cancel")}</Button>
-      <Button variant="danger" pending={pending} onClick={onConfirm}>
+      {onCancel ? cancel : <Primitive.Close asChild>{cancel}</Primitive.Close>}
+      <Button type="submit" variant="primary" {...button}>
         {action}
       </Button>
     </>
   );
-  return <Dialog size="sm" {...dialog} footer={footer} />;
 }

@@ -2,7 +2,7 @@ export { Avatar, Badge, RungBadge, type Tone, useRungName } from "./badge.tsx";
 export { Button, buttonClass, IconButton, Kbd, LinkButton } from "./button.tsx";
 export { cn } from "./cn.ts";
 export { CopyText } from "./copy.tsx";
-export { ConfirmDialog, Dialog } from "./dialog.tsx";
+export { CancelOr, ConfirmDialog, Dialog } from "./dialog.tsx";
 export { EncodingDialog, FileButton } from "./files.tsx";
 export { Checkbox, Field, Input, Select, Switch, Textarea } from "./form.tsx";
 export { Card, Logo, Page, PageHeader, Standalone, Table, useTitle } from "./layout.tsx";

@@ -10,7 +10,10 @@ const ROUTES = globSync("**/page.tsx", { cwd: join(import.meta.dirname, "../../a
 const FOR_STRANGERS = ["/sign-in", "/welcome"];
 
 const LOOKS = [
-  ["in English and light on a wide screen", { locale: "en-GB", colorScheme: "light", viewport: WIDE }],
+  [
+    "in English and light on a wide screen",
+    { locale: "en-GB", colorScheme: "light", viewport: WIDE, timezoneId: "Asia/Tokyo" },
+  ],
   ["in Czech and dark on a phone", { locale: "cs-CZ", colorScheme: "dark", viewport: PHONE, hasTouch: true }],
 ];
 
@@ -28,7 +31,9 @@ describeInBrowser("every page, with the sample mail", () => {
     const [flow] = (await app.call("listFlows")).items;
     const { link } = await app.call("invitePerson", { email: "petr@shop.example", role: "approver", mailboxIds: null });
     examples = {
-      "/inbox": [`/inbox?conversation=${id}`, `/inbox?conversation=${await firstIn("person")}`],
+      "/inbox": ["/inbox", `/inbox?conversation=${id}`, `/inbox?conversation=${await firstIn("person")}`],
+      "/insights": ["/insights", "/insights?tab=proposals", "/insights?tab=earned"],
+      "/knowledge": ["/knowledge", "/knowledge?tab=memory", "/knowledge?tab=skills"],
       "/flows/[id]": [`/flows/${flow.id}`],
       "/runs/[id]": [`/runs/${runId}`],
       "/settings/mailboxes/[id]": [`/settings/mailboxes/${mailboxId}`],
@@ -37,20 +42,70 @@ describeInBrowser("every page, with the sample mail", () => {
   });
   afterAll(() => app?.stop());
 
-  test.each(LOOKS)("is accessible, runs cleanly and fits, %s", { timeout: 300_000 }, async (_title, look) => {
-    const owner = await app.newPage({ ...look, storageState: await app.page.context().storageState() });
-    const stranger = await app.newPage(look);
-    const faults = [];
-    for (const route of ROUTES) {
-      for (const address of examples[route] ?? [route]) {
-        expect(address, "A route with a parameter needs an example").not.toContain("[");
-        const found = await faultsAt(address, FOR_STRANGERS.includes(route) ? stranger : owner);
-        faults.push(...[...found, ...app.errors.splice(0)].map((fault) => `${route}: ${fault}`));
+  test.each(LOOKS)(
+    "comes with its data, is accessible, runs cleanly and fits, %s",
+    { timeout: 300_000 },
+    async (_title, look) => {
+      const owner = await app.newPage({ ...look, storageState: await app.page.context().storageState() });
+      const stranger = await app.newPage(look);
+      const faults = [];
+      for (const route of ROUTES) {
+        for (const address of examples[route] ?? [route]) {
+          expect(address, "A route with a parameter needs an example").not.toContain("[");
+          const found = await faultsAt(address, FOR_STRANGERS.includes(route) ? stranger : owner);
+          faults.push(...[...found, ...app.errors.splice(0)].map((fault) => `${route}: ${fault}`));
+        }
       }
-    }
-    expect(ROUTES).toContain("/settings/data");
-    expect(faults).toEqual([]);
-    await Promise.all([owner.close(), stranger.close()]);
+      expect(ROUTES).toContain("/settings/data");
+      expect(faults).toEqual([]);
+      await Promise.all([owner.close(), stranger.close()]);
+    },
+  );
+
+  test("holds only what its reader may see, is kept by no cache, and shows a refusal", async () => {
+    const petra = await app.colleague({ name: "Petra", role: "viewer", mailboxIds: [] });
+    const [{ subject }] = (await app.call("listConversations", { place: "approval" })).items;
+    const [own, hers] = [await app.page.request.get("/inbox"), await petra.request.get(examples["/inbox"][1])];
+    expect(await own.text()).toContain(subject);
+    expect(own.headers()["cache-control"]).toMatch(/private.*no-store/);
+    expect(await hers.text()).not.toContain(subject);
+    await petra.goto("/settings/team");
+    await petra.getByText("Ask an administrator.").waitFor();
+    await petra.close();
+  });
+
+  test("shows a change that was made after it was rendered, in the browser's time zone", async () => {
+    const page = await app.newPage({ timezoneId: "Asia/Tokyo", storageState: await app.page.context().storageState() });
+    await page.route("/settings/snippets", async (route) => {
+      const response = await route.fetch();
+      await app.call("saveSnippet", { name: "Late greeting", text: "Hello" });
+      await route.fulfill({ response });
+    });
+    await page.goto("/settings/snippets");
+    await page.getByText("Late greeting").waitFor();
+
+    await page.goto("/settings/audit");
+    const time = page.locator("time").first();
+    const at = new Date(await time.getAttribute("datetime"));
+    expect(await time.innerText()).toContain(
+      at.toLocaleTimeString("en-GB", { timeStyle: "short", timeZone: "Asia/Tokyo" }),
+    );
+    await page.close();
+  });
+
+  test("does not bring back its first data when the reader goes back to it", async () => {
+    const { page } = app;
+    await page.goto(examples["/inbox"][2].replace("?", "?place=person&"));
+    const id = new URL(page.url()).searchParams.get("conversation");
+    const pane = page.getByRole("region", { name: "Conversation" });
+    const subject = await pane.getByRole("heading", { level: 2 }).innerText();
+    expect(subject).toBe((await app.call("getConversation", { id })).subject);
+    await page.getByRole("link", { name: "Flows" }).click();
+    await page.getByRole("heading", { name: "Flows", level: 1 }).waitFor();
+    await page.route("/api/call/getConversation", () => {});
+    await page.goBack();
+    await pane.locator("[data-loading]").waitFor();
+    await page.unrouteAll();
   });
 });
 
@@ -66,6 +121,8 @@ async function faultsAt(address, page) {
     console: (line) =>
       line.type() === "error" && !/^Failed to load resource/.test(line.text()) && faults.push(line.text()),
   };
+  const held = Promise.withResolvers();
+  await page.route("/api/**", (route) => held.promise.then(() => route.continue()).catch(() => {}));
   const response = await page.goto(address, { waitUntil: "commit" });
   for (const [event, listener] of Object.entries(listeners)) page.on(event, listener);
   if (!response.ok()) faults.push(`answered ${response.status()}`);
@@ -73,9 +130,19 @@ async function faultsAt(address, page) {
   await page.waitForFunction(() =>
     Object.keys(document.querySelector("h1") ?? {}).some((key) => key.startsWith("__react")),
   );
+  await page.locator("body > [inert]").waitFor({ state: "detached" });
+  const first = await page.evaluate(linesShown);
+  const html = await page.evaluate(textOf, await response.text());
+  held.resolve();
+  await page.unrouteAll({ behavior: "wait" });
   await expect
     .poll(async () => (await page.locator("[data-loading]").count()) + calls.size, { interval: 25, timeout: 30_000 })
     .toBe(0);
+  // Times move on, and the server's HTML leaves them out.
+  for (const line of (await page.evaluate(linesShown)).filter((line) => !/\d/.test(line))) {
+    if (!first.includes(line)) faults.push(`needed a call for "${line}"`);
+    else if (!html.includes(line)) faults.push(`has no "${line}" in its HTML`);
+  }
   faults.push(...(await axeFindings(page)), ...(await page.evaluate(sidewaysScroll)));
   for (const [event, listener] of Object.entries(listeners)) page.off(event, listener);
   return faults;
@@ -87,4 +154,21 @@ function sidewaysScroll() {
   return [...panes]
     .filter((pane) => pane.scrollWidth > pane.clientWidth)
     .map((pane) => `scrolls sideways by ${pane.scrollWidth - pane.clientWidth}px: ${pane.cloneNode().outerHTML}`);
+}
+
+/** The texts in sight, but for the canvas, which only a browser can lay out. */
+function linesShown() {
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  const lines = [];
+  while (texts.nextNode()) {
+    const { data, parentElement } = texts.currentNode;
+    if (parentElement.checkVisibility() && !parentElement.closest(":has(> [data-canvas])")) lines.push(data.trim());
+  }
+  return lines;
+}
+
+function textOf(html) {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const script of body.querySelectorAll("script")) script.remove();
+  return body.textContent;
 }

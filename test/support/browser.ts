@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
@@ -47,7 +46,7 @@ export async function startBrowser({ env, args, data, signIn = true, browserArgs
       "console",
       (line) => /Content.Security.Policy.*script-src/.test(line.text()) && errors.push(line.text()),
     );
-    return context.newPage();
+    return untilInteractive(await context.newPage());
   }
 
   async function joinAt(link, account, page) {
@@ -80,6 +79,19 @@ export async function startBrowser({ env, args, data, signIn = true, browserArgs
   };
 }
 
+/** The browser's load event can come before React has taken over, and until then the page is inert. */
+function untilInteractive(page) {
+  for (const method of ["goto", "reload"]) {
+    const load = page[method].bind(page);
+    page[method] = async (...given) => {
+      const response = await load(...given);
+      if (!given.at(-1)?.waitUntil) await page.locator("body > [inert]").waitFor({ state: "detached" });
+      return response;
+    };
+  }
+  return page;
+}
+
 async function post(page, path, data) {
   const response = await page.request.post(path, { data });
   if (!response.ok()) throw new Error(`${path} answered ${response.status()}: ${await response.text()}`);
@@ -100,9 +112,10 @@ export async function axeFindings(page) {
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
 }
 
-/** Saves the page wide and at phone width, in light and dark, into SCREENSHOTS or a temporary folder. */
+/** Saves the page wide and at phone width, in light and dark, if SCREENSHOTS names a folder. */
 export async function screenshots(page, name) {
-  const folder = process.env.SCREENSHOTS ?? join(tmpdir(), "sortroom-screenshots");
+  const folder = process.env.SCREENSHOTS;
+  if (!folder) return;
   mkdirSync(folder, { recursive: true });
   const before = page.viewportSize();
   for (const [size, viewport] of Object.entries({ wide: WIDE, phone: PHONE })) {

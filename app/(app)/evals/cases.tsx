@@ -4,6 +4,7 @@ import { BookmarkPlus, Download } from "lucide-react";
 import { useState } from "react";
 import type { Expected } from "#features/evals/schema.ts";
 import { downloadUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { PAGE } from "@/app/_client/paging.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
 import {
   Badge,
@@ -21,11 +22,9 @@ import { CaseDialog } from "./case-dialog.tsx";
 import { messages } from "./messages.ts";
 import { useWords } from "./words.ts";
 
-const PAGE = 100;
-
 export function Cases({ flowId }: { flowId: string }) {
   const t = useMessages(messages);
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE.cases);
   const { data, problem } = useOperation("listCases", { flowId, limit }, { live: ["progress"], keepPrevious: true });
   const [open, setOpen] = useState<string>();
   const [file, setFile] = useState<File>();
@@ -104,7 +103,7 @@ export function Cases({ flowId }: { flowId: string }) {
         </Table>
       )}
       {data?.next && (
-        <Button className="self-center" onClick={() => setLimit(limit + PAGE)}>
+        <Button className="self-center" onClick={() => setLimit(limit + PAGE.cases)}>
           {t("more")}
         </Button>
       )}

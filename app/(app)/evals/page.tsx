@@ -1,72 +1,11 @@
-"use client";
+import { PAGE } from "@/app/_client/paging.ts";
+import { withFirstData } from "@/app/_server/first-data.tsx";
+import { flowToShow } from "./flow-to-show.ts";
+import { EvalsScreen } from "./screen.tsx";
 
-import { Workflow } from "lucide-react";
-import { useSearchParams } from "next/navigation";
-import { useState } from "react";
-import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { EmptyState, LinkButton, Loading, Page, PageHeader, ProblemNote, Select, Tabs } from "@/app/_ui/index.ts";
-import { Cases } from "./cases.tsx";
-import { messages } from "./messages.ts";
-import { Runs } from "./runs.tsx";
-
-export default function EvalsPage() {
-  const t = useMessages(messages);
-  const { data, problem, loading } = useOperation("listFlows", {}, { live: ["flows"] });
-  const asked = useSearchParams().get("flow");
-  const flows = data?.items ?? [];
-  const flow = flows.find(({ id }) => id === asked) ?? flows.find(({ mailboxes }) => mailboxes.length > 0) ?? flows[0];
-  const picker = flows.length > 1 && (
-    <Select
-      aria-label={t("flow")}
-      className="w-56"
-      value={flow?.id}
-      onChange={({ target }) => history.replaceState(null, "", `?flow=${target.value}`)}
-    >
-      {flows.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
-    </Select>
-  );
-  return (
-    <Page wide>
-      <PageHeader title={t("title")} description={t("description")} actions={picker} />
-      <ProblemNote problem={problem} />
-      {loading && <Loading />}
-      {flow && <FlowEvals key={flow.id} flowId={flow.id} unpublished={flow.unpublished} />}
-      {data && !flow && (
-        <EmptyState icon={Workflow} title={t("noFlow")}>
-          <LinkButton href="/flows">{t("toFlows")}</LinkButton>
-        </EmptyState>
-      )}
-    </Page>
-  );
-}
-
-function FlowEvals({ flowId, unpublished }: { flowId: string; unpublished: boolean }) {
-  const t = useMessages(messages);
-  const { data, problem } = useOperation("listCases", { flowId, limit: 1 }, { live: ["progress"] });
-  const [tab, setTab] = useState<"runs" | "cases">();
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
-  if (!tab) setTab(data.total > 0 ? "runs" : "cases");
-  return (
-    <Tabs
-      label={t("title")}
-      tabs={[
-        { value: "runs", label: t("tab.runs") },
-        { value: "cases", label: t("tab.cases"), count: data.total },
-      ]}
-      value={tab ?? "runs"}
-      onValueChange={(chosen: "runs" | "cases") => setTab(chosen)}
-      panelClassName="flex flex-col gap-5 pt-5"
-    >
-      {tab === "cases" ? (
-        <Cases flowId={flowId} />
-      ) : (
-        <Runs flowId={flowId} cases={data.total} unpublished={unpublished} />
-      )}
-    </Tabs>
-  );
-}
+export default withFirstData(EvalsScreen, async (read, asked) => {
+  const flowId = flowToShow((await read("listFlows", {}))?.items ?? [], asked.flow)?.id;
+  if (!flowId) return;
+  const cases = await read("listCases", { flowId, limit: 1 });
+  await (cases?.total ? read("listEvals", { flowId }) : read("listCases", { flowId, limit: PAGE.cases }));
+});

@@ -3,9 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { call, problemOf, useViewer } from "@/app/_client/index.ts";
+import { call, problemOf, useHydrated, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { cn, IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { RemoveSampleButton } from "../settings/mailboxes/sample-button.tsx";
 import { ActionBar } from "./actions/action-bar.tsx";
 import { ActionDialogs } from "./actions/dialogs.tsx";
@@ -27,29 +27,29 @@ const EARLIER_MAILS = 100;
 
 interface PaneProps {
   id: string;
-  /** False when a link named the conversation alone, so the list has yet to follow it. */
-  placed: boolean;
+  /** False when it is open only as the first of the list, which a phone has no room for. */
+  named: boolean;
   go: Go;
   decide: Decide;
   next?(): void;
   previous?(): void;
 }
 
-export function ConversationPane({ id, placed, go, decide, next, previous }: PaneProps) {
+export function ConversationPane({ id, named, go, decide, next, previous }: PaneProps) {
   const t = useMessages(messages);
   const [mails, setMails] = useState<number>();
   const { data, error, refetch } = useQuery({ ...conversationQuery(id, mails), placeholderData: (before) => before });
-  const place = placed ? undefined : data?.view;
-  useEffect(() => {
-    if (place) go({ place });
-  }, [place, go]);
   const erased = data && error && problemOf(error).code === "not-found";
   useEffect(() => {
     if (erased) go({ conversation: undefined });
   }, [erased, go]);
 
   return (
-    <section data-whole-screen aria-label={t("conversation")} className="@container flex min-w-0 grow basis-0 flex-col">
+    <section
+      data-whole-screen={named || undefined}
+      aria-label={t("conversation")}
+      className={cn("@container flex min-w-0 grow basis-0 flex-col", !named && "max-md:hidden")}
+    >
       <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-6">
         <IconButton
           icon={ArrowLeft}
@@ -96,7 +96,8 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   const text = useRef<HTMLTextAreaElement>(null);
   const actions = useActions(view, decide, go, text);
   const { id, unseen } = conversation;
-  const marks = unseen && can("approve");
+  const hydrated = useHydrated();
+  const marks = hydrated && unseen && can("approve");
   useEffect(() => {
     // If it fails, the mail stays in the count.
     if (marks) call("markSeen", { id }).catch(() => {});
@@ -107,7 +108,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
       <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[46rem]:grid-cols-[minmax(0,1fr)_clamp(15rem,30%,18rem)] grid-rows-[1fr_auto] @min-[46rem]:grid-rows-1 overflow-y-auto @min-[46rem]:overflow-y-hidden">
         <div className="relative @min-[46rem]:overflow-y-auto">
           <div
-            ref={takeIdleFocus}
+            ref={hydrated ? takeIdleFocus : undefined}
             tabIndex={-1}
             className="mx-auto flex max-w-3xl flex-col gap-4 p-4 outline-none md:px-6 md:py-5"
           >

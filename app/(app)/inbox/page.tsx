@@ -1,97 +1,16 @@
-"use client";
+import { PAGE } from "@/app/_client/paging.ts";
+import { withFirstData } from "@/app/_server/first-data.tsx";
+import { listAt } from "./list/list-input.ts";
+import { InboxScreen } from "./screen.tsx";
 
-import { MailOpen } from "lucide-react";
-import { useCallback, useEffect, useRef } from "react";
-import { useHotkeys } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { cn, EmptyState } from "@/app/_ui/index.ts";
-import { KEYS } from "../_shell/shortcuts.tsx";
-import { useAddress } from "./address.ts";
-import { useInboxTools } from "./assistant.ts";
-import { ConversationPane } from "./conversation-pane.tsx";
-import { useDecisions } from "./decisions.tsx";
-import { ListPane } from "./list/list-pane.tsx";
-import { useList } from "./list/use-list.ts";
-import { messages } from "./messages.ts";
-import { Prefetch } from "./prefetch.tsx";
-
-/** Below this the list and the conversation take turns. */
-const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
-
-export default function Inbox() {
-  const t = useMessages(messages);
-  const [address, go] = useAddress();
-  const list = useList(address);
-  const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
-  const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
-
-  const first = list.current && !address.conversation && sideBySide() ? rows[0]?.id : undefined;
-  const selected = address.conversation ?? first;
-  useInboxTools(selected);
-  useEffect(() => {
-    if (first) go({ place: list.name, conversation: first });
-  }, [first, go, list.name]);
-
-  // The open conversation can leave the list, as when a colleague decides it. Its neighbours stay the same.
-  const position = useRef(0);
-  const at = rows.findIndex(({ id }) => id === selected);
-  useEffect(() => {
-    if (at >= 0) position.current = at;
-  }, [at]);
-  const above = rows.slice(0, at >= 0 ? at : position.current).reverse();
-  const below = rows.slice(at >= 0 ? at + 1 : position.current);
-
-  function moveOn(from: string[]) {
-    if (!selected || !from.includes(selected)) return;
-    go({ conversation: [...below, ...above].find(({ id }) => !from.includes(id))?.id });
-  }
-  const stepTo = (id: string | undefined) => (id ? () => go({ conversation: id }) : undefined);
-  const [next, previous] = [stepTo(selected ? below[0]?.id : rows[0]?.id), stepTo(above[0]?.id)];
-  useHotkeys({ [KEYS.next]: next, [KEYS.previous]: previous }, { repeat: [KEYS.next, KEYS.previous] });
-
-  const nearEnd = at >= 0 && below.length < 10;
-  useEffect(() => {
-    if (nearEnd) list.more?.();
-  }, [nearEnd, list.more]);
-
-  const open = useCallback(
-    (conversation: string) => go({ place: list.name, conversation }, sideBySide() ? "replace" : "push"),
-    [go, list.name],
-  );
-
-  return (
-    <div className="flex h-full">
-      <ListPane
-        list={{ ...list, rows }}
-        address={{ ...address, conversation: selected }}
-        go={go}
-        onOpen={open}
-        className={cn("md:w-72 md:shrink-0 md:border-r min-[87.5rem]:w-80 max-md:grow", selected && "max-md:hidden")}
-      />
-      {selected ? (
-        <ConversationPane
-          key={selected}
-          id={selected}
-          decide={decide}
-          go={go}
-          placed={Boolean(address.place)}
-          next={next}
-          previous={previous}
-        />
-      ) : (
-        list.current &&
-        rows.length === 0 && (
-          <EmptyState
-            icon={MailOpen}
-            title={t("nothingOpen")}
-            description={t("keysHint")}
-            className="grow max-md:hidden"
-          />
-        )
-      )}
-      {[...below.slice(0, 2), ...above.slice(0, 1)].map(({ id }) => (
-        <Prefetch key={id} id={id} />
-      ))}
-    </div>
-  );
-}
+export default withFirstData(InboxScreen, async (read, asked) => {
+  const named = asked.conversation ? await read("getConversation", { id: asked.conversation }) : undefined;
+  const list = await read("listConversations", listAt({ ...asked, place: asked.place ?? named?.view }).input);
+  const first = list?.items[0];
+  const open = asked.conversation ? named : first && (await read("getConversation", { id: first.id }));
+  await Promise.all([
+    !first && read("listConversations", { limit: 1, countUpTo: 1 }),
+    open && read("listAssignees", {}),
+    open?.address && read("listConversations", { address: open.address, limit: PAGE.history + 1 }),
+  ]);
+});

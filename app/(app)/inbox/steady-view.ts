@@ -2,10 +2,13 @@ import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react
 import { useViewer } from "@/app/_client/index.ts";
 import { type Conversation, type Draft, openDrafts } from "./conversation.ts";
 import { editorFor } from "./draft/editor.ts";
+import { contentOf } from "./draft/unsaved.ts";
 
 export type News = { type: "mail" | "other" } | { type: "edited" | "decided"; name: string };
 
 const OWN_DOING = ["stale-redone", "stale-blocked"];
+
+const UNTOUCHED = { dirty: false, writing: false, leftover: undefined };
 
 export type SteadyView = ReturnType<typeof useSteadyView>;
 
@@ -24,7 +27,9 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
   const [busy, setBusy] = useState(false);
   const [actedOn, setActedOn] = useState<string>();
   const { editor, conversation } = held;
-  const state = useSyncExternalStore(editor.subscribe, editor.state);
+  // The server's HTML knows nothing of unsaved text that this browser has kept.
+  const [served] = useState(() => ({ ...editor.state(), content: contentOf(editor.state().draft), ...UNTOUCHED }));
+  const state = useSyncExternalStore(editor.subscribe, editor.state, () => served);
 
   // A refused save may be the first sign of a change, if events are not getting through.
   const catchUp = useEffectEvent(refetch);

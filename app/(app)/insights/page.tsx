@@ -1,41 +1,11 @@
-"use client";
+import { withFirstData } from "@/app/_server/first-data.tsx";
+import { InsightsScreen } from "./screen.tsx";
 
-import { useSearchParams } from "next/navigation";
-import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { Page, PageHeader, Tabs } from "@/app/_ui/index.ts";
-import { Earned } from "./_earned/earned.tsx";
-import { Overview } from "./_overview/overview.tsx";
-import { Proposals } from "./_proposals/proposals.tsx";
-import { messages } from "./messages.ts";
-
-const SCREENS = { overview: Overview, proposals: Proposals, earned: Earned };
-const TABS = ["overview", "proposals", "earned"] as const;
-
-export default function InsightsPage() {
-  const t = useMessages(messages);
-  const asked = useSearchParams().get("tab");
-  const tab = TABS.find((name) => name === asked) ?? "overview";
-  const proposals = useOperation("listProposals", { status: "all" }, { live: ["progress"] }).data?.items;
-  const templates = useOperation("listEarnedSending", {}, { live: ["flows", "settings"] }).data?.items;
-  const offers = {
-    overview: 0,
-    proposals: proposals?.filter(({ status }) => status === "open").length,
-    earned: templates?.flatMap(({ rungs }) => rungs).filter(({ status }) => status === "ready").length,
-  };
-  const Screen = SCREENS[tab];
-  return (
-    <Page wide>
-      <PageHeader title={t("title")} description={t("description")} />
-      <Tabs
-        label={t("title")}
-        tabs={TABS.map((value) => ({ value, label: t(`tab.${value}`), count: offers[value] || undefined }))}
-        value={tab}
-        onValueChange={(chosen) => history.replaceState(null, "", `?tab=${chosen}`)}
-        panelClassName="flex flex-col gap-4 pt-5"
-      >
-        <Screen />
-      </Tabs>
-    </Page>
-  );
-}
+export default withFirstData(InsightsScreen, (read, { tab = "overview" }) =>
+  Promise.all([
+    read("listProposals", { status: "all" }),
+    read("listEarnedSending", {}),
+    read("listMailboxes", {}),
+    tab === "overview" && read("getInsights", { days: 30, series: true }),
+  ]),
+);

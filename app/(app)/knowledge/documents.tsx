@@ -3,6 +3,7 @@
 import { BookOpen, FileText, Globe, Plus, Search, SearchX, StickyNote } from "lucide-react";
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
+import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, FileButton, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
@@ -11,8 +12,6 @@ import { messages } from "./messages.ts";
 import { NoteDialog } from "./note-dialog.tsx";
 import { Row, Rows } from "./rows.tsx";
 import { useUploads } from "./uploads.tsx";
-
-const PAGE = 100;
 
 export function Documents({ drafts }: { drafts: Draft[] }) {
   const t = useMessages(messages);
@@ -77,7 +76,7 @@ export function Documents({ drafts }: { drafts: Draft[] }) {
 function List({ open }: { open(id: string): void }) {
   const t = useMessages(messages);
   const format = useFormat();
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE.documents);
   const { data, problem } = useOperation("listKnowledge", { limit }, { live: ["progress"], keepPrevious: true });
   if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
   if (data.total === 0) return <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")} />;
@@ -98,7 +97,7 @@ function List({ open }: { open(id: string): void }) {
         ))}
       </Rows>
       {data.next && (
-        <Button className="self-center" onClick={() => setLimit(limit + PAGE)}>
+        <Button className="self-center" onClick={() => setLimit(limit + PAGE.documents)}>
           {t("more")}
         </Button>
       )}

@@ -4,7 +4,7 @@ import { Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Button, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, CancelOr, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 
 interface EditDialogProps {
@@ -32,10 +32,7 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
           {t("delete.action")}
         </Button>
       )}
-      <Button onClick={close}>{t("cancel")}</Button>
-      <Button type="submit" variant="primary" pending={action.pending}>
-        {t("save")}
-      </Button>
+      <CancelOr action={t("save")} pending={action.pending} onCancel={close} />
     </>
   );
   return (

@@ -3,6 +3,7 @@
 import { Brain, Check, Lightbulb, Pencil, Plus, Trash2, UserRound } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import {
   Button,
@@ -20,8 +21,6 @@ import { messages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 
 type Memory = OutputOf<"listMemories">["items"][number];
-
-const PAGE = 50;
 
 export function Memories() {
   const t = useMessages(messages);
@@ -51,7 +50,7 @@ export function Memories() {
 
 function Group({ status, edit }: { status: Memory["status"]; edit(memory: Memory): void }) {
   const t = useMessages(messages);
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(PAGE.memories);
   const { data } = useOperation("listMemories", { status, limit }, { live: ["progress"], keepPrevious: true });
   if (!data?.total) return null;
   return (
@@ -63,7 +62,7 @@ function Group({ status, edit }: { status: Memory["status"]; edit(memory: Memory
         ))}
       </Rows>
       {data.next && (
-        <Button className="self-center" onClick={() => setLimit(limit + PAGE)}>
+        <Button className="self-center" onClick={() => setLimit(limit + PAGE.memories)}>
           {t("more")}
         </Button>
       )}

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { IncomingMessage, Server, ServerResponse } from "node:http";
 import { newSecret } from "#features/accounts/secrets.ts";
 import { userOfSession } from "#features/accounts/sessions.ts";
@@ -24,6 +25,7 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
     NEXT_UNHANDLED_REJECTION_FILTER: "disabled",
     // Next would read .env files now, and so change settings under a worker that has already started.
     __NEXT_PROCESSED_ENV: "true",
+    ...(!development && { __NEXT_PRIVATE_STANDALONE_CONFIG: builtConfig() }),
   });
   const { default: createNext } = await import("next");
   const next = createNext({ dev: development, dir: packagePath(), httpServer: server });
@@ -46,6 +48,11 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
       await render(request, response);
     },
   };
+}
+
+/** next.config.ts as the build resolved it. Next's own standalone server starts from this too, and needs no compiler. */
+function builtConfig(): string {
+  return JSON.stringify(JSON.parse(readFileSync(packagePath(".next/required-server-files.json"), "utf8")).config);
 }
 
 /** A page is posted to only by a form that was sent before its scripts had loaded. */

@@ -1,18 +1,6 @@
-"use client";
+import { withFirstData } from "@/app/_server/first-data.tsx";
+import { FlowScreen } from "./screen.tsx";
 
-import { useParams } from "next/navigation";
-import { useOperation } from "@/app/_client/index.ts";
-import { Loading, Page, ProblemNote } from "@/app/_ui/index.ts";
-import { EditorProvider } from "../_editor/editor-state.tsx";
-import { Workspace } from "../_editor/workspace.tsx";
-
-export default function FlowPage() {
-  const { id } = useParams<{ id: string }>();
-  const { data, problem } = useOperation("getFlow", { id }, { live: ["flows", "mailboxes"] });
-  if (!data) return <Page>{problem ? <ProblemNote problem={problem} /> : <Loading />}</Page>;
-  return (
-    <EditorProvider key={id} info={data}>
-      <Workspace />
-    </EditorProvider>
-  );
-}
+export default withFirstData(FlowScreen, (read, { id = "" }) =>
+  Promise.all([read("getFlow", { id }), read("flowResources", { id })]),
+);

@@ -45,7 +45,9 @@ export function useDraft(id: string, latest: Stored) {
     };
   }, [draft, key]);
 
-  return { draft, state: useSyncExternalStore(draft.subscribe, draft.state) };
+  // The server's HTML knows nothing of unsaved edits that this browser has kept.
+  const [served] = useState(() => ({ ...draft.state(), flow: latest.definition, stored: latest }));
+  return { draft, state: useSyncExternalStore(draft.subscribe, draft.state, () => served) };
 }
 
 function recall(key: string) {

@@ -1,7 +1,7 @@
 import { ReactFlowProvider } from "@xyflow/react";
 import { useRouter, useSearchParams } from "next/navigation";
 import { type KeyboardEvent, useMemo, useState } from "react";
-import { useHotkeys, useOperation } from "@/app/_client/index.ts";
+import { useHotkeys, useHydrated, useOperation } from "@/app/_client/index.ts";
 import { useTitle } from "@/app/_ui/index.ts";
 import { Canvas } from "../_canvas/canvas.tsx";
 import { stepNamed } from "../_graph/exits.ts";
@@ -38,6 +38,8 @@ export function Workspace() {
   const [opened, setOpened] = useState(0);
   useTitle(flow.name);
   useEditorTools();
+  // The canvas is laid out for the room that it has, which only a browser can measure.
+  const hydrated = useHydrated();
 
   const counts = useOperation("flowTraffic", { id }, { refetchInterval: 30_000 }).data;
   const traffic = useMemo(() => counts && trafficOf(counts, info.published?.definition), [counts, info.published]);
@@ -91,14 +93,16 @@ export function Workspace() {
       <div className="flex min-h-0 grow max-md:flex-col">
         <div className=" relative min-h-0 min-w-0 grow">
           <ReactFlowProvider>
-            <Canvas
-              other={overlay?.version?.definition}
-              marks={marks}
-              onOpen={(one) => {
-                select([one]);
-                setOpened(opened + 1);
-              }}
-            />
+            {hydrated && (
+              <Canvas
+                other={overlay?.version?.definition}
+                marks={marks}
+                onOpen={(one) => {
+                  select([one]);
+                  setOpened(opened + 1);
+                }}
+              />
+            )}
           </ReactFlowProvider>
           {!overlay?.version && <ProblemMenu />}
           {editing && (
@@ -114,7 +118,9 @@ export function Workspace() {
         {step && <StepPanel key={opened} name={name} step={step} onClose={close} />}
         <div className={step ? "hidden" : "contents"}>
           {tool === "try" && <TryPanel key={mailToTry} messageId={mailToTry} {...tools} />}
-          {runId && <RunPanel key={runId} runId={runId} onTry={(messageId) => open("try", messageId)} {...tools} />}
+          {runId && hydrated && (
+            <RunPanel key={runId} runId={runId} onTry={(messageId) => open("try", messageId)} {...tools} />
+          )}
           {tool === "replay" && <ReplayPanel onTry={(messageId) => open("try", messageId)} {...tools} />}
           {tool === "versions" && <VersionsPanel {...tools} />}
           {tool === "suggestion" && <SuggestionPanel said={said} {...tools} />}

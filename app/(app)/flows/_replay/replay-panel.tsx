@@ -2,7 +2,7 @@ import { FastForward } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Dialog, Field, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import { HistoryImport } from "./history.tsx";
@@ -109,14 +109,7 @@ function Spending({
           setAsking(false);
           onAllow(Number(form.get("allowedCalls")));
         }}
-        footer={
-          <>
-            <Button onClick={() => setAsking(false)}>{t("spend.cancel")}</Button>
-            <Button type="submit" variant="primary">
-              {t("spend.confirm")}
-            </Button>
-          </>
-        }
+        footer={<CancelOr action={t("spend.confirm")} />}
       >
         <Field label={t("spend.limit")} hint={t("spend.hint")}>
           <Input name="allowedCalls" type="number" min={1} max={1_000_000} required defaultValue={neededCalls} />

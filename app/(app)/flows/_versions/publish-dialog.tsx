@@ -3,7 +3,7 @@ import { useState } from "react";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
@@ -39,17 +39,13 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
   }
 
   const footer = (
-    <>
-      <Button onClick={onClose}>{t("publish.cancel")}</Button>
-      <Button
-        variant="primary"
-        disabled={!seen || errors.length > 0}
-        pending={publishing.pending || assigning.pending}
-        onClick={publish}
-      >
-        {t("publish.action")}
-      </Button>
-    </>
+    <CancelOr
+      action={t("publish.action")}
+      type="button"
+      disabled={!seen || errors.length > 0}
+      pending={publishing.pending || assigning.pending}
+      onClick={publish}
+    />
   );
   return (
     <Dialog

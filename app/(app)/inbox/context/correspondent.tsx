@@ -1,6 +1,7 @@
 "use client";
 
 import { useOperation } from "@/app/_client/index.ts";
+import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
@@ -11,8 +12,6 @@ import { usePeople } from "../people.ts";
 import { useLingering } from "./lingering.ts";
 import { messages } from "./messages.ts";
 
-const RECENT = 5;
-
 export function Correspondent({ conversation, actions, go }: { conversation: Conversation; actions: Actions; go: Go }) {
   const t = useMessages(messages);
   const common = useMessages(inbox);
@@ -21,10 +20,10 @@ export function Correspondent({ conversation, actions, go }: { conversation: Con
   const assignee = usePeople()?.find((person) => person.id === assigneeId)?.name ?? t("nobody");
   const { data } = useOperation(
     "listConversations",
-    { address, limit: RECENT + 1 },
+    { address, limit: PAGE.history + 1 },
     { enabled: useLingering() && address !== "" },
   );
-  const others = data?.items.filter((other) => other.id !== id).slice(0, RECENT) ?? [];
+  const others = data?.items.filter((other) => other.id !== id).slice(0, PAGE.history) ?? [];
   return (
     <>
       <div className="flex items-center justify-between gap-2 py-2!">

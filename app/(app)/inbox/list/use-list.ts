@@ -5,46 +5,24 @@ import { type InputOf, operationQuery, problemOf } from "@/app/_client/index.ts"
 import { LISTS } from "../../_shell/views.ts";
 import type { Address } from "../address.ts";
 import type { Row } from "../conversation.ts";
+import { FIRST_ROWS, listAt } from "./list-input.ts";
 
-const FIRST_ROWS = 30;
 const MORE_ROWS = 100;
 const MOST_ROWS = 2000;
-const MOST_COUNTED = 1000;
 const TYPING_PAUSE = 120;
 const NONE: Row[] = [];
 
 export type List = ReturnType<typeof useList>;
 
 /** The list grows by asking for more rows from the top, so that one request keeps all of it fresh. */
-export function useList({
-  place,
-  conversation: _open,
-  q,
-  mailboxId,
-  assignee,
-  rung,
-  category,
-  days,
-  address,
-}: Address) {
-  const name = LISTS.find((known) => known === place) ?? (q ? "all" : "approval");
-  const wanted = {
-    place: name === "all" ? undefined : name,
-    q,
-    mailboxId,
-    assignee,
-    rung,
-    category,
-    days,
-    address,
-  } as InputOf<"listConversations">;
-  const key = JSON.stringify(wanted);
-  const typing = useTyping([q, category, address].join(" "));
+export function useList(address: Address) {
+  const { name, input } = listAt({ ...address, place: LISTS.find((known) => known === address.place) });
+  const key = JSON.stringify(input);
+  const typing = useTyping([address.q, address.category, address.address].join(" "));
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;
-  const countUpTo = q || rung || category || assignee ? MOST_COUNTED : undefined;
   const { data, error, isPlaceholderData } = useQuery({
-    ...listQuery({ ...wanted, limit, countUpTo }),
+    ...listQuery({ ...input, limit }),
     enabled: !typing,
     placeholderData: keepPreviousData,
   });
@@ -56,7 +34,7 @@ export function useList({
     rows: data?.items ?? NONE,
     total: data?.total,
     /** Counting stopped at `total`. */
-    orMore: countUpTo !== undefined && data?.total === countUpTo,
+    orMore: input.countUpTo !== undefined && data?.total === input.countUpTo,
     problem: error && problemOf(error),
     /** False while the rows are still those of the list before. */
     current,

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Card, Dialog, EmptyState, Field, Input, Loading, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Card, Dialog, EmptyState, Field, Input, Loading, ProblemNote } from "@/app/_ui/index.ts";
 import { TemplateText } from "../template-text.tsx";
 import { messages } from "./messages.ts";
 import { type Rules, Standing } from "./standing.tsx";
@@ -65,14 +65,7 @@ function RulesButton({ threshold, spotChecks }: Rules) {
     if (await saving.run({ threshold: share("threshold"), spotChecks: share("spotChecks") })) setOpen(false);
   }
 
-  const footer = (
-    <>
-      <Button onClick={() => setOpen(false)}>{t("cancel")}</Button>
-      <Button type="submit" variant="primary" pending={saving.pending}>
-        {t("rules.save")}
-      </Button>
-    </>
-  );
+  const footer = <CancelOr action={t("rules.save")} pending={saving.pending} />;
   return (
     <>
       <Button icon={SlidersHorizontal} onClick={() => setOpen(true)}>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
-import { Badge, Button, cn, Dialog, RungBadge, useRungName } from "@/app/_ui/index.ts";
+import { Badge, Button, CancelOr, cn, Dialog, RungBadge, useRungName } from "@/app/_ui/index.ts";
 import { TemplateText } from "../template-text.tsx";
 import { messages } from "./messages.ts";
 
@@ -98,16 +98,12 @@ function Promote({ item, standing, rules }: StandingProps) {
   const [open, setOpen] = useState(false);
   const promoting = useAction("promoteTemplate");
   const footer = (
-    <>
-      <Button onClick={() => setOpen(false)}>{t("cancel")}</Button>
-      <Button
-        variant="primary"
-        pending={promoting.pending}
-        onClick={() => promoting.run(routeOf(item, standing)).then(() => setOpen(false))}
-      >
-        {t("confirm.action")}
-      </Button>
-    </>
+    <CancelOr
+      action={t("confirm.action")}
+      type="button"
+      pending={promoting.pending}
+      onClick={() => promoting.run(routeOf(item, standing)).then(() => setOpen(false))}
+    />
   );
   return (
     <>

@@ -4,7 +4,7 @@ import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, IconButton, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { CancelOr, Dialog, Field, IconButton, ProblemNote, Textarea } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 
 /** A step of the flow, or one of the agent's turns. */
@@ -39,14 +39,7 @@ export function RewindDialog({ runId, target, close }: { runId: string; target: 
       title={t("rewind.title", { name: target.name })}
       description={t("rewind.help")}
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={close}>{t("rewind.cancel")}</Button>
-          <Button type="submit" variant="primary" pending={toStep.pending || toTurn.pending}>
-            {t("rewind.run")}
-          </Button>
-        </>
-      }
+      footer={<CancelOr action={t("rewind.run")} pending={toStep.pending || toTurn.pending} />}
     >
       <Field label={t("rewind.note")} hint={t("rewind.hint")}>
         <Textarea name="note" rows={3} maxLength={2000} />

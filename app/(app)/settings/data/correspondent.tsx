@@ -1,32 +1,22 @@
 import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { isMailbox } from "#engine/mail/address.ts";
-import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
-import { Button, Card, ConfirmDialog, Field, Input, toast } from "@/app/_ui/index.ts";
+import { download, type OutputOf, useAction } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Card, ConfirmDialog, Field, Input, useProblemToast } from "@/app/_ui/index.ts";
 import { Erased } from "./erased.tsx";
 import { messages } from "./messages.ts";
 
 export function Correspondent() {
   const t = useMessages(messages);
-  const say = useProblem();
+  const showProblem = useProblemToast();
   const erase = useAction("eraseCorrespondent");
   const [typed, setTyped] = useState("");
   const [confirming, setConfirming] = useState(false);
   const [erased, setErased] = useState<OutputOf<"eraseCorrespondent">>();
   const address = typed.trim().toLowerCase();
 
-  async function download() {
-    const response = await fetch("/api/call/exportCorrespondent", {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ address }),
-    });
-    if (!response.ok) return toast.error(say((await response.json()).error).message);
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: `${address}.json` }).click();
-    URL.revokeObjectURL(href);
-  }
+  const save = () => download("exportCorrespondent", { address }, `${address}.json`).catch(showProblem);
 
   async function confirm() {
     const result = await erase.run({ address });
@@ -49,7 +39,7 @@ export function Correspondent() {
             />
           </Field>
         </div>
-        <Button icon={Download} disabled={!isMailbox(address)} onClick={download}>
+        <Button icon={Download} disabled={!isMailbox(address)} onClick={save}>
           {t("person.export")}
         </Button>
         <Button variant="danger" icon={Trash2} disabled={!isMailbox(address)} onClick={() => setConfirming(true)}>

@@ -1,28 +1,4 @@
-"use client";
+import { withFirstData } from "@/app/_server/first-data.tsx";
+import { DataScreen } from "./screen.tsx";
 
-import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { Backups } from "./backups.tsx";
-import { Correspondent } from "./correspondent.tsx";
-import { messages } from "./messages.ts";
-import { Retention } from "./retention.tsx";
-
-export default function Data() {
-  const t = useMessages(messages);
-  const { data, problem, loading } = useOperation("getDataPolicy", {}, { live: ["settings"] });
-  return (
-    <>
-      <PageHeader title={t("title")} description={t("description")} />
-      <ProblemNote problem={problem} />
-      {loading && <Loading />}
-      {data && (
-        <div className="flex flex-col gap-5">
-          <Backups {...data} />
-          <Retention policy={data.policy} />
-          <Correspondent />
-        </div>
-      )}
-    </>
-  );
-}
+export default withFirstData(DataScreen, (read) => read("getDataPolicy", {}));

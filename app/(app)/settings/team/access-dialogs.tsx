@@ -5,7 +5,7 @@ import type { Access } from "#features/accounts/team.ts";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
-import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Switch } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, Dialog, Field, Input, ProblemNote, Switch } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 import { LinkDialog, type PersonProps } from "./person-dialogs.tsx";
 
@@ -26,14 +26,7 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
       title={t("invite")}
       description={t("inviteHelp")}
       onSubmit={() => invite.run({ email, ...access })}
-      footer={
-        <>
-          <Button onClick={close}>{common("cancel")}</Button>
-          <Button type="submit" variant="primary" pending={invite.pending}>
-            {t("makeLink")}
-          </Button>
-        </>
-      }
+      footer={<CancelOr action={t("makeLink")} pending={invite.pending} />}
     >
       <div className="flex flex-col gap-4">
         <Field label={common("email")}>
@@ -73,14 +66,7 @@ export function AccessDialog({ person, mailboxes, close }: PersonProps & { mailb
       onOpenChange={close}
       title={t("accessOf", { name: person.name })}
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={close}>{common("cancel")}</Button>
-          <Button type="submit" variant="primary" pending={save.pending}>
-            {common("save")}
-          </Button>
-        </>
-      }
+      footer={<CancelOr action={common("save")} pending={save.pending} />}
     >
       <div className="flex flex-col gap-4">
         <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />

@@ -3,7 +3,7 @@
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { Button, Checkbox, ConfirmDialog, CopyText, Dialog, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Checkbox, ConfirmDialog, CopyText, Dialog, ProblemNote } from "@/app/_ui/index.ts";
 import { messages } from "./messages.ts";
 
 export interface PersonProps {
@@ -44,7 +44,6 @@ export function LinkDialog({
 
 export function RecoverDialog({ person, close }: PersonProps) {
   const t = useMessages(messages);
-  const common = useMessages(accountMessages);
   const recover = useAction("recoverAccount");
   if (recover.data) return <LinkDialog {...recover.data} email={person.email} close={close} />;
   return (
@@ -55,14 +54,7 @@ export function RecoverDialog({ person, close }: PersonProps) {
       title={t("recoverTitle", { name: person.name })}
       description={t("recoverHelp")}
       onSubmit={(form) => recover.run({ id: person.id, twoFactor: form.has("twoFactor") })}
-      footer={
-        <>
-          <Button onClick={close}>{common("cancel")}</Button>
-          <Button type="submit" variant="primary" pending={recover.pending}>
-            {t("makeLink")}
-          </Button>
-        </>
-      }
+      footer={<CancelOr action={t("makeLink")} pending={recover.pending} />}
     >
       {person.twoFactorEnabled && (
         <Checkbox name="twoFactor" label={t("dropTwoFactor")} hint={t("dropTwoFactorHint")} />

@@ -1,6 +1,6 @@
 "use client";
 
-import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { type OutputOf, useHydrated, useOperation } from "@/app/_client/index.ts";
 import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, Select, Switch } from "@/app/_ui/index.ts";
 import { messages } from "../messages.ts";
@@ -60,6 +60,7 @@ const WEEK = [1, 2, 3, 4, 5, 6, 7];
 export function HoursCard({ settings: { businessHours: hours, timeZone }, change }: SettingsFields) {
   const t = useMessages(messages);
   const weekday = new Intl.DateTimeFormat(useLocale(), { weekday: "short" });
+  const zones = useHydrated() ? Intl.supportedValuesOf("timeZone") : [];
   const set = (part: Partial<typeof hours>) => change({ businessHours: { ...hours, ...part } });
   return (
     <Card title={t("hours.title")} description={t("hours.description")}>
@@ -91,7 +92,7 @@ export function HoursCard({ settings: { businessHours: hours, timeZone }, change
         ))}
         <Field label={t("hours.timeZone")} className="max-lg:col-span-2">
           <Select name="timeZone" value={timeZone} onChange={({ target }) => change({ timeZone: target.value })}>
-            {[...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", timeZone])].map((zone) => (
+            {[...new Set([...zones, "UTC", timeZone])].map((zone) => (
               <option key={zone}>{zone}</option>
             ))}
           </Select>

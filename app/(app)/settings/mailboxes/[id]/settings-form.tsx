@@ -1,6 +1,6 @@
 "use client";
 
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useMessages } from "@/app/_i18n/index.ts";
@@ -36,8 +36,14 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
     toast.success(t("saved"));
   }
 
+  // The bar appears over the foot of the window, where the field that is being changed may be.
+  const changed = Object.keys(changes).length > 0;
+  useEffect(() => {
+    if (changed) document.activeElement?.scrollIntoView({ block: "nearest" });
+  }, [changed]);
+
   return (
-    <form onSubmit={save} className="flex flex-col gap-6">
+    <form onSubmit={save} className="flex flex-col gap-6 **:scroll-mb-24">
       <Card title={t("replies.title")}>
         <div className="flex flex-col gap-4">
           <SenderNameField {...fields} />
@@ -72,7 +78,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
       <VerifiedCard {...fields} mailbox={mailbox} />
       <HoursCard {...fields} />
       <LimitsCard {...fields} mailbox={mailbox} />
-      {Object.keys(changes).length > 0 && (
+      {changed && (
         <div className="sticky bottom-4 z-10 flex flex-col gap-2 rounded-xl border bg-raised p-2 shadow-float">
           <ProblemNote problem={update.problem} />
           <div className="flex items-center gap-2">

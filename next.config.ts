@@ -1,4 +1,5 @@
-/** @type {import("next").NextConfig} */
+import type { NextConfig } from "next";
+
 export default {
   agentRules: false,
   devIndicators: false,
@@ -8,4 +9,4 @@ export default {
   // `npm run check` checks types, for the pages and the rest at once.
   typescript: { ignoreBuildErrors: true },
   turbopack: { root: import.meta.dirname },
-};
+} satisfies NextConfig;

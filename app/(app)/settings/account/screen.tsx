@@ -1,0 +1,105 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { PasswordField } from "@/app/_accounts/fields.tsx";
+import { accountMessages } from "@/app/_accounts/messages.ts";
+import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
+import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useMessages } from "@/app/_i18n/index.ts";
+import { Button, Card, Dialog, Field, Input, Loading, Note, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { messages } from "./messages.ts";
+import { Tokens } from "./tokens.tsx";
+import { TwoFactor } from "./two-factor.tsx";
+
+export function AccountScreen() {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const { email, role } = useViewer();
+  const { data: account, problem, refetch } = useOperation("myAccount", {});
+  const [changing, setChanging] = useState(false);
+  return (
+    <>
+      <PageHeader title={t("title")} description={`${email} · ${common(`role.${role}`)}`} />
+      <Profile />
+      {!account && (problem ? <ProblemNote problem={problem} /> : <Loading />)}
+      {account?.hasPassword === false && <Note>{t("noPassword")}</Note>}
+      {account?.hasPassword && (
+        <>
+          <Card
+            title={common("password")}
+            description={t("passwordHelp")}
+            actions={<Button onClick={() => setChanging(true)}>{t("changePassword")}</Button>}
+          />
+          <TwoFactor on={account.twoFactor} onChange={refetch} />
+        </>
+      )}
+      {account && <Tokens tokens={account.tokens} />}
+      {changing && <PasswordDialog close={() => setChanging(false)} />}
+    </>
+  );
+}
+
+function Profile() {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const viewer = useViewer();
+  const router = useRouter();
+  const rename = useAction("renameMe");
+  const [name, setName] = useState(viewer.name);
+  async function save() {
+    if (!(await rename.run({ name }))) return;
+    toast.success(t("renamed"));
+    router.refresh();
+  }
+  return (
+    <Card title={t("profile")} description={t("profileHelp")}>
+      <form {...submitsTo(save)} className="flex items-start gap-2">
+        <Field label={common("name")} className="max-w-xs grow">
+          <Input
+            name="name"
+            autoComplete="name"
+            maxLength={100}
+            required
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+        </Field>
+        <Button type="submit" className="mt-6.5" pending={rename.pending} disabled={name.trim() === viewer.name}>
+          {common("save")}
+        </Button>
+      </form>
+    </Card>
+  );
+}
+
+function PasswordDialog({ close }: { close(): void }) {
+  const t = useMessages(messages);
+  const common = useMessages(accountMessages);
+  const { run, pending, problem } = useSignInAction();
+  async function submit(form: FormData) {
+    if (!(await run("change-password", Object.fromEntries(form)))) return;
+    toast.success(t("passwordChanged"));
+    close();
+  }
+  return (
+    <Dialog
+      open
+      size="sm"
+      onOpenChange={close}
+      title={t("changePassword")}
+      onSubmit={submit}
+      footer={
+        <Button type="submit" variant="primary" pending={pending}>
+          {common("save")}
+        </Button>
+      }
+    >
+      <div className="flex flex-col gap-4">
+        <PasswordField name="currentPassword" label={t("currentPassword")} />
+        <PasswordField name="newPassword" label={common("newPassword")} choosing />
+        <ProblemNote problem={problem} />
+      </div>
+    </Dialog>
+  );
+}
