@@ -199,9 +199,6 @@ test("one module writes conversations", () => {
   const writers = globSync("{lib,app}/**/*.{ts,tsx}").filter((file) => writes.test(readFileSync(file, "utf8")));
   expect(writers.sort()).toEqual([
     "lib/core/conversations/apply.ts",
-    "lib/core/runs/moves.ts",
-    "lib/core/runs/redo.ts",
-    "lib/core/runs/rerun.ts",
     "lib/features/privacy/erasure/remove.ts",
     "lib/features/privacy/forget.ts",
   ]);

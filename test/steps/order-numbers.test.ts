@@ -22,7 +22,7 @@ async function found(text, keys = [], picks = undefined) {
   const ports = { lookup: { ownKeys: async () => keys }, model };
   const mailbox = { address: OUR_ADDRESS, senderName: "Shop" };
   const { state, halt } = await dryRun(flow, { mail, unanswered: [mail], mailbox, now, ports });
-  return halt.problem?.code === "several-orders" ? "a person" : state.snapshot.variables.it?.value;
+  return halt.problem?.code === "several-orders" ? "a person" : state.variables.it?.value;
 }
 
 test.each([

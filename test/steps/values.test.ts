@@ -15,7 +15,7 @@ async function run(steps, given, { now = Date.UTC(2026, 2, 16, 10), hours = busi
 
 async function found(type, text, pattern = undefined) {
   const { state } = await run({ find: { kind: "extract", fields: { it: { type, pattern } } } }, { text });
-  return state.snapshot.variables.it?.value;
+  return state.variables.it?.value;
 }
 
 test.each([

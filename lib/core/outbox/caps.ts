@@ -1,13 +1,12 @@
 import { and, count, eq, gt, ne } from "drizzle-orm";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { pastCap } from "#engine/flow/holds.ts";
 import { wholeNumberFrom } from "#platform/base/config.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { DAY, HOUR } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Draft, drafts } from "./schema.ts";
-
-const remedy = "Approve it yourself, or raise the cap in the mailbox's settings.";
 
 /** Which of the due drafts are past a cap. Counted as they leave, so that a pause cannot save up a burst. */
 export async function pastCaps(store: Store, mailbox: Mailbox, due: Draft[]): Promise<Map<string, Problem>> {
@@ -44,21 +43,9 @@ export async function pastCaps(store: Store, mailbox: Mailbox, due: Draft[]): Pr
 
   for (const { id, address } of automatic) {
     const toAddress = today.get(address) ?? 0;
-    if (toAddress >= perAddress) {
-      held.set(id, {
-        code: "hold-address-cap",
-        message: `This sender has reached the cap of ${perAddress} automatic mails a day.`,
-        remedy,
-        values: { cap: perAddress },
-      });
-    } else if (thisHour >= perHour) {
-      held.set(id, {
-        code: "hold-hourly-cap",
-        message: `The mailbox has reached its cap of ${perHour} automatic mails an hour.`,
-        remedy,
-        values: { cap: perHour },
-      });
-    } else {
+    const hold = pastCap({ toAddress, perAddress, thisHour, perHour });
+    if (hold) held.set(id, hold);
+    else {
       today.set(address, toAddress + 1);
       thisHour++;
     }

@@ -1,15 +1,13 @@
 import { and, eq, inArray } from "drizzle-orm";
 import type { Conversation } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import { addressed } from "#engine/flow/dry-run.ts";
-import { holdFor } from "#engine/flow/holds.ts";
+import { type Facts, release } from "#engine/flow/holds.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Proposal, Rung } from "#engine/steps/step.ts";
-import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import { FROM_THE_GAP, inRestoreGap } from "./restore-gap.ts";
+import { inRestoreGap } from "./restore-gap.ts";
 import { type Draft, drafts } from "./schema.ts";
 import { wakeSenders } from "./wake.ts";
 
@@ -19,8 +17,8 @@ export interface Proposed {
   answers: { id: string; mail: Mail };
   runId: string | null;
   author: Author;
-  /** Keeps it from going by itself, and warns whoever approves it. */
-  doubt?: Problem | undefined;
+  /** What has happened since its run began. */
+  since?: Pick<Facts, "rolledBack" | "writtenSince">;
 }
 
 /** Stores proposals as drafts, and releases those that may go without approval. */
@@ -30,15 +28,13 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
     store,
     proposed.flatMap(({ runId, answers }) => (runId ? answers.id : [])),
   );
-  const rows = proposed.map(({ proposal, conversation, answers, runId, author, doubt }): Draft => {
-    const hold =
-      doubt ??
-      (fromTheGap.has(answers.id) ? FROM_THE_GAP : undefined) ??
-      (proposal.automatic
-        ? (holdFor(proposal, answers.mail, mailbox.settings.forms) ?? severalUnanswered(proposal, conversation))
-        : undefined);
-    const automatic = proposal.automatic && !hold;
-    const { to, subject } = addressed(proposal, answers.mail);
+  const rows = proposed.map(({ proposal, conversation, answers, runId, author, since }): Draft => {
+    const { to, subject, automatic, hold } = release(proposal, answers.mail, {
+      ...since,
+      forms: mailbox.settings.forms,
+      unanswered: conversation.unanswered.length,
+      restored: fromTheGap.has(answers.id),
+    });
     return {
       id: newId(),
       mailboxId: mailbox.id,
@@ -80,38 +76,11 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
   return rows;
 }
 
-/** Whoever writes back after a template needs more than the same template. */
-export async function refuseRepeat(
-  store: Store,
-  conversationId: string,
-  { kind, templateKey }: Proposal,
-): Promise<Problem | undefined> {
-  if (kind !== "reply" || !templateKey) return undefined;
-  const [earlier] = await store.db
-    .select({ id: drafts.id })
+/** The templates that have gone out in a conversation, or may have. */
+export async function sentTemplates(store: Store, conversationId: string): Promise<string[]> {
+  const sent = await store.db
+    .select({ key: drafts.templateKey })
     .from(drafts)
-    .where(
-      and(
-        eq(drafts.conversationId, conversationId),
-        eq(drafts.templateKey, templateKey),
-        inArray(drafts.status, ["sending", "sent", "unknown"]),
-      ),
-    );
-  return (
-    earlier && {
-      code: "template-repeated",
-      message: "This template was already sent in this conversation.",
-      remedy: "Write the follow-up yourself.",
-    }
-  );
-}
-
-/** A template answers one question, and would close the others unseen. */
-function severalUnanswered({ kind }: Proposal, { unanswered }: Proposed["conversation"]): Problem | undefined {
-  if (kind !== "reply" || unanswered.length < 2) return undefined;
-  return {
-    code: "hold-several",
-    message: "More than one mail waits for this answer.",
-    remedy: "Check that it answers them all, then approve or edit it.",
-  };
+    .where(and(eq(drafts.conversationId, conversationId), inArray(drafts.status, ["sending", "sent", "unknown"])));
+  return sent.flatMap(({ key }) => key ?? []);
 }

@@ -1,6 +1,7 @@
 import { and, eq, isNotNull, lte, or } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
+import { RESTORED } from "#engine/flow/holds.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { defineSetting } from "#platform/db/settings.ts";
@@ -10,12 +11,6 @@ import { pauseSending } from "./pause.ts";
 import { drafts } from "./schema.ts";
 
 const restoredAt = defineSetting("restored-at", z.number().default(0));
-
-export const FROM_THE_GAP: Problem = {
-  code: "hold-restored",
-  message: "Sortroom was restored from a backup, and this may have gone out after the backup was made.",
-  remedy: "Check the Sent folder, then approve or reject it.",
-};
 
 /** A restored database does not know what was done after its backup, so nothing from before now leaves by itself. */
 export async function openRestoreGap(store: Store): Promise<void> {
@@ -27,13 +22,13 @@ export async function openRestoreGap(store: Store): Promise<void> {
     .set({ status: "approved", sentAt: null })
     .where(and(eq(drafts.status, "sending"), eq(drafts.kind, "webhook")));
   // Whatever was waiting then may have been approved, or sent again, since.
-  await store.db.update(drafts).set({ problem: FROM_THE_GAP }).where(eq(drafts.status, "failed"));
+  await store.db.update(drafts).set({ problem: RESTORED }).where(eq(drafts.status, "failed"));
   const unsent = await store.db
     .select({ id: drafts.id, mailboxId: drafts.mailboxId })
     .from(drafts)
     .where(or(eq(drafts.status, "pending"), and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt))));
   for (const [mailboxId, some] of Map.groupBy(unsent, (draft) => draft.mailboxId)) {
-    await holdDrafts(store, mailboxId, new Map(some.map(({ id }) => [id, FROM_THE_GAP])));
+    await holdDrafts(store, mailboxId, new Map(some.map(({ id }) => [id, RESTORED])));
   }
 }
 

@@ -1,18 +1,16 @@
-import { placeConversations } from "#core/conversations/places.ts";
 import { conversationById, mailboxById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
-import { workStep } from "#engine/flow/advance.ts";
-import type { StepResult } from "#engine/steps/step.ts";
-import { isSortroomError, notFound, type Problem, SortroomError } from "#platform/base/errors.ts";
-import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
+import { runStep } from "#engine/flow/advance.ts";
+import type { News } from "#engine/flow/machine-setup.ts";
+import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
-import { commitMoves, isLive, moveRun, runJob, scheduleRuns, updateRun } from "./moves.ts";
+import { commitMoves, isLive, moveRun, runJob } from "./moves.ts";
 import { inputOf, type RunSubject } from "./run-input.ts";
 import type { Run } from "./schema.ts";
 import type { PortsFor } from "./scope.ts";
+import { stateOf } from "./stored-state.ts";
 import { compiledVersion } from "./versions.ts";
 
-/** With the back-off below, a mail waits about an hour for a service before it goes to a person. */
-const MOST_ATTEMPTS = 18;
 /** A mailbox that is in order records a sync more often than this. */
 const IN_SYNC = MINUTE;
 
@@ -24,26 +22,17 @@ export async function continueRun(
 ): Promise<void> {
   const run = (await runsById(store, [runId])).get(runId);
   if (run?.turn !== turn || !isLive(run)) return;
-  const { halt } = run;
+  const state = stateOf(run);
   const subject = await subjectOf(store, run, portsFor);
-  if (halt.type === "wait") {
+  if (state.wait) {
     // After downtime their answer may lie on the server, unread.
-    const behind = Math.min(halt.until, Date.now()) - (subject.mailbox.lastSyncAt ?? Date.now()) > IN_SYNC;
-    if (halt.onAnswer && behind) return runJob.enqueue(store, { runId, turn }, Date.now() + IN_SYNC);
-    return settleStep(store, run, subject, { outcome: halt.onTime });
+    const behind = Math.min(state.wait.until, Date.now()) - (subject.mailbox.lastSyncAt ?? Date.now()) > IN_SYNC;
+    if (state.wait.onAnswer && behind) return runJob.enqueue(store, { runId, turn }, Date.now() + IN_SYNC);
+    return settleStep(store, run, subject, { type: "timer" });
   }
   const version = await compiledVersion(store, run.flowVersionId);
   const runInput = await inputOf(store, subject, version, runId);
-  let result: StepResult;
-  try {
-    result = await workStep(version.flow, run.state, runInput);
-  } catch (error) {
-    if (!isSortroomError(error)) throw error;
-    const attempts = halt.type === "work" ? (halt.retry?.attempts ?? 0) : 0;
-    if (attempts < MOST_ATTEMPTS) return retryLater(store, run, error.problem, attempts);
-    result = { handOver: error.problem };
-  }
-  return settleStep(store, run, subject, result);
+  return settleStep(store, run, subject, await runStep(version.flow, state, runInput, "work"));
 }
 
 /** Goes on after the run's draft has been sent. */
@@ -56,7 +45,7 @@ export async function continueAfterDelivery(
   const run = (await runsById(store, [runId])).get(runId);
   // The step tells this delivery from a later one, should the job be repeated.
   if (run?.status !== "waiting" || run.halt.type !== "delivery" || run.state.trace.at(-1)?.step !== step) return;
-  await settleStep(store, run, await subjectOf(store, run, portsFor));
+  await settleStep(store, run, await subjectOf(store, run, portsFor), { type: "delivered" });
 }
 
 /** Has the current step work again, now that a person has decided what it asked. Store the decision in the same transaction. */
@@ -71,7 +60,8 @@ export async function resumeRun(store: Store, runId: string): Promise<void> {
         remedy: "Open the conversation to see where it stands.",
       });
     }
-    await workAgain(store, run, { type: "work" });
+    // Its step works in a job, so this needs no port.
+    await settleStep(store, run, await subjectOf(store, run, async () => ({})), { type: "decided" });
   }, mailboxId);
 }
 
@@ -90,32 +80,12 @@ export async function subjectOf(
   };
 }
 
-function settleStep(store: Store, run: Run, subject: RunSubject, result?: StepResult): Promise<void> {
-  return ifUnchanged(store, run, async (current) => {
-    const conversation = await conversationById(store, run.conversationId);
-    await commitMoves(store, subject.mailbox, [await moveRun(store, { ...subject, conversation }, current, result)]);
-    await placeConversations(store, run.mailboxId, [conversation.id]);
-  });
-}
-
-function retryLater(store: Store, run: Run, problem: Problem, attempts: number): Promise<void> {
-  const at = Math.max(Date.now() + backOff(attempts, 2 * SECOND, 5 * MINUTE), Number(problem.values?.retryAt ?? 0));
-  return ifUnchanged(store, run, () =>
-    workAgain(store, run, { type: "work", retry: { problem, attempts: attempts + 1, at } }),
-  );
-}
-
-async function workAgain(store: Store, run: Run, halt: Run["halt"]) {
-  const working: Run = { ...run, status: "working", turn: run.turn + 1, halt };
-  await updateRun(store, working);
-  await scheduleRuns(store, [working]);
-  await placeConversations(store, run.mailboxId, [run.conversationId]);
-}
-
 /** New mail, a person or another worker may have moved the run while this one was on the network. */
-function ifUnchanged(store: Store, run: Run, change: (current: Run) => Promise<void>): Promise<void> {
+function settleStep(store: Store, run: Run, subject: RunSubject, news: News): Promise<void> {
   return store.transaction(async () => {
     const current = (await runsById(store, [run.id])).get(run.id);
-    if (current?.turn === run.turn) await change(current);
+    if (current?.turn !== run.turn) return;
+    const conversation = await conversationById(store, run.conversationId);
+    await commitMoves(store, subject.mailbox, [await moveRun(store, { ...subject, conversation }, current, news)]);
   }, run.mailboxId);
 }

@@ -1,19 +1,20 @@
 import { eq, sql } from "drizzle-orm";
-import { conversations } from "#core/conversations/schema.ts";
+import { applyEvents } from "#core/conversations/apply.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import { type Proposed, proposeDrafts, refuseRepeat } from "#core/outbox/propose.ts";
-import { advance, type Progress, startState } from "#engine/flow/advance.ts";
-import { type Halt, type RunState, summarise } from "#engine/flow/run-state.ts";
+import { type Proposed, proposeDrafts } from "#core/outbox/propose.ts";
+import { advance, newsOf, type Progress, startState } from "#engine/flow/advance.ts";
+import type { News } from "#engine/flow/machine-setup.ts";
+import { haltOf, phaseOf, type RunState, summarise } from "#engine/flow/run-state.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import type { StepResult } from "#engine/steps/step.ts";
-import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { countPaidBefore, placeInQueue } from "./fair-share.ts";
-import { ROLLED_BACK } from "./rollback.ts";
 import { inputOf, type RunSubject } from "./run-input.ts";
-import { mailboxTasks, type Run, type RunStatus, runs } from "./schema.ts";
+import { mailboxTasks, type Run, runs } from "./schema.ts";
+import { stateOf } from "./stored-state.ts";
 import { compiledVersion, type Version } from "./versions.ts";
 import { writtenSince } from "./written-since.ts";
 
@@ -35,50 +36,21 @@ export async function beginRun(
   version: Version,
   runId: string,
   state: RunState = startState(version.flow),
-  result?: StepResult,
+  news?: News | StepResult,
 ): Promise<Move> {
-  const progress = await advance(version.flow, state, await inputOf(store, subject, version, runId), result);
-  const { conversation, isNew } = subject;
-  const repeated =
-    progress.proposal && !isNew ? await refuseRepeat(store, conversation.id, progress.proposal) : undefined;
-  if (repeated)
-    return { ...progress, proposal: undefined, halt: { type: "person", problem: repeated }, subject, version, runId };
-  const overlooked =
-    progress.halt.type === "done" && progress.proposal?.kind !== "reply" && conversation.unanswered.length > 1;
-  return {
-    ...progress,
-    halt: overlooked ? { type: "person", problem: STILL_UNANSWERED } : progress.halt,
-    subject,
-    version,
-    runId,
-  };
+  const input = await inputOf(store, subject, version, runId);
+  return { ...(await advance(version.flow, state, input, news && newsOf(news))), subject, version, runId };
 }
 
 /** Goes on with a stored run, on the version that it began with. */
-export async function moveRun(store: Store, subject: RunSubject, before: Run, result?: StepResult): Promise<Move> {
-  return {
-    ...(await beginRun(
-      store,
-      subject,
-      await compiledVersion(store, before.flowVersionId),
-      before.id,
-      before.state,
-      result,
-    )),
-    before,
-  };
+export async function moveRun(store: Store, subject: RunSubject, before: Run, news: News | StepResult): Promise<Move> {
+  const version = await compiledVersion(store, before.flowVersionId);
+  return { ...(await beginRun(store, subject, version, before.id, stateOf(before), news)), before };
 }
 
-const markSettled = prepared((db) =>
-  db
-    .update(conversations)
-    .set({ unanswered: [] })
-    .where(among(conversations.id, sql.placeholder("ids"))),
-);
-
-/** Stores runs together with their drafts, jobs and mailbox changes. The caller then places the conversations. */
+/** Stores runs together with their drafts, jobs and mailbox changes, and tells their conversations. */
 export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[]): Promise<void> {
-  const starting = moves.filter(({ halt, state }) => halt.type === "work" && state.paidBefore === undefined);
+  const starting = moves.filter(({ state }) => phaseOf(state) === "working" && state.paidBefore === undefined);
   await countPaidBefore(
     store,
     mailbox,
@@ -90,42 +62,61 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
     rows.filter(({ turn }) => turn === 0),
   );
   for (const row of rows) if (row.turn > 0) await updateRun(store, row);
-  await scheduleRuns(store, rows);
 
+  const scheduled = new Set<string>();
   const proposed: Proposed[] = [];
+  const tasks = [];
+  const events: Parameters<typeof applyEvents>[1] = [];
   for (const move of moves) {
-    const { proposal, subject, runId, version } = move;
-    if (!proposal) continue;
-    const author = { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name };
-    const doubt = await doubtAbout(store, move);
-    proposed.push({ proposal, runId, conversation: subject.conversation, answers: subject.latest, author, doubt });
+    const { runId, version } = move;
+    const { conversation, latest } = move.subject;
+    events.push([conversation, { type: "run-moved" }]);
+    for (const { type, params } of move.effects) {
+      switch (type) {
+        case "schedule":
+          scheduled.add(runId);
+          break;
+        case "propose": {
+          const author = { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name };
+          proposed.push({
+            proposal: params,
+            runId,
+            conversation,
+            answers: latest,
+            author,
+            since: await since(store, move),
+          });
+          break;
+        }
+        case "changeMailbox":
+          tasks.push({ id: newId(), mailboxId: mailbox.id, messageId: latest.id, action: params });
+          break;
+        case "handOver":
+          if (params) events.push([conversation, { type: "handed-over", reason: params }]);
+          break;
+        case "settleWithoutReply":
+          events.push([conversation, { type: "no-reply-needed" }]);
+      }
+    }
   }
-  await proposeDrafts(store, mailbox, proposed);
-  const tasks = moves.flatMap(({ actions, subject }) =>
-    actions.map((action) => ({ id: newId(), mailboxId: mailbox.id, messageId: subject.latest.id, action })),
+  await scheduleRuns(
+    store,
+    rows.filter(({ id }) => scheduled.has(id)),
   );
+  await proposeDrafts(store, mailbox, proposed);
   if (tasks.length > 0) {
     await store.insertAll(mailboxTasks, tasks);
     await store.publish("mailbox-tasks", mailbox.id);
   }
-
-  for (const { halt, subject } of moves) {
-    if (halt.type === "person")
-      await store.db
-        .update(conversations)
-        .set({ handOver: halt.problem })
-        .where(eq(conversations.id, subject.conversation.id));
-  }
-  const needNoReply = moves.filter(({ halt, proposal }) => halt.type === "done" && proposal?.kind !== "reply");
-  if (needNoReply.length > 0)
-    await markSettled(store, { ids: JSON.stringify(needNoReply.map(({ subject }) => subject.conversation.id)) });
+  await applyEvents(store, events);
 }
 
-/** Why a proposal must be looked at, for what has happened since its run began. */
-async function doubtAbout(store: Store, { before, state, subject }: Move): Promise<Problem | undefined> {
-  if (before?.rolledBack) return ROLLED_BACK;
-  const waited = state.trace.some(({ kind }) => kind === "wait");
-  return waited ? writtenSince(store, subject.conversation, subject.latest.id) : undefined;
+async function since(store: Store, { before, state, subject }: Move): Promise<Proposed["since"]> {
+  const waited = state.trace.some(({ kind }) => stepKind(kind)?.waits);
+  return {
+    rolledBack: before?.rolledBack,
+    writtenSince: waited && (await writtenSince(store, subject.conversation, subject.latest.id)),
+  };
 }
 
 /** Enqueues what each run waits for. Harmless to repeat. */
@@ -170,16 +161,8 @@ export async function updateRun(store: Store, run: Run): Promise<void> {
   await update(store, run);
 }
 
-const STATUS: Record<Halt["type"], RunStatus> = {
-  done: "done",
-  person: "person",
-  work: "working",
-  wait: "waiting",
-  delivery: "waiting",
-  ask: "asking",
-};
-
-function rowOf({ runId, before, subject, version, state, halt }: Move): Run {
+function rowOf({ runId, before, subject, version, state }: Move): Run {
+  const [phase, halt] = [phaseOf(state), haltOf(state)];
   const { rung, category, usage } = summarise(state, halt);
   return {
     id: runId,
@@ -188,7 +171,7 @@ function rowOf({ runId, before, subject, version, state, halt }: Move): Run {
     messageId: subject.latest.id,
     flowId: version.flowId,
     flowVersionId: version.id,
-    status: STATUS[halt.type],
+    status: phase === "delivering" || phase === "running" ? "waiting" : phase,
     turn: before ? before.turn + 1 : 0,
     path: JSON.stringify(state.trace.map(({ step }) => step)),
     category,
@@ -202,16 +185,10 @@ function rowOf({ runId, before, subject, version, state, halt }: Move): Run {
   };
 }
 
-const STILL_UNANSWERED: Problem = {
-  code: "still-unanswered",
-  message: "The latest mail needs no reply, but an earlier one is still unanswered.",
-  remedy: "Write the reply yourself, or close it.",
-};
-
 export function awaitsAnswer({ status, halt }: Run): boolean {
   return status === "waiting" && halt.type === "wait" && halt.onAnswer !== undefined;
 }
 
 export function answerRun(store: Store, subject: RunSubject, run: Run): Promise<Move> {
-  return moveRun(store, subject, run, { outcome: (run.halt.type === "wait" && run.halt.onAnswer) || "" });
+  return moveRun(store, subject, run, { type: "answered" });
 }

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
+import { applyInMemory } from "#core/conversations/events.ts";
 import { runById } from "#core/conversations/rows.ts";
-import { type Conversation, conversations, messages } from "#core/conversations/schema.ts";
+import { type Conversation, messages } from "#core/conversations/schema.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { startState } from "#engine/flow/advance.ts";
-import { type RunState, rewind } from "#engine/flow/run-state.ts";
+import { type RunState, rewind, stepOf } from "#engine/flow/run-state.ts";
 import type { StepResult } from "#engine/steps/step.ts";
 import { conflict, type SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -61,10 +62,10 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       message: "The flow was run again.",
       remedy: "See the newer draft.",
     });
-    const unanswered = conversation.unanswered.length > 0 ? conversation.unanswered : [run.messageId];
-    const changes = { runId: newId(), handOver: null, unanswered };
-    await store.db.update(conversations).set(changes).where(eq(conversations.id, conversation.id));
-    await prepare?.(changes.runId);
+    const started = { type: "run-started", runId: newId(), messageId: run.messageId } as const;
+    await applyEvent(store, conversation, started);
+    applyInMemory(conversation, started);
+    await prepare?.(started.runId);
 
     const own = await compiledVersion(store, run.flowVersionId);
     const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
@@ -77,15 +78,14 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const askFirst = sent || !start || redo.marks?.askFirst;
     const move = await beginRun(
       store,
-      { ...subject, conversation: { ...conversation, ...changes } },
+      subject,
       version,
-      changes.runId,
+      started.runId,
       { ...state, ...marks, trace, note, askFirst },
       result,
     );
     await commitMoves(store, subject.mailbox, [move]);
-    await placeConversations(store, mailboxId, [conversation.id]);
-    return changes.runId;
+    return started.runId;
   }, mailboxId);
 }
 
@@ -98,7 +98,7 @@ function startOn(
 ): RunState | undefined {
   const rewound = rewind(state, position);
   const [now, then] = [published.flow.definition, own.flow.definition];
-  const name = rewound.snapshot.step ?? "";
+  const name = stepOf(rewound);
   const step = published.flow.steps.get(name);
   const stepIsThere = step?.kind === own.flow.steps.get(name)?.kind;
   if (result || prepare) {

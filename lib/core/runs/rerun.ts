@@ -1,12 +1,13 @@
 import { setImmediate as letPagesRead } from "node:timers/promises";
 import { eq } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { conversationsById, mailboxById, mailsById, runById } from "#core/conversations/rows.ts";
-import { type Conversation, conversations } from "#core/conversations/schema.ts";
+import type { Conversation } from "#core/conversations/schema.ts";
 import { workedOn } from "#core/conversations/untouched.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { startState } from "#engine/flow/advance.ts";
 import type { RunState } from "#engine/flow/run-state.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -49,7 +50,6 @@ async function rerunSome(store: Store, mailboxId: string, some: Rerun[], portsFo
     if (!["approval", "waiting", "person"].includes(conversation.place)) continue;
     if (await runAgain(store, { mailbox, conversation, portsFor }, version, marks)) done++;
   }
-  await placeConversations(store, mailboxId, ids);
   return done;
 }
 
@@ -67,19 +67,18 @@ async function runAgain(
 
   const latest = (await mailsById(store, latestId ? [latestId] : [])).get(latestId ?? "");
   if (!latest) return false;
-  const changes = { runId: newId(), handOver: null };
-  await store.db.update(conversations).set(changes).where(eq(conversations.id, conversation.id));
-  const subject = { ...about, conversation: { ...conversation, ...changes }, latest };
+  const runId = newId();
+  await applyEvent(store, conversation, { type: "run-started", runId, messageId: latest.id });
   const state = { ...startState(version.flow), ...marks };
-  await commitMoves(store, mailbox, [await beginRun(store, subject, version, changes.runId, state)]);
+  await commitMoves(store, mailbox, [await beginRun(store, { ...about, latest }, version, runId, state)]);
   return true;
 }
 
 async function redoUnlessAnswered(store: Store, run: Run, marks: Rerun["marks"], portsFor: PortsFor) {
   const { trace } = run.state;
   // What was looked up may be out of date by now; what a model said about the mail is not paid for twice.
-  const sinceLastWait = trace.findLastIndex(({ kind }) => kind === "wait") + 1;
-  const lookedUp = trace.findIndex(({ kind }, at) => at >= sinceLastWait && kind === "lookup");
+  const sinceLastWait = trace.findLastIndex(({ kind }) => stepKind(kind)?.waits) + 1;
+  const lookedUp = trace.findIndex(({ kind }, at) => at >= sinceLastWait && stepKind(kind)?.readsOutside);
   const position = lookedUp < 0 ? trace.length - 1 : lookedUp;
   for (const from of new Set([position, trace.length - 1])) {
     try {
@@ -95,12 +94,12 @@ async function redoUnlessAnswered(store: Store, run: Run, marks: Rerun["marks"],
 /** The timer goes on, and what follows it comes from the published version. */
 async function carryWaitOver(store: Store, run: Run, { id: flowVersionId, flowId, flow }: Version) {
   const { halt, state } = run;
-  const outcomes = flow.steps.get(state.snapshot.step ?? "")?.exits.map(({ outcome }) => outcome) ?? [];
+  const outcomes = flow.steps.get(state.trace.at(-1)?.step ?? "")?.exits.map(({ outcome }) => outcome) ?? [];
   if (halt.type === "wait" && [halt.onTime, halt.onAnswer ?? halt.onTime].every((one) => outcomes.includes(one))) {
     await store.db.update(runs).set({ flowId, flowVersionId, rolledBack: false }).where(eq(runs.id, run.id));
   } else {
     await endRun(store, run);
-    await store.db.update(conversations).set({ handOver: STEP_GONE }).where(eq(conversations.id, run.conversationId));
+    await applyEvent(store, run, { type: "handed-over", reason: STEP_GONE });
   }
   return true;
 }

@@ -3,16 +3,10 @@ import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import type { Problem } from "#platform/base/errors.ts";
+import { ROLLED_BACK } from "#engine/flow/holds.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { flowVersions, runs } from "./schema.ts";
-
-export const ROLLED_BACK: Problem = {
-  code: "hold-rolled-back",
-  message: "It comes from a version of the flow that was rolled back.",
-  remedy: "Redo it on the published version, or approve it as it is.",
-};
 
 /**
  * Publishing what was published before is a rollback, however it is asked for. Nothing that the versions in between

@@ -1,6 +1,7 @@
 import { mailsById } from "#core/conversations/rows.ts";
 import type { Conversation, Message } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { sentTemplates } from "#core/outbox/propose.ts";
 import type { RunInput } from "#engine/flow/advance.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { PortsFor } from "./scope.ts";
@@ -21,7 +22,7 @@ const MOST_UNANSWERED = 20;
 
 export async function inputOf(
   store: Store,
-  { mailbox, conversation, latest, portsFor }: RunSubject,
+  { mailbox, conversation, latest, portsFor, isNew }: RunSubject,
   version: Version,
   runId: string,
 ): Promise<RunInput> {
@@ -33,6 +34,10 @@ export async function inputOf(
     unanswered: [...earlierIds.flatMap((id) => earlier.get(id)?.mail ?? []), latest.mail],
     mailbox: mailboxFacts(mailbox),
     now: Date.now(),
+    facts: {
+      unanswered: conversation.unanswered.length,
+      sentTemplates: isNew ? [] : await sentTemplates(store, conversationId),
+    },
     ports: await portsFor({
       mailbox,
       address,

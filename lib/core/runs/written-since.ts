@@ -2,25 +2,16 @@ import { and, eq, gt, like, ne, or, sql } from "drizzle-orm";
 import { type Conversation, conversations, messages } from "#core/conversations/schema.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
-import type { Problem } from "#platform/base/errors.ts";
+import { WRITTEN_SINCE } from "#engine/flow/holds.ts";
+import { STEP_KINDS } from "#engine/steps/kinds.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { runs } from "./schema.ts";
 
 // What a flow does after a wait assumes silence. They can break that outside the thread, and through a colleague in Cc.
 
-const WRITTEN_SINCE: Problem = {
-  code: "hold-written-since",
-  message: "They have written since, in another conversation.",
-  remedy: "Read their newer mail, then approve or reject this.",
-};
-
-/** The reason to hold what is proposed after a wait, if they wrote after the mail that it answers. */
-export async function writtenSince(
-  store: Store,
-  { id, address }: Conversation,
-  messageId: string,
-): Promise<Problem | undefined> {
+/** Whether they have written elsewhere after this mail. */
+export async function writtenSince(store: Store, { id, address }: Conversation, messageId: string): Promise<boolean> {
   const [newer] = await store.db
     .select({ id: messages.id })
     .from(conversations)
@@ -35,7 +26,7 @@ export async function writtenSince(
       ),
     )
     .limit(1);
-  return newer && WRITTEN_SINCE;
+  return newer !== undefined;
 }
 
 const unsentAfterWait = prepared((db) =>
@@ -51,7 +42,9 @@ const unsentAfterWait = prepared((db) =>
         ),
         // Written so that SQLite searches by address, not by status.
         sql`${drafts.status} || '' in ('pending', 'approved')`,
-        like(sql`${runs.state}`, '%"kind":"wait"%'),
+        or(
+          ...STEP_KINDS.filter(({ waits }) => waits).map(({ kind }) => like(sql`${runs.state}`, `%"kind":"${kind}"%`)),
+        ),
       ),
     ),
 );

@@ -1,97 +1,71 @@
-import type { MailboxAction, Proposal, Rung, StepContext, StepResult } from "#engine/steps/step.ts";
-import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import { initialTransition, type SnapshotFrom, transition } from "xstate";
+import type { StepContext, StepResult } from "#engine/steps/step.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 import { receiptOf } from "#platform/models/receipt.ts";
-import type { CheckedStep } from "./check.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { wayOf } from "./graph.ts";
+import type { Facts } from "./holds.ts";
+import type { RunMachine } from "./machine.ts";
+import type { News, RunEffect } from "./machine-setup.ts";
 import { affordablePorts } from "./paid-work.ts";
-import { addUsage, type Halt, highestRung, type RunState, type TraceEntry } from "./run-state.ts";
+import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.ts";
 
 /** What a run is about, and what it may use. */
-export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports">;
+export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports"> & { facts: Facts };
 
 export interface Progress {
   state: RunState;
-  halt: Halt;
-  /** At most one, since a run goes on only after its proposal was sent. */
-  proposal?: Proposal & { step: string; rung: Rung };
-  actions: MailboxAction[];
+  /** At most one is a proposal, since a run goes on only after that was sent. */
+  effects: RunEffect[];
 }
 
-/** A cycle through a wait can still run for ever; this ends it. */
-const LONGEST_TRACE = 2000;
+export const startState = (flow: CompiledFlow) => stored(initialTransition(flow.machine())[0]);
 
-export function startState(flow: CompiledFlow): RunState {
-  return { snapshot: flow.initial, trace: [] };
-}
-
-/**
- * Runs quick steps until the run must stop, and returns their effects without carrying them out.
- * `result` settles the current step: its slow part, its timer, or a person's choice.
- */
-export async function advance(
-  flow: CompiledFlow,
-  from: RunState,
-  runInput: RunInput,
-  result?: StepResult,
-): Promise<Progress> {
-  const state = { ...from, trace: [...from.trace] };
-  const actions: MailboxAction[] = [];
-  const stop = (halt: Halt): Progress => ({ state, halt, actions });
-
-  for (let given = result; state.snapshot.step !== null; given = undefined) {
-    if (state.trace.length >= LONGEST_TRACE) return stop({ type: "person", problem: RAN_TOO_LONG });
-    const { step, context } = currentStep(flow, state, runInput);
-    const ended = given ?? (await runQuickPart(step, context));
-    record(state.trace, { step: context.step, kind: step.kind.kind, at: runInput.now }, ended);
-
-    if ("end" in ended || (runInput.mail.automated && followsUpReply(state.trace))) break;
-    if ("work" in ended) return stop({ type: "work" });
-    if ("wait" in ended) return stop({ type: "wait", ...ended.wait });
-    if ("ask" in ended) return stop({ type: "ask", problem: ended.ask });
-    if ("handOver" in ended) return stop({ type: "person", problem: ended.handOver });
-
-    const { outcome, propose, action, set } = ended;
-    if (propose?.kind === "reply" && !runInput.mail.replyTo) return stop({ type: "person", problem: NOBODY_TO_ANSWER });
-    if (action) actions.push(action);
-    state.snapshot = flow.after(state.snapshot, outcome, set);
-    if (propose) {
-      const automatic = propose.automatic && !state.askFirst;
-      const proposal = { ...propose, automatic, step: context.step, rung: highestRung(state.trace) };
-      return { ...stop({ type: state.snapshot.step === null ? "done" : "delivery" }), proposal };
-    }
-    const exit = step.exits.find((candidate) => candidate.outcome === outcome);
-    // Automated mail that no rule picked out has its own place in the inbox.
-    const unsorted = outcome === "otherwise" && runInput.mail.automated;
-    if (exit?.unconnected && exit.next === undefined && !unsorted)
-      return stop({ type: "person", problem: exit.unconnected });
+/** Tells the machine the news, then runs quick steps until it must wait. Its effects are returned, not carried out. */
+export async function advance(flow: CompiledFlow, from: RunState, input: RunInput, news?: News): Promise<Progress> {
+  const { now, mail, facts } = input;
+  const effects: Progress["effects"] = [];
+  let snapshot = restored(flow, from);
+  for (let given = news; given || snapshot.hasTag("quick"); given = undefined) {
+    const event = { ...(given ?? (await runStep(flow, stored(snapshot), input, "run"))), now, mail, facts };
+    const [next, actions] = transition(flow.machine(), snapshot, event);
+    if (next === snapshot) throw new Error(`A run in ${JSON.stringify(next.value)} cannot take this "${event.type}"`);
+    snapshot = next;
+    effects.push(...(actions as RunEffect[]));
   }
-  return stop({ type: "done" });
+  return { state: stored(snapshot), effects };
 }
 
-/** A robot got no reply, so there is nothing for a person to follow up. */
-function followsUpReply(trace: TraceEntry[]): boolean {
-  return trace.at(-1)?.kind === "person" && trace.some(({ kind }) => kind === "reply" || kind === "write");
-}
+const stored = ({ value, context }: SnapshotFrom<RunMachine>): RunState => ({ ...context, value: value as RunValue });
+const restored = (flow: CompiledFlow, { value, ...context }: RunState) =>
+  flow.machine().resolveState({ value, context });
 
-/** Runs the current step's slow part. Only a failure that is worth retrying is thrown. */
-export async function workStep(flow: CompiledFlow, state: RunState, runInput: RunInput): Promise<StepResult> {
-  const { step, context } = currentStep(flow, state, runInput);
+/** Runs a part of the current step. A step that fails on one mail must not hold up the mail behind it. */
+export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput, part: "run" | "work") {
+  const name = stepOf(at);
+  const step = flow.steps.get(name);
+  if (!step) throw new Error(`The flow has no step "${name}"`);
+  const { trace, variables, note } = at;
+  const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
+  const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
+  const ports = affordablePorts(input.ports, input.mail, at);
+  const context = { ...input, ports, step: name, variables, arrival, note };
   try {
-    return await (step.kind.work ?? step.kind.run)(step.settings, context);
+    return newsOf(await (step.kind[part] ?? step.kind.run)(step.settings, context));
   } catch (error) {
-    if (isSortroomError(error) && error.kind === "unavailable") throw error;
-    return failed(error, context);
+    const worthRetrying = part === "work" && isSortroomError(error) && error.kind === "unavailable";
+    return worthRetrying ? ({ type: "failed", problem: error.problem } as const) : newsOf(failed(error, context));
   }
 }
 
-/** A step that fails on one mail must not hold up the mail behind it. */
-async function runQuickPart(step: CheckedStep, context: StepContext): Promise<StepResult> {
-  try {
-    return await step.kind.run(step.settings, context);
-  } catch (error) {
-    return failed(error, context);
-  }
+export function newsOf(result: StepResult | News): News {
+  if ("type" in result) return result;
+  if ("end" in result) return { ...result, type: "ended" };
+  if ("work" in result) return { ...result, type: "deferred" };
+  if ("wait" in result) return { ...result, type: "paused" };
+  if ("ask" in result) return { ...result, type: "asked", problem: result.ask };
+  if ("handOver" in result) return { ...result, type: "handedOver", problem: result.handOver };
+  return result.propose ? { ...result, type: "proposed", propose: result.propose } : { ...result, type: "finished" };
 }
 
 function failed(error: unknown, { step }: StepContext): StepResult {
@@ -107,44 +81,3 @@ function failed(error: unknown, { step }: StepContext): StepResult {
     },
   };
 }
-
-function currentStep(
-  flow: CompiledFlow,
-  state: RunState,
-  runInput: RunInput,
-): { step: CheckedStep; context: StepContext } {
-  const { snapshot, trace, note } = state;
-  const step = flow.steps.get(snapshot.step ?? "");
-  if (!step || snapshot.step === null) throw new Error(`The flow has no step "${snapshot.step}"`);
-  const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
-  const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
-  const ports = affordablePorts(runInput.ports, runInput.mail, state);
-  return { step, context: { ...runInput, ports, step: snapshot.step, variables: snapshot.variables, arrival, note } };
-}
-
-/** A step that pauses keeps one entry, which its later results complete. */
-function record(trace: TraceEntry[], entry: Pick<TraceEntry, "step" | "kind" | "at">, result: StepResult): void {
-  const last = trace.at(-1);
-  const begun = last?.step === entry.step && last.outcome === undefined ? trace.pop() : undefined;
-  trace.push({
-    ...entry,
-    rung: result.rung ?? begun?.rung ?? "rule",
-    outcome: "outcome" in result ? result.outcome : undefined,
-    category: result.category,
-    set: result.set,
-    detail: result.detail ?? begun?.detail,
-    usage: result.usage ? addUsage(result.usage, begun?.usage) : begun?.usage,
-  });
-}
-
-const RAN_TOO_LONG: Problem = {
-  code: "ran-too-long",
-  message: `The run passed ${LONGEST_TRACE} steps without ending.`,
-  remedy: "Settle this mail yourself, and look for a cycle in the flow.",
-};
-
-const NOBODY_TO_ANSWER: Problem = {
-  code: "nobody-to-answer",
-  message: "The mail names no address to reply to.",
-  remedy: "Look for one in its text, or close it.",
-};

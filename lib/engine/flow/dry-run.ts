@@ -1,67 +1,66 @@
-import { forwardSubject, replySubject } from "#engine/mail/subject.ts";
-import type { MailboxAction, Proposal, StepResult } from "#engine/steps/step.ts";
-import { isSortroomError, type Problem } from "#platform/base/errors.ts";
-import { advance, type RunInput, startState, workStep } from "./advance.ts";
+import type { MailboxAction, Proposal } from "#engine/steps/step.ts";
+import { advance, type RunInput, runStep, startState } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
-import { harmlessSubject, holdFor } from "./holds.ts";
-import { type Halt, outcomeOf, type RunState, summarise } from "./run-state.ts";
+import { type Facts, release } from "./holds.ts";
+import type { News } from "./machine-setup.ts";
+import { type Halt, haltOf, outcomeOf, phaseOf, type RunState, summarise } from "./run-state.ts";
 
 export interface DryRun extends ReturnType<typeof summarise> {
   state: RunState;
   halt: Halt;
   /** `send` would go without approval. */
   outcome: "draft" | "send" | "person" | "done";
-  proposals: (Proposal & { step: string; to: string; subject: string; hold?: Problem })[];
+  proposals: (Proposal & ReturnType<typeof release> & { step: string })[];
   actions: MailboxAction[];
+  /** As they stand once the proposals have gone. */
+  facts: Facts;
 }
+
+export type DryInput = Omit<RunInput, "facts"> & { facts?: Partial<Facts> };
 
 /**
  * Runs a flow to its end or its next wait, as if every proposal were sent. Nothing is sent or changed.
- * `from` ends the wait at which an earlier dry run stopped.
+ * With `waiting`, the time of the wait at which that dry run stopped is up.
  */
 export async function dryRun(
   flow: CompiledFlow,
-  runInput: RunInput,
+  input: DryInput,
   forms: string[] = [],
-  from?: { state: RunState; result: StepResult },
+  waiting?: DryRun,
 ): Promise<DryRun> {
-  const { mail } = runInput;
   const proposals: DryRun["proposals"] = [];
+  let facts = waiting?.facts ?? { unanswered: input.unanswered.length, forms, ...input.facts };
   const actions: MailboxAction[] = [];
-  let progress = await advance(flow, from?.state ?? startState(flow), runInput, from?.result);
-  for (;;) {
-    const { state, halt, proposal } = progress;
-    actions.push(...progress.actions);
-    if (proposal) {
-      const hold = proposal.automatic ? holdFor(proposal, mail, forms) : undefined;
-      proposals.push({ ...proposal, ...addressed(proposal, mail), automatic: proposal.automatic && !hold, hold });
+  let state = waiting?.state ?? startState(flow);
+  let news: News | undefined = waiting && { type: "timer" };
+  do {
+    const progress = await advance(flow, state, { ...input, facts }, news);
+    state = progress.state;
+    for (const { type, params } of progress.effects) {
+      if (type === "changeMailbox") actions.push(params);
+      if (type !== "propose") continue;
+      const released = { ...params, ...release(params, input.mail, facts) };
+      proposals.push(released);
+      facts = afterSending(released, facts);
     }
-    if (halt.type === "delivery") progress = await advance(flow, state, runInput);
-    else if (halt.type === "work")
-      progress = await advance(flow, state, runInput, await workStep(flow, state, runInput).catch(toPerson));
-    else {
-      const reached = outcomeOf(halt, proposals);
-      const outcome = reached === "waiting" ? "done" : reached;
-      return { state, halt, ...summarise(state, halt), outcome, proposals, actions };
-    }
-  }
+    news = await newsAtOnce(flow, state, { ...input, facts });
+  } while (news);
+  const halt = haltOf(state);
+  const reached = outcomeOf(halt, proposals);
+  const outcome = reached === "waiting" ? "done" : reached;
+  return { state, halt, ...summarise(state, halt), outcome, proposals, actions, facts };
 }
 
-/** The engine, not the step, picks a reply's recipient and subject. */
-export function addressed(
-  proposal: Pick<Proposal, "kind" | "to" | "automatic">,
-  mail: RunInput["mail"],
-): { to: string; subject: string } {
-  if (proposal.kind === "reply")
-    return {
-      to: mail.replyTo?.address ?? "",
-      subject: replySubject(proposal.automatic ? harmlessSubject(mail.subject) : mail.subject),
-    };
-  return { to: proposal.to ?? "", subject: proposal.kind === "forward" ? forwardSubject(mail.subject) : mail.subject };
+/** A dry run waits for neither the mail server nor a service that is down. */
+async function newsAtOnce(flow: CompiledFlow, at: RunState, input: RunInput): Promise<News | undefined> {
+  if (phaseOf(at) !== "working") return phaseOf(at) === "delivering" ? { type: "delivered" } : undefined;
+  const news = await runStep(flow, at, input, "work");
+  return news.type === "failed" ? { ...news, type: "handedOver" } : news;
 }
 
-/** A dry run cannot wait for a service to come back. */
-function toPerson(error: unknown): StepResult {
-  if (!isSortroomError(error)) throw error;
-  return { handOver: error.problem };
+function afterSending({ kind, automatic, templateKey = "" }: Proposal, { ...facts }: Facts): Facts {
+  const { sends, sentTemplates = [] } = facts;
+  if (sends && automatic && kind !== "webhook")
+    facts.sends = { ...sends, toAddress: sends.toAddress + 1, thisHour: sends.thisHour + 1 };
+  return kind === "reply" ? { ...facts, unanswered: 0, sentTemplates: [...sentTemplates, templateKey] } : facts;
 }

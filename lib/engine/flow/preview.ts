@@ -1,13 +1,13 @@
 import type { StepContext, Variables } from "#engine/steps/step.ts";
-import type { RunInput } from "./advance.ts";
 import { type CheckedStep, checkFlow } from "./check.ts";
+import type { DryInput } from "./dry-run.ts";
 import type { Flow } from "./flow.ts";
 
 /**
  * What a step would know about a mail, even one that would take another branch. Only the quick parts of the steps
  * on the shortest way to it are run, so it costs nothing, and the flow need not be valid.
  */
-export async function contextAt(flow: Flow, step: string, runInput: RunInput): Promise<StepContext> {
+export async function contextAt(flow: Flow, step: string, runInput: DryInput): Promise<StepContext> {
   const { steps } = checkFlow(flow);
   const variables: Variables = {};
   const ports = { lookup: runInput.ports.lookup };

@@ -1,7 +1,6 @@
-import { type Report, RUNGS, type Rung } from "#engine/steps/step.ts";
+import { type Report, RUNGS, type Rung, type Variables } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Usage } from "#platform/models/receipt.ts";
-import type { Snapshot } from "./compile.ts";
 
 export interface TraceEntry extends Report {
   step: string;
@@ -12,9 +11,21 @@ export interface TraceEntry extends Report {
   outcome?: string;
 }
 
-export interface RunState {
-  snapshot: Snapshot;
+export interface Wait {
+  until: number;
+  onTime: string;
+  onAnswer?: string;
+}
+
+/** The machine's context. */
+export interface RunContext {
+  variables: Variables;
   trace: TraceEntry[];
+  /** Why it asks, or why a person has it. */
+  problem?: Problem;
+  wait?: Wait;
+  /** The failures of the slow part so far. */
+  retry?: { problem: Problem; attempts: number; at: number };
   /** A person's wish for the steps that are being redone. */
   note?: string;
   /** Something went out before the redo, so nothing more goes unless a person says so. */
@@ -27,16 +38,25 @@ export interface RunState {
   resumed?: number;
 }
 
-/** Why a run is not moving. */
-export type Halt =
-  | { type: "done" }
-  | { type: "person"; problem: Problem }
-  /** The current step's slow part is due; `retry` tells of earlier failures. */
-  | { type: "work"; retry?: { problem: Problem; attempts: number; at: number } }
-  | { type: "wait"; until: number; onTime: string; onAnswer?: string }
-  /** It goes on once the draft that it proposed has been sent. */
-  | { type: "delivery" }
-  | { type: "ask"; problem: Problem };
+type StepPhase = "running" | "working" | "waiting" | "asking" | "delivering";
+type Phase = StepPhase | "done" | "person";
+/** The machine's state value, such as `{ "step:sort": "working" }`. */
+export type RunValue = "done" | "person" | Record<string, StepPhase>;
+
+/** All of the machine's snapshot that must be stored. */
+export type RunState = RunContext & { value: RunValue };
+
+/** The prefix keeps a step's state apart from the machine's own, whatever its name. */
+const STEP = "step:";
+export const stateKey = (step: string) => STEP + step;
+
+export function stepOf({ value }: RunState): string {
+  return Object.keys(value)[0]?.slice(STEP.length) ?? "";
+}
+
+export function phaseOf({ value }: RunState): Phase {
+  return typeof value === "string" ? value : (Object.values(value)[0] ?? "done");
+}
 
 export const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0, cost: 0 };
 
@@ -53,37 +73,60 @@ export function highestRung(trace: TraceEntry[]): Rung {
   return RUNGS.findLast((rung) => trace.some((entry) => entry.rung === rung)) ?? "rule";
 }
 
-export function summarise({ trace }: RunState, halt: Halt): { rung: Rung; category: string | null; usage: Usage } {
+/** A step that pauses keeps one entry, which its later results complete. */
+export function recorded(
+  trace: TraceEntry[],
+  place: Pick<TraceEntry, "step" | "kind" | "at">,
+  { rung, outcome, category, set, detail, usage }: Report & { outcome?: string },
+): TraceEntry[] {
+  const last = trace.at(-1);
+  const begun = last?.step === place.step && last.outcome === undefined ? last : undefined;
+  const entry = {
+    ...place,
+    rung: rung ?? begun?.rung ?? "rule",
+    outcome,
+    category,
+    set,
+    detail: detail ?? begun?.detail,
+    usage: usage ? addUsage(usage, begun?.usage) : begun?.usage,
+  };
+  return begun ? trace.with(-1, entry) : [...trace, entry];
+}
+
+export function summarise({ trace }: RunState, { type }: Halt) {
   return {
-    rung: halt.type === "person" ? "person" : highestRung(trace),
+    rung: type === "person" ? type : highestRung(trace),
     category: trace.findLast((entry) => entry.category !== undefined)?.category ?? null,
     usage: trace.reduce((total, entry) => addUsage(total, entry.usage), NO_USAGE),
   };
 }
 
-/** The state as it was just before the trace's entry at `position`. */
+/** The run as it was just before the trace's entry at `position`. */
 export function rewind({ trace }: RunState, position: number): RunState {
   const kept = trace.slice(0, position);
   const variables = Object.assign({}, ...kept.map((entry) => entry.set));
-  return { snapshot: { step: trace[position]?.step ?? null, variables }, trace: kept };
+  return { value: { [stateKey(trace[position]?.step ?? "")]: "running" }, variables, trace: kept };
 }
 
-export function outcomeOf(
-  halt: Halt,
-  drafts: { automatic: boolean }[],
-): "draft" | "send" | "person" | "done" | "waiting" {
+export function outcomeOf({ type }: Halt, drafts: { automatic: boolean }[]) {
   if (drafts.length > 0) return drafts.every(({ automatic }) => automatic) ? "send" : "draft";
-  if (halt.type === "person" || halt.type === "ask") return "person";
-  return halt.type === "done" ? "done" : "waiting";
+  if (type === "person" || type === "ask") return "person";
+  return type === "done" ? type : "waiting";
 }
 
-export type Phase = "working" | "waiting" | "asking" | "delivering" | "done" | "person";
-const PHASES = { work: "working", wait: "waiting", ask: "asking", delivery: "delivering" } as const;
+/** Why a run is not moving, as the API words it. It is read off the machine's state, and decides nothing there. */
+export type Halt =
+  | { type: "done" | "delivery" }
+  | { type: "person" | "ask"; problem: Problem }
+  | { type: "work"; retry?: RunContext["retry"] }
+  | ({ type: "wait" } & Wait);
 
-export function phaseOf({ halt }: { halt: Halt }): Phase {
-  return halt.type === "done" || halt.type === "person" ? halt.type : PHASES[halt.type];
+export function haltOf(state: RunState): Halt {
+  const { value, problem, wait, retry } = state;
+  if (problem) return { type: value === "person" ? value : "ask", problem };
+  if (wait) return { type: "wait", ...wait };
+  if (value === "done") return { type: value };
+  return phaseOf(state) === "working" ? { type: "work", retry } : { type: "delivery" };
 }
 
-export function problemOf({ halt }: { halt: Halt }): Problem | undefined {
-  return "problem" in halt ? halt.problem : undefined;
-}
+export const problemOf = ({ halt }: { halt: Halt }) => ("problem" in halt ? halt.problem : undefined);

@@ -7,7 +7,7 @@ import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { approveDraft, requireFinished, type Seen } from "#core/outbox/decide.ts";
 import { drafts } from "#core/outbox/schema.ts";
-import { holdFor } from "#engine/flow/holds.ts";
+import { release } from "#engine/flow/holds.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { clip } from "#platform/base/text.ts";
 import { seenDraft, undoTime } from "./drafts.ts";
@@ -63,9 +63,10 @@ export const listLikeDrafts = defineOperation({
     const plain = [];
     for (const { origins, notes, unanswered, answers, ...draft } of rows) {
       const mail = mails.get(answers)?.mail;
-      if (!mail || unanswered.length > 1 || notes.warnings?.length) continue;
+      if (!mail || notes.warnings?.length) continue;
       // What would keep this reply from going by itself keeps it from going unread.
-      if (holdFor({ kind: "reply", text: draft.text, origins, automatic: true }, mail, settings.forms)) continue;
+      const facts = { forms: settings.forms, unanswered: unanswered.length };
+      if (release({ kind: "reply", text: draft.text, origins, automatic: true }, mail, facts).hold) continue;
       if ((await senderRuleFor(store, mailboxId, draft.to)).blocked) continue;
       plain.push({ ...draft, question: clip(mail.newText, LONGEST_QUESTION) });
     }

@@ -1,6 +1,5 @@
-import type { RunInput } from "#engine/flow/advance.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
-import { type DryRun, dryRun } from "#engine/flow/dry-run.ts";
+import { type DryInput, type DryRun, dryRun } from "#engine/flow/dry-run.ts";
 import { type Effect, effectOf, isReply, keyOf, type Moment } from "#engine/flow/effects.ts";
 import { perSettings } from "#engine/steps/common.ts";
 import { valueAt } from "#engine/steps/variables.ts";
@@ -15,14 +14,14 @@ export interface Outlook {
   prospects: Prospect[];
 }
 
-export async function outlookOf(flow: CompiledFlow, runInput: RunInput, forms: string[]): Promise<Outlook> {
+export async function outlookOf(flow: CompiledFlow, runInput: DryInput, forms: string[]): Promise<Outlook> {
   const first = await dryRun(flow, runInput, forms);
   const prospects = doneIn(flow, first, 0, "now");
   const waited = new Set<string>();
   let [run, when]: [DryRun, Moment] = [first, "now"];
   while (run.halt.type === "wait") {
     const { state, halt } = run;
-    const name = state.snapshot.step ?? "";
+    const name = state.trace.at(-1)?.step ?? "";
     const step = flow.steps.get(name);
     const repeats = waited.has(name);
     waited.add(name);
@@ -34,7 +33,7 @@ export async function outlookOf(flow: CompiledFlow, runInput: RunInput, forms: s
       prospects.push(prospect(repeats ? "time" : "answer", effect));
     if (repeats) break;
     when = "time";
-    run = await dryRun(flow, { ...runInput, now: halt.until }, forms, { state, result: { outcome: halt.onTime } });
+    run = await dryRun(flow, { ...runInput, now: halt.until }, forms, run);
     prospects.push(...doneIn(flow, run, state.trace.length, when));
   }
   const answered = prospects.some((one) => one.when !== "answer" && isReply(one.effect));
@@ -57,7 +56,7 @@ function doneIn(flow: CompiledFlow, { state, halt, proposals }: DryRun, from: nu
     if (sent.kind === "reply") Object.assign(sent, { text: translation ?? sent.text, rest: undefined });
     return prospect(when, sent, keyOf({ ...sent, text: proposal.text }));
   });
-  if (isUnasked(halt)) return [...done, ...notAsked(flow, state.snapshot.step ?? "", when)];
+  if (isUnasked(halt)) return [...done, ...notAsked(flow, state.trace.at(-1)?.step ?? "", when)];
   return halt.type === "person" || halt.type === "ask" ? [...done, prospect(when, { kind: "person" })] : done;
 }
 

@@ -1,0 +1,89 @@
+import { assertEvent, assign, raise, setup } from "xstate";
+import type { Mail } from "#engine/mail/mail.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
+import type { MailboxAction, Proposal, Report, Rung } from "#engine/steps/step.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
+import { type Facts, repeatsTemplate } from "./holds.ts";
+import { type RunContext, recorded, type Wait } from "./run-state.ts";
+
+/** A step's result, or news from outside. */
+export type News = Report &
+  (
+    | { type: "finished"; outcome: string; action?: MailboxAction }
+    | { type: "proposed"; outcome: string; action?: MailboxAction; propose: Proposal }
+    | { type: "paused"; wait: Wait }
+    | { type: "asked" | "handedOver"; problem: Problem }
+    | { type: "failed"; problem: Problem }
+    | { type: "deferred" | "ended" | "timer" | "answered" | "delivered" | "decided" }
+  );
+
+/** The mail comes with each event, since an answer changes it and the context is stored. */
+export type RunEvent = News & { now: number; mail: Mail; facts: Facts };
+
+/** A cycle through a wait can still run for ever; this ends it. */
+export const LONGEST_TRACE = 2000;
+/** With the back-off below, a mail waits about an hour for a service before it goes to a person. */
+const MOST_ATTEMPTS = 18;
+
+const lastOutcome = ({ trace }: RunContext) => trace.at(-1)?.outcome;
+const isAutomated = ({ mail }: RunEvent) => Boolean(mail.automated);
+const isReply = (event: RunEvent) => event.type === "proposed" && event.propose.kind === "reply";
+
+/** A transition returns these, and its caller stores or shows them. */
+const effects = {
+  propose: (_: unknown, _proposal: Proposal & { step: string; rung: Rung }) => {},
+  changeMailbox: (_: unknown, _action: MailboxAction) => {},
+  /** The job for the slow part, or the timer. */
+  schedule: () => {},
+  handOver: (_: unknown, _problem: Problem | undefined) => {},
+  settleWithoutReply: () => {},
+};
+type Effects = typeof effects;
+export type RunEffect = {
+  [Type in keyof Effects]: { type: Type; params: Parameters<Effects[Type]>[1] };
+}[keyof Effects];
+
+export const run = setup({
+  types: { context: {} as RunContext, events: {} as RunEvent, tags: {} as "quick" },
+  guards: {
+    took: ({ context, event }, outcome: string) =>
+      outcome === ("outcome" in event ? event.outcome : lastOutcome(context)),
+    /** Automated mail that no rule picked out has its own place in the inbox. */
+    isUnsortedRobot: ({ event }) => isAutomated(event) && "outcome" in event && event.outcome === "otherwise",
+    /** It passed a reply step and got nothing, so there is nothing for a person to follow up. */
+    isUnansweredRobot: ({ context, event }) =>
+      isAutomated(event) && context.trace.some(({ kind }) => stepKind(kind)?.answers),
+    isReply: ({ event }) => isReply(event),
+    hasNobodyToAnswer: ({ event }) => isReply(event) && !event.mail.replyTo,
+    repeatsTemplate: ({ event }) => event.type === "proposed" && repeatsTemplate(event.propose, event.facts),
+    leavesMailUnanswered: ({ event }) => event.facts.unanswered > 1,
+    hasAttemptsLeft: ({ context }) => (context.retry?.attempts ?? 0) < MOST_ATTEMPTS,
+    ranTooLong: ({ context }) => context.trace.length >= LONGEST_TRACE,
+  },
+  actions: {
+    record: assign(({ context, event }, place: { step: string; kind: string }) => {
+      assertEvent(event, ["finished", "proposed", "paused", "asked", "handedOver", "failed", "deferred", "ended"]);
+      return {
+        trace: recorded(context.trace, { ...place, at: event.now }, event),
+        variables: "outcome" in event ? { ...context.variables, ...event.set } : context.variables,
+        problem: "problem" in event ? event.problem : undefined,
+        wait: "wait" in event ? event.wait : undefined,
+        retry: undefined,
+      };
+    }),
+    setProblem: assign((_, problem: Problem | undefined) => ({ problem })),
+    countFailure: assign(({ context, event }) => {
+      assertEvent(event, "failed");
+      const { problem, now } = event;
+      const attempts = context.retry?.attempts ?? 0;
+      const at = Math.max(now + backOff(attempts, 2 * SECOND, 5 * MINUTE), Number(problem.values?.retryAt ?? 0));
+      return { retry: { problem, attempts: attempts + 1, at } };
+    }),
+    endWait: raise(({ context: { wait }, event }) => {
+      assertEvent(event, ["timer", "answered"]);
+      return { ...event, type: "finished", outcome: (event.type === "timer" ? wait?.onTime : wait?.onAnswer) ?? "" };
+    }),
+    ...effects,
+  },
+});
