@@ -4,6 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { collectorFrom } from "#features/tracing/collector.ts";
 import { exportTraces } from "#features/tracing/export.ts";
+import { sendSpans } from "#features/tracing/otlp.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
 
@@ -11,7 +12,7 @@ async function startCollector() {
   const server = createServer(async (request, response) => {
     const body = await buffer(request);
     if (collector.status === 200) collector.requests.push({ url: request.url, headers: request.headers, body });
-    response.writeHead(collector.status).end();
+    response.writeHead(collector.status, collector.headers).end();
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   onTestFinished(() => void server.close().closeAllConnections());
@@ -19,6 +20,7 @@ async function startCollector() {
   const collector = {
     env,
     status: 200,
+    headers: {},
     requests: [],
     text: () => collector.requests.map(({ body }) => body).join(),
     spans: () =>
@@ -83,8 +85,8 @@ test("text goes out only when asked for", async () => {
 
 test("an outage loses nothing, and steps after an approval join the same trace", async () => {
   const [app, collector] = await Promise.all([answerDana({ tag: { kind: "label", label: "Done" } }), startCollector()]);
-  collector.status = 503;
-  await expect(collector.take(app)).rejects.toThrow("503");
+  Object.assign(collector, { status: 503, headers: { "retry-after": "60" } });
+  await expect(collector.take(app)).rejects.toThrow("retryable");
   collector.status = 200;
   await app.restart();
   await collector.take(app);
@@ -95,6 +97,32 @@ test("an outage loses nothing, and steps after an approval join the same trace",
   const [root, ...others] = collector.spans();
   expect(others).toHaveLength(9);
   expect(others.at(-1)).toMatchObject({ name: "label tag", traceId: root.traceId, parentSpanId: root.spanId });
+});
+
+test("spans follow no redirect, and those that the collector cannot read do not hold up later ones", async () => {
+  const [app, collector, elsewhere] = await Promise.all([answerDana(), startCollector(), startCollector()]);
+  Object.assign(collector, { status: 307, headers: { location: elsewhere.env.OTEL_EXPORTER_OTLP_ENDPOINT } });
+  await expect(collector.take(app)).rejects.toMatchObject({ code: 307 });
+  collector.status = 400;
+  await collector.take(app);
+  collector.status = 200;
+  await collector.take(app);
+  expect([collector.requests, elsewhere.requests]).toEqual([[], []]);
+});
+
+test("many long spans go in small requests, with their own times, and the same ids when sent again", async () => {
+  const collector = await startCollector();
+  const settings = collectorFrom({ ...collector.env, OTEL_EXPORTER_OTLP_PROTOCOL: "http/json" });
+  const span = { runId: "r", name: "step", start: 1.7e12, end: 1.7e12 + 5, attributes: { text: "ž".repeat(8000) } };
+  const spans = Array.from({ length: 200 }, (_, key) => ({ ...span, key: String(key) }));
+  await sendSpans(settings, spans);
+  await sendSpans(settings, spans);
+  expect(Math.max(...collector.requests.map(({ body }) => body.length))).toBeLessThan(1024 * 1024);
+  expect(new Set(collector.spans().map(({ spanId }) => spanId)).size).toBe(200);
+  expect(collector.spans()[399]).toMatchObject({
+    startTimeUnixNano: "1700000000000000000",
+    endTimeUnixNano: "1700000000005000000",
+  });
 });
 
 test("the worker exports by itself, as protobuf and with the collector's headers", async () => {

@@ -3,14 +3,14 @@ import { SortroomError } from "#platform/base/errors.ts";
 
 export interface Collector {
   url: string;
-  headers: Headers;
+  headers: Record<string, string>;
   protocol: "http/protobuf" | "http/json";
   resource: Record<string, string>;
   /** Whether spans may hold mail, addresses, and what the agent wrote and read. */
   content: boolean;
 }
 
-/** Reads OpenTelemetry's standard variables. Undefined, and so off, unless one names an endpoint. */
+/** Off unless a variable names an endpoint. Left to read them itself, the exporter sends to localhost after a typo. */
 export function collectorFrom(env: Config["env"]): Collector | undefined {
   const isTrue = (name: string) => env[name]?.trim().toLowerCase() === "true";
   const nameOf = (setting: string) =>
@@ -37,7 +37,7 @@ export function collectorFrom(env: Config["env"]): Collector | undefined {
         return /^https?:$/.test(url.protocol) && !url.username && url.href;
       },
     ),
-    headers: read(nameOf("HEADERS"), asPairs, (text) => new Headers(pairsIn(text))),
+    headers: read(nameOf("HEADERS"), asPairs, (text) => Object.fromEntries(new Headers(pairsIn(text)))),
     protocol: read(nameOf("PROTOCOL"), "Use http/protobuf or http/json, with the collector's HTTP port.", (text) =>
       text ? (text === "http/protobuf" || text === "http/json") && text : "http/protobuf",
     ),

@@ -1,82 +1,56 @@
 import { hash } from "node:crypto";
-import { JsonTraceSerializer, ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer";
+import { ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from "@opentelemetry/api";
+import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { resourceFromAttributes } from "@opentelemetry/resources";
+import { NoopSpanProcessor, type ReadableSpan, TracerProvider } from "@opentelemetry/sdk-trace";
 import { log } from "#platform/base/log.ts";
-import { SECOND } from "#platform/base/time.ts";
 import type { Collector } from "./collector.ts";
 import type { Span } from "./spans.ts";
 
-type SdkSpan = Parameters<typeof JsonTraceSerializer.serializeRequest>[0][number];
-
-const FORMATS = {
-  "http/protobuf": [ProtobufTraceSerializer, "application/x-protobuf"],
-  "http/json": [JsonTraceSerializer, "application/json"],
-} as const;
-
-const TIMEOUT = 10 * SECOND;
-/** Below the request size that collectors accept by default. */
-const LARGEST_REQUEST = 1024 * 1024;
+/** Encoded, this stays below the request size that collectors accept by default. */
+const LARGEST_BATCH = 512 * 1024;
 
 /** Throws unless the collector took the spans, or refused them in a way that no retry would change. */
 export async function sendSpans(collector: Collector, spans: Span[]): Promise<void> {
   if (spans.length === 0) return;
-  const [serializer, type] = FORMATS[collector.protocol];
-  const attributes = collector.resource;
-  const resource: SdkSpan["resource"] = {
-    attributes,
-    merge: () => resource,
-    getRawAttributes: () => Object.entries(attributes),
-  };
-  const body = Buffer.from(serializer.serializeRequest(spans.map((span) => ({ ...forSdk(span), resource }))) ?? []);
-  if (body.length > LARGEST_REQUEST && spans.length > 1) {
+  if (spans.length > 1 && Buffer.byteLength(JSON.stringify(spans)) > LARGEST_BATCH) {
     await sendSpans(collector, spans.slice(0, spans.length >> 1));
     return sendSpans(collector, spans.slice(spans.length >> 1));
   }
-  const headers = new Headers(collector.headers);
-  headers.set("content-type", type);
-  const response = await fetch(collector.url, {
-    method: "POST",
-    headers,
-    body,
-    redirect: "manual",
-    signal: AbortSignal.timeout(TIMEOUT),
-  });
-  await response.body?.cancel();
-  const { ok, status } = response;
-  if (status === 400 || status === 413)
-    log.warn({ status, spans: spans.length }, "the collector refused spans, which are dropped");
-  else if (!ok) throw Object.assign(new Error(`The collector answered ${status}`), { code: `collector-${status}` });
-}
-
-function forSdk({ runId, key, parent, name, client, start, end, error, attributes }: Span): Omit<SdkSpan, "resource"> {
-  const contextOf = (key: string) => ({
-    traceId: hash("sha256", runId).slice(0, 32),
-    spanId: hash("sha256", `${runId} ${key}`).slice(0, 16),
-    traceFlags: 1,
-  });
-  // What is unknown, such as a price, is left out, and never sent as zero.
-  const known = Object.entries({ ...attributes, "error.type": error }).flatMap(([name, value]) =>
-    value === null || value === undefined ? [] : [[name, value] as const],
+  const { url, headers, protocol, resource } = collector;
+  const exporter = new (protocol === "http/json" ? JsonExporter : ProtobufExporter)({ url, headers });
+  const error = await new Promise<Error | undefined>((resolve) =>
+    exporter.export(recorded(spans, resource), (result) => resolve(result.error)),
   );
-  return {
-    name,
-    kind: client ? 2 : 0,
-    spanContext: () => contextOf(key),
-    parentSpanContext: parent ? contextOf(parent) : undefined,
-    startTime: secondsAndNanos(start),
-    endTime: secondsAndNanos(end),
-    duration: secondsAndNanos(end - start),
-    status: error ? { code: 2, message: error } : { code: 0 },
-    attributes: Object.fromEntries(known),
-    instrumentationScope: { name: "sortroom" },
-    ended: true,
-    links: [],
-    events: [],
-    droppedAttributesCount: 0,
-    droppedEventsCount: 0,
-    droppedLinksCount: 0,
-  };
+  if (!error) return;
+  const status = "code" in error ? error.code : undefined;
+  if (status !== 400 && status !== 413) throw error;
+  log.warn({ status, spans: spans.length }, "the collector refused spans, which are dropped");
 }
 
-function secondsAndNanos(milliseconds: number): [number, number] {
-  return [Math.floor(milliseconds / SECOND), Math.round((milliseconds % SECOND) * 1e6)];
+function recorded(spans: Span[], resource: Collector["resource"]): ReadableSpan[] {
+  const ended: ReadableSpan[] = [];
+  let next = idsOf("", "");
+  const tracer = new TracerProvider({
+    resource: resourceFromAttributes(resource),
+    idGenerator: { generateTraceId: () => next.traceId, generateSpanId: () => next.spanId },
+    spanProcessors: [Object.assign(new NoopSpanProcessor(), { onEnd: (span: ReadableSpan) => ended.push(span) })],
+  }).getTracer("sortroom");
+  for (const { runId, key, parent, name, client, start, end, error, attributes } of spans) {
+    next = idsOf(runId, key);
+    const context = parent ? trace.setSpanContext(ROOT_CONTEXT, idsOf(runId, parent)) : ROOT_CONTEXT;
+    const span = tracer.startSpan(name, { kind: client ? SpanKind.CLIENT : undefined, startTime: start }, context);
+    // What is unknown, such as a price, is left out, and never sent as zero.
+    for (const [name, value] of Object.entries(attributes))
+      if (value !== null && value !== undefined) span.setAttribute(name, value);
+    if (error) span.setAttribute("error.type", error).setStatus({ code: SpanStatusCode.ERROR, message: error });
+    span.end(end);
+  }
+  return ended;
+}
+
+function idsOf(runId: string, key: string) {
+  const spanId = hash("sha256", `${runId} ${key}`).slice(0, 16);
+  return { traceId: hash("sha256", runId).slice(0, 32), spanId, traceFlags: TraceFlags.SAMPLED };
 }
