@@ -10,6 +10,9 @@ import type { AuthorizationRequest } from "./authorize.ts";
 import { actorOfConnection, CONNECTIONS, endConnection, findToken } from "./connections.ts";
 import { OAuthRefusal, requireOurResource, resourceOf } from "./protocol.ts";
 
+// Not @better-auth/oauth-provider: 1.7.30 refuses one of two refreshes at once, ends a person's other connections
+// when one token is reused, and renews the 30 days with each refresh. scripts/oauth-library.ts shows all three.
+
 const LIFETIME = { code: 5 * MINUTE, access: 10 * MINUTE, connection: 30 * DAY };
 
 /** Clients refresh twice at once, or from two windows, and an answer can be lost on its way. */
