@@ -13,6 +13,7 @@ import { createConfig } from "#platform/base/config.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
 import { workLane } from "#platform/jobs/jobs.ts";
+import { OTHER_JOBS } from "#platform/jobs/lanes.ts";
 import { perform } from "#server/operations/perform.ts";
 import { portsFor } from "#server/worker/ports.ts";
 
@@ -103,7 +104,7 @@ await measure(`import ${MAILS} mails`, () =>
 await perform("saveFlowDraft", { id, base: 1, definition: flow(["refund", "reklam*"]) }, { store, actor });
 const stop = workLane(
   store,
-  "chores",
+  OTHER_JOBS,
   [replayJob.handledBy((job) => continueReplay(store, job, portsFor(store)))],
   () => 1,
 );

@@ -1,7 +1,7 @@
 import { globSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import * as operations from "#server/operations/catalogue.ts";
+import * as operations from "#server/operations/all-operations.ts";
 import { actions } from "../app/(app)/settings/audit/actions.ts";
 import czech from "../messages/cs.json" with { type: "json" };
 

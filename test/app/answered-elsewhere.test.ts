@@ -65,7 +65,7 @@ test.each([
   ["Archive", flowOf({ file: { kind: "move", folder: "Archive", next: "reply" }, ...DRAFTS_A_REPLY.steps })],
 ])("the flag is asked for just before sending, in %s", async (folder, flow) => {
   const { imap, app, draft } = await withDraft({ flow });
-  await app.choresDone();
+  await app.mailboxTasksDone();
   await flagAnswered(imap, { folder });
   await app.approve(draft);
   await app.settle();
@@ -154,7 +154,7 @@ describe("a provider that should file its own Sent copy", () => {
     const imap = await serverFor();
     const app = await appOn(imap, { settings: { whenSettled: "mark-read" } });
     await imap.deliver(mailFrom());
-    // This later chore has been done, and the copy's has not.
+    // This later task has been done, and the copy's has not.
     await eventually(() => imap.read("INBOX")).toMatchObject([{ flags: ["\\Seen"] }]);
     expect(await imap.read("Sent")).toEqual([]);
     if (providersCopy) await imap.deliver(providersCopy(String(app.sentMail()[0].source)), { folder: "Sent" });

@@ -26,7 +26,7 @@ describe.each(imapServers("Mail in and out"))("with %s", (_name, start) => {
     await imap.deliver(mail, { flags: ["\\Seen"] });
 
     await eventually(app.answered).toEqual(addresses("dana", "filtered"));
-    await app.choresDone();
+    await app.mailboxTasksDone();
     expect(app.sentMail().find(({ to }) => to === "dana@example.com").inReplyTo).toBe(mail.messageId);
     expect(await imap.read("Sent")).toMatchObject([{ flags: ["\\Seen"] }, { flags: ["\\Seen"] }]);
     expect((await imap.read("INBOX")).map(({ flags }) => flags)).toEqual([[], [], [], ["\\Deleted"], ["\\Seen"]]);

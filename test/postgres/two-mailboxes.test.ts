@@ -3,7 +3,7 @@ import { mailboxById } from "#core/conversations/rows.ts";
 import { watchMailbox } from "#core/mailboxes/watch.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { openStore } from "#platform/db/store.ts";
-import { serveMailbox } from "#server/worker/mailbox-duty.ts";
+import { serveMailbox } from "#server/worker/serve-mailbox.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { appOn, connectAnother, DRAFTS_A_REPLY, eventually, serverFor } from "../support/mailbox.ts";
 

@@ -64,7 +64,7 @@ export async function appOn(imap, { flow = ANSWERS_ITSELF, settings = undefined,
         .map(({ to }) => to)
         .sort(),
     problem: async () => (await health(app.store)).mailboxes[0].problem?.code,
-    async choresDone() {
+    async mailboxTasksDone() {
       await app.settle();
       await eventually(() => app.store.db.select().from(mailboxTasks)).toEqual([]);
     },

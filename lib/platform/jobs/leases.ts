@@ -17,11 +17,11 @@ export interface Leases {
   claim(names: string[]): Promise<void>;
   /** False as soon as the term has run out, so a process that was frozen knows before it acts. */
   holds(name: string): boolean;
-  /** Frees a lease that is no longer held, once its duty has stopped; with no name, frees them all. */
+  /** Frees a lease that is no longer held, once its work has stopped; with no name, frees them all. */
   release(name?: string): Promise<void>;
 }
 
-/** Gives each named duty to one process at a time, and spreads the duties over the processes. */
+/** Gives each named lease to one process at a time, and spreads them over the processes. */
 export function openLeases(store: Store): Leases {
   // The folder lock already makes this the only process.
   if (dialect === "sqlite") return { claim: async () => {}, holds: () => true, release: async () => {} };

@@ -6,16 +6,16 @@ import { SortroomError } from "#platform/base/errors.ts";
 import { parseInput } from "#platform/base/validate.ts";
 import { noteCaller } from "#platform/db/callers.ts";
 import { portsFor } from "#server/worker/ports.ts";
-import * as catalogue from "./catalogue.ts";
+import * as operations from "./all-operations.ts";
 
 export type Caller = Omit<Call, "portsFor" | "operations">;
 
-type Catalogue = typeof catalogue;
-export type OperationName = keyof Catalogue;
-export type InputOf<Name extends OperationName> = z.input<Catalogue[Name]["input"]>;
-export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Catalogue[Name]["run"]>>;
+type Operations = typeof operations;
+export type OperationName = keyof Operations;
+export type InputOf<Name extends OperationName> = z.input<Operations[Name]["input"]>;
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]["run"]>>;
 
-export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(Object.entries<Operation>(catalogue));
+export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(Object.entries<Operation>(operations));
 
 /** The one way in for every front door: checks who is calling and what they sent, runs it, and records it. */
 export async function perform<Name extends OperationName>(

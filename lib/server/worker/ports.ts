@@ -4,12 +4,12 @@ import { withoutModels } from "#engine/flow/paid-work.ts";
 import type { Ports } from "#engine/steps/ports.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { SERVICES } from "./all-services.ts";
+import { HOOKS } from "./hooks.ts";
 
 export function portsFor(store: Store): PortsFor {
   return async (scope) => {
     const ports: Ports = {};
-    for (const service of SERVICES) if (service.ports) Object.assign(ports, await service.ports(store, scope));
+    for (const hooks of HOOKS) if (hooks.ports) Object.assign(ports, await hooks.ports(store, scope));
     if (!ports.model && !ports.agent) return ports;
     const { noModel } = await senderRuleFor(store, scope.mailbox.id, scope.address);
     return noModel ? withoutModels(ports, KEPT_FROM_MODELS) : ports;

@@ -2,11 +2,11 @@ import { resumeStranded } from "#core/runs/stranded.ts";
 import { startPump } from "#platform/base/pump.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
-import { SERVICES } from "./all-services.ts";
+import { HOOKS } from "./hooks.ts";
 import { portsFor } from "./ports.ts";
 
 export function startRecurringWork(store: Store): () => Promise<void> {
-  const work = SERVICES.flatMap(({ chores = [], recurring = chores }) => recurring);
+  const work = HOOKS.flatMap(({ recurring = [] }) => recurring);
   const pumps = work.map(({ name, every, run }) => startPump(name, () => run(store).then(() => every)));
   const resuming = startPump("stranded", () => resumeStranded(store, portsFor(store)).then(() => MINUTE));
   const subscriptions = ["flows", "mailboxes", "settings", "stranded"].map((topic) =>

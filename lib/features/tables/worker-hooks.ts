@@ -1,10 +1,10 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { lookupPort } from "./lookup-port.ts";
 import { refreshDueTables } from "./refresh.ts";
 import { dropRows, dropRowsJob } from "./save-table.ts";
 
-export const tablesService: Service = {
+export const tablesHooks: WorkerHooks = {
   ports: (store, { address, mailbox, flow }) => ({
     lookup: lookupPort(store, address, { mailboxId: mailbox.id, flow: flow.definition }),
   }),

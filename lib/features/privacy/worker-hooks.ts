@@ -1,4 +1,4 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { findDamage } from "#platform/db/damage.ts";
 import { backUpIfDue } from "./backups.ts";
@@ -6,7 +6,7 @@ import { checkClock } from "./clock.ts";
 import { sweep, sweepJob } from "./erasure/sweep.ts";
 import { applyRetention } from "./retention.ts";
 
-export const dataService: Service = {
+export const privacyHooks: WorkerHooks = {
   jobs: (store) => [sweepJob.handledBy((job) => sweep(store, job))],
   recurring: [
     { name: "clock", every: MINUTE, run: async (store) => void (await checkClock(store)) },

@@ -1,5 +1,5 @@
 import { runById } from "#core/conversations/rows.ts";
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import type { RunScope } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import type { LearnedPort } from "#engine/steps/ports.ts";
@@ -14,7 +14,7 @@ import { questionsOf, sortingsOf } from "./sortings.ts";
 /** Any further flow's learners are built when its first mail comes. */
 const FLOWS_BUILT_AT_START = 10;
 
-export const learningService: Service = {
+export const learningHooks: WorkerHooks = {
   ports: (store, scope) => (learningIsOn(store.config.env) ? { learned: learnedPort(store, scope) } : {}),
 
   async start(store) {

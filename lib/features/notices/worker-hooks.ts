@@ -1,4 +1,4 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { sendDueNotices } from "./notify.ts";
@@ -10,4 +10,4 @@ async function notifyOnceSettled(store: Store): Promise<void> {
   if (Date.now() - firstLook(store) >= MINUTE) await sendDueNotices(store);
 }
 
-export const noticesService: Service = { recurring: [{ name: "notices", every: MINUTE, run: notifyOnceSettled }] };
+export const noticesHooks: WorkerHooks = { recurring: [{ name: "notices", every: MINUTE, run: notifyOnceSettled }] };

@@ -1,10 +1,10 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { whenQuiet } from "#platform/jobs/when-quiet.ts";
 import { recountSoon } from "./recount.ts";
 import { rollUp } from "./roll-up.ts";
 
-export const reportsService: Service = {
+export const reportsHooks: WorkerHooks = {
   recurring: [{ name: "roll-up", every: 2 * SECOND, run: whenQuiet(MINUTE, (store) => rollUp(store, SECOND)) }],
   onDecision: (store, draft) => recountSoon(store, draft.conversationId),
 };

@@ -3,7 +3,7 @@ import { wroteBefore } from "#core/conversations/first-contact.ts";
 import { indexMessages } from "#core/conversations/message-search.ts";
 import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
 import { mailsById } from "#core/conversations/rows.ts";
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { drafts } from "#core/outbox/schema.ts";
@@ -15,13 +15,13 @@ import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { whenQuiet } from "#platform/jobs/when-quiet.ts";
 
-/** What the way of a mail needs of the worker. It tells `services` of people's decisions. */
-export function coreService(services: Service[]): Service {
+/** What the way of a mail needs of the worker. It tells `features` of people's decisions. */
+export function coreHooks(features: WorkerHooks[]): WorkerHooks {
   return {
     ports: (store, scope) => ({ wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time) }),
     jobs: (store, portsFor) => [
       runJob.handledBy((job) => continueRun(store, job, portsFor)),
-      draftSettled.handledBy(({ draftId }) => followUp(store, draftId, portsFor, services)),
+      draftSettled.handledBy(({ draftId }) => followUp(store, draftId, portsFor, features)),
       webhookJob.handledBy(({ draftId }) => deliverWebhook(store, draftId)),
     ],
     recurring: [
@@ -30,7 +30,7 @@ export function coreService(services: Service[]): Service {
   };
 }
 
-async function followUp(store: Store, draftId: string, portsFor: PortsFor, services: Service[]) {
+async function followUp(store: Store, draftId: string, portsFor: PortsFor, features: WorkerHooks[]) {
   const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
   if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
     await continueAfterDelivery(store, draft.runId, draft.step, portsFor);
@@ -41,5 +41,5 @@ async function followUp(store: Store, draftId: string, portsFor: PortsFor, servi
       { inReplyTo: answered?.mail.messageId ?? null, address: draft.address },
     ]);
   }
-  if (draft.decidedBy) for (const service of services) await service.onDecision?.(store, draft);
+  if (draft.decidedBy) for (const hooks of features) await hooks.onDecision?.(store, draft);
 }

@@ -1,8 +1,8 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { collectorFrom } from "./collector.ts";
 
-export const tracingService: Service = {
+export const tracingHooks: WorkerHooks = {
   /** A mistake in the variables stops the start, and does not wait to be found in the log. */
   async start(store) {
     collectorFrom(store.config.env);

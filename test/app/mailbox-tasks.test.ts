@@ -20,7 +20,7 @@ describe.each(imapServers("Changes on the mail server"))("with %s", (_name, star
       const app = await appOn(imap, { flow: FILES_IT });
       await imap.deliver(mailFrom({ subject: "Invoice" }));
       await eventually(() => app.conversations("done")).toHaveLength(1);
-      await app.choresDone();
+      await app.mailboxTasksDone();
 
       const filed = await imap.read("Účetnictví/Faktury");
       expect(filed.map(({ flags }) => flags.sort())).toEqual([["K_uhrade", "\\Seen"]]);
@@ -73,7 +73,7 @@ test.each([
 
   await app.approve((await app.pendingDrafts())[0]);
   await eventually(app.answered).toHaveLength(1);
-  await app.choresDone();
+  await app.mailboxTasksDone();
   expect(await imap.read("Drafts")).toMatchObject([{ text: expect.stringContaining("My own words.") }]);
 });
 
@@ -104,7 +104,7 @@ test("a Sent copy that got through just before the line broke is not filed again
   await imap.deliver(mailFrom());
   await eventually(() => faults).toEqual([]);
   await app.restart();
-  await app.choresDone();
+  await app.mailboxTasksDone();
   expect(await imap.read("Sent")).toHaveLength(1);
 });
 
@@ -115,7 +115,7 @@ test("no copy is added where the server filed its own", async () => {
   app.smtp.onMail = ({ source }) => imap.deliver(source, { folder: "Sent" });
   await imap.deliver(mailFrom());
   await eventually(app.answered).toHaveLength(1);
-  await app.choresDone();
+  await app.mailboxTasksDone();
   expect(await imap.read("Sent")).toHaveLength(1);
   expect(imap.commands.filter((command) => command.startsWith("APPEND Sent"))).toHaveLength(1);
 });
@@ -126,7 +126,7 @@ test("a mailbox with no Sent folder gets one with its first reply", async () => 
   expect(imap.commands.filter((command) => command.startsWith("CREATE"))).toEqual([]);
   await imap.deliver(mailFrom());
   await eventually(app.answered).toHaveLength(1);
-  await app.choresDone();
+  await app.mailboxTasksDone();
   expect(await imap.read("Sent")).toHaveLength(1);
 });
 
@@ -162,7 +162,7 @@ test.skipIf(lacksDovecot("Filing many Sent copies"))("a backlog's replies are ea
   for (let number = 0; number < 60; number++) await imap.deliver(mailFrom({ from: `n${number}@example.com` }));
   await app.start();
   await eventually(app.answered).toHaveLength(60);
-  await app.choresDone();
+  await app.mailboxTasksDone();
   const filed = await imap.read("Sent");
   expect(filed.map(({ text }) => text.trim()).sort()).toEqual(
     app

@@ -1,10 +1,10 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { agentPort } from "#features/models/port.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { callCheck } from "./journal.ts";
 import { checkApprovedCall } from "./not-done.ts";
 
-export const agentService: Service = {
+export const agentHooks: WorkerHooks = {
   async ports(store, scope) {
     const model = scope.model ?? (await modelOf(store));
     return model ? { agent: agentPort(model, { store, ...scope }) } : {};

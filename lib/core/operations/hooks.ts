@@ -5,13 +5,12 @@ import type { Store } from "#platform/db/store.ts";
 import type { JobHandler } from "#platform/jobs/jobs.ts";
 
 /** How one part of the product plugs into the worker. */
-export interface Service {
+export interface WorkerHooks {
   /** The ports that it gives a run. Called for every mail, often inside a transaction, so it must be cheap. */
   ports?(store: Store, scope: RunScope): Ports | Promise<Ports>;
   jobs?(store: Store, portsFor: PortsFor): JobHandler[];
   /** Done by one process at a time: soon after it starts, and then at this interval. */
   recurring?: { name: string; every: number; run(store: Store): Promise<void> }[];
-  chores?: { name: string; every: number; run(store: Store): Promise<void> }[];
   /** A draft that a person approved was sent, or a person rejected one. It runs in a job, and so at least once. */
   onDecision?(store: Store, draft: Draft): Promise<void>;
   /** Runs in every process. Returns how to stop. */

@@ -1,6 +1,6 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { continueEval, evalJob } from "./runs.ts";
 
-export const evalsService: Service = {
+export const evalsHooks: WorkerHooks = {
   jobs: (store, portsFor) => [evalJob.handledBy(({ id }) => continueEval(store, id, portsFor))],
 };

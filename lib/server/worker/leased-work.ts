@@ -3,14 +3,14 @@ import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
 import type { Store } from "#platform/db/store.ts";
 import { LEASE_RENEWAL, openLeases } from "#platform/jobs/leases.ts";
-import { serveMailbox, type Watch } from "./mailbox-duty.ts";
 import { startRecurringWork } from "./recurring.ts";
+import { serveMailbox, type Watch } from "./serve-mailbox.ts";
 
 /** The stored name of the lease on recurring work. */
 const RECURRING = "chores";
 
-/** Runs each duty that one process at a time must do, for as long as this one holds its lease. */
-export function startDuties(store: Store, watch: Watch): () => Promise<void> {
+/** Serves each mailbox, and does the recurring work, for as long as this process holds the lease on it. */
+export function startLeasedWork(store: Store, watch: Watch): () => Promise<void> {
   const leases = openLeases(store);
   const running = new Map<string, () => Promise<void>>();
   const stopping = new Map<string, Promise<void>>();
@@ -21,7 +21,7 @@ export function startDuties(store: Store, watch: Watch): () => Promise<void> {
     const stopped = running
       .get(name)?.()
       .then(() => leases.release(name))
-      .catch((error) => log.warn({ error }, "a duty did not stop cleanly"))
+      .catch((error) => log.warn({ error }, "leased work did not stop cleanly"))
       .finally(() => {
         stopping.delete(name);
         pump.wake();
@@ -30,16 +30,16 @@ export function startDuties(store: Store, watch: Watch): () => Promise<void> {
     if (stopped) stopping.set(name, stopped);
   }
 
-  const pump = startPump("duties", async () => {
+  const pump = startPump("leased-work", async () => {
     for (const name of running.keys()) if (outdated.has(name) || !leases.holds(name)) stop(name);
     outdated.clear();
-    const duties = new Map([[RECURRING, () => startRecurringWork(store)]]);
+    const starters = new Map([[RECURRING, () => startRecurringWork(store)]]);
     for (const mailbox of await store.db.select().from(mailboxes)) {
-      duties.set(mailbox.id, () => serveMailbox(store, mailbox, watch, () => leases.holds(mailbox.id)));
+      starters.set(mailbox.id, () => serveMailbox(store, mailbox, watch, () => leases.holds(mailbox.id)));
     }
-    await leases.claim([...duties.keys()]);
-    for (const name of running.keys()) if (!duties.has(name) || !leases.holds(name)) stop(name);
-    for (const [name, start] of duties)
+    await leases.claim([...starters.keys()]);
+    for (const name of running.keys()) if (!starters.has(name) || !leases.holds(name)) stop(name);
+    for (const [name, start] of starters)
       if (leases.holds(name) && !running.has(name) && !stopping.has(name)) running.set(name, start());
     return LEASE_RENEWAL;
   });

@@ -1,6 +1,6 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { continueReplay, replayJob } from "./replay.ts";
 
-export const replayService: Service = {
+export const replayHooks: WorkerHooks = {
   jobs: (store, portsFor) => [replayJob.handledBy((job) => continueReplay(store, job, portsFor))],
 };

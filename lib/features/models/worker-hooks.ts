@@ -1,10 +1,10 @@
-import type { Service } from "#core/operations/service.ts";
+import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { DAY } from "#platform/base/time.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { modelPort } from "./port.ts";
 import { priceEarlierCalls } from "./reprice.ts";
 
-export const modelsService: Service = {
+export const modelsHooks: WorkerHooks = {
   async ports(store, { mailbox, runId, model: given }) {
     const model = given ?? (await modelOf(store));
     return model ? { model: modelPort(model, { mailboxId: mailbox.id, runId }) } : {};
