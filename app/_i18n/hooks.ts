@@ -2,30 +2,37 @@
 
 import { createTranslator, useFormatter, useLocale as useIntlLocale, useMessages as useIntlMessages } from "next-intl";
 import { useMemo } from "react";
-import type { Catalogue, Locale } from "#platform/base/languages.ts";
+import { type Catalogue, type Locale, type Messages, translated } from "#platform/base/languages.ts";
 import { useHydrated } from "../_client/hydrated.ts";
+import { messages as common } from "../_ui/messages.ts";
 import { chooseLocale } from "./locale.ts";
-import type { Messages } from "./messages.ts";
 import { translatorFor } from "./translate.ts";
 
 export function useLocale(): Locale {
   return chooseLocale(undefined, [useIntlLocale()]);
 }
 
-// One translator per set of messages and language, so that all rows of a list share its parsed messages.
-const translators = new WeakMap<object, unknown>();
+const useCatalogue = (): Catalogue => useIntlMessages();
 
-export function useMessages<English extends object>(messages: Messages<English>) {
-  const locale = useLocale();
-  const texts = messages[locale] as English;
-  const create = () => createTranslator<English>({ locale, messages: texts });
-  if (!translators.has(texts)) translators.set(texts, create());
-  return translators.get(texts) as ReturnType<typeof create>;
+/** The texts as they stand, for looking up a key that is not known in advance. */
+export const useTexts = <English>(messages: Messages<English>) => translated(messages, useCatalogue());
+
+// One translator per set of messages and language, so that all rows of a list share its parsed messages.
+const translators = new Map<string, unknown>();
+
+/** Gives a screen's own messages, and those that all screens have in common. */
+export function useMessages<English extends object>(own: Messages<English>) {
+  type All = English & Omit<typeof common.en, keyof English>;
+  const [locale, catalogue] = [useLocale(), useCatalogue()];
+  const create = () =>
+    createTranslator<All>({ locale, messages: { ...translated(common, catalogue), ...translated(own, catalogue) } });
+  const key = `${locale} ${own.name}`;
+  if (!translators.has(key)) translators.set(key, create());
+  return translators.get(key) as ReturnType<typeof create>;
 }
 
 function useTranslator() {
-  const locale = useLocale();
-  const catalogue: Catalogue = useIntlMessages();
+  const [locale, catalogue] = [useLocale(), useCatalogue()];
   return useMemo(() => translatorFor(locale, catalogue), [locale, catalogue]);
 }
 

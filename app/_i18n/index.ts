@@ -1,2 +1,1 @@
-export { useFormat, useIssue, useLocale, useMessages, usePhrase, useProblem } from "./hooks.ts";
-export { defineMessages } from "./messages.ts";
+export { useFormat, useIssue, useLocale, useMessages, usePhrase, useProblem, useTexts } from "./hooks.ts";

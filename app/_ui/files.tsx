@@ -2,7 +2,8 @@
 
 import { Upload } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { defineMessages, useMessages } from "../_i18n/index.ts";
+import { defineMessages } from "#platform/base/languages.ts";
+import { useMessages } from "../_i18n/index.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 
@@ -77,13 +78,7 @@ function sampleOf(bytes: ArrayBuffer, encoding: string): string {
   return sample.slice(0, 140).replace(/\p{Cc}/gu, "\ufffd");
 }
 
-const messages = defineMessages({
-  en: {
-    title: "Which of these reads right?",
-    help: "{name} is not saved as UTF-8. Pick the line with the right letters.",
-  },
-  cs: {
-    title: "Který řádek je správně?",
-    help: "Soubor {name} není uložen v UTF-8. Vyberte řádek se správnými písmeny.",
-  },
+const messages = defineMessages("encodings", {
+  title: "Which of these reads right?",
+  help: "{name} is not saved as UTF-8. Pick the line with the right letters.",
 });

@@ -1,3 +1,6 @@
+import { textsIn } from "#platform/base/catalogues.ts";
+import { defineMessages } from "#platform/base/languages.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { oneLine } from "#platform/base/text.ts";
 import type { Mail } from "./mail.ts";
 
@@ -5,11 +8,12 @@ export interface Wording {
   text: string;
   signature?: string;
   quote?: Pick<Mail, "from" | "date" | "text">;
-  /** Of the line that introduces the quote: Czech for "cs", otherwise English. */
+  /** Of the line that introduces the quote: English, unless it has a catalogue. */
   language?: string;
 }
 
 const MAX_QUOTE_LENGTH = 100_000;
+const QUOTE = defineMessages("quote", { line: "On {day} at {time}, {who} wrote:", sender: "the sender" });
 
 /** The text, then the signature, then the quoted mail. */
 export function bodyText({ text, signature, quote, language }: Wording): string {
@@ -20,16 +24,15 @@ export function bodyText({ text, signature, quote, language }: Wording): string 
 }
 
 /** In UTC, so that every machine composes the same bytes. */
-function attribution({ from, date }: NonNullable<Wording["quote"]>, language: string | undefined): string {
+function attribution({ from, date }: NonNullable<Wording["quote"]>, language = "en"): string {
   const when = new Date(date);
   const utc = when.toUTCString();
   const time = `${utc.slice(-12, -7)} UTC`;
-  const who = from && oneLine(from.name ? `${from.name} <${from.address}>` : from.address);
-  if (language?.startsWith("cs")) {
-    const day = `${when.getUTCDate()}. ${when.getUTCMonth() + 1}. ${when.getUTCFullYear()}`;
-    return `Dne ${day} v ${time} ${who ?? "odesílatel"} napsal(a):`;
-  }
-  return `On ${utc.slice(0, -13)} at ${time}, ${who ?? "the sender"} wrote:`;
+  const locale = language.split("-")[0] ?? "en";
+  const { line, sender } = textsIn(locale, QUOTE);
+  const who = from ? oneLine(from.name ? `${from.name} <${from.address}>` : from.address) : sender;
+  const day = line === QUOTE.en.line ? utc.slice(0, -13) : when.toLocaleDateString(locale, { timeZone: "UTC" });
+  return phrase(line, { day, time, who }).en;
 }
 
 function quoted(text: string): string {

@@ -10,7 +10,7 @@ import { spentSoFar } from "#platform/models/ledger.ts";
 import { limitsFor, modelLimits } from "#platform/models/settings.ts";
 import { outageOf } from "./outages.ts";
 import type { NoticeChannel, NoticeEvent } from "./schema.ts";
-import { type Notice, WORDING } from "./wording.ts";
+import { type Notice, wordsIn } from "./wording.ts";
 
 export interface Watch {
   store: Store;
@@ -60,7 +60,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
     }
     return {
       keys: keys.sort().slice(-MOST_KEYS),
-      lines: [`${WORDING[watch.channel.language].unanswered}: ${keys.length}`],
+      lines: [`${wordsIn(watch.channel.language).unanswered}: ${keys.length}`],
       path: "/inbox",
     };
   },
@@ -68,7 +68,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
   async sync({ channel, mailboxes, now }) {
     const stopped = mailboxes.flatMap((mailbox) => {
       const outage = outageOf(mailbox, now);
-      return outage ? [{ id: mailbox.id, line: `${mailbox.address}: ${WORDING[channel.language][outage]}` }] : [];
+      return outage ? [{ id: mailbox.id, line: `${mailbox.address}: ${wordsIn(channel.language)[outage]}` }] : [];
     });
     return {
       keys: stopped.map(({ id }) => id),
@@ -86,7 +86,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
     const { format } = new Intl.NumberFormat(language, { style: "currency", currency: "USD" });
     return {
       keys: near.map((span) => new Date(now).toISOString().slice(0, span === "daily" ? 10 : 7)),
-      lines: near.map((span) => `${WORDING[language][span]}: ${format(spent[span])} / ${format(caps[span] ?? 0)}`),
+      lines: near.map((span) => `${wordsIn(language)[span]}: ${format(spent[span])} / ${format(caps[span] ?? 0)}`),
       path: "/settings/model",
     };
   },
@@ -107,7 +107,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
       .select({ total: count() })
       .from(drafts)
       .where(and(among(drafts.mailboxId, ids), gt(drafts.sentAt, now - DAY), eq(drafts.status, "sent")));
-    const words = WORDING[channel.language];
+    const words = wordsIn(channel.language);
     return {
       keys: [date],
       lines: [...(await placeCounts(watch)), `${words.received}: ${received?.total}`, `${words.sent}: ${sent?.total}`],
@@ -135,7 +135,7 @@ async function placeCounts(watch: Watch): Promise<string[]> {
     .where(inView(watch))
     .groupBy(conversations.place);
   return NEEDS_SOMEBODY.flatMap((place) =>
-    rows.filter((row) => row.place === place).map(({ total }) => `${WORDING[watch.channel.language][place]}: ${total}`),
+    rows.filter((row) => row.place === place).map(({ total }) => `${wordsIn(watch.channel.language)[place]}: ${total}`),
   );
 }
 

@@ -7,7 +7,7 @@ import { deliverNotice } from "./deliver.ts";
 import { FINDERS, type Watch } from "./findings.ts";
 import { outageOf } from "./outages.ts";
 import { type NoticeChannel, type NoticeEvent, noticeChannels } from "./schema.ts";
-import { type Notice, WORDING } from "./wording.ts";
+import { type Notice, wordsIn } from "./wording.ts";
 
 /** The least time between two notices of one kind, and before a failed one is tried again. */
 const PAUSE = 15 * MINUTE;
@@ -66,7 +66,7 @@ async function tellOfRecovery(watch: Watch) {
 
 async function tell(watch: Watch, event: keyof NoticeChannel["told"], notice: Omit<Notice, "title">, keys: string[]) {
   const { store, channel, now } = watch;
-  await deliverNotice(store, channel, event, { title: WORDING[channel.language][event], ...notice });
+  await deliverNotice(store, channel, event, { title: wordsIn(channel.language)[event], ...notice });
   channel.told[event] = { keys, at: now };
   await save(watch, { told: channel.told, lastTriedAt: now, problem: null });
 }

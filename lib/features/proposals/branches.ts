@@ -2,6 +2,8 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { languageOf } from "#engine/mail/language.ts";
 import { variablesIn } from "#engine/steps/template.ts";
+import { LOCALES } from "#platform/base/languages.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine, wordsOf } from "#platform/base/text.ts";
 import { DAY } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -14,6 +16,7 @@ import type { Branch, Saving } from "./schema.ts";
 import { commonest, SLOT, sentencesOfTemplate } from "./sentences.ts";
 import { branchTrial } from "./try-branch.ts";
 import { type Found, ORDER_NUMBER, valueFinder } from "./values.ts";
+import { wordsIn } from "./wording.ts";
 
 const MOST_BRANCHES = 12;
 const MOST_TRIED = 100;
@@ -64,7 +67,8 @@ async function branchOf(
     answer,
     others,
   );
-  const language = ["cs", "sk"].includes(languageOf(answer) ?? "") ? ("cs" as const) : ("en" as const);
+  const written = languageOf(answer);
+  const language = LOCALES.find((one) => one === written) ?? (written === "sk" ? "cs" : "en");
   const name = clip((phrases[0] ?? wordsOf(answer).slice(0, 4).join(" ")).replaceAll(" ", "-"), 50) || "template";
   const plan = {
     name,
@@ -103,10 +107,9 @@ async function branchOf(
 }
 
 function describe(phrases: string[], answer: string, language: Branch["language"]): string {
-  const [gist, said] = [clip(answer, 240), phrases.map((phrase) => `"${phrase}"`).join(", ")];
-  return language === "cs"
-    ? `Zpráva, na kterou úplně stačí odpověď "${gist}"${said && ` Často v ní stojí ${said}.`}`
-    : `Mail that is fully answered by "${gist}"${said && ` It often says ${said}.`}`;
+  const [gist, said] = [clip(answer, 240), phrases.map((one) => `"${one}"`).join(", ")];
+  const { answered, says } = wordsIn(language);
+  return phrase(said ? `${answered} ${says}` : answered, { gist, said }).en;
 }
 
 /** A few days of mail are not scaled up to a month, unless there was too much to read it all. */

@@ -5,25 +5,14 @@ import { sorts as isSort } from "#engine/steps/kinds.ts";
 import { isObject } from "#platform/base/json.ts";
 import type { Branch, Placement, Rewrite } from "./schema.ts";
 import { ORDER_NUMBER } from "./values.ts";
+import { wordsIn } from "./wording.ts";
 
 type Steps = Flow["steps"];
 type Plan = Pick<Branch, "name" | "template" | "language" | "extracts" | "lookups">;
 
-const WORDS = {
-  en: { sort: "sort", find: "find", lookUp: "look-up", reply: "reply", robots: "robots", flow: "From your replies" },
-  cs: {
-    sort: "roztřídit",
-    find: "najít",
-    lookUp: "vyhledat",
-    reply: "odpověď",
-    robots: "roboti",
-    flow: "Podle vašich odpovědí",
-  },
-};
-
 /** A branch's own steps. A mail that they cannot answer goes to `fallback`, as it did before. */
 export function stepsOf(plan: Plan, taken: Steps, fallback?: string): { start: string; steps: Steps } {
-  const words = WORDS[plan.language];
+  const words = wordsIn(plan.language);
   const steps: Steps = {};
   function before(suffix: string, step: FlowStep): string {
     const name = freeName(`${plan.name}-${suffix}`, { ...taken, ...steps });
@@ -50,7 +39,7 @@ export function stepsOf(plan: Plan, taken: Steps, fallback?: string): { start: s
 }
 
 export function withBranch(original: Flow, branch: Branch): Flow {
-  const { flow, sort } = withSortAt(original, branch.placement, WORDS[branch.language].sort);
+  const { flow, sort } = withSortAt(original, branch.placement, wordsIn(branch.language).sort);
   const step = flow.steps[sort] ?? { kind: "classify" };
   const categories = isObject(step.categories) ? step.categories : {};
   const { start, steps } = stepsOf(branch, flow.steps, linkIn(step.otherwise));
@@ -61,7 +50,7 @@ export function withBranch(original: Flow, branch: Branch): Flow {
 
 /** Robots' mail ends at once, and whatever fits no category goes to a person. */
 export function firstFlow(branches: Branch[]): Flow {
-  const words = WORDS[branches[0]?.language ?? "en"];
+  const words = wordsIn(branches[0]?.language);
   const steps = {
     [words.robots]: {
       kind: "if",

@@ -9,20 +9,31 @@ export const LANGUAGES = {
 export type Locale = keyof typeof LANGUAGES;
 export const LOCALES = Object.keys(LANGUAGES) as Locale[];
 
-export interface Messages {
-  [key: string]: string | Messages;
+export interface Texts {
+  [key: string]: string | Texts;
 }
 
-/** Whatever it lacks is shown in English. */
-export interface Catalogue {
-  /** By the name that `defineMessages` is given. */
-  screens?: Record<string, Messages>;
+export interface Messages<English> {
+  /** Their section in a catalogue. */
+  name: string;
+  en: English;
+}
+
+/** The ICU messages of a screen or a feature. An unknown key, or a missing argument, is a type error. */
+export const defineMessages = <const English extends Texts>(name: string, en: English) => ({ name, en });
+
+/** A section for each `defineMessages`, and three more. Whatever it lacks is shown in English. */
+export type Catalogue = Texts & {
   /** By code: what happened, and on a second line what to do. */
   problems?: Record<string, string>;
   /** By code: what is wrong with one field. */
   issues?: Record<string, string>;
-  /** By their English: the texts of step kinds, operations, schemas and notices. */
+  /** By their English: the texts of step kinds, operations and schemas. */
   phrases?: Record<string, string>;
+};
+
+export function translated<English>({ name, en }: Messages<English>, catalogue: Catalogue): English {
+  return { ...en, ...(catalogue[name] as Texts) };
 }
 
 export async function catalogueOf(locale: Locale): Promise<Catalogue> {

@@ -1,7 +1,7 @@
 "use client";
 
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
 import { Avatar, Badge } from "@/app/_ui/index.ts";
 import { actions } from "./actions.ts";
 import { messages } from "./messages.ts";
@@ -11,12 +11,13 @@ import { isKeyOf, useDetailWords } from "./words.ts";
 const TELLING = ["person", "to", "address", "name", "title", "host", "through", "role"];
 
 export function AuditEntry({
-  entry: { at, actor, action, details },
+  entry: { at, actor, action, title, details },
 }: {
   entry: OutputOf<"listAudit">["items"][number];
 }) {
   const t = useMessages(messages);
   const actionName = useMessages(actions);
+  const say = usePhrase();
   const format = useFormat();
   const { label, value } = useDetailWords();
   const shown = (name: string) => value(name, details[name]);
@@ -25,7 +26,9 @@ export function AuditEntry({
       <Avatar name={actor.name} />
       <span className="min-w-0 grow">
         <span className="block">
-          <span className="mr-1 font-medium">{isKeyOf(actions.en, action) ? actionName(action) : action}</span>{" "}
+          <span className="mr-1 font-medium">
+            {isKeyOf(actions.en, action) ? actionName(action) : say(title ?? action)}
+          </span>{" "}
           <span className="wrap-anywhere text-muted">
             {TELLING.filter((name) => details[name])
               .map(shown)

@@ -1,8 +1,9 @@
 "use client";
 
+import { LANGUAGES } from "#platform/base/languages.ts";
 import { accountMessages } from "@/app/_accounts/messages.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { useFormat, useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useMessages, useTexts } from "@/app/_i18n/index.ts";
 import { messages as uiMessages } from "@/app/_ui/messages.ts";
 import { detailNames, detailValues } from "./details.ts";
 import { messages } from "./messages.ts";
@@ -15,17 +16,17 @@ const SHARED = { staleTime: 60_000 };
 export function useDetailWords() {
   const t = useMessages(messages);
   const format = useFormat();
-  const locale = useLocale();
+  const labels = useTexts(detailNames);
   const { people = [], mailboxes = [] } = useOperation("listAccounts", {}, SHARED).data ?? {};
   const flows = useOperation("listFlows", {}, SHARED).data?.items ?? [];
   const names = [...people, ...flows, ...mailboxes.map(({ id, address }) => ({ id, name: address }))];
-  const { role, scope } = accountMessages[locale];
+  const { role, scope } = useTexts(accountMessages);
   const words: Record<string, Record<string, string>> = {
-    ...detailValues[locale],
-    ...{ role, scopes: scope, rung: uiMessages[locale].rung, changed: detailNames[locale] },
+    ...useTexts(detailValues),
+    ...{ role, scopes: scope, rung: useTexts(uiMessages).rung, changed: labels, language: LANGUAGES },
   };
 
-  const label = (name: string) => wordIn(detailNames[locale], name) ?? name;
+  const label = (name: string) => wordIn(labels, name) ?? name;
 
   function value(name: string, given: unknown): string {
     if (MAILBOX_LISTS.includes(name) && (given === "all" || given === "*")) return t("all");

@@ -1,4 +1,5 @@
 import { useState } from "react";
+import { LANGUAGES, LOCALES, type Locale } from "#platform/base/languages.ts";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale, useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
@@ -31,7 +32,7 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
       target: String(form.get("target")),
       mailboxId: mailboxId || null,
       events: EVENTS.filter((event) => form.has(event)),
-      language: form.get("language") === "cs" ? "cs" : "en",
+      language: form.get("language") as Locale,
       deadlineHours: Number(form.get("deadlineHours")),
       digestAt: String(form.get("digestAt")),
     });
@@ -66,8 +67,11 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
         </Field>
         <Field label={t("language")}>
           <Select name="language" defaultValue={channel?.language ?? locale}>
-            <option value="en">English</option>
-            <option value="cs">Čeština</option>
+            {LOCALES.map((one) => (
+              <option key={one} value={one}>
+                {LANGUAGES[one]}
+              </option>
+            ))}
           </Select>
         </Field>
         <Field label={t(`targets.${format}`)} hint={channel && t("keep")} className="sm:col-span-2">

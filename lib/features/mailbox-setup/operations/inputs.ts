@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isAddress } from "#engine/mail/address.ts";
+import { LOCALES } from "#platform/base/languages.ts";
 
 export const address = z
   .string()
@@ -56,7 +57,7 @@ export const settings = z.strictObject({
   authservId: line.toLowerCase().regex(/^[\w.-]*$/, "Write only the server's name, such as mx.example.org"),
 });
 
-export const language = z.enum(["en", "cs"]);
+export const language = z.enum(LOCALES);
 
 function isTimeZone(name: string): boolean {
   try {

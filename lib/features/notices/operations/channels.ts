@@ -6,11 +6,12 @@ import { defineOperation } from "#core/operations/operation.ts";
 import { isAddress } from "#engine/mail/address.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
+import { LOCALES } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
 import { deliverNotice } from "../deliver.ts";
 import { outageWarning } from "../outages.ts";
 import { NOTICE_EVENTS, NOTICE_FORMATS, type NoticeChannel, noticeChannels } from "../schema.ts";
-import { WORDING } from "../wording.ts";
+import { wordsIn } from "../wording.ts";
 
 const byId = z.object({ id: z.string() });
 
@@ -39,7 +40,7 @@ export const saveNoticeChannel = defineOperation({
       .array(z.enum(NOTICE_EVENTS))
       .max(NOTICE_EVENTS.length)
       .default([...NOTICE_EVENTS]),
-    language: z.enum(["en", "cs"]).default("en"),
+    language: z.enum(LOCALES).default("en"),
     deadlineHours: z.int().min(1).max(100).default(8),
     digestAt: z.iso.time({ precision: -1 }).default("08:00"),
   }),
@@ -69,7 +70,7 @@ export const testNoticeChannel = defineOperation({
   input: byId,
   async run({ id }, { store }) {
     const channel = await channelById(store, id);
-    const { test, testText } = WORDING[channel.language];
+    const { test, testText } = wordsIn(channel.language);
     await deliverNotice(store, channel, "test", { title: test, lines: [testText], path: "/inbox" });
     await store.db.update(noticeChannels).set({ problem: null }).where(eq(noticeChannels.id, id));
     return { id, warning: (await shownChannel(store, id)).warning };

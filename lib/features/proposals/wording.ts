@@ -1,0 +1,16 @@
+import { textsIn } from "#platform/base/catalogues.ts";
+import { defineMessages } from "#platform/base/languages.ts";
+
+/** A proposed branch is written in the language of the replies that it comes from. */
+const WORDING = defineMessages("proposed-flows", {
+  sort: "sort",
+  find: "find",
+  lookUp: "look-up",
+  reply: "reply",
+  robots: "robots",
+  flow: "From your replies",
+  answered: 'Mail that is fully answered by "{gist}"',
+  says: "It often says {said}.",
+});
+
+export const wordsIn = (language = "en") => textsIn(language, WORDING);
