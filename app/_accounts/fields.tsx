@@ -4,9 +4,8 @@ import { Eye, EyeOff, KeyRound } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import { PASSWORD_LENGTH } from "#features/accounts/passwords.ts";
 import type { Entrance } from "#server/http/page-core.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { buttonClass, Field, IconButton, Input } from "@/app/_ui/index.ts";
-import { accountMessages } from "./messages.ts";
+import { useAccountMessages } from "./messages.ts";
 
 /** `choosing` is for a password that is being set. It can be shown, so it need not be typed twice. */
 export function PasswordField({
@@ -14,7 +13,7 @@ export function PasswordField({
   choosing,
   ...input
 }: ComponentProps<"input"> & { label: string; choosing?: boolean }) {
-  const t = useMessages(accountMessages);
+  const t = useAccountMessages();
   const [shown, setShown] = useState(false);
   return (
     <Field label={label} hint={choosing && t("passwordHint", { least: String(PASSWORD_LENGTH.least) })}>
@@ -43,7 +42,7 @@ export function PasswordField({
 
 /** The link starts at the address to which the provider returns, so that the cookie set on the way is found again. */
 export function ProviderButton({ entrance: { url, provider }, next }: { entrance: Entrance; next: string }) {
-  const t = useMessages(accountMessages);
+  const t = useAccountMessages();
   if (!provider) return null;
   return (
     <>

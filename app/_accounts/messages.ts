@@ -1,7 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "../_i18n/index.ts";
 
-export const accountMessages = defineMessages("accounts", {
-  email: "E-mail address",
+export const useAccountMessages = messagesHook("accounts", {
   name: "Your name",
   newPassword: "New password",
   passwordHint: "At least {least} characters.",

@@ -2,9 +2,9 @@
 
 import { createTranslator, useFormatter, useLocale as useIntlLocale, useMessages as useIntlMessages } from "next-intl";
 import { useMemo } from "react";
-import { type Catalogue, type Locale, type Messages, translated } from "#platform/base/languages.ts";
+import { type Catalogue, type Locale, type Messages, type Texts, translated } from "#platform/base/languages.ts";
 import { useHydrated } from "../_client/hydrated.ts";
-import { messages as common } from "../_ui/messages.ts";
+import { COMMON } from "./common.ts";
 import { chooseLocale } from "./locale.ts";
 import { translatorFor } from "./translate.ts";
 
@@ -17,18 +17,20 @@ const useCatalogue = (): Catalogue => useIntlMessages();
 /** The texts as they stand, for looking up a key that is not known in advance. */
 export const useTexts = <English>(messages: Messages<English>) => translated(messages, useCatalogue());
 
-// One translator per set of messages and language, so that all rows of a list share its parsed messages.
-const translators = new Map<string, unknown>();
-
-/** Gives a screen's own messages, and those that all screens have in common. */
-export function useMessages<English extends object>(own: Messages<English>) {
-  type All = English & Omit<typeof common.en, keyof English>;
-  const [locale, catalogue] = [useLocale(), useCatalogue()];
-  const create = () =>
-    createTranslator<All>({ locale, messages: { ...translated(common, catalogue), ...translated(own, catalogue) } });
-  const key = `${locale} ${own.name}`;
-  if (!translators.has(key)) translators.set(key, create());
-  return translators.get(key) as ReturnType<typeof create>;
+/** Makes the hook that gives a screen its own messages, and the common ones, in the reader's language. */
+export function messagesHook<const English extends Texts>(section: string, en: English) {
+  type All = English & Omit<typeof COMMON.en, keyof English>;
+  // One translator per language, so that all rows of a list share its parsed messages.
+  const translators: Partial<Record<Locale, ReturnType<typeof createTranslator<All>>>> = {};
+  function useMessages() {
+    const [locale, catalogue] = [useLocale(), useCatalogue()];
+    translators[locale] ??= createTranslator<All>({
+      locale,
+      messages: { ...translated(COMMON, catalogue), ...translated({ section, en }, catalogue) },
+    });
+    return translators[locale];
+  }
+  return Object.assign(useMessages, { section, en });
 }
 
 function useTranslator() {

@@ -1,1 +1,1 @@
-export { useFormat, useIssue, useLocale, useMessages, usePhrase, useProblem, useTexts } from "./hooks.ts";
+export { messagesHook, useFormat, useIssue, useLocale, usePhrase, useProblem, useTexts } from "./hooks.ts";

@@ -2,9 +2,8 @@
 
 import type { ComponentProps } from "react";
 import type { Rung } from "#engine/steps/step.ts";
-import { useMessages } from "../_i18n/hooks.ts";
 import { cn } from "./cn.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export const TONES = {
   neutral: "bg-sunken text-muted",
@@ -60,7 +59,7 @@ export function RungBadge({ rung, className }: { rung: Rung; className?: string 
 }
 
 export function useRungName(): (rung: Rung) => string {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (rung) => t(`rung.${rung}`);
 }
 

@@ -2,14 +2,13 @@
 
 import { Copy } from "lucide-react";
 import { useRef } from "react";
-import { useMessages } from "../_i18n/hooks.ts";
 import { IconButton } from "./button.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { toast } from "./toast.tsx";
 
 /** A link, token or command to take elsewhere. */
 export function CopyText({ text }: { text: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const code = useRef<HTMLElement>(null);
   async function copy() {
     if (code.current) getSelection()?.selectAllChildren(code.current);

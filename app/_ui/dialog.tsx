@@ -3,10 +3,9 @@
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useRef } from "react";
-import { useMessages } from "../_i18n/hooks.ts";
 import { Button, IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const WIDTHS = { sm: "sm:max-w-md", md: "sm:max-w-xl", lg: "sm:max-w-3xl", xl: "sm:max-w-5xl" };
 
@@ -36,7 +35,7 @@ export function Dialog({
   bare,
   children,
 }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const opener = useRef<Element>(null);
   const Body = onSubmit ? "form" : "div";
   return (
@@ -122,7 +121,7 @@ interface CancelOrProps extends ComponentProps<typeof Button> {
 
 /** A footer of Cancel and a main button, which submits the dialog unless told otherwise. */
 export function CancelOr({ action, onCancel, ...button }: CancelOrProps) {
-  const cancel = <Button onClick={onCancel}>{useMessages(messages)("cancel")}</Button>;
+  const cancel = <Button onClick={onCancel}>{useMessages()("cancel")}</Button>;
   return (
     <>
       {onCancel ? cancel : <Primitive.Close asChild>{cancel}</Primitive.Close>}

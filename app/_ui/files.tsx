@@ -2,8 +2,7 @@
 
 import { Upload } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { defineMessages } from "#platform/base/languages.ts";
-import { useMessages } from "../_i18n/index.ts";
+import { messagesHook } from "../_i18n/index.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 
@@ -40,7 +39,7 @@ export function FileButton({ accept, multiple, onChoose, ...button }: FileButton
 
 /** Shows a file that is not UTF-8 in each usual encoding, and lets a person pick the one that reads right. */
 export function EncodingDialog({ file, onChoose }: { file: File; onChoose(encoding: string | undefined): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [bytes, setBytes] = useState<ArrayBuffer>();
   useEffect(() => void file.arrayBuffer().then(setBytes), [file]);
   return (
@@ -78,7 +77,7 @@ function sampleOf(bytes: ArrayBuffer, encoding: string): string {
   return sample.slice(0, 140).replace(/\p{Cc}/gu, "\ufffd");
 }
 
-const messages = defineMessages("encodings", {
+const useMessages = messagesHook("encodings", {
   title: "Which of these reads right?",
   help: "{name} is not saved as UTF-8. Pick the line with the right letters.",
 });

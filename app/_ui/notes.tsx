@@ -3,10 +3,10 @@
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Problem } from "#platform/base/errors.ts";
-import { useMessages, useProblem } from "../_i18n/hooks.ts";
+import { useProblem } from "../_i18n/hooks.ts";
 import { TONES, type Tone } from "./badge.tsx";
 import { cn } from "./cn.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const ICONS: Partial<Record<Tone, LucideIcon>> = { danger: CircleAlert, warning: TriangleAlert, success: CircleCheck };
 
@@ -86,7 +86,7 @@ export function EmptyState({ icon: Icon, title, description, className, children
 
 /** It fades in late, so that a quick answer causes no flicker. */
 export function Loading({ className }: { className?: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <div
       role="status"

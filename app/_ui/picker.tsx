@@ -6,10 +6,9 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { wordsOf } from "#platform/base/text.ts";
 import type { Command } from "../_client/commands.ts";
-import { useMessages } from "../_i18n/hooks.ts";
 import { Kbd } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export interface Choice extends Command {
   hint?: string;
@@ -31,7 +30,7 @@ interface PickerProps {
 
 /** A list to narrow by typing, with or without accents, and to pick from with Enter. */
 export function Picker({ title, choices, fromWords, numbered, onClose, children }: PickerProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [typed, setTyped] = useState("");
   const wanted = wordsOf(typed);
   const matching = (choices ?? []).filter(({ label }) =>

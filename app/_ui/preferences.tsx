@@ -3,14 +3,13 @@
 import { Languages } from "lucide-react";
 import { LANGUAGES, LOCALES } from "#platform/base/languages.ts";
 import { usePreferences } from "../_client/preferences.tsx";
-import { useMessages } from "../_i18n/hooks.ts";
 import { IconButton } from "./button.tsx";
 import { Menu, MenuChoice, MenuSeparator } from "./menu.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** For pages outside the signed-in shell. */
 export function PreferencesMenu() {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Menu trigger={<IconButton icon={Languages} label={t("preferences")} />}>
       <PreferenceChoices />
@@ -19,7 +18,7 @@ export function PreferencesMenu() {
 }
 
 export function PreferenceChoices() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { locale, theme, choose } = usePreferences();
   const languages = LOCALES.map((value) => ({ value, label: <span lang={value}>{LANGUAGES[value]}</span> }));
   const themes = (["system", "light", "dark"] as const).map((value) => ({ value, label: t(`theme.${value}`) }));

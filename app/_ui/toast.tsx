@@ -3,8 +3,8 @@
 import { useCallback } from "react";
 import { Toaster as Sonner, toast } from "sonner";
 import { problemOf } from "../_client/call.ts";
-import { useMessages, useProblem } from "../_i18n/hooks.ts";
-import { messages } from "./messages.ts";
+import { useProblem } from "../_i18n/hooks.ts";
+import { useMessages } from "./messages.ts";
 
 export { toast };
 
@@ -20,7 +20,7 @@ const CLASS_NAMES = {
 };
 
 export function Toaster() {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Sonner
       position="bottom-left"

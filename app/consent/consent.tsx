@@ -4,14 +4,13 @@ import { Globe, Laptop } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Checkbox, Note, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Request = OutputOf<"describeConsent">;
 
 export function Consent({ query, request, email }: { query: string; request: Request; email: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { client, destination, mailboxes } = request;
   const consent = useAction("giveConsent", { inline: true, refresh: false });
   const [scopes, setScopes] = useState(request.scopes);
@@ -71,7 +70,7 @@ export function Consent({ query, request, email }: { query: string; request: Req
 }
 
 export function CannotConnect({ problem, back }: { problem: Problem; back?: { href: string; host: string } }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <>
       <PageHeader title={t("refused")} />

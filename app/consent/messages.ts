@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("consent", {
+export const useMessages = messagesHook("consent", {
   title: "Connect {name}?",
   actsFor: "It will work in Sortroom for you, {email}.",
   goesTo: "Access goes to {host}",
@@ -23,5 +23,4 @@ export const messages = defineMessages("consent", {
   decline: "Decline",
   refused: "Nothing was connected",
   back: "Return to {host}",
-  toInbox: "Go to the inbox",
 });

@@ -5,10 +5,10 @@ import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Card } from "@/app/_ui/index.ts";
 import { BesideFields, SenderNameField } from "@/app/(app)/settings/mailboxes/shared-fields.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Offered = Pick<MailboxSettings, "senderName" | "mirrorDrafts" | "whenSettled">;
 
@@ -18,7 +18,7 @@ const STARTERS = [
 ] as const;
 
 export function FlowStep({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const language = useLocale();
   const router = useRouter();
   const { data: flows } = useOperation("listFlows", {});

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("setup", {
+export const useMessages = messagesHook("setup", {
   progress: "Set-up",
   steps: { mailbox: "Mailbox", model: "Model", flow: "Flow" },
   mailbox: {
@@ -9,7 +9,6 @@ export const messages = defineMessages("setup", {
     description: "Sortroom reads new mail as it arrives and drafts the replies. Nothing is sent until you approve it.",
     sample: "Just looking?",
     sampleHint: "Fill the inbox with an invented shop’s mail. Nothing can be sent, and one click removes it.",
-    later: "Go to the inbox",
   },
   model: {
     title: "Choose a model, or none",

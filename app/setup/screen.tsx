@@ -4,19 +4,18 @@ import { Check } from "lucide-react";
 import Link from "next/link";
 import { redirect, useRouter, useSearchParams } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
 import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
 import { ModelForm } from "@/app/(app)/settings/model/model-form.tsx";
 import { FlowStep } from "./flow-step.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Step = "mailbox" | "model" | "flow";
 
 /** The address holds the place in the set-up, so that a reload or a sign-in elsewhere comes back to it. */
 export function SetupScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const query = useSearchParams();
   const { data, problem } = useOperation("listMailboxes", {});
@@ -51,7 +50,7 @@ export function SetupScreen() {
             />
           )}
           <Link href="/inbox" className="link self-center text-sm">
-            {t("mailbox.later")}
+            {t("toInbox")}
           </Link>
         </>
       )}
@@ -66,7 +65,7 @@ export function SetupScreen() {
 }
 
 function Progress({ steps, current }: { steps: Step[]; current: Step }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const reached = steps.indexOf(current);
   return (
     <ol aria-label={t("progress")} className="flex items-center gap-3 text-sm">

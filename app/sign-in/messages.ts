@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("sign-in", {
+export const useMessages = messagesHook("sign-in", {
   title: "Sign in",
   codeTitle: "One more step",
   codeHelp: "Enter the code from your authenticator app, or one of your backup codes.",

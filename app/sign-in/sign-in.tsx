@@ -3,11 +3,10 @@
 import { useState } from "react";
 import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { codeRequest, submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, CopyText, Field, Input, Note, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const PROVIDER_ERRORS = ["signup_disabled", "address_unverified", "provider_unreachable"] as const;
 
@@ -20,8 +19,8 @@ export function SignIn({
   next: string;
   providerError?: string;
 }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const { run, pending, problem } = useSignInAction();
   const [passwordAccepted, setPasswordAccepted] = useState(false);
   const [leaving, setLeaving] = useState(false);

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("welcome", {
+export const useMessages = messagesHook("welcome", {
   first: {
     title: "Welcome to Sortroom",
     help: "Create the administrator's account. Then connect a mailbox, or try it with sample mail.",

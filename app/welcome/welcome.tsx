@@ -4,17 +4,16 @@ import { useState } from "react";
 import type { Invitation } from "#features/accounts/schema.ts";
 import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, LinkButton, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Props = Pick<Invitation, "purpose" | "email" | "role"> & { token: string; entrance: Entrance };
 
 export function Welcome({ token, entrance, purpose, email, role }: Props) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const { run, pending, problem } = useSignInAction();
   const [leaving, setLeaving] = useState(false);
   const recovering = purpose === "recover";
@@ -59,7 +58,7 @@ export function Welcome({ token, entrance, purpose, email, role }: Props) {
 }
 
 export function NoLink({ hasUsers }: { hasUsers: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Standalone className="max-w-sm">
       <PageHeader

@@ -5,9 +5,8 @@ import { useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { EVERY_MAILBOX, type Shared, servesAny } from "#platform/base/sharing.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, cn, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** The viewer's mailboxes, and those that the thing serves. With one mailbox that it serves, there is nothing to choose. */
 export function useSharing(thing?: Shared) {
@@ -19,7 +18,7 @@ export function useSharing(thing?: Shared) {
 
 /** A form's "which mailboxes" control, and the `mailboxIds` to send. Both are undefined while there is no choice. */
 export function useMailboxChoice(earlier?: Shared) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { all, served, hasChoice } = useSharing(earlier);
   const [picked, setPicked] = useState<string[]>();
   if (!hasChoice) return {};
@@ -30,7 +29,7 @@ export function useMailboxChoice(earlier?: Shared) {
     setPicked(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
   const field = (
     <fieldset className="min-w-0">
-      <legend className="font-medium text-sm">{t("which")}</legend>
+      <legend className="font-medium text-sm">{t("mailboxes")}</legend>
       <p className="mt-0.5 mb-2.5 text-muted text-xs">{t("help")}</p>
       <div className="wrap-anywhere flex flex-col gap-2">
         {all.map(({ id, address }, at) => (
@@ -60,7 +59,7 @@ interface MailboxesDialogProps {
 }
 
 export function MailboxesDialog({ name, earlier, action, save, close }: MailboxesDialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { field, mailboxIds = [] } = useMailboxChoice(earlier);
   return (
     <Dialog
@@ -83,7 +82,7 @@ export function MailboxesDialog({ name, earlier, action, save, close }: Mailboxe
 
 /** Says which mailboxes a thing serves, wherever that is not plain. With `onChange` it is a button. */
 export function ServedMailboxes({ thing, onChange }: { thing: Shared; onChange?: (() => void) | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { served, hasChoice } = useSharing(thing);
   if (!hasChoice) return null;
   const names = served.map(({ address }) => address).join(", ") || t("none");
@@ -94,7 +93,7 @@ export function ServedMailboxes({ thing, onChange }: { thing: Shared; onChange?:
   const content = (
     <>
       <Inbox aria-hidden className="mt-px size-3.5 shrink-0" />
-      {thing.mailboxIds?.includes(EVERY_MAILBOX) ? t("all") : names}
+      {thing.mailboxIds?.includes(EVERY_MAILBOX) ? t("allMailboxes") : names}
     </>
   );
   if (!onChange) return <span className={look}>{content}</span>;

@@ -1,10 +1,8 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("sharing", {
-  which: "Mailboxes",
+export const useMessages = messagesHook("sharing", {
   help: "Only these mailboxes can use it, and only people who work in them see it.",
   every: "All mailboxes, later ones too",
-  all: "All mailboxes",
   none: "No mailbox",
   required: "Choose at least one mailbox.",
   title: "Share {name}",

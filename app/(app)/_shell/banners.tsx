@@ -2,16 +2,16 @@
 
 import { CirclePause } from "lucide-react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useFormat, useProblem } from "@/app/_i18n/index.ts";
 import { Button, LinkButton, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useStatus } from "./views.ts";
 
 const BANNER = "shrink-0 rounded-none border-b px-4 py-2";
 
 /** What everybody must know, on every page. */
 export function Banners() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const say = useProblem();
   const { can } = useViewer();

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("shell", {
+export const useMessages = messagesHook("shell", {
   skip: "Skip to the content",
   navigation: "Main navigation",
   menu: "Menu",

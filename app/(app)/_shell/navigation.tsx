@@ -3,7 +3,7 @@
 import { ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { signOut, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Avatar,
   cn,
@@ -17,7 +17,7 @@ import {
   PreferenceChoices,
   Switch,
 } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { NAV_ROW, NavLink } from "./nav-link.tsx";
 import { useScreens } from "./screens.ts";
 import { KEYS } from "./shortcuts.tsx";
@@ -26,7 +26,7 @@ import { inboxUrl, LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts
 export type Overlay = "menu" | "palette" | "keys";
 
 export function Navigation({ show }: { show(overlay?: Overlay): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const path = usePathname();
   const { main, settings } = useScreens();
   const leave = () => show();
@@ -62,7 +62,7 @@ export function Navigation({ show }: { show(overlay?: Overlay): void }) {
 }
 
 function Places({ onLeave }: { onLeave(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const openInbox = useOpenInbox();
   const { counts } = useStatus();
@@ -99,7 +99,7 @@ function Places({ onLeave }: { onLeave(): void }) {
 
 /** The way on from the sample mail. */
 function ConnectButton() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const admin = useViewer().can("admin");
   const { mailboxes = [] } = useStatus();
   if (!admin || mailboxes.length === 0 || mailboxes.some(({ sample }) => !sample)) return null;
@@ -111,7 +111,7 @@ function ConnectButton() {
 }
 
 function SendingSwitch() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const { sendingPaused } = useStatus();
   const setPaused = useAction("setSendingPaused");
@@ -128,7 +128,7 @@ function SendingSwitch() {
 }
 
 function ViewerMenu({ onShowKeys }: { onShowKeys(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { name, email } = useViewer();
   const trigger = (
     <button type="button" className={cn(NAV_ROW, "gap-1.5 pl-1")}>

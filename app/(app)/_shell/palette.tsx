@@ -5,14 +5,13 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { offeredCommands } from "@/app/_client/commands.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { type Choice, Picker } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { type Screen, useScreens } from "./screens.ts";
 import { LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
 
 export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const openInbox = useOpenInbox();
   const { can } = useViewer();

@@ -20,10 +20,9 @@ import {
 } from "lucide-react";
 import type { Scope } from "#core/operations/actor.ts";
 import { useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
-type Listing = Partial<Record<keyof typeof messages.en.screen, [icon: LucideIcon, needs: Scope]>>;
+type Listing = Partial<Record<keyof typeof useMessages.en.screen, [icon: LucideIcon, needs: Scope]>>;
 
 const MAIN = {
   flows: [Workflow, "read"],
@@ -56,7 +55,7 @@ export interface Screen {
 
 /** The screens beside the inbox that this person's role can use. */
 export function useScreens(): { main: Screen[]; settings: Screen[] } {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const allowed = (listing: Listing, folder: string) =>
     Object.entries(listing)

@@ -4,11 +4,10 @@ import { Menu as MenuIcon, Search } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useHotkeys } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { buttonClass, Dialog, IconButton, Logo } from "@/app/_ui/index.ts";
 import { PrefetchInbox } from "../inbox/prefetch.tsx";
 import { Banners } from "./banners.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Navigation, type Overlay } from "./navigation.tsx";
 import { Palette } from "./palette.tsx";
 import { KEYS, Shortcuts } from "./shortcuts.tsx";
@@ -16,7 +15,7 @@ import { LISTS, useOpenInbox } from "./views.ts";
 
 /** A screen gets a box of fixed height that scrolls, so one that wants panes of its own can use `h-full`. */
 export function Shell({ children }: { children: ReactNode }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const openInbox = useOpenInbox();
   const inInbox = usePathname() === "/inbox";
   const [overlay, show] = useState<Overlay>();

@@ -1,8 +1,7 @@
 "use client";
 
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Dialog, Kbd } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** The inbox's keys. Its commands and this sheet both read them here. */
 export const KEYS = {
@@ -35,7 +34,7 @@ const GROUPS = [
 ] as const;
 
 export function Shortcuts({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Dialog open size="lg" title={t("keys.title")} onOpenChange={onClose}>
       <div className="gap-10 sm:columns-2">

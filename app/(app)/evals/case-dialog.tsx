@@ -2,11 +2,10 @@
 
 import type { Effect } from "#engine/flow/effects.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
 import { useEffectWords } from "../flows/_replay/changes.tsx";
 import { EditDialog } from "../knowledge/edit-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { CaseMail } from "./result.tsx";
 import { OUTCOMES, useWords } from "./words.ts";
 
@@ -15,7 +14,7 @@ const NAMED = "category:";
 const NOTHING: Effect[] = [{ kind: "end" }];
 
 export function CaseDialog({ id, close }: { id: string; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const words = useWords();
   const say = useEffectWords();
   const readOnly = !useViewer().can("design");
@@ -61,10 +60,10 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
         disabled={readOnly}
         className="grid gap-4 sm:grid-cols-2"
       >
-        <Field label={t("case.name")} className="sm:col-span-2">
+        <Field label={t("name")} className="sm:col-span-2">
           <Input name="name" required maxLength={100} defaultValue={data.name} />
         </Field>
-        <Field label={t("case.category")}>
+        <Field label={t("category")}>
           <Select name="category" defaultValue={category === null ? "otherwise" : category ? NAMED + category : ""}>
             <option value="">{t("case.unchecked")}</option>
             {[...new Set([...data.categories, category ?? []].flat())].map((name) => (

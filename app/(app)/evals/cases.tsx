@@ -5,7 +5,6 @@ import { useState } from "react";
 import type { Expected } from "#features/evals/schema.ts";
 import { downloadUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { PAGE } from "@/app/_client/paging.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -19,11 +18,11 @@ import {
   Table,
 } from "@/app/_ui/index.ts";
 import { CaseDialog } from "./case-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useWords } from "./words.ts";
 
 export function Cases({ flowId }: { flowId: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [limit, setLimit] = useState(PAGE.cases);
   const { data, problem } = useOperation("listCases", { flowId, limit }, { live: ["progress"], keepPrevious: true });
   const [open, setOpen] = useState<string>();
@@ -89,7 +88,7 @@ export function Cases({ flowId }: { flowId: string }) {
                     className="wrap-anywhere block text-left font-medium hover:underline"
                     onClick={() => setOpen(id)}
                   >
-                    {name || t("case.unnamed")}
+                    {name || t("noSubject")}
                   </button>
                   <span className="text-muted text-xs">{address}</span>
                 </td>
@@ -114,7 +113,7 @@ export function Cases({ flowId }: { flowId: string }) {
 
 function Expectations({ expected }: { expected: Expected }) {
   const { category, outcome, effects, asksFor, includes = [], excludes = [] } = expected;
-  const t = useMessages(messages);
+  const t = useMessages();
   const words = useWords();
   const phrases = includes.length + excludes.length;
   return (

@@ -2,9 +2,9 @@
 
 import { useState } from "react";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Loading, ProblemNote, Table } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ResultDialog, Verdict } from "./result.tsx";
 import { useWords } from "./words.ts";
 
@@ -48,7 +48,7 @@ function Head({ label, runs }: { label: string; runs: Eval[] }) {
 }
 
 function Figures({ runs }: { runs: Eval[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const words = useWords();
   const figures: [string, (run: Eval) => string][] = [
@@ -59,10 +59,10 @@ function Figures({ runs }: { runs: Eval[] }) {
     ],
     [t("figure.unscored"), ({ totals, planned }) => format.number(planned - totals.passed - totals.failed)],
     [t("figure.steps"), ({ totals }) => format.number(totals.steps)],
-    [t("figure.calls"), ({ totals }) => format.number(totals.calls)],
+    [t("modelCalls"), ({ totals }) => format.number(totals.calls)],
     [t("figure.needless"), ({ totals }) => format.number(totals.needlessCalls)],
     [t("figure.tokens"), ({ totals }) => format.number(totals.inputTokens + totals.outputTokens)],
-    [t("figure.cost"), ({ totals }) => words.cost(totals.cost)],
+    [t("cost"), ({ totals }) => words.cost(totals.cost)],
     [t("figure.time"), ({ totals }) => format.duration(totals.latency)],
   ];
   return (
@@ -87,7 +87,7 @@ function Figures({ runs }: { runs: Eval[] }) {
 }
 
 function Results({ runs }: { runs: Eval[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const words = useWords();
   const [onlyMisses, setOnlyMisses] = useState(false);
   const [limit, setLimit] = useState(PAGE);
@@ -127,7 +127,7 @@ function Results({ runs }: { runs: Eval[] }) {
                   className="wrap-anywhere text-left font-medium hover:underline"
                   onClick={() => setOpen(id)}
                 >
-                  {name || t("case.unnamed")}
+                  {name || t("noSubject")}
                 </button>
               </td>
               {runs.map((run, at) => (

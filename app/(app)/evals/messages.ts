@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("evals", {
+export const useMessages = messagesHook("evals", {
   title: "Evals",
   description: "Check a flow version or a model on mail whose right handling you know, before you rely on it.",
   flow: "Flow",
@@ -16,7 +16,6 @@ export const messages = defineMessages("evals", {
   onlyMisses: "Only cases that did not pass",
   start: {
     version: "Flow version",
-    model: "Model",
     noModel: "None is set. Name one as provider:model",
     run: "Run {cases, plural, one {# case} other {# cases}}",
     help: "Nothing is sent. Model calls are paid for and count towards your spending caps. The learned rung is left out, since it was taught by these mails.",
@@ -38,10 +37,8 @@ export const messages = defineMessages("evals", {
     passed: "Passed",
     unscored: "Not scored",
     steps: "Steps",
-    calls: "Model calls",
     needless: "Needless calls",
     tokens: "Tokens",
-    cost: "Cost",
     time: "Model time",
   },
   verdict: { passed: "Passed", failed: "Failed", error: "Not scored", notRun: "Not run" },
@@ -84,9 +81,6 @@ export const messages = defineMessages("evals", {
   source: { saved: "Inbox", correction: "Correction", file: "File" },
   case: {
     title: "Case",
-    unnamed: "(no subject)",
-    name: "Name",
-    category: "Category",
     outcome: "Outcome",
     unchecked: "Not checked",
     effects: "Exactly this must happen",

@@ -3,10 +3,9 @@
 import { Check, Minus, TriangleAlert, X } from "lucide-react";
 import type { CaseResult } from "#features/evals/schema.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import { Changes } from "../flows/_replay/changes.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useWords } from "./words.ts";
 
 const LOOKS = {
@@ -17,7 +16,7 @@ const LOOKS = {
 } as const;
 
 export function Verdict({ result }: { result: CaseResult | null | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const verdict = result?.verdict ?? "notRun";
   const [tone, Icon] = LOOKS[verdict];
   return (
@@ -39,7 +38,7 @@ export function CaseMail({ saved }: { saved: OutputOf<"getCase"> }) {
 }
 
 export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"getEval">[]; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const words = useWords();
   const { data, problem } = useOperation("getCase", { id });
   return (
@@ -64,16 +63,16 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
 }
 
 function Result({ result, saved }: { result: CaseResult; saved: OutputOf<"getCase"> | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const words = useWords();
   const facts = [
-    [t("case.category"), words.category(result.category)],
+    [t("category"), words.category(result.category)],
     [t("case.outcome"), words.outcome(result.outcome)],
     [t("result.rung"), <RungBadge key="rung" rung={result.rung} />],
     [t("result.path"), result.path.join(" → ")],
     [t("result.tools"), result.tools.join(" → ")],
-    [t("figure.calls"), t("result.calls", { calls: result.usage.calls, needless: result.needlessCalls })],
-    [t("figure.cost"), words.cost(result.usage.cost)],
+    [t("modelCalls"), t("result.calls", { calls: result.usage.calls, needless: result.needlessCalls })],
+    [t("cost"), words.cost(result.usage.cost)],
   ] as const;
   return (
     <>
@@ -102,12 +101,12 @@ function Result({ result, saved }: { result: CaseResult; saved: OutputOf<"getCas
 
 /** For a change to the flow that was meant. */
 function Accept({ saved: { id, name, expected }, result }: { saved: OutputOf<"getCase">; result: CaseResult }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const update = useAction("updateCase");
   if (!useViewer().can("design")) return null;
   if (update.data) return <p role="status">{t("result.accepted")}</p>;
   const accept = () =>
-    update.run({ id, name: name || t("case.unnamed"), expected: { ...expected, effects: result.effects } });
+    update.run({ id, name: name || t("noSubject"), expected: { ...expected, effects: result.effects } });
   return (
     <Button size="sm" className="self-start" pending={update.pending} onClick={accept}>
       {t("result.accept")}

@@ -3,7 +3,7 @@
 import { FlaskConical, Play, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -20,7 +20,7 @@ import {
   Table,
 } from "@/app/_ui/index.ts";
 import { Comparison } from "./comparison.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useWords } from "./words.ts";
 
 type Run = OutputOf<"listEvals">["items"][number];
@@ -32,7 +32,7 @@ interface RunsProps {
 }
 
 export function Runs(flow: RunsProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const mayRun = useViewer().can("design");
   const { data, problem } = useOperation("listEvals", { flowId: flow.flowId }, { live: ["progress", "settings"] });
   const [picked, setPicked] = useState<string[]>();
@@ -56,7 +56,7 @@ export function Runs(flow: RunsProps) {
               <th className="w-0">{t("runs.compare")}</th>
               <th>{t("runs.run")}</th>
               <th>{t("figure.passed")}</th>
-              <th className="text-right max-sm:hidden">{t("figure.cost")}</th>
+              <th className="text-right max-sm:hidden">{t("cost")}</th>
               <th className="text-right max-sm:hidden">{t("runs.started")}</th>
               <td className="w-0" />
             </tr>
@@ -81,7 +81,7 @@ function StartForm({
   busy,
   onStart,
 }: RunsProps & { model: string | null; busy: boolean; onStart(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const versions = useOperation("listFlowVersions", { id: flowId }, { live: ["flows"] }).data?.items;
   const start = useAction("startEval", { inline: true });
   return (
@@ -111,7 +111,7 @@ function StartForm({
             ))}
           </Select>
         </Field>
-        <Field label={t("start.model")} className="grow-2 basis-56">
+        <Field label={t("model")} className="grow-2 basis-56">
           <Input name="model" maxLength={200} spellCheck={false} placeholder={model ?? t("start.noModel")} />
         </Field>
         <Button
@@ -131,7 +131,7 @@ function StartForm({
 }
 
 function RunRow({ run, shown, toggle }: { run: Run; shown: boolean; toggle(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const words = useWords();
   const mayRun = useViewer().can("design");

@@ -4,15 +4,14 @@ import { Workflow } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { EmptyState, LinkButton, Loading, Page, PageHeader, ProblemNote, Select, Tabs } from "@/app/_ui/index.ts";
 import { Cases } from "./cases.tsx";
 import { flowToShow } from "./flow-to-show.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Runs } from "./runs.tsx";
 
 export function EvalsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listFlows", {}, { live: ["flows"] });
   const asked = useSearchParams().get("flow");
   const flows = data?.items ?? [];
@@ -46,7 +45,7 @@ export function EvalsScreen() {
 }
 
 function FlowEvals({ flowId, unpublished }: { flowId: string; unpublished: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listCases", { flowId, limit: 1 }, { live: ["progress"] });
   const [tab, setTab] = useState<"runs" | "cases">();
   if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;

@@ -1,12 +1,12 @@
 import type { Expected, Miss } from "#features/evals/schema.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
-import { messages } from "./messages.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
+import { useMessages } from "./messages.ts";
 
 export const OUTCOMES = ["reply", "draft", "send", "person", "done"] as const satisfies Expected["outcome"][];
 
 /** How runs, costs and misses are put into words. */
 export function useWords() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const category = (name: string | null) => name ?? t("otherwise");
   const outcome = (name: string | null) => t(`outcome.${OUTCOMES.find((known) => known === name) ?? "done"}`);

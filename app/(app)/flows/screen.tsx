@@ -4,16 +4,15 @@ import { Plus, Upload, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { toBase64, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { pickFile } from "./_editor/file-picker.ts";
 import { useImportNotes } from "./_files/import-notes.ts";
 import { FlowRow } from "./_list/flow-row.tsx";
-import { messages } from "./_list/messages.ts";
+import { useMessages } from "./_list/messages.ts";
 import { NewFlowDialog } from "./_list/new-flow.tsx";
 
 export function FlowsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const { can } = useViewer();
   const { data, problem } = useOperation("listFlows", {}, { live: ["flows", "mailboxes"] });

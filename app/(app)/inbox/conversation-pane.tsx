@@ -4,7 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { call, problemOf, useHydrated, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { RemoveSampleButton } from "../settings/mailboxes/sample-button.tsx";
 import { ActionBar } from "./actions/action-bar.tsx";
@@ -19,7 +18,7 @@ import { Why } from "./context/why.tsx";
 import { type Conversation, conversationQuery } from "./conversation.ts";
 import type { Decide } from "./decisions.tsx";
 import { Standing } from "./draft/standing.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useSteadyView } from "./steady-view.ts";
 import { Thread } from "./thread/thread.tsx";
 
@@ -36,7 +35,7 @@ interface PaneProps {
 }
 
 export function ConversationPane({ id, named, go, decide, next, previous }: PaneProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [mails, setMails] = useState<number>();
   const { data, error, refetch } = useQuery({ ...conversationQuery(id, mails), placeholderData: (before) => before });
   const erased = data && error && problemOf(error).code === "not-found";
@@ -88,7 +87,7 @@ interface ReadingProps extends Pick<PaneProps, "decide" | "go"> {
 }
 
 function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const view = useSteadyView(fresh, refetch);
   const { conversation } = view;

@@ -2,10 +2,10 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { problemOf, useHotkeys } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Kbd, toast, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A little under the time for which the server holds a decision. */
 const UNDO_OFFERED = 4.7 * SECOND;
@@ -30,7 +30,7 @@ export type Decide = (decision: Decision) => Promise<void>;
 
 /** The next conversation opens at once, and the decision is shown as made when the server has it. If it is refused, its conversation comes back. */
 export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; open(id?: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const showProblem = useProblemToast();
   const queries = useQueryClient();

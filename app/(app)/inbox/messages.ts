@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox", {
+export const useMessages = messagesHook("inbox", {
   undone: "Undone",
   deciding: "Saving your decision…",
   unfinished: "Unfinished",

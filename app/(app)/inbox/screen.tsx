@@ -4,7 +4,6 @@ import { useQuery } from "@tanstack/react-query";
 import { MailOpen } from "lucide-react";
 import { useCallback, useEffect, useRef } from "react";
 import { useHotkeys, useHydrated } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, EmptyState } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { useAddress } from "./address.ts";
@@ -14,14 +13,14 @@ import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
 import { ListPane } from "./list/list-pane.tsx";
 import { useList } from "./list/use-list.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Prefetch } from "./prefetch.tsx";
 
 /** Below this the list and the conversation take turns. */
 const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
 
 export function InboxScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [address, go] = useAddress();
   // A link may name the conversation alone. The list then follows it.
   const alone = address.place ? undefined : address.conversation;

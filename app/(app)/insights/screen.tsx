@@ -2,18 +2,17 @@
 
 import { useSearchParams } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Page, PageHeader, Tabs } from "@/app/_ui/index.ts";
 import { Earned } from "./_earned/earned.tsx";
 import { Overview } from "./_overview/overview.tsx";
 import { Proposals } from "./_proposals/proposals.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const SCREENS = { overview: Overview, proposals: Proposals, earned: Earned };
 const TABS = ["overview", "proposals", "earned"] as const;
 
 export function InsightsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const asked = useSearchParams().get("tab");
   const tab = TABS.find((name) => name === asked) ?? "overview";
   const proposals = useOperation("listProposals", { status: "all" }, { live: ["progress"] }).data?.items;

@@ -4,17 +4,17 @@ import { BookOpen, FileText, Globe, Plus, Search, SearchX, StickyNote } from "lu
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { PAGE } from "@/app/_client/paging.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, FileButton, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
 import { type Draft, DraftCard } from "./draft-card.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { NoteDialog } from "./note-dialog.tsx";
 import { Row, Rows } from "./rows.tsx";
 import { useUploads } from "./uploads.tsx";
 
 export function Documents({ drafts }: { drafts: Draft[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const mayEdit = useViewer().can("publish");
   const [query, setQuery] = useState("");
   const [open, setOpen] = useState<{ id?: string }>();
@@ -74,7 +74,7 @@ export function Documents({ drafts }: { drafts: Draft[] }) {
 }
 
 function List({ open }: { open(id: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const [limit, setLimit] = useState(PAGE.documents);
   const { data, problem } = useOperation("listKnowledge", { limit }, { live: ["progress"], keepPrevious: true });
@@ -106,7 +106,7 @@ function List({ open }: { open(id: string): void }) {
 }
 
 function Passages({ query, open }: { query: string; open(id: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("searchKnowledge", { q: query }, { live: ["progress"], keepPrevious: true });
   if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
   if (data.items.length === 0)

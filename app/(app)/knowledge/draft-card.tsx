@@ -2,10 +2,10 @@
 
 import { Check } from "lucide-react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Card, Note, TextDiff } from "@/app/_ui/index.ts";
 import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export type Draft = OutputOf<"listKnowledgeDrafts">["items"][number];
 
@@ -14,7 +14,7 @@ export function DraftCard({
 }: {
   draft: Draft;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const accept = useAction("acceptKnowledgeDraft");
   const dismiss = useAction("dismissKnowledgeDraft");

@@ -3,9 +3,8 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface EditDialogProps {
   title: string;
@@ -21,7 +20,7 @@ interface EditDialogProps {
 
 /** A form that asks before it deletes, and before a stray Escape throws typed text away. */
 export function EditDialog({ title, description, readOnly, action, save, remove, close, children }: EditDialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const typed = useRef(false);
   const [asking, setAsking] = useState<"delete" | "discard">();
   const closeIfDone = (answer: unknown) => (answer ? close() : setAsking(undefined));

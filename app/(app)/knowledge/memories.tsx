@@ -4,7 +4,7 @@ import { Brain, Check, Lightbulb, Pencil, Plus, Trash2, UserRound } from "lucide
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { PAGE } from "@/app/_client/paging.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Button,
   EmptyState,
@@ -17,13 +17,13 @@ import {
   Textarea,
 } from "@/app/_ui/index.ts";
 import { EditDialog } from "./edit-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 
 type Memory = OutputOf<"listMemories">["items"][number];
 
 export function Memories() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [open, setOpen] = useState<{ memory?: Memory }>();
   const all = useOperation("listMemories", { limit: 1 }, { live: ["progress"] });
   return (
@@ -49,7 +49,7 @@ export function Memories() {
 }
 
 function Group({ status, edit }: { status: Memory["status"]; edit(memory: Memory): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [limit, setLimit] = useState(PAGE.memories);
   const { data } = useOperation("listMemories", { status, limit }, { live: ["progress"], keepPrevious: true });
   if (!data?.total) return null;
@@ -77,7 +77,7 @@ function MemoryRow({
   memory: Memory;
   edit(): void;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const accept = useAction("acceptMemory");
   const remove = useAction("deleteMemory");
@@ -123,7 +123,7 @@ function MemoryRow({
 }
 
 function MemoryDialog({ memory, close }: { memory: Memory | undefined; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const add = useAction("addMemory", { inline: true });
   const accept = useAction("acceptMemory", { inline: true });
   const remove = useAction("deleteMemory");

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("knowledge", {
+export const useMessages = messagesHook("knowledge", {
   title: "Knowledge",
   description: "What the agent knows when it drafts a reply.",
   tab: { documents: "Notes and files", memory: "Memory", skills: "Skills" },
@@ -33,7 +33,6 @@ export const messages = defineMessages("knowledge", {
     title: "Note",
     changed: "Last changed by {name}, {when}",
     name: "Title",
-    text: "Text",
     hint: "Anyone who writes in may be shown this. A line that starts with # is a heading, which helps the search.",
   },
   draft: {
@@ -62,7 +61,6 @@ export const messages = defineMessages("knowledge", {
     add: "New skill",
     empty: "No skills yet",
     emptyHelp: "Write down how you handle a late parcel, or a damaged one, as you would for a new colleague.",
-    name: "Name",
     when: "When to use it",
     whenHint: "The agent picks a skill by this sentence.",
     instructions: "Instructions",

@@ -2,14 +2,14 @@
 
 import { useEffect, useState } from "react";
 import { call, type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Field, Input, Textarea, useProblemToast } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { EditDialog } from "./edit-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function NoteDialog({ id, close }: { id: string | undefined; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const showProblem = useProblemToast();
   const readOnly = !useViewer().can("publish");
@@ -37,7 +37,7 @@ export function NoteDialog({ id, close }: { id: string | undefined; close(): voi
       <Field label={t("note.name")}>
         <Input name="title" required maxLength={200} readOnly={readOnly} defaultValue={note?.title} />
       </Field>
-      <Field label={t("note.text")} hint={t("note.hint")}>
+      <Field label={t("text")} hint={t("note.hint")}>
         <Textarea name="text" required rows={14} readOnly={readOnly} defaultValue={note?.text} />
       </Field>
       {!readOnly && mailboxes}

@@ -3,17 +3,16 @@
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Page, PageHeader, Tabs } from "@/app/_ui/index.ts";
 import { Documents } from "./documents.tsx";
 import { Memories } from "./memories.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Skills } from "./skills.tsx";
 
 const TABS = ["documents", "memory", "skills"] as const;
 
 export function KnowledgeScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const asked = useSearchParams().get("tab");
   const [tab, setTab] = useState(TABS.find((name) => name === asked) ?? "documents");
   const drafts = useOperation("listKnowledgeDrafts", {}, { live: ["progress"] });

@@ -3,17 +3,16 @@
 import { Plus, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, Field, Input, Loading, ProblemNote, Textarea } from "@/app/_ui/index.ts";
 import { ServedMailboxes, useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { EditDialog } from "./edit-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Row, Rows } from "./rows.tsx";
 
 type Skill = OutputOf<"listSkills">["items"][number];
 
 export function Skills() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem, loading } = useOperation("listSkills", {}, { live: ["settings"] });
   const [open, setOpen] = useState<{ skill?: Skill }>();
   return (
@@ -47,7 +46,7 @@ export function Skills() {
 }
 
 function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const readOnly = !useViewer().can("publish");
   const save = useAction("saveSkill", { inline: true });
   const { field: mailboxes, mailboxIds } = useMailboxChoice(skill);
@@ -69,7 +68,7 @@ function SkillDialog({ skill, close }: { skill: Skill | undefined; close(): void
       remove={skill && (() => remove.run({ name: skill.name }))}
       close={close}
     >
-      <Field label={t("skill.name")}>
+      <Field label={t("name")}>
         <Input name="name" required maxLength={60} readOnly={readOnly} defaultValue={skill?.name} />
       </Field>
       <Field label={t("skill.when")} hint={t("skill.whenHint")}>

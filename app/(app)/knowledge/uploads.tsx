@@ -5,10 +5,9 @@ import { X } from "lucide-react";
 import { useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { call, problemOf } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EncodingDialog, IconButton, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { MailboxesDialog, useSharing } from "../_sharing/mailbox-choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface Upload {
   file: File;
@@ -23,7 +22,7 @@ interface Upload {
 
 /** Uploads files one after another. One that needs a person is set aside in `notes`, and the rest go on. */
 export function useUploads() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const queries = useQueryClient();
   const [underWay, setUnderWay] = useState(0);
   const [aside, setAside] = useState<Upload[]>([]);

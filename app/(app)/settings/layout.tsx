@@ -2,14 +2,13 @@
 
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Page } from "@/app/_ui/index.ts";
-import { messages } from "../_shell/messages.ts";
+import { useMessages } from "../_shell/messages.ts";
 import { NavLink } from "../_shell/nav-link.tsx";
 import { useScreens } from "../_shell/screens.ts";
 
 export default function SettingsLayout({ children }: { children: ReactNode }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const path = usePathname();
   return (
     <div className="flex min-h-full max-md:flex-col">

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("tables", {
+export const useMessages = messagesHook("tables", {
   title: "Tables",
   description: "Orders, stock or prices that flows can look up. No model is needed for that.",
   add: "Add a table",
@@ -20,7 +20,6 @@ export const messages = defineMessages("tables", {
   replace: "Replace or change",
   refresh: "Refresh now",
   refreshed: "The table is up to date.",
-  deleteTitle: "Delete “{name}”?",
   deleteHelp: "Its rows are deleted too. A table that a published flow uses cannot be deleted.",
   form: {
     replaceTitle: "Replace “{name}”",
@@ -41,20 +40,16 @@ export const messages = defineMessages("tables", {
     encoding: "Encoding",
     encodingAsk: "This file is not in UTF-8",
     encodingHelp: "Choose the encoding that makes its letters read right.",
-    encodingChoose: "Choose…",
     sheet: "Sheet",
     headerRow: "Header is in row",
     preview: "Preview",
-    name: "Name",
     access: "Who may learn a row",
-    accessChoose: "Choose…",
     owner: "Only the customer in “{column}”",
     anyone: "Anyone who writes in",
     ownerHelp: "A row is found only when the reply goes to its address.",
     anyoneHelp: "Suits prices or stock. Never use it for customers’ details.",
     lost: "These columns are gone, so it can be saved only if no published flow uses them: {columns}",
     save: "Save {rows, plural, one {# row} other {# rows}}",
-    saveEmpty: "Save",
     saved: "“{name}” is ready for flows.",
   },
 });

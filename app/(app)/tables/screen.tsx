@@ -3,14 +3,13 @@
 import { Plus, Table2 } from "lucide-react";
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, EmptyState, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { TableDialog } from "./table-dialog.tsx";
 import { TableItem } from "./table-item.tsx";
 
 export function TablesScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listTables", {}, { live: ["progress"] });
   const [adding, setAdding] = useState(false);
   const add = useViewer().can("publish") && (

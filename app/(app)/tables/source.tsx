@@ -3,13 +3,12 @@
 import { FileSpreadsheet, Upload } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Select } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { StoredTable } from "./table-item.tsx";
 
 export function FileSource({ file, onChoose }: { file: File | undefined; onChoose(file: File): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const Icon = file ? FileSpreadsheet : Upload;
   return (
     <label
@@ -46,7 +45,7 @@ interface WebSourceProps {
 const MINUTES = [5, 15, 60, 360, 1440];
 
 export function WebSource({ earlier, pending, onLoad, onEdit }: WebSourceProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [url, setUrl] = useState("");
   const [chosen, setChosen] = useState(earlier?.secret ?? "");
   const host = url.trim() ? URL.parse(url)?.host : earlier?.host;

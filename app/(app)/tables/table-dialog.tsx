@@ -2,10 +2,10 @@
 
 import { useState } from "react";
 import { type InputOf, useAction } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Loading, Note, ProblemNote, Select, Tabs, toast } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 import { FileSource, WebSource } from "./source.tsx";
 import type { StoredTable } from "./table-item.tsx";
@@ -16,7 +16,7 @@ const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "ut
 const PUBLIC = "*";
 
 export function TableDialog({ earlier, close }: { earlier?: StoredTable; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const [tab, setTab] = useState<"file" | "web">(earlier?.source ? "web" : "file");
   const [origin, setOrigin] = useState<Origin>();
@@ -71,7 +71,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
       onSubmit={submit}
       footer={
         <Button type="submit" variant="primary" disabled={!table} pending={save.pending}>
-          {table ? t("form.save", { rows: table.rowCount }) : t("form.saveEmpty")}
+          {table ? t("form.save", { rows: table.rowCount }) : t("save")}
         </Button>
       }
     >
@@ -108,7 +108,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
         )}
         {table && (
           <div className="grid gap-4 sm:grid-cols-2">
-            <Field label={t("form.name")}>
+            <Field label={t("name")}>
               <Input
                 name="name"
                 required
@@ -122,7 +122,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
               hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}
             >
               <Select required value={access} onChange={({ target }) => setAccess(target.value)}>
-                {!access && <option value="">{t("form.accessChoose")}</option>}
+                {!access && <option value="">{t("choose")}</option>}
                 {table.columns
                   .filter(({ key }) => owners.includes(key))
                   .map(({ key, title }) => (
@@ -148,7 +148,7 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
                   value={origin.encoding ?? ""}
                   onChange={({ target }) => read({ ...origin, encoding: target.value })}
                 >
-                  {!origin.encoding && <option value="">{t("form.encodingChoose")}</option>}
+                  {!origin.encoding && <option value="">{t("choose")}</option>}
                   {ENCODINGS.map((encoding) => (
                     <option key={encoding}>{encoding}</option>
                   ))}

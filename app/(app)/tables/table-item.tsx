@@ -3,7 +3,7 @@
 import { Ellipsis, Eye, Globe, Lock, RefreshCw, Table2, Trash2, Upload } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Badge,
   ConfirmDialog,
@@ -16,7 +16,7 @@ import {
   toast,
 } from "@/app/_ui/index.ts";
 import { Sharing } from "../_sharing/sharing.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 import { TableDialog } from "./table-dialog.tsx";
 
@@ -24,7 +24,7 @@ export type StoredTable = OutputOf<"listTables">["items"][number];
 
 export function TableItem({ table }: { table: StoredTable }) {
   const { id, name, source, addressColumn, unownedRows } = table;
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const mayChange = useViewer().can("publish");
   const [open, setOpen] = useState<"rows" | "replace" | "delete">();
@@ -90,7 +90,7 @@ export function TableItem({ table }: { table: StoredTable }) {
       <ConfirmDialog
         open={open === "delete"}
         onOpenChange={close}
-        title={t("deleteTitle", { name })}
+        title={t("askToDelete", { name })}
         description={t("deleteHelp")}
         action={t("delete")}
         pending={remove.pending}
@@ -101,7 +101,7 @@ export function TableItem({ table }: { table: StoredTable }) {
 }
 
 function RowsDialog({ table: { id, name }, close }: { table: StoredTable; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem, loading } = useOperation("sampleTable", { id });
   return (
     <Dialog open onOpenChange={close} size="xl" title={name} description={t("firstRows")}>

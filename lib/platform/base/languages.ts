@@ -14,15 +14,15 @@ export interface Texts {
 }
 
 export interface Messages<English> {
-  /** Their section in a catalogue. */
-  name: string;
+  /** Their place in a catalogue. */
+  section: string;
   en: English;
 }
 
-/** The ICU messages of a screen or a feature. An unknown key, or a missing argument, is a type error. */
-export const defineMessages = <const English extends Texts>(name: string, en: English) => ({ name, en });
+/** The English of a feature's texts. A screen uses `messagesHook` instead. */
+export const defineMessages = <const English extends Texts>(section: string, en: English) => ({ section, en });
 
-/** A section for each `defineMessages`, and three more. Whatever it lacks is shown in English. */
+/** A section for each set of messages, and three more. Whatever it lacks is shown in English. */
 export type Catalogue = Texts & {
   /** By code: what happened, and on a second line what to do. */
   problems?: Record<string, string>;
@@ -32,8 +32,8 @@ export type Catalogue = Texts & {
   phrases?: Record<string, string>;
 };
 
-export function translated<English>({ name, en }: Messages<English>, catalogue: Catalogue): English {
-  return { ...en, ...(catalogue[name] as Texts) };
+export function translated<English>({ section, en }: Messages<English>, catalogue: Catalogue): English {
+  return { ...en, ...(catalogue[section] as Texts) };
 }
 
 export async function catalogueOf(locale: Locale): Promise<Catalogue> {

@@ -4,12 +4,11 @@ import { Maximize, Minus, Plus } from "lucide-react";
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { checkFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { IconButton } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import type { ExitRef } from "../_graph/exits.ts";
 import { type CanvasNode, diagramOf, type Marks, reusing, type Wire } from "./diagram.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { EDGE_TYPES, NODE_TYPES } from "./nodes.tsx";
 import { Palette } from "./palette.tsx";
 import { CanvasMode } from "./shared.tsx";
@@ -38,7 +37,7 @@ const FAR = 0.35;
 const RENDER_ALL_UP_TO = 150;
 
 export function Canvas({ other, marks, onOpen }: CanvasProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const editor = useEditor();
   const { flow, check, selected, select } = editor;
   const editable = editor.editable && !other;

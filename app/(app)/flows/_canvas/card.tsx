@@ -4,11 +4,11 @@ import { useContext } from "react";
 import type { FlowProblem } from "#engine/flow/check.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { clip } from "#platform/base/text.ts";
-import { useFormat, useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Badge, cn, RungBadge } from "@/app/_ui/index.ts";
 import type { CardNode } from "./diagram.ts";
 import { KindIcon } from "./kind-icon.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Anchor, CanvasMode } from "./shared.tsx";
 
 export function Card({ data, selected }: NodeProps<CardNode>) {
@@ -45,7 +45,7 @@ export function Card({ data, selected }: NodeProps<CardNode>) {
 }
 
 function Details({ name, kind, summary, rungs, problem, mails, change }: CardNode["data"]) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
   const say = useProblem();
@@ -101,7 +101,7 @@ function Details({ name, kind, summary, rungs, problem, mails, change }: CardNod
 
 /** A card names its step already, and has room for two lines. */
 function useBrief(): (problem: FlowProblem) => string {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const phrase = usePhrase();
   return (problem) => {

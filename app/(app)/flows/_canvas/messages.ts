@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/canvas", {
+export const useMessages = messagesHook("flows/canvas", {
   canvas: "The flow. Arrow keys move between its steps, and Enter opens one.",
   start: "A mail arrives",
   first: "Add the first step",
@@ -29,10 +29,5 @@ export const messages = defineMessages("flows/canvas", {
   zoomIn: "Zoom in",
   zoomOut: "Zoom out",
   fit: "Show the whole flow",
-  palette: {
-    title: "What should happen next?",
-    paste: "Paste {steps}",
-    disconnect: "Disconnect",
-    goTo: "Go to “{step}”",
-  },
+  palette: { title: "What should happen next?", paste: "Paste {steps}", goTo: "Go to “{step}”" },
 });

@@ -1,15 +1,15 @@
 import { type EdgeProps, getSmoothStepPath, Handle, type NodeProps, Position } from "@xyflow/react";
 import { Mail, Plus } from "lucide-react";
 import { useContext } from "react";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { cn } from "@/app/_ui/index.ts";
 import { Card } from "./card.tsx";
 import type { ExitNode, Wire } from "./diagram.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Anchor, CanvasMode } from "./shared.tsx";
 
 function Start() {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <div className="flex h-full justify-center">
       <span className="flex items-center gap-2 rounded-full bg-ink px-4 font-medium text-sm text-surface">
@@ -22,7 +22,7 @@ function Start() {
 }
 
 function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
   const { editable, far } = useContext(CanvasMode);

@@ -1,16 +1,16 @@
 import { ClipboardPaste, CornerDownRight, Unlink } from "lucide-react";
 import { STEP_KINDS } from "#engine/steps/kinds.ts";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { type Choice, Picker } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { connect, type Fragment, newStep } from "../_graph/edits.ts";
 import { type ExitRef, exitAt } from "../_graph/exits.ts";
 import { iconOf } from "./kind-icon.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** What a plus button offers: a new step, the copied ones, or another place for the connection to lead. */
 export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: string): void; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
   const { flow, copied, insert, edit } = useEditor();
@@ -31,7 +31,7 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
     const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });
     choices.unshift({ label, icon: ClipboardPaste, run: adding(copied) });
   }
-  if (current !== undefined) choices.push({ label: t("palette.disconnect"), icon: Unlink, run: leadTo(undefined) });
+  if (current !== undefined) choices.push({ label: t("disconnect"), icon: Unlink, run: leadTo(undefined) });
   for (const step of Object.keys(flow.steps))
     if (step !== at.step && step !== current)
       choices.push({ label: t("palette.goTo", { step }), icon: CornerDownRight, run: leadTo(step) });

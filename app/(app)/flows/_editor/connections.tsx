@@ -4,19 +4,19 @@ import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
 import { same } from "#engine/flow/merge.ts";
 import { close } from "#engine/steps/close.ts";
 import { person } from "#engine/steps/person.ts";
-import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { connect, insertSteps, newStep } from "../_graph/edits.ts";
 import { endingOf, exitsOf } from "../_graph/exits.ts";
 import { useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { PanelSection } from "./panel.tsx";
 
 type ExitsProps = { name: string; step: FlowStep; problems: FlowProblem[] };
 
 /** The same connections as on the canvas, for those who would rather not drag. */
 export function Connections({ name, step, problems }: ExitsProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const say = useProblem();
   const { flow, edit } = useEditor();

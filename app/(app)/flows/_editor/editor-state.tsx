@@ -2,12 +2,12 @@ import { createContext, type ReactNode, useContext, useMemo, useState } from "re
 import { checkFlow } from "#engine/flow/check.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { type Fragment, insertSteps, removeSteps } from "../_graph/edits.ts";
 import { type ExitRef, stepNamed } from "../_graph/exits.ts";
 import { isUnsaved } from "./draft.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useDraft } from "./use-draft.ts";
 
 export type FlowInfo = OutputOf<"getFlow">;
@@ -32,7 +32,7 @@ export function EditorProvider({ info, children }: { info: FlowInfo; children: R
 
 function useEditorState(info: FlowInfo) {
   const { id } = info;
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const { draft, state } = useDraft(id, info);
   const { flow, conflicts, failure } = state;

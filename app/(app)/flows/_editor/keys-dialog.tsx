@@ -1,6 +1,5 @@
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Dialog, Kbd } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const KEYS = [
   ["help.move", "← ↑ ↓ →"],
@@ -21,7 +20,7 @@ const KEYS = [
 ] as const;
 
 export function KeysDialog(props: { open: boolean; onOpenChange(open: boolean): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Dialog {...props} size="sm" title={t("keys")} description={t("help.mouse")}>
       <dl className="text-sm">

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/editor", {
+export const useMessages = messagesHook("flows/editor", {
   back: "All flows",
   flowName: "Name of the flow",
   notSaved: "Not saved",
@@ -54,7 +54,6 @@ export const messages = defineMessages("flows/editor", {
     review: "Review",
     by: "By {authors}. Nothing runs until a person publishes it.",
     alsoYours: "A person has edited or kept some of this before. Taking back leaves that as it is.",
-    reject: "Take back",
     keep: "Keep",
     nothing: "The model changed nothing.",
     cost: "Cost: {cost}",

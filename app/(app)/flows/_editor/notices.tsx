@@ -2,13 +2,13 @@ import { History, Sparkles } from "lucide-react";
 import { NAME_AND_START } from "#engine/flow/flow.ts";
 import type { Conflict } from "#engine/flow/merge.ts";
 import { withValue } from "#engine/flow/settings.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { OlderRuns } from "../_versions/older-runs.tsx";
 import { useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { suggestionIn } from "./suggestion-panel.tsx";
 import type { Tool } from "./view.ts";
 
@@ -21,7 +21,7 @@ interface NoticesProps {
 
 /** What the person should know before going on, in a strip above the canvas. */
 export function Notices({ version, reviewing, onOpen }: NoticesProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { info, conflicts, saveProblem, save } = useEditor();
   const { latest, authors } = suggestionIn(info);
@@ -61,7 +61,7 @@ export function Notices({ version, reviewing, onOpen }: NoticesProps) {
 }
 
 function ConflictNote({ conflict }: { conflict: Conflict }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { edit, settle, select } = useEditor();
 
   function choose(side: "mine" | "theirs") {

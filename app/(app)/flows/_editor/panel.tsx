@@ -1,8 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { IconButton } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface PanelProps {
   title: string;
@@ -15,7 +14,7 @@ interface PanelProps {
 
 /** Beside the canvas, or under it on a phone. It takes the focus when it opens, so that Tab leads into it. */
 export function Panel({ title, heading, footer, onClose, children }: PanelProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const panel = useRef<HTMLElement>(null);
   useEffect(() => {
     // A card that was clicked keeps the focus, so that it can be copied or deleted.

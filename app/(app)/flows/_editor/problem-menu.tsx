@@ -1,12 +1,12 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Button, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Every problem of the flow, each leading to its card. */
 export function ProblemMenu() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const { check, select } = useEditor();
   const problems = check.problems.filter(({ code }) => code !== "no-steps");

@@ -1,15 +1,15 @@
 import { ArrowUp, Sparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { useAction, useHotkeys } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { cn, IconButton } from "@/app/_ui/index.ts";
 import { useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Said } from "./view.ts";
 
 /** `crowded` is true while a panel is open, which on a phone leaves no room for the bar. */
 export function SayBar({ crowded, onSaid }: { crowded: boolean; onSaid(said: Said): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { id, changeOnServer } = useEditor();
   const language = useLocale();
   const saying = useAction("sayFlowChange");

@@ -10,7 +10,7 @@ import { withValue } from "#engine/flow/settings.ts";
 import { fieldAt, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { useHotkeys } from "@/app/_client/index.ts";
-import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { IconButton, Menu, MenuItem, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { StepFormContext } from "../_form/context.ts";
@@ -20,11 +20,11 @@ import { copySteps } from "../_graph/edits.ts";
 import { exitsOf, onwardExit } from "../_graph/exits.ts";
 import { Connections, OpenPaths } from "./connections.tsx";
 import { useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
 
 export function StepPanel({ name, step, onClose }: { name: string; step: FlowStep; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const { flow, check, resources, editable, edit, select } = useEditor();
   const nameInput = useRef<HTMLInputElement>(null);
@@ -91,7 +91,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
 }
 
 function StepMenu({ name, step }: { name: string; step: FlowStep }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { flow, insert, remove, setCopied } = useEditor();
   const onward = onwardExit(step);
 

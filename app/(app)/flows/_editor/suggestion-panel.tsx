@@ -3,12 +3,12 @@ import { diffFlows, type FlowChange } from "#engine/flow/diff.ts";
 import { NAME_AND_START } from "#engine/flow/flow.ts";
 import { mergeFlows } from "#engine/flow/merge.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
 import { restoreSteps } from "../_graph/edits.ts";
 import { Changes, marksOf } from "../_versions/changes.tsx";
 import { type FlowInfo, useEditor } from "./editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
 import type { Said, ToolProps } from "./view.ts";
 
@@ -32,7 +32,7 @@ export function suggestionIn({ editors, published }: FlowInfo) {
 
 /** What the model has just changed (`said`), or else all that assistants have changed since the published version. */
 export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Said | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const viewer = useViewer();
   const { id, info, editable, putBack, save } = useEditor();
@@ -63,7 +63,7 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
   const footer = editable && changes.length > 0 && (
     <>
       <Button disabled={!said && untouched.length === 0} onClick={takeBack}>
-        {t("suggestion.reject")}
+        {t("takeBack")}
       </Button>
       <Button variant="primary" pending={keeping.pending} onClick={keep}>
         {t("suggestion.keep")}

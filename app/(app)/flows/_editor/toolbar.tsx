@@ -14,7 +14,6 @@ import {
 import { useState } from "react";
 import { same } from "#engine/flow/merge.ts";
 import { toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
 import { useExport } from "../_files/export.tsx";
 import { useImportNotes } from "../_files/import-notes.ts";
@@ -22,7 +21,7 @@ import { NameInput } from "../_form/name-input.tsx";
 import { useEditor } from "./editor-state.tsx";
 import { pickFile } from "./file-picker.ts";
 import { KeysDialog } from "./keys-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Tool } from "./view.ts";
 
 interface ToolbarProps {
@@ -39,7 +38,7 @@ const TOOLS = [
 ] as const;
 
 export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const { info, flow, editable, unsaved, saveProblem, edit, undo, redo, canUndo, canRedo } = useEditor();
   const changed = !same(flow, info.published?.definition);
@@ -118,7 +117,7 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
 }
 
 function FlowMenu({ changed }: { changed: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { id, info, editable, save, undo, changeOnServer } = useEditor();
   const importing = useAction("importFlow");
   const discarding = useAction("discardFlowDraft");

@@ -1,9 +1,8 @@
 import { Download, Paperclip } from "lucide-react";
 import { useState } from "react";
 import { call, downloadUrl, type OutputOf, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, buttonClass, Dialog, Note, ProblemNote, useProblemToast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Asked = OutputOf<"describeFlowExport"> & { number?: number };
 
@@ -28,7 +27,7 @@ export function useExport(id: string) {
 }
 
 function ExportDialog({ id, asked, onClose }: { id: string; asked: Asked; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const live = asked.unpublished ? (asked.published ?? undefined) : undefined;
   const [number, setNumber] = useState(live ?? asked.number);
   const { data, problem } = useOperation("describeFlowExport", { id, number }, { live: ["flows"] });
@@ -48,7 +47,7 @@ function ExportDialog({ id, asked, onClose }: { id: string; asked: Asked; onClos
     </>
   );
   return (
-    <Dialog open size="sm" onOpenChange={onClose} title={t("title")} footer={footer}>
+    <Dialog open size="sm" onOpenChange={onClose} title={t("export")} footer={footer}>
       <div className="flex flex-col gap-2">
         {choices.map(({ value, label }) => (
           <label

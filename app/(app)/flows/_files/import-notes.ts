@@ -1,11 +1,11 @@
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Says what an imported file was not: published, or complete. */
 export function useImportNotes(): (imported: OutputOf<"importFlow">) => void {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return ({ unpublished, missingAttachments }) => {
     const names = format.list([...new Set(missingAttachments.map(({ name }) => name))]);

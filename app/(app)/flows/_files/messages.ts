@@ -1,7 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/files", {
-  title: "Export as a file",
+export const useMessages = messagesHook("flows/files", {
   published: "Version {number, number}, which is published",
   draft: "The draft, with its unpublished edits",
   neverPublished: "This flow has never been published. The file is its draft.",

@@ -4,17 +4,17 @@ import { nameOfMissing } from "#engine/flow/attachments.ts";
 import { asList, withValue } from "#engine/flow/settings.ts";
 import { valueAt } from "#engine/steps/variables.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { pickFile } from "../_editor/file-picker.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Attachments({ path, value, onChange }: ControlProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { edit, save } = useEditor();
   const { step, resources } = useStepForm();

@@ -1,9 +1,8 @@
 import { X } from "lucide-react";
-import { useMessages } from "@/app/_i18n/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Chip({ name, note, onRemove }: { name: string; note?: string; onRemove(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <li className="flex h-6 min-w-0 items-center gap-1 rounded-md bg-sunken pl-2 text-xs">
       <span className="truncate">{name}</span>

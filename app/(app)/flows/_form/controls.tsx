@@ -4,13 +4,13 @@ import { keyOf, tableNamed } from "#engine/flow/check-resources.ts";
 import { asList, type Path } from "#engine/flow/settings.ts";
 import type { Widget } from "#engine/steps/form.ts";
 import { sentencesOf } from "#platform/base/issues.ts";
-import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
 import { isChoice, optionsOf } from "../_graph/values.ts";
 
 import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { TemplateInput } from "./template-input.tsx";
 import { VariableSelect } from "./variables.tsx";
 
@@ -45,7 +45,7 @@ export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
 }
 
 export function useFieldError(path: Path, orWithin = false): string | undefined {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const problem = useStepForm().problems.find(
     (one) =>
@@ -109,7 +109,7 @@ export function Choices({ field, value, siblings, onChange }: ControlProps) {
 
 /** A stored value that is not on offer stays in the list, so that opening a form never changes it. */
 function OneOf({ field, value, options, onChange }: ControlProps & { options: { value: string; label: string }[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const given = String(value ?? field.default ?? "");
   const chosen = options.find((one) => one.value === given) ?? options.find((one) => keyOf(one.value) === keyOf(given));
   const optional = !field.required && field.default === undefined;
@@ -129,7 +129,7 @@ function OneOf({ field, value, options, onChange }: ControlProps & { options: { 
 const named = (value: string) => ({ value, label: value });
 
 function TableChoice(props: ControlProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { tables = [] } = useStepForm().resources ?? {};
   return (
     <>
@@ -156,7 +156,7 @@ function SecretChoice(props: ControlProps) {
 }
 
 function Words({ field, value, onChange }: ControlProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [typed, setTyped] = useState("");
   const words = asList(value ?? field.default).map(String);
 

@@ -3,13 +3,13 @@ import { type ReactNode, useState } from "react";
 import { asList, asRecord, freeName, withDefaults, withValue } from "#engine/flow/settings.ts";
 import type { FormField } from "#engine/steps/form.ts";
 import { asTyped } from "#platform/base/phrase.ts";
-import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { isShown, withKeyRenamed, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
 import { Choices, Control, useFieldError } from "./controls.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 import { ToolServers } from "./tool-servers.tsx";
 
@@ -53,7 +53,7 @@ function Setting(props: ControlProps) {
 
 function ListOfItems(props: ControlProps) {
   const { field, value, onChange } = props;
-  const t = useMessages(messages);
+  const t = useMessages();
   const noun = usePhrase()(field.item?.label ?? field.label);
   const items = asList(value ?? field.default);
   const move = (from: number, to: number) => onChange(items.toSpliced(from, 1).toSpliced(to, 0, items[from]));
@@ -92,7 +92,7 @@ function ListOfItems(props: ControlProps) {
 
 function NamedItems(props: ControlProps) {
   const { field, value, onChange } = props;
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const noun = phrase(field.item?.label ?? field.label);
   const items = asRecord(value ?? field.default);
@@ -170,7 +170,7 @@ type ItemProps = ControlProps & {
 
 /** One item of a list or a map. The children are its heading. */
 function Item({ field, path, siblings, all, at, name, onChange, children }: ItemProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const error = useFieldError([...path, at]);
   const inner = {
     path: [...path, at],

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/form", {
+export const useMessages = messagesHook("flows/form", {
   add: "Add {item}",
   remove: "Remove {item}",
   up: "Move {item} up",

@@ -1,13 +1,12 @@
 import { type ComponentProps, useId, useState } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { cn, Input } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type NameInputProps = ComponentProps<"input"> & { name: string; taken?: string[]; onRename(name: string): void };
 
 /** A name changes on Enter or on leaving the field, since half of it could clash with another. */
 export function NameInput({ name, taken, onRename, ...props }: NameInputProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const errorId = useId();
   const [typed, setTyped] = useState<string>();
   const [refused, setRefused] = useState(false);

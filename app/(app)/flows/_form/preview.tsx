@@ -1,14 +1,14 @@
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { useSettled } from "../_editor/use-settled.ts";
 import { useStepForm } from "./context.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A template as a customer would read it. */
 export function Preview({ template }: { template: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const { id, flow, editable } = useEditor();
   const { step } = useStepForm();

@@ -1,14 +1,13 @@
 import Link from "next/link";
 import { asList } from "#engine/flow/settings.ts";
 import { useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Checkbox } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A stored name that is no longer on offer stays in the list, so that it can be unticked. */
 export function ToolServers({ value, onChange }: ControlProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const servers = useStepForm().resources?.toolServers;
   if (!servers) return null;

@@ -1,16 +1,15 @@
 import { Braces } from "lucide-react";
 import { useRef, useState } from "react";
 import type { OfferedVariable } from "#engine/flow/check-variables.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Names a variable as its owner would: "Sender's name", "order › Status". */
 export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "title">) => string {
-  const t = useMessages(messages);
+  const t = useMessages();
   return ({ path, title }) => {
-    const builtIn = keysOf(messages.en.variables).find((key) => key.replace("_", ".") === path);
+    const builtIn = keysOf(useMessages.en.variables).find((key) => key.replace("_", ".") === path);
     if (builtIn) return t(`variables.${builtIn}`);
     const [name = "", ...fields] = path.split(".");
     return [name.replaceAll("_", " "), ...(title ? [title] : fields)].join(" › ");
@@ -20,7 +19,7 @@ export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "ti
 const keysOf = <Texts extends object>(texts: Texts) => Object.keys(texts) as (keyof Texts & string)[];
 
 export function VariableSelect({ field, path, value, onChange }: ControlProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const nameOf = useVariableName();
   const { variables } = useStepForm();
   const given = String(value ?? "");
@@ -53,7 +52,7 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
 
 /** `onPick` comes once the menu has closed, so that it can put the focus back in the text. */
 export function VariableMenu({ label, onPick }: { label: string; onPick(path: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const nameOf = useVariableName();
   const { variables } = useStepForm();
   const picked = useRef<OfferedVariable>(undefined);

@@ -2,15 +2,15 @@ import { CopyPlus, Download, Ellipsis, Inbox, Share2, Trash2, Workflow } from "l
 import Link from "next/link";
 import { useState } from "react";
 import { call, type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, ConfirmDialog, IconButton, Menu, MenuItem, toast, useProblemToast } from "@/app/_ui/index.ts";
 import { useExport } from "../_files/export.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Listed = OutputOf<"listFlows">["items"][number];
 
 export function FlowRow({ flow }: { flow: Listed }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id, name, steps, savedAt, author, version, unpublished, mailboxes, shared, older } = flow;
   const inUse = version !== null && mailboxes.length > 0;
@@ -47,7 +47,7 @@ export function FlowRow({ flow }: { flow: Listed }) {
 }
 
 function RowMenu({ flow: { id, name, version, shared, changeable, mailboxes: users } }: { flow: Listed }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const showProblem = useProblemToast();
   const mailboxes = useOperation("listMailboxes", {}).data?.items ?? [];

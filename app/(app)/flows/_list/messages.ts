@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/list", {
+export const useMessages = messagesHook("flows/list", {
   title: "Flows",
   description:
     "A flow says what happens to each mail: what is answered from a template, what the model handles, and what comes to you.",

@@ -1,12 +1,12 @@
 import { useRouter } from "next/navigation";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input } from "@/app/_ui/index.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function NewFlowDialog({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const language = useLocale();
   const router = useRouter();
   const starters =

@@ -1,9 +1,9 @@
 import { Fragment, type ReactNode } from "react";
 import type { Change, Effect } from "#engine/flow/effects.ts";
 import { clip } from "#platform/base/text.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, TextDiff, type Tone } from "@/app/_ui/index.ts";
-import { messages } from "./effect-messages.ts";
+import { useMessages } from "./effect-messages.ts";
 
 type FileNames = Record<string, string>;
 
@@ -11,7 +11,7 @@ const QUOTE = "rounded-md bg-canvas px-2.5 py-2 text-xs";
 
 /** What happens to a mail, in one line. */
 export function useEffectWords(fileNames: FileNames = {}) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return ({ kind, target = "", duration = 0, automatic, attachments = [] }: Effect) => {
     const plain = kind === "other" ? target : t(`effect.${kind}`, { target, duration: format.duration(duration) });
@@ -23,7 +23,7 @@ export function useEffectWords(fileNames: FileNames = {}) {
 
 /** What would happen differently, under a heading wherever that is behind a wait. */
 export function Changes({ changes, fileNames }: { changes: Change[]; fileNames?: FileNames }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const moments = Object.groupBy(changes, ({ when }) => when);
   return (
     <div className="wrap-anywhere flex flex-col gap-2.5 text-sm">
@@ -40,7 +40,7 @@ export function Changes({ changes, fileNames }: { changes: Change[]; fileNames?:
 }
 
 function OneChange({ change: { before, after, values }, fileNames }: { change: Change; fileNames?: FileNames }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useEffectWords(fileNames);
   const [old, fresh] = [before && say(before), after && say(after)];
   const both = before && after;

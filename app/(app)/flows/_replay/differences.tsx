@@ -1,17 +1,16 @@
 import { useState } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
 import { PanelSection } from "../_editor/panel.tsx";
-import { messages as trialMessages } from "../_trial/messages.ts";
+import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { Changes } from "./changes.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Replay } from "./results.tsx";
 
 const FIRST_MAILS = 3;
 
 /** Each difference once, the commonest first, with mails that open in Try it. */
 export function Differences({ replay, onTry }: { replay: Replay; onTry(messageId: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { differences, changed, changedCount, unsureCount, fileNames } = replay;
   const unlisted = differences.reduce((left, { count }) => left - count, changedCount);
   const title = changedCount === 0 && unsureCount > 0 ? t("noneKnown") : t("changed", { count: changedCount });
@@ -40,8 +39,8 @@ export function Differences({ replay, onTry }: { replay: Replay; onTry(messageId
 }
 
 function Examples({ mails, onTry }: { mails: Replay["changed"][number]["mail"][]; onTry(messageId: string): void }) {
-  const t = useMessages(messages);
-  const trial = useMessages(trialMessages);
+  const t = useMessages();
+  const trial = useTrialMessages();
   const [all, setAll] = useState(false);
   return (
     <ul className="max-h-64 overflow-y-auto border-t py-1 empty:hidden">

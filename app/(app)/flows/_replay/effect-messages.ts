@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/effects", {
+export const useMessages = messagesHook("flows/effects", {
   when: { time: "When the wait is over", answer: "If they answer during the wait" },
   effect: {
     reply: "Reply",

@@ -1,12 +1,11 @@
 import { FileUp } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { pickFile } from "../_editor/file-picker.ts";
 import { PanelSection } from "../_editor/panel.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ProgressBar } from "./progress-bar.tsx";
 
 const EVERYTHING = 36_500;
@@ -14,7 +13,7 @@ const PERIODS = [30, 90, 365, EVERYTHING];
 
 /** Brings in older mail to replay, from the server or from a file. */
 export function HistoryImport() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { info } = useEditor();
   const all = useOperation("listMailboxes", {}).data?.items;
   const imports = useOperation("listHistoryImports", {}, { live: ["progress"], refetchInterval: 10_000 }).data?.items;
@@ -33,7 +32,7 @@ export function HistoryImport() {
     <PanelSection title={t("history.title")}>
       <p className="-mt-1 text-muted text-sm">{t("history.about")}</p>
       {mailboxes?.length !== 1 && (
-        <Select aria-label={t("history.mailbox")} value={mailboxId} onChange={({ target }) => choose(target.value)}>
+        <Select aria-label={t("mailbox")} value={mailboxId} onChange={({ target }) => choose(target.value)}>
           {mailboxes?.map(({ id, address }) => (
             <option key={id} value={id}>
               {address}
@@ -44,14 +43,14 @@ export function HistoryImport() {
       {!mailbox.sample && (
         <div className="flex gap-2">
           <Select
-            aria-label={t("history.period")}
+            aria-label={t("period")}
             value={days}
             className="grow"
             onChange={({ target }) => setDays(Number(target.value))}
           >
             {PERIODS.map((period) => (
               <option key={period} value={period}>
-                {period === EVERYTHING ? t("history.all") : t("history.days", { days: period })}
+                {period === EVERYTHING ? t("history.all") : t("lastDays", { days: period })}
               </option>
             ))}
           </Select>

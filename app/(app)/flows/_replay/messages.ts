@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/replay", {
+export const useMessages = messagesHook("flows/replay", {
   title: "Replay",
   about:
     "Runs the draft over your past mail and shows what would change. Nothing is sent, and nothing is spent without asking.",
@@ -36,10 +36,7 @@ export const messages = defineMessages("flows/replay", {
   noCategory: "no category",
   newest: "These are the newest {count, number}.",
   before: "Published",
-  after: "Draft",
   comparison: "Rungs, outcomes and cost",
-  calls: "Model calls",
-  cost: "Cost",
   unpriced: "unknown",
   reused: "Recorded answers reused: {count, number}.",
   spent: "This replay made {calls, plural, one {# new call} other {# new calls}} ({cost}).",
@@ -59,9 +56,6 @@ export const messages = defineMessages("flows/replay", {
     title: "Import history",
     about: "Older mail is stored for trying and replaying. Nobody is answered.",
     noMailbox: "Connect a mailbox first.",
-    mailbox: "Mailbox",
-    period: "Period",
-    days: "Last {days, number} days",
     all: "Everything",
     import: "Import",
     mbox: "Upload an mbox file",

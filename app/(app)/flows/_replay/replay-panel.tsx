@@ -1,17 +1,17 @@
 import { FastForward } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Dialog, Field, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import { HistoryImport } from "./history.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ProgressBar } from "./progress-bar.tsx";
 import { type Replay, Results } from "./results.tsx";
 
 export function ReplayPanel({ onTry, onClose }: { onTry(messageId: string): void; onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id, unsaved, save } = useEditor();
   const { data: replay, problem } = useOperation(
@@ -81,7 +81,7 @@ function Spending({
   replay: Replay;
   onAllow(calls: number): void;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const [asking, setAsking] = useState(false);
   return (

@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import type { Route, Side } from "#engine/flow/routes.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Note, RungBadge, Table } from "@/app/_ui/index.ts";
 import { PanelSection } from "../_editor/panel.tsx";
-import { messages as trialMessages } from "../_trial/messages.ts";
+import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { Differences } from "./differences.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export type Replay = NonNullable<OutputOf<"getReplay">>;
 
@@ -15,7 +15,7 @@ const OUTCOMES = ["send", "draft", "person", "waiting", "done", "unknown"] as co
 
 /** Each listed mail opens in Try it. */
 export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { compared, changed, changedCount, wrong, wrongCount, correctionsChecked, reusedAnswers, spent } = replay;
   const category = (name: string | null) => name ?? t("noCategory");
@@ -48,8 +48,8 @@ export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: st
 }
 
 function Comparison({ replay: { compared, before, after } }: { replay: Replay }) {
-  const t = useMessages(messages);
-  const trial = useMessages(trialMessages);
+  const t = useMessages();
+  const trial = useTrialMessages();
   const format = useFormat();
   const sides = compared ? [before, after] : [after];
   const settled = ({ rungs }: Side) => RUNGS.reduce((sum, rung) => sum + rungs[rung], 0) || 1;
@@ -72,7 +72,7 @@ function Comparison({ replay: { compared, before, after } }: { replay: Replay })
             <span className="sr-only">{t("comparison")}</span>
           </th>
           {compared && <th className="text-right">{t("before")}</th>}
-          <th className="text-right">{t("after")}</th>
+          <th className="text-right">{t("draft")}</th>
         </tr>
       </thead>
       <tbody>
@@ -82,7 +82,7 @@ function Comparison({ replay: { compared, before, after } }: { replay: Replay })
         {OUTCOMES.filter((outcome) => sides.some(({ outcomes }) => outcomes[outcome])).map((outcome) =>
           row(outcome, trial(`outcome.${outcome}`), ({ outcomes }) => format.number(outcomes[outcome] ?? 0)),
         )}
-        {row("calls", t("calls"), ({ calls }) => format.number(calls))}
+        {row("calls", t("modelCalls"), ({ calls }) => format.number(calls))}
         {row("cost", t("cost"), ({ cost }) => (cost === null ? t("unpriced") : format.money(cost)))}
       </tbody>
     </Table>
@@ -104,8 +104,8 @@ function Mails<Item extends Pick<Replay["changed"][number], "mail">>({
   onTry,
   children,
 }: MailsProps<Item>) {
-  const t = useMessages(messages);
-  const trial = useMessages(trialMessages);
+  const t = useMessages();
+  const trial = useTrialMessages();
   return (
     <PanelSection title={title}>
       <ul className="max-h-96 divide-y overflow-y-auto rounded-lg border empty:hidden">
@@ -130,6 +130,6 @@ function Mails<Item extends Pick<Replay["changed"][number], "mail">>({
 }
 
 function Way({ route: { path, category, outcome, targets } }: { route: Route }) {
-  const trial = useMessages(trialMessages);
+  const trial = useTrialMessages();
   return [category, path.at(-1), ...targets, trial(`outcome.${outcome}`)].filter(Boolean).join(" › ");
 }

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/trial", {
+export const useMessages = messagesHook("flows/trial", {
   title: "Try it",
   harmless: "Nothing is sent or changed. Steps that ask the model are paid for as usual.",
   source: "Mail to try",
@@ -11,7 +11,6 @@ export const messages = defineMessages("flows/trial", {
   textHint: "A whole message with its headers works too.",
   run: "Try this mail",
   another: "Another mail",
-  again: "Try again",
   stale: "The draft has changed since this try.",
   pastRun: "Past run",
   onDraft: "Try it on the draft",

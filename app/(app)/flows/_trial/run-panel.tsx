@@ -1,12 +1,11 @@
 import { Play } from "lucide-react";
 import { useEffect } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, LinkButton, Loading, ProblemNote } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { pathOf, TrialView } from "./trial-view.tsx";
 
 /** A run that really happened, on the version that it ran on. */
@@ -16,7 +15,7 @@ export function RunPanel({
   onTry,
   onClose,
 }: ToolProps & { runId: string; onTry(messageId: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { editable } = useEditor();
   const { data: run, problem, loading } = useOperation("getRunTrial", { runId }, { live: ["inbox"] });
   useEffect(() => {

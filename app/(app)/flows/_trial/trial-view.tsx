@@ -2,13 +2,13 @@ import type { FlowStep } from "#engine/flow/flow.ts";
 import { outlineOf } from "#engine/flow/outline.ts";
 import type { Trial, TrialDraft, TrialStep } from "#engine/flow/trial.ts";
 import type { Usage } from "#platform/models/receipt.ts";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useVariableName } from "../_form/variables.tsx";
 import { exitsOf, stepNamed } from "../_graph/exits.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function pathOf({ steps }: Trial): Marks["path"] {
   return steps.map(({ step, outcome, rung }) => ({ step, rung, outcome: outcome ?? undefined }));
@@ -16,7 +16,7 @@ export function pathOf({ steps }: Trial): Marks["path"] {
 
 /** One mail's way through a flow: what each step used, found and cost. */
 export function TrialView({ trial }: { trial: Trial }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { mail, halt, steps, definition } = trial;
   return (
@@ -47,7 +47,7 @@ export function TrialView({ trial }: { trial: Trial }) {
 }
 
 function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
   const { outcome, input, output, detail, usage, draft } = entry;
@@ -93,7 +93,7 @@ function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }
 }
 
 function Values({ title, values }: { title: string; values: (readonly [path: string, value: string | null])[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const nameOf = useVariableName();
   if (values.length === 0) return null;
   return (
@@ -112,7 +112,7 @@ function Values({ title, values }: { title: string; values: (readonly [path: str
 }
 
 function Letter({ draft: { kind, to, text, hold } }: { draft: TrialDraft }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <>
       <div className="overflow-hidden rounded-lg border">
@@ -125,7 +125,7 @@ function Letter({ draft: { kind, to, text, hold } }: { draft: TrialDraft }) {
 }
 
 function Cost({ usage: { calls, cost, inputTokens, outputTokens } }: { usage: Usage }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   if (calls === 0) return t("free");
   const price = cost === null ? t("unpriced") : format.money(cost);

@@ -2,20 +2,20 @@ import { ArrowLeft, RefreshCw } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { same } from "#engine/flow/merge.ts";
 import { type InputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote, Tabs, Textarea } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import { useSettled } from "../_editor/use-settled.ts";
 import type { ToolProps } from "../_editor/view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { pathOf, TrialView } from "./trial-view.tsx";
 
 type Subject = Pick<InputOf<"tryFlow">, "messageId" | "mail">;
 
 /** With a `messageId` it starts on that mail. */
 export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { id, flow } = useEditor();
   const { run, data: trial, pending, problem, reset } = useAction("tryFlow", { inline: true, refresh: false });
   const [subject, setSubject] = useState<Subject>();
@@ -45,7 +45,7 @@ export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?:
           {t("another")}
         </Button>
         <Button icon={RefreshCw} pending={pending} onClick={() => tryOn(subject)}>
-          {t("again")}
+          {t("retry")}
         </Button>
       </>
     );
@@ -93,7 +93,7 @@ export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?:
 }
 
 function PastMail({ onPick }: { onPick(messageId: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id } = useEditor();
   const [words, setWords] = useState("");

@@ -1,9 +1,9 @@
 import type { FlowChange } from "#engine/flow/diff.ts";
-import { useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, TextDiff } from "@/app/_ui/index.ts";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const TONES = { added: "success", removed: "danger", changed: "warning" } as const;
 
@@ -17,7 +17,7 @@ export function marksOf(changes: FlowChange[]): Marks["changes"] {
 
 /** The difference between two flows, step by step, in the words of their forms. */
 export function Changes({ changes }: { changes: FlowChange[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   if (changes.length === 0) return <p className="text-muted text-sm">{t("same")}</p>;
   return (

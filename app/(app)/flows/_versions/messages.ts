@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("flows/versions", {
+export const useMessages = messagesHook("flows/versions", {
   title: "Versions",
   live: "Live",
   edited: "Edited by {name}",

@@ -1,15 +1,14 @@
 import { History } from "lucide-react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Note, toast } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Counts = OutputOf<"countFlowRuns">;
 
 /** Each count in words, or undefined where there is nothing to count. */
 export function useRunCounts(): Partial<Record<keyof Counts, string>> {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { id } = useEditor();
   const { data } = useOperation("countFlowRuns", { id }, { live: ["flows", "inbox"] });
   const inWords = (count?: Counts["all"]) =>
@@ -19,7 +18,7 @@ export function useRunCounts(): Partial<Record<keyof Counts, string>> {
 
 /** It stays for as long as any mail is on an older version. */
 export function OlderRuns() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const { id, info } = useEditor();
   const { older } = useRunCounts();
@@ -45,7 +44,7 @@ export function OlderRuns() {
 
 /** What a publish or a rollback left behind, for its toast. */
 export function useLeftBehind(): (answer: Pick<OutputOf<"publishFlow">, "held" | "older">) => string | undefined {
-  const t = useMessages(messages);
+  const t = useMessages();
   return ({ held, older }) => {
     if (older.runs + older.drafts === 0) return undefined;
     const left = t("older.now", { counted: t("older.count", older) });

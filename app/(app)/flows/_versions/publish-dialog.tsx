@@ -2,17 +2,17 @@ import { History, Send } from "lucide-react";
 import { useState } from "react";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
 import { Changes } from "./changes.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useLeftBehind, useRunCounts } from "./older-runs.tsx";
 
 export function PublishDialog({ onClose }: { onClose(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id, info, flow, revision, unsaved, saveProblem, check, select } = useEditor();
   const publishing = useAction("publishFlow", { inline: true });

@@ -2,14 +2,14 @@ import { Download, RotateCcw } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { diffFlows } from "#engine/flow/diff.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Button, Field, IconButton, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel, PanelSection } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";
 import { useExport } from "../_files/export.tsx";
 import { Changes, marksOf } from "./changes.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useLeftBehind, useRunCounts } from "./older-runs.tsx";
 
 /** Versions are numbered from 1, and these stand beside them. */
@@ -17,7 +17,7 @@ const DRAFT = -1;
 const NOTHING = 0;
 
 export function VersionsPanel({ show, onClose }: ToolProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { can } = useViewer();
   const { id, info, save } = useEditor();

@@ -3,20 +3,19 @@
 import { Ellipsis } from "lucide-react";
 import type { ComponentProps } from "react";
 import { type Command, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
-import { messages as inbox } from "../messages.ts";
+import { useMessages as useInboxMessages } from "../messages.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Actions } from "./use-actions.ts";
 
 const BAR = "flex h-14 shrink-0 items-center gap-2 border-t px-3 md:px-6";
 
 /** It keeps its place and height whatever it says, so that nothing above it moves. */
 export function ActionBar({ view, actions }: { view: SteadyView; actions: Actions }) {
-  const t = useMessages(messages);
-  const common = useMessages(inbox);
+  const t = useMessages();
+  const common = useInboxMessages();
   const { can } = useViewer();
   const { news, busy } = view;
   if (news) {

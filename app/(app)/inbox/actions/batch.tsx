@@ -3,16 +3,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call, operationQuery, problemOf } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { seen } from "../conversation.ts";
 import type { DialogProps } from "./dialogs.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Each question beside its reply. The list is not live: only the revisions shown here get approved. */
 export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, error, isLoading } = useQuery({
     ...operationQuery("listLikeDrafts", { id: view.draft?.id ?? "" }),
     staleTime: "static",

@@ -5,14 +5,14 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
 import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { Batch } from "./batch.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Actions } from "./use-actions.ts";
 
 export interface DialogProps {
@@ -29,7 +29,7 @@ export function ActionDialogs(props: DialogProps) {
 }
 
 function Redo({ view, actions: { closeDialog } }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const redo = useAction("redoRun");
   const { run } = view.conversation;
   function submit(form: FormData) {
@@ -63,7 +63,7 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
 }
 
 function Category({ view, actions: { closeDialog } }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const correct = useAction("correctCategory");
   const { run } = view.conversation;
   const sorting = lastSorting(view.conversation);
@@ -84,7 +84,7 @@ function Category({ view, actions: { closeDialog } }: DialogProps) {
 }
 
 function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id } = view.conversation;
   const [now] = useState(() => new Date());
@@ -139,7 +139,7 @@ function asTyped(at: number): string {
 }
 
 function Assign({ view, actions: { closeDialog } }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const viewer = useViewer();
   const assign = useAction("assignConversation");
   const { id, mailboxId, assigneeId: current } = view.conversation;
@@ -152,15 +152,12 @@ function Assign({ view, actions: { closeDialog } }: DialogProps) {
   const people = usePeople()
     ?.filter(({ mailboxIds }) => mailboxIds?.includes(mailboxId) ?? true)
     .sort((a, b) => Number(b.id === viewer.id) - Number(a.id === viewer.id));
-  const choices = people && [
-    ...people.map((person) => choice(person.id, person.name)),
-    choice(null, t("assignDialog.nobody")),
-  ];
+  const choices = people && [...people.map((person) => choice(person.id, person.name)), choice(null, t("nobody"))];
   return <Picker title={t("assignDialog.title")} choices={choices} onClose={closeDialog} />;
 }
 
 function Snippets({ actions: { closeDialog, insert } }: DialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const { data } = useOperation("listSnippets", {});
   const manage = { label: t("snippetDialog.manage"), icon: Settings, run: () => router.push("/settings/snippets") };

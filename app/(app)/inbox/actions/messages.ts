@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/actions", {
+export const useMessages = messagesHook("inbox/actions", {
   approve: "Approve",
   send: "Send",
   sendAgain: "Send it again",
@@ -59,7 +59,7 @@ export const messages = defineMessages("inbox/actions", {
     week: "In a week",
     custom: "Or pick a time",
   },
-  assignDialog: { title: "Assign to", me: "me", nobody: "Nobody" },
+  assignDialog: { title: "Assign to", me: "me" },
   snippetDialog: { manage: "Manage snippets" },
   batchDialog: {
     title: "Approve like drafts together",

@@ -16,7 +16,6 @@ import {
 } from "lucide-react";
 import { type RefObject, useState } from "react";
 import { type Command, type InputOf, useAction, useCommands, useHotkeys, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Go } from "../address.ts";
@@ -25,7 +24,7 @@ import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
 import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 
@@ -35,7 +34,7 @@ export type Actions = ReturnType<typeof useActions>;
 
 /** All that can be done with the open conversation, once, for the buttons, the menu, the keys and the palette. */
 export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefObject<HTMLTextAreaElement | null>) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const [dialog, openDialog] = useState<DialogName>();
   const verdicts = useVerdicts(view, decide, text);

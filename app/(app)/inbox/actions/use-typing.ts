@@ -1,10 +1,9 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 import { SECOND } from "#platform/base/time.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const STEPS: string[] = [KEYS.next, KEYS.previous];
 const DECIDES_NOTHING = [...STEPS, KEYS.edit, KEYS.note, KEYS.latest, KEYS.search, "?", ..."123456789"];
@@ -22,7 +21,7 @@ let typedAt = 0;
  * what they type goes to its text, wherever the focus has gone. While a reply is unfinished, no letter decides at all.
  */
 export function useTyping({ unfinished, writing }: SteadyView) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const field = useRef<HTMLTextAreaElement>(null);
   /** Space and Enter belong to a button that was reached with Tab. */
   const tabbed = useRef(false);

@@ -2,7 +2,6 @@ import { Check, CheckCheck, CircleCheck, RotateCw, Send, Undo2, X } from "lucide
 import type { RefObject } from "react";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { type Command, call, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
@@ -10,7 +9,7 @@ import { type Draft, openDrafts, seen } from "../conversation.ts";
 import type { Decide, Decision } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { inSight } from "./in-sight.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Verdict = "approve" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
 
@@ -20,7 +19,7 @@ export function useVerdicts(
   decide: Decide,
   text: RefObject<HTMLElement | null>,
 ): Partial<Record<Verdict, Command>> {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { mailboxes } = useStatus();
   const reopen = useAction("reopenConversation");
   const { conversation, draft, content, editor, writing } = view;

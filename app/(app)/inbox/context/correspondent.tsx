@@ -2,19 +2,19 @@
 
 import { useOperation } from "@/app/_client/index.ts";
 import { PAGE } from "@/app/_client/paging.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Button } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
 import type { Go } from "../address.ts";
 import type { Conversation } from "../conversation.ts";
-import { messages as inbox } from "../messages.ts";
+import { useMessages as useInboxMessages } from "../messages.ts";
 import { usePeople } from "../people.ts";
 import { useLingering } from "./lingering.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Correspondent({ conversation, actions, go }: { conversation: Conversation; actions: Actions; go: Go }) {
-  const t = useMessages(messages);
-  const common = useMessages(inbox);
+  const t = useMessages();
+  const common = useInboxMessages();
   const format = useFormat();
   const { id, name, address, sender, assigneeId } = conversation;
   const assignee = usePeople()?.find((person) => person.id === assigneeId)?.name ?? t("nobody");

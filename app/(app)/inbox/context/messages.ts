@@ -1,11 +1,10 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/context", {
+export const useMessages = messagesHook("inbox/context", {
   why: "Why",
   noRun: "No flow has run on this conversation.",
   calls: "{count, plural, =0 {No model call} one {# model call} other {# model calls}}",
   free: "no cost",
-  unknownCost: "price unknown",
   keyword: "by the keyword “{keyword}”",
   otherwise: "{kind, select, classify {no category fits} other {no}}",
   timeline: "Timeline",
@@ -20,7 +19,6 @@ export const messages = defineMessages("inbox/context", {
   noSimilar: "No example is left.",
   correspondent: "Correspondent",
   assignee: "Assigned to",
-  nobody: "Nobody",
   blocked: "Blocked",
   noModel: "Kept from models",
   history: "{count, plural, =0 {No other conversation} one {# other conversation} other {# other conversations}}",

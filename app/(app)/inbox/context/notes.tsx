@@ -3,17 +3,17 @@
 import { StickyNote, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { useAction, useCommands, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, IconButton, Textarea } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Conversation } from "../conversation.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Notes that were begun, kept while the person looks at other conversations. */
 const begun = new Map<string, string>();
 
 export function Notes({ conversation: { id, notes } }: { conversation: Conversation }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const viewer = useViewer();
   const remove = useAction("deleteNote");
@@ -41,7 +41,7 @@ export function Notes({ conversation: { id, notes } }: { conversation: Conversat
 }
 
 function NoteForm({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const add = useAction("addNote");
   const field = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState(begun.get(id) ?? "");

@@ -4,9 +4,9 @@ import { Eye } from "lucide-react";
 import { useEffect } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { call, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge } from "@/app/_ui/index.ts";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import { useLingering } from "./lingering.ts";
 
 const HEARTBEAT = 15 * SECOND;
@@ -20,7 +20,7 @@ function report(conversationId: string | null) {
 
 /** Tells colleagues that this conversation is open here, and shows who else has it open. */
 export function Presence({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const lingering = useLingering();
   const { data: others = [] } = useOperation(

@@ -2,13 +2,13 @@
 
 import { useState } from "react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Button, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** The examples behind a learned decision, each of which can be forgotten. */
 export function Similar({ runId, position }: { runId: string; position: number }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { can } = useViewer();
   const [open, setOpen] = useState(false);

@@ -2,18 +2,18 @@
 
 import { ListTree } from "lucide-react";
 import type { ReactNode } from "react";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, LinkButton, RungBadge } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
 import type { Conversation } from "../conversation.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Similar } from "./similar.tsx";
 
 type Entry = NonNullable<Conversation["run"]>["trace"][number];
 
 /** The path that the mail took, the rung that settled each step, and what it cost. */
 export function Why({ conversation: { run }, actions }: { conversation: Conversation; actions: Actions }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const steps = run?.trace.map((entry, position) => ({ entry, position })) ?? [];
   return (
@@ -31,7 +31,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
         <>
           <p className="mt-3 text-muted text-xs">
             {t("calls", { count: run.modelCalls })} ·{" "}
-            {run.cost === null ? t("unknownCost") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
+            {run.cost === null ? t("unpriced") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
           </p>
           <div className="-mx-2 mt-2 -mb-1 flex flex-col *:justify-start">
             {[actions.category, actions.saveCase].map(
@@ -66,7 +66,7 @@ function Step({
   entry: Entry;
   children: ReactNode;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const name = title ? phrase(title) : kind;
   // "Otherwise" reads well beside the other exits on the canvas, but says nothing alone.

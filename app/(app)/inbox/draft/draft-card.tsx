@@ -2,21 +2,20 @@
 
 import { PencilLine } from "lucide-react";
 import { useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, cn, Note, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Draft } from "../conversation.ts";
-import { messages as inbox } from "../messages.ts";
+import { useMessages as useInboxMessages } from "../messages.ts";
 import { Cautions, Difference, Grounds, warningsIn } from "./draft-notes.tsx";
 import { mayEdit } from "./editable.ts";
 import { Envelope } from "./envelope.tsx";
 import { MarkedTextarea } from "./marked-textarea.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";
 import { Tools } from "./tools.tsx";
 
 export function DraftCard({ view, actions, text }: DraftProps) {
-  const t = useMessages(messages);
-  const common = useMessages(inbox);
+  const t = useMessages();
+  const common = useInboxMessages();
   const { conversation, draft, content, editor, dirty, problem } = view;
   const viewer = useViewer();
   const editable = viewer.can("draft") && mayEdit(view);
@@ -77,7 +76,7 @@ const byProgram = ({ author }: Draft) => author.kind === "assistant" || author.k
 
 function Authorship({ draft }: { draft: Draft }) {
   const { author, origins, runId } = draft;
-  const t = useMessages(messages);
+  const t = useMessages();
   const byFlow = runId && (origins.includes("model") ? t("origin.model") : t("origin.template"));
   const byHand = author.kind !== "flow" && t(`origin.${author.kind}`, { name: author.name });
   // Once a program has saved it, the origins no longer tell what the flow wrote.

@@ -2,10 +2,10 @@
 
 import { BookOpen, ChevronRight } from "lucide-react";
 import type { DraftNotes } from "#engine/steps/step.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Note, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A warning about a piece of text goes once that text does. */
 export function warningsIn({ draft, content }: SteadyView) {
@@ -17,7 +17,7 @@ export function warningsIn({ draft, content }: SteadyView) {
 /** What to check before approving. */
 export function Cautions({ view }: { view: SteadyView }) {
   const { conversation, draft, content } = view;
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const warnings = warningsIn(view);
   // Text can be carried over from an earlier draft, and a reply quotes the thread, so any draft's look-up counts.
@@ -39,7 +39,7 @@ export function Cautions({ view }: { view: SteadyView }) {
 
 /** What an assistant changed, or a colleague while this was open. */
 export function Difference({ view: { conversation, draft, replaced, dirty } }: { view: SteadyView }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const stored = conversation.drafts.find(({ id, revision }) => id === draft?.id && revision === draft.revision);
   const before =
     stored?.previous ?? (replaced?.id === draft?.id && replaced?.revision !== draft?.revision ? replaced : undefined);
@@ -60,7 +60,7 @@ export function Difference({ view: { conversation, draft, replaced, dirty } }: {
 
 /** Why the agent wrote this, and what it read. */
 export function Grounds({ notes: { reason, sources = [] } }: { notes: DraftNotes }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   if (!reason && sources.length === 0) return null;
   return (
     <div className="wrap-anywhere flex flex-col gap-3 px-1 text-sm">

@@ -2,16 +2,15 @@
 
 import { ReplyAll, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const BARE_INPUT = "h-6 min-w-32 grow rounded-xs bg-transparent pointer-coarse:focus:text-lg";
 
 /** Exactly who gets it. Addresses are never shortened or replaced by names. */
 export function Envelope({ view, editable }: { view: SteadyView; editable: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { conversation, draft, content, editor } = view;
   const [addingCc, setAddingCc] = useState(false);
   const kind = draft?.kind ?? "reply";
@@ -108,7 +107,7 @@ function Line({ label, children }: { label: string; children: ReactNode }) {
 
 /** What is typed becomes a recipient on Enter, on a comma, or when the focus leaves. */
 function AddressInput({ focused, onAdd }: { focused: boolean; onAdd(addresses: string[]): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   function commit(input: HTMLInputElement) {
     // A pasted "Name <address>" is as good as a bare address.
     const addresses = input.value.toLowerCase().match(/[^\s<>,;"]+@[^\s<>,;"]+/g) ?? input.value.match(/\S+/g);

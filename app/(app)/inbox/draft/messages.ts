@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/draft", {
+export const useMessages = messagesHook("inbox/draft", {
   kind: { reply: "Draft reply", forward: "Forward", webhook: "Webhook" },
   yours: "Your reply",
   text: "Text of the draft",
@@ -29,9 +29,7 @@ export const messages = defineMessages("inbox/draft", {
   lookedUp: "This reply holds data that was looked up for {to}. {others} would see it too.",
   forwardLookedUp: "This holds data that was looked up for {address}.",
   forwardCarries: "The original mail and its attachments go with it.",
-  detach: "Remove {name}",
   like: "Drafts like this",
-  noSnippets: "Manage snippets",
   reason: "The agent’s reason",
   sources: "{count, plural, one {# source} other {# sources}}",
   difference: "What {name} changed",

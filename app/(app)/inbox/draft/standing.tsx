@@ -2,14 +2,14 @@
 
 import { AlarmClock, Ban, Hourglass, UserRound } from "lucide-react";
 import type { RefObject } from "react";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
 import { RequestCard } from "../request/request-card.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { DraftCard } from "./draft-card.tsx";
 import { mayEdit } from "./editable.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export interface DraftProps {
   view: SteadyView;
@@ -19,7 +19,7 @@ export interface DraftProps {
 
 /** Where the conversation stands, and what there is to decide. */
 export function Standing(props: DraftProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { conversation, draft, writing, leftover, editor } = props.view;
   const { run, problem, handOver } = conversation;

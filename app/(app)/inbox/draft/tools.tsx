@@ -3,16 +3,15 @@
 import { Paperclip, TextQuote, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, IconButton, Kbd, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { FileChip } from "../file-chip.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";
 
 /** The draft's files, the buttons that add a file or a snippet, and the quicker ways to approve. */
 export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { editable: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const showProblem = useProblemToast();
   const { conversation, draft, content, editor } = view;
   const chooser = useRef<HTMLInputElement>(null);
@@ -56,7 +55,7 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
         const detach = () => editor.change({ attachments: content.attachments.filter((id) => id !== fileId) });
         return (
           <FileChip key={fileId} name={name} size={size} href={href}>
-            {editable && <IconButton size="sm" icon={X} label={t("detach", { name })} onClick={detach} />}
+            {editable && <IconButton size="sm" icon={X} label={t("removeOne", { name })} onClick={detach} />}
           </FileChip>
         );
       })}

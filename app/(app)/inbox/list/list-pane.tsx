@@ -3,15 +3,15 @@
 import { MailPlus, Radio, SearchX } from "lucide-react";
 import { useCallback } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
-import { messages as shell } from "../../_shell/messages.ts";
+import { useMessages as useShellMessages } from "../../_shell/messages.ts";
 import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
 import { TrySampleButton } from "../../settings/mailboxes/sample-button.tsx";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
 import { ListRow } from "./list-row.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Offers } from "./offers.tsx";
 import { Search } from "./search.tsx";
 import type { List } from "./use-list.ts";
@@ -27,8 +27,8 @@ interface ListPaneProps {
 }
 
 export function ListPane({ list, address, go, onOpen, className }: ListPaneProps) {
-  const t = useMessages(messages);
-  const title = useMessages(shell)(`view.${list.name}`);
+  const t = useMessages();
+  const title = useShellMessages()(`view.${list.name}`);
   const format = useFormat();
   const people = usePeople();
   const { mailboxes } = useStatus();
@@ -92,8 +92,8 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
 
 /** Where the sidebar is hidden, the places are one tap away here. */
 function PlaceChips({ current }: { current: ListName }) {
-  const t = useMessages(messages);
-  const names = useMessages(shell);
+  const t = useMessages();
+  const names = useShellMessages();
   const format = useFormat();
   const openInbox = useOpenInbox();
   const { counts } = useStatus();
@@ -120,15 +120,19 @@ function PlaceChips({ current }: { current: ListName }) {
 }
 
 function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
-  const t = useMessages(messages);
-  const names = useMessages(shell);
+  const t = useMessages();
+  const names = useShellMessages();
   const openInbox = useOpenInbox();
   const admin = useViewer().can("admin");
   const { counts, mailboxes } = useStatus();
   const anyMail = useOperation("listConversations", { limit: 1, countUpTo: 1 }, { live: ["inbox"] });
   if (mailboxes?.length === 0) {
     return (
-      <EmptyState icon={MailPlus} title={t("noMailbox")} description={admin ? t("noMailboxHint") : t("noMailboxAsk")}>
+      <EmptyState
+        icon={MailPlus}
+        title={t("noMailboxYet")}
+        description={admin ? t("noMailboxHint") : t("noMailboxAsk")}
+      >
         {admin && (
           <LinkButton variant="primary" href="/setup">
             {t("setUp")}

@@ -1,13 +1,13 @@
 "use client";
 
 import { memo } from "react";
-import { useFormat, useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useFormat, useProblem } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, RungBadge } from "@/app/_ui/index.ts";
-import { messages as shell } from "../../_shell/messages.ts";
+import { useMessages as useShellMessages } from "../../_shell/messages.ts";
 import { inboxUrl } from "../../_shell/views.ts";
 import type { Row } from "../conversation.ts";
-import { messages as inbox } from "../messages.ts";
-import { messages } from "./messages.ts";
+import { useMessages as useInboxMessages } from "../messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface ListRowProps {
   row: Row;
@@ -19,9 +19,9 @@ interface ListRowProps {
 }
 
 export const ListRow = memo(function ListRow({ row, selected, showView, sample, assignee, onOpen }: ListRowProps) {
-  const t = useMessages(messages);
-  const common = useMessages(inbox);
-  const names = useMessages(shell);
+  const t = useMessages();
+  const common = useInboxMessages();
+  const names = useShellMessages();
   const format = useFormat();
   const say = useProblem();
   return (

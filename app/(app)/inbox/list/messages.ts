@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/list", {
+export const useMessages = messagesHook("inbox/list", {
   places: "Places",
   search: "Search mail",
   cut: "Search or filter to reach older mail.",
@@ -14,13 +14,10 @@ export const messages = defineMessages("inbox/list", {
   filter: {
     title: "Filters",
     clear: "Clear filters",
-    mailbox: "Mailbox",
     assignee: "Assigned to",
     anyone: "Anyone",
     me: "Me",
-    nobody: "Nobody",
     rung: "Settled by",
-    category: "Category",
     days: "Last mail",
     any: "Any",
     within: "{days, plural, one {In the last day} other {In the last # days}}",
@@ -29,7 +26,6 @@ export const messages = defineMessages("inbox/list", {
   },
   nothingFound: "Nothing matches",
   nothingFoundHint: "Try fewer words or filters. Accents do not matter.",
-  noMailbox: "No mailbox yet",
   noMailboxHint: "Connect one, or try Sortroom with sample mail.",
   noMailboxAsk: "Ask an administrator for access to one.",
   setUp: "Set up",

@@ -2,10 +2,10 @@
 
 import type { ReactNode } from "react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Button, toast } from "@/app/_ui/index.ts";
 import { type ListName, useStatus } from "../../_shell/views.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface OfferProps {
   mailboxId: string | undefined;
@@ -19,7 +19,7 @@ export function Offers({ name, mailboxId }: OfferProps & { name: ListName }) {
 }
 
 function RunAgain({ mailboxId }: OfferProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const { data } = useOperation("countStranded", { mailboxId }, { live: ["inbox"] });
   const again = useAction("rerunConversations");
@@ -40,7 +40,7 @@ function RunAgain({ mailboxId }: OfferProps) {
 }
 
 function MarkAllSeen({ mailboxId }: OfferProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const mark = useAction("markAllSeen");
   const count = useStatus().counts.automated;
   if (!count) return null;

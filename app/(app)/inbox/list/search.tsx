@@ -4,16 +4,15 @@ import { ListFilter, Search as SearchIcon } from "lucide-react";
 import { type ChangeEvent, useRef, useState } from "react";
 import { RUNGS } from "#engine/steps/step.ts";
 import { useHotkeys, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, cn, Field, IconButton, Input, Kbd, Select, useRungName } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Search({ address, go }: { address: Address; go: Go }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const input = useRef<HTMLInputElement>(null);
   const placeBefore = useRef<string>(undefined);
   const filtered = FILTERS.some((name) => address[name]);
@@ -77,7 +76,7 @@ export function Search({ address, go }: { address: Address; go: Go }) {
 }
 
 function Filters({ address, go }: { address: Address; go: Go }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const rungName = useRungName();
   const viewer = useViewer();
   const people = usePeople() ?? [];
@@ -95,7 +94,7 @@ function Filters({ address, go }: { address: Address; go: Go }) {
       <Field label={t("filter.assignee")}>
         <Select {...bound("assignee")}>
           <option value="">{t("filter.anyone")}</option>
-          <option value="nobody">{t("filter.nobody")}</option>
+          <option value="nobody">{t("nobody")}</option>
           {people.map(({ id, name }) => (
             <option key={id} value={id}>
               {id === viewer.id ? t("filter.me") : name}
@@ -123,7 +122,7 @@ function Filters({ address, go }: { address: Address; go: Go }) {
           ))}
         </Select>
       </Field>
-      <Field label={t("filter.mailbox")}>
+      <Field label={t("mailbox")}>
         <Select {...bound("mailboxId")}>
           <option value="">{t("filter.any")}</option>
           {mailboxes.map(({ id, address }) => (
@@ -133,7 +132,7 @@ function Filters({ address, go }: { address: Address; go: Go }) {
           ))}
         </Select>
       </Field>
-      <Field label={t("filter.category")}>
+      <Field label={t("category")}>
         <Select {...bound("category")}>
           <option value="">{t("filter.any")}</option>
           {[...categories].map((category) => (

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/request", {
+export const useMessages = messagesHook("inbox/request", {
   call: "The agent asks to use a tool",
   question: "The agent has a question",
   reason: "Its reason",

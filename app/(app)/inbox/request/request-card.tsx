@@ -2,9 +2,9 @@
 
 import type { RefObject } from "react";
 import { useViewer } from "@/app/_client/index.ts";
-import { useFormat, useIssue, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat, useIssue } from "@/app/_i18n/index.ts";
 import { Field, Input, Note, ProblemNote, RungBadge, Textarea } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { RequestForm } from "./use-request.ts";
 
 /** The exact call, argument by argument, or the agent's question. `first` is given its first field. */
@@ -15,7 +15,7 @@ export function RequestCard({
   form: RequestForm;
   first: RefObject<HTMLTextAreaElement | null>;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const say = useIssue();
   const refusalOf = (name: string) => issues.flatMap((issue) => (issue.path[0] === name ? say(issue) : [])).join(" ");

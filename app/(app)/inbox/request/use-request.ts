@@ -2,12 +2,11 @@ import { Check, Pencil, Send, X } from "lucide-react";
 import { type RefObject, useReducer } from "react";
 import type { Issue } from "#platform/base/issues.ts";
 import { type Command, call, problemOf } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { inSight } from "../actions/in-sight.ts";
 import type { Decide } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface Typed {
   note: string;
@@ -23,7 +22,7 @@ export type RequestForm = NonNullable<ReturnType<typeof useRequest>>;
 
 /** The tool call or question that the agent waits on, as the person has edited it, and the ways to decide it. */
 export function useRequest({ conversation, draft }: SteadyView, decide: Decide, first: RefObject<HTMLElement | null>) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [, redraw] = useReducer((count) => count + 1, 0);
   const { request } = conversation;
   if (!request || draft) return undefined;

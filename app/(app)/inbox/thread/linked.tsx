@@ -1,12 +1,11 @@
 "use client";
 
 import { Link2 } from "lucide-react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
 import type { Go } from "../address.ts";
 import type { Conversation } from "../conversation.ts";
 import { Mail } from "./mail.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 interface LinkedProps {
   other: Conversation["linked"][number];
@@ -15,7 +14,7 @@ interface LinkedProps {
 
 /** Another correspondent's latest mails. They are set apart, since a reply from here neither reaches nor quotes them. */
 export function Linked({ other: { id, address, messages: mails }, go }: LinkedProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const latest = mails.findLast(({ direction }) => direction === "in");
   return (
     <section

@@ -3,9 +3,8 @@
 import { ImageOff } from "lucide-react";
 import { type SyntheticEvent, useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */
 const SANDBOX = "allow-same-origin allow-popups allow-popups-to-escape-sandbox";
@@ -14,7 +13,7 @@ const STYLE = `html{overflow:auto}body{margin:${MARGIN}px;font:14px/1.55 system-
 
 /** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
 export function MailFrame({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [remoteImages, setRemoteImages] = useState(false);
   const { data, problem, loading } = useOperation("getMessageHtml", { id, remoteImages });
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:${remoteImages ? " https: http:" : ""}`;

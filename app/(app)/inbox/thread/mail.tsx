@@ -3,21 +3,21 @@
 import { Download, Paperclip } from "lucide-react";
 import { type ComponentProps, memo, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, Note } from "@/app/_ui/index.ts";
 import type { Message } from "../conversation.ts";
 import { FileChip } from "../file-chip.tsx";
-import { messages as inbox } from "../messages.ts";
+import { useMessages as useInboxMessages } from "../messages.ts";
 import { MailFrame } from "./mail-frame.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { PlainText } from "./plain-text.tsx";
 
 const SMALL_LINK =
   "rounded py-1 underline decoration-current/40 underline-offset-2 hover:text-ink aria-pressed:font-medium aria-pressed:text-accent";
 
 export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfolded: boolean }) {
-  const t = useMessages(messages);
-  const common = useMessages(inbox);
+  const t = useMessages();
+  const common = useInboxMessages();
   const format = useFormat();
   const [chosen, setChosen] = useState<boolean>();
   const open = chosen ?? unfolded;
@@ -82,7 +82,7 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
 });
 
 function Body({ mail }: { mail: Message }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const robot = mail.direction === "in" && mail.automated;
   // A person's mail reads best as the text that the flow read; a newsletter, as it was laid out.
   const [formatted, setFormatted] = useState(Boolean(mail.hasHtml && robot));

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("inbox/thread", {
+export const useMessages = messagesHook("inbox/thread", {
   earlier: "{count, plural, one {Show # earlier mail} other {Show # earlier mails}}",
   to: "to {addresses}",
   cc: "cc {addresses}",
@@ -39,6 +39,5 @@ export const messages = defineMessages("inbox/thread", {
     unknown: "outcome unknown",
   },
   automatic: "automatic",
-  undo: "Take back",
   reuse: "Use this text",
 });

@@ -2,16 +2,16 @@
 
 import { Check, ChevronRight, Hourglass } from "lucide-react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
 import { type Draft, seen } from "../conversation.ts";
 import { mayWrite } from "../draft/editable.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A draft that is not the one to decide now: sent, on its way, withdrawn or rejected. */
 export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const { can } = useViewer();
   const undo = useAction("undoApproval");
@@ -46,7 +46,7 @@ export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
         <p className="wrap-anywhere whitespace-pre-wrap">{draft.text}</p>
         {status === "approved" && draft.sendAt !== null && can("approve") && (
           <Button size="sm" pending={undo.pending} onClick={() => view.follow(() => undo.run(seen(draft)))}>
-            {t("undo")}
+            {t("takeBack")}
           </Button>
         )}
         {dropped && kind === "reply" && can("draft") && mayWrite(view) && (

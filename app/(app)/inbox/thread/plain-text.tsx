@@ -1,9 +1,8 @@
 "use client";
 
 import { useState } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Enough to read the question, and little enough to leave the draft in view. */
 const BEGINNING = /^(?:.*\n?){1,14}/;
@@ -11,7 +10,7 @@ const LONGEST_BEGINNING = 900;
 const WEB_ADDRESS = /(https?:\/\/[^\s<>"]*[^\s<>".,;:!?)\]])/;
 
 export function PlainText({ text, whole }: { text: string; whole: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [asked, setAsked] = useState(false);
   const trimmed = text.trim();
   const beginning = trimmed.slice(0, LONGEST_BEGINNING).match(BEGINNING)?.[0] ?? "";

@@ -1,17 +1,16 @@
 "use client";
 
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";
 import type { Go } from "../address.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { Linked } from "./linked.tsx";
 import { Mail } from "./mail.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { PastDraft } from "./past-draft.tsx";
 
 /** The mails, and what became of earlier drafts, oldest first. Only what waits for an answer starts unfolded. */
 export function Thread({ view, go, onEarlier }: { view: SteadyView; go: Go; onEarlier(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { conversation } = view;
   const { messages: mails, earlierMessages, unanswered, latestMessageId } = conversation;
   const unfolded = [...unanswered, latestMessageId, mails.at(-1)?.id];

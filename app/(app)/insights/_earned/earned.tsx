@@ -3,14 +3,14 @@ import Link from "next/link";
 import { useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Card, Dialog, EmptyState, Field, Input, Loading, ProblemNote } from "@/app/_ui/index.ts";
 import { TemplateText } from "../template-text.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { type Rules, Standing } from "./standing.tsx";
 
 export function Earned() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { can } = useViewer();
   const { data, problem } = useOperation(
@@ -55,7 +55,7 @@ export function Earned() {
 }
 
 function RulesButton({ threshold, spotChecks }: Rules) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [open, setOpen] = useState(false);
   const saving = useAction("setEarningRules");
   const inPercent = (share: number) => Math.round(share * 1000) / 10;
@@ -65,7 +65,7 @@ function RulesButton({ threshold, spotChecks }: Rules) {
     if (await saving.run({ threshold: share("threshold"), spotChecks: share("spotChecks") })) setOpen(false);
   }
 
-  const footer = <CancelOr action={t("rules.save")} pending={saving.pending} />;
+  const footer = <CancelOr action={t("save")} pending={saving.pending} />;
   return (
     <>
       <Button icon={SlidersHorizontal} onClick={() => setOpen(true)}>

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("insights/earned", {
+export const useMessages = messagesHook("insights/earned", {
   about:
     "A template may send itself once we can be 95% sure that people approve at least {threshold} of its drafts unedited. You decide, and {spotChecks} still wait as spot checks. Each way to a template earns this separately, so mail from a new keyword or branch waits. Text that a model wrote always waits.",
   empty: {
@@ -39,6 +39,5 @@ export const messages = defineMessages("insights/earned", {
     thresholdHint: "From 80 to 99. Raising it demotes templates that no longer reach it.",
     spotChecks: "Spot checks, in percent",
     spotChecksHint: "From 2 to 50, picked at random.",
-    save: "Save",
   },
 });

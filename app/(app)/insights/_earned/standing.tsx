@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, Button, CancelOr, cn, Dialog, RungBadge, useRungName } from "@/app/_ui/index.ts";
 import { TemplateText } from "../template-text.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Listing = OutputOf<"listEarnedSending">;
 type Item = Listing["items"][number];
@@ -18,7 +18,7 @@ interface StandingProps {
 /** A template's record on one rung. */
 export function Standing(props: StandingProps) {
   const { item, standing, rules } = props;
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { can } = useViewer();
   const demoting = useAction("demoteTemplate");
@@ -70,7 +70,7 @@ export function Standing(props: StandingProps) {
 
 /** The mail that the record is about. */
 function Ways({ ways, status }: StandingProps["standing"]) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = usePhrase();
   if (ways.length === 0 && status === "promoted") return <p className="text-muted text-xs">{t("wayGone")}</p>;
   return [...ways.entries()].map(([position, { exits, keywords }]) => (
@@ -92,7 +92,7 @@ const routeOf = ({ flowId, step, templateKey }: Item, { rung, way }: StandingPro
 });
 
 function Promote({ item, standing, rules }: StandingProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const nameOf = useRungName();
   const [open, setOpen] = useState(false);

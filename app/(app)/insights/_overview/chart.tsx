@@ -1,9 +1,8 @@
 import { Table2 } from "lucide-react";
 import { useFormatter } from "next-intl";
 import { useState } from "react";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, cn, IconButton, Table } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Period, Report } from "./report.ts";
 
 export interface Series {
@@ -31,7 +30,7 @@ interface ChartProps {
 /** Stacked bars over time. The pointer or the arrow keys pick a bar, and the same figures can be shown as a table. */
 export function Chart(props: ChartProps) {
   const { title, about, series } = props;
-  const t = useMessages(messages);
+  const t = useMessages();
   const [asTable, setAsTable] = useState(false);
   return (
     <Card title={title} description={about} className="relative flex flex-col [&>div:first-child]:pr-8">
@@ -56,7 +55,7 @@ export function Chart(props: ChartProps) {
 }
 
 function Bars({ title, report, series, format, units = [], tall }: ChartProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const dateOf = useDay();
   const { periods, periodDays } = report;
   const [picked, pick] = useState<number>();
@@ -151,7 +150,7 @@ function Bars({ title, report, series, format, units = [], tall }: ChartProps) {
 }
 
 function Figures({ title, report: { periods, periodDays }, series, format }: ChartProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const dateOf = useDay();
   return (
     <div className="*:max-h-64">

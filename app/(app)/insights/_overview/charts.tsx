@@ -1,9 +1,9 @@
 import { RUNGS, type Rung } from "#engine/steps/step.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "#platform/base/time.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { useRungName } from "@/app/_ui/index.ts";
 import { Chart, type Series } from "./chart.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { type Report, useCost } from "./report.ts";
 
 const COLOURS: Record<Rung, string> = {
@@ -15,7 +15,7 @@ const COLOURS: Record<Rung, string> = {
 };
 
 export function Charts({ report }: { report: Report }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const nameOf = useRungName();
   const costOf = useCost();

@@ -1,9 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("insights/overview", {
-  period: "Period",
-  days: "Last {days, number} days",
-  mailbox: "Mailbox",
+export const useMessages = messagesHook("insights/overview", {
   sampleMailbox: "Sample mail",
   sample: "These figures are about invented sample mail. They count nowhere else.",
   counting: "Still counting the newest mail…",
@@ -57,18 +54,11 @@ export const messages = defineMessages("insights/overview", {
     reopened: "Reopened",
     wroteAgain: "wrote again, needing more",
   },
-  categories: {
-    title: "Cost by category",
-    category: "Category",
-    none: "No category",
-    cost: "Cost",
-    perMail: "Per mail",
-  },
+  categories: { title: "Cost by category", none: "No category", cost: "Cost", perMail: "Per mail" },
   waiting: {
     title: "Waiting longest",
     count:
       "{count, plural, =0 {Nothing waits for a person.} one {# conversation waits for a person.} other {# conversations wait for a person.}}",
-    noSubject: "(no subject)",
   },
   chart: {
     table: "Show as a table",

@@ -2,16 +2,15 @@ import { ChartColumn, Download } from "lucide-react";
 import { useEffect, useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { downloadUrl, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { Charts } from "./charts.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Categories, Headline, Outcomes, Waiting } from "./summaries.tsx";
 
 const PERIODS = [7, 30, 90, 365];
 
 export function Overview() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const [days, setDays] = useState(30);
   const [mailboxId, setMailboxId] = useState<string>();
@@ -42,7 +41,7 @@ export function Overview() {
         >
           {PERIODS.map((days) => (
             <option key={days} value={days}>
-              {t("days", { days })}
+              {t("lastDays", { days })}
             </option>
           ))}
         </Select>

@@ -1,12 +1,12 @@
 import Link from "next/link";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Card, Table } from "@/app/_ui/index.ts";
 import { Figure } from "../figure.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { type Report, useCost } from "./report.ts";
 
 export function Headline({ report: { total } }: { report: Report }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const costOf = useCost();
   const { mails, rungs, unedited, edited, rejected, firstReply, saved } = total;
@@ -39,7 +39,7 @@ export function Headline({ report: { total } }: { report: Report }) {
 }
 
 export function Outcomes({ report: { total } }: { report: Report }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return (
     <Card title={t("outcomes.title")} description={t("outcomes.about")}>
@@ -59,7 +59,7 @@ export function Outcomes({ report: { total } }: { report: Report }) {
 }
 
 export function Categories({ report: { categories } }: { report: Report }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const costOf = useCost();
   const dearest = Math.max(...categories.map(({ knownCost }) => knownCost));
@@ -71,7 +71,7 @@ export function Categories({ report: { categories } }: { report: Report }) {
       >
         <thead>
           <tr>
-            <th>{t("categories.category")}</th>
+            <th>{t("category")}</th>
             <th className="max-sm:hidden">{t("mails")}</th>
             <th>{t("categories.cost")}</th>
             <th>{t("categories.perMail")}</th>
@@ -104,7 +104,7 @@ export function Categories({ report: { categories } }: { report: Report }) {
 }
 
 export function Waiting({ report: { waiting } }: { report: Report }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return (
     <Card title={t("waiting.title")} description={t("waiting.count", { count: waiting.total })}>
@@ -117,7 +117,7 @@ export function Waiting({ report: { waiting } }: { report: Report }) {
                 className="flex gap-3 rounded-md px-2 py-1.5 hover:bg-canvas"
               >
                 <span className="max-w-[40%] shrink-0 truncate font-medium">{name || address}</span>
-                <span className="grow truncate text-muted">{subject || t("waiting.noSubject")}</span>
+                <span className="grow truncate text-muted">{subject || t("noSubject")}</span>
                 <span className="shrink-0 tabular-nums">{format.duration(Math.max(1000, Date.now() - since))}</span>
               </Link>
             </li>

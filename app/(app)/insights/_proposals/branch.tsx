@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import type { Branch, Rewrite } from "#features/proposals/schema.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Note, TextDiff } from "@/app/_ui/index.ts";
 import { Figure } from "../figure.tsx";
 import { TemplateText } from "../template-text.tsx";
 import { Examples } from "./examples.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function BranchDetails({ id, position, branch }: { id: string; position: number; branch: Branch }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { template, leftOut, description, keywords, extracts, lookups, replay } = branch;
   const values = [...(extracts ? [t("extracts")] : []), ...lookups.map(({ table }) => t("lookup", { table }))];
   return (
@@ -49,7 +49,7 @@ export function BranchDetails({ id, position, branch }: { id: string; position: 
 }
 
 function MonthlySaving({ mails, byPeople, calls, cost }: Branch["monthly"]) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const [first, ...rest] = [
     ...(calls > 0 && cost !== null ? [format.money(cost)] : []),
@@ -66,7 +66,7 @@ function MonthlySaving({ mails, byPeople, calls, cost }: Branch["monthly"]) {
 }
 
 export function RewriteDetails({ id, rewrite: { current, template } }: { id: string; rewrite: Rewrite }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <div className="flex flex-col gap-4">
       {template === null ? (

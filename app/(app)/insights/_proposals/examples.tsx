@@ -2,13 +2,12 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Loading, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** With `rewritten`, the template's text came first and a person changed it. */
 export function Examples({ id, branch, rewritten }: { id: string; branch?: number; rewritten?: boolean }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [open, setOpen] = useState(false);
   const { data, problem, loading } = useOperation("getProposalExamples", { id, branch }, { enabled: open });
   return (

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("insights/proposals", {
+export const useMessages = messagesHook("insights/proposals", {
   about: "Replies that keep being written the same way can become templates. Sortroom finds them here, with no model.",
   search: "Look now",
   nothingNew: "Nothing new to propose",

@@ -1,15 +1,14 @@
 import { Lightbulb, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, EmptyState, LinkButton, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { BranchDetails, RewriteDetails } from "./branch.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Proposal = OutputOf<"listProposals">["items"][number];
 
 export function Proposals() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const { data, problem, loading } = useOperation("listProposals", { status: "all" }, { live: ["progress"] });
   const searching = useAction("findProposals");
@@ -53,7 +52,7 @@ export function Proposals() {
 }
 
 function useWords({ suggestion }: Proposal) {
-  const t = useMessages(messages);
+  const t = useMessages();
   if (suggestion.kind === "first-flow")
     return { name: t("firstFlow.title"), about: t("firstFlow.about", { count: suggestion.branches.length }) };
   if (suggestion.kind === "rewrite") {
@@ -65,7 +64,7 @@ function useWords({ suggestion }: Proposal) {
 }
 
 function OpenProposal({ proposal }: { proposal: Proposal }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const router = useRouter();
   const { id, suggestion, updatedAt, flowName, mailbox } = proposal;
@@ -116,7 +115,7 @@ function OpenProposal({ proposal }: { proposal: Proposal }) {
 }
 
 function DecidedProposal({ proposal }: { proposal: Proposal }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { can } = useViewer();
   const restoring = useAction("restoreProposal");
   const { id, status, decidedBy, targetFlowId, flowName } = proposal;

@@ -2,9 +2,9 @@
 
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Badge, Button, cn } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Fold, Measures, Quote, type Timeline } from "./parts.tsx";
 import { RewindButton, type RewindTarget } from "./rewind.tsx";
 
@@ -17,7 +17,7 @@ interface EventsProps {
 }
 
 export function AgentEvents({ runId, events, rewind }: EventsProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const turns = events.filter(({ rewindable }) => rewindable);
   // A call that never ran has no result to show its arguments.
   const answered = new Set(
@@ -77,7 +77,7 @@ export function AgentEvents({ runId, events, rewind }: EventsProps) {
 }
 
 function Happening({ runId, event }: { runId: string; event: AgentEvent }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   switch (event.type) {
     case "result":
@@ -124,7 +124,7 @@ function Happening({ runId, event }: { runId: string; event: AgentEvent }) {
 }
 
 function ToolResult({ runId, event }: { runId: string; event: Extract<AgentEvent, { type: "result" }> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [whole, setWhole] = useState(false);
   const { data, loading } = useOperation("getToolResult", { runId, eventId: event.id }, { enabled: whole });
   const { name, input, failed, action, length = 0 } = event;

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("runs", {
+export const useMessages = messagesHook("runs", {
   back: "Back to the conversation",
   flow: "{name}, version {version, number}",
   replaced: "A later run has taken this one's place. It stays here as a record.",
@@ -19,7 +19,6 @@ export const messages = defineMessages("runs", {
   },
   step: {
     branch: "Branch",
-    category: "Category",
     otherwise: "None of them",
     keyword: "Keyword",
     draft:

@@ -1,8 +1,8 @@
 "use client";
 
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Table } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Timeline } from "./parts.tsx";
 
 type Calls = Pick<Timeline, "calls">;
@@ -10,7 +10,7 @@ type Measure = "latency" | "inputTokens" | "outputTokens" | "cost";
 
 /** One unknown part makes a sum unknown. Calls in flight are left out. */
 function useSum() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return (calls: Timeline["calls"], ...measures: Measure[]) => {
     const parts = calls
@@ -27,7 +27,7 @@ function useSum() {
 }
 
 export function Totals({ calls }: Calls) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const sum = useSum();
   const figures = [
     [t("calls.title"), calls.length],
@@ -50,7 +50,7 @@ export function Totals({ calls }: Calls) {
 const COLUMNS = ["latency", "inputTokens", "outputTokens", "cost"] as const;
 
 export function ModelCalls({ calls }: Calls) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const sum = useSum();
   return (
     <Table label={t("calls.title")} className="whitespace-nowrap bg-surface">

@@ -4,9 +4,9 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { cn } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export type Timeline = OutputOf<"getRunTimeline">;
 
@@ -37,7 +37,7 @@ export function Quote({ code, children }: { code?: boolean; children: ReactNode 
 
 /** Time, tokens and cost, as far as they apply. */
 export function Measures({ latency, usage }: { latency?: number | undefined; usage?: Usage | undefined }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const tokens = usage ? usage.inputTokens + usage.outputTokens : 0;
   const parts = [

@@ -3,20 +3,19 @@
 import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { CancelOr, Dialog, Field, IconButton, ProblemNote, Textarea } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** A step of the flow, or one of the agent's turns. */
 export type RewindTarget = { name: string } & ({ position: number } | { eventId: string });
 
 export function RewindButton({ name, onClick }: { name: string; onClick(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return <IconButton size="sm" icon={History} label={t("rewind.title", { name })} onClick={onClick} />;
 }
 
 export function RewindDialog({ runId, target, close }: { runId: string; target: RewindTarget; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const toStep = useAction("redoRun", { inline: true });
   const toTurn = useAction("rewindAgent", { inline: true });

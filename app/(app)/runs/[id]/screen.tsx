@@ -4,16 +4,16 @@ import { ArrowLeft } from "lucide-react";
 import { useParams } from "next/navigation";
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, LinkButton, Loading, Note, Page, PageHeader, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ModelCalls, Totals } from "./model-calls.tsx";
 import { Fold, Quote } from "./parts.tsx";
 import { RewindDialog, type RewindTarget } from "./rewind.tsx";
 import { Step } from "./step.tsx";
 
 export function RunScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { id: runId } = useParams<{ id: string }>();
   const mayApprove = useViewer().can("approve");

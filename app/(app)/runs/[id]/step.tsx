@@ -3,11 +3,11 @@
 import type { Flow } from "#engine/flow/flow.ts";
 import type { TrialStep } from "#engine/flow/trial.ts";
 import { sorts, stepKind } from "#engine/steps/kinds.ts";
-import { useMessages, usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { RungBadge } from "@/app/_ui/index.ts";
 import { exitsOf } from "../../flows/_graph/exits.ts";
 import { AgentEvents } from "./agent-events.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Fold, Measures, Quote, type Timeline } from "./parts.tsx";
 import { RewindButton, type RewindTarget } from "./rewind.tsx";
 
@@ -22,7 +22,7 @@ interface StepProps {
 }
 
 export function Step({ runId, step, position, trial, flow, rewind }: StepProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const phrase = usePhrase();
   const say = useProblem();
   const title = stepKind(step.kind)?.title;
@@ -31,7 +31,7 @@ export function Step({ runId, step, position, trial, flow, rewind }: StepProps) 
   const branch = condition && exitsOf(condition).find(({ outcome }) => outcome === step.outcome)?.label;
   const facts = [
     ...(branch ? [[t("step.branch"), phrase(branch)]] : []),
-    ...(sorted ? [[t("step.category"), step.category ?? t("step.otherwise")]] : []),
+    ...(sorted ? [[t("category"), step.category ?? t("step.otherwise")]] : []),
     ...(typeof step.detail?.keyword === "string" ? [[t("step.keyword"), step.detail.keyword]] : []),
     ...Object.entries(trial?.input ?? {}).map(([path, value]) => [path, value ?? "–"]),
     ...(sorted ? [] : (trial?.output ?? [])).map(({ path, value }) => [`→ ${path}`, value]),

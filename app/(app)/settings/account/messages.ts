@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("account", {
+export const useMessages = messagesHook("account", {
   title: "Your account",
   profile: "Profile",
   profileHelp: "Colleagues see this name beside what you write and approve.",

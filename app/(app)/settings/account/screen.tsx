@@ -3,18 +3,17 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { PasswordField } from "@/app/_accounts/fields.tsx";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Dialog, Field, Input, Loading, Note, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Tokens } from "./tokens.tsx";
 import { TwoFactor } from "./two-factor.tsx";
 
 export function AccountScreen() {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const { email, role } = useViewer();
   const { data: account, problem, refetch } = useOperation("myAccount", {});
   const [changing, setChanging] = useState(false);
@@ -41,8 +40,8 @@ export function AccountScreen() {
 }
 
 function Profile() {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const viewer = useViewer();
   const router = useRouter();
   const rename = useAction("renameMe");
@@ -74,8 +73,8 @@ function Profile() {
 }
 
 function PasswordDialog({ close }: { close(): void }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const { run, pending, problem } = useSignInAction();
   async function submit(form: FormData) {
     if (!(await run("change-password", Object.fromEntries(form)))) return;

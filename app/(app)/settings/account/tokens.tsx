@@ -2,9 +2,9 @@
 
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -18,13 +18,13 @@ import {
   ProblemNote,
   Select,
 } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const TOKEN_SCOPES = ["read", "draft", "design", "approve", "publish", "admin"] as const;
 type Token = OutputOf<"myAccount">["tokens"][number];
 
 export function Tokens({ tokens }: { tokens: Token[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [creating, setCreating] = useState(false);
   return (
     <>
@@ -57,8 +57,8 @@ export function Tokens({ tokens }: { tokens: Token[] }) {
 }
 
 function TokenRow({ token: { id, name, scopes, lastUsedAt, expiresAt } }: { token: Token }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const format = useFormat();
   const revoke = useAction("revokeApiToken");
   const [asking, setAsking] = useState(false);
@@ -93,8 +93,8 @@ function TokenRow({ token: { id, name, scopes, lastUsedAt, expiresAt } }: { toke
 }
 
 function CreateDialog({ close }: { close(): void }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const { can } = useViewer();
   const create = useAction("createApiToken", { inline: true });
   const [scopes, setScopes] = useState<(typeof TOKEN_SCOPES)[number][]>(["read"]);

@@ -4,12 +4,11 @@ import { useState } from "react";
 import { encode } from "uqr";
 import { PasswordField } from "@/app/_accounts/fields.tsx";
 import { codeRequest, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, CopyText, Dialog, Field, Input, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function TwoFactor({ on, onChange }: { on: boolean; onChange(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [open, setOpen] = useState(false);
   function finish() {
     toast.success(t(on ? "twoFactor.nowOff" : "twoFactor.nowOn"));
@@ -35,7 +34,7 @@ export function TwoFactor({ on, onChange }: { on: boolean; onChange(): void }) {
 
 /** It comes on only once a code has proved that the app is set up, so nobody is locked out halfway. */
 function SwitchDialog({ on, finish, close }: { on: boolean; finish(): void; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { run, pending, problem } = useSignInAction();
   const [offer, setOffer] = useState<{ totpURI: string; backupCodes: string[] }>();
   async function submit(form: FormData) {

@@ -2,18 +2,18 @@
 
 import { useState } from "react";
 import { ASSISTANT_SCOPES } from "#core/operations/actor.ts";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, ConfirmDialog } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Connection = OutputOf<"listAssistants">["items"][number];
 
 export function ConnectionCard({ connection }: { connection: Connection }) {
   const { id, name, host, person, scopes, mailboxes, replies, lastUsedAt, expiresAt, calls } = connection;
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const format = useFormat();
   const viewer = useViewer();
   const disconnect = useAction("disconnectAssistant");
@@ -59,7 +59,7 @@ export function ConnectionCard({ connection }: { connection: Connection }) {
 }
 
 function Calls({ connection: { calls, recentCalls } }: { connection: Connection }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return (
     <details className="mt-4 border-t pt-3 text-sm">

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("assistants", {
+export const useMessages = messagesHook("assistants", {
   title: "Assistants",
   description: "Let Claude, ChatGPT or Cursor read and prepare for you. Only a person approves, sends or publishes.",
   connect: "Connect an assistant",
@@ -16,7 +16,6 @@ export const messages = defineMessages("assistants", {
   noMailbox: "No mailbox",
   calls: "{calls, plural, one {# call} other {# calls}}{shown, plural, =20 {, the latest 20} other {}}",
   refused: "Refused: {code}",
-  disconnect: "Disconnect",
   disconnectTitle: "Disconnect {name}?",
   disconnectHelp: "It loses its access at once. The drafts that it saved stay.",
 });

@@ -2,13 +2,12 @@
 
 import { Bot } from "lucide-react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, CopyText, EmptyState, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { ConnectionCard } from "./connection.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function AssistantsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listAssistants", {}, { live: ["accounts"], refetchInterval: 10_000 });
   return (
     <>

@@ -1,7 +1,7 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
 /** The entries of the audit log that no operation's `title` names. */
-export const actions = defineMessages("audit/actions", {
+export const useActionNames = messagesHook("audit/actions", {
   shareToolServer: "A tool server’s mailboxes chosen",
   send: "Sent to",
   signIn: "Signed in",

@@ -1,10 +1,10 @@
 "use client";
 
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages, usePhrase } from "@/app/_i18n/index.ts";
+import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Avatar, Badge } from "@/app/_ui/index.ts";
-import { actions } from "./actions.ts";
-import { messages } from "./messages.ts";
+import { useActionNames } from "./actions.ts";
+import { useMessages } from "./messages.ts";
 import { isKeyOf, useDetailWords } from "./words.ts";
 
 /** The details that say most at a glance. The rest, ids above all, show when the entry is opened. */
@@ -15,8 +15,8 @@ export function AuditEntry({
 }: {
   entry: OutputOf<"listAudit">["items"][number];
 }) {
-  const t = useMessages(messages);
-  const actionName = useMessages(actions);
+  const t = useMessages();
+  const actionName = useActionNames();
   const say = usePhrase();
   const format = useFormat();
   const { label, value } = useDetailWords();
@@ -27,7 +27,7 @@ export function AuditEntry({
       <span className="min-w-0 grow">
         <span className="block">
           <span className="mr-1 font-medium">
-            {isKeyOf(actions.en, action) ? actionName(action) : say(title ?? action)}
+            {isKeyOf(useActionNames.en, action) ? actionName(action) : say(title ?? action)}
           </span>{" "}
           <span className="wrap-anywhere text-muted">
             {TELLING.filter((name) => details[name])

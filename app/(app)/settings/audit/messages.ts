@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("audit", {
+export const useMessages = messagesHook("audit", {
   title: "Audit log",
   help: "Who approved, sent, published or changed what. Open an entry for its details.",
   show: { all: "Everything", changes: "Decisions and changes", sends: "Sends" },

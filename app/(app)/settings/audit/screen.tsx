@@ -3,15 +3,14 @@
 import { ChevronLeft, ChevronRight, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, EmptyState, Loading, PageHeader, ProblemNote, Tabs } from "@/app/_ui/index.ts";
 import { AuditEntry } from "./entry.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const VIEWS = ["all", "changes", "sends"] as const;
 
 export function AuditScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [show, setShow] = useState<(typeof VIEWS)[number]>("all");
   const [cursors, setCursors] = useState<string[]>([]);
   const { data, problem } = useOperation("listAudit", { show, cursor: cursors.at(-1) }, { keepPrevious: true });

@@ -1,12 +1,12 @@
 "use client";
 
 import { LANGUAGES } from "#platform/base/languages.ts";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages, useTexts } from "@/app/_i18n/index.ts";
-import { messages as uiMessages } from "@/app/_ui/messages.ts";
+import { useFormat, useTexts } from "@/app/_i18n/index.ts";
+import { useMessages as useUiMessages } from "@/app/_ui/messages.ts";
 import { detailNames, detailValues } from "./details.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const MAILBOX_LISTS = ["mailboxes", "mailboxIds"];
 /** Every entry on the page asks for the names. */
@@ -14,16 +14,16 @@ const SHARED = { staleTime: 60_000 };
 
 /** Says an entry's details in the reader's language, with names in place of the ids of what still exists. */
 export function useDetailWords() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const labels = useTexts(detailNames);
   const { people = [], mailboxes = [] } = useOperation("listAccounts", {}, SHARED).data ?? {};
   const flows = useOperation("listFlows", {}, SHARED).data?.items ?? [];
   const names = [...people, ...flows, ...mailboxes.map(({ id, address }) => ({ id, name: address }))];
-  const { role, scope } = useTexts(accountMessages);
+  const { role, scope } = useTexts(useAccountMessages);
   const words: Record<string, Record<string, string>> = {
     ...useTexts(detailValues),
-    ...{ role, scopes: scope, rung: useTexts(uiMessages).rung, changed: labels, language: LANGUAGES },
+    ...{ role, scopes: scope, rung: useTexts(useUiMessages).rung, changed: labels, language: LANGUAGES },
   };
 
   const label = (name: string) => wordIn(labels, name) ?? name;

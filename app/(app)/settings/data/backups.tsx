@@ -1,12 +1,12 @@
 import { DatabaseBackup } from "lucide-react";
 import { type InputOf, type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, ProblemNote, Table, toast } from "@/app/_ui/index.ts";
 import { Choice } from "./choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Backups({ policy, folder, backups, problem }: OutputOf<"getDataPolicy">) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const save = useAction("setDataPolicy");
   const make = useAction("makeBackup");

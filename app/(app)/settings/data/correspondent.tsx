@@ -2,13 +2,12 @@ import { Download, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { isMailbox } from "#engine/mail/address.ts";
 import { download, type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, Field, Input, useProblemToast } from "@/app/_ui/index.ts";
 import { Erased } from "./erased.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Correspondent() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const showProblem = useProblemToast();
   const erase = useAction("eraseCorrespondent");
   const [typed, setTyped] = useState("");
@@ -29,7 +28,7 @@ export function Correspondent() {
     <Card title={t("person.title")} description={t("person.help")}>
       <div className="flex flex-wrap items-end gap-2">
         <div className="grow basis-64">
-          <Field label={t("person.address")}>
+          <Field label={t("email")}>
             <Input
               name="address"
               type="email"

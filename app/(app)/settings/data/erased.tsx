@@ -1,11 +1,10 @@
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Note } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** What an erasure did, and every place that still holds the address. */
 export function Erased({ conversations, otherConversations, remains }: OutputOf<"eraseCorrespondent">) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <div ref={bringIntoView} className="mt-4 flex flex-col gap-4 text-sm">
       <Note tone="success" title={t("person.erased", { count: conversations })}>

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("data", {
+export const useMessages = messagesHook("data", {
   title: "Data",
   description: "Backups, how long things are kept, and one person’s right to see or erase theirs.",
   backups: {
@@ -34,7 +34,6 @@ export const messages = defineMessages("data", {
   person: {
     title: "One correspondent",
     help: "Their mail, drafts, traces, notes, cases, table rows and what was learned from them.",
-    address: "E-mail address",
     export: "Export",
     erase: "Erase",
     confirm: "Erase {address}?",

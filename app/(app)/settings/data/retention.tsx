@@ -1,15 +1,14 @@
 import { useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, ConfirmDialog, toast } from "@/app/_ui/index.ts";
 import { Choice } from "./choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const PERIODS = ["keepMailDays", "keepTracesDays", "keepAuditDays"] as const;
 type Period = (typeof PERIODS)[number];
 
 export function Retention({ policy }: Pick<OutputOf<"getDataPolicy">, "policy">) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const save = useAction("setDataPolicy");
   const [shorter, setShorter] = useState<{ period: Period; days: number }>();
 

@@ -1,15 +1,14 @@
 "use client";
 
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { Backups } from "./backups.tsx";
 import { Correspondent } from "./correspondent.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Retention } from "./retention.tsx";
 
 export function DataScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("getDataPolicy", {}, { live: ["settings"] });
   return (
     <>

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("http", {
+export const useMessages = messagesHook("http", {
   title: "Web requests",
   description: "What look-ups, webhooks and tables may reach, and how they sign in.",
   host: "Host",
@@ -9,17 +9,12 @@ export const messages = defineMessages("http", {
     help: "Each goes only to its own host, and nobody can read it back.",
     add: "Add a secret",
     replace: "Replace {name}",
-    name: "Name",
     taken: "A secret of this name exists. Replace it from the list instead.",
     use: "How it is used",
     header: "Header",
     value: "Secret",
     basicHint: "Write it as name:password.",
     signingHint: "It signs webhooks, and is never sent itself.",
-    save: "Save",
-    delete: "Delete",
-    deleteOne: "Delete {name}",
-    deleteTitle: "Delete “{name}”?",
     deleteHelp: "Its value cannot be brought back. A secret that a published flow or a table uses cannot be deleted.",
     unreadable: "Enter it again",
   },

@@ -3,13 +3,12 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, CopyText, Field, IconButton, Input, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { Secrets } from "./secrets.tsx";
 
 export function HttpScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("httpSettings", {}, { live: ["settings"] });
   return (
     <>
@@ -27,7 +26,7 @@ export function HttpScreen() {
 }
 
 function Hosts({ hosts, fixed }: { hosts: string[]; fixed: string[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const allow = useAction("allowHost");
   const all = [...new Set([...fixed, ...hosts])];
   return (
@@ -61,7 +60,7 @@ function Hosts({ hosts, fixed }: { hosts: string[]; fixed: string[] }) {
 }
 
 function SigningKey() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { run, data } = useAction("showSigningKey", { refresh: false });
   return (
     <Card title={t("signing.title")} description={t("signing.help")}>

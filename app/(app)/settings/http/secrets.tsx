@@ -3,7 +3,6 @@
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -18,14 +17,14 @@ import {
 } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
 import { Sharing } from "../../_sharing/sharing.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Secret = OutputOf<"httpSettings">["secrets"][number];
 
 const USES = ["bearer", "basic", "header", "signing"] as const;
 
 export function Secrets({ secrets }: { secrets: Secret[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [editing, setEditing] = useState<{ earlier?: Secret }>();
   const [deleting, setDeleting] = useState<string>();
   const remove = useAction("deleteSecret");
@@ -61,7 +60,7 @@ export function Secrets({ secrets }: { secrets: Secret[] }) {
                 />
                 <IconButton
                   icon={Trash2}
-                  label={t("secrets.deleteOne", { name: secret.name })}
+                  label={t("deleteOne", { name: secret.name })}
                   onClick={() => setDeleting(secret.name)}
                 />
               </li>
@@ -74,9 +73,9 @@ export function Secrets({ secrets }: { secrets: Secret[] }) {
         <ConfirmDialog
           open
           onOpenChange={() => setDeleting(undefined)}
-          title={t("secrets.deleteTitle", { name: deleting })}
+          title={t("askToDelete", { name: deleting })}
           description={t("secrets.deleteHelp")}
-          action={t("secrets.delete")}
+          action={t("delete")}
           pending={remove.pending}
           onConfirm={() => remove.run({ name: deleting }).then(() => setDeleting(undefined))}
         />
@@ -86,7 +85,7 @@ export function Secrets({ secrets }: { secrets: Secret[] }) {
 }
 
 function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [name, setName] = useState(earlier?.name ?? "");
   const [use, setUse] = useState(earlier?.use ?? "bearer");
   const save = useAction("saveSecret", { inline: true });
@@ -107,12 +106,12 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
       onSubmit={submit}
       footer={
         <Button type="submit" variant="primary" disabled={taken} pending={save.pending}>
-          {t("secrets.save")}
+          {t("save")}
         </Button>
       }
     >
       <div className="flex flex-col gap-4">
-        <Field label={t("secrets.name")} error={taken && t("secrets.taken")}>
+        <Field label={t("name")} error={taken && t("secrets.taken")}>
           <Input
             name="name"
             required

@@ -1,10 +1,8 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("mailboxes", {
-  title: "Mailboxes",
+export const useMessages = messagesHook("mailboxes", {
   description: "Sortroom watches these for new mail, and replies from them.",
   add: "Add a mailbox",
-  empty: "No mailbox yet",
   emptyHint: "Connect one, or look around with sample mail first.",
   trySample: "Try with sample mail",
   removeSample: "Remove sample",

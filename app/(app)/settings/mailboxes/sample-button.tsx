@@ -3,12 +3,12 @@
 import { FlaskConical } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useAction } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function TrySampleButton() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const language = useLocale();
   const router = useRouter();
   const add = useAction("addSampleMailbox");
@@ -24,7 +24,7 @@ export function TrySampleButton() {
 }
 
 export function RemoveSampleButton({ id }: { id: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const remove = useAction("removeMailbox");
   return (
     <Button

@@ -3,14 +3,14 @@
 import { ChevronRight, Mail, Plus } from "lucide-react";
 import Link from "next/link";
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { Card, EmptyState, LinkButton, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { RemoveSampleButton, TrySampleButton } from "./sample-button.tsx";
 import { type ListedMailbox, StateBadge } from "./state-badge.tsx";
 
 export function MailboxesScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listMailboxes", {}, { live: ["mailboxes", "flows"] });
   const add = (
     <LinkButton href="/setup?add" variant="primary" icon={Plus}>
@@ -19,12 +19,12 @@ export function MailboxesScreen() {
   );
   return (
     <>
-      <PageHeader title={t("title")} description={t("description")} actions={data?.total ? add : undefined} />
+      <PageHeader title={t("mailboxes")} description={t("description")} actions={data?.total ? add : undefined} />
       <ProblemNote problem={problem} />
       {data && (
         <Card className="p-0 md:p-0">
           {data.total === 0 ? (
-            <EmptyState icon={Mail} title={t("empty")} description={t("emptyHint")}>
+            <EmptyState icon={Mail} title={t("noMailboxYet")} description={t("emptyHint")}>
               {add}
               <TrySampleButton />
             </EmptyState>
@@ -42,7 +42,7 @@ export function MailboxesScreen() {
 }
 
 function Row({ mailbox }: { mailbox: ListedMailbox }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const say = useProblem();
   const { id, address, sample, problem, flowName } = mailbox;
   return (

@@ -1,9 +1,8 @@
 "use client";
 
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Select, Switch } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export interface SettingsFields<Key extends keyof MailboxSettings = keyof MailboxSettings> {
   settings: Pick<MailboxSettings, Key>;
@@ -11,7 +10,7 @@ export interface SettingsFields<Key extends keyof MailboxSettings = keyof Mailbo
 }
 
 export function SenderNameField({ settings, change }: SettingsFields<"senderName">) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <Field label={t("replies.senderName")} hint={t("replies.senderNameHint")}>
       <Input
@@ -25,7 +24,7 @@ export function SenderNameField({ settings, change }: SettingsFields<"senderName
 }
 
 export function BesideFields({ settings, change }: SettingsFields<"mirrorDrafts" | "whenSettled">) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <>
       <Field label={t("beside.settled")}>

@@ -1,12 +1,11 @@
 "use client";
 
-import { useMessages } from "@/app/_i18n/index.ts";
 import { CopyText } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** What Microsoft 365 must be told before colleagues' replies reach a shared mailbox's Sent Items. */
 export function SharedMailboxNote({ address }: { address: string }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   // PowerShell takes typographic quotes for quotes too.
   const quoted = `'${address.replace(/['‘-‛]/g, "$&$&")}'`;
   const lines = [

@@ -1,9 +1,8 @@
 "use client";
 
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export type ListedMailbox = OutputOf<"listMailboxes">["items"][number];
 
@@ -16,7 +15,7 @@ const TONES = {
 } as const;
 
 export function StateBadge({ mailbox: { sample, healthy, cannotSend, problem } }: { mailbox: ListedMailbox }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const state = sample
     ? "sample"
     : healthy

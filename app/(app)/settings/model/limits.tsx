@@ -3,14 +3,14 @@
 import { useState } from "react";
 import { parseNumber } from "#engine/steps/numbers.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Name = "daily" | "monthly" | "input" | "output" | "concurrency";
 
 export function Limits({ limits }: { limits: OutputOf<"setModelLimits"> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const save = useAction("setModelLimits", { inline: true });
   const { caps, price, standInPrice, fromEnvironment } = limits;

@@ -1,7 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("model", {
-  title: "Model",
+export const useMessages = messagesHook("model", {
   description: "The language model that sorts what rules cannot, and drafts replies.",
   provider: "Provider",
   kinds: {

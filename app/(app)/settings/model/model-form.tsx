@@ -2,9 +2,9 @@
 
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const KINDS = {
   none: undefined,
@@ -34,7 +34,7 @@ export function ModelForm({ onDone }: Props) {
 }
 
 function Chooser({ current, onDone }: Props & { current: Current }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const saved = valuesOf(current);
   const [values, setValues] = useState(saved);
   const test = useAction("testModel", { inline: true });
@@ -146,7 +146,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
 }
 
 function FromEnvironment({ current, onDone }: Props & { current: Current }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const test = useAction("testModel", { inline: true });
   return (
     <div className="flex flex-col gap-4">
@@ -168,7 +168,7 @@ function FromEnvironment({ current, onDone }: Props & { current: Current }) {
 }
 
 function TestResult({ result: { name, latency, usage } }: { result: OutputOf<"testModel"> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   return (
     <Note tone="success" title={t("answered", { name, time: format.duration(latency) })}>

@@ -1,20 +1,19 @@
 "use client";
 
 import { useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Card, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { Limits } from "./limits.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ModelForm } from "./model-form.tsx";
 import { Spending } from "./spending.tsx";
 
 export function ModelScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const model = useOperation("getModel", {}, { live: ["settings"] }).data?.name;
   const { data, problem } = useOperation("getSpending", {}, { live: ["settings"] });
   return (
     <>
-      <PageHeader title={t("title")} description={t("description")} />
+      <PageHeader title={t("model")} description={t("description")} />
       <Card>
         <ModelForm />
       </Card>

@@ -1,18 +1,18 @@
 "use client";
 
 import type { OutputOf } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Card, cn, Table } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function Spending({ spending }: { spending: OutputOf<"getSpending"> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const { caps, counted, purposes } = spending;
   const estimated = purposes.some(({ unpriced }) => unpriced > 0);
   const nameOf = (purpose: string) =>
-    Object.hasOwn(messages.en.purposes, purpose)
-      ? t(`purposes.${purpose as keyof typeof messages.en.purposes}`)
+    Object.hasOwn(useMessages.en.purposes, purpose)
+      ? t(`purposes.${purpose as keyof typeof useMessages.en.purposes}`)
       : purpose;
   const capped = (["daily", "monthly"] as const).flatMap((period) => {
     const cap = caps[period];

@@ -1,14 +1,14 @@
 import { useState } from "react";
 import { LANGUAGES, LOCALES, type Locale } from "#platform/base/languages.ts";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export type Channel = OutputOf<"saveNoticeChannel">;
 
-const FORMATS = Object.keys(messages.en.formats) as Channel["format"][];
-const EVENTS = Object.keys(messages.en.events) as Channel["events"];
+const FORMATS = Object.keys(useMessages.en.formats) as Channel["format"][];
+const EVENTS = Object.keys(useMessages.en.events) as Channel["events"];
 
 interface Props {
   channel?: Channel;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function ChannelDialog({ channel, forOutages, onClose }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const locale = useLocale();
   const mailboxes = useOperation("listMailboxes", {}).data?.items.filter(({ sample }) => !sample) ?? [];
   const save = useAction("saveNoticeChannel", { inline: true });
@@ -51,7 +51,7 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
     <Dialog
       open
       onOpenChange={onClose}
-      title={channel ? t("edit", { name: channel.label }) : t("add")}
+      title={channel ? t("editOne", { name: channel.label }) : t("add")}
       onSubmit={submit}
       footer={footer}
     >

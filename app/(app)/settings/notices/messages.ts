@@ -1,11 +1,9 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("notices", {
+export const useMessages = messagesHook("notices", {
   title: "Notices",
   description: "Be told when something needs you. A notice holds counts and a link, never anybody’s mail.",
   add: "Add notices",
-  edit: "Edit {name}",
-  remove: "Remove {name}",
   confirm: "Stop sending notices to {name}?",
   warning: "The saved address is deleted too.",
   confirmed: "Remove",

@@ -3,7 +3,7 @@
 import { Bell, Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages, useProblem } from "@/app/_i18n/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import {
   Badge,
   Button,
@@ -16,10 +16,10 @@ import {
   toast,
 } from "@/app/_ui/index.ts";
 import { type Channel, ChannelDialog } from "./channel-dialog.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export function NoticesScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listNoticeChannels", {}, { live: ["settings"] });
   const [editing, setEditing] = useState<Channel | "new" | "outages">();
   const add = (
@@ -62,7 +62,7 @@ function ChannelCard({
   onEdit(): void;
   onCover(): void;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const test = useAction("testNoticeChannel");
   const remove = useAction("deleteNoticeChannel");
   const [removing, setRemoving] = useState(false);
@@ -79,8 +79,8 @@ function ChannelCard({
       <Button pending={test.pending} onClick={sendTest}>
         {t("test")}
       </Button>
-      <IconButton icon={Pencil} label={t("edit", { name })} onClick={onEdit} />
-      <IconButton icon={Trash2} label={t("remove", { name })} onClick={() => setRemoving(true)} />
+      <IconButton icon={Pencil} label={t("editOne", { name })} onClick={onEdit} />
+      <IconButton icon={Trash2} label={t("removeOne", { name })} onClick={() => setRemoving(true)} />
     </>
   );
   return (

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("senders", {
+export const useMessages = messagesHook("senders", {
   title: "Senders",
   description: "Who is blocked, and whose mail no model sees. To add somebody, open their mail and use the ⋯ menu.",
   erased: "An erased address ({mark})",

@@ -2,15 +2,14 @@
 
 import Link from "next/link";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { inboxUrl } from "../../_shell/views.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const RULES = ["blocked", "noModel"] as const;
 
 export function SendersScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listSenderRules", {}, { live: ["settings"] });
   return (
     <>
@@ -24,7 +23,7 @@ export function SendersScreen() {
 type Sender = { address: string; erased: boolean };
 
 function Rule({ rule, senders }: { rule: (typeof RULES)[number]; senders: Sender[] }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const mayChange = useViewer().can("approve");
   const change = useAction("changeSenderRule");
 

@@ -1,11 +1,9 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("snippets", {
+export const useMessages = messagesHook("snippets", {
   title: "Snippets",
   description: "Text that your team writes again and again. Put one into a reply with the snippet button under it.",
   add: "New snippet",
-  edit: "Edit {name}",
-  remove: "Delete {name}",
   removed: "Deleted “{name}”",
   newer: "A colleague’s newer text of “{name}”",
   replace: "Replace it with mine",

@@ -4,7 +4,6 @@ import { useQueryClient } from "@tanstack/react-query";
 import { Pencil, Plus, TextQuote, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type InputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import {
   Button,
   CancelOr,
@@ -19,12 +18,12 @@ import {
   Textarea,
   toast,
 } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 type Snippet = InputOf<"saveSnippet">;
 
 export function SnippetsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const mayEdit = useViewer().can("approve");
   const { data, problem } = useOperation("listSnippets", {}, { live: ["settings"] });
   const [editing, setEditing] = useState<Snippet>();
@@ -61,12 +60,16 @@ export function SnippetsScreen() {
               <p className="wrap-anywhere line-clamp-2 text-muted text-sm">{snippet.text}</p>
             </div>
             {mayEdit && (
-              <IconButton icon={Pencil} label={t("edit", { name: snippet.name })} onClick={() => setEditing(snippet)} />
+              <IconButton
+                icon={Pencil}
+                label={t("editOne", { name: snippet.name })}
+                onClick={() => setEditing(snippet)}
+              />
             )}
             {mayEdit && (
               <IconButton
                 icon={Trash2}
-                label={t("remove", { name: snippet.name })}
+                label={t("deleteOne", { name: snippet.name })}
                 onClick={() => removeWithUndo(snippet.id)}
               />
             )}
@@ -93,7 +96,7 @@ interface SnippetDialogProps {
 }
 
 function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const save = useAction("saveSnippet", { inline: true });
   const queries = useQueryClient();
   const newer = stored?.revision !== snippet.revision && !save.pending ? stored : undefined;
@@ -107,7 +110,7 @@ function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
     <Dialog
       open
       onOpenChange={onClose}
-      title={snippet.id ? t("edit", { name: snippet.name }) : t("add")}
+      title={snippet.id ? t("editOne", { name: snippet.name }) : t("add")}
       onSubmit={submit}
       footer={<CancelOr action={t("save")} pending={save.pending} />}
     >

@@ -2,19 +2,18 @@
 
 import { useState } from "react";
 import type { Access } from "#features/accounts/team.ts";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { CancelOr, Checkbox, Dialog, Field, Input, ProblemNote, Switch } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { LinkDialog, type PersonProps } from "./person-dialogs.tsx";
 
 const ROLES = ["viewer", "approver", "editor", "administrator"] as const;
 type Mailboxes = OutputOf<"listAccounts">["mailboxes"];
 
 export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close(): void }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const invite = useAction("invitePerson", { inline: true });
   const [email, setEmail] = useState("");
   const [access, setAccess] = useState<Access>({ role: "approver", mailboxIds: null });
@@ -47,8 +46,8 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
 }
 
 export function AccessDialog({ person, mailboxes, close }: PersonProps & { mailboxes: Mailboxes }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const viewer = useViewer();
   const save = useAction("setAccess", { inline: true });
   const [access, setAccess] = useState<Access>({
@@ -85,8 +84,8 @@ function AccessFields({
   onChange(access: Access): void;
   mailboxes: Mailboxes;
 }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const chosen = access.role === "administrator" ? null : access.mailboxIds;
   const choose = (mailboxIds: string[] | null) => onChange({ ...access, mailboxIds });
   return (

@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("team", {
+export const useMessages = messagesHook("team", {
   title: "Team",
   help: "Who can sign in, what they may do, and which mailboxes they see.",
   people: "{count, plural, one {# person} other {# people}}",

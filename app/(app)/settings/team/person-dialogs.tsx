@@ -1,10 +1,10 @@
 "use client";
 
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Checkbox, ConfirmDialog, CopyText, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export interface PersonProps {
   person: OutputOf<"listAccounts">["people"][number];
@@ -22,8 +22,8 @@ export function LinkDialog({
   email: string;
   close(): void;
 }) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const format = useFormat();
   return (
     <Dialog
@@ -43,7 +43,7 @@ export function LinkDialog({
 }
 
 export function RecoverDialog({ person, close }: PersonProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const recover = useAction("recoverAccount");
   if (recover.data) return <LinkDialog {...recover.data} email={person.email} close={close} />;
   return (
@@ -64,7 +64,7 @@ export function RecoverDialog({ person, close }: PersonProps) {
 }
 
 export function RemoveDialog({ person, close }: PersonProps) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const remove = useAction("removeAccount", { inline: true });
   return (
     <ConfirmDialog

@@ -3,9 +3,9 @@
 import { Ellipsis, KeyRound, Link2, ShieldCheck, SlidersHorizontal, UserMinus, UserPlus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Access } from "#features/accounts/team.ts";
-import { accountMessages } from "@/app/_accounts/messages.ts";
+import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Avatar,
   Badge,
@@ -19,13 +19,13 @@ import {
   ProblemNote,
 } from "@/app/_ui/index.ts";
 import { AccessDialog, InviteDialog } from "./access-dialogs.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { LinkDialog, RecoverDialog, RemoveDialog } from "./person-dialogs.tsx";
 
 type Team = OutputOf<"listAccounts">;
 
 export function TeamScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const viewer = useViewer();
   const { data: team, problem } = useOperation("listAccounts", {}, { live: ["accounts"] });
@@ -135,8 +135,8 @@ interface RowProps {
 }
 
 function Row({ name, detail, badges, access: { role, mailboxIds }, mailboxes, children }: RowProps) {
-  const t = useMessages(messages);
-  const common = useMessages(accountMessages);
+  const t = useMessages();
+  const common = useAccountMessages();
   const addresses = mailboxes.filter(({ id }) => mailboxIds?.includes(id)).map(({ address }) => address);
   const some = addresses.length === 1 ? addresses[0] : t("someMailboxes", { count: addresses.length });
   return (

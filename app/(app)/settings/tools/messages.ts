@@ -1,6 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("tools", {
+export const useMessages = messagesHook("tools", {
   title: "Agent tools",
   description: "MCP servers that agents can use. An agent step gets only the servers that it names.",
   add: "Add a server",
@@ -9,8 +9,6 @@ export const messages = defineMessages("tools", {
   programs: "Servers that run as programs on this machine are listed in {file}.",
   program: "A program from the configuration file",
   refresh: "Read tools",
-  edit: "Edit {name}",
-  remove: "Remove {name}",
   removeHelp: "Its token and its rules are deleted. A server that a published flow uses cannot be removed.",
   removeAction: "Remove",
   signInNeeded: "Sign in to see this server's tools.",

@@ -3,14 +3,13 @@
 import { Plus, Wrench } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, EmptyState, Note, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ServerCard } from "./server-card.tsx";
 import { ServerDialog } from "./server-dialog.tsx";
 
 export function ToolsScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data, problem } = useOperation("listToolServers", {}, { live: ["settings"] });
   const [adding, setAdding] = useState(false);
   const add = (
@@ -41,7 +40,7 @@ export function ToolsScreen() {
 
 /** A server's sign-in sends the browser back to this page, with a code that works once. */
 function SignInResult() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { run, problem } = useAction("finishToolServerSignIn", { inline: true });
   const [refused, setRefused] = useState(false);
   useEffect(() => {

@@ -4,10 +4,9 @@ import { Pencil, RefreshCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { fold } from "#platform/base/text.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, ConfirmDialog, IconButton, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { Sharing } from "../../_sharing/sharing.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { ServerDialog } from "./server-dialog.tsx";
 import { ToolRow } from "./tool-row.tsx";
 
@@ -16,7 +15,7 @@ export type Server = OutputOf<"saveToolServer">;
 const FILTER_FROM = 10;
 
 export function ServerCard({ server }: { server: Server }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { name, url, auth, problem, tools } = server;
   const [dialog, setDialog] = useState<"edit" | "delete">();
   const [filter, setFilter] = useState("");
@@ -48,8 +47,8 @@ export function ServerCard({ server }: { server: Server }) {
           <Button icon={RefreshCw} pending={refresh.pending} onClick={() => refresh.run({ name })}>
             {t("refresh")}
           </Button>
-          {url && <IconButton icon={Pencil} label={t("edit", { name })} onClick={() => setDialog("edit")} />}
-          {url && <IconButton icon={Trash2} label={t("remove", { name })} onClick={() => setDialog("delete")} />}
+          {url && <IconButton icon={Pencil} label={t("editOne", { name })} onClick={() => setDialog("edit")} />}
+          {url && <IconButton icon={Trash2} label={t("removeOne", { name })} onClick={() => setDialog("delete")} />}
         </>
       }
     >
@@ -82,7 +81,7 @@ export function ServerCard({ server }: { server: Server }) {
       <ConfirmDialog
         open={dialog === "delete"}
         onOpenChange={close}
-        title={t("remove", { name })}
+        title={t("removeOne", { name })}
         description={t("removeHelp")}
         action={t("removeAction")}
         pending={remove.pending}

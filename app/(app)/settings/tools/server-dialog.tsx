@@ -2,16 +2,15 @@
 
 import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Server } from "./server-card.tsx";
 
 const WAYS = ["token", "oauth", "none"] as const;
 
 export function ServerDialog({ earlier, close }: { earlier?: Server; close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [auth, setAuth] = useState(earlier?.auth ?? "token");
   const [url, setUrl] = useState(earlier?.url ?? "");
   const save = useAction("saveToolServer", { inline: true });
@@ -29,7 +28,7 @@ export function ServerDialog({ earlier, close }: { earlier?: Server; close(): vo
       open
       onOpenChange={close}
       size="sm"
-      title={earlier ? t("edit", { name: earlier.name }) : t("add")}
+      title={earlier ? t("editOne", { name: earlier.name }) : t("add")}
       onSubmit={submit}
       footer={
         <Button type="submit" variant="primary" pending={save.pending}>

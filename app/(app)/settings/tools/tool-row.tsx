@@ -2,9 +2,8 @@
 
 import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Badge, Button, Checkbox, Dialog, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import type { Server } from "./server-card.tsx";
 
 interface Props {
@@ -15,7 +14,7 @@ interface Props {
 const TONES = { off: "neutral", approval: "warning", pinned: "success", public: "accent" } as const;
 
 export function ToolRow({ server, tool }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [editing, setEditing] = useState(false);
   const state = tool.policy.disabled ? "off" : tool.needsApproval ? "approval" : tool.policy.pin ? "pinned" : "public";
   return (
@@ -36,7 +35,7 @@ export function ToolRow({ server, tool }: Props) {
 }
 
 function RulesDialog({ server, tool, close }: Props & { close(): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [policy, setPolicy] = useState(tool.policy);
   const save = useAction("setToolPolicy", { inline: true });
   const free = policy.readOnly && (policy.pin !== null || policy.public);

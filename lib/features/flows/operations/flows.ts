@@ -13,6 +13,7 @@ import { assistantSaves } from "#features/assistants/schema.ts";
 import { evalCases, evalResults, evalRuns } from "#features/evals/schema.ts";
 import { replays } from "#features/replay/schema.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { LOCALES } from "#platform/base/languages.ts";
 import { createDraftFlow, currentDraft, liveVersion } from "../flow-drafts.ts";
 import { flowDrafts } from "../schema.ts";
 import { STARTERS, starterFlow } from "../starters.ts";
@@ -210,7 +211,7 @@ export const deleteFlow = defineOperation({
 
 function starters() {
   return STARTERS.flatMap((starter) =>
-    (["en", "cs"] as const).map((language) => {
+    LOCALES.map((language) => {
       const definition = starterFlow(starter, language);
       return { id: `${starter}.${language}`, starter, language, name: definition.name, definition };
     }),

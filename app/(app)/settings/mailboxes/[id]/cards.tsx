@@ -1,9 +1,9 @@
 "use client";
 
 import { type OutputOf, useHydrated, useOperation } from "@/app/_client/index.ts";
-import { useLocale, useMessages } from "@/app/_i18n/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, Select, Switch } from "@/app/_ui/index.ts";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
 import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
 
@@ -16,7 +16,7 @@ const FOLDERS = [
 ] as const;
 
 export function BesideCard({ settings, change, mailbox: { id, address, account, problem } }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data: found } = useOperation("listMailboxFolders", { id }, { enabled: account !== null && !problem });
   const filer = account?.provider?.filesSent ? account.provider.name : undefined;
   return (
@@ -58,7 +58,7 @@ export function BesideCard({ settings, change, mailbox: { id, address, account, 
 const WEEK = [1, 2, 3, 4, 5, 6, 7];
 
 export function HoursCard({ settings: { businessHours: hours, timeZone }, change }: SettingsFields) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const weekday = new Intl.DateTimeFormat(useLocale(), { weekday: "short" });
   const zones = useHydrated() ? Intl.supportedValuesOf("timeZone") : [];
   const set = (part: Partial<typeof hours>) => change({ businessHours: { ...hours, ...part } });
@@ -109,7 +109,7 @@ const RATES = [
 ] as const;
 
 export function LimitsCard({ settings, change, mailbox: { account, fixedAutoSendsPerHour: fixed } }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const count = { type: "number", min: 0, max: 1_000_000, required: true };
   const shown = (value: number) => (Number.isNaN(value) ? "" : value);
   return (

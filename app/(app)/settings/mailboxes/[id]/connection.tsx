@@ -2,12 +2,12 @@
 
 import { Fragment, useState } from "react";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
-import { useFormat, useMessages } from "@/app/_i18n/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Card, Dialog, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 
 import { AccountForm } from "../_connect/account-form.tsx";
 import { OAUTH_NAMES } from "../_connect/oauth-fields.tsx";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import { StateBadge } from "../state-badge.tsx";
 
 type Mailbox = OutputOf<"getMailbox">;
@@ -19,7 +19,7 @@ export function Connection({
   mailbox: Mailbox;
   account: NonNullable<Mailbox["account"]>;
 }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const format = useFormat();
   const [changing, setChanging] = useState(false);
   const { data: all } = useOperation("listMailboxes", {}, { live: ["mailboxes"], refetchInterval: 30_000 });

@@ -4,7 +4,6 @@ import { ArrowLeft } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import {
   Button,
   Card,
@@ -17,14 +16,14 @@ import {
   Select,
   toast,
 } from "@/app/_ui/index.ts";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import { Connection } from "./connection.tsx";
 import { SettingsForm } from "./settings-form.tsx";
 
 type Mailbox = OutputOf<"getMailbox">;
 
 export function MailboxScreen() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { id } = useParams<{ id: string }>();
   const { data: mailbox, problem } = useOperation("getMailbox", { id }, { live: ["mailboxes"] });
   if (!mailbox) return problem ? <ProblemNote problem={problem} /> : <Loading />;
@@ -37,7 +36,7 @@ export function MailboxScreen() {
         icon={ArrowLeft}
         className="-mb-4 -ml-2 self-start"
       >
-        {t("title")}
+        {t("mailboxes")}
       </LinkButton>
       <PageHeader title={mailbox.address} />
       {mailbox.account && <Connection mailbox={mailbox} account={mailbox.account} />}
@@ -49,7 +48,7 @@ export function MailboxScreen() {
 }
 
 function FlowChoice({ mailbox: { id, flowId } }: { mailbox: Mailbox }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const { data } = useOperation("listFlows", {}, { live: ["flows"] });
   const [picked, setPicked] = useState<string>();
   const set = useAction("setMailboxFlow");
@@ -88,7 +87,7 @@ function FlowChoice({ mailbox: { id, flowId } }: { mailbox: Mailbox }) {
 }
 
 function Removal({ mailbox: { id, address } }: { mailbox: Mailbox }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const [asking, setAsking] = useState(false);
   const remove = useAction("removeMailbox");

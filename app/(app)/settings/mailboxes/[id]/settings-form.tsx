@@ -3,9 +3,8 @@
 import { type FormEvent, useEffect, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
 import { BesideCard, HoursCard, LimitsCard } from "./cards.tsx";
 import { VerifiedCard } from "./verified-card.tsx";
@@ -14,7 +13,7 @@ const ADDRESS_LISTS = ["aliases", "groups", "forms"] as const;
 
 /** Saves only what was changed here, so that it never undoes a colleague's change to something else. */
 export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [changes, setChanges] = useState<Partial<MailboxSettings>>({});
   const update = useAction("updateMailbox", { inline: true });
   const settings = { ...mailbox.settings, ...changes };

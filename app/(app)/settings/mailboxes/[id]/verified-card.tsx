@@ -1,13 +1,12 @@
 "use client";
 
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, Note } from "@/app/_ui/index.ts";
-import { messages } from "../messages.ts";
+import { useMessages } from "../messages.ts";
 import type { SettingsFields } from "../shared-fields.tsx";
 
 export function VerifiedCard({ settings, change, mailbox }: SettingsFields & { mailbox: OutputOf<"getMailbox"> }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const provider = mailbox.account?.verifier;
   const { data: evidence } = useOperation("suggestReceivingServer", { id: mailbox.id }, { enabled: !provider });
   const { authservId = "" } = settings;

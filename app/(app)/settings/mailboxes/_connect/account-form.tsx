@@ -3,10 +3,9 @@
 import { ChevronRight } from "lucide-react";
 import { type FormEvent, useEffect, useRef, useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 import { OAUTH_NAMES, OAuthFields } from "./oauth-fields.tsx";
 import { ServerFields } from "./server-fields.tsx";
 
@@ -22,7 +21,7 @@ interface Props {
 }
 
 export function AccountForm({ address, suggested, existing, onConnected }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [choice, setChoice] = useState(() => firstChoice(address, suggested, existing?.account));
   const [serversOpen, setServersOpen] = useState(!choice.provider);
   const connect = useAction("connectMailbox", { inline: true });

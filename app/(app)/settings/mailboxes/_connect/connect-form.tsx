@@ -2,14 +2,13 @@
 
 import { type FormEvent, useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, ProblemNote } from "@/app/_ui/index.ts";
 import { AccountForm } from "./account-form.tsx";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 /** Asks for the address first, since it tells what else to ask for. */
 export function ConnectForm({ onConnected }: { onConnected(id: string): void }) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const [address, setAddress] = useState("");
   const suggest = useAction("suggestMailServers", { inline: true, refresh: false });
 
@@ -21,7 +20,7 @@ export function ConnectForm({ onConnected }: { onConnected(id: string): void }) 
   return (
     <div className="flex flex-col gap-4">
       <form onSubmit={submit} className="flex flex-col gap-4">
-        <Field label={t("address")} hint={t("addressHint")}>
+        <Field label={t("email")} hint={t("addressHint")}>
           <Input
             name="address"
             type="email"

@@ -1,7 +1,6 @@
-import { defineMessages } from "#platform/base/languages.ts";
+import { messagesHook } from "@/app/_i18n/index.ts";
 
-export const messages = defineMessages("mailboxes/connect", {
-  address: "E-mail address",
+export const useMessages = messagesHook("mailboxes/connect", {
   addressHint: "The mailbox that people write to.",
   provider: "Provider",
   otherProvider: "Other (IMAP and SMTP)",

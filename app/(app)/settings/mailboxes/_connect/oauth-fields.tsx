@@ -1,8 +1,7 @@
 "use client";
 
-import { useMessages } from "@/app/_i18n/index.ts";
 import { CopyText, Field, Input } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 export const OAUTH_NAMES = { google: "Google", microsoft: "Microsoft" };
 
@@ -13,7 +12,7 @@ interface Props {
 }
 
 export function OAuthFields({ provider, redirectUri, stored }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   return (
     <>
       <div className="flex flex-col gap-2">

@@ -2,9 +2,8 @@
 
 import type { ReactNode } from "react";
 import type { Server } from "#core/mailboxes/schema.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { Field, Input, Select } from "@/app/_ui/index.ts";
-import { messages } from "./messages.ts";
+import { useMessages } from "./messages.ts";
 
 const PORTS = { imap: { tls: 993, starttls: 143 }, smtp: { tls: 465, starttls: 587 } };
 const VERBATIM = { autoCapitalize: "none", autoComplete: "off", spellCheck: false };
@@ -18,7 +17,7 @@ interface Props {
 
 /** A usual port and its encryption go together, so changing either changes the other. */
 export function ServerFields({ protocol, server, onChange, children }: Props) {
-  const t = useMessages(messages);
+  const t = useMessages();
   const ports = PORTS[protocol];
   const isUsual = (port: number) => port === ports.tls || port === ports.starttls;
   const setPort = (port: number) => onChange({ ...server, port, tls: isUsual(port) ? port === ports.tls : server.tls });

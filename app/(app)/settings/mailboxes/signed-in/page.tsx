@@ -3,13 +3,12 @@
 import { useRouter, useSearchParams } from "next/navigation";
 import { useEffect, useRef } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { useMessages } from "@/app/_i18n/index.ts";
 import { LinkButton, Loading, Note, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { messages } from "../_connect/messages.ts";
+import { useMessages } from "../_connect/messages.ts";
 
 /** Google and Microsoft send the person back here. */
 export default function SignedIn() {
-  const t = useMessages(messages);
+  const t = useMessages();
   const router = useRouter();
   const query = useSearchParams();
   const [code, state] = [query.get("code"), query.get("state") ?? ""];
