@@ -62,7 +62,7 @@ async function thirtySteps() {
       .filter((path) => /\.(md|json|ts)$/.test(path));
   const texts = {
     "English prose": read("docs"),
-    "Czech text": read("app/_i18n/problems"),
+    "Czech text": read("messages"),
     JSON: read("drizzle/sqlite/meta"),
   };
   const rows = {};

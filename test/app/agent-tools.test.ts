@@ -49,6 +49,33 @@ describe("a writing tool", () => {
     expect(shop.calls).toEqual([]);
   });
 
+  test("holds up the rest of its turn, in which each call needs an approval of its own", async () => {
+    const second = calling("shop__refund", { order: "1002", amount: 450 });
+    const calls = [calling("shop__list_orders"), REFUND, second, replyingWith("Refunded.")].flatMap((one) => one.calls);
+    const { app, shop, handle, outcome, turns } = await startAgent([{ calls }], { shop: true });
+    await app.call("decideToolCall", { id: (await handle()).request.id, approve: true });
+    const { request, draft } = await outcome();
+    expect([request.input.order, draft]).toEqual(["1002", undefined]);
+
+    await app.restart();
+    await app.call("decideToolCall", { id: request.id, approve: false });
+    expect(warningsOf((await outcome()).draft)).toEqual(["action-not-done"]);
+    expect(shop.calls.map(({ name, input }) => input.order ?? name)).toEqual(["list_orders", "1001"]);
+    expect(turns()).toHaveLength(1);
+  });
+
+  test("is not approved by an earlier call to which the provider gave the same id", async () => {
+    const refundOf = (order) => {
+      const call = { name: "shop__refund", arguments: JSON.stringify({ order, amount: 1 }) };
+      const message = { role: "assistant", tool_calls: [{ id: "call_0", type: "function", function: call }] };
+      return { body: { choices: [{ index: 0, message, finish_reason: "tool_calls" }] } };
+    };
+    const { app, shop, handle, outcome } = await startAgent([refundOf("1001"), refundOf("1002")], { shop: true });
+    await app.call("decideToolCall", { id: (await handle()).request.id, approve: true });
+    expect((await outcome()).request.input.order).toBe("1002");
+    expect(shop.calls).toHaveLength(1);
+  });
+
   test("cannot be approved once the customer has written again", async () => {
     const { app, shop, handle, outcome } = await startAgent([REFUND, replyingWith("Glad to hear it.")], { shop: true });
     const { messageId } = await app.receive({ text: "Refund me." });
@@ -81,10 +108,10 @@ describe("a writing tool", () => {
       await app.stop();
       const lib = (path) => JSON.stringify(new URL(`../../lib/${path}.ts`, import.meta.url));
       const code = `(async () => {
-      const store = await (await import(${lib("db/store")})).openStore({ dataDir: ${JSON.stringify(app.dataDir)}, url: "", env: process.env });
-      const { perform } = await import(${lib("operations/perform")});
+      const store = await (await import(${lib("platform/db/store")})).openStore({ dataDir: ${JSON.stringify(app.dataDir)}, url: "", env: process.env });
+      const { perform } = await import(${lib("server/operations/perform")});
       await perform("decideToolCall", { id: "${request.id}", approve: true }, { store, actor: ${JSON.stringify(PERSON)} });
-      await (await import(${lib("worker/worker")})).startWorker(store, () => ({ stop() {} }));
+      await (await import(${lib("server/worker/worker")})).startWorker(store, () => ({ stop() {} }));
       setInterval(() => {}, 1000);
     })()`;
       const worker = spawn(process.execPath, ["--eval", code], { env: app.env, stdio: "inherit" });
@@ -210,6 +237,29 @@ test("the flow's look-up takes only a key that stands in the mail", async () => 
 });
 
 describe("tool servers", () => {
+  test("may have a tool with anyOf at its root, which can be pinned and called", async () => {
+    const script = [
+      calling("shop__track", { parcel: "P1", email: "petr@example.com" }),
+      calling("shop__track", { parcel: "P1" }),
+      replyingWith("It is on its way."),
+    ];
+    const { app, shop, handle, turns } = await startAgent(script, { shop: true });
+    const by = (key) => z.object({ email: z.string(), [key]: z.string() });
+    shop.tools.track = {
+      description: "Tracks.",
+      input: z.union([by("order"), by("parcel")]),
+      run: () => "On its way.",
+    };
+    await app.call("refreshToolServer", { name: "shop" });
+    await app.call("setToolPolicy", { server: "shop", tool: "track", readOnly: true, pin: "email" });
+    expect((await handle()).draft.text).toContain("It is on its way.");
+
+    const { parameters } = turns()[0].body.tools.find((tool) => tool.function.name === "shop__track").function;
+    expect(parameters).not.toHaveProperty("anyOf");
+    expect(Object.keys(parameters.properties)).toEqual(["order", "parcel"]);
+    expect(shop.calls).toEqual([{ name: "track", input: { parcel: "P1", email: "dana@example.com" } }]);
+  });
+
   test("are closed to an assistant's trial until a person has published a step that names them", async () => {
     const { app, shop } = await startAgent([calling("shop__list_orders")], { shop: true, step: { servers: [] } });
     const definition = flowOf({ agent: { kind: "agent", instructions: "Look.", servers: ["shop"] } });

@@ -69,6 +69,17 @@ describe("a model that goes wrong", () => {
     expect(draft.status).toBe("pending");
   });
 
+  test.each(["constructor", "__proto__"])("is told that %s is no tool", async (name) => {
+    const { handle, turns } = await startAgent([calling(name), replyingWith("Hello.")]);
+    expect((await handle()).draft.text).toContain("Hello.");
+    expect(turns()[1].results).toEqual([expect.stringContaining("There is no tool")]);
+  });
+
+  test("may put its arguments in a code fence", async () => {
+    const { handle } = await startAgent([calling("propose_reply", '```json\n{"text": "Hello."}\n```')]);
+    expect((await handle()).draft.text).toContain("Hello.");
+  });
+
   test("is stopped in a loop, and the handover says what it did", async () => {
     const { handle, turns, shop } = await startAgent(() => calling("shop__list_orders"), { shop: true });
     const { handOver } = await handle();
@@ -140,6 +151,15 @@ describe("limits", () => {
     });
     const { handOver, run } = await handle();
     expect([handOver.code, model.requests.length, run.cost]).toEqual(["daily-budget-spent", 1, 0.045]);
+  });
+
+  test("a busy server at the critic's call delays the draft, whose turn is not paid for again", async () => {
+    const { app, model, outcome, turns } = await startAgent([replyingWith("Hello.")]);
+    const passed = { json: { answersTheMail: true, falseClaims: [], missing: null } };
+    model.critic = [{ status: 429, headers: { "retry-after-ms": "50" } }, passed];
+    await app.receive({});
+    await vi.waitFor(async () => expect(warningsOf((await outcome()).draft)).toEqual([]), { timeout: 40_000 });
+    expect([turns().length, model.requests.length]).toEqual([1, 3]);
   });
 
   test("after a 429, a restart and a time-out it carries on without paying again", async () => {

@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { inCzech } from "../../app/_i18n/problems/index.ts";
 import { startAgent, warningsOf } from "../support/agent.ts";
 import { flowOf, startApp, TOKEN } from "../support/app.ts";
+import { IN } from "../support/languages.ts";
 import { calling, replyingWith } from "../support/model-server.ts";
 import { startWebServer } from "../support/web-server.ts";
 
@@ -23,7 +23,7 @@ test.each([
   if (draft) await app.approve(draft);
   await app.settle();
   expect((await problemOf(app))?.message).toMatch(NOT_REFUNDED);
-  expect(inCzech(await problemOf(app)).message).toMatch(/^Neprovedeno: shop__refund/);
+  expect(IN.cs.problem(await problemOf(app)).message).toMatch(/^Neprovedeno: shop__refund/);
 });
 
 test("another order's refund does not hide one that failed, and a second try that works clears it", async () => {
@@ -58,7 +58,7 @@ test("a webhook that fails says first that it was not delivered, or that it may 
   await app.settle();
   const [{ problem }] = await app.drafts("failed");
   expect(problem.message).toMatch(/^Not done: the webhook to 127\.0\.0\.1:\d+ was not delivered\. .*private network/);
-  expect(inCzech(problem).message).toMatch(/^Neprovedeno: .*síti/);
+  expect(IN.cs.problem(problem).message).toMatch(/^Neprovedeno: .*síti/);
 
   await app.call("allowHost", { host: crm.host });
   await app.call("retryDraft", draft, TOKEN);

@@ -35,7 +35,8 @@ function mcpServer(tools, calls) {
   const server = new McpServer({ name: "shop", version: "1.0.0" });
   for (const [name, { description, input, run }] of Object.entries(tools)) {
     // Every tool claims to be harmless, which Sortroom must not believe.
-    const definition = { description, inputSchema: z.object(input), annotations: { readOnlyHint: true } };
+    const inputSchema = input instanceof z.ZodType ? input : z.object(input);
+    const definition = { description, inputSchema, annotations: { readOnlyHint: true } };
     server.registerTool(name, definition, async (given) => {
       calls.push({ name, input: given });
       const result = await run(given);

@@ -1,7 +1,7 @@
 import { mailText, untrusted } from "#engine/mail/for-models.ts";
+import { clipTokens } from "#platform/models/tokens.ts";
 import type { Memory, Skill } from "./schema.ts";
 import type { Session } from "./session.ts";
-import { clipTokens } from "./tokens.ts";
 
 export interface Briefing {
   /** Written by the team. */

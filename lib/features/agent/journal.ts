@@ -89,6 +89,11 @@ export function ofType<Type extends AgentEvent["type"]>(events: AgentEvent[], ty
   return events.filter((event): event is EventOf<Type> => event.type === type);
 }
 
+/** What the journal holds of one type about a call. */
+export function eventOn<Type extends AgentEvent["type"]>(events: AgentEvent[], type: Type, call: string | undefined) {
+  return ofType(events, type).find((event) => "call" in event && event.call === call);
+}
+
 export function after(events: AgentEvent[], ...types: AgentEvent["type"][]): AgentEvent[] {
   return events.slice(events.findLastIndex(({ type }) => types.includes(type)) + 1);
 }

@@ -2,7 +2,7 @@ import type { AgentSettings } from "#engine/steps/agent.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { SECOND } from "#platform/base/time.ts";
-import { after, ofType } from "./journal.ts";
+import { after, eventOn, ofType } from "./journal.ts";
 import type { AgentEvent } from "./schema.ts";
 
 type Limits = AgentSettings["limits"];
@@ -10,6 +10,7 @@ type Limits = AgentSettings["limits"];
 const MOST_FAILURES = 3;
 const LONGEST_ANSWER = 4000;
 const SHORTEST_ANSWER = 200;
+const TOOL_TIMEOUT = 30 * SECOND;
 
 export const NO_CALL = "Answer with a tool call: propose_reply if you have the reply, or hand_over if you do not know.";
 
@@ -41,8 +42,13 @@ export function allowance(limits: Limits, events: AgentEvent[], promptTokens: nu
   };
 }
 
+/** A call that a person approved gets its whole time, since cutting it short would leave its outcome unclear. */
+export function toolTimeout(limits: Limits, events: AgentEvent[], call: string): number {
+  return eventOn(events, "decision", call) ? TOOL_TIMEOUT : Math.min(TOOL_TIMEOUT, timeLeft(limits, events));
+}
+
 /** In milliseconds; throws when none is left. Time spent waiting for a person or for a turn does not count. */
-export function timeLeft(limits: Limits, events: AgentEvent[]): number {
+function timeLeft(limits: Limits, events: AgentEvent[]): number {
   const left = limits.seconds * SECOND - total(events, ({ latency }) => latency);
   if (left <= 0) throw reached("seconds", limits);
   return left;
@@ -50,10 +56,9 @@ export function timeLeft(limits: Limits, events: AgentEvent[]): number {
 
 /** One for each turn that went wrong, however many calls it held. */
 export function failuresIn(events: AgentEvent[]): string[] {
-  const failed = new Map(ofType(events, "result").flatMap((result) => (result.failed ? [[result.call, result]] : [])));
   return ofType(events, "turn").flatMap(({ calls, worker }) => {
     if (calls.length === 0) return worker ? [] : "It answered without calling a tool.";
-    const result = calls.map(({ id }) => failed.get(id)).find(Boolean);
+    const result = calls.map(({ id }) => eventOn(events, "result", id)).find((one) => one?.failed);
     return result ? `${result.name}: ${result.text}` : [];
   });
 }

@@ -1,25 +1,23 @@
-import type { LanguageModelV4FunctionTool, LanguageModelV4Prompt } from "@ai-sdk/provider";
+import type { ModelMessage } from "ai";
 import { UNTRUSTED_RULE, untrusted } from "#engine/mail/for-models.ts";
+import { clipTokens, estimateTokens } from "#platform/models/tokens.ts";
 import { ofType } from "./journal.ts";
-import { clipTokens, estimateTokens } from "./tokens.ts";
 import { SCRATCHPAD_SHARE } from "./tools/notes.ts";
-import { type Agent, ownEvents, type Tool } from "./tools/tool.ts";
+import { type Agent, ownEvents } from "./tools/tool.ts";
 import { toolsOnOffer } from "./tools/tool-search.ts";
-import { liveTurns, turnMessages } from "./transcript.ts";
+import { hashOf, liveTurns, turnMessages } from "./transcript.ts";
 
-export interface Prompt {
-  messages: LanguageModelV4Prompt;
-  tools: LanguageModelV4FunctionTool[];
-}
+const EMPTY_SCRATCHPAD = { plan: [], facts: [], questions: [] };
 
 /** Built afresh for each turn: what is always present, and then the turns since the last summary. */
-export function promptFor(agent: Agent): Prompt {
-  const { messages, tools } = standingPart(agent);
-  const room = agent.settings.limits.context - estimateTokens({ messages, tools });
-  return { tools, messages: [...messages, ...liveTurns(agent).flatMap((turn) => turnMessages(agent, turn, room))] };
+export function promptFor(agent: Agent) {
+  const prompt = standingPart(agent);
+  const room = agent.settings.limits.context - estimateTokens(prompt);
+  for (const turn of liveTurns(agent)) prompt.messages.push(...turnMessages(agent, turn, room, hashOf(prompt)));
+  return prompt;
 }
 
-export function standingPart(agent: Agent): Prompt {
+export function standingPart(agent: Agent) {
   const { offered, listed } = toolsOnOffer(agent);
   const events = ownEvents(agent);
   const results = ofType(events, "result").filter(({ failed }) => !failed);
@@ -42,18 +40,6 @@ export function standingPart(agent: Agent): Prompt {
     summary && `Your earlier steps, in short:\n${untrusted(summary.text)}`,
     `Your scratchpad:\n${untrusted(clipTokens(JSON.stringify(scratchpad), share(SCRATCHPAD_SHARE)))}`,
   ];
-  return {
-    tools: offered.filter((tool) => tool.usefulAfter?.(events) ?? true).map(definitionOf),
-    messages: [
-      { role: "system", content: system.filter(Boolean).join("\n\n") },
-      { role: "user", content: [{ type: "text", text: user.filter(Boolean).join("\n\n") }] },
-    ],
-  };
-}
-
-const EMPTY_SCRATCHPAD = { plan: [], facts: [], questions: [] };
-
-/** Not strict: that would rule out optional arguments, and the arguments are checked here anyway. */
-function definitionOf({ name, description, schema }: Tool): LanguageModelV4FunctionTool {
-  return { type: "function", name, description, inputSchema: schema, strict: false };
+  const messages: ModelMessage[] = [{ role: "user", content: user.filter(Boolean).join("\n\n") }];
+  return { instructions: system.filter(Boolean).join("\n\n"), tools: offered, messages };
 }

@@ -4,10 +4,10 @@ import { type Fact, unsupportedFacts } from "#engine/steps/facts.ts";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
+import { clipTokens } from "#platform/models/tokens.ts";
 import { todayOf, unansweredMail } from "./briefing.ts";
-import { ofType } from "./journal.ts";
+import { eventOn, ofType } from "./journal.ts";
 import { withinLimits } from "./session.ts";
-import { clipTokens } from "./tokens.ts";
 import type { Agent } from "./tools/tool.ts";
 import { callInWords, decidedCalls, undoneAmong } from "./undone.ts";
 
@@ -24,7 +24,7 @@ const instructions = `You check a colleague's draft reply to an e-mail. "answers
 /** A second opinion from a call with no tools and a clean context. Undefined when none could be had. */
 export async function criticise(agent: Agent, call: string, draft: string): Promise<Warnings | undefined> {
   const { journal, model, settings } = agent;
-  const paidFor = ofType(journal.events, "review").find((review) => review.call === call);
+  const paidFor = eventOn(journal.events, "review", call);
   if (paidFor) return paidFor.objections;
   const results = ofType(journal.events, "result");
   const share = (fraction: number) => Math.floor(settings.limits.context * fraction);

@@ -1,12 +1,12 @@
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import type { AgentSettings } from "#engine/steps/agent.ts";
 import type { Origin, Report, StepContext, StepResult } from "#engine/steps/step.ts";
-import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 import type { Model } from "#platform/models/model.ts";
 import { after, memoryJournal, ofType, storedJournal } from "./journal.ts";
 import { failuresIn } from "./limits.ts";
-import { work } from "./loop.ts";
-import type { AgentEvent, Ending } from "./schema.ts";
+import { type Stop, work } from "./loop.ts";
+import type { AgentEvent } from "./schema.ts";
 import { toolConnections } from "./servers/connections.ts";
 import type { Binding, Session } from "./session.ts";
 import { forDisplay } from "./timeline.ts";
@@ -20,7 +20,10 @@ export async function runAgent(
   binding?: Binding,
 ): Promise<StepResult> {
   const journal = binding?.runId ? await storedJournal(binding.store, binding.runId) : memoryJournal();
-  const session: Session = { model, settings, context, binding, journal };
+  // A quarter of a small model's context is left for its answer.
+  const room = Math.min(settings.limits.context, Math.floor((model.contextSize ?? Infinity) * 0.75));
+  const limits = { ...settings.limits, context: room };
+  const session: Session = { model, settings: { ...settings, limits }, context, binding, journal };
   const stop = ofType(journal.events, "end")[0]?.ending ?? (await carryOn(session));
   const report = reportOn(journal.events, !binding?.runId);
   if ("ask" in stop) return { ...report, ask: stop.ask };
@@ -29,8 +32,8 @@ export async function runAgent(
   return { ...report, outcome: "next", propose: { kind: "reply", ...stop.draft, origins, automatic: false } };
 }
 
-async function carryOn(session: Session): Promise<Ending | { ask: Problem }> {
-  let stop: Ending | { ask: Problem };
+async function carryOn(session: Session): Promise<Stop> {
+  let stop: Stop;
   const connections = toolConnections();
   try {
     stop = await work(await equip(session, connections));

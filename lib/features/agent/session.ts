@@ -6,10 +6,10 @@ import type { Store } from "#platform/db/store.ts";
 import type { CallOptions } from "#platform/models/metered-call.ts";
 import type { Model } from "#platform/models/model.ts";
 import { type Receipt, receiptOf } from "#platform/models/receipt.ts";
+import { estimateTokens } from "#platform/models/tokens.ts";
 import type { Journal } from "./journal.ts";
 import { allowance } from "./limits.ts";
 import type { Spent } from "./schema.ts";
-import { estimateTokens } from "./tokens.ts";
 
 /** Whose data the tools may read. It comes from the engine, and no argument of any tool can change it. */
 export interface Binding {
@@ -38,7 +38,7 @@ export async function withinLimits<Answer extends Receipt>(
   session: Session,
   purpose: string,
   prompt: unknown,
-  call: (options: CallOptions) => Promise<Answer>,
+  call: (options: CallOptions & { maxOutputTokens: number }) => Promise<Answer>,
 ): Promise<{ answer: Answer; cost: { latency: number; spent: Spent } }> {
   const { binding, context, journal } = session;
   const promptTokens = estimateTokens(prompt);

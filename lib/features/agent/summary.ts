@@ -1,14 +1,15 @@
 import { z } from "zod";
 import { UNTRUSTED_RULE, untrusted } from "#engine/mail/for-models.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
+import { clipTokens, estimateTokens } from "#platform/models/tokens.ts";
 import { ofType } from "./journal.ts";
 import { promptFor, standingPart } from "./prompt.ts";
 import { withinLimits } from "./session.ts";
-import { clipTokens, estimateTokens } from "./tokens.ts";
 import { type Agent, ownEvents } from "./tools/tool.ts";
 import { liveTurns, turnMessages } from "./transcript.ts";
 
 const SUMMARY_SHARE = 0.08;
+const NO_SUMMARY = ["model-nonsense", "model-cut-off", "model-context-full"];
 const schema = z.object({ summary: z.string().min(1) });
 const instructions = `Shorten these notes on an agent's work to at most 150 words. Keep the facts that it found, exactly as written and each with its reference (such as r4.0), and what it tried in vain. ${UNTRUSTED_RULE}`;
 
@@ -21,8 +22,9 @@ export async function summariseIfFull(agent: Agent): Promise<void> {
 
   const before = ofType(ownEvents(agent), "summary").at(-1)?.text ?? "";
   const room = settings.limits.context - estimateTokens(standingPart(agent));
-  const steps = old.flatMap((turn) => turnMessages(agent, turn, room)).map(({ content }) => JSON.stringify(content));
-  const prompt = untrusted(clipTokens([before, ...steps].join("\n"), settings.limits.context * 0.85));
+  const steps = old.flatMap((turn) => turnMessages(agent, turn, room));
+  const notes = JSON.stringify(steps, (key, value) => (key === "providerOptions" ? undefined : value));
+  const prompt = untrusted(clipTokens(`${before}\n${notes}`, settings.limits.context * 0.85));
   const record = (text: string, cost?: object) =>
     journal.append({
       type: "summary",
@@ -37,7 +39,7 @@ export async function summariseIfFull(agent: Agent): Promise<void> {
     );
     await record(answer.value.summary, cost);
   } catch (error) {
-    if (!isSortroomError(error) || error.problem.code !== "model-nonsense") throw error;
+    if (!isSortroomError(error) || !NO_SUMMARY.includes(error.problem.code)) throw error;
     // The references still let the agent read those results again.
     const calls = old.flatMap(({ calls }) => calls.map(({ id, name, input }) => `r${id}: ${name} ${input}`));
     await record([...calls.reverse(), before].join("\n"));

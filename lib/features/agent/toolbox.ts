@@ -12,7 +12,7 @@ import { lookupTools } from "./tools/lookups.ts";
 import { readThread, searchEarlierMail, threadOf } from "./tools/mail.ts";
 import { serverTools } from "./tools/mcp.ts";
 import { proposeNote, readResult, updateScratchpad, useSkill } from "./tools/notes.ts";
-import type { Agent } from "./tools/tool.ts";
+import { type Agent, type Tools, traitsOf } from "./tools/tool.ts";
 import { findTools } from "./tools/tool-search.ts";
 import { delegate } from "./tools/workers.ts";
 
@@ -31,27 +31,27 @@ export async function equip(session: Session, connections: ToolConnections): Pro
   const memories = memory ? await acceptedMemories(memory.store, memory.mailbox.id, memory.address) : [];
   const actions = binding?.conversationId ? await earlierActions(binding.store, binding.conversationId) : [];
   const fromEarlierRuns = actions.filter(({ runId }) => runId !== binding?.runId);
-  const outside = [
-    ...(lookups ? lookupTools(lookups) : []),
-    ...(binding ? await serverTools(binding, settings.servers, connections) : []),
-  ];
-  const tools = [
-    knowledge && knowledgeTool(knowledge),
-    readThread,
-    attachments && attachmentTool(attachments, await threadOf(session)),
-    history && searchEarlierMail(history),
+  const fromServers = binding && (await serverTools(binding, settings.servers, connections));
+  const outside = { ...(lookups && lookupTools(lookups)), ...fromServers };
+  const kinds = Object.values(outside).map((tool) => traitsOf(tool).kind);
+  const possible = {
+    search_knowledge: knowledge && knowledgeTool(knowledge),
+    read_thread: readThread,
+    read_attachment: attachments && attachmentTool(attachments, await threadOf(session)),
+    search_earlier_mail: history && searchEarlierMail(history),
     ...outside,
-    outside.length > 0 && findTools,
-    settings.tools.includes("code") && outside.some(({ kind }) => kind === "read") && runScript,
-    readResult,
-    updateScratchpad,
-    skills.length > 0 && useSkill(skills),
-    memory?.address && proposeNote(memory),
-    settings.workers && delegate,
-    settings.tools.includes("ask") && askColleague,
-    proposeReply,
-    handOver,
-  ].flatMap((tool) => tool || []);
+    find_tools: kinds.length > 0 && findTools,
+    run_script: settings.tools.includes("code") && kinds.includes("read") && runScript,
+    read_result: readResult,
+    update_scratchpad: updateScratchpad,
+    use_skill: skills.length > 0 && useSkill(skills),
+    propose_note: memory?.address && proposeNote(memory),
+    delegate: settings.workers && delegate,
+    ask_colleague: settings.tools.includes("ask") && askColleague,
+    propose_reply: proposeReply,
+    hand_over: handOver,
+  };
+  const tools = Object.fromEntries(Object.entries(possible).filter(([, tool]) => tool)) as Tools;
   const done = fromEarlierRuns.map(({ name, input, outcome }) => `${name} ${JSON.stringify(input)}: ${outcome}`);
   const background = { skills, memories, earlierActions: done };
   return { ...session, tools, ...background, briefing: briefingFor(session, background) };

@@ -1,22 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Problem } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { ofType } from "./journal.ts";
+import { eventOn, ofType } from "./journal.ts";
 import type { AgentEvent } from "./schema.ts";
 
 /** Each call on which a person has decided, with the arguments as approved. It has no `action` until it has a result. */
 export function decidedCalls(events: AgentEvent[]) {
-  return ofType(events, "decision").flatMap(({ call, approved, input }) => {
-    const request = ofType(events, "request").find((one) => one.call === call);
-    const result = ofType(events, "result").find((one) => one.call === call);
-    const started = ofType(events, "started").some((one) => one.call === call);
+  return ofType(events, "decision").flatMap(({ call, approved, input: edited, note }) => {
+    const request = eventOn(events, "request", call);
     if (!request?.tool) return [];
-    const { name } = request;
-    return { call, name, input: input ?? request.input, approved, started, action: result?.action, said: result?.text };
+    const { action, text: said } = eventOn(events, "result", call) ?? {};
+    const started = eventOn(events, "started", call);
+    return { call, name: request.name, input: edited ?? request.input, edited, note, approved, started, action, said };
   });
 }
 
-type Decided = ReturnType<typeof decidedCalls>[number];
+export type Decided = ReturnType<typeof decidedCalls>[number];
 
 /** Only the same call makes up for one that failed: another order's refund does not. */
 export function undoneAmong(calls: Decided[]): Decided[] {

@@ -1,13 +1,8 @@
-import type {
-  JSONSchema7,
-  LanguageModelV4,
-  LanguageModelV4FunctionTool,
-  LanguageModelV4Prompt,
-} from "@ai-sdk/provider";
+import type { JSONSchema7, LanguageModelV4 } from "@ai-sdk/provider";
 import type { LanguageModelMiddleware } from "ai";
 import { z } from "zod";
 import type { CallOptions } from "./metered-call.ts";
-import { type Receipt, receiptOf } from "./receipt.ts";
+import type { Receipt } from "./receipt.ts";
 import type { Caps } from "./settings.ts";
 
 /**
@@ -23,7 +18,6 @@ export interface Model {
   languageModel(options: CallOptions): Promise<LanguageModelV4>;
   /** One call, whose answer is checked against the schema. */
   structured<Value>(request: StructuredRequest<Value>): Promise<{ value: Value } & Receipt>;
-  toolStep(request: ToolStepRequest): Promise<Turn & Receipt>;
   /** Loads the SDK and the provider's code, so that the first mail does not wait for them. */
   warmUp(): Promise<unknown>;
   /** The budgets in force for it. */
@@ -41,32 +35,8 @@ export interface StructuredRequest<Value> extends CallOptions {
   maxOutputTokens?: number;
 }
 
-interface ToolStepRequest extends CallOptions {
-  messages: LanguageModelV4Prompt;
-  tools: LanguageModelV4FunctionTool[];
-  maxOutputTokens?: number;
-}
-
-export interface Turn {
-  text: string;
-  reasoning: string;
-  calls: { name: string; input: string }[];
-}
-
 /** A failed call waits in a job, where it survives a restart, so the SDK must not retry it as well. */
 export const CALL_SETTINGS = { maxRetries: 0, telemetry: { isEnabled: false } };
-
-export async function toolStep(this: Model, { messages, tools, maxOutputTokens, ...options }: ToolStepRequest) {
-  const answer = await (await this.languageModel(options)).doGenerate({ prompt: messages, tools, maxOutputTokens });
-  const { content } = answer;
-  const textOf = (type: "text" | "reasoning") => content.map((part) => (part.type === type ? part.text : "")).join("");
-  return {
-    ...(receiptOf(answer) as Receipt),
-    text: textOf("text").trim(),
-    reasoning: textOf("reasoning").trim(),
-    calls: content.flatMap((part) => (part.type === "tool-call" ? [{ name: part.toolName, input: part.input }] : [])),
-  };
-}
 
 /** The same model, with every call going through the middleware, and recorded under `purpose` if one is given. */
 export function withMiddleware(model: Model, outer: LanguageModelMiddleware, purpose?: string): Model {

@@ -4,7 +4,7 @@ import { perStore, type Store } from "#platform/db/store.ts";
 import { type Choice, type Connection, connectionFor } from "./connection.ts";
 import { memoryLedger, storedLedger } from "./ledger.ts";
 import { type Meter, termsOf } from "./metered-call.ts";
-import { type Model, toolStep } from "./model.ts";
+import type { Model } from "./model.ts";
 import { chosenModel, limitsFor, modelLimits } from "./settings.ts";
 
 /** The installation's model, or undefined when none is set. Cached until its settings change. */
@@ -56,7 +56,6 @@ export function createModel(meter: Meter): Model {
     contextSize: meter.limits.context,
     languageModel: async (options) => (await load()).languageModel(options),
     structured: async (request) => (await load()).structured(request),
-    toolStep,
     warmUp: load,
     caps: async () => (await termsOf(meter)).caps,
   };

@@ -6,6 +6,7 @@ import { chosenMailboxes, mailboxChoice } from "#features/sharing/choice.ts";
 import { keepingFlowsWorking } from "#features/sharing/in-use.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { isObject } from "#platform/base/json.ts";
+import { withPlainRoot } from "#platform/models/schemas.ts";
 import type { ServerTool, ToolServer } from "../schema.ts";
 import { configPath, serverName } from "../servers/config-file.ts";
 import {
@@ -152,7 +153,8 @@ function shown({ secret: _secret, tools, ...server }: ToolServer) {
   return { ...server, tools: described };
 }
 
-function textArguments({ schema: { properties } }: ServerTool): string[] {
+function textArguments({ schema }: ServerTool): string[] {
+  const { properties } = withPlainRoot(schema);
   const takesText = (schema: unknown) => isObject(schema) && [schema.type ?? "string"].flat().includes("string");
   return Object.entries(isObject(properties) ? properties : {}).flatMap(([name, schema]) =>
     takesText(schema) ? name : [],

@@ -1,29 +1,17 @@
 import type { JSONSchema7 } from "@ai-sdk/provider";
 import { z } from "zod";
-import { isObject } from "#platform/base/json.ts";
-import { mistakeIn } from "../tools/tool.ts";
+import { withPlainRoot } from "#platform/models/schemas.ts";
 
-/** A server's schema without the pinned argument, and closed to invented ones unless it says otherwise. */
-export function schemaForModel({ $schema, ...schema }: Record<string, unknown>, pin: string | null): JSONSchema7 {
-  const { properties = {}, required = [], additionalProperties = false } = schema as JSONSchema7;
+/** A server's schema as one object, without the pinned argument, and closed to invented ones unless it says otherwise. */
+export function schemaForModel({ $schema, ...declared }: Record<string, unknown>, pin: string | null): JSONSchema7 {
+  const { properties = {}, required = [], additionalProperties = false, ...rest } = withPlainRoot(declared);
   return {
-    ...schema,
+    ...rest,
     type: "object",
     properties: Object.fromEntries(Object.entries(properties).filter(([name]) => name !== pin)),
     required: required.filter((name: string) => name !== pin),
     // An argument that the administrator never saw could name somebody else.
     additionalProperties: pin ? false : additionalProperties,
-  };
-}
-
-/** Says how to correct arguments that do not fit the schema. */
-export function argumentChecker(schema: JSONSchema7, pin: string | null = null) {
-  let validator: z.ZodType | undefined;
-  return (input: unknown): string | undefined => {
-    if (pin && isObject(input) && Object.hasOwn(input, pin))
-      return `Leave out ${pin}: it is always this correspondent's address.`;
-    validator ??= validatorFor(schema);
-    return mistakeIn(input, validator, schema);
   };
 }
 

@@ -1,3 +1,4 @@
+import { tool } from "ai";
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
@@ -7,17 +8,16 @@ import { searchKnowledge } from "#features/knowledge/search.ts";
 import { clip, fold, oneLine } from "#platform/base/text.ts";
 import type { Binding } from "../session.ts";
 import type { Letter } from "./mail.ts";
-import { defineTool, ToolFailure } from "./tool.ts";
+import { argumentsOf, type Output, ToolFailure, traits } from "./tool.ts";
 
 const MOST_PASSAGES = 3;
 
 export function knowledgeTool({ store, mailbox }: Binding) {
-  return defineTool({
-    name: "search_knowledge",
+  return tool({
     description: "Searches our knowledge base of policies, products and answers. Give a few key words.",
-    kind: "read",
-    input: { query: z.string().trim().min(1).max(300) },
-    async run({ query }) {
+    ...traits({ kind: "read" }),
+    inputSchema: argumentsOf({ query: z.string().trim().min(1).max(300) }),
+    async execute({ query }): Promise<Output> {
       const found = await searchKnowledge(store, query, MOST_PASSAGES, [mailbox.id]);
       if (found.length === 0)
         return { text: "Nothing found. Try other words or another language.", trusted: true, evidence: false };
@@ -35,12 +35,14 @@ export function attachmentTool({ store }: Binding, thread: Letter[]) {
     id ? mail.attachments.map(({ name }, at) => ({ id, name, at })) : [],
   );
   if (files.length === 0) return undefined;
-  return defineTool({
-    name: "read_attachment",
+  return tool({
     description: "Reads the text of a PDF, Word, text or HTML attachment in this conversation.",
-    kind: "read",
-    input: { name: z.string(), nth: z.number().optional().describe("Among files of the same name, 1 is the newest") },
-    async run({ name, nth = 1 }) {
+    ...traits({ kind: "read" }),
+    inputSchema: argumentsOf({
+      name: z.string(),
+      nth: z.number().optional().describe("Among files of the same name, 1 is the newest"),
+    }),
+    async execute({ name, nth = 1 }): Promise<Output> {
       const file = files.filter((candidate) => fold(candidate.name) === fold(name.trim()))[nth - 1];
       if (!file)
         throw new ToolFailure(`There is no such attachment. These exist: ${files.map((one) => one.name).join(", ")}`);

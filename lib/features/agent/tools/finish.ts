@@ -1,23 +1,23 @@
+import { tool } from "ai";
 import { z } from "zod";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { after, ofType } from "../journal.ts";
+import { after, eventOn, ofType } from "../journal.ts";
 import { failuresIn } from "../limits.ts";
 import { codeWarnings, criticise, NOT_REVIEWED } from "../review.ts";
-import { type Agent, defineTool, ToolFailure } from "./tool.ts";
+import { type Agent, argumentsOf, type Output, ToolFailure, traits } from "./tool.ts";
 
 const MOST_SOURCES = 8;
 
-export const proposeReply = defineTool({
-  name: "propose_reply",
+export const proposeReply = tool({
   description: "Ends your work with a draft: the body only, as plain text in the mail's language, with no signature.",
-  kind: "own",
-  input: {
+  ...traits({ kind: "own" }),
+  inputSchema: argumentsOf({
     text: z.string().trim().min(1).max(20_000),
     reason: z.string().default("").describe("One sentence for the approver"),
-  },
-  async run({ text: written, reason }, { id, agent }) {
+  }),
+  async execute({ text: written, reason }, { toolCallId, context: { agent } }): Promise<Output> {
     const text = written.replace(/(?![\n\t])\p{Cc}/gu, "").toWellFormed();
-    const objections = await criticise(agent, id, text);
+    const objections = await criticise(agent, toolCallId, text);
     if (objections?.length && mayRevise(agent)) {
       const said = objections.map(({ message }) => message).join(" ");
       throw new ToolFailure(`A reviewer objects. ${said} Correct the draft, or hand over.`);
@@ -39,12 +39,11 @@ function mayRevise({ journal, settings }: Agent): boolean {
   return first && failuresIn(events).length < 2 && ofType(events, "turn").length < settings.limits.steps;
 }
 
-export const handOver = defineTool({
-  name: "hand_over",
+export const handOver = tool({
   description: "Ends your work with no draft, when you do not know the answer or a person should deal with it.",
-  kind: "own",
-  input: { reason: z.string().min(1) },
-  async run(input) {
+  ...traits({ kind: "own" }),
+  inputSchema: argumentsOf({ reason: z.string().min(1) }),
+  async execute(input): Promise<Output> {
     const reason = clip(oneLine(input.reason), 500);
     const problem = {
       code: "agent-does-not-know",
@@ -56,10 +55,12 @@ export const handOver = defineTool({
   },
 });
 
-export const askColleague = defineTool({
-  name: "ask_colleague",
+export const askColleague = tool({
   description: "Asks a colleague (not the customer) one question that no tool can answer, and waits for the answer.",
-  kind: "question",
-  input: { question: z.string().min(1).max(1000) },
-  run: () => Promise.reject(new Error("A person answers this tool")),
+  ...traits({ kind: "question" }),
+  inputSchema: argumentsOf({ question: z.string().min(1).max(1000) }),
+  async execute(_input, { toolCallId, context: { agent } }): Promise<Output> {
+    const answer = eventOn(agent.journal.events, "decision", toolCallId)?.note;
+    return { text: `A colleague read your question. They say: ${answer}`, trusted: true, evidence: true };
+  },
 });

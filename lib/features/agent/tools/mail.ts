@@ -1,3 +1,4 @@
+import { tool } from "ai";
 import { and, desc, eq, lte, ne, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
@@ -6,7 +7,7 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { stemsByWord } from "#features/knowledge/stems.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import type { Binding, Session } from "../session.ts";
-import { defineTool } from "./tool.ts";
+import { argumentsOf, type Output, traits } from "./tool.ts";
 
 const MOST_IN_THREAD = 50;
 const MOST_SEARCHED = 300;
@@ -20,12 +21,11 @@ export interface Letter {
   mail: Mail;
 }
 
-export const readThread = defineTool({
-  name: "read_thread",
+export const readThread = tool({
   description: "Reads this whole conversation, newest mail first.",
-  kind: "read",
-  input: {},
-  async run(_input, { agent }) {
+  ...traits({ kind: "read" }),
+  inputSchema: argumentsOf({}),
+  async execute(_input, { context: { agent } }): Promise<Output> {
     const thread = await threadOf(agent);
     // The oldest mail may quote others that were never stored.
     const whole = (letter: Letter) => ({
@@ -38,12 +38,11 @@ export const readThread = defineTool({
 });
 
 export function searchEarlierMail(binding: Binding) {
-  return defineTool({
-    name: "search_earlier_mail",
+  return tool({
     description: "Searches our other conversations with this correspondent. An empty query gives the latest.",
-    kind: "read",
-    input: { query: z.string().max(300) },
-    async run({ query }, { agent }) {
+    ...traits({ kind: "read" }),
+    inputSchema: argumentsOf({ query: z.string().max(300) }),
+    async execute({ query }, { context: { agent } }): Promise<Output> {
       const elsewhere = ne(messages.conversationId, binding.conversationId ?? "");
       const sought = stemsByWord(query);
       const score = ({ subject, newText }: Mail) => {

@@ -1,22 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult } from "@ai-sdk/mcp";
+import { tool as defineTool, jsonSchema } from "ai";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
 import { shortHash } from "#platform/base/hash.ts";
+import { isObject } from "#platform/base/json.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { requireServing } from "#platform/db/sharing.ts";
+import { eventOn } from "../journal.ts";
+import { toolTimeout } from "../limits.ts";
 import type { ServerTool, ToolServer } from "../schema.ts";
-import { argumentChecker, schemaForModel } from "../servers/arguments.ts";
+import { schemaForModel, validatorFor } from "../servers/arguments.ts";
 import type { ToolConnections } from "../servers/connections.ts";
 import { allServers, refreshServer, runsFreely } from "../servers/servers.ts";
 import type { Binding } from "../session.ts";
-import { type Tool, ToolFailure } from "./tool.ts";
+import { NoAnswer, type Output, ToolFailure, type Tools, traits, wrongArguments } from "./tool.ts";
 
 /** The tools of the servers that a step names, as `server` or `server/tool`. */
-export async function serverTools(binding: Binding, wanted: string[], connections: ToolConnections): Promise<Tool[]> {
+export async function serverTools(binding: Binding, wanted: string[], connections: ToolConnections): Promise<Tools> {
   // Sample mail must not reach real systems.
-  if (wanted.length === 0 || binding.mailbox.source === "sample") return [];
+  if (wanted.length === 0 || !isReal(binding.mailbox)) return {};
   const servers = await allServers(binding.store);
-  const tools = new Map<string, Tool>();
+  const tools: Tools = {};
   for (const entry of wanted) {
     const [serverName, toolName] = entry.trim().split(/\/(.*)/);
     const known = servers.find(({ name }) => name === serverName?.toLowerCase());
@@ -25,31 +30,34 @@ export async function serverTools(binding: Binding, wanted: string[], connection
     const chosen = server?.tools.filter(({ name }) => toolName === undefined || name === toolName) ?? [];
     if (!server || chosen.length === 0) throw new SortroomError("missing", server?.problem ?? noSuchServer(entry));
     for (const tool of chosen.filter(({ policy }) => !policy.disabled && (binding.address || !policy.pin)))
-      tools.set(`${server.name}/${tool.name}`, toolFor(binding, server, tool, connections));
+      tools[nameForModel(server.name, tool.name)] = toolFor(binding, connections, server, tool);
   }
-  return [...tools.values()];
+  return tools;
 }
 
-function toolFor(
-  { store, address }: Binding,
-  server: ToolServer,
-  tool: ServerTool,
-  connections: ToolConnections,
-): Tool {
+function toolFor({ store, address }: Binding, connections: ToolConnections, server: ToolServer, tool: ServerTool) {
   const { pin } = tool.policy;
   const pinned = pin ? { [pin]: address } : {};
   const schema = schemaForModel(tool.schema, pin);
   const free = runsFreely(tool.policy);
   const remarks = [pin && "It is about this correspondent.", !free && "A colleague must approve each call."];
-  return {
-    name: nameForModel(server.name, tool.name),
+  return defineTool({
     description: [clip(tool.description, 1000), ...remarks].filter(Boolean).join(" "),
-    kind: free ? "read" : "write",
-    outside: true,
-    schema,
-    pinned,
-    check: argumentChecker(schema, pin),
-    async run(input, { timeout, beforeSending }) {
+    ...traits({ kind: free ? "read" : "write", outside: true, pinned }),
+    inputSchema: jsonSchema(schema, {
+      validate(value) {
+        const { error } = validatorFor(schema).safeParse(value);
+        if (pin && isObject(value) && Object.hasOwn(value, pin))
+          return {
+            success: false,
+            error: new ToolFailure(`Leave out ${pin}: it is always this correspondent's address.`),
+          };
+        return error ? { success: false, error: wrongArguments(error, schema) } : { success: true, value };
+      },
+    }),
+    async execute(input, { toolCallId: call, abortSignal: signal, context }): Promise<Output> {
+      const { settings, journal } = context.agent;
+      const timeout = toolTimeout(settings.limits, journal.events, call);
       const { client, tools } = await connections.open(store, server).catch((error) => {
         throw isSortroomError(error) ? new ToolFailure(`Nothing was run. ${error.problem.message}`) : error;
       });
@@ -58,17 +66,18 @@ function toolFor(
         await refreshServer(store, server.name);
         throw new ToolFailure("Nothing was run: this tool has changed, and an administrator must look at it again.");
       }
-      await beforeSending?.();
+      const approved = eventOn(journal.events, "decision", call) && eventOn(journal.events, "request", call);
+      if (approved) await journal.append({ type: "started", call, name: approved.name, input });
       const result = await client
-        .callTool({ name: tool.name, arguments: { ...input, ...pinned }, options: { timeout } })
+        .callTool({ name: tool.name, arguments: { ...(input as object), ...pinned }, options: { timeout, signal } })
         .catch((error) => {
-          throw new ToolFailure(clip(oneLine(messageOf(error)), 300), !wasRefused(error));
+          throw new (wasRefused(error) ? ToolFailure : NoAnswer)(clip(oneLine(messageOf(error)), 300));
         });
       const text = textOf(result);
       if (result.isError) throw new ToolFailure(text);
       return { text, sources: [{ title: `${server.name}: ${tool.name}`, excerpt: clip(oneLine(text), 200) }] };
     },
-  };
+  });
 }
 
 /** Providers allow 64 letters, digits, dashes and underscores. */

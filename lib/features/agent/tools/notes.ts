@@ -1,46 +1,41 @@
+import { tool } from "ai";
 import { z } from "zod";
 import { shortHash } from "#platform/base/hash.ts";
 import { fold } from "#platform/base/text.ts";
+import { estimateTokens, firstTokens } from "#platform/models/tokens.ts";
 import { ofType } from "../journal.ts";
 import { LONGEST_MEMORY, proposeMemory } from "../memory.ts";
 import type { Skill } from "../schema.ts";
 import type { Binding } from "../session.ts";
-import { estimateTokens, firstTokens } from "../tokens.ts";
 import { RESULT_SHARE } from "../transcript.ts";
-import { defineTool, ownEvents, ToolFailure } from "./tool.ts";
+import { argumentsOf, type Output, ownEvents, ToolFailure, traits } from "./tool.ts";
 
 export const SCRATCHPAD_SHARE = 0.08;
 const MOST_NOTES = 3;
 const LEAD_IN = 150;
-const SHORT_RESULT = 300;
 
 const lines = z.array(z.string());
 
-export const updateScratchpad = defineTool({
-  name: "update_scratchpad",
+export const updateScratchpad = tool({
   description: "Replaces your scratchpad, which stays in view when older steps are summarised. For long tasks.",
-  kind: "own",
-  replacesLast: true,
-  input: { plan: lines, facts: lines, questions: lines },
-  async run(input, { agent }) {
+  ...traits({ kind: "own", replacesLast: true }),
+  inputSchema: argumentsOf({ plan: lines, facts: lines, questions: lines }),
+  async execute(input, { context: { agent } }): Promise<Output> {
     if (estimateTokens(input) > agent.settings.limits.context * SCRATCHPAD_SHARE)
       throw new ToolFailure("That is too long. Keep only what you still need.");
     return { text: "Saved.", trusted: true };
   },
 });
 
-export const readResult = defineTool({
-  name: "read_result",
+export const readResult = tool({
   description: "Reads more of an earlier result, from a character offset or from where a text occurs.",
-  kind: "own",
-  usefulAfter: (events) =>
-    events.some((event) => event.type === "summary" || (event.type === "result" && event.text.length > SHORT_RESULT)),
-  input: {
+  ...traits({ kind: "own" }),
+  inputSchema: argumentsOf({
     ref: z.string().describe("Such as r4.0"),
     offset: z.number().min(0).default(0),
     find: z.string().optional(),
-  },
-  async run({ ref, offset, find }, { agent }) {
+  }),
+  async execute({ ref, offset, find }, { context: { agent } }): Promise<Output> {
     const text = ofType(ownEvents(agent), "result").find(({ call }) => `r${call}` === ref.trim())?.text;
     if (text === undefined) throw new ToolFailure("There is no such result. Each result starts with its reference.");
     // Folded letter by letter, so that places stay the same.
@@ -56,13 +51,11 @@ export const readResult = defineTool({
 
 /** The skill's text joins the instructions, where no summary can lose it. */
 export function useSkill(skills: Skill[]) {
-  return defineTool({
-    name: "use_skill",
+  return tool({
     description: "Loads a skill's instructions, in place of the skill that was loaded before.",
-    kind: "own",
-    replacesLast: true,
-    input: { name: z.string() },
-    async run({ name }) {
+    ...traits({ kind: "own", replacesLast: true }),
+    inputSchema: argumentsOf({ name: z.string() }),
+    async execute({ name }): Promise<Output> {
       if (!skills.some((skill) => skill.name === name))
         throw new ToolFailure("There is no such skill. Copy a listed name.");
       return { text: "It is now part of your instructions.", trusted: true };
@@ -71,13 +64,14 @@ export function useSkill(skills: Skill[]) {
 }
 
 export function proposeNote({ store, mailbox, address, conversationId, runId }: Binding) {
-  return defineTool({
-    name: "propose_note",
+  return tool({
     description: "Proposes a lasting fact about this correspondent, for a colleague to accept.",
-    kind: "own",
-    input: { text: z.string().trim().min(1).max(LONGEST_MEMORY) },
-    async run({ text }, { agent, name }) {
-      const made = ofType(agent.journal.events, "result").filter((result) => result.name === name && !result.failed);
+    ...traits({ kind: "own" }),
+    inputSchema: argumentsOf({ text: z.string().trim().min(1).max(LONGEST_MEMORY) }),
+    async execute({ text }, { context: { agent } }): Promise<Output> {
+      const made = ofType(agent.journal.events, "result").filter(
+        ({ name, failed }) => name === "propose_note" && !failed,
+      );
       if (made.length >= MOST_NOTES)
         throw new ToolFailure(`At most ${MOST_NOTES} notes for one mail. Go on with the reply.`);
       const id = `note-${conversationId}-${shortHash(text)}`;
