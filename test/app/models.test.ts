@@ -11,7 +11,7 @@ import { createModel, modelOf, offlineModel } from "#platform/models/models.ts";
 import { modelCalls } from "#platform/models/schema.ts";
 import { limitsFor } from "#platform/models/settings.ts";
 import { flowOf, startApp } from "../support/app.ts";
-import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { passingTheProbe, sortingInto, startModelServer } from "../support/model-server.ts";
 
 const QUESTION = {
   purpose: "test",
@@ -188,10 +188,8 @@ describe("money", () => {
 });
 
 describe("choosing a model", () => {
-  const hello = () => ({ json: { answer: "hello" } });
-
   test("a key is sealed, never returned, and never sent to a changed address", async () => {
-    const [first, second] = [await serving(hello), await serving(hello)];
+    const [first, second] = [await serving(passingTheProbe), await serving(passingTheProbe)];
     const app = await startApp({ env: { OPENAI_API_KEY: "environment-key" } });
     const model = { name: "OpenAI: small", baseUrl: `${first.url}/chat/completions` };
     const saved = await app.call("setModel", { model: { ...model, key: " secret-key\n" } });
@@ -209,14 +207,14 @@ describe("choosing a model", () => {
     await app.call("testModel", { model: { ...model, baseUrl: second.url } });
     await app.call("setModel", { model: { ...model, baseUrl: second.url } });
     await app.call("testModel");
-    expect(first.requests).toMatchObject([{ model: "large", key: "secret-key" }]);
-    expect(second.requests.map(({ key }) => key)).toEqual(["none", "none"]);
+    expect(first.requests).toMatchObject(Array(3).fill({ model: "large", key: "secret-key" }));
+    expect(second.requests.map(({ key }) => key)).toEqual(Array(6).fill("none"));
     await app.call("setModel", { model: null });
     expect(await modelOf(app.store)).toBeUndefined();
   });
 
   test("the environment wins, and a mistake in it is named", async () => {
-    const server = await serving(hello);
+    const server = await serving(passingTheProbe);
     const app = await startApp({ env: { ...server.env, SORTROOM_DAILY_BUDGET: "3" } });
     await expect(app.call("setModel", { model: null })).rejects.toThrow(/SORTROOM_MODEL/);
     expect((await app.call("setModelLimits", { caps: { daily: 50, monthly: 60 } })).caps).toEqual({

@@ -4,7 +4,7 @@ import { lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom } from "../support/mail.ts";
 import { MAILBOX } from "../support/mail-account.ts";
 import { eventually, serverFor } from "../support/mailbox.ts";
-import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
+import { passingTheProbe, replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
 import { ADMINISTRATOR } from "../support/server.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
 
@@ -56,13 +56,11 @@ describeInBrowser("From the first start to two delivered replies", () => {
   ])("%s", { timeout: 180_000 }, async (_title, words) => {
     const imap = await serverFor(startDovecot);
     const smtp = await startSmtpServer({ password: MAILBOX.password });
-    const model = await startModelServer(({ tools, schema }) =>
-      tools.length > 0
-        ? replyingWith(words.answer)
-        : schema?.properties?.category
-          ? sortingInto(schema.properties.category.enum.at(-1))
-          : { json: { answer: "hello" } },
-    );
+    const model = await startModelServer((request) => {
+      if (request.tools.includes("propose_reply")) return replyingWith(words.answer);
+      const categories = request.schema?.properties?.category?.enum;
+      return categories ? sortingInto(categories.at(-1)) : passingTheProbe(request);
+    });
     const { page, link, errors, stop } = await startBrowser({ signIn: false, ...words.browser });
     onTestFinished(() => stop().then(() => Promise.all([smtp.stop(), model.stop()])));
     const field = (label, within = page) => within.getByLabel(label, { exact: true });

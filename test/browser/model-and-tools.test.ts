@@ -1,13 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { flowOf } from "../support/app.ts";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
-import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
+import { calling, passingTheProbe, replyingWith, startModelServer } from "../support/model-server.ts";
 import { startToolServer } from "../support/tool-server.ts";
 
 describeInBrowser("model and tool settings", () => {
   test("an administrator chooses a model, sets budgets, signs in to a tool server and frees a tool", async () => {
     const [model, shop] = [
-      await startModelServer([{ status: 401 }, { json: { answer: "hello" } }]),
+      await startModelServer((request) => (request.key === "secret-key" ? passingTheProbe(request) : { status: 401 })),
       await startToolServer(),
     ];
     const app = await startBrowser();

@@ -65,7 +65,7 @@ test("doctor passes a working installation, and names what has stopped", async (
   const [imap, smtp, model] = await Promise.all([
     startImapServer(),
     startSmtpServer(),
-    startModelServer([{ json: { ok: true } }]),
+    startModelServer([{ json: { answer: "hello" } }]),
   ]);
   const login = `${encodeURIComponent(MAILBOX.address)}:${encodeURIComponent(MAILBOX.password)}`;
   const env = {

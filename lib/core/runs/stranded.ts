@@ -1,5 +1,4 @@
 import { and, eq, isNull, like, lte, or, sql } from "drizzle-orm";
-import { z } from "zod";
 import { runsById } from "#core/conversations/rows.ts";
 import { conversations } from "#core/conversations/schema.ts";
 import { workedOn } from "#core/conversations/untouched.ts";
@@ -10,6 +9,7 @@ import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Model } from "#platform/models/model.ts";
 import { modelOf } from "#platform/models/models.ts";
+import { probeAnswer } from "#platform/models/probe.ts";
 import type { Caps } from "#platform/models/settings.ts";
 import { type Rerun, rerun } from "./rerun.ts";
 import { flows } from "./schema.ts";
@@ -26,6 +26,7 @@ const WAITS_FOR: Record<string, "flow" | "budget" | "model" | "person"> = {
   "model-timeout": "model",
   "model-no-credit": "model",
   "model-bad-key": "model",
+  "model-forbidden": "model",
   "no-model": "person",
   "model-refused": "person",
   "host-failing": "person",
@@ -116,20 +117,13 @@ async function withTriesLeft(store: Store, failed: Stranded[]): Promise<Stranded
   });
 }
 
-const greeting = z.object({ answer: z.string() });
-
 /** Asks with no mail, so that mail stays in view of people until the model is known to be back. */
 async function answers(model: Model): Promise<boolean> {
   try {
-    await model.structured({
-      purpose: "test",
-      instructions: 'Set "answer" to "hello".',
-      prompt: "Hello",
-      schema: greeting,
-    });
+    await probeAnswer(model);
     return true;
   } catch (error) {
     if (!isSortroomError(error)) throw error;
-    return error.problem.code === "model-nonsense";
+    return ["model-nonsense", "model-cut-off"].includes(error.problem.code);
   }
 }

@@ -98,11 +98,11 @@ function outputFor(schema: z.ZodType) {
   return output;
 }
 
-/** OpenAI refuses a `"` in an enum's value, so the model chooses among look-alikes, which are then changed back. */
+/** OpenAI refuses a `"` or a line break in an enum, so the model chooses among look-alikes, which are changed back. */
 function buildOutput(schema: z.ZodType) {
   const originals = new Map<unknown, unknown>();
   function lookAlike(value: unknown) {
-    const shown = typeof value === "string" ? value.replaceAll('"', "＂") : value;
+    const shown = typeof value === "string" ? value.replaceAll('"', "＂").replaceAll("\n", "↵") : value;
     if (shown !== value) originals.set(shown, value);
     return shown;
   }

@@ -1,7 +1,6 @@
 import { access, constants, statfs } from "node:fs/promises";
 import { styleText } from "node:util";
 import pLimit from "p-limit";
-import { z } from "zod";
 import { smtpAccountOf } from "#core/mailboxes/accounts.ts";
 import { connectMailbox, select } from "#core/mailboxes/imap.ts";
 import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
@@ -14,6 +13,7 @@ import { requireUndamaged } from "#platform/db/damage.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import type { Store } from "#platform/db/store.ts";
 import { modelOf } from "#platform/models/models.ts";
+import { probeAnswer } from "#platform/models/probe.ts";
 import { openInstallation, requireSharedSecret, unusable } from "./installation.ts";
 import { printable } from "./terminal.ts";
 
@@ -96,13 +96,7 @@ async function checkSending(store: Store, connected: Mailbox[]) {
 async function checkModel(store: Store) {
   const model = await modelOf(store);
   if (!model) return { note: "None is set, so steps that need one go to a person." };
-  await model.structured({
-    purpose: "test",
-    instructions: "This is a test of the connection.",
-    prompt: "Set ok to true.",
-    schema: z.object({ ok: z.boolean() }),
-    timeout: 30 * SECOND,
-  });
+  await probeAnswer(model, 30 * SECOND);
   return `${model.name} answers.`;
 }
 

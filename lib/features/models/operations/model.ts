@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
+import { addUsage } from "#engine/flow/run-state.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Choice, connectionFor } from "#platform/models/connection.ts";
 import { currentChoice, modelFor, storedConnection } from "#platform/models/models.ts";
+import { probeAnswer, probeTools } from "#platform/models/probe.ts";
 import { chosenModel } from "#platform/models/settings.ts";
 
 const choice = z.object({
@@ -45,17 +47,16 @@ export const setModel = defineOperation({
   },
 });
 
-const greeting = z.object({ answer: z.enum(["hello"]) });
-
 export const testModel = defineOperation({
-  summary: "Makes one small call to the given model, or to the one that is set, and says what it took.",
+  summary:
+    "Tries a structured answer and a tool call on the given model, or the one that is set, and says what they took.",
   scope: "admin",
   input: z.object({ model: choice.optional() }),
   async run({ model: given }, { store }) {
     const chosen = given ? withKey(store, given) : await currentChoice(store);
     const model = await modelFor(store, chosen ?? { name: "" });
-    const request = { purpose: "test", instructions: 'Set "answer" to "hello".', prompt: "Hello", schema: greeting };
-    const { usage, latency } = await model.structured(request);
+    const { usage: first, latency } = await probeAnswer(model);
+    const usage = (await probeTools(model)).reduce((sum, { usage }) => addUsage(sum, usage), first);
     return { name: model.name, latency, usage };
   },
 });
