@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { countTokens } from "gpt-tokenizer";
 import { expect, onTestFinished, test } from "vitest";
 import { ASSISTANT_SCOPES, SCOPES } from "#core/operations/actor.ts";
@@ -39,7 +40,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
   const { app } = await shopWith([hidden], { env: { ...model.env, OPENAI_API_KEY: KEY } });
   const [conversation] = await app.conversations();
   await app.call("setSenderRule", { id: conversation.id, noModel: true });
-  const agent = { ...PERSON, kind: "assistant", scopes: SCOPES };
+  const assistant = { ...PERSON, kind: "assistant", scopes: SCOPES };
   const { latestMessageId: messageId, runId } = conversation;
   const about = { conversationId: conversation.id, runId, messageId, latestMessageId: messageId };
 
@@ -48,7 +49,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
     const outcomes = [];
     for (const id of [conversation.id, conversation.drafts[0].id, runId, messageId, app.flowId, app.mailboxId]) {
       const input = { ...about, id, number: 1, q: "", text: "Hello" };
-      outcomes.push(await app.call(name, input, agent).catch((error) => error.problem ?? Promise.reject(error)));
+      outcomes.push(await app.call(name, input, assistant).catch((error) => error.problem ?? Promise.reject(error)));
       if (outcomes[0]?.code === "not-allowed") break;
     }
     if (outcomes[0]?.code === "not-allowed") continue;
@@ -65,6 +66,12 @@ test("of all operations, an administrator's assistant can only read, try and sav
     "tryFlow",
   ]);
   expect(await app.pendingDrafts()).toMatchObject([{ revision: 1 }]);
+});
+
+test("the operations' tools are those of the manual, each under one scope", () => {
+  const manual = readFileSync("docs/assistants.md", "utf8").matchAll(/^\| `(\w+)` +\| `(\w+)`/gm);
+  const offered = [...OPERATIONS.values()].flatMap(({ tool, scope }) => (tool ? `${scope} ${tool.name}` : []));
+  expect(new Set(offered)).toEqual(new Set([...manual].map(([, scope, name]) => `${scope} ${name}`)));
 });
 
 test.each([

@@ -30,6 +30,10 @@ export interface Actor extends Author {
   mailboxIds: string[] | null;
 }
 
+export function sees({ mailboxIds }: Pick<Actor, "mailboxIds">, mailboxId: string): boolean {
+  return mailboxIds?.includes(mailboxId) ?? true;
+}
+
 export function authorOf({ kind, id, name }: Author): Author {
   return { kind, id, name };
 }

@@ -5,13 +5,16 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
+import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import type { Actor, Scope } from "./actor.ts";
+import { type Actor, type Scope, sees } from "./actor.ts";
 import type { Arguments, Tool } from "./tool.ts";
 
 export interface Call {
   store: Store;
   actor: Actor;
+  /** The actor as rows name it, without its rights. */
+  author: Author;
   /** For operations that run a flow. */
   portsFor: PortsFor;
   /** All operations, by name. */
@@ -68,6 +71,10 @@ export interface Page<Item> {
   next: string | null;
 }
 
+export function wholeList<Item>(items: Item[]): Page<Item> {
+  return { items, total: items.length, next: null };
+}
+
 export function pageSchema(item: z.ZodType) {
   const next = z.string().nullable().describe("Pass it back as `cursor`; null on the last page");
   return z.object({ items: z.array(item), total: z.int(), next });
@@ -84,7 +91,7 @@ export function requireVisible<Row extends { mailboxId: string }>(
   row: Row | undefined,
   thing: string,
 ): Row {
-  if (!row || (actor.mailboxIds && !actor.mailboxIds.includes(row.mailboxId))) throw notFound(thing);
+  if (!row || !sees(actor, row.mailboxId)) throw notFound(thing);
   return row;
 }
 

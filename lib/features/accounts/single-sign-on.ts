@@ -1,5 +1,4 @@
-import type { Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { badVariable, type Config } from "#platform/base/config.ts";
 
 export interface IdentityProvider {
   name: string;
@@ -21,18 +20,16 @@ export function identityProviderOf(env: Config["env"]): IdentityProvider | undef
   const protectedOnTheWay =
     issuer?.protocol === "https:" || /^(localhost|127\.0\.0\.1|\[::1\])$/.test(issuer?.hostname ?? "");
   if (!issuer || !protectedOnTheWay || !clientId) {
-    throw new SortroomError("invalid", {
-      code: "bad-variable",
-      message: "Single sign-on is only partly set up.",
-      remedy: "Set SORTROOM_OIDC_ISSUER to the provider's https:// address, and SORTROOM_OIDC_CLIENT_ID too.",
-    });
+    throw badVariable(
+      "Single sign-on is only partly set up.",
+      "Set SORTROOM_OIDC_ISSUER to the provider's https:// address, and SORTROOM_OIDC_CLIENT_ID too.",
+    );
   }
   if (SHARED_ENTRA_ISSUER.test(issuer.href)) {
-    throw new SortroomError("invalid", {
-      code: "bad-variable",
-      message: "SORTROOM_OIDC_ISSUER names no single Microsoft tenant, so no sign-in through it could be verified.",
-      remedy: "Set it to https://login.microsoftonline.com/TENANT/v2.0, with your Directory (tenant) ID.",
-    });
+    throw badVariable(
+      "SORTROOM_OIDC_ISSUER names no single Microsoft tenant, so no sign-in through it could be verified.",
+      "Set it to https://login.microsoftonline.com/TENANT/v2.0, with your Directory (tenant) ID.",
+    );
   }
   return {
     name: env.SORTROOM_OIDC_NAME?.trim() || issuer.hostname,

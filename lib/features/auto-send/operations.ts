@@ -1,7 +1,6 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
-import { defineOperation } from "#core/operations/operation.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { flows, flowVersions } from "#core/runs/schema.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import { requireFlow } from "#features/flows/operations/access.ts";
@@ -30,7 +29,7 @@ export const listEarnedSending = defineOperation({
     for (const { id, name } of await store.db.select().from(flows).where(among(flows.id, flowIds)).orderBy(flows.id))
       for (const { rungs, ...template } of await standingsOf(store, id, mailboxIds))
         items.push({ ...template, flowName: name, rungs: rungs.map(({ earned: _, ...shown }) => shown) });
-    return { ...(await earningRules.get(store)), items, total: items.length, next: null };
+    return { ...(await earningRules.get(store)), ...wholeList(items) };
   },
 });
 
@@ -42,7 +41,7 @@ export const promoteTemplate = defineOperation({
   input: route.extend({ way: z.string().optional() }),
   audit: ({ way: _, ...input }) => input,
   async run({ way, ...input }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     if (actor.kind !== "person") {
       throw new SortroomError("forbidden", {
         code: "promotion-needs-person",
@@ -74,7 +73,7 @@ export const promoteTemplate = defineOperation({
       if (ready[0]) {
         const { countsFrom } = ready[0];
         const ways = ready.flatMap(({ earned }) => earned);
-        await promote(store, { ...input, version: version.number, promotedBy: authorOf(actor), countsFrom }, ways);
+        await promote(store, { ...input, version: version.number, promotedBy: author, countsFrom }, ways);
       }
       return { ...input, status: "promoted" as const };
     }, input.flowId);

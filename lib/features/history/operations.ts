@@ -11,7 +11,7 @@ export const importHistory = defineOperation({
   summary: "Starts storing a mailbox's older mail, received and sent, as history. History triggers nothing.",
   scope: "design",
   route: "POST /mailboxes/:mailboxId/history",
-  input: z.object({ mailboxId: z.string(), days: z.number().int().min(1).max(36_500).default(90) }),
+  input: z.object({ mailboxId: z.string(), days: z.int().min(1).max(36_500).default(90) }),
   audit: (input) => input,
   async run({ mailboxId, days }, call) {
     const { store } = call;

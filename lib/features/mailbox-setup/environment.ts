@@ -4,7 +4,7 @@ import { defaultSettings } from "#core/mailboxes/defaults.ts";
 import { type Mailbox, mailboxAccounts, mailboxes, type Server } from "#core/mailboxes/schema.ts";
 import { isAddress } from "#engine/mail/address.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
-import type { Config } from "#platform/base/config.ts";
+import { badVariable, type Config } from "#platform/base/config.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -86,10 +86,6 @@ function readServerUrl(env: Config["env"], scheme: "imap" | "smtp"): { server: S
     `${name} cannot be read.`,
     `Write it as ${scheme}s://user:password@host:${PORTS[`${scheme}s:`]}, with characters such as @ / # % in the user name or password percent-encoded (%40 %2F %23 %25).`,
   );
-}
-
-function badVariable(message: string, remedy: string): SortroomError {
-  return new SortroomError("invalid", { code: "bad-variable", message, remedy });
 }
 
 export function isSetByEnvironment(store: Store, mailbox: Mailbox): boolean {

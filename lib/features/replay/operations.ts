@@ -33,14 +33,8 @@ export const startReplay = defineOperation({
     ...flowId,
     mailboxId: z.string().optional(),
     /** The newest this many. */
-    mails: z.number().int().min(1).max(1_000_000).default(10_000),
-    allowedCalls: z
-      .number()
-      .int()
-      .min(0)
-      .max(1_000_000)
-      .default(0)
-      .describe("The most new model calls that it may make"),
+    mails: z.int().min(1).max(1_000_000).default(10_000),
+    allowedCalls: z.int().min(0).max(1_000_000).default(0).describe("The most new model calls that it may make"),
     reuse: z.boolean().default(false).describe("Returns the latest replay instead, if it is recent and up to date"),
   }),
   async run({ id, mailboxId, mails, allowedCalls, reuse }, call) {

@@ -1,5 +1,4 @@
-import type { Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { badVariable, type Config } from "#platform/base/config.ts";
 
 export interface Collector {
   url: string;
@@ -24,7 +23,7 @@ export function collectorFrom(env: Config["env"]): Collector | undefined {
       const value = parse(env[name]?.trim() ?? "");
       if (value) return value;
     } catch {}
-    throw new SortroomError("invalid", { code: "bad-variable", message: `${name} cannot be used.`, remedy });
+    throw badVariable(`${name} cannot be used.`, remedy);
   }
   const asPairs = "Write it as name=value,name=value, with commas and percent signs inside values percent-encoded.";
   return {

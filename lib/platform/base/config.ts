@@ -18,11 +18,11 @@ export function wholeNumberFrom(env: Config["env"], name: string, least = 0): nu
   const value = env[name]?.trim();
   if (!value) return undefined;
   if (/^\d+$/.test(value) && Number(value) >= least) return Number(value);
-  throw new SortroomError("invalid", {
-    code: "bad-variable",
-    message: `${name} is "${value}".`,
-    remedy: `Set it to a whole number, ${least} or more, or leave it unset.`,
-  });
+  throw badVariable(`${name} is "${value}".`, `Set it to a whole number, ${least} or more, or leave it unset.`);
+}
+
+export function badVariable(message: string, remedy: string): SortroomError {
+  return new SortroomError("invalid", { code: "bad-variable", message, remedy });
 }
 
 /** A path inside the installed package, whether this code runs from lib/ or from the bundle. */

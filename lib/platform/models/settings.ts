@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { type Config, wholeNumberFrom } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { badVariable, type Config, wholeNumberFrom } from "#platform/base/config.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { defineSetting } from "#platform/db/settings.ts";
 import type { Price } from "./prices.ts";
@@ -67,9 +66,5 @@ function dollarsFrom(env: Config["env"], name: string, example: string): number[
   const amounts = value.split("/").map((part) => part.trim());
   if (amounts.length === example.split("/").length && amounts.every((amount) => /^\d+(\.\d+)?$/.test(amount)))
     return amounts.map(Number);
-  throw new SortroomError("invalid", {
-    code: "bad-variable",
-    message: `${name} is "${value}".`,
-    remedy: `Write US dollars like ${example}, or leave it unset.`,
-  });
+  throw badVariable(`${name} is "${value}".`, `Write US dollars like ${example}, or leave it unset.`);
 }

@@ -1,8 +1,7 @@
 import type { Context } from "hono";
 import ipaddr from "ipaddr.js";
 import type { Caller } from "#features/accounts/attempts.ts";
-import type { Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { badVariable, type Config } from "#platform/base/config.ts";
 import type { ApiEnv } from "./env.ts";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -57,9 +56,8 @@ function nameOf(address: Address): string {
 function rangeOf(text: string): [Address, number] {
   if (ipaddr.isValidCIDR(text)) return ipaddr.parseCIDR(text);
   if (ipaddr.isValid(text)) return [ipaddr.parse(text), text.includes(":") ? 128 : 32];
-  throw new SortroomError("invalid", {
-    code: "bad-variable",
-    message: `SORTROOM_PROXIES holds "${text}".`,
-    remedy: "List the proxies' IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8.",
-  });
+  throw badVariable(
+    `SORTROOM_PROXIES holds "${text}".`,
+    "List the proxies' IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8.",
+  );
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Context } from "hono";
 import { streamSSE } from "hono/streaming";
+import { sees } from "#core/operations/actor.ts";
 import { identify } from "#features/accounts/identify.ts";
 import { ACCOUNTS } from "#features/accounts/invitations.ts";
 import { SECOND } from "#platform/base/time.ts";
@@ -40,7 +41,7 @@ export function streamEvents(store: Store, context: Context<ApiEnv>): Response {
         const actor = await identify(store, context.req.raw.headers).catch(() => null);
         if (!actor) return;
         const events = [...changes.values()]
-          .filter(({ key }) => !key || (actor.mailboxIds?.includes(key) ?? true))
+          .filter(({ key }) => !key || sees(actor, key))
           .map((change) => `data: ${JSON.stringify(change)}\n\n`);
         changes.clear();
         await stream.write(events.join("") || ":\n\n");

@@ -2,7 +2,7 @@ import { count } from "drizzle-orm";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
 import { conversations, PLACES } from "#core/conversations/schema.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
-import type { Actor } from "#core/operations/actor.ts";
+import { type Actor, sees } from "#core/operations/actor.ts";
 import { visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
@@ -32,7 +32,7 @@ export async function metricsResponse(store: Store, actor: Actor): Promise<Respo
       .groupBy(drafts.status),
     health(store),
   ]);
-  const visible = mailboxes.filter(({ id, sample }) => !sample && (actor.mailboxIds?.includes(id) ?? true));
+  const visible = mailboxes.filter(({ id, sample }) => !sample && sees(actor, id));
 
   gauge("conversations", "Conversations, by their place in the inbox.", "place", withZeros(PLACES, places));
   gauge("drafts", "Replies, forwards and webhooks, by status.", "status", withZeros(DRAFT_STATUSES, statuses));

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { draftOutput } from "#features/inbox/operations/outputs.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { inputSchemaOf } from "./input.ts";
 import { publicRoutes } from "./operations.ts";
@@ -85,7 +84,7 @@ function describeRoute(
     responses: {
       200: {
         description: "The stored state after the call, or the file asked for.",
-        content: jsonContent(name === "approveDraft" ? draftOutput : operation.output),
+        content: jsonContent(operation.output),
       },
       default: {
         description: "What went wrong, and what to do.",

@@ -14,7 +14,10 @@ export function operationRoutes(store: Store) {
     routes.on(
       method,
       path,
-      (context, next) => (operation.upload ? next() : limitBody(largestBodyOf(name, operation))(context, next)),
+      (context, next) =>
+        operation.upload
+          ? next()
+          : limitBody(LARGEST_BODY[operation.largeBody ? "longText" : "ordinary"])(context, next),
       (context) => answer(store, name, operation, context),
     );
   for (const [name, operation] of OPERATIONS) {
@@ -23,12 +26,6 @@ export function operationRoutes(store: Store) {
   }
   for (const { name, operation, method, path } of publicRoutes()) add(method, `/v1${path}`, name, operation);
   return routes;
-}
-
-function largestBodyOf(name: string, { largeBody }: Operation): number {
-  return largeBody || ["writeReply", "editDraft", "decideToolCall"].includes(name)
-    ? LARGEST_BODY.longText
-    : LARGEST_BODY.ordinary;
 }
 
 /** Fixed segments come before parameters, so that /flows/schema is not taken for a flow's id. */

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { type Actor, ASSISTANT_SCOPES, type Scope } from "#core/operations/actor.ts";
+import { type Actor, ASSISTANT_SCOPES, authorOf, type Scope } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import type { Call, Operation } from "#core/operations/operation.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -8,7 +8,7 @@ import { noteCaller } from "#platform/db/callers.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import * as operations from "./all-operations.ts";
 
-export type Caller = Omit<Call, "portsFor" | "operations">;
+export type Caller = Omit<Call, "author" | "portsFor" | "operations">;
 
 type Operations = typeof operations;
 export type OperationName = keyof Operations;
@@ -36,7 +36,8 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
   const parsed = parseInput(operation.input, input);
   noteCaller(call.store);
-  const output = await operation.run(parsed, { ...call, portsFor: portsFor(call.store), operations: OPERATIONS });
+  const means = { author: authorOf(call.actor), portsFor: portsFor(call.store), operations: OPERATIONS };
+  const output = await operation.run(parsed, { ...call, ...means });
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
   return output;
 }

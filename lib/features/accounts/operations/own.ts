@@ -58,14 +58,7 @@ export const createApiToken = defineOperation({
   input: z.object({
     name: z.string().trim().min(1).max(60),
     scopes: z.array(z.enum(SCOPES).exclude(["account"])).min(1),
-    days: z
-      .number()
-      .int()
-      .min(1)
-      .max(3650)
-      .nullable()
-      .default(90)
-      .describe("How long it lasts. Null means until revoked."),
+    days: z.int().min(1).max(3650).nullable().default(90).describe("How long it lasts. Null means until revoked."),
   }),
   audit: ({ name, scopes }) => ({ name, scopes }),
   async run({ name, scopes, days }, { store, actor }) {

@@ -1,7 +1,6 @@
 import { and, count, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import {
   type Call,
   defineOperation,
@@ -54,7 +53,7 @@ export const addMemory = defineOperation({
   scope: "approve",
   input: z.object({ mailboxId: z.string(), address: address.min(3).optional(), text }),
   audit: ({ mailboxId }) => ({ mailboxId }),
-  async run({ mailboxId, address = null, text }, { store, actor }) {
+  async run({ mailboxId, address = null, text }, { store, actor, author }) {
     requireVisible(actor, { mailboxId: (await mailboxById(store, mailboxId)).id }, "mailbox");
     const memory: Memory = {
       id: newId(),
@@ -64,7 +63,7 @@ export const addMemory = defineOperation({
       conversationId: null,
       status: "accepted",
       text,
-      acceptedBy: authorOf(actor),
+      acceptedBy: author,
       createdAt: Date.now(),
     };
     await store.insertAll(memories, [memory]);
@@ -81,7 +80,7 @@ export const acceptMemory = defineOperation({
   audit: ({ id }) => ({ id }),
   async run({ id, text }, call) {
     const memory = await visibleMemory(call, id);
-    const changes = { status: "accepted" as const, text: text ?? memory.text, acceptedBy: authorOf(call.actor) };
+    const changes = { status: "accepted" as const, text: text ?? memory.text, acceptedBy: call.author };
     await call.store.db.update(memories).set(changes).where(eq(memories.id, id));
     await call.store.publish("progress", "memories");
     return { ...memory, ...changes };

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { runById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { restoreWarning } from "#core/outbox/restore-gap.ts";
 import { makeDecision } from "#features/inbox/held-decisions.ts";
@@ -35,6 +34,7 @@ export const decideToolCall = defineOperation({
   title: "Tool call decided",
   summary: "Approves a waiting tool call, as it is or with other arguments, or denies it. The agent then carries on.",
   scope: "approve",
+  largeBody: true,
   route: "POST /requests/:id/decide",
   input: z.object({
     id: z.string(),
@@ -57,8 +57,8 @@ export const answerAgentQuestion = defineOperation({
   run: ({ undoable, ...decision }, call) => decide(call, { type: "answer", ...decision }, undoable),
 });
 
-async function decide({ store, actor }: Call, decision: RequestDecision, undoable?: boolean) {
+async function decide({ store, actor, author }: Call, decision: RequestDecision, undoable?: boolean) {
   const run = requireVisible(actor, await runThatAsked(store, decision.id), "request");
-  await makeDecision(store, run, decision, { by: authorOf(actor), undoable });
+  await makeDecision(store, run, decision, { by: author, undoable });
   return { id: decision.id, runId: run.id, approved: decision.type === "answer" || decision.approve };
 }

@@ -1,7 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { runById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { CAUTION, cursor, fenced, pageOfItems, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
@@ -78,7 +77,7 @@ export const rewindAgent = defineOperation({
   route: "POST /runs/:runId/rewind",
   input: z.object({ runId: z.string(), eventId: z.string(), note: z.string().trim().max(2000).default("") }),
   audit: ({ runId, eventId }) => ({ runId, eventId }),
-  async run({ runId, eventId, note }, { store, actor, portsFor }) {
+  async run({ runId, eventId, note }, { store, actor, author, portsFor }) {
     const { conversationId } = requireVisible(actor, await runById(store, runId), "run");
     const rows = await eventRows(store, runId);
     const turn = rows.find(({ id, event }) => id === eventId && event.type === "turn" && !event.worker);
@@ -87,7 +86,7 @@ export const rewindAgent = defineOperation({
     const prepare = (id: string) =>
       storeEvents(store, { id, conversationId }, turn.visit, 0, [
         ...kept.map(({ event }) => ({ ...event, spent: undefined })),
-        { type: "rewind", at: Date.now(), by: authorOf(actor), note },
+        { type: "rewind", at: Date.now(), by: author, note },
       ]);
     const redo = { runId, position: turn.visit, note: note || undefined, prepare };
     return { runId: await redoFrom(store, redo, portsFor) };

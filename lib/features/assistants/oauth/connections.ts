@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { type Actor, ASSISTANT_SCOPES, type AssistantScope } from "#core/operations/actor.ts";
+import { type Actor, ASSISTANT_SCOPES, type AssistantScope, sees } from "#core/operations/actor.ts";
 import { ACCOUNTS } from "#features/accounts/invitations.ts";
 import { type User, users } from "#features/accounts/schema.ts";
 import { hashOf } from "#features/accounts/secrets.ts";
@@ -37,7 +37,7 @@ export function actorOfConnection({ id, clientName, scopes, mailboxIds }: Connec
     name: `${clientName} (${user.name})`,
     userId: user.id,
     scopes: delegable(actorOfUser(user)).filter((scope) => scopes.includes(scope)),
-    mailboxIds: mailboxIds.filter((mailboxId) => user.mailboxIds?.includes(mailboxId) ?? true),
+    mailboxIds: mailboxIds.filter((mailboxId) => sees(user, mailboxId)),
   };
 }
 

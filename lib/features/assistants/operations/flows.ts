@@ -1,6 +1,5 @@
 import { and, countDistinct, desc, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
@@ -40,7 +39,7 @@ export const proposeFlowChange = defineOperation({
   scope: "design",
   assistants: true,
   largeBody: true,
-  input: change.extend({ id: z.string().optional(), revision: z.number().int().default(0) }),
+  input: change.extend({ id: z.string().optional(), revision: z.int().default(0) }),
   async run(input, call) {
     const { id, revision, ...wanted } = input;
     if (id) await requireFlow(call, id, "change");
@@ -77,7 +76,7 @@ function explained(conflict: Conflict): string {
 }
 
 async function create(wanted: Change, call: Call) {
-  const { store, actor } = call;
+  const { store, actor, author } = call;
   const [waiting] = await store.db
     .select({ total: countDistinct(flows.id) })
     .from(assistantSaves)
@@ -89,15 +88,15 @@ async function create(wanted: Change, call: Call) {
   const { flowId, revision } = await createDraftFlow(
     store,
     { ...EMPTY, name: definition.name },
-    authorOf(actor),
+    author,
     actor.mailboxIds,
   );
-  await saveDraft(store, flowId, { base: revision, definition, author: authorOf(actor) });
+  await saveDraft(store, flowId, { base: revision, definition, author });
   return { flowId };
 }
 
 async function edit(flowId: string, base: number, wanted: Change, call: Call) {
-  const { store, actor } = call;
+  const { store, author } = call;
   const read = await draftAt(store, flowId, base);
   if (!read) throw assistantError("flow-revision");
   const definition = await changed(call, read.definition, wanted, flowId);
@@ -111,7 +110,7 @@ async function edit(flowId: string, base: number, wanted: Change, call: Call) {
     kept.push({ type, value: definition[type] });
     definition[type] = read.definition[type];
   }
-  const { conflicts } = await saveDraft(store, flowId, { base, definition, author: authorOf(actor), yielding: true });
+  const { conflicts } = await saveDraft(store, flowId, { base, definition, author, yielding: true });
   return { flowId, conflicts: [...kept, ...conflicts] };
 }
 

@@ -2,7 +2,6 @@ import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { latestReceived, startReply } from "#core/conversations/by-hand.ts";
 import { conversationById, draftById, runById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { CAUTION } from "#core/operations/concise.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { reviseDraft } from "#core/outbox/decide.ts";
@@ -18,7 +17,7 @@ const proposal = z.object({
   id: z.string(),
   latestMessageId: z.string(),
   /** The waiting reply that this one replaces, as it was read. */
-  replaces: z.object({ id: z.string(), revision: z.number().int() }).optional(),
+  replaces: z.object({ id: z.string(), revision: z.int() }).optional(),
   text: z.string().trim().min(1).max(20_000).describe("Plain text, no signature"),
 });
 
@@ -56,7 +55,7 @@ const STANDING: Record<DraftStatus, string> = {
   unknown: "Nobody knows whether it arrived. It waits for a person.",
 };
 
-async function save({ id, latestMessageId, replaces, text }: z.output<typeof proposal>, { store, actor }: Call) {
+async function save({ id, latestMessageId, replaces, text }: z.output<typeof proposal>, { store, author }: Call) {
   const conversation = await conversationById(store, id);
   const latest = await latestReceived(store, conversation);
   if (latest?.id !== latestMessageId) throw assistantError("newer-mail");
@@ -69,13 +68,13 @@ async function save({ id, latestMessageId, replaces, text }: z.output<typeof pro
   if (reply?.status === "pending" && reply.origins.includes("person")) throw assistantError("person-edited");
   if (replaces) {
     if (reply?.id !== replaces.id || reply.status !== "pending") throw draftGone(reply);
-    return reviseDraft(store, replaces, { text }, authorOf(actor));
+    return reviseDraft(store, replaces, { text }, author);
   }
   if (reply?.status === "pending") throw assistantError("draft-unread");
   if (latest.mail.automated) throw assistantError("automated-mail");
   // A new reply ends the conversation's run, and that is a person's decision.
   if (conversation.runId && isLive(await runById(store, conversation.runId))) throw assistantError("run-under-way");
-  return startReply(store, { id, latestMessageId }, { text }, authorOf(actor));
+  return startReply(store, { id, latestMessageId }, { text }, author);
 }
 
 function draftGone(latest: Draft | undefined): SortroomError {

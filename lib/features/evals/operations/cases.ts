@@ -1,7 +1,6 @@
 import { and, count, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { conversationsById, runById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, type Download, defineOperation, paging, requireVisible } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
@@ -25,7 +24,7 @@ export const saveCase = defineOperation({
   route: "POST /cases",
   input: z.object({ conversationId: z.string() }),
   audit: ({ conversationId }) => ({ conversationId }),
-  async run({ conversationId }, { store, actor }) {
+  async run({ conversationId }, { store, actor, author }) {
     const found = (await conversationsById(store, [conversationId])).get(conversationId);
     const { runId } = requireVisible(actor, found, "conversation");
     if (!runId) {
@@ -35,7 +34,7 @@ export const saveCase = defineOperation({
         remedy: "Save a mail that went through a flow, or import cases from a file.",
       });
     }
-    const { id, flowId, expected } = await saveHandledMail(store, await runById(store, runId), authorOf(actor));
+    const { id, flowId, expected } = await saveHandledMail(store, await runById(store, runId), author);
     return { id, flowId, expected };
   },
 });
@@ -115,7 +114,7 @@ export const importCases = defineOperation({
       await readUpload(call.upload, MAX_CASE_FILE_BYTES, tooManyCases()),
       file,
     );
-    return { ...(await importWritten(call.store, flowId, mailbox, cases, authorOf(call.actor))), ignored };
+    return { ...(await importWritten(call.store, flowId, mailbox, cases, call.author)), ignored };
   },
 });
 

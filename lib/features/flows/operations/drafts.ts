@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
@@ -17,12 +16,12 @@ export const saveFlowDraft = defineOperation({
   largeBody: true,
   input: z.object({ ...flowId, base: number, definition: draftDefinition }),
   async run({ id, base, definition }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     await requireFlow(call, id, "change");
     const { flowId: _, ...saved } = await saveDraft(store, id, {
       base,
       definition: await withOwnFiles(call, definition, { id }),
-      author: authorOf(actor),
+      author,
       yielding: actor.kind === "assistant",
     });
     const { problems } = checkFlow(saved.definition, await resourcesOf(call, saved.definition, id));
@@ -38,12 +37,12 @@ export const discardFlowDraft = defineOperation({
   audit: (input) => input,
   run: ({ id, revision }, call) =>
     call.store.transaction(async () => {
-      const { store, actor } = call;
+      const { store, author } = call;
       await requireFlow(call, id, "change");
       await draftAsSeen(store, id, revision);
       const definition = await publishedDefinition(store, id);
       if (!definition) throw notFound("flow version");
-      const saved = await saveDraft(store, id, { base: revision, definition, author: authorOf(actor) });
+      const saved = await saveDraft(store, id, { base: revision, definition, author });
       return { id, revision: saved.revision, definition: saved.definition };
     }, id),
 });

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, type Download, defineOperation } from "#core/operations/operation.ts";
 import { attachmentsOf, nameOfMissing } from "#engine/flow/attachments.ts";
 import { checkFlow, requireOutline } from "#engine/flow/check.ts";
@@ -24,7 +23,7 @@ export const importFlow = defineOperation({
   input: z.object({ file: z.base64(), id: z.string().optional() }),
   audit: ({ id }) => ({ id }),
   async run({ file, id }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     if (id) await requireFlow(call, id, "change");
     const json = readFlowJson(Buffer.from(file, "base64"));
     const given = requireOutline(json);
@@ -34,7 +33,6 @@ export const importFlow = defineOperation({
     const { problems } = checkFlow(definition, resources);
     const fatal = problems.find(isUneditable);
     if (fatal) throw new SortroomError("invalid", fatal);
-    const author = authorOf(actor);
     const draft = id
       ? await saveDraft(store, id, { base: (await currentDraft(store, id)).revision, definition, author })
       : await createDraftFlow(store, definition, author, actor.mailboxIds);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { checkFlow, requireValidFlow } from "#engine/flow/check.ts";
@@ -83,11 +82,11 @@ export const countFlowRuns = defineOperation({
 });
 
 /** What runs already is not published again, so a call that is repeated changes nothing. */
-async function makeLive({ store, actor }: Call, id: string, definition: Flow) {
+async function makeLive({ store, actor, author }: Call, id: string, definition: Flow) {
   const live = await liveVersion(store, id);
   const { number: version, held } =
     live && identical(live.definition, definition)
       ? { number: live.number, held: 0 }
-      : await versions.publishFlow(store, id, definition, authorOf(actor));
+      : await versions.publishFlow(store, id, definition, author);
   return { version, held, older: await onOlderVersions(store, id, actor.mailboxIds) };
 }

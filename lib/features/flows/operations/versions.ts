@@ -1,7 +1,7 @@
 import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { cursor } from "#core/operations/concise.ts";
-import { defineOperation } from "#core/operations/operation.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
 import { notFound } from "#platform/base/errors.ts";
@@ -28,7 +28,7 @@ export const listFlowVersions = defineOperation({
       .from(flowVersions)
       .where(eq(flowVersions.flowId, id))
       .orderBy(desc(flowVersions.number));
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 

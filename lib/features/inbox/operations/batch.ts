@@ -3,7 +3,6 @@ import { z } from "zod";
 import { draftById, mailboxById, mailsById } from "#core/conversations/rows.ts";
 import { conversations } from "#core/conversations/schema.ts";
 import { senderRuleFor } from "#core/conversations/sender-rules.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { approveDraft, requireFinished, type Seen } from "#core/outbox/decide.ts";
 import { drafts } from "#core/outbox/schema.ts";
@@ -83,13 +82,13 @@ export const approveDrafts = defineOperation({
   input: z.object({ drafts: z.array(seenDraft).min(1).max(LARGEST_BATCH) }),
   audit: (input) => input,
   async run(input, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     const approved: Seen[] = [];
     const refused: (Seen & { problem: Problem })[] = [];
     for (const seen of input.drafts) {
       try {
         requireFinished(requireVisible(actor, await draftById(store, seen.id), "draft"));
-        await approveDraft(store, seen, authorOf(actor), undoTime(call));
+        await approveDraft(store, seen, author, undoTime(call));
         approved.push(seen);
       } catch (error) {
         if (!isSortroomError(error)) throw error;

@@ -1,6 +1,7 @@
 import { and, eq, gt, lt, ne, or } from "drizzle-orm";
 import { z } from "zod";
-import { defineOperation } from "#core/operations/operation.ts";
+import { sees } from "#core/operations/actor.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { users } from "#features/accounts/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { presence } from "../schema.ts";
@@ -19,10 +20,10 @@ export const listAssignees = defineOperation({
     const items = (await assignees(store))
       .map((person) => ({
         ...person,
-        mailboxIds: person.mailboxIds?.filter((id) => actor.mailboxIds?.includes(id) ?? true) ?? null,
+        mailboxIds: person.mailboxIds?.filter((id) => sees(actor, id)) ?? null,
       }))
       .filter(({ mailboxIds }) => mailboxIds?.length !== 0);
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 

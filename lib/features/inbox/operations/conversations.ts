@@ -3,7 +3,6 @@ import * as byHand from "#core/conversations/by-hand.ts";
 import * as forwarded from "#core/conversations/forwarded.ts";
 import { runById } from "#core/conversations/rows.ts";
 import { undoably } from "#core/conversations/undo.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -20,10 +19,11 @@ export const writeReply = defineOperation({
   summary: "Saves a reply as a new draft. It is not sent, and waits for approval.",
   scope: "draft",
   route: "POST /conversations/:id/reply",
+  largeBody: true,
   input: seen.extend({ text: replyText, unfinished }),
   async run({ text, unfinished, ...conversation }, call) {
     await visibleConversation(conversation.id, call);
-    return byHand.startReply(call.store, conversation, { text, unfinished }, authorOf(call.actor));
+    return byHand.startReply(call.store, conversation, { text, unfinished }, call.author);
   },
 });
 
@@ -43,7 +43,7 @@ export const answerForwarded = defineOperation({
         remedy: "Open the conversation in the inbox.",
       });
     }
-    return visibleConversation(await forwarded.answerForwarded(call.store, forward, authorOf(call.actor)), call);
+    return visibleConversation(await forwarded.answerForwarded(call.store, forward, call.author), call);
   },
 });
 
@@ -56,7 +56,7 @@ export const closeConversation = defineOperation({
   audit: ({ id }) => ({ id }),
   async run(read, call) {
     const { id, mailboxId } = await visibleConversation(read.id, call);
-    const [store, by] = [call.store, authorOf(call.actor)];
+    const { store, author: by } = call;
     await held.decideNow(store, { mailboxId, conversationId: id }, by, () => byHand.closeConversation(store, read, by));
     return visibleConversation(id, call);
   },
@@ -71,7 +71,7 @@ export const undoDecision = defineOperation({
   audit: (input) => input,
   async run({ id, draftId }, call) {
     const { mailboxId } = await visibleConversation(id, call);
-    await held.undoDecision(call.store, { mailboxId, conversationId: id }, authorOf(call.actor), draftId);
+    await held.undoDecision(call.store, { mailboxId, conversationId: id }, call.author, draftId);
     return visibleConversation(id, call);
   },
 });
@@ -81,12 +81,12 @@ export const reopenConversation = defineOperation({
   summary: "Brings a conversation back into view, with its rejected draft if one is named.",
   scope: "approve",
   route: "POST /conversations/:id/reopen",
-  input: seen.extend({ draft: z.object({ id: z.string(), revision: z.number().int() }).optional() }),
+  input: seen.extend({ draft: z.object({ id: z.string(), revision: z.int() }).optional() }),
   audit: ({ id }) => ({ id }),
   async run({ draft, ...read }, call) {
-    const { store, actor } = call;
+    const { store, author } = call;
     const conversation = await visibleConversation(read.id, call);
-    await undoably(store, conversation, authorOf(actor), () => byHand.reopenConversation(store, read, draft));
+    await undoably(store, conversation, author, () => byHand.reopenConversation(store, read, draft));
     return visibleConversation(read.id, call);
   },
 });
@@ -99,7 +99,7 @@ export const redoRun = defineOperation({
   route: "POST /runs/:id/redo",
   input: z.object({
     id: z.string(),
-    position: z.number().int().min(0).optional(),
+    position: z.int().min(0).optional(),
     note: z.string().max(4000).optional(),
   }),
   audit: ({ id, position }) => ({ id, position }),

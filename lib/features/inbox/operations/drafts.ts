@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { rejectProposal } from "#core/conversations/by-hand.ts";
 import { draftById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import * as outbox from "#core/outbox/decide.ts";
 import { invalidAddress, isAddress } from "#engine/mail/address.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { decideNow, makeDecision } from "../held-decisions.ts";
 import { requireAttachable } from "./attachments.ts";
+import { draftOutput } from "./outputs.ts";
 
 export const replyText = z.string().max(200_000);
 export const unfinished = z
@@ -20,7 +20,7 @@ export const undoable = z
   .describe("Checks the decision now and carries it out in five seconds, until when it can be undone");
 export const seenDraft = z.object({
   id: z.string(),
-  revision: z.number().int().describe("The revision that you read"),
+  revision: z.int().describe("The revision that you read"),
 });
 
 /** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
@@ -30,6 +30,7 @@ function decision<Output>(verb: string, summary: string, decide: (draft: outbox.
     scope: "approve",
     route: `POST /drafts/:id/${verb}`,
     input: seenDraft,
+    output: verb === "approve" ? draftOutput : undefined,
     audit: (input) => input,
     async run(input, call) {
       requireVisible(call.actor, await draftById(call.store, input.id), "draft");
@@ -44,7 +45,7 @@ export const undoTime = ({ actor }: Call) => (actor.kind === "person" ? outbox.U
 export const approveDraft = decision(
   "approve",
   "Approves this revision. It is not sent yet: its status becomes `sent` when the server accepts it.",
-  (draft, call) => outbox.approveDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+  (draft, call) => outbox.approveDraft(call.store, draft, call.author, undoTime(call)),
 );
 
 export const undoApproval = decision("undo", "Takes back an approval, if sending has not begun.", (draft, { store }) =>
@@ -52,14 +53,14 @@ export const undoApproval = decision("undo", "Takes back an approval, if sending
 );
 
 export const rejectDraft = decision("reject", "Rejects a draft. Its mail goes to a person.", async (seen, call) => {
-  const [store, by] = [call.store, authorOf(call.actor)];
+  const { store, author: by } = call;
   return decideNow(store, await draftById(store, seen.id), by, () => rejectProposal(store, seen, by));
 });
 
 export const retryDraft = decision(
   "retry",
   "Approves a failed or unknown send again. If an unknown one did arrive, it arrives twice.",
-  (draft, call) => outbox.retryDraft(call.store, draft, authorOf(call.actor), undoTime(call)),
+  (draft, call) => outbox.retryDraft(call.store, draft, call.author, undoTime(call)),
 );
 
 export const markDraftSent = defineOperation({
@@ -68,9 +69,9 @@ export const markDraftSent = defineOperation({
   route: "POST /drafts/:id/mark-sent",
   input: seenDraft.extend({ undoable }),
   audit: ({ id, revision }) => ({ id, revision }),
-  async run({ undoable, ...seen }, { store, actor }) {
+  async run({ undoable, ...seen }, { store, actor, author }) {
     const draft = requireVisible(actor, await draftById(store, seen.id), "draft");
-    await makeDecision(store, draft, { type: "mark-sent", ...seen }, { by: authorOf(actor), undoable });
+    await makeDecision(store, draft, { type: "mark-sent", ...seen }, { by: author, undoable });
     return draftById(store, seen.id);
   },
 });
@@ -79,6 +80,7 @@ export const editDraft = defineOperation({
   summary: "Saves a new revision of a draft. It is not sent, and waits for approval unless it is `unfinished`.",
   scope: "draft",
   route: "PUT /drafts/:id",
+  largeBody: true,
   input: seenDraft.extend({
     text: replyText.optional(),
     subject: z.string().max(500).optional(),
@@ -87,7 +89,7 @@ export const editDraft = defineOperation({
     unfinished,
   }),
   async run({ id, revision, ...edit }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     const draft = requireVisible(actor, await draftById(store, id), "draft");
     if (draft.kind !== "reply" && edit.cc?.length) {
       throw new SortroomError("invalid", {
@@ -99,6 +101,6 @@ export const editDraft = defineOperation({
     const mistyped = edit.cc?.find((address) => !isAddress(address));
     if (mistyped !== undefined) throw invalidAddress(mistyped);
     if (edit.attachments) await requireAttachable(call, draft, edit.attachments);
-    return outbox.reviseDraft(store, { id, revision }, edit, authorOf(actor));
+    return outbox.reviseDraft(store, { id, revision }, edit, author);
   },
 });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { changeRule } from "#core/conversations/blocking.ts";
 import { conversations, senderRules } from "#core/conversations/schema.ts";
 import { hashOfAddress, isErased, ruleIn } from "#core/conversations/sender-rules.ts";
-import { type Call, defineOperation, visibleTo } from "#core/operations/operation.ts";
+import { type Call, defineOperation, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { visibleConversation } from "./views.ts";
@@ -21,7 +21,7 @@ export const listSenderRules = defineOperation({
     const items = stored
       .map((row) => ({ address: row.address, erased: isErased(row.address), ...ruleIn(row, call.actor.mailboxIds) }))
       .filter(({ blocked, noModel }) => blocked || noModel);
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { defineOperation } from "#core/operations/operation.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -14,7 +14,7 @@ export const listSnippets = defineOperation({
   input: z.object({}),
   async run(_, { store }) {
     const items = await store.db.select().from(snippets);
-    return { items: items.sort((a, b) => a.name.localeCompare(b.name)), total: items.length, next: null };
+    return wholeList(items.sort((a, b) => a.name.localeCompare(b.name)));
   },
 });
 
@@ -25,7 +25,7 @@ export const saveSnippet = defineOperation({
   route: "POST /snippets",
   input: z.object({
     id: z.string().optional(),
-    revision: z.number().int().optional().describe("The revision that you read"),
+    revision: z.int().optional().describe("The revision that you read"),
     name: z.string().trim().min(1).max(100),
     text: z.string().trim().min(1).max(20_000),
   }),

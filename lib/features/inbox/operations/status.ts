@@ -2,6 +2,7 @@ import { and, count } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
+import { sees } from "#core/operations/actor.ts";
 import { cursor } from "#core/operations/concise.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { isPaused, pauseSending } from "#core/outbox/pause.ts";
@@ -32,7 +33,7 @@ export const getStatus = defineOperation({
       counts[view] = row?.total ?? 0;
     }
     const state = await health(store);
-    const visible = state.mailboxes.filter(({ id }) => actor.mailboxIds?.includes(id) ?? true);
+    const visible = state.mailboxes.filter(({ id }) => sees(actor, id));
     return {
       counts,
       databaseProblem: state.database,

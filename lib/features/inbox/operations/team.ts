@@ -4,7 +4,6 @@ import { applyEvent } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { undoably } from "#core/conversations/undo.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -38,7 +37,7 @@ export const snoozeConversation = defineOperation({
   route: "PUT /conversations/:id/snooze",
   input: z.object({
     id: z.string(),
-    until: z.number().int().max(8.64e15).nullable().describe("In epoch milliseconds"),
+    until: z.int().max(8.64e15).nullable().describe("In epoch milliseconds"),
   }),
   audit: (input) => input,
   run: ({ id, until }, call) =>
@@ -64,7 +63,7 @@ export const addNote = defineOperation({
       id: newId(),
       mailboxId,
       conversationId: id,
-      author: authorOf(call.actor),
+      author: call.author,
       createdAt: Date.now(),
       text,
     };
@@ -90,7 +89,7 @@ export const deleteNote = defineOperation({
 });
 
 async function change(id: string, call: Call, eventFor: (conversation: Conversation) => Promise<ConversationEvent>) {
-  return undoably(call.store, await visibleConversation(id, call), authorOf(call.actor), async () => {
+  return undoably(call.store, await visibleConversation(id, call), call.author, async () => {
     const conversation = await visibleConversation(id, call);
     await applyEvent(call.store, conversation, await eventFor(conversation));
     return visibleConversation(id, call);

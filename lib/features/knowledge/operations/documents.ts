@@ -1,6 +1,5 @@
 import { and, count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { cursor, PAGE_ITEMS, pageOfText } from "#core/operations/concise.ts";
 import { type Call, defineOperation, paging } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
@@ -84,7 +83,7 @@ export const saveKnowledge = defineOperation({
   largeBody: true,
   input: noteInput(MAX_DOCUMENT_CHARACTERS),
   audit: ({ id, title, mailboxIds }) => ({ id, title, mailboxIds }),
-  run: async (note, call) => saveDocument(call.store, await changeOf(call, note), authorOf(call.actor)),
+  run: async (note, call) => saveDocument(call.store, await changeOf(call, note), call.author),
 });
 
 export const uploadKnowledge = defineOperation({
@@ -107,7 +106,7 @@ export const uploadKnowledge = defineOperation({
   }),
   audit: ({ name, mailboxIds }) => ({ name, mailboxIds }),
   async run({ replace, mailboxIds: given, ...file }, call) {
-    const { store, actor, upload } = call;
+    const { store, author, upload } = call;
     const bytes = await readUpload(upload, MAX_DOCUMENT_BYTES, fileTooLarge(file.name));
     const { text, unreadPages } = await documentText({ ...file, bytes });
     return changeKnowledge(store, async () => {
@@ -127,7 +126,7 @@ export const uploadKnowledge = defineOperation({
         fileName: file.name,
         mailboxIds,
       };
-      return { id: (await saveDocument(store, change, authorOf(actor))).id, exists: false, unreadPages };
+      return { id: (await saveDocument(store, change, author)).id, exists: false, unreadPages };
     });
   },
 });

@@ -1,6 +1,5 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { requireOwn } from "#features/sharing/choice.ts";
 import { servesAny } from "#platform/base/sharing.ts";
@@ -25,7 +24,7 @@ export const saveKnowledgeDraft = defineOperation({
   input: noteInput(LONGEST_DRAFT),
   audit: ({ id, title }) => ({ id, title }),
   async run(note, call) {
-    const { store, actor } = call;
+    const { store, author } = call;
     const change = await changeOf(call, note);
     const link = `${store.config.url}/knowledge`;
     // A call that is repeated after its draft was accepted must not propose the note again.
@@ -43,7 +42,7 @@ export const saveKnowledgeDraft = defineOperation({
       const outcome = "The knowledge base already has exactly this note, so no draft was saved.";
       return { outcome, id: null, ...known, status: "accepted" as const, link };
     }
-    const { id, documentId, title, text } = await saveDraft(store, change, authorOf(actor));
+    const { id, documentId, title, text } = await saveDraft(store, change, author);
     const outcome = "Saved as a draft. It is not searchable, and waits for a person to accept it.";
     return { outcome, id, documentId, title, text, status: "draft" as const, link };
   },
@@ -90,11 +89,11 @@ export const acceptKnowledgeDraft = defineOperation({
   title: "Proposed knowledge accepted",
   summary: "Accepts a proposed note. The answer confirms that the agent can now cite it to anyone.",
   scope: "publish",
-  input: z.object({ id: z.string(), revision: z.number().int().optional() }),
+  input: z.object({ id: z.string(), revision: z.int().optional() }),
   audit: ({ id }) => ({ id }),
   async run({ id, revision }, call) {
     await requireOwnDraft(call, id);
-    return acceptDraft(call.store, id, revision, authorOf(call.actor));
+    return acceptDraft(call.store, id, revision, call.author);
   },
 });
 

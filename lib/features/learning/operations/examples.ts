@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sees } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { clip } from "#platform/base/text.ts";
 import { deleteExamples, examplesById } from "../examples.ts";
@@ -21,9 +22,7 @@ export const similarMails = defineOperation({
     const similar = learner?.similar(learnableText(question.mails), CANDIDATES) ?? [];
     const similarities = new Map(similar.map(({ id, similarity }) => [id, similarity]));
     const items = (await examplesById(store, [...similarities.keys()]))
-      .filter(
-        ({ messageId, mailboxId }) => messageId !== run.messageId && (actor.mailboxIds?.includes(mailboxId) ?? true),
-      )
+      .filter(({ messageId, mailboxId }) => messageId !== run.messageId && sees(actor, mailboxId))
       .map(({ id, conversationId, category, teacher, text, createdAt }) => ({
         ...{ id, conversationId, category, teacher, createdAt },
         text: clip(text, 400),

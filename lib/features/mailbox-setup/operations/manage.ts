@@ -10,8 +10,7 @@ import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { deleteMailbox } from "#core/mailboxes/remove.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
-import { authorOf } from "#core/operations/actor.ts";
-import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
+import { defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { rehomeFlows, requireFlow } from "#features/flows/operations/access.ts";
 import { createFlow } from "#features/flows/publish.ts";
@@ -41,7 +40,7 @@ export const listMailboxes = defineOperation({
       const row = visible.get(state.id);
       return row ? [{ ...state, ...row }] : [];
     });
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 
@@ -129,13 +128,13 @@ export const setMailboxFlow = defineOperation({
   audit: (input) => input,
   run: ({ id, flow }, call) =>
     call.store.transaction(async () => {
-      const { store, actor } = call;
+      const { store, author } = call;
       const before = await visibleMailbox(call, id);
       const flowId =
         flow &&
         ("id" in flow
           ? (await requireFlow(call, flow.id)).id
-          : await createFlow(store, starterFlow(flow.starter, flow.language), authorOf(actor)));
+          : await createFlow(store, starterFlow(flow.starter, flow.language), author));
       await change(store, id, { flowId });
       await rehomeFlows(store, id, [before.flowId, flowId]);
       await store.publish("flows");

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
-import { defineOperation } from "#core/operations/operation.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { isAddress } from "#engine/mail/address.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -22,7 +22,7 @@ export const listNoticeChannels = defineOperation({
   input: z.object({}),
   async run(_input, { store }) {
     const items = await shownChannels(store);
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 

@@ -2,8 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { authorOf } from "#core/operations/actor.ts";
-import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { type Call, defineOperation, requireVisible, wholeList } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
@@ -45,7 +44,7 @@ export const listProposals = defineOperation({
       const astray = proposal.status === "open" && proposal.targetFlowId && proposal.targetFlowId !== mailbox?.flowId;
       return mailbox && !astray ? { ...proposal, flowName, mailbox: mailbox.address } : [];
     });
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 
@@ -87,13 +86,13 @@ export const acceptProposal = defineOperation({
   audit: ({ id }) => ({ id }),
   run: ({ id, seen }, call) =>
     call.store.transaction(async () => {
-      const { store, actor } = call;
+      const { store, author } = call;
       const proposal = await openProposal(id, call);
       if (seen !== undefined && seen !== proposal.updatedAt) throw outdated();
       const { flowId, revision, definition } = await draftWith(proposal, call);
       await store.db
         .update(proposals)
-        .set({ status: "accepted", decidedBy: authorOf(actor), targetFlowId: flowId })
+        .set({ status: "accepted", decidedBy: author, targetFlowId: flowId })
         .where(eq(proposals.id, id));
       const { publishedVersionId: versionId, mailboxes: served } = await requireFlow(call, flowId);
       const mailboxIds = [proposal.mailboxId];
@@ -129,14 +128,14 @@ export const restoreProposal = defineOperation({
 });
 
 function setStatus(status: "open" | "dismissed", load: () => Promise<StoredProposal>, call: Call) {
-  const { store, actor } = call;
+  const { store, author } = call;
   return store.transaction(async () => {
     const { id, suggestion, ...proposal } = await load();
     // The decision holds for every mailbox of the flow.
     if (proposal.targetFlowId && suggestion.kind !== "first-flow")
       await requireFlow(call, proposal.targetFlowId, "change");
     const targetFlowId = suggestion.kind === "first-flow" ? null : proposal.targetFlowId;
-    const decidedBy = status === "open" ? null : authorOf(actor);
+    const decidedBy = status === "open" ? null : author;
     await store.db.update(proposals).set({ status, decidedBy, targetFlowId }).where(eq(proposals.id, id));
     await store.publish("progress", "proposals");
     return { id, status };
@@ -144,8 +143,7 @@ function setStatus(status: "open" | "dismissed", load: () => Promise<StoredPropo
 }
 
 async function draftWith({ suggestion, targetFlowId, mailboxId }: StoredProposal, call: Call) {
-  const { store, actor } = call;
-  const author = authorOf(actor);
+  const { store, actor, author } = call;
   if (suggestion.kind === "first-flow") {
     const draft = await createDraftFlow(store, firstFlow(suggestion.branches), author, [mailboxId]);
     // A mailbox keeps the flow that it has. One with none runs this from the day it is published.

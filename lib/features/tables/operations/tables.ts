@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Call, defineOperation } from "#core/operations/operation.ts";
+import { type Call, defineOperation, wholeList } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
@@ -42,7 +42,7 @@ export const listTables = defineOperation({
   async run(_input, { store, actor }) {
     const visible = servingAny(lookupTables.mailboxIds, actor.mailboxIds);
     const items = (await store.db.select().from(lookupTables).where(visible).orderBy(lookupTables.key)).map(shown);
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
 });
 
