@@ -1,9 +1,8 @@
 import { and, eq, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { cursor, pageOfItems } from "#core/operations/concise.ts";
-import { defineOperation } from "#core/operations/operation.ts";
+import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
@@ -69,7 +68,7 @@ export const listFlows = defineOperation({
     const items = await Promise.all(
       listed.map(async (flow) => ({ ...flow, older: await onOlderVersions(store, flow.id, actor.mailboxIds) })),
     );
-    return { items, total: items.length, next: null };
+    return wholeList(items);
   },
   tool: {
     name: "read_flow",
@@ -152,12 +151,12 @@ export const createFlow = defineOperation({
   }),
   audit: ({ name, starter }) => ({ name, starter }),
   async run({ name, starter, definition }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     const empty: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
     const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? empty);
     if (!source) throw notFound("starter flow");
     const own = await withOwnFiles(call, { ...source, name: name ?? source.name });
-    const draft = await createDraftFlow(store, own, authorOf(actor), actor.mailboxIds);
+    const draft = await createDraftFlow(store, own, author, actor.mailboxIds);
     return { id: draft.flowId, name: draft.definition.name, revision: draft.revision, published: false };
   },
 });
