@@ -9,7 +9,7 @@ import { useCatalogue } from "../_i18n/catalogue.ts";
 import { regionalForm } from "../_i18n/locale.ts";
 import { Toaster } from "../_ui/toast.tsx";
 
-export type Theme = "system" | "light" | "dark";
+type Theme = "system" | "light" | "dark";
 
 export interface Preferences {
   locale: Locale;

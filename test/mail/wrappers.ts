@@ -1,7 +1,7 @@
 import { Constructed, Integer, ObjectIdentifier, OctetString, Sequence, Set as SetOf } from "asn1js";
 import { letter } from "./letters.ts";
 
-export const base64 = (bytes) => Buffer.from(bytes).toString("base64").replace(/.{76}/g, "$&\n");
+const base64 = (bytes) => Buffer.from(bytes).toString("base64").replace(/.{76}/g, "$&\n");
 export const binaryPart = (type, name, bytes) =>
   `Content-Type: ${type}; name="${name}"\nContent-Transfer-Encoding: base64\n\n${base64(bytes)}`;
 

@@ -8,7 +8,7 @@ import { useMessages } from "./messages.ts";
 import { ResultDialog, Verdict } from "./result.tsx";
 import { useWords } from "./words.ts";
 
-export type Eval = OutputOf<"getEval">;
+type Eval = OutputOf<"getEval">;
 
 const PAGE = 100;
 

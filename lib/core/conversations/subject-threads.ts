@@ -32,8 +32,6 @@ const recentWith = prepared((db) =>
     .orderBy(conversations.lastMessageAt, conversations.id),
 );
 
-export type SubjectThreads = Awaited<ReturnType<typeof loadSubjectThreads>>;
-
 /** Finds the conversation of a mail whose headers name none: the sender's latest under that subject. */
 export async function loadSubjectThreads(
   store: Store,

@@ -4,7 +4,7 @@ export interface MailboxSwitch {
   except: string[];
 }
 
-export function isOnIn({ on, except }: MailboxSwitch, mailboxId: string): boolean {
+function isOnIn({ on, except }: MailboxSwitch, mailboxId: string): boolean {
   return on !== except.includes(mailboxId);
 }
 

@@ -4,7 +4,7 @@ import type { Mailbox } from "./schema.ts";
 import type { Receive } from "./sync.ts";
 
 /** What a transport does with what it finds. */
-export interface Delivery {
+interface Delivery {
   receive: Receive;
   /** Mail that somebody has answered in another program. */
   onAnswered(flagged: Flagged[]): Promise<void>;

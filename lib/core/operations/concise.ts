@@ -9,7 +9,7 @@ const PAGE_CHARACTERS = 8000;
 export const optionalText = z.string().optional();
 
 /** The `next` of the page before. */
-export const cursor = optionalText;
+export const cursor = z.string().optional();
 
 /** Opens every answer that holds what outsiders wrote. */
 export const CAUTION = { caution: UNTRUSTED_RULE };

@@ -29,7 +29,7 @@ export interface Side {
 }
 
 /** What would happen differently, in the same way, to `count` mails. */
-export interface Difference {
+interface Difference {
   id: string;
   count: number;
   /** The first of `allChanges`. */

@@ -5,7 +5,7 @@ import { comparableAddress, isMailbox } from "./address.ts";
 import type { Mail } from "./mail.ts";
 
 /** Stands where an erased address stood. It is no address, so nothing can be sent to it. */
-export const ERASED = "[erased]";
+const ERASED = "[erased]";
 
 // Neither dana@example.com nor ana@example.com.au is ana@example.com.
 const START = String.raw`(?<![\p{L}\p{N}][+'&-]{0,3}|[\p{L}\p{N}_+-]\.|_)`;

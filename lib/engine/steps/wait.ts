@@ -26,7 +26,7 @@ const ANSWERED: Exit = {
   unconnected: { code: "they-answered", message: "They answered.", remedy: "Write the reply yourself, or close it." },
 };
 
-export function durationOf({ amount, unit }: { amount: number; unit: keyof typeof LENGTHS }): number {
+function durationOf({ amount, unit }: { amount: number; unit: keyof typeof LENGTHS }): number {
   return amount * LENGTHS[unit];
 }
 

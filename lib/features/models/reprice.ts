@@ -12,7 +12,7 @@ import { limitsFor, modelLimits } from "#platform/models/settings.ts";
 const CALLS_AT_ONCE = 200;
 
 /** Gives a price to a model's recorded calls that had none, and so to their runs, the reports and the budgets. */
-export async function priceRecordedCalls(store: Store, model: string, price: Price): Promise<void> {
+async function priceRecordedCalls(store: Store, model: string, price: Price): Promise<void> {
   const tariff = flatTariff(price);
   const unpriced = and(eq(modelCalls.model, model), isNull(modelCalls.cost), isNotNull(modelCalls.inputTokens));
   for (let more = true; more; await new Promise(setImmediate)) {

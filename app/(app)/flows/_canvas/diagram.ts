@@ -35,7 +35,7 @@ export type ExitNode = Node<
   { from: ExitRef; label?: Phrase; open?: Ending | "first"; mails?: number; light: Light },
   "exit"
 >;
-export type StartNode = Node<Record<string, never>, "start">;
+type StartNode = Node<Record<string, never>, "start">;
 export type CanvasNode = CardNode | ExitNode | StartNode;
 export type Wire = Edge<{ light: Light; arrow: boolean }, "wire">;
 

@@ -39,8 +39,6 @@ interface Options {
 const PAUSE = { saving: 600, retrying: 3000, typing: 1500 };
 const LONGEST_HISTORY = 200;
 
-export type Draft = ReturnType<typeof openDraft>;
-
 /** One person's side of a shared draft: their edits, their own undo history, and the saving that merges with others'. */
 export function openDraft({ author, stored, unsaved, send }: Options) {
   let state: DraftState = { flow: unsaved ?? stored.definition, stored, past: [], future: [], conflicts: [] };
