@@ -14,7 +14,7 @@ const SORTROOM_SECRET = "the secret of the sample installation";
 export const ASSISTANT_TOKEN = "xU3CzzOlnz4VdXNCOqY99RyOv3V0PF2ScfXoZNgDSIk";
 
 /** That installation's "db" or "backup", as a file that `change` has had its way with. */
-function releasedFile(kind, change = (_file) => {}) {
+export function releasedFile(kind, change = (_file) => {}) {
   const path = join(scratchFolder(), kind);
   writeFileSync(path, gunzipSync(readFileSync(join(import.meta.dirname, `../formats/waiting-1.${kind}.gz`))));
   const file = new Database(path);
@@ -37,7 +37,7 @@ export async function openReleased(how, { env = {}, change = undefined } = {}) {
 }
 
 /** Makes the file the installation's database, still in format 1. */
-async function putInPlace(path, dataDir, env) {
+export async function putInPlace(path, dataDir, env) {
   if (dialect === "sqlite") return writeFileSync(join(dataDir, DATABASE_FILE), readFileSync(path));
   const { openPostgres } = await import("#platform/db/postgres.ts");
   const { execute, transact, jobs, close } = await openPostgres(env.DATABASE_URL, () => {});
