@@ -5,34 +5,37 @@ import { pdfOf } from "../support/pdf.ts";
 
 const thinking = (count) => calling("update_scratchpad", { plan: [`step ${count}`], facts: [], questions: [] });
 
-test.each(["env", "anthropicEnv"])("a draft cites the knowledge base and waits for approval (%s)", async (api) => {
-  const { app, handle, turns } = await startAgent(
-    [
-      { text: "<think>Policy first.</think>", ...calling("search_knowledge", { query: "vraceni" }) },
-      replyingWith("Doprava stojí 89 Kč."),
-    ],
-    { api, env: { SORTROOM_MODEL_PRICE: "1/2" } },
-  );
-  await app.call("saveKnowledge", { title: "Vrácení zboží", text: "Zpětná doprava stojí 89,- Kč." });
-  const { draft, run, events } = await handle({ text: "Kolik stojí vrácení?" });
+test.each(["compatible", "anthropic"])(
+  "a draft cites the knowledge base and waits for approval (%s)",
+  async (vendor) => {
+    const { app, handle, turns } = await startAgent(
+      [
+        { text: "<think>Policy first.</think>", ...calling("search_knowledge", { query: "vraceni" }) },
+        replyingWith("Doprava stojí 89 Kč."),
+      ],
+      { vendor, env: { SORTROOM_MODEL_PRICE: "1/2" } },
+    );
+    await app.call("saveKnowledge", { title: "Vrácení zboží", text: "Zpětná doprava stojí 89,- Kč." });
+    const { draft, run, events } = await handle({ text: "Kolik stojí vrácení?" });
 
-  expect(turns()[1].results[0]).toContain("Zpětná doprava");
-  expect(draft).toMatchObject({
-    status: "pending",
-    to: "dana@example.com",
-    text: "Doprava stojí 89 Kč.",
-    rung: "agent",
-  });
-  expect(draft.notes).toMatchObject({ sources: [{ title: "Vrácení zboží" }], warnings: [] });
-  expect(app.sentMail()).toEqual([]);
-  expect(events.map(({ type }) => type)).toEqual(["turn", "result", "turn", "review", "result", "end"]);
-  expect(events[0].reasoning).toBe("Policy first.");
-  expect(run.calls.map(({ purpose }) => purpose)).toEqual(["agent", "agent", "critic"]);
-  expect(run.cost).toBeCloseTo(
-    run.calls.reduce((sum, call) => sum + (call.inputTokens + 2 * call.outputTokens) / 1e6, 0),
-    9,
-  );
-});
+    expect(turns()[1].results[0]).toContain("Zpětná doprava");
+    expect(draft).toMatchObject({
+      status: "pending",
+      to: "dana@example.com",
+      text: "Doprava stojí 89 Kč.",
+      rung: "agent",
+    });
+    expect(draft.notes).toMatchObject({ sources: [{ title: "Vrácení zboží" }], warnings: [] });
+    expect(app.sentMail()).toEqual([]);
+    expect(events.map(({ type }) => type)).toEqual(["turn", "result", "turn", "review", "result", "end"]);
+    expect(events[0].reasoning).toBe("Policy first.");
+    expect(run.calls.map(({ purpose }) => purpose)).toEqual(["agent", "agent", "critic"]);
+    expect(run.cost).toBeCloseTo(
+      run.calls.reduce((sum, call) => sum + (call.inputTokens + 2 * call.outputTokens) / 1e6, 0),
+      9,
+    );
+  },
+);
 
 test("it reads earlier mail and a PDF, and may say that it does not know", async () => {
   const { app, handle, turns } = await startAgent([

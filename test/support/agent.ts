@@ -9,12 +9,12 @@ import { startToolServer } from "./tool-server.ts";
  */
 export async function startAgent(
   script: Script,
-  { step = {}, steps = {}, env = {}, shop: withShop = false, api = "env" } = {},
+  { step = {}, steps = {}, env = {}, shop: withShop = false, vendor = "compatible" } = {},
 ) {
   const model = await startModelServer(script);
   const shop = withShop ? await startToolServer() : undefined;
   const agent = { kind: "agent", instructions: "Answer the customer.", servers: shop ? ["shop"] : [], ...step };
-  const app = await startApp({ flow: flowOf({ ...steps, agent }), env: { ...model[api], ...env } });
+  const app = await startApp({ flow: flowOf({ ...steps, agent }), env: { ...model.envFor(vendor), ...env } });
   onTestFinished(() => Promise.all([model.stop(), shop?.stop()]));
   if (shop) {
     await app.call("saveToolServer", { name: "shop", url: shop.url, auth: "token", token: shop.token });

@@ -23,8 +23,10 @@ export async function summariseIfFull(agent: Agent): Promise<void> {
   const before = ofType(ownEvents(agent), "summary").at(-1)?.text ?? "";
   const room = settings.limits.context - estimateTokens(standingPart(agent));
   const steps = old.flatMap((turn) => turnMessages(agent, turn, room));
-  const notes = JSON.stringify(steps, (key, value) => (key === "providerOptions" ? undefined : value));
-  const prompt = untrusted(clipTokens(`${before}\n${notes}`, settings.limits.context * 0.85));
+  // Signatures mean nothing to the model that summarises.
+  const told = (key: string, value: unknown) => (key === "providerOptions" ? undefined : value);
+  const notes = [before, ...steps.map(({ content }) => JSON.stringify(content, told))].join("\n");
+  const prompt = untrusted(clipTokens(notes, settings.limits.context * 0.85));
   const record = (text: string, cost?: object) =>
     journal.append({
       type: "summary",
