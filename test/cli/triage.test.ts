@@ -138,3 +138,21 @@ test("a quote is compared with the mail before it, and encrypted mail goes to a 
     { category: null, outcome: "person", draft: null, reason: expect.stringContaining("encrypted") },
   ]);
 });
+
+test.each([[[]], [["--address", OUR_ADDRESS]]])(
+  "a colleague's forward goes to a person, as live mail does %j",
+  async (address) => {
+    const text =
+      "Yours?\n\n---------- Forwarded message ---------\nFrom: Irena <irena@example.org>\nSubject: Kettle\n\nI want a refund.";
+    const senders = [`pavel@${OUR_ADDRESS.split("@")[1]}`, "dana@example.com"];
+    const box = mbox(
+      "forwards.mbox",
+      senders.map((from) => ({ from, subject: "Fwd: refund", text })),
+    );
+    const { stdout } = await runCli(["triage", box, "--flow", flow, "--json", ...address]);
+    expect(linesOf(stdout)).toMatchObject([
+      { outcome: "person", draft: null, reason: "A colleague forwarded somebody else's mail." },
+      { outcome: "draft" },
+    ]);
+  },
+);

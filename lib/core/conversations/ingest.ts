@@ -49,11 +49,9 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     );
     await commitMoves(store, mailbox, moves);
     await letPagesRead();
-    await applyEvent(
-      store,
-      filed.map(({ conversation }) => conversation),
-      { type: "run-moved" },
-    );
+    const moved = new Set(moves.map(({ subject }) => subject.conversation));
+    const others = filed.flatMap(({ conversation }) => (moved.has(conversation) ? [] : conversation));
+    await applyEvent(store, others, { type: "run-moved" });
     await settleInOtherMailboxes(
       store,
       mailboxId,

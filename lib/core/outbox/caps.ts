@@ -8,13 +8,15 @@ import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Draft, drafts } from "./schema.ts";
 
+export const hourlyCap = ({ config }: Store, { autoSendsPerHour }: Mailbox["settings"]) =>
+  wholeNumberFrom(config.env, "SORTROOM_AUTO_SENDS_PER_HOUR") ?? autoSendsPerHour;
+
 /** Which of the due drafts are past a cap. Counted as they leave, so that a pause cannot save up a burst. */
 export async function pastCaps(store: Store, mailbox: Mailbox, due: Draft[]): Promise<Map<string, Problem>> {
   const held = new Map<string, Problem>();
   const automatic = due.filter((draft) => draft.automatic);
   if (automatic.length === 0) return held;
-  const perHour =
-    wholeNumberFrom(store.config.env, "SORTROOM_AUTO_SENDS_PER_HOUR") ?? mailbox.settings.autoSendsPerHour;
+  const perHour = hourlyCap(store, mailbox.settings);
   const perAddress = mailbox.settings.autoSendsPerAddress;
   const sentWithin = (span: number) =>
     and(eq(drafts.automatic, true), ne(drafts.kind, "webhook"), gt(drafts.sentAt, Date.now() - span));

@@ -1,6 +1,9 @@
 import { mailsById } from "#core/conversations/rows.ts";
 import type { Conversation, Message } from "#core/conversations/schema.ts";
+import { factsOf } from "#core/mailboxes/facts.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { users } from "#core/operations/schema.ts";
+import { hourlyCap } from "#core/outbox/caps.ts";
 import { sentTemplates } from "#core/outbox/propose.ts";
 import type { RunInput } from "#engine/flow/advance.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -48,6 +51,12 @@ export async function inputOf(
       runId,
     }),
   };
+}
+
+/** The same for live and dry runs. */
+export async function storedFacts(store: Store, { address, settings }: Mailbox) {
+  const team = (await store.db.select({ email: users.email }).from(users)).map(({ email }) => email);
+  return factsOf({ address, settings: { ...settings, autoSendsPerHour: hourlyCap(store, settings) } }, team);
 }
 
 export function mailboxFacts({

@@ -1,6 +1,4 @@
-import { classify } from "#engine/steps/classify.ts";
 import { perSettings } from "#engine/steps/common.ts";
-import { ifStep } from "#engine/steps/if.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import type { CheckedStep } from "./check.ts";
 import { mapLinks } from "./links.ts";
@@ -13,7 +11,7 @@ export function withoutLinks({ kind, settings }: Pick<CheckedStep, "kind" | "set
 
 /** A Sort step's categories in the order of their `meaning`: a description of its own, or else that and the keywords. */
 export const categoriesOf = perSettings(({ kind, settings }: CheckedStep) => {
-  const all = kind.kind === classify.kind ? Object.entries(classify.settings.parse(settings).categories) : [];
+  const all = Object.entries(kind.categories?.(settings) ?? {});
   const sharing = Map.groupBy(all, ([, { description }]) => description);
   return all
     .map(([name, { description, keywords }]) => {
@@ -32,8 +30,6 @@ export function rulesOf(step: CheckedStep): { rules: string; exits: CheckedStep[
 }
 
 function decidingSettings(step: CheckedStep): unknown {
-  const { kind } = step.kind;
-  if (kind === classify.kind) return categoriesOf(step).map(({ meaning, keywords }) => [meaning, keywords]);
-  if (kind !== ifStep.kind) return withoutLinks(step);
-  return ifStep.settings.parse(step.settings).branches.map(({ conditions, match }) => [conditions, match]);
+  if (step.kind.sorts) return categoriesOf(step).map(({ meaning, keywords }) => [meaning, keywords]);
+  return step.kind.tests?.(step.settings) ?? withoutLinks(step);
 }

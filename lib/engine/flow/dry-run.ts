@@ -1,7 +1,7 @@
 import type { MailboxAction, Proposal } from "#engine/steps/step.ts";
 import { advance, type RunInput, runStep, startState } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
-import { type Facts, release } from "./holds.ts";
+import { colleagueForward, type Facts, release } from "./holds.ts";
 import type { News } from "./machine-setup.ts";
 import { type Halt, haltOf, outcomeOf, phaseOf, type RunState, summarise } from "./run-state.ts";
 
@@ -22,17 +22,13 @@ export type DryInput = Omit<RunInput, "facts"> & { facts?: Partial<Facts> };
  * Runs a flow to its end or its next wait, as if every proposal were sent. Nothing is sent or changed.
  * With `waiting`, the time of the wait at which that dry run stopped is up.
  */
-export async function dryRun(
-  flow: CompiledFlow,
-  input: DryInput,
-  forms: string[] = [],
-  waiting?: DryRun,
-): Promise<DryRun> {
+export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryRun): Promise<DryRun> {
   const proposals: DryRun["proposals"] = [];
-  let facts = waiting?.facts ?? { unanswered: input.unanswered.length, forms, ...input.facts };
+  let facts = waiting?.facts ?? { unanswered: input.unanswered.length, ...input.facts };
   const actions: MailboxAction[] = [];
   let state = waiting?.state ?? startState(flow);
-  let news: News | undefined = waiting && { type: "timer" };
+  const problem = colleagueForward(input.mail, input.mail.replyTo?.address ?? "", facts);
+  let news: News | undefined = waiting ? { type: "timer" } : problem && { type: "handedOver", problem };
   do {
     const progress = await advance(flow, state, { ...input, facts }, news);
     state = progress.state;

@@ -1,3 +1,4 @@
+import { domainOf, isAmong } from "#engine/mail/address.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { isNoReply } from "#engine/mail/robots.ts";
 import { forwardSubject, replySubject } from "#engine/mail/subject.ts";
@@ -24,6 +25,8 @@ export interface Facts {
   unanswered: number;
   /** The senders that are our own contact forms. */
   forms?: string[];
+  /** Our own domains, and the team's addresses. */
+  colleagues?: { domains: string[]; addresses: string[] };
   /** The templates that have gone out in the conversation. */
   sentTemplates?: string[];
   /** The run's version of the flow was rolled back. */
@@ -105,6 +108,17 @@ export function pastCap({ toAddress, perAddress, thisHour, perHour }: Sends): Pr
 /** Whoever writes back after a template needs more than the same template, so this is not even drafted. */
 export function repeatsTemplate({ kind, templateKey }: Proposal, { sentTemplates }: Facts): boolean {
   return kind === "reply" && templateKey !== undefined && sentTemplates?.includes(templateKey) === true;
+}
+
+/** No flow runs on it, since a reply would go to the colleague and not to the author. */
+export function colleagueForward({ forwardedFrom }: Mail, address: string, { colleagues }: Partial<Facts>) {
+  if (!forwardedFrom || !colleagues) return undefined;
+  if (!colleagues.domains.includes(domainOf(address)) && !isAmong(address, colleagues.addresses)) return undefined;
+  return hold(
+    "colleague-forward",
+    "A colleague forwarded somebody else's mail.",
+    "Answer its author, or reply to your colleague.",
+  );
 }
 
 export const ROLLED_BACK = hold(

@@ -35,6 +35,7 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
 }
 
 function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<string, string>) {
+  const own = (phase: string) => `#${ids.get(step)}.${phase}`;
   const record = { type: "record", params: { step, kind: kind.kind } } as const;
   const finish = [record, changeMailbox] as const;
   const proposal = ({ context, event }: { context: RunContext; event: RunEvent & { type: "proposed" } }) => ({
@@ -83,13 +84,13 @@ function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<string, 
       proposed: [
         { guard: "hasNobodyToAnswer", target: "#person", actions: [record, because(NOBODY_TO_ANSWER)] },
         { guard: "repeatsTemplate", target: "#person", actions: [...finish, because(TEMPLATE_REPEATED)] },
-        ...onwards.map(({ guard }) => ({ guard, target: ".delivering", actions: propose })),
+        ...onwards.map(({ guard }) => ({ guard, target: own("delivering"), actions: propose })),
         { guard: "isReply", target: "#done", actions: propose },
         { target: "#closing", actions: propose },
       ],
-      deferred: { target: ".working", actions: record },
-      asked: { target: ".asking", actions: record },
-      paused: { target: ".waiting", actions: record },
+      deferred: { target: own("working"), actions: record },
+      asked: { target: own("asking"), actions: record },
+      paused: { target: own("waiting"), actions: record },
       ended: { target: "#closing", actions: record },
       handedOver: [
         ...(kind.handsOver

@@ -71,6 +71,7 @@ export const classify = defineStep({
     return phrase("Sorts mail into {names}.", { names });
   },
   sorts: true,
+  categories: ({ categories }) => categories,
   rungs: ({ categories }) =>
     Object.values(categories).some(({ keywords }) => keywords.length > 0)
       ? ["rule", "learned", "model"]

@@ -13,6 +13,7 @@ export const close = defineStep({
   starting: () => ({}),
   exits: () => [],
   summary: () => phrase("Closes the mail without a reply."),
+  closes: true,
   rungs: () => ["rule"],
   run: () => ({ end: true }),
 });

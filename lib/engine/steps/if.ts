@@ -67,6 +67,7 @@ export const ifStep = defineStep({
     return phrase("Checks whether {conditions}.", { conditions: joined(branches.map(describe), "; ", 160) });
   },
   rungs: () => ["rule"],
+  tests: ({ branches }) => branches.map(({ conditions, match }) => [conditions, match]),
   uses: ({ branches }) =>
     branches
       .flatMap(({ conditions }) => conditions)

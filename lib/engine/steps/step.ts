@@ -168,6 +168,11 @@ export interface StepKind<Settings = Record<string, unknown>> {
   effect?(settings: Settings): Effect;
   /** It picks a category. */
   sorts?: boolean;
+  categories?(settings: Settings): Record<string, { description: string; keywords: string[] }>;
+  /** What is tested for each exit, if the first that holds is taken. */
+  tests?(settings: Settings): unknown[][];
+  /** It ends the run with no reply. */
+  closes?: boolean;
   /** What it finds can change while the mail does not. */
   readsOutside?: boolean;
   /** It ends the run with a person. */

@@ -6,7 +6,7 @@ import { type Run, runs } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { wayOf } from "#engine/flow/graph.ts";
-import { type ReplySettings, reply, templateKeyOf } from "#engine/steps/reply.ts";
+import { type ReplySettings, templateKeyOf } from "#engine/steps/reply.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import { correspondentOf } from "#features/replay/correspondent.ts";
 import { firstIdAt } from "#platform/base/id.ts";
@@ -40,7 +40,7 @@ export interface Vote {
 
 export function templatesOf(flow: CompiledFlow) {
   return [...flow.steps].flatMap(([step, checked]) => {
-    if (checked.kind.kind !== reply.kind) return [];
+    if (checked.kind.answers !== "by-template") return [];
     const settings = checked.settings as ReplySettings;
     return { step, settings, templateKey: templateKeyOf(settings) };
   });

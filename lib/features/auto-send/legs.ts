@@ -1,6 +1,4 @@
 import { withoutLinks } from "#engine/flow/anonymous.ts";
-import { classify } from "#engine/steps/classify.ts";
-import { ifStep } from "#engine/steps/if.ts";
 import type { Exit, Passage } from "#engine/steps/step.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { fold, oneLine } from "#platform/base/text.ts";
@@ -29,8 +27,8 @@ export function legOf(passage: Passage): Leg {
 
 function describe(passage: Passage): Leg {
   const { kind, exit } = passage;
-  if (kind.kind === classify.kind) return sorted(passage);
-  if (kind.kind === ifStep.kind) return branched(passage);
+  if (kind.sorts) return sorted(passage);
+  if (kind.tests) return branched(passage);
   if (kind.answers) return { facts: [], event: "reply" };
   const taken = fact(withoutLinks(passage), exit.outcome);
   if (kind.waits) return { facts: [[taken]], event: taken };
@@ -38,8 +36,8 @@ function describe(passage: Passage): Leg {
   return { facts: exit.label ? [[taken]] : [] };
 }
 
-function sorted({ settings, exit }: Passage): Leg {
-  const categories = Object.entries(classify.settings.parse(settings).categories).map(([name, category]) => {
+function sorted({ kind, settings, exit }: Passage): Leg {
+  const categories = Object.entries(kind.categories?.(settings) ?? {}).map(([name, category]) => {
     const { description, keywords } = category;
     const marks = [["name", name], ...(keywords.length > 0 ? [["keywords", keywords]] : [])];
     return { name, keywords, marks, meanings: description.trim() ? [["about", oneLine(description)]] : marks };
@@ -61,8 +59,8 @@ function sorted({ settings, exit }: Passage): Leg {
   };
 }
 
-function branched({ settings, exit }: Passage): Leg {
-  const tests = ifStep.settings.parse(settings).branches.map(({ conditions, match }) => fact(conditions, match));
+function branched({ kind, settings, exit }: Passage): Leg {
+  const tests = kind.tests?.(settings).map((test) => fact(...test)) ?? [];
   const position = Number(exit.path[1] ?? tests.length);
   const failed = tests.slice(0, position).map((test) => [fact("not", test)]);
   return { facts: [tests.slice(position, position + 1), ...failed] };

@@ -1,7 +1,6 @@
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { type Effect, effectOf, isReply, type Moment } from "#engine/flow/effects.ts";
 import type { Halt, TraceEntry } from "#engine/flow/run-state.ts";
-import { person } from "#engine/steps/person.ts";
 import { type Prospect, prospect } from "#features/replay/outlook/changes.ts";
 
 /**
@@ -28,7 +27,7 @@ export function effectsOfRun(
   }
   const effects = passed.flatMap((step) => effectOf(step) ?? []).filter((effect) => !(automated && isReply(effect)));
   if (asks || next?.exits.length || next?.settings.unlessAnswered) effects.push({ kind: "unknown" });
-  else if (handedOver || next?.kind.kind === person.kind) effects.push({ kind: "person" });
+  else if (handedOver || next?.kind.handsOver) effects.push({ kind: "person" });
   // Trying other instructions is what cases are for.
   return effects.map((effect) => (isReply(effect) && effect.kind !== "reply" ? { kind: effect.kind } : effect));
 }

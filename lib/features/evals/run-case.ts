@@ -1,3 +1,4 @@
+import { factsOf } from "#core/mailboxes/facts.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
@@ -27,6 +28,7 @@ export async function runCase(
   { mail, earlier, expected, receivedAt, conversationId, messageId }: RunnableCase,
   mailbox: Mailbox,
   { flowId, flow, portsFor, ...candidate }: Candidate,
+  facts = factsOf(mailbox),
 ): Promise<CaseResult> {
   const { model, log } = watchModel(candidate.model);
   const address = mail.replyTo?.address ?? "";
@@ -34,7 +36,7 @@ export async function runCase(
   // The learned rung was taught by these very mails, and a promotion is not part of the version under test.
   const { learned, earnedSending, ...ports } = await portsFor(scope);
   const runInput = { mail, unanswered: [...earlier, mail], mailbox: mailboxFacts(mailbox), now: receivedAt, ports };
-  const run = await dryRun(flow, runInput, mailbox.settings.forms);
+  const run = await dryRun(flow, { ...runInput, facts });
   return score(expected, run, effectsOfRun(flow, run.state.trace, run.halt.type, Boolean(mail.automated)), log);
 }
 

@@ -1,5 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
+import { storedFacts } from "#core/runs/run-input.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { newMailbox } from "#features/mailbox-setup/environment.ts";
@@ -59,7 +60,7 @@ async function runNextCases(store: Store, run: EvalRun, portsFor: PortsFor) {
     due.map(async ({ one, mailboxId }) => {
       const mailbox = all.find((candidate) => candidate.id === mailboxId) ?? standInMailbox();
       const expected = { ...(await upToTheCall(store, one)), category: nameOf(one.expected.category) };
-      const result = await runCase({ ...one, expected }, mailbox, candidate);
+      const result = await runCase({ ...one, expected }, mailbox, candidate, await storedFacts(store, mailbox));
       await store.db
         .update(evalResults)
         .set({ result })

@@ -2,6 +2,7 @@ import type { DryRun } from "#engine/flow/dry-run.ts";
 import type { Effect } from "#engine/flow/effects.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { keywordFinder } from "#engine/steps/keywords.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import { changesBetween } from "#features/replay/outlook/changes.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
 import { jsonIn } from "#platform/models/model.ts";
@@ -62,7 +63,7 @@ export function score(expected: Expected, run: DryRun, effects: Effect[], log: M
 function categoryMisses({ category }: Expected, run: DryRun): Miss[] {
   if (category === undefined) return [];
   const same = (name: string | undefined) => wordsOf(name?.normalize("NFKC") ?? "").join(" ") || name;
-  const picked = run.state.trace.filter(({ kind, outcome }) => kind === "classify" && outcome);
+  const picked = run.state.trace.filter((entry) => sorts(entry) && entry.outcome);
   const met =
     category === null
       ? run.category === null || picked.some(({ outcome }) => outcome === "otherwise")

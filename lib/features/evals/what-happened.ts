@@ -4,6 +4,7 @@ import { type Run, runs } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { type Effect, isReply } from "#engine/flow/effects.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import { agentEvents } from "#features/agent/schema.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -22,7 +23,7 @@ export async function whatHappened(store: Store, run: Run, mail: Mail): Promise<
   const trace = untilWait
     .slice(0, asked && asked.visit + 1)
     .map((entry, visit) => (visit === asked?.visit ? { ...entry, outcome: undefined } : entry));
-  const sorted = trace.filter(({ kind, outcome }) => kind === "classify" && outcome);
+  const sorted = trace.filter((entry) => sorts(entry) && entry.outcome);
   const category = sorted.length > 0 ? (sorted.findLast((entry) => entry.category)?.category ?? null) : undefined;
 
   const [rejected] = await store.db

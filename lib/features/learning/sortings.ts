@@ -3,6 +3,7 @@ import type { Run } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { classify, questionFor } from "#engine/steps/classify.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import type { Question } from "#engine/steps/ports.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Source } from "./examples.ts";
@@ -20,7 +21,7 @@ export interface Sorting {
 
 export async function sortingsOf(store: Store, run: Run): Promise<Sorting[]> {
   const { flowId, mailboxId, conversationId, messageId, state } = run;
-  if (!state.trace.some(({ kind }) => kind === classify.kind)) return [];
+  if (!state.trace.some(sorts)) return [];
   const { flow } = await compiledVersion(store, run.flowVersionId);
   const { address, unanswered } = await conversationById(store, conversationId);
   const ids = [...unanswered.slice(0, Math.max(0, unanswered.indexOf(messageId))), messageId];
@@ -43,6 +44,6 @@ export async function sortingsOf(store: Store, run: Run): Promise<Sorting[]> {
 /** What each `classify` step of a flow asks. */
 export function questionsOf({ steps }: CompiledFlow): Question[] {
   return [...steps]
-    .filter(([, { kind }]) => kind.kind === classify.kind)
+    .filter(([, { kind }]) => kind.sorts)
     .map(([step, { settings }]) => questionFor(classify.settings.parse(settings), { step, unanswered: [] }));
 }

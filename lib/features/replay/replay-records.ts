@@ -8,6 +8,7 @@ import type { CompiledFlow } from "#engine/flow/compile.ts";
 import type { RecordedAnswer } from "#engine/flow/routes.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
 import { perSettings } from "#engine/steps/common.ts";
+import { writesByModel } from "#engine/steps/kinds.ts";
 import type { Variables } from "#engine/steps/step.ts";
 import { evalCases } from "#features/evals/schema.ts";
 import { shortHash } from "#platform/base/hash.ts";
@@ -64,7 +65,7 @@ export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<s
       const handedOver = outcome === undefined && usage !== undefined && run.halt.type === "person";
       const wasSlow = (rung !== "rule" && rung !== "person") || step?.settings.source === "http";
       if (step && wasSlow && (outcome !== undefined || handedOver)) {
-        const drafted = outcome !== undefined && WRITERS.includes(kind);
+        const drafted = outcome !== undefined && writesByModel({ kind });
         // A redone run repeats the earlier steps without their cost.
         const paid = usage ?? recall(record, step, variables)?.usage;
         remember(record, step, variables, { outcome, rung, category, set, usage: paid, drafted });
@@ -74,8 +75,6 @@ export async function answersFor(store: Store, mails: Replayed[]): Promise<Map<s
   }
   return records;
 }
-
-const WRITERS = ["write", "agent"];
 
 export function remember(answers: Answers, step: CheckedStep, variables: Variables, answer: RecordedAnswer): void {
   answers.set(questionOf(step, variables), answer);

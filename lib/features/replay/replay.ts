@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { and, count, desc, eq, lt, lte, or, sql } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
-import { mailboxFacts } from "#core/runs/run-input.ts";
+import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
@@ -84,6 +84,7 @@ export async function continueReplay(
   const published = replay.versionId ? sideOf((await compiledVersion(store, replay.versionId)).flow) : undefined;
   const corrections = await correctionsOf(store, flowId, draft.flow);
   const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
+  const facts = new Map(await Promise.all(boxes.map(async (box) => [box, await storedFacts(store, box)] as const)));
 
   async function replayMail(message: Replayed, mailbox: Mailbox, answers: Answers) {
     const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
@@ -93,7 +94,7 @@ export async function continueReplay(
       const ports = await portsFor({ mailbox, address, flowId, flow, conversationId, messageId, runId: null });
       const learned = learnedInReplay(ports.learned, flow, sitting);
       const runInput = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now, ports: { ...ports, learned } };
-      return outlookOf(replaying, runInput, mailbox.settings.forms);
+      return outlookOf(replaying, { ...runInput, facts: facts.get(mailbox) });
     }
     // The published side goes first, since the learned rung knows its steps by their published names.
     const before = published && (await through(published));

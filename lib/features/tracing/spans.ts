@@ -1,6 +1,7 @@
 import type { Run } from "#core/runs/schema.ts";
 import { problemOf, type TraceEntry } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import type { AgentEvent } from "#features/agent/schema.ts";
 import { clip } from "#platform/base/text.ts";
 import type { ModelCall } from "#platform/models/schema.ts";
@@ -84,7 +85,10 @@ function stepSpans({ run, calls, events, sent, mail }: RunRecord, entry: TraceEn
         : [],
     ),
   ];
-  const agent = entry.kind === "agent" && { "gen_ai.operation.name": "invoke_agent", "gen_ai.agent.name": entry.step };
+  const agent = stepKind(entry.kind)?.tone === "agent" && {
+    "gen_ai.operation.name": "invoke_agent",
+    "gen_ai.agent.name": entry.step,
+  };
   const attributes = {
     ...agent,
     "sortroom.step": entry.step,

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { defaultSettings } from "#core/mailboxes/defaults.ts";
+import { factsOf } from "#core/mailboxes/facts.ts";
 import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import { encryptionProblem } from "#engine/mail/limits.ts";
@@ -53,7 +54,8 @@ async function offlinePorts(): Promise<Ports> {
 }
 
 function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
-  const { senderName, timeZone, businessHours } = defaultSettings();
+  const settings = defaultSettings();
+  const { senderName, timeZone, businessHours } = settings;
   const mailbox = { address, senderName, timeZone, businessHours };
   const read = threadReader(address ? [address] : []);
   return async (file: MailFile): Promise<Verdict> => {
@@ -72,7 +74,8 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
       const unreadable = encryptionProblem(mail);
       if (unreadable)
         return { ...facts, category: null, rung: "person", outcome: "person", draft: null, reason: unreadable.message };
-      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports });
+      const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
+      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports, facts: known });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
       const problem = "problem" in run.halt ? run.halt.problem : draft?.hold;
       return {

@@ -4,7 +4,7 @@ import { isHandOver } from "#engine/flow/hand-over.ts";
 import { mapLinks } from "#engine/flow/links.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
 import { freeName, withValue } from "#engine/flow/settings.ts";
-import { close } from "#engine/steps/close.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import type { StepKind } from "#engine/steps/step.ts";
 import type { Say } from "#platform/base/phrase.ts";
 import { type ExitRef, exitAt, exitsOf, onwardExit, stepNamed } from "./exits.ts";
@@ -67,7 +67,7 @@ export function removeSteps(flow: Flow, names: string[]): Flow {
 function successorOf(flow: Flow, name: string): string | undefined {
   const step = stepNamed(flow, name);
   const mayClose = (next: string) =>
-    [...reachableFrom(next, outlinesOf(flow))].some((one) => stepNamed(flow, one)?.kind === close.kind);
+    [...reachableFrom(next, outlinesOf(flow))].some((one) => stepKind(stepNamed(flow, one)?.kind)?.closes);
   const branches = exitsOf(step).flatMap(({ next }) => next ?? []);
   return onwardExit(step)?.next ?? branches.find((next) => !isHandOver(stepNamed(flow, next)) && !mayClose(next));
 }

@@ -2,8 +2,10 @@ import { and, desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { messages, senderRules } from "#core/conversations/schema.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Call, requireVisible } from "#core/operations/operation.ts";
-import { mailboxFacts } from "#core/runs/run-input.ts";
+import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
+import type { Mail } from "#engine/mail/mail.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
@@ -28,12 +30,14 @@ export const trialSubject = {
 export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>> & { id: string }, call: Call) {
   const { store, actor } = call;
   const candidates = await mailboxesFor(call, input.id, input.mailboxId);
+  async function inputFor(mailbox: Mailbox, mail: Mail, now: number) {
+    return { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now, facts: await storedFacts(store, mailbox) };
+  }
   if (input.mail) {
     const mailbox = candidates[0] ?? newMailbox("support@example.com");
     const mail = await readPasted(input.mail, mailbox);
     if (actor.kind === "assistant") await refuseHiddenSender(call, mail.replyTo?.address ?? "");
-    const runInput = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now: Date.now() };
-    return { mailbox, conversationId: null, messageId: null, runInput };
+    return { mailbox, conversationId: null, messageId: null, runInput: await inputFor(mailbox, mail, Date.now()) };
   }
   const { id, mailboxId, conversationId, receivedAt, mail } = messages;
   const chosen = input.messageId
@@ -57,12 +61,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   }
   const message = requireVisible(actor, row, "mail");
   const mailbox = await mailboxById(store, message.mailboxId);
-  const runInput = {
-    mail: message.mail,
-    unanswered: [message.mail],
-    mailbox: mailboxFacts(mailbox),
-    now: message.receivedAt,
-  };
+  const runInput = await inputFor(mailbox, message.mail, message.receivedAt);
   return { mailbox, conversationId: message.conversationId, messageId: message.id, runInput };
 }
 

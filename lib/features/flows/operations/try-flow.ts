@@ -39,7 +39,7 @@ export const tryFlow = defineOperation({
       runId: null,
       model: actor.kind === "assistant" ? await rationedModel(call) : undefined,
     });
-    const run = await dryRun(flow, { ...runInput, ports }, mailbox.settings.forms);
+    const run = await dryRun(flow, { ...runInput, ports });
     const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
       step,
       kind,

@@ -4,6 +4,7 @@ import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { type Redo, redoFrom, runReplaced } from "#core/runs/redo.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
+import { sorts } from "#engine/steps/kinds.ts";
 import { saveCorrection } from "#features/evals/cases.ts";
 import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
 import { recordPersonAnswer } from "../examples.ts";
@@ -30,7 +31,7 @@ export const correctCategory = defineOperation({
       const rerun = category !== before && !closed && (await redoUnlessAnswered(call, { runId, position, result }));
       await recordPersonAnswer(store, source, question, { category, how: "corrected", byKeyword });
       // A case expects the last category of a run, which an earlier step's correction does not give.
-      const isLast = !run.state.trace.slice(position + 1).some(({ kind }) => kind === "classify");
+      const isLast = !run.state.trace.slice(position + 1).some(sorts);
       if (isLast) await saveCorrection(store, { run, category, author: authorOf(actor) });
       return { conversation: await conversationById(store, run.conversationId), rerun };
     }, run.mailboxId);

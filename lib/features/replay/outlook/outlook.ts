@@ -14,8 +14,8 @@ export interface Outlook {
   prospects: Prospect[];
 }
 
-export async function outlookOf(flow: CompiledFlow, runInput: DryInput, forms: string[]): Promise<Outlook> {
-  const first = await dryRun(flow, runInput, forms);
+export async function outlookOf(flow: CompiledFlow, runInput: DryInput): Promise<Outlook> {
+  const first = await dryRun(flow, runInput);
   const prospects = doneIn(flow, first, 0, "now");
   const waited = new Set<string>();
   let [run, when]: [DryRun, Moment] = [first, "now"];
@@ -33,7 +33,7 @@ export async function outlookOf(flow: CompiledFlow, runInput: DryInput, forms: s
       prospects.push(prospect(repeats ? "time" : "answer", effect));
     if (repeats) break;
     when = "time";
-    run = await dryRun(flow, { ...runInput, now: halt.until }, forms, run);
+    run = await dryRun(flow, { ...runInput, now: halt.until }, run);
     prospects.push(...doneIn(flow, run, state.trace.length, when));
   }
   const answered = prospects.some((one) => one.when !== "answer" && isReply(one.effect));
