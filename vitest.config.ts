@@ -2,7 +2,14 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const postgres = process.env.TEST_DATABASE_URL;
-const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
+const common = {
+  testTimeout: 60_000,
+  hookTimeout: 120_000,
+  // Loading the back end takes longer than most files' tests, so a worker keeps its modules. `vi.mock` will not work.
+  isolate: false,
+  restoreMocks: true,
+  fsModuleCache: true,
+};
 
 export default defineConfig({
   test: {
@@ -15,7 +22,7 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: ["test/postgres/**"],
           env: { DATABASE_URL: "" },
-          ...timeouts,
+          ...common,
         },
       },
       ...(postgres
@@ -25,7 +32,7 @@ export default defineConfig({
                 name: "postgres",
                 include: ["test/{app,postgres}/**/*.test.ts"],
                 env: { DATABASE_URL: postgres },
-                ...timeouts,
+                ...common,
               },
             },
           ]

@@ -1,3 +1,47 @@
+-- Format 1 had no foreign keys, so rows could outlive their owners. Such a mail is still not answered again.
+INSERT INTO forgotten_mail (fingerprint) SELECT fingerprint FROM messages WHERE mailbox_id IN (SELECT id FROM mailboxes)
+  AND NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = messages.conversation_id) ON CONFLICT DO NOTHING;--> statement-breakpoint
+DELETE FROM conversations WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = conversations.mailbox_id);--> statement-breakpoint
+DELETE FROM daily_counts WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = daily_counts.mailbox_id);--> statement-breakpoint
+DELETE FROM draft_mirrors WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = draft_mirrors.mailbox_id);--> statement-breakpoint
+DELETE FROM eval_cases WHERE NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = eval_cases.flow_id);--> statement-breakpoint
+DELETE FROM eval_cases WHERE mailbox_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = eval_cases.mailbox_id);--> statement-breakpoint
+DELETE FROM eval_runs WHERE NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = eval_runs.flow_id);--> statement-breakpoint
+DELETE FROM flow_drafts WHERE NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = flow_drafts.flow_id);--> statement-breakpoint
+DELETE FROM folders WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = folders.mailbox_id);--> statement-breakpoint
+DELETE FROM history_imports WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = history_imports.mailbox_id);--> statement-breakpoint
+DELETE FROM mailbox_accounts WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = mailbox_accounts.mailbox_id);--> statement-breakpoint
+DELETE FROM memories WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = memories.mailbox_id);--> statement-breakpoint
+DELETE FROM notice_channels WHERE mailbox_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = notice_channels.mailbox_id);--> statement-breakpoint
+DELETE FROM promotions WHERE NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = promotions.flow_id);--> statement-breakpoint
+DELETE FROM proposal_searches WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = proposal_searches.mailbox_id);--> statement-breakpoint
+DELETE FROM proposals WHERE NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = proposals.mailbox_id);--> statement-breakpoint
+DELETE FROM replays WHERE NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = replays.flow_id);--> statement-breakpoint
+DELETE FROM counted_conversations WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = counted_conversations.conversation_id);--> statement-breakpoint
+DELETE FROM drafts WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = drafts.conversation_id);--> statement-breakpoint
+DELETE FROM eval_results WHERE NOT EXISTS (SELECT 1 FROM eval_runs WHERE eval_runs.id = eval_results.eval_run_id);--> statement-breakpoint
+DELETE FROM eval_results WHERE NOT EXISTS (SELECT 1 FROM eval_cases WHERE eval_cases.id = eval_results.case_id);--> statement-breakpoint
+DELETE FROM eval_results WHERE mailbox_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM mailboxes WHERE mailboxes.id = eval_results.mailbox_id);--> statement-breakpoint
+DELETE FROM internal_notes WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = internal_notes.conversation_id);--> statement-breakpoint
+DELETE FROM messages WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = messages.conversation_id);--> statement-breakpoint
+DELETE FROM presence WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = presence.conversation_id);--> statement-breakpoint
+DELETE FROM recounts WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = recounts.conversation_id);--> statement-breakpoint
+DELETE FROM runs WHERE NOT EXISTS (SELECT 1 FROM conversations WHERE conversations.id = runs.conversation_id);--> statement-breakpoint
+DELETE FROM agent_events WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = agent_events.run_id);--> statement-breakpoint
+DELETE FROM assistant_saves WHERE draft_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM drafts WHERE drafts.id = assistant_saves.draft_id);--> statement-breakpoint
+DELETE FROM assistant_saves WHERE flow_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM flows WHERE flows.id = assistant_saves.flow_id);--> statement-breakpoint
+DELETE FROM draft_revisions WHERE NOT EXISTS (SELECT 1 FROM drafts WHERE drafts.id = draft_revisions.draft_id);--> statement-breakpoint
+DELETE FROM learned_examples WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = learned_examples.message_id);--> statement-breakpoint
+DELETE FROM mailbox_tasks WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = mailbox_tasks.message_id);--> statement-breakpoint
+DELETE FROM open_traces WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = open_traces.run_id);--> statement-breakpoint
+DELETE FROM replay_answers WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = replay_answers.message_id);--> statement-breakpoint
+DELETE FROM unindexed_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unindexed_messages.id);--> statement-breakpoint
+DELETE FROM unsettled_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unsettled_messages.message_id);--> statement-breakpoint
+CREATE TABLE "flagged_messages" (
+	"message_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "held_decisions" (
 	"conversation_id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,
@@ -10,11 +54,6 @@ CREATE TABLE "undo_records" (
 	"expires_at" bigint NOT NULL,
 	"after" text NOT NULL,
 	"before" text NOT NULL
-);--> statement-breakpoint
-CREATE TABLE "flagged_messages" (
-	"message_id" text PRIMARY KEY NOT NULL,
-	"mailbox_id" text NOT NULL,
-	"conversation_id" text NOT NULL
 );--> statement-breakpoint
 CREATE TABLE "reading_attempts" (
 	"mailbox_id" text NOT NULL,
@@ -58,10 +97,57 @@ ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
 ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
+ALTER TABLE "flagged_messages" ADD CONSTRAINT "flagged_messages_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "held_decisions" ADD CONSTRAINT "held_decisions_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "reading_attempts" ADD CONSTRAINT "reading_attempts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "warned_drafts" ADD CONSTRAINT "warned_drafts_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
+ALTER TABLE "agent_events" ADD CONSTRAINT "agent_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "memories" ADD CONSTRAINT "memories_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "assistant_saves" ADD CONSTRAINT "assistant_saves_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "assistant_saves" ADD CONSTRAINT "assistant_saves_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "messages" ADD CONSTRAINT "messages_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action DEFERRABLE INITIALLY DEFERRED;--> statement-breakpoint
+ALTER TABLE "unindexed_messages" ADD CONSTRAINT "unindexed_messages_id_messages_id_fk" FOREIGN KEY ("id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "draft_revisions" ADD CONSTRAINT "draft_revisions_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "drafts" ADD CONSTRAINT "drafts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_cases" ADD CONSTRAINT "eval_cases_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_cases" ADD CONSTRAINT "eval_cases_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_results" ADD CONSTRAINT "eval_results_eval_run_id_eval_runs_id_fk" FOREIGN KEY ("eval_run_id") REFERENCES "eval_runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_results" ADD CONSTRAINT "eval_results_case_id_eval_cases_id_fk" FOREIGN KEY ("case_id") REFERENCES "eval_cases"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_results" ADD CONSTRAINT "eval_results_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "eval_runs" ADD CONSTRAINT "eval_runs_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "flow_drafts" ADD CONSTRAINT "flow_drafts_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "history_imports" ADD CONSTRAINT "history_imports_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "replay_answers" ADD CONSTRAINT "replay_answers_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "replays" ADD CONSTRAINT "replays_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "counted_conversations" ADD CONSTRAINT "counted_conversations_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "daily_counts" ADD CONSTRAINT "daily_counts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "promotions" ADD CONSTRAINT "promotions_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposal_searches" ADD CONSTRAINT "proposal_searches_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "proposals" ADD CONSTRAINT "proposals_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "recounts" ADD CONSTRAINT "recounts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "learned_examples" ADD CONSTRAINT "learned_examples_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "draft_mirrors" ADD CONSTRAINT "draft_mirrors_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "folders" ADD CONSTRAINT "folders_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mailbox_accounts" ADD CONSTRAINT "mailbox_accounts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "unsettled_messages" ADD CONSTRAINT "unsettled_messages_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "notice_channels" ADD CONSTRAINT "notice_channels_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mailbox_tasks" ADD CONSTRAINT "mailbox_tasks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "internal_notes" ADD CONSTRAINT "internal_notes_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "presence" ADD CONSTRAINT "presence_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "open_traces" ADD CONSTRAINT "open_traces_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "assistant_saves_draft" ON "assistant_saves" USING btree ("draft_id");--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
+CREATE INDEX "replay_answers_message" ON "replay_answers" USING btree ("message_id");--> statement-breakpoint
+CREATE INDEX "recounts_conversation" ON "recounts" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint
+CREATE INDEX "mailbox_tasks_message" ON "mailbox_tasks" USING btree ("message_id");--> statement-breakpoint
+CREATE INDEX "presence_conversation" ON "presence" USING btree ("conversation_id");--> statement-breakpoint
+-- From here on, stored values are brought up to date.
 insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
 delete from proposal_searches;--> statement-breakpoint
 UPDATE conversations SET unreadable = true WHERE problem LIKE '%"code":"mail-%';--> statement-breakpoint

@@ -197,9 +197,5 @@ test("any decision, once undone, leaves the conversation, its drafts and its run
 test("one module writes conversations", () => {
   const writes = /(update|insert|insertAll)\(\s*conversations\b|(update|insert into) "?conversations\b/;
   const writers = globSync("{lib,app}/**/*.{ts,tsx}").filter((file) => writes.test(readFileSync(file, "utf8")));
-  expect(writers.sort()).toEqual([
-    "lib/core/conversations/apply.ts",
-    "lib/features/privacy/erasure/remove.ts",
-    "lib/features/privacy/forget.ts",
-  ]);
+  expect(writers.sort()).toEqual(["lib/core/conversations/apply.ts"]);
 });

@@ -3,12 +3,9 @@ import { createServer } from "node:net";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { isRegistered } from "#features/assistants/oauth/redirects.ts";
 import { DAY, MINUTE } from "#platform/base/time.ts";
-import { guardedFetch } from "#platform/net/fetch.ts";
+import * as network from "#platform/net/fetch.ts";
 import { startApi } from "../support/api.ts";
 import { CALLBACK, oauthClient } from "../support/assistant.ts";
-
-// No test can serve a document from a public address, so one test stands in for that site.
-vi.mock("../../lib/platform/net/fetch.ts", { spy: true });
 
 const SITE = "http://127.0.0.1:3000";
 const API_TOKEN = "a-token-with-every-scope-for-these-tests";
@@ -209,7 +206,8 @@ test("a client is known by its metadata document, which must name its own addres
   const query = client.query({ client_id });
   function withDocument(changes, operation = "describeConsent") {
     const document = { client_id, client_name: "Published", redirect_uris: [CALLBACK], ...changes };
-    vi.mocked(guardedFetch).mockResolvedValueOnce(Response.json(document));
+    // No test can serve a document from a public address, so this stands in for that site.
+    vi.spyOn(network, "guardedFetch").mockResolvedValueOnce(Response.json(document));
     return app.admin.call(operation, { query, scopes: [], mailboxIds: [] });
   }
   expect((await withDocument({})).body.client).toEqual({ name: "Published", publisher: "assistant.example" });

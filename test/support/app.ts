@@ -15,7 +15,7 @@ import { openStore } from "#platform/db/store.ts";
 import { perform } from "#server/operations/perform.ts";
 import { applyEnvironment } from "#server/worker/environment.ts";
 import { startWorker } from "#server/worker/worker.ts";
-import { freshDatabase } from "./database.ts";
+import { copyTablesInto, freshDatabase } from "./database.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
 import { startSmtpServer } from "./smtp-server.ts";
 
@@ -31,6 +31,7 @@ export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(
  */
 export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {}, backup = undefined } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "sortroom-"));
+  copyTablesInto(dataDir);
   const [smtp, database] = await Promise.all([startSmtpServer(), freshDatabase()]);
   const variables = {
     SORTROOM_ADDRESS: OUR_ADDRESS,

@@ -1,4 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { DATABASE_FILE, dialect } from "#platform/db/dialect.ts";
+import { FORMAT_TABLE, migrationsFor } from "#platform/db/migrations.ts";
+
+let migrated: Buffer;
+
+/** Gives a new data folder SQLite's tables, which costs far less than migrating for each test. */
+export function copyTablesInto(dataDir) {
+  if (dialect !== "sqlite") return;
+  migrated ??= new Database(":memory:").exec([FORMAT_TABLE, ...migrationsFor("sqlite").flat()].join(";")).serialize();
+  writeFileSync(join(dataDir, DATABASE_FILE), migrated);
+}
 
 /** An empty database for one test: the variables that name it, and how to drop it. SQLite needs only a folder. */
 export async function freshDatabase() {

@@ -1,11 +1,10 @@
 import { and, eq } from "drizzle-orm";
 import type { Flagged } from "#core/mailboxes/answered.ts";
-import { flaggedMessages } from "#core/mailboxes/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { settleAnswered, settleInOtherMailboxes } from "./other-copies.ts";
-import { messages } from "./schema.ts";
+import { flaggedMessages, messages } from "./schema.ts";
 
 const FLAGGED: Problem = {
   code: "stale-flagged",

@@ -5,7 +5,7 @@ import { among } from "#platform/db/query.ts";
 import { addToIndex, areCommon, hasAllWords } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 import { mailsById } from "./rows.ts";
-import { messages, unindexedMessages } from "./schema.ts";
+import { DERIVED_ROWS_LOCK, messages, unindexedMessages } from "./schema.ts";
 
 const BATCH = 50;
 const CATCH_UP_MS = 40;
@@ -52,7 +52,7 @@ async function indexBatch(store: Store): Promise<boolean> {
       mails.map(({ id, mail }) => ({ id, words: wordsIn(mail) })),
     );
     await store.db.delete(unindexedMessages).where(among(unindexedMessages.id, ids));
-  }, "message-index");
+  }, DERIVED_ROWS_LOCK);
   return ids.length === BATCH;
 }
 

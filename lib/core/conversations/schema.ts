@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { belongsTo, boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** Where a conversation shows in the inbox. `applyEvents` derives it. */
@@ -13,7 +14,7 @@ export const conversations = table(
   "conversations",
   {
     id: text().primaryKey(),
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     /** Empty when the mail names nobody to reply to. */
     address: text().notNull(),
     name: text().notNull(),
@@ -68,7 +69,8 @@ export const messages = table(
   {
     id: text().primaryKey(),
     mailboxId: text().notNull(),
-    conversationId: text().notNull(),
+    /** The migration defers this key to the commit, since a mail is stored before the conversation that it begins. */
+    conversationId: belongsTo(() => conversations).notNull(),
     direction: text().$type<"in" | "out">().notNull(),
     fingerprint: text().notNull(),
     /** Empty for the one received copy that may be answered; every other copy names its mailbox and direction. */
@@ -102,8 +104,11 @@ export const messages = table(
 
 export type Message = typeof messages.$inferSelect;
 
+/** Whoever derives rows from mail without its mailbox's lock takes this one, and so does whoever deletes mail. */
+export const DERIVED_ROWS_LOCK = "message-index";
+
 /** Indexing is put off, so that a backlog is answered first. */
-export const unindexedMessages = table("unindexed_messages", { id: text().primaryKey() });
+export const unindexedMessages = table("unindexed_messages", { id: belongsTo(() => messages).primaryKey() });
 
 /** The fingerprints of deleted mail, so that it is not answered again should it turn up in the mailbox once more. */
 export const forgottenMail = table("forgotten_mail", { fingerprint: text().primaryKey() });
@@ -122,7 +127,7 @@ export const senderRules = table("sender_rules", {
 
 /** How to take back a person's latest decision, for a few seconds. */
 export const undoRecords = table("undo_records", {
-  conversationId: text().primaryKey(),
+  conversationId: belongsTo(() => conversations).primaryKey(),
   expiresAt: integer().notNull(),
   /** A hash of all that the decision left behind. */
   after: text().notNull(),
@@ -132,7 +137,7 @@ export const undoRecords = table("undo_records", {
 
 /** A decision that could not be taken back once carried out. It waits here for as long as it can be undone. */
 export const heldDecisions = table("held_decisions", {
-  conversationId: text().primaryKey(),
+  conversationId: belongsTo(() => conversations).primaryKey(),
   mailboxId: text().notNull(),
   id: text().notNull(),
   decidedBy: json<Author>().notNull(),
@@ -140,7 +145,20 @@ export const heldDecisions = table("held_decisions", {
 });
 
 export type FinalDecision =
-  | { type: "close"; id: string; latestMessageId?: string }
-  | { type: "reject" | "mark-sent"; id: string; revision: number }
+  | { type: "mark-sent"; id: string; revision: number }
   | { type: "call"; id: string; approve: boolean; input?: Record<string, unknown>; note?: string }
   | { type: "answer"; id: string; answer: string };
+
+/** Received mail that is to be marked read or archived once its conversation is settled. */
+export const unsettledMessages = table(
+  "unsettled_messages",
+  { messageId: belongsTo(() => messages).primaryKey(), mailboxId: text().notNull(), conversationId: text().notNull() },
+  (message) => [index("unsettled_messages_mailbox").on(message.mailboxId)],
+);
+
+/** Received mail whose \Answered flag has been acted on, so that a conversation that is reopened stays open. */
+export const flaggedMessages = table("flagged_messages", {
+  messageId: belongsTo(() => messages).primaryKey(),
+  mailboxId: text().notNull(),
+  conversationId: text().notNull(),
+});

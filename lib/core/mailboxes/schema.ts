@@ -1,5 +1,5 @@
 import type { Problem } from "#platform/base/errors.ts";
-import { index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
 export interface MailboxSettings {
   /** The name that replies come from. */
@@ -61,7 +61,7 @@ export type Mailbox = typeof mailboxes.$inferSelect;
 export const folders = table(
   "folders",
   {
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     path: text().notNull(),
     uidValidity: text().notNull(),
     lastUid: integer().notNull(),
@@ -77,7 +77,7 @@ export const folders = table(
 export const readingAttempts = table(
   "reading_attempts",
   {
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     reader: text().$type<"watcher" | "import">().notNull(),
     /** Names one mail on the server. Empty stands for several at once. */
     key: text().notNull(),
@@ -107,7 +107,7 @@ export type Login =
 
 /** Apart from `mailboxes`, whose rows travel to pages. */
 export const mailboxAccounts = table("mailbox_accounts", {
-  mailboxId: text().primaryKey(),
+  mailboxId: belongsTo(() => mailboxes).primaryKey(),
   imap: json<Server>().notNull(),
   smtp: json<Server>().notNull(),
   /** Which way `login` signs in, known even when it cannot be opened. */
@@ -121,7 +121,7 @@ export const draftMirrors = table(
   "draft_mirrors",
   {
     draftId: text().primaryKey(),
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     conversationId: text().notNull(),
     revision: integer().notNull(),
     /** `placing` until the server confirms it; `taken` once a person changed it; `held` once that stopped a send. */
@@ -136,24 +136,3 @@ export const draftMirrors = table(
 );
 
 export type DraftMirror = typeof draftMirrors.$inferSelect;
-
-/** Received mail that is to be marked read or archived once its conversation is settled. */
-export const unsettledMessages = table(
-  "unsettled_messages",
-  { messageId: text().primaryKey(), mailboxId: text().notNull(), conversationId: text().notNull() },
-  (message) => [index("unsettled_messages_mailbox").on(message.mailboxId)],
-);
-
-/** Received mail whose \Answered flag has been acted on, so that a conversation that is reopened stays open. */
-export const flaggedMessages = table("flagged_messages", {
-  messageId: text().primaryKey(),
-  mailboxId: text().notNull(),
-  conversationId: text().notNull(),
-});
-
-/** Replies that were held once because another mailbox could not be asked. Approved again, they leave. */
-export const warnedDrafts = table("warned_drafts", {
-  draftId: text().primaryKey(),
-  mailboxId: text().notNull(),
-  conversationId: text().notNull(),
-});

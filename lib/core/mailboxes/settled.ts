@@ -1,10 +1,10 @@
 import { and, eq, gt } from "drizzle-orm";
-import { conversations, messages } from "#core/conversations/schema.ts";
+import { conversations, messages, unsettledMessages } from "#core/conversations/schema.ts";
 import { mailboxTasks } from "#core/runs/schema.ts";
 import { newId } from "#platform/base/id.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type Mailbox, unsettledMessages } from "./schema.ts";
+import type { Mailbox } from "./schema.ts";
 
 /** Notes the received mail of a batch that was just stored, with ids after `before`. */
 export async function noteUnsettled(store: Store, mailbox: Mailbox, before: string): Promise<void> {

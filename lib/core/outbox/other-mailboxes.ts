@@ -2,7 +2,7 @@ import { and, eq, ne } from "drizzle-orm";
 import { mailsById } from "#core/conversations/rows.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
-import { type Mailbox, warnedDrafts } from "#core/mailboxes/schema.ts";
+import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { isAmong } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -12,6 +12,7 @@ import type { Store } from "#platform/db/store.ts";
 import { holdDrafts } from "./claim.ts";
 import { recordOutcomes } from "./outcomes.ts";
 import type { Draft } from "./schema.ts";
+import { warnedDrafts } from "./schema.ts";
 
 // A mailbox may be held by another process, so question and answer travel as notices.
 const QUESTION = "mailbox-asked";

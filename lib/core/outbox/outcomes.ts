@@ -50,7 +50,7 @@ export function delivered(draft: Draft): [Target, ConversationEvent] {
 
 const ids = sql.placeholder("ids");
 const markSent = prepared((db) =>
-  db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)),
+  db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)).returning({ id: drafts.id }),
 );
 const waitingRuns = prepared((db) =>
   db
@@ -61,7 +61,9 @@ const waitingRuns = prepared((db) =>
 
 async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
   const sentDrafts = sent.map(({ draft }) => draft);
-  await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
+  const marked = await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
+  // The mailbox was removed while they were leaving.
+  if (marked.length === 0) return;
   for (const { draft, outcome } of sent)
     if (outcome.problem) await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
 

@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
+import { conversations } from "#core/conversations/schema.ts";
 import type { DraftKind, DraftNotes, Origin, Rung } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { boolean, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, boolean, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 export const DRAFT_STATUSES = [
@@ -39,7 +40,7 @@ export const drafts = table(
   {
     id: text().primaryKey(),
     mailboxId: text().notNull(),
-    conversationId: text().notNull(),
+    conversationId: belongsTo(() => conversations).notNull(),
     /** The conversation's address, whoever the draft goes to. */
     address: text().notNull(),
     /** The row in `messages` that it answers or forwards. */
@@ -84,6 +85,15 @@ export const drafts = table(
 export type Draft = typeof drafts.$inferSelect;
 
 /** The revisions that were replaced. The current one is in `drafts`. */
-export const draftRevisions = table("draft_revisions", { draftId: text().notNull(), ...content() }, (revision) => [
-  primaryKey({ columns: [revision.draftId, revision.revision] }),
-]);
+export const draftRevisions = table(
+  "draft_revisions",
+  { draftId: belongsTo(() => drafts).notNull(), ...content() },
+  (revision) => [primaryKey({ columns: [revision.draftId, revision.revision] })],
+);
+
+/** Replies that were held once because another mailbox could not be asked. Approved again, they leave. */
+export const warnedDrafts = table("warned_drafts", {
+  draftId: belongsTo(() => drafts).primaryKey(),
+  mailboxId: text().notNull(),
+  conversationId: text().notNull(),
+});

@@ -25,7 +25,7 @@ export interface Redo {
   note?: string;
   /** Settles that step in place of running it, as when a person picks the category. */
   result?: StepResult;
-  /** Called with the new run's id, in the same transaction. */
+  /** Called once the new run is stored, in the same transaction. */
   prepare?(newRunId: string): Promise<void>;
   /** For a run that is one of many, or that nobody asked for. */
   marks?: Pick<RunState, "askFirst" | "resumed">;
@@ -65,7 +65,6 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const started = { type: "run-started", runId: newId(), messageId: run.messageId } as const;
     await applyEvent(store, conversation, started);
     applyInMemory(conversation, started);
-    await prepare?.(started.runId);
 
     const own = await compiledVersion(store, run.flowVersionId);
     const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
@@ -85,6 +84,7 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       result,
     );
     await commitMoves(store, subject.mailbox, [move]);
+    await prepare?.(started.runId);
     return started.runId;
   }, mailboxId);
 }

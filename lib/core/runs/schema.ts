@@ -1,7 +1,8 @@
+import { conversations, messages } from "#core/conversations/schema.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { Halt, RunState } from "#engine/flow/run-state.ts";
 import type { MailboxAction, Rung } from "#engine/steps/step.ts";
-import { boolean, index, integer, json, real, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { belongsTo, boolean, index, integer, json, real, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** `working`, `waiting` and `asking` are live. */
@@ -12,7 +13,7 @@ export const runs = table(
   {
     id: text().primaryKey(),
     mailboxId: text().notNull(),
-    conversationId: text().notNull(),
+    conversationId: belongsTo(() => conversations).notNull(),
     /** The newest message that the run has seen. */
     messageId: text().notNull(),
     flowId: text().notNull(),
@@ -45,11 +46,14 @@ export const mailboxTasks = table(
     id: text().primaryKey(),
     mailboxId: text().notNull(),
     /** The row in `messages`. */
-    messageId: text().notNull(),
+    messageId: belongsTo(() => messages).notNull(),
     action: json<MailboxAction | { type: "file-sent" } | { type: "archive" }>().notNull(),
     attempts: integer().notNull().default(0),
   },
-  (task) => [index("mailbox_tasks_mailbox").on(task.mailboxId, task.id)],
+  (task) => [
+    index("mailbox_tasks_mailbox").on(task.mailboxId, task.id),
+    index("mailbox_tasks_message").on(task.messageId),
+  ],
 );
 
 export const flows = table("flows", {

@@ -1,7 +1,9 @@
 import type { AssistantContent } from "ai";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { runs } from "#core/runs/schema.ts";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { belongsTo, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 import { sharedColumns } from "#platform/db/sharing.ts";
 import type { Usage } from "#platform/models/receipt.ts";
@@ -79,7 +81,7 @@ export const agentEvents = table(
   "agent_events",
   {
     id: text().primaryKey(),
-    runId: text().notNull(),
+    runId: belongsTo(() => runs).notNull(),
     conversationId: text().notNull(),
     /** The step's place in the run's trace, since a flow can come to the same step twice. */
     visit: integer().notNull(),
@@ -98,7 +100,7 @@ export const memories = table(
   "memories",
   {
     id: text().primaryKey(),
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     kind: text().$type<"note" | "lesson">().notNull(),
     /** Whom a note is about. Null for a lesson. */
     address: text(),

@@ -1,5 +1,7 @@
+import { drafts } from "#core/outbox/schema.ts";
+import { flows } from "#core/runs/schema.ts";
 import type { Conflict } from "#engine/flow/merge.ts";
-import { boolean, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, boolean, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
 /** Clients that registered themselves. One that is known by a metadata document has no row. */
 export const assistantClients = table(
@@ -69,11 +71,11 @@ export const assistantSaves = table(
     /** A hash of the author and the request. */
     key: text().primaryKey(),
     authorId: text().notNull(),
-    draftId: text(),
-    flowId: text(),
+    draftId: belongsTo(() => drafts),
+    flowId: belongsTo(() => flows),
     conflicts: json<Conflict[]>(),
   },
-  (save) => [index("assistant_saves_author").on(save.authorId)],
+  (save) => [index("assistant_saves_author").on(save.authorId), index("assistant_saves_draft").on(save.draftId)],
 );
 
 /** The model calls that each person's assistants have caused in a day, counted from 1970 in UTC. */

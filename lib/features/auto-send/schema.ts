@@ -1,5 +1,6 @@
+import { flows } from "#core/runs/schema.ts";
 import type { Rung } from "#engine/steps/step.ts";
-import { integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 export type DemotionReason = "rejected" | "corrected" | "edited" | "rate" | "person";
@@ -20,7 +21,7 @@ export type PromotedWay = Way & { promotedAt: number };
 export const promotions = table(
   "promotions",
   {
-    flowId: text().notNull(),
+    flowId: belongsTo(() => flows).notNull(),
     /** Its name when the row was written. */
     step: text().notNull(),
     rung: text().$type<Rung>().notNull(),

@@ -11,7 +11,7 @@ import { among } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { MOST_CASES, tooManyCases, type WrittenCase } from "./read-cases.ts";
-import { type EvalCase, evalCases, evalResults } from "./schema.ts";
+import { type EvalCase, evalCases } from "./schema.ts";
 import { whatHappened } from "./what-happened.ts";
 
 const MOST_EARLIER = 20;
@@ -107,7 +107,6 @@ function keyOf(mails: Mails): string {
 
 export function deleteCases(store: Store, ids: string[]): Promise<void> {
   return changeCases(store, async () => {
-    await store.db.delete(evalResults).where(among(evalResults.caseId, ids));
     await store.db.delete(evalCases).where(among(evalCases.id, ids));
   });
 }

@@ -1,9 +1,11 @@
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { flows } from "#core/runs/schema.ts";
 import type { Change, Effect } from "#engine/flow/effects.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { index, integer, json, primaryKey, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { belongsTo, index, integer, json, primaryKey, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 
@@ -60,9 +62,9 @@ export const evalCases = table(
   "eval_cases",
   {
     id: text().primaryKey(),
-    flowId: text().notNull(),
+    flowId: belongsTo(() => flows).notNull(),
     /** Null for a case from a file. */
-    mailboxId: text(),
+    mailboxId: belongsTo(() => mailboxes),
     conversationId: text(),
     messageId: text(),
     address: text().notNull(),
@@ -85,7 +87,7 @@ export type EvalCase = typeof evalCases.$inferSelect;
 
 export const evalRuns = table("eval_runs", {
   id: text().primaryKey(),
-  flowId: text().notNull(),
+  flowId: belongsTo(() => flows).notNull(),
   /** Null for the flow's draft. */
   version: integer(),
   /** `provider:model`. Null when none was set. */
@@ -104,11 +106,10 @@ export type EvalRun = typeof evalRuns.$inferSelect;
 export const evalResults = table(
   "eval_results",
   {
-    evalRunId: text().notNull(),
-    caseId: text().notNull(),
-    // As in the case, so that whatever erases a case erases the replies written for it.
+    evalRunId: belongsTo(() => evalRuns).notNull(),
+    caseId: belongsTo(() => evalCases).notNull(),
     flowId: text().notNull(),
-    mailboxId: text(),
+    mailboxId: belongsTo(() => mailboxes),
     conversationId: text(),
     address: text().notNull(),
     /** Null until the case has run. */

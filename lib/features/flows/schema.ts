@@ -1,5 +1,6 @@
+import { flows } from "#core/runs/schema.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import { integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, integer, json, primaryKey, table } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 /** `kept` marks an assistant's change that a person has reviewed and kept. */
 export type DraftEditor = Author & { kept?: true };
@@ -8,7 +9,7 @@ export type DraftEditor = Author & { kept?: true };
 export const flowDrafts = table(
   "flow_drafts",
   {
-    flowId: text().notNull(),
+    flowId: belongsTo(() => flows).notNull(),
     revision: integer().notNull(),
     author: json<Author>().notNull(),
     savedAt: integer().notNull(),

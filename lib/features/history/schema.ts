@@ -1,9 +1,10 @@
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { integer, json, real, table, text } from "#platform/db/columns.ts";
+import { belongsTo, integer, json, real, table, text } from "#platform/db/columns.ts";
 
 /** The latest import of each mailbox's history. */
 export const historyImports = table("history_imports", {
-  mailboxId: text().primaryKey(),
+  mailboxId: belongsTo(() => mailboxes).primaryKey(),
   id: text().notNull(),
   status: text().$type<"running" | "done" | "failed">().notNull(),
   mails: integer().notNull(),

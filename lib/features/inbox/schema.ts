@@ -1,4 +1,5 @@
-import { index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { conversations } from "#core/conversations/schema.ts";
+import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** What colleagues tell each other in a thread. It is never sent, and never shown to a model. */
@@ -7,7 +8,7 @@ export const internalNotes = table(
   {
     id: text().primaryKey(),
     mailboxId: text().notNull(),
-    conversationId: text().notNull(),
+    conversationId: belongsTo(() => conversations).notNull(),
     author: json<Author>().notNull(),
     createdAt: integer().notNull(),
     text: text().notNull(),
@@ -21,10 +22,10 @@ export const presence = table(
   {
     userId: text().notNull(),
     tab: text().notNull(),
-    conversationId: text().notNull(),
+    conversationId: belongsTo(() => conversations).notNull(),
     expiresAt: integer().notNull(),
   },
-  (row) => [primaryKey({ columns: [row.userId, row.tab] })],
+  (row) => [primaryKey({ columns: [row.userId, row.tab] }), index("presence_conversation").on(row.conversationId)],
 );
 
 export const snippets = table("snippets", {

@@ -1,4 +1,5 @@
-import { boolean, index, integer, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { messages } from "#core/conversations/schema.ts";
+import { belongsTo, boolean, index, integer, table, text, uniqueIndex } from "#platform/db/columns.ts";
 
 export type Teacher = "model" | "person";
 
@@ -12,7 +13,7 @@ export const learnedExamples = table(
     step: text().notNull(),
     mailboxId: text().notNull(),
     conversationId: text().notNull(),
-    messageId: text().notNull(),
+    messageId: belongsTo(() => messages).notNull(),
     address: text().notNull(),
     /** Null is "none of these". */
     category: text(),

@@ -1,5 +1,6 @@
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { integer, json, table, text } from "#platform/db/columns.ts";
+import { belongsTo, integer, json, table, text } from "#platform/db/columns.ts";
 
 export const NOTICE_EVENTS = ["waiting", "overdue", "sync", "budget", "digest"] as const;
 export type NoticeEvent = (typeof NOTICE_EVENTS)[number];
@@ -15,7 +16,7 @@ export const noticeChannels = table("notice_channels", {
   /** Sealed, since a webhook's URL is its password. */
   target: text().notNull(),
   /** Null means every mailbox. */
-  mailboxId: text(),
+  mailboxId: belongsTo(() => mailboxes),
   events: json<NoticeEvent[]>().notNull(),
   language: text().$type<"en" | "cs">().notNull(),
   /** In the mailbox's business hours. */

@@ -14,8 +14,6 @@ import { forgetConversations } from "./forget.ts";
 import { dataPolicy } from "./policy.ts";
 
 const BATCH = 100;
-/** A person chose to keep these, so they do not age with the mail that they came from. */
-const KEPT_ON_PURPOSE = ["eval_cases", "eval_results", "memories"];
 
 /** Deletes what has outlived its period. Whatever still waits for somebody stays, however old. */
 export async function applyRetention(store: Store): Promise<void> {
@@ -61,7 +59,6 @@ async function forgetAll(store: Store, expired: SQL | undefined) {
         await forgetConversations(
           store,
           old.map(({ id }) => id),
-          KEPT_ON_PURPOSE,
         );
         await store.publish("inbox", mailboxId);
         return old.length === BATCH;

@@ -1,4 +1,5 @@
-import { index, integer, json, table, text } from "#platform/db/columns.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { belongsTo, index, integer, json, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** Where in a flow the mails of a group went on to an agent or a person. */
@@ -61,7 +62,7 @@ export const proposals = table(
   "proposals",
   {
     id: text().primaryKey(),
-    mailboxId: text().notNull(),
+    mailboxId: belongsTo(() => mailboxes).notNull(),
     /** The flow that it changes, or that accepting it made. */
     targetFlowId: text(),
     status: text().$type<"open" | "accepted" | "dismissed">().notNull(),
@@ -75,7 +76,7 @@ export const proposals = table(
 export type StoredProposal = typeof proposals.$inferSelect;
 
 export const proposalSearches = table("proposal_searches", {
-  mailboxId: text().primaryKey(),
+  mailboxId: belongsTo(() => mailboxes).primaryKey(),
   at: integer().notNull(),
   /** The earliest time for the next, unless a person asks or history is imported. */
   nextAt: integer().notNull(),

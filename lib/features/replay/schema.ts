@@ -1,12 +1,14 @@
+import { messages } from "#core/conversations/schema.ts";
+import { flows } from "#core/runs/schema.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { RecordedAnswer, Tally } from "#engine/flow/routes.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
 /** It holds ids and counts, and nothing from any mail. */
 export const replays = table("replays", {
   id: text().primaryKey(),
-  flowId: text().notNull(),
+  flowId: belongsTo(() => flows).notNull(),
   revision: integer().notNull(),
   /** The published version that the draft is compared with. */
   versionId: text(),
@@ -30,9 +32,12 @@ export const replayAnswers = table(
   "replay_answers",
   {
     conversationId: text().notNull(),
-    messageId: text().notNull(),
+    messageId: belongsTo(() => messages).notNull(),
     question: text().notNull(),
     answer: json<RecordedAnswer>().notNull(),
   },
-  (answer) => [primaryKey({ columns: [answer.conversationId, answer.messageId, answer.question] })],
+  (answer) => [
+    primaryKey({ columns: [answer.conversationId, answer.messageId, answer.question] }),
+    index("replay_answers_message").on(answer.messageId),
+  ],
 );

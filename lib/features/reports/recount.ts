@@ -1,3 +1,4 @@
+import { conversationsById } from "#core/conversations/rows.ts";
 import { runs } from "#core/runs/schema.ts";
 import { newId } from "#platform/base/id.ts";
 import { among } from "#platform/db/query.ts";
@@ -5,8 +6,9 @@ import type { Store } from "#platform/db/store.ts";
 import { recounts } from "./schema.ts";
 
 /** Tells the reports of an outcome that adds no message and no run to its conversation. */
-export function recountSoon(store: Store, conversationId: string): Promise<void> {
-  return store.insertAll(recounts, [{ id: newId(), conversationId, dueAt: 0 }]);
+export async function recountSoon(store: Store, conversationId: string): Promise<void> {
+  if ((await conversationsById(store, [conversationId])).size > 0)
+    await store.insertAll(recounts, [{ id: newId(), conversationId, dueAt: 0 }]);
 }
 
 /** For a change to what these runs cost. */

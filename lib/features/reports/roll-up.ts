@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, gt, lt } from "drizzle-orm";
-import { messages } from "#core/conversations/schema.ts";
+import { DERIVED_ROWS_LOCK, messages } from "#core/conversations/schema.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { runs } from "#core/runs/schema.ts";
@@ -14,7 +14,6 @@ import { type Counts, countedConversations, countingCursors, dailyCounts, recoun
 import { storiesOf } from "./stories.ts";
 
 const BATCH = 200;
-const LOCK = "reports";
 
 /**
  * Ids grow with time, so what is new is found by walking them, at no cost to the mail's own path. Another process can
@@ -31,7 +30,7 @@ export async function rollUp(store: Store, budget: number): Promise<boolean> {
   do {
     // Looking first spares an idle installation its write lock.
     if ((await changesSince(store, began, 1)).none) return true;
-    if (await store.transaction(() => countBatch(store, began), LOCK)) return true;
+    if (await store.transaction(() => countBatch(store, began), DERIVED_ROWS_LOCK)) return true;
     await setImmediate();
   } while (Date.now() - began < budget);
   return false;

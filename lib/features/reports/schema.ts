@@ -1,4 +1,6 @@
-import { index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import { conversations } from "#core/conversations/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
+import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
 /** Figures that add up, by name. lib/features/reports/counts.ts lists the names. */
 export type Counts = Record<string, number>;
@@ -6,13 +8,13 @@ export type Counts = Record<string, number>;
 /** A day is `2027-01-31` in the mailbox's time zone. The sums hold nobody's data, and outlive the mail. */
 export const dailyCounts = table(
   "daily_counts",
-  { mailboxId: text().notNull(), day: text().notNull(), counts: json<Counts>().notNull() },
+  { mailboxId: belongsTo(() => mailboxes).notNull(), day: text().notNull(), counts: json<Counts>().notNull() },
   (row) => [primaryKey({ columns: [row.mailboxId, row.day] })],
 );
 
 /** What each conversation has added to `daily_counts`, so that counting it again adds only the difference. */
 export const countedConversations = table("counted_conversations", {
-  conversationId: text().primaryKey(),
+  conversationId: belongsTo(() => conversations).primaryKey(),
   /** The newest message or run that was counted. */
   newest: text().notNull(),
   days: json<Record<string, Counts>>().notNull(),
@@ -21,8 +23,8 @@ export const countedConversations = table("counted_conversations", {
 /** Conversations that change, or may yet change, with no new message or run to show for it. */
 export const recounts = table(
   "recounts",
-  { id: text().primaryKey(), conversationId: text().notNull(), dueAt: integer().notNull() },
-  (recount) => [index("recounts_due").on(recount.dueAt)],
+  { id: text().primaryKey(), conversationId: belongsTo(() => conversations).notNull(), dueAt: integer().notNull() },
+  (recount) => [index("recounts_due").on(recount.dueAt), index("recounts_conversation").on(recount.conversationId)],
 );
 
 /** The last id that counting has passed in each of its walks. */

@@ -1,3 +1,4 @@
+import { replyBounced } from "#core/conversations/bounces.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { whenQuiet } from "#platform/jobs/when-quiet.ts";
@@ -5,6 +6,7 @@ import { recountSoon } from "./recount.ts";
 import { rollUp } from "./roll-up.ts";
 
 export const reportsHooks: WorkerHooks = {
+  jobs: (store) => [replyBounced.handledBy(({ conversationId }) => recountSoon(store, conversationId))],
   recurring: [{ name: "roll-up", every: 2 * SECOND, run: whenQuiet(MINUTE, (store) => rollUp(store, SECOND)) }],
   onDecision: (store, draft) => recountSoon(store, draft.conversationId),
 };

@@ -1,8 +1,9 @@
-import { integer, table, text } from "#platform/db/columns.ts";
+import { runs } from "#core/runs/schema.ts";
+import { belongsTo, integer, table, text } from "#platform/db/columns.ts";
 
 /** Runs that were still live when the exporter came to them, and how much of each it has sent. */
 export const openTraces = table("open_traces", {
-  runId: text().primaryKey(),
+  runId: belongsTo(() => runs).primaryKey(),
   conversationId: text().notNull(),
   /** The run's turn at that time. */
   turn: integer().notNull(),

@@ -1,6 +1,6 @@
 import { setImmediate as letPagesRead } from "node:timers/promises";
 import { dialect } from "./dialect.ts";
-import { columnsOf, tablesWith } from "./shapes.ts";
+import { columnsOf, shapes } from "./shapes.ts";
 import type { Store } from "./store.ts";
 
 /** A row of whichever table, by column name, as the database holds it. */
@@ -13,15 +13,19 @@ const AMONG = postgres
 /** SQLite searches on the main thread, so it goes through a table in stretches. */
 const ROWS_AT_ONCE = 1000;
 
-/** Deletes from every table that has the column, except those in `spare`. */
-export async function deleteAmong(store: Store, column: string, values: string[], spare: string[] = []): Promise<void> {
-  if (values.length === 0) return;
-  for (const table of tablesWith(column).filter((name) => !spare.includes(name)))
-    await store.driver.execute(`delete from "${table}" where "${column}" ${AMONG}`, [JSON.stringify(values)]);
-}
-
 export function selectAmong(store: Store, table: string, column: string, values: string[]): Promise<Row[]> {
   return select(store, table, `"${column}" ${AMONG}`, [JSON.stringify(values)]);
+}
+
+/** Those rows, and all that would be deleted with them. */
+export async function selectWithOwned(store: Store, table: string, column: string, values: string[]) {
+  const rows = values.length > 0 ? await selectAmong(store, table, column, values) : [];
+  const ids = rows.map(({ id }) => String(id));
+  const found = rows.map((row) => ({ table, row }));
+  for (const { name, columns } of shapes())
+    for (const key of columns.filter(({ owner }) => owner === table))
+      found.push(...(await selectWithOwned(store, name, key.name, ids)));
+  return found;
 }
 
 /** At least the rows in which a text or bytes hold one of these lower-case texts, in any letter case. */

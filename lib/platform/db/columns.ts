@@ -46,3 +46,7 @@ export const { table, index, uniqueIndex, primaryKey, text, integer, real, boole
 
 /** The times that Better Auth wants in each of its tables. */
 export const stamps = () => ({ createdAt: date().notNull(), updatedAt: date().notNull() });
+
+/** A foreign key: the row is deleted with its owner. */
+export const belongsTo = (owner: () => { id: pg.AnyPgColumn }) =>
+  text().references(() => owner().id, { onDelete: "cascade" });

@@ -35,6 +35,8 @@ export interface Driver {
   announce(topic: string, key: string | undefined): Promise<void>;
   /** The name by which the server knows that this process is connected. It is new after each break. */
   session(): string | undefined;
+  /** SQLite alters a table by dropping it, which must not cascade. It has no effect inside a transaction. */
+  enforceKeys?(on: boolean): void;
   /** Removes the traces of deleted rows from the files, where that is in our hands. */
   scrub(): Promise<void>;
   close(): Promise<void>;

@@ -3,8 +3,13 @@ import { FORMAT_TABLE, migrationsFor } from "./migrations.ts";
 
 export interface Shape {
   name: string;
-  columns: { name: string; type: string; key: boolean }[];
+  /** `owner` is the table that a foreign key points to. */
+  columns: { name: string; type: string; key: number; owner: string | null }[];
 }
+
+const COLUMNS = `select own.name as "table", field.name, lower(field.type) as type, field.pk as key, link."table" as owner
+  from sqlite_master own join pragma_table_info(own.name) field
+  left join pragma_foreign_key_list(own.name) link on link."from" = field.name where own.type = 'table'`;
 
 let known: Shape[] | undefined;
 
@@ -14,28 +19,19 @@ export function shapes(): Shape[] {
   return known;
 }
 
-/** The names of the tables that have this column. */
-export function tablesWith(column: string): string[] {
-  return shapes()
-    .filter(({ columns }) => columns.some(({ name }) => name === column))
-    .map(({ name }) => name);
-}
-
 export function columnsOf(table: string): Shape["columns"] {
   return shapes().find(({ name }) => name === table)?.columns ?? [];
+}
+
+/** The tables with whose rows this one's are deleted, directly or through others. */
+export function ownersOf(table: string): string[] {
+  return columnsOf(table).flatMap(({ owner }) => (owner ? [owner, ...ownersOf(owner)] : []));
 }
 
 function readShapes(): Shape[] {
   const model = new Database(":memory:").exec(FORMAT_TABLE);
   for (const statement of migrationsFor("sqlite").flat()) model.exec(statement);
-  const columns = model
-    .prepare<[], { owner: string; name: string; type: string; pk: number }>(
-      "select own.name as owner, field.name, lower(field.type) as type, field.pk from sqlite_master own, pragma_table_info(own.name) field where own.type = 'table'",
-    )
-    .all();
+  const all = model.prepare<[], Shape["columns"][number] & { table: string }>(COLUMNS).all();
   model.close();
-  return [...Map.groupBy(columns, ({ owner }) => owner)].map(([table, own]) => ({
-    name: table,
-    columns: own.map(({ name, type, pk }) => ({ name, type, key: pk > 0 })),
-  }));
+  return [...Map.groupBy(all, ({ table }) => table)].map(([name, columns]) => ({ name, columns }));
 }

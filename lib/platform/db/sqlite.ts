@@ -74,6 +74,7 @@ export function openSqlite(file: string, onError: (error: unknown) => void): Dri
     lock: async () => {},
     announce: async () => {},
     session: () => undefined,
+    enforceKeys: (on) => void writer.pragma(`foreign_keys = ${on}`),
     async scrub() {
       await execute("insert into search_messages_words (search_messages_words) values ('optimize')");
       while (writer.inTransaction) await turns.idle();

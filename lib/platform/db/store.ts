@@ -109,6 +109,8 @@ export async function openStore(config: Config, restore?: (store: Store) => Prom
       return () => void events.off(topic, listener);
     },
   };
+  // A restore erases, which takes the keys, and migrates only a database that nobody has used.
+  driver.enforceKeys?.(restore !== undefined);
   await withFormat(store, async (format) => {
     if (format === 0) requireNotLost();
     await migrate(store);
@@ -117,6 +119,7 @@ export async function openStore(config: Config, restore?: (store: Store) => Prom
     await driver.close();
     throw error;
   });
+  driver.enforceKeys?.(true);
   // Only now, since the secret and the mark both say that the folder has an installation.
   vault ??= openVault(config);
   markFolder(config);

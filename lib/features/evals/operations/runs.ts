@@ -137,10 +137,7 @@ export const deleteEval = defineOperation({
   async run({ id }, call) {
     const { store } = call;
     await requireEval(call, id, "change");
-    await store.transaction(async () => {
-      await store.db.delete(evalResults).where(eq(evalResults.evalRunId, id));
-      await store.db.delete(evalRuns).where(eq(evalRuns.id, id));
-    });
+    await store.db.delete(evalRuns).where(eq(evalRuns.id, id));
     return { id };
   },
 });

@@ -8,9 +8,6 @@ import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { isUnpublished } from "#engine/flow/diff.ts";
 import { FLOW_FORMAT, type Flow } from "#engine/flow/flow.ts";
-import { assistantSaves } from "#features/assistants/schema.ts";
-import { evalCases, evalResults, evalRuns } from "#features/evals/schema.ts";
-import { replays } from "#features/replay/schema.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import { createDraftFlow, currentDraft, liveVersion } from "../flow-drafts.ts";
@@ -200,8 +197,6 @@ export const deleteFlow = defineOperation({
       }
       const used = db.selectDistinct({ id: runs.flowVersionId }).from(runs).where(eq(runs.flowId, id));
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));
-      for (const table of [flowDrafts, assistantSaves, replays, evalResults, evalRuns, evalCases])
-        await db.delete(table).where(eq(table.flowId, id));
       await db.delete(flows).where(eq(flows.id, id));
       await call.store.publish("flows", id);
       return { deleted: true };

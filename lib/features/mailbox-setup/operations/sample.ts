@@ -4,12 +4,11 @@ import { readArrivals } from "#core/conversations/arrival.ts";
 import { ingest } from "#core/conversations/ingest.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { defineOperation } from "#core/operations/operation.ts";
-import { flows, runs } from "#core/runs/schema.ts";
+import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { createFlow } from "#features/flows/publish.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
 import { starterFlow } from "#features/flows/starters.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
-import { deleteEverywhere } from "#platform/db/delete-everywhere.ts";
 import type { Store } from "#platform/db/store.ts";
 import { newMailbox } from "../environment.ts";
 import { language } from "./inputs.ts";
@@ -55,7 +54,7 @@ export async function deleteUnusedSampleFlow(store: Store, flowId: string): Prom
   const [user] = await store.db.select({ id: mailboxes.id }).from(mailboxes).where(eq(mailboxes.flowId, flowId));
   const [run] = await store.db.select({ id: runs.id }).from(runs).where(eq(runs.flowId, flowId)).limit(1);
   if (user || run || edits.some(({ author }) => author.id !== AUTHOR.id)) return;
-  await deleteEverywhere(store, "flow_id", "?", flowId);
+  await store.db.delete(flowVersions).where(eq(flowVersions.flowId, flowId));
   await store.db.delete(flows).where(eq(flows.id, flowId));
   await store.publish("flows", flowId);
 }

@@ -1,14 +1,13 @@
 import { drafts } from "#core/outbox/schema.ts";
 import { isPartyTo } from "#engine/mail/mentions.ts";
-import { keysOf, parsed, type Row, selectAmong } from "#platform/db/any-table.ts";
-import { tablesWith } from "#platform/db/shapes.ts";
+import { keysOf, parsed, type Row, selectAmong, selectWithOwned } from "#platform/db/any-table.ts";
 import type { Store } from "#platform/db/store.ts";
 import { requireHoldings } from "./erase.ts";
 import { ownDrafts } from "./holdings.ts";
 import { isFiledUnder } from "./redact.ts";
 import { gathered, isSetUp, setUpNaming } from "./remains.ts";
 import { uploadsOf } from "./remove.ts";
-import type { Trace } from "./traces.ts";
+import { rowsOfConversations, type Trace } from "./traces.ts";
 
 /**
  * By table, the rows that are the person's own, and the mail and drafts in which they have any role. Bytes, such as a
@@ -19,9 +18,6 @@ export async function exportCorrespondent(store: Store, address: string): Promis
   const { person, traces, mails, conversationIds, messageIds } = holdings;
   const found = new Map<string, Trace>();
   const add = (trace: Trace) => found.set(nameOf(trace), trace);
-  async function collect(tables: string[], column: string, values: string[]) {
-    for (const table of tables) for (const row of await selectAmong(store, table, column, values)) add({ table, row });
-  }
 
   const addressed = ({ row }: Trace) => person.areIn([row.to, parsed(row.cc)]);
   traces.filter((trace) => !isSetUp(trace) && (isFiledUnder(person, trace) || addressed(trace))).forEach(add);
@@ -29,13 +25,15 @@ export async function exportCorrespondent(store: Store, address: string): Promis
     ({ id }) => id,
   );
   const partyTo = mails.filter(({ mail }) => isPartyTo(person, mail)).map(({ id }) => id);
-  await collect(["conversations"], "id", conversationIds);
-  await collect(tablesWith("conversation_id"), "conversation_id", conversationIds);
-  await collect(["messages"], "id", [...messageIds, ...partyTo]);
-  await collect(tablesWith("message_id"), "message_id", messageIds);
-  await collect(["drafts"], "id", draftIds);
-  await collect(tablesWith("draft_id"), "draft_id", draftIds);
-  await collect(["files"], "id", await uploadsOf(store, holdings));
+  const collect = async (table: string, column: string, values: string[]) =>
+    (await selectAmong(store, table, column, values)).forEach((row) => void add({ table, row }));
+  (await rowsOfConversations(store, conversationIds)).forEach(add);
+  (await selectWithOwned(store, "messages", "id", messageIds)).forEach(add);
+  (await selectWithOwned(store, "drafts", "id", draftIds)).forEach(add);
+  for (const table of ["runs", "eval_cases"]) await collect(table, "message_id", messageIds);
+  await collect("draft_mirrors", "draft_id", draftIds);
+  await collect("messages", "id", partyTo);
+  await collect("files", "id", await uploadsOf(store, holdings));
 
   const others = traces.filter((trace) => !isSetUp(trace) && !found.has(nameOf(trace)));
   return {

@@ -1,5 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { messages, unindexedMessages } from "#core/conversations/schema.ts";
+import { unindex } from "#core/mailboxes/remove.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import type { Mentions } from "#engine/mail/mentions.ts";
@@ -8,7 +9,6 @@ import type { Problem } from "#platform/base/errors.ts";
 import { deleteRow, keysOf, parsed, updateRow } from "#platform/db/any-table.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { unindex } from "../forget.ts";
 import type { Remainder } from "./remains.ts";
 import { idsIn, type Trace } from "./traces.ts";
 
@@ -34,12 +34,9 @@ export async function redactRows(store: Store, person: Mentions, traces: Trace[]
       await deleteRow(store, table, row);
     else if (changes.length > 0) await updateRow(store, table, row, Object.fromEntries(changes));
   }
-  const messageIds = idsIn(traces, "messages");
-  await unindex(store, messageIds);
-  await store.insertAll(
-    unindexedMessages,
-    messageIds.map((id) => ({ id })),
-  );
+  const mails = idsIn(traces, "messages").map((id) => ({ id }));
+  await unindex(store, mails);
+  for (const mail of mails) await store.db.insert(unindexedMessages).values(mail).onConflictDoNothing();
 }
 
 /** A forward is stored under its first recipient, but may be another's too. */

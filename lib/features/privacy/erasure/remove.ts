@@ -1,7 +1,6 @@
 import { eq, sql } from "drizzle-orm";
-import { placeConversations } from "#core/conversations/places.ts";
+import { applyEvent } from "#core/conversations/apply.ts";
 import { conversationsById, runsById } from "#core/conversations/rows.ts";
-import { conversations } from "#core/conversations/schema.ts";
 import { forgetRuleAddress } from "#core/conversations/sender-rules.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
 import { endRun } from "#core/runs/moves.ts";
@@ -9,7 +8,7 @@ import { lookupRows, lookupTables } from "#features/tables/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { forgetConversations, forgetDrafts, forgetMessages } from "../forget.ts";
+import { eraseConversations, eraseMessages } from "../forget.ts";
 import { dropUnusedFiles } from "../retention.ts";
 import { type Holdings, ownDrafts } from "./holdings.ts";
 import { redactRows, redactSources } from "./redact.ts";
@@ -35,9 +34,9 @@ export async function removeHoldings(store: Store, holdings: Holdings): Promise<
   // While some of their mail stays, the rule must name them to keep it from models.
   const ruled = spared.size === 0 && (await forgetRuleAddress(store, person.address));
   await handOverUnsent(store, draftIds);
-  await forgetDrafts(store, among(drafts.id, draftIds));
-  await forgetMessages(store, messageIds);
-  await forgetConversations(store, conversationIds);
+  await store.db.delete(drafts).where(among(drafts.id, draftIds));
+  await eraseMessages(store, messageIds);
+  await eraseConversations(store, conversationIds);
   await dropUnusedFiles(store, uploads);
 
   const left = (await findTraces(store, person, [...new Set(traces.map(({ table }) => table))])).filter(
@@ -54,12 +53,7 @@ export async function removeHoldings(store: Store, holdings: Holdings): Promise<
     store,
     traces.flatMap((trace) => conversationOf(trace) ?? []),
   );
-  for (const [mailboxId, some] of Map.groupBy(others.values(), ({ mailboxId }) => mailboxId))
-    await placeConversations(
-      store,
-      mailboxId,
-      some.map(({ id }) => id),
-    );
+  await applyEvent(store, [...others.values()], { type: "draft-changed" });
 
   const changed = [...others.keys()];
   const remains = [
@@ -100,15 +94,7 @@ async function handOverUnsent(store: Store, draftIds: string[]) {
     )
   ).values())
     await endRun(store, run);
-  await store.db
-    .update(conversations)
-    .set({ handOver: RECIPIENT_ERASED })
-    .where(
-      among(
-        conversations.id,
-        unsent.map(({ conversationId }) => conversationId),
-      ),
-    );
+  await applyEvent(store, unsent, { type: "handed-over", reason: RECIPIENT_ERASED });
 }
 
 async function countRowsAgain(store: Store, batches: string[]) {

@@ -1,19 +1,17 @@
 import { and, eq } from "drizzle-orm";
-import { conversationsById } from "#core/conversations/rows.ts";
 import { hashOfAddress } from "#core/conversations/sender-rules.ts";
 import { runs } from "#core/runs/schema.ts";
 import { addressesIn, mentionsOf } from "#engine/mail/mentions.ts";
 import { HOUR, MINUTE } from "#platform/base/time.ts";
-import { parsed, selectAmong } from "#platform/db/any-table.ts";
+import { parsed } from "#platform/db/any-table.ts";
 import { among } from "#platform/db/query.ts";
 import type { Erasure } from "#platform/db/schema.ts";
-import { tablesWith } from "#platform/db/shapes.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
-import { forgetConversations } from "../forget.ts";
+import { eraseConversations } from "../forget.ts";
 import type { Holdings } from "./holdings.ts";
 import { redactRows } from "./redact.ts";
-import { conversationOf, type Trace } from "./traces.ts";
+import { conversationOf, rowsIn, rowsOfConversations } from "./traces.ts";
 
 interface Sweep {
   addressHash: string;
@@ -38,11 +36,9 @@ export async function sweepLater(store: Store, { addressHash, at }: Erasure, { t
 
 export async function sweep(store: Store, { addressHash, mailboxId, conversationId }: Sweep): Promise<void> {
   await store.transaction(async () => {
-    if ((await conversationsById(store, [conversationId])).size === 0)
-      return forgetConversations(store, [conversationId]);
-    const rows: Trace[] = [];
-    for (const table of tablesWith("conversation_id").filter((name) => name !== "messages"))
-      for (const row of await selectAmong(store, table, "conversation_id", [conversationId])) rows.push({ table, row });
+    const all = await rowsOfConversations(store, [conversationId]);
+    if (rowsIn(all, "conversations").length === 0) return eraseConversations(store, [conversationId]);
+    const rows = all.filter(({ table }) => table !== "conversations" && table !== "messages");
     const named = addressesIn(rows.flatMap(({ row }) => Object.values(row).map(parsed)));
     const address = named.find((one) => hashOfAddress(one) === addressHash);
     if (address) await redactRows(store, mentionsOf(address), rows);

@@ -1,7 +1,9 @@
+import { getTableName } from "drizzle-orm";
 import type { Mentions } from "#engine/mail/mentions.ts";
-import { parsed, type Row, rowsHolding } from "#platform/db/any-table.ts";
+import { parsed, type Row, rowsHolding, selectWithOwned } from "#platform/db/any-table.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import type { Store } from "#platform/db/store.ts";
+import { KEPT_ON_PURPOSE } from "../forget.ts";
 
 /** A row that holds the address. Its bytes are left out, being large. */
 export interface Trace {
@@ -19,6 +21,14 @@ export async function findTraces(store: Store, person: Mentions, tables = shapes
     }
   }
   return traces;
+}
+
+/** All that erasing these conversations would delete. */
+export async function rowsOfConversations(store: Store, ids: string[]): Promise<Trace[]> {
+  const rows = [await selectWithOwned(store, "conversations", "id", ids)];
+  for (const kept of KEPT_ON_PURPOSE)
+    rows.push(await selectWithOwned(store, getTableName(kept), "conversation_id", ids));
+  return rows.flat();
 }
 
 export function rowsIn(traces: Trace[], table: string): Row[] {

@@ -5,6 +5,7 @@ import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors
 import { newId } from "#platform/base/id.ts";
 import { dialect } from "../dialect.ts";
 import { migrationsFor, requireKnownFormat } from "../migrations.ts";
+import { ownersOf } from "../shapes.ts";
 import type { Store } from "../store.ts";
 import { faultIn, listOf, type TableShape, tablesIn } from "./file.ts";
 
@@ -22,7 +23,10 @@ export async function loadBackup(
     const file = await openUpToDate(path, scratch);
     await store
       .transaction(async () => {
-        for (const table of tablesIn(file))
+        const ownersFirst = tablesIn(file).sort(
+          (one, other) => ownersOf(one.name).length - ownersOf(other.name).length,
+        );
+        for (const table of ownersFirst)
           await (table.name === "jobs" ? loadJobs(store, file) : loadTable(store, file, table));
         await finish(file);
       }, "migrations")
@@ -61,9 +65,10 @@ async function openUpToDate(path: string, scratch: string): Promise<Database.Dat
   await copyFile(path, scratch);
   // The copy has the backup's permissions, which may be to read only.
   await chmod(scratch, 0o600);
-  const copy = new Database(scratch);
+  // Dropping a table must not cascade, and inside a transaction no migration can turn the keys on again.
+  const copy = new Database(scratch).exec("pragma foreign_keys = off; begin");
   for (const statement of due.flat()) copy.exec(statement);
-  return copy;
+  return copy.exec("commit");
 }
 
 function formatOf(file: Database.Database): number {

@@ -39,7 +39,8 @@ export async function writeBackup(config: Config, path: string): Promise<void> {
 }
 
 async function copy(config: Config, snapshot: Snapshot, file: Database.Database) {
-  file.exec(`pragma journal_mode = memory; pragma synchronous = off; pragma application_id = ${APPLICATION_ID}; begin`);
+  file.exec("pragma journal_mode = memory; pragma synchronous = off; pragma foreign_keys = off");
+  file.exec(`pragma application_id = ${APPLICATION_ID}; begin`);
   for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()])
     file.exec(statement);
   writeOrigin(file, { mark: markOf(config), dataDir: config.dataDir, backupFolder: backupFolder(config) });
