@@ -117,13 +117,14 @@ test("no more calls are in flight than allowed", async () => {
 test("OpenAI's Responses API is asked not to store the mail", async () => {
   const server = await serving([sortingInto("refund")]);
   const connection = { ...connectionFor({ name: "openai:gpt-5-mini" }, server.env), official: true };
-  const model = createModel({ connection, limits: limitsFor("", {}), ledger: memoryLedger(), limiter: pLimit(1) });
+  const model = createModel({ connection, limits: limitsFor({}, {}), ledger: memoryLedger(), limiter: pLimit(1) });
   expect((await model.structured(QUESTION)).value).toEqual({ category: "refund" });
   expect(server.requests.map(({ path, body }) => [path, body.store])).toEqual([["/v1/responses", false]]);
 });
 
 describe("money", () => {
-  const terms = (name, env = {}) => termsOf({ connection: connectionFor({ name }, env), limits: limitsFor(name, env) });
+  const terms = (name, env = {}) =>
+    termsOf({ connection: connectionFor({ name }, env), limits: limitsFor({ name }, env) });
 
   test("a list price holds only for the vendor's own server, and caps are on by default", async () => {
     const tokens = { input: 1000, output: 1000 };

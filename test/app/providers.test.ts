@@ -149,6 +149,11 @@ describe("Ollama", () => {
     expect(server.requests[0].body.options).toEqual({ num_ctx: 16_384, num_predict: 2000 });
   });
 
+  test("is known by its port when it is named as a compatible server", () => {
+    const model = offlineModel({ SORTROOM_MODEL: "openai:qwen3:8b", OPENAI_BASE_URL: "http://localhost:11434/v1" });
+    expect(model.contextSize).toBe(16_384);
+  });
+
   test("is never sent a prompt that does not fit, and the answer gets only the room that is left", async () => {
     const server = await serving(() => sortingInto("refund"));
     const model = offlineModel({ ...server.envFor("ollama"), SORTROOM_MODEL_CONTEXT: "2048" });

@@ -16,6 +16,11 @@ describeInBrowser("model and tool settings", () => {
     const press = (name) => page.getByRole("button", { name, exact: true }).click();
 
     await page.goto("/settings/model");
+    await page.getByLabel("Azure OpenAI").check();
+    await page.getByLabel("Deployment name").fill("ours");
+    await page.keyboard.press("Enter");
+    await page.getByText("Azure needs the address of your resource").waitFor();
+    await screenshots(page, "settings-model-azure");
     await page.getByLabel("Another server").check();
     await page.getByLabel("Server address").fill(model.url);
     await page.getByLabel("Model name").fill("small");

@@ -41,6 +41,6 @@ async function priceRuns(store: Store, ids: string[]) {
 /** Applies the price that was set for the installation's model to its calls from when it had none. */
 export async function priceEarlierCalls(store: Store): Promise<void> {
   const name = (await modelOf(store))?.name;
-  const price = name && limitsFor(name, store.config.env, await modelLimits.get(store)).price;
+  const price = name && limitsFor({ name }, store.config.env, await modelLimits.get(store)).price;
   if (price) await priceRecordedCalls(store, name, price);
 }

@@ -78,7 +78,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
   },
 
   async budget({ store, channel: { language }, now }) {
-    const { caps } = limitsFor("", store.config.env, await modelLimits.get(store));
+    const { caps } = limitsFor({}, store.config.env, await modelLimits.get(store));
     const spent = await spentSoFar(store, now);
     const near = (["daily", "monthly"] as const).filter(
       (span) => spent[span] > 0 && spent[span] >= NEARLY * (caps[span] ?? Number.POSITIVE_INFINITY),

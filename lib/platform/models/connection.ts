@@ -36,11 +36,11 @@ export interface Choice {
 }
 
 export function connectionFor(choice: Choice, env: Config["env"]): Connection {
-  const { provider, id } = parseName(choice.name);
-  const variable = (suffix: string) => env[`${provider.toUpperCase()}_${suffix}`]?.trim() || undefined;
-  const usualUrl = variable("BASE_URL") ?? DEFAULT_URLS[provider];
-  const environmentUrl = usualUrl && cleanUrl(usualUrl, provider);
-  const baseUrl = choice.baseUrl ? cleanUrl(choice.baseUrl, provider) : environmentUrl;
+  const { provider: named, id } = parseName(choice.name);
+  const variable = (suffix: string) => env[`${named.toUpperCase()}_${suffix}`]?.trim() || undefined;
+  const usualUrl = variable("BASE_URL") ?? DEFAULT_URLS[named];
+  const environmentUrl = usualUrl && cleanUrl(usualUrl, named);
+  const baseUrl = choice.baseUrl ? cleanUrl(choice.baseUrl, named) : environmentUrl;
   if (!baseUrl) {
     throw new SortroomError("invalid", {
       code: "model-needs-url",
@@ -52,10 +52,12 @@ export function connectionFor(choice: Choice, env: Config["env"]): Connection {
   const key =
     (baseUrl === environmentUrl ? variable("API_KEY") : undefined) ??
     (choice.key?.baseUrl === baseUrl ? choice.key.value : undefined);
+  // Called as a compatible server, Ollama would drop what exceeds its context.
+  const provider = named === "openai" && new URL(baseUrl).port === "11434" ? "ollama" : named;
   const official = provider !== "ollama" && baseUrl === DEFAULT_URLS[provider];
   const onThisMachine = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(baseUrl).hostname);
   return {
-    name: `${provider}:${id}`,
+    name: `${named}:${id}`,
     provider,
     id,
     baseUrl,

@@ -30,7 +30,7 @@ export function modelConcurrency(store: Store): number {
 /** Any other model, as for an evaluation or a test call. It shares the installation's caps and record. */
 export async function modelFor(store: Store, choice: Choice): Promise<Model> {
   const connection = await storedConnection(store, choice);
-  const limits = limitsFor(connection.name, store.config.env, await modelLimits.get(store));
+  const limits = limitsFor(connection, store.config.env, await modelLimits.get(store));
   const shared = stateOf(store).limiter;
   const limiter = shared.concurrency === limits.concurrency ? shared : pLimit(limits.concurrency);
   return createModel({ connection, limits, ledger: storedLedger(store), limiter });
@@ -41,7 +41,7 @@ export function offlineModel(env: Config["env"]): Model | undefined {
   const name = env.SORTROOM_MODEL?.trim();
   if (!name) return undefined;
   const connection = connectionFor({ name }, env);
-  const limits = limitsFor(connection.name, env);
+  const limits = limitsFor(connection, env);
   return createModel({ connection, limits, ledger: memoryLedger(), limiter: pLimit(limits.concurrency) });
 }
 
@@ -78,14 +78,15 @@ export async function storedConnection(store: Store, choice: Choice): Promise<Co
 
 async function loadModel(store: Store): Promise<Model | undefined> {
   const choice = await currentChoice(store);
-  const name = choice ? connectionFor(choice, store.config.env).name : "";
-  stateOf(store).limiter.concurrency = limitsFor(name, store.config.env, await modelLimits.get(store)).concurrency;
+  const { env } = store.config;
+  const connection = choice && connectionFor(choice, env);
+  stateOf(store).limiter.concurrency = limitsFor(connection, env, await modelLimits.get(store)).concurrency;
   return choice && modelFor(store, choice);
 }
 
 const stateOf = perStore((store) => {
   const state = {
-    limiter: pLimit(limitsFor("", store.config.env).concurrency),
+    limiter: pLimit(limitsFor({}, store.config.env).concurrency),
     model: undefined as Promise<Model | undefined> | undefined,
   };
   store.subscribe("settings", (key = "model") => {

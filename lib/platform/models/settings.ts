@@ -2,6 +2,7 @@ import { z } from "zod";
 import { badVariable, type Config, wholeNumberFrom } from "#platform/base/config.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { defineSetting } from "#platform/db/settings.ts";
+import type { Connection } from "./connection.ts";
 import type { Price } from "./prices.ts";
 
 const dollars = z.number().min(0).max(1e6);
@@ -45,12 +46,16 @@ export interface Limits {
 export const DEFAULT_CAPS = { daily: 10, monthly: 100 };
 
 /** The stored limits for one model, with the environment's on top. */
-export function limitsFor(name: string, env: Config["env"], stored = storedLimits.parse({})): Limits {
+export function limitsFor(
+  { name = "", provider }: Partial<Connection> = {},
+  env: Config["env"],
+  stored = storedLimits.parse({}),
+): Limits {
   const [daily] = dollarsFrom(env, "SORTROOM_DAILY_BUDGET", "10") ?? [stored.caps?.daily];
   const [monthly] = dollarsFrom(env, "SORTROOM_MONTHLY_BUDGET", "100") ?? [stored.caps?.monthly];
   const [input, output] = dollarsFrom(env, "SORTROOM_MODEL_PRICE", "0.4/1.6") ?? [];
   // Ollama answers one call at a time, and its own context of 4,096 tokens is too small for the agent.
-  const usual = name.startsWith("ollama:") ? { concurrency: 1, context: 16_384 } : { concurrency: 8 };
+  const usual = provider === "ollama" ? { concurrency: 1, context: 16_384 } : { concurrency: 8 };
   return {
     caps: { daily, monthly },
     price: input !== undefined && output !== undefined ? { input, output } : (stored.prices[name] ?? null),

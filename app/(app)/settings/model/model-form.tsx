@@ -10,6 +10,10 @@ const KINDS = {
   none: undefined,
   openai: { provider: "openai", example: "gpt-4.1-mini", url: undefined },
   anthropic: { provider: "anthropic", example: "claude-haiku-4-5", url: undefined },
+  google: { provider: "google", example: "gemini-2.5-flash", url: undefined },
+  mistral: { provider: "mistral", example: "mistral-small-latest", url: undefined },
+  deepseek: { provider: "deepseek", example: "deepseek-v4-flash", url: undefined },
+  azure: { provider: "azure", example: "gpt-4.1-mini", url: "https://NAME.openai.azure.com" },
   ollama: { provider: "ollama", example: "qwen3:8b", url: undefined },
   compatible: { provider: "openai", example: "mistral-small", url: "https://llm.example.com/v1" },
 };
@@ -106,7 +110,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
               />
             </Field>
           )}
-          <Field label={t("name")} hint={t("nameHint", { example: chosen.example })}>
+          <Field label={t(kind === "azure" ? "deployment" : "name")} hint={t("nameHint", { example: chosen.example })}>
             <Input
               name="name"
               required
@@ -117,7 +121,10 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
               onChange={({ target }) => change({ id: target.value })}
             />
           </Field>
-          <Field label={t("key")} hint={t(keepsKey ? "keyKept" : suggestedUrl ? "keyOptional" : "keyHint")}>
+          <Field
+            label={t("key")}
+            hint={t(keepsKey ? "keyKept" : suggestedUrl && kind !== "azure" ? "keyOptional" : "keyHint")}
+          >
             <Input
               name="key"
               type="password"
@@ -179,6 +186,6 @@ function TestResult({ result: { name, latency, usage } }: { result: OutputOf<"te
 
 function valuesOf({ name, baseUrl }: Current): { kind: Kind; id: string; url: string; key: string } {
   const [provider = "", id = ""] = name?.split(/:(.*)/) ?? [];
-  const named = provider === "anthropic" || provider === "ollama" ? provider : baseUrl ? "compatible" : "openai";
+  const named = provider === "openai" && baseUrl ? "compatible" : (provider as Kind);
   return { kind: name ? named : "none", id, url: baseUrl ?? "", key: "" };
 }

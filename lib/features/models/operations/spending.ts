@@ -69,7 +69,7 @@ async function currentConnection(store: Store) {
 async function limitsInForce(store: Store) {
   const { env } = store.config;
   const connection = await currentConnection(store);
-  const limits = limitsFor(connection?.name ?? "", env, await modelLimits.get(store));
+  const limits = limitsFor(connection, env, await modelLimits.get(store));
   const terms = connection && (await termsOf({ connection, limits }));
   const { daily = DEFAULT_CAPS.daily, monthly = DEFAULT_CAPS.monthly } = terms?.caps ?? limits.caps;
   // Priced by the thousand, since a million tokens at once can reach a dearer tier.
