@@ -75,7 +75,7 @@ export function LinkButton({
   ...props
 }: ComponentProps<typeof Link> & Look) {
   return (
-    <Link {...props} className={buttonClass({ variant, size }, className)}>
+    <Link prefetch={false} {...props} className={buttonClass({ variant, size }, className)}>
       {Icon && <Icon aria-hidden className="size-4 shrink-0" />}
       {children}
     </Link>

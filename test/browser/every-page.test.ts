@@ -48,6 +48,7 @@ describeInBrowser("every page, with the sample mail", () => {
     async (_title, look) => {
       const owner = await app.newPage({ ...look, storageState: await app.page.context().storageState() });
       const stranger = await app.newPage(look);
+      await Promise.all([owner, stranger].map((page) => page.addInitScript(holdCalls)));
       const faults = [];
       for (const route of ROUTES) {
         for (const address of examples[route] ?? [route]) {
@@ -111,18 +112,12 @@ describeInBrowser("every page, with the sample mail", () => {
 
 async function faultsAt(address, page) {
   const faults = [];
-  const calls = new Set();
   const listeners = {
-    request: (request) => request.url().includes("/api/call/") && calls.add(request),
-    requestfinished: (request) => calls.delete(request),
-    requestfailed: (request) => calls.delete(request),
     response: (response) => response.status() >= 500 && faults.push(`${response.status()} from ${response.url()}`),
     // React reports here an error that a boundary caught. The browser's own line for a 4xx answer is no fault.
     console: (line) =>
       line.type() === "error" && !/^Failed to load resource/.test(line.text()) && faults.push(line.text()),
   };
-  const held = Promise.withResolvers();
-  await page.route("/api/**", (route) => held.promise.then(() => route.continue()).catch(() => {}));
   const response = await page.goto(address, { waitUntil: "commit" });
   for (const [event, listener] of Object.entries(listeners)) page.on(event, listener);
   if (!response.ok()) faults.push(`answered ${response.status()}`);
@@ -133,11 +128,8 @@ async function faultsAt(address, page) {
   await page.locator("body > [inert]").waitFor({ state: "detached" });
   const first = await page.evaluate(linesShown);
   const html = await page.evaluate(textOf, await response.text());
-  held.resolve();
-  await page.unrouteAll({ behavior: "wait" });
-  await expect
-    .poll(async () => (await page.locator("[data-loading]").count()) + calls.size, { interval: 25, timeout: 30_000 })
-    .toBe(0);
+  await page.evaluate(() => window.calls.release());
+  await page.waitForFunction(() => window.calls.open === 0 && !document.querySelector("[data-loading]"));
   // Times move on, and the server's HTML leaves them out.
   for (const line of (await page.evaluate(linesShown)).filter((line) => !/\d/.test(line))) {
     if (!first.includes(line)) faults.push(`needed a call for "${line}"`);
@@ -146,6 +138,24 @@ async function faultsAt(address, page) {
   faults.push(...(await axeFindings(page)), ...(await page.evaluate(sidewaysScroll)));
   for (const [event, listener] of Object.entries(listeners)) page.off(event, listener);
   return faults;
+}
+
+/** Holds a page's calls until `calls.release()`. Playwright's routing would switch off the cache of scripts. */
+function holdCalls() {
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  const { fetch } = window;
+  window.calls = { open: 0, release };
+  window.fetch = async (...request) => {
+    if (!String(request[0]).startsWith("/api/")) return fetch(...request);
+    window.calls.open++;
+    try {
+      const response = await released.then(() => fetch(...request));
+      await response.clone().arrayBuffer();
+      return response;
+    } finally {
+      window.calls.open--;
+    }
+  };
 }
 
 /** The document, and the panes that scroll in its place. Tables, code and rows of tabs scroll sideways by design. */

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { axeFindings, describeInBrowser, startBrowser } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser, WIDE } from "../support/browser.ts";
 import { lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { eventually } from "../support/mailbox.ts";
@@ -26,6 +26,32 @@ describeInBrowser("Mailboxes", () => {
     await press("Remove sample");
     await page.getByText("No mailbox yet").waitFor();
     expect((await browser.call("listConversations")).total).toBe(0);
+  });
+
+  test("the bar that saves a mailbox's settings covers neither the field being changed nor the last one", async () => {
+    const { page } = browser;
+    await browser.call("addSampleMailbox", { language: "en" });
+    const [{ id }] = (await browser.call("listMailboxes")).items;
+    const form = page.locator("form", { has: page.getByLabel("Aliases") });
+    const bar = form.locator(".sticky");
+    for (const viewport of [PHONE, WIDE]) {
+      await page.setViewportSize(viewport);
+      await page.goto(`/settings/mailboxes/${id}`);
+      for (const field of [page.getByLabel("Aliases"), form.getByRole("spinbutton").last()]) {
+        await field.evaluate((element) => {
+          element.style.scrollMargin = "0";
+          element.scrollIntoView({ block: "end" });
+          element.style.scrollMargin = "";
+        });
+        await field.fill("7");
+        const { y: barTop } = await bar.boundingBox();
+        const { y, height } = await field.boundingBox();
+        expect(y + height).toBeLessThanOrEqual(barTop);
+        await screenshots(page, "save-bar");
+        await press("Discard");
+      }
+    }
+    await browser.call("removeMailbox", { id });
   });
 
   test.skipIf(lacksDovecot("Living beside another mail program"))(

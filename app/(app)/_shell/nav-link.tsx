@@ -17,6 +17,8 @@ export function NavLink({
 }: ComponentProps<typeof Link> & { icon: LucideIcon; current: boolean }) {
   return (
     <Link
+      // Next's default prefetch costs two requests a link, and brings nothing of a page that is rendered on request.
+      prefetch={false}
       {...link}
       aria-current={current ? "page" : undefined}
       className={cn(NAV_ROW, current && "bg-ink/7 text-ink", className)}

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call, operationQuery, problemOf } from "@/app/_client/index.ts";
-import { Button, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { seen } from "../conversation.ts";
 import type { DialogProps } from "./dialogs.tsx";
@@ -43,12 +43,11 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
       description={t("batchDialog.hint")}
       onSubmit={approve}
       footer={
-        <>
-          <Button onClick={closeDialog}>{t("cancel")}</Button>
-          <Button type="submit" variant="primary" disabled={chosen.length === 0} shortcut={KEYS.approveTyping}>
-            {t("batchDialog.approve", { count: chosen.length })}
-          </Button>
-        </>
+        <CancelOr
+          action={t("batchDialog.approve", { count: chosen.length })}
+          disabled={chosen.length === 0}
+          shortcut={KEYS.approveTyping}
+        />
       }
     >
       <ProblemNote problem={error && problemOf(error)} />

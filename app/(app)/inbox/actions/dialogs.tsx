@@ -6,7 +6,7 @@ import { useState } from "react";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
 import { lastSorting } from "../conversation.ts";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
@@ -46,14 +46,7 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
       title={t("redoDialog.title")}
       description={t("redoDialog.hint")}
       onSubmit={submit}
-      footer={
-        <>
-          <Button onClick={closeDialog}>{t("cancel")}</Button>
-          <Button type="submit" variant="primary" shortcut="enter">
-            {t("redo")}
-          </Button>
-        </>
-      }
+      footer={<CancelOr action={t("redo")} shortcut="enter" />}
     >
       <Field label={t("redoDialog.note")}>
         <Textarea name="note" rows={3} maxLength={4000} placeholder={t("redoDialog.example")} submitOnEnter />

@@ -49,7 +49,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
                   </Button>
                 ),
             )}
-            <LinkButton variant="ghost" size="sm" icon={ListTree} href={`/runs/${run.id}`} prefetch={false}>
+            <LinkButton variant="ghost" size="sm" icon={ListTree} href={`/runs/${run.id}`}>
               {t("timeline")}
             </LinkButton>
           </div>

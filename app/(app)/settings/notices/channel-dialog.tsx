@@ -2,7 +2,7 @@ import { useState } from "react";
 import { LANGUAGES, LOCALES, type Locale } from "#platform/base/languages.ts";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export type Channel = OutputOf<"saveNoticeChannel">;
@@ -39,21 +39,13 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
     if (saved) onClose();
   }
 
-  const footer = (
-    <>
-      <Button onClick={onClose}>{t("cancel")}</Button>
-      <Button type="submit" variant="primary" pending={save.pending}>
-        {t("save")}
-      </Button>
-    </>
-  );
   return (
     <Dialog
       open
       onOpenChange={onClose}
       title={channel ? t("editOne", { name: channel.label }) : t("add")}
       onSubmit={submit}
-      footer={footer}
+      footer={<CancelOr action={t("save")} pending={save.pending} />}
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label={t("format")}>
