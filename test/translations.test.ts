@@ -1,11 +1,13 @@
 import { globSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test } from "vitest";
-import * as operations from "#server/operations/all-operations.ts";
-import { actions } from "../app/(app)/settings/audit/actions.ts";
-import czech from "../messages/cs.json" with { type: "json" };
+import { basename, dirname, join } from "node:path";
+import { runInNewContext } from "node:vm";
+import { parse } from "@formatjs/icu-messageformat-parser";
+import { describe, expect, test } from "vitest";
+import { formOf } from "#engine/steps/form.ts";
+import { STEP_KINDS } from "#engine/steps/kinds.ts";
+import { catalogueOf, LOCALES } from "#platform/base/languages.ts";
+import { OPERATIONS } from "#server/operations/perform.ts";
 
-const CZECH = czech.problems;
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */
 const FOLDERS_WITHOUT_PAGES = /^lib\/(server\/(cli|mcp)|features\/assistants\/operations\/(problems|ration|replies))/;
@@ -35,29 +37,135 @@ const COMPOSED = {
 
 const found = (text, pattern) => [...text.matchAll(pattern)].flatMap((match) => match.slice(1).filter(Boolean));
 
-test("every problem that a page can show has Czech text", () => {
-  const codes = sources
-    .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\bconflict\(/.test(text))
-    .flatMap(({ path, text }) =>
-      [
-        ...NAMINGS.flatMap((pattern) => found(text, pattern)),
-        ...(path.endsWith("/problems.ts") ? found(text, TABLE_KEY) : []),
-        ...found(text, /\bcode: `([^`]+)`/g).flatMap(
-          (template) => COMPOSED[template.replace(/\$\{\w+\}/, "*")] ?? template,
-        ),
-      ].map((code) => ({ code, path })),
-    );
-  // A text whose code is not found is either dead, or shows a way of naming that this test does not know.
-  expect(Object.keys(CZECH).filter((known) => !codes.some(({ code }) => code === known))).toEqual([]);
-  const missing = codes.filter(({ code }) => !CZECH[code] && !NEVER_ON_A_PAGE.includes(code));
-  expect(missing.map(({ code, path }) => `${code} in ${path}`)).toEqual([]);
+const STRING = String.raw`("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')`;
+
+const flat = (texts, path = []) =>
+  typeof texts === "string"
+    ? [[path.join("."), texts]]
+    : Object.entries(texts).flatMap(([key, inner]) => flat(inner, [...path, key]));
+
+/** The names of a message's arguments and tags. It throws if the message is not ICU. */
+function argumentsOf(message) {
+  const within = (parts) =>
+    parts.flatMap(({ type, value, options = {}, children = [] }) => [
+      ...(type > 0 && value ? [value] : []),
+      ...within([...children, ...Object.values(options).flatMap((option) => option.value)]),
+    ]);
+  return [...new Set(within(parse(message)))].sort();
+}
+
+const sections = sources.flatMap(({ path, text }) =>
+  [...text.matchAll(/(?:defineMessages|messagesHook)\("([^"]+)", (\{.*?\})\);/gs)].map(([, name, literal]) => {
+    return { name, path, english: runInNewContext(`(${literal})`) };
+  }),
+);
+
+const problems = sources
+  .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\bconflict\(/.test(text))
+  .flatMap(({ path, text }) =>
+    [
+      ...NAMINGS.flatMap((pattern) => found(text, pattern)),
+      ...(path.endsWith("/problems.ts") ? found(text, TABLE_KEY) : []),
+      ...found(text, /\bcode: `([^`]+)`/g).flatMap(
+        (template) => COMPOSED[template.replace(/\$\{\w+\}/, "*")] ?? template,
+      ),
+    ].map((code) => ({ code, path, text })),
+  );
+
+const phrasesOfForm = (fields = []) =>
+  fields.flatMap(({ label, help, options = {}, item, fields: inner }) => [
+    ...[label.key ?? label, help, item?.label, ...Object.values(options)],
+    ...phrasesOfForm(inner),
+  ]);
+
+const phrases = [
+  ...sources
+    .flatMap(({ text }) => found(text, new RegExp(String.raw`\b(?:phrase|say)\(\s*${STRING}`, "g")))
+    .map((literal) => runInNewContext(literal)),
+  ...STEP_KINDS.flatMap((kind) => [kind.title, kind.description, ...phrasesOfForm(formOf(kind))]),
+  ...[...OPERATIONS.values()].map(({ title }) => title),
+].filter((text) => typeof text === "string");
+
+test("every catalogue is in the list of languages, and no two sections share a name", () => {
+  const files = globSync("messages/*", { cwd: ROOT }).map((path) => basename(path, ".json"));
+  expect(["en", ...files].sort()).toEqual(LOCALES.toSorted());
+  expect(new Set(sections.map(({ name }) => name)).size).toBe(sections.length);
 });
 
-test("everything that goes into the audit log has a name in both languages", () => {
+test("every message of a screen is used", () => {
+  const pages = sources.filter(({ path }) => path.startsWith("app"));
+  const unused = sections
+    // The audit log looks its words up by what an entry holds.
+    .filter(({ name, path }) => path.startsWith("app") && !name.startsWith("audit/"))
+    .flatMap(({ name, path, english }) => {
+      const imports = (page) =>
+        found(page.text, /from "([.@][^"]+)"/g).some(
+          (to) => join(to[0] === "@" ? "" : dirname(page.path), to.replace("@/", "")) === path,
+        );
+      const users = pages.filter((page) => name === "common" || page.path === path || imports(page));
+      const text = users.map((page) => page.text).join();
+      // A key is either written out, or put together, as in `kind.${kind}`.
+      const composed = found(text, /\(\s*`((?:[\w.-]|\$\{[^}]+\})+)`/g).filter((key) => /\.\$\{|\}\./.test(key));
+      const patterns = composed.map((key) => new RegExp(`^${key.replace(/\$\{[^}]+\}/g, ".+")}$`));
+      // A plain key may also be a value of the program, as in `t(change.type)`.
+      const isValue = (key) => /\bt\([a-z][\w.]*\)/.test(text) && sources.some((one) => one.text.includes(`"${key}"`));
+      return flat(english)
+        .filter(
+          ([key]) => !isValue(key) && !text.includes(`"${key}"`) && !patterns.some((pattern) => pattern.test(key)),
+        )
+        .map(([key]) => `${key} in ${path}`);
+    });
+  expect(unused).toEqual([]);
+});
+
+test("everything that goes into the audit log has a name", () => {
   const audited = [
-    ...Object.entries(operations).flatMap(([name, { audit }]) => (audit ? name : [])),
+    ...[...OPERATIONS].flatMap(([name, { audit }]) => (audit ? name : [])),
     ...sources.flatMap(({ text }) => found(text, /await recordInAudit\([^"\n]*, "(\w+)"/g)),
   ];
   expect(audited).toEqual(expect.arrayContaining(["approveDraft", "signIn"]));
-  expect(audited.filter((name) => !actions.en[name] || !actions.cs[name])).toEqual([]);
+  const { english: actions } = sections.find(({ name }) => name === "audit/actions");
+  expect(audited.filter((name) => !actions[name] && !OPERATIONS.get(name)?.title)).toEqual([]);
+});
+
+describe.each(LOCALES.filter((locale) => locale !== "en"))("messages/%s.json", async (locale) => {
+  const { problems: ownProblems, issues, phrases: ownPhrases, ...screens } = await catalogueOf(locale);
+  const shapeOf = (texts) => Object.fromEntries(flat(texts).map(([key, text]) => [key, argumentsOf(text).join()]));
+
+  test("has the messages that English has, with the same arguments", () => {
+    expect(shapeOf(screens)).toEqual(shapeOf(Object.fromEntries(sections.map(({ name, english }) => [name, english]))));
+  });
+
+  test("has every issue, with the same arguments", () => {
+    const { text } = sources.find(({ path }) => path.endsWith("base/issues.ts"));
+    const english = [...text.matchAll(/^ {2}"?([a-z-]+)"?: \((?:\{ (.*) \})?\) =>/gm)];
+    expect(shapeOf(issues)).toEqual(Object.fromEntries(english.map(([, code, values = ""]) => [code, values])));
+  });
+
+  test("has every problem that a page can show, with no argument that its source lacks", () => {
+    // A text whose code is not found is either dead, or shows a way of naming that this test does not know.
+    expect(Object.keys(ownProblems).filter((known) => !problems.some(({ code }) => code === known))).toEqual([]);
+    const missing = problems.filter(({ code }) => !ownProblems[code] && !NEVER_ON_A_PAGE.includes(code));
+    expect(missing.map(({ code, path }) => `${code} in ${path}`)).toEqual([]);
+    const unknown = Object.entries(ownProblems).flatMap(([code, text]) =>
+      argumentsOf(text)
+        .filter((name) => !["details", "byPath"].includes(name))
+        .filter((name) => !problems.some((one) => one.code === code && new RegExp(`\\b${name}\\b`).test(one.text)))
+        .map((name) => `${name} in ${code}`),
+    );
+    expect(unknown).toEqual([]);
+  });
+
+  test("has every phrase and no other, with the same arguments", () => {
+    expect(phrases.filter((english) => !ownPhrases[english])).toEqual([]);
+    const literals = sources.flatMap(({ text }) => found(text, new RegExp(STRING, "g")));
+    const written = new Set([...phrases, ...literals.map((literal) => literal.slice(1, -1))]);
+    expect(Object.keys(ownPhrases).filter((english) => !written.has(english))).toEqual([]);
+    const slots = (english) => [...new Set(found(english, /\{(\w+)\}/g))].sort();
+    const differing = Object.entries(ownPhrases).filter(
+      ([english, text]) =>
+        slots(english).join() !== (slots(english).length > 0 ? argumentsOf(text) : slots(text)).join(),
+    );
+    expect(differing).toEqual([]);
+  });
 });

@@ -1,5 +1,6 @@
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import type { Locale } from "#platform/base/languages.ts";
 import { belongsTo, integer, json, table, text } from "#platform/db/columns.ts";
 
 export const NOTICE_EVENTS = ["waiting", "overdue", "sync", "budget", "digest"] as const;
@@ -18,7 +19,7 @@ export const noticeChannels = table("notice_channels", {
   /** Null means every mailbox. */
   mailboxId: belongsTo(() => mailboxes),
   events: json<NoticeEvent[]>().notNull(),
-  language: text().$type<"en" | "cs">().notNull(),
+  language: text().$type<Locale>().notNull(),
   /** In the mailbox's business hours. */
   deadlineHours: integer().notNull(),
   /** `HH:MM` in the mailbox's time zone. */

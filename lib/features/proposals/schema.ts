@@ -1,4 +1,5 @@
 import { mailboxes } from "#core/mailboxes/schema.ts";
+import type { Locale } from "#platform/base/languages.ts";
 import { belongsTo, index, integer, json, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
@@ -22,7 +23,7 @@ export interface Branch {
   description: string;
   keywords: string[];
   template: string;
-  language: "en" | "cs";
+  language: Locale;
   /** Whether it needs the order number from the mail. */
   extracts: boolean;
   lookups: { table: string; as: string; column?: string }[];

@@ -33,7 +33,12 @@ export type Catalogue = Texts & {
 };
 
 export function translated<English>({ section, en }: Messages<English>, catalogue: Catalogue): English {
-  return { ...en, ...(catalogue[section] as Texts) };
+  return over(en, catalogue[section]) as English;
+}
+
+function over(english: unknown, own: Texts[string] | undefined): unknown {
+  if (typeof own !== "object") return own ?? english;
+  return Object.fromEntries(Object.entries(english as Texts).map(([key, one]) => [key, over(one, own[key])]));
 }
 
 export async function catalogueOf(locale: Locale): Promise<Catalogue> {

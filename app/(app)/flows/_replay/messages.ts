@@ -50,7 +50,6 @@ export const useMessages = messagesHook("flows/replay", {
     limit: "Most calls to make",
     hint: "The newest mail goes first. Answers are kept, so a later replay gets them free.",
     confirm: "Spend and replay",
-    cancel: "Not now",
   },
   history: {
     title: "Import history",

@@ -35,7 +35,6 @@ export const useMessages = messagesHook("flows/versions", {
     title: "Publish {name}",
     description: "New mail runs on this version.",
     action: "Publish",
-    cancel: "Cancel",
     show: "Show",
     mailboxes: "Use it for",
     replaces: "In place of {flow}",

@@ -60,7 +60,6 @@ export const useMessages = messagesHook("runs", {
     help: "A new run starts there, and what came before is not paid for again. A waiting draft is withdrawn. Whatever a tool has already done stays done.",
     note: "Note for the model",
     hint: "Say what went wrong, or what it should know. The agent and the Write step read it.",
-    cancel: "Cancel",
     run: "Run again",
   },
 });

@@ -25,6 +25,7 @@ export const detailNames = defineMessages("audit/details", {
   daily: "A day",
   days: "Days",
   disabled: "Switched off",
+  draftId: "Draft",
   drafts: "Drafts",
   edited: "Edited",
   eventId: "Agent’s turn",

@@ -9,12 +9,14 @@ import { createFlow } from "#features/flows/publish.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
 import { starterFlow } from "#features/flows/starters.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
+import { textsIn } from "#platform/base/catalogues.ts";
+import { defineMessages } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
 import { newMailbox } from "../environment.ts";
 import { language } from "./inputs.ts";
 
 const AUTHOR = { kind: "flow", id: "sample", name: "Sortroom" } as const;
-const MARKS = { en: "sample", cs: "ukázka" };
+const WORDS = defineMessages("sample", { mark: "sample" });
 
 export const addSampleMailbox = defineOperation({
   title: "Sample mail added",
@@ -35,7 +37,11 @@ export const addSampleMailbox = defineOperation({
       if (existing) return existing;
       // A flow of its own, so that what is learned from invented mail never sorts real mail.
       const starter = starterFlow("shop-support", language);
-      const flowId = await createFlow(store, { ...starter, name: `${starter.name} (${MARKS[language]})` }, AUTHOR);
+      const flowId = await createFlow(
+        store,
+        { ...starter, name: `${starter.name} (${textsIn(language, WORDS).mark})` },
+        AUTHOR,
+      );
       await keepToPresentMailboxes(store);
       await store.db.insert(mailboxes).values({ ...mailbox, flowId });
       await ingest(store, mailbox.id, arrivals, portsFor);
