@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { collectorFrom } from "#features/tracing/collector.ts";
 import { exportTraces } from "#features/tracing/export.ts";
@@ -22,6 +23,7 @@ async function startCollector() {
     status: 200,
     headers: {},
     requests: [],
+    connections: promisify(server.getConnections.bind(server)),
     text: () => collector.requests.map(({ body }) => body).join(),
     spans: () =>
       collector.requests
@@ -123,6 +125,7 @@ test("many long spans go in small requests, with their own times, and the same i
     startTimeUnixNano: "1700000000000000000",
     endTimeUnixNano: "1700000000005000000",
   });
+  await expect.poll(() => collector.connections()).toBe(0);
 });
 
 test("the worker exports by itself, as protobuf and with the collector's headers", async () => {

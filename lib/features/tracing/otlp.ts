@@ -18,7 +18,9 @@ export async function sendSpans(collector: Collector, spans: Span[]): Promise<vo
     await sendSpans(collector, spans.slice(0, spans.length >> 1));
     return sendSpans(collector, spans.slice(spans.length >> 1));
   }
-  const { url, headers, protocol, resource } = collector;
+  const { url, protocol, resource } = collector;
+  // An exporter never closes its sockets, and each of these sends once.
+  const headers = { ...collector.headers, connection: "close" };
   const exporter = new (protocol === "http/json" ? JsonExporter : ProtobufExporter)({ url, headers });
   const error = await new Promise<Error | undefined>((resolve) =>
     exporter.export(recorded(spans, resource), (result) => resolve(result.error)),
