@@ -1,4 +1,4 @@
-import { and, count, desc, eq, lt, lte } from "drizzle-orm";
+import { and, desc, eq, lt, lte } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
@@ -71,7 +71,8 @@ export async function importCases(
     rows.set(read.key, { ...read, id: newId(), flowId, mailboxId: null, address, source: "file", author });
   }
   return changeCases(store, async () => {
-    const before = await countCases(store, flowId);
+    const countCases = () => store.db.$count(evalCases, eq(evalCases.flowId, flowId));
+    const before = await countCases();
     for (const row of rows.values()) {
       await store.db
         .insert(evalCases)
@@ -81,7 +82,7 @@ export async function importCases(
           set: { name: row.name, expected: row.expected },
         });
     }
-    const added = (await countCases(store, flowId)) - before;
+    const added = (await countCases()) - before;
     if (added > 0 && before + added > MOST_CASES) throw tooManyCases();
     return { added, updated: written.length - added };
   });
@@ -113,11 +114,6 @@ export function deleteCases(store: Store, ids: string[]): Promise<void> {
 
 function changeCases<Result>(store: Store, change: () => Promise<Result>): Promise<Result> {
   return store.transaction(() => store.publish("progress", "evals").then(change), "eval-cases");
-}
-
-async function countCases(store: Store, flowId: string): Promise<number> {
-  const [row] = await store.db.select({ total: count() }).from(evalCases).where(eq(evalCases.flowId, flowId));
-  return row?.total ?? 0;
 }
 
 type Judgement = Pick<EvalCase, "source" | "author" | "expected">;

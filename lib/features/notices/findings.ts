@@ -97,20 +97,18 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
     if (time < channel.digestAt || channel.told.digest?.keys.includes(date))
       return { keys: channel.told.digest?.keys ?? [], lines: [], path: "" };
     const ids = mailboxes.map(({ id }) => id);
-    const [received] = await store.db
-      .select({ total: count() })
-      .from(messages)
-      .where(
-        and(sql`${messages.direction} = 'in'`, gt(messages.receivedAt, now - DAY), among(messages.mailboxId, ids)),
-      );
-    const [sent] = await store.db
-      .select({ total: count() })
-      .from(drafts)
-      .where(and(among(drafts.mailboxId, ids), gt(drafts.sentAt, now - DAY), eq(drafts.status, "sent")));
+    const received = await store.db.$count(
+      messages,
+      and(sql`${messages.direction} = 'in'`, gt(messages.receivedAt, now - DAY), among(messages.mailboxId, ids)),
+    );
+    const sent = await store.db.$count(
+      drafts,
+      and(among(drafts.mailboxId, ids), gt(drafts.sentAt, now - DAY), eq(drafts.status, "sent")),
+    );
     const words = wordsIn(channel.language);
     return {
       keys: [date],
-      lines: [...(await placeCounts(watch)), `${words.received}: ${received?.total}`, `${words.sent}: ${sent?.total}`],
+      lines: [...(await placeCounts(watch)), `${words.received}: ${received}`, `${words.sent}: ${sent}`],
       path: "/inbox",
     };
   },

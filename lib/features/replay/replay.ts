@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { and, count, desc, eq, lt, lte, or, sql } from "drizzle-orm";
+import { and, desc, eq, lt, lte, or, sql } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
@@ -32,8 +32,7 @@ type Plan = Pick<Replay, "flowId" | "revision" | "versionId" | "mailboxIds" | "a
 /** Starts running a draft and the published version over the newest `most` stored mails. */
 export async function startReplay(store: Store, plan: Plan, most: number): Promise<Replay> {
   compileFlow(plan.definition);
-  const [stored] = await store.db.select({ mails: count() }).from(messages).where(receivedIn(plan.mailboxIds));
-  const total = Math.min(most, stored?.mails ?? 0);
+  const total = Math.min(most, await store.db.$count(messages, receivedIn(plan.mailboxIds)));
   const replay: Replay = {
     ...plan,
     id: newId(),

@@ -1,4 +1,4 @@
-import { and, count } from "drizzle-orm";
+import { and } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { PAGE_ITEMS, timeOf } from "#core/operations/concise.ts";
@@ -83,14 +83,13 @@ async function waitingIn(mailboxIds: string[], { store, actor }: Call) {
   // One place at a time and ids alone, so that the index answers without reading the rows.
   for (const view of SNOOZABLE) {
     const waits = and(inView(view), among(conversations.mailboxId, mailboxIds));
-    const [all] = await store.db.select({ count: count() }).from(conversations).where(waits);
     const oldest = await store.db
       .select({ id })
       .from(conversations)
       .where(waits)
       .orderBy(waitingSince)
       .limit(OLDEST_SHOWN);
-    total += all?.count ?? 0;
+    total += await store.db.$count(conversations, waits);
     ids.push(...oldest.map((row) => row.id));
   }
   const oldest = await store.db

@@ -1,7 +1,7 @@
 import type { NodePgDatabase } from "drizzle-orm/node-postgres";
 import type { PgTable } from "drizzle-orm/pg-core";
 
-export type Db = Pick<NodePgDatabase, "select" | "selectDistinct" | "insert" | "update" | "delete">;
+export type Db = Pick<NodePgDatabase, "$count" | "select" | "selectDistinct" | "insert" | "update" | "delete">;
 
 export interface QueuedJob {
   id: string;

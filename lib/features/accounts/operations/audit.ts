@@ -1,4 +1,4 @@
-import { and, count, desc, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { defineOperation, type Page, paging } from "#core/operations/operation.ts";
@@ -52,8 +52,7 @@ async function changes({ db }: Store, cursor: Cursor, limit: number) {
     .where(olderThan(cursor, auditLog.at, auditLog.id))
     .orderBy(desc(auditLog.at), desc(auditLog.id))
     .limit(limit);
-  const [counted] = await db.select({ total: count() }).from(auditLog);
-  return { items, total: counted?.total ?? 0 };
+  return { items, total: await db.$count(auditLog) };
 }
 
 /** A sent draft is its own record, so sending costs no extra write, and erasing a correspondent erases it. */
@@ -70,8 +69,7 @@ async function sends({ db }: Store, cursor: Cursor, limit: number) {
     const shownTo = details.kind === "webhook" ? (URL.parse(to)?.host ?? "") : to;
     return { id, at: sentAt ?? 0, actor: decidedBy ?? author, action: "send", details: { to: shownTo, ...details } };
   });
-  const [counted] = await db.select({ total: count() }).from(drafts).where(isNotNull(sentAt));
-  return { items, total: counted?.total ?? 0 };
+  return { items, total: await db.$count(drafts, isNotNull(sentAt)) };
 }
 
 function olderThan(cursor: Cursor, at: PgColumn, id: PgColumn): SQL | undefined {

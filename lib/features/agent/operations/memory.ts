@@ -1,4 +1,4 @@
-import { and, count, desc, eq } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
 import {
@@ -42,7 +42,7 @@ export const listMemories = defineOperation({
       .orderBy(...order)
       .limit(limit)
       .offset(offset);
-    const [{ total = 0 } = {}] = await store.db.select({ total: count() }).from(memories).where(where);
+    const total = await store.db.$count(memories, where);
     return { items, total, next: offset + limit < total ? String(offset + limit) : null };
   },
 });

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { conversationsById, runById } from "#core/conversations/rows.ts";
 import { type Call, type Download, defineOperation, paging, requireVisible } from "#core/operations/operation.ts";
@@ -53,9 +53,9 @@ export const listCases = defineOperation({
       .where(and(shown, cursor ? lt(id, cursor) : undefined))
       .orderBy(desc(id))
       .limit(limit + 1);
-    const [all] = await call.store.db.select({ total: count() }).from(evalCases).where(shown);
+    const total = await call.store.db.$count(evalCases, shown);
     const items = rows.slice(0, limit);
-    return { items, total: all?.total ?? 0, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+    return { items, total, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
   },
 });
 

@@ -1,7 +1,6 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { requireValidFlow } from "#engine/flow/check.ts";
@@ -30,12 +29,12 @@ export const startEval = defineOperation({
   route: "POST /flows/:flowId/evals",
   input: z.object({
     flowId: z.string(),
-    version: z.number().int().optional(),
+    version: z.int().optional(),
     model: z.string().trim().max(200).optional(),
   }),
   audit: (input) => input,
   async run({ flowId, version, model }, call) {
-    const { store, actor } = call;
+    const { store, author } = call;
     const { id: caseId, mailboxId, conversationId, address } = evalCases;
     const shown = await casesOf(call, flowId);
     // A case from a file is run in one of the caller's mailboxes, whose knowledge and tables then show in its result.
@@ -48,7 +47,7 @@ export const startEval = defineOperation({
       ...(await modelChoice(store, model)),
       status: "running",
       problem: null,
-      author: authorOf(actor),
+      author,
       createdAt: Date.now(),
       definition: requireValidFlow(await definitionOf(store, flowId, version)).flow,
     };

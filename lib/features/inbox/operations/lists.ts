@@ -178,8 +178,8 @@ export const listMessages = defineOperation({
       .where(and(wanted, search?.scanning ?? search?.matching, before(cursor, messages.receivedAt, messages.id)))
       .orderBy(desc(messages.receivedAt), desc(messages.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(messages).where(and(wanted, search?.matching));
-    return pageOf(rows, limit, all?.total, (row) => row.receivedAt);
+    const total = await store.db.$count(messages, and(wanted, search?.matching));
+    return pageOf(rows, limit, total, (row) => row.receivedAt);
   },
 });
 
@@ -202,7 +202,7 @@ export const listDrafts = defineOperation({
       .where(and(wanted, before(cursor, drafts.createdAt, drafts.id)))
       .orderBy(desc(drafts.createdAt), desc(drafts.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(drafts).where(wanted);
-    return pageOf(rows, limit, all?.total, (row) => row.createdAt);
+    const total = await store.db.$count(drafts, wanted);
+    return pageOf(rows, limit, total, (row) => row.createdAt);
   },
 });

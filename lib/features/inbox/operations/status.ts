@@ -1,4 +1,4 @@
-import { and, count } from "drizzle-orm";
+import { and } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
@@ -29,8 +29,7 @@ export const getStatus = defineOperation({
         view === "automated" ? UNSEEN : undefined,
         visibleTo(actor, conversations.mailboxId),
       );
-      const [row] = await store.db.select({ total: count() }).from(conversations).where(wanted);
-      counts[view] = row?.total ?? 0;
+      counts[view] = await store.db.$count(conversations, wanted);
     }
     const state = await health(store);
     const visible = state.mailboxes.filter(({ id }) => sees(actor, id));

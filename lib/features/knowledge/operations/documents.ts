@@ -1,4 +1,4 @@
-import { and, count, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { cursor, PAGE_ITEMS, pageOfText } from "#core/operations/concise.ts";
 import { type Call, defineOperation, paging } from "#core/operations/operation.ts";
@@ -30,9 +30,9 @@ export const listKnowledge = defineOperation({
       .where(and(visible, cursor ? lt(knowledgeDocuments.id, cursor) : undefined))
       .orderBy(desc(knowledgeDocuments.id))
       .limit(limit + 1);
-    const [all] = await store.db.select({ total: count() }).from(knowledgeDocuments).where(visible);
+    const total = await store.db.$count(knowledgeDocuments, visible);
     const items = rows.slice(0, limit).map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
-    return { items, total: all?.total ?? 0, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+    return { items, total, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
   },
   tool: {
     name: "read_knowledge",

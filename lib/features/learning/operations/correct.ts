@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { conversationById } from "#core/conversations/rows.ts";
-import { authorOf } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { type Redo, redoFrom, runReplaced } from "#core/runs/redo.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
@@ -19,7 +18,7 @@ export const correctCategory = defineOperation({
   input: sortingOfRun.extend({ category: z.string().max(100).nullable().describe('Null is "none of these"') }),
   audit: ({ id, position, category }) => ({ id, position, category }),
   async run({ category, ...which }, call) {
-    const { store, actor } = call;
+    const { store, actor, author } = call;
     const { run, position, source, question, byKeyword, category: before } = await findSorting(which, call);
     const names = question.categories.map(({ name }) => name);
     if (category !== null && !names.includes(category)) throw unknownCategory(category, names);
@@ -32,7 +31,7 @@ export const correctCategory = defineOperation({
       await recordPersonAnswer(store, source, question, { category, how: "corrected", byKeyword });
       // A case expects the last category of a run, which an earlier step's correction does not give.
       const isLast = !run.state.trace.slice(position + 1).some(sorts);
-      if (isLast) await saveCorrection(store, { run, category, author: authorOf(actor) });
+      if (isLast) await saveCorrection(store, { run, category, author });
       return { conversation: await conversationById(store, run.conversationId), rerun };
     }, run.mailboxId);
   },
