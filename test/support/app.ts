@@ -17,6 +17,7 @@ import { applyEnvironment } from "#server/worker/environment.ts";
 import { startWorker } from "#server/worker/worker.ts";
 import { copyTablesInto, freshDatabase } from "./database.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
+import { expectPlacesDerived } from "./places.ts";
 import { startSmtpServer } from "./smtp-server.ts";
 
 export const PERSON = { kind: "person", id: "alena", name: "Alena", userId: "alena", scopes: SCOPES, mailboxIds: null };
@@ -135,6 +136,8 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     await Promise.all([smtp.stop(), database.drop()]);
     rmSync(dataDir, { recursive: true, force: true });
   });
+  // These run last to first, so the store is still open.
+  onTestFinished(() => (worker ? expectPlacesDerived(app.store) : undefined));
   await app.start();
   return app;
 }
