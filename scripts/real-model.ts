@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { generateText, tool } from "ai";
+import { generateText, isStepCount, type ModelMessage, tool } from "ai";
 import { z } from "zod";
 import { messageOf } from "#platform/base/errors.ts";
 import { CALL_SETTINGS } from "#platform/models/model.ts";
@@ -34,22 +34,32 @@ console.log(`Ollama ${ollama.version}, ${repository}`);
 
 await check("A structured answer", async () => `${(await probeAnswer(model)).usage.inputTokens} tokens in`);
 
-await check("The turn after a tool call", async () => {
-  const call = { toolCallId: "first", toolName: "look_up_order" };
-  const turnWith = async (value: string) =>
-    generateText({
+await check("A tool call, and the turn after it", async () => {
+  // So weak a model calls a tool only by copying earlier turns.
+  const examples = ["311", "5120", "77", "908"].flatMap((number): ModelMessage[] => {
+    const call = { toolCallId: number, toolName: "look_up_order" };
+    return [
+      { role: "user", content: `Look up order ${number}.` },
+      { role: "assistant", content: [{ type: "tool-call", ...call, input: { number } }] },
+      { role: "tool", content: [{ type: "tool-result", ...call, output: { type: "text", value: `Day ${number}` } }] },
+      { role: "assistant", content: `It arrives on day ${number}.` },
+    ];
+  });
+  async function secondPromptWith(result: string) {
+    const { steps } = await generateText({
       ...CALL_SETTINGS,
       model: await model.languageModel({ purpose: "test" }),
-      tools: { look_up_order: tool({ inputSchema: z.object({ number: z.string() }) }) },
-      messages: [
-        { role: "user", content: "On which day will order 1042 arrive?" },
-        { role: "assistant", content: [{ type: "tool-call", ...call, input: { number: "1042" } }] },
-        { role: "tool", content: [{ type: "tool-result", ...call, output: { type: "text", value } }] },
-      ],
+      tools: { look_up_order: tool({ inputSchema: z.object({ number: z.string() }), execute: () => result }) },
+      messages: [...examples, { role: "user", content: "Look up order 1042." }],
+      stopWhen: isStepCount(2),
     });
-  const [short, long] = [await turnWith("On Thursday."), await turnWith("It will arrive on Thursday, before noon.")];
-  assert(Number(long.usage.inputTokens) > Number(short.usage.inputTokens), "The tool's result is not in the prompt.");
-  return `the result reaches the model, which says ${JSON.stringify(long.text.slice(0, 80))}`;
+    assert.deepEqual(steps[0]?.toolCalls[0]?.input, { number: "1042" });
+    return Number(steps[1]?.usage.inputTokens);
+  }
+  // What it says next is a matter of quality, but the server's count shows that it was given the result.
+  const [short, long] = [await secondPromptWith("Day 264"), await secondPromptWith("Day 264, in the early morning")];
+  assert(long > short, "The tool's result is not in the prompt.");
+  return "the call is read, and its result reaches the model";
 });
 
 await check("The tool test of Settings", () =>

@@ -10,7 +10,7 @@ const KINDS = {
   none: undefined,
   openai: { provider: "openai", example: "gpt-4.1-mini", url: undefined },
   anthropic: { provider: "anthropic", example: "claude-haiku-4-5", url: undefined },
-  google: { provider: "google", example: "gemini-2.5-flash", url: undefined },
+  google: { provider: "google", example: "gemini-flash-latest", url: undefined },
   mistral: { provider: "mistral", example: "mistral-small-latest", url: undefined },
   deepseek: { provider: "deepseek", example: "deepseek-v4-flash", url: undefined },
   azure: { provider: "azure", example: "gpt-4.1-mini", url: "https://NAME.openai.azure.com" },
