@@ -132,7 +132,7 @@ async function classifications() {
   const before = process.cpuUsage();
   let left = CLASSIFICATIONS;
   const lane = async () => {
-    while (left-- > 0) await askModel(model, { step: "sort", categories, mails: [mail] });
+    while (left-- > 0) await askModel(model, { step: "sort", categories, mails: [mail], care: "balanced" });
   };
   await Promise.all(Array.from({ length: 64 }, lane)).finally(() => server.kill());
   const { user, system } = process.cpuUsage(before);

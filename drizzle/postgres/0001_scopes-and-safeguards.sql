@@ -95,6 +95,7 @@ ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoin
 ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
 ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
+ALTER TABLE "runs" ADD COLUMN "route" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
 ALTER TABLE "flagged_messages" ADD CONSTRAINT "flagged_messages_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -149,6 +150,11 @@ CREATE INDEX "mailbox_tasks_message" ON "mailbox_tasks" USING btree ("message_id
 CREATE INDEX "presence_conversation" ON "presence" USING btree ("conversation_id");--> statement-breakpoint
 -- From here on, stored values are brought up to date.
 insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
+UPDATE runs SET route = CASE
+  WHEN rung = 'agent' THEN 'agent'
+  WHEN status = 'done' OR EXISTS (SELECT 1 FROM drafts WHERE drafts.conversation_id = runs.conversation_id AND drafts.run_id = runs.id AND drafts.kind = 'reply') THEN 'workflow'
+  WHEN status = 'person' THEN 'person'
+END;--> statement-breakpoint
 delete from proposal_searches;--> statement-breakpoint
 UPDATE conversations SET unreadable = true WHERE problem LIKE '%"code":"mail-%';--> statement-breakpoint
 UPDATE conversations SET closed = true WHERE place = 'done' AND (

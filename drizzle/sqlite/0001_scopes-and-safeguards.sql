@@ -212,6 +212,7 @@ CREATE TABLE `__new_runs` (
 	`path` text NOT NULL,
 	`category` text,
 	`rung` text NOT NULL,
+	`route` text,
 	`model_calls` integer NOT NULL,
 	`cost` real,
 	`created_at` integer NOT NULL,
@@ -617,6 +618,11 @@ DROP TABLE `open_traces`;--> statement-breakpoint
 ALTER TABLE `__new_open_traces` RENAME TO `open_traces`;--> statement-breakpoint
 -- From here on, stored values are brought up to date.
 insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
+UPDATE runs SET route = CASE
+  WHEN rung = 'agent' THEN 'agent'
+  WHEN status = 'done' OR EXISTS (SELECT 1 FROM drafts WHERE drafts.conversation_id = runs.conversation_id AND drafts.run_id = runs.id AND drafts.kind = 'reply') THEN 'workflow'
+  WHEN status = 'person' THEN 'person'
+END;--> statement-breakpoint
 delete from proposal_searches;--> statement-breakpoint
 UPDATE conversations SET unreadable = true WHERE problem LIKE '%"code":"mail-%';--> statement-breakpoint
 UPDATE conversations SET closed = true WHERE place = 'done' AND (

@@ -9,6 +9,7 @@ import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { deliverWebhook } from "#core/outbox/webhook.ts";
 import { continueAfterDelivery, continueRun } from "#core/runs/continue.ts";
+import { conversationPort } from "#core/runs/earlier.ts";
 import { runJob } from "#core/runs/moves.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { SECOND } from "#platform/base/time.ts";
@@ -18,7 +19,10 @@ import { whenQuiet } from "#platform/jobs/when-quiet.ts";
 /** What the way of a mail needs of the worker. It tells `features` of people's decisions. */
 export function coreHooks(features: WorkerHooks[]): WorkerHooks {
   return {
-    ports: (store, scope) => ({ wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time) }),
+    ports: (store, scope) => ({
+      wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time),
+      conversation: conversationPort(store, scope),
+    }),
     jobs: (store, portsFor) => [
       runJob.handledBy((job) => continueRun(store, job, portsFor)),
       draftSettled.handledBy(({ draftId }) => followUp(store, draftId, portsFor, features)),

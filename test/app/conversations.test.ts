@@ -78,11 +78,14 @@ test("new mail makes the draft stale, and one run sees both mails", async () => 
   ]);
 });
 
-test("a thank-you does not bury the question before it", async () => {
+test.each([
+  ["Do you ship to Malta?", "requests-open"],
+  ["The lamp flickers.", "still-unanswered"],
+])("a thank-you does not bury the mail before it: %s", async (text, code) => {
   const app = await startApp({ flow });
-  const question = await app.receive({ text: "Do you ship to Malta?" });
+  const question = await app.receive({ text });
   await app.receive({ text: "Thanks in advance", inReplyTo: question.messageId });
-  expect(await app.conversations()).toMatchObject([{ place: "person", handOver: { code: "still-unanswered" } }]);
+  expect(await app.conversations()).toMatchObject([{ place: "person", handOver: { code } }]);
 });
 
 test("forged References join nobody else's conversation", async () => {

@@ -2,15 +2,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { initialTransition, transition } from "xstate";
 import { getShortestPaths, getSimplePaths } from "xstate/graph";
+import { openRequests, ROUTES } from "#engine/decision/decide.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { haltOf, phaseOf, stepOf } from "#engine/flow/run-state.ts";
+import { roundOf } from "#engine/flow/tasks.ts";
 
 const problem = { code: "test", message: "It failed.", remedy: "Try again." };
 const mail = { replyTo: { address: "dana@example.com" }, automated: null };
 const stateOf = ({ value, context }) => ({ ...context, value });
 
 /** All that the current step, or the world, could tell a run. */
-function newsFor(flow, state) {
+function newsFor(flow, state, several) {
   const phase = phaseOf(state);
   if (phase === "done" || phase === "person") return [];
   if (phase === "asking") return [{ type: "decided" }];
@@ -22,18 +25,47 @@ function newsFor(flow, state) {
   const propose = kind.answers && { kind: "reply", text: "Hello", origins: ["template"], automatic: true };
   const slow = phase === "working" ? ["asked", "failed"] : ["deferred"];
   return [
-    ...exits.map(({ outcome }) => (propose ? { type: "proposed", outcome, propose } : { type: "finished", outcome })),
+    ...exits.map(({ outcome, category }) =>
+      propose ? { type: "proposed", outcome, propose } : { type: "finished", outcome, category: category ?? undefined },
+    ),
+    ...(kind.sorts && several ? readings(exits) : []),
     ...(kind.work ? slow : []).map((type) => (type === "deferred" ? { type } : { type, problem })),
     kind.closes ? { type: "ended" } : { type: "handedOver", problem },
   ];
 }
 
-function pathsOf(flow, getPaths, { unanswered = 1 } = {}) {
+/** An upset sender, and each pair of requests. */
+function readings(exits) {
+  return exits.flatMap(({ outcome, category }, place) =>
+    [{ upset: true }, ...exits.slice(place + 1).map((other) => ({ also: [{ category: other.category }] }))].map(
+      ({ upset, also = [] }) => ({ type: "finished", outcome, reading: { requests: [{ category }, ...also], upset } }),
+    ),
+  );
+}
+
+function pathsOf(flow, getPaths, { unanswered = 1, several = false } = {}) {
   const paths = getPaths(flow.machine(), {
     events: (snapshot) =>
-      newsFor(flow, stateOf(snapshot)).map((news) => ({ ...news, now: 0, mail, facts: { unanswered } })),
-    serializeState: ({ value, context: { trace, problem, retry } }) =>
-      JSON.stringify([value, trace.at(-1)?.step, trace.at(-1)?.outcome, problem?.code, retry !== undefined]),
+      newsFor(flow, stateOf(snapshot), several).map((news) => ({
+        ...news,
+        hasAgent: true,
+        now: 0,
+        mail,
+        facts: { unanswered },
+      })),
+    serializeState: ({ value, context }) => {
+      const { trace, problem, retry } = context;
+      const tasks =
+        several && roundOf(context).map(({ role, category, ending }) => [role, category, ending?.status, ending?.gap]);
+      return JSON.stringify([
+        value,
+        trace.at(-1)?.step,
+        trace.at(-1)?.outcome,
+        problem?.code,
+        retry !== undefined,
+        tasks,
+      ]);
+    },
   });
   return paths.map(({ steps }) => walk(flow, steps.slice(1)));
 }
@@ -98,6 +130,20 @@ describe.each([["every phase", everyPhase, getSimplePaths], ...shipped])(
         expect(expected[phaseOf(state)]).toContainEqual(effects);
         expect("problem" in haltOf(state)).toBe(["asking", "person"].includes(phaseOf(state)));
       }
+    });
+
+    test("with several requests, one reply is proposed, and what it leaves open ends with a person", () => {
+      const ends = pathsOf(flow, getShortestPaths, { several: true }).filter((path) => path.length > 0);
+      const routes = new Set();
+      for (const path of ends.filter((moves) => !moves.some(({ event }) => event.type === "answered"))) {
+        const { state } = path.at(-1);
+        const decision = decisionOf(state);
+        routes.add(decision?.route);
+        expect(path.flatMap(({ effects }) => effects).filter((type) => type === "propose").length).toBeLessThan(2);
+        if (state.value === "done" || phaseOf(state) === "waiting") expect(openRequests(decision)).toEqual([]);
+        if (decision?.requests.some(({ gap }) => gap === "for-people")) expect(decision.route).toBe("person");
+      }
+      expect([...routes]).toEqual(expect.arrayContaining(ROUTES));
     });
 
     test("no path closes a conversation while an earlier mail is unanswered", () => {

@@ -79,8 +79,8 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
 /** The templates that have gone out in a conversation, or may have. */
 export async function sentTemplates(store: Store, conversationId: string): Promise<string[]> {
   const sent = await store.db
-    .select({ key: drafts.templateKey })
+    .select({ key: drafts.templateKey, notes: drafts.notes })
     .from(drafts)
     .where(and(eq(drafts.conversationId, conversationId), inArray(drafts.status, ["sending", "sent", "unknown"])));
-  return sent.flatMap(({ key }) => key ?? []);
+  return sent.flatMap(({ key, notes }) => key ?? notes.templates ?? []);
 }

@@ -1,5 +1,6 @@
 import { conversationById, mailboxById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
 import { runStep } from "#engine/flow/advance.ts";
+import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
@@ -44,7 +45,7 @@ export async function continueAfterDelivery(
 ): Promise<void> {
   const run = (await runsById(store, [runId])).get(runId);
   // The step tells this delivery from a later one, should the job be repeated.
-  if (run?.status !== "waiting" || run.halt.type !== "delivery" || run.state.trace.at(-1)?.step !== step) return;
+  if (run?.status !== "waiting" || run.halt.type !== "delivery" || awaitedStep(run.state) !== step) return;
   await settleStep(store, run, await subjectOf(store, run, portsFor), { type: "delivered" });
 }
 

@@ -3,6 +3,7 @@ import { applyEvents } from "#core/conversations/apply.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Proposed, proposeDrafts } from "#core/outbox/propose.ts";
 import { advance, newsOf, type Progress, startState } from "#engine/flow/advance.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
 import { haltOf, phaseOf, type RunState, summarise } from "#engine/flow/run-state.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
@@ -145,6 +146,7 @@ const CHANGING = [
   "path",
   "category",
   "rung",
+  "route",
   "modelCalls",
   "cost",
   "halt",
@@ -171,11 +173,12 @@ function rowOf({ runId, before, subject, version, state }: Move): Run {
     messageId: subject.latest.id,
     flowId: version.flowId,
     flowVersionId: version.id,
-    status: phase === "delivering" || phase === "running" ? "waiting" : phase,
+    status: phase === "delivering" || phase === "running" || phase === "deciding" ? "waiting" : phase,
     turn: before ? before.turn + 1 : 0,
     path: JSON.stringify(state.trace.map(({ step }) => step)),
     category,
     rung,
+    route: decisionOf(state)?.route ?? null,
     modelCalls: usage.calls,
     cost: usage.cost,
     createdAt: before?.createdAt ?? Date.now(),

@@ -1,4 +1,5 @@
 import { conversations, messages } from "#core/conversations/schema.ts";
+import type { Route } from "#engine/decision/decide.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { Halt, RunState } from "#engine/flow/run-state.ts";
 import type { MailboxAction, Rung } from "#engine/steps/step.ts";
@@ -25,6 +26,8 @@ export const runs = table(
     path: text().notNull(),
     category: text(),
     rung: text().$type<Rung>().notNull(),
+    /** Null until it is decided. */
+    route: text().$type<Route>(),
     modelCalls: integer().notNull(),
     /** In US dollars. Null when a price is unknown. */
     cost: real(),

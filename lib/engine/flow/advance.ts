@@ -3,12 +3,15 @@ import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { receiptOf } from "#platform/models/receipt.ts";
 import type { CompiledFlow } from "./compile.ts";
+import { decisionIn, moodOf } from "./decision.ts";
 import { wayOf } from "./graph.ts";
 import type { Facts } from "./holds.ts";
+import { jointReply } from "./joint-reply.ts";
 import type { RunMachine } from "./machine.ts";
 import type { News, RunEffect } from "./machine-setup.ts";
 import { affordablePorts } from "./paid-work.ts";
 import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.ts";
+import { currentTask, ownTrace, requestsOf } from "./tasks.ts";
 
 /** What a run is about, and what it may use. */
 export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports"> & { facts: Facts };
@@ -23,11 +26,12 @@ export const startState = (flow: CompiledFlow) => stored(initialTransition(flow.
 
 /** Tells the machine the news, then runs quick steps until it must wait. Its effects are returned, not carried out. */
 export async function advance(flow: CompiledFlow, from: RunState, input: RunInput, news?: News): Promise<Progress> {
-  const { now, mail, facts } = input;
+  const { now, mail, facts, ports } = input;
+  const setting = { now, mail, facts, hasAgent: ports.agent !== undefined };
   const effects: Progress["effects"] = [];
   let snapshot = restored(flow, from);
   for (let given = news; given || snapshot.hasTag("quick"); given = undefined) {
-    const event = { ...(given ?? (await runStep(flow, stored(snapshot), input, "run"))), now, mail, facts };
+    const event = { ...(given ?? (await runStep(flow, stored(snapshot), input, "run"))), ...setting };
     const [next, actions] = transition(flow.machine(), snapshot, event);
     if (next === snapshot) throw new Error(`A run in ${JSON.stringify(next.value)} cannot take this "${event.type}"`);
     snapshot = next;
@@ -45,17 +49,30 @@ export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput,
   const name = stepOf(at);
   const step = flow.steps.get(name);
   if (!step) throw new Error(`The flow has no step "${name}"`);
-  const { trace, variables, note } = at;
+  const { variables, note } = at;
+  const trace = ownTrace(at);
   const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
   const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
   const ports = affordablePorts(input.ports, input.mail, at);
-  const context = { ...input, ports, step: name, variables, arrival, note };
+  const context = { ...input, ports, step: name, variables, arrival, note, ...taskFor(at, input) };
   try {
     return newsOf(await (step.kind[part] ?? step.kind.run)(step.settings, context));
   } catch (error) {
     const worthRetrying = part === "work" && isSortroomError(error) && error.kind === "unavailable";
     return worthRetrying ? ({ type: "failed", problem: error.problem } as const) : newsOf(failed(error, context));
   }
+}
+
+/** What a step is told of the mail's requests. */
+function taskFor(at: RunState, { mail }: RunInput): Pick<StepContext, "mood" | "request" | "takeOver"> {
+  const task = currentTask(at);
+  const mood = () => moodOf(at);
+  if (task?.role !== "take-over") {
+    const several = task && requestsOf(at).length > 1;
+    return { mood, request: several ? { category: task.category, quote: task.quote } : undefined };
+  }
+  const decision = decisionIn(at);
+  return { mood, takeOver: decision && { decision, written: jointReply(at, mail.replyTo?.name ?? "").text } };
 }
 
 export function newsOf(result: StepResult | News): News {

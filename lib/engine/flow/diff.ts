@@ -43,9 +43,9 @@ function stepChange(type: "added" | "removed" | "changed", step: string, old?: F
   const shown = now ?? old;
   if (!shown) return [];
   const [before, after] = [linesOf(old), linesOf(now)];
-  const settings = [...new Map([...after, ...before])].flatMap(([key, { label, long }]) => {
+  const settings = [...new Map([...after, ...before])].flatMap(([key, { label, long, usual }]) => {
     const [from = null, to = null] = [before.get(key)?.value, after.get(key)?.value];
-    return same(from, to) ? [] : { label, before: from, after: to, long };
+    return same(from, to) || (usual && !(from && to)) ? [] : { label, before: from, after: to, long };
   });
   if (type === "changed" && settings.length === 0) return [];
   const { kind, parsed } = read(shown);
@@ -58,7 +58,8 @@ function read({ kind: name, ...given }: FlowStep) {
   return { kind, given, parsed: kind?.settings.safeParse(given).data };
 }
 
-type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean }>;
+/** `usual` is an item's default, which is no news when the item comes or goes. */
+type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean; usual: boolean }>;
 type Place = { path: string; labels: Phrase[] };
 
 const LEADS_TO = phrase("Leads to");
@@ -68,8 +69,8 @@ function linesOf(step: FlowStep | undefined): Lines {
   const lines: Lines = new Map();
   if (!step) return lines;
   const { kind, given, parsed } = read(step);
-  const add = ({ path, labels }: Place, value: Phrase, long = false) =>
-    lines.set(path, { label: joined(labels, " › "), value, long });
+  const add = ({ path, labels }: Place, value: Phrase, long = false, usual = false) =>
+    lines.set(path, { label: joined(labels, " › "), value, long, usual });
 
   function addObject(object: Record<string, unknown>, fields: FormField[], { path, labels }: Place) {
     for (const [key, value] of Object.entries(object)) {
@@ -88,7 +89,8 @@ function linesOf(step: FlowStep | undefined): Lines {
     const isCollection = (field?.widget === "list" || field?.widget === "map") && typeof value === "object" && value;
     if (!isCollection) {
       if (field?.fields && isObject(value)) return addObject(value, field.fields, place);
-      return void add(place, worded(value, field), field?.widget === "template" || field?.widget === "long-text");
+      const long = field?.widget === "template" || field?.widget === "long-text";
+      return void add(place, worded(value, field), long, place.labels.length > 2 && value === field?.default);
     }
     for (const [key, item] of Object.entries(value)) {
       const name = Array.isArray(value) ? asTyped(String(Number(key) + 1)) : worded(key, field);

@@ -1,6 +1,8 @@
+import type { Decision } from "#engine/decision/decide.ts";
 import type { MailboxAction, Proposal } from "#engine/steps/step.ts";
 import { advance, type RunInput, runStep, startState } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
+import { decisionOf } from "./decision.ts";
 import { colleagueForward, type Facts, release } from "./holds.ts";
 import type { News } from "./machine-setup.ts";
 import { type Halt, haltOf, outcomeOf, phaseOf, type RunState, summarise } from "./run-state.ts";
@@ -8,6 +10,8 @@ import { type Halt, haltOf, outcomeOf, phaseOf, type RunState, summarise } from 
 export interface DryRun extends ReturnType<typeof summarise> {
   state: RunState;
   halt: Halt;
+  /** Missing if it stopped at a wait before any was made. */
+  decision: Decision | undefined;
   /** `send` would go without approval. */
   outcome: "draft" | "send" | "person" | "done";
   proposals: (Proposal & ReturnType<typeof release> & { step: string })[];
@@ -44,7 +48,7 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
   const halt = haltOf(state);
   const reached = outcomeOf(halt, proposals);
   const outcome = reached === "waiting" ? "done" : reached;
-  return { state, halt, ...summarise(state, halt), outcome, proposals, actions, facts };
+  return { state, halt, decision: decisionOf(state), ...summarise(state, halt), outcome, proposals, actions, facts };
 }
 
 /** A dry run waits for neither the mail server nor a service that is down. */
@@ -54,9 +58,10 @@ async function newsAtOnce(flow: CompiledFlow, at: RunState, input: RunInput): Pr
   return news.type === "failed" ? { ...news, type: "handedOver" } : news;
 }
 
-function afterSending({ kind, automatic, templateKey = "" }: Proposal, { ...facts }: Facts): Facts {
+function afterSending({ kind, automatic, templateKey, notes }: Proposal, { ...facts }: Facts): Facts {
   const { sends, sentTemplates = [] } = facts;
   if (sends && automatic && kind !== "webhook")
     facts.sends = { ...sends, toAddress: sends.toAddress + 1, thisHour: sends.thisHour + 1 };
-  return kind === "reply" ? { ...facts, unanswered: 0, sentTemplates: [...sentTemplates, templateKey] } : facts;
+  const templates = [...sentTemplates, ...(templateKey ? [templateKey] : (notes?.templates ?? []))];
+  return kind === "reply" ? { ...facts, unanswered: 0, sentTemplates: templates } : facts;
 }

@@ -4,8 +4,22 @@ import { stepKind } from "#engine/steps/kinds.ts";
 import type { MailboxAction, Proposal, Report, Rung } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
+import { decisionIn, gapOf, joinsTexts, reasonForPerson } from "./decision.ts";
 import { type Facts, repeatsTemplate } from "./holds.ts";
+import { writtenTasks } from "./joint-reply.ts";
 import { type RunContext, recorded, type Wait } from "./run-state.ts";
+import {
+  currentTask,
+  type Ending,
+  hasReplied,
+  isRoundWorked,
+  markOf,
+  ownTrace,
+  ownVariables,
+  type Task,
+  takeOverOf,
+  withEnding,
+} from "./tasks.ts";
 
 /** A step's result, or news from outside. */
 export type News = Report &
@@ -15,11 +29,11 @@ export type News = Report &
     | { type: "paused"; wait: Wait }
     | { type: "asked" | "handedOver"; problem: Problem }
     | { type: "failed"; problem: Problem }
-    | { type: "deferred" | "ended" | "timer" | "answered" | "delivered" | "decided" }
+    | { type: "deferred" | "ended" | "timer" | "answered" | "delivered" | "decided" | "reconsidered" }
   );
 
 /** The mail comes with each event, since an answer changes it and the context is stored. */
-export type RunEvent = News & { now: number; mail: Mail; facts: Facts };
+export type RunEvent = News & { now: number; mail: Mail; facts: Facts; hasAgent: boolean };
 
 /** A cycle through a wait can still run for ever; this ends it. */
 export const LONGEST_TRACE = 2000;
@@ -58,6 +72,22 @@ export const run = setup({
     hasNobodyToAnswer: ({ event }) => isReply(event) && !event.mail.replyTo,
     repeatsTemplate: ({ event }) => event.type === "proposed" && repeatsTemplate(event.propose, event.facts),
     leavesMailUnanswered: ({ event }) => event.facts.unanswered > 1,
+    isFromPerson: ({ event }) => !isAutomated(event),
+    isOn: ({ context }, role: Task["role"]) => currentTask(context)?.role === role,
+    startsAt: ({ context }, step: string) => currentTask(context)?.start === step,
+    hasTask: ({ context }) => currentTask(context) !== undefined,
+    joinsTexts: ({ context }) => joinsTexts(context),
+    /** Two branches can meet in one forward or webhook. */
+    isDoneAlready: ({ context, event }, step: string) => {
+      const own = new Set(ownTrace(context));
+      const met = context.trace.some((entry) => entry.step === step && entry.outcome !== undefined && !own.has(entry));
+      return met && !(isReply(event) && joinsTexts(context));
+    },
+    wantsAgent: ({ context }) =>
+      isRoundWorked(context) && !hasReplied(context) && !takeOverOf(context) && decisionIn(context)?.route === "agent",
+    hasTexts: ({ context }) => isRoundWorked(context) && writtenTasks(context).length > 0,
+    isAllDone: ({ context }) => !currentTask(context) && !reasonForPerson(context),
+    needsPerson: ({ context }) => (context.problem ?? reasonForPerson(context)) !== undefined,
     hasAttemptsLeft: ({ context }) => (context.retry?.attempts ?? 0) < MOST_ATTEMPTS,
     ranTooLong: ({ context }) => context.trace.length >= LONGEST_TRACE,
   },
@@ -65,7 +95,7 @@ export const run = setup({
     record: assign(({ context, event }, place: { step: string; kind: string }) => {
       assertEvent(event, ["finished", "proposed", "paused", "asked", "handedOver", "failed", "deferred", "ended"]);
       return {
-        trace: recorded(context.trace, { ...place, at: event.now }, event),
+        trace: recorded(context.trace, { ...place, at: event.now, task: markOf(context) }, event),
         variables: "outcome" in event ? { ...context.variables, ...event.set } : context.variables,
         problem: "problem" in event ? event.problem : undefined,
         wait: "wait" in event ? event.wait : undefined,
@@ -73,12 +103,37 @@ export const run = setup({
       };
     }),
     setProblem: assign((_, problem: Problem | undefined) => ({ problem })),
+    takeUpTask: assign(({ context }) => ({ variables: ownVariables(context) })),
+    /** With no ending given, the task ends as its last step did: with a problem, or with nothing left to do. */
+    endTask: assign(({ context }, given: Ending | undefined) => {
+      if (!currentTask(context)) return {};
+      const { problem, trace } = context;
+      const ending = problem && ({ status: "open", gap: gapOf(problem, trace.at(-1)), problem } as const);
+      return {
+        tasks: withEnding(context, given ?? ending ?? { status: "closed" }),
+        problem: undefined,
+        wait: undefined,
+      };
+    }),
+    answerAlone: assign(({ context }, ending: Ending) =>
+      currentTask(context)?.role === "request"
+        ? { tasks: withEnding(context, ending), repliedAt: context.trace.length }
+        : {},
+    ),
+    /** A reminder must not follow an answer. */
+    dropOtherSequels: assign(({ context }) => ({
+      tasks: context.tasks?.filter((task) => task.ending || task.role !== "sequel" || task === currentTask(context)),
+    })),
     countFailure: assign(({ context, event }) => {
       assertEvent(event, "failed");
       const { problem, now } = event;
       const attempts = context.retry?.attempts ?? 0;
       const at = Math.max(now + backOff(attempts, 2 * SECOND, 5 * MINUTE), Number(problem.values?.retryAt ?? 0));
       return { retry: { problem, attempts: attempts + 1, at } };
+    }),
+    passOver: raise(({ event }) => {
+      assertEvent(event, "proposed");
+      return { ...event, type: "finished", detail: { doneAlready: true } };
     }),
     endWait: raise(({ context: { wait }, event }) => {
       assertEvent(event, ["timer", "answered"]);
@@ -87,3 +142,5 @@ export const run = setup({
     ...effects,
   },
 });
+
+export const because = (problem: Problem | undefined) => ({ type: "setProblem", params: problem }) as const;

@@ -37,6 +37,10 @@ const ERRORS = {
     `"${step}" uses ${name}, which no step before it provides.`,
     "Pick a value from the list, or add a step that finds it.",
   ],
+  "not-sorted-yet": ({ step }) => [
+    `"${step}" tests what only a Sort step finds out, and none comes before it.`,
+    "Put it after a Sort step.",
+  ],
   "unknown-column": ({ step, table, column }) => [
     `"${step}" looks in the column "${column}", which the table "${table}" does not have.`,
     "Pick one of its columns.",
@@ -51,6 +55,10 @@ const WARNINGS = {
   "ends-unanswered": ({ way }) => [
     `A person's mail ends with no reply and no person on the path ${way}.`,
     'Add a reply or "Hand to a person" there. If it may be closed unread, say so with "No reply needed".',
+  ],
+  "agent-missing": ({ step, category }) => [
+    `"${step}" gives ${category} to the agent, but its Otherwise leads to none, so that mail goes to a person.`,
+    "Connect Otherwise to an Agent step.",
   ],
   "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
   "model-missing": ({ step }) => [

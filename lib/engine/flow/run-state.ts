@@ -1,6 +1,7 @@
 import { type Report, RUNGS, type Rung, type Variables } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Usage } from "#platform/models/receipt.ts";
+import { ownVariables, type Task, takeOverOf, tasksAt } from "./tasks.ts";
 
 export interface TraceEntry extends Report {
   step: string;
@@ -9,6 +10,8 @@ export interface TraceEntry extends Report {
   at: number;
   /** Missing while the step is under way, and where the run stopped at it. */
   outcome?: string;
+  /** The id of the task that it belongs to, where the run has several. */
+  task?: string;
 }
 
 export interface Wait {
@@ -21,6 +24,12 @@ export interface Wait {
 export interface RunContext {
   variables: Variables;
   trace: TraceEntry[];
+  /** From the first Sort step on. */
+  tasks?: Task[];
+  /** The length of the trace when the requests got their reply. */
+  repliedAt?: number;
+  /** A person gave the mail to the agent. */
+  agentWanted?: boolean;
   /** Why it asks, or why a person has it. */
   problem?: Problem;
   wait?: Wait;
@@ -39,9 +48,9 @@ export interface RunContext {
 }
 
 type StepPhase = "running" | "working" | "waiting" | "asking" | "delivering";
-type Phase = StepPhase | "done" | "person";
+type Phase = StepPhase | "done" | "person" | "deciding";
 /** The machine's state value, such as `{ "step:sort": "working" }`. */
-export type RunValue = "done" | "person" | Record<string, StepPhase>;
+export type RunValue = "done" | "person" | "deciding" | "delivering" | Record<string, StepPhase>;
 
 /** All of the machine's snapshot that must be stored. */
 export type RunState = RunContext & { value: RunValue };
@@ -76,16 +85,18 @@ export function highestRung(trace: TraceEntry[]): Rung {
 /** A step that pauses keeps one entry, which its later results complete. */
 export function recorded(
   trace: TraceEntry[],
-  place: Pick<TraceEntry, "step" | "kind" | "at">,
-  { rung, outcome, category, set, detail, usage }: Report & { outcome?: string },
+  place: Pick<TraceEntry, "step" | "kind" | "at" | "task">,
+  { rung, outcome, category, reading, heedsMood, set, detail, usage }: Report & { outcome?: string },
 ): TraceEntry[] {
   const last = trace.at(-1);
-  const begun = last?.step === place.step && last.outcome === undefined ? last : undefined;
+  const begun = last?.step === place.step && last.task === place.task && last.outcome === undefined ? last : undefined;
   const entry = {
     ...place,
     rung: rung ?? begun?.rung ?? "rule",
     outcome,
     category,
+    reading,
+    heedsMood,
     set,
     detail: detail ?? begun?.detail,
     usage: usage ? addUsage(usage, begun?.usage) : begun?.usage,
@@ -102,13 +113,22 @@ export function summarise({ trace }: RunState, { type }: Halt) {
 }
 
 /** The run as it was just before the trace's entry at `position`. */
-export function rewind({ trace }: RunState, position: number): RunState {
-  const kept = trace.slice(0, position);
-  const variables = Object.assign({}, ...kept.map((entry) => entry.set));
-  return { value: { [stateKey(trace[position]?.step ?? "")]: "running" }, variables, trace: kept };
+export function rewind({ trace, tasks, repliedAt = Infinity, agentWanted }: RunState, position: number): RunState {
+  const then = {
+    trace: trace.slice(0, position),
+    tasks: tasksAt(tasks, position),
+    repliedAt: repliedAt <= position ? repliedAt : undefined,
+  };
+  return {
+    ...then,
+    value: { [stateKey(trace[position]?.step ?? "")]: "running" },
+    variables: ownVariables(then),
+    agentWanted: takeOverOf(then) && agentWanted,
+  };
 }
 
-export function outcomeOf({ type }: Halt, drafts: { automatic: boolean }[]) {
+export function outcomeOf({ type }: Halt, drafts: { automatic: boolean; partial?: boolean }[]) {
+  if (drafts.some(({ partial }) => partial)) return "person";
   if (drafts.length > 0) return drafts.every(({ automatic }) => automatic) ? "send" : "draft";
   if (type === "person" || type === "ask") return "person";
   return type === "done" ? type : "waiting";

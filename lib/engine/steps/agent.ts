@@ -69,6 +69,7 @@ export const agent = defineStep({
   starting: (say) => ({ instructions: say("Answer from the knowledge base.") }),
   exits: () => [NEXT_EXIT],
   answers: "by-model",
+  takesOver: true,
   summary({ instructions }) {
     const gist = clip(oneLine(instructions), 80);
     return phrase("An agent drafts a reply: {gist}", { gist });

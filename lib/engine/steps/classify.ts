@@ -1,15 +1,33 @@
 import icon from "@lucide/icons/icons/shapes";
 import { z } from "zod";
+import { readByShape, type Topic } from "#engine/decision/asking.ts";
+import type { Route } from "#engine/decision/decide.ts";
+import { withQuotes } from "#engine/decision/quotes.ts";
+import { isOrdinary, type Reading, readingOf, sentencesIn, stemsOf } from "#engine/decision/reading.ts";
+import type { Mail } from "#engine/mail/mail.ts";
 import { asTyped, phrase } from "#platform/base/phrase.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
 import { nextStep, OTHERWISE, perSettings } from "./common.ts";
-import { field } from "./form.ts";
+import { choiceOf, field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
-import type { Question } from "./ports.ts";
+import type { Care, Question } from "./ports.ts";
 import { defineStep, type Report, type StepContext, type StepResult } from "./step.ts";
 import { writtenIn } from "./variables.ts";
 
 const keyword = z.string().refine((text) => wordsOf(text).length > 0, "A keyword needs a letter or a digit");
+
+const ROUTES: Record<Route, string> = {
+  workflow: "Its branch, and the agent where that is not enough",
+  agent: "The agent",
+  person: "People only",
+};
+
+const CARES: Record<Care, string> = {
+  thrifty: "Thrifty: the fewest model calls",
+  balanced: "Balanced",
+  careful: "Careful: more mail is checked",
+  "always-ask": "The model reads every mail",
+};
 
 const category = z.strictObject({
   description: field(z.string().default(""), {
@@ -20,8 +38,9 @@ const category = z.strictObject({
   keywords: field(z.array(keyword).default([]), {
     widget: "words",
     label: "Keywords",
-    help: "Whole words, or stems such as refund*. They decide, at no cost, when only one category matches.",
+    help: "Whole words, or stems such as refund*. With a model, a keyword decides by itself once it has proved right.",
   }),
+  route: field(choiceOf(ROUTES).default("workflow"), { widget: "choice", label: "Answered by", options: ROUTES }),
   next: nextStep,
 });
 
@@ -36,6 +55,12 @@ const settings = z.strictObject({
       item: { label: "Category", starting: {} },
     },
   ),
+  care: field(choiceOf(CARES).default("balanced"), {
+    widget: "choice",
+    label: "Care",
+    help: "How sure keywords and what was learned must be to sort a mail with no model call.",
+    options: CARES,
+  }),
   otherwise: nextStep,
 });
 
@@ -50,13 +75,16 @@ export const classify = defineStep({
   settings,
   starting: (say) => ({ categories: { [say("question")]: {} } }),
   exits: ({ categories }) => [
-    ...Object.keys(categories).map((name) => ({
+    ...Object.entries(categories).map(([name, { route }]) => ({
+      category: name,
+      route,
       outcome: `category:${name}`,
       label: asTyped(name),
       path: ["categories", name, "next"],
     })),
     {
       outcome: "otherwise",
+      category: null,
       label: OTHERWISE,
       path: ["otherwise"],
       unconnected: {
@@ -84,36 +112,50 @@ export const classify = defineStep({
 
   async run(settings, context) {
     const { mail, ports } = context;
-    const [match, ...others] = keywordMatches(settings, context);
-    if (match && others.length === 0) return sortedInto(match.name, { detail: { keyword: match.keyword } });
-    if (mail.automated) return sortedInto(null, {});
-    return (await byLearning(settings, context)) ?? (ports.model ? { work: true } : sortedInto(null, {}));
+    const question = questionFor(settings, context);
+    const { keyword } = question;
+    const byKeyword = { detail: keyword && { keyword: keyword.keyword } };
+    if (mail.automated) return sortedInto(keyword?.category ?? null, byKeyword);
+    // With no model to audit a keyword, or nowhere to keep its record, only the shape of the mail can check it.
+    if (keyword && !(ports.model && (ports.learned || settings.care === "always-ask"))) {
+      const reading = readByShape(
+        keyword.category,
+        sentencesIn(question.mails),
+        topicsOf(settings).get(keyword.category),
+      );
+      if (!ports.model || isOrdinary(reading)) return sortedInto(reading, byKeyword);
+    }
+    return (await byLearning(question, context)) ?? (ports.model ? { work: true } : sortedInto(null, {}));
   },
 
   async work(settings, context) {
     const { model, learned } = context.ports;
     if (!model) return sortedInto(null, {});
-    // In a backlog, the mails ahead of this one may have taught it the answer by now.
-    const known = await byLearning(settings, context);
-    if (known) return known;
     const question = questionFor(settings, context);
-    const { category, usage } = await model.classify(question);
-    await learned?.learn(question, category);
-    return sortedInto(category, { rung: "model", usage });
+    // In a backlog, the mails ahead of this one may have taught it the answer by now.
+    const known = await byLearning(question, context);
+    if (known) return known;
+    const { reading, usage } = await model.classify(question);
+    const requests = withQuotes(reading.requests, sentencesIn(question.mails), topicsOf(settings));
+    await learned?.learn(question, reading);
+    return sortedInto({ ...reading, requests }, { rung: "model", usage });
   },
 });
 
-async function byLearning(settings: Settings, context: StepContext): Promise<StepResult | undefined> {
-  const { learned, model } = context.ports;
-  const guess = await learned?.guess(questionFor(settings, context), model !== undefined);
-  return guess && sortedInto(guess.category, { rung: "learned", detail: guess.detail });
+async function byLearning(question: Question, { ports: { learned, model } }: StepContext) {
+  if (model && question.care === "always-ask") return undefined;
+  const guess = await learned?.guess(question, model !== undefined);
+  return guess && sortedInto(guess.category, { rung: guess.rung, detail: guess.detail });
 }
 
-/** The result of a `classify` step, whoever decided it. */
-export function sortedInto(category: string | null, report: Report): StepResult {
-  if (category === null) return { ...report, outcome: "otherwise" };
+/** The result of a `classify` step, whoever decided it. A category alone stands for an ordinary mail. */
+export function sortedInto(read: Reading | string | null, report: Report): StepResult {
+  const reading = typeof read === "string" || read === null ? readingOf(read) : read;
+  const [{ category, quote }] = reading.requests;
+  const told = { ...report, reading: isOrdinary(reading) && !quote && !reading.reason ? undefined : reading };
+  if (category === null) return { ...told, outcome: "otherwise" };
   return {
-    ...report,
+    ...told,
     outcome: `category:${category}`,
     category,
     set: { category: { value: category, origin: "template" } },
@@ -121,25 +163,34 @@ export function sortedInto(category: string | null, report: Report): StepResult 
 }
 
 export function questionFor(
-  { categories }: Settings,
+  settings: Settings,
   { step, unanswered }: Pick<StepContext, "step" | "unanswered">,
 ): Question {
   return {
     step,
     mails: unanswered,
-    categories: Object.entries(categories).map(([name, { description }]) => ({ name, description })),
+    categories: Object.entries(settings.categories).map(([name, { description }]) => ({ name, description })),
+    care: settings.care,
+    keyword: onlyKeyword(settings, unanswered),
   };
 }
 
-const findersOf = perSettings(({ categories }: Settings) =>
-  Object.entries(categories)
-    .filter(([, { keywords }]) => keywords.length > 0)
-    .map(([name, { keywords }]) => ({ name, find: keywordFinder(keywords) })),
+const topicsOf = perSettings(
+  ({ categories }: Settings) =>
+    new Map(
+      Object.entries(categories).map(([name, { description, keywords }]): [string, Topic] => [
+        name,
+        { stems: new Set(stemsOf([name, description, ...keywords].join(" "))), find: keywordFinder(keywords) },
+      ]),
+    ),
 );
 
-function keywordMatches(settings: Settings, { unanswered }: StepContext) {
-  const finders = findersOf(settings);
-  if (finders.length === 0) return [];
-  const text = fold(writtenIn(unanswered));
-  return finders.map(({ name, find }) => ({ name, keyword: find(text) })).filter(({ keyword }) => keyword);
+function onlyKeyword(settings: Settings, mails: Mail[]): Question["keyword"] {
+  if (Object.values(settings.categories).every(({ keywords }) => keywords.length === 0)) return undefined;
+  const text = fold(writtenIn(mails));
+  const matches = [...topicsOf(settings)].flatMap(([category, { find }]) => {
+    const { keyword } = find(text) ?? {};
+    return keyword ? { category, keyword } : [];
+  });
+  return matches.length === 1 ? matches[0] : undefined;
 }

@@ -17,6 +17,10 @@ const FIELDS = {
   automated: "the mail is automated",
   authenticated: "the sender is verified",
   "first-contact": "they write for the first time",
+  "follow-up": "they are writing back",
+  upset: "the sender is upset",
+  urgent: "the sender is in a hurry",
+  "several-requests": "it asks for several things",
   "business-hours": "it is within business hours",
   variable: "the value",
 };
@@ -25,8 +29,15 @@ const DENIED: Partial<Record<keyof typeof FIELDS, string>> = {
   automated: "a person wrote the mail",
   authenticated: "the sender is not verified",
   "first-contact": "they have written before",
+  "follow-up": "they are not writing back",
+  upset: "the sender is not upset",
+  urgent: "the sender is in no hurry",
+  "several-requests": "it asks for one thing",
   "business-hours": "it is outside business hours",
 };
+
+/** Only a Sort step finds these out. */
+export const FROM_SORTING = ["upset", "urgent", "several-requests"];
 
 const COMPARING = {
   contains: "contains",

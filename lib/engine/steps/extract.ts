@@ -73,6 +73,7 @@ export const extract = defineStep({
         code: "value-not-found",
         message: "A value that the flow needs is not in the mail, or there are several to choose from.",
         remedy: "Write the reply yourself.",
+        lacksData: true,
       },
     },
   ],
@@ -90,6 +91,7 @@ export const extract = defineStep({
 
   async run(settings, context) {
     const found = await byPattern(settings, context);
+    await carryOver(settings, found, context);
     const canAsk =
       settings.askModel && context.ports.model && !context.mail.automated && !severalRequests(settings, found);
     // A value that is optional is worth a call only if no pattern could have found it.
@@ -102,6 +104,7 @@ export const extract = defineStep({
   async work(settings, context) {
     const { step, unanswered, mail, ports } = context;
     const found = await byPattern(settings, context);
+    await carryOver(settings, found, context);
     if (!ports.model) return result(settings, found);
     const asked = lacking(settings, found);
     const { answer, usage } = await ports.model.ask({
@@ -150,6 +153,16 @@ async function byPattern({ fields }: Settings, context: StepContext): Promise<Fo
   return found;
 }
 
+/** Whoever writes back does not repeat their order number. A mail that names several has moved on from it. */
+async function carryOver(settings: Settings, found: Found, { ports }: StepContext): Promise<void> {
+  const wanted = lacking(settings, found).filter(([name, one]) => typeOf(one).namesRequest && !found.several.has(name));
+  const earlier = wanted.length > 0 ? await ports.conversation?.foundEarlier() : undefined;
+  for (const [name] of wanted) {
+    const variable = earlier && Object.hasOwn(earlier, name) ? earlier[name] : undefined;
+    if (variable && variable.origin !== "lookup") found.set[name] = variable;
+  }
+}
+
 /** Sets the value only if all candidates are the same one: picking one of two would be a guess. */
 function add(
   found: Found,
@@ -183,6 +196,7 @@ function severalRequests(settings: Settings, found: Found): Problem | undefined 
     message: `The mail seems to be about more than one order: ${orders}.`,
     remedy: "Write a reply that covers each.",
     values: { orders },
+    lacksData: true,
   };
 }
 

@@ -85,6 +85,13 @@ async function readField(condition: Condition, context: StepContext): Promise<bo
       return mail.dmarc === "pass";
     case "first-contact":
       return ports.wroteBefore ? !(await ports.wroteBefore(unanswered, now)) : mail.references.length === 0;
+    case "follow-up":
+      return mail.references.length > 0 || (await ports.conversation?.hasWritten()) === true;
+    case "upset":
+    case "urgent":
+      return context.mood?.()[condition.field] === true;
+    case "several-requests":
+      return context.request !== undefined || (context.takeOver?.decision.requests.length ?? 0) > 1;
     case "business-hours":
       return isOpen(context.mailbox, context.now);
   }

@@ -2,7 +2,7 @@ import icon from "@lucide/icons/icons/split";
 import { z } from "zod";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { nextStep, OTHERWISE } from "./common.ts";
-import { condition, describeCondition } from "./conditions.ts";
+import { type Condition, condition, describeCondition, FROM_SORTING } from "./conditions.ts";
 import { choiceOf, field } from "./form.ts";
 import { holds } from "./holds.ts";
 import { defineStep, type StepContext } from "./step.ts";
@@ -72,13 +72,22 @@ export const ifStep = defineStep({
     branches
       .flatMap(({ conditions }) => conditions)
       .flatMap(({ field: name, variable = "" }) => (name === "variable" ? [variable.split(".")] : [])),
+  needs: ({ branches }) => ({
+    sorting: branches.some(({ conditions }) => conditions.some(({ field: name }) => FROM_SORTING.includes(name))),
+  }),
   async run({ branches }, context) {
     for (const [position, one] of branches.entries()) {
       const verdict = await fits(one, context);
-      if (verdict === true) return { outcome: `branch:${position}` };
+      const heedsMood = one.conditions.some(({ field: name }) => name === "upset") || undefined;
+      if (verdict === true) return { outcome: `branch:${position}`, heedsMood };
       if (verdict) return { handOver: verdict };
     }
-    return { outcome: "otherwise" };
+    // What is left after a branch for calm senders is meant for upset ones.
+    const forCalm = ({ field: name, test }: Condition) => name === "upset" && test === "no";
+    return {
+      outcome: "otherwise",
+      heedsMood: branches.some(({ conditions }) => conditions.some(forCalm)) || undefined,
+    };
   },
 });
 

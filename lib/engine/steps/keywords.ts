@@ -6,14 +6,19 @@ const GAP = "[^\\p{L}\\p{N}]+";
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /** Finds the first of the keywords in folded text: as whole words, or as stems where they end in `*`. */
-export function keywordFinder(keywords: string[]): (folded: string) => string | undefined {
+export function keywordFinder(keywords: string[]): (folded: string) => { keyword: string; at: number } | undefined {
   const finders = keywords.map((keyword) => ({
     keyword,
     start: wordsOf(keyword)[0] ?? "",
     pattern: patternFor(keyword),
   }));
   // The plain search is many times faster than the pattern, and rules out nearly every mail.
-  return (folded) => finders.find(({ start, pattern }) => folded.includes(start) && pattern.test(folded))?.keyword;
+  return (folded) => {
+    for (const { keyword, start, pattern } of finders) {
+      const at = folded.includes(start) ? folded.search(pattern) : -1;
+      if (at >= 0) return { keyword, at };
+    }
+  };
 }
 
 function patternFor(keyword: string): RegExp {

@@ -88,6 +88,7 @@ export const lookup = defineStep({
         code: "row-not-found",
         message: "The look-up found nothing that belongs to this sender.",
         remedy: "Check whether they ordered from another address, and write the reply yourself.",
+        lacksData: true,
       },
     },
   ],

@@ -1,8 +1,9 @@
 import type { z } from "zod";
+import type { Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { AgentPort } from "./agent.ts";
-import type { StepContext } from "./step.ts";
+import type { StepContext, Variables } from "./step.ts";
 
 /**
  * All that steps can do to the world. The worker binds them to one conversation's reply address, so a step cannot
@@ -15,20 +16,34 @@ export interface Ports {
   lookup?: LookupPort;
   /** Whether any mail but these was exchanged with the reply address up to that time. */
   wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
+  conversation?: ConversationPort;
   /** Whether this template was promoted to send itself to mail that comes this way. */
   earnedSending?(templateKey: string, context: Pick<StepContext, "arrival" | "unanswered">): Promise<boolean>;
 }
+
+export interface ConversationPort {
+  /** Whether we had written in it before this mail came. */
+  hasWritten(): Promise<boolean>;
+  /** The values that the runs for its earlier mails found. The newest counts. */
+  foundEarlier(): Promise<Variables>;
+}
+
+/** How sure a rung below the model must be. */
+export type Care = "thrifty" | "balanced" | "careful" | "always-ask";
 
 export interface Question {
   step: string;
   categories: { name: string; description: string }[];
   /** Oldest first. */
   mails: Mail[];
+  care: Care;
+  /** The keyword in the mails, if it is of one category alone. */
+  keyword?: { category: string; keyword: string };
 }
 
 export interface ModelPort {
-  /** One call. The category is null for "none of these". */
-  classify(question: Question): Promise<{ category: string | null; usage: Usage }>;
+  /** One call. */
+  classify(question: Question): Promise<{ reading: Reading; usage: Usage }>;
   /** One call with a structured answer. */
   ask<Answer>(request: ModelRequest<Answer>): Promise<{ answer: Answer; usage: Usage }>;
 }
@@ -57,11 +72,14 @@ export interface LookupPort {
 }
 
 export interface LearnedPort {
-  /** Undefined when it abstains, or wants this mail audited; which it can do only if a model is there to ask. */
+  /**
+   * The category of a mail that asks for that alone: by its keyword (the rung `rule`), if that has earned it, or by what
+   * was learned. Undefined when it abstains, or wants this mail audited; which it can do only if a model is there to ask.
+   */
   guess(
     question: Question,
     canAudit: boolean,
-  ): Promise<{ category: string | null; detail: Record<string, unknown> } | undefined>;
+  ): Promise<{ category: string | null; rung: "rule" | "learned"; detail: Record<string, unknown> } | undefined>;
   /** Tells it what the model answered. */
-  learn(question: Question, category: string | null): Promise<void>;
+  learn(question: Question, reading: Reading): Promise<void>;
 }

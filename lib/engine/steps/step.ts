@@ -1,5 +1,7 @@
 import type { LucideIconData } from "@lucide/icons";
 import type { z } from "zod";
+import type { Decision, Route } from "#engine/decision/decide.ts";
+import type { Asked, Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Phrase, Say } from "#platform/base/phrase.ts";
@@ -33,6 +35,8 @@ export interface DraftNotes {
   sources?: { title: string; excerpt: string }[];
   /** `quote` is the part of the text in doubt. */
   warnings?: (Problem & { quote?: string })[];
+  /** The keys of the templates that a joint reply holds. */
+  templates?: string[];
   /** The stored secret that signs a webhook. */
   secret?: string;
 }
@@ -50,6 +54,10 @@ export interface Proposal {
   templateKey?: string;
   attachments?: string[];
   notes?: DraftNotes;
+  /** From an agent that took over: the places of the requests that it left open, and whether its text is the whole reply. */
+  coverage?: { leftOpen: number[]; replaces: boolean };
+  /** A person must finish it. */
+  partial?: boolean;
 }
 
 export type MailboxAction = { type: "label"; label: string } | { type: "move"; folder: string } | { type: "mark-read" };
@@ -59,6 +67,10 @@ export interface Report {
   /** `rule` unless stated. */
   rung?: Rung;
   category?: string;
+  /** Left out where it would say no more than the category does. */
+  reading?: Reading;
+  /** It asked whether the sender is upset. */
+  heedsMood?: boolean;
   set?: Variables;
   usage?: Usage;
   /** Small JSON that explains the step, such as the keyword that matched. */
@@ -92,6 +104,12 @@ export interface StepContext {
   variables: Variables;
   /** The highest rung so far, the outcome that led here, and the way that the mail has come. */
   arrival: { rung: Rung; outcome: string | undefined; way?(): Passage[] };
+  /** As the Sort steps so far have read the mail. */
+  mood?(): Pick<Reading, "upset" | "urgent">;
+  /** The one that this branch is to answer, where the mail makes several. */
+  request?: Asked;
+  /** For an agent that takes over: why, what is asked, and the reply as far as the branches have written it. */
+  takeOver?: { decision: Decision; written: string };
   /** What a person asked for when they had the step redone. */
   note: string | undefined;
   /** When the mail is handled; in a replay, when it arrived. */
@@ -108,6 +126,10 @@ export interface Exit {
   path: (string | number)[];
   /** With no next step the run ends, or, if this is set, goes to a person for this reason. */
   unconnected?: Problem;
+  /** On a step that sorts. Null is the exit for mail that fits none. */
+  category?: string | null;
+  /** The owner gives this category to the agent or to people, and its branch is not run. */
+  route?: Route;
   /** No mail that a person wrote can take it. */
   onlyAutomated?: boolean;
   /** It is taken for a new mail, which no earlier reply has answered. */
@@ -136,6 +158,8 @@ export interface Provided {
 /** What must exist outside the flow for a step to work. */
 interface Needs {
   model?: boolean;
+  /** A Sort step before it. */
+  sorting?: boolean;
   table?: { name: string; column?: string };
   secret?: { name: string; url: string };
   files?: string[];
@@ -177,6 +201,8 @@ export interface StepKind<Settings = Record<string, unknown>> {
   readsOutside?: boolean;
   /** It ends the run with a person. */
   handsOver?: boolean;
+  /** It can take over a mail that the branches do not answer in full. */
+  takesOver?: boolean;
   /** A person's mail that passes it has got a reply. */
   answers?: "by-template" | "by-model";
   /** True when a cycle through it cannot spin. */

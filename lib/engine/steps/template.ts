@@ -96,7 +96,7 @@ const REMEDY = "Write the reply yourself, or change the template.";
 
 function missingValue(name: string): Problem {
   const message = `The template needs ${name}, and this mail has no value for it.`;
-  return { code: "missing-value", message, remedy: REMEDY, values: { name } };
+  return { code: "missing-value", message, remedy: REMEDY, values: { name }, lacksData: true };
 }
 
 function templateFailed(reason: Phrase): Problem {

@@ -51,6 +51,7 @@ export function unclearValue({ variables }: Known, [name = "", field = ""]: stri
     message: `The look-up found several rows, and they differ in ${name}.${field}.`,
     remedy: "Find out which one is meant, and write the reply yourself.",
     values: { name: `${name}.${field}` },
+    lacksData: true,
   };
 }
 

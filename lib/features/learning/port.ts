@@ -15,7 +15,7 @@ export function learnedInMemory(): LearnedPort {
       const learner = learners.get(question.step);
       return learner && consult(learner, question, { canAudit, forReal: true });
     },
-    async learn({ step, categories, mails }, category) {
+    async learn({ step, categories, mails }, { requests: [{ category }] }) {
       const learner = learners.get(step) ?? new Learner(categories);
       learners.set(step, learner);
       const { fingerprint: id = "", replyTo } = mails.at(-1) ?? {};
@@ -34,5 +34,5 @@ export function consult(
   const { category, margin, verdict } = prediction;
   if (verdict === "unsure" || (verdict === "audit" && canAudit)) return undefined;
   if (forReal) learner.settled(prediction);
-  return { category, detail: { margin: Math.round(margin * 100) / 100, examples: learner.size } };
+  return { category, rung: "learned", detail: { margin: Math.round(margin * 100) / 100, examples: learner.size } };
 }

@@ -44,7 +44,7 @@ function learnedPort(
       // A dry run's answer teaches nothing, so an audit would only cost a call.
       return learner && consult(learner, question, { canAudit: canAudit && live, forReal: live });
     },
-    async learn(question, category) {
+    async learn(question, { requests: [{ category }] }) {
       if (!live || !conversationId || !messageId) return;
       const source = { flowId, mailboxId: mailbox.id, conversationId, messageId, address };
       await recordModelAnswer(store, source, question, category);

@@ -95,7 +95,9 @@ export function learnedInReplay(
       const step = flow.steps.get(question.step);
       const recorded = step && recall(answers, step, {});
       if (recorded)
-        return recorded.rung === "learned" ? { category: recorded.category ?? null, detail: {} } : undefined;
+        return recorded.rung === "learned"
+          ? { category: recorded.category ?? null, rung: "learned", detail: {} }
+          : undefined;
       const guess = await learned?.guess(question, false);
       if (step && guess) remember(answers, step, {}, sortedInto(guess.category, { rung: "learned" }));
       return guess;

@@ -16,6 +16,8 @@ export interface Problem {
   phrases?: Record<string, Phrase>;
   /** The one input that it is about. A form shows the problem under the control of that `name`. */
   field?: string;
+  /** A step lacked a value or a row, which an agent may be able to find or ask for. */
+  lacksData?: true;
   /** What is wrong with each input. */
   issues?: Issue[];
 }

@@ -1,4 +1,5 @@
 import { styleText } from "node:util";
+import { type DecidedRequest, ROUTES, type Route } from "#engine/decision/decide.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import { clip } from "#platform/base/text.ts";
@@ -14,6 +15,10 @@ export type Verdict =
       attachments: string[];
       automated: boolean;
       replyTo: string | null;
+      route: Route;
+      /** Why it takes that route. */
+      why: string | null;
+      requests: readonly { category: string | null; quote: string | null; status: DecidedRequest["status"] }[];
       draft: { to: string; subject: string; text: string } | null;
       /** Why it needs a person, or why an automatic reply would wait for approval. */
       reason: string | null;
@@ -29,7 +34,7 @@ export function verdictTable(columns = 120) {
   const reasons = new Map<string, number>();
   const add = (tally: Map<string, number>, name: string) => tally.set(name, (tally.get(name) ?? 0) + 1);
   const listed = (names: readonly string[]) =>
-    names.flatMap((name) => (counts.has(name) ? `${counts.get(name)} ${name.replace("rung ", "")}` : [])).join(", ");
+    names.flatMap((name) => (counts.has(name) ? `${counts.get(name)} ${name.split(" ").at(-1)}` : [])).join(", ");
 
   const line = (source: string, category: string, rung: string, outcome: string, subject: string) =>
     [
@@ -49,9 +54,10 @@ export function verdictTable(columns = 120) {
         add(counts, "unreadable");
         return `${heading}${sourceCell(verdict.source)}  ${styleText("red", printable(verdict.error))}`;
       }
-      const { source, category, automated, rung, outcome, subject, reason } = verdict;
+      const { source, category, automated, rung, route, outcome, subject, reason } = verdict;
       add(counts, outcome);
       add(counts, `rung ${rung}`);
+      add(counts, `route ${route}`);
       if (reason) add(reasons, reason);
       const shownOutcome = styleText(COLOURS[outcome], outcome.padEnd(7));
       return heading + line(source, category ?? (automated ? "(automated)" : "-"), rung, shownOutcome, subject);
@@ -64,6 +70,7 @@ export function verdictTable(columns = 120) {
       return [
         `\n${total} ${total === 1 ? "mail" : "mails"}. Nothing was sent.`,
         `Outcomes: ${listed([...Object.keys(COLOURS), "unreadable"])}`,
+        `Routes:   ${listed(ROUTES.map((route) => `route ${route}`)) || "none"}`,
         `Rungs:    ${listed(RUNGS.map((rung) => `rung ${rung}`)) || "none"}`,
         ...commonest.map(([reason, count]) => `Waiting:  ${count} × ${printable(reason)}`),
       ].join("\n");

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { defaultSettings } from "#core/mailboxes/defaults.ts";
 import { factsOf } from "#core/mailboxes/facts.ts";
+import { explain } from "#engine/decision/explain.ts";
 import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import { encryptionProblem } from "#engine/mail/limits.ts";
@@ -15,6 +16,15 @@ import { threadReader } from "./triage-threads.ts";
 
 /** Enough to hide a model's delay, and few enough that what one mail teaches soon helps the next. */
 const AT_ONCE = 8;
+const FOR_A_PERSON = {
+  category: null,
+  rung: "person",
+  outcome: "person",
+  route: "person",
+  why: null,
+  requests: [],
+  draft: null,
+} as const;
 
 export async function triage(paths: string[], options: { flow: string; address?: string; json?: boolean }) {
   const flow = compileFlow(await readFlowFile(options.flow));
@@ -72,8 +82,7 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
         replyTo: mail.replyTo?.address ?? null,
       };
       const unreadable = encryptionProblem(mail);
-      if (unreadable)
-        return { ...facts, category: null, rung: "person", outcome: "person", draft: null, reason: unreadable.message };
+      if (unreadable) return { ...facts, ...FOR_A_PERSON, reason: unreadable.message };
       const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
       const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports, facts: known });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
@@ -83,6 +92,10 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
         category: run.category,
         rung: run.rung,
         outcome: run.outcome,
+        route: run.decision?.route ?? "workflow",
+        why: run.decision ? explain(run.decision).en : null,
+        requests:
+          run.decision?.requests.map(({ category, quote = null, status }) => ({ category, quote, status })) ?? [],
         draft: draft ? { to: draft.to, subject: draft.subject, text: draft.text } : null,
         reason: problem?.message ?? null,
       };

@@ -1,0 +1,56 @@
+import { type Asked, readingOf } from "#engine/decision/reading.ts";
+import type { CheckedStep } from "./check.ts";
+import type { RunContext } from "./run-state.ts";
+import { currentTask, type Ending, type Request, requestsOf, type Task, withEnding } from "./tasks.ts";
+
+type Steps = Map<string, CheckedStep>;
+
+/** The run's tasks, with one for each request that the Sort step at the end of its trace has found. */
+export function withRequests(context: RunContext, steps: Steps): Task[] {
+  const { step: sort = "", reading, category = null } = context.trace.at(-1) ?? {};
+  const parent = currentTask(context);
+  const nested = parent?.role === "request";
+  const others = nested ? requestsOf(context).filter((request) => request !== parent) : [];
+  const found = withoutOthers((reading ?? readingOf(category)).requests, others, sort);
+  const since = context.trace.length;
+  const requests = found
+    .filter((asked) => !others.some((other) => other.sort === sort && other.category === asked.category))
+    .map((asked, place): Request => {
+      const branch = branchFor(asked, steps.get(sort), found.length === 1, steps);
+      return {
+        role: "request",
+        id: `${parent?.id ?? ""}${since}-${place}.`,
+        since,
+        round: nested ? parent.round : since,
+        sort,
+        ...asked,
+        ...(typeof branch === "string" ? { start: branch } : { ending: { ...branch, at: since } }),
+      };
+    });
+  const earlier = withEnding(context, { status: "sorted" }) ?? [];
+  return earlier.toSpliced(nested ? (context.tasks?.indexOf(parent) ?? 0) + 1 : 0, 0, ...requests);
+}
+
+/** To a Sort step inside a branch, the requests of the other branches fit no category. */
+function withoutOthers(found: Asked[], others: Request[], sort: string): Asked[] {
+  let elsewhere = others.filter((other) => other.sort !== sort).length;
+  const own = found.filter(({ category }) => category !== null || elsewhere-- <= 0);
+  return own.length > 0 ? own : [{ category: null }];
+}
+
+/** The first step of a request's branch, or how it ends with none. */
+function branchFor({ category }: Asked, sort: CheckedStep | undefined, alone: boolean, steps: Steps): string | Ending {
+  const exit = sort?.exits.find((one) => one.category === category);
+  const next = exit?.next;
+  if (exit?.route === "agent") return { status: "open", gap: "for-agent" };
+  if (exit?.route === "person") return { status: "open", gap: "for-people", problem: keptForPeople(category ?? "") };
+  if (category !== null) return next ?? { status: "closed" };
+  // Otherwise is meant for a whole mail that fits nothing. Its general answer would not answer one request of several.
+  if (next !== undefined && (alone || steps.get(next)?.kind.sorts)) return next;
+  return { status: "open", gap: "no-branch", problem: alone ? exit?.unconnected : undefined };
+}
+
+function keptForPeople(category: string) {
+  const message = `The category "${category}" is kept for people.`;
+  return { code: "kept-for-people", message, remedy: "Write the reply yourself, or close it.", values: { category } };
+}

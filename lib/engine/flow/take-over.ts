@@ -1,0 +1,77 @@
+import type { Proposal } from "#engine/steps/step.ts";
+import type { CheckedStep } from "./check.ts";
+import type { RunContext, RunState } from "./run-state.ts";
+import { type Request, requestsOf, roundOf, type Task, WHOLE_MAIL } from "./tasks.ts";
+
+type Steps = Map<string, CheckedStep>;
+
+/** Where a flow's mail goes when its branches are not enough. */
+export interface WayToAgent {
+  /** The agents, and the steps that can lead to one without sending anything or waiting. */
+  steps: Set<string>;
+  /** By Sort step: where its Otherwise sets out on that way. */
+  from: Map<string, string>;
+  agents: string[];
+}
+
+const HARMLESS = [undefined, "label", "move", "mark-read"];
+
+/** Going by Otherwise, and not straight to the agent, keeps the owner's conditions in force. */
+export function wayToAgent(steps: Steps): WayToAgent {
+  const agents = [...steps].flatMap(([name, { kind }]) => (kind.takesOver ? name : []));
+  const passable = [...steps].filter(
+    ([, { kind, settings }]) => !kind.sorts && !kind.waits && HARMLESS.includes(kind.effect?.(settings).kind),
+  );
+  const way = new Set(agents);
+  for (const reached of way)
+    for (const [name, { exits }] of passable) if (exits.some(({ next }) => next === reached)) way.add(name);
+  // A flow has no cycle without a wait, so a chain of Sort steps ends.
+  const pastSorting = (name: string | undefined): string | undefined => {
+    const step = steps.get(name ?? "");
+    return step?.kind.sorts ? pastSorting(step.exits.find(({ category }) => category === null)?.next) : name;
+  };
+  const from = new Map<string, string>();
+  for (const [name, { kind }] of steps) {
+    const start = kind.sorts ? pastSorting(name) : undefined;
+    if (start !== undefined && way.has(start)) from.set(name, start);
+  }
+  return { steps: way, from, agents };
+}
+
+/** Adds the task of getting the mail to the agent. Where there is none to reach, that task has ended already. */
+export function withTakeOver(context: RunContext, way: WayToAgent, hasAgent: boolean): Task[] {
+  const round = roundOf(context);
+  const open = requestsOf(context).flatMap(({ ending, sort }) =>
+    ending?.status === "open" ? { ...ending, sort } : [],
+  );
+  const drawn = open.find(({ agent }) => agent)?.agent;
+  const sorts = [...open, ...round].flatMap((task) => ("sort" in task ? (way.from.get(task.sort ?? "") ?? []) : []));
+  // A person's wish goes past the conditions on the way.
+  const found = context.agentWanted ? (way.agents.find((agent) => agent === sorts[0]) ?? way.agents[0]) : sorts[0];
+  const start = drawn ?? (hasAgent ? found : undefined);
+  const since = context.trace.length;
+  const task = { role: "take-over", id: `${WHOLE_MAIL}${since}.`, since, round: round[0]?.round ?? since } as const;
+  const absent = { status: "open", gap: "for-people", at: since } as const;
+  return (context.tasks ?? []).toSpliced(round.length, 0, start ? { ...task, start } : { ...task, ending: absent });
+}
+
+/**
+ * The run with its mail given to the agent. No step is done again: the agent gets what the branches found and wrote.
+ * `unsent` is the reply that waits, if one does. With none, the branches' texts have gone out or were turned down.
+ */
+export function givenToAgent(state: RunState, unsent: Proposal | undefined): RunState {
+  const { trace } = state;
+  const at = trace.length;
+  const category = trace.findLast((entry) => entry.category !== undefined)?.category ?? null;
+  const known = requestsOf(state);
+  const whole: Request = { role: "request", id: "", since: 0, round: 0, category };
+  const tasks = (known.length > 0 ? known : [whole]).map((request): Request => {
+    const { ending } = request;
+    if (ending?.status === "open") return { ...request, settled: undefined };
+    if (ending?.status === "answered" && unsent)
+      return { ...request, ending: { ...ending, text: ending.text ?? unsent } };
+    const needless = known.length > 1 && ending?.status === "closed";
+    return needless ? request : { ...request, ending: { status: "open", gap: "for-agent", at } };
+  });
+  return { value: "deciding", variables: {}, trace, tasks, agentWanted: true };
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { triage } from "./shop.ts";
+
+const starter = JSON.parse(readFileSync("workflows/shop-support.en.json", "utf8"));
+const sending = Object.entries(starter.steps).map(([name, step]) => [
+  name,
+  step.kind === "reply" ? { ...step, send: "automatic" } : step,
+]);
+const flow = { ...starter, steps: Object.fromEntries(sending) };
+
+test.each([
+  ["Where is my order? And please send it to my office instead.", "And please send it to my office instead."],
+  ["Where is my order and can you add a second charger to it?", "and can you add a second charger to it?"],
+  [
+    "Where is my parcel?\nAlso, the voucher from your newsletter does not work.",
+    "Also, the voucher from your newsletter does not work.",
+  ],
+  ["The zip on the last one was broken. Do you sell spare ones", "Do you sell spare ones"],
+  ["I don't need a refund, only the washing instructions.", "I don't need a refund, only the washing instructions."],
+  ["Where is my order? Cancel the second lamp.", "Cancel the second lamp."],
+  ["Zásilka nedorazila. Změňte mi adresu na Brno.", "Změňte mi adresu na Brno."],
+  ["Nechci zboží vrátit, jen potřebuji návod.", "Nechci zboží vrátit, jen potřebuji návod."],
+  ["dobry den, kde je moje objednavka? a mate tu lampu i v bile?", "a mate tu lampu i v bile?"],
+  ["Where is my order? ¿Pueden enviarlo a Madrid?", "¿Pueden enviarlo a Madrid?"],
+])("with no model, a keyword's draft says what it leaves open: %s", async (text, quote) => {
+  const run = await triage(flow, { text });
+  expect(run).toMatchObject({
+    outcome: "person",
+    reply: { automatic: false },
+    decision: { route: "person", unchecked: true },
+  });
+  expect(run.decision.requests.filter(({ status }) => status === "open").map((open) => open.quote)).toEqual([quote]);
+  expect(run.reply.notes.warnings[0].message).toContain(quote);
+});
+
+test.each([
+  "I am writing for the third time. The tracking has shown nothing for weeks.",
+  "Where is my order!!!",
+  "Píšu už potřetí, zásilka nedorazila.",
+])("with no model, an angry mail gets no template by itself: %s", async (text) => {
+  const run = await triage(flow, { text });
+  expect(run).toMatchObject({ outcome: "person", reply: { automatic: false }, decision: { cause: "upset" } });
+});
+
+test.each([
+  "Hello,\n\nWhere is my order 10045? I bought it last week. Can you help?\n\nThanks,\nDana",
+  "My parcel has not arrived. When will it ship? Please let me know.",
+  "Hi, how are you? The lamp came broken and I am sad about it. What should I do?",
+  "I would like a refund for order 10045 and the\nshipping, please.",
+  "Dobrý den, kde je moje objednávka? Můžete to prosím prověřit? Děkuji.",
+  "I have not had my refund yet.",
+])("with no model, a plain mail is still answered: %s", async (text) => {
+  expect(await triage(flow, { text })).toMatchObject({ outcome: "send", decision: { route: "workflow" } });
+});
