@@ -17,7 +17,7 @@ async function stoppedApp() {
   function launch(spareMegabytes, ...nodeOptions) {
     const script = join(import.meta.dirname, "../support/small-machine.ts");
     const child = spawn(process.execPath, [...nodeOptions, script, app.dataDir, spareMegabytes], {
-      env: app.env,
+      env: { ...app.env, NODE_COMPILE_CACHE: join(import.meta.dirname, "../../node_modules/.cache/node") },
       stdio: "ignore",
     });
     const life = { over: false, ended: once(child, "exit").then(() => (life.over = true)) };

@@ -1,4 +1,5 @@
 import { createHmac } from "node:crypto";
+import { authFor } from "#features/accounts/auth.ts";
 import { inviteFirstAdministrator } from "#features/accounts/join.ts";
 import { perStore } from "#platform/db/store.ts";
 import { createApi } from "#server/http/api.ts";
@@ -7,9 +8,25 @@ import { ADMINISTRATOR } from "./server.ts";
 
 export const tokenOf = (link) => new URL(link).searchParams.get("token");
 
+const derived = new Map();
+
+/** scrypt is slow by design, so each real result is worked out once. Equal passwords then share a salt. */
+async function rememberHashes(store) {
+  const { password } = await (await authFor(store)).$context;
+  for (const name of ["hash", "verify"]) {
+    const derive = password[name];
+    password[name] = (input) => {
+      const key = JSON.stringify(input);
+      if (!derived.has(key)) derived.set(key, derive(input));
+      return derived.get(key);
+    };
+  }
+}
+
 /** `startApp` with the HTTP API in front of it, in this process, and the first administrator signed in as `admin`. */
 export async function startApi(options = {}) {
   const app = await startApp(options);
+  await rememberHashes(app.store);
   const apiFor = perStore((store) => createApi(store));
 
   /** Somebody with cookies of their own, calling from the address `from`. */
