@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { readingOf } from "#engine/decision/reading.ts";
 import { Learner } from "#features/learning/learner.ts";
 import { learnableText } from "#features/learning/reading.ts";
 import { randomFrom, shuffled } from "../../test/ladder/shop-mail.ts";
@@ -21,7 +22,7 @@ export function measureClassifier(folder: string, seeds: number): void {
     const random = randomFrom(seed);
     const learner = new Learner(labelsOf(training).map((name) => ({ name, description: "" })));
     const learning = cpuTimeOfEach(shuffled(training, random), ({ text, label }, at) =>
-      learner.teach({ id: `${at}`, sender: `${at}`, text: read(text), category: label, teacher: "model" }),
+      learner.teach({ id: `${at}`, sender: `${at}`, text: read(text), reading: readingOf(label), teacher: "model" }),
     );
     const right = test.filter(({ text, label }) => learner.predict("", read(text)).category === label);
     const prose = shuffled(test, random)

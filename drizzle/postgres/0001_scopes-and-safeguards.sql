@@ -67,6 +67,22 @@ CREATE TABLE "warned_drafts" (
 	"mailbox_id" text NOT NULL,
 	"conversation_id" text NOT NULL
 );--> statement-breakpoint
+CREATE TABLE "keyword_checks" (
+	"id" text PRIMARY KEY NOT NULL,
+	"flow_id" text NOT NULL,
+	"step" text NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	"message_id" text NOT NULL,
+	"address" text NOT NULL,
+	"keyword" text NOT NULL,
+	"category" text NOT NULL,
+	"checked_by" text NOT NULL,
+	"was_right" boolean NOT NULL,
+	"answer" text,
+	"on_record" boolean NOT NULL,
+	"created_at" bigint NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "erasures" (
 	"id" text PRIMARY KEY NOT NULL,
 	"address_hash" text NOT NULL,
@@ -91,6 +107,7 @@ ALTER TABLE "flows" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> state
 ALTER TABLE "promotions" ADD COLUMN "ways" text;--> statement-breakpoint
 ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "learned_examples" ADD COLUMN "reading" text;--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint
@@ -103,6 +120,10 @@ ALTER TABLE "held_decisions" ADD CONSTRAINT "held_decisions_conversation_id_conv
 ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reading_attempts" ADD CONSTRAINT "reading_attempts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "warned_drafts" ADD CONSTRAINT "warned_drafts_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
+CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
+CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
 ALTER TABLE "agent_events" ADD CONSTRAINT "agent_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memories" ADD CONSTRAINT "memories_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

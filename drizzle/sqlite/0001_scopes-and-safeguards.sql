@@ -72,6 +72,26 @@ CREATE TABLE `warned_drafts` (
 	`conversation_id` text NOT NULL,
 	FOREIGN KEY (`draft_id`) REFERENCES `drafts`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
+CREATE TABLE `keyword_checks` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`step` text NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`message_id` text NOT NULL,
+	`address` text NOT NULL,
+	`keyword` text NOT NULL,
+	`category` text NOT NULL,
+	`checked_by` text NOT NULL,
+	`was_right` integer NOT NULL,
+	`answer` text,
+	`on_record` integer NOT NULL,
+	`created_at` integer NOT NULL,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE UNIQUE INDEX `keyword_checks_message` ON `keyword_checks` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
+CREATE INDEX `keyword_checks_keyword` ON `keyword_checks` (`flow_id`,`step`,`keyword`,`id`);--> statement-breakpoint
+CREATE INDEX `keyword_checks_conversation` ON `keyword_checks` (`conversation_id`);--> statement-breakpoint
 CREATE TABLE `erasures` (
 	`id` text PRIMARY KEY NOT NULL,
 	`address_hash` text NOT NULL,
@@ -187,6 +207,30 @@ CREATE TABLE `__new_promotions` (
 INSERT INTO `__new_promotions` (`flow_id`, `step`, `rung`, `template_key`, `version`, `promoted_by`, `promoted_at`, `demoted_at`, `reason`, `counts_from`) SELECT `flow_id`, `step`, `rung`, `template_key`, `version`, `promoted_by`, `promoted_at`, `demoted_at`, `reason`, `counts_from` FROM `promotions`;--> statement-breakpoint
 DROP TABLE `promotions`;--> statement-breakpoint
 ALTER TABLE `__new_promotions` RENAME TO `promotions`;--> statement-breakpoint
+CREATE TABLE `__new_learned_examples` (
+	`id` text PRIMARY KEY NOT NULL,
+	`flow_id` text NOT NULL,
+	`step` text NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	`message_id` text NOT NULL,
+	`address` text NOT NULL,
+	`category` text,
+	`teacher` text NOT NULL,
+	`by_keyword` integer NOT NULL,
+	`wording` text NOT NULL,
+	`meaning` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`text` text NOT NULL,
+	`reading` text,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+INSERT INTO `__new_learned_examples` (`id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text`) SELECT `id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text` FROM `learned_examples`;--> statement-breakpoint
+DROP TABLE `learned_examples`;--> statement-breakpoint
+ALTER TABLE `__new_learned_examples` RENAME TO `learned_examples`;--> statement-breakpoint
+CREATE UNIQUE INDEX `learned_examples_message` ON `learned_examples` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
+CREATE INDEX `learned_examples_step` ON `learned_examples` (`flow_id`,`step`,`id`,`wording`);--> statement-breakpoint
+CREATE INDEX `learned_examples_conversation` ON `learned_examples` (`conversation_id`);--> statement-breakpoint
 CREATE TABLE `__new_folders` (
 	`mailbox_id` text NOT NULL,
 	`path` text NOT NULL,
@@ -514,29 +558,6 @@ INSERT INTO `__new_proposals` (`id`, `mailbox_id`, `target_flow_id`, `status`, `
 DROP TABLE `proposals`;--> statement-breakpoint
 ALTER TABLE `__new_proposals` RENAME TO `proposals`;--> statement-breakpoint
 CREATE INDEX `proposals_mailbox` ON `proposals` (`mailbox_id`);--> statement-breakpoint
-CREATE TABLE `__new_learned_examples` (
-	`id` text PRIMARY KEY NOT NULL,
-	`flow_id` text NOT NULL,
-	`step` text NOT NULL,
-	`mailbox_id` text NOT NULL,
-	`conversation_id` text NOT NULL,
-	`message_id` text NOT NULL,
-	`address` text NOT NULL,
-	`category` text,
-	`teacher` text NOT NULL,
-	`by_keyword` integer NOT NULL,
-	`wording` text NOT NULL,
-	`meaning` text NOT NULL,
-	`created_at` integer NOT NULL,
-	`text` text NOT NULL,
-	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
-);--> statement-breakpoint
-INSERT INTO `__new_learned_examples` (`id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text`) SELECT `id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text` FROM `learned_examples`;--> statement-breakpoint
-DROP TABLE `learned_examples`;--> statement-breakpoint
-ALTER TABLE `__new_learned_examples` RENAME TO `learned_examples`;--> statement-breakpoint
-CREATE UNIQUE INDEX `learned_examples_message` ON `learned_examples` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
-CREATE INDEX `learned_examples_step` ON `learned_examples` (`flow_id`,`step`,`id`,`wording`);--> statement-breakpoint
-CREATE INDEX `learned_examples_conversation` ON `learned_examples` (`conversation_id`);--> statement-breakpoint
 CREATE TABLE `__new_draft_mirrors` (
 	`draft_id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { readingOf } from "#engine/decision/reading.ts";
 import { Learner } from "#features/learning/learner.ts";
 import { learnableText } from "#features/learning/reading.ts";
 import { about, asWholeMail, pick, randomFrom, SHOP_TOPICS } from "./shop-mail.ts";
@@ -18,7 +19,7 @@ function mailbox({ categories = SHOP_TOPICS, wrong = 0, whole = false, seed = 1 
   };
   const teach = (text, category, more = {}) => {
     const id = `mail-${++count}`;
-    learner.teach({ id, sender: id, text, category, teacher: "model", ...more });
+    learner.teach({ id, sender: id, text, reading: readingOf(category), teacher: "model", ...more });
     return id;
   };
   function receive(mails, topics = categories, truthOf = (topic) => (categories.includes(topic) ? topic : null)) {

@@ -10,7 +10,7 @@ function add(memory, id, { label = 0, teacher = "model", features = 10 } = {}) {
     teacher,
     sender: `${id}`,
     sketch,
-    point: { features: { length: features } },
+    features: { length: features },
   });
 }
 

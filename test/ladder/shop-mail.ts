@@ -19,7 +19,7 @@ export function shuffled<Item>(items: Item[], random: Random): Item[] {
 }
 
 /** One of each `{a|b|c}`. */
-const fill = (pattern: string, random: Random) =>
+export const fill = (pattern: string, random: Random) =>
   pattern.replace(/\{(.*?)\}/g, (_, options) => pick(options.split("|"), random));
 
 const THING = "{kettle|lamp|jacket|chair|blender|backpack|monitor|scarf|toaster|rug|helmet|tent}";

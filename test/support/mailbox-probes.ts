@@ -107,7 +107,7 @@ export function operationProbes(ours, theirs) {
 
     // Flows.
     ...each(
-      `getFlow getFlowVersion listFlowVersions compareFlow flowTraffic exportFlow publishFlow rollBackFlow deleteFlow
+      `getFlow getFlowVersion listFlowVersions compareFlow flowTraffic listKeywords exportFlow publishFlow rollBackFlow deleteFlow
       discardFlowDraft getReplay stopReplay countFlowRuns describeFlowExport listCases exportCases listEvals startEval`,
       at(flow),
     ),

@@ -62,7 +62,13 @@ export function asks(sentence: string): boolean {
   return /[?？]/.test(folded) || ASKS.test(folded) || ADDS.test(folded);
 }
 
-function soundsUpset(sentences: string[]): boolean {
+/** Whether these folded words, such as "Can you help?", have no matter of their own. */
+export const saysNothing = (words: string[]) => stemsOf(words.join(" ")).every((stem) => EMPTY.has(stem));
+
+/** Whether the sender says that they do not want what stands at this place in a folded text. */
+export const declines = (folded: string, at: number) => DECLINES.test(wordsBefore(folded, at));
+
+export function soundsUpset(sentences: string[]): boolean {
   return sentences.some((sentence) => /!!!|[!?]{4}/.test(sentence) || ANGER.test(fold(sentence)));
 }
 
@@ -92,7 +98,7 @@ function leftOpen(sentences: string[], { stems, find }: Topic): string[] {
     const folded = fold(sentence);
     const { at } = find(folded) ?? {};
     if (at === undefined) return asks(sentence) && saysMore(sentence) ? sentence : [];
-    if (DECLINES.test(wordsBefore(folded, at))) return sentence;
+    if (declines(folded, at)) return sentence;
     return sentence
       .split(CLAUSE_END)
       .map((clause) => clause.trim())

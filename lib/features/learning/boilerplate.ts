@@ -1,9 +1,16 @@
 import type { Sentence } from "./reading.ts";
 
+/** In place of a label, where the sentence was taken for a further request or a sign of anger. */
+export const MEANT = -1;
+
 /** Learns which sentences say nothing (greetings, sign-offs, disclaimers): they recur under several categories. */
 export class Boilerplate {
   private readonly labelsBySentence = new Map<number, number[]>();
   private readonly empty = new Set<number>();
+
+  has(hash: number): boolean {
+    return this.empty.has(hash);
+  }
 
   strip(sentences: Sentence[]): Sentence[] {
     const kept = sentences.filter(({ hash }) => !this.empty.has(hash));
@@ -35,8 +42,9 @@ export class Boilerplate {
 }
 
 /** A stray wrong label or two must not silence a sentence that does name a category. */
-function isMixed(labels: number[]): boolean {
-  if (labels.length < 4) return false;
+function isMixed(all: number[]): boolean {
+  const labels = all.filter((label) => label !== MEANT);
+  if (labels.length < 4 || labels.length <= all.length / 2) return false;
   const commonest = Math.max(...[...Map.groupBy(labels, (label) => label).values()].map((same) => same.length));
   return labels.length - commonest >= Math.max(3, labels.length / 4);
 }

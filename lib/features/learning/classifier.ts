@@ -1,4 +1,4 @@
-import { type Features, ID_BITS, idOf, strengthOf } from "./features.ts";
+import { type Features, ID_BITS, idOf, isWord, strengthOf } from "./features.ts";
 import { scatter } from "./hash.ts";
 import { RowSum } from "./row-sum.ts";
 
@@ -6,6 +6,8 @@ import { RowSum } from "./row-sum.ts";
 export interface Point {
   features: Features;
   label: number;
+  /** A second label that fits it as well. */
+  alsoLabel?: number;
   /** The most that it may pull on the weights. */
   weight: number;
   /** Its present share in each label's weights, kept so that it can be taken out exactly. */
@@ -18,6 +20,8 @@ export interface Guess {
   scores: Float64Array;
   /** How many features the guess rests on. */
   features: number;
+  /** The share of its words that no example has. */
+  newWords: number;
 }
 
 const MAX_ROWS = 2 ** 17;
@@ -29,13 +33,14 @@ const SOFTNESS = 0.35;
 /** An example should score 1 on its own label, and this far below zero on the others. */
 const OTHER_LABELS_TARGET = 0.2;
 const SMALLEST_STEP = 0.01;
+const POINT_BYTES = 500;
 
 /**
  * A linear support vector machine per label over TF-IDF, trained online by dual coordinate descent. The weights are
  * always a sum of the held examples, and rarity is applied when scoring, so removing an example leaves no trace of it.
  */
 export class Classifier {
-  private readonly labels: number;
+  readonly labels: number;
   private readonly rowMask: number;
   private readonly weights: Float32Array;
   private readonly examplesWith = new Uint16Array(2 ** ID_BITS);
@@ -43,9 +48,10 @@ export class Classifier {
   private readonly points: Point[] = [];
   private rarity = rarityTable(0);
   private draws = 0;
+  private featuresHeld = 0;
 
-  constructor(labels: number) {
-    const rows = Math.min(MAX_ROWS, 2 ** Math.floor(Math.log2(MAX_WEIGHTS / labels)));
+  constructor(labels: number, maxWeights = MAX_WEIGHTS) {
+    const rows = Math.min(MAX_ROWS, 2 ** Math.floor(Math.log2(maxWeights / labels)));
     this.labels = labels;
     this.rowMask = rows - 1;
     this.weights = new Float32Array(rows * labels);
@@ -53,12 +59,15 @@ export class Classifier {
   }
 
   get bytes(): number {
-    return this.weights.byteLength + this.examplesWith.byteLength;
+    const held = this.featuresHeld * 4 + this.points.length * (POINT_BYTES + this.labels * 4);
+    return this.weights.byteLength + this.examplesWith.byteLength + held;
   }
 
   guess(features: Features): Guess {
     const { scores } = this.score(features);
-    return { label: scores.indexOf(Math.max(...scores)), scores, features: features.length };
+    const words = features.filter(isWord);
+    const newWords = words.filter((word) => this.examplesWith[idOf(word)] === 0).length / (words.length || 1);
+    return { label: scores.indexOf(Math.max(...scores)), scores, features: features.length, newWords };
   }
 
   examples(label: number): number {
@@ -124,7 +133,7 @@ export class Classifier {
     const limit = point.weight;
     const softness = SOFTNESS / limit;
     for (let label = 0; label < this.labels; label++) {
-      const side = label === point.label ? 1 : -1;
+      const side = label === point.label || label === point.alsoLabel ? 1 : -1;
       const pull = (point.pull[label] ?? 0) * length * side;
       const shortfall = (side > 0 ? 1 : OTHER_LABELS_TARGET) - side * (scores[label] ?? 0) - softness * pull;
       const step = Math.min(limit, Math.max(0, pull + shortfall / (1 + softness))) - pull;
@@ -144,6 +153,7 @@ export class Classifier {
 
   private count({ features, label }: Point, change: 1 | -1): void {
     for (const feature of features) this.examplesWith[idOf(feature)] = (this.examplesWith[idOf(feature)] ?? 0) + change;
+    this.featuresHeld += change * features.length;
     this.examplesOf[label] = (this.examplesOf[label] ?? 0) + change;
     if (Math.abs(this.points.length - this.rarity.length) > this.rarity.length / 100) {
       this.rarity = rarityTable(this.points.length);

@@ -1,46 +1,52 @@
 import { and, eq, sql } from "drizzle-orm";
+import type { Reading } from "#engine/decision/reading.ts";
 import type { Question } from "#engine/steps/ports.ts";
 import { newId } from "#platform/base/id.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
+import { recordModelCheck, recordPersonCheck } from "./keyword-checks.ts";
 import { learnableText } from "./reading.ts";
-import { type LearnedExample, learnedExamples } from "./schema.ts";
+import { type LearnedExample, learnedExamples, type Source } from "./schema.ts";
+import type { Sorting } from "./sortings.ts";
 import { Wording } from "./wording.ts";
 
 /** Published with the id of each example that comes or goes. */
 export const EXAMPLES_TOPIC = "examples";
 
-/** Which mail an answer is about. */
-export type Source = Pick<LearnedExample, "flowId" | "mailboxId" | "conversationId" | "messageId" | "address">;
-
 /** The first answer about a mail stands, so a repeated job adds nothing and never overrules a person. */
-export async function recordModelAnswer(store: Store, source: Source, question: Question, category: string | null) {
-  const row = rowOf(source, question, category);
+export async function recordModelAnswer(store: Store, source: Source, question: Question, reading: Reading) {
+  const row = rowOf(source, question, reading);
   await store.db.insert(learnedExamples).values(row).onConflictDoNothing();
+  await recordModelCheck(store, source, question, reading);
   await store.publish(EXAMPLES_TOPIC, row.id);
 }
 
-/** A correction replaces any earlier answer about the mail; an approval replaces only the model's. */
+/**
+ * A correction replaces any earlier answer about the mail; an approval replaces only the model's. A reading that is
+ * `unchecked` teaches its main category, and nothing about what else the mail asks for.
+ */
 export function recordPersonAnswer(
   store: Store,
-  source: Source,
-  question: Question,
-  { category, how, byKeyword }: { category: string | null; how: "corrected" | "approved"; byKeyword: boolean },
+  sorting: Sorting,
+  { reading, how }: { reading: Reading; how: "corrected" | "approved" },
 ): Promise<void> {
+  const { source, question, byKeyword } = sorting;
   const { messageId, flowId, step } = learnedExamples;
   return store.transaction(async () => {
     const [earlier] = await store.db
       .select()
       .from(learnedExamples)
       .where(and(eq(messageId, source.messageId), eq(flowId, source.flowId), eq(step, question.step)));
-    if (earlier?.teacher === "person" && (how === "approved" || earlier.category === category)) return;
-    const fresh = rowOf(source, question, category);
+    const fresh = rowOf(source, question, reading);
+    const answerIn = ({ category, reading }: LearnedExample) => JSON.stringify([category, reading]);
+    if (earlier?.teacher === "person" && (how === "approved" || answerIn(earlier) === answerIn(fresh))) return;
     // The earlier row has the text of all the mails that were unanswered at the time.
     const row = { ...fresh, teacher: "person" as const, byKeyword, text: earlier?.text ?? fresh.text };
     await store.db
       .insert(learnedExamples)
       .values(row)
       .onConflictDoUpdate({ target: [messageId, flowId, step], set: row });
+    await recordPersonCheck(store, sorting, how, reading);
     for (const id of earlier ? [earlier.id, row.id] : [row.id]) await store.publish(EXAMPLES_TOPIC, id);
   }, source.mailboxId);
 }
@@ -73,7 +79,9 @@ export function examplesOfStep(store: Store, flowId: string, step: string) {
     .orderBy(learnedExamples.id);
 }
 
-function rowOf(source: Source, { step, categories, mails }: Question, category: string | null): LearnedExample {
+function rowOf(source: Source, { step, categories, mails }: Question, reading: Reading): LearnedExample {
+  const { requests, upset, urgent, unchecked } = reading;
+  const [{ category }] = requests;
   const wording = new Wording(categories);
   return {
     ...source,
@@ -86,5 +94,6 @@ function rowOf(source: Source, { step, categories, mails }: Question, category: 
     meaning: wording.meaningOf(category),
     createdAt: Date.now(),
     text: learnableText(mails),
+    reading: unchecked ? null : { requests, upset, urgent },
   };
 }

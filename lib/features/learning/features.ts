@@ -6,6 +6,7 @@ export type Features = Int32Array;
 export const ID_BITS = 20;
 export const idOf = (feature: number) => feature >> 2;
 export const strengthOf = (feature: number) => (1 + (feature & 3)) / 2;
+export const isWord = (feature: number) => strengthOf(feature) === 2;
 
 const MAX_WORDS = 400;
 const STEM_LENGTH = 6;

@@ -1,18 +1,13 @@
+import type { Limits } from "./care.ts";
 import { BAND_WIDTH, BANDS, bandOf, type Expectation, expectationFrom } from "./curves.ts";
 import { agreed, hasNewTopic, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, type Trial } from "./drift.ts";
 
 export type Trust = "sure" | "recheck" | "unsure";
 
-/** The share of all mail on which the rung may be expected to disagree with the model, beyond what is excused. */
-const BUDGET = 0.016;
-/** However much budget is left, no mail is settled at a higher risk than this. */
-const WORST_RISK = 0.2;
 /** Unfamiliar mail gathers below this margin, so less risk is taken there than the trials alone would allow. */
 const THIN_MARGIN = 0.3;
 /** What is asked for when a mail may well be about something new. */
 const WARY_MARGIN = 0.55;
-/** A margin thinner than nearly all recent mail had is itself a sign of that. */
-const UNUSUAL_SHARE = 0.04;
 const MIN_TRIALS = 20;
 const MAX_TRIALS = 1200;
 const TRIAL_HALF_LIFE = 800;
@@ -47,10 +42,10 @@ export class Gate {
     this.traffic = this.traffic.map((mails, band) => mails * kept + (band === own ? 1 : 0));
   }
 
-  trust(label: number, margin: number, expectNewTopics: boolean): Trust {
+  trust(label: number, margin: number, expectNewTopics: boolean, limits: Limits): Trust {
     if (this.trials.size < MIN_TRIALS) return "unsure";
     this.assessment ??= assess([...this.trials.values()]);
-    if (bandOf(margin) < this.lowestTrustedBand(this.assessment)) return "unsure";
+    if (bandOf(margin) < this.lowestTrustedBand(this.assessment, limits)) return "unsure";
     this.warnings ??= warningsFrom([...this.trials.values()], this.assessment);
     const owed = this.warnings.rechecks.get(label) ?? 0;
     const wary = expectNewTopics || this.warnings.newTopic;
@@ -65,15 +60,18 @@ export class Gate {
   }
 
   /** Spends the budget on the safest mail first. */
-  private lowestTrustedBand({ disagreement, excused }: Assessment): number {
+  private lowestTrustedBand(
+    { disagreement, excused }: Assessment,
+    { budget, worstRisk, unusualShare }: Limits,
+  ): number {
     const all = this.traffic.reduce((sum, count) => sum + count);
-    let left = BUDGET * all;
+    let left = budget * all;
     let remaining = all;
     for (let band = BANDS - 1; band > 0; band--) {
       const risk = (disagreement[band] ?? 1) - (excused[band] ?? 0);
-      const bearable = WORST_RISK * Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2 + 2 * (excused[band] ?? 0);
+      const bearable = worstRisk * Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2 + 2 * (excused[band] ?? 0);
       left -= (this.traffic[band] ?? 0) * risk;
-      const unusual = band * BAND_WIDTH < WARY_MARGIN && remaining <= UNUSUAL_SHARE * all;
+      const unusual = band * BAND_WIDTH < WARY_MARGIN && remaining <= unusualShare * all;
       if (left < 0 || risk > bearable || unusual) return band + 1;
       remaining -= this.traffic[band] ?? 0;
     }

@@ -17,3 +17,6 @@ export function hashOf(text: string): number {
   for (let at = 0; at < text.length; at++) hash = extend(hash, text.charCodeAt(at));
   return scatter(hash);
 }
+
+/** A random share of all ids. Asking again about the same one is no new draw. */
+export const isDrawn = (id: string, share: number) => hashOf(id) / 2 ** 32 < share;

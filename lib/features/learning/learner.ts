@@ -1,10 +1,14 @@
+import { type Asked, isOrdinary, type Reading } from "#engine/decision/reading.ts";
+import type { Care } from "#engine/steps/ports.ts";
 import { Boilerplate } from "./boilerplate.ts";
+import { LIMITS } from "./care.ts";
 import { Classifier, type Guess } from "./classifier.ts";
 import { Confidence } from "./confidence.ts";
+import { Coverage, type Lesson } from "./coverage.ts";
 import { bandOf, type Result } from "./curves.ts";
 import { type Features, featuresOf, sketchOf } from "./features.ts";
 import { Gate } from "./gate.ts";
-import { hashOf } from "./hash.ts";
+import { isDrawn } from "./hash.ts";
 import { type Arrival, type Held, Memory } from "./memory.ts";
 import { type Sentence, sentencesOf } from "./reading.ts";
 import type { Teacher } from "./schema.ts";
@@ -19,8 +23,8 @@ export interface Example {
   id: string;
   text: string;
   sender: string;
-  /** Null is "none of these". */
-  category: string | null;
+  /** If it is `unchecked`, nothing is known but the main category. */
+  reading: Reading;
   teacher: Teacher;
   /** It is not like the mail that the rung is now asked about, so it teaches but earns no trust. */
   provesNothing?: boolean;
@@ -31,17 +35,23 @@ export interface Example {
 export interface Prediction {
   category: string | null;
   margin: number;
-  /** `audit` is a guess good enough to use, but picked to be checked by the model if there is one. */
-  verdict: "settled" | "audit" | "unsure";
+  /**
+   * `audit` is a guess good enough to use, but picked to be checked by the model if there is one. `vouched` is one that
+   * rests on a trusted keyword.
+   */
+  verdict: "settled" | "vouched" | "audit" | "unsure";
 }
 
 const AUDITED_SHARE = 0.02;
+/** The label under which a mail is kept that no single category settles. */
+const UNUSUAL = -1;
 const WEIGHTS = { model: 1, person: 4, description: 2, outdated: 0.2 };
 
 /** The learned rung for one set of categories. The same calls in the same order give the same answers. */
 export class Learner {
   private readonly labels: (string | null)[];
   private readonly classifier: Classifier;
+  private readonly coverage: Coverage;
   private readonly boilerplate = new Boilerplate();
   private readonly memory = new Memory();
   private readonly confidence = new Confidence();
@@ -51,10 +61,12 @@ export class Learner {
   constructor(categories: Category[]) {
     this.labels = [...categories.map(({ name }) => name), null];
     this.classifier = new Classifier(this.labels.length);
+    this.coverage = new Coverage(this.classifier);
     // A category's own wording is its first example, so mail on a topic not yet seen is less easily taken for another.
     for (const [label, { name, description }] of categories.entries()) {
       const features = this.read(sentencesOf(`${name}\n${description}`));
       this.classifier.add({ features, label, weight: WEIGHTS.description });
+      this.coverage.describe({ features, label, weight: WEIGHTS.description });
     }
   }
 
@@ -64,20 +76,25 @@ export class Learner {
 
   /** A rough size in memory. */
   get bytes(): number {
-    return this.classifier.bytes + this.memory.bytes;
+    return this.classifier.bytes + this.coverage.bytes + this.memory.bytes;
   }
 
-  /** Changes nothing. The id decides whether a mail is audited, so asking again about it is no new draw. */
-  predict(id: string, text: string): Prediction {
-    const guess = this.classifier.guess(this.read(sentencesOf(text)));
-    const margin = this.confidence.marginOf(guess);
-    const trust = this.gate.trust(guess.label, margin, this.mostCategoriesUnseen());
-    const audited = trust === "recheck" || hashOf(id) / 2 ** 32 < AUDITED_SHARE;
-    return {
-      category: this.labels[guess.label] ?? null,
-      margin,
-      verdict: trust === "unsure" ? "unsure" : audited ? "audit" : "settled",
-    };
+  /** Changes nothing. The id decides whether a mail is audited. `vouchedFor` is the category of a trusted keyword in it. */
+  predict(
+    id: string,
+    text: string,
+    { care = "balanced", vouchedFor }: { care?: Care; vouchedFor?: string } = {},
+  ): Prediction {
+    const limits = LIMITS[care];
+    const sentences = sentencesOf(text);
+    const guess = this.classifier.guess(this.read(sentences));
+    const [category, margin] = [this.labels[guess.label] ?? null, this.confidence.marginOf(guess)];
+    const vouched = category === vouchedFor && margin >= limits.keywordMargin;
+    const trust = vouched ? "sure" : this.gate.trust(guess.label, margin, this.mostCategoriesUnseen(), limits);
+    if (trust === "unsure" || !this.coverage.covers(sentences, guess, limits.doubt))
+      return { category, margin, verdict: "unsure" };
+    if (vouched) return { category, margin, verdict: "vouched" };
+    return { category, margin, verdict: trust === "recheck" || isDrawn(id, AUDITED_SHARE) ? "audit" : "settled" };
   }
 
   /** Tells it that a prediction was used, since its budget of errors is a share of all mail. */
@@ -86,26 +103,28 @@ export class Learner {
   }
 
   /** Returns the ids of the examples that are no longer worth keeping, which may include this one. */
-  teach({ id, text, sender, category, teacher, provesNothing, outdated }: Example): string[] {
+  teach({ id, text, sender, reading, teacher, provesNothing, outdated }: Example): string[] {
     this.forget(id);
-    const label = this.labels.indexOf(category);
     // Another version of the flow may still have its category.
-    if (label < 0) return [];
+    if (!this.labels.includes(reading.requests[0].category)) return [];
     const sentences = sentencesOf(text);
     const features = this.read(sentences);
     if (features.length === 0) return [id];
 
+    const ordinary = isOrdinary(reading);
+    const label = ordinary ? this.labels.indexOf(reading.requests[0].category) : UNUSUAL;
     const arrival = { id, label, teacher, sender, sketch: sketchOf(features) };
     const { share, replaces } = this.memory.admit(arrival);
     if (share === 0) return [id];
-    if (!provesNothing) this.holdTrial(arrival, features, share);
+    if (ordinary && !provesNothing) this.holdTrial(arrival, features, share);
 
     const dropped = replaces.map((held) => this.drop(held));
     const weight = share * WEIGHTS[teacher] * (outdated ? WEIGHTS.outdated : 1);
-    const point = this.classifier.add({ features, label, weight });
-    const held = { ...arrival, point, order: this.taught++, sentences: sentences.map(({ hash }) => hash) };
-    this.memory.add(held);
-    this.boilerplate.add(held.sentences, label);
+    const requests = this.coverage.teach(id, sentences, this.lessonFrom(reading, weight));
+    const points = (ordinary ? [{ features, label }] : requests).map((one) => this.classifier.add({ ...one, weight }));
+    const hashes = ordinary ? sentences.map(({ hash }) => hash) : [];
+    this.memory.add({ ...arrival, features, points, order: this.taught++, sentences: hashes });
+    this.boilerplate.add(hashes, label);
     for (let excess = this.memory.excess(); excess; excess = this.memory.excess()) dropped.push(this.drop(excess));
     return dropped;
   }
@@ -119,10 +138,20 @@ export class Learner {
   similar(text: string, limit: number): { id: string; similarity: number }[] {
     const similarityOf = this.classifier.similarityTo(this.read(sentencesOf(text)));
     return [...this.memory.held.values()]
-      .map(({ id, point }) => ({ id, similarity: similarityOf(point.features) }))
+      .map(({ id, features }) => ({ id, similarity: similarityOf(features) }))
       .filter(({ similarity }) => similarity > 0.05)
       .sort((one, other) => other.similarity - one.similarity)
       .slice(0, limit);
+  }
+
+  /** A further request whose category is gone is one that no category covers. */
+  private lessonFrom({ requests: [main, ...further], upset, urgent, unchecked }: Reading, weight: number): Lesson {
+    const labelled = ({ category, quote }: Asked) => {
+      const known = category !== null && this.labels.includes(category);
+      return { label: this.labels.indexOf(known ? category : null), known, quote };
+    };
+    const requests: Lesson["requests"] = [labelled(main), ...further.map(labelled)];
+    return { requests, pressing: Boolean(upset || urgent), unchecked: Boolean(unchecked), weight };
   }
 
   private holdTrial({ id, label: answer, teacher }: Arrival, features: Features, weight: number): void {
@@ -157,7 +186,8 @@ export class Learner {
   }
 
   private drop(held: Held): string {
-    this.classifier.remove(held.point);
+    for (const point of held.points) this.classifier.remove(point);
+    this.coverage.forget(held.id);
     this.boilerplate.remove(held.sentences, held.label);
     this.memory.remove(held);
     this.gate.forget(held.id);

@@ -1,5 +1,5 @@
 import type { Point } from "./classifier.ts";
-import { keysOf, nearlySame } from "./features.ts";
+import { type Features, keysOf, nearlySame } from "./features.ts";
 import type { Teacher } from "./schema.ts";
 
 export interface Arrival {
@@ -11,7 +11,9 @@ export interface Arrival {
 }
 
 export interface Held extends Arrival {
-  point: Point;
+  features: Features;
+  /** The whole mail, or each of its requests if it has several. */
+  points: Point[];
   sentences: number[];
   order: number;
 }
@@ -30,7 +32,7 @@ export class Memory {
   private features = 0;
 
   get bytes(): number {
-    return this.features * 4 + this.held.size * 2000;
+    return this.held.size * 1500;
   }
 
   /**
@@ -52,13 +54,13 @@ export class Memory {
 
   add(held: Held): void {
     this.held.set(held.id, held);
-    this.features += held.point.features.length;
+    this.features += held.features.length;
     for (const key of indexKeys(held)) this.index.set(key, [...(this.index.get(key) ?? []), held]);
   }
 
   remove(held: Held): void {
     this.held.delete(held.id);
-    this.features -= held.point.features.length;
+    this.features -= held.features.length;
     for (const key of indexKeys(held)) {
       const rest = this.index.get(key)?.filter((other) => other !== held) ?? [];
       if (rest.length > 0) this.index.set(key, rest);

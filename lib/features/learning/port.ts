@@ -1,7 +1,11 @@
+import { declines } from "#engine/decision/asking.ts";
+import { keywordFinder } from "#engine/steps/keywords.ts";
 import type { LearnedPort, Question } from "#engine/steps/ports.ts";
 import type { Config } from "#platform/base/config.ts";
+import { fold } from "#platform/base/text.ts";
+import { bearsOut, isSampled, type KeywordRecord, RECORD_LENGTH, standingOf } from "./keyword-trust.ts";
 import { Learner } from "./learner.ts";
-import { learnableText, senderOf } from "./reading.ts";
+import { isReadInFull, lastMailId, learnableText, senderOf } from "./reading.ts";
 
 export function learningIsOn(env: Config["env"]): boolean {
   return env.SORTROOM_LEARNING?.trim().toLowerCase() !== "off";
@@ -10,29 +14,50 @@ export function learningIsOn(env: Config["env"]): boolean {
 /** The learned rung of one flow, with no database: it starts empty and lasts as long as the port does. */
 export function learnedInMemory(): LearnedPort {
   const learners = new Map<string, Learner>();
+  const records = new Map<string, KeywordRecord>();
+  const keyOf = ({ step, keyword }: Question) => JSON.stringify([step, keyword]);
   return {
     async guess(question, canAudit) {
       const learner = learners.get(question.step);
-      return learner && consult(learner, question, { canAudit, forReal: true });
+      const record = records.get(keyOf(question)) ?? [];
+      return learner && consult(learner, question, { record, canAudit, forReal: true });
     },
-    async learn({ step, categories, mails }, { requests: [{ category }] }) {
+    async learn(question, reading) {
+      const { step, categories, mails, keyword } = question;
       const learner = learners.get(step) ?? new Learner(categories);
       learners.set(step, learner);
-      const { fingerprint: id = "", replyTo } = mails.at(-1) ?? {};
-      const sender = senderOf(replyTo?.address ?? "");
-      learner.teach({ id, text: learnableText(mails), sender, category, teacher: "model" });
+      const [id, sender] = [lastMailId(mails), senderOf(mails.at(-1)?.replyTo?.address ?? "")];
+      learner.teach({ id, text: learnableText(mails), sender, reading, teacher: "model" });
+      const record = records.get(keyOf(question)) ?? [];
+      if (keyword && isSampled(record, id))
+        records.set(keyOf(question), [bearsOut(reading, keyword), ...record].slice(0, RECORD_LENGTH));
     },
   };
 }
 
+/** `record` is that of the question's keyword. */
 export function consult(
   learner: Learner,
-  { mails }: Question,
-  { canAudit, forReal }: { canAudit: boolean; forReal: boolean },
+  { mails, care, keyword }: Question,
+  { record, canAudit, forReal }: { record: KeywordRecord; canAudit: boolean; forReal: boolean },
 ): Awaited<ReturnType<LearnedPort["guess"]>> {
-  const prediction = learner.predict(mails.at(-1)?.fingerprint ?? "", learnableText(mails));
+  const [id, text] = [lastMailId(mails), learnableText(mails)];
+  if (!isReadInFull(mails) || (keyword && canAudit && isSampled(record, id))) return undefined;
+  const trusted = keyword && standingOf(record, care) === "trusted" ? keyword : undefined;
+  const prediction = learner.predict(id, text, { care, vouchedFor: trusted?.category });
   const { category, margin, verdict } = prediction;
   if (verdict === "unsure" || (verdict === "audit" && canAudit)) return undefined;
+  if (keyword?.category === category && isDeclined(keyword.keyword, text)) return undefined;
+  if (trusted && verdict === "vouched") return { category, rung: "rule", detail: { keyword: trusted.keyword } };
+  // Either the keyword or the classifier is wrong, and only a keyword that is known to be may be passed over.
+  if (keyword && keyword.category !== category && standingOf(record, "thrifty") !== "stopped") return undefined;
   if (forReal) learner.settled(prediction);
   return { category, rung: "learned", detail: { margin: Math.round(margin * 100) / 100, examples: learner.size } };
+}
+
+/** "I do not want a refund" has nearly all the words of its opposite. */
+function isDeclined(keyword: string, text: string): boolean {
+  const folded = fold(text);
+  const found = keywordFinder([keyword])(folded);
+  return found !== undefined && declines(folded, found.at);
 }

@@ -4,7 +4,7 @@ import { stepOf } from "#engine/flow/merge.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import type { Store } from "#platform/db/store.ts";
 import { EXAMPLES_TOPIC } from "./examples.ts";
-import { learnedExamples } from "./schema.ts";
+import { keywordChecks, learnedExamples } from "./schema.ts";
 
 /**
  * Examples are stored under their step's name, so a sorting step that is published under a new one takes them along.
@@ -17,13 +17,14 @@ export async function carryLearningOver(store: Store, flowId: string, earlier: F
     const [to] = [...added.keys()].sort((a, b) => kept(b) - kept(a));
     if (to === undefined || kept(to) <= categories.size / 2) continue;
     added.delete(to);
-    const { messageId } = learnedExamples;
-    const ofStep = (step: string) => and(eq(learnedExamples.flowId, flowId), eq(learnedExamples.step, step));
-    const known = store.db.select({ messageId }).from(learnedExamples).where(ofStep(to));
-    await store.db
-      .update(learnedExamples)
-      .set({ step: to })
-      .where(and(ofStep(from), notInArray(messageId, known)));
+    for (const table of [learnedExamples, keywordChecks]) {
+      const ofStep = (step: string) => and(eq(table.flowId, flowId), eq(table.step, step));
+      const known = store.db.select({ messageId: table.messageId }).from(table).where(ofStep(to));
+      await store.db
+        .update(table)
+        .set({ step: to })
+        .where(and(ofStep(from), notInArray(table.messageId, known)));
+    }
     await store.publish(EXAMPLES_TOPIC);
   }
 }

@@ -1,7 +1,20 @@
 import { messages } from "#core/conversations/schema.ts";
-import { belongsTo, boolean, index, integer, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import type { Reading } from "#engine/decision/reading.ts";
+import { belongsTo, boolean, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 
 export type Teacher = "model" | "person";
+
+/** Which mail an answer is about. */
+const source = () => ({
+  flowId: text().notNull(),
+  step: text().notNull(),
+  mailboxId: text().notNull(),
+  conversationId: text().notNull(),
+  messageId: belongsTo(() => messages).notNull(),
+  address: text().notNull(),
+});
+
+export type Source = Pick<LearnedExample, "flowId" | "mailboxId" | "conversationId" | "messageId" | "address">;
 
 /** All that the learned rung knows. Its weights are rebuilt from these rows, so deleting one makes it forget. */
 export const learnedExamples = table(
@@ -9,12 +22,7 @@ export const learnedExamples = table(
   {
     /** Rows never change: a new answer about the same mail gets a new id. */
     id: text().primaryKey(),
-    flowId: text().notNull(),
-    step: text().notNull(),
-    mailboxId: text().notNull(),
-    conversationId: text().notNull(),
-    messageId: belongsTo(() => messages).notNull(),
-    address: text().notNull(),
+    ...source(),
     /** Null is "none of these". */
     category: text(),
     teacher: text().$type<Teacher>().notNull(),
@@ -26,6 +34,8 @@ export const learnedExamples = table(
     meaning: text().notNull(),
     createdAt: integer().notNull(),
     text: text().notNull(),
+    /** All that it asks for, and how. Null where only the category is known. */
+    reading: json<Reading>(),
   },
   (example) => [
     uniqueIndex("learned_examples_message").on(example.messageId, example.flowId, example.step),
@@ -35,3 +45,29 @@ export const learnedExamples = table(
 );
 
 export type LearnedExample = typeof learnedExamples.$inferSelect;
+
+export type CheckedBy = "model" | "approved" | "corrected" | "rewritten" | "rejected";
+
+/** Whether the keyword in a mail pointed to something that the mail asked for. */
+export const keywordChecks = table(
+  "keyword_checks",
+  {
+    id: text().primaryKey(),
+    ...source(),
+    keyword: text().notNull(),
+    /** The keyword's own. */
+    category: text().notNull(),
+    checkedBy: text().$type<CheckedBy>().notNull(),
+    wasRight: boolean().notNull(),
+    /** The mail's main category. Null is "none of these", or that its draft was thrown out with none named. */
+    answer: text(),
+    /** It counts towards the keyword's standing. */
+    onRecord: boolean().notNull(),
+    createdAt: integer().notNull(),
+  },
+  (check) => [
+    uniqueIndex("keyword_checks_message").on(check.messageId, check.flowId, check.step),
+    index("keyword_checks_keyword").on(check.flowId, check.step, check.keyword, check.id),
+    index("keyword_checks_conversation").on(check.conversationId),
+  ],
+);

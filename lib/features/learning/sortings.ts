@@ -1,12 +1,14 @@
 import { conversationById, mailsById } from "#core/conversations/rows.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
+import { type Reading, readingOf } from "#engine/decision/reading.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
+import type { Mail } from "#engine/mail/mail.ts";
 import { classify, questionFor } from "#engine/steps/classify.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import type { Question } from "#engine/steps/ports.ts";
 import type { Store } from "#platform/db/store.ts";
-import type { Source } from "./examples.ts";
+import type { Source } from "./schema.ts";
 
 /** A `classify` step that a run reached. */
 export interface Sorting {
@@ -16,6 +18,8 @@ export interface Sorting {
   question: Question;
   /** Null is "none of these"; undefined, that the step has not decided. */
   category: string | null | undefined;
+  /** All that the step made of the mail, once it has decided. */
+  reading: Reading | undefined;
   byKeyword: boolean;
 }
 
@@ -27,23 +31,28 @@ export async function sortingsOf(store: Store, run: Run): Promise<Sorting[]> {
   const ids = [...unanswered.slice(0, Math.max(0, unanswered.indexOf(messageId))), messageId];
   const found = await mailsById(store, ids);
   const mails = ids.flatMap((id) => found.get(id)?.mail ?? []);
-  const questions = questionsOf(flow);
-  return state.trace.flatMap(({ step, outcome, category = null, detail }, position) => {
+  const questions = questionsOf(flow, mails);
+  return state.trace.flatMap(({ step, outcome, category = null, reading = readingOf(category), detail }, position) => {
     const question = questions.find((asked) => asked.step === step);
     if (!question) return [];
     return {
       position,
       source: { flowId, mailboxId, conversationId, messageId, address },
-      question: { ...question, mails },
+      question,
       category: outcome ? category : undefined,
+      reading: outcome ? reading : undefined,
       byKeyword: detail?.keyword !== undefined,
     };
   });
 }
 
 /** What each `classify` step of a flow asks. */
-export function questionsOf({ steps }: CompiledFlow): Question[] {
+export function questionsOf(flow: CompiledFlow, unanswered: Mail[] = []): Question[] {
+  return sortStepsOf(flow).map(({ step, settings }) => questionFor(settings, { step, unanswered }));
+}
+
+export function sortStepsOf({ steps }: CompiledFlow) {
   return [...steps]
     .filter(([, { kind }]) => kind.sorts)
-    .map(([step, { settings }]) => questionFor(classify.settings.parse(settings), { step, unanswered: [] }));
+    .map(([step, { settings }]) => ({ step, settings: classify.settings.parse(settings) }));
 }

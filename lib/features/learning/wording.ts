@@ -23,12 +23,13 @@ export class Wording {
   /** A stored example as it applies to these categories, which may have changed since. */
   exampleFrom(row: LearnedExample): Example {
     const category = this.presentNameOf(row);
+    const [main, ...further] = row.reading?.requests ?? [];
     return {
       id: row.id,
       text: row.text,
       sender: senderOf(row.address),
       teacher: row.teacher,
-      category,
+      reading: { ...row.reading, requests: [{ ...main, category }, ...further], unchecked: !row.reading },
       provesNothing: row.byKeyword || row.wording !== this.key,
       outdated: row.meaning !== this.meaningOf(category),
     };

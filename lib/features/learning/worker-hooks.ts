@@ -1,15 +1,16 @@
-import { runById } from "#core/conversations/rows.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
 import type { RunScope } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import type { LearnedPort } from "#engine/steps/ports.ts";
 import { log } from "#platform/base/log.ts";
 import type { Store } from "#platform/db/store.ts";
-import { recordModelAnswer, recordPersonAnswer } from "./examples.ts";
+import { learnFromDecision } from "./decided-drafts.ts";
+import { recordModelAnswer } from "./examples.ts";
+import { recordOf } from "./keyword-checks.ts";
 import { learnersOf } from "./learners.ts";
 import { consult, learningIsOn } from "./port.ts";
 import { learnedExamples } from "./schema.ts";
-import { questionsOf, sortingsOf } from "./sortings.ts";
+import { questionsOf } from "./sortings.ts";
 
 /** Any further flow's learners are built when its first mail comes. */
 const FLOWS_BUILT_AT_START = 10;
@@ -23,13 +24,8 @@ export const learningHooks: WorkerHooks = {
     return () => building.then(stop);
   },
 
-  /** Only a template approved as it stood vouches for the category: an agent or a person can answer well from a wrong one. */
-  async onDecision(store, { status, decidedBy, author, templateKey, runId }) {
-    const vouches = status === "sent" && decidedBy?.kind === "person" && author.kind === "flow" && templateKey;
-    if (!vouches || !runId || !learningIsOn(store.config.env)) return;
-    for (const { source, question, category, byKeyword } of await sortingsOf(store, await runById(store, runId))) {
-      if (category) await recordPersonAnswer(store, source, question, { category, how: "approved", byKeyword });
-    }
+  async onDecision(store, draft) {
+    if (learningIsOn(store.config.env)) await learnFromDecision(store, draft);
   },
 };
 
@@ -41,13 +37,15 @@ function learnedPort(
   return {
     async guess(question, canAudit) {
       const learner = await learnersOf(store).get({ flowId, ...question }, { live });
+      if (!learner) return undefined;
+      const record = await recordOf(store, flowId, question);
       // A dry run's answer teaches nothing, so an audit would only cost a call.
-      return learner && consult(learner, question, { canAudit: canAudit && live, forReal: live });
+      return consult(learner, question, { record, canAudit: canAudit && live, forReal: live });
     },
-    async learn(question, { requests: [{ category }] }) {
+    async learn(question, reading) {
       if (!live || !conversationId || !messageId) return;
       const source = { flowId, mailboxId: mailbox.id, conversationId, messageId, address };
-      await recordModelAnswer(store, source, question, category);
+      await recordModelAnswer(store, source, question, reading);
     },
   };
 }

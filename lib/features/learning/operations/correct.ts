@@ -2,6 +2,7 @@ import { z } from "zod";
 import { conversationById } from "#core/conversations/rows.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { type Redo, redoFrom, runReplaced } from "#core/runs/redo.ts";
+import type { Reading } from "#engine/decision/reading.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import { saveCorrection } from "#features/evals/cases.ts";
@@ -19,7 +20,8 @@ export const correctCategory = defineOperation({
   audit: ({ id, position, category }) => ({ id, position, category }),
   async run({ category, ...which }, call) {
     const { store, actor, author } = call;
-    const { run, position, source, question, byKeyword, category: before } = await findSorting(which, call);
+    const sorting = await findSorting(which, call);
+    const { run, position, question, category: before } = sorting;
     const names = question.categories.map(({ name }) => name);
     if (category !== null && !names.includes(category)) throw unknownCategory(category, names);
 
@@ -28,7 +30,9 @@ export const correctCategory = defineOperation({
       if (runId !== run.id) throw runReplaced();
       const result = sortedInto(category, { rung: "person", detail: { correctedBy: actor.name } });
       const rerun = category !== before && !closed && (await redoUnlessAnswered(call, { runId, position, result }));
-      await recordPersonAnswer(store, source, question, { category, how: "corrected", byKeyword });
+      const further = sorting.reading?.requests.slice(1).filter((asked) => asked.category !== category) ?? [];
+      const reading: Reading = { ...sorting.reading, requests: [{ category }, ...further] };
+      await recordPersonAnswer(store, sorting, { reading, how: "corrected" });
       // A case expects the last category of a run, which an earlier step's correction does not give.
       const isLast = !run.state.trace.slice(position + 1).some(sorts);
       if (isLast) await saveCorrection(store, { run, category, author });

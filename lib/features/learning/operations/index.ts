@@ -1,2 +1,3 @@
 export * from "./correct.ts";
 export * from "./examples.ts";
+export * from "./keywords.ts";
