@@ -3,6 +3,7 @@ import { wroteBefore } from "#core/conversations/first-contact.ts";
 import { indexMessages } from "#core/conversations/message-search.ts";
 import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
 import { mailsById } from "#core/conversations/rows.ts";
+import { undoableUntil } from "#core/conversations/undo.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
@@ -39,6 +40,8 @@ async function followUp(store: Store, draftId: string, portsFor: PortsFor, featu
   if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
     await continueAfterDelivery(store, draft.runId, draft.step, portsFor);
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
+  const until = draft.status === "rejected" && (await undoableUntil(store, draft));
+  if (until) return draftSettled.enqueue(store, { draftId }, until + 1);
   if (draft.status === "sent" && !draft.runId) {
     const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
     await settleInOtherMailboxes(store, draft.mailboxId, [

@@ -1,6 +1,8 @@
 import { globSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { conversationById, runsById } from "#core/conversations/rows.ts";
+import { undoRecords } from "#core/conversations/schema.ts";
+import { coreHooks } from "#core/worker-hooks.ts";
 import { HOUR, MINUTE } from "#platform/base/time.ts";
 import { flowOf, startApp, TOKEN } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
@@ -85,6 +87,42 @@ test.each([
     problem: { code: "nothing-to-undo" },
   });
   expect((await shop.now()).drafts[0].status).toBe("rejected");
+});
+
+test.each([
+  ["the sender is blocked", ({ app, id }) => app.call("setSenderRule", { id, blocked: true })],
+  ["the flow is rolled back", ({ app }) => app.call("rollBackFlow", { id: app.flowId, number: 1 })],
+])("an automatic reply that Close withdrew stays withdrawn once %s", async (_title, meanwhile) => {
+  const app = await startApp();
+  const { revision } = await app.call("saveFlowDraft", {
+    id: app.flowId,
+    base: (await app.call("getFlow", { id: app.flowId })).revision,
+    definition: SHOP,
+  });
+  await app.call("publishFlow", { id: app.flowId, revision });
+  await app.call("setSendingPaused", { paused: true });
+  await app.receive({ text: "About my order." });
+  const [{ conversationId: id }] = await app.drafts("approved");
+  await app.call("closeConversation", { id });
+  await meanwhile({ app, id });
+  const refusal = await app.call("undoDecision", { id }).catch((error) => error.problem.code);
+  await app.call("setSendingPaused", { paused: false });
+  await app.settle();
+  expect([app.sentMail().length, refusal]).toEqual([0, "nothing-to-undo"]);
+});
+
+test("features hear of a rejection only once it can no longer be undone", async () => {
+  const { app, draft } = await shopWith("A refund, please.");
+  const onDecision = vi.fn();
+  const job = coreHooks([{ onDecision }])
+    .jobs(app.store, undefined)
+    .find(({ name }) => name === "draft-settled");
+  await app.call("rejectDraft", seen(draft));
+  await job.run({ draftId: draft.id });
+  expect(onDecision).not.toHaveBeenCalled();
+  await app.store.db.update(undoRecords).set({ expiresAt: 0 });
+  await job.run({ draftId: draft.id });
+  expect(onDecision).toHaveBeenCalledOnce();
 });
 
 test("the undo of a rejection does not take back a later decision", async () => {

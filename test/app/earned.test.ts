@@ -1,4 +1,6 @@
 import { expect, test, vi } from "vitest";
+import { undoRecords } from "#core/conversations/schema.ts";
+import { UNDO_MS } from "#core/outbox/decide.ts";
 import { lowerBound, successesNeeded } from "#features/auto-send/bound.ts";
 import { verdictOn } from "#features/auto-send/evidence.ts";
 import { reviewPromotions } from "#features/auto-send/review.ts";
@@ -78,6 +80,8 @@ test("a person promotes, spot checks go on, and a rejection demotes and starts t
   const [check] = await spotChecks(1);
   expect((await app.drafts("sent")).some(({ automatic }) => automatic)).toBe(true);
   await app.call("rejectDraft", check);
+  // Later than the first look at the rejection, so that it has to be looked at again.
+  await app.store.db.update(undoRecords).set({ expiresAt: Date.now() + UNDO_MS + 500 });
   await vi.waitUntil(async () => (await standing()).demotion, { timeout: 30_000, interval: 250 });
   expect(await standing()).toMatchObject({ status: "earning", correspondents: 0, demotion: { reason: "rejected" } });
   await waitsAgain();
@@ -119,6 +123,18 @@ test("correcting the category of a mail that was answered automatically demotes"
   await app.call("correctCategory", { id: runId, category: "other" });
   await reviewPromotions(app.store);
   expect((await standing()).demotion).toMatchObject({ reason: "corrected" });
+});
+
+test("undoing Close does not bring back a reply whose template was demoted meanwhile", async () => {
+  const { app, ask, earn, route } = await startShop();
+  await earn();
+  await app.call("setSendingPaused", { paused: true });
+  await ask(30);
+  const [{ conversationId: id }] = await app.drafts("approved");
+  await app.call("closeConversation", { id });
+  await app.call("demoteTemplate", await route());
+  await app.call("undoDecision", { id }).catch(() => {});
+  expect(await app.drafts("approved")).toEqual([]);
 });
 
 test("a demotion takes back replies that have not left, and one by another process holds for the next mail", async () => {

@@ -101,6 +101,18 @@ test("an outage loses nothing, and steps after an approval join the same trace",
   expect(others.at(-1)).toMatchObject({ name: "label tag", traceId: root.traceId, parentSpanId: root.spanId });
 });
 
+test("a stop does not wait for a collector that does not answer", async () => {
+  const silent = createServer().listen(0, "127.0.0.1");
+  await once(silent, "listening");
+  onTestFinished(() => void silent.close().closeAllConnections());
+  const app = await startApp({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${silent.address().port}` } });
+  await app.receive({ text: "Hello" });
+  await once(silent, "request");
+  const began = performance.now();
+  await app.stop();
+  expect(performance.now() - began).toBeLessThan(5000);
+});
+
 test("spans follow no redirect, and those that the collector cannot read do not hold up later ones", async () => {
   const [app, collector, elsewhere] = await Promise.all([answerDana(), startCollector(), startCollector()]);
   Object.assign(collector, { status: 307, headers: { location: elsewhere.env.OTEL_EXPORTER_OTLP_ENDPOINT } });

@@ -8,6 +8,7 @@ import { applyEvent } from "./apply.ts";
 import { runsById } from "./rows.ts";
 import { type Conversation, conversations } from "./schema.ts";
 import { ruleIn, type SenderRule, storeSenderRule } from "./sender-rules.ts";
+import { ruleOutUndo } from "./undo.ts";
 import { workedOn } from "./untouched.ts";
 
 /** Changes a sender's rule in these mailboxes (null: in all). A block puts their open mail aside, and lifting it brings that back. */
@@ -20,21 +21,17 @@ export async function changeRule(
   const stored = await storeSenderRule(store, address, change, mailboxIds);
   const { blocked } = change;
   if (blocked === undefined) return ruleIn(stored, mailboxIds);
-  const affected = and(
-    eq(conversations.address, address),
-    ne(conversations.blocked, blocked),
-    blocked ? inArray(conversations.place, ["approval", "person", "waiting"]) : undefined,
-  );
+  const theirs = and(eq(conversations.address, address), ne(conversations.blocked, blocked));
   const reached = await store.db
     .selectDistinct({ mailboxId: conversations.mailboxId })
     .from(conversations)
-    .where(and(affected, mailboxIds ? among(conversations.mailboxId, mailboxIds) : undefined));
+    .where(and(theirs, mailboxIds ? among(conversations.mailboxId, mailboxIds) : undefined));
   for (const { mailboxId } of reached) {
     await store.transaction(async () => {
-      const open = await store.db
-        .select()
-        .from(conversations)
-        .where(and(affected, eq(conversations.mailboxId, mailboxId)));
+      const here = and(theirs, eq(conversations.mailboxId, mailboxId));
+      if (blocked) await ruleOutUndo(store, store.db.select({ id: conversations.id }).from(conversations).where(here));
+      const inView = blocked ? inArray(conversations.place, ["approval", "person", "waiting"]) : undefined;
+      const open = await store.db.select().from(conversations).where(and(here, inView));
       if (blocked) await stopFlows(store, open);
       else await store.publish("stranded");
       await applyEvent(store, open, { type: blocked ? "blocked" : "unblocked" });

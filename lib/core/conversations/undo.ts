@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { eq, lt, or } from "drizzle-orm";
-import { drafts } from "#core/outbox/schema.ts";
+import { and, eq, gte, inArray, lt, or, type SQLWrapper } from "drizzle-orm";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { wakeSenders } from "#core/outbox/wake.ts";
 import { scheduleRuns, updateRun } from "#core/runs/moves.ts";
 import { shortHash } from "#platform/base/hash.ts";
@@ -11,7 +11,6 @@ import { applyEvent, idOf, type Target } from "./apply.ts";
 import { conversationById, runsById } from "./rows.ts";
 import { messages, undoRecords } from "./schema.ts";
 
-/** Short, since a rollback or a block passes over drafts that are withdrawn, and an undo brings those back. */
 const UNDOABLE_FOR = 15 * SECOND;
 
 /** Carries out a decision that changes a conversation, its drafts and its run, and records what they were before. */
@@ -64,6 +63,20 @@ export function undoLatest(store: Store, target: Target, by: Author, draftId?: s
     await applyEvent(store, target, { type: "undone", before: record.before[id] ?? {} });
     return true;
   }, target.mailboxId);
+}
+
+/** For whatever stops replies but passes over withdrawn ones, such as a block: an undo would bring those back. */
+export async function ruleOutUndo(store: Store, conversationIds: SQLWrapper): Promise<void> {
+  await store.db.delete(undoRecords).where(inArray(undoRecords.conversationId, conversationIds));
+}
+
+/** Until when the latest decision about a draft can be taken back, if it still can. */
+export async function undoableUntil(store: Store, { id, conversationId }: Draft): Promise<number | undefined> {
+  const [record] = await store.db
+    .select()
+    .from(undoRecords)
+    .where(and(eq(undoRecords.conversationId, conversationId), gte(undoRecords.expiresAt, Date.now())));
+  return record?.before[id] && record.expiresAt;
 }
 
 /** The hash covers the mail too, as a colleague's reply changes nothing else in a closed conversation. */

@@ -1,4 +1,5 @@
 import { and, eq, inArray, isNotNull, or } from "drizzle-orm";
+import { ruleOutUndo } from "#core/conversations/undo.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
@@ -33,6 +34,7 @@ export async function holdRolledBack(store: Store, flowId: string, publishing: F
   for (const { id: mailboxId } of served) {
     await store.transaction(async () => {
       const here = and(ofThose, eq(runs.mailboxId, mailboxId));
+      await ruleOutUndo(store, store.db.select({ id: runs.conversationId }).from(runs).where(here));
       const live = inArray(runs.status, ["working", "waiting", "asking"]);
       await store.db.update(runs).set({ rolledBack: true }).where(and(here, live));
       // An approved draft with no time is a sample's, and has been played out.

@@ -1,4 +1,5 @@
 import { and, eq, gt, isNull } from "drizzle-orm";
+import { ruleOutUndo } from "#core/conversations/undo.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
@@ -103,17 +104,13 @@ export async function demote(store: Store, promotion: Promotion, reason: Demotio
 }
 
 async function holdReleased(store: Store, { flowId, rung, templateKey }: Route) {
+  const sentByItself = and(eq(drafts.automatic, true), eq(drafts.rung, rung), eq(drafts.templateKey, templateKey));
+  await ruleOutUndo(store, store.db.select({ id: drafts.conversationId }).from(drafts).where(sentByItself));
   const released = await store.db
     .select({ id: drafts.id, mailboxId: drafts.mailboxId, step: drafts.step, versionId: runs.flowVersionId })
     .from(drafts)
     .innerJoin(runs, eq(runs.id, drafts.runId))
-    .where(
-      and(
-        eq(drafts.status, "approved"),
-        eq(drafts.automatic, true),
-        and(eq(runs.flowId, flowId), eq(drafts.rung, rung), eq(drafts.templateKey, templateKey)),
-      ),
-    );
+    .where(and(eq(drafts.status, "approved"), eq(runs.flowId, flowId), sentByItself));
   for (const { id, mailboxId, step, versionId } of released) {
     const ownSetting = (await compiledVersion(store, versionId)).flow.steps.get(step ?? "")?.settings.send;
     if (ownSetting !== "automatic") await holdDrafts(store, mailboxId, new Map([[id, DEMOTED]]));

@@ -12,6 +12,8 @@ export const tracingHooks: WorkerHooks = {
     {
       name: "export-traces",
       every: 5 * SECOND,
+      // The exporter's retries cannot be called off, and what was not confirmed goes again after the next start.
+      interruptible: true,
       async run(store) {
         const collector = collectorFrom(store.config.env);
         if (collector) await (await import("./export.ts")).exportTraces(store, collector);

@@ -7,13 +7,16 @@ import { portsFor } from "./ports.ts";
 
 export function startRecurringWork(store: Store): () => Promise<void> {
   const work = HOOKS.flatMap(({ recurring = [] }) => recurring);
-  const pumps = work.map(({ name, every, run }) => startPump(name, () => run(store).then(() => every)));
+  const stops = work.map(({ name, every, interruptible, run }) => {
+    const { stop } = startPump(name, () => run(store).then(() => every));
+    return interruptible ? () => void stop() : stop;
+  });
   const resuming = startPump("stranded", () => resumeStranded(store, portsFor(store)).then(() => MINUTE));
   const subscriptions = ["flows", "mailboxes", "settings", "stranded"].map((topic) =>
     store.subscribe(topic, (key = "model") => (topic !== "settings" || key.startsWith("model")) && resuming.wake()),
   );
   return async () => {
     for (const unsubscribe of subscriptions) unsubscribe();
-    await Promise.all([...pumps, resuming].map((pump) => pump.stop()));
+    await Promise.all([...stops, resuming.stop].map((stop) => stop()));
   };
 }
