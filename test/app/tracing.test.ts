@@ -6,6 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { collectorFrom } from "#features/tracing/collector.ts";
 import { exportTraces } from "#features/tracing/export.ts";
 import { sendSpans } from "#features/tracing/otlp.ts";
+import { MAILS, startShop } from "../deciding/scripted-shop.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
 
@@ -158,4 +159,19 @@ test("export is off by default, and a mistaken setting is named without its valu
   expect(() => collectorFrom({ ...on, OTEL_EXPORTER_OTLP_HEADERS: "sk-secret" })).toThrow(
     /^OTEL_EXPORTER_OTLP_HEADERS(?!.*sk-secret)/,
   );
+});
+
+test("a trace names the route and its cause, and holds the model's reason only with content export", async () => {
+  for (const content of [{}, { SORTROOM_TRACE_CONTENT: "true" }]) {
+    const [{ app, write }, collector] = await Promise.all([startShop(), startCollector()]);
+    await write({ partial: MAILS.partial });
+    await collector.take(app, content);
+    expect(collector.spans()[0]).toMatchObject({
+      "sortroom.route": "person",
+      "sortroom.route.cause": "for-people",
+      "sortroom.requests": 2,
+      "sortroom.requests.open": 1,
+    });
+    expect(/Dana asks|sue you|you open/.test(collector.text())).toBe("SORTROOM_TRACE_CONTENT" in content);
+  }
 });

@@ -1,5 +1,7 @@
 "use client";
 
+import { useState } from "react";
+import { ROUTES } from "#engine/decision/decide.ts";
 import type { Effect } from "#engine/flow/effects.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Checkbox, Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
@@ -22,7 +24,8 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
   const save = useAction("updateCase", { inline: true });
   const remove = useAction("deleteCase");
   if (!data) return null;
-  const { category, outcome, effects, asksFor, includes, excludes, tools, maxCalls } = data.expected;
+  const choices = [...new Set([...data.categories, ...(data.expected.also ?? []), null])];
+  const { category, also, route, outcome, effects, asksFor, includes, excludes, tools, maxCalls } = data.expected;
 
   function submit(field: (name: string) => string) {
     const lines = (name: string) =>
@@ -33,6 +36,8 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
         : undefined;
     const expected = {
       category: field("category") === "otherwise" ? null : field("category").slice(NAMED.length) || undefined,
+      also: field("also") ? choices.filter((_, place) => field(`also-${place}`)) : undefined,
+      route: ROUTES.find((known) => known === field("route")),
       outcome: OUTCOMES.find((known) => known === field("outcome")),
       effects: field("effects") ? effects : undefined,
       asksFor: field("asksFor") ? asksFor : undefined,
@@ -63,7 +68,7 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
         <Field label={t("name")} className="sm:col-span-2">
           <Input name="name" required maxLength={100} defaultValue={data.name} />
         </Field>
-        <Field label={t("category")}>
+        <Field label={t("category")} className="sm:col-span-2">
           <Select name="category" defaultValue={category === null ? "otherwise" : category ? NAMED + category : ""}>
             <option value="">{t("case.unchecked")}</option>
             {[...new Set([...data.categories, category ?? []].flat())].map((name) => (
@@ -72,6 +77,17 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
               </option>
             ))}
             <option value="otherwise">{t("otherwise")}</option>
+          </Select>
+        </Field>
+        <FurtherRequests also={also} choices={choices} />
+        <Field label={t("case.route")}>
+          <Select name="route" defaultValue={route}>
+            <option value="">{t("case.unchecked")}</option>
+            {ROUTES.map((name) => (
+              <option key={name} value={name}>
+                {words.route(name)}
+              </option>
+            ))}
           </Select>
         </Field>
         <Field label={t("case.outcome")}>
@@ -119,5 +135,29 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
         </Field>
       </fieldset>
     </EditDialog>
+  );
+}
+
+function FurtherRequests({ also, choices }: { also: (string | null)[] | undefined; choices: (string | null)[] }) {
+  const t = useMessages();
+  const words = useWords();
+  const [checked, setChecked] = useState(also !== undefined);
+  return (
+    <div className="sm:col-span-2">
+      <Checkbox name="also" checked={checked} onChange={() => setChecked(!checked)} label={t("case.checkAlso")} />
+      <fieldset hidden={!checked} aria-label={t("case.also")} className="mt-2 ml-6.5">
+        <div className="wrap-anywhere flex flex-wrap gap-x-4 gap-y-1.5">
+          {choices.map((name, place) => (
+            <Checkbox
+              key={name}
+              name={`also-${place}`}
+              defaultChecked={also?.includes(name)}
+              label={words.request(name)}
+            />
+          ))}
+        </div>
+        <p className="mt-1.5 text-muted text-xs">{t("case.alsoHint")}</p>
+      </fieldset>
+    </div>
   );
 }

@@ -112,13 +112,19 @@ export function Cases({ flowId }: { flowId: string }) {
 }
 
 function Expectations({ expected }: { expected: Expected }) {
-  const { category, outcome, effects, asksFor, includes = [], excludes = [] } = expected;
+  const { category, also = [], route, outcome, effects, asksFor, includes = [], excludes = [] } = expected;
   const t = useMessages();
   const words = useWords();
   const phrases = includes.length + excludes.length;
   return (
     <span className="flex flex-wrap gap-1.5">
       {category !== undefined && <Badge tone="accent">{words.category(category)}</Badge>}
+      {[...new Set(also)].map((name) => (
+        <Badge key={name} tone="accent">
+          + {words.request(name)}
+        </Badge>
+      ))}
+      {route && <Badge>{words.route(route)}</Badge>}
       {outcome && <Badge>{words.outcome(outcome)}</Badge>}
       {asksFor && <Badge tone="agent">{asksFor}</Badge>}
       {effects && <Badge>{t("cases.effects")}</Badge>}

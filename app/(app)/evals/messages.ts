@@ -49,7 +49,12 @@ export const useMessages = messagesHook("evals", {
     person: "To a person",
     done: "No reply needed",
   },
+  route: { workflow: "Workflow", agent: "Agent", person: "Person" },
+  somethingElse: "something else",
+  nothingMore: "nothing more",
   miss: {
+    also: "Expected as further requests: {expected}. Found: {got}.",
+    route: "Expected the route “{expected}”, got “{got}”.",
     answer: "The model gave no usable answer.",
     effects: "Something else would happen to the mail.",
     asksFor: "The agent should ask a person about {tool}.",
@@ -66,7 +71,7 @@ export const useMessages = messagesHook("evals", {
     calls: "{calls, number}{needless, plural, =0 {} other {, # needless}}",
   },
   cases: {
-    help: "Save any handled mail as a case from the inbox; a corrected category becomes one by itself. A file needs the column “text” and at least one of “category”, “outcome”, “includes” and “excludes”.",
+    help: "Save any handled mail as a case from the inbox; a corrected category becomes one by itself. A file needs the column “text” and at least one of “category”, “route”, “outcome”, “includes” and “excludes”.",
     import: "Import CSV or JSON Lines",
     export: "Export",
     imported: "Cases added: {added, number}. Already here, and updated: {updated, number}.",
@@ -81,6 +86,10 @@ export const useMessages = messagesHook("evals", {
   source: { saved: "Inbox", correction: "Correction", file: "File" },
   case: {
     title: "Case",
+    route: "Route",
+    also: "Further requests",
+    checkAlso: "Check what else it asks for",
+    alsoHint: "With none ticked, it must ask for one thing only.",
     outcome: "Outcome",
     unchecked: "Not checked",
     effects: "Exactly this must happen",

@@ -3,6 +3,7 @@
 import { Check, Minus, TriangleAlert, X } from "lucide-react";
 import type { CaseResult } from "#features/evals/schema.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, Button, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import { Changes } from "../flows/_replay/changes.tsx";
 import { useMessages } from "./messages.ts";
@@ -65,8 +66,11 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
 function Result({ result, saved }: { result: CaseResult; saved: OutputOf<"getCase"> | undefined }) {
   const t = useMessages();
   const words = useWords();
+  const phrase = usePhrase();
   const facts = [
     [t("category"), words.category(result.category)],
+    [t("case.also"), result.also?.map(words.request).join(", ")],
+    [t("case.route"), result.route && `${words.route(result.route)}. ${result.why ? phrase(result.why) : ""}`],
     [t("case.outcome"), words.outcome(result.outcome)],
     [t("result.rung"), <RungBadge key="rung" rung={result.rung} />],
     [t("result.path"), result.path.join(" → ")],

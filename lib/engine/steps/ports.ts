@@ -18,7 +18,10 @@ export interface Ports {
   wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
   conversation?: ConversationPort;
   /** Whether this template was promoted to send itself to mail that comes this way. */
-  earnedSending?(templateKey: string, context: Pick<StepContext, "arrival" | "unanswered">): Promise<boolean>;
+  earnedSending?(
+    templateKey: string,
+    context: Pick<StepContext, "arrival" | "unanswered" | "mood" | "request">,
+  ): Promise<boolean>;
 }
 
 export interface ConversationPort {

@@ -5,6 +5,7 @@ import { type Draft, drafts, JUDGED_TEMPLATE } from "#core/outbox/schema.ts";
 import { type Run, runs } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { wayOf } from "#engine/flow/graph.ts";
 import { type ReplySettings, templateKeyOf } from "#engine/steps/reply.ts";
 import type { Rung } from "#engine/steps/step.ts";
@@ -76,11 +77,17 @@ export async function votesOn(
   const votes: Vote[] = [];
   for (const draft of rows) {
     const verdict = verdictOn(draft);
-    if (!verdict) continue;
+    if (!verdict || !couldSendItself(draft.state)) continue;
     const [voter, approach] = [correspondentOf(draft.address), await approachOf(store, draft, draft.step)];
     votes.push({ draftId: draft.id, createdAt: draft.createdAt, voter, step: draft.step, approach, verdict });
   }
   return votes;
+}
+
+/** A template never sends itself for several requests or to an upset sender, so what people do with those says nothing. */
+export function couldSendItself(state: Run["state"]): boolean {
+  const { requests = [], upset } = decisionOf(state) ?? {};
+  return requests.length < 2 && !upset;
 }
 
 export async function approachOf(store: Store, run: Pick<Run, "flowVersionId" | "state">, step: string | null) {

@@ -21,7 +21,9 @@ import { approachBy, isOn } from "./ways.ts";
  * any process holds for the very next mail.
  */
 export function earnedSending(store: Store, scope: RunScope): NonNullable<Ports["earnedSending"]> {
-  return async (templateKey, { arrival, unanswered }) => {
+  return async (templateKey, { arrival, unanswered, mood, request }) => {
+    // It was earned on calm mail with one request, whichever branch the flow has for the rest.
+    if (request || mood?.().upset) return false;
     const known = await rememberedFor(store, scope);
     const candidates = known.filter((one) => one.rung === arrival.rung && one.templateKey === templateKey);
     if (candidates.length === 0 || !arrival.way || !isReal(scope.mailbox)) return false;

@@ -4,7 +4,7 @@ import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import { approachOf, oneVoteEach, tally, type Vote, verdictOn, votesOn } from "./evidence.ts";
+import { approachOf, couldSendItself, oneVoteEach, tally, type Vote, verdictOn, votesOn } from "./evidence.ts";
 import { demote, promotionsOf, wasEdited } from "./promotions.ts";
 import { earningRules } from "./rules.ts";
 import { type DemotionReason, type Promotion, promotions } from "./schema.ts";
@@ -29,7 +29,7 @@ export async function reviewDecision(store: Store, draft: Draft): Promise<void> 
   const verdict = verdictOn(draft);
   if (!runId || !step || !templateKey || !verdict || verdict === "unedited") return;
   const run = (await runsById(store, [runId])).get(runId);
-  if (!run) return;
+  if (!run || !couldSendItself(run.state)) return;
   if (verdict !== "rejected") return reviewPromotions(store, run.flowId);
   // The draft may be older than the promotion, but its rejection is not.
   const approach = await approachOf(store, run, step);
@@ -52,7 +52,7 @@ async function faultOf(store: Store, promotion: Promotion): Promise<DemotionReas
   return edits >= RECENT.edits || tally(votes).bound < threshold ? "rate" : undefined;
 }
 
-/** Whether a person has corrected the category of a mail that the template answered by itself. */
+/** Whether a person has said that a mail which the template answered by itself asked for something else, or for more. */
 async function sentByMistake(store: Store, { flowId, rung, templateKey, promotedAt }: Promotion) {
   const corrected = await store.db
     .select({ expected: evalCases.expected, category: runs.category })
@@ -69,5 +69,8 @@ async function sentByMistake(store: Store, { flowId, rung, templateKey, promoted
         and(eq(drafts.automatic, true), gte(drafts.createdAt, promotedAt)),
       ),
     );
-  return corrected.some(({ expected, category }) => expected.category !== undefined && expected.category !== category);
+  return corrected.some(
+    ({ expected: { category: chosen, also = [] }, category }) =>
+      also.length > 0 || (chosen !== undefined && chosen !== category),
+  );
 }

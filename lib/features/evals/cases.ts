@@ -1,7 +1,9 @@
 import { and, desc, eq, lt, lte } from "drizzle-orm";
+import { conversationById, runById } from "#core/conversations/rows.ts";
 import { messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { readPasted } from "#features/flows/pasted-mail.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { shortHash } from "#platform/base/hash.ts";
@@ -11,7 +13,7 @@ import { among } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { MOST_CASES, tooManyCases, type WrittenCase } from "./read-cases.ts";
-import { type EvalCase, evalCases } from "./schema.ts";
+import { type EvalCase, type Expected, evalCases } from "./schema.ts";
 import { whatHappened } from "./what-happened.ts";
 
 const MOST_EARLIER = 20;
@@ -21,14 +23,14 @@ export async function saveHandledMail(store: Store, run: Run, author: Author): P
   return keepCase(store, { ...run, messageId: await firstMailOf(store, run) }, async (known, mail) => {
     const happened = await whatHappened(store, run, mail);
     if (!known) return { source: "saved", author, expected: happened };
-    const { effects, asksFor, category } = happened;
+    const { effects, asksFor, category, also, route } = happened;
     const complete = known.expected.effects || known.expected.category !== category;
     const outcome = asksFor ? undefined : known.expected.outcome;
-    return complete ? known : { ...known, expected: { ...known.expected, outcome, effects, asksFor } };
+    return complete ? known : { ...known, expected: { also, route, ...known.expected, outcome, effects, asksFor } };
   });
 }
 
-const NO_OUTCOME = { outcome: undefined, effects: undefined, asksFor: undefined };
+const NO_OUTCOME = { route: undefined, outcome: undefined, effects: undefined, asksFor: undefined };
 
 /** A run that an answer has resumed is about that answer, but a case runs from the start. */
 async function firstMailOf(store: Store, { conversationId, messageId, state: { trace } }: Run): Promise<string> {
@@ -44,16 +46,29 @@ async function firstMailOf(store: Store, { conversationId, messageId, state: { t
   return first?.id ?? messageId;
 }
 
-/** A person's choice of category is the truth about that mail. `run` is the one that was corrected. */
-export function saveCorrection(
-  store: Store,
-  { run, category, author }: { run: Run; category: string | null; author: Author },
-): Promise<EvalCase> {
+interface Correction extends Pick<Expected, "also" | "route"> {
+  /** The run that was corrected. */
+  run: Run;
+  category: string | null;
+  author: Author;
+}
+
+/** What a person says that a mail asks for is the truth about it. By default it expects the route that it has taken since. */
+export function saveCorrection(store: Store, { run, category, also, route, author }: Correction): Promise<EvalCase> {
   return keepCase(store, run, async (known) => {
-    // The outcome that was expected went with the wrong category.
-    const kept = known?.expected.category === category ? known.expected : { ...known?.expected, ...NO_OUTCOME };
-    return { source: "correction", author, expected: { ...kept, category } };
+    const before = known?.expected ?? {};
+    const same = before.category === category && (!also || String(before.also ?? []) === String(also));
+    // The outcome that was expected went with the wrong requests.
+    const kept = same ? before : { ...before, ...NO_OUTCOME, also: undefined };
+    const decided = route ?? (await routeSince(store, run)) ?? kept.route;
+    return { source: "correction", author, expected: { ...kept, category, also: also ?? kept.also, route: decided } };
   });
+}
+
+async function routeSince(store: Store, corrected: Run) {
+  const { runId } = await conversationById(store, corrected.conversationId);
+  const decision = runId && runId !== corrected.id ? decisionOf((await runById(store, runId)).state) : undefined;
+  return decision?.cause === "written-back" ? undefined : decision?.route;
 }
 
 /** Adds cases from a file. A mail that was imported before gets the file's name and expectations. */

@@ -24,6 +24,8 @@ const FIELD_NAMES = {
   subject: ["subject", "predmet"],
   text: ["text", "body", "message", "zprava"],
   category: ["category", "label", "intent", "kategorie"],
+  also: ["also", "furtherrequests", "dalsipozadavky"],
+  route: ["route", "vyrizuje"],
   outcome: ["outcome", "vysledek"],
   effects: ["effects"],
   asksFor: ["asksfor"],
@@ -114,8 +116,12 @@ function caseOf({ place, cells }: Row): WrittenCase {
   const [from, subject, text] = [textOf("from"), textOf("subject"), textOf("text")];
   if (!subject && !text) throw badCase(place, 'It has no mail: give "text", "subject" or both');
   const category = oneLine(textOf("category"));
+  // A table has no empty list, and its empty cell is not checked.
+  const also = !Array.isArray(given.also) && fold(textOf("also")) === "none" ? [] : listOf("also");
   const expected = validate(expectedSchema, {
     category: given.category === null || fold(category) === "otherwise" ? null : category || undefined,
+    also: also?.map((name) => (typeof name === "string" && fold(name) === "otherwise" ? null : name)),
+    route: fold(textOf("route")) || undefined,
     outcome: fold(textOf("outcome")) || undefined,
     effects: given.effects,
     asksFor: textOf("asksFor") || undefined,
@@ -132,7 +138,8 @@ function badCase(place: string, detail: string, issues?: Issue[]): SortroomError
   return new SortroomError("invalid", {
     code: "bad-case",
     message: `${place}: ${detail}.`,
-    remedy: "A case has text, and may have from and subject; it expects a category, outcome, includes or excludes.",
+    remedy:
+      "A case has text, and may have from and subject; it expects a category, route, outcome, includes or excludes.",
     values: { place, details: `${detail}.` },
     issues,
   });

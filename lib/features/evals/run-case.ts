@@ -37,7 +37,7 @@ export async function runCase(
   const { learned, earnedSending, ...ports } = await portsFor(scope);
   const runInput = { mail, unanswered: [...earlier, mail], mailbox: mailboxFacts(mailbox), now: receivedAt, ports };
   const run = await dryRun(flow, { ...runInput, facts });
-  return score(expected, run, effectsOfRun(flow, run.state.trace, run.halt.type, Boolean(mail.automated)), log);
+  return score(expected, run, effectsOfRun(flow, run, run.halt.type, Boolean(mail.automated)), log);
 }
 
 /** Going on is pointless once the budget is spent, or a whole batch could not reach the model. */

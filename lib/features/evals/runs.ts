@@ -54,12 +54,14 @@ async function runNextCases(store: Store, run: EvalRun, portsFor: PortsFor) {
   const all = await store.db.select().from(mailboxes).orderBy(mailboxes.id);
   const model = run.model ? await modelFor(store, { name: run.model, baseUrl }) : undefined;
   const candidate = { flowId, flow: compileFlow(run.definition), model, portsFor };
-  const categories = due.map(({ one }) => one.expected.category);
+  const categories = due.flatMap(({ one: { expected } }) => [expected.category, ...(expected.also ?? [])]);
   const nameOf = await presentNames(store, candidate, categories);
   return Promise.all(
     due.map(async ({ one, mailboxId }) => {
       const mailbox = all.find((candidate) => candidate.id === mailboxId) ?? standInMailbox();
-      const expected = { ...(await upToTheCall(store, one)), category: nameOf(one.expected.category) };
+      const { category, also } = one.expected;
+      const renamed = { category: nameOf(category), also: also?.map((name) => nameOf(name) ?? null) };
+      const expected = { ...(await upToTheCall(store, one)), ...renamed };
       const result = await runCase({ ...one, expected }, mailbox, candidate, await storedFacts(store, mailbox));
       await store.db
         .update(evalResults)

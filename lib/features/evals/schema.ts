@@ -1,10 +1,12 @@
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { flows } from "#core/runs/schema.ts";
+import type { Route } from "#engine/decision/decide.ts";
 import type { Change, Effect } from "#engine/flow/effects.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Usage } from "#platform/models/receipt.ts";
@@ -16,6 +18,9 @@ export const EXPECTED_OUTCOMES = ["reply", "draft", "send", "person", "done"] as
 export interface Expected {
   /** Null is "none of these". */
   category?: string | null | undefined;
+  /** The further requests, in any order. Null is one that no category covers; an empty list, that there are none. */
+  also?: (string | null)[] | undefined;
+  route?: Route | undefined;
   outcome?: (typeof EXPECTED_OUTCOMES)[number] | undefined;
   /** All that the flow does with the mail, in order. After an `unknown`, anything may follow. */
   effects?: Effect[] | undefined;
@@ -31,7 +36,7 @@ export interface Expected {
 }
 
 export interface Miss {
-  check: "category" | "outcome" | "effects" | "asksFor" | "includes" | "excludes" | "answer";
+  check: "category" | "also" | "route" | "outcome" | "effects" | "asksFor" | "includes" | "excludes" | "answer";
   expected: string | null;
   got: string | null;
 }
@@ -41,6 +46,10 @@ export interface CaseResult {
   verdict: "passed" | "failed" | "error";
   misses: Miss[];
   category: string | null;
+  /** The further requests, the route and the reason for it. Missing in format 1, and where no decision was reached. */
+  also?: (string | null)[];
+  route?: Route;
+  why?: Phrase;
   outcome: "draft" | "send" | "person" | "done";
   rung: Rung;
   reply: string | null;

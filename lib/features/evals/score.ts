@@ -1,3 +1,4 @@
+import { explain } from "#engine/decision/explain.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import type { Effect } from "#engine/flow/effects.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
@@ -30,13 +31,17 @@ export function score(expected: Expected, run: DryRun, effects: Effect[], log: M
   const halted = "problem" in run.halt ? run.halt.problem : null;
   const failure =
     log.failure ?? (halted && (halted.code === "no-model" || MODELS_FAULT.test(halted.code)) ? halted : undefined);
+  const { decision } = run;
+  const also = furtherRequests(expected.category, run);
   const misses = [
     ...categoryMisses(expected, run),
+    ...alsoMisses(expected, also),
+    ...routeMisses(expected, run),
     ...outcomeMisses(expected, run, reply),
     ...requestMisses(expected, run),
   ];
   const changes = expected.effects ? effectChanges(expected.effects, effects) : [];
-  // With the wrong category or outcome, it goes without saying.
+  // With the wrong category, route or outcome, it goes without saying.
   if (changes.length > 0 && misses.length === 0) misses.push({ check: "effects", expected: null, got: null });
   misses.push(...wordMisses(expected, reply));
   // A failure also ends with a person, and must not pass for good judgement.
@@ -45,6 +50,7 @@ export function score(expected: Expected, run: DryRun, effects: Effect[], log: M
     verdict: failure && !MODELS_FAULT.test(failure.code) ? "error" : misses.length > 0 ? "failed" : "passed",
     misses,
     category: run.category,
+    ...(decision && { also, route: decision.route, why: explain(decision) }),
     outcome: run.outcome,
     rung: run.rung,
     reply,
@@ -59,16 +65,39 @@ export function score(expected: Expected, run: DryRun, effects: Effect[], log: M
   };
 }
 
-/** A flow may sort twice, first broadly and then finely, and a case may name either category. */
-function categoryMisses({ category }: Expected, run: DryRun): Miss[] {
+const plain = (name: string | null | undefined) => wordsOf(name?.normalize("NFKC") ?? "").join(" ") || (name ?? null);
+
+const requestsIn = ({ decision }: DryRun) => decision?.requests.map(({ category }) => category) ?? [];
+
+/**
+ * A flow may sort twice, first broadly and then finely, and a case may name either category. Where it expects further
+ * requests, which of them is the main one is the model's to say.
+ */
+function categoryMisses({ category, also = [] }: Expected, run: DryRun): Miss[] {
   if (category === undefined) return [];
-  const same = (name: string | undefined) => wordsOf(name?.normalize("NFKC") ?? "").join(" ") || name;
-  const picked = run.state.trace.filter((entry) => sorts(entry) && entry.outcome);
-  const met =
-    category === null
-      ? run.category === null || picked.some(({ outcome }) => outcome === "otherwise")
-      : picked.some((entry) => same(entry.category) === same(category));
+  const sorted = run.state.trace.flatMap((entry) => (sorts(entry) && entry.outcome ? [entry.category ?? null] : []));
+  const picked = [...sorted, run.category, ...(also.length > 0 ? requestsIn(run) : [])];
+  const met = picked.some((name) => plain(name) === plain(category));
   return met ? [] : [{ check: "category", expected: category, got: run.category }];
+}
+
+/** All that the mail was found to ask for but `main`, or else but the first. */
+function furtherRequests(main: Expected["category"], run: DryRun): (string | null)[] {
+  const requests = requestsIn(run);
+  const place = main === undefined ? 0 : requests.findIndex((name) => plain(name) === plain(main));
+  return requests.toSpliced(Math.max(0, place), 1);
+}
+
+/** How many requests fit no category is a matter of counting, and changes no route. */
+function alsoMisses({ also }: Expected, found: (string | null)[]): Miss[] {
+  if (!also || new Set(also.map(plain)).symmetricDifference(new Set(found.map(plain))).size === 0) return [];
+  const listed = (names: (string | null)[]) =>
+    [...new Set(names)].map((name) => name ?? "otherwise").join(", ") || null;
+  return [{ check: "also", expected: listed(also), got: listed(found) }];
+}
+
+function routeMisses({ route }: Expected, { decision }: DryRun): Miss[] {
+  return !route || route === decision?.route ? [] : [{ check: "route", expected: route, got: decision?.route ?? null }];
 }
 
 function outcomeMisses({ outcome }: Expected, run: DryRun, reply: string | null): Miss[] {

@@ -2,7 +2,9 @@ import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { drafts } from "#core/outbox/schema.ts";
 import { type Run, runs } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { type Effect, isReply } from "#engine/flow/effects.ts";
+import { rewind } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import { agentEvents } from "#features/agent/schema.ts";
@@ -24,17 +26,27 @@ export async function whatHappened(store: Store, run: Run, mail: Mail): Promise<
     .slice(0, asked && asked.visit + 1)
     .map((entry, visit) => (visit === asked?.visit ? { ...entry, outcome: undefined } : entry));
   const sorted = trace.filter((entry) => sorts(entry) && entry.outcome);
-  const category = sorted.length > 0 ? (sorted.findLast((entry) => entry.category)?.category ?? null) : undefined;
+  const stop = asked?.visit ?? wait;
+  const state = stop < 0 ? run.state : rewind(run.state, stop);
+  const decision = decisionOf(state);
+  const [main, ...also] = decision?.requests.map(({ category }) => category) ?? [];
+  const last = sorted.findLast((entry) => entry.category)?.category ?? null;
+  const read = sorted.length === 0 ? undefined : { category: also.length > 0 ? main : last, also: decision && also };
 
   const [rejected] = await store.db
     .select({ id: drafts.id })
     .from(drafts)
     .where(and(eq(drafts.conversationId, run.conversationId), eq(drafts.runId, run.id), eq(drafts.status, "rejected")));
   // A person turned the draft or the call down, so it is no example to follow.
-  if (rejected || asked?.denied) return category === undefined ? { outcome: "person" } : { category };
+  if (rejected || asked?.denied) return read ?? { outcome: "person" };
+  // No flow does by itself what a person asked for, and a case does not know which templates have gone out.
+  if (decision?.cause === "agent-wanted") return { ...read, route: "agent" };
+  if (read && decision?.requests.some(({ gap }) => gap === "written-back")) return read;
 
-  const effects = effectsOfRun(flow, trace, asked ? "ask" : run.halt.type, Boolean(mail.automated));
-  return asked ? { category, asksFor: asked.name, effects } : { category, outcome: outcomeFor(effects), effects };
+  const halt = asked ? "ask" : run.halt.type;
+  const effects = effectsOfRun(flow, { state: { ...state, trace }, decision }, halt, Boolean(mail.automated));
+  const decided = { ...read, route: decision?.route, effects };
+  return asked ? { ...decided, asksFor: asked.name } : { ...decided, outcome: outcomeFor(effects) };
 }
 
 /** Whether a forward or a webhook waits for approval is for `effects` to check. */

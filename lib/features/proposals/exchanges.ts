@@ -6,6 +6,7 @@ import { ruleIn } from "#core/conversations/sender-rules.ts";
 import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { sorts, writesByModel } from "#engine/steps/kinds.ts";
@@ -106,9 +107,21 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
   );
   for (const { runId, ...exchange } of answered) {
     const reply = withoutSignature(replies.get(exchange.replyId)?.mail.newText ?? "", mailbox);
-    if (reply && reply.length <= LONGEST_TEXT)
-      found.exchanges.push({ ...exchange, reply, ...routeOf(runs.get(runId ?? "")) });
+    const run = runs.get(runId ?? "");
+    if (reply && reply.length <= LONGEST_TEXT && isOneTopic(run))
+      found.exchanges.push({ ...exchange, reply, ...routeOf(run) });
   }
+}
+
+/** A reply to several requests, to anger, or to what a branch left over is no answer to the next mail on its topic. */
+function isOneTopic(run: Run | undefined): boolean {
+  const decision = run && decisionOf(run.state);
+  if (!decision) return true;
+  const { requests, upset, route } = decision;
+  const branchTried = requests.some(
+    ({ gap, by }) => gap === "lacks-data" || (by === "workflow" && route !== "workflow"),
+  );
+  return requests.length === 1 && !upset && !branchTried;
 }
 
 /** Only an opening mail that was answered next, and not from a template. */

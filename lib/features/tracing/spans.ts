@@ -1,4 +1,6 @@
 import type { Run } from "#core/runs/schema.ts";
+import { openRequests } from "#engine/decision/decide.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import { problemOf, type TraceEntry } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
@@ -48,6 +50,7 @@ export function spansOf(record: RunRecord): Span[] {
 }
 
 function rootSpan({ run, flowName, link, mail }: RunRecord, inside: Span[]): Span {
+  const decision = decisionOf(run.state, problemOf(run));
   return {
     runId: run.id,
     key: ROOT,
@@ -63,6 +66,12 @@ function rootSpan({ run, flowName, link, mail }: RunRecord, inside: Span[]): Spa
       "sortroom.mailbox.id": run.mailboxId,
       "sortroom.category": run.category,
       "sortroom.rung": run.rung,
+      "sortroom.route": decision?.route,
+      "sortroom.route.cause": decision?.cause,
+      "sortroom.requests": decision?.requests.length,
+      "sortroom.requests.open": decision && openRequests(decision).length,
+      // The model's own words, which may repeat the mail's.
+      "sortroom.route.reason": mail && decision?.reason,
       "sortroom.handover": run.status === "person" ? problemOf(run)?.code : undefined,
       "gen_ai.input.messages": mail && messages("user", [text(`${mail.subject}\n\n${mail.newText}`)]),
     },

@@ -97,11 +97,13 @@ function sayEffect(effect: Effect | null): string {
   return [...parts, duration && `${duration / MINUTE} min`].filter(Boolean).join(" ");
 }
 
-function sayMiss({ check, expected, got }: Miss, { problem, changes = [] }: CaseResult): string {
+function sayMiss({ check, expected, got }: Miss, { problem, why, changes = [] }: CaseResult): string {
   if (check === "effects")
     return changes.map(({ before, after }) => `expected ${sayEffect(before)}, got ${sayEffect(after)}`).join("; ");
   if (check === "asksFor")
     return `the agent should ask a person about ${expected}, and asked about ${got ?? "nothing"}`;
+  if (check === "route") return `route: expected ${expected}, got ${got ?? "none"}${why ? `. ${why.en}` : ""}`;
+  if (check === "also") return `further requests: expected ${expected ?? "none"}, got ${got ?? "none"}`;
   if (check === "answer") return problem?.message ?? "";
   if (check === "includes") return `the reply should say "${expected}"`;
   if (check === "excludes") return `the reply should not say "${expected}"`;
