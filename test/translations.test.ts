@@ -25,6 +25,7 @@ const sources = globSync("{lib,app}/**/*.{ts,tsx}", { cwd: ROOT }).map((path) =>
 
 /** The ways in which the source names a problem: as its `code`, before its message, and as a key in a table of them. */
 const NAMINGS = [
+  /\b(?:invalid|unauthenticated|forbidden|missing|conflict|overLimit|unavailable)\(\s*"([a-z][a-z0-9-]+)",/g,
   /\bcode: (?:[^\n,"]*\? )?"([a-z][a-z0-9-]+)"(?: : "([a-z][a-z0-9-]+)")?/g,
   /\w\(\s*"([a-z]+(?:-[a-z0-9]+)+)",\s*["`'](?:[A-Z]|\$\{)/g,
 ];
@@ -61,7 +62,7 @@ const sections = sources.flatMap(({ path, text }) =>
 );
 
 const problems = sources
-  .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\bconflict\(/.test(text))
+  .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\/errors\.ts/.test(text))
   .flatMap(({ path, text }) =>
     [
       ...NAMINGS.flatMap((pattern) => found(text, pattern)),

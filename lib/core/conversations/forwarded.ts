@@ -3,7 +3,7 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
 import type { Address, Mail } from "#engine/mail/mail.ts";
 import { baseSubject } from "#engine/mail/subject.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -34,11 +34,11 @@ export async function answerForwarded(store: Store, seen: SeenConversation, by: 
     const latest = await latestReceived(store, forward);
     const sender = latest && forwardedSender(latest.mail, mailbox);
     if (!sender) {
-      throw new SortroomError("invalid", {
-        code: "nothing-forwarded",
-        message: "This mail forwards nobody who could be answered.",
-        remedy: "Reply to its own sender, or close it.",
-      });
+      throw invalid(
+        "nothing-forwarded",
+        "This mail forwards nobody who could be answered.",
+        "Reply to its own sender, or close it.",
+      );
     }
     await closeConversation(store, seen, by);
     const mail = standInFor(latest, sender);

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import type { SmtpAccount } from "#core/outbox/smtp.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid, unavailable } from "#platform/base/errors.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
 import { providerAt, securityOf } from "./providers.ts";
@@ -59,22 +59,22 @@ export async function saveAccount(store: Store, mailboxId: string, { imap, smtp,
 export async function storedAccount(store: Store, mailboxId: string) {
   const [row] = await store.db.select().from(mailboxAccounts).where(eq(mailboxAccounts.mailboxId, mailboxId));
   if (!row) {
-    throw new SortroomError("invalid", {
-      code: "mailbox-without-servers",
-      message: "This mailbox has no mail server behind it.",
-      remedy: "Connect a mailbox of your own under Settings, Mailboxes.",
-    });
+    throw invalid(
+      "mailbox-without-servers",
+      "This mailbox has no mail server behind it.",
+      "Connect a mailbox of your own under Settings, Mailboxes.",
+    );
   }
   const opened = store.vault.open(row.login);
   return { ...row, sealed: row.login, login: opened === null ? null : (JSON.parse(opened) as Login) };
 }
 
-function loginLost(): SortroomError {
-  return new SortroomError("unavailable", {
-    code: "login-lost",
-    message: "The saved sign-in cannot be read, because it was stored under another SORTROOM_SECRET.",
-    remedy: "Enter the password or sign in again under Settings, Mailboxes.",
-  });
+function loginLost() {
+  return unavailable(
+    "login-lost",
+    "The saved sign-in cannot be read, because it was stored under another SORTROOM_SECRET.",
+    "Enter the password or sign in again under Settings, Mailboxes.",
+  );
 }
 
 export async function accessTo(store: Store, mailboxId: string, protocol: "imap" | "smtp"): Promise<Access> {

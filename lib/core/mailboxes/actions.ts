@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import type { ImapFlow } from "imapflow";
 import { type Message, messages } from "#core/conversations/schema.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { fold } from "#platform/base/text.ts";
 import { BY_UID, confirmed, findFolders, removeMessage, select, selectIfThere, supports } from "./imap.ts";
 import { fetchUids } from "./listing.ts";
@@ -58,12 +58,12 @@ async function addLabel(client: ImapFlow, uid: number, label: string): Promise<v
     .replace(/[^\w$.+-]/gu, (character) => (character <= "~" ? "_" : (character.codePointAt(0) ?? 0).toString(16)));
   const { permanentFlags } = confirmed(client, client.mailbox);
   if (permanentFlags && !permanentFlags.has("\\*") && !permanentFlags.has(keyword)) {
-    throw new SortroomError("invalid", {
-      code: "labels-unsupported",
-      message: `This mail server keeps no labels, so the mail was not labelled "${label}".`,
-      remedy: "Move the mail to a folder instead.",
-      values: { label },
-    });
+    throw invalid(
+      "labels-unsupported",
+      `This mail server keeps no labels, so the mail was not labelled "${label}".`,
+      "Move the mail to a folder instead.",
+      { values: { label } },
+    );
   }
   confirmed(client, await client.messageFlagsAdd([uid], [keyword], BY_UID));
 }

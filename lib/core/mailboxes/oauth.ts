@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { domainToASCII } from "node:url";
 import { z } from "zod";
 import type { Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid, type SortroomError, unavailable } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import type { OAuthClient } from "./schema.ts";
@@ -97,37 +97,37 @@ async function requestTokens(config: Config, client: OAuthClient, grant: Record<
   }
   const refusal = refused.safeParse(answer).data;
   if (!refusal) {
-    throw new SortroomError("unavailable", {
-      code: "oauth-unreachable",
-      message: `${provider}'s sign-in service does not answer.`,
-      remedy: "Check that this computer is online. Sortroom keeps trying.",
-      values: { provider },
-    });
+    throw unavailable(
+      "oauth-unreachable",
+      `${provider}'s sign-in service does not answer.`,
+      "Check that this computer is online. Sortroom keeps trying.",
+      { values: { provider } },
+    );
   }
   const detail = clip(oneLine(refusal.error_description || refusal.error), 200);
   if (WRONG_TENANT.test(detail)) {
-    throw new SortroomError("invalid", {
-      code: "login-tenant-refused",
-      message: `Microsoft does not know the application in this directory: ${detail}`,
-      remedy: "Sign in again with the Directory (tenant) ID from the registration's Overview page.",
-      values: { detail },
-    });
+    throw invalid(
+      "login-tenant-refused",
+      `Microsoft does not know the application in this directory: ${detail}`,
+      "Sign in again with the Directory (tenant) ID from the registration's Overview page.",
+      { values: { detail } },
+    );
   }
   if (refusal.error === "invalid_grant" || refusal.error === "interaction_required") throw accessEnded(client);
-  throw new SortroomError("invalid", {
-    code: "login-client-refused",
-    message: `${provider} refused the OAuth client: ${detail}`,
-    remedy: "Check the client ID and secret, which may have expired, and sign in again.",
-    values: { provider, detail },
-  });
+  throw invalid(
+    "login-client-refused",
+    `${provider} refused the OAuth client: ${detail}`,
+    "Check the client ID and secret, which may have expired, and sign in again.",
+    { values: { provider, detail } },
+  );
 }
 
 export function accessEnded(client: OAuthClient): SortroomError {
   const provider = NAMES[client.provider];
-  return new SortroomError("unavailable", {
-    code: "login-ended",
-    message: `${provider} no longer gives Sortroom access to this mailbox.`,
-    remedy: "Sign in again under Settings, Mailboxes.",
-    values: { provider },
-  });
+  return unavailable(
+    "login-ended",
+    `${provider} no longer gives Sortroom access to this mailbox.`,
+    "Sign in again under Settings, Mailboxes.",
+    { values: { provider } },
+  );
 }

@@ -1,5 +1,5 @@
 import type { ImapFlowError } from "imapflow";
-import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
+import { isSortroomError, messageOf, type SortroomError, unavailable } from "#platform/base/errors.ts";
 import { clip, fillIn, oneLine } from "#platform/base/text.ts";
 import { providerAt } from "./providers.ts";
 import type { Server } from "./schema.ts";
@@ -69,11 +69,11 @@ export function explain(error: unknown, server: Server, byToken = false): Sortro
     detail: detailOf(error).replace(/; if the root CA.*/, ""),
   };
   const { message, remedy } = WORDING[code];
-  return new SortroomError(
-    "unavailable",
-    { code, message: fillIn(message, values), remedy: fillIn(remedy, values), values, field: FIELDS[code] },
-    { cause: error },
-  );
+  return unavailable(code, fillIn(message, values), fillIn(remedy, values), {
+    values,
+    field: FIELDS[code],
+    cause: error,
+  });
 }
 
 function causeOf(error: unknown, server: Server, byToken: boolean): keyof typeof WORDING {

@@ -1,4 +1,4 @@
-import { SortroomError } from "#platform/base/errors.ts";
+import { type SortroomError, unavailable } from "#platform/base/errors.ts";
 import { startPump } from "#platform/base/pump.ts";
 import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -145,10 +145,6 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
   };
 }
 
-function notWatched(): SortroomError {
-  return new SortroomError("unavailable", {
-    code: "mailbox-reconnecting",
-    message: "Sortroom is reconnecting to this mailbox.",
-    remedy: "Wait a moment.",
-  });
+function notWatched() {
+  return unavailable("mailbox-reconnecting", "Sortroom is reconnecting to this mailbox.", "Wait a moment.");
 }

@@ -4,7 +4,7 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { composeMail, newMessageId } from "#engine/mail/compose.ts";
 import { languageOf } from "#engine/mail/language.ts";
 import type { Mail } from "#engine/mail/mail.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { missing } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -89,11 +89,7 @@ async function uploads(store: Store, ids: string[]) {
     .from(files)
     .where(among(files.id, ids));
   if (found.length === new Set(ids).size) return found;
-  throw new SortroomError("missing", {
-    code: "attachment-gone",
-    message: "An attachment of this reply no longer exists.",
-    remedy: "Attach it again, or remove it.",
-  });
+  throw missing("attachment-gone", "An attachment of this reply no longer exists.", "Attach it again, or remove it.");
 }
 
 /** A forward carries the original's attachments. */

@@ -2,7 +2,7 @@ import { conversationById, mailboxById, mailsById, runById, runsById } from "#co
 import { runStep } from "#engine/flow/advance.ts";
 import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { commitMoves, isLive, moveRun, runJob } from "./moves.ts";
@@ -55,11 +55,11 @@ export async function resumeRun(store: Store, runId: string): Promise<void> {
   await store.transaction(async () => {
     const run = await runById(store, runId);
     if (run.status !== "asking") {
-      throw new SortroomError("conflict", {
-        code: "run-moved-on",
-        message: "This run no longer waits for a decision.",
-        remedy: "Open the conversation to see where it stands.",
-      });
+      throw conflict(
+        "run-moved-on",
+        "This run no longer waits for a decision.",
+        "Open the conversation to see where it stands.",
+      );
     }
     // Its step works in a job, so this needs no port.
     await settleStep(store, run, await subjectOf(store, run, async () => ({})), { type: "decided" });

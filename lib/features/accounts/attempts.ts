@@ -1,5 +1,5 @@
 import { inArray, lt, sql } from "drizzle-orm";
-import { SortroomError } from "#platform/base/errors.ts";
+import { overLimit, type SortroomError } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { signInAttempts } from "./schema.ts";
@@ -59,10 +59,10 @@ function limitsOn(account: string, caller: Caller | "known"): Record<string, num
 
 export function tooManyAttempts(wait = WINDOW): SortroomError {
   const minutes = Math.max(1, Math.ceil(wait / MINUTE));
-  return new SortroomError("limit", {
-    code: "too-many-attempts",
-    message: "There have been too many failed tries.",
-    remedy: `Try again in ${minutes} ${minutes === 1 ? "minute" : "minutes"}.`,
-    values: { minutes, retryAt: Date.now() + wait },
-  });
+  return overLimit(
+    "too-many-attempts",
+    "There have been too many failed tries.",
+    `Try again in ${minutes} ${minutes === 1 ? "minute" : "minutes"}.`,
+    { values: { minutes, retryAt: Date.now() + wait } },
+  );
 }

@@ -1,5 +1,5 @@
 import type { Actor } from "#core/operations/actor.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { unauthenticated } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { actorOfUser, userOfSession } from "./sessions.ts";
 import { actorOfToken } from "./tokens.ts";
@@ -13,17 +13,17 @@ export async function identify(store: Store, headers: RequestHeaders): Promise<A
   if (bearer) {
     const actor = await actorOfToken(store, bearer);
     if (actor) return actor;
-    throw new SortroomError("unauthenticated", {
-      code: "bad-token",
-      message: "This token is unknown, expired or revoked.",
-      remedy: "Make a new one under Settings, Your account.",
-    });
+    throw unauthenticated(
+      "bad-token",
+      "This token is unknown, expired or revoked.",
+      "Make a new one under Settings, Your account.",
+    );
   }
   const user = await userOfSession(store, headers.get("cookie"));
   if (user) return actorOfUser(user);
-  throw new SortroomError("unauthenticated", {
-    code: "signed-out",
-    message: "You are not signed in.",
-    remedy: 'Sign in, or send an API token as "Authorization: Bearer TOKEN".',
-  });
+  throw unauthenticated(
+    "signed-out",
+    "You are not signed in.",
+    'Sign in, or send an API token as "Authorization: Bearer TOKEN".',
+  );
 }

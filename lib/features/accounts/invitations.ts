@@ -1,5 +1,5 @@
 import { and, eq, gt, isNull, lt, or } from "drizzle-orm";
-import { SortroomError } from "#platform/base/errors.ts";
+import { missing } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { DAY, HOUR } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -41,9 +41,9 @@ export async function findInvitation(store: Store, secret: string): Promise<Invi
 export async function openInvitation(store: Store, secret: string): Promise<Invitation> {
   const invitation = await findInvitation(store, secret);
   if (invitation) return invitation;
-  throw new SortroomError("missing", {
-    code: "bad-link",
-    message: "This link has been used, has expired or is incomplete.",
-    remedy: "Sign in if you have an account. Otherwise ask an administrator for a new link.",
-  });
+  throw missing(
+    "bad-link",
+    "This link has been used, has expired or is incomplete.",
+    "Sign in if you have an account. Otherwise ask an administrator for a new link.",
+  );
 }

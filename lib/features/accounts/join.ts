@@ -1,6 +1,6 @@
 import { and, eq, gt, or } from "drizzle-orm";
 import { z } from "zod";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 import { authFor } from "./auth.ts";
@@ -67,11 +67,7 @@ async function admit(store: Store, invitation: Invitation, form: { name?: string
   const existing = email && invitation.purpose === "recover" && (await findUser(store, email));
   if (existing) return existing;
   if (!email || !form.name) {
-    throw new SortroomError("invalid", {
-      code: "incomplete-account",
-      message: "An account needs a name and a valid e-mail address.",
-      remedy: "Fill in both.",
-    });
+    throw invalid("incomplete-account", "An account needs a name and a valid e-mail address.", "Fill in both.");
   }
   const now = new Date();
   const user: User = {

@@ -1,6 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { assistantConnections } from "#features/assistants/schema.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { ACCOUNTS, invite, withdrawLinksOf } from "./invitations.ts";
 import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "./schema.ts";
@@ -64,9 +64,5 @@ async function requireOtherAdministrator(store: Store, id: string) {
     .where(and(eq(users.role, "administrator"), ne(users.id, id)))
     .limit(1);
   if (other) return;
-  throw new SortroomError("conflict", {
-    code: "last-administrator",
-    message: "This is the only administrator.",
-    remedy: "Make somebody else an administrator first.",
-  });
+  throw conflict("last-administrator", "This is the only administrator.", "Make somebody else an administrator first.");
 }

@@ -6,7 +6,7 @@ import { withAuthservId } from "#core/mailboxes/authserv.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { isAmong } from "#engine/mail/address.ts";
 import { splitMbox } from "#engine/mail/mbox.ts";
-import { isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
+import { conflict, isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -28,11 +28,7 @@ export function beginImport(store: Store, mailboxId: string): Promise<Import> {
   return store.transaction(async () => {
     const earlier = await importOf(store, mailboxId);
     if (earlier?.status === "running" && earlier.updatedAt > Date.now() - STALLED_AFTER) {
-      throw new SortroomError("conflict", {
-        code: "import-running",
-        message: "This mailbox's history is being imported already.",
-        remedy: "Wait for that to finish.",
-      });
+      throw conflict("import-running", "This mailbox's history is being imported already.", "Wait for that to finish.");
     }
     const row: Import = {
       mailboxId,

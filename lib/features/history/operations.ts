@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { DAY } from "#platform/base/time.ts";
 import { beginImport, INTERRUPTED, importJob, importMbox, STALLED_AFTER } from "./import-history.ts";
 import { historyImports } from "./schema.ts";
@@ -16,11 +16,11 @@ export const importHistory = defineOperation({
   async run({ mailboxId, days }, call) {
     const { store } = call;
     if (!isReal(await visibleMailbox(call, mailboxId))) {
-      throw new SortroomError("invalid", {
-        code: "sample-no-history",
-        message: "The sample mailbox has no server to import from.",
-        remedy: "Connect a mailbox, or upload an mbox file.",
-      });
+      throw invalid(
+        "sample-no-history",
+        "The sample mailbox has no server to import from.",
+        "Connect a mailbox, or upload an mbox file.",
+      );
     }
     return store.transaction(async () => {
       const progress = await beginImport(store, mailboxId);

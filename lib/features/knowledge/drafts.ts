@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { applyPatch, structuredPatch } from "diff";
 import { eq } from "drizzle-orm";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { notFound, overLimit } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -68,10 +68,10 @@ export function resultOf({ title, text, base }: KnowledgeDraft, current: Passage
   return merged ? { title: keptTitle, text: merged.trimEnd() } : undefined;
 }
 
-function tooManyDrafts(): SortroomError {
-  return new SortroomError("limit", {
-    code: "too-many-knowledge-drafts",
-    message: `${MOST_DRAFTS} drafts are already waiting for review.`,
-    remedy: "Ask a person to accept or dismiss them under Knowledge.",
-  });
+function tooManyDrafts() {
+  return overLimit(
+    "too-many-knowledge-drafts",
+    `${MOST_DRAFTS} drafts are already waiting for review.`,
+    "Ask a person to accept or dismiss them under Knowledge.",
+  );
 }

@@ -7,7 +7,7 @@ import { explain } from "#core/mailboxes/problems.ts";
 import { type Mailbox, mailboxAccounts, mailboxes } from "#core/mailboxes/schema.ts";
 import { verifySmtp } from "#core/outbox/smtp.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isSameInbox, newMailbox, requireEditable } from "./environment.ts";
 
@@ -75,10 +75,10 @@ async function refuseDuplicate(store: Store, { id, address, imap }: Connecting):
     .innerJoin(mailboxAccounts, eq(mailboxAccounts.mailboxId, mailboxes.id));
   const other = all.find((one) => one.id !== id && (one.address === address || isSameInbox(one.imap, imap)));
   if (!other) return;
-  throw new SortroomError("conflict", {
-    code: "mailbox-exists",
-    message: `This mailbox is already connected, as ${other.address}.`,
-    remedy: "To answer from another of its addresses, add that as an alias in its settings.",
-    values: { address: other.address },
-  });
+  throw conflict(
+    "mailbox-exists",
+    `This mailbox is already connected, as ${other.address}.`,
+    "To answer from another of its addresses, add that as an alias in its settings.",
+    { values: { address: other.address } },
+  );
 }

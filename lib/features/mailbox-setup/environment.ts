@@ -5,7 +5,7 @@ import { type Mailbox, mailboxAccounts, mailboxes, type Server } from "#core/mai
 import { isAddress } from "#engine/mail/address.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
 import { badVariable, type Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 
@@ -95,9 +95,9 @@ export function isSetByEnvironment(store: Store, mailbox: Mailbox): boolean {
 /** The next start would undo a change to the environment's mailbox, or bring it back. */
 export function requireEditable(store: Store, mailbox: Mailbox): Mailbox {
   if (!isSetByEnvironment(store, mailbox)) return mailbox;
-  throw new SortroomError("conflict", {
-    code: "mailbox-from-environment",
-    message: "This mailbox's servers are set by the environment.",
-    remedy: "Change SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, and restart Sortroom.",
-  });
+  throw conflict(
+    "mailbox-from-environment",
+    "This mailbox's servers are set by the environment.",
+    "Change SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, and restart Sortroom.",
+  );
 }

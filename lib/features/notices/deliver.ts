@@ -3,7 +3,7 @@ import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { mailNotice } from "#core/outbox/notice.ts";
 import { isPaused } from "#core/outbox/pause.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { unavailable } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { guardedFetch } from "#platform/net/fetch.ts";
 import { refusedWith } from "#platform/net/problems.ts";
@@ -66,8 +66,4 @@ async function byMail(store: Store, channel: NoticeChannel, to: string, notice: 
     }
   }
   throw failure;
-}
-
-function unavailable(code: string, message: string, remedy: string): SortroomError {
-  return new SortroomError("unavailable", { code, message, remedy });
 }

@@ -3,7 +3,7 @@ import { mailboxes } from "#core/mailboxes/schema.ts";
 import { openRestoreGap } from "#core/outbox/restore-gap.ts";
 import { users } from "#features/accounts/schema.ts";
 import { rebuildKnowledgeIndex } from "#features/knowledge/search.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import { loadBackup } from "#platform/db/backup/load.ts";
 import { type Erasure, erasures } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -21,11 +21,11 @@ export async function restoreBackup(store: Store, path: string): Promise<number>
     ...(await store.db.select({ id: mailboxes.id }).from(mailboxes).limit(1)),
   ];
   if (inUse.length > 0) {
-    throw new SortroomError("conflict", {
-      code: "restore-over-data",
-      message: "There is already data here, which a restore would overwrite.",
-      remedy: "Restore into a new folder with --data, or into an empty database.",
-    });
+    throw conflict(
+      "restore-over-data",
+      "There is already data here, which a restore would overwrite.",
+      "Restore into a new folder with --data, or into an empty database.",
+    );
   }
   const known = await store.db.select().from(erasures);
   let applied: Erasure[] = [];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Call } from "#core/operations/operation.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { forbidden, invalid, notFound } from "#platform/base/errors.ts";
 import { EVERY_MAILBOX, type Shared, servesAny } from "#platform/base/sharing.ts";
 
 export const mailboxChoice = z
@@ -26,11 +26,11 @@ export async function requireOwn<Thing extends Shared>(call: Call, given: Thing 
   if (!own) return thing;
   const others = (await allMailboxes(call)).flatMap(({ id }) => (own.includes(id) ? [] : id));
   if (thing.mailboxIds?.includes(EVERY_MAILBOX) || servesAny(thing, others)) {
-    throw new SortroomError("forbidden", {
-      code: "shared-with-others",
-      message: "This needs access to every mailbox that it serves.",
-      remedy: "Ask an administrator.",
-    });
+    throw forbidden(
+      "shared-with-others",
+      "This needs access to every mailbox that it serves.",
+      "Ask an administrator.",
+    );
   }
   return thing;
 }
@@ -52,12 +52,12 @@ export async function chosenMailboxes(call: Call, given: string[] | undefined, e
   const candidates = real.length > 0 ? real : visible;
   if (candidates.length === 1) return candidates.map(({ id }) => id);
   const addresses = candidates.map(({ address }) => address).join(", ");
-  throw new SortroomError("invalid", {
-    code: "choose-mailboxes",
-    message: "It is not said which mailboxes this is for.",
-    remedy: `Give mailboxIds, from: ${addresses}.`,
-    values: { addresses },
-  });
+  throw invalid(
+    "choose-mailboxes",
+    "It is not said which mailboxes this is for.",
+    `Give mailboxIds, from: ${addresses}.`,
+    { values: { addresses } },
+  );
 }
 
 function allMailboxes({ store }: Call) {

@@ -5,7 +5,7 @@ import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict, type SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type SharedResources, sharedResources } from "./resources.ts";
 
@@ -91,17 +91,17 @@ function refusal(broken: (Use & { step: string })[]): SortroomError {
   );
   const values = { flows: names.join(", "), count: names.length };
   if (published.length > 0) {
-    return new SortroomError("conflict", {
-      code: "used-by-flow",
-      message: `This would break the published ${names.length > 1 ? "flows" : "flow"} ${values.flows}.`,
-      remedy: "Nothing was changed. First publish a version whose steps do not need it.",
-      values,
-    });
+    return conflict(
+      "used-by-flow",
+      `This would break the published ${names.length > 1 ? "flows" : "flow"} ${values.flows}.`,
+      "Nothing was changed. First publish a version whose steps do not need it.",
+      { values },
+    );
   }
-  return new SortroomError("conflict", {
-    code: "used-by-waiting-mail",
-    message: `This would break mail that still waits on an older version of ${values.flows}.`,
-    remedy: "Nothing was changed. First settle that mail, or run it again on the published version.",
-    values,
-  });
+  return conflict(
+    "used-by-waiting-mail",
+    `This would break mail that still waits on an older version of ${values.flows}.`,
+    "Nothing was changed. First settle that mail, or run it again on the published version.",
+    { values },
+  );
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { SortroomError } from "./errors.ts";
+import { invalid } from "./errors.ts";
 
 export interface Config {
   dataDir: string;
@@ -21,8 +21,8 @@ export function wholeNumberFrom(env: Config["env"], name: string, least = 0): nu
   throw badVariable(`${name} is "${value}".`, `Set it to a whole number, ${least} or more, or leave it unset.`);
 }
 
-export function badVariable(message: string, remedy: string): SortroomError {
-  return new SortroomError("invalid", { code: "bad-variable", message, remedy });
+export function badVariable(message: string, remedy: string) {
+  return invalid("bad-variable", message, remedy);
 }
 
 /** A path inside the installed package, whether this code runs from lib/ or from the bundle. */

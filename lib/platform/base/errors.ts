@@ -40,19 +40,24 @@ export function isSortroomError(error: unknown): error is SortroomError {
   return error instanceof Error && error.name === "SortroomError";
 }
 
-export function notFound(thing: string): SortroomError {
-  return new SortroomError("missing", {
-    code: "not-found",
-    message: `That ${thing} does not exist, or you have no access to it.`,
-    remedy: "Reload the list and pick it again.",
-    values: { thing },
-  });
+function errorsOf(kind: ErrorKind) {
+  return (code: string, message: string, remedy: string, { cause, ...more }: Partial<Problem> & ErrorOptions = {}) =>
+    new SortroomError(kind, { code, message, remedy, ...more }, cause === undefined ? undefined : { cause });
+}
+
+export const invalid = errorsOf("invalid");
+export const unauthenticated = errorsOf("unauthenticated");
+export const forbidden = errorsOf("forbidden");
+export const missing = errorsOf("missing");
+export const conflict = errorsOf("conflict");
+export const overLimit = errorsOf("limit");
+export const unavailable = errorsOf("unavailable");
+
+export function notFound(thing: string) {
+  const message = `That ${thing} does not exist, or you have no access to it.`;
+  return missing("not-found", message, "Reload the list and pick it again.", { values: { thing } });
 }
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-export function conflict(code: string, message: string, remedy: string): SortroomError {
-  return new SortroomError("conflict", { code, message, remedy });
 }

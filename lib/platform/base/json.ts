@@ -1,4 +1,4 @@
-import { SortroomError } from "./errors.ts";
+import { invalid } from "./errors.ts";
 
 const DEEPEST = 64;
 const MOST_VALUES = 100_000;
@@ -25,9 +25,9 @@ export function refuseComplexJson(text: string): void {
     else if (sign === ",") values++;
   }
   if (depth <= DEEPEST && values <= MOST_VALUES) return;
-  throw new SortroomError("invalid", {
-    code: "request-too-deep",
-    message: `The JSON is nested more than ${DEEPEST} levels deep, or has over ${MOST_VALUES} values.`,
-    remedy: "Send simpler JSON, or less at once.",
-  });
+  throw invalid(
+    "request-too-deep",
+    `The JSON is nested more than ${DEEPEST} levels deep, or has over ${MOST_VALUES} values.`,
+    "Send simpler JSON, or less at once.",
+  );
 }

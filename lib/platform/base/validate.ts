@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { SortroomError } from "./errors.ts";
+import { invalid } from "./errors.ts";
 import { type Issue, type IssueCode, inOwnWords, issueOf, sentencesWithPaths } from "./issues.ts";
 import { clip } from "./text.ts";
 
@@ -29,12 +29,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   const checked = validate(schema, input ?? {});
   if (!checked.issues) return checked.data;
   const issues = checked.issues.slice(0, MOST_ISSUES);
-  throw new SortroomError("invalid", {
-    code: "bad-input",
-    message: sentencesWithPaths(issues),
-    remedy: "Correct it and try again.",
-    issues,
-  });
+  throw invalid("bad-input", sentencesWithPaths(issues), "Correct it and try again.", { issues });
 }
 
 /** The parsed input, or else the first thing that is wrong with each of its fields, in plain words. */

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { conflict, messageOf } from "#platform/base/errors.ts";
 
 /** Held by the operating system, so it ends with the process, even on kill -9. Returns how to release it. */
 export function lockFolder(dataDir: string): () => void {
@@ -14,11 +14,11 @@ export function lockFolder(dataDir: string): () => void {
     // Without SQLite's code, which would put the blame on the database.
     if (!(error instanceof Database.SqliteError) || error.code !== "SQLITE_BUSY")
       throw new Error(`its file "lock": ${messageOf(error)}`);
-    throw new SortroomError("conflict", {
-      code: "already-running",
-      message: `Another Sortroom is already running on ${dataDir}.`,
-      remedy: "Stop it first, or give this one its own folder with --data.",
-    });
+    throw conflict(
+      "already-running",
+      `Another Sortroom is already running on ${dataDir}.`,
+      "Stop it first, or give this one its own folder with --data.",
+    );
   }
   return () => void lock.close();
 }

@@ -1,6 +1,6 @@
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { packagePath } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 
 /** The statements that lead to each format. A database's format is the number of migrations applied to it. */
 export function migrationsFor(dialect: "postgres" | "sqlite"): string[][] {
@@ -14,9 +14,9 @@ export const FORMAT_TABLE = "create table if not exists migrations (format integ
 
 export function requireKnownFormat(format: number, known: number): void {
   if (format <= known) return;
-  throw new SortroomError("invalid", {
-    code: "newer-data",
-    message: `This data was written by a newer Sortroom (format ${format}; this one reads up to ${known}).`,
-    remedy: "Upgrade Sortroom, or restore a backup made by this version.",
-  });
+  throw invalid(
+    "newer-data",
+    `This data was written by a newer Sortroom (format ${format}; this one reads up to ${known}).`,
+    "Upgrade Sortroom, or restore a backup made by this version.",
+  );
 }

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { drizzle } from "drizzle-orm/node-postgres";
 import pg from "pg";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { messageOf, unavailable } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
@@ -25,11 +25,11 @@ export async function openPostgres(connectionString: string, listener: Listener)
   // A client that is checked out reports a lost connection through its next query.
   pool.on("connect", (client) => client.on("error", () => {}));
   await pool.query("select 1").catch((error) => {
-    throw new SortroomError("unavailable", {
-      code: "database-unreachable",
-      message: `PostgreSQL cannot be reached: ${messageOf(error)}.`,
-      remedy: "Check DATABASE_URL and that the server is running.",
-    });
+    throw unavailable(
+      "database-unreachable",
+      `PostgreSQL cannot be reached: ${messageOf(error)}.`,
+      "Check DATABASE_URL and that the server is running.",
+    );
   });
 
   const current = new AsyncLocalStorage<{ client?: pg.PoolClient }>();

@@ -1,5 +1,5 @@
 import { type Column, inArray, isNull, like, or, type SQL } from "drizzle-orm";
-import { SortroomError } from "#platform/base/errors.ts";
+import { forbidden } from "#platform/base/errors.ts";
 import { EVERY_MAILBOX, type Shared, servesAny } from "#platform/base/sharing.ts";
 import { json } from "./columns.ts";
 /** `servesAny` as a condition. */
@@ -11,12 +11,12 @@ export function servingAny(mailboxIds: Column, wanted: string[] | null): SQL | u
 
 export function requireServing(thing: Shared & { name: string }, wanted: string[] | null): void {
   if (servesAny(thing, wanted)) return;
-  throw new SortroomError("forbidden", {
-    code: "not-shared",
-    message: `"${thing.name}" is not shared with this mailbox.`,
-    remedy: "Ask an administrator to add the mailbox to those that it serves.",
-    values: { name: thing.name },
-  });
+  throw forbidden(
+    "not-shared",
+    `"${thing.name}" is not shared with this mailbox.`,
+    "Ask an administrator to add the mailbox to those that it serves.",
+    { values: { name: thing.name } },
+  );
 }
 
 /** For what several mailboxes may share. See `Shared`. */

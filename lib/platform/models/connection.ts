@@ -1,5 +1,5 @@
 import type { Config } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 
 /** Each reads `NAME_API_KEY` and `NAME_BASE_URL`. `openai` with a base URL is any compatible server. */
 const DEFAULT_URLS = {
@@ -42,12 +42,12 @@ export function connectionFor(choice: Choice, env: Config["env"]): Connection {
   const environmentUrl = usualUrl && cleanUrl(usualUrl, named);
   const baseUrl = choice.baseUrl ? cleanUrl(choice.baseUrl, named) : environmentUrl;
   if (!baseUrl) {
-    throw new SortroomError("invalid", {
-      code: "model-needs-url",
-      message: "Azure needs the address of your resource.",
-      remedy: "Enter it like https://NAME.openai.azure.com, or set AZURE_BASE_URL.",
-      field: "baseUrl",
-    });
+    throw invalid(
+      "model-needs-url",
+      "Azure needs the address of your resource.",
+      "Enter it like https://NAME.openai.azure.com, or set AZURE_BASE_URL.",
+      { field: "baseUrl" },
+    );
   }
   const key =
     (baseUrl === environmentUrl ? variable("API_KEY") : undefined) ??
@@ -72,13 +72,12 @@ function parseName(name: string): { provider: Provider; id: string } {
   const provider = prefix.trim().toLowerCase();
   if (id && isProvider(provider)) return { provider, id };
   const providers = Object.keys(DEFAULT_URLS).join(", ");
-  throw new SortroomError("invalid", {
-    code: "bad-model-name",
-    message: `"${name}" does not name a model.`,
-    remedy: `Write provider:model, such as openai:gpt-4.1-mini. The providers are ${providers}.`,
-    values: { name, providers },
-    field: "name",
-  });
+  throw invalid(
+    "bad-model-name",
+    `"${name}" does not name a model.`,
+    `Write provider:model, such as openai:gpt-4.1-mini. The providers are ${providers}.`,
+    { values: { name, providers }, field: "name" },
+  );
 }
 
 function isProvider(name: string): name is Provider {
@@ -89,12 +88,12 @@ function isProvider(name: string): name is Provider {
 function cleanUrl(text: string, provider: Provider): string {
   const url = URL.parse(text.trim());
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
-    throw new SortroomError("invalid", {
-      code: "bad-model-url",
-      message: "The model server's address is not a plain web address.",
-      remedy: "Write it like http://localhost:11434/v1, with no password or query in it.",
-      field: "baseUrl",
-    });
+    throw invalid(
+      "bad-model-url",
+      "The model server's address is not a plain web address.",
+      "Write it like http://localhost:11434/v1, with no password or query in it.",
+      { field: "baseUrl" },
+    );
   }
   const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|responses)$/, "");
   const usualPath = provider === "azure" ? "/openai/v1" : new URL(DEFAULT_URLS[provider]).pathname;

@@ -1,6 +1,6 @@
 import { APICallError } from "@ai-sdk/provider";
 import { z } from "zod";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { invalid, messageOf, overLimit, type SortroomError, unavailable } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { DAY, SECOND } from "#platform/base/time.ts";
 import type { Connection } from "./connection.ts";
@@ -26,30 +26,27 @@ export function failureOf(error: unknown, connection: Connection): SortroomError
   const details = redact(reported?.message ?? `HTTP ${status}`);
   if (status === 401 || (status === 400 && /API key (not valid|expired)/.test(details))) return badKey(host);
   if (status === 402 || (status < 500 && NO_CREDIT.test(`${reported?.code} ${details}`))) {
-    return new SortroomError("limit", {
-      code: "model-no-credit",
-      message: `The account at ${host} has no credit left.`,
-      remedy: "Top it up with the provider.",
+    return overLimit("model-no-credit", `The account at ${host} has no credit left.`, "Top it up with the provider.", {
       values: { host },
     });
   }
   if (status === 403) {
-    return new SortroomError("invalid", {
-      code: "model-forbidden",
-      message: `${host} does not allow this call to ${connection.id}: ${details}`,
-      remedy: "Check with the provider that this key, from this country and network, may use the model.",
-      values: { host, model: connection.id, details },
-    });
+    return invalid(
+      "model-forbidden",
+      `${host} does not allow this call to ${connection.id}: ${details}`,
+      "Check with the provider that this key, from this country and network, may use the model.",
+      { values: { host, model: connection.id, details } },
+    );
   }
   if (status !== 429 && TOO_LONG.test(details)) return contextFull();
   const retryAt = retryTime(error.responseHeaders);
   if (status === 429) {
-    return new SortroomError("unavailable", {
-      code: "model-busy",
-      message: `${host} is getting more calls than it allows.`,
-      remedy: "Sortroom will try again. If this keeps happening, allow fewer calls at once.",
-      values: { host, ...retryAt },
-    });
+    return unavailable(
+      "model-busy",
+      `${host} is getting more calls than it allows.`,
+      "Sortroom will try again. If this keeps happening, allow fewer calls at once.",
+      { values: { host, ...retryAt } },
+    );
   }
   if (status === 408 || status === 409 || status >= 500) return down(host, details, retryAt);
   return status < 300 && !reported ? nonsense() : refused(connection, details);
@@ -61,69 +58,66 @@ export function costNothing(error: unknown): boolean {
   return /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CONNECT_TIMEOUT|CERT/.test(codeOf(error) ?? "");
 }
 
-export function badKey(host: string): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-bad-key",
-    message: `The API key for ${host} is missing or was refused.`,
-    remedy: "Enter a valid key in Settings, under Model.",
-    field: "key",
-    values: { host },
-  });
+export function badKey(host: string) {
+  return invalid(
+    "model-bad-key",
+    `The API key for ${host} is missing or was refused.`,
+    "Enter a valid key in Settings, under Model.",
+    { field: "key", values: { host } },
+  );
 }
 
 export function timedOut(milliseconds: number): SortroomError {
   const seconds = Math.ceil(milliseconds / SECOND);
-  return new SortroomError("unavailable", {
-    code: "model-timeout",
-    message: `The model did not answer within ${seconds} s.`,
-    remedy: "Sortroom will try again. A slow local model may need fewer calls at once, or a longer time-out.",
-    values: { seconds },
-  });
+  return unavailable(
+    "model-timeout",
+    `The model did not answer within ${seconds} s.`,
+    "Sortroom will try again. A slow local model may need fewer calls at once, or a longer time-out.",
+    { values: { seconds } },
+  );
 }
 
-export function nonsense(): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-nonsense",
-    message: "The model's answer was not in the form that was asked for.",
-    remedy: "Settle this mail yourself. If this keeps happening, choose a stronger model.",
-  });
+export function nonsense() {
+  return invalid(
+    "model-nonsense",
+    "The model's answer was not in the form that was asked for.",
+    "Settle this mail yourself. If this keeps happening, choose a stronger model.",
+  );
 }
 
-export function cutOff(tokens: number): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-cut-off",
-    message: `The model's answer was cut off at its limit of ${tokens} tokens, thinking included.`,
-    remedy:
-      "Settle this mail yourself. If this keeps happening, choose a model that thinks less, or ask for shorter text.",
-    values: { tokens },
-  });
+export function cutOff(tokens: number) {
+  return invalid(
+    "model-cut-off",
+    `The model's answer was cut off at its limit of ${tokens} tokens, thinking included.`,
+    "Settle this mail yourself. If this keeps happening, choose a model that thinks less, or ask for shorter text.",
+    { values: { tokens } },
+  );
 }
 
-export function contextFull(): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-context-full",
-    message: "The mail and the instructions do not fit into the model's context.",
-    remedy:
-      "Settle this mail yourself. If this keeps happening, raise SORTROOM_MODEL_CONTEXT or choose a model with a larger context.",
-  });
+export function contextFull() {
+  return invalid(
+    "model-context-full",
+    "The mail and the instructions do not fit into the model's context.",
+    "Settle this mail yourself. If this keeps happening, raise SORTROOM_MODEL_CONTEXT or choose a model with a larger context.",
+  );
 }
 
-function down(host: string, details: string, retryAt?: { retryAt: number }): SortroomError {
-  return new SortroomError("unavailable", {
-    code: "model-down",
-    message: `The model server at ${host} is not answering (${details}).`,
-    remedy: "Check its address and that it is running. Waiting mail is tried again by itself.",
-    values: { host, details, ...retryAt },
-  });
+function down(host: string, details: string, retryAt?: { retryAt: number }) {
+  return unavailable(
+    "model-down",
+    `The model server at ${host} is not answering (${details}).`,
+    "Check its address and that it is running. Waiting mail is tried again by itself.",
+    { values: { host, details, ...retryAt } },
+  );
 }
 
-function refused({ id }: Connection, details: string): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-refused",
-    message: `The server refused the call to ${id}: ${details}`,
-    remedy: "Check the model's name and the server's address, which usually ends in /v1.",
-    values: { model: id, details },
-  });
+function refused({ id }: Connection, details: string) {
+  return invalid(
+    "model-refused",
+    `The server refused the call to ${id}: ${details}`,
+    "Check the model's name and the server's address, which usually ends in /v1.",
+    { values: { model: id, details } },
+  );
 }
 
 const report = z.object({

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
+import { invalid, isSortroomError } from "#platform/base/errors.ts";
 import { CALL_SETTINGS, type Model } from "./model.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 
@@ -37,11 +37,11 @@ export async function probeTools(model: Model, timeout?: number): Promise<Receip
   return steps.flatMap((step) => receiptOf(step) ?? []);
 }
 
-function noTools({ name }: Model, details = ""): SortroomError {
-  return new SortroomError("invalid", {
-    code: "model-no-tools",
-    message: `${name} answers, but did not call a tool and use its result.${details}`.trim(),
-    remedy: "It can sort and write. For the agent, choose a model that can call tools.",
-    values: { name, details },
-  });
+function noTools({ name }: Model, details = "") {
+  return invalid(
+    "model-no-tools",
+    `${name} answers, but did not call a tool and use its result.${details}`.trim(),
+    "It can sort and write. For the agent, choose a model that can call tools.",
+    { values: { name, details } },
+  );
 }

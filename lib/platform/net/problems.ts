@@ -1,42 +1,42 @@
-import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
+import { forbidden, invalid, isSortroomError, overLimit, SortroomError } from "#platform/base/errors.ts";
 
 // These name the host and never the whole address, which may hold a token or a customer's details.
 
-export function privateAddress(host: string): SortroomError {
-  return new SortroomError("forbidden", {
-    code: "private-address",
-    message: `${host} is on a private network, so it was not contacted.`,
-    remedy: "If it is your own system, an administrator can allow it in Settings, under Web requests.",
-    values: { host },
-  });
+export function privateAddress(host: string) {
+  return forbidden(
+    "private-address",
+    `${host} is on a private network, so it was not contacted.`,
+    "If it is your own system, an administrator can allow it in Settings, under Web requests.",
+    { values: { host } },
+  );
 }
 
-export function badUrl(): SortroomError {
-  return new SortroomError("invalid", {
-    code: "bad-url",
-    field: "url",
-    message: "That is not a web address that Sortroom can call.",
-    remedy: "Write one that starts with https://, and keep passwords in a secret.",
-  });
+export function badUrl() {
+  return invalid(
+    "bad-url",
+    "That is not a web address that Sortroom can call.",
+    "Write one that starts with https://, and keep passwords in a secret.",
+    { field: "url" },
+  );
 }
 
 export function answerTooLarge(host: string, bytes: number): SortroomError {
   const limit = `${Math.round(bytes / 1024)} kB`;
-  return new SortroomError("limit", {
-    code: "answer-too-large",
-    message: `The answer from ${host} is over the limit of ${limit}.`,
-    remedy: "Ask the server for less.",
-    values: { host, limit },
-  });
+  return overLimit(
+    "answer-too-large",
+    `The answer from ${host} is over the limit of ${limit}.`,
+    "Ask the server for less.",
+    { values: { host, limit } },
+  );
 }
 
-export function badRedirect(host: string): SortroomError {
-  return new SortroomError("invalid", {
-    code: "bad-redirect",
-    message: `${host} redirects too often, or to an address that is less secure.`,
-    remedy: "Use the address that it ends at.",
-    values: { host },
-  });
+export function badRedirect(host: string) {
+  return invalid(
+    "bad-redirect",
+    `${host} redirects too often, or to an address that is less secure.`,
+    "Use the address that it ends at.",
+    { values: { host } },
+  );
 }
 
 /** Only a busy or broken server is worth trying again. */

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { eq } from "drizzle-orm";
-import { SortroomError } from "#platform/base/errors.ts";
+import { forbidden, missing } from "#platform/base/errors.ts";
 import { requireServing } from "#platform/db/sharing.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isAllowedHost } from "./allowed-hosts.ts";
@@ -17,12 +17,12 @@ export async function secretHeaders(store: Store, name: string, url: URL): Promi
   const { use, header, value } = await openSecret(store, name, url);
   if (use === "signing") return [];
   if (url.protocol !== "https:" && !(await isAllowedHost(store, url))) {
-    throw new SortroomError("forbidden", {
-      code: "secret-unencrypted",
-      message: `The secret "${name}" is not sent over plain http.`,
-      remedy: "Use an address that starts with https://.",
-      values: { secret: name },
-    });
+    throw forbidden(
+      "secret-unencrypted",
+      `The secret "${name}" is not sent over plain http.`,
+      "Use an address that starts with https://.",
+      { values: { secret: name } },
+    );
   }
   if (use === "header") return [[header ?? "authorization", value]];
   return [["authorization", use === "basic" ? `Basic ${Buffer.from(value).toString("base64")}` : `Bearer ${value}`]];
@@ -52,10 +52,10 @@ async function openSecret(store: Store, name: string, { host }: URL) {
   const [secret] = await store.db.select().from(httpSecrets).where(eq(httpSecrets.name, name));
   const value = secret?.host === host ? store.vault.open(secret.sealed) : null;
   if (secret && value !== null) return { ...secret, value };
-  throw new SortroomError("missing", {
-    code: "no-such-secret",
-    message: `No secret named "${name}" is stored for ${host}.`,
-    remedy: "Ask an administrator to add it in Settings, under Web requests.",
-    values: { secret: name, host },
-  });
+  throw missing(
+    "no-such-secret",
+    `No secret named "${name}" is stored for ${host}.`,
+    "Ask an administrator to add it in Settings, under Web requests.",
+    { values: { secret: name, host } },
+  );
 }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { restoreBackup } from "#features/privacy/restore.ts";
 import { createConfig } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { isBackup, peekInto } from "#platform/db/backup/file.ts";
 import { openBackup } from "#platform/db/backup/load.ts";
 import { writeBackup } from "#platform/db/backup/write.ts";
@@ -15,11 +15,7 @@ export async function backup(file: string, options: { data: string }) {
   const store = await openInstallation(options.data);
   await store.close();
   if (existsSync(file) && !peekInto(file, isBackup)) {
-    throw new SortroomError("invalid", {
-      code: "backup-over-file",
-      message: `${file} exists and is not a Sortroom backup.`,
-      remedy: "Give another file name.",
-    });
+    throw invalid("backup-over-file", `${file} exists and is not a Sortroom backup.`, "Give another file name.");
   }
   await writeBackup(store.config, resolve(file));
   console.log(

@@ -8,7 +8,7 @@ import { saveDocument, titleOfFile } from "#features/knowledge/documents.ts";
 import { addressesIn } from "#features/tables/cells.ts";
 import { MAX_TABLE_BYTES, readTable } from "#features/tables/read-table.ts";
 import { saveTable } from "#features/tables/save-table.ts";
-import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
+import { invalid, isSortroomError, messageOf } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 
 export function readGiven(path: string): Promise<Buffer> {
@@ -46,11 +46,11 @@ export async function loadTables(store: Store, paths: string[], flow: CompiledFl
   for (const [step, { kind, settings }] of flow.steps) {
     const needed = kind.needs?.(settings).table?.name;
     if (needed === undefined || names.some((name) => keyOf(name) === keyOf(needed))) continue;
-    throw new SortroomError("invalid", {
-      code: "eval-needs-table",
-      message: `The step "${step}" looks in the table "${needed}".`,
-      remedy: `Give it with --table, as a file named "${needed}.csv".`,
-    });
+    throw invalid(
+      "eval-needs-table",
+      `The step "${step}" looks in the table "${needed}".`,
+      `Give it with --table, as a file named "${needed}.csv".`,
+    );
   }
   for (const [at, path] of paths.entries()) {
     const bytes = await readGiven(path);
@@ -73,18 +73,10 @@ function naming<Result>(path: string, read: () => Promise<Result>, recode = "Sav
   return read().catch((error) => {
     if (!isSortroomError(error)) throw unreadable(path, messageOf(error));
     const { code, message, remedy } = error.problem;
-    throw new SortroomError("invalid", {
-      code,
-      message: `${path}: ${message}`,
-      remedy: code.endsWith("-encoding") ? recode : remedy,
-    });
+    throw invalid(code, `${path}: ${message}`, code.endsWith("-encoding") ? recode : remedy);
   });
 }
 
-function unreadable(path: string, cause: string): SortroomError {
-  return new SortroomError("invalid", {
-    code: "unreadable-file",
-    message: `${path} cannot be read (${cause}).`,
-    remedy: "Check the path.",
-  });
+function unreadable(path: string, cause: string) {
+  return invalid("unreadable-file", `${path} cannot be read (${cause}).`, "Check the path.");
 }

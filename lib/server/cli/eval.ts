@@ -8,7 +8,7 @@ import { CASES_AT_ONCE, type Candidate, reasonToStop, runCase } from "#features/
 import { standInMailbox } from "#features/evals/runs.ts";
 import { totalsOf } from "#features/evals/score.ts";
 import { createConfig, packagePath } from "#platform/base/config.ts";
-import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { invalid, type Problem } from "#platform/base/errors.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { portsFor } from "#server/worker/ports.ts";
@@ -111,6 +111,6 @@ async function inScratchStore<Result>(work: (store: Store) => Promise<Result>): 
   return work(store).finally(store.close);
 }
 
-function usage(message: string, remedy: string): SortroomError {
-  return new SortroomError("invalid", { code: "eval-usage", message, remedy });
+function usage(message: string, remedy: string) {
+  return invalid("eval-usage", message, remedy);
 }

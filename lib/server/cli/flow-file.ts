@@ -2,15 +2,15 @@ import { readFile } from "node:fs/promises";
 import { checkFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { invalid, messageOf } from "#platform/base/errors.ts";
 
 export async function readFlowFile(path: string) {
   const bytes = await readFile(path).catch((error) => {
-    throw new SortroomError("invalid", {
-      code: "unreadable-flow",
-      message: `The flow ${path} cannot be read (${messageOf(error)}).`,
-      remedy: "Give --flow the path of a flow file.",
-    });
+    throw invalid(
+      "unreadable-flow",
+      `The flow ${path} cannot be read (${messageOf(error)}).`,
+      "Give --flow the path of a flow file.",
+    );
   });
   return readFlow(bytes);
 }

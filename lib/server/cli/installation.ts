@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gt } from "drizzle-orm";
 import { z } from "zod";
 import { createConfig } from "#platform/base/config.ts";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { conflict, invalid, messageOf, unavailable } from "#platform/base/errors.ts";
 import { DATABASE_FILE, dialect } from "#platform/db/dialect.ts";
 import { hasHeldInstallation } from "#platform/db/folder-mark.ts";
 import { leases } from "#platform/db/schema.ts";
@@ -26,11 +26,11 @@ export async function recordStart(store: Store): Promise<void> {
 export async function openInstallation(dataDir: string): Promise<Store> {
   const config = createConfig(dataDir, "");
   if (dialect === "sqlite" && !existsSync(join(config.dataDir, DATABASE_FILE)) && !hasHeldInstallation(config)) {
-    throw new SortroomError("invalid", {
-      code: "no-data",
-      message: `There is no Sortroom data in ${config.dataDir}.`,
-      remedy: "Name the data folder with --data, or set DATABASE_URL.",
-    });
+    throw invalid(
+      "no-data",
+      `There is no Sortroom data in ${config.dataDir}.`,
+      "Name the data folder with --data, or set DATABASE_URL.",
+    );
   }
   const store = await openStore(config).catch(unusable(config.dataDir));
   config.url ||= (await lastStart.get(store)).url;
@@ -43,13 +43,13 @@ export function unusable(dataDir: string) {
     const known = await explained(cause, dataDir);
     if (known) throw known;
     const postgres = dialect === "postgres";
-    throw new SortroomError("unavailable", {
-      code: "unusable-data",
-      message: `The data folder ${dataDir}${postgres ? " or the database" : ""} cannot be opened (${messageOf(cause)}).`,
-      remedy: `Check that it is a folder that you may write to, on a disk with room. ${
+    throw unavailable(
+      "unusable-data",
+      `The data folder ${dataDir}${postgres ? " or the database" : ""} cannot be opened (${messageOf(cause)}).`,
+      `Check that it is a folder that you may write to, on a disk with room. ${
         postgres ? "In DATABASE_URL, percent-encode the password." : "The same goes for the files in it."
       }`,
-    });
+    );
   };
 }
 
@@ -58,12 +58,11 @@ export async function requireSharedSecret(store: Store): Promise<void> {
   if (dialect === "sqlite" || (await hasSameSecret(store))) return;
   const [running] = await store.db.select().from(leases).where(gt(leases.expiresAt, Date.now())).limit(1);
   if (!running) return;
-  throw new SortroomError("conflict", {
-    code: "other-secret",
-    message: "Another Sortroom is running on this database with a different secret.",
-    remedy:
-      "Give every process the same SORTROOM_SECRET. If the first made its own, it is in its data folder, in the file `secret`.",
-  });
+  throw conflict(
+    "other-secret",
+    "Another Sortroom is running on this database with a different secret.",
+    "Give every process the same SORTROOM_SECRET. If the first made its own, it is in its data folder, in the file `secret`.",
+  );
 }
 
 /** Whether the stored passwords were last used with this process's secret. */

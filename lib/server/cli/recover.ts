@@ -2,7 +2,7 @@ import { recordInAudit } from "#core/operations/audit.ts";
 import { findUser } from "#features/accounts/join.ts";
 import { users } from "#features/accounts/schema.ts";
 import { startRecovery } from "#features/accounts/team.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { openInstallation } from "./installation.ts";
 
 const COMMAND_LINE = { kind: "token", id: "command-line", name: "sortroom recover" } as const;
@@ -12,14 +12,13 @@ export async function recover(email: string, options: { data: string; twoFactor?
   const user = await findUser(store, email.trim().toLowerCase());
   if (!user) {
     const known = (await store.db.select().from(users).orderBy(users.email)).map((one) => `${one.email} (${one.role})`);
-    throw new SortroomError("invalid", {
-      code: "no-such-account",
-      message: `No account has the address ${email}.`,
-      remedy:
-        known.length > 0
-          ? `The accounts are: ${known.join(", ")}.`
-          : "`sortroom start` prints a link that makes the first.",
-    });
+    throw invalid(
+      "no-such-account",
+      `No account has the address ${email}.`,
+      known.length > 0
+        ? `The accounts are: ${known.join(", ")}.`
+        : "`sortroom start` prints a link that makes the first.",
+    );
   }
   const twoFactor = options.twoFactor ?? false;
   const { link } = await startRecovery(store, user, twoFactor, COMMAND_LINE.id);

@@ -1,4 +1,4 @@
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { startWorker } from "#server/worker/worker.ts";
 import { openInstallation, requireSharedSecret } from "./installation.ts";
@@ -7,11 +7,11 @@ import { logStrayErrors } from "./stray-errors.ts";
 
 export async function work(options: { data: string }) {
   if (dialect !== "postgres") {
-    throw new SortroomError("invalid", {
-      code: "worker-needs-postgres",
-      message: "A separate worker needs PostgreSQL.",
-      remedy: "Set DATABASE_URL, or use `sortroom start`, which runs a worker too.",
-    });
+    throw invalid(
+      "worker-needs-postgres",
+      "A separate worker needs PostgreSQL.",
+      "Set DATABASE_URL, or use `sortroom start`, which runs a worker too.",
+    );
   }
   logStrayErrors();
   const stopping = stopRequested();

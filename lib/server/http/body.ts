@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { isObject, parseJson } from "#platform/base/json.ts";
 import { problemResponse } from "./problems.ts";
 
@@ -30,11 +30,7 @@ export function parseObject(text: string): Record<string, unknown> {
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
   }
-  throw new SortroomError("invalid", {
-    code: "bad-json",
-    message: "The request is not a JSON object.",
-    remedy: 'Send JSON such as {"revision": 1}.',
-  });
+  throw invalid("bad-json", "The request is not a JSON object.", 'Send JSON such as {"revision": 1}.');
 }
 
 function cleaned(value: unknown): unknown {

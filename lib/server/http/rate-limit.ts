@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { SortroomError } from "#platform/base/errors.ts";
+import { overLimit } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { callerReader } from "./client-address.ts";
@@ -21,12 +21,12 @@ export function limitRate(store: Store, perMinute: number): MiddlewareHandler<Ap
     const { address, own = address } = callerOf(context);
     const limits = Object.entries({ [`own ${own}`]: perMinute, [address]: perMinute * CALLERS_PER_ADDRESS });
     if (limits.some(([key, limit]) => (counts.get(key) ?? 0) >= limit)) {
-      throw new SortroomError("limit", {
-        code: "too-many-requests",
-        message: "There have been too many requests from your address.",
-        remedy: "Try again in a minute.",
-        values: { retryAt: startedAt + MINUTE },
-      });
+      throw overLimit(
+        "too-many-requests",
+        "There have been too many requests from your address.",
+        "Try again in a minute.",
+        { values: { retryAt: startedAt + MINUTE } },
+      );
     }
     for (const [key] of limits) counts.set(key, (counts.get(key) ?? 0) + 1);
     return next();

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { SortroomError } from "#platform/base/errors.ts";
+import { forbidden } from "#platform/base/errors.ts";
 
 /**
  * Refuses a change that another site's page asked the browser to make. Browsers name the asking site on
@@ -13,11 +13,11 @@ export function sameOriginOnly(publicUrl: string): MiddlewareHandler {
     const sameHost = origin !== undefined && origin.replace(/^https?:\/\//, "") === req.header("host");
     const fromUs = site ? site === "same-origin" : origin === undefined || origin === ours || sameHost;
     if (fromUs || req.method === "GET" || req.method === "HEAD") return next();
-    throw new SortroomError("forbidden", {
-      code: "foreign-origin",
-      message: "This request came from another site's page.",
-      remedy: `Open Sortroom at ${ours}, or set SORTROOM_URL to the address that you use.`,
-      values: { url: ours },
-    });
+    throw forbidden(
+      "foreign-origin",
+      "This request came from another site's page.",
+      `Open Sortroom at ${ours}, or set SORTROOM_URL to the address that you use.`,
+      { values: { url: ours } },
+    );
   };
 }

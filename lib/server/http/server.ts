@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { type AddressInfo, isIPv6 } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { conflict, messageOf } from "#platform/base/errors.ts";
 import { log } from "#platform/base/log.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -21,11 +21,11 @@ export async function listen(host: string, port: number): Promise<{ server: Serv
     response.writeHead(503, { "retry-after": "1", refresh: "1" }).end("Sortroom is starting.\n");
   });
   await once(server.listen(port, host), "listening").catch((error) => {
-    throw new SortroomError("conflict", {
-      code: "cannot-listen",
-      message: `Sortroom cannot listen on ${host}, port ${port} (${messageOf(error)}).`,
-      remedy: "Stop the program that uses the port, or choose another with --port or --host.",
-    });
+    throw conflict(
+      "cannot-listen",
+      `Sortroom cannot listen on ${host}, port ${port} (${messageOf(error)}).`,
+      "Stop the program that uses the port, or choose another with --port or --host.",
+    );
   });
   const name = host === "0.0.0.0" || host === "::" ? "localhost" : isIPv6(host) ? `[${host}]` : host;
   return { server, url: `http://${name}:${(server.address() as AddressInfo).port}` };

@@ -1,6 +1,6 @@
 import { tooManyAttempts } from "#features/accounts/attempts.ts";
 import { PASSWORD_LENGTH } from "#features/accounts/passwords.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid, SortroomError, unauthenticated } from "#platform/base/errors.ts";
 
 const BAD_PASSWORD_LENGTH = {
   code: "password-length",
@@ -22,26 +22,19 @@ export function signInError(path: string, code: unknown, status: number): Error 
   switch (code) {
     case "INVALID_EMAIL":
     case "INVALID_EMAIL_OR_PASSWORD":
-      return new SortroomError("unauthenticated", {
-        code: "wrong-sign-in",
-        message: "The address or the password is wrong.",
-        remedy: "Check both and try again.",
-      });
+      return unauthenticated("wrong-sign-in", "The address or the password is wrong.", "Check both and try again.");
     case "INVALID_PASSWORD":
-      return new SortroomError("invalid", {
-        code: "wrong-password",
-        message: "That is not your current password.",
-        remedy: "Type it again.",
+      return invalid("wrong-password", "That is not your current password.", "Type it again.", {
         field: path === "/change-password" ? "currentPassword" : "password",
       });
     case "INVALID_CODE":
     case "INVALID_BACKUP_CODE":
-      return new SortroomError("invalid", {
-        code: "wrong-code",
-        message: "The code is wrong or has expired.",
-        remedy: "Enter the one that your app shows now, or a backup code that you have not used.",
-        field: "code",
-      });
+      return invalid(
+        "wrong-code",
+        "The code is wrong or has expired.",
+        "Enter the one that your app shows now, or a backup code that you have not used.",
+        { field: "code" },
+      );
     case "PASSWORD_TOO_SHORT":
     case "PASSWORD_TOO_LONG":
       return new SortroomError("invalid", BAD_PASSWORD_LENGTH);
@@ -50,19 +43,15 @@ export function signInError(path: string, code: unknown, status: number): Error 
     case "INVALID_TWO_FACTOR_COOKIE":
     case "TOO_MANY_ATTEMPTS_REQUEST_NEW_CODE":
     case "UNAUTHORIZED":
-      return new SortroomError("unauthenticated", {
-        code: "sign-in-ended",
-        message: "This sign-in has ended.",
-        remedy: "Sign in again.",
-      });
+      return unauthenticated("sign-in-ended", "This sign-in has ended.", "Sign in again.");
     default:
       if (status >= 500) return new Error(`Better Auth answered ${status}`);
-      return new SortroomError("invalid", {
-        code: "sign-in-request-refused",
-        message: `The request was refused (${code ?? status}).`,
-        remedy: "Reload the page and try again.",
-        values: { reason: String(code ?? status) },
-      });
+      return invalid(
+        "sign-in-request-refused",
+        `The request was refused (${code ?? status}).`,
+        "Reload the page and try again.",
+        { values: { reason: String(code ?? status) } },
+      );
   }
 }
 

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { type Actor, ASSISTANT_SCOPES, authorOf, type Scope } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import type { Call, Operation } from "#core/operations/operation.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { forbidden, missing } from "#platform/base/errors.ts";
 import { parseInput } from "#platform/base/validate.ts";
 import { noteCaller } from "#platform/db/callers.ts";
 import { portsFor } from "#server/worker/ports.ts";
@@ -27,11 +27,7 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
 export async function perform(name: string, input: unknown, call: Caller): Promise<unknown> {
   const operation = OPERATIONS.get(name);
   if (!operation) {
-    throw new SortroomError("missing", {
-      code: "unknown-operation",
-      message: "There is no such operation.",
-      remedy: "See /api/v1/openapi.json.",
-    });
+    throw missing("unknown-operation", "There is no such operation.", "See /api/v1/openapi.json.");
   }
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
   const parsed = parseInput(operation.input, input);
@@ -49,11 +45,11 @@ function mayPerform(actor: Actor, { scope, assistants }: Operation): boolean {
   );
 }
 
-export function refusal(actor: Actor, scope: Scope): SortroomError {
-  return new SortroomError("forbidden", {
-    code: "not-allowed",
-    message: `This needs the "${scope}" right, which ${actor.kind === "person" ? "your role" : "this connection"} does not have.`,
-    remedy: actor.kind === "assistant" ? "Ask the person to do it in Sortroom." : "Ask an administrator.",
-    values: { scope },
-  });
+export function refusal(actor: Actor, scope: Scope) {
+  return forbidden(
+    "not-allowed",
+    `This needs the "${scope}" right, which ${actor.kind === "person" ? "your role" : "this connection"} does not have.`,
+    actor.kind === "assistant" ? "Ask the person to do it in Sortroom." : "Ask an administrator.",
+    { values: { scope } },
+  );
 }

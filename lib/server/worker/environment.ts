@@ -6,7 +6,7 @@ import type { Flow } from "#engine/flow/flow.ts";
 import { createFlow, publishFlow } from "#features/flows/publish.ts";
 import { saveEnvironmentMailbox } from "#features/mailbox-setup/environment.ts";
 import { wholeNumberFrom } from "#platform/base/config.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { defineSetting } from "#platform/db/settings.ts";
 import type { Store } from "#platform/db/store.ts";
 
@@ -25,11 +25,11 @@ export function applyEnvironment(store: Store, flow?: Flow) {
     const mailbox = await saveEnvironmentMailbox(store);
     if (!flow) return undefined;
     if (!mailbox) {
-      throw new SortroomError("invalid", {
-        code: "flow-without-mailbox",
-        message: "--flow publishes a flow for the mailbox in the environment, and there is none.",
-        remedy: "Set SORTROOM_ADDRESS, SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, or import the flow in the browser.",
-      });
+      throw invalid(
+        "flow-without-mailbox",
+        "--flow publishes a flow for the mailbox in the environment, and there is none.",
+        "Set SORTROOM_ADDRESS, SORTROOM_IMAP_URL and SORTROOM_SMTP_URL, or import the flow in the browser.",
+      );
     }
     const changed = (await flowFile.get(store)) !== JSON.stringify(flow);
     await flowFile.set(store, JSON.stringify(flow));

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Actor, SCOPES } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import { defineOperation } from "#core/operations/operation.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { forbidden, notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { DAY } from "#platform/base/time.ts";
 import { personName } from "../join.ts";
@@ -93,9 +93,9 @@ export const revokeApiToken = defineOperation({
 
 function personOf({ userId }: Actor): string {
   if (userId) return userId;
-  throw new SortroomError("forbidden", {
-    code: "no-account",
-    message: "SORTROOM_API_TOKEN belongs to nobody's account.",
-    remedy: "Sign in with a browser to do this.",
-  });
+  throw forbidden(
+    "no-account",
+    "SORTROOM_API_TOKEN belongs to nobody's account.",
+    "Sign in with a browser to do this.",
+  );
 }

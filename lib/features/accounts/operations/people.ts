@@ -4,7 +4,7 @@ import { mailboxes } from "#core/mailboxes/schema.ts";
 import { type Actor, ROLE_SCOPES } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import { defineOperation } from "#core/operations/operation.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { ACCOUNTS, invite } from "../invitations.ts";
 import { emailAddress, findUser } from "../join.ts";
@@ -48,13 +48,12 @@ export const invitePerson = defineOperation({
     const { given, described } = await checkedAccess(store, actor, wanted);
     return store.transaction(async () => {
       if (await findUser(store, email)) {
-        throw new SortroomError("conflict", {
-          code: "account-exists",
-          message: `${email} already has an account.`,
-          remedy: "Change their access, or reset their password, in the list.",
-          values: { email },
-          field: "email",
-        });
+        throw conflict(
+          "account-exists",
+          `${email} already has an account.`,
+          "Change their access, or reset their password, in the list.",
+          { values: { email }, field: "email" },
+        );
       }
       await recordInAudit(store, actor, "invitePerson", { person: email, ...described });
       return invite(store, { purpose: "join", email, ...given, invitedBy: actor.userId ?? actor.id });

@@ -1,5 +1,5 @@
 import { ASSISTANT_SCOPES, type AssistantScope } from "#core/operations/actor.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Client, findClient } from "./clients.ts";
 import { issuerOf, OAuthRefusal, refuseRepeatedParameters, requireOurResource } from "./protocol.ts";
@@ -43,13 +43,13 @@ export async function readAuthorization(store: Store, query: string): Promise<Au
   };
 }
 
-export function cannotConnect({ code, message }: OAuthRefusal): SortroomError {
-  return new SortroomError("invalid", {
-    code: "bad-authorization",
-    message: `This assistant cannot connect. ${message}`,
-    remedy: "Remove Sortroom from the assistant and add it again.",
-    values: { error: code, details: message },
-  });
+export function cannotConnect({ code, message }: OAuthRefusal) {
+  return invalid(
+    "bad-authorization",
+    `This assistant cannot connect. ${message}`,
+    "Remove Sortroom from the assistant and add it again.",
+    { values: { error: code, details: message } },
+  );
 }
 
 function faultIn(store: Store, request: URLSearchParams): OAuthRefusal | undefined {

@@ -1,6 +1,6 @@
 import { lt, sql } from "drizzle-orm";
 import type { Call } from "#core/operations/operation.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { overLimit } from "#platform/base/errors.ts";
 import { DAY } from "#platform/base/time.ts";
 import { type Model, withMiddleware } from "#platform/models/model.ts";
 import { modelOf } from "#platform/models/models.ts";
@@ -27,10 +27,10 @@ async function take({ store, actor }: Call): Promise<void> {
       .returning();
   });
   if ((used?.calls ?? 0) <= CALLS_A_DAY) return;
-  throw new SortroomError("limit", {
-    code: "assistant-ration-spent",
-    message: `This person's assistants have used their ${CALLS_A_DAY} model calls for today.`,
-    remedy: "Replay the flow, which is free, or ask the person to try it in Sortroom.",
-    values: { retryAt: (today + 1) * DAY },
-  });
+  throw overLimit(
+    "assistant-ration-spent",
+    `This person's assistants have used their ${CALLS_A_DAY} model calls for today.`,
+    "Replay the flow, which is free, or ask the person to try it in Sortroom.",
+    { values: { retryAt: (today + 1) * DAY } },
+  );
 }

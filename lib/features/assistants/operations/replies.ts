@@ -9,7 +9,7 @@ import { type Draft, type DraftStatus, drafts } from "#core/outbox/schema.ts";
 import { isLive } from "#core/runs/moves.ts";
 import { conciseDraft, linkTo } from "#features/inbox/operations/concise.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import { saveOnce } from "./once.ts";
 import { assistantError } from "./problems.ts";
 
@@ -77,10 +77,10 @@ async function save({ id, latestMessageId, replaces, text }: z.output<typeof pro
   return startReply(store, { id, latestMessageId }, { text }, author);
 }
 
-function draftGone(latest: Draft | undefined): SortroomError {
-  return new SortroomError("conflict", {
-    code: "draft-gone",
-    message: `That draft no longer waits for approval${latest ? `; the latest reply is ${latest.status}` : ""}.`,
-    remedy: "Nothing was saved. Read the conversation again.",
-  });
+function draftGone(latest: Draft | undefined) {
+  return conflict(
+    "draft-gone",
+    `That draft no longer waits for approval${latest ? `; the latest reply is ${latest.status}` : ""}.`,
+    "Nothing was saved. Read the conversation again.",
+  );
 }

@@ -8,7 +8,7 @@ import { attachmentsOf } from "#engine/flow/attachments.ts";
 import { type Flow, flowInFile } from "#engine/flow/flow.ts";
 import { MAX_FLOW_BYTES, nestsTooDeep } from "#engine/flow/read-flow.ts";
 import { sharedResources } from "#features/sharing/resources.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { forbidden, notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -46,11 +46,11 @@ export async function requireFlow(call: Call, id: string, purpose: "read" | "cha
   const flow = await readableFlow(call, id);
   if (!flow) throw notFound("flow");
   if (purpose === "read" || flow.changeable) return flow;
-  throw new SortroomError("forbidden", {
-    code: "flow-shared",
-    message: "This flow belongs to a mailbox that you have no access to.",
-    remedy: "Ask an administrator, or work on a copy.",
-  });
+  throw forbidden(
+    "flow-shared",
+    "This flow belongs to a mailbox that you have no access to.",
+    "Ask an administrator, or work on a copy.",
+  );
 }
 
 /** Its `mailboxes` are those that use it and that the actor sees. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
 import { checkFlow } from "#engine/flow/check.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentDraft, keepSuggestions, publishedDefinition, saveDraft } from "../flow-drafts.ts";
 import { draftDefinition, flowId, number, requireFlow, resourcesOf } from "./access.ts";
@@ -62,10 +62,10 @@ export const keepFlowSuggestions = defineOperation({
 export async function draftAsSeen(store: Store, id: string, revision: number) {
   const draft = await currentDraft(store, id);
   if (draft.revision === revision) return draft;
-  throw new SortroomError("conflict", {
-    code: "flow-draft-changed",
-    message: `${draft.author.name} has changed the draft since you saw it.`,
-    remedy: "Look at the changes, then try again.",
-    values: { name: draft.author.name },
-  });
+  throw conflict(
+    "flow-draft-changed",
+    `${draft.author.name} has changed the draft since you saw it.`,
+    "Look at the changes, then try again.",
+    { values: { name: draft.author.name } },
+  );
 }

@@ -8,7 +8,7 @@ import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { isUnpublished } from "#engine/flow/diff.ts";
 import { FLOW_FORMAT, type Flow } from "#engine/flow/flow.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import { createDraftFlow, currentDraft, liveVersion } from "../flow-drafts.ts";
 import { flowDrafts } from "../schema.ts";
@@ -188,12 +188,12 @@ export const deleteFlow = defineOperation({
       const { db } = call.store;
       const [user] = (await requireFlow(call, id, "change")).mailboxes;
       if (user) {
-        throw new SortroomError("conflict", {
-          code: "flow-in-use",
-          message: `The mailbox ${user.address} uses this flow.`,
-          remedy: "Give that mailbox another flow first.",
-          values: { address: user.address },
-        });
+        throw conflict(
+          "flow-in-use",
+          `The mailbox ${user.address} uses this flow.`,
+          "Give that mailbox another flow first.",
+          { values: { address: user.address } },
+        );
       }
       const used = db.selectDistinct({ id: runs.flowVersionId }).from(runs).where(eq(runs.flowId, id));
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));

@@ -4,7 +4,7 @@ import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { checkFlow, requireValidFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { identical } from "#engine/flow/merge.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import { currentDraft, liveVersion } from "../flow-drafts.ts";
 import * as versions from "../publish.ts";
 import { flowId, number, requireFlow, resourcesOf } from "./access.ts";
@@ -50,12 +50,12 @@ export const rollBackFlow = defineOperation({
       const { definition } = await versionOf(store, id, number);
       const live = await liveVersion(store, id);
       if (live && from && from !== live.number && !identical(live.definition, definition)) {
-        throw new SortroomError("conflict", {
-          code: "flow-version-changed",
-          message: `Version ${live.number} has been published since you looked, so nothing was rolled back.`,
-          remedy: "Look at the versions again.",
-          values: { number: live.number },
-        });
+        throw conflict(
+          "flow-version-changed",
+          `Version ${live.number} has been published since you looked, so nothing was rolled back.`,
+          "Look at the versions again.",
+          { values: { number: live.number } },
+        );
       }
       const published = await makeLive(call, id, definition);
       const draft = await currentDraft(store, id);

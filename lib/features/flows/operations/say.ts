@@ -4,7 +4,7 @@ import { checkFlow } from "#engine/flow/check.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { catalogueOf, LOCALES, sayWith } from "#platform/base/languages.ts";
 import { clip } from "#platform/base/text.ts";
 import { modelOf } from "#platform/models/models.ts";
@@ -32,11 +32,7 @@ export const sayFlowChange = defineOperation({
     await requireFlow(call, id, "change");
     const model = await modelOf(store);
     if (!model) {
-      throw new SortroomError("invalid", {
-        code: "say-needs-model",
-        message: "Editing by words needs a model, and none is set.",
-        remedy: "Choose one in Settings.",
-      });
+      throw invalid("say-needs-model", "Editing by words needs a model, and none is set.", "Choose one in Settings.");
     }
     const { definition: before, revision } = await currentDraft(store, id);
     const resources = await resourcesOf(call, before, id);
@@ -74,11 +70,11 @@ export const sayFlowChange = defineOperation({
       };
     }
     const detail = clip(faults.join(" "), 400);
-    throw new SortroomError("invalid", {
-      code: "say-failed",
-      message: `The model's edit was not valid, so the draft is unchanged. ${detail}`,
-      remedy: "Say it another way, or in smaller parts.",
-      values: { detail },
-    });
+    throw invalid(
+      "say-failed",
+      `The model's edit was not valid, so the draft is unchanged. ${detail}`,
+      "Say it another way, or in smaller parts.",
+      { values: { detail } },
+    );
   },
 });

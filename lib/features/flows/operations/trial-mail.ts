@@ -8,7 +8,7 @@ import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { newMailbox } from "#features/mailbox-setup/environment.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { missing, notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { readPasted } from "../pasted-mail.ts";
 import { mailboxesFor } from "./access.ts";
@@ -53,11 +53,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     .orderBy(desc(receivedAt))
     .limit(1);
   if (!row && !input.messageId) {
-    throw new SortroomError("missing", {
-      code: "no-trial-mail",
-      message: "There is no mail to try it on yet.",
-      remedy: "Paste one, or import the mailbox's history.",
-    });
+    throw missing("no-trial-mail", "There is no mail to try it on yet.", "Paste one, or import the mailbox's history.");
   }
   const message = requireVisible(actor, row, "mail");
   const mailbox = await mailboxById(store, message.mailboxId);

@@ -6,7 +6,7 @@ import { dryRun } from "#engine/flow/dry-run.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { trialOf } from "#engine/flow/trial.ts";
 import { rationedModel } from "#features/assistants/operations/ration.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { forbidden } from "#platform/base/errors.ts";
 import { currentDraft, publishedDefinition } from "../flow-drafts.ts";
 import { draftDefinition, flowId } from "./access.ts";
 import { trialMail, trialSubject } from "./trial-mail.ts";
@@ -90,10 +90,10 @@ function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
     (one.source === "http" && !approved.has(request(one))) || serversOf(one).some((name) => !approvedServers.has(name));
   const [step] = Object.entries(flow.steps).find(([, one]) => isNew(one)) ?? [];
   if (step === undefined) return;
-  throw new SortroomError("forbidden", {
-    code: "lookup-unpublished",
-    message: `"${step}" calls a web address or a tool server that no person has published.`,
-    remedy: "Ask the person to try the flow in Sortroom.",
-    values: { step },
-  });
+  throw forbidden(
+    "lookup-unpublished",
+    `"${step}" calls a web address or a tool server that no person has published.`,
+    "Ask the person to try the flow in Sortroom.",
+    { values: { step } },
+  );
 }

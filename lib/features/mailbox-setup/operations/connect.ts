@@ -6,7 +6,7 @@ import type { Actor } from "#core/operations/actor.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { domainOf } from "#engine/mail/address.ts";
 import { newSecret } from "#features/accounts/secrets.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { defineSetting } from "#platform/db/settings.ts";
 import { connectAccount } from "../connect.ts";
@@ -94,11 +94,11 @@ export const finishMailboxSignIn = defineOperation({
     const opened = store.vault.open(await pendingFor(actor).get(store));
     const pending = opened ? pendingSignIn.parse(JSON.parse(opened)) : undefined;
     if (pending?.state !== state || pending.expiresAt < Date.now()) {
-      throw new SortroomError("invalid", {
-        code: "sign-in-expired",
-        message: "This sign-in has expired, was already used, or was begun by somebody else.",
-        remedy: "Start it again.",
-      });
+      throw invalid(
+        "sign-in-expired",
+        "This sign-in has expired, was already used, or was begun by somebody else.",
+        "Start it again.",
+      );
     }
     await pendingFor(actor).set(store, "");
     const { client, verifier } = pending;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
 import { addUsage } from "#engine/flow/run-state.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Choice, connectionFor } from "#platform/models/connection.ts";
 import { currentChoice, modelFor, storedConnection } from "#platform/models/models.ts";
@@ -36,11 +36,11 @@ export const setModel = defineOperation({
   audit: ({ model }) => ({ model: model?.name ?? null }),
   async run({ model }, { store }) {
     if (store.config.env.SORTROOM_MODEL?.trim()) {
-      throw new SortroomError("conflict", {
-        code: "model-from-environment",
-        message: "The model is set by SORTROOM_MODEL.",
-        remedy: "Change or unset that variable, and restart.",
-      });
+      throw conflict(
+        "model-from-environment",
+        "The model is set by SORTROOM_MODEL.",
+        "Change or unset that variable, and restart.",
+      );
     }
     await chosenModel.set(store, model && (await toStore(store, model)));
     return described(store, true);

@@ -4,7 +4,7 @@ import { mailboxById } from "#core/conversations/rows.ts";
 import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
 import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { isAddress } from "#engine/mail/address.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { invalid, notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -116,10 +116,10 @@ function labelOf(format: NoticeChannel["format"], target: string): string {
   const url = URL.parse(target);
   if (format === "email" && isAddress(target)) return target;
   if (format !== "email" && url && /^https?:$/.test(url.protocol)) return url.host;
-  throw new SortroomError("invalid", {
-    code: "notice-bad-target",
-    message: "That is not a place where notices can go.",
-    remedy: "Give an e-mail address or, for a webhook, an address that starts with https://.",
-    field: "target",
-  });
+  throw invalid(
+    "notice-bad-target",
+    "That is not a place where notices can go.",
+    "Give an e-mail address or, for a webhook, an address that starts with https://.",
+    { field: "target" },
+  );
 }

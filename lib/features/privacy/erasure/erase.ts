@@ -3,7 +3,7 @@ import { hashOfAddress } from "#core/conversations/sender-rules.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { comparableAddress } from "#engine/mail/address.ts";
-import { conflict, SortroomError } from "#platform/base/errors.ts";
+import { conflict, invalid, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { among } from "#platform/db/query.ts";
 import { type Erasure, erasures } from "#platform/db/schema.ts";
@@ -80,12 +80,12 @@ async function lockMailboxes(store: Store, erased: string) {
   for (const { id, address, settings } of await store.db.select().from(mailboxes).orderBy(mailboxes.id)) {
     const ours = [address, ...settings.aliases, ...settings.groups, ...settings.forms];
     if (ours.map(comparableAddress).includes(comparableAddress(erased))) {
-      throw new SortroomError("invalid", {
-        code: "erase-own-address",
-        message: `${erased} belongs to the mailbox ${address}, so erasing it would take customers' mail with it.`,
-        remedy: "Give a customer's address. To delete a mailbox's mail, remove the mailbox.",
-        values: { address: erased, mailbox: address },
-      });
+      throw invalid(
+        "erase-own-address",
+        `${erased} belongs to the mailbox ${address}, so erasing it would take customers' mail with it.`,
+        "Give a customer's address. To delete a mailbox's mail, remove the mailbox.",
+        { values: { address: erased, mailbox: address } },
+      );
     }
     await store.transaction(() => store.publish("inbox", id), id);
   }

@@ -4,7 +4,7 @@ import { defineOperation } from "#core/operations/operation.ts";
 import { sharingByName } from "#features/sharing/by-name.ts";
 import { chosenMailboxes, mailboxChoice } from "#features/sharing/choice.ts";
 import { keepingFlowsWorking } from "#features/sharing/in-use.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
+import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { hostFrom } from "#platform/net/addresses.ts";
 import { allowedHosts, environmentHosts } from "#platform/net/allowed-hosts.ts";
@@ -137,10 +137,10 @@ function changeSecrets<Result>(store: Store, change: () => Promise<Result>): Pro
 async function requireNoTableUses(store: Store, secret: string): Promise<void> {
   const table = (await store.db.select().from(lookupTables)).find(({ source }) => source?.secret === secret)?.name;
   if (table === undefined) return;
-  throw new SortroomError("conflict", {
-    code: "used-by-table",
-    message: `The table "${table}" is refreshed with this secret.`,
-    remedy: "Nothing was changed. First give that table another secret, or delete it.",
-    values: { table },
-  });
+  throw conflict(
+    "used-by-table",
+    `The table "${table}" is refreshed with this secret.`,
+    "Nothing was changed. First give that table another secret, or delete it.",
+    { values: { table } },
+  );
 }

@@ -1,7 +1,7 @@
 import { chmod, copyFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
+import { invalid, isSortroomError, messageOf } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { dialect } from "../dialect.ts";
 import { migrationsFor, requireKnownFormat } from "../migrations.ts";
@@ -48,11 +48,11 @@ export function openBackup(path: string): Database.Database {
   } catch (error) {
     file?.close();
     if (isSortroomError(error)) throw error;
-    throw new SortroomError("invalid", {
-      code: "backup-unreadable",
-      message: `${path} cannot be restored: ${messageOf(error)}.`,
-      remedy: "Give a whole, uncompressed file that `sortroom backup` wrote. Nothing was changed.",
-    });
+    throw invalid(
+      "backup-unreadable",
+      `${path} cannot be restored: ${messageOf(error)}.`,
+      "Give a whole, uncompressed file that `sortroom backup` wrote. Nothing was changed.",
+    );
   }
 }
 

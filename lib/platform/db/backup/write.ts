@@ -2,7 +2,7 @@ import { mkdir, open, rename, rm, statfs, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import type { Config } from "#platform/base/config.ts";
-import { messageOf, SortroomError } from "#platform/base/errors.ts";
+import { messageOf, unavailable } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { DAMAGED, databaseFailure } from "../failures.ts";
 import { markOf } from "../folder-mark.ts";
@@ -61,11 +61,11 @@ async function copy(config: Config, snapshot: Snapshot, file: Database.Database)
   file.exec("commit");
 }
 
-function notWritten(path: string, reason: string): SortroomError {
-  return new SortroomError("unavailable", {
-    code: "backup-not-written",
-    message: `The backup ${path} could not be written: ${reason}.`,
-    remedy: "Check that its folder may be written to and has room.",
-    values: { path, reason },
-  });
+function notWritten(path: string, reason: string) {
+  return unavailable(
+    "backup-not-written",
+    `The backup ${path} could not be written: ${reason}.`,
+    "Check that its folder may be written to and has room.",
+    { values: { path, reason } },
+  );
 }
