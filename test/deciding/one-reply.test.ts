@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { joinTexts } from "#engine/decision/one-reply.ts";
+import { joinTexts, notYetSaid } from "#engine/decision/one-reply.ts";
 
 test.each([
   [
@@ -71,4 +71,12 @@ test("no fact of a text is lost to its sign-off or greeting", () => {
   ];
   const joined = joinTexts(texts, "Dana");
   for (const fact of ["AB-12", "Tracking: 1Z999", "parcel left today", "at noon"]) expect(joined).toContain(fact);
+});
+
+test.each(["Yes. ", " ", "\n", "a,\n"])("a template that echoes half a megabyte of %j is joined at once", (piece) => {
+  const huge = `Hello,\n\nYou wrote: ${piece.repeat(500_000 / piece.length)} and so on.\n\nKind regards,\nThe Shop`;
+  const before = process.cpuUsage();
+  expect(joinTexts([huge, "We are open."], "Dana").slice(-60)).toMatch(/on\.\n\nWe are open\.\n\nKind regards/);
+  expect(notYetSaid("We are open.", huge, "Dana")).toBe("We are open.");
+  expect(process.cpuUsage(before).user / 1e6).toBeLessThan(3);
 });

@@ -3,21 +3,13 @@ import { test, vi } from "vitest";
 import { lacksDovecot } from "../support/dovecot.ts";
 import { mailFrom } from "../support/mail.ts";
 import { FAULTS } from "./faults.ts";
-import { setStage } from "./stage.ts";
+import { BOOKS, MAILS, setStage } from "./stage.ts";
 
 /** The long run is `FAULT_KILLS=200`. It repeats the other faults too, and adds those that take a minute each. */
 const KILLS = Number(process.env.FAULT_KILLS ?? 3);
 const SEED = Number(process.env.FAULT_SEED ?? 1);
 const LONG = KILLS > 10;
 const DATABASES = process.env.TEST_DATABASE_URL ? ["sqlite", "postgres"] : ["sqlite"];
-const TEXTS = [
-  "Your hours?",
-  "Your hours?",
-  "Your hours?",
-  "A refund, please",
-  "Some advice, please",
-  "When can I come?",
-];
 const REFUSED = "gone@example.org";
 
 test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
@@ -28,12 +20,15 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
     stage.smtp.refused.push(REFUSED);
     const random = seeded(SEED);
     const senders = [];
+    const written = new Map();
     const approvals = new Set();
 
     async function traffic() {
       for (let count = 0; count < 12; count++) {
         senders.push(`customer${senders.length}@example.com`);
-        await stage.imap.deliver(mailFrom({ from: senders.at(-1), text: TEXTS[Math.floor(random() * TEXTS.length)] }));
+        const [from, mail] = [senders.at(-1), MAILS[Math.floor(random() * MAILS.length)]];
+        written.set(from, mail);
+        await stage.imap.deliver(mailFrom({ from, subject: from, text: mail.text }));
       }
       await approveSome(stage, approvals).catch(() => {});
     }
@@ -58,14 +53,16 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
     };
     await vi.waitFor(once, { timeout: LONG ? 700_000 : 120_000, interval: 500 });
 
-    const { received } = stage.smtp;
+    const { received = [], forwards = [] } = Object.groupBy(stage.smtp.received, ({ to }) =>
+      to === BOOKS ? "forwards" : "received",
+    );
     const answered = new Set(received.map(({ to }) => to));
     const inView = new Set(
       (await list("conversations"))
         .filter(({ place }) => ["approval", "person", "problem"].includes(place))
         .map(({ address }) => address),
     );
-    const drafts = await list("drafts");
+    const drafts = (await list("drafts")).filter(({ kind }) => kind === "reply");
     expect(received).toHaveLength(answered.size);
     expect(senders.filter((sender) => !answered.has(sender) && !inView.has(sender))).toEqual([]);
     expect(
@@ -75,6 +72,14 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
     expect(drafts.filter(({ status, to }) => answered.has(to) && status !== "sent" && status !== "unknown")).toEqual(
       [],
     );
+    expect(received.filter(({ to, text }) => text.split("\n\nOn ")[0] !== written.get(to).reply)).toEqual([]);
+    const forwarded = forwards.map(({ subject }) => /customer\S+/.exec(subject)[0]);
+    const owed = [...answered].filter((to) => written.get(to).asks.includes("refund"));
+    expect(forwarded).toEqual([...new Set(forwarded)]);
+    expect(forwarded.filter((sender) => !owed.includes(sender))).toEqual([]);
+    expect(owed.filter((sender) => !forwarded.includes(sender) && !inView.has(sender))).toEqual([]);
+    const joint = [...answered].filter((to) => written.get(to).asks.length > 1);
+    expect(joint.length).toBeGreaterThan(0);
     expect(answered.size).toBeGreaterThan(senders.length / 3);
     expect(stage.crashes).toEqual([]);
 
@@ -83,14 +88,15 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
         .map(([name, all]) => `${all.length} ${name}`)
         .join(", ");
     console.log(
-      `${database}, seed ${SEED}: ${tally(plan)}.\n${senders.length} mails; drafts: ${tally(drafts.map(({ status }) => status))}.`,
+      `${database}, seed ${SEED}: ${tally(plan)}.\n${senders.length} mails, ${joint.length} joint replies sent, ${forwards.length} forwards; replies: ${tally(drafts.map(({ status }) => status))}.`,
     );
   },
 );
 
 /** Approves the drafts of every second customer, some with a Cc that the server refuses. */
 async function approveSome({ api }, approvals) {
-  for (let draft of (await api("/v1/drafts?status=pending&limit=12")).items) {
+  for (let draft of (await api("/v1/drafts?status=pending&limit=24")).items) {
+    if (draft.kind !== "reply") continue;
     const customer = Number(/\d+/.exec(draft.to));
     if (customer % 2 === 1) continue;
     if (customer % 10 === 0)

@@ -5,12 +5,32 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { freePort, startDovecot } from "../support/dovecot.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
-import { replyingWith, sortingInto, startModelServer } from "../support/model-server.ts";
+import { replyingWith, startModelServer } from "../support/model-server.ts";
 import { spawnCli } from "../support/server.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
 
 const POSTGRES = join(import.meta.dirname, "../../scripts/postgres");
 const TOKEN = "fault-run-token-fault-run-token-fault-run";
+
+export const BOOKS = "books@shop.example";
+/** Each mail's text, how the model sorts it, and what a reply to it must hold. */
+export const MAILS = [
+  { text: "Your hours?", asks: ["hours"], reply: "We are open from 9." },
+  { text: "What are your hours?", asks: ["hours"], reply: "We are open from 9." },
+  { text: "When can I come?", asks: ["hours"], reply: "We are open from 9." },
+  { text: "A refund, please", asks: ["refund"], reply: "We will refund it." },
+  { text: "Some advice, please", asks: ["advice"], reply: "A model's advice." },
+  {
+    text: "I want a refund. And your hours?",
+    asks: ["refund", "hours"],
+    reply: "We will refund it.\n\nWe are open from 9.",
+  },
+  {
+    text: "Send my refund. Can you also change my address?",
+    asks: ["refund", "none of these"],
+    reply: "We will refund it.\n\nA model's advice.",
+  },
+];
 
 const FLOW = {
   format: 1,
@@ -24,19 +44,25 @@ const FLOW = {
         refund: { keywords: ["refund"], next: "refund" },
         advice: { keywords: ["advice"], next: "advice" },
       },
+      otherwise: "advice",
     },
     hours: { kind: "reply", template: "We are open from 9.", send: "automatic" },
-    refund: { kind: "reply", template: "We will refund it." },
+    refund: { kind: "reply", template: "We will refund it.", next: "books" },
+    books: { kind: "forward", to: BOOKS, send: "automatic" },
     advice: { kind: "agent", instructions: "Advise." },
   },
 };
+
+function sorting({ user }) {
+  const [category, ...also] = MAILS.find(({ text }) => user.includes(text)).asks;
+  return { json: { category, also } };
+}
 
 /** Real Sortroom processes among servers that can be made to fail: one process on SQLite, two on PostgreSQL. */
 export async function setStage(database, onTestFinished) {
   const [imap, smtp] = await Promise.all([startDovecot(), startSmtpServer()]);
   const model = await startModelServer(
-    (request) =>
-      stage.modelFault ?? (request.tools.length > 0 ? replyingWith("A model's advice.") : sortingInto("hours")),
+    (request) => stage.modelFault ?? (request.tools.length > 0 ? replyingWith("A model's advice.") : sorting(request)),
   );
   const disk = mkdtempSync(join(tmpdir(), "sortroom-faults-"));
   // Only root can make a disk small enough to fill.

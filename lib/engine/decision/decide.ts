@@ -23,8 +23,9 @@ const ONLY_FOR_PEOPLE: Gap[] = ["for-people", "waits", "failed"];
 /** What became of a request in its branch. */
 type Result = { status: "answered" | "closed" } | { status: "open"; gap: Gap; problem?: Problem };
 
-/** `leftOpen` holds the places of the requests that the agent says it did not answer. */
-export type AgentResult = { status: "answered"; leftOpen: number[] } | { status: "absent" | "gave-up" | "untried" };
+/** `leftOpen` holds the places of the requests that the agent did not answer. With `replaces`, its text is the only one. */
+export type AgentResult =
+  { status: "answered"; leftOpen: number[]; replaces?: boolean } | { status: "absent" | "gave-up" | "untried" };
 
 export interface Situation extends Omit<Reading, "requests"> {
   requests: (Asked & Result & { settled?: boolean })[];
@@ -60,10 +61,12 @@ export function decide({ requests, moodHeeded, agentWanted, agent, ...reading }:
   const upset = reading.upset && !moodHeeded ? "upset" : undefined;
   const cause = agentWanted ? "agent-wanted" : (forPeople ?? gaps[0] ?? upset);
   const decided = requests.map(({ settled, ...request }, place): DecidedRequest => {
-    if (request.status === "answered") return { ...request, by: "workflow" };
-    if (request.status === "open" && agent.status === "answered" && !agent.leftOpen.includes(place))
+    const replaced = agent.status === "answered" && agent.replaces;
+    if (request.status === "closed") return request;
+    if (request.status === "answered" && !replaced) return { ...request, by: "workflow" };
+    if (agent.status === "answered" && !agent.leftOpen.includes(place))
       return { ...request, status: "answered", by: "agent" };
-    return settled ? { ...request, status: "settled" } : request;
+    return { ...request, status: settled ? "settled" : "open" };
   });
   const known = { ...reading, requests: decided };
 

@@ -9,6 +9,7 @@ const FAREWELL =
   /^(?:(?:with )?(?:best|kind|warm|warmest) (?:regards|wishes)|regards|best|all the best|(?:yours )?sincerely|yours(?: faithfully| truly)?|cheers|(?:many )?thanks(?: again)?|thank you|s (?:\p{L}+ )?pozdravem|s pranim \p{L}+ \p{L}+|s uctou|(?:hezky|pekny|krasny) den(?: preje)?|dekuj\p{L}+|mit \p{L}+ gru\p{L}+|viele gru\p{L}+|cordialement|saludos)(?:,|[.!]?$)/u;
 const LONGEST_GREETING = 70;
 const MOST_SIGN_OFF_LINES = 6;
+const LONGEST_SIGN_OFF = 600;
 
 interface Letter {
   greeting: string;
@@ -18,7 +19,7 @@ interface Letter {
 
 /** The texts as one letter: the first greeting, each body, and the fullest sign-off. `name` is the recipient's. */
 export function joinTexts(texts: string[], name: string): string {
-  const distinct = [...new Set(texts.map((text) => text.trim()))];
+  const distinct = [...new Set(texts.map((text) => text.trim()))].filter(Boolean);
   if (distinct.length < 2) return distinct[0] ?? "";
   const letters = distinct.map((text) => takeApart(text, name));
   const greeting = letters.find((letter) => letter.greeting)?.greeting ?? "";
@@ -49,9 +50,22 @@ export function joinProposals(parts: Proposal[], name: string): Proposal {
       reason: all(({ notes }) => notes?.reason).join(" ") || undefined,
       sources: all(({ notes }) => notes?.sources),
       warnings: all(({ notes }) => notes?.warnings),
-      templates: all(({ templateKey }) => templateKey),
+      templates: all(({ templateKey, notes }) => templateKey ?? notes?.templates),
     },
   };
+}
+
+/** The text without the sentences that `written` has already. Empty if only its greeting and sign-off are left. */
+export function notYetSaid(text: string, written: string, name: string): string {
+  const sentencesOf = (body: string) => body.split(/(?=\S)(?:(?<=[.!?]\s+)|(?<=\n)(?!\p{Ll}))/u);
+  const keyOf = (sentence: string) => wordsOf(sentence).join(" ");
+  const said = new Set(sentencesOf(takeApart(written.trim(), name).body).map(keyOf).filter(Boolean));
+  const { greeting, body, signOff } = takeApart(text, name);
+  const sentences = sentencesOf(body);
+  const kept = sentences.filter((sentence) => !said.has(keyOf(sentence)));
+  if (kept.length === sentences.length) return text;
+  const rest = kept.join("").trim();
+  return rest && `${greeting}${rest}\n\n${signOff}`.trim();
 }
 
 function takeApart(text: string, name: string): Letter {
@@ -83,6 +97,7 @@ function signOffStart(text: string): number {
     return lines.length <= MOST_SIGN_OFF_LINES && lines.every((line) => isNameLike(line));
   };
   for (const { index } of text.matchAll(/(?<=\n|[.!?] )\S/g)) {
+    if (text.length - index > LONGEST_SIGN_OFF) continue;
     const [first = "", ...others] = text.slice(index).split("\n");
     const farewell = FAREWELL.exec(fold(first.trim()))?.[0];
     const opens =
@@ -114,7 +129,8 @@ function isNameLike(line: string): boolean {
 
 /** A line that opens several texts is said once at the start, and one that closes several, once at the end. */
 function withoutRepeats(bodies: string[]): string[] {
-  const split = bodies.map((body) => body.split(/(?<=[.!?]\s+|\n)(?=\S)/));
+  // Looking ahead first reads a long run of spaces only once.
+  const split = bodies.map((body) => body.split(/(?=\S)(?<=[.!?]\s+|\n)/));
   const same = (one = "", other = "") => fold(one).trim() === fold(other).trim();
   return split
     .map((sentences, position) => {

@@ -2,11 +2,12 @@ import { initialTransition, type SnapshotFrom, transition } from "xstate";
 import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { receiptOf } from "#platform/models/receipt.ts";
+import { branchesFor } from "./branches.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { decisionIn, moodOf } from "./decision.ts";
 import { wayOf } from "./graph.ts";
 import type { Facts } from "./holds.ts";
-import { jointReply } from "./joint-reply.ts";
+import { jointReply, writtenTasks } from "./joint-reply.ts";
 import type { RunMachine } from "./machine.ts";
 import type { News, RunEffect } from "./machine-setup.ts";
 import { affordablePorts } from "./paid-work.ts";
@@ -14,7 +15,9 @@ import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.t
 import { currentTask, ownTrace, requestsOf } from "./tasks.ts";
 
 /** What a run is about, and what it may use. */
-export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports"> & { facts: Facts };
+export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports" | "given"> & {
+  facts: Facts;
+};
 
 export interface Progress {
   state: RunState;
@@ -45,7 +48,7 @@ const restored = (flow: CompiledFlow, { value, ...context }: RunState) =>
   flow.machine().resolveState({ value, context });
 
 /** Runs a part of the current step. A step that fails on one mail must not hold up the mail behind it. */
-export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput, part: "run" | "work") {
+export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput, part: "run" | "work"): Promise<News> {
   const name = stepOf(at);
   const step = flow.steps.get(name);
   if (!step) throw new Error(`The flow has no step "${name}"`);
@@ -54,7 +57,7 @@ export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput,
   const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
   const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
   const ports = affordablePorts(input.ports, input.mail, at);
-  const context = { ...input, ports, step: name, variables, arrival, note, ...taskFor(at, input) };
+  const context = { ...input, ports, step: name, variables, arrival, note, ...taskFor(flow, at, input) };
   try {
     return newsOf(await (step.kind[part] ?? step.kind.run)(step.settings, context));
   } catch (error) {
@@ -64,7 +67,11 @@ export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput,
 }
 
 /** What a step is told of the mail's requests. */
-function taskFor(at: RunState, { mail }: RunInput): Pick<StepContext, "mood" | "request" | "takeOver"> {
+function taskFor(
+  flow: CompiledFlow,
+  at: RunState,
+  input: RunInput,
+): Pick<StepContext, "mood" | "request" | "takeOver"> {
   const task = currentTask(at);
   const mood = () => moodOf(at);
   if (task?.role !== "take-over") {
@@ -72,7 +79,12 @@ function taskFor(at: RunState, { mail }: RunInput): Pick<StepContext, "mood" | "
     return { mood, request: several ? { category: task.category, quote: task.quote } : undefined };
   }
   const decision = decisionIn(at);
-  return { mood, takeOver: decision && { decision, written: jointReply(at, mail.replyTo?.name ?? "").text } };
+  const written = jointReply(at, input.mail.replyTo?.name ?? "").text;
+  const parts = writtenTasks(at).map(({ ending }) => ending.text);
+  return {
+    mood,
+    takeOver: decision && { decision, written, parts, branches: () => branchesFor(flow, at, input, runStep) },
+  };
 }
 
 export function newsOf(result: StepResult | News): News {

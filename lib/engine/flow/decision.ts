@@ -49,7 +49,7 @@ export function moodOf({ trace, tasks }: RunContext): Omit<Situation, "requests"
 function agentResultOf(context: RunContext): AgentResult {
   const { ending } = takeOverOf(context) ?? {};
   if (!ending) return { status: "untried" };
-  if (ending.status === "answered") return { status: "answered", leftOpen: ending.text?.coverage?.leftOpen ?? [] };
+  if (ending.status === "answered") return { status: "answered", leftOpen: [], ...ending.text?.coverage };
   return { status: ending.status === "open" && ending.gap === "failed" ? "gave-up" : "absent" };
 }
 

@@ -3,7 +3,7 @@ import { joinProposals } from "#engine/decision/one-reply.ts";
 import type { Proposal } from "#engine/steps/step.ts";
 import type { CheckedStep } from "./check.ts";
 import { decisionIn, reasonForPerson } from "./decision.ts";
-import { reachableFrom } from "./graph.ts";
+import { followUpsFrom, reachableFrom } from "./graph.ts";
 import type { RunContext, RunState } from "./run-state.ts";
 import { type Ending, hasReplied, requestsOf, roundOf, type Task } from "./tasks.ts";
 
@@ -27,12 +27,16 @@ export function awaitedStep(state: RunState): string | undefined {
   return state.value === "delivering" ? lastWriter(state) : state.trace.at(-1)?.step;
 }
 
+/** Whether the agent's text stands in place of the branches'. */
+export const isRewritten = (context: RunContext) =>
+  writtenTasks(context).some(({ ending }) => ending.text.coverage?.replaces);
+
 /** The texts so far as one reply, which warns of whatever it leaves open. `name` is the recipient's. */
 export function jointReply(context: RunContext, name: string): Proposal {
   const textsBy = (role: Task["role"]) =>
     writtenTasks(context).flatMap((task) => (task.role === role ? task.ending.text : []));
   const agents = textsBy("take-over");
-  const branches = agents.some(({ coverage }) => coverage?.replaces) ? [] : textsBy("request");
+  const branches = isRewritten(context) ? [] : textsBy("request");
   const decision = decisionIn(context);
   // An apology comes before the facts.
   const reply = joinProposals(decision?.upset ? [...agents, ...branches] : [...branches, ...agents], name);
@@ -48,13 +52,19 @@ export function withSequels(context: RunContext, steps: Map<string, CheckedStep>
   const written = writtenTasks(context);
   const agentHasWritten = written.some(({ role }) => role === "take-over");
   const since = context.trace.length;
-  const sequels = written
-    .flatMap((task): Task[] => {
-      const { next: start } = task.ending;
-      if (start === undefined || (agentHasWritten && steps.get(start)?.kind.takesOver)) return [];
-      const category = task.role === "request" ? task.category : (requestsOf(context)[0]?.category ?? null);
-      return [{ role: "sequel", id: `${task.id}s`, since, round: task.round, category, start }];
-    })
+  const startsAfter = ({ ending }: Task) => {
+    if (ending?.status === "answered") return [ending.next, ...(ending.text?.followUps ?? [])];
+    // The acknowledgement went out earlier, and the agent's answer does not do the colleague's work.
+    return ending?.status === "open" && agentHasWritten ? followUpsFrom(ending.next, steps) : [];
+  };
+  const sequels = roundOf(context)
+    .flatMap((task) =>
+      startsAfter(task).flatMap((start, place): Task[] => {
+        if (start === undefined || (agentHasWritten && steps.get(start)?.kind.takesOver)) return [];
+        const category = task.role === "request" ? task.category : (requestsOf(context)[0]?.category ?? null);
+        return [{ role: "sequel", id: `${task.id}s${place}.`, since, round: task.round, category, start }];
+      }),
+    )
     .filter(({ start }, place, all) => all.findIndex((other) => other.start === start) === place)
     .sort((one, other) => Number(waitsAfter(one.start ?? "")) - Number(waitsAfter(other.start ?? "")));
   return (context.tasks ?? []).toSpliced(roundOf(context).length, 0, ...sequels);

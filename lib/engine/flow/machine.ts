@@ -3,7 +3,7 @@ import type { Problem } from "#platform/base/errors.ts";
 import type { CheckedStep } from "./check.ts";
 import { reasonForPerson } from "./decision.ts";
 import { STILL_UNANSWERED } from "./holds.ts";
-import { jointReply, lastWriter, withSequels } from "./joint-reply.ts";
+import { isRewritten, jointReply, lastWriter, withSequels } from "./joint-reply.ts";
 import { because, run } from "./machine-setup.ts";
 import { withRequests } from "./requests.ts";
 import { highestRung, stateKey } from "./run-state.ts";
@@ -17,8 +17,8 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
   // Targets go by number, because XState gives meaning to dots and hashes in them.
   const ids = new Map([...steps.keys()].map((name, position) => [name, `step${position}`]));
   const way = wayToAgent(steps);
-  const starts = [...steps.values()].flatMap(({ kind, exits }) =>
-    kind.sorts || kind.answers ? exits.flatMap(({ next }) => next ?? []) : [],
+  const starts = [...steps].flatMap(([name, { kind, exits }]) =>
+    kind.handsOver ? name : kind.sorts || kind.answers ? exits.flatMap(({ next }) => next ?? []) : [],
   );
   const machine = run.createMachine({
     id: "run",
@@ -66,7 +66,12 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
               rung: highestRung(context.trace),
             }),
           },
-          run.assign(({ context }) => ({ tasks: withSequels(context, steps), repliedAt: context.trace.length })),
+          run.assign(({ context }) => ({
+            tasks: withSequels(context, steps),
+            repliedAt: context.trace.length,
+            // A branch whose text did not fit the mail may not fit it in what it does next either.
+            askFirst: context.askFirst || isRewritten(context) || undefined,
+          })),
         ],
         always: [{ guard: "isAllDone", target: "done" }, { target: "delivering" }],
       },

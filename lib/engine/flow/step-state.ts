@@ -27,6 +27,15 @@ export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<s
     ...(kind.answers ? [{ type: "answerAlone", params: answer } as const] : []),
   ] as const;
   const keepText = { type: "endTask", params: (at: Proposing) => ({ ...answer(at), text: at.event.propose }) } as const;
+  const writtenBack = {
+    type: "endTask",
+    params: (at: Proposing): Ending => ({
+      status: "open",
+      gap: "written-back",
+      problem: TEMPLATE_REPEATED,
+      next: answer(at).next,
+    }),
+  } as const;
   const onwards = exits.flatMap(({ outcome, next }) =>
     next === undefined ? [] : { guard: took(outcome), target: `#${ids.get(next)}.running` },
   );
@@ -83,7 +92,11 @@ export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<s
       proposed: [
         { guard: { type: "isDoneAlready", params: step }, actions: "passOver" },
         { guard: "hasNobodyToAnswer", target: "#deciding", actions: [record, because(NOBODY_TO_ANSWER), endTask] },
-        { guard: "repeatsTemplate", target: "#deciding", actions: [...finish, because(TEMPLATE_REPEATED), endTask] },
+        {
+          guard: "repeatsTemplate",
+          target: "#deciding",
+          actions: [...finish, because(TEMPLATE_REPEATED), writtenBack],
+        },
         { guard: and(["isReply", "joinsTexts"]), target: "#deciding", actions: [...finish, keepText] },
         {
           guard: or([...onwards.map(({ guard }) => guard), "joinsTexts", isOn("sequel")]),

@@ -24,8 +24,10 @@ export type Ending =
   | /** With no text, the reply was proposed on its own. */
   { status: "answered"; step: string; text?: Proposal; next?: string }
   | { status: "closed" }
-  | /** Another Sort step split it into new requests. */ { status: "sorted" }
-  | { status: "open"; gap: Gap; problem?: Problem; agent?: string };
+  | /** Another Sort step split it into new requests. */ {
+      status: "sorted";
+    } /** `next` follows a template that was not sent again. */
+  | { status: "open"; gap: Gap; problem?: Problem; agent?: string; next?: string };
 
 /** The id of the take-over, which sees what every branch found. */
 export const WHOLE_MAIL = "*";

@@ -1,17 +1,19 @@
 import icon from "@lucide/icons/icons/bot";
 import { z } from "zod";
+import type { Decision } from "#engine/decision/decide.ts";
+import type { Problem } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { NEXT_EXIT, NO_MODEL, nextStep } from "./common.ts";
 import { hashOf } from "./effect.ts";
 import { choiceOf, field } from "./form.ts";
-import { defineStep, type StepContext, type StepResult } from "./step.ts";
+import { defineStep, type Proposal, type StepContext, type StepResult, type Variables } from "./step.ts";
 
 const TOOLS = {
   knowledge: "Search the knowledge base",
   history: "Read this sender's earlier mail",
   attachments: "Read attachments",
-  lookups: "Use this flow's look-ups",
+  lookups: "Use this flow's look-ups and branches",
   memory: "Use and propose memories",
   skills: "Use skills",
   ask: "Ask a colleague",
@@ -58,6 +60,33 @@ export type AgentSettings = z.output<typeof settings>;
 export interface AgentPort {
   run(settings: AgentSettings, context: StepContext): Promise<StepResult>;
 }
+
+/** What the workflow leaves to an agent. */
+export interface TakeOver {
+  decision: Decision;
+  /** The reply as far as the branches have written it, and the texts that it is joined from. */
+  written: string;
+  parts: Proposal[];
+  branches(): Branch[];
+}
+
+/** A category's branch, as a tool. Running it changes nothing. */
+export interface Branch {
+  name: string;
+  description: string;
+  /** The values that it looks for in the mail. */
+  takes: string[];
+  /** The caller has checked that each given value stands in the conversation. */
+  run(given: Record<string, string>): Promise<BranchRun>;
+}
+
+export type BranchRun =
+  | { forPeople: Problem }
+  | ({ found: Variables } & (
+      | /** `followUps` are the people's steps that come after the text. */ { reply: Proposal; followUps: string[] }
+      | { withheld: "acts" | "sent-before" | "no-text" }
+      | { problem: Problem }
+    ));
 
 export const agent = defineStep({
   kind: "agent",

@@ -86,6 +86,7 @@ export const extract = defineStep({
     Object.entries(fields)
       .flatMap(([name, one]) => (typeOf(one).keepsText ? [name, `${name}_text`] : [name]))
       .map((name) => ({ name, origin: askModel ? "model" : "mail" })),
+  takes: ({ fields }) => Object.keys(fields),
   needs: ({ fields }) => ({ model: Object.values(fields).some((one) => one.type === "text" && !one.pattern) }),
   question: ({ fields }) => fields,
 
@@ -144,6 +145,11 @@ async function byPattern({ fields }: Settings, context: StepContext): Promise<Fo
   const text = textOf(context);
   const found: Found = { set: {}, several: new Map() };
   for (const [name, one] of Object.entries(fields)) {
+    const [, given] = Object.entries(context.given ?? {}).find(([key]) => key === name) ?? [];
+    if (given !== undefined) {
+      add(found, name, one, [given], { origin: "model", verbatim: true }, context.mail.date);
+      continue;
+    }
     const known = one.pattern ? [] : await context.ports.lookup?.ownKeys?.(name);
     const find = (within: string) => (one.pattern ? findPattern(one.pattern, within) : typeOf(one).find(within, known));
     const inText = find(text);
@@ -154,8 +160,10 @@ async function byPattern({ fields }: Settings, context: StepContext): Promise<Fo
 }
 
 /** Whoever writes back does not repeat their order number. A mail that names several has moved on from it. */
-async function carryOver(settings: Settings, found: Found, { ports }: StepContext): Promise<void> {
-  const wanted = lacking(settings, found).filter(([name, one]) => typeOf(one).namesRequest && !found.several.has(name));
+async function carryOver(settings: Settings, found: Found, { ports, given = {} }: StepContext): Promise<void> {
+  const wanted = lacking(settings, found).filter(
+    ([name, one]) => typeOf(one).namesRequest && !found.several.has(name) && !Object.hasOwn(given, name),
+  );
   const earlier = wanted.length > 0 ? await ports.conversation?.foundEarlier() : undefined;
   for (const [name] of wanted) {
     const variable = earlier && Object.hasOwn(earlier, name) ? earlier[name] : undefined;

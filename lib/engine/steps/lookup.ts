@@ -102,6 +102,7 @@ export const lookup = defineStep({
   provides: ({ source, table, as }) => [
     { name: as, origin: "lookup", except: "not-found", fields: source === "table" ? { table } : "any" },
   ],
+  search: (settings) => ({ keys: keysOf(settings), rows: (key, context) => lookUp(settings, key, context) }),
   uses: (settings) => keysOf(settings).map((path) => path.split(".")),
   needs: ({ source, table, column, secret, url = "" }) =>
     source === "table" ? { table: { name: table, column } } : { secret: secret ? { name: secret, url } : undefined },
@@ -119,7 +120,7 @@ export function keysOf({ source, key, url = "" }: LookupSettings): string[] {
  * The rows that this correspondent may see. `key` stands in for the step's variables, for callers that have their
  * own; the sender and the mailbox always come from the run.
  */
-export async function lookUp(settings: LookupSettings, key: string | undefined, context: StepContext): Promise<Row[]> {
+async function lookUp(settings: LookupSettings, key: string | undefined, context: StepContext): Promise<Row[]> {
   const port = context.ports.lookup;
   if (!port) throw new SortroomError("missing", NO_LOOKUPS);
   const textAt = (path: string) =>

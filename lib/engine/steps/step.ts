@@ -1,13 +1,14 @@
 import type { LucideIconData } from "@lucide/icons";
 import type { z } from "zod";
-import type { Decision, Route } from "#engine/decision/decide.ts";
+import type { Route } from "#engine/decision/decide.ts";
 import type { Asked, Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Phrase, Say } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
+import type { TakeOver } from "./agent.ts";
 import type { Effect } from "./effect.ts";
-import type { Ports } from "./ports.ts";
+import type { Ports, Row } from "./ports.ts";
 
 /** Cheapest first. */
 export const RUNGS = ["rule", "learned", "model", "agent", "person"] as const;
@@ -56,6 +57,8 @@ export interface Proposal {
   notes?: DraftNotes;
   /** From an agent that took over: the places of the requests that it left open, and whether its text is the whole reply. */
   coverage?: { leftOpen: number[]; replaces: boolean };
+  /** The people's steps of the branches whose texts an agent was given. */
+  followUps?: string[];
   /** A person must finish it. */
   partial?: boolean;
 }
@@ -108,8 +111,9 @@ export interface StepContext {
   mood?(): Pick<Reading, "upset" | "urgent">;
   /** The one that this branch is to answer, where the mail makes several. */
   request?: Asked;
-  /** For an agent that takes over: why, what is asked, and the reply as far as the branches have written it. */
-  takeOver?: { decision: Decision; written: string };
+  takeOver?: TakeOver;
+  /** Values that an agent has pointed at in the conversation, for a branch that it runs. */
+  given?: Record<string, string>;
   /** What a person asked for when they had the step redone. */
   note: string | undefined;
   /** When the mail is handled; in a replay, when it arrived. */
@@ -183,6 +187,10 @@ export interface StepKind<Settings = Record<string, unknown>> {
   summary(settings: Settings): Phrase;
   rungs(settings: Settings): Rung[];
   provides?(settings: Settings): Provided[];
+  /** The values that may be `given` in place of those that it would find. */
+  takes?(settings: Settings): string[];
+  /** What it reads, as a tool for an agent, who gives a `key` in place of its one variable. */
+  search?(settings: Settings): { keys: string[]; rows(key: string | undefined, context: StepContext): Promise<Row[]> };
   /** The variables that it reads, each as a name and its fields. */
   uses?(settings: Settings): string[][];
   needs?(settings: Settings): Needs;

@@ -1,7 +1,10 @@
 import { mailText, untrusted } from "#engine/mail/for-models.ts";
+import type { TakeOver } from "#engine/steps/agent.ts";
+import type { Variables } from "#engine/steps/step.ts";
 import { clipTokens } from "#platform/models/tokens.ts";
 import type { Memory, Skill } from "./schema.ts";
 import type { Session } from "./session.ts";
+import { handedDown } from "./take-over.ts";
 
 export interface Briefing {
   /** Written by the team. */
@@ -14,16 +17,25 @@ export interface Background {
   memories: Memory[];
   /** Calls that earlier runs made in this conversation. */
   earlierActions: string[];
+  /** What the runs for earlier mails of this conversation found, and this one has not. */
+  foundEarlier: Variables;
+  takeOver: TakeOver | undefined;
 }
 
 /** What the agent is told before its first turn. */
-export function briefingFor(session: Session, { skills, memories, earlierActions }: Background): Briefing {
+export function briefingFor(session: Session, background: Background): Briefing {
+  const { skills, memories, earlierActions, foundEarlier, takeOver } = background;
   const { settings, context } = session;
   const { mailbox, note, variables } = context;
   const list = (lines: string[], share: number) =>
     clipTokens(lines.map((line) => `- ${line}`).join("\n"), Math.floor(settings.limits.context * share));
   const remembered = (kind: Memory["kind"]) => memories.flatMap((memory) => (memory.kind === kind ? memory.text : []));
-  const known = Object.entries(variables).map(([name, { value }]) => `${name}: ${JSON.stringify(value)}`);
+  // The shortest first, so that one large row cuts off no order number.
+  const valuesIn = (found: Variables) =>
+    Object.entries(found)
+      .map(([name, { value }]) => `${name}: ${JSON.stringify(value)}`)
+      .sort((one, other) => one.length - other.length);
+  const workflow = takeOver && handedDown(takeOver, session);
   const skillLines = skills.map(({ name, description }) => `${name}: ${description}`);
   const fenced = (lines: string[]) => lines.length > 0 && untrusted(list(lines, 0.05));
   return {
@@ -32,6 +44,7 @@ export function briefingFor(session: Session, { skills, memories, earlierActions
         `You draft e-mail replies for ${mailbox.senderName || mailbox.address}, for a colleague to approve. Today is ${todayOf(session)}.`,
         "Find out what you need with the tools. End with propose_reply, or with hand_over if you do not know. State only what a source supports, and say that something was done only if a tool's result confirms it.",
       ],
+      ["You take over from the team's workflow.", workflow?.instructions],
       ["Your instructions:", settings.instructions],
       ["Lessons from earlier replies:", list(remembered("lesson"), 0.06)],
       ["Skills, which use_skill loads:", list(skillLines, 0.06)],
@@ -39,7 +52,10 @@ export function briefingFor(session: Session, { skills, memories, earlierActions
     ]),
     task: sections([
       ["The mail to answer:", unansweredMail(session)],
-      ["Found by earlier steps:", fenced(known)],
+      ["Its requests:", workflow?.requests],
+      ["The reply so far:", workflow?.written],
+      ["Found by earlier steps:", fenced(valuesIn(variables))],
+      ["Found for earlier mails, and perhaps out of date:", fenced(valuesIn(foundEarlier))],
       ["Notes on this correspondent:", fenced(remembered("note"))],
       ["Calls already made in this conversation; do not repeat them:", fenced(earlierActions)],
     ]),

@@ -8,6 +8,7 @@ import { clipTokens } from "#platform/models/tokens.ts";
 import { todayOf, unansweredMail } from "./briefing.ts";
 import { eventOn, ofType } from "./journal.ts";
 import { withinLimits } from "./session.ts";
+import { ownWordsOf } from "./take-over.ts";
 import type { Agent } from "./tools/tool.ts";
 import { callInWords, decidedCalls, undoneAmong } from "./undone.ts";
 
@@ -22,7 +23,12 @@ const verdict = z.object({
 const instructions = `You check a colleague's draft reply to an e-mail. "answersTheMail": whether it responds to all that the mail asks; if not, say in "missing" what it leaves out. "falseClaims": each sentence, quoted exactly, that says something was done (refunded, sent, cancelled, booked) when neither the actions taken nor the findings show it. ${UNTRUSTED_RULE}`;
 
 /** A second opinion from a call with no tools and a clean context. Undefined when none could be had. */
-export async function criticise(agent: Agent, call: string, draft: string): Promise<Warnings | undefined> {
+export async function criticise(
+  agent: Agent,
+  call: string,
+  draft: string,
+  leftOpen: number[],
+): Promise<Warnings | undefined> {
   const { journal, model, settings } = agent;
   const paidFor = eventOn(journal.events, "review", call);
   if (paidFor) return paidFor.objections;
@@ -33,15 +39,23 @@ export async function criticise(agent: Agent, call: string, draft: string): Prom
   );
   const evidence = results.filter(({ evidence }) => evidence);
   const findings = evidence.map(({ text }) => clipTokens(text, Math.floor(share(0.3) / evidence.length)));
-  const known = Object.values(agent.context.variables).map(({ value }) =>
-    clipTokens(JSON.stringify(value), share(0.02)),
-  );
+  const known = valuesOf(agent).map(({ value }) => clipTokens(JSON.stringify(value), share(0.02)));
+  const templates = clipTokens(templatesOf(agent).join("\n"), share(0.12));
+  const forColleagues = leftOpen.flatMap((place) => {
+    const { quote, category } = agent.takeOver?.decision.requests[place] ?? {};
+    return quote ?? category ?? [];
+  });
   const prompt = [
     `The mail:\n${unansweredMail(agent)}`,
     `Actions taken:\n${untrusted(clipTokens([...agent.earlierActions, ...actions].join("\n") || "None.", share(0.1)))}`,
     `Findings:\n${untrusted([agent.context.note ?? [], known, findings].flat().join("\n") || "None.")}`,
+    templates && `The team's own texts, which count as findings:\n${untrusted(templates)}`,
+    forColleagues.length > 0 &&
+      `A colleague answers this, so it is not missing:\n${untrusted(clipTokens(forColleagues.join("\n"), share(0.05)))}`,
     `The draft:\n${untrusted(draft)}`,
-  ].join("\n\n");
+  ]
+    .filter(Boolean)
+    .join("\n\n");
   try {
     const { answer, cost } = await withinLimits(agent, "critic", [instructions, prompt], (options) =>
       model.structured({ ...options, instructions, prompt, schema: verdict }),
@@ -92,14 +106,15 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
   const results = ofType(journal.events, "result");
   // What the model wrote itself, in its scratchpad, a script or a worker's answer, is no source.
   const evidence = results.filter(({ evidence }) => evidence);
-  const variables = Object.values(context.variables).filter(({ origin, verbatim }) => origin !== "model" || verbatim);
+  const variables = valuesOf(agent).filter(({ origin, verbatim }) => origin !== "model" || verbatim);
   const ours = [
     [settings.instructions, context.note ?? "", context.mailbox.address, todayOf(agent)],
     [context.mail.replyTo?.address ?? "", ...earlierActions],
     skills.map(({ instructions }) => instructions),
     memories.map(({ text }) => text),
     variables.flatMap(({ value, origin }) => (origin === "lookup" ? JSON.stringify(value) : [])),
-    evidence.flatMap(({ name, text }) => (MAIL_TOOLS.includes(name) ? [] : text)),
+    evidence.flatMap(({ name, text, branch }) => (MAIL_TOOLS.includes(name) ? [] : (branch?.vouched ?? text))),
+    templatesOf(agent),
   ].flat();
   const theirs = [
     context.unanswered.flatMap(({ subject, text }) => [subject, text.slice(0, 100_000)]),
@@ -137,5 +152,9 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
     })),
   ];
 }
+
+const valuesOf = ({ context, foundEarlier }: Agent) => Object.values({ ...foundEarlier, ...context.variables });
+const templatesOf = ({ takeOver, context }: Agent) =>
+  takeOver?.parts.flatMap((part) => ownWordsOf(part, context.variables) || []) ?? [];
 
 const MAIL_TOOLS = ["read_thread", "search_earlier_mail", "read_attachment"];

@@ -28,7 +28,7 @@ export async function runAgent(
   const report = reportOn(journal.events, !binding?.runId);
   if ("ask" in stop) return { ...report, ask: stop.ask };
   if ("problem" in stop) return { ...report, handOver: stop.problem };
-  const origins = originsOf(session);
+  const origins = await originsOf(session);
   return { ...report, outcome: "next", propose: { kind: "reply", ...stop.draft, origins, automatic: false } };
 }
 
@@ -63,10 +63,13 @@ function reportOn(events: AgentEvent[], dryRun: boolean): Report {
 }
 
 /** With `lookup`, the inbox warns before added recipients see the draft. */
-function originsOf({ journal, context }: Session): Origin[] {
+async function originsOf({ journal, context }: Session): Promise<Origin[]> {
   const lookedUp = ofType(journal.events, "result").some(
     ({ evidence, name }) => evidence && name !== "search_knowledge",
   );
-  const known = Object.values(context.variables).map(({ origin }) => origin);
+  const shown = { ...(await context.ports.conversation?.foundEarlier()), ...context.variables };
+  // A text that replaces the branches' may still repeat what they looked up.
+  const written = context.takeOver?.parts.flatMap(({ origins }) => origins) ?? [];
+  const known = [...Object.values(shown).map(({ origin }) => origin), ...written];
   return [...new Set<Origin>(["model", ...known, ...(lookedUp ? ["lookup" as const] : [])])];
 }

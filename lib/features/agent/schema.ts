@@ -1,7 +1,7 @@
 import type { AssistantContent } from "ai";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { runs } from "#core/runs/schema.ts";
-import type { DraftNotes } from "#engine/steps/step.ts";
+import type { DraftNotes, Proposal } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
@@ -15,7 +15,9 @@ export interface Spent {
   tokens: number;
 }
 
-export type Ending = { draft: { text: string; notes: DraftNotes } } | { problem: Problem };
+export type Ending =
+  | { draft: { text: string; notes: DraftNotes } & Pick<Proposal, "coverage" | "attachments" | "followUps"> }
+  | { problem: Problem };
 
 /** A part of what the model said, with its provider's ids and signatures. */
 export type Said = Extract<AssistantContent[number], { type: "text" | "reasoning" | "tool-call" }>;
@@ -50,6 +52,8 @@ export type AgentEvent = {
       sources?: DraftNotes["sources"];
       /** The tools whose definitions it loaded. */
       loaded?: string[];
+      /** From a branch: the part of the result that is the team's own word, and what goes with its text. */
+      branch?: { vouched: string; attachments: string[]; followUps: string[]; templateKey?: string };
       /** For a call that needed approval. */
       action?: "done" | "failed" | "denied" | "unclear";
       ending?: Ending;

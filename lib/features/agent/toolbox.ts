@@ -5,6 +5,8 @@ import { acceptedMemories } from "./memory.ts";
 import { skills as skillTable } from "./schema.ts";
 import type { ToolConnections } from "./servers/connections.ts";
 import type { Session } from "./session.ts";
+import { takeOverIn } from "./take-over.ts";
+import { branchTool } from "./tools/branches.ts";
 import { runScript } from "./tools/code.ts";
 import { attachmentTool, knowledgeTool } from "./tools/documents.ts";
 import { askColleague, handOver, proposeReply } from "./tools/finish.ts";
@@ -18,7 +20,7 @@ import { delegate } from "./tools/workers.ts";
 
 /** Gives a session the tools that its step allows and that have something to work on. */
 export async function equip(session: Session, connections: ToolConnections): Promise<Agent> {
-  const { settings, binding } = session;
+  const { settings, binding, context } = session;
   const may = (group: (typeof settings.tools)[number]) => (settings.tools.includes(group) ? binding : undefined);
   const [history, lookups, memory, skilled] = [may("history"), may("lookups"), may("memory"), may("skills")];
   const [knowledge, attachments] = [may("knowledge"), may("attachments")];
@@ -34,13 +36,18 @@ export async function equip(session: Session, connections: ToolConnections): Pro
   const fromServers = binding && (await serverTools(binding, settings.servers, connections));
   const outside = { ...(lookups && lookupTools(lookups)), ...fromServers };
   const kinds = Object.values(outside).map((tool) => traitsOf(tool).kind);
+  const earlier = Object.entries((await context.ports.conversation?.foundEarlier()) ?? {});
+  const foundEarlier = Object.fromEntries(earlier.filter(([name]) => !Object.hasOwn(context.variables, name)));
+  const takeOver = takeOverIn(context, foundEarlier);
+  const branches = (settings.tools.includes("lookups") && takeOver?.branches()) || [];
   const possible = {
     search_knowledge: knowledge && knowledgeTool(knowledge),
     read_thread: readThread,
     read_attachment: attachments && attachmentTool(attachments, await threadOf(session)),
     search_earlier_mail: history && searchEarlierMail(history),
     ...outside,
-    find_tools: kinds.length > 0 && findTools,
+    run_branch: branches.length > 0 && branchTool(branches),
+    find_tools: kinds.length + branches.length > 0 && findTools,
     run_script: settings.tools.includes("code") && kinds.includes("read") && runScript,
     read_result: readResult,
     update_scratchpad: updateScratchpad,
@@ -48,11 +55,11 @@ export async function equip(session: Session, connections: ToolConnections): Pro
     propose_note: memory?.address && proposeNote(memory),
     delegate: settings.workers && delegate,
     ask_colleague: settings.tools.includes("ask") && askColleague,
-    propose_reply: proposeReply,
+    propose_reply: proposeReply(takeOver),
     hand_over: handOver,
   };
   const tools = Object.fromEntries(Object.entries(possible).filter(([, tool]) => tool)) as Tools;
   const done = fromEarlierRuns.map(({ name, input, outcome }) => `${name} ${JSON.stringify(input)}: ${outcome}`);
-  const background = { skills, memories, earlierActions: done };
+  const background = { skills, memories, earlierActions: done, foundEarlier, takeOver };
   return { ...session, tools, ...background, briefing: briefingFor(session, background) };
 }

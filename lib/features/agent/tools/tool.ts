@@ -21,7 +21,7 @@ export type Tools = Record<string, Tool<any, any, { agent: Agent }>>;
 
 export type Output = Pick<
   EventOf<"result">,
-  "text" | "failed" | "trusted" | "evidence" | "sources" | "loaded" | "action" | "ending"
+  "text" | "failed" | "trusted" | "evidence" | "sources" | "loaded" | "branch" | "action" | "ending"
 >;
 
 type Traits = {
