@@ -1,12 +1,22 @@
 import { spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fail } from "../bin/current-node.js";
 
 const ROOT = dirname(import.meta.dirname);
 const COMMON_INPUTS = ["package.json", "package-lock.json", "scripts/build.js"];
+const ENCODER_RUNTIME = "ort-wasm-simd-threaded.wasm";
 const PARTS = {
   core: { stamp: "dist/inputs.json", make: bundleCore },
   pages: { stamp: ".next/inputs.json", make: buildPages },
@@ -34,7 +44,12 @@ async function bundleCore() {
   rmSync(inRoot("dist"), { recursive: true, force: true });
   const { metafile } = await esbuild.build({
     absWorkingDir: ROOT,
-    entryPoints: ["lib/server/cli/main.ts", "lib/core/conversations/parse-batch.ts", "lib/platform/db/inspect-file.ts"],
+    entryPoints: [
+      "lib/server/cli/main.ts",
+      "lib/core/conversations/parse-batch.ts",
+      "lib/platform/db/inspect-file.ts",
+      "lib/platform/encoder/encode-text.ts",
+    ],
     entryNames: "[name]",
     outdir: "dist",
     bundle: true,
@@ -53,6 +68,7 @@ async function bundleCore() {
     logLevel: "error",
   });
   checkLazyImports(metafile);
+  copyFileSync(inRoot(`node_modules/onnxruntime-web/dist/${ENCODER_RUNTIME}`), inRoot(`dist/${ENCODER_RUNTIME}`));
   return ownFiles(metafile);
 }
 

@@ -7,9 +7,9 @@ import { useOperation } from "@/app/_client/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
 import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
-import { ModelForm } from "@/app/(app)/settings/model/model-form.tsx";
 import { FlowStep } from "./flow-step.tsx";
 import { useMessages } from "./messages.ts";
+import { EncoderProgress, ModelStep } from "./model-step.tsx";
 
 type Step = "mailbox" | "model" | "flow";
 
@@ -54,12 +54,9 @@ export function SetupScreen() {
           </Link>
         </>
       )}
-      {step === "model" && (
-        <Card>
-          <ModelForm onDone={() => router.push(`/setup?mailbox=${id}&step=flow`)} />
-        </Card>
-      )}
+      {step === "model" && <ModelStep onDone={() => router.push(`/setup?mailbox=${id}&step=flow`)} />}
       {step === "flow" && id && <FlowStep id={id} />}
+      {step === "flow" && first && <EncoderProgress />}
     </>
   );
 }

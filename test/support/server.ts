@@ -9,10 +9,12 @@ const ENTRY = join(ROOT, process.env.SORTROOM_DEV ? "lib/server/cli/main.ts" : "
 
 export const ADMINISTRATOR = { name: "Alena Nováková", email: "alena@shop.example", password: "correct horse battery" };
 
-/** The real command, in a process of its own that inherits none of the developer's Sortroom settings. */
+/** The real command, in a process of its own that inherits none of the developer's Sortroom settings, and downloads nothing. */
 export function spawnCli(args, env = {}) {
   const { PATH, HOME, SORTROOM_DEV } = process.env;
-  const child = spawn(process.execPath, [ENTRY, ...args], { env: { PATH, HOME, SORTROOM_DEV, ...env } });
+  const child = spawn(process.execPath, [ENTRY, ...args], {
+    env: { PATH, HOME, SORTROOM_DEV, SORTROOM_ENCODER: "off", ...env },
+  });
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
   const ended = once(child, "close").then(([code]) => ({ code, ...output }));

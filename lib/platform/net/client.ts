@@ -1,6 +1,7 @@
 import { lookup } from "node:dns";
 import type { LookupFunction } from "node:net";
-import { Agent, fetch } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
+import type { Config } from "#platform/base/config.ts";
 import { isPublicAddress } from "./addresses.ts";
 import { privateAddress } from "./problems.ts";
 
@@ -15,4 +16,18 @@ const publicLookup: LookupFunction = (hostname, options, done) =>
 const publicOnly = new Agent({ connect: { lookup: publicLookup } });
 const open = new Agent();
 
-export { fetch, open, publicOnly };
+/** With an environment, its proxy is used, which then looks the name up itself. */
+export function dispatcherFor(mayBePrivate: boolean, env: Config["env"] = {}): Dispatcher {
+  const [httpProxy, httpsProxy, noProxy] = ["http_proxy", "https_proxy", "no_proxy"].map(
+    (name) => env[name] ?? env[name.toUpperCase()] ?? "",
+  );
+  if (!httpProxy && !httpsProxy) return mayBePrivate ? open : publicOnly;
+  return new EnvHttpProxyAgent({
+    httpProxy,
+    httpsProxy,
+    noProxy,
+    connect: mayBePrivate ? {} : { lookup: publicLookup },
+  });
+}
+
+export { fetch };

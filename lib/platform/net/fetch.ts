@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import type { ReadableStream as WebStream } from "node:stream/web";
+import type { Config } from "#platform/base/config.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isPublicAddress } from "./addresses.ts";
@@ -18,26 +19,38 @@ export interface GuardedInit extends Pick<RequestInit, "method" | "headers" | "b
   publicOnly?: boolean;
   /** The first address may be private, because an administrator entered that very server. */
   trusted?: boolean;
+  /** The environment that names this server. Its proxies are used, and the server may be private, redirects within it too. */
+  namedIn?: Config["env"];
 }
 
 const MOST_REDIRECTS = 5;
 
-/** `fetch` for addresses that users supply. Every failure, also while the body is read, is a `SortroomError`. */
-export async function guardedFetch(store: Store, address: string | URL, init: GuardedInit = {}): Promise<Response> {
+/**
+ * `fetch` for addresses that users supply. Every failure, also while the body is read, is a `SortroomError`. With no
+ * store, there are no secrets and no allowed hosts.
+ */
+export async function guardedFetch(
+  store: Store | undefined,
+  address: string | URL,
+  init: GuardedInit = {},
+): Promise<Response> {
   const { method = "GET", timeout = 10 * SECOND, maxBytes = 1024 * 1024, redirect = "follow" } = init;
   let url = webAddress(address);
+  const { origin } = url;
   let headers = new Headers(init.headers);
-  if (init.secret) for (const [name, value] of await secretHeaders(store, init.secret, url)) headers.set(name, value);
+  if (store && init.secret)
+    for (const [name, value] of await secretHeaders(store, init.secret, url)) headers.set(name, value);
   const body = init.body == null ? undefined : await bodyOf(init.body, headers);
-  const { fetch, open, publicOnly } = await import("./client.ts");
+  const { fetch, dispatcherFor } = await import("./client.ts");
   const signal = AbortSignal.any([init.signal ?? [], timeout === null ? [] : AbortSignal.timeout(timeout)].flat());
 
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
     const { host, hostname } = url;
-    const allowed = (init.trusted && redirects === 0) || (!init.publicOnly && (await isAllowedHost(store, url)));
+    const trusted = init.namedIn ? url.origin === origin : init.trusted && redirects === 0;
+    const allowed = trusted || (store !== undefined && !init.publicOnly && (await isAllowedHost(store, url)));
     const literal = hostname.replace(/^\[|\]$/g, "");
     if (!allowed && isIP(literal) && !isPublicAddress(literal)) throw privateAddress(host);
-    const dispatcher = allowed ? open : publicOnly;
+    const dispatcher = dispatcherFor(allowed, init.namedIn);
     const response = await fetch(url, {
       method,
       headers: [...headers],

@@ -1,5 +1,6 @@
 export * from "#features/agent/worker-hooks.ts";
 export * from "#features/auto-send/worker-hooks.ts";
+export * from "#features/encoder/worker-hooks.ts";
 export * from "#features/evals/worker-hooks.ts";
 export * from "#features/history/worker-hooks.ts";
 export * from "#features/inbox/worker-hooks.ts";

@@ -1,6 +1,6 @@
 "use client";
 
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
@@ -24,20 +24,18 @@ type Current = OutputOf<"getModel">;
 interface Props {
   /** Called once the choice is saved. With it, the main button reads "Continue". */
   onDone?(): void;
+  /** Shown above the main button. */
+  children?: ReactNode;
 }
 
 /** Chooses a model or none. A model is saved after a test call has worked. */
-export function ModelForm({ onDone }: Props) {
+export function ModelForm(props: Props) {
   const { data, problem } = useOperation("getModel", {});
   if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
-  return data.fromEnvironment ? (
-    <FromEnvironment current={data} onDone={onDone} />
-  ) : (
-    <Chooser current={data} onDone={onDone} />
-  );
+  return data.fromEnvironment ? <FromEnvironment current={data} {...props} /> : <Chooser current={data} {...props} />;
 }
 
-function Chooser({ current, onDone }: Props & { current: Current }) {
+function Chooser({ current, onDone, children }: Props & { current: Current }) {
   const t = useMessages();
   const saved = valuesOf(current);
   const [values, setValues] = useState(saved);
@@ -143,6 +141,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
         actions={!save.problem && <Button onClick={store}>{t("saveAnyway")}</Button>}
       />
       {save.data && (test.data ? <TestResult result={test.data} /> : <Note tone="success" title={t("saved")} />)}
+      {children}
       <div>
         <Button type="submit" variant="primary" pending={test.pending || save.pending}>
           {t(onDone ? (chosen ? "testAndContinue" : "continueWithout") : chosen ? "testAndSave" : "save")}
@@ -152,7 +151,7 @@ function Chooser({ current, onDone }: Props & { current: Current }) {
   );
 }
 
-function FromEnvironment({ current, onDone }: Props & { current: Current }) {
+function FromEnvironment({ current, onDone, children }: Props & { current: Current }) {
   const t = useMessages();
   const test = useAction("testModel", { inline: true });
   return (
@@ -160,6 +159,7 @@ function FromEnvironment({ current, onDone }: Props & { current: Current }) {
       <Note title={current.name}>{t("fromEnvironment")}</Note>
       <ProblemNote problem={test.problem} />
       {test.data && <TestResult result={test.data} />}
+      {children}
       <div className="flex gap-2">
         {onDone && (
           <Button variant="primary" onClick={onDone}>
