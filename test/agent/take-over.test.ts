@@ -1,7 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { advance, runStep } from "#engine/flow/advance.ts";
 import { keptForPeople } from "#engine/flow/branches.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
+import { givenToAgent } from "#engine/flow/take-over.ts";
 import { offlineModelPorts } from "#server/worker/offline.ts";
 import { letter, shop, triage } from "../deciding/shop.ts";
 import { warningsOf } from "../support/agent.ts";
@@ -82,6 +84,21 @@ describe("the agent that takes over", () => {
     const run = await takeOver(flow, TWO, [proposing({ text: "We will see.", replaces: true, leftOpen: [1] })]);
     expect([run.reply.text, run.outcome, ...statuses(run)]).toEqual(["We will see.", "person", "open", "agent"]);
     expect(run.proposals[1]).toMatchObject({ kind: "webhook", automatic: false });
+  });
+
+  test.each([
+    ["in place of a whole answer", { asks: ["status"] }, "It left today."],
+    ["after a partial one", TWO, letterTo("Order 2026001 is shipped.\n\nIt left today.")],
+  ])("writes %s, when a person gives it the mail", async (_, mail, expected) => {
+    const model = await startModelServer([replyingWith("It left today.")]);
+    onTestFinished(model.stop);
+    const first = await triage(shop(), { ...mail, agent: { handOver: { code: "unsure", message: "", remedy: "" } } });
+    const { agent } = await offlineModelPorts(model.env);
+    const input = { ...first.input, ports: { ...first.input.ports, agent }, facts: { unanswered: 1 } };
+    const flow = compileFlow(shop());
+    const { state } = await advance(flow, givenToAgent(first.state, first.reply), input, { type: "reconsidered" });
+    const { effects } = await advance(flow, state, input, await runStep(flow, state, input, "work"));
+    expect(effects.map(({ params }) => params.text)).toEqual([expected]);
   });
 
   test("is checked on the joint reply, with the workflow's text and earlier values as sources", async () => {

@@ -68,7 +68,7 @@ const settings = z
     for (const [name, value] of Object.entries(needed)) if (!value) check.addIssue({ code: "custom", path: [name] });
   });
 
-export type LookupSettings = z.output<typeof settings>;
+type LookupSettings = z.output<typeof settings>;
 
 export const lookup = defineStep({
   kind: "lookup",
@@ -112,7 +112,7 @@ export const lookup = defineStep({
 });
 
 /** The variables that a look-up is keyed by. */
-export function keysOf({ source, key, url = "" }: LookupSettings): string[] {
+function keysOf({ source, key, url = "" }: LookupSettings): string[] {
   return source === "http" ? slotsIn(url) : key ? [key] : [];
 }
 

@@ -41,7 +41,7 @@ export function briefingFor(session: Session, background: Background): Briefing 
   return {
     instructions: sections([
       [
-        `You draft e-mail replies for ${mailbox.senderName || mailbox.address}, for a colleague to approve. Today is ${todayOf(session)}.`,
+        `You draft e-mail replies for ${mailbox.senderName || mailbox.address || "a team"}, for a colleague to approve. Today is ${todayOf(session)}.`,
         "Find out what you need with the tools. End with propose_reply, or with hand_over if you do not know. State only what a source supports, and say that something was done only if a tool's result confirms it.",
       ],
       ["You take over from the team's workflow.", workflow?.instructions],

@@ -26,7 +26,7 @@ export function handedDown({ decision, written }: TakeOver, { settings }: Sessio
   const lines = decision.requests.map((request, place) => `${place + 1}. ${lineFor(request, room)}`);
   const wanted = decision.cause === "agent-wanted";
   const instructions = [
-    "Answer the open requests, and list in leftOpen any that you cannot.",
+    "Answer the open requests, and list in leftOpen any that you cannot, or that a colleague must still act on.",
     written &&
       (isRewrite(decision)
         ? "A colleague wants a new reply in place of the one so far, so write all of it."
