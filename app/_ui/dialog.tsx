@@ -3,14 +3,17 @@
 import { X } from "lucide-react";
 import { Dialog as Primitive } from "radix-ui";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useRef } from "react";
+import type { Problem } from "#platform/base/errors.ts";
 import { Button, IconButton } from "./button.tsx";
 import { cn } from "./cn.ts";
 import { useMessages } from "./messages.ts";
+import { ProblemNote } from "./notes.tsx";
 
 const WIDTHS = { sm: "sm:max-w-md", md: "sm:max-w-xl", lg: "sm:max-w-3xl", xl: "sm:max-w-5xl" };
 
 interface DialogProps {
-  open: boolean;
+  /** Leave it out of a dialog that is mounted only while it shows. */
+  open?: boolean;
   onOpenChange(open: boolean): void;
   title: ReactNode;
   description?: ReactNode;
@@ -25,7 +28,7 @@ interface DialogProps {
 }
 
 export function Dialog({
-  open,
+  open = true,
   onOpenChange,
   title,
   description,
@@ -97,6 +100,28 @@ function submitByKey(event: KeyboardEvent<HTMLElement>) {
   if (event.defaultPrevented && event.target instanceof HTMLTextAreaElement) return;
   event.preventDefault();
   if (!event.repeat) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
+}
+
+interface FormProps extends Omit<DialogProps, "footer">, Pick<CancelOrProps, "action" | "disabled"> {
+  submission?: { pending: boolean; problem: Problem | undefined };
+  /** Offers Cancel beside the main button. */
+  cancel?: boolean;
+}
+
+/** A column of fields, with the problem of the last attempt under them. */
+export function FormDialog({ action, disabled, submission, cancel, children, ...dialog }: FormProps) {
+  const button = { type: "submit", variant: "primary", disabled, pending: submission?.pending } as const;
+  return (
+    <Dialog
+      {...dialog}
+      footer={cancel ? <CancelOr action={action} {...button} /> : <Button {...button}>{action}</Button>}
+    >
+      <div className="flex flex-col gap-4">
+        {children}
+        <ProblemNote problem={submission?.problem} />
+      </div>
+    </Dialog>
+  );
 }
 
 interface ConfirmProps extends Omit<DialogProps, "footer" | "onSubmit"> {

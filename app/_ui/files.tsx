@@ -43,12 +43,7 @@ export function EncodingDialog({ file, onChoose }: { file: File; onChoose(encodi
   const [bytes, setBytes] = useState<ArrayBuffer>();
   useEffect(() => void file.arrayBuffer().then(setBytes), [file]);
   return (
-    <Dialog
-      open
-      onOpenChange={() => onChoose(undefined)}
-      title={t("title")}
-      description={t("help", { name: file.name })}
-    >
+    <Dialog onOpenChange={() => onChoose(undefined)} title={t("title")} description={t("help", { name: file.name })}>
       <ul className="flex flex-col gap-2">
         {ENCODINGS.map((encoding) => (
           <li key={encoding}>

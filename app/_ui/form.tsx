@@ -50,10 +50,18 @@ export function Field({ label, hint, error: given, className, children }: FieldP
 const CONTROL =
   "w-full min-w-0 rounded-md border border-line-strong bg-surface px-2.5 text-base text-ink outline-none focus:border-accent focus:ring-2 focus:ring-accent/25 disabled:bg-sunken disabled:text-muted aria-invalid:border-danger aria-invalid:focus:ring-danger/25 pointer-coarse:text-lg";
 
-export function Input({ className, ...props }: ComponentProps<"input">) {
-  return (
-    <input {...useContext(FieldContext)} {...props} className={cn(CONTROL, "h-8 pointer-coarse:h-10", className)} />
-  );
+/** `onValue` is `onChange` for those who need only the text. */
+type ControlProps<Tag extends "input" | "textarea" | "select"> = ComponentProps<Tag> & {
+  onValue?(value: string): void;
+};
+
+function useControl<Props extends Pick<ControlProps<"input">, "onValue">>({ onValue, ...props }: Props) {
+  const onChange = onValue && (({ target }: { target: { value: string } }) => onValue(target.value));
+  return { ...useContext(FieldContext), onChange, ...props };
+}
+
+export function Input({ className, ...props }: ControlProps<"input">) {
+  return <input {...useControl(props)} className={cn(CONTROL, "h-8 pointer-coarse:h-10", className)} />;
 }
 
 /** With `submitOnEnter`, Enter submits its form and Shift+Enter starts a new line. */
@@ -61,13 +69,12 @@ export function Textarea({
   submitOnEnter,
   className,
   ...props
-}: ComponentProps<"textarea"> & { submitOnEnter?: boolean }) {
+}: ControlProps<"textarea"> & { submitOnEnter?: boolean }) {
   return (
     <textarea
       rows={4}
       onKeyDown={submitOnEnter ? submit : undefined}
-      {...useContext(FieldContext)}
-      {...props}
+      {...useControl(props)}
       className={cn(CONTROL, "block py-1.5", className)}
     />
   );
@@ -80,20 +87,30 @@ function submit(event: KeyboardEvent<HTMLTextAreaElement>) {
 }
 
 /** The browser's own list, with `option` children. `className` sizes it. */
-export function Select({ className, ...props }: ComponentProps<"select">) {
+export function Select({ className, ...props }: ControlProps<"select">) {
   return (
     <span className={cn("relative block min-w-0", className)}>
-      <select
-        {...useContext(FieldContext)}
-        {...props}
-        className={cn(CONTROL, "h-8 appearance-none truncate pr-7 pointer-coarse:h-10")}
-      />
+      <select {...useControl(props)} className={cn(CONTROL, "h-8 appearance-none truncate pr-7 pointer-coarse:h-10")} />
       <ChevronDown
         aria-hidden
         className="pointer-events-none absolute top-1/2 right-2 size-4 -translate-y-1/2 text-muted"
       />
     </span>
   );
+}
+
+export function Options<Value extends string | number>({
+  of,
+  label = String,
+}: {
+  of: readonly Value[];
+  label?(value: Value): string;
+}) {
+  return of.map((value) => (
+    <option key={value} value={value}>
+      {label(value)}
+    </option>
+  ));
 }
 
 interface Labelled {

@@ -84,9 +84,10 @@ export function EmptyState({ icon: Icon, title, description, className, children
   );
 }
 
-/** It fades in late, so that a quick answer causes no flicker. */
-export function Loading({ className }: { className?: string }) {
+/** It fades in late, so that a quick answer causes no flicker. A `problem` shows in its place. */
+export function Loading({ className, problem }: { className?: string; problem?: Problem }) {
   const t = useMessages();
+  if (problem) return <ProblemNote problem={problem} />;
   return (
     <div
       role="status"

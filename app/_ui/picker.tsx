@@ -55,7 +55,7 @@ export function Picker({ title, choices, fromWords, numbered, onClose, children 
     pick(choice);
   }
   return (
-    <Dialog bare open title={title} onOpenChange={onClose}>
+    <Dialog bare title={title} onOpenChange={onClose}>
       <List label={title} shouldFilter={false} loop vimBindings={false} className="flex min-h-0 flex-col">
         <List.Input
           value={typed}

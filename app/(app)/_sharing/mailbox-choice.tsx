@@ -63,7 +63,6 @@ export function MailboxesDialog({ name, earlier, action, save, close }: Mailboxe
   const { field, mailboxIds = [] } = useMailboxChoice(earlier);
   return (
     <Dialog
-      open
       size="sm"
       onOpenChange={close}
       title={t("title", { name })}

@@ -45,7 +45,7 @@ export function Shell({ children }: { children: ReactNode }) {
         </main>
       </div>
       {overlay === "menu" && (
-        <Dialog bare open size="sm" title={t("menu")} onOpenChange={hide}>
+        <Dialog bare size="sm" title={t("menu")} onOpenChange={hide}>
           <Navigation show={show} />
         </Dialog>
       )}

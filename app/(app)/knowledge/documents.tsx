@@ -5,7 +5,7 @@ import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, EmptyState, FileButton, Input, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, EmptyState, FileButton, Input, Loading, Note } from "@/app/_ui/index.ts";
 import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
 import { type Draft, DraftCard } from "./draft-card.tsx";
 import { useMessages } from "./messages.ts";
@@ -43,7 +43,7 @@ export function Documents({ drafts }: { drafts: Draft[] }) {
             aria-label={t("search")}
             placeholder={t("search")}
             value={query}
-            onChange={({ target }) => setQuery(target.value)}
+            onValue={setQuery}
           />
         </div>
         {mayEdit && (
@@ -78,7 +78,7 @@ function List({ open }: { open(id: string): void }) {
   const format = useFormat();
   const [limit, setLimit] = useState(PAGE.documents);
   const { data, problem } = useOperation("listKnowledge", { limit }, { live: ["progress"], keepPrevious: true });
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   if (data.total === 0) return <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")} />;
   return (
     <>
@@ -108,7 +108,7 @@ function List({ open }: { open(id: string): void }) {
 function Passages({ query, open }: { query: string; open(id: string): void }) {
   const t = useMessages();
   const { data, problem } = useOperation("searchKnowledge", { q: query }, { live: ["progress"], keepPrevious: true });
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   if (data.items.length === 0)
     return <EmptyState icon={SearchX} title={t("noMatch.title")} description={t("noMatch.help")} />;
   return (

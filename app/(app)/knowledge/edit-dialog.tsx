@@ -37,7 +37,6 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
   return (
     <>
       <Dialog
-        open
         size="lg"
         title={title}
         description={description}
@@ -57,7 +56,6 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
       </Dialog>
       {asking && (
         <ConfirmDialog
-          open
           onOpenChange={() => setAsking(undefined)}
           title={t(`${asking}.title`)}
           description={t(`${asking}.help`)}

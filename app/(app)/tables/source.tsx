@@ -3,7 +3,7 @@
 import { FileSpreadsheet, Upload } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { Button, Field, Input, Select } from "@/app/_ui/index.ts";
+import { Button, Field, Input, Options, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import type { StoredTable } from "./table-item.tsx";
 
@@ -65,8 +65,8 @@ export function WebSource({ earlier, pending, onLoad, onEdit }: WebSourceProps) 
             inputMode="url"
             placeholder="https://shop.example/export/orders.csv"
             value={url}
-            onChange={({ target }) => {
-              setUrl(target.value);
+            onValue={(value) => {
+              setUrl(value);
               onEdit();
             }}
             onKeyDown={(event) => {
@@ -82,19 +82,18 @@ export function WebSource({ earlier, pending, onLoad, onEdit }: WebSourceProps) 
       </Field>
       <Field label={t("form.every")}>
         <Select name="everyMinutes" defaultValue={earlier?.everyMinutes ?? 60}>
-          {[...new Set([...MINUTES, earlier?.everyMinutes ?? 60])].map((count) => (
-            <option key={count} value={count}>
-              {count % 60 ? t("form.minutes", { count }) : t("form.hours", { count: count / 60 })}
-            </option>
-          ))}
+          <Options
+            of={[...new Set([...MINUTES, earlier?.everyMinutes ?? 60])]}
+            label={(count) => (count % 60 ? t("form.minutes", { count }) : t("form.hours", { count: count / 60 }))}
+          />
         </Select>
       </Field>
       {secrets.length > 0 && (
         <Field label={t("form.secret")}>
           <Select
             value={secret ?? ""}
-            onChange={({ target }) => {
-              setChosen(target.value);
+            onValue={(value) => {
+              setChosen(value);
               onEdit();
             }}
           >

@@ -3,7 +3,19 @@
 import { useState } from "react";
 import { type InputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input, Loading, Note, ProblemNote, Select, Tabs, toast } from "@/app/_ui/index.ts";
+import {
+  Button,
+  Dialog,
+  Field,
+  Input,
+  Loading,
+  Note,
+  Options,
+  ProblemNote,
+  Select,
+  Tabs,
+  toast,
+} from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
 import { useMessages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
@@ -64,7 +76,6 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
 
   return (
     <Dialog
-      open
       onOpenChange={close}
       size="lg"
       title={earlier ? t("form.replaceTitle", { name: earlier.name }) : t("add")}
@@ -114,14 +125,14 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
                 required
                 maxLength={100}
                 value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
-                onChange={({ target }) => setName(target.value)}
+                onValue={setName}
               />
             </Field>
             <Field
               label={t("form.access")}
               hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}
             >
-              <Select required value={access} onChange={({ target }) => setAccess(target.value)}>
+              <Select required value={access} onValue={setAccess}>
                 {!access && <option value="">{t("choose")}</option>}
                 {table.columns
                   .filter(({ key }) => owners.includes(key))
@@ -144,14 +155,9 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
           <div className="flex flex-wrap gap-4">
             {(needsEncoding || origin.encoding) && (
               <Field label={t("form.encoding")} className="w-44">
-                <Select
-                  value={origin.encoding ?? ""}
-                  onChange={({ target }) => read({ ...origin, encoding: target.value })}
-                >
+                <Select value={origin.encoding ?? ""} onValue={(encoding) => read({ ...origin, encoding })}>
                   {!origin.encoding && <option value="">{t("choose")}</option>}
-                  {ENCODINGS.map((encoding) => (
-                    <option key={encoding}>{encoding}</option>
-                  ))}
+                  <Options of={ENCODINGS} />
                 </Select>
               </Field>
             )}
@@ -159,11 +165,9 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
               <Field label={t("form.sheet")} className="w-44">
                 <Select
                   value={origin.sheet ?? table?.sheet}
-                  onChange={({ target }) => read({ ...origin, sheet: target.value, headerRow: undefined })}
+                  onValue={(value) => read({ ...origin, sheet: value, headerRow: undefined })}
                 >
-                  {sheets.map((sheet) => (
-                    <option key={sheet}>{sheet}</option>
-                  ))}
+                  <Options of={sheets} />
                 </Select>
               </Field>
             )}

@@ -104,7 +104,7 @@ function RowsDialog({ table: { id, name }, close }: { table: StoredTable; close(
   const t = useMessages();
   const { data, problem, loading } = useOperation("sampleTable", { id });
   return (
-    <Dialog open onOpenChange={close} size="xl" title={name} description={t("firstRows")}>
+    <Dialog onOpenChange={close} size="xl" title={name} description={t("firstRows")}>
       <ProblemNote problem={problem} />
       {loading && <Loading />}
       {data && <Rows label={name} {...data} />}

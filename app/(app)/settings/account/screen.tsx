@@ -21,7 +21,7 @@ export function AccountScreen() {
     <>
       <PageHeader title={t("title")} description={`${email} · ${common(`role.${role}`)}`} />
       <Profile />
-      {!account && (problem ? <ProblemNote problem={problem} /> : <Loading />)}
+      {!account && <Loading problem={problem} />}
       {account?.hasPassword === false && <Note>{t("noPassword")}</Note>}
       {account?.hasPassword && (
         <>
@@ -55,14 +55,7 @@ function Profile() {
     <Card title={t("profile")} description={t("profileHelp")}>
       <form {...submitsTo(save)} className="flex items-start gap-2">
         <Field label={common("name")} className="max-w-xs grow">
-          <Input
-            name="name"
-            autoComplete="name"
-            maxLength={100}
-            required
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
+          <Input name="name" autoComplete="name" maxLength={100} required value={name} onValue={setName} />
         </Field>
         <Button type="submit" className="mt-6.5" pending={rename.pending} disabled={name.trim() === viewer.name}>
           {common("save")}
@@ -83,7 +76,6 @@ function PasswordDialog({ close }: { close(): void }) {
   }
   return (
     <Dialog
-      open
       size="sm"
       onOpenChange={close}
       title={t("changePassword")}

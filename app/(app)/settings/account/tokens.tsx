@@ -14,8 +14,9 @@ import {
   CopyText,
   Dialog,
   Field,
+  FormDialog,
   Input,
-  ProblemNote,
+  Options,
   Select,
 } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
@@ -107,7 +108,6 @@ function CreateDialog({ close }: { close(): void }) {
     return (
       <Dialog
         key="made"
-        open
         onOpenChange={close}
         title={t("tokens.madeTitle")}
         description={t("tokens.madeHelp")}
@@ -118,50 +118,40 @@ function CreateDialog({ close }: { close(): void }) {
     );
   }
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       title={t("tokens.create")}
       onSubmit={(form) =>
         create.run({ name: String(form.get("name")), scopes, days: Number(form.get("days")) || null })
       }
-      footer={
-        <Button type="submit" variant="primary" pending={create.pending} disabled={scopes.length === 0}>
-          {t("tokens.make")}
-        </Button>
-      }
+      action={t("tokens.make")}
+      submission={create}
+      disabled={scopes.length === 0}
     >
-      <div className="flex flex-col gap-4">
-        <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
-          <Field label={t("tokens.name")}>
-            <Input name="name" maxLength={60} autoComplete="off" required />
-          </Field>
-          <Field label={t("tokens.lasts")}>
-            <Select name="days" defaultValue={90}>
-              {[30, 90, 365, 0].map((days) => (
-                <option key={days} value={days}>
-                  {t("tokens.days", { days })}
-                </option>
-              ))}
-            </Select>
-          </Field>
-        </div>
-        <fieldset className="grid gap-3 sm:grid-cols-2">
-          <legend className="mb-2 font-medium text-sm">{t("tokens.scopes")}</legend>
-          {TOKEN_SCOPES.filter(can).map((scope) => (
-            <Checkbox
-              key={scope}
-              label={common(`scope.${scope}`)}
-              hint={t(`tokens.may.${scope}`)}
-              checked={scopes.includes(scope)}
-              onChange={({ target }) =>
-                setScopes(target.checked ? [...scopes, scope] : scopes.filter((other) => other !== scope))
-              }
-            />
-          ))}
-        </fieldset>
-        <ProblemNote problem={create.problem} />
+      <div className="grid gap-4 sm:grid-cols-[2fr_1fr]">
+        <Field label={t("tokens.name")}>
+          <Input name="name" maxLength={60} autoComplete="off" required />
+        </Field>
+        <Field label={t("tokens.lasts")}>
+          <Select name="days" defaultValue={90}>
+            <Options of={[30, 90, 365, 0]} label={(days) => t("tokens.days", { days })} />
+          </Select>
+        </Field>
       </div>
-    </Dialog>
+      <fieldset className="grid gap-3 sm:grid-cols-2">
+        <legend className="mb-2 font-medium text-sm">{t("tokens.scopes")}</legend>
+        {TOKEN_SCOPES.filter(can).map((scope) => (
+          <Checkbox
+            key={scope}
+            label={common(`scope.${scope}`)}
+            hint={t(`tokens.may.${scope}`)}
+            checked={scopes.includes(scope)}
+            onChange={({ target }) =>
+              setScopes(target.checked ? [...scopes, scope] : scopes.filter((other) => other !== scope))
+            }
+          />
+        ))}
+      </fieldset>
+    </FormDialog>
   );
 }

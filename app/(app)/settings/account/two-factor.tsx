@@ -46,7 +46,6 @@ function SwitchDialog({ on, finish, close }: { on: boolean; finish(): void; clos
   }
   return (
     <Dialog
-      open
       size={offer ? "md" : "sm"}
       onOpenChange={close}
       title={t("twoFactor.title")}

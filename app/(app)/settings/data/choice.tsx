@@ -1,4 +1,4 @@
-import { Field, Select } from "@/app/_ui/index.ts";
+import { Field, Options, Select } from "@/app/_ui/index.ts";
 
 interface Props {
   label: string;
@@ -15,12 +15,8 @@ export function Choice({ label, value, among, name, none, onChange }: Props) {
   const options = [...new Set(value === null ? among : [...among, value])].sort((one, other) => one - other);
   return (
     <Field label={label}>
-      <Select value={value ?? ""} onChange={({ target }) => onChange(target.value ? Number(target.value) : null)}>
-        {options.map((option) => (
-          <option key={option} value={option}>
-            {name(option)}
-          </option>
-        ))}
+      <Select value={value ?? ""} onValue={(value) => onChange(value ? Number(value) : null)}>
+        <Options of={options} label={(option) => name(option)} />
         {none && <option value="">{none}</option>}
       </Select>
     </Field>

@@ -29,13 +29,7 @@ export function Correspondent() {
       <div className="flex flex-wrap items-end gap-2">
         <div className="grow basis-64">
           <Field label={t("email")}>
-            <Input
-              name="address"
-              type="email"
-              autoComplete="off"
-              value={typed}
-              onChange={({ target }) => setTyped(target.value)}
-            />
+            <Input name="address" type="email" autoComplete="off" value={typed} onValue={setTyped} />
           </Field>
         </div>
         <Button icon={Download} disabled={!isMailbox(address)} onClick={save}>

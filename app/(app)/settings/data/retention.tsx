@@ -38,7 +38,6 @@ export function Retention({ policy }: Pick<OutputOf<"getDataPolicy">, "policy">)
       </div>
       {shorter && (
         <ConfirmDialog
-          open
           onOpenChange={() => setShorter(undefined)}
           title={t("retention.confirm", { period: t("retention.days", { days: shorter.days }) })}
           description={t("retention.warning", { what: t(`retention.${shorter.period}`) })}

@@ -105,7 +105,7 @@ function HostForm({ label, example, action, submit }: HostFormProps) {
           placeholder={example}
           autoCapitalize="off"
           value={host}
-          onChange={({ target }) => setHost(target.value)}
+          onValue={setHost}
         />
       </Field>
       <Button type="submit">{action}</Button>

@@ -8,11 +8,11 @@ import {
   Button,
   Card,
   ConfirmDialog,
-  Dialog,
   Field,
+  FormDialog,
   IconButton,
   Input,
-  ProblemNote,
+  Options,
   Select,
 } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
@@ -71,7 +71,6 @@ export function Secrets({ secrets }: { secrets: Secret[] }) {
       {editing && <SecretDialog earlier={editing.earlier} all={secrets} close={() => setEditing(undefined)} />}
       {deleting && (
         <ConfirmDialog
-          open
           onOpenChange={() => setDeleting(undefined)}
           title={t("askToDelete", { name: deleting })}
           description={t("secrets.deleteHelp")}
@@ -98,58 +97,35 @@ function SecretDialog({ earlier, all, close }: { earlier?: Secret; all: Secret[]
   }
 
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       size="sm"
       title={earlier ? t("secrets.replace", { name }) : t("secrets.add")}
       onSubmit={submit}
-      footer={
-        <Button type="submit" variant="primary" disabled={taken} pending={save.pending}>
-          {t("save")}
-        </Button>
-      }
+      action={t("save")}
+      submission={save}
+      disabled={taken}
     >
-      <div className="flex flex-col gap-4">
-        <Field label={t("name")} error={taken && t("secrets.taken")}>
-          <Input
-            name="name"
-            required
-            maxLength={100}
-            disabled={Boolean(earlier)}
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
+      <Field label={t("name")} error={taken && t("secrets.taken")}>
+        <Input name="name" required maxLength={100} disabled={Boolean(earlier)} value={name} onValue={setName} />
+      </Field>
+      <Field label={t("host")}>
+        <Input name="host" required autoCapitalize="off" placeholder="api.shop.example" defaultValue={earlier?.host} />
+      </Field>
+      <Field label={t("secrets.use")}>
+        <Select value={use} onChange={({ target }) => setUse(USES[target.selectedIndex] ?? use)}>
+          <Options of={USES} label={(one) => t(`uses.${one}`)} />
+        </Select>
+      </Field>
+      {use === "header" && (
+        <Field label={t("secrets.header")}>
+          <Input name="header" required placeholder="X-Api-Key" defaultValue={earlier?.header ?? ""} />
         </Field>
-        <Field label={t("host")}>
-          <Input
-            name="host"
-            required
-            autoCapitalize="off"
-            placeholder="api.shop.example"
-            defaultValue={earlier?.host}
-          />
-        </Field>
-        <Field label={t("secrets.use")}>
-          <Select value={use} onChange={({ target }) => setUse(USES[target.selectedIndex] ?? use)}>
-            {USES.map((one) => (
-              <option key={one} value={one}>
-                {t(`uses.${one}`)}
-              </option>
-            ))}
-          </Select>
-        </Field>
-        {use === "header" && (
-          <Field label={t("secrets.header")}>
-            <Input name="header" required placeholder="X-Api-Key" defaultValue={earlier?.header ?? ""} />
-          </Field>
-        )}
-        <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
-          <Input name="value" type="password" required autoComplete="new-password" />
-        </Field>
-        {field}
-        <ProblemNote problem={save.problem} />
-      </div>
-    </Dialog>
+      )}
+      <Field label={t("secrets.value")} hint={(use === "basic" || use === "signing") && t(`secrets.${use}Hint`)}>
+        <Input name="value" type="password" required autoComplete="new-password" />
+      </Field>
+      {field}
+    </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 "use client";
 
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
-import { Field, Input, Select, Switch } from "@/app/_ui/index.ts";
+import { Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export interface SettingsFields<Key extends keyof MailboxSettings = keyof MailboxSettings> {
@@ -17,7 +17,7 @@ export function SenderNameField({ settings, change }: SettingsFields<"senderName
         name="senderName"
         maxLength={300}
         value={settings.senderName}
-        onChange={({ target }) => change({ senderName: target.value })}
+        onValue={(senderName) => change({ senderName })}
       />
     </Field>
   );
@@ -30,13 +30,9 @@ export function BesideFields({ settings, change }: SettingsFields<"mirrorDrafts"
       <Field label={t("beside.settled")}>
         <Select
           value={settings.whenSettled}
-          onChange={({ target }) => change({ whenSettled: target.value as MailboxSettings["whenSettled"] })}
+          onValue={(value) => change({ whenSettled: value as MailboxSettings["whenSettled"] })}
         >
-          {(["nothing", "mark-read", "archive"] as const).map((choice) => (
-            <option key={choice} value={choice}>
-              {t(`beside.${choice}`)}
-            </option>
-          ))}
+          <Options of={["nothing", "mark-read", "archive"] as const} label={(choice) => t(`beside.${choice}`)} />
         </Select>
       </Field>
       <Switch

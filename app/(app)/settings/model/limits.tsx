@@ -49,7 +49,7 @@ export function Limits({ limits }: { limits: OutputOf<"setModelLimits"> }) {
         required={required}
         placeholder={placeholder}
         value={typed[name] ?? saved[name] ?? ""}
-        onChange={({ target }) => setTyped({ ...typed, [name]: target.value })}
+        onValue={(value) => setTyped({ ...typed, [name]: value })}
       />
     </Field>
   );

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { LANGUAGES, LOCALES, type Locale } from "#platform/base/languages.ts";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { CancelOr, Checkbox, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, Dialog, Field, Input, Options, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export type Channel = OutputOf<"saveNoticeChannel">;
@@ -41,7 +41,6 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
 
   return (
     <Dialog
-      open
       onOpenChange={onClose}
       title={channel ? t("editOne", { name: channel.label }) : t("add")}
       onSubmit={submit}
@@ -49,21 +48,13 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label={t("format")}>
-          <Select value={format} onChange={({ target }) => setFormat(target.value as Channel["format"])}>
-            {FORMATS.map((name) => (
-              <option key={name} value={name}>
-                {t(`formats.${name}`)}
-              </option>
-            ))}
+          <Select value={format} onValue={(value) => setFormat(value as Channel["format"])}>
+            <Options of={FORMATS} label={(name) => t(`formats.${name}`)} />
           </Select>
         </Field>
         <Field label={t("language")}>
           <Select name="language" defaultValue={channel?.language ?? locale}>
-            {LOCALES.map((one) => (
-              <option key={one} value={one}>
-                {LANGUAGES[one]}
-              </option>
-            ))}
+            <Options of={LOCALES} label={(one) => LANGUAGES[one]} />
           </Select>
         </Field>
         <Field label={t(`targets.${format}`)} hint={channel && t("keep")} className="sm:col-span-2">
@@ -76,7 +67,7 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
           />
         </Field>
         <Field label={t("mailbox")} className="sm:col-span-2">
-          <Select value={mailboxId} onChange={({ target }) => setMailboxId(target.value)}>
+          <Select value={mailboxId} onValue={setMailboxId}>
             <option value="">{t("everyMailbox")}</option>
             {mailboxes.map(({ id, address }) => (
               <option key={id} value={id}>

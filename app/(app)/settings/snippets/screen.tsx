@@ -108,7 +108,6 @@ function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
   }
   return (
     <Dialog
-      open
       onOpenChange={onClose}
       title={snippet.id ? t("editOne", { name: snippet.name }) : t("add")}
       onSubmit={submit}

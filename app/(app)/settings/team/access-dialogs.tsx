@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Access } from "#features/accounts/team.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { CancelOr, Checkbox, Dialog, Field, Input, ProblemNote, Switch } from "@/app/_ui/index.ts";
+import { Checkbox, Field, FormDialog, Input, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { LinkDialog, type PersonProps } from "./person-dialogs.tsx";
 
@@ -19,29 +19,20 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
   const [access, setAccess] = useState<Access>({ role: "approver", mailboxIds: null });
   if (invite.data) return <LinkDialog {...invite.data} email={email} close={close} />;
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       title={t("invite")}
       description={t("inviteHelp")}
       onSubmit={() => invite.run({ email, ...access })}
-      footer={<CancelOr action={t("makeLink")} pending={invite.pending} />}
+      action={t("makeLink")}
+      cancel
+      submission={invite}
     >
-      <div className="flex flex-col gap-4">
-        <Field label={common("email")}>
-          <Input
-            name="email"
-            type="email"
-            autoComplete="off"
-            required
-            value={email}
-            onChange={({ target }) => setEmail(target.value)}
-          />
-        </Field>
-        <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />
-        <ProblemNote problem={invite.problem} />
-      </div>
-    </Dialog>
+      <Field label={common("email")}>
+        <Input name="email" type="email" autoComplete="off" required value={email} onValue={setEmail} />
+      </Field>
+      <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />
+    </FormDialog>
   );
 }
 
@@ -60,18 +51,16 @@ export function AccessDialog({ person, mailboxes, close }: PersonProps & { mailb
     close();
   }
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       title={t("accessOf", { name: person.name })}
       onSubmit={submit}
-      footer={<CancelOr action={common("save")} pending={save.pending} />}
+      action={common("save")}
+      cancel
+      submission={save}
     >
-      <div className="flex flex-col gap-4">
-        <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />
-        <ProblemNote problem={save.problem} />
-      </div>
-    </Dialog>
+      <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />
+    </FormDialog>
   );
 }
 

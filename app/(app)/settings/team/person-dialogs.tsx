@@ -27,7 +27,6 @@ export function LinkDialog({
   const format = useFormat();
   return (
     <Dialog
-      open
       onOpenChange={close}
       title={t("linkTitle", { email })}
       description={t("linkHelp", { until: format.dateTime(expiresAt) })}
@@ -48,7 +47,6 @@ export function RecoverDialog({ person, close }: PersonProps) {
   if (recover.data) return <LinkDialog {...recover.data} email={person.email} close={close} />;
   return (
     <Dialog
-      open
       size="sm"
       onOpenChange={close}
       title={t("recoverTitle", { name: person.name })}
@@ -68,7 +66,6 @@ export function RemoveDialog({ person, close }: PersonProps) {
   const remove = useAction("removeAccount", { inline: true });
   return (
     <ConfirmDialog
-      open
       onOpenChange={close}
       title={t("removeTitle", { name: person.name })}
       description={t("removeHelp")}

@@ -6,18 +6,7 @@ import type { Access } from "#features/accounts/team.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import {
-  Avatar,
-  Badge,
-  Button,
-  Card,
-  IconButton,
-  Loading,
-  Menu,
-  MenuItem,
-  PageHeader,
-  ProblemNote,
-} from "@/app/_ui/index.ts";
+import { Avatar, Badge, Button, Card, IconButton, Loading, Menu, MenuItem, PageHeader } from "@/app/_ui/index.ts";
 import { AccessDialog, InviteDialog } from "./access-dialogs.tsx";
 import { useMessages } from "./messages.ts";
 import { LinkDialog, RecoverDialog, RemoveDialog } from "./person-dialogs.tsx";
@@ -33,7 +22,7 @@ export function TeamScreen() {
   const withdraw = useAction("withdrawInvitation");
   const [dialog, setDialog] = useState<ReactNode>();
   const close = () => setDialog(undefined);
-  if (!team) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!team) return <Loading problem={problem} />;
   const { people, invitations, mailboxes } = team;
 
   async function inviteAgain({ email, role, mailboxIds }: Team["invitations"][number]) {

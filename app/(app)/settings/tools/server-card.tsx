@@ -64,7 +64,7 @@ export function ServerCard({ server }: { server: Server }) {
             aria-label={t("filter", { count: tools.length })}
             placeholder={t("filter", { count: tools.length })}
             value={filter}
-            onChange={({ target }) => setFilter(target.value)}
+            onValue={setFilter}
           />
         )}
         {shown.length > 0 ? (

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { Button, Dialog, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Field, FormDialog, Input, Options, Select } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../../_sharing/mailbox-choice.tsx";
 import { useMessages } from "./messages.ts";
 import type { Server } from "./server-card.tsx";
@@ -24,58 +24,40 @@ export function ServerDialog({ earlier, close }: { earlier?: Server; close(): vo
   }
 
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       size="sm"
       title={earlier ? t("editOne", { name: earlier.name }) : t("add")}
       onSubmit={submit}
-      footer={
-        <Button type="submit" variant="primary" pending={save.pending}>
-          {t("connect")}
-        </Button>
-      }
+      action={t("connect")}
+      submission={save}
     >
-      <div className="flex flex-col gap-4">
-        {!earlier && (
-          <Field label={t("name")} hint={t("nameHint")}>
-            <Input
-              name="name"
-              required
-              pattern="[A-Za-z0-9][A-Za-z0-9\-]*"
-              maxLength={24}
-              autoCapitalize="off"
-              autoComplete="off"
-            />
-          </Field>
-        )}
-        <Field label={t("url")} hint={earlier && earlier.url !== url && t("urlChanged")}>
+      {!earlier && (
+        <Field label={t("name")} hint={t("nameHint")}>
           <Input
-            name="url"
-            type="url"
+            name="name"
             required
-            placeholder="https://shop.example/mcp"
-            value={url}
-            onChange={({ target }) => setUrl(target.value)}
+            pattern="[A-Za-z0-9][A-Za-z0-9\-]*"
+            maxLength={24}
+            autoCapitalize="off"
+            autoComplete="off"
           />
         </Field>
-        <Field label={t("auth")}>
-          <Select value={auth} onChange={({ target }) => setAuth(WAYS[target.selectedIndex] ?? auth)}>
-            {WAYS.map((way) => (
-              <option key={way} value={way}>
-                {t(`ways.${way}`)}
-              </option>
-            ))}
-          </Select>
+      )}
+      <Field label={t("url")} hint={earlier && earlier.url !== url && t("urlChanged")}>
+        <Input name="url" type="url" required placeholder="https://shop.example/mcp" value={url} onValue={setUrl} />
+      </Field>
+      <Field label={t("auth")}>
+        <Select value={auth} onChange={({ target }) => setAuth(WAYS[target.selectedIndex] ?? auth)}>
+          <Options of={WAYS} label={(way) => t(`ways.${way}`)} />
+        </Select>
+      </Field>
+      {auth === "token" && (
+        <Field label={t("token")} hint={t(keepsToken ? "tokenKept" : "tokenHint")}>
+          <Input name="token" type="password" required={!keepsToken} autoComplete="new-password" />
         </Field>
-        {auth === "token" && (
-          <Field label={t("token")} hint={t(keepsToken ? "tokenKept" : "tokenHint")}>
-            <Input name="token" type="password" required={!keepsToken} autoComplete="new-password" />
-          </Field>
-        )}
-        {field}
-        <ProblemNote problem={save.problem} />
-      </div>
-    </Dialog>
+      )}
+      {field}
+    </FormDialog>
   );
 }

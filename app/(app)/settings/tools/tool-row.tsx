@@ -41,7 +41,6 @@ function RulesDialog({ server, tool, close }: Props & { close(): void }) {
   const free = policy.readOnly && (policy.pin !== null || policy.public);
   return (
     <Dialog
-      open
       onOpenChange={close}
       title={t("rules.of", { name: tool.name })}
       onSubmit={async () => (await save.run({ server, tool: tool.name, ...policy })) && close()}
@@ -75,7 +74,7 @@ function RulesDialog({ server, tool, close }: Props & { close(): void }) {
         >
           <Select
             value={policy.pin ? `pin:${policy.pin}` : policy.public ? "public" : ""}
-            onChange={({ target: { value } }) =>
+            onValue={(value) =>
               setPolicy({
                 ...policy,
                 public: value === "public",

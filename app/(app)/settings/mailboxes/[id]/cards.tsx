@@ -2,7 +2,7 @@
 
 import { type OutputOf, useHydrated, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Card, Field, Input, Select, Switch } from "@/app/_ui/index.ts";
+import { Button, Card, Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";
 import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
 import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
@@ -36,16 +36,16 @@ export function BesideCard({ settings, change, mailbox: { id, address, account, 
               <Select
                 name={`folders.${role}`}
                 value={settings.folders[role]}
-                onChange={({ target }) => change({ folders: { ...settings.folders, [role]: target.value } })}
+                onValue={(value) => change({ folders: { ...settings.folders, [role]: value } })}
               >
                 <option value="">
                   {found?.[role] ? t("beside.found", { folder: found[role] }) : t("beside.automatic")}
                 </option>
-                {[...new Set([...(found?.all ?? []), settings.folders[role]])]
-                  .filter((path) => path && path !== "INBOX")
-                  .map((path) => (
-                    <option key={path}>{path}</option>
-                  ))}
+                <Options
+                  of={[...new Set([...(found?.all ?? []), settings.folders[role]])].filter(
+                    (path) => path && path !== "INBOX",
+                  )}
+                />
               </Select>
             </Field>
           ))}
@@ -81,20 +81,12 @@ export function HoursCard({ settings: { businessHours: hours, timeZone }, change
       <div className="grid grid-cols-2 gap-3 lg:grid-cols-[8rem_8rem_1fr]">
         {(["from", "to"] as const).map((end) => (
           <Field key={end} label={t(`hours.${end}`)}>
-            <Input
-              name={end}
-              type="time"
-              required
-              value={hours[end]}
-              onChange={({ target }) => set({ [end]: target.value })}
-            />
+            <Input name={end} type="time" required value={hours[end]} onValue={(value) => set({ [end]: value })} />
           </Field>
         ))}
         <Field label={t("hours.timeZone")} className="max-lg:col-span-2">
-          <Select name="timeZone" value={timeZone} onChange={({ target }) => change({ timeZone: target.value })}>
-            {[...new Set([...zones, "UTC", timeZone])].map((zone) => (
-              <option key={zone}>{zone}</option>
-            ))}
+          <Select name="timeZone" value={timeZone} onValue={(timeZone) => change({ timeZone })}>
+            <Options of={[...new Set([...zones, "UTC", timeZone])]} />
           </Select>
         </Field>
       </div>

@@ -4,18 +4,7 @@ import { ArrowLeft } from "lucide-react";
 import { useParams, useRouter } from "next/navigation";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import {
-  Button,
-  Card,
-  ConfirmDialog,
-  Field,
-  LinkButton,
-  Loading,
-  PageHeader,
-  ProblemNote,
-  Select,
-  toast,
-} from "@/app/_ui/index.ts";
+import { Button, Card, ConfirmDialog, Field, LinkButton, Loading, PageHeader, Select, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";
 import { Connection } from "./connection.tsx";
 import { SettingsForm } from "./settings-form.tsx";
@@ -26,7 +15,7 @@ export function MailboxScreen() {
   const t = useMessages();
   const { id } = useParams<{ id: string }>();
   const { data: mailbox, problem } = useOperation("getMailbox", { id }, { live: ["mailboxes"] });
-  if (!mailbox) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!mailbox) return <Loading problem={problem} />;
   return (
     <>
       <LinkButton
@@ -63,7 +52,7 @@ function FlowChoice({ mailbox: { id, flowId } }: { mailbox: Mailbox }) {
     <Card title={t("flow.title")}>
       <div className="flex flex-wrap items-end gap-2">
         <Field label={t("flow.label")} className="grow basis-56">
-          <Select value={shown} onChange={({ target }) => setPicked(target.value)}>
+          <Select value={shown} onValue={setPicked}>
             <option value="">{t("noFlow")}</option>
             {data?.items
               .filter((flow) => flow.version !== null || flow.id === flowId)

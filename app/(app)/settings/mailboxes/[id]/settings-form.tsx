@@ -52,7 +52,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
               rows={3}
               maxLength={5000}
               value={settings.signature}
-              onChange={({ target }) => fields.change({ signature: target.value })}
+              onValue={(signature) => fields.change({ signature })}
             />
           </Field>
         </div>
@@ -68,7 +68,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
                 spellCheck={false}
                 autoCapitalize="none"
                 value={settings[name].join("\n")}
-                onChange={({ target }) => fields.change({ [name]: target.value.split("\n") })}
+                onValue={(value) => fields.change({ [name]: value.split("\n") })}
               />
             </Field>
           ))}

@@ -24,7 +24,7 @@ export function VerifiedCard({ settings, change, mailbox }: SettingsFields & { m
             spellCheck={false}
             placeholder={provider ?? undefined}
             value={authservId}
-            onChange={({ target }) => change({ authservId: target.value })}
+            onValue={(authservId) => change({ authservId })}
           />
         </Field>
         {found && found.name !== authservId && (

@@ -83,7 +83,7 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
     >
       <div className="grid gap-4 sm:auto-cols-fr sm:grid-flow-col">
         <Field label={t("provider")}>
-          <Select value={provider?.id ?? ""} onChange={({ target }) => chooseProvider(target.value)}>
+          <Select value={provider?.id ?? ""} onValue={chooseProvider}>
             {suggested.presets.map((preset) => (
               <option key={preset.provider?.id} value={preset.provider?.id}>
                 {preset.provider?.name}
@@ -96,7 +96,7 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
           <Field label={t("method")}>
             <Select
               value={oauth ? "oauth" : "password"}
-              onChange={({ target }) => setChoice({ ...choice, byOAuth: target.value === "oauth" })}
+              onValue={(value) => setChoice({ ...choice, byOAuth: value === "oauth" })}
             >
               <option value="password">{t("appPassword")}</option>
               <option value="oauth">{t("oauth.signIn", { name: OAUTH_NAMES[provider.oauth] })}</option>

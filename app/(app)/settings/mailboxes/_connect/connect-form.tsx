@@ -28,8 +28,8 @@ export function ConnectForm({ onConnected }: { onConnected(id: string): void }) 
             autoFocus
             autoComplete="email"
             value={address}
-            onChange={({ target }) => {
-              setAddress(target.value);
+            onValue={(value) => {
+              setAddress(value);
               suggest.reset();
             }}
           />

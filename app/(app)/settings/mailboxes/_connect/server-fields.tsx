@@ -33,7 +33,7 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
             required
             {...VERBATIM}
             value={server.host}
-            onChange={({ target }) => onChange({ ...server, host: target.value })}
+            onValue={(host) => onChange({ ...server, host })}
           />
         </Field>
         <Field label={t("port")}>
@@ -44,11 +44,11 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
             min={1}
             max={65535}
             value={server.port || ""}
-            onChange={({ target }) => setPort(Number(target.value))}
+            onValue={(value) => setPort(Number(value))}
           />
         </Field>
         <Field label={t("encryption")}>
-          <Select value={server.tls ? "tls" : "starttls"} onChange={({ target }) => setTls(target.value === "tls")}>
+          <Select value={server.tls ? "tls" : "starttls"} onValue={(value) => setTls(value === "tls")}>
             <option value="tls">TLS</option>
             <option value="starttls">STARTTLS</option>
           </Select>
@@ -61,7 +61,7 @@ export function ServerFields({ protocol, server, onChange, children }: Props) {
             required={protocol === "imap"}
             {...VERBATIM}
             value={server.user}
-            onChange={({ target }) => onChange({ ...server, user: target.value })}
+            onValue={(user) => onChange({ ...server, user })}
           />
         </Field>
         {children}
