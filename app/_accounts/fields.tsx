@@ -1,5 +1,3 @@
-"use client";
-
 import { Eye, EyeOff, KeyRound } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import { PASSWORD_LENGTH } from "#features/accounts/passwords.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { FormEvent } from "react";
 import { callAuth } from "@/app/_client/call.ts";
 import { useSubmission } from "@/app/_client/submission.ts";

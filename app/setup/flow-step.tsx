@@ -1,5 +1,3 @@
-"use client";
-
 import { Briefcase, ShoppingBag, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";

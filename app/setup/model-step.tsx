@@ -1,5 +1,3 @@
-"use client";
-
 import { type ComponentProps, useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { Card, Checkbox } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import type { Shared } from "#platform/base/sharing.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";

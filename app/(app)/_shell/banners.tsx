@@ -1,5 +1,3 @@
-"use client";
-
 import { CirclePause } from "lucide-react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useProblem } from "@/app/_i18n/index.ts";

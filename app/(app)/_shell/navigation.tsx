@@ -1,5 +1,3 @@
-"use client";
-
 import { ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { signOut, useAction, useViewer } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { CirclePause, CirclePlay, Keyboard, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";

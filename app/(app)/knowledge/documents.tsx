@@ -1,5 +1,3 @@
-"use client";
-
 import { BookOpen, FileText, Globe, Plus, Search, SearchX, StickyNote } from "lucide-react";
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Check } from "lucide-react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

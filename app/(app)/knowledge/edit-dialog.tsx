@@ -1,5 +1,3 @@
-"use client";
-
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Brain, Check, Lightbulb, Pencil, Plus, Trash2, UserRound } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";

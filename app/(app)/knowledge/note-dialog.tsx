@@ -1,5 +1,3 @@
-"use client";
-
 import { useEffect, useState } from "react";
 import { call, type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

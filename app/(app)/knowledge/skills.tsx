@@ -1,5 +1,3 @@
-"use client";
-
 import { Plus, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { FileSpreadsheet, Upload } from "lucide-react";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";

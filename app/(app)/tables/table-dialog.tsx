@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import { type InputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Ellipsis, Eye, Globe, Lock, RefreshCw, Table2, Trash2, Upload } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import { encode } from "uqr";
 import { PasswordField } from "@/app/_accounts/fields.tsx";

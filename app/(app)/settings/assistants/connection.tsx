@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import { ASSISTANT_SCOPES } from "#core/operations/actor.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";

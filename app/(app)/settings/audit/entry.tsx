@@ -1,5 +1,3 @@
-"use client";
-
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Avatar, Badge } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { LANGUAGES } from "#platform/base/languages.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { useOperation } from "@/app/_client/index.ts";

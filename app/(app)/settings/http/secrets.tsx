@@ -1,5 +1,3 @@
-"use client";
-
 import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";

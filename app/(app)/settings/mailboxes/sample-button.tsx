@@ -1,5 +1,3 @@
-"use client";
-
 import { FlaskConical } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useAction } from "@/app/_client/index.ts";

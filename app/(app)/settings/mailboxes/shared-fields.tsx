@@ -1,5 +1,3 @@
-"use client";
-
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { CopyText } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 

@@ -1,5 +1,3 @@
-"use client";
-
 import type { OutputOf } from "@/app/_client/index.ts";
 import { Badge } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Check } from "lucide-react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { Button, Card, ProblemNote, Switch } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import { parseNumber } from "#engine/steps/numbers.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type ReactNode, useState } from "react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Card, cn, Table } from "@/app/_ui/index.ts";

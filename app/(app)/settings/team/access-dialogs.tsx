@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import type { Access } from "#features/accounts/team.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";

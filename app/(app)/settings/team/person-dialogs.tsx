@@ -1,5 +1,3 @@
-"use client";
-
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

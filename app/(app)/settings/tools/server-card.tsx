@@ -1,5 +1,3 @@
-"use client";
-
 import { Pencil, RefreshCw, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { fold } from "#platform/base/text.ts";

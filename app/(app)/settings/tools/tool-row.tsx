@@ -1,5 +1,3 @@
-"use client";
-
 import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
 import { Badge, Button, Checkbox, Dialog, Field, ProblemNote, Select } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type OutputOf, useHydrated, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Card, Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { Fragment, useState } from "react";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type FormEvent, useEffect, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { Button, Card, Field, Input, Note } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { type FormEvent, useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
 import { Button, Field, Input, ProblemNote } from "@/app/_ui/index.ts";

@@ -1,5 +1,3 @@
-"use client";
-
 import { CopyText, Field, Input } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 

@@ -1,5 +1,3 @@
-"use client";
-
 import type { ReactNode } from "react";
 import type { Server } from "#core/mailboxes/schema.ts";
 import { Field, Input, Select } from "@/app/_ui/index.ts";
