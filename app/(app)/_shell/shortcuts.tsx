@@ -7,11 +7,15 @@ import { useMessages } from "./messages.ts";
 export const KEYS = {
   approve: "a",
   approveTyping: "mod+enter",
+  approveAll: "mod+shift+enter",
   edit: "e",
   reject: "x",
   redo: "r",
   close: "d",
   category: "c",
+  agent: "g",
+  settle: "s",
+  fixRequests: "f",
   batch: "b",
   undo: "z",
   next: "j",
@@ -28,7 +32,8 @@ export const KEYS = {
 } as const;
 
 const GROUPS = [
-  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "category", "batch", "undo"]],
+  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "undo"]],
+  ["steer", ["agent", "settle", "approveAll", "category", "fixRequests"]],
   ["move", ["next", "previous", "places", "latest", "search", "palette", "leave"]],
   ["together", ["assign", "snooze", "note", "snippet"]],
 ] as const;

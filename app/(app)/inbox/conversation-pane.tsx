@@ -119,7 +119,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
                 className="border border-line-strong border-dashed bg-transparent py-1.5"
               />
             )}
-            <Thread view={view} go={go} onEarlier={onEarlier} />
+            <Thread view={view} requests={actions.requests.all} go={go} onEarlier={onEarlier} />
             <Standing view={view} actions={actions} text={text} />
             <Notes conversation={conversation} />
           </div>

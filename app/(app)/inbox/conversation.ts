@@ -27,3 +27,8 @@ export function seen({ id, revision }: { id: string; revision: number }) {
 export function lastSorting({ run }: Conversation) {
   return run?.trace.findLast(({ categories }) => categories?.length);
 }
+
+/** The place in the trace of the last step that would read a note, or -1. */
+export function lastWriting({ run }: Conversation): number {
+  return run?.trace.findLastIndex(({ readsNote }) => readsNote) ?? -1;
+}

@@ -6,6 +6,7 @@ import { proposeDrafts } from "#core/outbox/propose.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
+import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -130,7 +131,7 @@ async function stopRun(store: Store, { runId }: Conversation): Promise<boolean> 
 async function reviveRun(store: Store, conversation: Conversation, { runId, step }: Draft) {
   if (!runId || runId !== conversation.runId) return;
   const run = await runById(store, runId);
-  if (run.halt.type === "delivery" && run.state.trace.at(-1)?.step === step)
+  if (run.halt.type === "delivery" && awaitedStep(run.state) === step)
     await updateRun(store, { ...run, status: "waiting", turn: run.turn + 1 });
 }
 

@@ -11,6 +11,7 @@ export type ConversationEvent =
   | { type: "run-started"; runId: string; messageId: string }
   | { type: "answered"; messageId: string }
   | { type: "handed-over" | "rejected"; reason: Problem }
+  | { type: "requests-changed"; reason: Problem | null }
   | { type: "problem-found" | "minor-problem-found"; problem: Problem }
   | { type: "reopened"; messageId?: string; reason: Problem | null }
   | { type: "snoozed"; until: number | null }
@@ -56,6 +57,8 @@ export function changesFor(conversation: Conversation, event: ConversationEvent)
       return { unanswered: [] };
     case "handed-over":
       return { handOver: event.reason };
+    case "requests-changed":
+      return event.reason ? { handOver: event.reason, closed: false } : { handOver: null, snoozedUntil: null };
     case "problem-found":
       return { problem: event.problem, snoozedUntil: null };
     case "minor-problem-found":

@@ -5,6 +5,8 @@ import { answerRun, awaitsAnswer, beginRun, commitMoves, endRun, isLive, type Mo
 import type { PortsFor } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import { holdOvertaken } from "#core/runs/written-since.ts";
+import { startState } from "#engine/flow/advance.ts";
+import { leftOpen, owedBy } from "#engine/flow/open-requests.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -90,14 +92,19 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     }
     if (earlier) await endRun(store, earlier);
     const forPeople = readable && (await whyForPeople(store, mailbox, entry));
+    // What left from another program may be the partial draft itself, out of the Drafts folder.
+    const halfAnswered = withdrawn && earlier && leftOpen(earlier.state);
     const handOver = (reason: Problem) => applyInMemory(conversation, { type: "handed-over", reason });
     if (forPeople) handOver(forPeople);
     else if (readable && version) {
       const runId = newId();
       applyInMemory(conversation, { type: "run-started", runId, messageId: latest.id });
-      moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, runId));
+      const carried = earlier && conversation.unanswered.includes(earlier.messageId) && owedBy(earlier.state);
+      const state = carried ? { ...startState(version.flow), owed: carried } : undefined;
+      moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, runId, state));
     } else if (readable && conversation.kind === "automated") applyInMemory(conversation, { type: "no-reply-needed" });
     else if (conversation.unanswered.length > 0) handOver(conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED));
+    else if (halfAnswered) handOver(halfAnswered);
   }
   return moves;
 }

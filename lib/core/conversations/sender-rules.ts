@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { type Column, eq, type SQL, sql } from "drizzle-orm";
 import { isOnInAny, switched } from "#core/mailboxes/mailbox-switch.ts";
 import { comparableAddress } from "#engine/mail/address.ts";
+import type { Problem } from "#platform/base/errors.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { senderRules } from "./schema.ts";
@@ -105,3 +106,9 @@ function switchOf(stored: Stored, rule: keyof SenderRule) {
 async function rekey(store: Store, from: string, to: string) {
   await store.db.update(senderRules).set({ address: to }).where(eq(senderRules.address, from));
 }
+
+export const KEPT_FROM_MODELS: Problem = {
+  code: "sender-no-model",
+  message: "This sender's mail is never shown to a model.",
+  remedy: "Write the reply yourself.",
+};

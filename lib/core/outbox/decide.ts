@@ -3,6 +3,7 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { undoably, undoLatest } from "#core/conversations/undo.ts";
+import { requireAnswerable } from "#core/runs/requests.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Author } from "#platform/db/schema.ts";
@@ -26,18 +27,26 @@ export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments"
   unfinished?: boolean;
 };
 
-export function approveDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
+/** `settles` holds the places of the open requests that the text answers after all. They are settled once it has gone. */
+type Approved = Seen & { settles?: number[] };
+
+export function approveDraft(store: Store, seen: Approved, by: Author, delay: number): Promise<Draft> {
   return approve(store, seen, ["pending"], by, delay);
 }
 
 /** Sends again what failed, or what a person has found never arrived. */
-export function retryDraft(store: Store, seen: Seen, by: Author, delay: number): Promise<Draft> {
+export function retryDraft(store: Store, seen: Approved, by: Author, delay: number): Promise<Draft> {
   return approve(store, seen, ["failed", "unknown"], by, delay);
 }
 
-async function approve(store: Store, seen: Seen, from: DraftStatus[], by: Author, delay: number) {
+async function approve(store: Store, seen: Approved, from: DraftStatus[], by: Author, delay: number) {
   const target = await draftById(store, seen.id);
-  return undoably(store, target, by, () => decide(store, seen, from, (draft) => approval(draft, by, delay)));
+  return undoably(store, target, by, () =>
+    decide(store, seen, from, async (draft) => {
+      await requireAnswerable(store, draft, seen.settles ?? []);
+      return { ...approval(draft, by, delay), notes: { ...draft.notes, settles: seen.settles } };
+    }),
+  );
 }
 
 /** A fresh approval is undone exactly. An older one, or a flow's own, leaves the draft waiting for a person. */

@@ -2,6 +2,7 @@ import { and, eq, inArray, sql } from "drizzle-orm";
 import { applyEvents, type Target } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import { messages } from "#core/conversations/schema.ts";
+import { afterReplies } from "#core/runs/requests.ts";
 import { mailboxTasks, runs } from "#core/runs/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -35,7 +36,11 @@ export function recordOutcomes(store: Store, mailboxId: string, attempts: Attemp
     if (sent.length > 0) await recordSent(store, mailboxId, sent);
     for (const { draft, outcome } of attempts)
       if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
-    await applyEvents(store, attempts.flatMap(eventsOf));
+    const stillOpen = await afterReplies(
+      store,
+      sent.map(({ draft }) => draft),
+    );
+    await applyEvents(store, [...attempts.flatMap(eventsOf), ...stillOpen]);
   }, mailboxId);
 }
 

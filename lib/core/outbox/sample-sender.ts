@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { applyEvents } from "#core/conversations/apply.ts";
+import { afterReplies } from "#core/runs/requests.ts";
 import type { Store } from "#platform/db/store.ts";
 import { draftSettled } from "./jobs.ts";
 import { delivered } from "./outcomes.ts";
@@ -23,5 +24,5 @@ export async function playOut(store: Store, _mailboxId: string, due: Draft[]): P
     store,
     due.map(({ id }) => ({ payload: { draftId: id } })),
   );
-  await applyEvents(store, due.map(delivered));
+  await applyEvents(store, [...due.map(delivered), ...(await afterReplies(store, due))]);
 }

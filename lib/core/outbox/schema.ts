@@ -69,7 +69,7 @@ export const drafts = table(
     /** Set while its author is still writing it: what it was before, which keeps its conversation in place. */
     unfinished: text().$type<"new" | "pending" | "failed">(),
     createdAt: integer().notNull(),
-    notes: json<DraftNotes>().notNull(),
+    notes: json<DraftNotes & { settles?: number[] }>().notNull(),
     ...content(),
   },
   (draft) => [

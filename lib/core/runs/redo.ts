@@ -14,6 +14,7 @@ import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 import { subjectOf } from "./continue.ts";
 import { beginRun, commitMoves, endRun } from "./moves.ts";
+import { runReplaced } from "./requests.ts";
 import type { Run } from "./schema.ts";
 import type { PortsFor } from "./scope.ts";
 import { compiledVersion, publishedVersion, type Version } from "./versions.ts";
@@ -53,25 +54,15 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const answered = gone.some(
       ({ kind, step }) => kind === "reply" && (step === null || redone.has(step) || !passed.includes(step)),
     );
-    if (answered || (await answeredElsewhere(store, conversation, run.messageId)))
-      throw conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
-
-    await endRun(store, run);
-    await staleDrafts(store, conversation.id, {
-      code: "stale-redone",
-      message: "The flow was run again.",
-      remedy: "See the newer draft.",
-    });
-    const started = { type: "run-started", runId: newId(), messageId: run.messageId } as const;
-    await applyEvent(store, conversation, started);
-    applyInMemory(conversation, started);
+    if (answered || (await answeredElsewhere(store, conversation, run.messageId))) throw alreadyAnswered();
+    const newRunId = await replaceRun(store, conversation, run);
 
     const own = await compiledVersion(store, run.flowVersionId);
     const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
     const start = startOn(published, own, run, { ...redo, sentOnTheWay: gone.length > 0 });
     const [version, state] = start ? [published, start] : [own, rewind(run.state, position)];
-    // The earlier steps were paid for once, by the earlier run.
-    const trace = state.trace.map((entry) => ({ ...entry, usage: undefined }));
+    // A person who corrects the requests has seen those that were carried over.
+    const owed = result ? undefined : run.state.owed;
     // A send that a person discarded as unknown may have gone too.
     const sent = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
     const askFirst = sent || !start || redo.marks?.askFirst;
@@ -79,15 +70,29 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       store,
       subject,
       version,
-      started.runId,
-      { ...state, ...marks, trace, note, askFirst },
+      newRunId,
+      { ...state, ...marks, trace: unpaid(state.trace), note, askFirst, owed },
       result,
     );
     await commitMoves(store, subject.mailbox, [move]);
-    await prepare?.(started.runId);
-    return started.runId;
+    await prepare?.(newRunId);
+    return newRunId;
   }, mailboxId);
 }
+
+/** Ends a conversation's run and withdraws its drafts. Returns the id for the run that takes its place. */
+export async function replaceRun(store: Store, conversation: Conversation, run: Run, which?: { repliesOnly: true }) {
+  await endRun(store, run);
+  const problem = { code: "stale-redone", message: "The flow was run again.", remedy: "See the newer draft." };
+  await staleDrafts(store, conversation.id, problem, which);
+  const started = { type: "run-started", runId: newId(), messageId: run.messageId } as const;
+  await applyEvent(store, conversation, started);
+  applyInMemory(conversation, started);
+  return started.runId;
+}
+
+/** The earlier steps were paid for once, by the earlier run. */
+export const unpaid = (trace: RunState["trace"]) => trace.map((entry) => ({ ...entry, usage: undefined }));
 
 /** Where a redo begins in the published version. Undefined if a person's choice at that step has no place there. */
 function startOn(
@@ -120,6 +125,6 @@ async function answeredElsewhere(store: Store, { id, unanswered }: Conversation,
   return stored.some((message) => message.inReplyTo !== null && !message.history && message.id > messageId);
 }
 
-export function runReplaced(): SortroomError {
-  return conflict("run-replaced", "The conversation has moved on since that run.", "Open it again.");
+export function alreadyAnswered(): SortroomError {
+  return conflict("already-answered", "A reply to this mail has already gone out.", "Write a follow-up yourself.");
 }

@@ -47,6 +47,7 @@ function whyNotWorkflow({ cause, requests, unchecked }: Decision): Phrase {
       if (sorted) return phrase("The flow gives {topic} to the agent", { topic });
       return phrase("The flow leads it to the agent");
     case "for-people":
+      if (request?.problem?.code === MISSED.code) return phrase("A colleague found a request that the reply missed");
       if (sorted) return phrase("The flow keeps {topic} for people", { topic });
       return phrase("The flow hands it over");
     default:
@@ -75,3 +76,12 @@ export function stillOpen(decision: Decision): Problem | undefined {
   const message = "The sender is upset, and a template may not be enough.";
   return { code: "sender-upset", message, remedy: "Read the mail, and answer it in your own words." };
 }
+
+/** Whether this warning or hand-over names requests that are still open. */
+export const leavesOpen = ({ code }: Problem) => code === "requests-open" || code === "request-open";
+
+export const MISSED: Problem = {
+  code: "request-missed",
+  message: "The reply missed this request.",
+  remedy: "Answer it, or mark it as settled.",
+};

@@ -40,7 +40,7 @@ export function withQuotes<Requests extends Asked[]>(
   }) as Requests;
 }
 
-const overlap = (one: string, other: string) => one.includes(other) || other.includes(one);
+export const overlap = (one: string, other: string) => one.includes(other) || other.includes(one);
 
 function likeness(sentence: string, topic: Topic | undefined): number {
   if (!topic) return 0;

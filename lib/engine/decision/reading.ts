@@ -37,7 +37,7 @@ export function isOrdinary({ requests, upset, urgent }: Reading): boolean {
 const SENTENCE_END = /(?<=[.!?…]) +|(?<=[。！？])|\r?\n(?![ \t]*\p{Ll})|(?<=[,.!?])\r?\n/u;
 
 /** What the sender newly wrote, sentence by sentence. The subject of a reply is somebody's earlier words. */
-export function sentencesIn(mails: Mail[]): string[] {
+export function sentencesIn(mails: Pick<Mail, "subject" | "references" | "newText">[]): string[] {
   return mails
     .flatMap(({ subject, references, newText }) => [
       references.length === 0 && baseSubject(subject) === subject.trim() ? subject : "",

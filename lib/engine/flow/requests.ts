@@ -1,3 +1,4 @@
+import { overlap } from "#engine/decision/quotes.ts";
 import { type Asked, readingOf } from "#engine/decision/reading.ts";
 import type { CheckedStep } from "./check.ts";
 import type { RunContext } from "./run-state.ts";
@@ -11,7 +12,8 @@ export function withRequests(context: RunContext, steps: Steps): Task[] {
   const parent = currentTask(context);
   const nested = parent?.role === "request";
   const others = nested ? requestsOf(context).filter((request) => request !== parent) : [];
-  const found = withoutOthers((reading ?? readingOf(category)).requests, others, sort);
+  const read = withoutOthers((reading ?? readingOf(category)).requests, others, sort);
+  const found = parent ? read : withOwed(read, context.owed ?? [], steps.get(sort));
   const since = context.trace.length;
   const requests = found
     .filter((asked) => !others.some((other) => other.sort === sort && other.category === asked.category))
@@ -29,6 +31,20 @@ export function withRequests(context: RunContext, steps: Steps): Task[] {
     });
   const earlier = withEnding(context, { status: "sorted" }) ?? [];
   return earlier.toSpliced(nested ? (context.tasks?.indexOf(parent) ?? 0) + 1 : 0, 0, ...requests);
+}
+
+/** What was open before they wrote again stays open, also if this reading of their mail overlooks it. */
+function withOwed(read: Asked[], owed: Asked[], sort: CheckedStep | undefined): Asked[] {
+  const overlooked = owed.filter(
+    ({ category, quote }) =>
+      !read.some((asked) =>
+        category === null && quote
+          ? asked.quote !== undefined && overlap(asked.quote, quote)
+          : asked.category === category,
+      ),
+  );
+  const isKnown = ({ category }: Asked) => sort?.exits.some((exit) => exit.category === category);
+  return [...read, ...overlooked.map((asked) => (isKnown(asked) ? asked : { ...asked, category: null }))];
 }
 
 /** To a Sort step inside a branch, the requests of the other branches fit no category. */

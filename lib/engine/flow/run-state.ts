@@ -1,3 +1,4 @@
+import type { Asked } from "#engine/decision/reading.ts";
 import { type Report, RUNGS, type Rung, type Variables } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Usage } from "#platform/models/receipt.ts";
@@ -30,6 +31,8 @@ export interface RunContext {
   repliedAt?: number;
   /** A person gave the mail to the agent. */
   agentWanted?: boolean;
+  /** What an earlier run left open when they wrote again. */
+  owed?: Asked[];
   /** Why it asks, or why a person has it. */
   problem?: Problem;
   wait?: Wait;

@@ -1,5 +1,6 @@
 import type { Proposal } from "#engine/steps/step.ts";
 import type { CheckedStep } from "./check.ts";
+import { decisionIn } from "./decision.ts";
 import type { RunContext, RunState } from "./run-state.ts";
 import { type Request, requestsOf, roundOf, type Task, WHOLE_MAIL } from "./tasks.ts";
 
@@ -58,15 +59,25 @@ export function withTakeOver(context: RunContext, way: WayToAgent, hasAgent: boo
 /**
  * The run with its mail given to the agent. No step is done again: the agent gets what the branches found and wrote.
  * `unsent` is the reply that waits, if one does. With none, the branches' texts have gone out or were turned down.
+ * Once a reply has gone, `replied`, the agent gets only what that left open.
  */
-export function givenToAgent(state: RunState, unsent: Proposal | undefined): RunState {
+export function givenToAgent(state: RunState, unsent: Proposal | undefined, replied = false): RunState {
   const { trace } = state;
   const at = trace.length;
   const category = trace.findLast((entry) => entry.category !== undefined)?.category ?? null;
   const known = requestsOf(state);
+  const statuses = decisionIn(state)?.requests.map(({ status }) => status) ?? [];
+  const someOpen = statuses.includes("open");
   const whole: Request = { role: "request", id: "", since: 0, round: 0, category };
-  const tasks = (known.length > 0 ? known : [whole]).map((request): Request => {
+  const tasks = (known.length > 0 ? known : [whole]).map((request, place): Request => {
     const { ending } = request;
+    const status = statuses[place];
+    // On an answered request, `settled` says that its text has gone, and what follows it has run.
+    if (ending?.status === "answered" && request.settled) return request;
+    if (someOpen && replied && status === "answered")
+      return { ...request, settled: true, ending: { status, step: trace.at(-1)?.step ?? "", at: request.since } };
+    if (someOpen && status === "settled")
+      return { ...request, settled: undefined, ending: { status: "closed", at: request.since } };
     if (ending?.status === "open") return { ...request, settled: undefined };
     if (ending?.status === "answered" && unsent)
       return { ...request, ending: { ...ending, text: ending.text ?? unsent } };

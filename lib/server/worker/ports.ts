@@ -1,8 +1,7 @@
-import { senderRuleFor } from "#core/conversations/sender-rules.ts";
+import { KEPT_FROM_MODELS, senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { withoutModels } from "#engine/flow/paid-work.ts";
 import type { Ports } from "#engine/steps/ports.ts";
-import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { HOOKS } from "./hooks.ts";
 
@@ -15,9 +14,3 @@ export function portsFor(store: Store): PortsFor {
     return noModel ? withoutModels(ports, KEPT_FROM_MODELS) : ports;
   };
 }
-
-const KEPT_FROM_MODELS: Problem = {
-  code: "sender-no-model",
-  message: "This sender's mail is never shown to a model.",
-  remedy: "Write the reply yourself.",
-};

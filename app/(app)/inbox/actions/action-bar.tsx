@@ -5,6 +5,7 @@ import type { ComponentProps } from "react";
 import { type Command, useViewer } from "@/app/_client/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { lastWriting } from "../conversation.ts";
 import { useMessages as useInboxMessages } from "../messages.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
@@ -38,8 +39,11 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
   // A draft from a version that was rolled back is more likely to be redone than rejected.
   const rolledBack = view.draft?.problem?.code === "hold-rolled-back" ? redo : undefined;
   const second = sendAgain ?? rolledBack ?? reject ?? close ?? reopen;
-  const labelOf = (command: Command) => (command === close ? t("close") : command.label);
-  const roomy = [edit, reject, redo, close].filter((command) => command && command !== main && command !== second);
+  const labelOf = (command: Command) =>
+    command === close ? t("close") : command === actions.agent ? t("agentShort") : command.label;
+  // A template reads no note, so the agent is the way to other words.
+  const again = view.conversation.noAgent || lastWriting(view.conversation) >= 0 ? redo : (actions.agent ?? redo);
+  const roomy = [edit, reject, again, close].filter((command) => command && command !== main && command !== second);
   return (
     <fieldset disabled={busy} className={cn(BAR, "min-w-0")}>
       <Action

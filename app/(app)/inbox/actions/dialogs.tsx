@@ -7,7 +7,9 @@ import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
-import { lastSorting } from "../conversation.ts";
+import { lastSorting, lastWriting } from "../conversation.ts";
+import { GiveToAgent, Settle } from "../decision/dialogs.tsx";
+import { FixRequests } from "../decision/fix-requests.tsx";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import type { SteadyView } from "../steady-view.ts";
@@ -21,23 +23,57 @@ export interface DialogProps {
   decide: Decide;
 }
 
-const DIALOGS = { redo: Redo, snooze: Snooze, assign: Assign, batch: Batch, snippet: Snippets, category: Category };
+const DIALOGS = {
+  redo: Redo,
+  snooze: Snooze,
+  assign: Assign,
+  batch: Batch,
+  snippet: Snippets,
+  category: Category,
+  fixRequests: FixRequests,
+  agent: GiveToAgent,
+  settle: Settle,
+};
 
 export function ActionDialogs(props: DialogProps) {
   const Open = props.actions.dialog && DIALOGS[props.actions.dialog];
   return Open && <Open {...props} />;
 }
 
-function Redo({ view, actions: { closeDialog } }: DialogProps) {
+function Redo({ view, actions: { closeDialog, agent } }: DialogProps) {
   const t = useMessages();
   const redo = useAction("redoRun");
-  const { run } = view.conversation;
+  const { run, noAgent } = view.conversation;
+  const writing = lastWriting(view.conversation);
   function submit(form: FormData) {
-    const note = String(form.get("note")).trim() || undefined;
-    // A note is for a model, so the flow goes back to the last step that used one.
-    const position = run?.trace.findLastIndex(({ rung }) => rung === "model" || rung === "agent") ?? -1;
+    const note = String(form.get("note") ?? "").trim() || undefined;
+    const trace = run?.trace ?? [];
+    // With no text of a model's, it goes back to the model's last answer, but not past a person's correction.
+    const asked = trace.findLastIndex(({ rung }) => rung === "model");
+    const corrected = trace.findLastIndex(({ rung }, at) => rung === "person" && at < trace.length - 1);
+    const position = writing >= 0 ? writing : Math.max(asked, corrected + 1);
     closeDialog();
-    if (run) void view.follow(() => redo.run({ id: run.id, note, position: Math.max(0, position) }));
+    if (run) void view.follow(() => redo.run({ id: run.id, note, position }));
+  }
+  if (writing < 0) {
+    return (
+      <Dialog
+        open
+        size="sm"
+        onOpenChange={closeDialog}
+        title={t("redoDialog.plainTitle")}
+        description={[t("redoDialog.plainHint"), agent && !noAgent ? t("redoDialog.orAgent") : []].flat().join(" ")}
+        onSubmit={submit}
+        footer={
+          <>
+            {agent && !noAgent && <Button onClick={agent.run}>{agent.label}</Button>}
+            <Button type="submit" variant="primary" autoFocus shortcut="enter">
+              {t("redo")}
+            </Button>
+          </>
+        }
+      />
+    );
   }
   return (
     <Dialog
@@ -55,7 +91,7 @@ function Redo({ view, actions: { closeDialog } }: DialogProps) {
   );
 }
 
-function Category({ view, actions: { closeDialog } }: DialogProps) {
+function Category({ view, actions: { closeDialog, fixRequests } }: DialogProps) {
   const t = useMessages();
   const correct = useAction("correctCategory");
   const { run } = view.conversation;
@@ -70,7 +106,10 @@ function Category({ view, actions: { closeDialog } }: DialogProps) {
     <Picker
       numbered
       title={t("categoryDialog.title")}
-      choices={[...(sorting.categories ?? []), null].map(choice)}
+      choices={[
+        ...[...(sorting.categories ?? []), null].map(choice),
+        ...(fixRequests ? [{ ...fixRequests, shortcut: undefined }] : []),
+      ]}
       onClose={closeDialog}
     />
   );

@@ -2,11 +2,14 @@ import {
   AlarmClock,
   AlarmClockOff,
   Ban,
+  Bot,
   Check,
   EyeOff,
   FlaskConical,
   Forward,
   Layers,
+  ListChecks,
+  ListPlus,
   Pencil,
   RefreshCw,
   Reply,
@@ -20,6 +23,7 @@ import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Go } from "../address.ts";
 import { lastSorting, seen } from "../conversation.ts";
+import { useRequests } from "../decision/use-requests.ts";
 import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
 import { useRequest } from "../request/use-request.ts";
@@ -28,7 +32,7 @@ import { useMessages } from "./messages.ts";
 import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 
-type DialogName = "redo" | "snooze" | "assign" | "batch" | "snippet" | "category";
+type DialogName = "redo" | "snooze" | "assign" | "batch" | "snippet" | "category" | "fixRequests" | "agent" | "settle";
 
 export type Actions = ReturnType<typeof useActions>;
 
@@ -37,7 +41,8 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   const t = useMessages();
   const { can } = useViewer();
   const [dialog, openDialog] = useState<DialogName>();
-  const verdicts = useVerdicts(view, decide, text);
+  const requests = useRequests(view, decide);
+  const verdicts = useVerdicts(view, decide, text, requests);
   const request = useRequest(view, decide, text);
   const typing = useTyping(view);
   const save = useAction("editDraft");
@@ -104,7 +109,10 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
     }),
     ...request?.commands,
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
+    agent: offer(run?.owed && run.messageId === latestMessageId && run.status !== "working", opening("agent", Bot)),
+    settle: offer(requests.changeable.length > 0, opening("settle", ListChecks)),
     category: offer(lastSorting(conversation), opening("category", Tag)),
+    fixRequests: offer(lastSorting(conversation), opening("fixRequests", ListPlus)),
     batch: offer(
       draft?.kind === "reply" && draft.status === "pending" && draft.templateKey && !view.unfinished,
       opening("batch", Layers),
@@ -151,6 +159,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
     ...offered,
     commands,
     request,
+    requests,
     dialog,
     closeDialog: () => openDialog(undefined),
     /** Puts text in at the caret, or at the end of a draft that has not been touched. */
@@ -168,7 +177,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
 /** No letter decides an unfinished reply, so none is shown as if it did. */
 function withoutLetters<Commands extends Record<string, Command | undefined>>(commands: Commands): Commands {
   const keyFor = (key?: string) =>
-    key === KEYS.approve ? KEYS.approveTyping : key === KEYS.edit || key === KEYS.snippet ? key : undefined;
+    key === KEYS.approve ? KEYS.approveTyping : key === KEYS.edit || key?.startsWith("mod+") ? key : undefined;
   const changed = Object.entries(commands).map(([name, one]) => [
     name,
     one && { ...one, shortcut: keyFor(one.shortcut) },

@@ -6,18 +6,20 @@ import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import { type Draft, openDrafts, seen } from "../conversation.ts";
+import type { Requests } from "../decision/use-requests.ts";
 import type { Decide, Decision } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { inSight } from "./in-sight.ts";
 import { useMessages } from "./messages.ts";
 
-type Verdict = "approve" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
+type Verdict = "approve" | "approveAll" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
 
 /** The decisions that settle a conversation. Each names the revision and the mail that the person saw. */
 export function useVerdicts(
   view: SteadyView,
   decide: Decide,
   text: RefObject<HTMLElement | null>,
+  { open, ticked, replying }: Requests,
 ): Partial<Record<Verdict, Command>> {
   const t = useMessages();
   const { mailboxes } = useStatus();
@@ -36,7 +38,7 @@ export function useVerdicts(
     if (stay) void view.follow(() => decided);
   }
 
-  function approve() {
+  function approve(settles = ticked) {
     if (view.uploads > 0) return toast(t("done.uploading"));
     if ((draft?.kind ?? "reply") === "reply" && !content.text.trim() && content.attachments.length === 0)
       return toast(t("done.empty"));
@@ -46,10 +48,10 @@ export function useVerdicts(
       ? t("done.sample")
       : mailboxes?.some(({ id, paused }) => paused && id === conversation.mailboxId)
         ? t("done.paused")
-        : t("done.approved", { to });
+        : t(replying && settles.length < open.length ? "done.partly" : "done.approved", { to });
     settle(label, async (saved) => {
       if (!saved) return undefined;
-      await call(saved.status === "pending" ? "approveDraft" : "retryDraft", seen(saved));
+      await call(saved.status === "pending" ? "approveDraft" : "retryDraft", { ...seen(saved), settles });
       return () => call("undoApproval", seen(saved));
     });
   }
@@ -100,7 +102,7 @@ export function useVerdicts(
     return {
       ...closing,
       arrived: { label: t("arrived"), icon: CheckCheck, run: markSent },
-      sendAgain: { label: t("sendAgain"), icon: RotateCw, run: approve },
+      sendAgain: { label: t("sendAgain"), icon: RotateCw, run: () => approve() },
       reject: discard,
     };
   }
@@ -111,5 +113,11 @@ export function useVerdicts(
       : draft && (draft.runId || draft.author.kind !== "person")
         ? { label: t("approve"), icon: Check }
         : { label: t("send"), icon: Send };
-  return { approve: { ...look, shortcut: KEYS.approve, run: approve }, reject: draft && discard, ...closing };
+  const all = { label: t("approveAll"), icon: CheckCheck, shortcut: KEYS.approveAll, run: () => approve(open) };
+  return {
+    approve: { ...look, shortcut: KEYS.approve, run: () => approve() },
+    approveAll: replying && open.length > 0 ? all : undefined,
+    reject: draft && discard,
+    ...closing,
+  };
 }

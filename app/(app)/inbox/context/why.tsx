@@ -6,6 +6,7 @@ import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Button, LinkButton, RungBadge } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
 import type { Conversation } from "../conversation.ts";
+import { ModelSays } from "../decision/marks.tsx";
 import { useMessages } from "./messages.ts";
 import { Similar } from "./similar.tsx";
 
@@ -15,11 +16,16 @@ type Entry = NonNullable<Conversation["run"]>["trace"][number];
 export function Why({ conversation: { run }, actions }: { conversation: Conversation; actions: Actions }) {
   const t = useMessages();
   const format = useFormat();
+  const phrase = usePhrase();
   const steps = run?.trace.map((entry, position) => ({ entry, position })) ?? [];
   return (
     <section>
       <h3 className="mb-3 font-medium text-muted text-xs">{t("why")}</h3>
       {!run && <p className="text-muted">{t("noRun")}</p>}
+      {run?.decision && actions.requests.all.length === 0 && (
+        <p className="wrap-anywhere mb-3">{phrase(run.decision.explanation)}</p>
+      )}
+      <ModelSays reason={run?.decision?.reason} className="mb-3 text-xs" />
       <ol>
         {steps.map(({ entry, position }) => (
           <Step key={position} entry={entry}>
@@ -34,7 +40,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
             {run.cost === null ? t("unpriced") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
           </p>
           <div className="-mx-2 mt-2 -mb-1 flex flex-col *:justify-start">
-            {[actions.category, actions.saveCase].map(
+            {[actions.category, actions.fixRequests, actions.saveCase].map(
               (command) =>
                 command && (
                   <Button
@@ -60,7 +66,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
 }
 
 function Step({
-  entry: { step, kind, title, rung, outcome, label, category, categories, detail },
+  entry: { step, kind, title, rung, outcome, label, category, categories, asked, detail },
   children,
 }: {
   entry: Entry;
@@ -70,7 +76,8 @@ function Step({
   const phrase = usePhrase();
   const name = title ? phrase(title) : kind;
   // "Otherwise" reads well beside the other exits on the canvas, but says nothing alone.
-  const result = category ?? (outcome === "otherwise" ? t("otherwise", { kind }) : label && phrase(label));
+  const several = asked && asked.length > 1 && asked.map((one) => one.category ?? t("none")).join(" + ");
+  const result = several || (category ?? (outcome === "otherwise" ? t("otherwise", { kind }) : label && phrase(label)));
   const ownName = step.toLowerCase() === name.toLowerCase() ? undefined : step;
   return (
     <li className="group wrap-anywhere relative pb-3 pl-5 last:pb-0">

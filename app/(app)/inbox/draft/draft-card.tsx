@@ -24,6 +24,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
     draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person")
       ? t(`kind.${kind}`)
       : t("yours");
+  const { open, ticked } = actions.requests;
   const warnings = warningsIn(view);
   const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
   return (
@@ -40,6 +41,9 @@ export function DraftCard({ view, actions, text }: DraftProps) {
           {draft?.runId && !byProgram(draft) && <RungBadge rung={draft.rung} />}
           {draft && <Authorship draft={draft} />}
           {draft?.unfinished && <Badge>{common("unfinished")}</Badge>}
+          {kind === "reply" && open.length > ticked.length && (
+            <Badge tone="warning">{t("leavesOpen", { count: open.length - ticked.length })}</Badge>
+          )}
           {warnings.length > 0 && <Badge tone="warning">{t("warnings", { count: warnings.length })}</Badge>}
           <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
         </div>

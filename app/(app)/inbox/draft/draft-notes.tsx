@@ -1,17 +1,19 @@
 "use client";
 
 import { BookOpen, ChevronRight } from "lucide-react";
+import { leavesOpen } from "#engine/decision/explain.ts";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Note, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
+import { requestsIn } from "../decision/requests.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 
-/** A warning about a piece of text goes once that text does. */
-export function warningsIn({ draft, content }: SteadyView) {
-  return (
-    draft?.notes.warnings?.filter(({ quote }) => !quote || `${content.subject}\n${content.text}`.includes(quote)) ?? []
-  );
+/** A warning about a piece of text goes once that text does. What is open has its own list. */
+export function warningsIn({ conversation, draft, content }: SteadyView) {
+  return (draft?.notes.warnings ?? [])
+    .filter(({ quote }) => !quote || `${content.subject}\n${content.text}`.includes(quote))
+    .filter((warning) => !leavesOpen(warning) || requestsIn(conversation).length === 0);
 }
 
 /** What to check before approving. */

@@ -14,6 +14,7 @@ export const useMessages = messagesHook("inbox/draft", {
     token: "saved through the API by {name}",
   },
   warnings: "{count, plural, one {# thing} other {# things}} to check",
+  leavesOpen: "{count, plural, one {# request} other {# requests}} open",
   unsaved: "Not saved yet",
   keptHere: "Your text is kept in this browser.",
   to: "To",

@@ -2,9 +2,11 @@
 
 import { AlarmClock, Ban, Hourglass, UserRound } from "lucide-react";
 import type { RefObject } from "react";
+import { leavesOpen } from "#engine/decision/explain.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
+import { RequestList } from "../decision/request-list.tsx";
 import { RequestCard } from "../request/request-card.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { DraftCard } from "./draft-card.tsx";
@@ -24,11 +26,12 @@ export function Standing(props: DraftProps) {
   const { conversation, draft, writing, leftover, editor } = props.view;
   const { run, problem, handOver } = conversation;
   const halt = run?.status === "working" || run?.status === "waiting" ? run.halt : undefined;
+  const listed = handOver && leavesOpen(handOver) && props.actions.requests.all.length > 0;
   return (
     <>
       <ProblemNote problem={problem} />
       {/* It stays while the person writes, or the field would jump at the first save. */}
-      {!draft?.runId && handOver?.code !== problem?.code && (
+      {!draft?.runId && handOver?.code !== problem?.code && !listed && (
         <ProblemNote tone="accent" icon={UserRound} problem={handOver} />
       )}
       {halt?.type === "work" &&
@@ -43,6 +46,7 @@ export function Standing(props: DraftProps) {
       {halt?.type === "wait" && (
         <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />
       )}
+      <RequestList {...props} />
       {props.actions.request && <RequestCard form={props.actions.request} first={props.text} />}
       {(draft || writing) && !props.actions.request && <DraftCard {...props} />}
       {leftover && (

@@ -60,7 +60,7 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
         );
       })}
       {editable && (
-        <div className="ml-auto flex items-center gap-2">
+        <div className="ml-auto flex flex-wrap items-center justify-end gap-x-2">
           {actions.approve?.shortcut === KEYS.approve && (
             <span
               aria-hidden
@@ -68,6 +68,19 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
             >
               <Kbd keys={KEYS.approveTyping} /> {actions.approve.label}
             </span>
+          )}
+          {actions.approveAll && view.unfinished && (
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={actions.approveAll.icon}
+              shortcut={KEYS.approveAll}
+              disabled={view.busy}
+              onClick={actions.approveAll.run}
+              className="max-md:hidden"
+            >
+              {actions.approveAll.label}
+            </Button>
           )}
           {actions.ready && (
             <Button

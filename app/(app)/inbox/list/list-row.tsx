@@ -1,5 +1,6 @@
 "use client";
 
+import { CircleDashed } from "lucide-react";
 import { memo } from "react";
 import { useFormat, useProblem } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, RungBadge } from "@/app/_ui/index.ts";
@@ -70,6 +71,12 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
             </>
           )}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
+          {row.leavesOpen && (
+            <Badge tone="warning">
+              <CircleDashed aria-hidden className="size-3" />
+              {t("leavesOpen")}
+            </Badge>
+          )}
           {row.writer && <Badge title={row.writer}>{common("unfinished")}</Badge>}
           {showView && <Badge tone={row.view === "problem" ? "danger" : "neutral"}>{names(`view.${row.view}`)}</Badge>}
           {sample && (

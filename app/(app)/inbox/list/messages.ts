@@ -8,6 +8,7 @@ export const useMessages = messagesHook("inbox/list", {
   stranded: "{count, plural, one {# mail} other {# mails}} got stuck",
   runAgain: "Run again",
   ranAgain: "{count, plural, =0 {Nothing could be run again yet} one {# mail runs again} other {# mails run again}}",
+  leavesOpen: "Open request",
   unseen: "Unseen",
   unseenCount: "{count, number} unseen",
   markAllSeen: "Mark all as seen",

@@ -1,9 +1,11 @@
 "use client";
 
 import { ImageOff } from "lucide-react";
-import { type SyntheticEvent, useState } from "react";
+import { type SyntheticEvent, useEffect, useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
 import { Button, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { FRAME_STYLE, markInFrame } from "../decision/marks.tsx";
+import type { Request } from "../decision/requests.ts";
 import { useMessages } from "./messages.ts";
 
 /** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */
@@ -12,10 +14,12 @@ const MARGIN = 16;
 const STYLE = `html{overflow:auto}body{margin:${MARGIN}px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}`;
 
 /** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
-export function MailFrame({ id }: { id: string }) {
+export function MailFrame({ id, requests }: { id: string; requests: Request[] }) {
   const t = useMessages();
   const [remoteImages, setRemoteImages] = useState(false);
   const { data, problem, loading } = useOperation("getMessageHtml", { id, remoteImages });
+  const [inside, setInside] = useState<Document | null>(null);
+  useEffect(() => (inside && requests.length > 0 ? markInFrame(inside, requests) : undefined), [inside, requests]);
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:${remoteImages ? " https: http:" : ""}`;
   return (
     <>
@@ -38,8 +42,11 @@ export function MailFrame({ id }: { id: string }) {
           title={t("frame")}
           sandbox={SANDBOX}
           referrerPolicy="no-referrer"
-          onLoad={fit}
-          srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}</style>${data.html}`}
+          onLoad={(event) => {
+            fit(event);
+            setInside(event.currentTarget.contentDocument);
+          }}
+          srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}${FRAME_STYLE}</style>${data.html}`}
           className="scheme-light box-content h-40 w-[calc(100%-2px)] rounded-lg border bg-white"
         />
       )}

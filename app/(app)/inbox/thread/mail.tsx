@@ -6,6 +6,8 @@ import { downloadUrl } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, Note } from "@/app/_ui/index.ts";
 import type { Message } from "../conversation.ts";
+import { Marked, Mood } from "../decision/marks.tsx";
+import { findQuotes, NO_REQUESTS, type Request } from "../decision/requests.ts";
 import { FileChip } from "../file-chip.tsx";
 import { useMessages as useInboxMessages } from "../messages.ts";
 import { MailFrame } from "./mail-frame.tsx";
@@ -15,7 +17,16 @@ import { PlainText } from "./plain-text.tsx";
 const SMALL_LINK =
   "rounded py-1 underline decoration-current/40 underline-offset-2 hover:text-ink aria-pressed:font-medium aria-pressed:text-accent";
 
-export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfolded: boolean }) {
+interface BodyProps {
+  mail: Message;
+  /** Those to mark, if their words stand in it. */
+  requests?: Request[];
+  upset?: boolean;
+  urgent?: boolean;
+}
+
+export const Mail = memo(function Mail({ unfolded, ...body }: BodyProps & { unfolded: boolean }) {
+  const { mail } = body;
   const t = useMessages();
   const common = useInboxMessages();
   const format = useFormat();
@@ -65,7 +76,7 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
           {format.when(mail.receivedAt)}
         </span>
       </button>
-      {open && <Body mail={mail} />}
+      {open && <Body {...body} />}
       {open && (
         <a
           download
@@ -81,7 +92,7 @@ export const Mail = memo(function Mail({ mail, unfolded }: { mail: Message; unfo
   );
 });
 
-function Body({ mail }: { mail: Message }) {
+function Body({ mail, requests = NO_REQUESTS, upset, urgent }: BodyProps) {
   const t = useMessages();
   const robot = mail.direction === "in" && mail.automated;
   // A person's mail reads best as the text that the flow read; a newsletter, as it was laid out.
@@ -90,6 +101,10 @@ function Body({ mail }: { mail: Message }) {
   const hasNewText = mail.newText.trim() !== "";
   const hasQuote = hasNewText && lettersIn(mail.text) !== lettersIn(mail.newText + mail.signature);
   const whole = quoted || !hasNewText;
+  const inBody = findQuotes(mail.newText, requests).map(({ request }) => request);
+  const inSubject = findQuotes(mail.subject, requests).flatMap(({ request }) =>
+    inBody.includes(request) ? [] : request,
+  );
   const attachments = mail.attachments.map((file, position) => ({
     ...file,
     href: downloadUrl("getAttachment", { id: mail.id, position }),
@@ -103,8 +118,18 @@ function Body({ mail }: { mail: Message }) {
           </Badge>
         )}
         {robot && <Badge>{t(`automated.${robot}`)}</Badge>}
+        <Mood upset={upset} urgent={urgent} />
       </div>
-      {formatted ? <MailFrame id={mail.id} /> : <PlainText text={whole ? mail.text : mail.newText} whole={quoted} />}
+      {inSubject.length > 0 && (
+        <p dir="auto" className="wrap-anywhere font-medium">
+          <Marked text={mail.subject} requests={inSubject} />
+        </p>
+      )}
+      {formatted ? (
+        <MailFrame id={mail.id} requests={requests} />
+      ) : (
+        <PlainText text={whole ? mail.text : mail.newText} whole={quoted} requests={requests} />
+      )}
       {mail.signature && !formatted && !whole && (
         <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{mail.signature}</p>
       )}

@@ -2,24 +2,40 @@
 
 import { Button } from "@/app/_ui/index.ts";
 import type { Go } from "../address.ts";
+import type { Request } from "../decision/requests.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { Linked } from "./linked.tsx";
 import { Mail } from "./mail.tsx";
 import { useMessages } from "./messages.ts";
 import { PastDraft } from "./past-draft.tsx";
 
+interface ThreadProps {
+  view: SteadyView;
+  requests: Request[];
+  go: Go;
+  onEarlier(): void;
+}
+
 /** The mails, and what became of earlier drafts, oldest first. Only what waits for an answer starts unfolded. */
-export function Thread({ view, go, onEarlier }: { view: SteadyView; go: Go; onEarlier(): void }) {
+export function Thread({ view, requests, go, onEarlier }: ThreadProps) {
   const t = useMessages();
   const { conversation } = view;
-  const { messages: mails, earlierMessages, unanswered, latestMessageId } = conversation;
+  const { messages: mails, earlierMessages, unanswered, latestMessageId, run } = conversation;
+  const { upset, urgent } = run?.decision ?? {};
   const unfolded = [...unanswered, latestMessageId, mails.at(-1)?.id];
   const since = earlierMessages > 0 ? (mails[0]?.receivedAt ?? 0) : 0;
   const entries = [
     ...mails.map((mail) => ({
       at: mail.receivedAt,
       id: mail.id,
-      node: <Mail mail={mail} unfolded={unfolded.includes(mail.id)} />,
+      node: (
+        <Mail
+          mail={mail}
+          unfolded={unfolded.includes(mail.id)}
+          requests={mail.direction === "in" && unfolded.includes(mail.id) ? requests : undefined}
+          {...(mail.id === run?.messageId && { upset, urgent })}
+        />
+      ),
     })),
     ...conversation.linked.map((other) => ({
       at: other.origin ? 0 : (other.messages.at(-1)?.receivedAt ?? Number.MAX_SAFE_INTEGER),

@@ -18,6 +18,7 @@ export const useMessages = messagesHook("runs", {
     superseded: "Replaced",
   },
   step: {
+    request: "Request {number, number}",
     branch: "Branch",
     otherwise: "None of them",
     keyword: "Keyword",

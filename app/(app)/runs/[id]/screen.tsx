@@ -6,6 +6,7 @@ import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, LinkButton, Loading, Note, Page, PageHeader, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { DecisionSummary } from "./decision.tsx";
 import { useMessages } from "./messages.ts";
 import { ModelCalls, Totals } from "./model-calls.tsx";
 import { Fold, Quote } from "./parts.tsx";
@@ -64,6 +65,7 @@ export function RunScreen() {
         }
       />
       {!run.isLatest && <Note title={t("replaced")} />}
+      {run.decision && <DecisionSummary decision={run.decision} />}
       <Totals calls={run.calls} />
       {trial && (
         <Fold label={t("mail")}>
@@ -78,6 +80,7 @@ export function RunScreen() {
             runId={runId}
             step={step}
             position={position}
+            request={step.request === undefined ? undefined : run.decision?.requests[step.request]}
             trial={trial?.steps[position]}
             flow={trial?.definition}
             rewind={rewind}

@@ -1,10 +1,11 @@
 "use client";
 
+import type { Asked } from "#engine/decision/reading.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { TrialStep } from "#engine/flow/trial.ts";
 import { sorts, stepKind } from "#engine/steps/kinds.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
-import { RungBadge } from "@/app/_ui/index.ts";
+import { Badge, RungBadge } from "@/app/_ui/index.ts";
 import { exitsOf } from "../../flows/_graph/exits.ts";
 import { AgentEvents } from "./agent-events.tsx";
 import { useMessages } from "./messages.ts";
@@ -15,13 +16,15 @@ interface StepProps {
   runId: string;
   step: Timeline["steps"][number];
   position: number;
+  /** The one whose branch it belongs to, where the mail makes several. */
+  request: Asked | undefined;
   trial: TrialStep | undefined;
   /** The flow as it was for this run. */
   flow: Flow | undefined;
   rewind: ((target: RewindTarget) => void) | undefined;
 }
 
-export function Step({ runId, step, position, trial, flow, rewind }: StepProps) {
+export function Step({ runId, step, position, request, trial, flow, rewind }: StepProps) {
   const t = useMessages();
   const phrase = usePhrase();
   const say = useProblem();
@@ -31,7 +34,14 @@ export function Step({ runId, step, position, trial, flow, rewind }: StepProps) 
   const branch = condition && exitsOf(condition).find(({ outcome }) => outcome === step.outcome)?.label;
   const facts = [
     ...(branch ? [[t("step.branch"), phrase(branch)]] : []),
-    ...(sorted ? [[t("category"), step.category ?? t("step.otherwise")]] : []),
+    ...(sorted
+      ? [
+          [
+            t("category"),
+            (step.reading?.requests ?? [step]).map(({ category }) => category ?? t("step.otherwise")).join(" + "),
+          ],
+        ]
+      : []),
     ...(typeof step.detail?.keyword === "string" ? [[t("step.keyword"), step.detail.keyword]] : []),
     ...Object.entries(trial?.input ?? {}).map(([path, value]) => [path, value ?? "–"]),
     ...(sorted ? [] : (trial?.output ?? [])).map(({ path, value }) => [`→ ${path}`, value]),
@@ -52,6 +62,13 @@ export function Step({ runId, step, position, trial, flow, rewind }: StepProps) 
             {title ? phrase(title) : step.kind} <span className="ml-1 font-normal text-muted text-sm">{step.step}</span>
           </h2>
           <RungBadge rung={step.rung} />
+          {step.request !== undefined && (
+            <Badge className="max-w-full">
+              <span className="truncate">
+                {[t("step.request", { number: step.request + 1 }), request?.category].filter(Boolean).join(" · ")}
+              </span>
+            </Badge>
+          )}
           <span className="ml-auto flex items-center gap-1">
             <Measures usage={step.usage} />
             {rewind && <RewindButton name={step.step} onClick={() => rewind({ name: step.step, position })} />}

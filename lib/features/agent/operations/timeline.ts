@@ -4,7 +4,8 @@ import { runById } from "#core/conversations/rows.ts";
 import { CAUTION, cursor, fenced, pageOfItems, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
-import { shownRun } from "#core/runs/shown.ts";
+import { conciseDecision, shownDecision, shownRun } from "#core/runs/shown.ts";
+import { traceByRequest } from "#engine/flow/open-requests.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { modelCalls } from "#platform/models/schema.ts";
@@ -23,22 +24,30 @@ export const getRunTimeline = defineOperation({
     const run = requireVisible(actor, await runById(store, runId), "run");
     const { subject, address, runId: latest } = await visibleConversation(run.conversationId, call);
     const rows = await eventRows(store, runId);
-    const steps = run.state.trace.map((entry, visit) => ({
+    const steps = traceByRequest(run.state).map((entry, visit) => ({
       ...entry,
       events: rows
         .filter((row) => row.visit === visit)
         .map(({ id, event }) => ({ id, rewindable: event.type === "turn" && !event.worker, ...forDisplay(event) })),
     }));
     const calls = await store.db.select().from(modelCalls).where(eq(modelCalls.runId, runId)).orderBy(modelCalls.id);
-    return { ...shownRun(run), subject, address, isLatest: latest === runId, steps, calls };
+    return {
+      ...shownRun(run),
+      decision: shownDecision(run),
+      subject,
+      address,
+      isLatest: latest === runId,
+      steps,
+      calls,
+    };
   },
   tool: {
     name: "explain_run",
     hint: "It tells why a mail went where it did.",
     arguments: { run: "runId", cursor },
-    answer({ status, category, rung, modelCalls, cost, halt, steps }, { run: runId, cursor }, { url }) {
-      const story = steps.flatMap(({ step, kind, outcome, rung, detail, set, events }): object[] => [
-        { step, kind, rung, outcome, detail: fenced(detail, 500), found: fenced(set, 500) },
+    answer({ status, category, rung, modelCalls, cost, halt, decision, steps }, { run: runId, cursor }, { url }) {
+      const story = steps.flatMap(({ step, kind, request, outcome, rung, detail, set, events }): object[] => [
+        { step, kind, request, rung, outcome, detail: fenced(detail, 500), found: fenced(set, 500) },
         ...events.flatMap((event) => {
           const text = fenced(gistOf(event), 500);
           return text ? { agent: event.type, text } : [];
@@ -46,6 +55,7 @@ export const getRunTimeline = defineOperation({
       ]);
       return {
         ...{ ...CAUTION, status, category, rung, modelCalls, dollars: cost },
+        decision: conciseDecision(decision),
         stoppedBecause: "problem" in halt ? reasonOf(halt.problem) : undefined,
         ...pageOfItems(story, cursor),
         link: `${url}/runs/${runId}`,

@@ -5,6 +5,7 @@ import { runById } from "#core/conversations/rows.ts";
 import { undoably } from "#core/conversations/undo.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import * as held from "../held-decisions.ts";
 import { replyText, unfinished } from "./drafts.ts";
@@ -94,7 +95,7 @@ export const reopenConversation = defineOperation({
 export const redoRun = defineOperation({
   title: "Run redone",
   summary:
-    "Runs a conversation's flow again from a step, by default its last, with a note for the model. Its drafts become stale.",
+    "Runs a conversation's flow again from a step, by default its last, with a note. Its drafts become stale. Only an Agent or a Write step reads the note: `noteRead` is false if the run passed neither from there on.",
   scope: "approve",
   route: "POST /runs/:id/redo",
   input: z.object({
@@ -106,7 +107,9 @@ export const redoRun = defineOperation({
   async run({ id, position, note }, call) {
     const { store, actor } = call;
     const run = requireVisible(actor, await runById(store, id), "run");
-    await redoFrom(store, { runId: id, position: position ?? run.state.trace.length - 1, note }, call.portsFor);
-    return visibleConversation(run.conversationId, call);
+    const from = position ?? run.state.trace.length - 1;
+    await redoFrom(store, { runId: id, position: from, note }, call.portsFor);
+    const noteRead = run.state.trace.slice(from).some(({ kind }) => stepKind(kind)?.answers === "by-model");
+    return { ...(await visibleConversation(run.conversationId, call)), noteRead };
   },
 });

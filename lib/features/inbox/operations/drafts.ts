@@ -23,13 +23,25 @@ export const seenDraft = z.object({
   revision: z.int().describe("The revision that you read"),
 });
 
+const approvedDraft = seenDraft.extend({
+  settles: z
+    .array(z.int().min(0))
+    .max(100)
+    .optional()
+    .describe("The places, among the decision's `requests`, of the open ones that this text answers"),
+});
+
 /** A decision on one revision of a draft. It fails with 409 if the draft has changed or is already decided. */
-function decision<Output>(verb: string, summary: string, decide: (draft: outbox.Seen, call: Call) => Promise<Output>) {
+function decision<Output>(
+  verb: string,
+  summary: string,
+  decide: (draft: z.output<typeof approvedDraft>, call: Call) => Promise<Output>,
+) {
   return defineOperation({
     summary,
     scope: "approve",
     route: `POST /drafts/:id/${verb}`,
-    input: seenDraft,
+    input: (verb === "approve" || verb === "retry" ? approvedDraft : seenDraft) as typeof approvedDraft,
     output: verb === "approve" ? draftOutput : undefined,
     audit: (input) => input,
     async run(input, call) {

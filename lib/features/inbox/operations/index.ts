@@ -6,6 +6,7 @@ export * from "./conversations.ts";
 export { approveDraft, editDraft, markDraftSent, rejectDraft, retryDraft, undoApproval } from "./drafts.ts";
 export * from "./lists.ts";
 export * from "./reading.ts";
+export * from "./requests.ts";
 export * from "./reruns.ts";
 export { markAllSeen, markSeen } from "./seen.ts";
 export * from "./senders.ts";

@@ -5,6 +5,8 @@ import { conversations, messages, type Place } from "#core/conversations/schema.
 import { defineOperation, pageSchema, paging, visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
+import type { Route } from "#engine/decision/decide.ts";
+import { leavesOpen } from "#engine/decision/explain.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
@@ -65,7 +67,9 @@ export const listConversations = defineOperation({
         lastMessageAt: conversations.lastMessageAt,
         category: runs.category,
         rung: runs.rung,
+        route: runs.route,
         problem: conversations.problem,
+        handOver: conversations.handOver,
       })
       .from(conversations)
       .leftJoin(runs, eq(runs.id, conversations.runId))
@@ -82,12 +86,15 @@ export const listConversations = defineOperation({
       : await store.db.select({ total: count() }).from((countUpTo ? counted.limit(countUpTo) : counted).as("counted"));
     const unsent = await sendProblemsIn(store, rows);
     const writers = await writersIn(store, rows);
+    const partial = await partialDraftsIn(store, rows);
     return pageOf(
-      rows.map((row) => ({
+      rows.map(({ handOver, ...row }) => ({
         ...row,
         view: viewOf(row),
         assigneeId: assigneeOf(row, people),
         problem: row.problem ?? unsent.get(row.id) ?? null,
+        /** Its draft, or the reply that has gone, leaves a request open. */
+        leavesOpen: partial.has(row.id) || (handOver !== null && leavesOpen(handOver)),
         /** Who has an unfinished reply in it. */
         writer: writers.get(row.id) ?? null,
       })),
@@ -115,6 +122,18 @@ async function sendProblemsIn(store: Store, rows: { id: string; place: Place }[]
           .from(drafts)
           .where(and(among(drafts.conversationId, ids), inArray(drafts.status, ["failed", "unknown"])));
   return new Map(unsent.map(({ id, problem }) => [id, problem]));
+}
+
+async function partialDraftsIn(store: Store, rows: { id: string; place: Place; route: Route | null }[]) {
+  const ids = rows.filter(({ place, route }) => place === "approval" && route === "person").map(({ id }) => id);
+  if (ids.length === 0) return new Set();
+  const theirs = await store.db
+    .select({ id: drafts.conversationId, status: drafts.status, notes: drafts.notes })
+    .from(drafts)
+    .where(among(drafts.conversationId, ids));
+  return new Set(
+    theirs.flatMap(({ id, status, notes }) => (status === "pending" && notes.warnings?.some(leavesOpen) ? id : [])),
+  );
 }
 
 async function writersIn(store: Store, rows: { id: string }[]) {

@@ -2,15 +2,19 @@ import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { forwardedSender } from "#core/conversations/forwarded.ts";
 import { mailboxById, runsById } from "#core/conversations/rows.ts";
+import type { Conversation } from "#core/conversations/schema.ts";
 import { senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { CAUTION, cursor, fenced, optionalText, pageOfText, positionOf, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { senderAddress } from "#core/outbox/letter.ts";
 import { type Draft, draftRevisions, drafts } from "#core/outbox/schema.ts";
+import { whyNoAgent } from "#core/runs/give-to-agent.ts";
+import { isOwed } from "#core/runs/requests.ts";
 import type { Run } from "#core/runs/schema.ts";
-import { shownRun } from "#core/runs/shown.ts";
+import { conciseDecision, shownDecision, shownRun } from "#core/runs/shown.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
+import { askedAt, traceByRequest } from "#engine/flow/open-requests.ts";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
 import { untrusted } from "#engine/mail/for-models.ts";
 import type { Address } from "#engine/mail/mail.ts";
@@ -29,7 +33,7 @@ import { viewOf, visibleConversation } from "./views.ts";
 const MAILS_A_PAGE = 3;
 
 export const getConversation = defineOperation({
-  summary: "A conversation with its latest mail, its drafts, and the path that its latest run took.",
+  summary: "A conversation with its latest mail, its drafts, and the decision and the path that its latest run took.",
   scope: "read",
   route: "GET /conversations/:id",
   assistants: true,
@@ -71,7 +75,9 @@ export const getConversation = defineOperation({
         store,
         proposed.flatMap(({ attachments }) => attachments),
       ),
-      run: run ? await explained(store, run) : null,
+      run: run ? await explained(store, run, conversation) : null,
+      /** Why it cannot be given to an agent. */
+      noAgent: (run && latest && (await whyNoAgent(store, { mailbox, conversation, latest }, run))) ?? null,
       /** The tool call or question that its agent waits on. */
       request: run?.status === "asking" ? (await getAgentRequest.run({ conversationId: id }, call)).request : null,
       sender: await senderRuleFor(store, mailbox.id, conversation.address),
@@ -118,6 +124,7 @@ export const getConversation = defineOperation({
           request && (request.kind === "question" ? request.question : `May it call ${request.name}?`),
         ),
         run: run && { id: run.id, flow: run.flowId, status: run.status, category: run.category, rung: run.rung },
+        decision: conciseDecision(run?.decision ?? null),
         link: linkTo(url, id),
       };
     },
@@ -125,19 +132,27 @@ export const getConversation = defineOperation({
 });
 
 /** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
-async function explained(store: Store, run: Run) {
+async function explained(store: Store, run: Run, conversation: Conversation) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
-  const trace = run.state.trace.map((entry) => {
+  const trace = traceByRequest(run.state).map((entry, position) => {
     const step = flow.steps.get(entry.step);
     return {
       ...entry,
       categories: step && categoriesOf(step),
+      asked: step?.kind.sorts ? askedAt(run.state, position) : undefined,
+      readsNote: step?.kind.answers === "by-model" || undefined,
       title: step?.kind.title,
       label: step?.exits.find(({ outcome }) => outcome === entry.outcome)?.label,
     };
   });
   const { path: _path, ...shown } = shownRun(run);
-  return { ...shown, trace };
+  const owed = isOwed(conversation, run);
+  const decision = shownDecision(run);
+  // Whoever closed the mail, or answered it from another program, settled what was open.
+  const requests = decision?.requests.map((one) =>
+    one.status === "open" && !owed ? { ...one, status: "settled" as const } : one,
+  );
+  return { ...shown, owed, decision: decision && requests ? { ...decision, requests } : null, trace };
 }
 
 function othersAmong(people: Address[], { address, settings }: Mailbox, recipient: string): string[] {

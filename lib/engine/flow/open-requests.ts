@@ -1,0 +1,76 @@
+import { type Decision, openRequests } from "#engine/decision/decide.ts";
+import { MISSED, stillOpen } from "#engine/decision/explain.ts";
+import type { Asked } from "#engine/decision/reading.ts";
+import type { Problem } from "#platform/base/errors.ts";
+import { decisionIn, reasonForPerson } from "./decision.ts";
+import type { RunState } from "./run-state.ts";
+import { hasReplied, type Request, requestsOf, type Task } from "./tasks.ts";
+
+/** The decision, where a reply can leave a part of the mail open. Any reply settles a single request that had none. */
+export function itemised(state: RunState): Decision | undefined {
+  const decision = decisionIn(state);
+  const partial =
+    hasReplied(state) && decision?.requests.some(({ status }) => status === "open" || status === "settled");
+  return decision && (decision.requests.length > 1 || partial) ? decision : undefined;
+}
+
+/** What keeps the mail in view although a reply has gone. */
+export function leftOpen(state: RunState): Problem | undefined {
+  const decision = itemised(state);
+  return decision && openRequests(decision).length > 0 ? stillOpen(decision) : undefined;
+}
+
+/** What a run hands on to the one that replaces it when they write again. */
+export function owedBy(state: RunState): Asked[] | undefined {
+  if (!decisionIn(state)) return state.owed;
+  const decision = itemised(state);
+  return decision && openRequests(decision).map(({ category, quote }) => ({ category, quote }));
+}
+
+/** `places` count the decision's requests. */
+export function withSettled(state: RunState, places: number[], settled: boolean): RunState {
+  const chosen = new Set<Task>(requestsOf(state).filter((_, place) => places.includes(place)));
+  const tasks = state.tasks?.map((task) => (chosen.has(task) ? { ...task, settled: settled || undefined } : task));
+  return reviewed({ ...state, tasks });
+}
+
+/** Adds requests that a person found only after the reply had gone. No branch runs for them. */
+export function withMissed(state: RunState, missed: Asked[]): RunState {
+  const { tasks = [] } = state;
+  const last = requestsOf(state).at(-1);
+  if (!last) return state;
+  const { since, round, sort } = last;
+  const added = missed.map(
+    (asked, place): Request => ({
+      ...{ role: "request", id: `missed${tasks.length + place}.`, since, round, sort, ...asked },
+      ending: { status: "open", gap: "for-people", problem: MISSED, at: since },
+    }),
+  );
+  return reviewed({ ...state, tasks: tasks.toSpliced(tasks.indexOf(last) + 1, 0, ...added) });
+}
+
+/** The machine takes no event once it has ended, so which of its two ends holds is worked out again here. */
+function reviewed(state: RunState): RunState {
+  if (!hasReplied(state) || (state.value !== "person" && state.value !== "done")) return state;
+  const problem = reasonForPerson(state);
+  return { ...state, problem, value: problem ? "person" : "done" };
+}
+
+/** The requests that the Sort step at this place of the trace stands for, with any that were added since. */
+export function askedAt(state: RunState, position: number): Asked[] {
+  const { reading, category = null } = state.trace[position] ?? {};
+  const own = state.tasks?.flatMap((task) =>
+    task.role === "request" && task.since === position + 1 && task.round === task.since ? task : [],
+  );
+  const found: Asked[] = own?.length ? own : (reading?.requests ?? [{ category }]);
+  return found.map(({ category, quote }) => ({ category, quote }));
+}
+
+/** The trace as people and programs see it: each step names the place of its request, where there are several. */
+export function traceByRequest(state: RunState) {
+  const requests = requestsOf(state);
+  return state.trace.map(({ task, ...entry }) => {
+    const place = task && requests.length > 1 ? requests.findIndex(({ id }) => task.startsWith(id)) : -1;
+    return { ...entry, request: place < 0 ? undefined : place };
+  });
+}
