@@ -74,8 +74,8 @@ const problems = sources
   );
 
 const phrasesOfForm = (fields = []) =>
-  fields.flatMap(({ label, help, options = {}, item, fields: inner }) => [
-    ...[label.key ?? label, help, item?.label, ...Object.values(options)],
+  fields.flatMap(({ label, help, options = {}, headings = {}, item, fields: inner }) => [
+    ...[label.key ?? label, help, item?.label, ...Object.values(options), ...Object.values(headings)],
     ...phrasesOfForm(inner),
   ]);
 

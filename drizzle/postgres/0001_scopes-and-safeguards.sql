@@ -83,6 +83,12 @@ CREATE TABLE "keyword_checks" (
 	"on_record" boolean NOT NULL,
 	"created_at" bigint NOT NULL
 );--> statement-breakpoint
+CREATE TABLE "topic_examples" (
+	"conversation_id" text NOT NULL,
+	"topic" text NOT NULL,
+	"mark" text NOT NULL,
+	"day" text NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "erasures" (
 	"id" text PRIMARY KEY NOT NULL,
 	"address_hash" text NOT NULL,
@@ -104,6 +110,8 @@ ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NU
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "home_mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "counted_conversations" ADD COLUMN "topics" text;--> statement-breakpoint
+ALTER TABLE "daily_counts" ADD COLUMN "topics" text;--> statement-breakpoint
 ALTER TABLE "promotions" ADD COLUMN "ways" text;--> statement-breakpoint
 ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
@@ -121,9 +129,12 @@ ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversa
 ALTER TABLE "reading_attempts" ADD CONSTRAINT "reading_attempts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "warned_drafts" ADD CONSTRAINT "warned_drafts_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "topic_examples_conversation" ON "topic_examples" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "topic_examples_mark" ON "topic_examples" USING btree ("topic","mark","day","conversation_id");--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
 ALTER TABLE "agent_events" ADD CONSTRAINT "agent_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memories" ADD CONSTRAINT "memories_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

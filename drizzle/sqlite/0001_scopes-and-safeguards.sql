@@ -92,6 +92,15 @@ CREATE TABLE `keyword_checks` (
 CREATE UNIQUE INDEX `keyword_checks_message` ON `keyword_checks` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_keyword` ON `keyword_checks` (`flow_id`,`step`,`keyword`,`id`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_conversation` ON `keyword_checks` (`conversation_id`);--> statement-breakpoint
+CREATE TABLE `topic_examples` (
+	`conversation_id` text NOT NULL,
+	`topic` text NOT NULL,
+	`mark` text NOT NULL,
+	`day` text NOT NULL,
+	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE INDEX `topic_examples_conversation` ON `topic_examples` (`conversation_id`);--> statement-breakpoint
+CREATE INDEX `topic_examples_mark` ON `topic_examples` (`topic`,`mark`,`day`,`conversation_id`);--> statement-breakpoint
 CREATE TABLE `erasures` (
 	`id` text PRIMARY KEY NOT NULL,
 	`address_hash` text NOT NULL,
@@ -189,6 +198,27 @@ CREATE INDEX `drafts_sent` ON `drafts` (`mailbox_id`,`sent_at`) WHERE sent_at is
 CREATE INDEX `drafts_judged` ON `drafts` (`template_key`,`rung`,`id`) WHERE template_key is not null and (decided_by is not null or problem is not null);--> statement-breakpoint
 CREATE INDEX `drafts_address` ON `drafts` (`address`);--> statement-breakpoint
 CREATE INDEX `drafts_sent_order` ON `drafts` (`sent_at`,`id`) WHERE sent_at is not null;--> statement-breakpoint
+CREATE TABLE `__new_counted_conversations` (
+	`conversation_id` text PRIMARY KEY NOT NULL,
+	`newest` text NOT NULL,
+	`days` text NOT NULL,
+	`topics` text,
+	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+INSERT INTO `__new_counted_conversations` (`conversation_id`, `newest`, `days`) SELECT `conversation_id`, `newest`, `days` FROM `counted_conversations`;--> statement-breakpoint
+DROP TABLE `counted_conversations`;--> statement-breakpoint
+ALTER TABLE `__new_counted_conversations` RENAME TO `counted_conversations`;--> statement-breakpoint
+CREATE TABLE `__new_daily_counts` (
+	`mailbox_id` text NOT NULL,
+	`day` text NOT NULL,
+	`counts` text NOT NULL,
+	`topics` text,
+	PRIMARY KEY(`mailbox_id`, `day`),
+	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+INSERT INTO `__new_daily_counts` (`mailbox_id`, `day`, `counts`) SELECT `mailbox_id`, `day`, `counts` FROM `daily_counts`;--> statement-breakpoint
+DROP TABLE `daily_counts`;--> statement-breakpoint
+ALTER TABLE `__new_daily_counts` RENAME TO `daily_counts`;--> statement-breakpoint
 CREATE TABLE `__new_promotions` (
 	`flow_id` text NOT NULL,
 	`step` text NOT NULL,
@@ -516,25 +546,6 @@ CREATE TABLE `__new_replays` (
 INSERT INTO `__new_replays` (`id`, `flow_id`, `revision`, `version_id`, `mailbox_ids`, `status`, `total`, `allowed_calls`, `cursor`, `problem`, `created_at`, `tally`, `definition`) SELECT `id`, `flow_id`, `revision`, `version_id`, `mailbox_ids`, `status`, `total`, `allowed_calls`, `cursor`, `problem`, `created_at`, `tally`, `definition` FROM `replays`;--> statement-breakpoint
 DROP TABLE `replays`;--> statement-breakpoint
 ALTER TABLE `__new_replays` RENAME TO `replays`;--> statement-breakpoint
-CREATE TABLE `__new_counted_conversations` (
-	`conversation_id` text PRIMARY KEY NOT NULL,
-	`newest` text NOT NULL,
-	`days` text NOT NULL,
-	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
-);--> statement-breakpoint
-INSERT INTO `__new_counted_conversations` (`conversation_id`, `newest`, `days`) SELECT `conversation_id`, `newest`, `days` FROM `counted_conversations`;--> statement-breakpoint
-DROP TABLE `counted_conversations`;--> statement-breakpoint
-ALTER TABLE `__new_counted_conversations` RENAME TO `counted_conversations`;--> statement-breakpoint
-CREATE TABLE `__new_daily_counts` (
-	`mailbox_id` text NOT NULL,
-	`day` text NOT NULL,
-	`counts` text NOT NULL,
-	PRIMARY KEY(`mailbox_id`, `day`),
-	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade
-);--> statement-breakpoint
-INSERT INTO `__new_daily_counts` (`mailbox_id`, `day`, `counts`) SELECT `mailbox_id`, `day`, `counts` FROM `daily_counts`;--> statement-breakpoint
-DROP TABLE `daily_counts`;--> statement-breakpoint
-ALTER TABLE `__new_daily_counts` RENAME TO `daily_counts`;--> statement-breakpoint
 CREATE TABLE `__new_proposal_searches` (
 	`mailbox_id` text PRIMARY KEY NOT NULL,
 	`at` integer NOT NULL,

@@ -58,6 +58,7 @@ export const useMessages = messagesHook("shell", {
   },
   screen: {
     flows: "Flows",
+    decisions: "Decisions",
     tables: "Tables",
     knowledge: "Knowledge",
     evals: "Evals",

@@ -11,6 +11,7 @@ import {
   type LucideIcon,
   Mail,
   ScrollText,
+  Signpost,
   Table2,
   TextQuote,
   UserRound,
@@ -26,6 +27,7 @@ type Listing = Partial<Record<keyof typeof useMessages.en.screen, [icon: LucideI
 
 const MAIN = {
   flows: [Workflow, "read"],
+  decisions: [Signpost, "read"],
   tables: [Table2, "design"],
   knowledge: [BookOpen, "read"],
   evals: [FlaskConical, "design"],

@@ -6,6 +6,7 @@ import { advance, newsOf, type Progress, startState } from "#engine/flow/advance
 import { decisionOf } from "#engine/flow/decision.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
 import { haltOf, phaseOf, type RunState, summarise } from "#engine/flow/run-state.ts";
+import { walksOf } from "#engine/flow/walks.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import type { StepResult } from "#engine/steps/step.ts";
 import { newId } from "#platform/base/id.ts";
@@ -175,7 +176,7 @@ function rowOf({ runId, before, subject, version, state }: Move): Run {
     flowVersionId: version.id,
     status: phase === "delivering" || phase === "running" || phase === "deciding" ? "waiting" : phase,
     turn: before ? before.turn + 1 : 0,
-    path: JSON.stringify(state.trace.map(({ step }) => step)),
+    path: JSON.stringify(walksOf(state, version.flow.steps)),
     category,
     rung,
     route: decisionOf(state)?.route ?? null,

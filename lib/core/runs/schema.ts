@@ -22,7 +22,7 @@ export const runs = table(
     status: text().$type<RunStatus>().notNull(),
     /** Grows with every change, so that a late or repeated job can tell that it is out of date. */
     turn: integer().notNull(),
-    /** The steps passed, as JSON, for counting traffic without reading traces. */
+    /** Its `Walks`, as JSON, for counting traffic without reading traces. */
     path: text().notNull(),
     category: text(),
     rung: text().$type<Rung>().notNull(),

@@ -1,3 +1,4 @@
+import { stepKind } from "#engine/steps/kinds.ts";
 import { person } from "#engine/steps/person.ts";
 import type { Say } from "#platform/base/phrase.ts";
 import type { Flow, FlowStep } from "./flow.ts";
@@ -5,7 +6,7 @@ import { mapLinks } from "./links.ts";
 import { stepOf } from "./merge.ts";
 import { outlinesOf } from "./outline.ts";
 import { freeName, withValue } from "./settings.ts";
-import { type Departure, type OpenPath, openPaths, unansweredExits } from "./unanswered.ts";
+import { asSwitched, type Departure, type OpenPath, openPaths, unansweredExits } from "./unanswered.ts";
 
 const HAND_OVER: FlowStep = { kind: person.kind, unlessAnswered: true };
 
@@ -28,21 +29,23 @@ export function keepHandOver(before: Flow, edited: Flow, say?: Say): Flow {
 }
 
 /** The exits whose mail must not just end: it has no reply yet, or an exit on its way would have given it to a person. */
-export function exitsOwingAnswer(flow: Flow): Departure[] {
-  return unansweredExits(flow.start, outlinesOf(flow), ({ unconnected }) => unconnected !== undefined);
+export function exitsOwingAnswer(flow: Flow, steps = asSwitched(outlinesOf(flow))): Departure[] {
+  return unansweredExits(flow.start, steps, ({ unconnected }) => unconnected !== undefined);
 }
 
 /** One with a note is somebody's own step. */
 export function isHandOver(step: FlowStep | undefined): boolean {
-  return step?.kind === HAND_OVER.kind && step.unlessAnswered === true && !step.note;
+  return stepKind(step?.kind)?.handsOver === true && step?.unlessAnswered === true && !step.note;
 }
 
 function survey(flow: Flow) {
-  const steps = outlinesOf(flow);
-  const owing = exitsOwingAnswer(flow);
+  const drawn = outlinesOf(flow);
+  const steps = asSwitched(drawn);
+  // A branch that is switched off keeps its hand-over, for when it is switched on again.
+  const owing = exitsOwingAnswer(flow, drawn);
   const targets = [flow.start, ...owing.flatMap(({ exit }) => (exit.unconnected ? [] : (exit.next ?? [])))];
   return {
-    paths: openPaths(flow.start, steps, owing),
+    paths: openPaths(flow.start, steps, exitsOwingAnswer(flow, steps)),
     needed: new Set(targets.filter((name) => isHandOver(stepOf(flow, name)))),
     /** A branch is known by its words, and through a renaming by its place among as many steps and exits. */
     namesOf({ from }: OpenPath): string[] {

@@ -21,7 +21,8 @@ export interface OpenPath {
 
 const LONGEST_PATH = 400;
 
-export function unansweredProblems(start: string, steps: Steps): FlowProblem[] {
+export function unansweredProblems(start: string, drawn: Steps): FlowProblem[] {
+  const steps = asSwitched(drawn);
   const unanswered = unansweredExits(start, steps, ({ newMail }) => newMail === true);
   return openPaths(start, steps, unanswered).map((open) => {
     const way = inWords(open);
@@ -31,6 +32,15 @@ export function unansweredProblems(start: string, steps: Steps): FlowProblem[] {
       path: open.end.exit.path,
     };
   });
+}
+
+/** The owner has given its category to the agent or to people, so no person's mail takes it. */
+export const isSwitchedOff = ({ route }: Exit) => route === "agent" || route === "person";
+
+/** The flow as a person's mail finds it, where a switched-off exit leads nowhere. */
+export function asSwitched(steps: Steps): Steps {
+  const switched = (exit: StepExit) => (isSwitchedOff(exit) ? { ...exit, next: undefined, onlyAutomated: true } : exit);
+  return new Map([...steps].map(([name, step]) => [name, { ...step, exits: step.exits.map(switched) }]));
 }
 
 /** The exits by which a person's mail can leave unanswered. At one that `reopens` it, earlier replies do not count. */

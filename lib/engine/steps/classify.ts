@@ -17,16 +17,16 @@ import { writtenIn } from "./variables.ts";
 const keyword = z.string().refine((text) => wordsOf(text).length > 0, "A keyword needs a letter or a digit");
 
 const ROUTES: Record<Route, string> = {
-  workflow: "Its branch, and the agent where that is not enough",
+  workflow: "Its branch",
   agent: "The agent",
   person: "People only",
 };
 
 const CARES: Record<Care, string> = {
   thrifty: "Thrifty: the fewest model calls",
-  balanced: "Balanced",
-  careful: "Careful: more mail is checked",
-  "always-ask": "The model reads every mail",
+  balanced: "Balanced: the model reads what is in doubt",
+  careful: "Careful: the model reads more",
+  "always-ask": "Strictest: the model reads every mail",
 };
 
 const category = z.strictObject({
@@ -36,11 +36,16 @@ const category = z.strictObject({
     help: "The model reads this to decide.",
   }),
   keywords: field(z.array(keyword).default([]), {
-    widget: "words",
+    widget: "keywords",
     label: "Keywords",
     help: "Whole words, or stems such as refund*. With a model, a keyword decides by itself once it has proved right.",
   }),
-  route: field(choiceOf(ROUTES).default("workflow"), { widget: "choice", label: "Answered by", options: ROUTES }),
+  route: field(choiceOf(ROUTES).default("workflow"), {
+    widget: "choice",
+    label: "Answered by",
+    options: ROUTES,
+    inline: true,
+  }),
   next: nextStep,
 });
 
@@ -58,7 +63,7 @@ const settings = z.strictObject({
   care: field(choiceOf(CARES).default("balanced"), {
     widget: "choice",
     label: "Care",
-    help: "How sure keywords and what was learned must be to sort a mail with no model call.",
+    help: "More care catches more second requests, and costs more calls. Replay shows what each would do.",
     options: CARES,
   }),
   otherwise: nextStep,

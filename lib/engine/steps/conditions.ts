@@ -14,16 +14,18 @@ const FIELDS = {
   header: "the header",
   attachment: "an attachment",
   language: "the language",
-  automated: "the mail is automated",
-  authenticated: "the sender is verified",
-  "first-contact": "they write for the first time",
-  "follow-up": "they are writing back",
   upset: "the sender is upset",
   urgent: "the sender is in a hurry",
   "several-requests": "it asks for several things",
+  "follow-up": "they are writing back",
+  "first-contact": "they write for the first time",
+  authenticated: "the sender is verified",
+  automated: "the mail is automated",
   "business-hours": "it is within business hours",
   variable: "the value",
 };
+
+const HEADINGS = { sender: "In the mail", upset: "What a Sort step found", "follow-up": "Circumstances" };
 
 const DENIED: Partial<Record<keyof typeof FIELDS, string>> = {
   automated: "a person wrote the mail",
@@ -68,7 +70,7 @@ function testsFor(name: string): string[] {
 
 export const condition = z
   .strictObject({
-    field: field(choiceOf(FIELDS), { widget: "choice", label: "When", options: FIELDS }),
+    field: field(choiceOf(FIELDS), { widget: "choice", label: "When", options: FIELDS, headings: HEADINGS }),
     header: field(z.string().optional(), {
       widget: "text",
       label: "Header",

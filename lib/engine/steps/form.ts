@@ -12,8 +12,8 @@ export type Widget =
   | "choice"
   /** Any number of `options`. */
   | "choices"
-  /** A list of short texts. */
-  | "words"
+  /** A list of words, each with its record. */
+  | "keywords"
   /** Text with variables, on several lines or on one. */
   | "template"
   | "short-template"
@@ -42,6 +42,10 @@ export interface FieldMeta {
   placeholder?: string;
   /** The values of a choice. On a map, the names that its items may have. */
   options?: Record<string, string>;
+  /** Headings in a long choice, each by the first option under it. */
+  headings?: Record<string, string>;
+  /** Its label stands beside it. */
+  inline?: true;
   /** Show it only while a setting beside it has one of these values. */
   showIf?: { key: string; is: unknown[] };
   /** Offer only these options while the setting beside it named `key` has that value. */

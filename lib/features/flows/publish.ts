@@ -19,12 +19,16 @@ export function createFlow(store: Store, definition: Flow, author: Author): Prom
   });
 }
 
-/** `held` counts the drafts that wait again because this is a rollback. */
+/**
+ * `held` counts the drafts that wait again because this is a rollback. A change that is `forward` is none, even if it
+ * ends at an earlier version's text.
+ */
 export function publishFlow(
   store: Store,
   flowId: string,
   definition: Flow,
   author: Author,
+  { forward = false } = {},
 ): Promise<{ id: string; number: number; held: number }> {
   requireValidFlow(definition);
   return store.transaction(async () => {
@@ -34,7 +38,7 @@ export function publishFlow(
       .where(eq(flowVersions.flowId, flowId));
     const version = { id: newId(), number: (last?.number ?? 0) + 1 };
     const earlier = await publishedDefinition(store, flowId);
-    const held = await holdRolledBack(store, flowId, definition);
+    const held = forward ? 0 : await holdRolledBack(store, flowId, definition);
     await store.db.insert(flowVersions).values({ ...version, flowId, definition, author, createdAt: Date.now() });
     await store.db
       .update(flows)

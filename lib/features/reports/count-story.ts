@@ -7,19 +7,12 @@ import type { Counts } from "./schema.ts";
 import { isOutsideReply, type Story } from "./stories.ts";
 
 type Add = (name: CountName, amount?: number) => void;
-type Received = Story["messages"][number];
+export type Received = Story["messages"][number];
 
 /** Each received mail counts once, on the day when it arrived, with all that came of it. */
 export function countStory(story: Story, timeZone: string): Record<string, Counts> {
   const days: Record<string, Counts> = {};
-  const received = story.messages.filter(({ direction, copyIn }) => direction === "in" && copyIn === "");
-  const replies = [
-    ...story.drafts.flatMap(({ kind, status, sentAt, bouncedAt }) =>
-      kind === "reply" && status === "sent" && !bouncedAt ? (sentAt ?? []) : [],
-    ),
-    ...story.messages.filter(isOutsideReply).map(({ receivedAt }) => receivedAt),
-  ].sort((a, b) => a - b);
-
+  const received = receivedIn(story);
   for (const [position, mail] of received.entries()) {
     const day = dayOf(mail.receivedAt, timeZone);
     const counts = days[day] ?? {};
@@ -33,8 +26,8 @@ export function countStory(story: Story, timeZone: string): Record<string, Count
     const later = received.slice(position + 1);
     const followUp = answeredAt === undefined ? undefined : later.find(({ receivedAt }) => receivedAt >= answeredAt);
     if (followUp && needsMore(story, followUp)) add("reopened");
-    const firstReply = position === 0 ? replies.find((at) => at >= mail.receivedAt - CLOCK_SLACK) : undefined;
-    if (firstReply !== undefined) add(replyTimeName(firstReply - mail.receivedAt));
+    const firstReply = position === 0 ? replyTimeOf(story, mail) : undefined;
+    if (firstReply !== undefined) add(replyTimeName(firstReply));
   }
   return days;
 }
@@ -42,20 +35,40 @@ export function countStory(story: Story, timeZone: string): Record<string, Count
 /** The mail server's clock stamps arrivals, and ours the replies. */
 const CLOCK_SLACK = MINUTE;
 
+export const receivedIn = ({ messages }: Story) =>
+  messages.filter(({ direction, copyIn }) => direction === "in" && copyIn === "");
+
+/** How long the mail waited for a reply that was accepted and did not bounce. */
+export function replyTimeOf({ drafts, messages }: Story, mail: Received): number | undefined {
+  const times = [
+    ...drafts.flatMap(({ kind, status, sentAt, bouncedAt, answers }) =>
+      kind === "reply" && status === "sent" && !bouncedAt && answers >= mail.id ? (sentAt ?? []) : [],
+    ),
+    ...messages.filter(isOutsideReply).map(({ receivedAt }) => receivedAt),
+  ].filter((at) => at >= mail.receivedAt - CLOCK_SLACK);
+  return times.length > 0 ? Math.min(...times) - mail.receivedAt : undefined;
+}
+
+/** A call under way has no price yet, and is counted once it has. */
+export function callsFor({ calls }: Story, mail: Received) {
+  return calls.filter(
+    ({ messageId, status, runStatus }) => messageId === mail.id && !(status === "pending" && runStatus === "working"),
+  );
+}
+
+export const costOf = (calls: Story["calls"]) =>
+  calls.reduce((sum, { cost }) => sum + Math.round((cost ?? 0) * DOLLAR), 0);
+
 /** The last run on a mail stands for it. Mails that arrived together share the run of the newest. */
-function runOf({ runs }: Story, mail: Received) {
+export function runOf({ runs }: Story, mail: Received) {
   return runs.findLast(({ messageId }) => messageId === mail.id) ?? runs.find(({ messageId }) => messageId > mail.id);
 }
 
 function countHandling(story: Story, mail: Received, next: Received | undefined, add: Add) {
   const run = runOf(story, mail);
-  // A call under way has no price yet, and is counted once it has.
-  const calls = story.calls.filter(
-    ({ messageId, status, runStatus }) => messageId === mail.id && !(status === "pending" && runStatus === "working"),
-  );
+  const calls = callsFor(story, mail);
   const priced = calls.filter(({ cost }) => cost !== null);
   const sorting = priced.filter(({ purpose, status }) => purpose === "classify" && status === "ok");
-  const costOf = (some: typeof calls) => some.reduce((sum, { cost }) => sum + Math.round((cost ?? 0) * DOLLAR), 0);
   const spend = (name: Spending, amount: number) => {
     add(name, amount);
     add(`category:${name}:${run?.category ?? ""}`, amount);
@@ -89,12 +102,14 @@ function sortedFree({ kind, rung, category }: TraceEntry): boolean {
 
 function rungOf({ kind }: Story, run: Story["runs"][number] | undefined): Rung {
   if (!run) return kind === "automated" ? "rule" : "person";
+  // Its draft is only a part of the answer.
+  if (run.route === "person") return "person";
   // It waits for the model, whose rung is not in its trace yet.
   return run.status === "working" && run.rung === "rule" ? "model" : run.rung;
 }
 
 /** Approving or editing a draft leaves the mail on its rung. Rejecting it, or writing the reply, does not. */
-function tookAPerson(story: Story, mail: Received, next: Received | undefined): boolean {
+export function tookAPerson(story: Story, mail: Received, next: Received | undefined): boolean {
   const replies = story.drafts.filter(({ answers, kind }) => answers === mail.id && kind === "reply");
   if (replies.some(({ runId, status }) => runId !== null && status === "sent")) return false;
   const last = replies.at(-1);
@@ -106,10 +121,14 @@ function tookAPerson(story: Story, mail: Received, next: Received | undefined): 
 }
 
 /** Returns when the first reply to this mail went, if one did. */
-function countReplies({ drafts }: Story, mail: Received, add: Add): number | undefined {
+function countReplies({ drafts, runs }: Story, mail: Received, add: Add): number | undefined {
   let answeredAt: number | undefined;
   for (const draft of drafts.filter(({ answers, kind }) => answers === mail.id && kind === "reply")) {
-    const judged = draft.runId !== null && draft.decidedBy?.kind === "person";
+    // A partial draft is meant to be edited.
+    const partial = runs.some(
+      ({ id, messageId, route }) => id === draft.runId && messageId === mail.id && route === "person",
+    );
+    const judged = draft.runId !== null && draft.decidedBy?.kind === "person" && !partial;
     // Discarding a send that failed says nothing about its text.
     if (draft.status === "rejected" && judged && !draft.automatic && draft.approvedRevision === null) add("rejected");
     if (draft.status !== "sent") continue;

@@ -1,6 +1,6 @@
 import type { Rung } from "#engine/steps/step.ts";
 import { SECOND } from "#platform/base/time.ts";
-import type { Counts } from "./schema.ts";
+import type { Counts, TopicCounts } from "./schema.ts";
 
 /** `unpriced` counts the mails with a call whose price is unknown; `cost` is that of the other calls. */
 export type Spending = "mails" | "calls" | "cost" | "unpriced";
@@ -39,10 +39,18 @@ export function addCounts(total: Counts, counts: Counts, sign = 1): Counts {
   return total;
 }
 
+export function addTopicCounts(total: TopicCounts, topics: TopicCounts | null | undefined, sign = 1): TopicCounts {
+  for (const [topic, counts] of Object.entries(topics ?? {})) {
+    total[topic] = addCounts(total[topic] ?? {}, counts, sign);
+    if (Object.keys(total[topic]).length === 0) delete total[topic];
+  }
+  return total;
+}
+
 /** With eight steps to a doubling, a time is read back within 5%. */
 const STEPS = 8;
 
-export function replyTimeName(delay: number): CountName {
+export function replyTimeName(delay: number): `reply:${number}` {
   return `reply:${Math.round(STEPS * Math.log2(Math.max(delay, SECOND / 10)))}`;
 }
 

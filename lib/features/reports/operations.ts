@@ -8,17 +8,13 @@ import { inView, SNOOZABLE, shownTo } from "#features/inbox/operations/views.ts"
 import { listProposals } from "#features/proposals/operations/proposals.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
-import { mailboxesInView } from "./access.ts";
+import { mailboxesInView, period } from "./access.ts";
 import { CSV_TABLES, reportAsCsv } from "./csv.ts";
 import { reportOn } from "./report.ts";
-import { rollUp } from "./roll-up.ts";
-
-const period = { days: z.coerce.number().int().min(1).max(731).default(30), mailboxId: z.string().optional() };
+import { PATIENCE, rollUp } from "./roll-up.ts";
 
 const MOST_DAILY_BARS = 92;
 const OLDEST_SHOWN = 5;
-/** How long a reader waits for the latest mail to be counted, in milliseconds. The rest is done in the background. */
-const PATIENCE = { page: 30, file: 10_000 };
 
 export const getInsights = defineOperation({
   summary:

@@ -4,26 +4,22 @@ import { RUNGS, type Rung } from "#engine/steps/step.ts";
 import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { addCounts, type CountName, DOLLAR, dayOf, replyTimes, type Spending } from "./counts.ts";
-import { type Counts, dailyCounts } from "./schema.ts";
+import { addCounts, addTopicCounts, type CountName, DOLLAR, dayOf, replyTimes, type Spending } from "./counts.ts";
+import { type Counts, dailyCounts, type TopicCounts } from "./schema.ts";
 
 export type Report = Awaited<ReturnType<typeof reportOn>>;
 
 /** The last `days` days up to today, in all and in periods of `periodDays`. The first period may be shorter. */
 export async function reportOn(store: Store, boxes: Mailbox[], days: number, periodDays: number) {
-  const todays = boxes.map(({ settings }) => dayOf(Date.now(), settings.timeZone));
-  const to = todays.sort().at(-1) ?? dayOf(Date.now(), "UTC");
-  const daysBack = (count: number) => dayOf(Date.parse(to) - Math.min(count, days - 1) * DAY, "UTC");
-  const from = daysBack(days);
+  const { from, to, daysBack } = lastDays(boxes, days);
   const periods = Array.from({ length: Math.ceil(days / periodDays) }, (_, age) => ({
     from: daysBack((age + 1) * periodDays - 1),
     counts: {},
   }));
-  const ids = boxes.map(({ id }) => id);
   const rows = await store.db
-    .select()
+    .select({ day: dailyCounts.day, counts: dailyCounts.counts })
     .from(dailyCounts)
-    .where(and(among(dailyCounts.mailboxId, ids), gte(dailyCounts.day, from)));
+    .where(daysSince(from, boxes));
   for (const { day, counts } of rows) {
     const age = Math.max(0, Date.parse(to) - Date.parse(day)) / DAY;
     addCounts(periods[Math.floor(age / periodDays)]?.counts ?? {}, counts);
@@ -40,6 +36,25 @@ export async function reportOn(store: Store, boxes: Mailbox[], days: number, per
     categories: categoriesOf(total),
     periods: periods.reverse().map(({ from, counts }) => ({ from, ...figuresOf(counts, callPrice) })),
   };
+}
+
+/** What each topic's mail of the last `days` days adds up to. */
+export async function topicSums(store: Store, boxes: Mailbox[], days: number) {
+  const { from, to } = lastDays(boxes, days);
+  const rows = await store.db.select({ topics: dailyCounts.topics }).from(dailyCounts).where(daysSince(from, boxes));
+  return { from, to, sums: rows.reduce<TopicCounts>((sum, { topics }) => addTopicCounts(sum, topics), {}) };
+}
+
+function lastDays(boxes: Mailbox[], days: number) {
+  const todays = boxes.map(({ settings }) => dayOf(Date.now(), settings.timeZone));
+  const to = todays.sort().at(-1) ?? dayOf(Date.now(), "UTC");
+  const daysBack = (count: number) => dayOf(Date.parse(to) - Math.min(count, days - 1) * DAY, "UTC");
+  return { from: daysBack(days), to, daysBack };
+}
+
+function daysSince(from: string, boxes: Mailbox[]) {
+  const ids = boxes.map(({ id }) => id);
+  return and(among(dailyCounts.mailboxId, ids), gte(dailyCounts.day, from));
 }
 
 function priceOfACall({ sortCalls, sortCost = 0, pricedCalls, cost = 0 }: Counts): number | null {
@@ -65,7 +80,7 @@ function figuresOf(counts: Counts, callPrice: number | null) {
   };
 }
 
-function spendingOf(count: (name: Spending) => number) {
+export function spendingOf(count: (name: Spending) => number) {
   const knownCost = count("cost") / DOLLAR;
   return {
     mails: count("mails"),

@@ -3,17 +3,29 @@ import { and, eq, gt, lt } from "drizzle-orm";
 import { DERIVED_ROWS_LOCK, messages } from "#core/conversations/schema.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { runs } from "#core/runs/schema.ts";
+import { flowVersions, runs } from "#core/runs/schema.ts";
+import { outlinesOf } from "#engine/flow/outline.ts";
 import { firstIdAt, newId } from "#platform/base/id.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { countStory, recountTime } from "./count-story.ts";
-import { addCounts } from "./counts.ts";
-import { type Counts, countedConversations, countingCursors, dailyCounts, recounts } from "./schema.ts";
-import { storiesOf } from "./stories.ts";
+import { countTopics, isMark, type Versions } from "./count-topics.ts";
+import { addCounts, addTopicCounts } from "./counts.ts";
+import {
+  type Counts,
+  countedConversations,
+  countingCursors,
+  dailyCounts,
+  recounts,
+  type TopicCounts,
+  topicExamples,
+} from "./schema.ts";
+import { type Story, storiesOf } from "./stories.ts";
 
 const BATCH = 200;
+/** How long a reader waits for the latest mail to be counted, in milliseconds. The rest is done in the background. */
+export const PATIENCE = { page: 30, file: 10_000 };
 
 /**
  * Ids grow with time, so what is new is found by walking them, at no cost to the mail's own path. Another process can
@@ -77,12 +89,15 @@ async function countBatch(store: Store, began: number): Promise<boolean> {
 
 async function countAgain(store: Store, ids: string[]) {
   if (ids.length === 0) return;
-  const stories = Map.groupBy(await storiesOf(store, ids), (story) => story.mailboxId);
+  const all = await storiesOf(store, ids);
+  const stories = Map.groupBy(all, (story) => story.mailboxId);
+  const versions = await versionsIn(store, all);
+  await store.db.delete(topicExamples).where(among(topicExamples.conversationId, ids));
   const earlier = await store.db
     .delete(countedConversations)
     .where(among(countedConversations.conversationId, ids))
     .returning();
-  const before = new Map(earlier.map(({ conversationId, days }) => [conversationId, days]));
+  const before = new Map(earlier.map((one) => [one.conversationId, one]));
   const now = Date.now();
   for (const mailbox of await store.db
     .select()
@@ -93,18 +108,16 @@ async function countAgain(store: Store, ids: string[]) {
       conversationId: story.id,
       newest: [...story.messages, ...story.runs].reduce((newest, { id }) => (id > newest ? id : newest), ""),
       days: countStory(story, mailbox.settings.timeZone),
+      topics: countTopics(story, mailbox.settings.timeZone, versions),
     }));
-    const difference = new Map<string, Counts>();
-    const add = (days: Record<string, Counts>, sign: number) => {
-      for (const [day, counts] of Object.entries(days))
-        difference.set(day, addCounts(difference.get(day) ?? {}, counts, sign));
-    };
-    for (const { conversationId, days } of counted) {
-      add(days, 1);
-      add(before.get(conversationId) ?? {}, -1);
+    const difference = new Map<string, Sums>();
+    for (const one of counted) {
+      addToDifference(difference, one, 1);
+      addToDifference(difference, before.get(one.conversationId), -1);
     }
     await addToDays(store, mailbox.id, difference);
     await store.insertAll(countedConversations, counted);
+    await store.insertAll(topicExamples, counted.flatMap(examplesIn));
     // A sample's approved drafts never leave.
     const open = isReal(mailbox) ? own : own.filter(({ runs }) => runs.at(-1)?.status === "working");
     await store.insertAll(
@@ -117,14 +130,46 @@ async function countAgain(store: Store, ids: string[]) {
   }
 }
 
-async function addToDays(store: Store, mailboxId: string, difference: Map<string, Counts>) {
+async function versionsIn(store: Store, stories: Story[]): Promise<Versions> {
+  const ids = new Set(stories.flatMap((story) => story.runs.map(({ flowVersionId }) => flowVersionId)));
+  const found = await store.db
+    .select()
+    .from(flowVersions)
+    .where(among(flowVersions.id, [...ids]));
+  return new Map(found.map(({ id, definition }) => [id, outlinesOf(definition)]));
+}
+
+type Counted = typeof countedConversations.$inferSelect;
+type Sums = { counts: Counts; topics: TopicCounts };
+
+function addToDifference(difference: Map<string, Sums>, counted: Counted | undefined, sign: number) {
+  for (const [day, counts] of Object.entries(counted?.days ?? {})) {
+    const sums = difference.get(day) ?? { counts: {}, topics: {} };
+    addCounts(sums.counts, counts, sign);
+    addTopicCounts(sums.topics, counted?.topics?.[day], sign);
+    difference.set(day, sums);
+  }
+}
+
+function examplesIn({ conversationId, topics }: Counted) {
+  return Object.entries(topics ?? {}).flatMap(([day, ofDay]) =>
+    Object.entries(ofDay).flatMap(([topic, counts]) =>
+      Object.keys(counts).flatMap((mark) => (isMark(mark) ? { conversationId, topic, mark, day } : [])),
+    ),
+  );
+}
+
+async function addToDays(store: Store, mailboxId: string, difference: Map<string, Sums>) {
   const stored = await store.db
     .delete(dailyCounts)
     .where(and(eq(dailyCounts.mailboxId, mailboxId), among(dailyCounts.day, [...difference.keys()])))
     .returning();
-  for (const { day, counts } of stored) addCounts(difference.get(day) ?? {}, counts);
+  for (const { day, counts, topics } of stored) {
+    addCounts(difference.get(day)?.counts ?? {}, counts);
+    addTopicCounts(difference.get(day)?.topics ?? {}, topics);
+  }
   await store.insertAll(
     dailyCounts,
-    [...difference].map(([day, counts]) => ({ mailboxId, day, counts })),
+    [...difference].map(([day, sums]) => ({ mailboxId, day, ...sums })),
   );
 }

@@ -1,7 +1,8 @@
-import { eq, getTableColumns, sql, type Table } from "drizzle-orm";
+import { and, eq, getTableColumns, sql, type Table } from "drizzle-orm";
 import { conversations, messages } from "#core/conversations/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
+import { learnedExamples } from "#features/learning/schema.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { modelCalls } from "#platform/models/schema.ts";
@@ -11,11 +12,12 @@ export type Story = Awaited<ReturnType<typeof storiesOf>>[number];
 
 export async function storiesOf(store: Store, conversationIds: string[]) {
   const values = { ids: JSON.stringify(conversationIds) };
-  const [ownMessages, ownRuns, ownDrafts, ownCalls] = [
+  const [ownMessages, ownRuns, ownDrafts, ownCalls, ownCorrections] = [
     byConversation(await messagesIn(store, values)),
     byConversation(await runsIn(store, values)),
     byConversation(await draftsIn(store, values)),
     byConversation(await callsIn(store, values)),
+    byConversation(await correctionsIn(store, values)),
   ];
   return (await conversationsIn(store, values)).map((conversation) => ({
     ...conversation,
@@ -23,6 +25,7 @@ export async function storiesOf(store: Store, conversationIds: string[]) {
     runs: ownRuns(conversation.id),
     drafts: ownDrafts(conversation.id),
     calls: ownCalls(conversation.id),
+    corrections: ownCorrections(conversation.id),
   }));
 }
 
@@ -60,7 +63,10 @@ const messagesIn = prepared((db) =>
 );
 const runsIn = prepared((db) =>
   db
-    .select(columns(runs, "id", "conversationId", "messageId", "status", "category", "rung", "halt", "state"))
+    .select({
+      ...columns(runs, "id", "conversationId", "messageId", "flowId", "flowVersionId", "status"),
+      ...columns(runs, "category", "rung", "route", "halt", "state"),
+    })
     .from(runs)
     .where(among(runs.conversationId, ids)),
 );
@@ -68,7 +74,7 @@ const draftsIn = prepared((db) =>
   db
     .select({
       ...columns(drafts, "id", "conversationId", "answers", "runId", "kind", "status", "templateKey"),
-      ...columns(drafts, "automatic", "revision", "approvedRevision", "decidedBy", "sentAt", "bouncedAt"),
+      ...columns(drafts, "automatic", "revision", "approvedRevision", "decidedBy", "sentAt", "bouncedAt", "createdAt"),
     })
     .from(drafts)
     .where(among(drafts.conversationId, ids)),
@@ -83,4 +89,10 @@ const callsIn = prepared((db) =>
     .from(runs)
     .innerJoin(modelCalls, eq(modelCalls.runId, runs.id))
     .where(among(runs.conversationId, ids)),
+);
+const correctionsIn = prepared((db) =>
+  db
+    .select(columns(learnedExamples, "id", "conversationId", "messageId", "step", "category"))
+    .from(learnedExamples)
+    .where(and(among(learnedExamples.conversationId, ids), eq(learnedExamples.teacher, "person"))),
 );

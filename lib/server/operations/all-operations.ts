@@ -2,6 +2,7 @@ export * from "#features/accounts/operations/index.ts";
 export * from "#features/agent/operations/index.ts";
 export * from "#features/assistants/operations/index.ts";
 export * from "#features/auto-send/operations.ts";
+export * from "#features/decisions/operations.ts";
 export * from "#features/encoder/operations.ts";
 export * from "#features/evals/operations/index.ts";
 export * from "#features/flows/operations/index.ts";

@@ -119,6 +119,8 @@ const BRIEF = [
   "ends-unanswered",
   "unreachable-step",
   "endless-cycle",
+  "agent-missing",
+  "not-sorted-yet",
   "model-missing",
   "table-missing",
   "model-text-waits",

@@ -1,7 +1,10 @@
 import { type Edge, type Node, type NodeHandle, Position } from "@xyflow/react";
-import type { checkFlow, FlowProblem } from "#engine/flow/check.ts";
+import type { checkFlow, FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { TraceEntry } from "#engine/flow/run-state.ts";
+import { wayToAgent } from "#engine/flow/take-over.ts";
+import { WHOLE_MAIL } from "#engine/flow/tasks.ts";
+import { isSwitchedOff } from "#engine/flow/unanswered.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
 import { type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
@@ -10,7 +13,7 @@ import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 /** What is drawn over the flow's own shape. */
 export interface Marks {
   /** The way that one mail took. */
-  path?: Pick<TraceEntry, "step" | "outcome" | "rung">[];
+  path?: Pick<TraceEntry, "step" | "outcome" | "rung" | "reading" | "task">[];
   changes?: Map<string, "added" | "changed">;
   /** How many mails went through a step or one of its exits. */
   traffic?(step: string, outcome?: string): number | undefined;
@@ -32,12 +35,21 @@ export type CardNode = Node<
   "card"
 >;
 export type ExitNode = Node<
-  { from: ExitRef; label?: Phrase; open?: Ending | "first"; mails?: number; light: Light },
+  {
+    from: ExitRef;
+    label?: Phrase;
+    /** What the line under it says. */
+    caption?: Ending | "first" | "takesOver";
+    /** Who has the category in its branch's place. */
+    switchedTo?: "agent" | "person";
+    mails?: number;
+    light: Light;
+  },
   "exit"
 >;
 type StartNode = Node<Record<string, never>, "start">;
 export type CanvasNode = CardNode | ExitNode | StartNode;
-export type Wire = Edge<{ light: Light; arrow: boolean }, "wire">;
+export type Wire = Edge<{ light: Light; arrow: boolean; off: boolean }, "wire">;
 
 export const cardId = (step: string | null) => (step === null ? "start" : `step:${encodeURIComponent(step)}`);
 export const exitId = ({ step, outcome }: ExitRef) => `${cardId(step)}/${encodeURIComponent(outcome)}`;
@@ -80,9 +92,11 @@ export function diagramOf(
   });
 
   const edges: Wire[] = [];
+  const toAgent = wayToAgent(check.steps).from;
   const exits = layout.exits.map(({ ref: from, exit, target, ...box }): ExitNode => {
     const id = exitId(from);
-    const taken = from.step === null || path?.some((one) => one.step === from.step && one.outcome === from.outcome);
+    const taken = from.step === null || (path && isTaken(from.step, exit, path));
+    const off = isSwitchedOff(exit);
     const light = lightIf(taken);
     const wire = (source: string, to: string, arrow: boolean): Wire => ({
       id: `${source}>${to}`,
@@ -90,19 +104,34 @@ export function diagramOf(
       source,
       target: to,
       reconnectable: arrow && editable && "target",
-      data: { light, arrow },
+      data: { light: arrow && off ? lightIf(false) : light, arrow, off: arrow && off },
       domAttributes: UNSPOKEN_WIRE,
     });
     edges.push(wire(cardId(from.step), id, false));
     if (target !== undefined) edges.push(wire(id, cardId(target), true));
     const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems);
-    const mails = from.step !== null && exit.label ? traffic?.(from.step, from.outcome) : undefined;
-    const data = { from, label: exit.label, open: target === undefined ? ending : undefined, mails, light } as const;
+    const mails = from.step !== null && exit.label && !off ? traffic?.(from.step, from.outcome) : undefined;
+    const takesOver = exit.category === null && toAgent.has(from.step ?? "") ? "takesOver" : undefined;
+    const caption = target === undefined || off ? ending : takesOver;
+    const switchedTo = exit.route === "workflow" ? undefined : exit.route;
+    const data = { from, label: exit.label, caption, switchedTo, mails, light } as const;
     return { ...placed(id, box), type: "exit", data, draggable: false };
   });
   // Wires share stretches, and the lit one must lie on top.
   edges.sort((a, b) => Number(a.data?.light === "lit") - Number(b.data?.light === "lit"));
   return { nodes: [...cards, ...exits], edges };
+}
+
+/** A Sort step is left once for each request, and by Otherwise for the agent that takes over. */
+function isTaken(step: string, { outcome, category, next }: StepExit, path: NonNullable<Marks["path"]>): boolean {
+  return path.some(
+    (entry) =>
+      entry.step === step &&
+      (entry.outcome === outcome ||
+        (category === null
+          ? path.some((later) => later.step === next && later.task?.startsWith(WHOLE_MAIL))
+          : entry.reading?.requests.some((request) => request.category === category))),
+  );
 }
 
 function placed(id: string, { x, y, width, height }: Box) {

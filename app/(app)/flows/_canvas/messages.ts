@@ -10,6 +10,8 @@ export const useMessages = messagesHook("flows/canvas", {
   plusHint: "Click to add a step, or drag to a card to connect",
   ends: "Ends here",
   toPerson: "Goes to a person",
+  toAgent: "Goes to the agent",
+  takesOver: "Also what branches can’t finish",
   unanswered: "Ends with no reply",
   credit: "Drawn with React Flow",
   problems: {
@@ -19,6 +21,8 @@ export const useMessages = messagesHook("flows/canvas", {
     "ends-unanswered": "Some mail ends here with no reply and no person.",
     "unreachable-step": "No mail can reach this step.",
     "endless-cycle": "It leads back round, with no wait on the way.",
+    "agent-missing": "Otherwise leads to no agent, so a person gets that mail.",
+    "not-sorted-yet": "It needs a Sort step before it.",
     "model-missing": "It needs a model, and none is set.",
     "table-missing": "The table “{table}” is missing, or not shared.",
     "model-text-waits": "Waits for approval when a model supplies “{name}”.",

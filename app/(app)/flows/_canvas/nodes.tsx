@@ -1,5 +1,5 @@
 import { type EdgeProps, getSmoothStepPath, Handle, type NodeProps, Position } from "@xyflow/react";
-import { Mail, Plus } from "lucide-react";
+import { Bot, Mail, Plus, UserRound } from "lucide-react";
 import { useContext } from "react";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { cn } from "@/app/_ui/index.ts";
@@ -21,7 +21,7 @@ function Start() {
   );
 }
 
-function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>) {
+function Exit({ data: { from, label, caption, switchedTo, mails, light } }: NodeProps<ExitNode>) {
   const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
@@ -37,10 +37,14 @@ function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>
           title={phrase(label)}
           className={cn(
             "flex h-[22px] max-w-[150px] shrink-0 items-center gap-1.5 rounded-full border border-line-strong bg-surface px-2 font-medium text-xs",
+            switchedTo === "agent" && "border-agent/50 bg-agent-soft text-agent",
+            switchedTo === "person" && "border-person/50 bg-person-soft text-person",
             light === "lit" && "border-accent bg-accent-soft text-accent",
             light === "dimmed" && "border-dashed bg-canvas text-muted",
           )}
         >
+          {switchedTo === "agent" && <Bot aria-hidden className="size-3.5 shrink-0" />}
+          {switchedTo === "person" && <UserRound aria-hidden className="size-3.5 shrink-0" />}
           <span className="truncate">{phrase(label)}</span>
           {mails !== undefined && <span className="font-normal text-muted tabular-nums">{format.number(mails)}</span>}
         </span>
@@ -61,22 +65,22 @@ function Exit({ data: { from, label, open, mails, light } }: NodeProps<ExitNode>
             className={cn(
               !far && "relative before:absolute before:-inset-2",
               "flex size-6 items-center justify-center rounded-full border border-line-strong bg-surface text-muted hover:border-accent hover:bg-accent hover:text-on-accent in-data-drop:scale-150 in-data-drop:border-accent in-data-drop:bg-accent in-data-drop:text-on-accent",
-              (open === "first" || light === "lit") && "border-accent text-accent",
+              (caption === "first" || light === "lit") && "border-accent text-accent",
             )}
           >
             {!far && <Plus aria-hidden className="size-3.5" />}
           </button>
         )}
       </Handle>
-      {open && !far && (editable || open !== "first") && (
+      {caption && !far && (editable || caption !== "first") && (
         <span
           className={cn(
-            "pointer-events-none absolute top-full mt-1 whitespace-nowrap text-muted",
-            open === "first" ? "text-sm" : "text-[11px] leading-4",
-            open === "unanswered" && "font-medium text-warning",
+            "pointer-events-none absolute top-full mt-0.5 whitespace-nowrap bg-canvas px-1 text-muted",
+            caption === "first" ? "text-sm" : "text-[11px] leading-4",
+            caption === "unanswered" && "font-medium text-warning",
           )}
         >
-          {t(open)}
+          {t(caption)}
         </span>
       )}
     </div>
@@ -95,7 +99,7 @@ function WirePath({ sourceX, sourceY, targetX, targetY, data }: EdgeProps<Wire>)
       strokeWidth={far ? 6 : data?.light === "lit" ? 2 : 1.5}
       className={data?.light === "lit" ? "stroke-accent" : "stroke-line-strong"}
     >
-      <path d={path} strokeDasharray={back ? "5 4" : undefined} />
+      <path d={path} strokeDasharray={back || data?.off ? "5 4" : undefined} />
       {data?.arrow && !far && (
         <path d={`M${targetX - 4} ${targetY - 6}l4 5l4 -5`} strokeLinecap="round" strokeLinejoin="round" />
       )}

@@ -2,6 +2,7 @@ import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { FlowStep } from "#engine/flow/flow.ts";
 import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
 import { same } from "#engine/flow/merge.ts";
+import { isSwitchedOff } from "#engine/flow/unanswered.ts";
 import { close } from "#engine/steps/close.ts";
 import { person } from "#engine/steps/person.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
@@ -36,6 +37,7 @@ export function Connections({ name, step, problems }: ExitsProps) {
             key={exit.outcome}
             label={exit.label ? phrase(exit.label) : t("step.onward")}
             error={errorAt(exit)}
+            hint={isSwitchedOff(exit) && exit.next !== undefined ? t("step.switchedOff") : undefined}
             className="grid grid-cols-[2fr_3fr] items-center [&>label]:truncate [&>label]:font-normal [&>label]:text-muted [&>p]:col-span-2"
           >
             <Select

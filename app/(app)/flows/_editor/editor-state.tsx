@@ -1,3 +1,4 @@
+import { useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
 import { checkFlow } from "#engine/flow/check.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
@@ -39,7 +40,7 @@ function useEditorState(info: FlowInfo) {
   const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
   const check = useMemo(() => checkFlow(flow, resources), [flow, resources]);
   const [copied, setCopied] = useState<Fragment>();
-  const [chosen, select] = useState<string[]>([]);
+  const [chosen, select] = useState(useSearchParams().getAll("step"));
   const selected = useMemo(() => chosen.filter((name) => stepNamed(flow, name)), [chosen, flow]);
 
   // Whoever is typing in a step that clashes goes on in their own copy of it.

@@ -35,6 +35,8 @@ export const useMessages = messagesHook("flows/editor", {
     onward: "Then",
     ends: "The flow ends",
     toPerson: "It goes to a person",
+    toAgent: "It goes to the agent",
+    switchedOff: "Mail takes this only while its branch answers the category.",
     unanswered: "It ends with no reply",
     stillToPerson: "Nothing answers that mail, so it still goes to a person. To close it, add “No reply needed”.",
   },

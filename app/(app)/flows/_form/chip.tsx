@@ -1,7 +1,8 @@
 import { X } from "lucide-react";
+import type { ReactNode } from "react";
 import { useMessages } from "./messages.ts";
 
-export function Chip({ name, note, onRemove }: { name: string; note?: string; onRemove(): void }) {
+export function Chip({ name, note, onRemove }: { name: string; note?: ReactNode; onRemove(): void }) {
   const t = useMessages();
   return (
     <li className="flex h-6 min-w-0 items-center gap-1 rounded-md bg-sunken pl-2 text-xs">

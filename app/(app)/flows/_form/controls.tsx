@@ -1,15 +1,14 @@
 import Link from "next/link";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { keyOf, tableNamed } from "#engine/flow/check-resources.ts";
 import { asList, type Path } from "#engine/flow/settings.ts";
 import type { Widget } from "#engine/steps/form.ts";
 import { sentencesOf } from "#platform/base/issues.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
-import { Checkbox, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
+import { Checkbox, cn, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
 import { isChoice, optionsOf } from "../_graph/values.ts";
-
-import { Chip } from "./chip.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
+import { Keywords } from "./keywords.tsx";
 import { useMessages } from "./messages.ts";
 import { TemplateInput } from "./template-input.tsx";
 import { VariableSelect } from "./variables.tsx";
@@ -17,8 +16,7 @@ import { VariableSelect } from "./variables.tsx";
 const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   number: NumberInput,
   choice: Choice,
-
-  words: Words,
+  keywords: Keywords,
   template: TemplateInput,
   "short-template": TemplateInput,
   variable: VariableSelect,
@@ -26,6 +24,8 @@ const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   column: ColumnChoice,
   secret: SecretChoice,
 };
+
+const INLINE = "grid grid-cols-[2fr_3fr] items-center [&>p]:col-span-2";
 
 /** One labelled setting. `bare` hides a label that the heading above already gives. */
 export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
@@ -38,7 +38,7 @@ export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
     return <Switch {...labels} checked={(value ?? field.default) === true} onCheckedChange={(on) => onChange(on)} />;
   const Widget = picked ? Choice : (CONTROLS[field.widget] ?? Text);
   return (
-    <Field {...labels} error={error} className={bare ? "-mt-2 [&>label]:sr-only" : undefined}>
+    <Field {...labels} error={error} className={cn(bare && "-mt-2 [&>label]:sr-only", field.inline && INLINE)}>
       <Widget {...props} />
     </Field>
   );
@@ -85,10 +85,11 @@ function NumberInput({ field, path, value, onChange }: ControlProps) {
 function Choice(props: ControlProps) {
   const { field, siblings } = props;
   const phrase = usePhrase();
-  const options = optionsOf(field, siblings).map((value) => ({
-    value,
-    label: phrase(field.options?.[value] ?? field.label),
-  }));
+  let heading: string | undefined;
+  const options = optionsOf(field, siblings).map((value) => {
+    heading = field.headings?.[value] ?? heading;
+    return { value, label: phrase(field.options?.[value] ?? field.label), heading: heading && phrase(heading) };
+  });
   return <OneOf {...props} options={options} />;
 }
 
@@ -107,8 +108,10 @@ export function Choices({ field, value, siblings, onChange }: ControlProps) {
   ));
 }
 
+type Option = { value: string; label: string; heading?: string };
+
 /** A stored value that is not on offer stays in the list, so that opening a form never changes it. */
-function OneOf({ field, value, options, onChange }: ControlProps & { options: { value: string; label: string }[] }) {
+function OneOf({ field, value, options, onChange }: ControlProps & { options: Option[] }) {
   const t = useMessages();
   const given = String(value ?? field.default ?? "");
   const chosen = options.find((one) => one.value === given) ?? options.find((one) => keyOf(one.value) === keyOf(given));
@@ -117,11 +120,20 @@ function OneOf({ field, value, options, onChange }: ControlProps & { options: { 
     <Select value={chosen?.value ?? given} onChange={({ target }) => onChange(target.value || undefined)}>
       {(optional || !given) && <option value="">{t(optional ? "none" : "choose")}</option>}
       {given && !chosen && <option value={given}>{t("gone", { name: given })}</option>}
-      {options.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
+      {[...Map.groupBy(options, ({ heading }) => heading)].flatMap(([heading, some]) => {
+        const listed = some.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ));
+        return heading ? (
+          <optgroup key={heading} label={heading}>
+            {listed}
+          </optgroup>
+        ) : (
+          listed
+        );
+      })}
     </Select>
   );
 }
@@ -153,42 +165,4 @@ function ColumnChoice(props: ControlProps) {
 function SecretChoice(props: ControlProps) {
   const { secrets = [] } = useStepForm().resources ?? {};
   return <OneOf {...props} options={secrets.map(({ name, host }) => ({ value: name, label: `${name} (${host})` }))} />;
-}
-
-function Words({ field, value, onChange }: ControlProps) {
-  const t = useMessages();
-  const [typed, setTyped] = useState("");
-  const words = asList(value ?? field.default).map(String);
-
-  function commit() {
-    const added = typed
-      .split(/[,;]/)
-      .map((word) => word.trim())
-      .filter(Boolean);
-    if (added.length > 0) onChange([...new Set([...words, ...added])]);
-    setTyped("");
-  }
-
-  return (
-    <>
-      <Input
-        value={typed}
-        data-pending={typed || undefined}
-        placeholder={field.placeholder ?? t("wordsHint")}
-        autoComplete="off"
-        onChange={({ target }) => setTyped(target.value)}
-        onBlur={commit}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" && event.key !== ",") return;
-          event.preventDefault();
-          commit();
-        }}
-      />
-      <ul className="flex flex-wrap gap-1 empty:hidden">
-        {[...new Set(words)].map((word) => (
-          <Chip key={word} name={word} onRemove={() => onChange(words.filter((other) => other !== word))} />
-        ))}
-      </ul>
-    </>
-  );
 }

@@ -178,6 +178,9 @@ function Item({ field, path, siblings, all, at, name, onChange, children }: Item
     onChange: (changed: unknown, typed?: typeof path) => onChange(withValue(all, [at], changed), typed),
   };
   const label = asTyped(name);
+  // What every item would say is said once.
+  const isFirst = String(at) === Object.keys(all)[0];
+  const fields = field.fields?.map((one) => (isFirst || one.showIf ? one : { ...one, help: undefined }));
   return (
     <fieldset
       aria-label={name}
@@ -196,8 +199,8 @@ function Item({ field, path, siblings, all, at, name, onChange, children }: Item
         />
       </div>
       {field.fields && error && <p className="-mt-2 text-danger text-xs">{error}</p>}
-      {field.fields ? (
-        <Fields {...inner} fields={field.fields} />
+      {fields ? (
+        <Fields {...inner} fields={fields} />
       ) : (
         <Control
           {...inner}

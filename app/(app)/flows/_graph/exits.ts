@@ -30,11 +30,12 @@ export function exitAt(flow: Flow, { step, outcome }: ExitRef): StepExit | undef
   return exitsOf(stepNamed(flow, step)).find((exit) => exit.outcome === outcome);
 }
 
-export type Ending = "ends" | "toPerson" | "unanswered";
+export type Ending = "ends" | "toPerson" | "toAgent" | "unanswered";
 
 /** What becomes of mail at an exit that leads nowhere. */
 export function endingOf(step: string, exit: StepExit, problems: FlowProblem[]): Ending {
-  if (exit.unconnected) return "toPerson";
+  if (exit.route === "agent") return "toAgent";
+  if (exit.unconnected || exit.route === "person") return "toPerson";
   const open = problems.some((one) => one.code === "ends-unanswered" && one.step === step && same(one.path, exit.path));
   return open ? "unanswered" : "ends";
 }

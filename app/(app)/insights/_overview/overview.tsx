@@ -2,21 +2,18 @@ import { ChartColumn, Download } from "lucide-react";
 import { useEffect, useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { downloadUrl, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { useMailboxes, type View, ViewChoice } from "../view-choice.tsx";
 import { Charts } from "./charts.tsx";
 import { useMessages } from "./messages.ts";
 import { Categories, Headline, Outcomes, Waiting } from "./summaries.tsx";
 
-const PERIODS = [7, 30, 90, 365];
-
 export function Overview() {
   const t = useMessages();
   const { can } = useViewer();
-  const [days, setDays] = useState(30);
-  const [mailboxId, setMailboxId] = useState<string>();
-  const boxes = useOperation("listMailboxes", {}, { live: ["mailboxes"] }).data?.items ?? [];
-  const sample = boxes.find((mailbox) => mailbox.sample);
-  const asked = { days, mailboxId };
+  const [asked, setAsked] = useState<View>({ days: 30 });
+  const { mailboxId } = asked;
+  const sample = useMailboxes().find((mailbox) => mailbox.sample);
   const [behind, setBehind] = useState(false);
   const {
     data: report,
@@ -33,33 +30,7 @@ export function Overview() {
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
-        <Select
-          aria-label={t("period")}
-          className="w-44"
-          value={days}
-          onChange={({ target }) => setDays(Number(target.value))}
-        >
-          {PERIODS.map((days) => (
-            <option key={days} value={days}>
-              {t("lastDays", { days })}
-            </option>
-          ))}
-        </Select>
-        {(boxes.length > 1 || sample) && (
-          <Select
-            aria-label={t("mailbox")}
-            className="w-52"
-            value={mailboxId ?? ""}
-            onChange={({ target }) => setMailboxId(target.value || undefined)}
-          >
-            <option value="">{t("allMailboxes")}</option>
-            {boxes.map(({ id, address }) => (
-              <option key={id} value={id}>
-                {id === sample?.id ? t("sampleMailbox") : address}
-              </option>
-            ))}
-          </Select>
-        )}
+        <ViewChoice view={asked} onChange={setAsked} />
         <p role="status" className="grow text-muted text-xs">
           {behind && t("counting")}
         </p>
@@ -83,7 +54,7 @@ export function Overview() {
       {report && !hasMail && !behind && (
         <EmptyState icon={ChartColumn} title={t("empty.title")} description={t("empty.body")}>
           {sample && mailboxId !== sample.id && (
-            <Button onClick={() => setMailboxId(sample.id)}>{t("empty.sample")}</Button>
+            <Button onClick={() => setAsked({ ...asked, mailboxId: sample.id })}>{t("empty.sample")}</Button>
           )}
         </EmptyState>
       )}

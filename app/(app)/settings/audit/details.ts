@@ -68,6 +68,7 @@ export const detailNames = defineMessages("audit/details", {
   replaces: "Replaces",
   revision: "Revision",
   role: "Role",
+  route: "Answered by",
   rung: "Decided by",
   runId: "Run",
   scopes: "Rights",
@@ -114,5 +115,6 @@ export const detailValues = defineMessages("audit/values", {
     rate: "Too few approvals",
     person: "A person’s choice",
   },
+  route: { workflow: "Workflow", agent: "Agent", person: "Person" },
   starter: { "shop-support": "Shop support", freelancer: "Freelancer" },
 });

@@ -2,6 +2,7 @@ import { and, count, desc, eq, gte } from "drizzle-orm";
 import { z } from "zod";
 import { defineOperation, visibleTo } from "#core/operations/operation.ts";
 import { runs } from "#core/runs/schema.ts";
+import { stretchesOf } from "#engine/flow/walks.ts";
 import { DAY } from "#platform/base/time.ts";
 import { flowId, requireFlow } from "./access.ts";
 
@@ -28,12 +29,12 @@ export const flowTraffic = defineOperation({
     const links = new Map<string, { from: string; to: string; runs: number }>();
     let total = 0;
     for (const row of await db.select({ path: latest.path, runs: count() }).from(latest).groupBy(latest.path)) {
-      const path: string[] = JSON.parse(row.path);
+      const stretches = stretchesOf(JSON.parse(row.path));
       total += row.runs;
-      for (const step of new Set(path)) steps.set(step, (steps.get(step) ?? 0) + row.runs);
-      for (const [at, to] of path.slice(1).entries()) {
-        const from = path[at] ?? "";
-        const key = JSON.stringify([from, to]);
+      for (const step of new Set(stretches.flat())) steps.set(step, (steps.get(step) ?? 0) + row.runs);
+      const pairs = stretches.flatMap((stretch) => stretch.slice(1).map((to, at) => JSON.stringify([stretch[at], to])));
+      for (const key of new Set(pairs)) {
+        const [from, to] = JSON.parse(key);
         links.set(key, { from, to, runs: (links.get(key)?.runs ?? 0) + row.runs });
       }
     }

@@ -1,0 +1,133 @@
+import { messagesHook } from "@/app/_i18n/index.ts";
+
+export const useMessages = messagesHook("decisions", {
+  title: "Decisions",
+  description: "Who answers each topic, and how well that goes. A mail with several requests counts under each.",
+  counting: "Still counting the newest mail…",
+  sample: "These figures are about invented sample mail.",
+  empty: {
+    title: "No topics yet",
+    body: "Topics are the categories of a Sort step, in a flow that is published and that a mailbox uses.",
+    action: "Go to flows",
+  },
+  column: {
+    topic: "Topic",
+    mails: "Mails",
+    routes: "Where they went",
+    changed: "Changed",
+    cost: "Per mail",
+    time: "Reply in",
+    switch: "Answered by",
+  },
+  noneOfThese: "None of these",
+  outOf: "of {count, number}",
+  route: { workflow: "Workflow", acknowledged: "Acknowledged, then a person", agent: "Agent", person: "Person" },
+  share: {
+    workflow: "{share} workflow",
+    acknowledged: "{share} only acknowledged",
+    agent: "{share} agent",
+    person: "{share} person",
+  },
+  otherwise: {
+    workflow: "Otherwise leads to more steps",
+    agent: "Otherwise leads to the agent",
+    person: "Otherwise leads to a person",
+  },
+  advice: {
+    wait: "Too little to judge.",
+    keep: "Leave it as it is.",
+    workflow: "Give it back to the workflow.",
+    agent: "Give it to the agent.",
+    person: "Keep it for people.",
+  },
+  fix: {
+    missorted: "Sharpen its description or keywords.",
+    "lacks-data": "Check its look-up and its table.",
+    "needs-categories": "Add a category.",
+    other: "Improve the reply, or let an agent write it.",
+  },
+  reason: {
+    "too-little-mail":
+      "{count, plural, =0 {No mail} one {# mail} other {# mails}} in this period, and it takes {of, number}.",
+    "too-few-reviews": "People have reviewed {count, number} of its drafts, and it takes {of, number}.",
+    missorted: "People moved {count, number} of {of, number} mails to another category.",
+    "template-changed": "People changed {count, number} of the workflow’s {of, number} drafts.",
+    "written-back": "{count, number} of {of, number} mails are customers writing back after the template.",
+    "lacks-data": "Its branch lacked a value or a row for {count, number} of {of, number} mails.",
+    "agent-changed": "People changed {count, number} of the agent’s {of, number} drafts.",
+    "agent-gives-up": "The agent could not answer {count, number} of {of, number} mails.",
+    "template-held":
+      "People approved {count, number} of the workflow’s {of, number} drafts unchanged, and those need no agent.",
+    "given-to-agent": "People gave {count, number} of {of, number} mails to the agent, and kept most of its drafts.",
+    "needs-categories": "{count, number} of {of, number} requests fit none.",
+    "workflow-holds": "People approved {count, number} of the workflow’s {of, number} drafts unchanged.",
+    "sends-itself": "{count, number} of {of, number} mails were answered with no approval.",
+    "no-reply-needed": "{count, number} of {of, number} mails needed no reply.",
+    "agent-holds": "People approved {count, number} of the agent’s {of, number} drafts unchanged.",
+    acknowledges: "For {count, number} of {of, number} mails the workflow only acknowledges, and a person answers.",
+    "people-answer": "People take {count, number} of {of, number} mails, as the flow says.",
+    "categories-cover": "{count, number} of {of, number} requests fit a category.",
+  },
+  follow: "Switch…",
+  openFlow: "Open the flow",
+  seeProposals: "See proposals",
+  connectModel: "Connect a model",
+  causes: { title: "Why the workflow was not enough", none: "No mail needed more." },
+  cause: {
+    "no-branch": "No branch covers it",
+    "lacks-data": "A value or a row was missing",
+    "written-back": "They wrote back after the template",
+    "for-agent": "The flow gives it to the agent",
+    "for-people": "The flow hands it to a person",
+    waits: "Its branch waits before it answers",
+    failed: "A step could not finish",
+    upset: "The sender was upset",
+    "agent-wanted": "A colleague asked for the agent",
+    acknowledged: "The reply only acknowledges it",
+    "other-request": "The mail also asked for something else",
+  },
+  changes: {
+    title: "What people changed",
+    none: "Nothing.",
+    workflow: "The workflow’s own drafts: {changed, number} of {reviewed, number} changed.",
+    agent: "The agent’s own drafts: {changed, number} of {reviewed, number} changed.",
+  },
+  change: {
+    edited: "Edited the draft",
+    rejected: "Rejected it, or wrote their own",
+    recategorised: "Moved it to another category",
+    "given-to-agent": "Gave it to the agent",
+  },
+  ask: {
+    workflow: {
+      title: "Give “{category}” to the workflow?",
+      body: "Its branch will run on new mail, with all that it sends. What it cannot finish goes to the agent or a person.",
+    },
+    agent: {
+      title: "Give “{category}” to the agent?",
+      body: "The agent will draft each reply, which takes several model calls, and a person approves it. The branch stays in the flow, but its labels, forwards and webhooks will not run.",
+    },
+    person: {
+      title: "Keep “{category}” for people?",
+      body: "New mail will wait for a person, with no draft. The branch stays in the flow, but will not run.",
+    },
+  },
+  onlyThis:
+    "This publishes “{flow}” with this one change. Unpublished edits stay in the draft, and mail that is here already is left as it is.",
+  publish: "Switch and publish",
+  switched: "Version {number, number} is live.",
+  obstacle: {
+    "no-branch": {
+      title: "“{category}” has no branch yet",
+      body: "Nothing would answer its mail. In the flow, give it a reply or “No reply needed”, and set it to be answered by its branch.",
+    },
+    "no-agent": {
+      title: "No agent can take “{category}”",
+      body: "Mail reaches the agent by the Sort step’s Otherwise. Add an Agent step there and publish, then switch here.",
+    },
+    "no-model": {
+      title: "The agent needs a model for “{category}”",
+      body: "None is set, so a person would get this mail. An administrator can connect one in Settings.",
+    },
+  },
+});
