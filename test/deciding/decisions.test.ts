@@ -201,8 +201,13 @@ describe("the switch", () => {
     expect(await refusal("refund", "agent")).toBe("topic-without-agent");
     expect(await refusal("opening", "person")).toBe("topic-gone");
     expect(await refusal("hours", "person")).toBe("topic-being-edited");
-    await expect(switchTo("refund", "person", { ...PERSON, kind: "assistant" })).rejects.toMatchObject({ kind: "forbidden" });
-    expect(await app.call("getFlow", { id: app.flowId })).toMatchObject({ definition: draft, published: { number: 1 } });
+    await expect(switchTo("refund", "person", { ...PERSON, kind: "assistant" })).rejects.toMatchObject({
+      kind: "forbidden",
+    });
+    expect(await app.call("getFlow", { id: app.flowId })).toMatchObject({
+      definition: draft,
+      published: { number: 1 },
+    });
   });
 });
 
