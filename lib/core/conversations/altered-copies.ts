@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import type { Mail } from "#engine/mail/mail.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { mailsById } from "./rows.ts";
 import { saysTheSame, shareAParagraph } from "./same-words.ts";
@@ -10,7 +10,7 @@ export type Likeness = "surely" | "maybe";
 
 const answerableAmong = prepared((db) =>
   db
-    .select({ id: messages.id, messageId: messages.messageId, from: messages.from })
+    .select(columns(messages, "id", "messageId", "from"))
     .from(messages)
     .where(and(among(messages.messageId, sql.placeholder("ids")), eq(messages.copyIn, ""))),
 );

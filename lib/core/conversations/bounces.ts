@@ -3,6 +3,7 @@ import { sentFingerprint } from "#core/outbox/letter.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { clip } from "#platform/base/text.ts";
+import { columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { applyEvent } from "./apply.ts";
@@ -19,7 +20,7 @@ export async function attachBounce(
 ): Promise<void> {
   if (!bounce.messageId) return;
   const [sent] = await store.db
-    .select({ conversationId: messages.conversationId, fingerprint: messages.fingerprint, address: messages.address })
+    .select(columns(messages, "conversationId", "fingerprint", "address"))
     .from(messages)
     .where(
       and(eq(messages.messageId, bounce.messageId), eq(messages.mailboxId, mailboxId), eq(messages.direction, "out")),

@@ -3,7 +3,7 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { DRAFT_HEADER } from "#core/outbox/letter.ts";
 import { recordOutcomes } from "#core/outbox/outcomes.ts";
 import { drafts } from "#core/outbox/schema.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { alteredCopies, type Likeness } from "./altered-copies.ts";
 import type { Arrival } from "./arrival.ts";
@@ -19,15 +19,7 @@ export interface Copy extends Arrival {
 
 const storedCopies = prepared((db) =>
   db
-    .select({
-      id: messages.id,
-      fingerprint: messages.fingerprint,
-      copyIn: messages.copyIn,
-      mailboxId: messages.mailboxId,
-      direction: messages.direction,
-      history: messages.history,
-      receivedAt: messages.receivedAt,
-    })
+    .select(columns(messages, "id", "fingerprint", "copyIn", "mailboxId", "direction", "history", "receivedAt"))
     .from(messages)
     .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
 );

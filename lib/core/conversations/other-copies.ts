@@ -2,7 +2,7 @@ import { and, eq, ne } from "drizzle-orm";
 import { staleDrafts } from "#core/outbox/decide.ts";
 import { endRun, isLive } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { among } from "#platform/db/query.ts";
+import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
 import { conversationById, runsById } from "./rows.ts";
@@ -23,13 +23,7 @@ export async function settleInOtherMailboxes(
   const ids = replies.flatMap(({ inReplyTo }) => inReplyTo ?? []);
   if (ids.length === 0) return;
   const twins = await store.db
-    .select({
-      id: messages.id,
-      messageId: messages.messageId,
-      address: messages.address,
-      mailboxId: messages.mailboxId,
-      conversationId: messages.conversationId,
-    })
+    .select(columns(messages, "id", "messageId", "address", "mailboxId", "conversationId"))
     .from(messages)
     .where(and(among(messages.messageId, ids), eq(messages.copyIn, ""), ne(messages.mailboxId, mailboxId)));
   for (const twin of twins) {

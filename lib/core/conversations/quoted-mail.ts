@@ -2,7 +2,7 @@ import { or, sql } from "drizzle-orm";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { isAmong } from "#engine/mail/address.ts";
 import { compareQuote } from "#engine/mail/compare-quote.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Message, messages } from "./schema.ts";
 
@@ -10,13 +10,7 @@ type Stored = Pick<Message, "mailboxId" | "conversationId" | "direction" | "rece
 
 const threadMail = prepared((db) =>
   db
-    .select({
-      mailboxId: messages.mailboxId,
-      conversationId: messages.conversationId,
-      direction: messages.direction,
-      receivedAt: messages.receivedAt,
-      mail: messages.mail,
-    })
+    .select(columns(messages, "mailboxId", "conversationId", "direction", "receivedAt", "mail"))
     .from(messages)
     .where(
       or(

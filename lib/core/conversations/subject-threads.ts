@@ -3,7 +3,7 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { baseSubject, isReplySubject } from "#engine/mail/subject.ts";
 import { fold } from "#platform/base/text.ts";
 import { DAY } from "#platform/base/time.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { conversationsById, mailsById } from "./rows.ts";
 import { saysTheSame } from "./same-words.ts";
@@ -14,13 +14,7 @@ const REPEATS_WITHIN = 3 * DAY;
 
 const recentWith = prepared((db) =>
   db
-    .select({
-      id: conversations.id,
-      mailboxId: conversations.mailboxId,
-      address: conversations.address,
-      subject: conversations.subject,
-      kind: conversations.kind,
-    })
+    .select(columns(conversations, "id", "mailboxId", "address", "subject", "kind"))
     .from(conversations)
     // The sum keeps SQLite from searching by time, which would read every recent conversation.
     .where(
@@ -79,7 +73,7 @@ function keyOf(address: string | undefined, subject: string): string {
 async function lastReceivedIn(store: Store, ids: string[]): Promise<Map<string, Mail | undefined>> {
   if (ids.length === 0) return new Map();
   const stored = await store.db
-    .select({ id: messages.id, conversationId: messages.conversationId, direction: messages.direction })
+    .select(columns(messages, "id", "conversationId", "direction"))
     .from(messages)
     .where(among(messages.conversationId, ids))
     .orderBy(messages.id);

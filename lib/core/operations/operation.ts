@@ -60,6 +60,8 @@ export interface Download {
   download: { name: string; type: string; content: Uint8Array | string };
 }
 
+export const byId = z.object({ id: z.string() });
+
 export const paging = {
   limit: z.coerce.number().int().min(1).max(10_000).default(50),
   cursor: z.string().max(200).optional(),

@@ -7,7 +7,7 @@ import { isAmong } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { SECOND } from "#platform/base/time.ts";
-import { among } from "#platform/db/query.ts";
+import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { holdDrafts } from "./claim.ts";
 import { recordOutcomes } from "./outcomes.ts";
@@ -36,7 +36,7 @@ export async function alsoReached(store: Store, mailboxId: string, due: Draft[])
     );
     const messageIds = [...mails.values()].flatMap(({ mail }) => mail.messageId ?? []);
     const copies = await store.db
-      .select({ mailboxId: messages.mailboxId, messageId: messages.messageId, address: messages.address })
+      .select(columns(messages, "mailboxId", "messageId", "address"))
       .from(messages)
       .where(
         and(among(messages.messageId, messageIds), eq(messages.direction, "in"), ne(messages.mailboxId, mailboxId)),

@@ -4,7 +4,7 @@ import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { WRITTEN_SINCE } from "#engine/flow/holds.ts";
 import { STEP_KINDS } from "#engine/steps/kinds.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { runs } from "./schema.ts";
 
@@ -31,7 +31,7 @@ export async function writtenSince(store: Store, { id, address }: Conversation, 
 
 const unsentAfterWait = prepared((db) =>
   db
-    .select({ id: drafts.id, mailboxId: drafts.mailboxId, conversationId: drafts.conversationId })
+    .select(columns(drafts, "id", "mailboxId", "conversationId"))
     .from(drafts)
     .innerJoin(runs, eq(runs.id, drafts.runId))
     .where(

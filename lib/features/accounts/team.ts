@@ -1,17 +1,14 @@
 import { and, eq, ne } from "drizzle-orm";
 import { assistantConnections } from "#features/assistants/schema.ts";
-import { conflict, notFound } from "#platform/base/errors.ts";
+import { conflict } from "#platform/base/errors.ts";
+import { rowFinder } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { ACCOUNTS, invite, withdrawLinksOf } from "./invitations.ts";
 import { apiTokens, credentials, invitations, secondFactors, sessions, type User, users } from "./schema.ts";
 
 export type Access = Pick<User, "role" | "mailboxIds">;
 
-export async function requireUser(store: Store, id: string): Promise<User> {
-  const [user] = await store.db.select().from(users).where(eq(users.id, id));
-  if (!user) throw notFound("person");
-  return user;
-}
+export const requireUser = rowFinder(users, "person");
 
 /** Applies from the person's next request, to their tokens too. */
 export function changeAccess(store: Store, id: string, access: Access): Promise<void> {

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import { notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Shared } from "#platform/base/sharing.ts";
+import { rowFinder } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { knowledgeError } from "./problems.ts";
@@ -51,11 +51,7 @@ export function deleteDocument(store: Store, id: string): Promise<void> {
   });
 }
 
-export async function documentById(store: Store, id: string): Promise<KnowledgeDocument> {
-  const [document] = await store.db.select().from(knowledgeDocuments).where(eq(knowledgeDocuments.id, id));
-  if (!document) throw notFound("document");
-  return document;
-}
+export const documentById = rowFinder(knowledgeDocuments, "document");
 
 export function changeKnowledge<Result>(store: Store, change: () => Promise<Result>): Promise<Result> {
   return store.transaction(async () => {

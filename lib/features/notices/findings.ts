@@ -116,14 +116,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
 
 function inView({ mailboxes, now }: Watch, places: readonly string[] = NEEDS_SOMEBODY) {
   const awake = or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, now));
-  return and(
-    among(conversations.place, [...places]),
-    among(
-      conversations.mailboxId,
-      mailboxes.map(({ id }) => id),
-    ),
-    awake,
-  );
+  return and(among(conversations.place, [...places]), among(conversations.mailboxId, mailboxes), awake);
 }
 
 async function placeCounts(watch: Watch): Promise<string[]> {

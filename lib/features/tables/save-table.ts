@@ -3,11 +3,11 @@ import { setImmediate } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import { comparable, plainKey } from "#engine/steps/keys.ts";
-import { notFound } from "#platform/base/errors.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Shared } from "#platform/base/sharing.ts";
 import { HOUR } from "#platform/base/time.ts";
+import { rowFinder } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { addressesIn } from "./cells.ts";
@@ -78,11 +78,7 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
   return table;
 }
 
-export async function tableById(store: Store, id: string): Promise<LookupTable> {
-  const [table] = await store.db.select().from(lookupTables).where(eq(lookupTables.id, id));
-  if (!table) throw notFound("table");
-  return table;
-}
+export const tableById = rowFinder(lookupTables, "table");
 
 /** Deletes a batch's rows, unless a table uses them. */
 export async function dropRows(store: Store, batch: string): Promise<void> {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Actor } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
-import { defineOperation } from "#core/operations/operation.ts";
+import { byId, defineOperation } from "#core/operations/operation.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { users } from "#features/accounts/schema.ts";
 import { notFound } from "#platform/base/errors.ts";
@@ -51,7 +51,7 @@ export const disconnectAssistant = defineOperation({
   title: "Assistant disconnected",
   summary: "Disconnects an assistant. The answer confirms that none of its tokens works any more; its drafts stay.",
   scope: "account",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, { store, actor }) {
     const [connection] = await store.db
       .select()

@@ -9,7 +9,7 @@ import { type Flow, flowInFile } from "#engine/flow/flow.ts";
 import { MAX_FLOW_BYTES, nestsTooDeep } from "#engine/flow/read-flow.ts";
 import { sharedResources } from "#features/sharing/resources.ts";
 import { forbidden, notFound } from "#platform/base/errors.ts";
-import { among } from "#platform/db/query.ts";
+import { among, columns } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentChoice } from "#platform/models/models.ts";
@@ -96,7 +96,7 @@ export async function resourcesOf({ store, actor }: Call, flow?: Flow, id?: stri
     model: (await currentChoice(store)) !== undefined,
     ...(await sharedResources(store, mailboxIds, actor.mailboxIds)),
     files: await store.db
-      .select({ id: files.id, name: files.name, size: files.size })
+      .select(columns(files, "id", "name", "size"))
       .from(files)
       .where(among(files.id, attached)),
   };

@@ -40,12 +40,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
     return { mailbox, conversationId: null, messageId: null, runInput: await inputFor(mailbox, mail, Date.now()) };
   }
   const { id, mailboxId, conversationId, receivedAt, mail } = messages;
-  const chosen = input.messageId
-    ? eq(id, input.messageId)
-    : among(
-        mailboxId,
-        candidates.map((one) => one.id),
-      );
+  const chosen = input.messageId ? eq(id, input.messageId) : among(mailboxId, candidates);
   const [row] = await store.db
     .select({ id, mailboxId, conversationId, receivedAt, mail })
     .from(messages)

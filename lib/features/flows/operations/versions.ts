@@ -5,6 +5,7 @@ import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
 import { notFound } from "#platform/base/errors.ts";
+import { columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentDraft, publishedDefinition } from "../flow-drafts.ts";
 import { flowId, number, requireFlow } from "./access.ts";
@@ -19,12 +20,7 @@ export const listFlowVersions = defineOperation({
   async run({ id }, call) {
     await requireFlow(call, id);
     const items = await call.store.db
-      .select({
-        id: flowVersions.id,
-        number: flowVersions.number,
-        author: flowVersions.author,
-        createdAt: flowVersions.createdAt,
-      })
+      .select(columns(flowVersions, "id", "number", "author", "createdAt"))
       .from(flowVersions)
       .where(eq(flowVersions.flowId, id))
       .orderBy(desc(flowVersions.number));

@@ -1,7 +1,7 @@
 import { and, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { cursor, PAGE_ITEMS, pageOfText } from "#core/operations/concise.ts";
-import { type Call, defineOperation, paging } from "#core/operations/operation.ts";
+import { byId, type Call, defineOperation, paging } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
 import { EVERY_MAILBOX } from "#platform/base/sharing.ts";
@@ -65,7 +65,7 @@ export const getKnowledge = defineOperation({
   scope: "read",
   route: "GET /knowledge/:id",
   assistants: true,
-  input: z.object({ id: z.string() }),
+  input: byId,
   run: async ({ id }, call) => requireShared(call, await documentById(call.store, id), "document"),
   tool: {
     name: "read_knowledge",
@@ -136,7 +136,7 @@ export const deleteKnowledge = defineOperation({
   summary: "Deletes a note or file from the knowledge base.",
   scope: "publish",
   route: "DELETE /knowledge/:id",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
     await requireOwn(call, await documentById(call.store, id), "document");

@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Call, defineOperation } from "#core/operations/operation.ts";
+import { byId, type Call, defineOperation } from "#core/operations/operation.ts";
 import { requireOwn } from "#features/sharing/choice.ts";
 import { servesAny } from "#platform/base/sharing.ts";
 import { clip } from "#platform/base/text.ts";
@@ -101,7 +101,7 @@ export const dismissKnowledgeDraft = defineOperation({
   title: "Proposed knowledge dismissed",
   summary: "Discards a proposed note.",
   scope: "publish",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
     await requireOwnDraft(call, id);

@@ -10,7 +10,7 @@ import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { deleteMailbox } from "#core/mailboxes/remove.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
-import { defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
+import { byId, defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { rehomeFlows, requireFlow } from "#features/flows/operations/access.ts";
 import { createFlow } from "#features/flows/publish.ts";
@@ -20,8 +20,6 @@ import type { Store } from "#platform/db/store.ts";
 import { isSetByEnvironment, requireEditable } from "../environment.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
-
-const byId = z.object({ id: z.string() });
 
 export const listMailboxes = defineOperation({
   summary: "The mailboxes, each with its flow and its health.",

@@ -2,18 +2,17 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
-import { defineOperation, wholeList } from "#core/operations/operation.ts";
+import { byId, defineOperation, wholeList } from "#core/operations/operation.ts";
 import { isAddress } from "#engine/mail/address.ts";
 import { invalid, notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { LOCALES } from "#platform/base/languages.ts";
+import { rowFinder } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { deliverNotice } from "../deliver.ts";
 import { outageWarning } from "../outages.ts";
 import { NOTICE_EVENTS, NOTICE_FORMATS, type NoticeChannel, noticeChannels } from "../schema.ts";
 import { wordsIn } from "../wording.ts";
-
-const byId = z.object({ id: z.string() });
 
 export const listNoticeChannels = defineOperation({
   summary: "Where notices go. A webhook's URL is never returned.",
@@ -106,11 +105,7 @@ async function shownChannel(store: Store, id: string) {
   return channel;
 }
 
-async function channelById(store: Store, id: string): Promise<NoticeChannel> {
-  const [channel] = await store.db.select().from(noticeChannels).where(eq(noticeChannels.id, id));
-  if (!channel) throw notFound("notice channel");
-  return channel;
-}
+const channelById = rowFinder(noticeChannels, "notice channel");
 
 function labelOf(format: NoticeChannel["format"], target: string): string {
   const url = URL.parse(target);

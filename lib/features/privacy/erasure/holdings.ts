@@ -8,7 +8,7 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { isOwnMail, type Mentions, mentionsOf } from "#engine/mail/mentions.ts";
 import { users } from "#features/accounts/schema.ts";
 import { parsed } from "#platform/db/any-table.ts";
-import { among } from "#platform/db/query.ts";
+import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { conversationOf, findTraces, rowsIn, type Trace } from "./traces.ts";
 
@@ -100,7 +100,7 @@ async function colleaguesOf(store: Store): Promise<(address: string) => boolean>
 async function withNobodyElse(store: Store, own: HeldMail[]): Promise<string[]> {
   const ownIds = new Set(own.map(({ id }) => id));
   const together = await store.db
-    .select({ id: messages.id, conversationId: messages.conversationId, direction: messages.direction })
+    .select(columns(messages, "id", "conversationId", "direction"))
     .from(messages)
     .where(
       among(

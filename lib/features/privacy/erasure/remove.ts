@@ -73,12 +73,7 @@ export async function uploadsOf(store: Store, holdings: Holdings): Promise<strin
   const revisions = await store.db
     .select({ ids: draftRevisions.attachments })
     .from(draftRevisions)
-    .where(
-      among(
-        draftRevisions.draftId,
-        theirs.map(({ id }) => id),
-      ),
-    );
+    .where(among(draftRevisions.draftId, theirs));
   return [...theirs, ...revisions].flatMap(({ ids }) => ids);
 }
 

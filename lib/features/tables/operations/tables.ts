@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Call, defineOperation, wholeList } from "#core/operations/operation.ts";
+import { byId, type Call, defineOperation, wholeList } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
@@ -49,7 +49,7 @@ export const listTables = defineOperation({
 export const sampleTable = defineOperation({
   summary: "Returns a stored table's first rows.",
   scope: "publish",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     const table = await stored.tableById(call.store, id);
     // Until somebody has chosen its mailboxes, it may hold any mailbox's customers.
@@ -153,7 +153,7 @@ export const refreshTable = defineOperation({
   summary: "Reads a table from its web address now. If that fails, the old rows stay and `problem` says why.",
   scope: "publish",
   route: "POST /tables/:id/refresh",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     const { store } = call;
     const table = requireShared(call, await stored.tableById(store, id), "table");
@@ -167,7 +167,7 @@ export const deleteTable = defineOperation({
   summary: "Deletes a table and its rows, unless a flow uses it.",
   scope: "publish",
   route: "DELETE /tables/:id",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   run: ({ id }, call) =>
     changeTable(call, id, async ({ batch }) => {
