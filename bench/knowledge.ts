@@ -1,12 +1,17 @@
 // Knowledge search on 10,000 passages. Set DATABASE_URL to an empty database to measure PostgreSQL.
+// With SORTROOM_ENCODER naming a folder, queries are encoded and each passage is given two random vectors.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { eq } from "drizzle-orm";
 import { deleteDocument, saveDocument } from "#features/knowledge/documents.ts";
+import { knowledgePassages } from "#features/knowledge/schema.ts";
 import { searchKnowledge } from "#features/knowledge/search.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
+import { encoderOf } from "#platform/encoder/installed.ts";
+import { packVectors } from "#platform/encoder/vectors.ts";
 
 const DOCUMENTS = 100;
 const PASSAGES_EACH = 100;
@@ -40,6 +45,20 @@ for (let at = 0; at < DOCUMENTS; at++) {
 console.log(
   `${dialect}: indexed ${DOCUMENTS * PASSAGES_EACH} passages in ${Math.round(performance.now() - started)} ms`,
 );
+
+const encoder = await encoderOf(store);
+const [sample] = (await encoder?.encode([words(5)])) ?? [];
+if (encoder && sample) {
+  await store.transaction(async () => {
+    for (const { id } of await store.db.select({ id: knowledgePassages.id }).from(knowledgePassages)) {
+      const vectors = packVectors([1, 2].map(() => sample.map(() => random() - 0.5)));
+      await store.db
+        .update(knowledgePassages)
+        .set({ encoder: encoder.name, vectors })
+        .where(eq(knowledgePassages.id, id));
+    }
+  });
+}
 
 const rows = [];
 for (const length of [2, 5, 16]) {

@@ -115,6 +115,8 @@ ALTER TABLE "daily_counts" ADD COLUMN "topics" text;--> statement-breakpoint
 ALTER TABLE "promotions" ADD COLUMN "ways" text;--> statement-breakpoint
 ALTER TABLE "knowledge_documents" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
+ALTER TABLE "knowledge_passages" ADD COLUMN "encoder" text;--> statement-breakpoint
+ALTER TABLE "knowledge_passages" ADD COLUMN "vectors" "bytea";--> statement-breakpoint
 ALTER TABLE "learned_examples" ADD COLUMN "reading" text;--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
@@ -178,6 +180,7 @@ CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mai
 CREATE INDEX "replay_answers_message" ON "replay_answers" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "recounts_conversation" ON "recounts" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btree ("mailbox_ids","id");--> statement-breakpoint
+CREATE INDEX "knowledge_passages_encoder" ON "knowledge_passages" USING btree ("encoder","id");--> statement-breakpoint
 CREATE INDEX "mailbox_tasks_message" ON "mailbox_tasks" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "presence_conversation" ON "presence" USING btree ("conversation_id");--> statement-breakpoint
 -- From here on, stored values are brought up to date.

@@ -120,6 +120,9 @@ ALTER TABLE `flows` ADD `shared` integer DEFAULT false NOT NULL;--> statement-br
 ALTER TABLE `knowledge_documents` ADD `mailbox_ids` text;--> statement-breakpoint
 CREATE INDEX `knowledge_documents_mailboxes` ON `knowledge_documents` (`mailbox_ids`,`id`);--> statement-breakpoint
 ALTER TABLE `knowledge_drafts` ADD `mailbox_ids` text;--> statement-breakpoint
+ALTER TABLE `knowledge_passages` ADD `encoder` text;--> statement-breakpoint
+ALTER TABLE `knowledge_passages` ADD `vectors` blob;--> statement-breakpoint
+CREATE INDEX `knowledge_passages_encoder` ON `knowledge_passages` (`encoder`,`id`);--> statement-breakpoint
 ALTER TABLE `http_secrets` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `lookup_tables` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint

@@ -10,7 +10,10 @@ export const useMessages = messagesHook("knowledge", {
   },
   search: "Try a search, as the agent would",
   found: "{count, plural, one {The passage that the agent would get} other {The # best passages, best first}}",
-  noMatch: { title: "Nothing found", help: "Search goes by words, not by meaning. Add the words that customers use." },
+  noMatch: {
+    title: "Nothing found",
+    help: "Add the words that customers use. With the encoder switched on in Settings, search goes by meaning too.",
+  },
   empty: {
     title: "Nothing here yet",
     help: "Start with your delivery terms, returns policy and opening hours. Markdown, text, HTML, Word and PDF files work too.",

@@ -7,6 +7,8 @@ export interface Passage {
 
 /** About 200 tokens, so that several fit in a small context. */
 const LONGEST_PASSAGE = 800;
+/** What the encoder reads at once, with room for a title. */
+const LONGEST_PART = 420;
 const LONGEST_TITLE = 200;
 /** From the best place to cut a text to the worst. A hyphenated word stays together. */
 const BREAKS = [/(?<=[^-‐]\n\n)/, /(?<=[^-‐\n]\n)/, /(?<=[.!?] )/, /(?<= )/, /(?:)/u];
@@ -19,6 +21,11 @@ export function passagesOf(document: Passage): Passage[] {
   const filled = passages.filter(({ text }) => text);
   // A note may be nothing but headings.
   return filled.length > 0 ? filled : pieces(document.text, BREAKS).map((text) => ({ title: document.title, text }));
+}
+
+/** The texts that stand for a passage before the encoder. */
+export function partsOf({ title, text }: Passage): string[] {
+  return pieces(text, BREAKS, LONGEST_PART).map((part) => `${title.slice(-80)}. ${part}`);
 }
 
 function sectionsOf({ title, text }: Passage): Passage[] {
@@ -46,11 +53,11 @@ function pathOf(names: string[]): string {
   return [...new Map(names.map((name) => [wordsOf(name).join(" "), name])).values()].join(" › ");
 }
 
-function pieces(text: string, [separator, ...finer]: RegExp[]): string[] {
-  if (text.length <= LONGEST_PASSAGE || !separator) return [text];
+function pieces(text: string, [separator, ...finer]: RegExp[], longest = LONGEST_PASSAGE): string[] {
+  if (text.length <= longest || !separator) return [text];
   const packed = [""];
-  for (const part of text.split(separator).flatMap((part) => pieces(part, finer))) {
-    if ((packed.at(-1) ?? "").length + part.length > LONGEST_PASSAGE) packed.push(part);
+  for (const part of text.split(separator).flatMap((part) => pieces(part, finer, longest))) {
+    if ((packed.at(-1) ?? "").length + part.length > longest) packed.push(part);
     else packed[packed.length - 1] += part;
   }
   return packed;

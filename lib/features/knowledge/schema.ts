@@ -1,4 +1,4 @@
-import { index, integer, json, table, text } from "#platform/db/columns.ts";
+import { bytes, index, integer, json, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 import { sharedColumns } from "#platform/db/sharing.ts";
 
@@ -31,8 +31,14 @@ export const knowledgePassages = table(
     /** The document's title and the headings above the passage. */
     title: text().notNull(),
     text: text().notNull(),
+    /** The name of the encoder that made `vectors`, one for each part of the passage. */
+    encoder: text(),
+    vectors: bytes(),
   },
-  (passage) => [index("knowledge_passages_document").on(passage.documentId)],
+  (passage) => [
+    index("knowledge_passages_document").on(passage.documentId),
+    index("knowledge_passages_encoder").on(passage.encoder, passage.id),
+  ],
 );
 
 /** What assistants propose. A row never changes, so accepting it by id accepts what was seen. */

@@ -4,20 +4,28 @@ import { among, prepared } from "#platform/db/query.ts";
 import { addToIndex, bestMatches, removeFromIndex } from "#platform/db/search.ts";
 import { servingAny } from "#platform/db/sharing.ts";
 import type { Store } from "#platform/db/store.ts";
+import { closenessTo, VECTORS } from "./meaning.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { knowledgeDocuments, knowledgePassages } from "./schema.ts";
 import { stemsByWord } from "./stems.ts";
 
-export type FoundPassage = typeof knowledgePassages.$inferSelect;
+export type FoundPassage = Passage & { id: string; documentId: string };
 
 /** Bounds the time that a pasted mail takes as a query. */
 const MOST_WORDS = 16;
 const TITLE_WEIGHT = 0.3;
+/** How many of the best matches by words are weighed against meaning. */
+const CANDIDATES = 50;
+/** Any text is somewhat close to any other. */
+const CLOSE_ENOUGH = 0.3;
 
 /** A title's words are indexed a second time, under this mark. */
 const inTitle = (stem: string) => `tt0${stem}`;
 
-/** The passages that match best, whatever the accents and word endings. Drafts are never found. */
+/**
+ * The passages that match best, whatever the accents and word endings, and with the encoder by meaning too. Drafts are
+ * never found. Never call it inside a transaction.
+ */
 export async function searchKnowledge(
   store: Store,
   query: string,
@@ -30,13 +38,28 @@ export async function searchKnowledge(
     { forms, weight: 1 },
     { forms: forms.map(inTitle), weight: TITLE_WEIGHT },
   ]);
-  const ids = await bestMatches(store, "passages", sought, {
-    most,
-    total,
-    except: await withheldFrom(store, mailboxIds),
-  });
+  const closeness = total > 0 && query.trim() ? await closenessTo(store, query) : undefined;
+  const except = await withheldFrom(store, mailboxIds);
+  const byWords = await bestMatches(store, "passages", sought, { most: closeness ? CANDIDATES : most, total, except });
+  for (const id of except) closeness?.delete(id);
+  const allRare = words.length * Math.log(1 + total);
+  const ids = (closeness ? ranked(closeness, byWords, allRare) : [...byWords.keys()]).slice(0, most);
   const found = await passagesById(store, { ids: JSON.stringify(ids) });
   return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+}
+
+/**
+ * A few shared words only tip the balance, but a passage that has all of a query's rare words, such as a product's code,
+ * wins whatever it means. `allRare` is the score by words of such a passage.
+ */
+function ranked(closeness: Map<string, number>, byWords: Map<string, number>, allRare: number): string[] {
+  const scores = new Map<string, number>();
+  for (const [id, close] of closeness) if (close >= CLOSE_ENOUGH) scores.set(id, close);
+  for (const [id, score] of byWords) {
+    const share = score / allRare;
+    scores.set(id, (closeness.get(id) ?? CLOSE_ENOUGH) + 0.2 * share + 0.5 * share ** 3);
+  }
+  return [...scores].sort(([, one], [, other]) => other - one).map(([id]) => id);
 }
 
 /** The passages of documents that serve none of the mailboxes. */
@@ -59,8 +82,12 @@ function withSplitWords(text: string): string {
 
 /** Replaces a document's passages. Call it in the transaction that changes the document. */
 export async function indexDocument(store: Store, document: Passage & { id: string }): Promise<void> {
-  await unindexDocument(store, document.id);
-  const passages = passagesOf(document).map((passage) => ({ ...passage, id: newId(), documentId: document.id }));
+  const keyOf = ({ title, text }: Passage) => `${title}\n${text}`;
+  const before = new Map((await unindexDocument(store, document.id)).map((passage) => [keyOf(passage), passage]));
+  const passages = passagesOf(document).map((passage) => {
+    const { encoder = null, vectors = null } = before.get(keyOf(passage)) ?? {};
+    return { ...passage, id: newId(), documentId: document.id, encoder, vectors };
+  });
   await store.insertAll(knowledgePassages, passages);
   const entries = passages.map(({ id, title, text }) => {
     const titleStems = stemsByWord(title).flat();
@@ -72,16 +99,19 @@ export async function indexDocument(store: Store, document: Passage & { id: stri
   await addToIndex(store, "passages", entries);
 }
 
-export async function unindexDocument(store: Store, documentId: string): Promise<void> {
+/** Returns the passages that it had. */
+export async function unindexDocument(store: Store, documentId: string) {
   const removed = await store.db
     .delete(knowledgePassages)
     .where(eq(knowledgePassages.documentId, documentId))
-    .returning({ id: knowledgePassages.id });
+    .returning();
   await removeFromIndex(
     store,
     "passages",
     removed.map(({ id }) => id),
   );
+  await store.publish(VECTORS);
+  return removed;
 }
 
 /** For after a restore: backups leave the index out. */
@@ -100,7 +130,12 @@ const countPassages = prepared((db) => db.select({ total: count() }).from(knowle
 
 const passagesById = prepared((db) =>
   db
-    .select()
+    .select({
+      id: knowledgePassages.id,
+      documentId: knowledgePassages.documentId,
+      title: knowledgePassages.title,
+      text: knowledgePassages.text,
+    })
     .from(knowledgePassages)
     .where(among(knowledgePassages.id, sql.placeholder("ids"))),
 );

@@ -104,7 +104,7 @@ export interface SoughtWord {
 }
 
 /**
- * The ids of entries that have any of the words, best first, `except` some. A word counts for more the fewer of the `total` entries
+ * The scores, by id, of entries that have any of the words, best first, `except` some. A word counts for more the fewer of the `total` entries
  * have it. The databases' own rankings are not used: they differ, and PostgreSQL's is slow and ignores rarity.
  */
 export async function bestMatches(
@@ -112,8 +112,8 @@ export async function bestMatches(
   index: Index,
   words: SoughtWord[],
   { most, total, except }: { most: number; total: number; except: string[] },
-): Promise<string[]> {
-  if (words.length === 0) return [];
+): Promise<Map<string, number>> {
+  if (words.length === 0) return new Map();
   const { execute } = store.driver;
   const matches = words.map((_, at) =>
     postgres
@@ -134,12 +134,12 @@ export async function bestMatches(
     execute(
       `with ${matches.join(", ")},
         best as (select entry, sum(score) as score from (${scores.join(" union all ")}) as scores group by entry having entry not in (${excepted}) order by 2 desc, 1 limit ${most})
-      select (select id from search_${index} where ${postgres ? "ctid" : "position"} = entry) from best order by score desc, entry`,
+      select (select id from search_${index} where ${postgres ? "ctid" : "position"} = entry), score from best order by score desc, entry`,
       [...queries, JSON.stringify(except)],
     );
   // For a common word the planner would scan the table, unaware that it must then unpack every entry.
   const rows = await (postgres
     ? store.transaction(() => execute("set local enable_seqscan = off").then(search))
     : search());
-  return rows.map(([id]) => String(id));
+  return new Map(rows.map(([id, score]) => [String(id), Number(score)]));
 }

@@ -17,3 +17,12 @@ export function unpackVector(bytes: Uint8Array): Float32Array {
   for (let at = 0; at < vector.length; at++) vector[at] = (vector[at] ?? 0) / length;
   return vector;
 }
+
+export const packVectors = (vectors: Float32Array[]) => Buffer.concat(vectors.map(packVector));
+
+export function unpackVectors(bytes: Uint8Array | null, width: number): Float32Array[] {
+  if (!bytes) return [];
+  return Array.from({ length: bytes.length / width }, (_, at) =>
+    unpackVector(bytes.subarray(at * width, (at + 1) * width)),
+  );
+}

@@ -4,6 +4,7 @@ export * from "#features/encoder/worker-hooks.ts";
 export * from "#features/evals/worker-hooks.ts";
 export * from "#features/history/worker-hooks.ts";
 export * from "#features/inbox/worker-hooks.ts";
+export * from "#features/knowledge/worker-hooks.ts";
 export * from "#features/learning/worker-hooks.ts";
 export * from "#features/models/worker-hooks.ts";
 export * from "#features/notices/worker-hooks.ts";
