@@ -3,7 +3,7 @@
 import { parseArgs } from "node:util";
 import { measureClassifier } from "./ladder/classifier.ts";
 import { streamsIn } from "./ladder/streams.ts";
-import { type Score, triageStream } from "./ladder/triage.ts";
+import { type Score, scoreStream } from "./ladder/triage.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -19,7 +19,7 @@ console.log(
 console.log("|---|---|---|---|---|---|---|");
 for (const { name, draw } of streamsIn(folder).filter(({ name }) => only.test(name))) {
   const scores: Score[] = [];
-  for (let seed = 1; seed <= Number(values.seeds); seed++) scores.push(await triageStream(draw(seed)));
+  for (let seed = 1; seed <= Number(values.seeds); seed++) scores.push(await scoreStream(draw(seed)));
   const all = (figure: keyof Score) => scores.map((score) => score[figure]);
   const mean = (figure: keyof Score) => `${(all(figure).reduce((sum, one) => sum + one) / scores.length).toFixed(1)}%`;
   const range = (figure: keyof Score) =>

@@ -2,7 +2,7 @@ import { type Reading, readingOf } from "#engine/decision/reading.ts";
 import { fill, pick, type Random, randomFrom, shuffled } from "../../test/ladder/shop-mail.ts";
 import { labelsOf, type Row } from "./streams.ts";
 
-export interface MixedMail {
+interface MixedMail {
   subject: string;
   text: string;
   truth: Reading;

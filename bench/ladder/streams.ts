@@ -25,6 +25,10 @@ export function rowsIn(folder: string, files = readdirSync(folder).filter((file)
 
 export const labelsOf = (rows: Row[]) => [...new Set(rows.flatMap(({ label }) => label ?? []))].sort();
 
+/** A category's description is its name. */
+export const categoriesOf = (labels: string[]) =>
+  Object.fromEntries(labels.map((label) => [label, { description: label.replaceAll("_", " ") }]));
+
 /** Each set as it is, then with a model that is never wrong, then harder variants of banking10. */
 export function streamsIn(folder: string): { name: string; draw(seed: number): StreamMail[] }[] {
   const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>

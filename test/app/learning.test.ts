@@ -1,22 +1,27 @@
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { runs } from "#core/runs/schema.ts";
+import { messages } from "#core/conversations/schema.ts";
+import { flows, runs } from "#core/runs/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
 import { publishFlow } from "#features/flows/publish.ts";
+import { teachFromHistory } from "#features/learning/history.ts";
 import { learnersOf } from "#features/learning/learners.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
-import { about, randomFrom } from "../ladder/shop-mail.ts";
+import { about, fill, randomFrom } from "../ladder/shop-mail.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
-import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { startModelServer } from "../support/model-server.ts";
 
 const TOPICS = ["refund", "delivery", "invoice"];
 const descriptions = { refund: "Wants money back", delivery: "Asks about a parcel", invoice: "Needs a document" };
 
-function shopFlow(described = descriptions) {
+function shopFlow(described = descriptions, keywords = {}) {
   const entries = Object.entries(described);
-  const categories = entries.map(([name, description]) => [name, { description, next: `answer-${name}` }]);
+  const categories = entries.map(([name, description]) => [
+    name,
+    { description, keywords: keywords[name], next: `answer-${name}` },
+  ]);
   const replies = entries.map(([name]) => [`answer-${name}`, { kind: "reply", template: `About your ${name}.` }]);
   return flowOf({
     sort: { kind: "classify", categories: Object.fromEntries(categories) },
@@ -25,19 +30,22 @@ function shopFlow(described = descriptions) {
 }
 
 /** Each sender's address tells the scripted model what the mail is about. */
-async function startShop({ withModel = true, env = {} } = {}) {
-  const model = await startModelServer(({ user }) => sortingInto(/<(\w+)\./.exec(user)[1]));
+async function startShop({ withModel = true, env = {}, keywords = {} } = {}) {
+  const model = await startModelServer(({ user }) => {
+    const [category, ...also] = /<([\w-]+)\./.exec(user)[1].split("-");
+    return { json: { category, also } };
+  });
   onTestFinished(model.stop);
-  const app = await startApp({ flow: shopFlow(), env: { ...(withModel && model.env), ...env } });
+  const app = await startApp({ flow: shopFlow(descriptions, keywords), env: { ...(withModel && model.env), ...env } });
   const random = randomFrom(1);
   let senders = 0;
 
   /** Returns their runs, each with its mail's topic. */
-  async function receive(count, topics = TOPICS) {
+  async function receive(count, topics = TOPICS, write = (topic) => about(topic, random)) {
     const mails = Array.from({ length: count }, (_, at) => topics[at % topics.length]).map((topic) => ({
       topic,
       from: `${topic}.${++senders}@example.com`,
-      text: about(topic, random),
+      text: write(topic),
     }));
     await app.receive(mails);
     await app.settle();
@@ -53,7 +61,7 @@ async function startShop({ withModel = true, env = {} } = {}) {
     vi.waitFor(async () => expect((await learner(...where))?.size).toBe((await examples()).length), {
       timeout: 20_000,
     });
-  return { app, model, receive, learner, examples, caughtUp };
+  return { app, model, random, receive, learner, examples, caughtUp };
 }
 
 const learnedAmong = (runs) => runs.filter(({ rung }) => rung === "learned");
@@ -159,6 +167,102 @@ if (dialect === "postgres")
     await app.call("forgetExample", { id: (await examples())[0].id });
     await caughtUp(other);
   });
+
+test("a joint reply is learned as two requests, and approving it vouches for nothing", async () => {
+  const { app, random, receive, examples } = await startShop();
+  await receive(1, ["refund-invoice"], () => `${about("refund", random)} ${about("invoice", random)}`);
+  const [{ id, revision }] = await app.pendingDrafts();
+  await app.call("approveDraft", { id, revision });
+  await vi.waitFor(() => expect(app.sentMail()).toHaveLength(1), { timeout: 30_000 });
+  await app.settle();
+  expect(await examples()).toMatchObject([
+    { teacher: "model", reading: { requests: [{ category: "refund" }, { category: "invoice" }] } },
+  ]);
+});
+
+test("examples from before mail was read for further requests still sort it", async () => {
+  const { app, random, receive, caughtUp } = await startShop();
+  await receive(75);
+  await app.store.db.update(learnedExamples).set({ reading: null });
+  await app.restart();
+  await caughtUp();
+  expect(learnedAmong(await receive(20)).length).toBeGreaterThan(10);
+  const withMore = (topic) => `${about(topic, random)} Please change my address.`;
+  expect(learnedAmong(await receive(1, TOPICS, withMore))).toEqual([]);
+});
+
+test("with no model, the history teaches it under any wording, and never overrules a person", async () => {
+  const { app, random, receive, examples, caughtUp } = await startShop({ withModel: false });
+  const earlier = await receive(60);
+  await app.call("correctCategory", { id: earlier[0].id, category: "refund" });
+  const stored = await app.store.db.select().from(messages).orderBy(messages.id);
+  const past = earlier.map((run, at) => ({
+    ...run,
+    address: `${at}@example.com`,
+    mail: stored[at].mail,
+    category: run.topic,
+  }));
+  const step = { flowId: app.flowId, step: "sort", categories: TOPICS.map((name) => ({ name, description: "" })) };
+  for (const _ of ["once", "again"]) await teachFromHistory(app.store, step, past);
+  expect((await examples()).map(({ teacher }) => teacher)).toEqual(["person", ...Array(59).fill("history")]);
+  await caughtUp();
+  const later = learnedAmong(
+    await receive(20, TOPICS, (topic) => `Good morning,\n${about(topic, random)}\nMany thanks`),
+  );
+  expect(later.length).toBeGreaterThan(10);
+  expect(later.map(({ category }) => category)).toEqual(later.map(({ topic }) => topic));
+});
+
+async function shopWithTrustedKeyword() {
+  const shop = await startShop({ keywords: { refund: ["refund"], invoice: ["invoice"] } });
+  const write = () =>
+    fill("{I want|Can I get|Please send} a refund for {the|my} {lamp|rug|tent|mug|hat} {now|today|soon}.", shop.random);
+  const receive = (count) => shop.receive(count, ["refund"], write);
+  const standing = async (actor) => (await shop.app.call("listKeywords", { id: shop.app.flowId }, actor)).items[0];
+  expect(await standing()).toMatchObject({ step: "sort", keyword: "refund", standing: "on-trial", right: 0 });
+  expect((await receive(20)).map(({ rung }) => rung)).toEqual(Array(20).fill("model"));
+  await shop.caughtUp();
+  expect(await standing()).toMatchObject({ standing: "trusted", right: 20, wrong: 0, examples: [] });
+  return { ...shop, receive, standing };
+}
+
+test("a keyword that audits have proved decides, until people keep throwing out its drafts", async () => {
+  const { app, receive, standing } = await shopWithTrustedKeyword();
+  const decided = (await receive(16)).filter(({ rung }) => rung === "rule");
+  expect(decided[0].state.trace[0].detail).toEqual({ keyword: "refund" });
+  const drafts = await app.pendingDrafts();
+  const [approved, touchedUp, rewritten, ...rejected] = decided
+    .slice(0, 5)
+    .map((run) => drafts.find(({ runId }) => runId === run.id));
+  const edit = async ({ id }, text) => app.approve(await app.call("editDraft", { id, revision: 1, text }));
+  const { right } = await standing();
+
+  await app.call("approveDraft", { id: approved.id, revision: 1 });
+  await edit(touchedUp, "About your refund, Dana.");
+  await edit(rewritten, "We open at nine.");
+  await app.settle();
+  expect(await standing()).toMatchObject({ wrong: 1, examples: [{ checkedBy: "rewritten" }] });
+  for (const { id, revision } of rejected) await app.call("rejectDraft", { id, revision });
+  // Both can be undone for a few seconds.
+  await vi.waitFor(async () => expect(await standing()).toMatchObject({ right: right + 1, wrong: 3 }), {
+    timeout: 30_000,
+  });
+
+  await app.call("correctCategory", { id: decided[5].id, category: "delivery" });
+  expect(await standing()).toMatchObject({
+    standing: "stopped",
+    examples: [
+      { checkedBy: "corrected", answer: "delivery", conversationId: decided[5].conversationId },
+      { checkedBy: "rejected", text: expect.stringContaining("a refund") },
+      { checkedBy: "rejected" },
+    ],
+  });
+  expect((await receive(10)).map(({ rung }) => rung)).not.toContain("rule");
+
+  await app.store.db.update(flows).set({ shared: true });
+  const outsider = { ...PERSON, mailboxIds: ["another"] };
+  expect(await standing(outsider)).toMatchObject({ right: 0, wrong: 0, examples: [] });
+});
 
 test("SORTROOM_LEARNING=off sends every mail to the model and stores nothing", async () => {
   const { model, receive, examples } = await startShop({ env: { SORTROOM_LEARNING: "off" } });

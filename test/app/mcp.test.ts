@@ -34,7 +34,7 @@ async function shopWith(mails, options = {}) {
 
 test("of all operations, an administrator's assistant can only read, try and save drafts", async () => {
   const KEY = "sk-kept-from-assistants";
-  const model = await startModelServer(() => sortingInto("none of these"));
+  const model = await startModelServer(() => sortingInto("refund"));
   onTestFinished(model.stop);
   const hidden = { from: "Dr Canary <canary@example.com>", subject: "canary", text: "canary refund" };
   const { app } = await shopWith([hidden], { env: { ...model.env, OPENAI_API_KEY: KEY } });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { learnableText, senderOf } from "#features/learning/reading.ts";
+import { learnableText, senderOf, sentencesOf } from "#features/learning/reading.ts";
 
 const read = (newText, subject = "") => learnableText([{ subject, newText }]);
 
@@ -24,3 +24,13 @@ test("a huge mail is cut, never inside a character", () => {
 });
 
 test("a plus tag makes no new sender", () => expect(senderOf("dana+17@example.com")).toBe("dana@example.com"));
+
+test.each([
+  ["in capitals", "Where is my parcel?\nCancel My Order\nJohn"],
+  ["below the signature", "Where is my parcel?\n-- \nJohn of Leeds\nP.S. Cancel my order"],
+])("a second request %s is read", (_, text) => expect(read(text).toLowerCase()).toContain("cancel my order"));
+
+test("a wrapped line is one sentence, and a subject never runs into the text", () => {
+  const text = "Lamp\nwhere is the lamp that I ordered from your shop at the start of\nlast month? Thanks";
+  expect(sentencesOf(text).map(({ words }) => words.length)).toEqual([1, 17, 1]);
+});

@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import { onTestFinished, vi } from "vitest";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
@@ -132,7 +133,7 @@ async function workIn(app, { mailbox, flow }) {
   );
   await app.settle();
   const [example] = await vi.waitUntil(async () => {
-    const rows = await app.store.db.select().from(learnedExamples);
+    const rows = await app.store.db.select().from(learnedExamples).where(eq(learnedExamples.mailboxId, mailbox));
     return rows.length > 0 && rows;
   });
   const { events } = (await app.call("getRunTimeline", { runId: refund.run })).steps.at(-1);

@@ -63,10 +63,13 @@ function quotedAmong(said: Seen[], requests: Request[]): [Part, Request][] {
   return quotes.filter(([quote]) => !quotes.some(([other]) => other !== quote && overlap(quote, other)));
 }
 
+/** Its clauses, or else its two halves. */
 function finerThan(sentence: Seen, see: (part: Part) => Seen): Seen[] {
   const parts = partsWithin(sentence);
-  const clauses = parts.filter(({ cut }) => cut === "clause");
-  return parts.length === 0 ? [sentence] : (clauses.length > 0 ? clauses : parts).map(see);
+  const [coarsest] = parts;
+  if (!coarsest) return [sentence];
+  const alike = parts.filter(({ cut }) => cut === coarsest.cut);
+  return (coarsest.cut === "stretch" ? alike.slice(0, 2) : alike).map(see);
 }
 
 type Words = Pick<Part, "words">;

@@ -10,8 +10,8 @@ export interface Limits {
   unusualShare: number;
   /** The odds that a mail asks for more than its category. */
   doubt: number;
-  /** The classifier must agree with a keyword by this margin. */
-  keywordMargin: number;
+  /** By how much the margin of a mail with a keyword must exceed its share of new words. */
+  keywordFit: number;
   /** The share of its checks that a keyword may fail. Some of those are the model's own slips. */
   keywordMisses: number;
 }
@@ -21,13 +21,13 @@ const careful = {
   worstRisk: 0.1,
   unusualShare: 0.08,
   doubt: 0.04,
-  keywordMargin: 0.5,
+  keywordFit: 0.45,
   keywordMisses: 0.1,
 };
 
 export const LIMITS: Record<Care, Limits> = {
-  thrifty: { budget: 0.035, worstRisk: 0.35, unusualShare: 0.015, doubt: 0.35, keywordMargin: 0.2, keywordMisses: 0.2 },
-  balanced: { budget: 0.016, worstRisk: 0.2, unusualShare: 0.04, doubt: 0.12, keywordMargin: 0.3, keywordMisses: 0.15 },
+  thrifty: { budget: 0.035, worstRisk: 0.35, unusualShare: 0.015, doubt: 0.35, keywordFit: 0.15, keywordMisses: 0.2 },
+  balanced: { budget: 0.016, worstRisk: 0.2, unusualShare: 0.04, doubt: 0.1, keywordFit: 0.28, keywordMisses: 0.15 },
   careful,
   // The learner is asked only while there is no model.
   "always-ask": careful,

@@ -24,12 +24,15 @@ export interface Guess {
   newWords: number;
 }
 
+export interface Fitting {
+  maxWeights: number;
+  /** Earlier examples fitted again for each new one. */
+  replays: number;
+  /** How far an example may fall short of its target before it pulls harder; this is what absorbs wrong labels. */
+  softness: number;
+}
+
 const MAX_ROWS = 2 ** 17;
-const MAX_WEIGHTS = 12_000_000;
-/** Earlier examples fitted again for each new one. */
-const REPLAYS = 8;
-/** How far an example may fall short of its target before it pulls harder; this is what absorbs wrong labels. */
-const SOFTNESS = 0.35;
 /** An example should score 1 on its own label, and this far below zero on the others. */
 const OTHER_LABELS_TARGET = 0.2;
 const SMALLEST_STEP = 0.01;
@@ -41,6 +44,7 @@ const POINT_BYTES = 500;
  */
 export class Classifier {
   readonly labels: number;
+  private readonly fitting: Fitting;
   private readonly rowMask: number;
   private readonly weights: Float32Array;
   private readonly examplesWith = new Uint16Array(2 ** ID_BITS);
@@ -50,9 +54,10 @@ export class Classifier {
   private draws = 0;
   private featuresHeld = 0;
 
-  constructor(labels: number, maxWeights = MAX_WEIGHTS) {
-    const rows = Math.min(MAX_ROWS, 2 ** Math.floor(Math.log2(maxWeights / labels)));
+  constructor(labels: number, fitting: Fitting) {
+    const rows = Math.min(MAX_ROWS, 2 ** Math.floor(Math.log2(fitting.maxWeights / labels)));
     this.labels = labels;
+    this.fitting = fitting;
     this.rowMask = rows - 1;
     this.weights = new Float32Array(rows * labels);
     this.examplesOf = new Int32Array(labels);
@@ -79,7 +84,7 @@ export class Classifier {
     this.points.push(point);
     this.count(point, 1);
     this.fit(point);
-    for (let replay = 0; replay < REPLAYS; replay++) {
+    for (let replay = 0; replay < this.fitting.replays; replay++) {
       this.fit(this.points[scatter(++this.draws) % this.points.length] ?? point);
     }
     return point;
@@ -131,7 +136,7 @@ export class Classifier {
   private fit(point: Point): void {
     const { scores, length } = this.score(point.features);
     const limit = point.weight;
-    const softness = SOFTNESS / limit;
+    const softness = this.fitting.softness / limit;
     for (let label = 0; label < this.labels; label++) {
       const side = label === point.label || label === point.alsoLabel ? 1 : -1;
       const pull = (point.pull[label] ?? 0) * length * side;

@@ -1,9 +1,11 @@
-import { asks, saysNothing, soundsUpset } from "#engine/decision/asking.ts";
+import { asks, soundsUpset } from "#engine/decision/asking.ts";
 import { coreOf, likenessTo, placeRequests, type Request, type Seen } from "./attribution.ts";
 import { Boilerplate, MEANT } from "./boilerplate.ts";
 import { Classifier, type Guess, type Point } from "./classifier.ts";
+import { soundsHurried } from "./courtesy.ts";
 import { doubtAbout, isUnknown, type Signs } from "./doubt.ts";
 import { type Features, featuresOf } from "./features.ts";
+import { Habits } from "./habits.ts";
 import { type Part, partsWithin, wholeSentences } from "./parts.ts";
 import type { Sentence } from "./reading.ts";
 
@@ -18,16 +20,15 @@ export interface Lesson {
 
 type Labelled = { part: Seen; label: number; alsoLabel?: number; share?: number };
 
-const MAX_WEIGHTS = 6_000_000;
+/** Its labels are guesses, so it is fitted more loosely than the classifier of whole mails. */
+const FITTING = { maxWeights: 6_000_000, replays: 4, softness: 1 };
 /** Bounds the time that a long mail takes to learn. */
 const MOST_PARTS = 5;
 const ALIKE = 0.25;
 const LIKELY_ASIDE = 0.4;
 const WELL_KNOWN = 0.7;
-const RECENT_LESSONS = 200;
-/** Where mail never asks for two things, doubt is mostly unfounded, and weighs this much. */
-const LEAST_CONCERN = 0.15;
-const FULL_CONCERN_SHARE = 0.1;
+/** An angry question has most of the words of a calm one, so a little likeness is enough. */
+const LIKELY_PRESSING = 0.25;
 
 /**
  * Learns what each sentence of a mail is: a request of some category or of none, a sign of anger or haste, or an aside
@@ -38,8 +39,7 @@ export class Coverage {
   private readonly wholeMails: Classifier;
   private readonly boilerplate = new Boilerplate();
   private readonly taught = new Map<string, { points: Point[]; plain: number[]; meant: number[]; label: number }>();
-  /** Whether each had more than one request. */
-  private readonly recent = new Map<string, boolean>();
+  private readonly habits = new Habits();
   private readonly pressing: number;
   private readonly aside: number;
 
@@ -48,7 +48,7 @@ export class Coverage {
     this.wholeMails = wholeMails;
     this.pressing = wholeMails.labels;
     this.aside = wholeMails.labels + 1;
-    this.classifier = new Classifier(wholeMails.labels + 2, MAX_WEIGHTS);
+    this.classifier = new Classifier(wholeMails.labels + 2, FITTING);
   }
 
   get bytes(): number {
@@ -60,16 +60,19 @@ export class Coverage {
   }
 
   /** Whether the guessed category is all that the mail asks for, at odds better than `limit`. */
-  covers(sentences: Sentence[], { label, scores }: Guess, limit: number): boolean {
-    let room = limit / this.concern();
+  covers(sentences: Sentence[], guess: Guess, limit: number): boolean {
+    const said = this.withoutBoilerplate(wholeSentences(sentences));
+    const texts = said.map(({ text }) => text);
+    if (soundsUpset(texts) || (texts.some(soundsHurried) && !this.habits.hasteMeansNothing())) return false;
+    // A lone sentence is the whole mail, which was found to be known already.
+    const known = said.length === 1 ? said[0] : undefined;
+    let room = limit / this.habits.concern();
     const passes = (part: Part) => {
-      if (saysNothing(part.words)) return true;
-      const signs = this.signsOf(part, label);
-      room -= doubtAbout(part, signs, scores[label] ?? 0);
-      return room > 0 && !isUnknown(part, signs);
+      const signs = this.signsOf(part, guess.label);
+      room -= doubtAbout(part, signs, guess);
+      return room > 0 && signs.pressing < LIKELY_PRESSING && (part === known || !isUnknown(part, signs));
     };
-    const said = wholeSentences(sentences).filter(({ hash }) => !this.boilerplate.has(hash));
-    return said.every(passes) && said.flatMap(partsWithin).every(passes) && !soundsUpset(said.map(({ text }) => text));
+    return said.every(passes) && said.flatMap(partsWithin).every(passes);
   }
 
   /** Returns the words of each request, where the mail has several and they could be placed. */
@@ -89,9 +92,8 @@ export class Coverage {
     this.taught.set(id, taught);
     this.boilerplate.add(taught.plain, taught.label);
     this.boilerplate.add(taught.meant, MEANT);
-    if (!unchecked) this.recent.set(id, requests.length > 1);
-    const [oldest = ""] = this.recent.keys();
-    if (this.recent.size > RECENT_LESSONS) this.recent.delete(oldest);
+    const soundedHurried = sentences.some(({ text }) => soundsHurried(text));
+    if (!unchecked) this.habits.add(id, { several: requests.length > 1, soundedHurried, pressing });
     return ordinary || pressing ? [] : points.map(({ features, label }) => ({ features, label }));
   }
 
@@ -102,7 +104,7 @@ export class Coverage {
     this.boilerplate.remove(taught.plain, taught.label);
     this.boilerplate.remove(taught.meant, MEANT);
     this.taught.delete(id);
-    this.recent.delete(id);
+    this.habits.forget(id);
   }
 
   /** Each sentence of a mail with one calm request is either that request or an aside. */
@@ -136,7 +138,7 @@ export class Coverage {
     return (odd.length > 0 ? odd : said.length > 0 ? said : all).map((part) => ({ part, label: this.pressing }));
   }
 
-  private withoutBoilerplate(parts: Seen[]): Seen[] {
+  private withoutBoilerplate<One extends Part>(parts: One[]): One[] {
     return parts.filter(({ hash }) => !this.boilerplate.has(hash));
   }
 
@@ -149,18 +151,9 @@ export class Coverage {
 
   private signsOf({ words }: Part, label: number): Signs {
     const { scores, newWords } = this.classifier.guess(featuresOf(words));
-    const rival = scores.reduce(
-      (most, score, at) => (at === label || at === this.aside ? most : Math.max(most, score)),
-      -1,
-    );
-    return { own: scores[label] ?? 0, rival, aside: scores[this.aside] ?? 0, newWords };
-  }
-
-  /** How much doubt weighs, by how often mail here has lately asked for several things. It starts out in full. */
-  private concern(): number {
-    const several = this.recent.values().reduce((sum, had) => sum + Number(had), 0);
-    const share = (several + 2) / (this.recent.size + 2);
-    return Math.max(LEAST_CONCERN, Math.min(1, share / FULL_CONCERN_SHARE));
+    const scoreOf = (at: number) => scores[at] ?? 0;
+    const rival = Math.max(...scores.subarray(0, this.pressing).with(label, -1));
+    return { own: scoreOf(label), rival, pressing: scoreOf(this.pressing), aside: scoreOf(this.aside), newWords };
   }
 }
 

@@ -1,29 +1,40 @@
 import { asks } from "#engine/decision/asking.ts";
+import type { Guess } from "./classifier.ts";
+import { isCourtesy } from "./courtesy.ts";
 import type { Part } from "./parts.ts";
 
 /** What the classifier of sentences makes of a part. Its scores are about 1 for a typical case, and 0 for none. */
 export interface Signs {
   /** The score of the mail's category. */
   own: number;
-  /** The best score of anything else that a mail could ask for or show. */
+  /** The best score of any other request. */
   rival: number;
+  pressing: number;
   aside: number;
   /** The share of its words that it has never seen. */
   newWords: number;
 }
 
-/** The terms of a logistic regression, fitted on the tuning streams of bench/ladder/mixed-stream.ts. */
-const START = { sentence: -5.8, clause: -7, stretch: -7.2 };
-const WEIGHTS = { own: -10.5, rival: 5, aside: -3.7, newWords: 2, length: 2, wholeMail: -3.8 };
+// The terms of a logistic regression, fitted on the tuning streams of bench/ladder/mixed-stream.ts.
+const BY_CUT: Record<Part["cut"], { start: number; length: number }> = {
+  sentence: { start: -6.1, length: 1.9 },
+  clause: { start: -7.2, length: 1.9 },
+  "run-on": { start: -8.2, length: 1.9 },
+  half: { start: -12.6, length: 3.9 },
+  stretch: { start: -11.7, length: 3.9 },
+};
+const WEIGHTS = { own: -14, rival: 5.5, aside: -3.5, newWords: 2.7, mailBest: -2.4, mailSecond: 3.7 };
 const LONG = 16;
 /** The score at which a part counts as known. */
 const KNOWN = { always: 0.08, ifAllNew: 0.5 };
 
-/** The odds that a part asks for something beside the category, which the whole mail has with the given score. */
-export function doubtAbout({ cut, words }: Part, signs: Signs, wholeMail: number): number {
-  const terms = { ...signs, wholeMail, length: Math.log(Math.min(words.length, LONG)) };
+/** The odds that a part asks for something beside the category that was guessed for the whole mail. */
+export function doubtAbout({ cut, words }: Part, signs: Signs, wholeMail: Guess): number {
+  const [mailBest = 0, mailSecond = 0] = wholeMail.scores.toSorted().reverse();
+  const terms = { ...signs, mailBest, mailSecond };
+  const start = BY_CUT[cut].start + BY_CUT[cut].length * Math.log(Math.min(words.length, LONG));
   const names = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
-  return Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * terms[name], START[cut]));
+  return Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * terms[name], start));
 }
 
 /**
@@ -32,5 +43,5 @@ export function doubtAbout({ cut, words }: Part, signs: Signs, wholeMail: number
  */
 export function isUnknown({ cut, text }: Part, { own, aside, newWords }: Signs): boolean {
   const faint = Math.max(own, aside) < KNOWN.always + KNOWN.ifAllNew * newWords;
-  return faint && (cut === "sentence" || (cut === "clause" && asks(text)));
+  return faint && (cut === "sentence" || (cut === "clause" && asks(text))) && !isCourtesy(text);
 }

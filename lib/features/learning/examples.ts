@@ -79,7 +79,11 @@ export function examplesOfStep(store: Store, flowId: string, step: string) {
     .orderBy(learnedExamples.id);
 }
 
-function rowOf(source: Source, { step, categories, mails }: Question, reading: Reading): LearnedExample {
+export function rowOf(
+  source: Source,
+  { step, categories, mails }: Omit<Question, "care">,
+  reading: Reading,
+): LearnedExample {
   const { requests, upset, urgent, unchecked } = reading;
   const [{ category }] = requests;
   const wording = new Wording(categories);

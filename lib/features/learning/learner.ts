@@ -32,6 +32,12 @@ export interface Example {
   outdated?: boolean;
 }
 
+interface Asking {
+  care?: Care;
+  /** The one in the mail. */
+  keyword?: { category: string; trusted: boolean };
+}
+
 export interface Prediction {
   category: string | null;
   margin: number;
@@ -45,7 +51,8 @@ export interface Prediction {
 const AUDITED_SHARE = 0.02;
 /** The label under which a mail is kept that no single category settles. */
 const UNUSUAL = -1;
-const WEIGHTS = { model: 1, person: 4, description: 2, outdated: 0.2 };
+const FITTING = { maxWeights: 12_000_000, replays: 8, softness: 0.35 };
+const WEIGHTS = { model: 1, history: 1, person: 4, description: 2, outdated: 0.2 };
 
 /** The learned rung for one set of categories. The same calls in the same order give the same answers. */
 export class Learner {
@@ -60,7 +67,7 @@ export class Learner {
 
   constructor(categories: Category[]) {
     this.labels = [...categories.map(({ name }) => name), null];
-    this.classifier = new Classifier(this.labels.length);
+    this.classifier = new Classifier(this.labels.length, FITTING);
     this.coverage = new Coverage(this.classifier);
     // A category's own wording is its first example, so mail on a topic not yet seen is less easily taken for another.
     for (const [label, { name, description }] of categories.entries()) {
@@ -79,22 +86,21 @@ export class Learner {
     return this.classifier.bytes + this.coverage.bytes + this.memory.bytes;
   }
 
-  /** Changes nothing. The id decides whether a mail is audited. `vouchedFor` is the category of a trusted keyword in it. */
-  predict(
-    id: string,
-    text: string,
-    { care = "balanced", vouchedFor }: { care?: Care; vouchedFor?: string } = {},
-  ): Prediction {
+  /** Changes nothing. The id decides whether a mail is audited. */
+  predict(id: string, text: string, { care = "balanced", keyword }: Asking = {}): Prediction {
     const limits = LIMITS[care];
     const sentences = sentencesOf(text);
     const guess = this.classifier.guess(this.read(sentences));
     const [category, margin] = [this.labels[guess.label] ?? null, this.confidence.marginOf(guess)];
-    const vouched = category === vouchedFor && margin >= limits.keywordMargin;
+    const saying = (verdict: Prediction["verdict"]) => ({ category, margin, verdict });
+    const hasKeyword = category === keyword?.category;
+    // Nearly every example of the category has its keyword, so that alone earns a margin. The other words must fit too.
+    if (hasKeyword && margin - guess.newWords < limits.keywordFit) return saying("unsure");
+    const vouched = hasKeyword && keyword.trusted;
     const trust = vouched ? "sure" : this.gate.trust(guess.label, margin, this.mostCategoriesUnseen(), limits);
-    if (trust === "unsure" || !this.coverage.covers(sentences, guess, limits.doubt))
-      return { category, margin, verdict: "unsure" };
-    if (vouched) return { category, margin, verdict: "vouched" };
-    return { category, margin, verdict: trust === "recheck" || isDrawn(id, AUDITED_SHARE) ? "audit" : "settled" };
+    if (trust === "unsure" || !this.coverage.covers(sentences, guess, limits.doubt)) return saying("unsure");
+    if (vouched) return saying("vouched");
+    return saying(trust === "recheck" || isDrawn(id, AUDITED_SHARE) ? "audit" : "settled");
   }
 
   /** Tells it that a prediction was used, since its budget of errors is a share of all mail. */

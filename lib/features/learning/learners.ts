@@ -8,7 +8,7 @@ import type { Category, Learner } from "./learner.ts";
 import { Replica } from "./replica.ts";
 import { Wording } from "./wording.ts";
 
-interface StepOfFlow {
+export interface StepOfFlow {
   flowId: string;
   step: string;
   categories: Category[];

@@ -84,7 +84,8 @@ export class Memory {
   }
 }
 
-const byModel = ({ teacher }: Arrival) => teacher === "model";
+/** A topic found in the history is no surer than the model's answer. */
+const byModel = ({ teacher }: Arrival) => teacher !== "person";
 
 /** People are trusted to teach any number of mails from one sender. */
 const indexKeys = (held: Held) => [...keysOf(held.sketch), ...(byModel(held) ? [held.sender] : [])];

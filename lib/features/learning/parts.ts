@@ -2,7 +2,8 @@ import { type Sentence, sentenceOf } from "./reading.ts";
 
 /** A piece of a mail that could be a request by itself. */
 export interface Part extends Sentence {
-  cut: "sentence" | "clause" | "stretch";
+  /** The last two are cut blindly: a `half` out of a punctuated sentence, a `stretch` out of one with no end mark. */
+  cut: "sentence" | "clause" | "run-on" | "half" | "stretch";
 }
 
 const before = (words: string) => `\\s(?=(?:${words.replaceAll(", ", "|")})[\\s,:])`;
@@ -15,27 +16,33 @@ const NEW_MATTER = new RegExp(
   "iu",
 );
 
-/** A capital after a word in lower case may be a sentence whose full stop was left out. */
 const CLAUSE_END = new RegExp(
-  `[,;，；、]|\\s[-–—/&+]\\s|[.!?…](?=\\p{L})|(?<=\\p{Ll})\\s(?=\\p{Lu}\\p{Ll})|${before("and, also, but, plus, then, as well as, ale, und, aber, et, mais, и, но")}`,
+  `[,;，；、]|\\s[-–—/&+]\\s|[.!?…](?=\\p{L})|${before("and, also, but, plus, then, as well as, ale, und, aber, et, mais, и, но")}`,
   "u",
 );
 
+/** A capital, or a change of script, may start a sentence whose full stop was left out. It may also be a name. */
+const RUN_ON =
+  /(?<=\p{Ll})\s(?=\p{Lu}\p{Ll}|I\s)|(?<=\p{sc=Latin})\s(?=[\p{L}--\p{sc=Latin}])|(?<=[\p{L}--\p{sc=Latin}])\s(?=\p{sc=Latin})/v;
+
 /** Fewer words say too little to be judged alone, and stay with their neighbours. */
 const FEWEST_WORDS = 3;
-const STRETCH_WORDS = 7;
-const LONG_CLAUSE = 9;
+/** The words at either end of an unpunctuated text that are judged apart. */
+const END_WORDS = { fewest: 4, most: 7 };
 
 export function wholeSentences(sentences: Sentence[]): Part[] {
   return sentences.flatMap((sentence) => splitAt(NEW_MATTER, sentence)).map((one) => ({ ...one, cut: "sentence" }));
 }
 
-/** The clauses of a sentence. With no punctuation to go by, a long one is also cut blindly into stretches. */
+/** The clauses of a sentence, and the pieces of those in which two requests could hide with nothing between them. */
 export function partsWithin(sentence: Sentence): Part[] {
+  const named = (pieces: Sentence[], cut: Part["cut"]) =>
+    pieces.length > 1 ? pieces.map((one) => ({ ...one, cut })) : [];
+  const punctuated = /[.!?。！？]\s*$/.test(sentence.text);
   const clauses = splitAt(CLAUSE_END, sentence);
   return [
-    ...(clauses.length > 1 ? clauses.map((clause): Part => ({ ...clause, cut: "clause" })) : []),
-    ...clauses.flatMap(stretchesOf),
+    ...named(clauses, "clause"),
+    ...clauses.flatMap((clause) => [...named(splitAt(RUN_ON, clause), "run-on"), ...cutBlindly(clause, punctuated)]),
   ];
 }
 
@@ -56,14 +63,11 @@ function splitAt(boundary: RegExp, sentence: Sentence): Sentence[] {
 
 const joined = (one: Sentence, other: Sentence) => sentenceOf(`${one.text} ${other.text}`);
 
-function stretchesOf({ words }: Sentence): Part[] {
-  if (words.length < LONG_CLAUSE) return [];
-  const count = Math.max(2, Math.round(words.length / STRETCH_WORDS));
-  const edge = (place: number) => Math.round((place * words.length) / count);
-  return Array.from({ length: count }, (_, place) => ({
-    hash: 0,
-    text: "",
-    words: words.slice(edge(place), edge(place + 1)),
-    cut: "stretch",
-  }));
+function cutBlindly({ words }: Sentence, punctuated: boolean): Part[] {
+  if (words.length < 2 * END_WORDS.fewest) return [];
+  const middle = Math.round(words.length / 2);
+  const end = Math.min(END_WORDS.most, Math.max(END_WORDS.fewest, Math.round(words.length / 3)));
+  return [...new Set(punctuated ? [middle] : [middle, end, words.length - end])]
+    .flatMap((place) => [words.slice(0, place), words.slice(place)])
+    .map((some) => ({ hash: 0, text: "", words: some, cut: punctuated ? "half" : "stretch" }));
 }

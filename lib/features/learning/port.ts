@@ -43,12 +43,12 @@ export function consult(
 ): Awaited<ReturnType<LearnedPort["guess"]>> {
   const [id, text] = [lastMailId(mails), learnableText(mails)];
   if (!isReadInFull(mails) || (keyword && canAudit && isSampled(record, id))) return undefined;
-  const trusted = keyword && standingOf(record, care) === "trusted" ? keyword : undefined;
-  const prediction = learner.predict(id, text, { care, vouchedFor: trusted?.category });
+  const trusted = standingOf(record, care) === "trusted";
+  const prediction = learner.predict(id, text, { care, keyword: keyword && { ...keyword, trusted } });
   const { category, margin, verdict } = prediction;
   if (verdict === "unsure" || (verdict === "audit" && canAudit)) return undefined;
   if (keyword?.category === category && isDeclined(keyword.keyword, text)) return undefined;
-  if (trusted && verdict === "vouched") return { category, rung: "rule", detail: { keyword: trusted.keyword } };
+  if (keyword && verdict === "vouched") return { category, rung: "rule", detail: { keyword: keyword.keyword } };
   // Either the keyword or the classifier is wrong, and only a keyword that is known to be may be passed over.
   if (keyword && keyword.category !== category && standingOf(record, "thrifty") !== "stopped") return undefined;
   if (forReal) learner.settled(prediction);

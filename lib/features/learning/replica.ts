@@ -53,7 +53,7 @@ export class Replica {
     const stored = await examplesOfStep(store, this.flowId, this.step);
     this.comparedAt = Date.now();
     // With no example in this wording it could not answer anyway, so a flow that is being edited costs nothing.
-    if (!this.learner && !stored.some(({ wording }) => wording === this.wording.key)) return this.built.resolve();
+    if (!this.learner && !stored.some((row) => this.wording.accepts(row))) return this.built.resolve();
     this.learner ??= new Learner(this.wording.categories);
     const ids = new Set(stored.map(({ id }) => id));
     for (const id of this.given) if (!ids.has(id)) this.remove(id);

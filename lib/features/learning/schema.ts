@@ -2,7 +2,7 @@ import { messages } from "#core/conversations/schema.ts";
 import type { Reading } from "#engine/decision/reading.ts";
 import { belongsTo, boolean, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 
-export type Teacher = "model" | "person";
+export type Teacher = "model" | "person" | "history";
 
 /** Which mail an answer is about. */
 const source = () => ({

@@ -3,6 +3,9 @@ import type { Category, Example } from "./learner.ts";
 import { senderOf } from "./reading.ts";
 import type { LearnedExample } from "./schema.ts";
 
+/** The wording of an example that was taught before the step was worded at all, and so holds for any. */
+export const ANY_WORDING = "any";
+
 /** A step's categories as they are worded in one version of its flow. Their order does not matter. */
 export class Wording {
   readonly categories: Category[];
@@ -20,6 +23,10 @@ export class Wording {
     return description ? shortHash(description) : "";
   }
 
+  accepts({ wording }: Pick<LearnedExample, "wording">): boolean {
+    return wording === this.key || wording === ANY_WORDING;
+  }
+
   /** A stored example as it applies to these categories, which may have changed since. */
   exampleFrom(row: LearnedExample): Example {
     const category = this.presentNameOf(row);
@@ -30,8 +37,8 @@ export class Wording {
       sender: senderOf(row.address),
       teacher: row.teacher,
       reading: { ...row.reading, requests: [{ ...main, category }, ...further], unchecked: !row.reading },
-      provesNothing: row.byKeyword || row.wording !== this.key,
-      outdated: row.meaning !== this.meaningOf(category),
+      provesNothing: row.byKeyword || !this.accepts(row),
+      outdated: row.wording !== ANY_WORDING && row.meaning !== this.meaningOf(category),
     };
   }
 

@@ -14,7 +14,7 @@ export const useMessages = messagesHook("inbox/context", {
   forget: "Forget",
   forgotten: "The example is forgotten",
   none: "none of these",
-  teacher: "{teacher, select, model {sorted by the model} other {sorted by a person}}",
+  teacher: "{teacher, select, model {sorted by the model} history {from earlier mail} other {sorted by a person}}",
   likeness: "{share} alike",
   noSimilar: "No example is left.",
   correspondent: "Correspondent",
