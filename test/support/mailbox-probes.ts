@@ -130,6 +130,7 @@ export function operationProbes(ours, theirs) {
     sayFlowChange: [at({ ...flow, wish: "Be brief" }), near({ ...own, wish: "Look up the order" })],
     uploadFlowFile: [near({ name: "a.txt" }, "Ours")],
     setMailboxFlow: [at({ id: mailboxId, flow: null }), at({ id: ours.mailbox, flow: { id: theirs.flow } })],
+    compareCare: [at({ ...flow, step: "answer" })],
     startReplay: [at(flow), near({ ...own, mailboxId })],
     ...each("importHistory uploadHistory", at({ mailboxId }, "")),
 

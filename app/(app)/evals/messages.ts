@@ -49,7 +49,6 @@ export const useMessages = messagesHook("evals", {
     person: "To a person",
     done: "No reply needed",
   },
-  route: { workflow: "Workflow", agent: "Agent", person: "Person" },
   somethingElse: "something else",
   nothingMore: "nothing more",
   miss: {

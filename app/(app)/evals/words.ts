@@ -1,6 +1,7 @@
 import { ROUTES } from "#engine/decision/decide.ts";
 import type { Expected, Miss } from "#features/evals/schema.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
+import { useMessages as useReplayMessages } from "../flows/_replay/messages.ts";
 import { useMessages } from "./messages.ts";
 
 export const OUTCOMES = ["reply", "draft", "send", "person", "done"] as const satisfies Expected["outcome"][];
@@ -8,12 +9,13 @@ export const OUTCOMES = ["reply", "draft", "send", "person", "done"] as const sa
 /** How runs, costs and misses are put into words. */
 export function useWords() {
   const t = useMessages();
+  const replay = useReplayMessages();
   const format = useFormat();
   const category = (name: string | null) => name ?? t("otherwise");
   const outcome = (name: string | null) => t(`outcome.${OUTCOMES.find((known) => known === name) ?? "done"}`);
   const route = (name: string | null | undefined) => {
     const known = ROUTES.find((one) => one === name);
-    return known ? t(`route.${known}`) : t("unknown");
+    return known ? replay(`route.${known}`) : t("unknown");
   };
   const request = (name: string | null) => name ?? t("somethingElse");
   const requests = (listed: string | null) =>

@@ -1,12 +1,18 @@
-import type { Report, Rung } from "#engine/steps/step.ts";
+import type { Route as Decided } from "#engine/decision/decide.ts";
+import type { Proposal, Report, Rung } from "#engine/steps/step.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Change } from "./effects.ts";
 
-/** How a slow step ended, without any text that it wrote. With no outcome it handed the mail over. */
-export interface RecordedAnswer extends Report {
+/** How a slow step ended, without any reply that it wrote. With no outcome it handed the mail over. */
+export interface RecordedAnswer extends Report, Pick<Proposal, "coverage"> {
   outcome?: string;
   drafted?: boolean;
+  /** It handed over for want of a value, which the agent may make up for. */
+  lacksData?: boolean;
+  /** The people's steps that follow an agent's reply. Each is known by its name, or after a renaming by its settings. */
+  followUps?: { name: string; settings: string }[];
 }
 
 /** Where a flow takes one mail. `unknown` stops at a step whose answer was never recorded. */
@@ -14,6 +20,8 @@ export interface Route {
   path: string[];
   category: string | null;
   rung: Rung;
+  /** Missing where no decision was reached, and in format 1. */
+  route?: Decided;
   outcome: DryRun["outcome"] | "waiting" | "unknown";
   /** Whom it forwards to or calls. */
   targets: string[];
@@ -22,6 +30,7 @@ export interface Route {
 export interface Side {
   /** It leaves out the mails whose route is unknown. */
   rungs: Record<Rung, number>;
+  routes?: Partial<Record<Decided, number>>;
   outcomes: Partial<Record<Route["outcome"], number>>;
   calls: number;
   /** In US dollars. Null when a price is unknown. */
@@ -35,6 +44,8 @@ interface Difference {
   /** The first of `allChanges`. */
   changes: Change[];
   allChanges: number;
+  /** Where they take another route, and the reason for the new one. */
+  rerouted?: { before: Decided; after: Decided; why: Phrase };
 }
 
 export const REPLAY_INPUTS = ["tables", "settings", "promotions", "corrections"] as const;
@@ -54,7 +65,14 @@ export interface Tally {
   unsureCount: number;
   correctionsChecked: number;
   wrongCount: number;
-  wrong: { messageId: string; expected: string | null; got: string | null; after: Route }[];
+  wrong: {
+    messageId: string;
+    expected: string | null;
+    got: string | null;
+    /** The further requests, where the person named them. */
+    also?: { expected: (string | null)[]; got: (string | null)[] };
+    after: Route;
+  }[];
   reusedAnswers: number;
   /** Questions with no recorded answer, which were not asked. */
   neededCalls: number;
@@ -65,6 +83,7 @@ export interface Tally {
 export function emptyTally(): Tally {
   const side = (): Side => ({
     rungs: { rule: 0, learned: 0, model: 0, agent: 0, person: 0 },
+    routes: {},
     outcomes: {},
     calls: 0,
     cost: 0,

@@ -1,13 +1,20 @@
+import type { Decision } from "#engine/decision/decide.ts";
+import { explain } from "#engine/decision/explain.ts";
+import type { Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { DraftKind, Origin, Rung, StepContext, Variables } from "#engine/steps/step.ts";
 import { readVariable } from "#engine/steps/variables.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { CompiledFlow } from "./compile.ts";
+import { decisionOf } from "./decision.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Flow } from "./flow.ts";
-import { type Halt, outcomeOf, type RunState, summarise } from "./run-state.ts";
+import { itemised } from "./open-requests.ts";
+import { type Halt, outcomeOf, problemOf, type RunState, rewind, summarise } from "./run-state.ts";
+import { requestsOf, takeOverOf } from "./tasks.ts";
 
 export interface TrialDraft {
   kind: DraftKind;
@@ -35,9 +42,17 @@ export interface TrialStep {
   /** The variables that it set, by path. */
   output: { path: string; value: string; origin: Origin }[];
   category: string | null;
+  reading: Reading | null;
+  /** Names the branch that it is in, where the run has several. */
+  task: string | null;
   detail: Record<string, unknown>;
   usage: Usage | null;
+  /** A joint reply stands at the last step that wrote for it. */
   draft: TrialDraft | null;
+  /** What it wrote for a joint reply. */
+  part: string | null;
+  /** Where the run turns to one of several requests, by its place in the decision, or to the agent. */
+  begins: number | "take-over" | null;
 }
 
 /** A try and a past run, in one shape. */
@@ -45,6 +60,8 @@ export interface Trial extends ReturnType<typeof summarise> {
   definition: Flow;
   mail: Pick<Mail, "from" | "replyTo" | "subject" | "automated"> & { text: string };
   steps: TrialStep[];
+  /** Null where the run stopped before it was made. */
+  decision: (Decision & { explanation: Phrase; itemised: boolean }) | null;
   outcome: DryRun["outcome"] | "waiting";
   halt: Halt;
 }
@@ -55,15 +72,24 @@ export function trialOf(
   { mail, mailbox }: Pick<StepContext, "mail" | "mailbox">,
   drafts: (TrialDraft & { step: string | null })[],
 ): Trial {
-  const variables: Variables = {};
   const unplaced = [...drafts];
-  const steps = state.trace.map((entry): TrialStep => {
+  // Format 1 kept no value in its state.
+  const decision = decisionOf({ ...state, value: state.value ?? halt.type }, problemOf({ halt }));
+  const requests = requestsOf(state);
+  const steps = state.trace.map((entry, position): TrialStep => {
+    const { variables } = rewind(state, position);
     const { kind, settings, exits } = flow.steps.get(entry.step) ?? {};
     const paths = (settings && kind?.uses?.(settings))?.map((path) => path.join(".")) ?? [];
     const read = (path: string) => readVariable({ mail, mailbox, variables }, path)?.value;
     const input = Object.fromEntries(paths.map((path) => [path, read(path)?.slice(0, 500) ?? null]));
-    Object.assign(variables, entry.set);
-    const at = unplaced.findIndex(({ step }) => step === entry.step);
+    const ending = state.tasks?.find((task) => task.ending?.at === position + 1)?.ending;
+    const part = ending?.status === "answered" ? ending.text : undefined;
+    const writesAgain =
+      part && state.trace.slice(position + 1, state.repliedAt).some(({ step }) => step === entry.step);
+    const at = writesAgain ? -1 : unplaced.findIndex(({ step }) => step === entry.step);
+    const turns = entry.task !== undefined && entry.task !== state.trace[position - 1]?.task;
+    const place = requests.length > 1 ? requests.findIndex(({ id }) => id === entry.task) : -1;
+    const takesOver = entry.task === takeOverOf(state)?.id;
     return {
       step: entry.step,
       kind: entry.kind,
@@ -73,18 +99,26 @@ export function trialOf(
       input,
       output: flatten(entry.set ?? {}),
       category: entry.category ?? null,
+      reading: entry.reading ?? null,
+      task: entry.task ?? null,
       detail: entry.detail ?? {},
       usage: entry.usage ?? null,
       draft: (at >= 0 && unplaced.splice(at, 1)[0]) || null,
+      part: part?.text ?? null,
+      begins: turns ? (takesOver ? "take-over" : place < 0 ? null : place) : null,
     };
   });
+  const partial = decision?.route === "person" && steps.some(({ part }) => part !== null);
   const { from, replyTo, subject, automated, newText } = mail;
   return {
     definition: flow.definition,
     mail: { from, replyTo, subject, automated, text: clip(newText, 10_000) },
     steps,
+    decision: decision
+      ? { ...decision, explanation: explain(decision), itemised: itemised(state) !== undefined }
+      : null,
     halt,
-    outcome: outcomeOf(halt, drafts),
+    outcome: partial ? "person" : outcomeOf(halt, drafts),
     ...summarise(state, halt),
   };
 }

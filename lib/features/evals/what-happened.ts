@@ -1,6 +1,7 @@
 import { and, eq, inArray, type SQL } from "drizzle-orm";
 import { drafts } from "#core/outbox/schema.ts";
 import { type Run, runs } from "#core/runs/schema.ts";
+import { shownDecision } from "#core/runs/shown.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
 import { type Effect, isReply } from "#engine/flow/effects.ts";
@@ -28,7 +29,7 @@ export async function whatHappened(store: Store, run: Run, mail: Mail): Promise<
   const sorted = trace.filter((entry) => sorts(entry) && entry.outcome);
   const stop = asked?.visit ?? wait;
   const state = stop < 0 ? run.state : rewind(run.state, stop);
-  const decision = decisionOf(state);
+  const decision = stop < 0 ? (shownDecision(run) ?? undefined) : decisionOf(state);
   const [main, ...also] = decision?.requests.map(({ category }) => category) ?? [];
   const last = sorted.findLast((entry) => entry.category)?.category ?? null;
   const read = sorted.length === 0 ? undefined : { category: also.length > 0 ? main : last, also: decision && also };

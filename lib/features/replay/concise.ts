@@ -11,7 +11,7 @@ export function conciseReplay(replay: ShownReplay, cursor: string | undefined, u
     subject: fenced(mail.subject, 120),
   });
   const examples = [
-    ...replay.wrong.map((one) => ({ ...about(one), personSaid: one.expected, draftSays: one.got })),
+    ...replay.wrong.map((one) => ({ ...about(one), personSaid: one.expected, draftSays: one.got, also: one.also })),
     ...replay.changed.map((one) => ({ ...about(one), before: routeOf(one.before), after: routeOf(one.after) })),
   ];
   return {
@@ -21,7 +21,11 @@ export function conciseReplay(replay: ShownReplay, cursor: string | undefined, u
     differences: replay.differences
       .toSorted((a, b) => b.count - a.count)
       .slice(0, MOST_DIFFERENCES)
-      .map(({ count, changes }) => ({ mails: count, changes: fenced(changes, 1500) })),
+      .map(({ count, changes, rerouted }) => ({
+        mails: count,
+        route: rerouted && fenced(`${rerouted.before} > ${rerouted.after}. ${rerouted.why.en}`, 400),
+        changes: fenced(changes, 1500),
+      })),
     /** They depend on answers that are not on record. */
     mayChange: replay.unsureCount,
     contradictedCorrections: wrongCount,

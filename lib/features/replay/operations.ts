@@ -17,6 +17,8 @@ import * as replaying from "./replay.ts";
 import { changedSince } from "./replay-inputs.ts";
 import { type Replay, replays } from "./schema.ts";
 
+export { compareCare } from "./compare-care.ts";
+
 const REPLAY_REUSED = 10 * MINUTE;
 const REPLAY_AWAITED = 10 * SECOND;
 const REPLAY_POLL = 100;
@@ -72,7 +74,7 @@ export const startReplay = defineOperation({
 
 export const getReplay = defineOperation({
   summary:
-    "Returns a flow's latest replay: what would happen differently, corrections that the draft gets wrong, rungs and cost before and after. It is complete once `status` is `done`. `outdated` lists what has changed since.",
+    "Returns a flow's latest replay: what would happen differently, corrections that the draft gets wrong, routes, rungs and cost before and after. It is complete once `status` is `done`. `outdated` lists what has changed since.",
   scope: "read",
   assistants: true,
   route: "GET /flows/:id/replay",

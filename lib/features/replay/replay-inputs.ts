@@ -45,7 +45,7 @@ export async function inputsOf(
     tables: hashOf(tables),
     settings: hashOf(boxes.map((mailbox) => [mailboxFacts(mailbox), mailbox.settings.forms])),
     promotions: hashOf(promoted),
-    corrections: hashOf(corrected.map(({ id, expected }) => [id, expected.category])),
+    corrections: hashOf(corrected.map(({ id, expected }) => [id, expected.category, ...(expected.also ?? [])])),
   };
 }
 

@@ -1,15 +1,23 @@
 import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
+import { decisionOf } from "#engine/flow/decision.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import { addCalls, type RecordedAnswer, type Route, type Tally } from "#engine/flow/routes.ts";
-import { type Halt, outcomeOf } from "#engine/flow/run-state.ts";
+import { outcomeOf, rewind } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
-import { sortedInto } from "#engine/steps/classify.ts";
-import type { LearnedPort } from "#engine/steps/ports.ts";
 import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type Answers, questionOf, type Replayed, recall, remember } from "./replay-records.ts";
+import type { KeywordTrial } from "./cheap-rungs.ts";
+import {
+  consequencesOf,
+  followUpsIn,
+  type MailRecord,
+  questionOf,
+  type Replayed,
+  recall,
+  remember,
+} from "./replay-records.ts";
 import { replayAnswers } from "./schema.ts";
 
 const MOST_FAILURES = 5;
@@ -19,26 +27,29 @@ const HANDED_OVER = { code: "replay-handed-over", message: "It was handed to a p
 /** One mail's replay through both flows, which share every answer so that only the flows can differ. */
 export interface Sitting {
   message: Replayed;
-  answers: Answers;
+  record: MailRecord;
   /** The questions that were counted already. */
   counted: Set<string>;
 }
 
 /** Settles slow steps from the record, and makes a new call only while a person's allowance lasts. */
-export function answerer(store: Store, tally: Tally, allowedCalls: number) {
+export function answerer(store: Store, tally: Tally, allowedCalls: number, tryKeyword: KeywordTrial) {
   const sittings = new WeakMap<Mail, Sitting>();
   let underWay = 0;
 
-  async function work(step: CheckedStep, context: StepContext): Promise<StepResult> {
+  async function work(flow: CompiledFlow, step: CheckedStep, context: StepContext): Promise<StepResult> {
     const sitting = sittings.get(context.mail);
     if (!sitting || !step.kind.work) throw new Error("A replayed mail has no sitting");
+    const { answers, wasSorted } = sitting.record;
+    const recorded = recall(answers, step, context.variables);
+    const byKeyword = step.kind.sorts && !recorded && !wasSorted && (await tryKeyword(step, context));
+    if (byKeyword) return byKeyword;
     const question = questionOf(step, context.variables);
     const isNew = !sitting.counted.has(question);
     sitting.counted.add(question);
-    const recorded = recall(sitting.answers, step, context.variables);
     if (recorded) {
       if (isNew) tally.reusedAnswers++;
-      return resultOf(recorded);
+      return resultOf(recorded, flow);
     }
     if (!isNew || failures.length >= MOST_FAILURES || tally.spent.calls + underWay >= allowedCalls) {
       if (isNew) tally.neededCalls++;
@@ -50,14 +61,12 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number) {
       .catch(onFailure)
       .finally(() => underWay--);
     if (!result) return { handOver: UNASKED };
-    const { rung, category, set, usage } = result;
-    const outcome = "outcome" in result ? result.outcome : undefined;
-    const answer = { outcome, rung, category, set, usage, drafted: "propose" in result };
-    addCalls(tally.spent, usage ?? { calls: 1, cost: 0 });
-    remember(sitting.answers, step, context.variables, answer);
+    const answer = answerIn(result, flow);
+    addCalls(tally.spent, answer.usage ?? { calls: 1, cost: 0 });
+    remember(answers, step, context.variables, answer);
     const { id: messageId, conversationId } = sitting.message;
     await store.db.insert(replayAnswers).values({ conversationId, messageId, question, answer }).onConflictDoNothing();
-    return resultOf(answer);
+    return resultOf(answer, flow);
   }
 
   /** The route stays unknown. The replay stops paying once a few calls have failed. */
@@ -77,49 +86,55 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number) {
     replaying(flow: CompiledFlow): CompiledFlow {
       const steps = [...flow.steps].map(([name, step]): [string, CheckedStep] => [
         name,
-        { ...step, kind: { ...step.kind, work: (_settings, context) => work(step, context) } },
+        { ...step, kind: { ...step.kind, work: (_settings, context) => work(flow, step, context) } },
       ]);
       return { ...flow, steps: new Map(steps) };
     },
   };
 }
 
-/** The learned rung has since been taught these very mails, so where an answer is on record, that one counts. */
-export function learnedInReplay(
-  learned: LearnedPort | undefined,
-  flow: CompiledFlow,
-  { answers }: Sitting,
-): LearnedPort {
-  return {
-    async guess(question) {
-      const step = flow.steps.get(question.step);
-      const recorded = step && recall(answers, step, {});
-      if (recorded)
-        return recorded.rung === "learned"
-          ? { category: recorded.category ?? null, rung: "learned", detail: {} }
-          : undefined;
-      const guess = await learned?.guess(question, false);
-      if (step && guess) remember(answers, step, {}, sortedInto(guess.category, { rung: "learned" }));
-      return guess;
-    },
-    learn: async () => {},
-  };
+/** The place in the trace of the first step whose answer is not on record. A run may go on past it, in other branches. */
+export function unaskedAt({ state, halt }: DryRun): number | undefined {
+  const places = (state.tasks ?? []).flatMap(({ ending }) =>
+    ending?.status === "open" && ending.problem === UNASKED ? ending.at - 1 : [],
+  );
+  if (places.length > 0) return Math.min(...places);
+  return halt.type === "person" && halt.problem === UNASKED ? state.trace.length - 1 : undefined;
 }
 
-export const isUnasked = (halt: Halt) => halt.type === "person" && halt.problem === UNASKED;
+/** An agent that was not asked has not given up. */
+export function knownDecision(run: DryRun) {
+  const unasked = unaskedAt(run);
+  return unasked === undefined ? run.decision : decisionOf(rewind(run.state, unasked));
+}
 
-export function routeOf({ state, halt, category, rung, proposals }: DryRun): Route {
+export function routeOf(run: DryRun): Route {
+  const { state, halt, category, rung, proposals } = run;
   return {
     path: state.trace.map(({ step }) => step),
     category,
     rung,
-    outcome: isUnasked(halt) ? "unknown" : outcomeOf(halt, proposals),
+    route: knownDecision(run)?.route,
+    outcome: unaskedAt(run) === undefined ? outcomeOf(halt, proposals) : "unknown",
     targets: proposals.flatMap(({ kind, to }) => (kind === "reply" ? [] : to)),
   };
 }
 
-function resultOf({ outcome, drafted, ...report }: RecordedAnswer): StepResult {
-  if (outcome === undefined) return { ...report, handOver: HANDED_OVER };
+function answerIn(result: StepResult, flow: CompiledFlow): RecordedAnswer {
+  const { rung, category, reading, set, usage } = result;
+  const report = { rung, category, reading, set, usage };
+  if (!("outcome" in result)) return { ...report, lacksData: "handOver" in result && result.handOver.lacksData };
+  return { ...report, outcome: result.outcome, drafted: !!result.propose, ...consequencesOf(result.propose, flow) };
+}
+
+function resultOf(answer: RecordedAnswer, flow: CompiledFlow): StepResult {
+  const { outcome, drafted, coverage, lacksData, followUps: _, ...report } = answer;
+  if (outcome === undefined) return { ...report, handOver: lacksData ? { ...HANDED_OVER, lacksData } : HANDED_OVER };
   if (!drafted) return { ...report, outcome };
-  return { ...report, outcome, propose: { kind: "reply", text: "", origins: ["model"], automatic: false } };
+  const followUps = followUpsIn(flow, answer);
+  return {
+    ...report,
+    outcome,
+    propose: { kind: "reply", text: "", origins: ["model"], automatic: false, coverage, followUps },
+  };
 }

@@ -1,11 +1,14 @@
+import { explain } from "#engine/decision/explain.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import type { Change } from "#engine/flow/effects.ts";
 import { addCalls, type Route, type Side, type Tally } from "#engine/flow/routes.ts";
+import { requestsOf } from "#engine/flow/tasks.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { areSame, changesBetween } from "./outlook/changes.ts";
 import type { Outlook } from "./outlook/outlook.ts";
-import { routeOf } from "./replay-mail.ts";
+import { knownDecision, routeOf, unaskedAt } from "./replay-mail.ts";
+import type { Correction } from "./replay-records.ts";
 
 const MOST_EXAMPLES = 200;
 const MOST_DIFFERENCES = 50;
@@ -15,44 +18,62 @@ const FEWEST_EXAMPLES = 3;
 
 interface Compared {
   messageId: string;
-  /** The category that a person chose, if one did. */
-  expected: string | null | undefined;
+  correction: Correction | undefined;
   before: Outlook | undefined;
   after: Outlook;
 }
 
-export function addToTally(tally: Tally, { messageId, expected, before, after }: Compared): void {
+type Rerouted = Tally["differences"][number]["rerouted"];
+
+export function addToTally(tally: Tally, { messageId, correction, before, after }: Compared): void {
   const route = addToSide(tally.after, after.run);
   const example = { messageId, before: before ? addToSide(tally.before, before.run) : null, after: route };
   const changes = before && changesBetween(before.prospects, after.prospects);
+  const rerouted = before && reroutedBetween(before.run, after.run);
   // With nothing published, every route is new.
-  if (!changes || changes.length > 0) addChange(tally, example, changes);
+  if (!changes || changes.length > 0 || rerouted) addChange(tally, example, changes, rerouted);
   else if (!areSame(before.prospects, after.prospects)) tally.unsureCount++;
-  if (expected !== undefined) checkCorrection(tally, { messageId, expected, after: route }, after.run);
+  if (correction) checkCorrection(tally, { messageId, after: route }, correction, after.run);
 }
 
-function addChange(tally: Tally, example: Tally["changed"][number], changes: Change[] | undefined) {
+/** Where the agent gave up before and has not been asked again, it is too early to say that the route changes. */
+function reroutedBetween(before: DryRun, after: DryRun): Rerouted {
+  const [old, fresh] = [knownDecision(before), knownDecision(after)];
+  if (!old || !fresh || old.route === fresh.route) return undefined;
+  const reachedAgent = [old, fresh].every(({ route, agent }) => route === "agent" || (agent && agent !== "absent"));
+  if (reachedAgent && [before, after].some((run) => unaskedAt(run) !== undefined)) return undefined;
+  return { before: old.route, after: fresh.route, why: explain(fresh) };
+}
+
+function addChange(tally: Tally, example: Tally["changed"][number], changes: Change[] | undefined, rerouted: Rerouted) {
   const { differences } = tally;
-  const id = changes && shortHash(JSON.stringify(changes));
+  const id = changes && shortHash(JSON.stringify([changes, rerouted]));
   if (id && differences.length < MOST_DIFFERENCES && !differences.some((one) => one.id === id))
-    differences.push({ id, count: 0, changes: changes.slice(0, MOST_CHANGES), allChanges: changes.length });
+    differences.push({ id, count: 0, changes: changes.slice(0, MOST_CHANGES), allChanges: changes.length, rerouted });
   const difference = differences.find((one) => one.id === id);
   const isRare = difference !== undefined && difference.count++ < FEWEST_EXAMPLES;
   if (tally.changedCount++ < MOST_EXAMPLES || isRare) tally.changed.push({ ...example, difference: id });
 }
 
-function checkCorrection(tally: Tally, wrong: Omit<Tally["wrong"][number], "got">, { state }: DryRun) {
-  const sorted = state.trace.filter(sorts);
-  const right = sorted.some(({ outcome, category = null }) => outcome !== undefined && category === wrong.expected);
-  if (!right && wrong.after.outcome === "unknown" && sorted.at(-1)?.outcome === undefined) return;
+function checkCorrection(tally: Tally, mail: { messageId: string; after: Route }, said: Correction, run: DryRun) {
+  const sorted = run.state.trace.filter(sorts);
+  const asked = requestsOf(run.state).map(({ category }) => category);
+  const picked = sorted.flatMap(({ outcome, category = null }) => (outcome === undefined ? [] : [category]));
+  const also = said.also && { expected: said.also, got: asked.toSpliced(Math.max(0, asked.indexOf(said.category)), 1) };
+  const right =
+    [...picked, ...(said.also?.length ? asked : [])].includes(said.category) &&
+    (!also || new Set(also.expected).symmetricDifference(new Set(also.got)).size === 0);
+  if (!right && mail.after.outcome === "unknown" && sorted.at(-1)?.outcome === undefined) return;
   tally.correctionsChecked++;
-  if (!right && tally.wrongCount++ < MOST_EXAMPLES) tally.wrong.push({ ...wrong, got: wrong.after.category });
+  const got = asked.includes(said.category) ? said.category : mail.after.category;
+  if (!right && tally.wrongCount++ < MOST_EXAMPLES) tally.wrong.push({ ...mail, expected: said.category, got, also });
 }
 
 function addToSide(side: Side, run: DryRun): Route {
   const route = routeOf(run);
   side.outcomes[route.outcome] = (side.outcomes[route.outcome] ?? 0) + 1;
   if (route.outcome !== "unknown") side.rungs[route.rung]++;
+  if (route.route) side.routes = { ...side.routes, [route.route]: (side.routes?.[route.route] ?? 0) + 1 };
   addCalls(side, run.usage);
   return route;
 }

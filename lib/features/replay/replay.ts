@@ -12,10 +12,12 @@ import { SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
+import { keywordTrial, learnedInReplay } from "./cheap-rungs.ts";
+import { commonSteps } from "./common-steps.ts";
 import { outlookOf } from "./outlook/outlook.ts";
 import { inputsOf } from "./replay-inputs.ts";
-import { answerer, learnedInReplay } from "./replay-mail.ts";
-import { type Answers, answersFor, correctionsOf, type Replayed } from "./replay-records.ts";
+import { answerer } from "./replay-mail.ts";
+import { correctionsOf, type MailRecord, type Replayed, recordsFor } from "./replay-records.ts";
 import { addToTally } from "./replay-tally.ts";
 import { type Replay, replays } from "./schema.ts";
 
@@ -77,27 +79,32 @@ export async function continueReplay(
   if (replay?.status !== "running" || replay.tally.done !== job.done) return;
   const { flowId, total, allowedCalls } = replay;
   const tally = { ...emptyTally(), ...replay.tally };
-  const slow = answerer(store, tally, replay.problem ? 0 : allowedCalls);
-  const sideOf = (flow: CompiledFlow) => ({ flow, replaying: slow.replaying(flow) });
-  const draft = sideOf(compileFlow(replay.definition));
-  const published = replay.versionId ? sideOf((await compiledVersion(store, replay.versionId)).flow) : undefined;
+  const slow = answerer(store, tally, replay.problem ? 0 : allowedCalls, keywordTrial(store, flowId));
+  const drafted = compileFlow(replay.definition);
+  const live = replay.versionId ? (await compiledVersion(store, replay.versionId)).flow : undefined;
+  const sharing = live && commonSteps(live, drafted);
+  const sideOf = (flow: CompiledFlow) => {
+    const replaying = slow.replaying(flow);
+    return { flow, replaying: sharing?.(replaying) ?? replaying };
+  };
+  const [draft, published] = [sideOf(drafted), live && sideOf(live)];
   const corrections = await correctionsOf(store, flowId, draft.flow);
   const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
   const facts = new Map(await Promise.all(boxes.map(async (box) => [box, await storedFacts(store, box)] as const)));
 
-  async function replayMail(message: Replayed, mailbox: Mailbox, answers: Answers) {
+  async function replayMail(message: Replayed, mailbox: Mailbox, record: MailRecord) {
     const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
-    const sitting = { message, answers, counted: new Set<string>() };
+    const sitting = { message, record, counted: new Set<string>() };
     slow.seat(sitting);
     async function through({ flow, replaying }: typeof draft) {
       const ports = await portsFor({ mailbox, address, flowId, flow, conversationId, messageId, runId: null });
-      const learned = learnedInReplay(ports.learned, flow, sitting);
+      const learned = ports.learned && learnedInReplay(ports.learned, flow, record);
       const runInput = { mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now, ports: { ...ports, learned } };
       return outlookOf(replaying, { ...runInput, facts: facts.get(mailbox) });
     }
     // The published side goes first, since the learned rung knows its steps by their published names.
     const before = published && (await through(published));
-    return { messageId, expected: corrections.get(messageId), before, after: await through(draft) };
+    return { messageId, correction: corrections.get(messageId), before, after: await through(draft) };
   }
 
   let { cursor } = replay;
@@ -105,7 +112,7 @@ export async function continueReplay(
   for (const until = Date.now() + SLICE; !finished && Date.now() < until; await setImmediate()) {
     const size = Math.min(total - tally.done, tally.spent.calls < allowedCalls ? PAID_BATCH : BATCH);
     const batch = await mailsBefore(store, replay.mailboxIds, cursor, size);
-    const records = await answersFor(store, batch);
+    const records = await recordsFor(store, batch);
     const replayed = batch.flatMap((message) => {
       const [mailbox, record] = [boxes.find(({ id }) => id === message.mailboxId), records.get(message.id)];
       return mailbox && record ? replayMail(message, mailbox, record) : [];

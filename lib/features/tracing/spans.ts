@@ -1,6 +1,6 @@
 import type { Run } from "#core/runs/schema.ts";
+import { shownDecision } from "#core/runs/shown.ts";
 import { openRequests } from "#engine/decision/decide.ts";
-import { decisionOf } from "#engine/flow/decision.ts";
 import { problemOf, type TraceEntry } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
@@ -50,7 +50,7 @@ export function spansOf(record: RunRecord): Span[] {
 }
 
 function rootSpan({ run, flowName, link, mail }: RunRecord, inside: Span[]): Span {
-  const decision = decisionOf(run.state, problemOf(run));
+  const decision = shownDecision(run);
   return {
     runId: run.id,
     key: ROOT,

@@ -1,10 +1,13 @@
+import { ArrowRight } from "lucide-react";
 import { useState } from "react";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
 import { PanelSection } from "../_editor/panel.tsx";
 import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { Changes } from "./changes.tsx";
 import { useMessages } from "./messages.ts";
 import type { Replay } from "./results.tsx";
+import { RouteBadge } from "./route-badge.tsx";
 
 const FIRST_MAILS = 3;
 
@@ -19,10 +22,11 @@ export function Differences({ replay, onTry }: { replay: Replay; onTry(messageId
       {unsureCount > 0 && <Note tone="warning">{t("unsure", { count: unsureCount })}</Note>}
       {differences
         .toSorted((a, b) => b.count - a.count)
-        .map(({ id, count, changes, allChanges }) => (
+        .map(({ id, count, changes, allChanges, rerouted }) => (
           <div key={id} className="overflow-hidden rounded-lg border">
             <div className="flex flex-col gap-2 p-3">
               <h4 className="font-semibold text-sm">{t("mails", { count })}</h4>
+              {rerouted && <Rerouted {...rerouted} />}
               <Changes changes={changes} fileNames={fileNames} />
               {allChanges > changes.length && (
                 <p className="text-muted text-xs">{t("moreChanges", { count: allChanges - changes.length })}</p>
@@ -35,6 +39,22 @@ export function Differences({ replay, onTry }: { replay: Replay; onTry(messageId
         <p className="text-muted text-xs">{t("unlisted", { count: unlisted })}</p>
       )}
     </PanelSection>
+  );
+}
+
+function Rerouted({ before, after, why }: NonNullable<Replay["differences"][number]["rerouted"]>) {
+  const t = useMessages();
+  const phrase = usePhrase();
+  return (
+    <div className="wrap-anywhere flex flex-col gap-1.5 border-b pb-2.5 text-sm">
+      <p className="sr-only">{t("rerouted", { before: t(`route.${before}`), after: t(`route.${after}`) })}</p>
+      <p aria-hidden className="flex items-center gap-1.5">
+        <RouteBadge route={before} />
+        <ArrowRight className="size-3.5 text-muted" />
+        <RouteBadge route={after} />
+      </p>
+      <p>{phrase(why)}</p>
+    </div>
   );
 }
 

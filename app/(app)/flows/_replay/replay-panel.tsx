@@ -5,6 +5,7 @@ import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Dialog, Field, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
+import { CareComparison } from "./care.tsx";
 import { HistoryImport } from "./history.tsx";
 import { useMessages } from "./messages.ts";
 import { ProgressBar } from "./progress-bar.tsx";
@@ -67,6 +68,7 @@ export function ReplayPanel({ onTry, onClose }: { onTry(messageId: string): void
         </Note>
       )}
       {replay && replay.done > 0 && <Results replay={replay} onTry={onTry} />}
+      <CareComparison onTry={onTry} />
       <div className="border-t pt-4">
         <HistoryImport />
       </div>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { ROUTES } from "#engine/decision/decide.ts";
 import type { Route, Side } from "#engine/flow/routes.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
@@ -8,6 +9,7 @@ import { PanelSection } from "../_editor/panel.tsx";
 import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { Differences } from "./differences.tsx";
 import { useMessages } from "./messages.ts";
+import { RouteBadge } from "./route-badge.tsx";
 
 export type Replay = NonNullable<OutputOf<"getReplay">>;
 
@@ -18,7 +20,8 @@ export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: st
   const t = useMessages();
   const format = useFormat();
   const { compared, changed, changedCount, wrong, wrongCount, correctionsChecked, reusedAnswers, spent } = replay;
-  const category = (name: string | null) => name ?? t("noCategory");
+  const asked = (main: string | null, also: (string | null)[] = []) =>
+    [main ?? t("noCategory"), ...also.map((name) => name ?? t("somethingElse"))].join(" + ");
   return (
     <>
       {compared && <Differences replay={replay} onTry={onTry} />}
@@ -33,8 +36,10 @@ export function Results({ replay, onTry }: { replay: Replay; onTry(messageId: st
       )}
       {wrongCount > 0 && (
         <Mails title={t("wrong", { count: wrongCount })} items={wrong} total={wrongCount} onTry={onTry}>
-          {({ expected, got }) => (
-            <span className="text-danger">{t("corrected", { expected: category(expected), got: category(got) })}</span>
+          {({ expected, got, also }) => (
+            <span className="text-danger">
+              {t("corrected", { expected: asked(expected, also?.expected), got: asked(got, also?.got) })}
+            </span>
           )}
         </Mails>
       )}
@@ -64,6 +69,17 @@ function Comparison({ replay: { compared, before, after } }: { replay: Replay })
       </td>
     </tr>
   );
+  const group = (name: "routes" | "rungs" | "outcomes" | "spending", rows: ReactNode[]) =>
+    rows.length > 0 && (
+      <tbody>
+        <tr>
+          <th scope="rowgroup" colSpan={sides.length + 1} className="bg-canvas py-1 font-medium text-muted text-xs">
+            {t(`groups.${name}`)}
+          </th>
+        </tr>
+        {rows}
+      </tbody>
+    );
   return (
     <Table label={t("comparison")}>
       <thead>
@@ -75,16 +91,28 @@ function Comparison({ replay: { compared, before, after } }: { replay: Replay })
           <th className="text-right">{t("draft")}</th>
         </tr>
       </thead>
-      <tbody>
-        {RUNGS.filter((rung) => sides.some(({ rungs }) => rungs[rung] > 0)).map((rung) =>
-          row(`rung ${rung}`, <RungBadge rung={rung} />, (side) => format.percent(side.rungs[rung] / settled(side), 1)),
-        )}
-        {OUTCOMES.filter((outcome) => sides.some(({ outcomes }) => outcomes[outcome])).map((outcome) =>
+      {group(
+        "routes",
+        ROUTES.filter((route) => sides.some(({ routes }) => routes?.[route])).map((route) =>
+          row(route, <RouteBadge route={route} />, ({ routes }) => format.number(routes?.[route] ?? 0)),
+        ),
+      )}
+      {group(
+        "rungs",
+        RUNGS.filter((rung) => sides.some(({ rungs }) => rungs[rung] > 0)).map((rung) =>
+          row(rung, <RungBadge rung={rung} />, (side) => format.percent(side.rungs[rung] / settled(side), 1)),
+        ),
+      )}
+      {group(
+        "outcomes",
+        OUTCOMES.filter((outcome) => sides.some(({ outcomes }) => outcomes[outcome])).map((outcome) =>
           row(outcome, trial(`outcome.${outcome}`), ({ outcomes }) => format.number(outcomes[outcome] ?? 0)),
-        )}
-        {row("calls", t("modelCalls"), ({ calls }) => format.number(calls))}
-        {row("cost", t("cost"), ({ cost }) => (cost === null ? t("unpriced") : format.money(cost)))}
-      </tbody>
+        ),
+      )}
+      {group("spending", [
+        row("calls", t("modelCalls"), ({ calls }) => format.number(calls)),
+        row("cost", t("cost"), ({ cost }) => (cost === null ? t("unpriced") : format.money(cost))),
+      ])}
     </Table>
   );
 }

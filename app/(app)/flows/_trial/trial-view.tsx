@@ -4,21 +4,36 @@ import type { Trial, TrialDraft, TrialStep } from "#engine/flow/trial.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { DecisionSummary } from "../../runs/[id]/decision.tsx";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useVariableName } from "../_form/variables.tsx";
 import { exitsOf, stepNamed } from "../_graph/exits.ts";
+import { useMessages as useReplayMessages } from "../_replay/messages.ts";
 import { useMessages } from "./messages.ts";
 
 export function pathOf({ steps }: Trial): Marks["path"] {
-  return steps.map(({ step, outcome, rung }) => ({ step, rung, outcome: outcome ?? undefined }));
+  return steps.map(({ step, outcome, rung, reading, task }) => ({
+    step,
+    rung,
+    outcome: outcome ?? undefined,
+    reading: reading ?? undefined,
+    task: task ?? undefined,
+  }));
 }
 
 /** One mail's way through a flow: what each step used, found and cost. */
 export function TrialView({ trial }: { trial: Trial }) {
   const t = useMessages();
   const format = useFormat();
-  const { mail, halt, steps, definition } = trial;
+  const replay = useReplayMessages();
+  const { mail, halt, steps, definition, decision } = trial;
+  const parts = steps.filter(({ part }) => part !== null);
+  const joint = parts.findLast(({ draft }) => draft)?.draft;
+  function headingOf({ begins }: TrialStep) {
+    if (typeof begins !== "number") return begins && t("takeOver");
+    return t("request", { number: begins + 1, topic: decision?.requests[begins]?.category ?? replay("somethingElse") });
+  }
   return (
     <>
       <details className="rounded-lg border bg-canvas px-3 py-2 text-sm">
@@ -33,9 +48,16 @@ export function TrialView({ trial }: { trial: Trial }) {
           <Cost usage={trial.usage} />
         </p>
       </div>
+      {decision && <DecisionSummary decision={decision} />}
+      {joint && <Letter draft={joint} joint={parts.length > 1} />}
       <ol aria-label={t("path")}>
         {[...steps.entries()].map(([position, entry]) => (
-          <Visit key={position} entry={entry} step={stepNamed(definition, entry.step)} />
+          <Visit
+            key={position}
+            entry={entry.draft === joint ? { ...entry, draft: null } : entry}
+            step={stepNamed(definition, entry.step)}
+            heading={headingOf(entry)}
+          />
         ))}
       </ol>
       {"problem" in halt && <ProblemNote tone="person" problem={halt.problem} className="-mt-4" />}
@@ -46,15 +68,18 @@ export function TrialView({ trial }: { trial: Trial }) {
   );
 }
 
-function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }) {
+function Visit({ entry, step, heading }: { entry: TrialStep; step: FlowStep | undefined; heading: string | null }) {
   const t = useMessages();
   const phrase = usePhrase();
   const format = useFormat();
-  const { outcome, input, output, detail, usage, draft } = entry;
+  const { outcome, input, output, detail, usage, draft, part } = entry;
   const taken = exitsOf(step).find((exit) => exit.outcome === outcome)?.label;
   const outline = step && outlineOf(step);
   return (
-    <li className="group flex gap-3">
+    <li className="group grid grid-cols-[auto_minmax(0,1fr)] gap-x-3">
+      {heading && (
+        <p className="wrap-anywhere col-span-2 mb-2.5 border-t pt-2.5 font-medium text-muted text-xs">{heading}</p>
+      )}
       <div className="flex flex-col items-center">
         <KindIcon kind={entry.kind} />
         <span className="my-1 w-px grow bg-line-strong group-last:hidden" />
@@ -69,7 +94,9 @@ function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }
           )}
           <RungBadge rung={entry.rung} className="ml-auto" />
         </div>
-        {outline && !taken && !draft && <p className="text-muted">{phrase(outline.kind.summary(outline.settings))}</p>}
+        {outline && !taken && !draft && !part && (
+          <p className="text-muted">{phrase(outline.kind.summary(outline.settings))}</p>
+        )}
         {typeof detail.keyword === "string" && (
           <p className="text-muted">{t("keyword", { keyword: detail.keyword })}</p>
         )}
@@ -81,6 +108,12 @@ function Visit({ entry, step }: { entry: TrialStep; step: FlowStep | undefined }
           title={t("output")}
           values={output.flatMap(({ path, value }) => (path === "category" ? [] : [[path, value] as const]))}
         />
+        {part && (
+          <details className="text-muted text-xs">
+            <summary>{t("part")}</summary>
+            <p className="wrap-anywhere mt-1.5 whitespace-pre-wrap rounded-md bg-canvas px-2.5 py-2">{part}</p>
+          </details>
+        )}
         {draft && <Letter draft={draft} />}
         {usage && usage.calls > 0 && (
           <p className="text-muted text-xs">
@@ -111,12 +144,14 @@ function Values({ title, values }: { title: string; values: (readonly [path: str
   );
 }
 
-function Letter({ draft: { kind, to, text, hold } }: { draft: TrialDraft }) {
+function Letter({ draft: { kind, to, text, hold }, joint }: { draft: TrialDraft; joint?: boolean }) {
   const t = useMessages();
   return (
     <>
       <div className="overflow-hidden rounded-lg border">
-        <p className="truncate border-b bg-canvas px-3 py-1.5 text-muted text-xs">{t(`draft.${kind}`, { to })}</p>
+        <p className="truncate border-b bg-canvas px-3 py-1.5 text-muted text-xs">
+          {joint ? t("joint", { to }) : t(`draft.${kind}`, { to })}
+        </p>
         <p className="wrap-anywhere whitespace-pre-wrap px-3 py-2 empty:hidden">{text}</p>
       </div>
       <ProblemNote tone="warning" problem={hold} />

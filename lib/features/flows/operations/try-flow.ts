@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CAUTION, fenced, optionalText, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
+import { conciseDecision } from "#core/runs/shown.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import type { Flow } from "#engine/flow/flow.ts";
@@ -13,7 +14,7 @@ import { trialMail, trialSubject } from "./trial-mail.ts";
 
 export const tryFlow = defineOperation({
   summary:
-    "Runs a flow's draft on a past or pasted mail, and tells what each step would do. Model calls are paid for; nothing is sent or saved.",
+    "Runs a flow's draft on a past or pasted mail, and tells its route, each request as answered or open, and what each step would do. Model calls are paid for; nothing is sent or saved.",
   scope: "design",
   assistants: true,
   route: "POST /flows/:id/try",
@@ -61,10 +62,11 @@ export const tryFlow = defineOperation({
       mail: (text ?? subject) === undefined || mail ? undefined : { text: text ?? "", subject, from },
     }),
     answer(trial) {
-      const { halt, category, rung, usage } = trial;
+      const { halt, category, rung, usage, decision } = trial;
       return {
         outcome: "Only a try: nothing was sent or saved.",
         ...{ ...CAUTION, subject: fenced(trial.mail.subject, 200), wouldEnd: trial.outcome, category, rung },
+        decision: conciseDecision(decision),
         stoppedBecause: "problem" in halt ? reasonOf(halt.problem) : undefined,
         steps: trial.steps.slice(0, 50).map(({ step, outcome, output, draft }) => ({
           step,

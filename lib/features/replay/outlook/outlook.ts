@@ -4,7 +4,7 @@ import { type Effect, effectOf, isReply, keyOf, type Moment } from "#engine/flow
 import { perSettings } from "#engine/steps/common.ts";
 import { valueAt } from "#engine/steps/variables.ts";
 import { shortHash } from "#platform/base/hash.ts";
-import { isUnasked } from "../replay-mail.ts";
+import { unaskedAt } from "../replay-mail.ts";
 import { type Prospect, prospect } from "./changes.ts";
 import { outlineFrom } from "./outline.ts";
 
@@ -19,7 +19,7 @@ export async function outlookOf(flow: CompiledFlow, runInput: DryInput): Promise
   const prospects = doneIn(flow, first, 0, "now");
   const waited = new Set<string>();
   let [run, when]: [DryRun, Moment] = [first, "now"];
-  while (run.halt.type === "wait") {
+  while (run.halt.type === "wait" && unaskedAt(run) === undefined) {
     const { state, halt } = run;
     const name = state.trace.at(-1)?.step ?? "";
     const step = flow.steps.get(name);
@@ -41,12 +41,14 @@ export async function outlookOf(flow: CompiledFlow, runInput: DryInput): Promise
   return { run: first, prospects };
 }
 
-function doneIn(flow: CompiledFlow, { state, halt, proposals }: DryRun, from: number, when: Moment): Prospect[] {
-  const done = state.trace.slice(from).flatMap(({ step: name, outcome, detail }) => {
+function doneIn(flow: CompiledFlow, run: DryRun, from: number, when: Moment): Prospect[] {
+  const { state, halt, proposals } = run;
+  const unasked = unaskedAt(run);
+  const done = state.trace.slice(from, unasked).flatMap(({ step: name, outcome, detail }, offset) => {
     const step = flow.steps.get(name);
     const effect = step && outcome !== undefined && effectOf(step);
-    if (!effect) return [];
-    const proposal = proposals.find((one) => one.step === name);
+    if (!effect || detail?.doneAlready) return [];
+    const proposal = partOfJointReply(run, from + offset) ?? proposals.find((one) => one.step === name);
     // Automated mail passes a reply step and gets nothing.
     if (!proposal) return isReply(effect) ? [] : prospect(when, effect);
     if (effect.automatic === undefined) return prospect(when, effect);
@@ -56,8 +58,14 @@ function doneIn(flow: CompiledFlow, { state, halt, proposals }: DryRun, from: nu
     if (sent.kind === "reply") Object.assign(sent, { text: translation ?? sent.text, rest: undefined });
     return prospect(when, sent, keyOf({ ...sent, text: proposal.text }));
   });
-  if (isUnasked(halt)) return [...done, ...notAsked(flow, state.trace.at(-1)?.step ?? "", when)];
+  if (unasked !== undefined) return [...done, ...notAsked(flow, state.trace[unasked]?.step ?? "", when)];
   return halt.type === "person" || halt.type === "ask" ? [...done, prospect(when, { kind: "person" })] : done;
+}
+
+/** Each branch's text is compared by itself, so that a change shows under its own template. */
+function partOfJointReply({ state }: DryRun, position: number) {
+  const ending = state.tasks?.find((task) => task.ending?.at === position + 1)?.ending;
+  return ending?.status === "answered" && ending.text ? { ...ending.text, automatic: false } : undefined;
 }
 
 const hashOf = perSettings((outline: Effect[]) => shortHash(outline.map(keyOf).join()));
