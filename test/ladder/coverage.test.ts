@@ -105,6 +105,13 @@ test.each([
   expect(shop.settledOf(() => shop.write())).toBeGreaterThan(85);
 });
 
+test("a vague question that the model sorts now here, now there, does not become small talk", () => {
+  const shop = mailbox();
+  const vague = "What happened to my payment?";
+  shop.receive(400, (text, _, at) => (at % 10 ? [text] : [vague, readingOf(ENGLISH[(at / 10) % 3])]));
+  expect(shop.settledOf(() => `${shop.write("broken")} ${vague}`)).toBe(0);
+});
+
 test("words of haste stop blocking where the model never finds them urgent", () => {
   const shop = mailbox();
   shop.receive(400, (text, _, at) => [at % 5 ? text : `${unstopped(text)} asap.`]);

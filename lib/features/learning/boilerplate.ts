@@ -1,6 +1,6 @@
 import type { Sentence } from "./reading.ts";
 
-/** In place of a label, where the sentence was taken for a further request or a sign of anger. */
+/** In place of a label, where the sentence was taken for a request or a sign of anger. */
 export const MEANT = -1;
 
 /** Learns which sentences say nothing (greetings, sign-offs, disclaimers): they recur under several categories. */

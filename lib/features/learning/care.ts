@@ -27,7 +27,7 @@ const careful = {
 
 export const LIMITS: Record<Care, Limits> = {
   thrifty: { budget: 0.035, worstRisk: 0.35, unusualShare: 0.015, doubt: 0.35, keywordFit: 0.15, keywordMisses: 0.2 },
-  balanced: { budget: 0.016, worstRisk: 0.2, unusualShare: 0.04, doubt: 0.1, keywordFit: 0.28, keywordMisses: 0.15 },
+  balanced: { budget: 0.016, worstRisk: 0.2, unusualShare: 0.04, doubt: 0.1, keywordFit: 0.26, keywordMisses: 0.15 },
   careful,
   // The learner is asked only while there is no model.
   "always-ask": careful,

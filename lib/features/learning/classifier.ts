@@ -69,9 +69,7 @@ export class Classifier {
   }
 
   guess(features: Features): Guess {
-    const { scores } = this.score(features);
-    const words = features.filter(isWord);
-    const newWords = words.filter((word) => this.examplesWith[idOf(word)] === 0).length / (words.length || 1);
+    const { scores, newWords } = this.score(features);
     return { label: scores.indexOf(Math.max(...scores)), scores, features: features.length, newWords };
   }
 
@@ -118,19 +116,23 @@ export class Classifier {
   }
 
   /** Features never seen before add to the length alone, so a mail full of them scores low on every label. */
-  private score(features: Features): { scores: Float64Array; length: number } {
+  private score(features: Features): { scores: Float64Array; length: number; newWords: number } {
     const { labels, examplesWith, rarity, rowMask } = this;
     const sum = new RowSum(this.weights, labels);
     let squaredLength = 0;
+    let words = 0;
+    let unseen = 0;
     for (let at = 0; at < features.length; at++) {
       const feature = features[at] ?? 0;
       const seen = examplesWith[idOf(feature)] ?? 0;
       const value = (rarity[seen] ?? 1) * signedStrength(feature);
       squaredLength += value * signedStrength(feature);
       if (seen > 0) sum.add((idOf(feature) & rowMask) * labels, value);
+      if (isWord(feature)) words++;
+      if (isWord(feature) && seen === 0) unseen++;
     }
     const length = Math.sqrt(squaredLength) || 1;
-    return { scores: sum.total().map((score) => score / length), length };
+    return { scores: sum.total().map((score) => score / length), length, newWords: unseen / (words || 1) };
   }
 
   private fit(point: Point): void {

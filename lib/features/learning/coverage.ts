@@ -3,7 +3,7 @@ import { coreOf, likenessTo, placeRequests, type Request, type Seen } from "./at
 import { Boilerplate, MEANT } from "./boilerplate.ts";
 import { Classifier, type Guess, type Point } from "./classifier.ts";
 import { soundsHurried } from "./courtesy.ts";
-import { doubtAbout, isUnknown, type Signs } from "./doubt.ts";
+import { doubtsWithin, isUnknown, type Signs } from "./doubt.ts";
 import { type Features, featuresOf } from "./features.ts";
 import { Habits } from "./habits.ts";
 import { type Part, partsWithin, wholeSentences } from "./parts.ts";
@@ -24,6 +24,8 @@ type Labelled = { part: Seen; label: number; alsoLabel?: number; share?: number 
 const FITTING = { maxWeights: 6_000_000, replays: 4, softness: 1 };
 /** Bounds the time that a long mail takes to learn. */
 const MOST_PARTS = 5;
+/** A longer mail hardly ever says one thing only, and would take the longest to judge. */
+const MOST_WORDS = 180;
 const ALIKE = 0.25;
 const LIKELY_ASIDE = 0.4;
 const WELL_KNOWN = 0.7;
@@ -62,14 +64,16 @@ export class Coverage {
   /** Whether the guessed category is all that the mail asks for, at odds better than `limit`. */
   covers(sentences: Sentence[], guess: Guess, limit: number): boolean {
     const said = this.withoutBoilerplate(wholeSentences(sentences));
+    if (said.reduce((sum, { words }) => sum + words.length, 0) > MOST_WORDS) return false;
     const texts = said.map(({ text }) => text);
     if (soundsUpset(texts) || (texts.some(soundsHurried) && !this.habits.hasteMeansNothing())) return false;
     // A lone sentence is the whole mail, which was found to be known already.
     const known = said.length === 1 ? said[0] : undefined;
+    const doubtAbout = doubtsWithin(guess);
     let room = limit / this.habits.concern();
     const passes = (part: Part) => {
       const signs = this.signsOf(part, guess.label);
-      room -= doubtAbout(part, signs, guess);
+      room -= doubtAbout(part, signs);
       return room > 0 && signs.pressing < LIKELY_PRESSING && (part === known || !isUnknown(part, signs));
     };
     return said.every(passes) && said.flatMap(partsWithin).every(passes);
@@ -86,8 +90,12 @@ export class Coverage {
       .map(({ part: { features }, share = 1, ...labels }) =>
         this.classifier.add({ features, ...labels, weight: weight * share }),
       );
-    const plain = ordinary ? all.filter(({ text }) => !(unchecked && (asks(text) || soundsUpset([text])))) : [];
-    const meant = ordinary ? [] : labelled.map(({ part }) => part);
+    // A vague question can recur under several categories too, but then it is all that its mail says.
+    const said = this.withoutBoilerplate(all);
+    const meant = ordinary ? (said.length === 1 ? said : []) : labelled.map(({ part }) => part);
+    const mayMatter = (part: Seen) =>
+      meant.includes(part) || (unchecked && (asks(part.text) || soundsUpset([part.text])));
+    const plain = ordinary ? all.filter((part) => !mayMatter(part)) : [];
     const taught = { points, plain: hashesOf(plain), meant: hashesOf(meant), label: requests[0].label };
     this.taught.set(id, taught);
     this.boilerplate.add(taught.plain, taught.label);
@@ -152,7 +160,10 @@ export class Coverage {
   private signsOf({ words }: Part, label: number): Signs {
     const { scores, newWords } = this.classifier.guess(featuresOf(words));
     const scoreOf = (at: number) => scores[at] ?? 0;
-    const rival = Math.max(...scores.subarray(0, this.pressing).with(label, -1));
+    const rival = scores.reduce(
+      (most, score, at) => (at < this.pressing && at !== label ? Math.max(most, score) : most),
+      -1,
+    );
     return { own: scoreOf(label), rival, pressing: scoreOf(this.pressing), aside: scoreOf(this.aside), newWords };
   }
 }

@@ -28,13 +28,15 @@ const LONG = 16;
 /** The score at which a part counts as known. */
 const KNOWN = { always: 0.08, ifAllNew: 0.5 };
 
-/** The odds that a part asks for something beside the category that was guessed for the whole mail. */
-export function doubtAbout({ cut, words }: Part, signs: Signs, wholeMail: Guess): number {
-  const [mailBest = 0, mailSecond = 0] = wholeMail.scores.toSorted().reverse();
-  const terms = { ...signs, mailBest, mailSecond };
-  const start = BY_CUT[cut].start + BY_CUT[cut].length * Math.log(Math.min(words.length, LONG));
-  const names = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
-  return Math.exp(names.reduce((sum, name) => sum + WEIGHTS[name] * terms[name], start));
+/** Gives the odds that a part asks for something beside the category that was guessed for the whole mail. */
+export function doubtsWithin(wholeMail: Guess): (part: Part, signs: Signs) => number {
+  const [best = 0, second = 0] = wholeMail.scores.toSorted().reverse();
+  const ofMail = WEIGHTS.mailBest * best + WEIGHTS.mailSecond * second;
+  return ({ cut, words }, { own, rival, aside, newWords }) => {
+    const ofShape = BY_CUT[cut].start + BY_CUT[cut].length * Math.log(Math.min(words.length, LONG));
+    const ofWords = WEIGHTS.own * own + WEIGHTS.rival * rival + WEIGHTS.aside * aside + WEIGHTS.newWords * newWords;
+    return Math.exp(ofMail + ofShape + ofWords);
+  };
 }
 
 /**

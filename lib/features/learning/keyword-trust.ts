@@ -12,7 +12,7 @@ export const TRIAL_CHECKS = 20;
 export const RECORD_LENGTH = 60;
 /** A long clean record would hide a sudden change. */
 const LATELY = { checks: 10, misses: 4 };
-const AUDITED_SHARE = 0.03;
+const AUDITED_SHARE = 0.02;
 const RECHECKS = 2;
 
 export function standingOf(record: KeywordRecord, care: Care): Standing {
