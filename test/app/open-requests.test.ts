@@ -1,6 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { runs } from "#core/runs/schema.ts";
+import { untrusted } from "#engine/mail/for-models.ts";
 import { votesOn } from "#features/auto-send/evidence.ts";
+import { evalCases } from "#features/evals/schema.ts";
+import { getConversation } from "#features/inbox/operations/thread.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
 import { shop, WITH_NO_AGENT } from "../deciding/shop.ts";
 import { PERSON, startApp, TOKEN } from "../support/app.ts";
@@ -25,7 +28,8 @@ async function startShop(steps = WITH_NO_AGENT, { withModel = true } = {}) {
     return { json: { category, also, quotes, upset: user.includes("!!"), reason: "So it says." } };
   });
   onTestFinished(model.stop);
-  const app = await startApp({ flow: shop({ ...ASKING_FIRST, ...steps }), env: withModel ? model.env : {} });
+  const flow = { ...shop({ ...ASKING_FIRST, ...steps }), start: steps.gate ? "gate" : "sort" };
+  const app = await startApp({ flow, env: withModel ? model.env : {} });
   await addTable(app);
   let first = null;
   const at = {
@@ -74,6 +78,13 @@ describe("the decision is shown", () => {
     });
     expect(timeline.steps.map(({ request }) => request)).toEqual([undefined, 0, 1, 1, 1]);
     expect(JSON.stringify([run, timeline])).not.toMatch(/"tasks?"/);
+  });
+
+  test("to an assistant, with the mail's words fenced", async () => {
+    const conversation = await (await startShop()).receive(HOURS, ADDRESS);
+    const { decision } = getConversation.tool.answer(conversation, { conversation: conversation.id }, { url: "" });
+    expect(decision).toMatchObject({ route: "person", why: expect.stringMatching(/^It also asks/) });
+    expect(decision.requests[1]).toEqual({ category: null, status: "open", quote: untrusted(ADDRESS) });
   });
 
   test("for a run that format 1 stored", async () => {
@@ -183,6 +194,15 @@ describe("a partial draft", () => {
     expect(next.run.decision.requests).toMatchObject([{ quote: STATUS }, { quote: ADDRESS, status: "open" }]);
     expect((await at.approve(next.draft)).place).toBe("person");
   });
+
+  test("hands it on also where their next mail passes no Sort step", async () => {
+    const again = { conditions: [{ field: "follow-up", test: "yes" }], next: "noted" };
+    const gate = { kind: "if", branches: [again], otherwise: "sort" };
+    const at = await startShop({ ...WITH_NO_AGENT, gate, noted: { kind: "reply", template: "Noted." } });
+    await at.approve((await at.receive(HOURS, ADDRESS)).draft);
+    const noted = await at.approve((await at.receive("One more thing.")).draft);
+    expect([noted.place, noted.handOver?.message]).toEqual(["person", `This is not answered: “${ADDRESS}”`]);
+  });
 });
 
 describe("a mail is given to the agent", () => {
@@ -257,6 +277,8 @@ describe("a correction", () => {
     const both = await correct(at, await at.receive(HOURS, STATUS), { requests });
     expect(both.draft.text).toMatch(/open from 9[\s\S]*2026001 is shipped/);
     expect(await taught(at)).toMatchObject({ teacher: "person", reading: { requests } });
+    const [saved] = await at.app.store.db.select().from(evalCases);
+    expect(saved.expected).toMatchObject({ category: "hours", also: ["status"], route: "workflow" });
     const one = await correct(at, both, { requests: requests.slice(1) });
     expect([one.draft.text.includes("open from 9"), (await taught(at)).category]).toEqual([false, "status"]);
   });

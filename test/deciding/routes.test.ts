@@ -264,6 +264,12 @@ describe("branches side by side", () => {
     expect(statuses(more)).toEqual(["answered by workflow", "answered by agent", "answered by workflow"]);
   });
 
+  test("lose no unknown request at a second Sort step that knows the other branch's too", async () => {
+    const second = { kind: "classify", categories: { hours: { next: "hours" } }, otherwise: "agent" };
+    const run = await triage(shop({ sort: { otherwise: "second" }, second }), { asks: ["hours", null] });
+    expect(run.reply.text).toBe(letterTo("We are open from 9 to 5.\n\nI have changed it."));
+  });
+
   test("give the same reply from wherever they are done again", async () => {
     const flow = compileFlow(shop());
     const run = await triage(shop(), { asks: ["hours", "status"] });

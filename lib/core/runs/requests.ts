@@ -6,7 +6,7 @@ import type { Conversation } from "#core/conversations/schema.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
-import { itemised, leftOpen, withSettled } from "#engine/flow/open-requests.ts";
+import { itemised, leftOpen, passedOver, withSettled } from "#engine/flow/open-requests.ts";
 import { haltOf, type RunState } from "#engine/flow/run-state.ts";
 import { hasReplied } from "#engine/flow/tasks.ts";
 import { conflict, SortroomError } from "#platform/base/errors.ts";
@@ -56,12 +56,13 @@ const UNSENT: Draft["status"][] = ["pending", "approved", "failed"];
 export async function afterReplies(store: Store, sent: Draft[]): Promise<[Target, ConversationEvent][]> {
   const events: [Target, ConversationEvent][] = [];
   for (const draft of sent) {
-    const { settles = [], warnings = [] } = draft.notes;
-    if (draft.kind !== "reply" || (draft.runId && !warnings.some(leavesOpen))) continue;
+    // What goes by itself leaves nothing open.
+    if (draft.kind !== "reply" || draft.automatic) continue;
+    const { settles = [] } = draft.notes;
     const run = await runAnsweredBy(store, draft);
     if (!run) continue;
     const { state } = settles.length > 0 ? await storeState(store, run, withSettled(run.state, settles, true)) : run;
-    const reason = leftOpen(state);
+    const reason = leftOpen(state) ?? (draft.runId ? passedOver(state) : undefined);
     if (reason) events.push([draft, { type: "handed-over", reason }]);
   }
   return events;

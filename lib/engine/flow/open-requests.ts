@@ -1,4 +1,4 @@
-import { type Decision, openRequests } from "#engine/decision/decide.ts";
+import { type Decision, decide, openRequests } from "#engine/decision/decide.ts";
 import { MISSED, stillOpen } from "#engine/decision/explain.ts";
 import type { Asked } from "#engine/decision/reading.ts";
 import type { Problem } from "#platform/base/errors.ts";
@@ -18,6 +18,13 @@ export function itemised(state: RunState): Decision | undefined {
 export function leftOpen(state: RunState): Problem | undefined {
   const decision = itemised(state);
   return decision && openRequests(decision).length > 0 ? stillOpen(decision) : undefined;
+}
+
+/** What was handed on to a run that passed no Sort step, and so never took it up. */
+export function passedOver(state: RunState): Problem | undefined {
+  if (state.tasks?.length || !state.owed?.length) return undefined;
+  const requests = state.owed.map((asked) => ({ ...asked, status: "open", gap: "no-branch" }) as const);
+  return stillOpen(decide({ requests, agent: { status: "absent" } }));
 }
 
 /** What a run hands on to the one that replaces it when they write again. */

@@ -49,9 +49,20 @@ function withOwed(read: Asked[], owed: Asked[], sort: CheckedStep | undefined): 
 
 /** To a Sort step inside a branch, the requests of the other branches fit no category. */
 function withoutOthers(found: Asked[], others: Request[], sort: string): Asked[] {
-  let elsewhere = others.filter((other) => other.sort !== sort).length;
+  // One that this step has a category for, or that is counted already, must not explain away an unknown request.
+  const sorted = found.filter(({ category }) => category !== null);
+  const unsorted = others.filter(
+    (other, place) => other.sort !== sort && ![...sorted, ...others.slice(0, place)].some((one) => isSame(one, other)),
+  );
+  let elsewhere = unsorted.length;
   const own = found.filter(({ category }) => category !== null || elsewhere-- <= 0);
   return own.length > 0 ? own : [{ category: null }];
+}
+
+/** Two calls seldom quote a request to the same letter. */
+function isSame(one: Asked, other: Asked): boolean {
+  if (one.category !== null && one.category === other.category) return true;
+  return !!one.quote && !!other.quote && overlap(one.quote, other.quote);
 }
 
 /** The first step of a request's branch, or how it ends with none. */
