@@ -8,7 +8,7 @@ import { Shell } from "./_shell/shell.tsx";
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
   return (
     <ViewerProvider viewer={await requireViewer()}>
-      <FirstData state={await prefetch((read) => read("getStatus", {}))}>
+      <FirstData state={await prefetch((read) => Promise.all([read("getStatus", {}), read("listHistoryImports", {})]))}>
         <Shell>{children}</Shell>
       </FirstData>
     </ViewerProvider>

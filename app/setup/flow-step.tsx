@@ -1,5 +1,4 @@
 import { Briefcase, ShoppingBag, Workflow } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
@@ -15,10 +14,9 @@ const STARTERS = [
   { starter: "freelancer", Icon: Briefcase },
 ] as const;
 
-export function FlowStep({ id }: { id: string }) {
+export function FlowStep({ id, onDone }: { id: string; onDone(): void }) {
   const t = useMessages();
   const language = useLocale();
-  const router = useRouter();
   const { data: flows } = useOperation("listFlows", {});
   const { data: mailboxes } = useOperation("listMailboxes", {});
   const [chosen, setChosen] = useState<string>("shop-support");
@@ -49,7 +47,7 @@ export function FlowStep({ id }: { id: string }) {
   async function finish(event: FormEvent) {
     event.preventDefault();
     const flow = choices.find(({ key }) => key === chosen)?.flow ?? null;
-    if ((await update.run({ id, settings })) && (await setFlow.run({ id, flow }))) router.replace("/inbox");
+    if ((await update.run({ id, settings })) && (await setFlow.run({ id, flow }))) onDone();
   }
 
   return (
@@ -86,7 +84,7 @@ export function FlowStep({ id }: { id: string }) {
         size="lg"
         pending={update.pending || setFlow.pending || setFlow.data !== undefined}
       >
-        {t("flow.finish")}
+        {t("continue")}
       </Button>
     </form>
   );

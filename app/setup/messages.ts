@@ -2,7 +2,7 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 
 export const useMessages = messagesHook("setup", {
   progress: "Set-up",
-  steps: { mailbox: "Mailbox", model: "Model", flow: "Flow" },
+  steps: { mailbox: "Mailbox", model: "Model", flow: "Flow", history: "History" },
   mailbox: {
     title: "Connect your mailbox",
     another: "Connect another mailbox",
@@ -24,6 +24,15 @@ export const useMessages = messagesHook("setup", {
     freelancer: "Freelancer’s inbox",
     freelancerHint: "Enquiries and meetings get a draft from a template. Money and urgent mail come straight to you.",
     existing: "One of your flows.",
-    finish: "Finish",
+  },
+  history: {
+    title: "Learn from your earlier mail",
+    description: "The mailbox already holds what people ask and how you answer.",
+    topics: "See your recurring topics, with templates made from your own replies.",
+    unanswered: "Find recent mail that nobody answered.",
+    search: "Search it all, and see what each sender wrote before.",
+    hint: "Sortroom copies INBOX and Sent while you go on. Nothing is sent, and nothing changes in the mailbox.",
+    import: "Import earlier mail",
+    skip: "Skip for now",
   },
 });

@@ -5,13 +5,15 @@ import Link from "next/link";
 import { redirect, useRouter, useSearchParams } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
 import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { useImports } from "@/app/(app)/history/imports.ts";
 import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
 import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
 import { FlowStep } from "./flow-step.tsx";
+import { HistoryStep } from "./history-step.tsx";
 import { useMessages } from "./messages.ts";
 import { EncoderProgress, ModelStep } from "./model-step.tsx";
 
-type Step = "mailbox" | "model" | "flow";
+type Step = "mailbox" | "model" | "flow" | "history";
 
 /** The address holds the place in the set-up, so that a reload or a sign-in elsewhere comes back to it. */
 export function SetupScreen() {
@@ -19,19 +21,26 @@ export function SetupScreen() {
   const router = useRouter();
   const query = useSearchParams();
   const { data, problem } = useOperation("listMailboxes", {});
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  const imports = useImports();
+  if (!data || !imports) return problem ? <ProblemNote problem={problem} /> : <Loading />;
 
   const real = data.items.filter(({ sample }) => !sample);
   // The environment, or a set-up that was left half-way, may have connected a mailbox already.
   const resuming = real.length > 0 && !query.has("add") && !query.has("mailbox");
-  const id = resuming ? real.find(({ flowId }) => !flowId)?.id : query.get("mailbox");
+  const unfinished =
+    real.find(({ flowId }) => !flowId) ?? real.find(({ id }) => !imports.some(({ mailboxId }) => mailboxId === id));
+  const id = resuming ? unfinished?.id : query.get("mailbox");
+  const asked = resuming && unfinished?.flowId ? "history" : query.get("step");
   if (resuming && !id) redirect("/inbox");
   // The model serves every mailbox, so it is asked for with the first only.
   const first = !real.some((mailbox) => mailbox.id !== id && mailbox.flowId);
-  const step: Step = !id ? "mailbox" : first && query.get("step") !== "flow" ? "model" : "flow";
+  const step: Step = !id ? "mailbox" : asked === "history" ? asked : first && asked !== "flow" ? "model" : "flow";
   return (
     <>
-      <Progress steps={first ? ["mailbox", "model", "flow"] : ["mailbox", "flow"]} current={step} />
+      <Progress
+        steps={first ? ["mailbox", "model", "flow", "history"] : ["mailbox", "flow", "history"]}
+        current={step}
+      />
       <PageHeader
         title={step === "mailbox" && !first ? t("mailbox.another") : t(`${step}.title`)}
         description={t(`${step}.description`)}
@@ -55,8 +64,9 @@ export function SetupScreen() {
         </>
       )}
       {step === "model" && <ModelStep onDone={() => router.push(`/setup?mailbox=${id}&step=flow`)} />}
-      {step === "flow" && id && <FlowStep id={id} />}
-      {step === "flow" && first && <EncoderProgress />}
+      {step === "flow" && id && <FlowStep id={id} onDone={() => router.replace(`/setup?mailbox=${id}&step=history`)} />}
+      {step === "history" && id && <HistoryStep id={id} />}
+      {(step === "flow" || step === "history") && first && <EncoderProgress />}
     </>
   );
 }
@@ -88,7 +98,7 @@ function Progress({ steps, current }: { steps: Step[]; current: Step }) {
           >
             {at < reached ? <Check className="size-3" strokeWidth={3} /> : at + 1}
           </span>
-          {t(`steps.${step}`)}
+          <span className={cn(at !== reached && "max-sm:sr-only")}>{t(`steps.${step}`)}</span>
         </li>
       ))}
     </ol>

@@ -87,7 +87,8 @@ describeInBrowser("Mailboxes", () => {
       await press("Sign in with Google");
       await press("Continue without a model");
       await page.getByLabel("Show waiting drafts in the Drafts folder").click();
-      await press("Finish");
+      await press("Continue");
+      await page.getByRole("link", { name: "Skip for now" }).click();
       await page.waitForURL("/inbox");
 
       const mail = mailFrom({ text: "Hello, I would like a refund for the lamp, please." });

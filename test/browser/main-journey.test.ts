@@ -17,7 +17,7 @@ const ENGLISH = {
   next: "Continue",
   model: ["Another server", "Server address", "Model name", "Test and continue"],
   starter: "Shop support",
-  finish: "Finish",
+  skip: "Skip for now",
   draft: "Text of the draft",
   approve: "Approve",
   complaint: {
@@ -39,7 +39,7 @@ const CZECH = {
   next: "Pokračovat",
   model: ["Jiný server", "Adresa serveru", "Název modelu", "Vyzkoušet a pokračovat"],
   starter: "Podpora e-shopu",
-  finish: "Dokončit",
+  skip: "Zatím přeskočit",
   draft: "Text konceptu",
   approve: "Schválit",
   complaint: { subject: "Konvice", text: "Dobrý den, konvice mi přišla rozbitá. Co s tím můžeme udělat?" },
@@ -109,7 +109,8 @@ describeInBrowser("From the first start to two delivered replies", () => {
 
     await page.getByRole("radio", { name: words.starter, checked: true }).waitFor();
     await looksRight();
-    await press(words.finish);
+    await press(words.next);
+    await page.getByRole("link", { name: words.skip }).click();
 
     await page.waitForURL("/inbox");
     const complaint = mailFrom({ from: "Dana <dana@example.com>", ...words.complaint });

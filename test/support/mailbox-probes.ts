@@ -91,7 +91,10 @@ export function operationProbes(ours, theirs) {
 
     // Runs, the agent and what is learned.
     ...each("getRunTimeline getRunTrial", at({ runId: theirs.run })),
-    ...each("redoRun similarMails correctCategory", at({ id: theirs.run, category: null })),
+    ...each(
+      "redoRun similarMails correctCategory settleRequest giveToAgent",
+      at({ id: theirs.run, category: null, place: 0 }),
+    ),
     getToolResult: [
       at({ runId: theirs.agentRun, eventId: theirs.toolResult }),
       near({ runId: ours.run, eventId: theirs.toolResult }),
@@ -133,6 +136,11 @@ export function operationProbes(ours, theirs) {
     compareCare: [at({ ...flow, step: "answer" })],
     startReplay: [at(flow), near({ ...own, mailboxId })],
     ...each("importHistory uploadHistory", at({ mailboxId }, "")),
+    ...each(
+      "listUnansweredHistory answerUnansweredHistory dismissUnansweredHistory restoreUnansweredHistory",
+      at({ mailboxId, ids: [] }),
+      near({ mailboxId: ours.mailbox, ids: [theirs.conversation] }),
+    ),
 
     // Cases and insights.
     ...each("getCase updateCase deleteCase", at({ id: theirs.savedCase, name: "Ours", expected: { outcome: "done" } })),

@@ -2,6 +2,7 @@ import { CirclePause } from "lucide-react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useProblem } from "@/app/_i18n/index.ts";
 import { Button, LinkButton, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { ImportBanners } from "../history/import-banner.tsx";
 import { useMessages } from "./messages.ts";
 import { useStatus } from "./views.ts";
 
@@ -46,6 +47,7 @@ export function Banners() {
             </Note>
           ),
       )}
+      <ImportBanners className={BANNER} />
       {sendingPaused && (
         <Note
           tone="warning"

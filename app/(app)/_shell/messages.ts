@@ -59,6 +59,7 @@ export const useMessages = messagesHook("shell", {
   screen: {
     flows: "Flows",
     decisions: "Decisions",
+    history: "History",
     tables: "Tables",
     knowledge: "Knowledge",
     evals: "Evals",

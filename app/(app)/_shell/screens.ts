@@ -8,6 +8,7 @@ import {
   Database,
   FlaskConical,
   Globe,
+  History,
   type LucideIcon,
   Mail,
   ScrollText,
@@ -28,6 +29,7 @@ type Listing = Partial<Record<keyof typeof useMessages.en.screen, [icon: LucideI
 const MAIN = {
   flows: [Workflow, "read"],
   decisions: [Signpost, "read"],
+  history: [History, "approve"],
   tables: [Table2, "design"],
   knowledge: [BookOpen, "read"],
   evals: [FlaskConical, "design"],

@@ -138,7 +138,7 @@ export function snippetOf({ newText, text }: Mail): string {
 }
 
 /** The provider's own out-of-office reply, found in Sent, answers nothing. */
-function isAbsenceNotice({ headers }: Mail): boolean {
+export function isAbsenceNotice({ headers }: Mail): boolean {
   return (
     headers.some(([name, value]) => name === "auto-submitted" && !/^no\b/i.test(value)) &&
     !headers.some(([name]) => name === DRAFT_HEADER)

@@ -14,6 +14,7 @@ import { applyEvent, storeConversations } from "./apply.ts";
 import type { Arrival } from "./arrival.ts";
 import { attachBounce } from "./bounces.ts";
 import { newCopies } from "./copies.ts";
+import { stopAnsweringEarlierMail } from "./earlier-mail.ts";
 import { applyInMemory } from "./events.ts";
 import { type Filed, fileCopies } from "./filing.ts";
 import { whyForPeople } from "./for-people.ts";
@@ -59,6 +60,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       mailboxId,
       rows.filter(({ history }) => !history),
     );
+    await stopAnsweringEarlierMail(store, rows);
     for (const { mail, copyIn } of copies)
       if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);
   }, mailboxId);

@@ -24,5 +24,10 @@ export const conversationsById = many(
 export const runsById = many(prepared((db) => db.select().from(runs).where(among(runs.id, ids))));
 /** Parsed mail, without the source bytes. */
 export const mailsById = many(
-  prepared((db) => db.select({ id: messages.id, mail: messages.mail }).from(messages).where(among(messages.id, ids))),
+  prepared((db) =>
+    db
+      .select({ id: messages.id, history: messages.history, mail: messages.mail })
+      .from(messages)
+      .where(among(messages.id, ids)),
+  ),
 );

@@ -46,6 +46,11 @@ export async function senderRuleFor(store: Store, mailboxId: string, address: st
   return ruleIn(await storedFor(store, address), [mailboxId]);
 }
 
+export async function blockedAmong(store: Store, mailboxId: string, addresses: string[]): Promise<Set<string>> {
+  const stored = await storedAmong(store, { addresses: JSON.stringify(addresses) });
+  return new Set(stored.flatMap((rule) => (ruleIn(rule, [mailboxId]).blocked ? rule.address : [])));
+}
+
 /** Which of the senders of arriving mail are blocked. One who was erased is stored again, so their rule gets its address back. */
 export async function blockedArrivals(store: Store, mailboxId: string, addresses: string[]): Promise<Set<string>> {
   const byKey = new Map(

@@ -1,7 +1,8 @@
-import { and, eq, gt, inArray, min, ne, type SQL } from "drizzle-orm";
+import { and, eq, gt, gte, inArray, min, ne, type SQL, sql } from "drizzle-orm";
 import type { ImapFlow } from "imapflow";
 import { conversations, type Message, messages } from "#core/conversations/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
+import { DAY } from "#platform/base/time.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { FolderReader } from "./folder-reader.ts";
@@ -34,7 +35,7 @@ export function watchFlags(store: Store, mailboxId: string, report: (flagged: Fl
     return store.db
       .select({ id, mailboxId: messages.mailboxId, conversationId, messageId, address, receivedAt, location })
       .from(messages)
-      .where(and(which, eq(messages.mailboxId, mailboxId), eq(messages.direction, "in"), eq(messages.history, false)));
+      .where(and(which, eq(messages.mailboxId, mailboxId), eq(messages.direction, "in")));
   }
 
   async function reportAmong(mails: Awaited<ReturnType<typeof stored>>, keys: string[]) {
@@ -62,10 +63,11 @@ export function watchFlags(store: Store, mailboxId: string, report: (flagged: Fl
           .select({ messageId: messages.messageId })
           .from(messages)
           .where(and(inOpen, ne(messages.mailboxId, mailboxId)));
-        await reportAmong(
-          [...(await stored(inOpen)), ...(await stored(inArray(messages.messageId, elsewhere)))],
-          fresh,
-        );
+        // Imported mail may be taken up later, when its flag is no longer new.
+        const imported = sql`${eq(messages.history, true)} and ${gte(messages.receivedAt, since - 2 * DAY)}`;
+        const mails = [];
+        for (const which of [inOpen, inArray(messages.messageId, elsewhere), imported]) mails.push(await stored(which));
+        await reportAmong(mails.flat(), fresh);
       }
       seen = new Set(keys);
     },

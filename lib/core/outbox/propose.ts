@@ -18,7 +18,7 @@ export interface Proposed {
   runId: string | null;
   author: Author;
   /** What has happened since its run began. */
-  since?: Pick<Facts, "rolledBack" | "writtenSince">;
+  since?: Pick<Facts, "rolledBack" | "writtenSince" | "fromHistory">;
 }
 
 /** Stores proposals as drafts, and releases those that may go without approval. */

@@ -41,7 +41,9 @@ export async function beginRun(
   news?: News | StepResult,
 ): Promise<Move> {
   const input = await inputOf(store, subject, version, runId);
-  return { ...(await advance(version.flow, state, input, news && newsOf(news))), subject, version, runId };
+  // The mark stays on a run that goes on with their answer, which is no history.
+  const marked = subject.latest.history ? { ...state, fromHistory: true } : state;
+  return { ...(await advance(version.flow, marked, input, news && newsOf(news))), subject, version, runId };
 }
 
 /** Goes on with a stored run, on the version that it began with. */
@@ -117,6 +119,7 @@ async function since(store: Store, { before, state, subject }: Move): Promise<Pr
   const waited = state.trace.some(({ kind }) => stepKind(kind)?.waits);
   return {
     rolledBack: before?.rolledBack,
+    fromHistory: state.fromHistory,
     writtenSince: waited && (await writtenSince(store, subject.conversation, subject.latest.id)),
   };
 }

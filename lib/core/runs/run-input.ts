@@ -14,7 +14,7 @@ import type { Version } from "./versions.ts";
 export interface RunSubject {
   mailbox: Mailbox;
   conversation: Conversation;
-  latest: Pick<Message, "id" | "mail">;
+  latest: Pick<Message, "id" | "history" | "mail">;
   portsFor: PortsFor;
   /** The conversation begins with this batch, so nothing has been sent in it. */
   isNew?: boolean;

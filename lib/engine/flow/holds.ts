@@ -33,6 +33,8 @@ export interface Facts {
   rolledBack?: boolean;
   /** The run has waited, and meanwhile they wrote in another conversation. */
   writtenSince?: boolean;
+  /** The run began on imported mail. */
+  fromHistory?: boolean;
   /** The mail arrived before the last restore. */
   restored?: boolean;
   /** Live, these are counted as drafts leave, so that a pause cannot save up a burst. */
@@ -69,6 +71,7 @@ function hold(code: string, message: string, remedy = "Read it, then approve or 
 /** Why a proposal that is set to go by itself must wait after all. The first reason counts. */
 function holdFor(proposal: Proposal, mail: Mail, facts: Facts): Problem | undefined {
   if (proposal.origins.includes("model")) return hold("hold-model-text", "It contains text that a model wrote.");
+  if (facts.fromHistory) return hold("hold-history", "Nothing goes by itself for imported mail.");
   if (mail.automated === "own")
     return hold("hold-own-mail", "The mail is our own, so acting on it could start a loop.");
   if (mail.spam) return hold("hold-spam", "Your mail server marked the mail as spam.");

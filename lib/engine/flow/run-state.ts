@@ -42,6 +42,8 @@ export interface RunContext {
   note?: string;
   /** Something went out before the redo, so nothing more goes unless a person says so. */
   askFirst?: boolean;
+  /** It began on imported mail, so nothing of it goes by itself. */
+  fromHistory?: boolean;
   /** A person asked for this very run. */
   byPerson?: boolean;
   /** How many of its sender's mails had slow work in the day before this one's began. */

@@ -15,13 +15,14 @@ export interface HistoryProgress {
 
 /**
  * Hands over what INBOX and Sent hold from `since` on, oldest first, as history. It changes nothing on the server.
- * Mail that the watcher has not reached yet is left to it, because history is never answered.
+ * Mail that the watcher has not reached yet is left to it, because history triggers nothing.
+ * `handled` is the part of a batch that somebody has flagged as answered or deleted.
  */
 export async function fetchHistory(
   store: Store,
   mailbox: Mailbox,
   since: number,
-  keep: (fetched: Fetched[], progress: HistoryProgress) => Promise<void>,
+  keep: (fetched: Fetched[], progress: HistoryProgress, handled: Fetched[]) => Promise<void>,
 ): Promise<HistoryProgress> {
   const session = new AbortController();
   const attempts = recordAttempts(store, mailbox.id, "import");
@@ -49,7 +50,11 @@ export async function fetchHistory(
       inBatches(some, async (fetched, batch, turn) => {
         await turn;
         progress.done += batch.length;
-        await keep(fetched, { ...progress });
+        const marked = new Set(batch.filter(({ answered, deleted }) => answered || deleted).map(keyOf));
+        const handled = fetched.filter(
+          ({ location: at }) => at && marked.has(uidKey(at.folder, at.uidValidity, at.uid)),
+        );
+        await keep(fetched, { ...progress }, handled);
         await Promise.all([...clients].map((one) => one.noop()));
       });
     await attempts.read({ wanted, keyOf, resumes: false, read });

@@ -1,7 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
+import { settleFlagged } from "#core/conversations/answered-flag.ts";
 import { type Arrival, readArrivals } from "#core/conversations/arrival.ts";
 import { ingest } from "#core/conversations/ingest.ts";
+import { messages } from "#core/conversations/schema.ts";
 import { withAuthservId } from "#core/mailboxes/authserv.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { isAmong } from "#engine/mail/address.ts";
@@ -9,6 +11,7 @@ import { splitMbox } from "#engine/mail/mbox.ts";
 import { conflict, isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
+import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { fetchHistory } from "./fetch-history.ts";
@@ -16,7 +19,15 @@ import { historyImports } from "./schema.ts";
 
 type Import = typeof historyImports.$inferSelect;
 
-export const importJob = defineJob<{ id: string; mailboxId: string; since: number }>("import-history");
+interface Slice {
+  id: string;
+  mailboxId: string;
+  since: number;
+  /** What the earlier slices came to. A slice that is done again after a crash counts from here. */
+  before?: Pick<Import, "mails" | "skipped" | "share">;
+}
+
+export const importJob = defineJob<Slice>("import-history");
 
 /** An import that has not moved for this long died with its process. */
 export const STALLED_AFTER = 5 * MINUTE;
@@ -49,21 +60,24 @@ export function beginImport(store: Store, mailboxId: string): Promise<Import> {
   }, mailboxId);
 }
 
-export async function continueImport(
-  store: Store,
-  job: { id: string; mailboxId: string; since: number },
-): Promise<void> {
+export async function continueImport(store: Store, job: Slice): Promise<void> {
   const progress = await importOf(store, job.mailboxId);
   const [mailbox] = await store.db.select().from(mailboxes).where(eq(mailboxes.id, job.mailboxId));
   if (progress?.id !== job.id || progress.status !== "running" || !mailbox) return;
-  const shareBefore = progress.share;
+  const { share: shareBefore } = Object.assign(progress, job.before ?? { mails: 0, skipped: 0, share: 0 });
   let began: number | undefined;
   let resumeAt: number | undefined;
   try {
-    await fetchHistory(store, mailbox, job.since, async (fetched, { done, total }) => {
+    await fetchHistory(store, mailbox, job.since, async (fetched, { done, total }, handled) => {
       began ??= Date.now();
       const arrivals = await readArrivals(await withAuthservId(store, mailbox), fetched);
       await keep(store, progress, arrivals, shareBefore + ((1 - shareBefore) * done) / total);
+      const places = new Set(handled.map(({ location }) => location));
+      await noteHandled(
+        store,
+        mailbox.id,
+        arrivals.filter(({ location }) => places.has(location)),
+      );
       const reached = Math.min(...fetched.map(({ receivedAt }) => receivedAt));
       if (Date.now() - began < SLICE || done === total || !(reached > job.since && Number.isFinite(reached))) return;
       // The next slice starts within this batch, and stored mail is recognised and dropped.
@@ -75,7 +89,8 @@ export async function continueImport(
   } catch (error) {
     if (resumeAt === undefined) return fail(store, progress, error);
     await save(store, progress, {});
-    await importJob.enqueue(store, { ...job, since: resumeAt });
+    const { mails, skipped, share } = progress;
+    await importJob.enqueue(store, { ...job, since: resumeAt, before: { mails, skipped, share } });
   }
 }
 
@@ -108,6 +123,7 @@ export async function importMbox(
     });
     [sources, read, held] = [[], read + held, 0];
     await keep(store, progress, arrivals, size ? Math.min(1, read / size) : 0);
+    await noteHandled(store, mailbox.id, arrivals.filter(isMarkedAnswered));
     await setImmediate();
   }
 
@@ -130,12 +146,44 @@ export async function importMbox(
   }
 }
 
+export async function importSample(store: Store, mailbox: Mailbox): Promise<Import> {
+  const { sampleHistory } = await import("./sample-history.ts");
+  const arrivals = await readArrivals(mailbox, await sampleHistory(mailbox.createdAt));
+  return store.transaction(async () => {
+    const progress = await beginImport(store, mailbox.id);
+    await keep(store, progress, arrivals, 1);
+    await save(store, progress, { status: "done" });
+    return progress;
+  }, mailbox.id);
+}
+
 async function keep(store: Store, progress: Import, arrivals: Arrival[], share: number) {
   const readable = arrivals.filter(({ problem }) => !problem).map((arrival) => ({ ...arrival, history: true }));
   // History starts no run, so it needs no ports.
   await ingest(store, progress.mailboxId, readable, async () => ({}));
   const skipped = progress.skipped + arrivals.length - readable.length;
   await save(store, progress, { mails: progress.mails + readable.length, skipped, share });
+}
+
+/** Notes the flag, which keeps a mail off the unanswered list. */
+async function noteHandled(store: Store, mailboxId: string, handled: Arrival[]) {
+  if (handled.length === 0) return;
+  const { id, conversationId, messageId, address, direction, history } = messages;
+  const fingerprints = handled.map(({ mail }) => mail.fingerprint);
+  const here = and(eq(messages.mailboxId, mailboxId), eq(direction, "in"), eq(history, true));
+  const stored = await store.db
+    .select({ id, mailboxId: messages.mailboxId, conversationId, messageId, address })
+    .from(messages)
+    .where(and(among(messages.fingerprint, fingerprints), here));
+  await settleFlagged(store, mailboxId, stored);
+}
+
+/** An mbox keeps the flag in a header: Thunderbird's as a bit, the others' as a letter. */
+function isMarkedAnswered({ mail }: Arrival): boolean {
+  return mail.headers.some(
+    ([name, value]) =>
+      (name === "x-status" && value.includes("A")) || (name === "x-mozilla-status" && Number.parseInt(value, 16) & 2),
+  );
 }
 
 async function importOf(store: Store, mailboxId: string): Promise<Import | undefined> {

@@ -83,11 +83,5 @@ export const useMessages = messagesHook("flows/replay", {
     title: "Import history",
     about: "Older mail is stored for trying and replaying. Nobody is answered.",
     noMailbox: "Connect a mailbox first.",
-    all: "Everything",
-    import: "Import",
-    mbox: "Upload an mbox file",
-    running: "Importing: {count, plural, one {# mail} other {# mails}} so far",
-    done: "{count, plural, one {# mail} other {# mails}} imported.",
-    skipped: "{count, number} could not be read or were too large.",
   },
 });

@@ -7,6 +7,7 @@ import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
 import { useMessages as useShellMessages } from "../../_shell/messages.ts";
 import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
+import { ImportOffer, useNotImported } from "../../history/offers.tsx";
 import { TrySampleButton } from "../../settings/mailboxes/sample-button.tsx";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
@@ -65,7 +66,9 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
       <div className="relative min-h-0 grow overflow-y-auto border-t">
         <ProblemNote problem={list.problem} className="m-3" />
         {list.total === undefined && !list.problem && <Loading />}
-        {list.current && list.rows.length === 0 && <Empty name={list.name} narrowed={narrowed} />}
+        {list.current && list.rows.length === 0 && (
+          <Empty name={list.name} narrowed={narrowed} mailboxId={address.mailboxId} />
+        )}
         <ul>
           {list.rows.map((row) => (
             <ListRow
@@ -119,13 +122,14 @@ function PlaceChips({ current }: { current: ListName }) {
   );
 }
 
-function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
+function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolean; mailboxId: string | undefined }) {
   const t = useMessages();
   const names = useShellMessages();
   const openInbox = useOpenInbox();
   const admin = useViewer().can("admin");
   const { counts, mailboxes } = useStatus();
   const anyMail = useOperation("listConversations", { limit: 1, countUpTo: 1 }, { live: ["inbox"] });
+  const notImported = useNotImported(mailboxId);
   if (mailboxes?.length === 0) {
     return (
       <EmptyState
@@ -142,11 +146,31 @@ function Empty({ name, narrowed }: { name: ListName; narrowed: boolean }) {
       </EmptyState>
     );
   }
-  if (narrowed) return <EmptyState icon={SearchX} title={t("nothingFound")} description={t("nothingFoundHint")} />;
+  const offer = notImported && <ImportOffer mailboxId={notImported} primary={!narrowed} />;
+  if (narrowed) {
+    const hint = offer ? t("nothingFoundYet") : t("nothingFoundHint");
+    return (
+      <EmptyState icon={SearchX} title={t("nothingFound")} description={hint}>
+        {offer}
+      </EmptyState>
+    );
+  }
+  if (name === "history" && offer) {
+    return (
+      <EmptyState icon={VIEW_ICONS.history} title={t("notImported")} description={t("about.history")}>
+        {offer}
+      </EmptyState>
+    );
+  }
   if (anyMail.loading) return null;
   const address = mailboxes?.[0]?.address;
-  if (address && anyMail.data?.total === 0)
-    return <EmptyState icon={Radio} title={t("noMailYet")} description={t("noMailYetHint", { address })} />;
+  if (address && anyMail.data?.total === 0) {
+    return (
+      <EmptyState icon={Radio} title={t("noMailYet")} description={t("noMailYetHint", { address })}>
+        {offer}
+      </EmptyState>
+    );
+  }
   const elsewhere = WORK.filter((place) => place !== name && counts[place]);
   const clear = elsewhere.length === 0 && WORK.some((place) => place === name);
   return (

@@ -27,11 +27,14 @@ export const useMessages = messagesHook("inbox/list", {
   },
   nothingFound: "Nothing matches",
   nothingFoundHint: "Try fewer words or filters. Accents do not matter.",
+  nothingFoundYet:
+    "Try fewer words or filters. Mail from before the mailbox was connected is found once it is imported.",
+  notImported: "Not imported yet",
   noMailboxHint: "Connect one, or try Sortroom with sample mail.",
   noMailboxAsk: "Ask an administrator for access to one.",
   setUp: "Set up",
   noMailYet: "Waiting for the first mail",
-  noMailYetHint: "Older mail is left alone. Write to {address} from another address to see your first draft.",
+  noMailYetHint: "Write to {address} from another address to see your first draft.",
   allClear: "All clear",
   nothingHere: "Nothing here",
   about: {

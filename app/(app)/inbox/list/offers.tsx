@@ -1,10 +1,13 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useProblem } from "@/app/_i18n/index.ts";
 import { Button, toast } from "@/app/_ui/index.ts";
 import { type ListName, useStatus } from "../../_shell/views.ts";
+import { historyUrl, useImports } from "../../history/imports.ts";
+import { useMessages as useHistoryMessages } from "../../history/messages.ts";
 import { useMessages } from "./messages.ts";
 
 interface OfferProps {
@@ -14,8 +17,27 @@ interface OfferProps {
 /** What can be done for many conversations of a place at once. Each shows only while there are any. */
 export function Offers({ name, mailboxId }: OfferProps & { name: ListName }) {
   if (!useViewer().can("approve")) return null;
+  if (name === "approval" || name === "history") return <EarlierMail mailboxId={mailboxId} />;
   if (name === "person") return <RunAgain mailboxId={mailboxId} />;
   return name === "automated" && <MarkAllSeen mailboxId={mailboxId} />;
+}
+
+function EarlierMail({ mailboxId }: OfferProps) {
+  return useImports()
+    ?.filter((one) => one.status === "done" && (!mailboxId || one.mailboxId === mailboxId))
+    .map((one) => <LeftUnanswered key={one.id} mailboxId={one.mailboxId} />);
+}
+
+function LeftUnanswered({ mailboxId }: { mailboxId: string }) {
+  const t = useHistoryMessages();
+  const router = useRouter();
+  const { data } = useOperation("listUnansweredHistory", { mailboxId, limit: 1 });
+  if (!data?.total) return null;
+  return (
+    <Offer action={t("unanswered.review")} pending={false} onClick={() => router.push(historyUrl(mailboxId))}>
+      {t("unanswered.left", { count: data.total })}
+    </Offer>
+  );
 }
 
 function RunAgain({ mailboxId }: OfferProps) {
