@@ -83,6 +83,13 @@ CREATE TABLE "keyword_checks" (
 	"on_record" boolean NOT NULL,
 	"created_at" bigint NOT NULL
 );--> statement-breakpoint
+CREATE TABLE "topic_mails" (
+	"message_id" text PRIMARY KEY NOT NULL,
+	"reply_id" text NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"proposal_id" text,
+	"held_back" boolean NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "topic_examples" (
 	"conversation_id" text NOT NULL,
 	"topic" text NOT NULL,
@@ -131,10 +138,14 @@ ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversa
 ALTER TABLE "reading_attempts" ADD CONSTRAINT "reading_attempts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "warned_drafts" ADD CONSTRAINT "warned_drafts_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "proposals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "topic_mails_mailbox" ON "topic_mails" USING btree ("mailbox_id");--> statement-breakpoint
+CREATE INDEX "topic_mails_proposal" ON "topic_mails" USING btree ("proposal_id");--> statement-breakpoint
 CREATE INDEX "topic_examples_conversation" ON "topic_examples" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "topic_examples_mark" ON "topic_examples" USING btree ("topic","mark","day","conversation_id");--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint

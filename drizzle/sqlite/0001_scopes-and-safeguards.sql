@@ -92,6 +92,17 @@ CREATE TABLE `keyword_checks` (
 CREATE UNIQUE INDEX `keyword_checks_message` ON `keyword_checks` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_keyword` ON `keyword_checks` (`flow_id`,`step`,`keyword`,`id`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_conversation` ON `keyword_checks` (`conversation_id`);--> statement-breakpoint
+CREATE TABLE `topic_mails` (
+	`message_id` text PRIMARY KEY NOT NULL,
+	`reply_id` text NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`proposal_id` text,
+	`held_back` integer NOT NULL,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`proposal_id`) REFERENCES `proposals`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE INDEX `topic_mails_mailbox` ON `topic_mails` (`mailbox_id`);--> statement-breakpoint
+CREATE INDEX `topic_mails_proposal` ON `topic_mails` (`proposal_id`);--> statement-breakpoint
 CREATE TABLE `topic_examples` (
 	`conversation_id` text NOT NULL,
 	`topic` text NOT NULL,

@@ -107,11 +107,10 @@ test("imported history gives a first flow, whose keywords draft the next such ma
       `${HOURS}\n\n-- \nAlena, 601 222 333`,
     ]),
   ]);
-  const [{ id, suggestion }, ...others] = await search(app);
-  expect(others).toEqual([]);
-  expect(suggestion.branches.map(({ template }) => template).sort()).toEqual([ORDER_TEMPLATE, HOURS]);
+  const found = await search(app);
+  expect(found.map(({ suggestion }) => suggestion.branches[0].template).sort()).toEqual([ORDER_TEMPLATE, HOURS]);
 
-  await publish(app, (await app.call("acceptProposal", { id })).flowId);
+  await publish(app, (await app.call("acceptTopics", { topics: found.map(({ id }) => ({ id })) })).flowId);
   await app.receive([
     askingAboutOrder(customer(90)),
     { text: "Hi! What are your opening hours?" },
@@ -135,7 +134,7 @@ test.each([
     ...customers(32, 200).map(({ from }) => [{ from, text: "What are your opening hours?" }, HOURS]),
   ]);
   const branch = async (template) =>
-    (await search(app))[0].suggestion.branches.find((one) => one.template === template);
+    (await search(app)).flatMap(({ suggestion }) => suggestion.branches).find((one) => one.template === template);
   expect((await branch(ORDER_TEMPLATE)).replay).toMatchObject({ byKeyword: 120, others: 32 });
 
   const lost = customers(8, 300).map(({ from }) => ({ from, subject: "My order", text }));

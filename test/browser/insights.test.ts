@@ -89,7 +89,7 @@ describeInBrowser("Moving work down the ladder", () => {
     await page.getByText("Examples").click();
     await page.getByText("exactly the reply that was sent").first().waitFor();
     await looksRight("proposal");
-    await press("Add to the draft");
+    await press("Accept");
     await page.waitForURL(/\/flows\//);
     await press("Publish");
     await press("Publish", page.getByRole("dialog"));

@@ -6,6 +6,7 @@ export default withFirstData(InsightsScreen, (read, { tab = "overview" }) =>
     read("listProposals", { status: "all" }),
     read("listEarnedSending", {}),
     read("listMailboxes", {}),
+    tab === "proposals" && read("listTopics", {}),
     tab === "overview" && read("getInsights", { days: 30, series: true }),
   ]),
 );

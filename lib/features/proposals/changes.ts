@@ -1,25 +1,33 @@
+import { checkFlow } from "#engine/flow/check.ts";
 import { FLOW_FORMAT, type Flow, type FlowStep } from "#engine/flow/flow.ts";
 import { mapLinks } from "#engine/flow/links.ts";
 import { stepOf } from "#engine/flow/merge.ts";
+import { wayToAgent } from "#engine/flow/take-over.ts";
 import { sorts as isSort } from "#engine/steps/kinds.ts";
+import { ORDER_NUMBER } from "#features/topics/masking.ts";
+import { wordsIn } from "#features/topics/wording.ts";
 import { isObject } from "#platform/base/json.ts";
+import { clip } from "#platform/base/text.ts";
 import type { Branch, Placement, Rewrite } from "./schema.ts";
-import { ORDER_NUMBER } from "./values.ts";
-import { wordsIn } from "./wording.ts";
 
 type Steps = Flow["steps"];
-type Plan = Pick<Branch, "name" | "template" | "language" | "extracts" | "lookups">;
+type Plan = Pick<Branch, "name" | "template" | "translations" | "language" | "extracts" | "lookups">;
 
 /** A branch's own steps. A mail that they cannot answer goes to `fallback`, as it did before. */
 export function stepsOf(plan: Plan, taken: Steps, fallback?: string): { start: string; steps: Steps } {
   const words = wordsIn(plan.language);
   const steps: Steps = {};
   function before(suffix: string, step: FlowStep): string {
-    const name = freeName(`${plan.name}-${suffix}`, { ...taken, ...steps });
+    const name = freeName(stepName(plan.name, suffix), { ...taken, ...steps });
     steps[name] = step;
     return name;
   }
-  let next = before(words.reply, { kind: "reply", template: plan.template });
+  const { template, translations } = plan;
+  let next = before(words.reply, {
+    kind: "reply",
+    template,
+    ...(Object.keys(translations).length > 0 && { translations }),
+  });
   for (const { table, as, column } of plan.lookups) {
     const keyed = column ? { column, key: ORDER_NUMBER } : {};
     next = before(words.lookUp, { kind: "lookup", table, ...keyed, as, next, ...(fallback && { notFound: fallback }) });
@@ -38,19 +46,33 @@ export function stepsOf(plan: Plan, taken: Steps, fallback?: string): { start: s
   return { start: next, steps: Object.fromEntries(Object.entries(steps).reverse()) };
 }
 
-export function withBranch(original: Flow, branch: Branch): Flow {
+export function withBranch(original: Flow, branch: Branch): { flow: Flow; added: Branch["added"] } {
   const { flow, sort } = withSortAt(original, branch.placement, wordsIn(branch.language).sort);
   const step = flow.steps[sort] ?? { kind: "classify" };
   const categories = isObject(step.categories) ? step.categories : {};
-  const { start, steps } = stepsOf(branch, flow.steps, linkIn(step.otherwise));
-  const category = { description: branch.description, keywords: branch.keywords, next: start };
-  const sorting = { ...step, categories: { ...categories, [freeName(branch.name, categories)]: category } };
-  return { ...flow, steps: { ...flow.steps, [sort]: sorting, ...steps } };
+  const category = freeName(branch.name, categories);
+  function having({ steps = {}, ...way }: { steps?: Steps; route?: string; next?: string }) {
+    const own = { description: branch.description, keywords: branch.keywords, ...way };
+    const sorting = { ...step, categories: { ...categories, [category]: own } };
+    const added = { sort, category, step: Object.keys(steps).at(-1) ?? sort };
+    return { flow: { ...flow, steps: { ...flow.steps, [sort]: sorting, ...steps } }, added };
+  }
+
+  if (branch.route === "person") return having({ route: "person" });
+  if (branch.route !== "agent" && branch.template !== null) {
+    const { start, steps } = stepsOf(branch, flow.steps, linkIn(step.otherwise));
+    return having({ next: start, steps });
+  }
+  const byRoute = having({ route: "agent" });
+  if (wayToAgent(checkFlow(byRoute.flow).steps).from.has(sort)) return byRoute;
+  const { agent, instructions } = wordsIn(branch.language);
+  const next = freeName(stepName(branch.name, agent), flow.steps);
+  return having({ next, steps: { [next]: { kind: "agent", instructions } } });
 }
 
 /** Robots' mail ends at once, and whatever fits no category goes to a person. */
-export function firstFlow(branches: Branch[]): Flow {
-  const words = wordsIn(branches[0]?.language);
+export function emptyFlow(language?: string): Flow {
+  const words = wordsIn(language);
   const steps = {
     [words.robots]: {
       kind: "if",
@@ -59,9 +81,10 @@ export function firstFlow(branches: Branch[]): Flow {
     },
     [words.sort]: { kind: "classify", categories: {} },
   };
-  const empty: Flow = { format: FLOW_FORMAT, name: words.flow, start: words.robots, steps };
-  return branches.reduce((flow, branch) => withBranch(flow, { ...branch, placement: { sort: words.sort } }), empty);
+  return { format: FLOW_FORMAT, name: words.flow, start: words.robots, steps };
 }
+
+const stepName = (topic: string, suffix: string) => `${clip(topic.replace(/[?.!]+$/, ""), 50)} (${suffix})`;
 
 export function withRewrite(flow: Flow, { step: name, template, translation, current }: Rewrite): Flow {
   const step = flow.steps[name] ?? { kind: "reply" };

@@ -8,11 +8,11 @@ import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
-import type { Mail } from "#engine/mail/mail.ts";
 import { sorts, writesByModel } from "#engine/steps/kinds.ts";
 import { mailsBefore } from "#features/replay/replay.ts";
 import type { Replayed } from "#features/replay/replay-records.ts";
 import { isOutsideReply, type Story, storiesOf } from "#features/reports/stories.ts";
+import { type Exchange as Answered, asAnswer, asQuestion } from "#features/topics/exchange.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import { searchable } from "./keywords.ts";
@@ -20,15 +20,12 @@ import type { Placement } from "./schema.ts";
 
 const MOST_MAILS = 3000;
 const BATCH = 100;
-export const LONGEST_TEXT = 3000;
 
 /** A conversation's first mail, and the reply that a model or a person wrote to it. */
-export interface Exchange {
+export interface Exchange extends Answered {
   messageId: string;
   replyId: string;
   address: string;
-  mail: Mail;
-  reply: string;
   history: boolean;
   byPerson: boolean;
   /** What writing the reply took. */
@@ -91,7 +88,7 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
   const answered = batch.flatMap(({ id, conversationId, address, mail: whole }) => {
     const story = stories.get(conversationId);
     if (!story) return [];
-    const mail = { ...whole, text: "", headers: [], newText: whole.newText.slice(0, LONGEST_TEXT) };
+    const mail = asQuestion(whole);
     const run = story.runs.findLast(({ messageId }) => messageId === id);
     const reply = mail.automated ? undefined : writtenReply(story, id);
     if (run) found.handled++;
@@ -106,10 +103,10 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
     answered.flatMap(({ runId }) => runId ?? []),
   );
   for (const { runId, ...exchange } of answered) {
-    const reply = withoutSignature(replies.get(exchange.replyId)?.mail.newText ?? "", mailbox);
+    const sent = replies.get(exchange.replyId)?.mail;
+    const answer = sent && asAnswer(sent, mailbox.settings.signature);
     const run = runs.get(runId ?? "");
-    if (reply && reply.length <= LONGEST_TEXT && isOneTopic(run))
-      found.exchanges.push({ ...exchange, reply, ...routeOf(run) });
+    if (answer && isOneTopic(run)) found.exchanges.push({ ...exchange, ...answer, ...routeOf(run) });
   }
 }
 
@@ -132,13 +129,6 @@ function writtenReply({ messages: [first, second], drafts }: Story, messageId: s
   const draft = drafts.find(({ status }) => status === "sent");
   const written = draft?.kind === "reply" && !draft.templateKey && !draft.bouncedAt && draft.decidedBy;
   return written ? { ...found, byPerson: draft.runId === null } : undefined;
-}
-
-/** Sending adds the mailbox's signature again. */
-export function withoutSignature(text: string, { settings }: Mailbox): string {
-  const body = (text.replaceAll("\r", "").split(/^-- ?$/m)[0] ?? "").trim();
-  const signature = settings.signature.trim();
-  return signature && body.endsWith(signature) ? body.slice(0, -signature.length).trim() : body;
 }
 
 function routeOf(run: Run | undefined): Pick<Exchange, "usage" | "placement"> {

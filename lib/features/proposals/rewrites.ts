@@ -6,16 +6,17 @@ import { runs } from "#core/runs/schema.ts";
 import type { Version } from "#core/runs/versions.ts";
 import { RUNGS, type Variables } from "#engine/steps/step.ts";
 import { oneVoteEach, templatesOf, type Vote, votesOn } from "#features/auto-send/evidence.ts";
+import { LONGEST_TEXT } from "#features/topics/exchange.ts";
+import { mask, oneEach, type Value } from "#features/topics/masking.ts";
+import { recommend } from "#features/topics/recommend.ts";
+import { commonest } from "#features/topics/sentences.ts";
 import { isObject } from "#platform/base/json.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { LONGEST_TEXT } from "./exchanges.ts";
-import { mask, oneEach, type Value } from "./masking.ts";
 import type { Rewrite } from "./schema.ts";
-import { commonest } from "./sentences.ts";
-import { FEWEST_SHARING, sharedText } from "./shared-text.ts";
 
 const RECENT = 50;
+const FEWEST_CHANGED = 5;
 const LEAST_CHANGED = 0.4;
 const EXAMPLES = 8;
 
@@ -30,21 +31,21 @@ export async function rewritesIn(store: Store, { flowId, flow }: Version, mailbo
     const own = votes.filter((vote) => vote.step === step && vote.verdict !== "corrected");
     const recent = oneVoteEach(own.sort((a, b) => b.createdAt - a.createdAt)).slice(0, RECENT);
     const changed = recent.filter(({ verdict }) => verdict !== "unedited");
-    if (changed.length < Math.max(FEWEST_SHARING, recent.length * LEAST_CHANGED)) continue;
+    if (changed.length < Math.max(FEWEST_CHANGED, recent.length * LEAST_CHANGED)) continue;
 
     const edits = commonest(await editsAmong(store, changed, step), ({ translation }) => translation);
     const translation = edits[0]?.translation;
     const current = settings.translations[translation ?? ""] ?? settings.template;
-    const shared = sharedText(oneEach(edits));
-    const agreed = shared && shared.members.length >= changed.length / 2 && shared.leftOut === 0;
+    const shared = await recommend(oneEach(edits));
+    const agreed = edits.length >= changed.length / 2 && shared.leftOut === 0 ? shared.template : null;
     // Replies that were only touched up, in a name or a subject, leave nothing to propose.
-    if (agreed && sameWords(shared.template, current)) continue;
+    if (agreed && sameWords(agreed, current)) continue;
     rewrites.push({
       step,
       templateKey,
       translation,
       current,
-      template: agreed ? shared.template : null,
+      template: agreed,
       changed: changed.length,
       correspondents: recent.length,
       examples: edits.slice(0, EXAMPLES).map(({ id }) => id),

@@ -1,6 +1,7 @@
+import { messages } from "#core/conversations/schema.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import type { Locale } from "#platform/base/languages.ts";
-import { belongsTo, index, integer, json, table, text } from "#platform/db/columns.ts";
+import type { Recommendation } from "#features/topics/recommend.ts";
+import { belongsTo, boolean, index, integer, json, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** Where in a flow the mails of a group went on to an agent or a person. */
@@ -18,26 +19,30 @@ export interface Saving {
   cost: number | null;
 }
 
-export interface Branch {
+/** A topic, as the category and the steps that it would become. */
+export interface Branch extends Recommendation {
   name: string;
   description: string;
   keywords: string[];
-  template: string;
-  language: Locale;
   /** Whether it needs the order number from the mail. */
   extracts: boolean;
   lookups: { table: string; as: string; column?: string }[];
   placement: Placement;
   mails: number;
   correspondents: number;
-  /** Sentences that most replies had, but with details that no variable accounts for. */
-  leftOut: number;
   /** The branch, run over a sample of the group's mails. Keywords catch `byKeyword` of them all, and none of `others`. */
   replay: { tried: number; drafted: number; byKeyword: number; others: number };
   monthly: Saving;
   /** The ids of received messages, and of their replies. */
   examples: [string, string][];
+  /** A person has changed it, or had the model name it. */
+  edited?: boolean;
+  /** Once accepted: its Sort step, its category there, and the step that shows it best. */
+  added?: { sort: string; category: string; step: string };
 }
+
+/** Format 1 stored only template branches. */
+type StoredBranch = Omit<Branch, "route" | "reason" | "translations"> & Partial<Branch>;
 
 export interface Rewrite {
   step: string;
@@ -53,10 +58,19 @@ export interface Rewrite {
   examples: string[];
 }
 
+/** A topic is a `category` for the mailbox's flow, or goes into the `first-flow` that is made from its history. */
 export type Suggestion =
-  | { kind: "category"; branches: [Branch] }
-  | { kind: "first-flow"; branches: Branch[] }
-  | { kind: "rewrite"; rewrite: Rewrite };
+  { kind: "category" | "first-flow"; branches: StoredBranch[] } | { kind: "rewrite"; rewrite: Rewrite };
+
+export function branchesIn(suggestion: Suggestion): Branch[] {
+  if (suggestion.kind === "rewrite") return [];
+  return suggestion.branches.map((branch) => ({
+    route: "template",
+    reason: "same-answer",
+    translations: {},
+    ...branch,
+  }));
+}
 
 /** It holds ids, counts, and only such text as many correspondents have in common. */
 export const proposals = table(
@@ -75,6 +89,21 @@ export const proposals = table(
 );
 
 export type StoredProposal = typeof proposals.$inferSelect;
+
+/** Which topic each answered mail is on. */
+export const topicMails = table(
+  "topic_mails",
+  {
+    messageId: belongsTo(() => messages).primaryKey(),
+    replyId: text().notNull(),
+    mailboxId: text().notNull(),
+    /** Null for a one-off. */
+    proposalId: belongsTo(() => proposals),
+    /** It shaped no template and taught nothing, so a flow can fairly be tried on it. */
+    heldBack: boolean().notNull(),
+  },
+  (mail) => [index("topic_mails_mailbox").on(mail.mailboxId), index("topic_mails_proposal").on(mail.proposalId)],
+);
 
 export const proposalSearches = table("proposal_searches", {
   mailboxId: belongsTo(() => mailboxes).primaryKey(),

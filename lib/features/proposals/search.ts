@@ -1,22 +1,32 @@
-import { eq, or } from "drizzle-orm";
+import { and, eq, isNull, ne, or } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import { publishedVersion } from "#core/runs/versions.ts";
+import { publishedVersion, type Version } from "#core/runs/versions.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
+import { commonest, gistOf, likeness, sentencesOfTemplate } from "#features/topics/sentences.ts";
 import { newId } from "#platform/base/id.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
-import { branchesFor } from "./branches.ts";
-import { correspondenceOf } from "./exchanges.ts";
+import { branchOf, type FoundTopic, topicsOf } from "./branches.ts";
+import { correspondenceOf, type Exchange } from "./exchanges.ts";
 import { rewritesIn } from "./rewrites.ts";
-import { proposalSearches, proposals, type StoredProposal, type Suggestion } from "./schema.ts";
-import { gistOf, likeness, sentencesOfTemplate } from "./sentences.ts";
+import { branchesIn, proposalSearches, proposals, type StoredProposal, type Suggestion, topicMails } from "./schema.ts";
 
 /** Until a flow has run on this many mails, imported history says more about the mailbox than the flow does. */
 const FEW_RUNS = 20;
+const MOST_TOPICS = 60;
 const SAME_TEMPLATE = 0.7;
 /** Searching takes at most this share of the time. */
 const DUTY = 1 / 500;
+
+export const PROPOSALS_LOCK = "proposals";
+
+/** With no suggestion, it is a topic that the flow has no use for. */
+interface Finding {
+  suggestion?: Suggestion;
+  topic?: FoundTopic;
+}
 
 const underWay = perStore(() => new Map<string, Promise<void>>());
 
@@ -30,33 +40,47 @@ export function searchProposals(store: Store, mailbox: Mailbox): Promise<void> {
 
 async function searchNow(store: Store, mailbox: Mailbox) {
   const at = Date.now();
-  const suggestions = await suggestionsFor(store, mailbox);
+  const { findings, strays } = await findingsFor(store, mailbox);
   await store.transaction(async () => {
+    // Read only now, since somebody may have decided on one while the mail was being read.
     const stored = await proposalsAbout(store, mailbox);
-    const open = stored.filter(({ status, mailboxId }) => status === "open" && mailboxId === mailbox.id);
-    await store.db.delete(proposals).where(
-      among(
-        proposals.id,
-        open.map(({ id }) => id),
-      ),
+    const earlier = await store.db.select().from(topicMails).where(eq(topicMails.mailboxId, mailbox.id));
+    const ownerOf = new Map(
+      earlier.map(({ messageId, proposalId }) => [messageId, stored.find(({ id }) => id === proposalId)]),
     );
-    // Somebody may have decided on one while the mail was being read.
-    const fresh = suggestions.filter(
-      (one) => !stored.some((old) => old.status !== "open" && isSame(old.suggestion, one)),
-    );
-    await store.insertAll(
-      proposals,
-      fresh.map((suggestion) => {
+    const replaced = new Set(stored.filter((one) => one.mailboxId === mailbox.id && !isSettled(one)));
+    const gone = [...replaced].map(({ id }) => id);
+    const rows: StoredProposal[] = [];
+    const mails: (typeof topicMails.$inferSelect)[] = [];
+    function file(exchanges: Exchange[], proposalId: string | null, isHeld: (one: Exchange) => boolean) {
+      for (const one of exchanges) {
+        const { messageId, replyId } = one;
+        const owner = ownerOf.get(messageId);
+        if (!owner || !isSettled(owner))
+          mails.push({ messageId, replyId, mailboxId: mailbox.id, proposalId, heldBack: isHeld(one) });
+      }
+    }
+
+    for (const { suggestion, topic } of findings) {
+      const old =
+        (topic && formerSelf(topic, ownerOf)) ?? stored.find((one) => suggestion && isSame(one.suggestion, suggestion));
+      if (old && isSettled(old)) file(topic?.exchanges ?? [], old.id, () => true);
+      else if (suggestion) {
         const targetFlowId = suggestion.kind === "first-flow" ? null : mailbox.flowId;
-        const position = open.findIndex(
-          (old) => old.targetFlowId === targetFlowId && isSame(old.suggestion, suggestion),
-        );
-        const [old] = position < 0 ? [] : open.splice(position, 1);
-        const unchanged = old && changeIn(old.suggestion) === changeIn(suggestion);
-        const row = { id: old?.id ?? newId(), mailboxId: mailbox.id, targetFlowId, status: "open" as const };
-        return { ...row, updatedAt: unchanged ? old.updatedAt : at, suggestion };
-      }),
-    );
+        const heir = old?.targetFlowId === targetFlowId && replaced.delete(old) ? old : undefined;
+        const updatedAt = heir && changeIn(heir.suggestion) === changeIn(suggestion) ? heir.updatedAt : at;
+        const id = heir?.id ?? newId();
+        rows.push({ id, mailboxId: mailbox.id, targetFlowId, status: "open", decidedBy: null, updatedAt, suggestion });
+        const held = new Set<Exchange>(topic?.heldBack);
+        file(topic?.exchanges ?? [], id, (one) => held.has(one));
+      }
+    }
+    file(strays, null, () => false);
+
+    await store.db.delete(proposals).where(among(proposals.id, gone));
+    await store.db.delete(topicMails).where(and(eq(topicMails.mailboxId, mailbox.id), isNull(topicMails.proposalId)));
+    await store.insertAll(proposals, rows);
+    await store.insertAll(topicMails, await stillStored(store, mails));
     const search = { mailboxId: mailbox.id, at, nextAt: at + Math.max(MINUTE, (Date.now() - at) / DUTY) };
     await store.db
       .insert(proposalSearches)
@@ -66,67 +90,81 @@ async function searchNow(store: Store, mailbox: Mailbox) {
   }, PROPOSALS_LOCK);
 }
 
-export const PROPOSALS_LOCK = "proposals";
+/** What a person has decided, edited or merged is theirs, and no search changes it. */
+function isSettled({ status, suggestion }: StoredProposal): boolean {
+  return status !== "open" || branchesIn(suggestion).some(({ edited }) => edited);
+}
 
-async function suggestionsFor(store: Store, mailbox: Mailbox): Promise<Suggestion[]> {
+/** The proposal that had most of a topic's mails, among those that the last search saw. */
+function formerSelf({ exchanges }: FoundTopic, ownerOf: Map<string, StoredProposal | undefined>) {
+  const seen = exchanges.filter(({ messageId }) => ownerOf.has(messageId));
+  const same = commonest(seen.map(({ messageId }) => ownerOf.get(messageId)));
+  return same.length * 2 >= seen.length ? same[0] : undefined;
+}
+
+/** A mail may have been erased meanwhile. */
+async function stillStored<Row extends { messageId: string }>(store: Store, rows: Row[]): Promise<Row[]> {
+  const wanted = among(
+    messages.id,
+    rows.map(({ messageId }) => messageId),
+  );
+  const ids = new Set((await store.db.select({ id: messages.id }).from(messages).where(wanted)).map(({ id }) => id));
+  return rows.filter(({ messageId }) => ids.has(messageId));
+}
+
+async function findingsFor(store: Store, mailbox: Mailbox): Promise<{ findings: Finding[]; strays: Exchange[] }> {
   const version = await publishedVersion(store, mailbox.flowId);
-  const decided = (await proposalsAbout(store, mailbox)).filter(({ status }) => status !== "open");
   const correspondence = await correspondenceOf(store, mailbox);
-  const rewrites = version ? await rewritesIn(store, version, mailbox.id) : [];
-  const suggestions = rewrites.map((rewrite): Suggestion => ({ kind: "rewrite", rewrite }));
-
-  const hadFirstFlow = decided.some(
-    ({ suggestion, mailboxId }) => suggestion.kind === "first-flow" && mailboxId === mailbox.id,
+  const { handled, exchanges } = correspondence;
+  const founding = (await proposalsAbout(store, mailbox)).find(
+    ({ suggestion, status, targetFlowId }) =>
+      suggestion.kind === "first-flow" && status === "accepted" && targetFlowId === mailbox.flowId,
   );
-  const justImported = correspondence.handled < FEW_RUNS && correspondence.exchanges.some(({ history }) => history);
-  if (!hadFirstFlow && (!version || justImported)) {
-    const branches = await branchesFor(store, mailbox, correspondence, unlike([]));
-    return branches.length > 0 ? [{ kind: "first-flow", branches }, ...suggestions] : suggestions;
+  const justImported = handled < FEW_RUNS && exchanges.some(({ history }) => history);
+  const kind = !version || (justImported && !founding) ? "first-flow" : "category";
+  const known = version && kind === "category" ? await templatesIn(store, version) : [];
+
+  const topics = await topicsOf(store, mailbox, correspondence);
+  const findings: Finding[] = [];
+  for (const topic of topics.slice(0, MOST_TOPICS)) {
+    const branch = await branchOf(store, mailbox, topic, correspondence);
+    // Mail that already has a category gains nothing from another, unless that brings a template.
+    const isNew =
+      branch.template === null
+        ? kind === "first-flow" || branch.placement.category === undefined
+        : !known.some((template) => sameTemplate(template, branch.template));
+    findings.push({ topic, suggestion: isNew ? { kind, branches: [branch] } : undefined });
   }
-  if (!version) return suggestions;
+  for (const rewrite of version ? await rewritesIn(store, version, mailbox.id) : [])
+    findings.push({ suggestion: { kind: "rewrite", rewrite } });
+  const sorted = new Set(topics.flatMap((topic) => topic.exchanges.map(({ messageId }) => messageId)));
+  return { findings, strays: exchanges.filter(({ messageId }) => !sorted.has(messageId)) };
+}
 
-  const steps = [version.flow.definition, (await currentDraft(store, version.flowId)).definition].flatMap(({ steps }) =>
-    Object.values(steps),
-  );
-  const known = [
-    ...steps.flatMap(({ template, translations }) => [template, ...Object.values(translations ?? {})]),
-    ...decided.flatMap(({ suggestion }) =>
-      suggestion.kind === "rewrite" ? [] : suggestion.branches.map(({ template }) => template),
-    ),
-  ];
-  const branches = await branchesFor(
-    store,
-    mailbox,
-    correspondence,
-    unlike(known.filter((text) => typeof text === "string")),
-  );
-  return [...branches.map((branch): Suggestion => ({ kind: "category", branches: [branch] })), ...suggestions];
+async function templatesIn(store: Store, { flow, flowId }: Version): Promise<string[]> {
+  return [flow.definition, (await currentDraft(store, flowId)).definition]
+    .flatMap(({ steps }) => Object.values(steps))
+    .flatMap(({ template, translations }) => [template, ...Object.values(translations ?? {})])
+    .filter((text) => typeof text === "string");
 }
 
 /** What was decided about a flow holds for every mailbox that it serves. */
 function proposalsAbout(store: Store, { id, flowId }: Mailbox): Promise<StoredProposal[]> {
-  const ofFlow = flowId ? eq(proposals.targetFlowId, flowId) : undefined;
+  const ofFlow = flowId ? and(eq(proposals.targetFlowId, flowId), ne(proposals.status, "open")) : undefined;
   return store.db
     .select()
     .from(proposals)
     .where(or(eq(proposals.mailboxId, id), ofFlow));
 }
 
-const gistOfTemplate = (template: string) => gistOf(sentencesOfTemplate(template));
-
-function unlike(templates: string[]): (template: string) => boolean {
-  const gists = templates.map(gistOfTemplate);
-  return (template) => {
-    const gist = gistOfTemplate(template);
-    return gists.every((other) => likeness(gist, other) < SAME_TEMPLATE);
-  };
+function sameTemplate(a: string | null, b: string | null): boolean {
+  return !!a && !!b && likeness(gistOf(sentencesOfTemplate(a)), gistOf(sentencesOfTemplate(b))) >= SAME_TEMPLATE;
 }
 
 function isSame(a: Suggestion, b: Suggestion): boolean {
   if (a.kind === "rewrite" && b.kind === "rewrite")
     return a.rewrite.step === b.rewrite.step && a.rewrite.templateKey === b.rewrite.templateKey;
-  if (a.kind === "category" && b.kind === "category") return !unlike([a.branches[0].template])(b.branches[0].template);
-  return a.kind === b.kind;
+  return branchesIn(a).some((one) => branchesIn(b).some((other) => sameTemplate(one.template, other.template)));
 }
 
 /** What accepting it would write, without the figures. */
@@ -134,6 +172,13 @@ function changeIn(suggestion: Suggestion): string {
   if (suggestion.kind === "rewrite")
     return JSON.stringify([suggestion.rewrite.template, suggestion.rewrite.translation]);
   return JSON.stringify(
-    suggestion.branches.map(({ name, template, keywords, lookups }) => [name, template, keywords, lookups]),
+    branchesIn(suggestion).map(({ name, route, template, translations, keywords, lookups }) => [
+      name,
+      route,
+      template,
+      translations,
+      keywords,
+      lookups,
+    ]),
   );
 }

@@ -10,6 +10,7 @@ import { stepsOf } from "./changes.ts";
 
 /** Returns how to run a mail through the branch, on the real engine and today's tables. Null means that it passes the mail on. */
 export function branchTrial(store: Store, mailbox: Mailbox, branch: Parameters<typeof stepsOf>[0]) {
+  if (branch.template === null) return async () => null;
   const flow = compileFlow({ format: FLOW_FORMAT, name: branch.name, ...stepsOf(branch, {}) });
   return async (mail: Mail, address: string): Promise<string | null> => {
     const ports = { lookup: lookupPort(store, address, { mailboxId: mailbox.id, flow: flow.definition }) };

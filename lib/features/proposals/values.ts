@@ -1,17 +1,14 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import type { Mail } from "#engine/mail/mail.ts";
 import { comparable } from "#engine/steps/keys.ts";
-import { VALUE_TYPES } from "#engine/steps/value-types.ts";
-import { variableName, writtenIn } from "#engine/steps/variables.ts";
+import { variableName } from "#engine/steps/variables.ts";
 import { lookupPort } from "#features/tables/lookup-port.ts";
 import { lookupRows, lookupTables } from "#features/tables/schema.ts";
+import { orderNumberIn, type Value } from "#features/topics/masking.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { servingAny } from "#platform/db/sharing.ts";
 import type { Store } from "#platform/db/store.ts";
-import type { Value } from "./masking.ts";
 import type { Branch } from "./schema.ts";
-
-export const ORDER_NUMBER = "order_number";
 
 const SAMPLED_ROWS = 1000;
 const MOST_STATES = 12;
@@ -25,10 +22,8 @@ export interface Found {
 export async function valueFinder(store: Store, mailboxId: string) {
   const tables = await pinnedTables(store, mailboxId);
   return async (mail: Mail, address: string): Promise<Found> => {
-    const { find, read } = VALUE_TYPES["order-number"];
-    const [order, ...more] = new Set(find(writtenIn([mail])).map(read));
-    const key = more.length === 0 ? order : undefined;
-    const found: Found = { values: key ? [{ expression: ORDER_NUMBER, text: key }] : [], lookups: [] };
+    const found: Found = { values: orderNumberIn(mail), lookups: [] };
+    const key = found.values[0]?.text;
     const guesses: Value[] = [];
     for (const { name, as, columns, states } of tables) {
       const own = await lookupPort(store, address, { mailboxId }).table(name).catch(asNoRows);

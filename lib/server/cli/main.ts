@@ -47,6 +47,14 @@ program
   .action(async (paths, options) => (await import("./triage.ts")).triage(paths, options));
 
 program
+  .command("topics")
+  .description("find the recurring topics in saved mail and its answers; needs no database")
+  .argument("<path...>", "received and sent mail: .eml files, mbox files and folders, Maildir too")
+  .requiredOption("--address <ours>", "the address that the answers came from", address)
+  .option("--json", "print one line of JSON per topic")
+  .action(async (paths, options) => (await import("./topics.ts")).topics(paths, options));
+
+program
   .command("doctor")
   .description("check the database, the disk, the mailboxes and the model")
   .addOption(dataOption())

@@ -14,7 +14,7 @@ export * from "#features/mailbox-setup/operations/index.ts";
 export * from "#features/models/operations/index.ts";
 export * from "#features/notices/operations/index.ts";
 export * from "#features/privacy/operations/index.ts";
-export * from "#features/proposals/operations/proposals.ts";
+export * from "#features/proposals/operations/index.ts";
 export * from "#features/replay/operations.ts";
 export * from "#features/reports/operations.ts";
 export * from "#features/tables/operations/index.ts";

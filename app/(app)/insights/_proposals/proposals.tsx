@@ -1,48 +1,31 @@
-import { Lightbulb, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
+import type { Rewrite } from "#features/proposals/schema.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Badge, Button, Card, EmptyState, LinkButton, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { BranchDetails, RewriteDetails } from "./branch.tsx";
+import { Badge, Button, Card, Note, TextDiff } from "@/app/_ui/index.ts";
+import { Examples } from "@/app/(app)/topics/examples.tsx";
+import { Decided, Topics } from "@/app/(app)/topics/topics.tsx";
+import { editorAt } from "@/app/(app)/topics/use-accepting.ts";
+import { TemplateText } from "../template-text.tsx";
 import { useMessages } from "./messages.ts";
 
-type Proposal = OutputOf<"listProposals">["items"][number];
+type Proposal = OutputOf<"listProposals">["items"][number] & { rewrite: Rewrite };
 
 export function Proposals() {
   const t = useMessages();
-  const { can } = useViewer();
-  const { data, problem, loading } = useOperation("listProposals", { status: "all" }, { live: ["progress"] });
-  const searching = useAction("findProposals");
-  const open = data?.items.filter(({ status }) => status === "open") ?? [];
-  const decided = data?.items.filter(({ status }) => status !== "open") ?? [];
-
-  async function search() {
-    const found = await searching.run({});
-    if (found && found.open <= open.length) toast(t("nothingNew"));
-  }
-
+  const all = useOperation("listProposals", { status: "all" }, { live: ["progress"] }).data?.items ?? [];
+  const rewrites = all.flatMap((one) =>
+    one.suggestion.kind === "rewrite" ? { ...one, rewrite: one.suggestion.rewrite } : [],
+  );
+  const decided = rewrites.filter(({ status }) => status !== "open");
   return (
     <>
-      <div className="flex flex-wrap items-center justify-between gap-3">
-        <p className="grow basis-64 text-muted text-sm">{t("about")}</p>
-        {can("design") && (
-          <Button icon={Search} pending={searching.pending} onClick={search}>
-            {t("search")}
-          </Button>
-        )}
-      </div>
-      <ProblemNote problem={problem} />
-      {loading && <Loading />}
-      {data && open.length === 0 && (
-        <EmptyState icon={Lightbulb} title={t("empty.title")} description={t("empty.body")} />
-      )}
-      {open.map((proposal) => (
-        <OpenProposal key={proposal.id} proposal={proposal} />
-      ))}
+      {rewrites.map((proposal) => proposal.status === "open" && <OpenRewrite key={proposal.id} {...proposal} />)}
+      <Topics />
       {decided.length > 0 && (
         <Card title={t("decided")}>
           <ul className="-my-2 divide-y">
-            {decided.toReversed().map((proposal) => (
-              <DecidedProposal key={proposal.id} proposal={proposal} />
+            {decided.toReversed().map(({ rewrite: { step }, ...proposal }) => (
+              <Decided key={proposal.id} {...proposal} name={step} step={step} flowId={proposal.targetFlowId} />
             ))}
           </ul>
         </Card>
@@ -51,50 +34,39 @@ export function Proposals() {
   );
 }
 
-function useWords({ suggestion }: Proposal) {
-  const t = useMessages();
-  if (suggestion.kind === "first-flow")
-    return { name: t("firstFlow.title"), about: t("firstFlow.about", { count: suggestion.branches.length }) };
-  if (suggestion.kind === "rewrite") {
-    const { step, changed, correspondents } = suggestion.rewrite;
-    return { name: step, about: t("rewrite.about", { changed, correspondents }) };
-  }
-  const [{ name, mails, correspondents }] = suggestion.branches;
-  return { name, about: t("category", { mails, correspondents }) };
-}
-
-function OpenProposal({ proposal }: { proposal: Proposal }) {
+function OpenRewrite({ id, updatedAt, flowName, mailbox, rewrite }: Proposal) {
   const t = useMessages();
   const { can } = useViewer();
   const router = useRouter();
-  const { id, suggestion, updatedAt, flowName, mailbox } = proposal;
-  const { name, about } = useWords(proposal);
+  const { step, current, template, changed, correspondents } = rewrite;
   const accepting = useAction("acceptProposal");
   const dismissing = useAction("dismissProposal");
 
   async function accept() {
     const draft = await accepting.run({ id, seen: updatedAt });
-    if (draft) router.push(`/flows/${draft.flowId}`);
+    if (draft) router.push(editorAt(draft.flowId, draft.step));
   }
 
   const title = (
     <span className="wrap-anywhere flex flex-wrap items-center gap-2">
-      {name}
-      <Badge tone={suggestion.kind === "rewrite" ? "warning" : "accent"}>{t(`kind.${suggestion.kind}`)}</Badge>
+      {step}
+      <Badge tone="warning">{t("kind")}</Badge>
     </span>
   );
   return (
-    <Card title={title} description={about}>
-      {suggestion.kind === "rewrite" ? (
-        <RewriteDetails id={id} rewrite={suggestion.rewrite} />
-      ) : (
-        [...suggestion.branches.entries()].map(([position, branch]) => (
-          <div key={position} className={suggestion.kind === "first-flow" ? "mt-4 border-t pt-4" : undefined}>
-            {suggestion.kind === "first-flow" && <h3 className="wrap-anywhere mb-3 font-medium">{branch.name}</h3>}
-            <BranchDetails id={id} position={position} branch={branch} />
-          </div>
-        ))
-      )}
+    <Card title={title} description={t("about", { changed, correspondents })}>
+      <div className="flex flex-col gap-4">
+        <div className="text-sm">
+          <p className="mb-1 text-muted text-xs">{t(template === null ? "current" : "change")}</p>
+          {template === null ? (
+            <TemplateText template={current} />
+          ) : (
+            <TextDiff before={current} after={template} className="rounded-lg border bg-canvas px-3.5 py-3" />
+          )}
+        </div>
+        {template === null && <Note tone="agent">{t("toAgent")}</Note>}
+        <Examples id={id} rewritten />
+      </div>
       <div className="mt-4 flex flex-wrap items-center justify-end gap-2 border-t pt-4">
         <p className="wrap-anywhere grow basis-64 text-muted text-xs">
           {[flowName, mailbox, t("nothingRuns")].filter(Boolean).join(" · ")}
@@ -105,36 +77,11 @@ function OpenProposal({ proposal }: { proposal: Proposal }) {
               {t("dismiss")}
             </Button>
             <Button variant="primary" pending={accepting.pending} onClick={accept}>
-              {t(suggestion.kind === "first-flow" ? "create" : "accept")}
+              {t("accept")}
             </Button>
           </>
         )}
       </div>
     </Card>
-  );
-}
-
-function DecidedProposal({ proposal }: { proposal: Proposal }) {
-  const t = useMessages();
-  const { can } = useViewer();
-  const restoring = useAction("restoreProposal");
-  const { id, status, decidedBy, targetFlowId, flowName } = proposal;
-  return (
-    <li className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2 text-sm">
-      <span className="wrap-anywhere font-medium">{useWords(proposal).name}</span>
-      <span className="grow text-muted">
-        {t(status === "accepted" ? "accepted" : "dismissed", { name: decidedBy?.name ?? "" })}
-      </span>
-      {status === "accepted" && flowName && (
-        <LinkButton size="sm" variant="ghost" href={`/flows/${targetFlowId}`}>
-          {t("open")}
-        </LinkButton>
-      )}
-      {can("design") && (
-        <Button size="sm" variant="ghost" pending={restoring.pending} onClick={() => restoring.run({ id })}>
-          {t("restore")}
-        </Button>
-      )}
-    </li>
   );
 }

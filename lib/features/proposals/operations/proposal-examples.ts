@@ -4,9 +4,9 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import type { Call } from "#core/operations/operation.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
+import { LONGEST_TEXT, withoutSignature } from "#features/topics/exchange.ts";
 import { clip } from "#platform/base/text.ts";
 import { among } from "#platform/db/query.ts";
-import { LONGEST_TEXT, withoutSignature } from "../exchanges.ts";
 import type { Branch, Rewrite } from "../schema.ts";
 import { branchTrial } from "../try-branch.ts";
 
@@ -33,7 +33,7 @@ export async function branchExamples(branch: Branch, mailbox: Mailbox, { store, 
   for (const ids of branch.examples) {
     const [received, reply] = ids.map((wanted) => rows.find((row) => row.id === wanted));
     if (!received || !reply) continue;
-    const sent = withoutSignature(reply.mail.newText, mailbox);
+    const sent = withoutSignature(reply.mail.newText, mailbox.settings.signature);
     examples.push({ ...asked(received), sent, drafted: await trial(received.mail, received.address) });
   }
   return examples;

@@ -1,9 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { liquid } from "#engine/steps/liquid.ts";
-import { groupsIn } from "#features/proposals/groups.ts";
-import { phrasesIn, searchable } from "#features/proposals/keywords.ts";
-import { mask } from "#features/proposals/masking.ts";
+import { keywordsFor, searchable } from "#features/proposals/keywords.ts";
+import { topicsIn } from "#features/topics/topics.ts";
 import { customer, customers } from "../support/customers.ts";
 
 const mailOf = ({ name, address }, newText = "A question", subject = "") => ({
@@ -14,11 +13,12 @@ const mailOf = ({ name, address }, newText = "A question", subject = "") => ({
 
 /** The templates for these people's replies. `question` and `values` are optional. */
 async function templates(people, reply, question = () => undefined, values = () => []) {
-  const replies = people.map((one, number) => {
-    const mail = mailOf(one, question(one, number));
-    return { mail, ...mask(reply(one, number), mail, values(one, number)) };
-  });
-  return (await groupsIn(replies)).map(({ template }) => template);
+  const exchanges = people.map((one, number) => ({
+    mail: mailOf(one, question(one, number)),
+    reply: reply(one, number),
+    values: values(one, number),
+  }));
+  return (await topicsIn(exchanges)).flatMap(({ template }) => template ?? []);
 }
 
 const RETURNS =
@@ -108,7 +108,11 @@ describe("grouping replies", () => {
     const answers = ["We are open on weekdays from nine to five.", "Postage is free for any parcel above forty euros."];
     const reply = (number) =>
       `Thank you for getting in touch with our shop. ${answers[number % 2]} Do write again if anything is unclear.`;
-    expect((await templates(customers(20), (_one, number) => reply(number))).sort()).toEqual([reply(1), reply(0)]);
+    const question = (_one, number) => ["When are you open?", "What does postage cost?"][number % 2];
+    expect((await templates(customers(20), (_one, number) => reply(number), question)).sort()).toEqual([
+      reply(1),
+      reply(0),
+    ]);
   });
 
   test("rewordings and line wraps fall into one group, in the commonest wording", async () => {
@@ -128,6 +132,30 @@ describe("grouping replies", () => {
     ]);
   });
 
+  test.each([
+    ["an action, in the same words each time", () => `I have cancelled it. ${RETURNS}`],
+    ["a limit that differs", (_one, number) => `The limit for you is ${[500, 1000, 2000][number % 3]} EUR a day.`],
+    [
+      "a town that differs",
+      (_one, number) => `Collect it from our depot in ${["Leeds", "York", "Derby"][number % 3]}.`,
+    ],
+    [
+      "yes for some and no for others",
+      (_one, number) => (number % 2 ? "Yes, we deliver there." : "No, we do not deliver there."),
+    ],
+  ])("%s is no template", async (_what, reply) => {
+    expect(await templates(customers(24), reply)).toEqual([]);
+  });
+
+  test("an answer that came with a file is no template", async () => {
+    const exchanges = customers(10).map((one) => ({
+      mail: mailOf(one),
+      reply: "Print the label and stick it on.",
+      hasFile: true,
+    }));
+    expect(await topicsIn(exchanges)).toMatchObject([{ route: "person", reason: "file", template: null }]);
+  });
+
   test("braces in a reply stay text", async () => {
     const reply = "Type {{ mail.text }} or {% if x %} into the search box of our manual.";
     const [template] = await templates(customers(10), () => reply);
@@ -140,7 +168,7 @@ test("a keyword is proposed only when it is about the answer, and enough other m
     mailOf(one, `Hello,\nplease send a gift voucher to ${one.first} in Brno. I have not heard anything.\n${one.name}`),
   );
   const others = (count, text) => customers(count).map((one) => searchable(mailOf(one, text)));
-  const keywords = async (rest) => (await phrasesIn(mails, "Vouchers are sold on our website.", rest)).keywords;
+  const keywords = (rest) => keywordsFor(mails, "Vouchers are sold on our website.", rest);
   expect(await keywords(others(40, "Hello, please send a new lid to me."))).toEqual([
     expect.stringContaining("voucher"),
   ]);

@@ -8,9 +8,13 @@ const WORDING = defineMessages("proposed-flows", {
   lookUp: "look-up",
   reply: "reply",
   robots: "robots",
+  agent: "agent",
+  topic: "Topic",
+  instructions:
+    "Answer the customer's question, in their language. Look their case up, and state only what your tools support. If they show nothing, say that you do not know.",
   flow: "From your replies",
   answered: 'Mail that is fully answered by "{gist}"',
-  says: "It often says {said}.",
+  says: "The mail often says {said}.",
 });
 
 export const wordsIn = (language = "en") => textsIn(language, WORDING);

@@ -1,8 +1,9 @@
 import type { Mail } from "#engine/mail/mail.ts";
+import { VALUE_TYPES } from "#engine/steps/value-types.ts";
 import { writtenIn } from "#engine/steps/variables.ts";
 import { correspondentOf } from "#features/replay/correspondent.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
-import { FENCES, gistOf, type Sentence, sentencesOf, slot } from "./sentences.ts";
+import { FENCES, type Sentence, sentencesOf, slot } from "./sentences.ts";
 
 /** A value that a template could print. */
 export interface Value {
@@ -15,7 +16,6 @@ export interface Value {
 /** A reply, with slots where known values stood. */
 export interface Masked {
   sentences: Sentence[];
-  gist: Set<string>;
   /** By expression. */
   filled: Map<string, Value>;
   /** Who it went to, and what they had written. */
@@ -25,6 +25,7 @@ export interface Masked {
 
 /** Stands for a part of a name, which no variable gives back. */
 export const UNFILLABLE = "?";
+export const ORDER_NUMBER = "order_number";
 const FIRST_NAME = 'sender.name | split: " " | first';
 const SHORTEST_VALUE = 3;
 
@@ -57,14 +58,19 @@ export function mask(reply: string, mail: Mail, values: Value[]): Masked {
   const masked = spans
     .sort((a, b) => b.at - a.at)
     .reduce((all, { at, text, expression }) => all.slice(0, at) + slot(expression) + all.slice(at + text.length), text);
-  const sentences = sentencesOf(masked);
   return {
-    sentences,
-    gist: gistOf(sentences),
+    sentences: sentencesOf(masked),
     filled: new Map(spans.map((span) => [span.expression, span])),
     identity: new Set(wordsOf(`${name} ${address.replace(/\.\w+$/, "")}`)),
     written: new Set(wordsOf(writtenIn([mail]))),
   };
+}
+
+/** The order number that a mail names, if it names exactly one. */
+export function orderNumberIn(mail: Mail): Value[] {
+  const { find, read } = VALUE_TYPES["order-number"];
+  const [text, ...more] = new Set(find(writtenIn([mail])).map(read));
+  return text && more.length === 0 ? [{ expression: ORDER_NUMBER, text }] : [];
 }
 
 function standsAlone(text: string, at: number, end: number): boolean {
