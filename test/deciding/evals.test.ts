@@ -25,7 +25,12 @@ test("a saved case expects the requests and the route, passes on the same flow, 
 
   expect(expected).toMatchObject({
     one: { category: "hours", also: [], route: "workflow" },
-    joint: { category: "status", also: ["hours"], route: "workflow", effects: [{ kind: "reply" }, { kind: "reply" }] },
+    joint: {
+      category: "status",
+      also: ["hours"],
+      route: "workflow",
+      effects: Array(2).fill({ kind: "reply", automatic: false }),
+    },
     rest: { category: "hours", also: [null], route: "agent", effects: [{ kind: "agent" }, { kind: "reply" }] },
     noRow: { category: "status", route: "agent", effects: [{ kind: "agent" }] },
     partial: { also: ["legal"], route: "person" },

@@ -152,3 +152,12 @@ test("a try shows the decision, each branch's part and the one reply, as a past 
       decision: { route: "person", requests: [{ status: "answered" }, { category: "legal", status: "open" }] },
     });
 });
+
+test("a template that an upset sender would get with no agent to add to it goes to a person", async () => {
+  const { app, write } = await startShop();
+  await write({ upset: MAILS.upset });
+  expect((await replay(app, shop(WITH_NO_AGENT))).differences[0].changes).toMatchObject([
+    { before: { kind: "agent" }, after: null },
+    { before: null, after: { kind: "person" } },
+  ]);
+});

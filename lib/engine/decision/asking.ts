@@ -57,8 +57,9 @@ const EMPTY = new Set(
 const CLAUSE_END =
   /;|(?=\s(?:and|but|also|plus|ale|und|aber)\s(?:\S+\s){2})|(?=\sa\s(?:\p{L}*[áíěšňjž]e?te|kd[ey]|kolik|jak\p{L}*|tak[éey]|je[sš]t[eě]|pros[ií]m|chci|cht[eě]l\p{L}?)\s)/u;
 
-export function asks(sentence: string): boolean {
-  const folded = fold(sentence).trim();
+export const asks = (sentence: string) => asksFolded(fold(sentence).trim());
+
+function asksFolded(folded: string): boolean {
   return /[?？]/.test(folded) || ASKS.test(folded) || ADDS.test(folded);
 }
 
@@ -68,9 +69,9 @@ export const saysNothing = (words: string[]) => stemsOf(words.join(" ")).every((
 /** Whether the sender says that they do not want what stands at this place in a folded text. */
 export const declines = (folded: string, at: number) => DECLINES.test(wordsBefore(folded, at));
 
-export function soundsUpset(sentences: string[]): boolean {
-  return sentences.some((sentence) => /!!!|[!?]{4}/.test(sentence) || ANGER.test(fold(sentence)));
-}
+export const soundsUpset = (sentences: string[]) => sentences.map(fold).some(isAngry);
+
+const isAngry = (folded: string) => /!!!|[!?]{4}/.test(folded) || ANGER.test(folded);
 
 /** What is known of a category: the words that describe it, and where its keyword stands in a folded text. */
 export interface Topic {
@@ -80,8 +81,9 @@ export interface Topic {
 
 /** A mail in which a keyword stands, read with no model. It errs towards finding more than was asked. */
 export function readByShape(category: string, sentences: string[], topic: Topic | undefined): Reading {
-  const open = topic ? leftOpen(sentences, topic) : [];
-  const upset = soundsUpset(sentences);
+  const folded = sentences.map(fold);
+  const open = topic ? leftOpen(sentences, folded, topic) : [];
+  const upset = folded.some(isAngry);
   if (open.length === 0 && !upset) return readingOf(category);
   const quote = sentences.find((sentence) => topic?.find(fold(sentence)) && !open.includes(sentence));
   const others = open
@@ -91,13 +93,13 @@ export function readByShape(category: string, sentences: string[], topic: Topic 
 }
 
 /** The sentences, or parts of one, that seem to ask for something beside the keyword's topic. */
-function leftOpen(sentences: string[], { stems, find }: Topic): string[] {
+function leftOpen(sentences: string[], allFolded: string[], { stems, find }: Topic): string[] {
   const saysMore = (text: string) =>
     stemsOf(text).some((stem) => !EMPTY.has(stem) && !stems.has(stem) && !/\d/.test(stem));
-  return sentences.flatMap((sentence) => {
-    const folded = fold(sentence);
+  return sentences.flatMap((sentence, place) => {
+    const folded = allFolded[place] ?? "";
     const { at } = find(folded) ?? {};
-    if (at === undefined) return asks(sentence) && saysMore(sentence) ? sentence : [];
+    if (at === undefined) return asksFolded(folded.trim()) && saysMore(sentence) ? sentence : [];
     if (declines(folded, at)) return sentence;
     return sentence
       .split(CLAUSE_END)

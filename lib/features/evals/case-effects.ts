@@ -27,7 +27,9 @@ export function effectsOfRun(
 /** A live run has not got further while its reply waits. The order of the branches is the model's, so it is not kept. */
 function untilJointReply({ steps }: CompiledFlow, { trace, repliedAt }: RunContext, { route }: Decision): Effect[] {
   const passed = trace.slice(0, repliedAt).flatMap(({ step, outcome }) => (outcome && steps.get(step)) || []);
-  const effects = [...new Set(passed)].flatMap((step) => effectOf(step) ?? []);
+  const effects = [...new Set(passed)]
+    .flatMap((step) => effectOf(step) ?? [])
+    .map((effect) => (effect.kind === "reply" ? { ...effect, automatic: false } : effect));
   effects.sort((one, other) => Number(keyOf(one) > keyOf(other)) - Number(keyOf(one) < keyOf(other)));
   return route === "person" ? [...effects, { kind: "person" }] : effects;
 }

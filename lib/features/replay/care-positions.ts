@@ -46,7 +46,7 @@ type Place = Pick<StepContext, "step" | "mailbox"> & { learning: boolean };
  */
 export async function positionOf(care: Care, step: Settings, mails: SortedMail[], { learning, ...place }: Place) {
   const settings = { ...step, care };
-  const learned = learning ? learnedInMemory() : undefined;
+  const learned = learning && care !== "always-ask" ? learnedInMemory() : undefined;
   const slips: Slip[] = [];
   const counts = { calls: 0, unchecked: 0 };
   let rested = performance.now();

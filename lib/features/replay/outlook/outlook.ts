@@ -59,7 +59,8 @@ function doneIn(flow: CompiledFlow, run: DryRun, from: number, when: Moment): Pr
     return prospect(when, sent, keyOf({ ...sent, text: proposal.text }));
   });
   if (unasked !== undefined) return [...done, ...notAsked(flow, state.trace[unasked]?.step ?? "", when)];
-  return halt.type === "person" || halt.type === "ask" ? [...done, prospect(when, { kind: "person" })] : done;
+  const needsPerson = halt.type === "person" || halt.type === "ask" || proposals.some(({ partial }) => partial);
+  return needsPerson ? [...done, prospect(when, { kind: "person" })] : done;
 }
 
 /** Each branch's text is compared by itself, so that a change shows under its own template. */
