@@ -96,6 +96,7 @@ async function requestsToTime(): Promise<Record<string, (round: number) => Promi
     "search, a tenth match": () => search("praskle+misy"),
     "search, all match": () => search("order"),
     "insights, a year": () => api("/insights?days=365"),
+    "decisions, a year": () => api("/decisions?days=365"),
     "MCP list_waiting": () => use("list_waiting"),
     "MCP read_conversation": () => use("read_conversation", { conversation: kept }),
     "MCP search_mail": () => use("search_mail", { q: "refund" }),

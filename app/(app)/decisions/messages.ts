@@ -34,7 +34,7 @@ export const useMessages = messagesHook("decisions", {
     person: "Otherwise leads to a person",
   },
   advice: {
-    wait: "Too little to judge.",
+    wait: "Too early to say.",
     keep: "Leave it as it is.",
     workflow: "Give it back to the workflow.",
     agent: "Give it to the agent.",
@@ -47,9 +47,8 @@ export const useMessages = messagesHook("decisions", {
     other: "Improve the reply, or let an agent write it.",
   },
   reason: {
-    "too-little-mail":
-      "{count, plural, =0 {No mail} one {# mail} other {# mails}} in this period, and it takes {of, number}.",
-    "too-few-reviews": "People have reviewed {count, number} of its drafts, and it takes {of, number}.",
+    "too-little-mail": "Too little mail in this period: {count, number} of the {of, number} that it takes.",
+    "too-few-reviews": "People have reviewed {count, number} of the {of, number} drafts that it takes.",
     missorted: "People moved {count, number} of {of, number} mails to another category.",
     "template-changed": "People changed {count, number} of the workflow’s {of, number} drafts.",
     "written-back": "{count, number} of {of, number} mails are customers writing back after the template.",

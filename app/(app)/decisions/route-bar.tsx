@@ -5,7 +5,7 @@ import type { Topic } from "./topic.ts";
 
 const COLOURS: Record<keyof Topic["routes"], string> = {
   workflow: "bg-rule",
-  acknowledged: "bg-[repeating-linear-gradient(135deg,var(--color-rule)_0_3px,var(--color-person)_3px_6px)]",
+  acknowledged: "bg-[repeating-linear-gradient(135deg,var(--color-person-soft)_0_2px,var(--color-person)_2px_5px)]",
   agent: "bg-agent",
   person: "bg-person",
 };

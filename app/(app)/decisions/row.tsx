@@ -12,7 +12,7 @@ import { RouteSwitch, type Wish } from "./switch.tsx";
 import type { Flow, Topic } from "./topic.ts";
 
 export const COLUMNS =
-  "grid grid-cols-4 items-start gap-x-4 gap-y-3 @4xl:gap-y-1.5 @4xl:grid-cols-[minmax(0,2fr)_3.5rem_minmax(0,3fr)_4.5rem_4.5rem_4.5rem_13.5rem]";
+  "grid grid-cols-[2fr_3fr_4fr_3fr] items-start gap-x-4 gap-y-3 @4xl:gap-y-1.5 @4xl:grid-cols-[minmax(0,2fr)_3.5rem_minmax(0,3fr)_4rem_5.5rem_4.5rem_14rem]";
 const WHOLE_WIDTH = "@max-4xl:col-span-full";
 
 type RowProps = { flow: Flow; topic: Topic; view: View; onSwitch(wish: Wish): void };
@@ -41,7 +41,7 @@ export function Row({ flow, topic, view, onSwitch }: RowProps) {
           </button>
         </h3>
         <Cell label={t("column.mails")}>{format.number(mails)}</Cell>
-        <div className={cn(WHOLE_WIDTH, "@max-4xl:-order-1 @4xl:pt-1.5")}>
+        <div className={cn(WHOLE_WIDTH, "@max-4xl:-order-1 @4xl:pt-1.5 @4xl:pl-2")}>
           <RouteBar {...topic} />
         </div>
         <Cell label={t("column.changed")} note={reviewed > 0 && t("outOf", { count: reviewed })}>
@@ -49,7 +49,7 @@ export function Row({ flow, topic, view, onSwitch }: RowProps) {
         </Cell>
         <Cell label={t("column.cost")}>{mails > 0 && cost(topic, mails)}</Cell>
         <Cell label={t("column.time")}>{medianReply !== null && format.duration(medianReply)}</Cell>
-        <div className={WHOLE_WIDTH}>
+        <div className={cn(WHOLE_WIDTH, "@4xl:-mt-1 @4xl:pl-2")}>
           <RouteSwitch flow={flow} topic={topic} onSwitch={onSwitch} />
         </div>
         <Advice flow={flow} topic={topic} onSwitch={onSwitch} />

@@ -53,7 +53,15 @@ export function DecisionsScreen() {
   );
 }
 
-const HEADINGS = ["topic", "mails", "routes", "changed", "cost", "time", "switch"] as const;
+const HEADINGS = [
+  ["topic", "pl-4"],
+  ["mails", "text-right"],
+  ["routes", "pl-2"],
+  ["changed", "text-right"],
+  ["cost", "text-right"],
+  ["time", "text-right"],
+  ["switch", "pl-2"],
+] as const;
 
 /** One Sort step's topics, the busiest first and "none of these" last. */
 function Topics({ flow, step, view, onSwitch }: { flow: Flow; step: string; view: View; onSwitch(wish: Wish): void }) {
@@ -70,8 +78,8 @@ function Topics({ flow, step, view, onSwitch }: { flow: Flow; step: string; view
         aria-hidden
         className={cn(COLUMNS, "@max-4xl:hidden border-t bg-canvas px-4 py-2 font-medium text-muted text-xs")}
       >
-        {HEADINGS.map((name) => (
-          <span key={name} className={cn(["mails", "changed", "cost", "time"].includes(name) && "text-right")}>
+        {HEADINGS.map(([name, look]) => (
+          <span key={name} className={look}>
             {t(`column.${name}`)}
           </span>
         ))}

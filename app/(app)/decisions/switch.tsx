@@ -21,7 +21,7 @@ export function RouteSwitch({ flow, topic, onSwitch }: Omit<Wish, "route"> & { o
   const maySwitch = useMaySwitch(flow);
   if (topic.category === null) {
     return (
-      <Link prefetch={false} href={editorUrl(flow, topic)} className="link text-xs leading-6">
+      <Link prefetch={false} href={editorUrl(flow, topic)} className="link text-xs leading-7">
         {t(`otherwise.${topic.route}`)}
       </Link>
     );

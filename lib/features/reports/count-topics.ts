@@ -97,7 +97,9 @@ function countMail(story: Story, mail: Received, next: Received | undefined, ver
   const handedOver = decision.route === "workflow" && (acknowledging.size > 0 || state.value === "person");
   const ending = handedOver ? "acknowledged" : decision.route;
   const calls = callsFor(story, mail);
-  const replyTime = replyTimeOf(story, mail);
+  // An acknowledgement is not the answer.
+  const answers = handedOver ? story.drafts.filter(({ runId }) => runId === null) : story.drafts;
+  const replyTime = replyTimeOf({ ...story, drafts: answers }, mail);
 
   for (const { key, category, requests } of topics) {
     const own = decision.requests.filter((_, place) => requests.includes(place));
@@ -110,7 +112,7 @@ function countMail(story: Story, mail: Received, next: Received | undefined, ver
       cause && `cause:${cause}`,
       calls.some(({ cost }) => cost === null) && "unpriced",
       (decision.agent === "gave-up" || (decision.agent === "left-open" && own.some(({ by }) => !by))) && "agentGaveUp",
-      replyTime !== undefined && !handedOver && replyTimeName(replyTime),
+      replyTime !== undefined && replyTimeName(replyTime),
       verdict === "automatic" && verdict,
       own.every(({ status }) => status === "closed") && "noReply",
     );

@@ -4,6 +4,7 @@ import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { withValue } from "#engine/flow/settings.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { MINUTE } from "#platform/base/time.ts";
+import { callTool } from "#server/mcp/toolbox.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { approveAll, customer } from "../support/customers.ts";
 import { edited, publish, renamed, saveDraft } from "../support/flow-edits.ts";
@@ -88,6 +89,9 @@ describe("a topic's row", () => {
 
     const examples = await app.call("listTopicExamples", { id: app.flowId, step: "sort", category: "hours" });
     expect(examples.items).toMatchObject([{ mark: "cause:other-request", subject: "hours other" }]);
+    const caller = { store: app.store, actor: { ...PERSON, kind: "assistant" } };
+    const { items } = await callTool("read_insights", { topics: true }, caller);
+    expect(items[0]).toMatchObject({ flow: app.flowId, category: "hours", mails: 3 });
   });
 
   test("holds what people changed against the topic that the mail was first given", async () => {
