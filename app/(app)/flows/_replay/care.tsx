@@ -62,6 +62,7 @@ export function CareComparison({ onTry }: { onTry: OnTry }) {
         {current?.checked === 0 && <Note>{t("care.none")}</Note>}
         {current && current.checked > 0 && (
           <>
+            {current.positions.every(({ calls }) => calls === current.mails) && <Note>{t("care.tooEarly")}</Note>}
             <ul aria-label={t("care.title")} className="flex flex-col gap-2">
               {current.positions.map((position) => (
                 <PositionCard
@@ -148,6 +149,7 @@ function Slip({ mail, fault, rung, got, asks, onTry }: Position["examples"][numb
   const format = useFormat();
   const listed = (names: (string | null)[]) =>
     format.list([...new Set(names)].map((name) => name ?? t("somethingElse")));
+  const missed = fault === "more" ? asks.filter((name) => !got.includes(name)) : asks;
   return (
     <li>
       <button
@@ -156,7 +158,7 @@ function Slip({ mail, fault, rung, got, asks, onTry }: Position["examples"][numb
         className="wrap-anywhere block w-full px-3 py-1.5 text-left text-muted text-xs -outline-offset-2 hover:bg-canvas"
       >
         <span className="block truncate text-accent">{mail.subject || trial("noSubject")}</span>
-        {t(fault === "upset" ? "care.upset" : "care.slip", { got: listed(got), asks: listed(asks) })}
+        {t(`care.${fault}`, { got: listed(got), asks: listed(missed) })}
         {rung === "model" && ` ${t("care.byModel")}`}
       </button>
     </li>

@@ -57,11 +57,14 @@ export const useMessages = messagesHook("flows/replay", {
     faultless: "No mistake found",
     faults: "{wrong, number} sorted wrongly, {half, number} half answered",
     unchecked: "{count, number} more settled that nobody has checked",
-    slip: "Sorted as {got}, but it asks for {asks}.",
+    wrong: "Sorted as {got}, but it asks for {asks}.",
+    more: "Sorted as {got}, but it also asks for {asks}.",
+    tooEarly:
+      "Every position would have asked the model about all of it. They differ once there is more mail to learn from.",
     upset: "Sorted as {got}, but the sender is upset.",
     byModel: "That was the model's answer, which you corrected.",
     estimate:
-      "These are estimates. For each position, a new learner that knows nothing met the mail in order, and was taught the recorded answers. Yours has a head start, so it will need fewer calls. Mistakes are judged by what the model or a person said, so they can show only in the {checked, number} that one of them read.",
+      "These are estimates. For each position, a new learner that knows nothing met the mail in order, and was taught the recorded answers. Yours has a head start, so it usually needs fewer calls. Mistakes are judged by what the model or a person said, so they can show only in the {checked, number} that one of them read.",
   },
   before: "Published",
   comparison: "Routes, rungs, outcomes and cost",
