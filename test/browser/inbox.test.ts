@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE } from "../support/browser.ts";
 import { startInbox } from "../support/inbox.ts";
-import { calling, replyingWith } from "../support/model-server.ts";
+import { calling, replyingWith, sortingInto } from "../support/model-server.ts";
 import { startToolServer } from "../support/tool-server.ts";
 
 const eventually = (read) => expect.poll(read, { interval: 25, timeout: 30_000 });
@@ -236,6 +236,7 @@ describeInBrowser("the inbox", () => {
     onTestFinished(() => Object.assign(app.model, { script: usualScript }) && shop.stop());
     await app.call("saveToolServer", { name: "shop", url: shop.url, auth: "token", token: shop.token });
     app.model.script = [
+      sortingInto("advice"),
       calling("ask_colleague", { question: "May I give money back?" }),
       calling("shop__refund", { order: "1001", amount: 1299 }),
       replyingWith("We sent you 400 back, and a voucher for 250 CZK."),

@@ -31,6 +31,15 @@ const SHOP = {
   },
 };
 
+/** A keyword that has not yet proved right is checked by the model. */
+function agreeWithKeywords({ user }) {
+  const [category = "none of these"] =
+    Object.entries(SHOP.steps.sort.categories).find(([, { keywords }]) =>
+      new RegExp(`\\b${keywords[0]}\\b`, "i").test(user),
+    ) ?? [];
+  return sortingInto(category);
+}
+
 const TOKEN = "a-token-that-only-the-inbox-tests-use";
 const PATIENTLY = { interval: 25, timeout: 30_000 };
 
@@ -41,7 +50,7 @@ export async function startInbox(options = {}) {
   const [imap, smtp, model] = await Promise.all([
     startImapServer(),
     startSmtpServer(),
-    startModelServer(() => sortingInto("none of these")),
+    startModelServer(agreeWithKeywords),
   ]);
   const env = {
     SORTROOM_ADDRESS: OUR_ADDRESS,
