@@ -125,6 +125,8 @@ ALTER TABLE "knowledge_drafts" ADD COLUMN "mailbox_ids" text;--> statement-break
 ALTER TABLE "knowledge_passages" ADD COLUMN "encoder" text;--> statement-breakpoint
 ALTER TABLE "knowledge_passages" ADD COLUMN "vectors" "bytea";--> statement-breakpoint
 ALTER TABLE "learned_examples" ADD COLUMN "reading" text;--> statement-breakpoint
+ALTER TABLE "learned_examples" ADD COLUMN "encoder" text;--> statement-breakpoint
+ALTER TABLE "learned_examples" ADD COLUMN "vector" "bytea";--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint

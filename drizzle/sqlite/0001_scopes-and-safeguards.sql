@@ -267,6 +267,8 @@ CREATE TABLE `__new_learned_examples` (
 	`created_at` integer NOT NULL,
 	`text` text NOT NULL,
 	`reading` text,
+	`encoder` text,
+	`vector` blob,
 	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
 INSERT INTO `__new_learned_examples` (`id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text`) SELECT `id`, `flow_id`, `step`, `mailbox_id`, `conversation_id`, `message_id`, `address`, `category`, `teacher`, `by_keyword`, `wording`, `meaning`, `created_at`, `text` FROM `learned_examples`;--> statement-breakpoint

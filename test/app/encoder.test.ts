@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { DEFAULT_ENCODER } from "#platform/encoder/choice.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
-import { startApp } from "../support/app.ts";
+import { flowOf, startApp } from "../support/app.ts";
 import { cutHalfWay, startHub, tinyModelFolder } from "../support/encoder.ts";
 
 const until = (app, expected) =>
@@ -62,4 +62,19 @@ test("the environment's choice cannot be changed in Settings", async () => {
   const app = await startApp({ env: { SORTROOM_ENCODER: tinyModelFolder() } });
   await expect(app.call("setEncoder", { on: false })).rejects.toThrow("set by SORTROOM_ENCODER");
   await until(app, { status: "ready", fromEnvironment: true });
+});
+
+test("with no model and no examples, a category is suggested by its description, and the mail stays with a person", async () => {
+  const categories = { returns: { description: "Wants a refund" }, carriers: { description: "About a parcel" } };
+  const flow = flowOf({ sort: { kind: "classify", categories } });
+  const app = await startApp({ flow, env: { SORTROOM_ENCODER: tinyModelFolder() } });
+  const suggestionFor = async (text) => {
+    await app.receive({ text, subject: text, from: `${text.length}@example.com` });
+    await app.settle();
+    const [{ run }] = await app.conversations(undefined, text);
+    expect(run.category).toBeNull();
+    return (await app.call("suggestCategory", { id: run.id })).category;
+  };
+  expect(await suggestionFor("Kde je můj balík ?")).toBe("carriers");
+  expect(await suggestionFor("Zapomenuté heslo")).toBeNull();
 });

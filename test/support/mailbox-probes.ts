@@ -92,7 +92,7 @@ export function operationProbes(ours, theirs) {
     // Runs, the agent and what is learned.
     ...each("getRunTimeline getRunTrial", at({ runId: theirs.run })),
     ...each(
-      "redoRun similarMails correctCategory settleRequest giveToAgent",
+      "redoRun similarMails suggestCategory correctCategory settleRequest giveToAgent",
       at({ id: theirs.run, category: null, place: 0 }),
     ),
     getToolResult: [

@@ -10,7 +10,7 @@ import { fold, wordsOf } from "#platform/base/text.ts";
 import { nextStep, OTHERWISE, perSettings } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
-import type { Care, Question } from "./ports.ts";
+import type { Care, LearnedPort, Question } from "./ports.ts";
 import { defineStep, type Report, type StepContext, type StepResult } from "./step.ts";
 import { writtenIn } from "./variables.ts";
 
@@ -130,16 +130,16 @@ export const classify = defineStep({
       );
       if (!ports.model || isOrdinary(reading)) return sortedInto(reading, byKeyword);
     }
-    return (await byLearning(question, context)) ?? (ports.model ? { work: true } : sortedInto(null, {}));
+    const known = await byLearning(question, context, ports.learned?.guess);
+    return known ?? (ports.model || ports.learned?.guessSlowly ? { work: true } : sortedInto(null, {}));
   },
 
   async work(settings, context) {
     const { model, learned } = context.ports;
-    if (!model) return sortedInto(null, {});
     const question = questionFor(settings, context);
     // In a backlog, the mails ahead of this one may have taught it the answer by now.
-    const known = await byLearning(question, context);
-    if (known) return known;
+    const known = await byLearning(question, context, learned?.guessSlowly ?? learned?.guess);
+    if (known || !model) return known ?? sortedInto(null, {});
     const { reading, usage } = await model.classify(question);
     const requests = withQuotes(reading.requests, sentencesIn(question.mails), topicsOf(settings));
     await learned?.learn(question, reading);
@@ -147,9 +147,9 @@ export const classify = defineStep({
   },
 });
 
-async function byLearning(question: Question, { ports: { learned, model } }: StepContext) {
+async function byLearning(question: Question, { ports: { model } }: StepContext, ask?: LearnedPort["guess"]) {
   if (model && question.care === "always-ask") return undefined;
-  const guess = await learned?.guess(question, model !== undefined);
+  const guess = await ask?.(question, model !== undefined);
   return guess && sortedInto(guess.category, { rung: guess.rung, detail: guess.detail });
 }
 

@@ -83,6 +83,8 @@ export interface LearnedPort {
     question: Question,
     canAudit: boolean,
   ): Promise<{ category: string | null; rung: "rule" | "learned"; detail: Record<string, unknown> } | undefined>;
+  /** The same, where more time, in a job, may settle what `guess` could not. */
+  guessSlowly?: LearnedPort["guess"];
   /** Tells it what the model answered. */
   learn(question: Question, reading: Reading): Promise<void>;
 }

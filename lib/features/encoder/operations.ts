@@ -1,9 +1,12 @@
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
+import { findSorting, sortingOfRun } from "#features/learning/operations/sorting.ts";
+import { learnableText } from "#features/learning/reading.ts";
 import type { Store } from "#platform/db/store.ts";
 import { DEFAULT_ENCODER } from "#platform/encoder/choice.ts";
-import { type EncoderState, encoderIsOn, installed } from "#platform/encoder/installed.ts";
+import { type EncoderState, encoderIsOn, encoderOf, installed } from "#platform/encoder/installed.ts";
 import { encoderError } from "#platform/encoder/problems.ts";
+import { closestCategory } from "./closest-category.ts";
 
 export const getEncoder = defineOperation({
   summary: "Says whether the local sentence encoder is off, being downloaded, ready, or has failed.",
@@ -23,6 +26,18 @@ export const setEncoder = defineOperation({
     if (!isFromEnvironment(store)) await encoderIsOn.set(store, on);
     else if (on === ((await encoder.follow()).status === "off")) throw encoderError("encoder-from-environment", {});
     return described(store, await encoder.follow({ again: true }));
+  },
+});
+
+export const suggestCategory = defineOperation({
+  summary:
+    "Names the category whose description is closest in meaning to a mail. Null if none is, or the encoder is off.",
+  scope: "read",
+  input: sortingOfRun,
+  async run(which, call) {
+    const { categories, mails } = (await findSorting(which, call)).question;
+    const encoder = await encoderOf(call.store);
+    return { category: encoder ? await closestCategory(encoder, categories, learnableText(mails)) : null };
   },
 });
 

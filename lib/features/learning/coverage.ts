@@ -6,6 +6,7 @@ import { soundsHurried } from "./courtesy.ts";
 import { doubtsWithin, isUnknown, type Signs } from "./doubt.ts";
 import { type Features, featuresOf } from "./features.ts";
 import { Habits } from "./habits.ts";
+import { together } from "./meanings.ts";
 import { type Part, partsWithin, wholeSentences } from "./parts.ts";
 import type { Sentence } from "./reading.ts";
 
@@ -62,7 +63,12 @@ export class Coverage {
   }
 
   /** Whether the guessed category is all that the mail asks for, at odds better than `limit`. */
-  covers(sentences: Sentence[], guess: Guess, limit: number): boolean {
+  covers(
+    sentences: Sentence[],
+    guess: Guess,
+    limit: number,
+    byMeaning?: (part: Part) => Float64Array | undefined,
+  ): boolean {
     const said = this.withoutBoilerplate(wholeSentences(sentences));
     if (said.reduce((sum, { words }) => sum + words.length, 0) > MOST_WORDS) return false;
     const texts = said.map(({ text }) => text);
@@ -72,7 +78,7 @@ export class Coverage {
     const doubtAbout = doubtsWithin(guess);
     let room = limit / this.habits.concern();
     const passes = (part: Part) => {
-      const signs = this.signsOf(part, guess.label);
+      const signs = this.signsOf(part, guess.label, byMeaning?.(part));
       room -= doubtAbout(part, signs);
       return room > 0 && signs.pressing < LIKELY_PRESSING && (part === known || !isUnknown(part, signs));
     };
@@ -157,8 +163,9 @@ export class Coverage {
     return { ...part, features, likeness, aside: scores[this.aside] ?? 0 };
   }
 
-  private signsOf({ words }: Part, label: number): Signs {
-    const { scores, newWords } = this.classifier.guess(featuresOf(words));
+  private signsOf({ words }: Part, label: number, byMeaning?: Float64Array): Signs {
+    const { scores: byWords, newWords } = this.classifier.guess(featuresOf(words));
+    const scores = byMeaning ? together(byWords, byMeaning) : byWords;
     const scoreOf = (at: number) => scores[at] ?? 0;
     const rival = scores.reduce(
       (most, score, at) => (at < this.pressing && at !== label ? Math.max(most, score) : most),

@@ -4,6 +4,8 @@ import type { Question } from "#engine/steps/ports.ts";
 import { newId } from "#platform/base/id.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
+import type { Encoder } from "#platform/encoder/encoder.ts";
+import { packVector } from "#platform/encoder/vectors.ts";
 import { recordModelCheck, recordPersonCheck } from "./keyword-checks.ts";
 import { learnableText } from "./reading.ts";
 import { type LearnedExample, learnedExamples, type Source } from "./schema.ts";
@@ -49,6 +51,13 @@ export function recordPersonAnswer(
     await recordPersonCheck(store, sorting, how, reading);
     for (const id of earlier ? [earlier.id, row.id] : [row.id]) await store.publish(EXAMPLES_TOPIC, id);
   }, source.mailboxId);
+}
+
+export async function saveVector(store: Store, id: string, encoder: Encoder, vector: Float32Array): Promise<void> {
+  await store.db
+    .update(learnedExamples)
+    .set({ encoder: encoder.name, vector: packVector(vector) })
+    .where(eq(learnedExamples.id, id));
 }
 
 export async function deleteExamples(store: Store, ids: string[]): Promise<void> {
@@ -99,5 +108,7 @@ export function rowOf(
     createdAt: Date.now(),
     text: learnableText(mails),
     reading: unchecked ? null : { requests, upset, urgent },
+    encoder: null,
+    vector: null,
   };
 }

@@ -6,9 +6,11 @@ import { Classifier, type Guess } from "./classifier.ts";
 import { Confidence } from "./confidence.ts";
 import { Coverage, type Lesson } from "./coverage.ts";
 import { bandOf, type Result } from "./curves.ts";
+import type { Encoded } from "./encoding.ts";
 import { type Features, featuresOf, sketchOf } from "./features.ts";
 import { Gate } from "./gate.ts";
 import { isDrawn } from "./hash.ts";
+import { Meanings, together } from "./meanings.ts";
 import { type Arrival, type Held, Memory } from "./memory.ts";
 import { type Sentence, sentencesOf } from "./reading.ts";
 import type { Teacher } from "./schema.ts";
@@ -30,12 +32,15 @@ export interface Example {
   provesNothing?: boolean;
   /** Its category has been reworded since. */
   outdated?: boolean;
+  /** What the encoder makes of it. */
+  vector?: Float32Array;
 }
 
 interface Asking {
   care?: Care;
   /** The one in the mail. */
   keyword?: { category: string; trusted: boolean };
+  encoded?: Encoded;
 }
 
 export interface Prediction {
@@ -43,12 +48,14 @@ export interface Prediction {
   margin: number;
   /**
    * `audit` is a guess good enough to use, but picked to be checked by the model if there is one. `vouched` is one that
-   * rests on a trusted keyword.
+   * rests on a trusted keyword. `thin` asks for the mail again, encoded, since its words alone say too little.
    */
-  verdict: "settled" | "vouched" | "audit" | "unsure";
+  verdict: "settled" | "vouched" | "audit" | "unsure" | "thin";
 }
 
 const AUDITED_SHARE = 0.02;
+/** From here on words are enough, and the encoder is not asked. */
+const CLEAR_MARGIN = 0.5;
 /** The label under which a mail is kept that no single category settles. */
 const UNUSUAL = -1;
 const FITTING = { maxWeights: 12_000_000, replays: 8, softness: 0.35 };
@@ -59,6 +66,7 @@ export class Learner {
   private readonly labels: (string | null)[];
   private readonly classifier: Classifier;
   private readonly coverage: Coverage;
+  private readonly meanings: Meanings;
   private readonly boilerplate = new Boilerplate();
   private readonly memory = new Memory();
   private readonly confidence = new Confidence();
@@ -68,6 +76,7 @@ export class Learner {
   constructor(categories: Category[]) {
     this.labels = [...categories.map(({ name }) => name), null];
     this.classifier = new Classifier(this.labels.length, FITTING);
+    this.meanings = new Meanings(this.labels.length);
     this.coverage = new Coverage(this.classifier);
     // A category's own wording is its first example, so mail on a topic not yet seen is less easily taken for another.
     for (const [label, { name, description }] of categories.entries()) {
@@ -83,24 +92,39 @@ export class Learner {
 
   /** A rough size in memory. */
   get bytes(): number {
-    return this.classifier.bytes + this.coverage.bytes + this.memory.bytes;
+    return this.classifier.bytes + this.coverage.bytes + this.meanings.bytes + this.memory.bytes;
   }
 
   /** Changes nothing. The id decides whether a mail is audited. */
-  predict(id: string, text: string, { care = "balanced", keyword }: Asking = {}): Prediction {
+  predict(id: string, text: string, { care = "balanced", keyword, encoded }: Asking = {}): Prediction {
     const limits = LIMITS[care];
     const sentences = sentencesOf(text);
-    const guess = this.classifier.guess(this.read(sentences));
+    const byWords = this.classifier.guess(this.read(sentences));
+    const hasKeyword = this.labels[byWords.label] === keyword?.category;
+    const vouched = hasKeyword && keyword?.trusted;
+    const guess = encoded && !vouched ? this.withMeaning(byWords, encoded.vector) : byWords;
     const [category, margin] = [this.labels[guess.label] ?? null, this.confidence.marginOf(guess)];
     const saying = (verdict: Prediction["verdict"]) => ({ category, margin, verdict });
-    const hasKeyword = category === keyword?.category;
     // Nearly every example of the category has its keyword, so that alone earns a margin. The other words must fit too.
-    if (hasKeyword && margin - guess.newWords < limits.keywordFit) return saying("unsure");
-    const vouched = hasKeyword && keyword.trusted;
+    if ((hasKeyword || category === keyword?.category) && margin - guess.newWords < limits.keywordFit)
+      return saying("unsure");
+    if (!encoded && !vouched && this.isThin(byWords)) return saying("thin");
     const trust = vouched ? "sure" : this.gate.trust(guess.label, margin, this.mostCategoriesUnseen(), limits);
-    if (trust === "unsure" || !this.coverage.covers(sentences, guess, limits.doubt)) return saying("unsure");
+    if (trust === "unsure") return saying("unsure");
+    const byMeaning = ({ hash }: Sentence) => {
+      const meant = encoded?.sentences.get(hash);
+      return meant && this.meanings.scores(meant);
+    };
+    // The odds of a further request were fitted on the whole mail's scores by words.
+    if (!this.coverage.covers(sentences, { ...byWords, label: guess.label }, limits.doubt, byMeaning))
+      return saying("unsure");
     if (vouched) return saying("vouched");
     return saying(trust === "recheck" || isDrawn(id, AUDITED_SHARE) ? "audit" : "settled");
+  }
+
+  /** The sentences of a mail that are not boilerplate. */
+  saidIn(text: string): Sentence[] {
+    return this.boilerplate.strip(sentencesOf(text));
   }
 
   /** Tells it that a prediction was used, since its budget of errors is a share of all mail. */
@@ -109,7 +133,7 @@ export class Learner {
   }
 
   /** Returns the ids of the examples that are no longer worth keeping, which may include this one. */
-  teach({ id, text, sender, reading, teacher, provesNothing, outdated }: Example): string[] {
+  teach({ id, text, sender, reading, teacher, provesNothing, outdated, vector }: Example): string[] {
     this.forget(id);
     // Another version of the flow may still have its category.
     if (!this.labels.includes(reading.requests[0].category)) return [];
@@ -122,12 +146,13 @@ export class Learner {
     const arrival = { id, label, teacher, sender, sketch: sketchOf(features) };
     const { share, replaces } = this.memory.admit(arrival);
     if (share === 0) return [id];
-    if (ordinary && !provesNothing) this.holdTrial(arrival, features, share);
+    if (ordinary && !provesNothing) this.holdTrial(arrival, { features, vector }, share);
 
     const dropped = replaces.map((held) => this.drop(held));
     const weight = share * WEIGHTS[teacher] * (outdated ? WEIGHTS.outdated : 1);
     const requests = this.coverage.teach(id, sentences, this.lessonFrom(reading, weight));
     const points = (ordinary ? [{ features, label }] : requests).map((one) => this.classifier.add({ ...one, weight }));
+    if (ordinary && vector) this.meanings.add(id, vector, { label, weight });
     const hashes = ordinary ? sentences.map(({ hash }) => hash) : [];
     this.memory.add({ ...arrival, features, points, order: this.taught++, sentences: hashes });
     this.boilerplate.add(hashes, label);
@@ -160,8 +185,24 @@ export class Learner {
     return { requests, pressing: Boolean(upset || urgent), unchecked: Boolean(unchecked), weight };
   }
 
-  private holdTrial({ id, label: answer, teacher }: Arrival, features: Features, weight: number): void {
-    const guess = this.classifier.guess(features);
+  private isThin(byWords: Guess): boolean {
+    return this.meanings.size > 0 && this.confidence.marginOf(byWords) < CLEAR_MARGIN;
+  }
+
+  /** Trials and predictions both come through here, so one gate judges both kinds of guess. */
+  private withMeaning(byWords: Guess, vector: Float32Array): Guess {
+    if (!this.isThin(byWords)) return byWords;
+    const scores = together(byWords.scores, this.meanings.scores(vector));
+    return { ...byWords, scores, label: scores.indexOf(Math.max(...scores)) };
+  }
+
+  private holdTrial(
+    { id, label: answer, teacher }: Arrival,
+    { features, vector }: { features: Features; vector?: Float32Array },
+    weight: number,
+  ): void {
+    const byWords = this.classifier.guess(features);
+    const guess = vector ? this.withMeaning(byWords, vector) : byWords;
     const band = bandOf(this.confidence.marginOf(guess));
     this.gate.record(id, { guessed: guess.label, answer, band, result: this.resultOf(guess, answer, teacher), weight });
     this.confidence.record(guess, guess.label === answer, weight);
@@ -194,6 +235,7 @@ export class Learner {
   private drop(held: Held): string {
     for (const point of held.points) this.classifier.remove(point);
     this.coverage.forget(held.id);
+    this.meanings.remove(held.id);
     this.boilerplate.remove(held.sentences, held.label);
     this.memory.remove(held);
     this.gate.forget(held.id);

@@ -3,6 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startPump } from "#platform/base/pump.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
+import type { Encoder } from "#platform/encoder/encoder.ts";
+import { encoderOf } from "#platform/encoder/installed.ts";
 import { deleteExamples, EXAMPLES_TOPIC, examplesById } from "./examples.ts";
 import type { Category, Learner } from "./learner.ts";
 import { Replica } from "./replica.ts";
@@ -52,21 +54,29 @@ class Learners {
 
   /** Undefined while there is nothing to learn from, a long rebuild is under way, or memory is short. */
   async get(where: StepOfFlow, { live }: { live: boolean }): Promise<Learner | undefined> {
-    const entry = this.entryFor(where);
+    const replica = await this.use(where, live, await encoderOf(this.store));
+    // Switching the encoder on must not leave mail to the model until every example has been encoded.
+    return (replica?.slowToBuild ? await this.use(where, live, undefined) : replica)?.ready;
+  }
+
+  private async use(where: StepOfFlow, live: boolean, encoder: Encoder | undefined): Promise<Replica | undefined> {
+    const entry = this.entryFor(where, encoder);
     if (!entry) return undefined;
     const { replica, patience } = entry;
     replica.usedAt = Date.now();
     replica.live ||= live;
     if (isDue(replica)) this.wake?.();
     await patience;
-    return replica.ready;
+    return replica;
   }
 
-  private entryFor({ flowId, step, categories }: StepOfFlow) {
+  private entryFor({ flowId, step, categories }: StepOfFlow, encoder: Encoder | undefined) {
     const wording = new Wording(categories);
-    const key = JSON.stringify([flowId, step, wording.key]);
+    const key = JSON.stringify([flowId, step, wording.key, encoder?.name]);
+    // One that was switched off and on again has the same name, but is closed.
+    if (this.replicas.get(key)?.replica.encoder !== encoder) this.replicas.delete(key);
     if (!this.replicas.has(key) && this.wake && this.makeRoom()) {
-      const replica = new Replica(flowId, step, wording);
+      const replica = new Replica(flowId, step, wording, encoder);
       const patience = Promise.race([replica.whenBuilt(), sleep(PATIENCE, undefined, { ref: false })]);
       this.replicas.set(key, { replica, patience });
     }
@@ -87,11 +97,18 @@ class Learners {
   }
 
   private async follow(): Promise<number> {
+    const encoder = await encoderOf(this.store);
+    for (const [key, { replica }] of this.replicas)
+      if (replica.encoder && replica.encoder !== encoder) this.replicas.delete(key);
     await this.applyChanges();
     for (const [key, { replica }] of this.replicas) {
       if (!isIdle(replica) && isDue(replica)) await replica.compare(this.store);
       await replica.catchUp(this.store);
-      if (isIdle(replica) && (!replica.live || replica.bytes === 0 || this.isSuperseded(replica)))
+      if (
+        isIdle(replica) &&
+        !replica.slowToBuild &&
+        (!replica.live || replica.bytes === 0 || this.isSuperseded(replica))
+      )
         this.replicas.delete(key);
     }
     await deleteExamples(
@@ -109,7 +126,7 @@ class Learners {
     const gone = new Set(ids).difference(new Set(rows.map(({ id }) => id)));
     for (const replica of this.all()) {
       for (const id of gone) replica.remove(id);
-      await replica.add(rows);
+      await replica.add(this.store, rows);
     }
   }
 

@@ -1,17 +1,23 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Store } from "#platform/db/store.ts";
-import { examplesById, examplesOfStep } from "./examples.ts";
+import type { Encoder } from "#platform/encoder/encoder.ts";
+import { unpackVector } from "#platform/encoder/vectors.ts";
+import { encodeMail } from "./encoding.ts";
+import { examplesById, examplesOfStep, saveVector } from "./examples.ts";
 import { Learner } from "./learner.ts";
 import type { LearnedExample } from "./schema.ts";
 import type { Wording } from "./wording.ts";
 
 const ROWS_AT_ONCE = 200;
+/** About a second's work, where they have to be encoded. */
+const ENCODED_AT_ONCE = 16;
 const SLICE_MS = 5;
 
 /** This process's learner for one wording of one step, kept equal to the stored examples. */
 export class Replica {
   readonly flowId: string;
   readonly step: string;
+  readonly encoder: Encoder | undefined;
   private readonly wording: Wording;
   private learner: Learner | undefined;
   /** The stored examples that it has been given, whether or not it kept them. */
@@ -20,12 +26,14 @@ export class Replica {
   private surplus: string[] = [];
   private built = Promise.withResolvers<void>();
   private complete = false;
+  private manyToEncode = false;
   /** Only a wording that sorts real mail may delete the examples that it does not need. */
   live = false;
   usedAt = Date.now();
   comparedAt = 0;
 
-  constructor(flowId: string, step: string, wording: Wording) {
+  constructor(flowId: string, step: string, wording: Wording, encoder: Encoder | undefined) {
+    this.encoder = encoder;
     this.flowId = flowId;
     this.step = step;
     this.wording = wording;
@@ -34,6 +42,11 @@ export class Replica {
   /** Undefined until it is built: one that has read only the older examples would trust what no longer holds. */
   get ready(): Learner | undefined {
     return this.complete ? this.learner : undefined;
+  }
+
+  /** Its examples are older than the encoder, so building it may take minutes. */
+  get slowToBuild(): boolean {
+    return !this.complete && this.manyToEncode;
   }
 
   get behind(): boolean {
@@ -62,18 +75,23 @@ export class Replica {
 
   /** Learns one batch of what it lacks, so that a long rebuild holds up no other step. */
   async catchUp(store: Store): Promise<void> {
-    if (this.behind) await this.teach(await examplesById(store, this.missing.slice(0, ROWS_AT_ONCE)));
-    this.missing = this.missing.slice(ROWS_AT_ONCE);
+    const ids = this.missing.slice(0, ROWS_AT_ONCE);
+    const rows = this.behind ? await examplesById(store, ids) : [];
+    const later = rows.filter((row) => this.lacksVector(row))[ENCODED_AT_ONCE];
+    if (later) this.manyToEncode = true;
+    const cut = later ? rows.indexOf(later) : rows.length;
+    await this.teach(store, rows.slice(0, cut));
+    this.missing = [...rows.slice(cut).map(({ id }) => id), ...this.missing.slice(ids.length)];
     if (this.behind || !this.learner) return;
     this.complete = true;
     this.built.resolve();
   }
 
-  async add(rows: LearnedExample[]): Promise<void> {
+  async add(store: Store, rows: LearnedExample[]): Promise<void> {
     const own = rows.filter(({ flowId, step }) => flowId === this.flowId && step === this.step);
     if (!this.learner) this.comparedAt = own.length > 0 ? 0 : this.comparedAt;
     else if (this.behind) this.missing.push(...own.map(({ id }) => id));
-    else await this.teach(own);
+    else await this.teach(store, own);
   }
 
   remove(id: string): void {
@@ -85,16 +103,28 @@ export class Replica {
     return this.live && this.complete ? this.surplus.splice(0) : [];
   }
 
-  private async teach(rows: LearnedExample[]): Promise<void> {
+  private async teach(store: Store, rows: LearnedExample[]): Promise<void> {
     let sliceEnd = performance.now() + SLICE_MS;
     for (const row of rows) {
       if (this.given.has(row.id)) continue;
+      const vector = this.encoder && (await this.vectorFor(store, row, this.encoder));
       this.given.add(row.id);
-      const dropped = this.learner?.teach(this.wording.exampleFrom(row)) ?? [];
+      const dropped = this.learner?.teach({ ...this.wording.exampleFrom(row), vector }) ?? [];
       if (this.live) this.surplus.push(...dropped);
       if (performance.now() < sliceEnd) continue;
       await nextTurn();
       sliceEnd = performance.now() + SLICE_MS;
     }
+  }
+
+  private lacksVector({ encoder }: LearnedExample): boolean {
+    return this.encoder !== undefined && encoder !== this.encoder.name;
+  }
+
+  private async vectorFor(store: Store, row: LearnedExample, encoder: Encoder): Promise<Float32Array | undefined> {
+    if (row.vector && !this.lacksVector(row)) return unpackVector(row.vector);
+    const vector = this.learner && (await encodeMail(encoder, this.learner.saidIn(row.text)))?.vector;
+    if (vector) await saveVector(store, row.id, encoder, vector);
+    return vector;
   }
 }

@@ -1,6 +1,6 @@
 import { messages } from "#core/conversations/schema.ts";
 import type { Reading } from "#engine/decision/reading.ts";
-import { belongsTo, boolean, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import { belongsTo, boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
 
 export type Teacher = "model" | "person" | "history";
 
@@ -20,7 +20,7 @@ export type Source = Pick<LearnedExample, "flowId" | "mailboxId" | "conversation
 export const learnedExamples = table(
   "learned_examples",
   {
-    /** Rows never change: a new answer about the same mail gets a new id. */
+    /** Rows never change, but for their vector: a new answer about the same mail gets a new id. */
     id: text().primaryKey(),
     ...source(),
     /** Null is "none of these". */
@@ -36,6 +36,9 @@ export const learnedExamples = table(
     text: text().notNull(),
     /** All that it asks for, and how. Null where only the category is known. */
     reading: json<Reading>(),
+    /** The name of the encoder that made `vector`. */
+    encoder: text(),
+    vector: bytes(),
   },
   (example) => [
     uniqueIndex("learned_examples_message").on(example.messageId, example.flowId, example.step),

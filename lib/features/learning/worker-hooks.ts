@@ -4,6 +4,8 @@ import { publishedVersion } from "#core/runs/versions.ts";
 import type { LearnedPort } from "#engine/steps/ports.ts";
 import { log } from "#platform/base/log.ts";
 import type { Store } from "#platform/db/store.ts";
+import type { Encoder } from "#platform/encoder/encoder.ts";
+import { encoderOf } from "#platform/encoder/installed.ts";
 import { learnFromDecision } from "./decided-drafts.ts";
 import { recordModelAnswer } from "./examples.ts";
 import { recordOf } from "./keyword-checks.ts";
@@ -16,7 +18,8 @@ import { questionsOf } from "./sortings.ts";
 const FLOWS_BUILT_AT_START = 10;
 
 export const learningHooks: WorkerHooks = {
-  ports: (store, scope) => (learningIsOn(store.config.env) ? { learned: learnedPort(store, scope) } : {}),
+  ports: async (store, scope) =>
+    learningIsOn(store.config.env) ? { learned: learnedPort(store, scope, await encoderOf(store)) } : {},
 
   async start(store) {
     const stop = learnersOf(store).start();
@@ -32,16 +35,22 @@ export const learningHooks: WorkerHooks = {
 function learnedPort(
   store: Store,
   { flowId, runId, mailbox, conversationId, messageId, address }: RunScope,
+  encoder: Encoder | undefined,
 ): LearnedPort {
   const live = runId !== null;
-  return {
-    async guess(question, canAudit) {
+  const guessWith =
+    (encoder: Encoder | undefined): LearnedPort["guess"] =>
+    async (question, canAudit) => {
       const learner = await learnersOf(store).get({ flowId, ...question }, { live });
       if (!learner) return undefined;
       const record = await recordOf(store, flowId, question);
       // A dry run's answer teaches nothing, so an audit would only cost a call.
-      return consult(learner, question, { record, canAudit: canAudit && live, forReal: live });
-    },
+      return consult(learner, question, { record, canAudit: canAudit && live, forReal: live, encoder });
+    };
+  return {
+    // A live run guesses inside a transaction.
+    guess: guessWith(live ? undefined : encoder),
+    guessSlowly: live && encoder ? guessWith(encoder) : undefined,
     async learn(question, reading) {
       if (!live || !conversationId || !messageId) return;
       const source = { flowId, mailboxId: mailbox.id, conversationId, messageId, address };

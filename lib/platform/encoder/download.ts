@@ -45,6 +45,7 @@ export async function downloadModel(name: string, folder: string, { env, signal,
     const files = neededOf(name, await listed.json().catch(() => undefined));
     const total = files.reduce((sum, { size }) => sum + size, 0);
     let done = 0;
+    onProgress?.(done, total);
     partial = await partialFolder(folder);
     for (const file of files) {
       const { body } = await get(`${name}/resolve/main/${file.path}`, { timeout: null, maxBytes: file.size });

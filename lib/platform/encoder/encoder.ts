@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import Tinypool from "tinypool";
@@ -21,6 +22,8 @@ export interface Encoder {
 const UNLOAD_AFTER = 15 * MINUTE;
 /** More than any model reads, and little enough to cut into tokens quickly. */
 const MOST_CHARACTERS = 2000;
+/** Greetings and descriptions come again and again, and a mail is encoded when it is sorted and when it is learned. */
+const REMEMBERED = 1000;
 
 /** Checks the folder. The model is loaded, in a thread of its own, when the first text comes. */
 export function encoderIn(folder: string, shownAs = folder): Encoder {
@@ -38,18 +41,29 @@ export function encoderIn(folder: string, shownAs = folder): Encoder {
   const filename = new URL(`./encode-text${extname(import.meta.url)}`, import.meta.url).href;
   const thread = new Tinypool({ filename, minThreads: 0, maxThreads: 1, idleTimeout: UNLOAD_AFTER });
   let closed = false;
+  const recent = new Map<string, Float32Array>();
+
+  async function encodeOne(text: string): Promise<Float32Array> {
+    if (closed) throw encoderError("encoder-stopped", {});
+    const key = hash("sha1", text);
+    const vector: Float32Array =
+      recent.get(key) ??
+      (await thread.run({ folder, text }).catch((error) => {
+        throw closed ? encoderError("encoder-stopped", {}) : unusable(error);
+      }));
+    recent.delete(key);
+    recent.set(key, vector);
+    const [oldest = key] = recent.keys();
+    if (recent.size > REMEMBERED) recent.delete(oldest);
+    return vector.slice();
+  }
+
   return {
     name,
     async encode(texts) {
       const vectors: Float32Array[] = [];
       // One at a time: a vector then depends on its own text alone, and a mail never waits behind a long list.
-      for (const text of texts) {
-        if (closed) throw encoderError("encoder-stopped", {});
-        const task = thread.run({ folder, text: text.slice(0, MOST_CHARACTERS) });
-        vectors.push(
-          await task.catch((error) => Promise.reject(closed ? encoderError("encoder-stopped", {}) : unusable(error))),
-        );
-      }
+      for (const text of texts) vectors.push(await encodeOne(text.slice(0, MOST_CHARACTERS)));
       return vectors;
     },
     close() {

@@ -60,7 +60,12 @@ async function offlinePorts(): Promise<Ports> {
   const { env } = process;
   if (!env.SORTROOM_MODEL?.trim()) return {};
   const ports = await (await import("#server/worker/offline.ts")).offlineModelPorts(env);
-  return learningIsOn(env) ? { ...ports, learned: learnedInMemory() } : ports;
+  if (!learningIsOn(env)) return ports;
+  const { offlineEncoder } = await import("#platform/encoder/choice.ts");
+  const encoder = await offlineEncoder(env, (done) => done === 0 && console.error("Downloading the encoder…"));
+  // A model that cannot be loaded stops the command, and does not just leave every mail to a call.
+  await encoder?.encode([""]);
+  return { ...ports, learned: learnedInMemory(encoder) };
 }
 
 function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {

@@ -96,9 +96,12 @@ function Category({ view, actions: { closeDialog, fixRequests } }: DialogProps) 
   const correct = useAction("correctCategory");
   const { run } = view.conversation;
   const sorting = lastSorting(view.conversation);
+  const unsorted = Boolean(run && sorting && !sorting.category);
+  const suggested = useOperation("suggestCategory", { id: run?.id ?? "" }, { enabled: unsorted }).data?.category;
   if (!run || !sorting) return null;
   const choice = (category: string | null) => ({
     label: category ?? t("categoryDialog.none"),
+    hint: category && category === suggested ? t("categoryDialog.suggested") : undefined,
     current: category === (sorting.category ?? null),
     run: () => view.follow(async () => (await correct.run({ id: run.id, category })) && toast(t("done.category"))),
   });

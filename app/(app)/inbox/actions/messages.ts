@@ -77,5 +77,5 @@ export const useMessages = messagesHook("inbox/actions", {
     approve: "{count, plural, one {Approve # draft} other {Approve # drafts}}",
     none: "No draft from this template can be approved in a batch.",
   },
-  categoryDialog: { title: "The right category", none: "None of these" },
+  categoryDialog: { title: "The right category", none: "None of these", suggested: "Closest in meaning" },
 });
