@@ -22,14 +22,14 @@ test("only the agent's answer to a whole mail on one topic can become a template
 });
 
 test("a template earns and uses its promotion on calm mail with one request, even where the flow heeds the mood", async () => {
-  const upsetAndLoud = [
+  const upsetOrAsking = [
     { field: "upset", test: "yes" },
-    { field: "text", test: "contains", value: "lawyer" },
+    { field: "text", test: "contains", value: "open" },
   ];
   const flow = shop({
     sort: { care: "always-ask" },
     categories: { hours: { description: "Asks when we are open", next: "mood" } },
-    mood: { kind: "if", branches: [{ conditions: upsetAndLoud, next: "lawyer" }], otherwise: "hours" },
+    mood: { kind: "if", branches: [{ conditions: upsetOrAsking, match: "any", next: "hours" }] },
     hours: { kind: "reply", template: letter("We are open from 9 to 5.") },
   });
   const { app, write } = await startShop({ flow });
