@@ -94,7 +94,8 @@ CREATE TABLE "topic_examples" (
 	"conversation_id" text NOT NULL,
 	"topic" text NOT NULL,
 	"mark" text NOT NULL,
-	"day" text NOT NULL
+	"day" text NOT NULL,
+	CONSTRAINT "topic_examples_conversation_id_topic_mark_day_pk" PRIMARY KEY("conversation_id","topic","mark","day")
 );--> statement-breakpoint
 CREATE TABLE "erasures" (
 	"id" text PRIMARY KEY NOT NULL,
@@ -148,7 +149,6 @@ CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id"
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "topic_mails_mailbox" ON "topic_mails" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "topic_mails_proposal" ON "topic_mails" USING btree ("proposal_id");--> statement-breakpoint
-CREATE INDEX "topic_examples_conversation" ON "topic_examples" USING btree ("conversation_id");--> statement-breakpoint
 CREATE INDEX "topic_examples_mark" ON "topic_examples" USING btree ("topic","mark","day","conversation_id");--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
 ALTER TABLE "agent_events" ADD CONSTRAINT "agent_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

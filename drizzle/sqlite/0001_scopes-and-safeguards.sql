@@ -108,9 +108,9 @@ CREATE TABLE `topic_examples` (
 	`topic` text NOT NULL,
 	`mark` text NOT NULL,
 	`day` text NOT NULL,
+	PRIMARY KEY(`conversation_id`, `topic`, `mark`, `day`),
 	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
-CREATE INDEX `topic_examples_conversation` ON `topic_examples` (`conversation_id`);--> statement-breakpoint
 CREATE INDEX `topic_examples_mark` ON `topic_examples` (`topic`,`mark`,`day`,`conversation_id`);--> statement-breakpoint
 CREATE TABLE `erasures` (
 	`id` text PRIMARY KEY NOT NULL,

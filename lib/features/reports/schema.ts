@@ -38,7 +38,7 @@ export const topicExamples = table(
     day: text().notNull(),
   },
   (example) => [
-    index("topic_examples_conversation").on(example.conversationId),
+    primaryKey({ columns: [example.conversationId, example.topic, example.mark, example.day] }),
     index("topic_examples_mark").on(example.topic, example.mark, example.day, example.conversationId),
   ],
 );
