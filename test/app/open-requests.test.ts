@@ -195,6 +195,28 @@ describe("a partial draft", () => {
     expect((await at.approve(next.draft)).place).toBe("person");
   });
 
+  test.each([
+    ["something new", STATUS, { [STATUS]: "answered" }],
+    ["the same again", HOURS, { [HOURS]: "open" }],
+  ])("that has gone leaves its answered request behind when they ask %s", async (_, asked, expected) => {
+    const at = await startShop();
+    await at.approve((await at.receive(HOURS, ADDRESS)).draft);
+    const { requests } = (await at.receive(asked)).run.decision;
+    const statuses = Object.fromEntries(requests.map(({ quote, status }) => [quote, status]));
+    expect(statuses).toEqual({ ...expected, [ADDRESS]: "open" });
+  });
+
+  test("that has gone is remembered over two more mails, and one that never went is not", async () => {
+    for (const sent of [true, false]) {
+      const at = await startShop();
+      const { draft } = await at.receive(HOURS, ADDRESS);
+      if (sent) await at.approve(draft);
+      await at.receive(STATUS);
+      const { requests } = (await at.receive("Thanks")).run.decision;
+      expect(requests.some(({ quote }) => quote === HOURS)).toBe(!sent);
+    }
+  });
+
   test("hands it on also where their next mail passes no Sort step", async () => {
     const again = { conditions: [{ field: "follow-up", test: "yes" }], next: "noted" };
     const gate = { kind: "if", branches: [again], otherwise: "sort" };

@@ -13,6 +13,21 @@ test.each([
     "Hi,\n\nIt left today.\n\nWe open at 9.",
   ],
   [
+    "a greeting inside the second text's first line",
+    ["We are open from 9.", "Hello Dana, it left."],
+    "Hello Dana,\n\nWe are open from 9.\n\nIt left.",
+  ],
+  [
+    "a Czech greeting in the second text alone",
+    ["Otevíráme v 9.", "Dobrý den, zásilka odešla."],
+    "Dobrý den,\n\nOtevíráme v 9.\n\nZásilka odešla.",
+  ],
+  [
+    "a greeting inside the first text alone",
+    ["Hello Dana, it left.", "We open at 9."],
+    "Hello Dana, it left.\n\nWe open at 9.",
+  ],
+  [
     "sign-offs of two lengths",
     ["It left.\n\nThanks,\nEva", "We open at 9.\n\nBest regards,\nEva Novak\nExample Ltd."],
     "It left.\n\nWe open at 9.\n\nBest regards,\nEva Novak\nExample Ltd.",

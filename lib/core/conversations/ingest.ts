@@ -6,7 +6,7 @@ import type { PortsFor } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import { holdOvertaken } from "#core/runs/written-since.ts";
 import { startState } from "#engine/flow/advance.ts";
-import { leftOpen, owedBy } from "#engine/flow/open-requests.ts";
+import { handedOn, leftOpen } from "#engine/flow/open-requests.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -101,8 +101,8 @@ async function moveRuns(store: Store, mailbox: Mailbox, filed: Filed[], portsFor
     else if (readable && version) {
       const runId = newId();
       applyInMemory(conversation, { type: "run-started", runId, messageId: latest.id });
-      const carried = earlier && conversation.unanswered.includes(earlier.messageId) && owedBy(earlier.state);
-      const state = carried ? { ...startState(version.flow), owed: carried } : undefined;
+      const carried = earlier && conversation.unanswered.includes(earlier.messageId);
+      const state = carried ? { ...startState(version.flow), ...handedOn(earlier.state, !!acknowledged) } : undefined;
       moves.push(await beginRun(store, { mailbox, conversation, latest, portsFor, isNew }, version, runId, state));
     } else if (readable && conversation.kind === "automated") applyInMemory(conversation, { type: "no-reply-needed" });
     else if (conversation.unanswered.length > 0) handOver(conversation.problem ?? (latest ? NO_FLOW : PARTLY_ANSWERED));

@@ -71,7 +71,7 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       subject,
       version,
       newRunId,
-      { ...state, ...marks, trace: unpaid(state.trace), note, askFirst, owed },
+      { ...state, ...marks, trace: unpaid(state.trace), note, askFirst, owed, seenTo: run.state.seenTo },
       result,
     );
     await commitMoves(store, subject.mailbox, [move]);

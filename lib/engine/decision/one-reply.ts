@@ -24,11 +24,14 @@ export function joinTexts(texts: string[], name: string): string {
   const letters = distinct.map((text) => takeApart(text, name));
   const greeting = letters.find((letter) => letter.greeting)?.greeting ?? "";
   const signOff = fullest(letters.map((letter) => letter.signOff));
+  const isBorrowed = !letters[0]?.greeting;
   const bodies = withoutRepeats(letters.map(({ body }) => body)).map((body, position) =>
     // In Czech, the sentence that a greeting opens goes on in lower case.
-    position === 0 && greeting && letters[0]?.greeting && letters[0].body.startsWith(body) ? body : capitalised(body),
+    position === 0 && !isBorrowed && letters[0]?.body.startsWith(body) ? body : capitalised(body),
   );
-  return greeting + [...bodies, signOff].filter(Boolean).join("\n\n");
+  // Another text's sentence cannot go on from it, and lowering its first word might spoil a name.
+  const opening = isBorrowed ? greeting.replace(/,[ \t]*$/, ",\n\n") : greeting;
+  return opening + [...bodies, signOff].filter(Boolean).join("\n\n");
 }
 
 /** One proposal in place of several. It always waits for approval, and stands for none of its templates alone. */

@@ -10,6 +10,7 @@ import type { Facts } from "./holds.ts";
 import { jointReply, writtenTasks } from "./joint-reply.ts";
 import type { RunMachine } from "./machine.ts";
 import type { News, RunEffect } from "./machine-setup.ts";
+import { stillToSort } from "./open-requests.ts";
 import { affordablePorts } from "./paid-work.ts";
 import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.ts";
 import { currentTask, ownTrace, requestsOf } from "./tasks.ts";
@@ -57,7 +58,8 @@ export async function runStep(flow: CompiledFlow, at: RunState, input: RunInput,
   const outcome = trace.findLast((entry) => entry.outcome)?.outcome;
   const arrival = { rung: highestRung(trace), outcome, way: () => wayOf(trace, flow.steps) };
   const ports = affordablePorts(input.ports, input.mail, at);
-  const context = { ...input, ports, step: name, variables, arrival, note, ...taskFor(flow, at, input) };
+  const unanswered = step.kind.sorts ? stillToSort(input.unanswered, at) : input.unanswered;
+  const context = { ...input, unanswered, ports, step: name, variables, arrival, note, ...taskFor(flow, at, input) };
   try {
     return newsOf(await (step.kind[part] ?? step.kind.run)(step.settings, context));
   } catch (error) {

@@ -1,6 +1,7 @@
 import { type Decision, decide, openRequests } from "#engine/decision/decide.ts";
 import { MISSED, stillOpen } from "#engine/decision/explain.ts";
 import type { Asked } from "#engine/decision/reading.ts";
+import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { decisionIn, reasonForPerson } from "./decision.ts";
 import type { RunState } from "./run-state.ts";
@@ -28,11 +29,23 @@ export function passedOver(state: RunState): Problem | undefined {
 }
 
 /** What a run hands on to the one that replaces it when they write again. */
-export function owedBy(state: RunState): Asked[] | undefined {
-  if (!decisionIn(state)) return state.owed;
+export function handedOn(state: RunState, replyWent: boolean): Pick<RunState, "owed" | "seenTo"> {
   const decision = itemised(state);
-  return decision && openRequests(decision).map(({ category, quote }) => ({ category, quote }));
+  const open = decision && openRequests(decision).map(({ category, quote }) => ({ category, quote }));
+  const closed = decision?.requests.flatMap(({ status, quote }) => (status === "open" ? [] : (quote ?? [])));
+  return { owed: decisionIn(state) ? open : state.owed, seenTo: replyWent ? closed : state.seenTo };
 }
+
+/** The mails for a Sort step. A half-answered one is read again, and its answered half must not count as asked again. */
+export function stillToSort(unanswered: Mail[], { seenTo }: RunState): Mail[] {
+  const [oldest, ...later] = unanswered;
+  if (!oldest || later.length === 0 || !seenTo?.length) return unanswered;
+  const rest = (text: string) => seenTo.reduce((left, quote) => left.replace(wrapped(quote), "…"), text);
+  return [{ ...oldest, subject: rest(oldest.subject), newText: rest(oldest.newText) }, ...later];
+}
+
+/** A quote is on one line, while the mail may break anywhere in it. */
+const wrapped = (quote: string) => new RegExp(quote.replace(/[^\p{L}\p{N}\s]/gu, ".").replaceAll(" ", "\\s+"), "u");
 
 /** `places` count the decision's requests. */
 export function withSettled(state: RunState, places: number[], settled: boolean): RunState {

@@ -33,6 +33,8 @@ export interface RunContext {
   agentWanted?: boolean;
   /** What an earlier run left open when they wrote again. */
   owed?: Asked[];
+  /** The words of the oldest unanswered mail that a partial reply has seen to. */
+  seenTo?: string[];
   /** Why it asks, or why a person has it. */
   problem?: Problem;
   wait?: Wait;
