@@ -53,3 +53,8 @@ test.each([
 ])("with no model, a plain mail is still answered: %s", async (text) => {
   expect(await triage(flow, { text })).toMatchObject({ outcome: "send", decision: { route: "workflow" } });
 });
+
+test("with no model, a mail too long to check is not taken for a plain one", async () => {
+  const run = await triage(flow, { text: `Where is my order?\n${"It rained. ".repeat(2000)}` });
+  expect(run).toMatchObject({ outcome: "person", reply: { notes: { warnings: [{ code: "request-open" }] } } });
+});

@@ -1,5 +1,14 @@
+import type { Mail } from "#engine/mail/mail.ts";
 import { clip, fold, wordsOf } from "#platform/base/text.ts";
-import { LONGEST_QUOTE, MOST_REQUESTS, type Reading, readingOf, stemsOf } from "./reading.ts";
+import {
+  LONGEST_QUOTE,
+  LONGEST_READ,
+  MOST_REQUESTS,
+  type Reading,
+  readingOf,
+  sentencesIn,
+  stemsOf,
+} from "./reading.ts";
 
 // What the shape of a sentence tells with no model. All patterns read folded text.
 
@@ -80,7 +89,10 @@ export interface Topic {
 }
 
 /** A mail in which a keyword stands, read with no model. It errs towards finding more than was asked. */
-export function readByShape(category: string, sentences: string[], topic: Topic | undefined): Reading {
+export function readByShape(category: string, mails: Mail[], topic: Topic | undefined): Reading {
+  if (mails.some(({ newText }) => newText.length > LONGEST_READ))
+    return { requests: [{ category }, { category: null }], unchecked: true };
+  const sentences = sentencesIn(mails);
   const folded = sentences.map(fold);
   const open = topic ? leftOpen(sentences, folded, topic) : [];
   const upset = folded.some(isAngry);

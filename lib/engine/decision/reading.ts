@@ -25,6 +25,8 @@ export interface Reading {
 /** More than this are a person's work anyway. */
 export const MOST_REQUESTS = 8;
 export const LONGEST_QUOTE = 300;
+/** Of one mail, in characters. */
+export const LONGEST_READ = 20_000;
 
 export const readingOf = (category: string | null): Reading => ({ requests: [{ category }] });
 
@@ -41,7 +43,7 @@ export function sentencesIn(mails: Pick<Mail, "subject" | "references" | "newTex
   return mails
     .flatMap(({ subject, references, newText }) => [
       references.length === 0 && baseSubject(subject) === subject.trim() ? subject : "",
-      ...newText.split(SENTENCE_END),
+      ...newText.slice(0, LONGEST_READ).split(SENTENCE_END),
     ])
     .map(oneLine)
     .filter((sentence) => /\p{L}/u.test(sentence));

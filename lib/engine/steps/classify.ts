@@ -123,11 +123,7 @@ export const classify = defineStep({
     if (mail.automated) return sortedInto(keyword?.category ?? null, byKeyword);
     // With no model to audit a keyword, or nowhere to keep its record, only the shape of the mail can check it.
     if (keyword && !(ports.model && (ports.learned || settings.care === "always-ask"))) {
-      const reading = readByShape(
-        keyword.category,
-        sentencesIn(question.mails),
-        topicsOf(settings).get(keyword.category),
-      );
+      const reading = readByShape(keyword.category, question.mails, topicsOf(settings).get(keyword.category));
       if (!ports.model || isOrdinary(reading)) return sortedInto(reading, byKeyword);
     }
     const known = await byLearning(question, context, ports.learned?.guess);
