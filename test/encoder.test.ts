@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -80,7 +80,7 @@ test("nothing is downloaded unless the environment asks, and then only once", as
 });
 
 test.each([
-  ["is cut", cutHalfWay, /could not be downloaded from 127.*Try again/],
+  ["is cut", cutHalfWay, /download from 127.* was cut off.*try again/],
   [
     "is altered",
     (response, bytes) => response.end(Buffer.from(bytes).fill(0, 9000, 9100)),
@@ -93,6 +93,13 @@ test.each([
   await expect(offlineEncoder(env)).rejects.toThrow(message);
   expect(kept()).toEqual([]);
   hub.sendWeights = undefined;
+  await encoderFrom(env);
+  expect(kept()).toEqual(["tiny"]);
+});
+
+test("what a killed download left is cleared away", async () => {
+  const { env, kept } = await withHub();
+  mkdirSync(join(env.XDG_CACHE_HOME, "sortroom/encoders/shop/.tiny.partial-abc"), { recursive: true });
   await encoderFrom(env);
   expect(kept()).toEqual(["tiny"]);
 });

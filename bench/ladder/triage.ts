@@ -81,7 +81,9 @@ async function sortWithCommand(mails: Written[], categories: Record<string, obje
   writeFileSync(flow, JSON.stringify(flowOf(categories)));
   writeFileSync(mbox, mails.map(inMbox).join(""));
   const command = [packagePath("lib/server/cli/main.ts"), "triage", mbox, "--flow", flow, "--json"];
-  const { stdout, stderr } = spawn(process.execPath, command, { env });
+  const { stdout, stderr } = spawn(process.execPath, command, {
+    env: { ...env, SORTROOM_ENCODER: process.env.SORTROOM_ENCODER },
+  });
   const messages = text(stderr);
   const sorted: { category: string | null; draft: { text: string } | null }[] = [];
   for await (const line of createInterface(stdout)) sorted.push(JSON.parse(line));

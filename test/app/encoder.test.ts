@@ -21,7 +21,7 @@ test("the encoder is fetched when it is switched on, survives a cut and a restar
 
   hub.sendWeights = cutHalfWay;
   await app.call("setEncoder", { on: true });
-  await until(app, { status: "failed", problem: { code: "encoder-download-failed" } });
+  await until(app, { status: "failed", problem: { code: "encoder-download-cut" } });
   expect(await encoderOf(app.store)).toBeUndefined();
 
   hub.sendWeights = undefined;

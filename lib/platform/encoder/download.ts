@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import type { Config } from "#platform/base/config.ts";
 import { isSortroomError, messageOf } from "#platform/base/errors.ts";
-import { DAY, MINUTE } from "#platform/base/time.ts";
+import { HOUR, MINUTE } from "#platform/base/time.ts";
 import { guardedFetch, webAddress } from "#platform/net/fetch.ts";
 import { encoderIn } from "./encoder.ts";
 import { NEEDED_FILES, OPTIONAL_FILES } from "./model-folder.ts";
@@ -46,7 +46,9 @@ export async function downloadModel(name: string, folder: string, { env, signal,
     const total = files.reduce((sum, { size }) => sum + size, 0);
     let done = 0;
     onProgress?.(done, total);
-    partial = await partialFolder(folder);
+    await mkdir(dirname(folder), { recursive: true });
+    await clearPartials(folder, HOUR);
+    partial = await mkdtemp(join(dirname(folder), partialPrefix(folder)));
     for (const file of files) {
       const { body } = await get(`${name}/resolve/main/${file.path}`, { timeout: null, maxBytes: file.size });
       await save(file, body, partial, (bytes) => {
@@ -56,13 +58,16 @@ export async function downloadModel(name: string, folder: string, { env, signal,
     }
     const trial = encoderIn(partial, name);
     await trial.encode(["Hello"]).finally(trial.close);
-    // Another process may have been quicker.
-    await rename(partial, folder).catch((error) => existsSync(folder) || Promise.reject(error));
+    await rename(partial, folder);
+    await clearPartials(folder, 0);
   } catch (error) {
+    // Another process was quicker.
+    if (existsSync(folder)) return;
     if (isSortroomError(error) && error.problem.code.startsWith("encoder-")) throw error;
     if (error instanceof Error && "syscall" in error && "code" in error)
       throw encoderError("encoder-not-saved", { folder: dirname(folder), reason: String(error.code) });
     const reason = isSortroomError(error) ? (error.problem.values?.reason ?? error.problem.code) : messageOf(error);
+    if (reason === "UND_ERR_SOCKET" || reason === "ECONNRESET") throw encoderError("encoder-download-cut", { host });
     throw encoderError("encoder-download-failed", { host, reason: String(reason) });
   } finally {
     if (partial) await rm(partial, { recursive: true, force: true });
@@ -77,15 +82,15 @@ function neededOf(name: string, answer: unknown): HubFile[] {
   return all.filter(({ path }) => [...NEEDED_FILES, ...OPTIONAL_FILES].includes(path));
 }
 
-/** It also clears away what a process that was killed has left. */
-async function partialFolder(folder: string): Promise<string> {
-  const [parent, prefix] = [dirname(folder), `.${basename(folder)}.partial-`];
-  await mkdir(parent, { recursive: true });
-  for (const left of (await readdir(parent)).filter((entry) => entry.startsWith(prefix))) {
-    const path = join(parent, left);
-    if ((await stat(path)).mtimeMs < Date.now() - DAY) await rm(path, { recursive: true, force: true });
+const partialPrefix = (folder: string) => `.${basename(folder)}.partial-`;
+
+/** What processes that were killed have left. */
+async function clearPartials(folder: string, olderThan: number): Promise<void> {
+  for (const entry of await readdir(dirname(folder))) {
+    const path = join(dirname(folder), entry);
+    if (entry.startsWith(partialPrefix(folder)) && (await stat(path)).mtimeMs <= Date.now() - olderThan)
+      await rm(path, { recursive: true, force: true });
   }
-  return mkdtemp(join(parent, prefix));
 }
 
 async function save(file: HubFile, body: Response["body"], folder: string, count: (bytes: number) => void) {

@@ -17,6 +17,11 @@ const PROBLEMS = {
     "The encoder could not be downloaded from {host} ({reason}).",
     "Try again. On a closed network, copy the model into a folder and name that in SORTROOM_ENCODER.",
   ],
+  "encoder-download-cut": [
+    "unavailable",
+    "The encoder's download from {host} was cut off.",
+    "Check the connection, and try again.",
+  ],
   "encoder-not-saved": [
     "unavailable",
     "The encoder could not be saved in {folder} ({reason}).",
