@@ -10,7 +10,7 @@ const FEWEST_REVIEWS = 10;
 /** The rates past which something should change. Editing is part of approving an agent's text, so it is allowed more. */
 const TOO_OFTEN = { missorted: 0.15, workflow: 0.3, escalated: 0.3, agent: 0.5, unsorted: 0.25 };
 
-export type Reason =
+type Reason =
   | "too-little-mail"
   | "too-few-reviews"
   | "missorted"
