@@ -93,3 +93,18 @@ test("a merge, a skip and the model's names outlast later searches, and a merge 
   await app.call("restoreProposal", { id: hours.id });
   expect((await list()).map(({ mails }) => mails)).toEqual([30, 30, 30, 30]);
 });
+
+test("the sample mailbox's history has topics too", async () => {
+  const app = await startApp();
+  await app.call("addSampleMailbox", { language: "en" });
+  const { id: mailboxId } = (await app.call("listMailboxes")).items.find(({ sample }) => sample);
+  await app.call("importHistory", { mailboxId });
+  expect(await app.call("listTopics", { mailboxId })).toMatchObject({ searching: true });
+  await app.settle();
+  await searchDueMailboxes(app.store);
+  const route = "template";
+  expect(await app.call("listTopics", { mailboxId })).toMatchObject({
+    searching: false,
+    items: [{ route }, { route }, { route }],
+  });
+});

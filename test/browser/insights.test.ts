@@ -32,7 +32,9 @@ describeInBrowser("Moving work down the ladder", () => {
     const model = await startModelServer(({ tools, text, schema }) => {
       if (tools.length > 0) return replyingWith(orderAnswer(PEOPLE.find(({ order }) => text.includes(order))));
       const offered = schema.properties.category.enum;
-      return sortingInto(offered.find((name) => name.includes("order")) ?? offered.at(-1));
+      return sortingInto(
+        offered.find((name) => name.includes(text.includes("open?") ? "hours" : "order")) ?? offered.at(-1),
+      );
     });
     const env = { SORTROOM_ADDRESS: OUR_ADDRESS, SORTROOM_IMAP_URL: imap.url(), SORTROOM_SMTP_URL: smtp.url };
     const app = await startBrowser({
@@ -85,7 +87,7 @@ describeInBrowser("Moving work down the ladder", () => {
     await page.getByRole("tab", { name: "Proposals" }).click();
     await press("Look now");
     await page.getByText("20 mails from 20 correspondents").waitFor();
-    await page.getByText("20 of 20").waitFor();
+    await page.getByText("Found for 16 of 16 mails").waitFor();
     await page.getByText("Examples").click();
     await page.getByText("exactly the reply that was sent").first().waitFor();
     await looksRight("proposal");

@@ -39,7 +39,7 @@ export function operationProbes(ours, theirs) {
     ...each(
       `getAssistantSkill getStatus getModel getFlowSchema listStarters listMailboxes listAssignees listAssistants myAccount listFlows
       listCategories listDrafts listSenderRules listSnippets listTables listKnowledge listKnowledgeDrafts listSkills
-      listEarnedSending listHistoryImports findProposals`,
+      listEarnedSending listHistoryImports`,
       near(),
     ),
     ...each(
@@ -52,6 +52,7 @@ export function operationProbes(ours, theirs) {
     listTopicExamples: [at({ ...flow, step: "sort" }), near({ ...own, step: "sort", mailboxId })],
     switchTopic: [at({ ...flow, step: "sort", category: "order", route: "person" })],
     ...each("getInsights exportInsights", near(), near({ table: "categories" }), near({ mailboxId })),
+    ...each("listTopics findProposals nameTopics", near(), near({ mailboxId })),
     listProposals: [near({ status: "all" })],
     searchKnowledge: [near({ q: "returns terms" })],
 
@@ -147,6 +148,9 @@ export function operationProbes(ours, theirs) {
     importCases: [at(flow, '{"text": "Hello", "outcome": "done"}')],
     ...each("getEval stopEval deleteEval", at({ id: theirs.evaluation })),
     ...each("getProposalExamples acceptProposal dismissProposal restoreProposal", at({ id: theirs.proposal })),
+    acceptTopics: [at({ topics: [{ id: theirs.topic }] })],
+    editTopic: [at({ id: theirs.topic, name: "Mine" })],
+    mergeTopics: [at({ id: theirs.topic, into: theirs.topic })],
     ...each("promoteTemplate demoteTemplate", at(route)),
 
     // Tables, knowledge and skills.

@@ -140,13 +140,17 @@ async function workIn(app, { mailbox, flow }) {
   const rewrite = { step: "answer", templateKey: "key", current: MARK, template: MARK, examples: [main.draft] };
   const suggestion = { kind: "rewrite", rewrite: { ...rewrite, changed: 5, correspondents: 5 } };
   const proposal = { id: newId(), mailboxId: mailbox, targetFlowId: flow, status: "open", updatedAt: 1, suggestion };
-  await app.store.db.insert(proposals).values(proposal);
+  const steps = { keywords: [], lookups: [], placement: {}, examples: [] };
+  const branch = { name: MARK, description: MARK, template: MARK, language: "en", mails: 8, ...steps };
+  const topic = { ...proposal, id: newId(), suggestion: { kind: "category", branches: [branch] } };
+  await app.store.db.insert(proposals).values([proposal, topic]);
   const colleague = await app.colleague(`${MARK}`, "editor", [mailbox]);
   await (await oauthClient(app, { client_name: MARK })).tokens({ person: colleague, mailboxIds: [mailbox] });
   await colleague.call("reportPresence", { tab: "one", conversationId: main.conversation });
   return {
     ...main,
     ...{ file, savedCase, evaluation, example: example.id, proposal: proposal.id, colleague: colleague.id },
+    topic: topic.id,
     ...{ agentRun: refund.run, toolCall: refund.request, question: question.request },
     turn: events.find(({ type }) => type === "turn").id,
     toolResult: events.find(({ type }) => type === "result").id,

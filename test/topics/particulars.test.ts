@@ -28,7 +28,19 @@ const PARTICULAR = {
     Our records show no such order.
     Sorry, your order was held at customs.
     Your new PIN should arrive by Friday.
-    Your card expires in March 2027.`),
+    Your card expires in March 2027.
+    The charge comes from your gym membership.
+    Your dispute is open and a colleague will call you.
+    Refund issued, sorry about that.
+    You have three pending payments.
+    Your transfer is expected on the 14th.
+    There is a hold on your account.
+    Your address is updated.
+    The fee is waived for you this time.
+    Your subscription ends on 1 May.
+    We couldn't find any payment from you.
+    Here is the receipt you asked for.
+    Cards usually take a week, and yours left today.`),
   cs: lines(`Objednávku jsem zrušila.
     Balík odešel dnes ráno.
     Fakturu posílám v příloze.
@@ -69,7 +81,15 @@ const GENERAL = {
     Disposable cards get a new number after each payment.
     You can see today's rate in the app.
     I am afraid that we do not ship abroad.
-    We will never ask for your PIN.`),
+    We will never ask for your PIN.
+    Your PIN is blocked after three wrong attempts.
+    Your new card will arrive within 5 working days.
+    We will send you a new card automatically before the old one expires.
+    Please check you entered the right details.
+    The app shows which payments have been declined and why.
+    This usually happens because the merchant has not claimed the money yet.
+    Your money is safe with us.
+    You can order one today in the app.`),
   cs: lines(`Zboží můžete vrátit do 30 dnů.
     Pokud balík nedorazil do týdne, napište nám.
     Peníze pošleme zpět, jakmile k nám balík dorazí.

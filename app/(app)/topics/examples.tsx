@@ -28,7 +28,7 @@ export function Examples({ id, rewritten }: { id: string; rewritten?: boolean })
                 <Link href={`/inbox?place=all&conversation=${conversationId}`} className="link font-medium">
                   {subject || t("examples.noSubject")}
                 </Link>
-                <p className="mt-1 whitespace-pre-wrap text-muted">{question}</p>
+                <p className="mt-1 whitespace-pre-wrap text-muted">{question.replace(/\n\s*\n/g, "\n")}</p>
               </div>
               <div className="min-w-0">
                 <p className="mb-1 text-muted text-xs">{t(`examples.${verdict}`)}</p>

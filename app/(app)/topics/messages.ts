@@ -3,6 +3,7 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 export const useMessages = messagesHook("topics", {
   title: "Topics",
   description: "What your customers keep asking, and how your team has answered.",
+  back: "History",
   summary:
     "{count, plural, one {One topic covers} other {# topics cover}} {mails, number} answered mails. Nothing changes until you publish the flow.",
   search: "Look now",

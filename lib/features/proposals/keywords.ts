@@ -31,8 +31,7 @@ export async function keywordsFor(mails: Mail[], answer: string, others: string[
     key.split(" ").reduce((sum, word) => sum + (isTopical(word) ? 2 : isTelling(word) ? 0.5 : 0.3), 0);
   const frequent = [...having]
     .filter(
-      ([key]) =>
-        key.split(" ").some(isTopical) && others.length >= FEWEST_OTHERS[key.includes(" ") ? "phrase" : "word"],
+      ([key]) => key.split(" ").some(isTopical) && others.length >= FEWEST_OTHERS[isPhrase(key) ? "phrase" : "word"],
     )
     .filter(([, uses]) => uses.length >= Math.max(FEWEST_USING, read.length * LEAST_SHARE))
     .map(([key, uses]) => ({ key, uses, score: uses.length * weightOf(key) }))
@@ -43,6 +42,9 @@ export async function keywordsFor(mails: Mail[], answer: string, others: string[
   );
   return covering(safe.flat());
 }
+
+/** "A refund" is no safer than "refund". */
+const isPhrase = (key: string) => key.split(" ").filter((word) => word.length > 2).length > 1;
 
 const STEM = 4;
 const stemOf = (word: string) => word.slice(0, STEM);

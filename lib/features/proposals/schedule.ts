@@ -1,4 +1,4 @@
-import { and, eq, gte } from "drizzle-orm";
+import { and, eq, gte, isNotNull, or } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
@@ -29,7 +29,8 @@ export async function searchDueMailboxes(store: Store): Promise<boolean> {
     .from(mailboxes)
     .leftJoin(proposalSearches, eq(proposalSearches.mailboxId, mailboxes.id))
     .leftJoin(historyImports, eq(historyImports.mailboxId, mailboxes.id))
-    .where(IS_REAL);
+    // The sample mailbox has topics once its history has been imported.
+    .where(or(IS_REAL, isNotNull(historyImports.id)));
   for (const { mailbox, last, importing, importedAt } of all.sort((a, b) => (a.last?.at ?? 0) - (b.last?.at ?? 0))) {
     const since = last?.at ?? 0;
     const imported =

@@ -49,11 +49,13 @@ export async function groupsIn(said: Said[]): Promise<number[][]> {
     everything.add(cluster.questions);
     return cluster;
   });
-  const isOneTopic = ({ questions }: Cluster) => questions.within() >= 1.5 * questions.outside(everything) + 0.025;
+  const isOneTopic = ({ questions }: Cluster) => questions.within() >= 1.8 * questions.outside(everything) + 0.025;
 
   const sameAnswer: Score = (one, other) => one.answers.cosine(other.answers);
   let clusters = await gather(singles, sameAnswer, SAME_ANSWER);
   clusters = await gather(clusters, (one, other) => (isSmall(one) ? sameAnswer(one, other) : 0), SAME_BUT_FOR_DETAILS);
+  for (const least of SAME_TOPIC.slice(0, -2))
+    clusters = await gather(clusters, (one, other) => (isSmall(one) ? 0 : sameTopic(one, other)), least);
   // "We will look into it" is said to all sorts of questions, and joins none of them.
   clusters = clusters.flatMap((cluster) =>
     isSmall(cluster) || isOneTopic(cluster)
@@ -77,7 +79,7 @@ export async function groupsIn(said: Said[]): Promise<number[][]> {
 const isSmall = ({ members }: Cluster) => members.length < FEWEST_JUDGED;
 
 /** A word or two in common, as strays can have, make no topic unless the answers agree too. */
-const hasGrounds = ({ questions, answers }: Cluster) => answers.within() >= 0.12 || questions.within() >= 0.5;
+const hasGrounds = ({ questions, answers }: Cluster) => answers.within() >= 0.15 || questions.within() >= 0.8;
 
 /** An answer that repeats the question is no second piece of evidence. */
 function withoutEchoes({ question, answer }: Said): string[] {
@@ -97,7 +99,7 @@ function sameTopic(one: Cluster, other: Cluster): number {
   const fewest = Math.min(one.members.length, other.members.length);
   const asked = one.questions.sameness(other.questions, USUAL_LIKENESS);
   // One wording's dozen questions may differ from the rest of their topic by chance. Two large groups do not.
-  const weight = fewest < 20 ? Math.min(1.1, 0.47 + 0.08 * fewest) : 1;
+  const weight = fewest < 20 ? Math.min(1.13, 0.47 + 0.08 * fewest) : 1;
   return asked * weight + one.answers.cosine(other.answers) ** 1.5;
 }
 

@@ -1,3 +1,4 @@
+import { languageOf } from "#engine/mail/language.ts";
 import { log } from "#platform/base/log.ts";
 import type { Said } from "./grouping.ts";
 import { mapInSlices } from "./map-in-slices.ts";
@@ -9,7 +10,14 @@ export type Encode = (texts: string[]) => Promise<Float32Array[]>;
 const MOST = { groups: 60, questions: 8, answers: 4, strays: 200 };
 const FEWEST_IN_GROUP = 3;
 const USUAL_LIKENESS = 0.55;
-const SAME_MEANING = { group: 1.5, stray: 1.65 };
+const LEAST = { group: 1.4, stray: 1.65, askedInOneLanguage: 0.95 };
+
+interface Group {
+  members: number[];
+  questions: Sum;
+  answers: Sum;
+  languages: Set<string | null>;
+}
 
 /** Joins the groups that share no words, as those in two languages do. If the encoder fails, they stay as they are. */
 export async function joinedByMeaning(groups: number[][], said: Said[], encode: Encode): Promise<number[][]> {
@@ -19,21 +27,28 @@ export async function joinedByMeaning(groups: number[][], said: Said[], encode: 
   }
   const large = groups.filter(({ length }) => length >= FEWEST_IN_GROUP).slice(0, MOST.groups);
   const strays = groups.filter(({ length }) => length < FEWEST_IN_GROUP).slice(0, large.length > 0 ? MOST.strays : 0);
-  const kept: { members: number[]; questions: Sum; answers: Sum }[] = [];
+  const kept: Group[] = [];
   try {
     await mapInSlices([...large, ...strays], async (members) => {
       const questions = await sumOf(members, "question", MOST.questions);
       const answers = await sumOf(members, "answer", MOST.answers);
-      const [best] = kept
-        .map((other) => ({
-          other,
-          score: questions.sameness(other.questions, USUAL_LIKENESS) + answers.across(other.answers),
-        }))
-        .sort((a, b) => b.score - a.score);
+      const language = languageOf(
+        members
+          .slice(0, MOST.answers)
+          .flatMap((at) => said[at]?.answer ?? [])
+          .join(" "),
+      );
       const isGroup = members.length >= FEWEST_IN_GROUP;
-      if (best && best.score >= SAME_MEANING[isGroup ? "group" : "stray"])
+      const [best] = kept
+        .map((other) => ({ other, asked: questions.sameness(other.questions, USUAL_LIKENESS) }))
+        // Within one language the words have told them apart, and to the encoder all of a mailbox's topics are near.
+        .filter(({ other, asked }) => !isGroup || !other.languages.has(language) || asked >= LEAST.askedInOneLanguage)
+        .map(({ other, asked }) => ({ other, score: asked + answers.across(other.answers) }))
+        .sort((a, b) => b.score - a.score);
+      if (best && best.score >= LEAST[isGroup ? "group" : "stray"]) {
         best.other.members = [...best.other.members, ...members];
-      else if (isGroup) kept.push({ members, questions, answers });
+        if (isGroup) best.other.languages.add(language);
+      } else if (isGroup) kept.push({ members, questions, answers, languages: new Set([language]) });
     });
   } catch (error) {
     log.warn({ error }, "the encoder failed, so topics were found by their words alone");

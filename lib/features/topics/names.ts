@@ -5,7 +5,7 @@ import { mapInSlices } from "./map-in-slices.ts";
 import { askedIn, phrasesOf } from "./phrases.ts";
 import { spread } from "./vectors.ts";
 
-const MOST_READ = { own: 100, others: 600 };
+const MOST_OTHERS = 600;
 const MOST_PHRASES = 5;
 const LONGEST_NAME = 48;
 const LEAST_WORTH = 0.6;
@@ -36,9 +36,8 @@ export interface Telling {
 
 /** For each topic's mails, which are from different correspondents. */
 export async function tellingWords(topics: Mail[][], others: Mail[]): Promise<Telling[]> {
-  const read = (mails: Mail[], most: number) => mapInSlices(spread(mails, most), phrasesOf);
-  const samples = await mapInSlices(topics, (mails) => read(mails, MOST_READ.own));
-  const everywhere = [...samples.flat(), ...(await read(others, MOST_READ.others))];
+  const samples = await mapInSlices(topics, (mails) => mapInSlices(mails, phrasesOf));
+  const everywhere = [...samples.flat(), ...(await mapInSlices(spread(others, MOST_OTHERS), phrasesOf))];
   const counts = new Map<string, number>();
   await mapInSlices(everywhere, (phrases) => {
     for (const key of phrases.keys()) counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -68,7 +67,7 @@ export async function tellingWords(topics: Mail[][], others: Mail[]): Promise<Te
       const { length } = uses.get(word) ?? [];
       return length < FEWEST_SHARING ? undefined : (length / sample.length) * (length / (counts.get(word) ?? 1));
     };
-    const question = typicalQuestion(spread(topics[at] ?? [], MOST_READ.own), worthOf);
+    const question = typicalQuestion(topics[at] ?? [], worthOf);
     return { phrases: fresh.slice(0, MOST_PHRASES).map(({ phrase }) => phrase), question };
   });
 }

@@ -22,6 +22,10 @@ const MONTH =
 const NOT_NOUN =
   "(?!(?:is|are|be|get|gets|been|being|and|or|to|as|of|in|on|for|with|a|an|the|any|stays?|remains?|have|has) )";
 const THING = `(?:${NOT_NOUN}\\S+ ){1,4}`;
+const CASE =
+  "(?:card|payment|transfer|order|parcel|package|refund|charge|top-up|withdrawal|transaction|problem|issue|money|item|booking|invoice|courier|merchant|shop)";
+/** Signs of a rule: a condition, a possibility, a span of time, or a place where anybody can look. */
+const RULE = `can|cannot|can't|may|must|needs?|only|any\\p{L}*|no|not|never|within|up to|takes?|costs?|free|per|days|safe|protected|supported|accepted|available|valid|app|website|under|section|settings|screen|tab|menu|depends?|appl(?:y|ies)|works?|stays?|remains?|includes?|covers?|counts?|by law|if|when|once|unless|until|after|before|while|as soon as`;
 const CZECH_PAST = "\\p{L}{2,}[aeiy]l[aoiy]?";
 
 /** All patterns read folded text. `supposed` is what a sentence only supposes or sympathises with, and is skipped. */
@@ -37,22 +41,25 @@ const CZECH = {
     vas\\p{L}* (?:\\S+ ){1,3}(?:ceka|cini|(?:je|jsou) (?:\\d\\S*|(?:za|od)?blokovan\\p{L}*|pripraven\\p{L}*|zrusen\\p{L}*|aktivni|odeslan\\p{L}*|vyrizen\\p{L}*))`,
 };
 
-const PATTERNS: Record<string, Record<Particular | "supposed", string>> = {
+const PATTERNS: Record<string, Record<Particular | "supposed", string> & { habitual?: string; bare?: string }> = {
   en: {
-    supposed: `(?:if|when|whenever|once|unless|until|after|before|while|whether|as soon as|in case|as long as|provided|make sure|(?<!i |we )check that|(?:sorry|glad|hope|means?)(?: to hear)?)(?: [^,;:]*)
-      (?:that|which|who|where|what|why|how) (?:you|was|were|has|have|had)[^,;:]*, (?:may|might|could|can|should|must|will)(?: not)? have \\S+(?: \\S+)?
+    habitual:
+      "usually, normally, generally, typically, sometimes, often, always, automatically, in most cases, most likely, probably, each time, every time, after \\S+ (?:\\S+ )?(?:attempts|tries)",
+    bare: `^(?!.*(?<!\\p{L})(?:${RULE})(?!\\p{L}))(?:[^,:]{0,25}[,:]\\s)?(?:your|(?:the|this|that) (?:\\S+ )?${CASE}|there(?:'s| is| are) .* on your|you have (?:an?|one|two|three|\\d+))`,
+    supposed: `(?:if|when|whenever|once|unless|until|after|before|while|whether|as soon as|in case|as long as|provided|make sure|(?<!i |we )check|(?:sorry|glad|hope|means?)(?: to hear)?)(?: [^,;:]*)
+      (?:that|which(?: \\S+)?|who|where|what|why|how) (?:you|was|were|has|have|had)[^,;:]*, (?:may|might|could|can|should|must|will)(?: not)? have \\S+(?: \\S+)?
       (?<=(?:the|any|every|a) \\p{L}+ )you(?:'ve| have)? ${PAST}`,
-    file: "attached(?! to (?:your|the|an?) (?:account|card)), attachment, attaching, enclosed?, here(?:'s| is| are) (?:your|a copy)",
-    action: `(?:i|we)(?:'ve| have| had) ${ADVERB}${PARTICIPLE}, (?:i|we) ${ADVERB}(?:${PAST}|took|gave|spoke|wrote|froze|unfroze|saw|did)
+    file: "attached(?! to (?:your|the|an?) (?:account|card)), attachment, attaching, enclosed?, here(?:'s| is| are) (?:your|a copy|the (?:receipt|invoice|statement|label|form|confirmation|letter))",
+    action: `(?:i|we)(?:'ve| have| had) ${ADVERB}${PARTICIPLE}, (?:i|we) ${ADVERB}(?:${PAST}|took|gave|spoke|wrote|could(?:n't| not)|froze|unfroze|saw|did)
       i(?:'m| am) ${ADVERB}(?!happy|sorry|afraid)\\p{L}+ing, ^(?:i|we)(?:'ll| will) ${ADVERB}(?!be (?:happy|glad)|never|always)\\p{L}+ (?:you|your|it|this|that)
-      ^i(?:'ll| will), ^we(?:'re| are) ${ADVERB}\\p{L}+ing (?:you|your|it|this|into), ^(?:all |that's |that is |it's |it is |consider it )?(?:done|sorted|fixed|cancell?ed|refunded)(?=[.!,:;]| -| and| as|$)`,
+      ^\\p{L}+ (?:issued|sent|processed|approved|completed|removed|updated|closed|reversed)(?=[.!,]), ^i(?:'ll| will), ^we(?:'re| are) ${ADVERB}\\p{L}+ing (?:you|your|it|this|into), ^(?:all |that's |that is |it's |it is |consider it )?(?:done|sorted|fixed|cancell?ed|refunded)(?=[.!,:;]| -| and| as|$)`,
     event: `(?:was|were|did)(?:n't)?, (?:has|have|had|it's(?= been)|you've)(?:n't)? ${ADVERB}${PARTICIPLE}, went, came, took, fell, ran, froze, gave
       (?:it|they|you|this|that) ${ADVERB}(?!put|set|reset|cut|hit|split)${PAST}
       (?:^|(?<=, |and |but |because |so ))(?:your|the|our|that|this|a) ${THING}(?!based|used|called|named|linked|listed|marked|related|limited|required|needed|provided|registered|charged|set|reset)${PAST}(?= (?:on|at|in|to|from|by|the|our|your|it|us|this|that|because|and|with|last|back|due|\\p{L}+ly|\\d\\S*)(?!\\p{L})|[.!,]|$)(?!.* (?:is|are|will|can) )`,
-    state: `today(?!'s), any ?more, on (?:its|their) way, (?:refund|money|payment|funds) (?:is|are) in your, yesterday, tomorrow, tonight, this (?:morning|afternoon|evening|week|month), (?:last|next) (?:night|week|month|${DAY}), just now, ago
+    state: `(?<!you can .*)today(?!'s), this time, for you now, \\d+ may(?=[.,]| \\d|$), on the \\d+(?:st|nd|rd|th)(?! of (?:each|every|the)), on \\d+[/.]\\d+, (?:is|are) (?:fixed|resolved|sorted)(?! at| for| by), any ?more, on (?:its|their) way, (?:refund|money|payment|funds) (?:is|are) in your, yesterday, tomorrow, tonight, this (?:morning|afternoon|evening|week|month), (?:last|next) (?:night|week|month|${DAY}), just now, ago
       (?:on|by|since|this) ${DAY}(?! to| and| through| from|\\s*-), \\d+(?:st|nd|rd|th)? (?:of )?${MONTH}, ${MONTH} \\d+, in your case, on this occasion, as a (?:one-off|gesture|goodwill)
       i (?:can(?:not|'t)? |do not |don't )?(?:see|confirm|find), we can (?:see|confirm), (?:our|my) (?:records|system|logs?) (?:shows?|says?), looking at your, according to our
-      (?:your ${THING}(?:is|are)|(?:it|they|yours|one|replacement|money|refund|parcel|order)(?: is| are|'s|'re)|you(?: are|'re)) (?:now|still|already|currently|back|ready|on (?:its|their|the) way|on hold|in transit|in the (?:post|mail|queue)|out for|with (?:the|our)|at (?:the|our)|being|waiting|due|overdue|pending|stuck|held|delayed|scheduled|booked|(?:un)?blocked|(?:un)?locked|(?:un)?frozen|suspended|(?:in)?active|approved|verified|cancell?ed|closed|complete|confirmed|under review|overdrawn|number|[£$€]?\\d\\S*)
+      (?:your ${THING}(?:is|are)|(?:it|they|yours|one|replacement|money|refund|parcel|order)(?: is| are|'s|'re)|you(?: are|'re)) (?:now|still|already|currently|back(?! within)|ready(?! to use)|on (?:its|their|the) way|on hold|in transit|in the (?:post|mail|queue)|out for|with (?:the|our)|at (?:the|our)|being|waiting|due|overdue|pending|stuck|held|delayed|scheduled|booked|(?:un)?blocked|(?:un)?locked|(?:un)?frozen|suspended|(?:in)?active|approved|verified|cancell?ed|closed|complete|confirmed|under review|overdrawn|number|[£$€]?\\d\\S*)
       you (?:currently|now|still) (?:have|owe), you owe, your ${THING}(?:stands at|comes to|currently|now|expires on|ends in), ending (?:in )?\\d+, should (?:now|work (?:again|now)), works? again`,
   },
   cs: CZECH,
@@ -96,6 +103,8 @@ const GRAMMARS = new Map(
     language,
     {
       supposed: new RegExp(anyOf(patterns.supposed), "gu"),
+      habitual: patterns.habitual ? anyOf(patterns.habitual) : undefined,
+      bare: patterns.bare ? anyOf(patterns.bare) : undefined,
       kinds: KINDS.map((kind) => ({ kind, pattern: anyOf(patterns[kind]) })),
     },
   ]),
@@ -104,11 +113,21 @@ const GRAMMARS = new Map(
 /** In any other language, nothing can tell a general answer from one customer's news. */
 export const canJudge = (language: string) => GRAMMARS.has(language);
 
-/** General answers are in the present or the imperative. This errs towards finding a sentence particular. */
-export function particularIn(sentence: string, language: string): Particular | undefined {
+/** General answers are in the present or the imperative. This errs towards finding a sentence particular. `looksUp` says that it holds a value from a table. */
+export function particularIn(sentence: string, language: string, looksUp = false): Particular | undefined {
   const grammar = GRAMMARS.get(language);
   if (!grammar) return undefined;
   const whole = fold(sentence).replaceAll("’", "'");
   const stated = whole.replace(grammar.supposed, "");
-  return grammar.kinds.find(({ kind, pattern }) => pattern.test(kind === "file" ? whole : stated))?.kind;
+  const found = grammar.kinds.find(({ kind, pattern }) => pattern.test(kind === "file" ? whole : stated))?.kind;
+  if (found === "file" || (found === "action" && !/will|'ll/.test(stated))) return found;
+  // "It was sent on [date]" is true of whoever has a date in that column.
+  if (found === "event" && looksUp) return undefined;
+  // Only its own clause is made a rule by "usually": "Cards usually take a week, and yours left today."
+  if (grammar.habitual?.test(whole)) {
+    const others = whole.split(/[,;:] | and | but /).filter((clause) => !grammar.habitual?.test(clause));
+    return others.map((clause) => particularIn(clause, language, looksUp)).find(Boolean);
+  }
+  // "Your address is updated", with nothing to make it a rule.
+  return found ?? (grammar.bare?.test(whole) && !looksUp ? "state" : undefined);
 }

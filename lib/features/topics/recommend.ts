@@ -59,7 +59,7 @@ export async function recommend(replies: Reply[], isStock?: Judging["isStock"]):
 }
 
 /** The commonest first. A reply too short to tell counts as that. */
-function byLanguage<One extends Masked>(replies: One[]): [string, One[]][] {
+export function byLanguage<One extends Masked>(replies: One[]): [string, One[]][] {
   const told = replies.map(
     ({ sentences }) =>
       languageOf(

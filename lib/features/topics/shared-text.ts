@@ -73,10 +73,10 @@ function judgeAmong(replies: Masked[], { language, isStock }: Judging): (sentenc
     const uses = usesOf(sentence, replies);
     const courtesy = isCourtesy(sentence);
     const polite = courtesy || (isStock?.(sentence) ?? false);
-    const particular = courtesy ? undefined : particularIn(sentence.text.replace(SLOT, "x"), language);
-    // "It was sent on [date]" is true of whoever has a date in that column.
-    if (particular && !(particular === "event" && TABLE_CELL.test(sentence.text)))
-      return { uses, polite, obstacle: particular };
+    const particular = courtesy
+      ? undefined
+      : particularIn(sentence.text.replace(SLOT, "x"), language, TABLE_CELL.test(sentence.text));
+    if (particular) return { uses, polite, obstacle: particular };
     if (hasDetail(sentence, uses)) return { uses, polite, obstacle: "values" };
     const isRare = (token: string) => uses.filter((use) => use.sentence.words.has(fold(token))).length < FEWEST_SHARING;
     if (!sentence.tokens.some(isRare)) return { uses, polite };

@@ -9,8 +9,9 @@ import { type Masked, mask, oneEach, orderNumberIn } from "./masking.ts";
 import { type Encode, joinedByMeaning } from "./meaning.ts";
 import { nameFrom, tellingWords } from "./names.ts";
 import { askedIn } from "./phrases.ts";
-import { type Recommendation, recommend } from "./recommend.ts";
+import { byLanguage, type Recommendation, recommend } from "./recommend.ts";
 import { bodyOf, type Sentence, SLOT, sentencesOfTemplate } from "./sentences.ts";
+import { spread } from "./vectors.ts";
 import { wordsIn } from "./wording.ts";
 
 export interface Topic<One = Exchange> extends Recommendation {
@@ -32,6 +33,7 @@ export interface Finding {
 /** Fewer correspondents than this are not worth a branch. */
 const FEWEST_CORRESPONDENTS = 8;
 const FEWEST_TO_HOLD_BACK = 15;
+const MOST_NAMED_FROM = 100;
 
 /** The recurring topics, largest first, among exchanges given newest first. It leaves the event loop free as it goes. */
 export async function topicsIn<One extends Exchange>(
@@ -55,7 +57,10 @@ export async function topicsIn<One extends Exchange>(
   });
   const grouped = new Set(groups.flatMap(({ all }) => all));
   const telling = await tellingWords(
-    groups.map(({ used }) => used.map(({ mail }) => mail)),
+    await mapInSlices(
+      groups,
+      ({ used }) => byLanguage(spread(used, MOST_NAMED_FROM))[0]?.[1].map(({ mail }) => mail) ?? [],
+    ),
     read.flatMap((one) => (grouped.has(one) ? [] : one.mail)),
   );
   const stockBeside = await stockSentences(groups.map(({ used }) => used));

@@ -86,30 +86,40 @@ function dot(a: Vector, b: Vector): number {
 export async function vectorsOf(questions: string[][], answers: string[][]): Promise<[Vector[], Vector[]]> {
   const [asked, answered] = [await byRarity(questions), await byRarity(answers)];
   const roughAnswers = await byWorth(answered, asked);
-  const questionVectors = await byWorth(await byRarity(withoutFillers(questions, roughAnswers)), roughAnswers);
-  return [questionVectors, await byWorth(answered, questionVectors)];
+  const questionVectors = await byWorth(
+    await byRarity(await withoutFillers(questions, roughAnswers, 0.3)),
+    roughAnswers,
+  );
+  const telling = await withoutFillers(answers, questionVectors, 0.08);
+  return [questionVectors, await byWorth(await byRarity(telling), questionVectors)];
 }
 
-/** A filler is a sentence that many write, such as a form's own text, and that tells nothing about the answer. */
-function withoutFillers(questions: string[][], answers: Vector[]): string[][] {
-  const chance = likenessOf(answers, 500);
-  // Where nearly all get the same answer, nothing tells.
-  if (chance > 0.3) return questions;
+/**
+ * A filler is a sentence that many texts have, such as a form's own words, and that tells nothing about the other
+ * side. Where that side is more alike than `mostChance` anyway, nothing could tell, and all is kept.
+ */
+async function withoutFillers(texts: string[][], other: Vector[], mostChance: number): Promise<string[][]> {
+  const chance = likenessOf(other, 500);
+  if (chance > mostChance) return texts;
   const uses = Map.groupBy(
-    questions.flatMap((sentences, at) => sentences.map((text) => ({ text, answer: answers[at] ?? new Map() }))),
+    texts.flatMap((sentences, at) => sentences.map((text) => ({ text, vector: other[at] ?? new Map() }))),
     ({ text }) => text,
   );
-  const isFiller = (same: { answer: Vector }[]) =>
-    same.length >= SAMPLE / 2 &&
-    likenessOf(
-      same.map(({ answer }) => answer),
-      2 * SAMPLE,
-    ) <
-      1.5 * chance + 0.01;
-  const fillers = new Set([...uses].flatMap(([text, same]) => (isFiller(same) ? text : [])));
-  return questions.map((all) =>
-    all.every((text) => fillers.has(text)) ? all : all.filter((text) => !fillers.has(text)),
+  const fillers = new Map<string, number>();
+  await mapInSlices(
+    [...uses].filter(([, same]) => same.length >= SAMPLE / 2),
+    ([text, same]) => {
+      const likeness = likenessOf(
+        same.map(({ vector }) => vector),
+        2 * SAMPLE,
+      );
+      if (likeness < 1.5 * chance + 0.01) fillers.set(text, likeness);
+    },
   );
+  return texts.map((all) => {
+    const rest = all.filter((text) => !fillers.has(text));
+    return rest.length > 0 ? rest : all.toSorted((a, b) => (fillers.get(b) ?? 0) - (fillers.get(a) ?? 0)).slice(0, 1);
+  });
 }
 
 const likenessOf = (vectors: Vector[], sample: number) => Sum.of(spread(vectors, sample)).within();

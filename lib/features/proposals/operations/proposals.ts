@@ -19,9 +19,12 @@ export const listProposals = defineOperation({
   scope: "read",
   assistants: true,
   route: "GET /proposals",
-  input: z.object({ status: z.enum(["open", "accepted", "dismissed", "all"]).default("open") }),
-  async run({ status }, call) {
-    const boxes = new Map((await mailboxesInView(call)).map((mailbox) => [mailbox.id, mailbox]));
+  input: z.object({
+    status: z.enum(["open", "accepted", "dismissed", "all"]).default("open"),
+    mailboxId: z.string().optional(),
+  }),
+  async run({ status, mailboxId }, call) {
+    const boxes = new Map((await mailboxesInView(call, mailboxId)).map((mailbox) => [mailbox.id, mailbox]));
     const rows = await call.store.db
       .select({ proposal: proposals, flowName: flows.name })
       .from(proposals)
@@ -60,9 +63,8 @@ export const findProposals = defineOperation({
   route: "POST /proposals/search",
   input: z.object({ mailboxId: z.string().optional() }),
   async run({ mailboxId }, call) {
-    for (const mailbox of await mailboxesInView(call))
-      if ((mailboxId ?? mailbox.id) === mailbox.id) await searchProposals(call.store, mailbox);
-    return { open: (await listProposals.run({ status: "open" }, call)).total };
+    for (const mailbox of await mailboxesInView(call, mailboxId)) await searchProposals(call.store, mailbox);
+    return { open: (await listProposals.run({ status: "open", mailboxId }, call)).total };
   },
 });
 

@@ -23,12 +23,11 @@ export const listTopics = defineOperation({
   route: "GET /topics",
   input: ofMailbox,
   async run({ mailboxId }, call) {
-    const isWanted = (id: string) => (mailboxId ?? id) === id;
-    const boxes = (await mailboxesInView(call)).filter(({ id }) => isWanted(id));
-    const { items } = await listProposals.run({ status: "all" }, call);
+    const boxes = await mailboxesInView(call, mailboxId);
+    const { items } = await listProposals.run({ status: "all", mailboxId }, call);
     const topics = items.flatMap(({ suggestion, targetFlowId: flowId, ...proposal }) => {
       const [branch] = branchesIn(suggestion);
-      if (!branch || !isWanted(proposal.mailboxId)) return [];
+      if (!branch) return [];
       const { examples: _, placement: __, ...topic } = branch;
       const inUse = boxes.some((box) => box.id === proposal.mailboxId && box.flowId === flowId);
       return { ...topic, ...proposal, flowId, inUse };
