@@ -73,6 +73,16 @@ test("mail that only happens to hold a keyword, and goes up anyway, does not cos
   expect(byRule(rungs)).toBeGreaterThan(330);
 });
 
+test("the checks that follow a miss are not spent on the doubtful mail that waits for the model in a backlog", async () => {
+  const { receive, receiveMany } = mailbox();
+  await receiveMany(150);
+  while ((await receive(PLAIN, "invoice")) !== "model");
+  await receiveMany(6, () => receive(OTHER_SENSE, null));
+  const later = await receiveMany(40);
+  expect(later.slice(0, 2)).toEqual(["model", "model"]);
+  expect(byRule(later)).toBeGreaterThan(30);
+});
+
 test("one that is often wrong never decides, and the classifier takes its plain mail", async () => {
   const { receive, receiveMany } = mailbox();
   const rungs = await receiveMany(400, (at) => (at % 2 ? receive(PLAIN) : receive(OTHER_SENSE, null)));

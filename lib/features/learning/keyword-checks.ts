@@ -5,7 +5,6 @@ import { newId } from "#platform/base/id.ts";
 import { prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { bearsOut, isSampled, type KeywordRecord, RECORD_LENGTH } from "./keyword-trust.ts";
-import { lastMailId } from "./reading.ts";
 import { type CheckedBy, keywordChecks, type Source } from "./schema.ts";
 import type { Sorting } from "./sortings.ts";
 
@@ -36,9 +35,9 @@ export async function recordOf(
 
 /** The first check of a mail stands, so a repeated job adds nothing and never overrules a person. */
 export async function recordModelCheck(store: Store, source: Source, question: Question, reading: Reading) {
-  const { step, keyword, mails } = question;
+  const { step, keyword } = question;
   if (!keyword) return;
-  const onRecord = isSampled(await recordOf(store, source.flowId, question), lastMailId(mails));
+  const onRecord = isSampled(await recordOf(store, source.flowId, question), question);
   await store.db
     .insert(keywordChecks)
     .values({ ...source, step, ...keyword, ...outcomeOf("model", keyword, reading), onRecord })

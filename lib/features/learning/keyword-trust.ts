@@ -1,7 +1,8 @@
 import type { Reading } from "#engine/decision/reading.ts";
-import type { Care } from "#engine/steps/ports.ts";
+import type { Care, Question } from "#engine/steps/ports.ts";
 import { LIMITS } from "./care.ts";
 import { isDrawn } from "./hash.ts";
+import { lastMailId } from "./reading.ts";
 
 export type Standing = "on-trial" | "trusted" | "stopped";
 
@@ -25,10 +26,16 @@ export function standingOf(record: KeywordRecord, care: Care): Standing {
  * Whether the model's answer about this mail goes on the keyword's record. The draw is blind to what the mail says:
  * doubtful mail reaches the model far more often than plain mail, and counting all of it would condemn every keyword.
  */
-export function isSampled(record: KeywordRecord, mailId: string): boolean {
-  if (record.length < TRIAL_CHECKS) return true;
-  const owesRechecks = missesIn(record.slice(0, RECHECKS)) > 0 && standingOf(record, "thrifty") === "trusted";
-  return owesRechecks || isDrawn(mailId, AUDITED_SHARE);
+export function isSampled(record: KeywordRecord, question: Question): boolean {
+  return record.length < TRIAL_CHECKS || rechecked.has(question) || isDrawn(lastMailId(question.mails), AUDITED_SHARE);
+}
+
+const rechecked = new WeakSet<Question>();
+
+/** After a miss, the next mails that the keyword would decide join the sample. Says whether this one has. */
+export function takeForRecheck(record: KeywordRecord, question: Question): boolean {
+  if (missesIn(record.slice(0, RECHECKS)) > 0) rechecked.add(question);
+  return rechecked.has(question);
 }
 
 /** A further request does not count against a keyword, since finding those is not its job. */

@@ -5,7 +5,7 @@ import type { Config } from "#platform/base/config.ts";
 import { fold } from "#platform/base/text.ts";
 import type { Encoder } from "#platform/encoder/encoder.ts";
 import { encodeMail } from "./encoding.ts";
-import { bearsOut, isSampled, type KeywordRecord, RECORD_LENGTH, standingOf } from "./keyword-trust.ts";
+import { bearsOut, isSampled, type KeywordRecord, RECORD_LENGTH, standingOf, takeForRecheck } from "./keyword-trust.ts";
 import { Learner } from "./learner.ts";
 import { isReadInFull, lastMailId, learnableText, senderOf } from "./reading.ts";
 
@@ -33,7 +33,7 @@ export function learnedInMemory(encoder?: Encoder): LearnedPort {
       const vector = encoder && (await encodeMail(encoder, learner.saidIn(text)))?.vector;
       learner.teach({ id, text, sender, reading, teacher: "model", vector });
       const record = records.get(keyOf(question)) ?? [];
-      if (keyword && isSampled(record, id))
+      if (keyword && isSampled(record, question))
         records.set(keyOf(question), [bearsOut(reading, keyword), ...record].slice(0, RECORD_LENGTH));
     },
   };
@@ -50,11 +50,12 @@ interface Consultation {
 
 export async function consult(
   learner: Learner,
-  { mails, care, keyword }: Question,
+  question: Question,
   { record, canAudit, forReal, encoder }: Consultation,
 ): ReturnType<LearnedPort["guess"]> {
+  const { mails, care, keyword } = question;
   const [id, text] = [lastMailId(mails), learnableText(mails)];
-  if (!isReadInFull(mails) || (keyword && canAudit && isSampled(record, id))) return undefined;
+  if (!isReadInFull(mails) || (keyword && canAudit && isSampled(record, question))) return undefined;
   const trusted = standingOf(record, care) === "trusted";
   const asking = { care, keyword: keyword && { ...keyword, trusted } };
   const byWords = learner.predict(id, text, asking);
@@ -63,6 +64,7 @@ export async function consult(
   const { category, margin, verdict } = prediction;
   if (verdict === "unsure" || verdict === "thin" || (verdict === "audit" && canAudit)) return undefined;
   if (keyword?.category === category && isDeclined(keyword.keyword, text)) return undefined;
+  if (verdict === "vouched" && canAudit && takeForRecheck(record, question)) return undefined;
   if (keyword && verdict === "vouched") return { category, rung: "rule", detail: { keyword: keyword.keyword } };
   // Either the keyword or the classifier is wrong, and only a keyword that is known to be may be passed over.
   if (keyword && keyword.category !== category && standingOf(record, "thrifty") !== "stopped") return undefined;
