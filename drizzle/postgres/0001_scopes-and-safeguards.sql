@@ -67,6 +67,29 @@ CREATE TABLE "warned_drafts" (
 	"mailbox_id" text NOT NULL,
 	"conversation_id" text NOT NULL
 );--> statement-breakpoint
+CREATE TABLE "audition_mails" (
+	"audition_id" text NOT NULL,
+	"message_id" text NOT NULL,
+	"reply_id" text NOT NULL,
+	"opener_id" text,
+	"group_id" text NOT NULL,
+	"position" bigint NOT NULL,
+	"result" text,
+	"draft" text,
+	CONSTRAINT "audition_mails_audition_id_message_id_pk" PRIMARY KEY("audition_id","message_id")
+);--> statement-breakpoint
+CREATE TABLE "auditions" (
+	"id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"flow_id" text NOT NULL,
+	"status" text NOT NULL,
+	"allowed_calls" bigint NOT NULL,
+	"spent" text NOT NULL,
+	"problem" text,
+	"created_at" bigint NOT NULL,
+	"groups" text NOT NULL,
+	"definition" text NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "keyword_checks" (
 	"id" text PRIMARY KEY NOT NULL,
 	"flow_id" text NOT NULL,
@@ -140,10 +163,17 @@ ALTER TABLE "held_decisions" ADD CONSTRAINT "held_decisions_conversation_id_conv
 ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "reading_attempts" ADD CONSTRAINT "reading_attempts_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "warned_drafts" ADD CONSTRAINT "warned_drafts_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audition_mails" ADD CONSTRAINT "audition_mails_audition_id_auditions_id_fk" FOREIGN KEY ("audition_id") REFERENCES "auditions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audition_mails" ADD CONSTRAINT "audition_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "audition_mails" ADD CONSTRAINT "audition_mails_reply_id_messages_id_fk" FOREIGN KEY ("reply_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "auditions" ADD CONSTRAINT "auditions_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "auditions" ADD CONSTRAINT "auditions_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "proposals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "audition_mails_message" ON "audition_mails" USING btree ("message_id");--> statement-breakpoint
+CREATE INDEX "audition_mails_reply" ON "audition_mails" USING btree ("reply_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint

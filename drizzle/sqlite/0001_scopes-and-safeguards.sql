@@ -72,6 +72,36 @@ CREATE TABLE `warned_drafts` (
 	`conversation_id` text NOT NULL,
 	FOREIGN KEY (`draft_id`) REFERENCES `drafts`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
+CREATE TABLE `audition_mails` (
+	`audition_id` text NOT NULL,
+	`message_id` text NOT NULL,
+	`reply_id` text NOT NULL,
+	`opener_id` text,
+	`group_id` text NOT NULL,
+	`position` integer NOT NULL,
+	`result` text,
+	`draft` text,
+	PRIMARY KEY(`audition_id`, `message_id`),
+	FOREIGN KEY (`audition_id`) REFERENCES `auditions`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`reply_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE INDEX `audition_mails_message` ON `audition_mails` (`message_id`);--> statement-breakpoint
+CREATE INDEX `audition_mails_reply` ON `audition_mails` (`reply_id`);--> statement-breakpoint
+CREATE TABLE `auditions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`flow_id` text NOT NULL,
+	`status` text NOT NULL,
+	`allowed_calls` integer NOT NULL,
+	`spent` text NOT NULL,
+	`problem` text,
+	`created_at` integer NOT NULL,
+	`groups` text NOT NULL,
+	`definition` text NOT NULL,
+	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`flow_id`) REFERENCES `flows`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
 CREATE TABLE `keyword_checks` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flow_id` text NOT NULL,

@@ -5,10 +5,12 @@ import type { Usage } from "#platform/models/receipt.ts";
 import type { DryRun } from "./dry-run.ts";
 import type { Change } from "./effects.ts";
 
-/** How a slow step ended, without any reply that it wrote. With no outcome it handed the mail over. */
+/** How a slow step ended. With no outcome it handed the mail over. */
 export interface RecordedAnswer extends Report, Pick<Proposal, "coverage"> {
   outcome?: string;
   drafted?: boolean;
+  /** The reply that it wrote, which only an audition keeps. */
+  text?: string;
   /** It handed over for want of a value, which the agent may make up for. */
   lacksData?: boolean;
   /** The people's steps that follow an agent's reply. Each is known by its name, or after a renaming by its settings. */

@@ -59,6 +59,12 @@ class Learners {
     return (replica?.slowToBuild ? await this.use(where, live, undefined) : replica)?.ready;
   }
 
+  /** Whether there are stored examples that it has yet to learn, or to encode. */
+  async isBehind(where: StepOfFlow): Promise<boolean> {
+    const replica = await this.use(where, false, await encoderOf(this.store));
+    return replica !== undefined && (replica.comparedAt === 0 || replica.behind);
+  }
+
   private async use(where: StepOfFlow, live: boolean, encoder: Encoder | undefined): Promise<Replica | undefined> {
     const entry = this.entryFor(where, encoder);
     if (!entry) return undefined;

@@ -28,19 +28,20 @@ export async function topicsOf(store: Store, mailbox: Mailbox, { exchanges }: Co
   return topicsIn(known, { holdBack: true, encode: (await encoderOf(store))?.encode });
 }
 
-/** A topic as a category with its steps, tried on its own mail. */
+/** A topic as a category with its steps, tried on its own mail. The `unseen` mails have no say in its keywords. */
 export async function branchOf(
   store: Store,
   mailbox: Mailbox,
   topic: FoundTopic,
   correspondence: Correspondence,
+  unseen: Set<string>,
 ): Promise<Branch> {
   const { exchanges: all, heldBack, ...advice } = topic;
   const { texts } = correspondence;
   const used = all.slice(heldBack.length);
   const members = oneEach(used);
   const own = new Set(all.map(({ messageId }) => messageId));
-  const others = [...texts].flatMap(([messageId, text]) => (own.has(messageId) ? [] : text));
+  const others = [...texts].flatMap(([messageId, text]) => (own.has(messageId) || unseen.has(messageId) ? [] : text));
   const variables = new Set(variablesIn(topic.template ?? undefined).map(([name]) => name));
   const lookups = [...variables].flatMap((name) => {
     const ways = members.flatMap((member) => member.lookups.filter(({ as }) => as === name));

@@ -40,7 +40,7 @@ export function searchProposals(store: Store, mailbox: Mailbox): Promise<void> {
 
 async function searchNow(store: Store, mailbox: Mailbox) {
   const at = Date.now();
-  const { findings, strays } = await findingsFor(store, mailbox);
+  const { findings, strays, heldBack } = await findingsFor(store, mailbox);
   await store.transaction(async () => {
     // Read only now, since somebody may have decided on one while the mail was being read.
     const stored = await proposalsAbout(store, mailbox);
@@ -75,7 +75,7 @@ async function searchNow(store: Store, mailbox: Mailbox) {
         file(topic?.exchanges ?? [], id, (one) => held.has(one));
       }
     }
-    file(strays, null, () => false);
+    file(strays, null, ({ messageId }) => heldBack.has(messageId));
 
     await store.db.delete(proposals).where(among(proposals.id, gone));
     await store.db.delete(topicMails).where(and(eq(topicMails.mailboxId, mailbox.id), isNull(topicMails.proposalId)));
@@ -112,7 +112,7 @@ async function stillStored<Row extends { messageId: string }>(store: Store, rows
   return rows.filter(({ messageId }) => ids.has(messageId));
 }
 
-async function findingsFor(store: Store, mailbox: Mailbox): Promise<{ findings: Finding[]; strays: Exchange[] }> {
+async function findingsFor(store: Store, mailbox: Mailbox) {
   const version = await publishedVersion(store, mailbox.flowId);
   const correspondence = await correspondenceOf(store, mailbox);
   const { handled, exchanges } = correspondence;
@@ -125,9 +125,14 @@ async function findingsFor(store: Store, mailbox: Mailbox): Promise<{ findings: 
   const known = version && kind === "category" ? await templatesIn(store, version) : [];
 
   const topics = await topicsOf(store, mailbox, correspondence);
+  const sorted = new Set(topics.flatMap((topic) => topic.exchanges.map(({ messageId }) => messageId)));
+  const strays = exchanges.filter(({ messageId }) => !sorted.has(messageId));
+  // The newest fifth of the one-offs is held back too, or an audition would meet only mail that has a branch.
+  const held = [...topics.flatMap((topic) => topic.heldBack), ...strays.slice(0, Math.floor(strays.length / 5))];
+  const heldBack = new Set(held.map(({ messageId }) => messageId));
   const findings: Finding[] = [];
   for (const topic of topics.slice(0, MOST_TOPICS)) {
-    const branch = await branchOf(store, mailbox, topic, correspondence);
+    const branch = await branchOf(store, mailbox, topic, correspondence, heldBack);
     // Mail that already has a category gains nothing from another, unless that brings a template.
     const isNew =
       branch.template === null
@@ -137,8 +142,7 @@ async function findingsFor(store: Store, mailbox: Mailbox): Promise<{ findings: 
   }
   for (const rewrite of version ? await rewritesIn(store, version, mailbox.id) : [])
     findings.push({ suggestion: { kind: "rewrite", rewrite } });
-  const sorted = new Set(topics.flatMap((topic) => topic.exchanges.map(({ messageId }) => messageId)));
-  return { findings, strays: exchanges.filter(({ messageId }) => !sorted.has(messageId)) };
+  return { findings, strays, heldBack };
 }
 
 async function templatesIn(store: Store, { flow, flowId }: Version): Promise<string[]> {

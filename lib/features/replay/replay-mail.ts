@@ -30,6 +30,10 @@ export interface Sitting {
   record: MailRecord;
   /** The questions that were counted already. */
   counted: Set<string>;
+  /** A record that a reply was written will not do: its text is wanted. */
+  needsText?: boolean;
+  /** Whether the step was refused a call midway, so that its result says nothing. */
+  wasCutShort?(): boolean;
 }
 
 /** Settles slow steps from the record, and makes a new call only while a person's allowance lasts. */
@@ -41,7 +45,8 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number, tryKe
     const sitting = sittings.get(context.mail);
     if (!sitting || !step.kind.work) throw new Error("A replayed mail has no sitting");
     const { answers, wasSorted } = sitting.record;
-    const recorded = recall(answers, step, context.variables);
+    const known = recall(answers, step, context.variables);
+    const recorded = sitting.needsText && known?.drafted && known.text === undefined ? undefined : known;
     const byKeyword = step.kind.sorts && !recorded && !wasSorted && (await tryKeyword(step, context));
     if (byKeyword) return byKeyword;
     const question = questionOf(step, context.variables);
@@ -63,9 +68,15 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number, tryKe
     if (!result) return { handOver: UNASKED };
     const answer = answerIn(result, flow);
     addCalls(tally.spent, answer.usage ?? { calls: 1, cost: 0 });
+    if (sitting.wasCutShort?.()) return { handOver: UNASKED };
+    if (sitting.needsText && "outcome" in result) answer.text = result.propose?.text;
     remember(answers, step, context.variables, answer);
     const { id: messageId, conversationId } = sitting.message;
-    await store.db.insert(replayAnswers).values({ conversationId, messageId, question, answer }).onConflictDoNothing();
+    const target = [replayAnswers.conversationId, replayAnswers.messageId, replayAnswers.question];
+    await store.db
+      .insert(replayAnswers)
+      .values({ conversationId, messageId, question, answer })
+      .onConflictDoUpdate({ target, set: { answer } });
     return resultOf(answer, flow);
   }
 
@@ -128,13 +139,13 @@ function answerIn(result: StepResult, flow: CompiledFlow): RecordedAnswer {
 }
 
 function resultOf(answer: RecordedAnswer, flow: CompiledFlow): StepResult {
-  const { outcome, drafted, coverage, lacksData, followUps: _, ...report } = answer;
+  const { outcome, drafted, text = "", coverage, lacksData, followUps: _, ...report } = answer;
   if (outcome === undefined) return { ...report, handOver: lacksData ? { ...HANDED_OVER, lacksData } : HANDED_OVER };
   if (!drafted) return { ...report, outcome };
   const followUps = followUpsIn(flow, answer);
   return {
     ...report,
     outcome,
-    propose: { kind: "reply", text: "", origins: ["model"], automatic: false, coverage, followUps },
+    propose: { kind: "reply", text, origins: ["model"], automatic: false, coverage, followUps },
   };
 }

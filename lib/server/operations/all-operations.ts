@@ -1,6 +1,7 @@
 export * from "#features/accounts/operations/index.ts";
 export * from "#features/agent/operations/index.ts";
 export * from "#features/assistants/operations/index.ts";
+export * from "#features/audition/operations.ts";
 export * from "#features/auto-send/operations.ts";
 export * from "#features/decisions/operations.ts";
 export * from "#features/encoder/operations.ts";

@@ -33,7 +33,7 @@ export function Workspace() {
   const [overlay, show] = useState<Overlay>();
   const [said, setSaid] = useState<Said>();
   const [mailToTry, setMailToTry] = useState<string>();
-  const [publishing, setPublishing] = useState(false);
+  const [publishing, setPublishing] = useState(editable && query.has("publish"));
   // Counts the cards opened. As the form's key it starts afresh for each, and lives through a renaming.
   const [opened, setOpened] = useState(0);
   useTitle(flow.name);

@@ -1,0 +1,73 @@
+import { messagesHook } from "@/app/_i18n/index.ts";
+import type { Audition } from "./audition.ts";
+
+export const useMessages = messagesHook("audition", {
+  title: "Audition",
+  about: "What the flow would have drafted for past mail that it was not built from. Nothing is sent or changed.",
+  noFlow: "No flow to audition yet",
+  noFlowHint: "Accept some of the mailbox's topics first.",
+  toTopics: "Go to the topics",
+  ready: "Try “{flow}” before it goes live",
+  readyHint: "Its draft runs on the mail that was held back from the topics. This asks no model, and costs nothing.",
+  start: "Run the audition",
+  again: "Run again",
+  stop: "Stop",
+  edit: "Edit the flow",
+  publish: "Go on to publish",
+  running: "Trying mail {done, number} of {total, number}…",
+  preparing: "The flow is still learning its topics. The audition begins as soon as it has.",
+  stopped: "Stopped after {done, number} of {total, number} mails.",
+  outdated: "The draft has changed since this audition.",
+  unknown: "{count, plural, one {One mail needs} other {# mails need}} a model, and none was asked",
+  unknownHint: "They count as not drafted. Sorting takes one call, and the agent several. Paid answers are used again.",
+  allow: "Most model calls",
+  pay: "Allow and run again",
+  spent: "This audition made {calls, plural, one {# model call} other {# model calls}} ({cost}).",
+  estimate: "Estimate for all {mails, number} answered mails",
+  estimateHint: "Scaled up from the {tried, number} that were tried. Look-ups read today's data.",
+  figure: {
+    drafted: "Would be drafted",
+    matching: "Match the team's answer",
+    cost: "Model cost",
+    hours: "Hours saved",
+  },
+  notKnown: "Not known",
+  assumption: "Assumed: a person reads every draft, and a match spares them the writing.",
+  writing: "Minutes to write an answer",
+  checking: "Minutes to read a draft",
+  byTopic: "By topic",
+  byRoute: "By route",
+  topic: "Topic",
+  route: "Route",
+  column: { tried: "Tried", drafted: "Drafted", matching: "Match", hours: "Hours (est.)" },
+  untried: "Too few mails to hold any back",
+  oneOffs: "One-offs",
+  followUps: "Follow-ups",
+  routes: { workflow: "Workflow", agent: "Agent", person: "Person", unknown: "Needs a model" },
+  compare: "Side by side",
+  compareHint: "Whether two answers match is Sortroom's own guess, so read a few.",
+  allTopics: "All topics",
+  result: "Result",
+  allResults: "All results",
+  verdict: {
+    same: "Same answer",
+    "lacks-facts": "Lacks this customer's facts",
+    different: "Different answer",
+    "no-draft": "No draft",
+    unknown: "Needs a model",
+  },
+  drafted: "The flow would draft",
+  sent: "The team sent",
+  instead: {
+    workflow: "Nothing: the flow ends with no reply.",
+    agent: "Nothing: the agent wrote no reply.",
+    person: "Nothing: it would go to a person.",
+    unknown: "Not known until a model is asked.",
+  },
+  none: "No mail fits this choice.",
+});
+
+export function useGroupName() {
+  const t = useMessages();
+  return ({ id, name }: Audition["topics"][number]) => name ?? t(id === "follow-ups" ? "followUps" : "oneOffs");
+}

@@ -1,0 +1,128 @@
+"use client";
+
+import { Drama, LoaderCircle, MailPlus, Play, RotateCw } from "lucide-react";
+import { useRouter, useSearchParams } from "next/navigation";
+import { useState } from "react";
+import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import {
+  Button,
+  EmptyState,
+  LinkButton,
+  Loading,
+  Note,
+  Page,
+  PageHeader,
+  ProblemNote,
+  Select,
+} from "@/app/_ui/index.ts";
+import { useStatus } from "../_shell/views.ts";
+import { mailboxToShow } from "../history/mailbox-to-show.ts";
+import { Allowance } from "./allowance.tsx";
+import { auditionUrl, USUAL_MINUTES } from "./audition.ts";
+import { useMessages } from "./messages.ts";
+import { SideBySide } from "./side-by-side.tsx";
+import { Summary } from "./summary.tsx";
+
+export function AuditionScreen() {
+  const t = useMessages();
+  const router = useRouter();
+  const { mailboxes, problem } = useStatus();
+  const mailbox = mailboxToShow(mailboxes, useSearchParams().get("mailbox"));
+  const choice = mailboxes && mailboxes.length > 1 && (
+    <Select aria-label={t("mailbox")} value={mailbox?.id} onValue={(id) => router.replace(auditionUrl(id))}>
+      {mailboxes.map(({ id, address }) => (
+        <option key={id} value={id}>
+          {address}
+        </option>
+      ))}
+    </Select>
+  );
+  return (
+    <Page wide>
+      <PageHeader title={t("title")} description={t("about")} actions={choice} />
+      {!mailboxes && <Loading problem={problem ?? undefined} />}
+      {mailboxes?.length === 0 && <EmptyState icon={MailPlus} title={t("noMailboxYet")} />}
+      {mailbox && <OfMailbox key={mailbox.id} mailboxId={mailbox.id} />}
+    </Page>
+  );
+}
+
+function OfMailbox({ mailboxId }: { mailboxId: string }) {
+  const t = useMessages();
+  const { can } = useViewer();
+  const [minutes, setMinutes] = useState(USUAL_MINUTES);
+  const { data, problem } = useOperation(
+    "getAudition",
+    { mailboxId, ...minutes },
+    { live: ["progress", "flows"], keepPrevious: true },
+  );
+  const starting = useAction("startAudition");
+  const stopping = useAction("stopAudition");
+  if (!data) return <Loading problem={problem} />;
+  const { flow, audition, hasModel } = data;
+  if (!flow)
+    return (
+      <EmptyState icon={Drama} title={t("noFlow")} description={t("noFlowHint")}>
+        <LinkButton href={`/topics?mailbox=${mailboxId}`}>{t("toTopics")}</LinkButton>
+      </EmptyState>
+    );
+  const start = (allowedCalls = 0) => starting.run({ mailboxId, allowedCalls });
+  if (!audition)
+    return (
+      <EmptyState icon={Drama} title={t("ready", { flow: flow.name })} description={t("readyHint")}>
+        {can("design") && (
+          <Button variant="primary" icon={Play} pending={starting.pending} onClick={() => start()}>
+            {t("start")}
+          </Button>
+        )}
+      </EmptyState>
+    );
+
+  const { status, total, planned, outdated } = audition;
+  const progress = { done: total.tried, total: planned };
+  if (status === "running")
+    return (
+      <Note
+        icon={LoaderCircle}
+        title={total.tried > 0 ? t("running", progress) : t("preparing")}
+        className="[&_svg]:animate-spin"
+        actions={
+          can("design") && (
+            <Button size="sm" pending={stopping.pending} onClick={() => stopping.run({ mailboxId })}>
+              {t("stop")}
+            </Button>
+          )
+        }
+      />
+    );
+  return (
+    <div className="flex flex-col gap-4">
+      <div className="flex flex-wrap items-center justify-between gap-3">
+        <p className="wrap-anywhere min-w-0 font-medium">{flow.name}</p>
+        {can("design") && (
+          <div className="flex flex-wrap gap-2">
+            <Button icon={RotateCw} pending={starting.pending} onClick={() => start()}>
+              {t("again")}
+            </Button>
+            <LinkButton href={`/flows/${flow.id}`}>{t("edit")}</LinkButton>
+            {can("publish") && (
+              <LinkButton variant="primary" href={`/flows/${flow.id}?publish`}>
+                {t("publish")}
+              </LinkButton>
+            )}
+          </div>
+        )}
+      </div>
+      <ProblemNote problem={audition.problem ?? problem} />
+      {outdated && <Note tone="warning" title={t("outdated")} />}
+      {status === "stopped" && <Note tone="warning" title={t("stopped", progress)} />}
+      <Allowance
+        audition={audition}
+        onAllow={hasModel && can("design") ? start : undefined}
+        pending={starting.pending}
+      />
+      <Summary audition={audition} minutes={minutes} onMinutes={setMinutes} />
+      <SideBySide key={audition.id} mailboxId={mailboxId} topics={audition.topics} />
+    </div>
+  );
+}
