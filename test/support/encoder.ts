@@ -10,7 +10,7 @@ import { scratchFolder } from "./scratch.ts";
 const WIDTH = 64;
 
 /** The words of a line mean the same to the tiny model. */
-export const MEANINGS = [
+const MEANINGS = [
   "refund money reimbursement peníze peněz vrácení",
   "parcel package delivery balík zásilka doručení",
   "invoice bill receipt faktura fakturu účet",
