@@ -1,4 +1,6 @@
-import { expect, onTestFinished, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Replica } from "#features/learning/replica.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
 import { searchDueMailboxes } from "#features/proposals/schedule.ts";
 import { topicMails } from "#features/proposals/schema.ts";
@@ -107,4 +109,19 @@ test("the sample mailbox's history has topics too", async () => {
     searching: false,
     items: [{ route }, { route }, { route }],
   });
+});
+
+test("with no model, a mail that comes right after publishing waits for a learner that is slow to build", async () => {
+  const { app, list } = await withHistory();
+  const { catchUp } = Replica.prototype;
+  const slow = vi.spyOn(Replica.prototype, "catchUp").mockImplementation(async function (store) {
+    if (this.behind) await sleep(1200);
+    return catchUp.call(this, store);
+  });
+  onTestFinished(() => slow.mockRestore());
+  const { flowId, revision } = await app.call("acceptTopics", { topics: (await list()).map(({ id }) => ({ id })) });
+  await app.call("publishFlow", { id: flowId, revision });
+  await app.receive([{ from: customer(130).from, text: "Are you open late?" }]);
+  await app.settle();
+  expect(await app.pendingDrafts()).toMatchObject([{ rung: "learned", text: expect.stringContaining("weekdays") }]);
 });

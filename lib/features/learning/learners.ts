@@ -136,6 +136,13 @@ class Learners {
     }
   }
 
+  /** Whether one of a flow's learners will be ready in a moment. */
+  isBuilding(flowId: string): boolean {
+    return this.all().some(
+      (one) => one.flowId === flowId && !one.ready && !one.slowToBuild && (one.behind || one.comparedAt === 0),
+    );
+  }
+
   private isSuperseded({ flowId, step, usedAt }: Replica): boolean {
     return this.all().some(
       (other) => other.live && other.flowId === flowId && other.step === step && other.usedAt > usedAt,

@@ -11,7 +11,7 @@ import { startReplay } from "#features/replay/replay.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { emptyFlow, withBranch, withRewrite } from "./changes.ts";
 import { branchesIn, proposals, type StoredProposal, type Suggestion } from "./schema.ts";
-import { teachJob } from "./teach.ts";
+import { teachTopics } from "./teach.ts";
 
 const REPLAYED_MAILS = 2000;
 
@@ -37,7 +37,8 @@ export async function accept(chosen: StoredProposal[], call: Call) {
   for (const [flowId, mailboxId] of touched) {
     const { revision, definition } = await currentDraft(store, flowId);
     const { publishedVersionId: versionId, mailboxes: served } = await requireFlow(call, flowId);
-    await teachJob.enqueue(store, { flowId });
+    // Not in a job: the flow may be published and run the moment this returns.
+    await teachTopics(store, flowId);
     // A flow that has never run has nothing to be compared with.
     if (versionId && !checkFlow(definition).problems.some(({ severity }) => severity === "error"))
       await startReplay(

@@ -8,13 +8,10 @@ import { mapInSlices } from "#features/topics/map-in-slices.ts";
 import { spread } from "#features/topics/vectors.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { defineJob } from "#platform/jobs/jobs.ts";
 import { branchesIn, proposals, topicMails } from "./schema.ts";
 
 const MOST_PER_CATEGORY = 300;
 const BATCH = 100;
-
-export const teachJob = defineJob<{ flowId: string }>("teach-topics");
 
 /** Teaches the learned rung of a flow the mails of its accepted topics, except those held back. */
 export async function teachTopics(store: Store, flowId: string): Promise<void> {

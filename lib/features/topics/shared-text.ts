@@ -175,7 +175,8 @@ function written(chosen: Judged, all: Judged[]): string {
   const greeting = greetings.length < all.length / 2 ? undefined : greetingFrom(greetings);
   const gap = bodyOf(chosen.verdicts.map(({ sentence }) => sentence))[0]?.before || "\n\n";
   const lines = [...body, ...closing].map((one, at) => (at > 0 ? one.sentence.before || " " : "") + asLiquid(one));
-  return (greeting ? greeting + gap : "") + lines.join("");
+  // No name may be left to follow the farewell.
+  return (greeting ? greeting + gap : "") + lines.join("").replace(/,$/, "");
 }
 
 const isFarewell = (sentence: Sentence) =>
