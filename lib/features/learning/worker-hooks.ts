@@ -30,13 +30,21 @@ export const learningHooks: WorkerHooks = {
     const stop = learnersOf(store).start();
     let building = Promise.resolve();
     function build(flowId?: string) {
-      building = building.then(() => buildLearners(store, flowId)).catch((error) => log.error({ error }, "learners were not built"));
+      building = building
+        .then(() => buildLearners(store, flowId))
+        .catch((error) => log.error({ error }, "learners were not built"));
     }
     build();
     // A flow made from history has all its examples before its first mail. It may be published before they are stored.
     const listeners = [
-      store.subscribe("flows", AsyncResource.bind((flowId) => flowId && build(flowId))),
-      store.subscribe(EXAMPLES_TOPIC, AsyncResource.bind((id) => id || build())),
+      store.subscribe(
+        "flows",
+        AsyncResource.bind((flowId) => flowId && build(flowId)),
+      ),
+      store.subscribe(
+        EXAMPLES_TOPIC,
+        AsyncResource.bind((id) => id || build()),
+      ),
     ];
     return () => {
       for (const unsubscribe of listeners) unsubscribe();
@@ -87,7 +95,10 @@ function learnedPort(
 
 async function buildLearners(store: Store, only?: string): Promise<void> {
   if (!learningIsOn(store.config.env)) return;
-  const flows = store.db.selectDistinct({ flowId: learnedExamples.flowId }).from(learnedExamples).where(only ? eq(learnedExamples.flowId, only) : undefined);
+  const flows = store.db
+    .selectDistinct({ flowId: learnedExamples.flowId })
+    .from(learnedExamples)
+    .where(only ? eq(learnedExamples.flowId, only) : undefined);
   for (const { flowId } of await flows.limit(FLOWS_BUILT_AT_START)) {
     const version = await publishedVersion(store, flowId);
     for (const question of version ? questionsOf(version.flow) : []) {
