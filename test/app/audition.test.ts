@@ -13,8 +13,7 @@ import { asMbox, exchangesOn, mailsOf, SHOP } from "../topics/history.ts";
 
 const ODD = ["whisks", "lanterns", "bicycles", "umbrellas", "violins"].map((thing, at) => ({
   one: customer(125 + at),
-  // The newest has a topic's word, which no other mail outside that topic has.
-  text: at === 4 ? "Violins, violas, cellos: luthier vacancies, once I return from Cremona?" : `${thing}?`,
+  text: `${thing}?`,
   reply: `${thing}.`,
 }));
 
@@ -50,8 +49,6 @@ test("the draft is tried on mail that it was not built from, changes nothing, an
     ["workflow", 12],
     ["person", 13],
   ]);
-  // Had the held-back one-off had a say in the keywords, it would have ruled this one out.
-  expect((await app.call("listTopics")).items.flatMap(({ keywords }) => keywords)).toContain("i return");
   expect(mails.find(({ topic }) => topic === "one-offs")).toMatchObject({ verdict: "no-draft", sent: "violins." });
   expect(estimate).toMatchObject({ mails: 125, draftedShare: 60 / 125, hoursSaved: (60 * 4 - 60 * 0.5) / 60 });
   expect((await app.call("getAudition", { mailboxId, writing: 10, checking: 0 })).audition.estimate.hoursSaved).toBe(
@@ -71,6 +68,15 @@ test("the draft is tried on mail that it was not built from, changes nothing, an
   await app.call("eraseCorrespondent", { address: one.address });
   expect(await app.store.db.$count(auditionMails)).toBe(24);
   expect(await tablesHolding(app.store, new RegExp(one.address))).toEqual([]);
+});
+
+test("a held-back one-off has no say in the keywords, which would otherwise be sure to miss it", async () => {
+  const keywordsOf = async ({ app }) => (await app.call("listTopics")).items.flatMap(({ keywords }) => keywords).sort();
+  const keywords = await keywordsOf(await withHistory());
+  expect(keywords).not.toEqual([]);
+  const text = `Violins, violas, cellos and luthier vacancies in Cremona, Mittenwald, Mirecourt: ${keywords[0]}`;
+  const exchanges = [...exchangesOn(SHOP, 30), ...ODD.with(-1, { ...ODD.at(-1), text })];
+  expect(await keywordsOf(await withHistory({ exchanges }))).toEqual(keywords);
 });
 
 test("a template is no match where the team told the customer about their own case", async () => {

@@ -30,7 +30,7 @@ export const startAudition = defineOperation({
     flowId: z.string().optional().describe("By default, the flow that holds the mailbox's topics, or else its own"),
     allowedCalls: z.int().min(0).max(100_000).default(0).describe("The most new model calls that it may make"),
   }),
-  audit: (input) => input,
+  audit: ({ mailboxId }) => ({ mailboxId }),
   async run({ mailboxId, flowId, allowedCalls }, call) {
     const { id } = await visibleMailbox(call, mailboxId);
     const flow = flowId ? await requireFlow(call, flowId) : await usualFlow(call, id);
