@@ -40,7 +40,10 @@ const PARTICULAR = {
     Your subscription ends on 1 May.
     We couldn't find any payment from you.
     Here is the receipt you asked for.
-    Cards usually take a week, and yours left today.`),
+    Cards usually take a week, and yours left today.
+    That was a test payment.
+    We owe you £15.
+    Both attempts failed.`),
   cs: lines(`Objednávku jsem zrušila.
     Balík odešel dnes ráno.
     Fakturu posílám v příloze.
@@ -82,6 +85,8 @@ const GENERAL = {
     You can see today's rate in the app.
     I am afraid that we do not ship abroad.
     We will never ask for your PIN.
+    We will text you when it ships.
+    Your limit resets every month.
     Your PIN is blocked after three wrong attempts.
     Your new card will arrive within 5 working days.
     We will send you a new card automatically before the old one expires.

@@ -23,9 +23,9 @@ const NOT_NOUN =
   "(?!(?:is|are|be|get|gets|been|being|and|or|to|as|of|in|on|for|with|a|an|the|any|stays?|remains?|have|has) )";
 const THING = `(?:${NOT_NOUN}\\S+ ){1,4}`;
 const CASE =
-  "(?:card|payment|transfer|order|parcel|package|refund|charge|top-up|withdrawal|transaction|problem|issue|money|item|booking|invoice|courier|merchant|shop)";
+  "(?:card|payment|transfer|order|parcel|package|refund|charge|top-up|withdrawal|transaction|problem|issue|money|item|booking|invoice|courier|merchant)";
 /** Signs of a rule: a condition, a possibility, a span of time, or a place where anybody can look. */
-const RULE = `can|cannot|can't|may|must|needs?|only|any\\p{L}*|no|not|never|within|up to|takes?|costs?|free|per|days|safe|protected|supported|accepted|available|valid|app|website|under|section|settings|screen|tab|menu|depends?|appl(?:y|ies)|works?|stays?|remains?|includes?|covers?|counts?|by law|if|when|once|unless|until|after|before|while|as soon as`;
+const RULE = `can|cannot|can't|may|must|needs?|only|any\\p{L}*|no|not|never|within|up to|takes?|costs?|free|per|every|each|first|stored|days|safe|protected|supported|accepted|available|valid|app|website|under|section|settings|screen|tab|menu|depends?|appl(?:y|ies)|works?|stays?|remains?|includes?|covers?|counts?|by law|if|when|once|unless|until|after|before|while|as soon as`;
 const CZECH_PAST = "\\p{L}{2,}[aeiy]l[aoiy]?";
 
 /** All patterns read folded text. `supposed` is what a sentence only supposes or sympathises with, and is skipped. */
@@ -47,20 +47,20 @@ const PATTERNS: Record<string, Record<Particular | "supposed", string> & { habit
       "usually, normally, generally, typically, sometimes, often, always, automatically, in most cases, most likely, probably, each time, every time, after \\S+ (?:\\S+ )?(?:attempts|tries)",
     bare: `^(?!.*(?<!\\p{L})(?:${RULE})(?!\\p{L}))(?:[^,:]{0,25}[,:]\\s)?(?:your|(?:the|this|that) (?:\\S+ )?${CASE}|there(?:'s| is| are) .* on your|you have (?:an?|one|two|three|\\d+))`,
     supposed: `(?:if|when|whenever|once|unless|until|after|before|while|whether|as soon as|in case|as long as|provided|make sure|(?<!i |we )check|(?:sorry|glad|hope|means?)(?: to hear)?)(?: [^,;:]*)
-      (?:that|which(?: \\S+)?|who|where|what|why|how) (?:you|was|were|has|have|had)[^,;:]*, (?:may|might|could|can|should|must|will)(?: not)? have \\S+(?: \\S+)?
+      (?<!^|[,:]\\s|and |but )(?:that|which(?: \\S+)?|who|where|what|why|how) (?:you|was|were|has|have|had)[^,;:]*, (?:may|might|could|can|should|must|will)(?: not)? have \\S+(?: \\S+)?
       (?<=(?:the|any|every|a) \\p{L}+ )you(?:'ve| have)? ${PAST}`,
     file: "attached(?! to (?:your|the|an?) (?:account|card)), attachment, attaching, enclosed?, here(?:'s| is| are) (?:your|a copy|the (?:receipt|invoice|statement|label|form|confirmation|letter))",
     action: `(?:i|we)(?:'ve| have| had) ${ADVERB}${PARTICIPLE}, (?:i|we) ${ADVERB}(?:${PAST}|took|gave|spoke|wrote|could(?:n't| not)|froze|unfroze|saw|did)
       i(?:'m| am) ${ADVERB}(?!happy|sorry|afraid)\\p{L}+ing, ^(?:i|we)(?:'ll| will) ${ADVERB}(?!be (?:happy|glad)|never|always)\\p{L}+ (?:you|your|it|this|that)
-      ^\\p{L}+ (?:issued|sent|processed|approved|completed|removed|updated|closed|reversed)(?=[.!,]), ^i(?:'ll| will), ^we(?:'re| are) ${ADVERB}\\p{L}+ing (?:you|your|it|this|into), ^(?:all |that's |that is |it's |it is |consider it )?(?:done|sorted|fixed|cancell?ed|refunded)(?=[.!,:;]| -| and| as|$)`,
+      ^\\p{L}+ (?:issued|sent|processed|approved|completed|removed|updated|closed|reversed)(?=[.!,]), ^i(?:'ll| will), ^we(?:'re| are) ${ADVERB}\\p{L}+ing (?:you|your|it|this|into), ^(?:all |that's |that is |it's |it is |consider it )?(?:done|sorted|fixed|cancell?ed|refunded|unblocked|unlocked|updated|sent|closed)(?=[.!,:;]| -| and| as|$)`,
     event: `(?:was|were|did)(?:n't)?, (?:has|have|had|it's(?= been)|you've)(?:n't)? ${ADVERB}${PARTICIPLE}, went, came, took, fell, ran, froze, gave
       (?:it|they|you|this|that) ${ADVERB}(?!put|set|reset|cut|hit|split)${PAST}
-      (?:^|(?<=, |and |but |because |so ))(?:your|the|our|that|this|a) ${THING}(?!based|used|called|named|linked|listed|marked|related|limited|required|needed|provided|registered|charged|set|reset)${PAST}(?= (?:on|at|in|to|from|by|the|our|your|it|us|this|that|because|and|with|last|back|due|\\p{L}+ly|\\d\\S*)(?!\\p{L})|[.!,]|$)(?!.* (?:is|are|will|can) )`,
+      (?:^|(?<=, |and |but |because |so ))(?:your|the|our|that|this|a|all|both) ${THING}(?!based|used|called|named|linked|listed|marked|related|limited|required|needed|provided|registered|charged|set|reset)${PAST}(?= (?:on|at|in|to|from|by|the|our|your|it|us|this|that|because|and|with|last|back|due|\\p{L}+ly|\\d\\S*)(?!\\p{L})|[.!,]|$)(?!.* (?:is|are|will|can) )`,
     state: `(?<!you can .*)today(?!'s), this time, for you now, \\d+ may(?=[.,]| \\d|$), on the \\d+(?:st|nd|rd|th)(?! of (?:each|every|the)), on \\d+[/.]\\d+, (?:is|are) (?:fixed|resolved|sorted)(?! at| for| by), any ?more, on (?:its|their) way, (?:refund|money|payment|funds) (?:is|are) in your, yesterday, tomorrow, tonight, this (?:morning|afternoon|evening|week|month), (?:last|next) (?:night|week|month|${DAY}), just now, ago
       (?:on|by|since|this) ${DAY}(?! to| and| through| from|\\s*-), \\d+(?:st|nd|rd|th)? (?:of )?${MONTH}, ${MONTH} \\d+, in your case, on this occasion, as a (?:one-off|gesture|goodwill)
       i (?:can(?:not|'t)? |do not |don't )?(?:see|confirm|find), we can (?:see|confirm), (?:our|my) (?:records|system|logs?) (?:shows?|says?), looking at your, according to our
       (?:your ${THING}(?:is|are)|(?:it|they|yours|one|replacement|money|refund|parcel|order)(?: is| are|'s|'re)|you(?: are|'re)) (?:now|still|already|currently|back(?! within)|ready(?! to use)|on (?:its|their|the) way|on hold|in transit|in the (?:post|mail|queue)|out for|with (?:the|our)|at (?:the|our)|being|waiting|due|overdue|pending|stuck|held|delayed|scheduled|booked|(?:un)?blocked|(?:un)?locked|(?:un)?frozen|suspended|(?:in)?active|approved|verified|cancell?ed|closed|complete|confirmed|under review|overdrawn|number|[£$€]?\\d\\S*)
-      you (?:currently|now|still) (?:have|owe), you owe, your ${THING}(?:stands at|comes to|currently|now|expires on|ends in), ending (?:in )?\\d+, should (?:now|work (?:again|now)), works? again`,
+      you (?:currently|now|still) (?:have|owe), (?:you|we) owe, no longer exists?, you(?: are|'re) on the, your ${THING}(?:stands at|comes to|currently|now|expires on|ends in), ending (?:in )?\\d+, should (?:now|work (?:again|now)), works? again`,
   },
   cs: CZECH,
   sk: CZECH,
@@ -120,7 +120,9 @@ export function particularIn(sentence: string, language: string, looksUp = false
   const whole = fold(sentence).replaceAll("’", "'");
   const stated = whole.replace(grammar.supposed, "");
   const found = grammar.kinds.find(({ kind, pattern }) => pattern.test(kind === "file" ? whole : stated))?.kind;
-  if (found === "file" || (found === "action" && !/will|'ll/.test(stated))) return found;
+  const promises = found === "action" && /will|'ll/.test(stated);
+  if (found === "file" || (found === "action" && !promises)) return found;
+  if (promises && /^we.* (?:when|once|if|as soon as) /.test(whole)) return undefined;
   // "It was sent on [date]" is true of whoever has a date in that column.
   if (found === "event" && looksUp) return undefined;
   // Only its own clause is made a rule by "usually": "Cards usually take a week, and yours left today."

@@ -7,7 +7,7 @@ import { type Judging, type Obstacle, sharedText } from "./shared-text.ts";
 import { spread } from "./vectors.ts";
 
 export const TOPIC_ROUTES = ["template", "look-up", "agent", "person"] as const;
-export type TopicRoute = (typeof TOPIC_ROUTES)[number];
+type TopicRoute = (typeof TOPIC_ROUTES)[number];
 
 export type Reason = "same-answer" | "from-table" | "depends-on-customer" | "action" | "file" | "varied" | "language";
 
