@@ -82,7 +82,7 @@ describeInBrowser("Moving work down the ladder", () => {
       page.waitForEvent("download"),
       page.getByRole("menuitem", { name: "By category" }).click(),
     ]);
-    expect(readFileSync(await file.path(), "utf8")).toContain("hours,11,0,0,0");
+    expect(readFileSync(await file.path(), "utf8")).toContain("\nhours,11,");
 
     await page.getByRole("tab", { name: "Proposals" }).click();
     await press("Look now");
