@@ -21,7 +21,7 @@ interface PickerProps {
   choices: Choice[] | undefined;
   /** One more choice, made from what was typed. */
   fromWords?(words: string): Choice;
-  /** The first nine choices each get a digit that picks them. */
+  /** The first nine choices each get a digit that picks them, unless they bring their own. */
   numbered?: boolean;
   onClose(): void;
   /** Shown under the list. */
@@ -39,7 +39,7 @@ export function Picker({ title, choices, fromWords, numbered, onClose, children 
   const shown = [...matching, ...(fromWords && wanted.length > 0 ? [fromWords(typed.trim())] : [])].map(
     (choice, at) => ({
       ...choice,
-      ...(numbered && !typed && at < 9 && { shortcut: `${at + 1}` }),
+      ...(numbered && { shortcut: typed || at >= 9 ? undefined : (choice.shortcut ?? `${at + 1}`) }),
       value: `${at} ${choice.label}`,
     }),
   );

@@ -73,7 +73,7 @@ describe("the decision is shown", () => {
     expect(run.decision).toMatchObject({
       route: "workflow",
       reason: "So it says.",
-      explanation: { en: "It asks for several things (hours, status), and the flow has a branch for each." },
+      explanation: { en: "It asks for several things (“hours”, “status”), and the flow has a branch for each." },
       requests: [{ quote: HOURS }, { quote: STATUS }],
     });
     expect(timeline.steps.map(({ request }) => request)).toEqual([undefined, 0, 1, 1, 1]);
@@ -94,7 +94,7 @@ describe("the decision is shown", () => {
     const trace = state.trace.map(({ reading: _reading, ...entry }) => entry);
     await at.app.store.db.update(runs).set({ state: { trace, snapshot: { variables: {} } } });
     const { run } = await at.now();
-    expect(run.decision.explanation.en).toBe("The flow keeps legal for people, so it needs a person.");
+    expect(run.decision.explanation.en).toBe("The flow keeps “legal” for people, so it needs a person.");
   });
 });
 

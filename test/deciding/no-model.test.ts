@@ -23,6 +23,18 @@ test.each([
   ["Nechci zboží vrátit, jen potřebuji návod.", "Nechci zboží vrátit, jen potřebuji návod."],
   ["dobry den, kde je moje objednavka? a mate tu lampu i v bile?", "a mate tu lampu i v bile?"],
   ["Where is my order? ¿Pueden enviarlo a Madrid?", "¿Pueden enviarlo a Madrid?"],
+  ["Kde je moje objednávka? Dá se vyzvednout osobně", "Dá se vyzvednout osobně"],
+  ["Kde je moje objednávka a berete stravenky?", "a berete stravenky?"],
+  ["Where is my order? My new address is Park Road 9.", "My new address is Park Road 9."],
+  ["Zásilka nedorazila. Od pondělí bydlím v Brně.", "Od pondělí bydlím v Brně."],
+  ["The tracking shows nothing. You charged my card twice.", "You charged my card twice."],
+  ["Where is my order? The voucher does not work.", "The voucher does not work."],
+  ["Where is my order? The paperwork is late too.", "The paperwork is late too."],
+  ["Lampa je poškozená. Svetr vám posílám zpátky.", "Svetr vám posílám zpátky."],
+  ["Zásilka nedorazila. Dám vás k soudu.", "Dám vás k soudu."],
+  ["Where is my order? I will take you to court.", "I will take you to court."],
+  ["Váza není rozbitá, jak jsem se bál.", "Váza není rozbitá, jak jsem se bál."],
+  ["Luckily the vase was not damaged.", "Luckily the vase was not damaged."],
 ])("with no model, a keyword's draft says what it leaves open: %s", async (text, quote) => {
   const run = await triage(flow, { text });
   expect(run).toMatchObject({
@@ -37,6 +49,8 @@ test.each([
 test.each([
   "I am writing for the third time. The tracking has shown nothing for weeks.",
   "Where is my order!!!",
+  "My parcel has not arrived. What a useless shop you are.",
+  "Kde je moje objednávka? Děláte si ze mě srandu.",
   "Píšu už potřetí, zásilka nedorazila.",
 ])("with no model, an angry mail gets no template by itself: %s", async (text) => {
   const run = await triage(flow, { text });
@@ -50,8 +64,16 @@ test.each([
   "I would like a refund for order 10045 and the\nshipping, please.",
   "Dobrý den, kde je moje objednávka? Můžete to prosím prověřit? Děkuji.",
   "I have not had my refund yet.",
+  "The coat is too small. I would like to return it.",
+  "The lamp came broken. It does not work.",
+  "Where is my order?\n\nThanks,\nSue Court",
 ])("with no model, a plain mail is still answered: %s", async (text) => {
   expect(await triage(flow, { text })).toMatchObject({ outcome: "send", decision: { route: "workflow" } });
+});
+
+test("with no model, a subject that names a request does not count as another", async () => {
+  const run = await triage(flow, { subject: "New address", text: "Where is my order? I have moved to York." });
+  expect(run.decision.requests.map(({ quote }) => quote)).toEqual(["Where is my order?", "I have moved to York."]);
 });
 
 test("with no model, a mail too long to check is not taken for a plain one", async () => {

@@ -72,7 +72,7 @@ test("a replay says why a route changes, also where the agent is still to be ask
     edited(shop(), ({ sort }) => (sort.categories.status.route = "agent")),
   );
   expect(reasonsIn(handed)).toEqual([
-    ["workflow", "agent", "The flow gives status to the agent, so the agent adds to the flow's text."],
+    ["workflow", "agent", "The flow gives “status” to the agent, so the agent adds to the flow's text."],
   ]);
   expect(handed).toMatchObject({
     neededCalls: 1,
@@ -132,7 +132,7 @@ test("a try shows the decision, each branch's part and the one reply, as a past 
   const joint = await tried(MAILS.joint);
   expect(joint.decision).toMatchObject({
     route: "workflow",
-    explanation: { en: "It asks for several things (status, hours), and the flow has a branch for each." },
+    explanation: { en: "It asks for several things (“status”, “hours”), and the flow has a branch for each." },
   });
   expect(joint.steps.map(({ step, begins, part, draft }) => [step, begins, part !== null, draft !== null])).toEqual([
     ["sort", null, false, false],

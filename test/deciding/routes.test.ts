@@ -16,7 +16,7 @@ describe("the workflow is enough", () => {
   test("for one request that its branch answers", async () => {
     const run = await triage(shop(), { asks: ["status"] });
     expect(run).toMatchObject({ outcome: "send", told: [], decision: { route: "workflow", cause: "one-request" } });
-    expect(explain(run.decision).en).toBe("It asks for one thing, and the branch for status answers it.");
+    expect(explain(run.decision).en).toBe("It asks for one thing, and the branch for “status” answers it.");
   });
 
   test("for several that all have branches, in one letter that waits for approval", async () => {

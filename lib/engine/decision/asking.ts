@@ -21,6 +21,9 @@ const anyOf = (words: string) =>
     "u",
   );
 
+/** A list cannot hold the comma of a counted repeat. */
+const A_FEW_WORDS = "(?:\\S+ )?".repeat(3);
+
 const ASKS = anyOf(`please, pls, kindly, (?:can|could|would|will) (?:you|i|we), (?:i|we) (?:\\S+ )?(?:want|need|wish)
   (?:would|d) (?:\\S+ )?(?:like|love|appreciate), wonder(?:ing)?, (?:tell|send|give) (?:me|us), let (?:me|us) know
   ^(?:(?:and|also|just) )*(?:cancel|change|send|stop|remove|delete|update|add|call|confirm|explain|close|unsubscribe)
@@ -36,6 +39,19 @@ const ADDS = anyOf(`^also, ^(?:and )?(?:another|one more|one other|second) (?:th
   ^additionally, ^in addition, ^by the way, ^btw, ^separately, ^secondly, ^besides, ^plus, ^p\\.? ?s, ^(?:i|we) also
   ^(?:a )?(?:take|taky|jeste|navic|dale|zaroven), ^mimochodem, ^krome toho, ^ausserdem, ^außerdem, ^u(?:e)?brigens`);
 
+/** A question with no question mark, or a statement that commonly needs something done. */
+const IMPLIES =
+  anyOf(`(?:too|as well)[.!]?$, new address, address (?:has changed|is wrong), (?:i|we)(?: have|['’]ve)? (?:just )?moved
+  (?:charged|billed|paid|debited) ${A_FEW_WORDS}twice, overcharged, (?:is|are) (?:missing|wrong), (?:not|\\p{L}+n['’]t) work(?:ing)?
+  (?:send|sending|sent) \\S+ ${A_FEW_WORDS}back, cancel\\p{L}*, (?:to|in) court, small claims, legal action, sue (?:you|your), the police
+  ^(?:a )?(?:da se|lze|je mozne|mate|berete|prodavate|posilate|nabizite|prijimate|\\p{L}+ujete|kolik)
+  nov\\p{L}+ adres\\p{L}+, bydlim\\p{L}?, (?:pre)?stehova\\p{L}+, stehuj\\p{L}+, (?:str[hz]|uctova|zaplati)\\p{L}+ ${A_FEW_WORDS}dvakrat
+  dvakrat (?:str[hz]|(?:na)?uctova|zaplati)\\p{L}+, chybi, \\S+ nefunguj\\p{L}+, posilam ${A_FEW_WORDS}zp(?:et|atky), vracim, storn\\p{L}+, rusim
+  soud(?:u|em|ni\\p{L}*|ne)?, (?:za)?zal(?:ob|uj)\\p{L}+, polici\\p{L}+, trestni oznameni`);
+
+/** As in "it was not damaged". */
+const DENIES = /(?<!\p{L})(?:(?:is|was|are|were)(?: not|n['’]t)|nothing (?:is|was)|neni|nejsou|nebyl\p{L}?) $/u;
+
 const DECLINES =
   anyOf(`(?:don['’]?t|do not|did not|didn['’]?t|no longer|never|won['’]?t|not) (?:\\S+ )?(?:want|need|wish|ask|look|interest|request)\\p{L}*
   no need, rather than, instead of, not (?:a|an|about), nechc\\p{L}+, nepotrebuj\\p{L}+, ne(?:po)?zad\\p{L}+, nejde (?:mi )?o, misto, kein\\p{L}*`);
@@ -45,6 +61,7 @@ const ANGER =
   unacceptable, outrageous, ridiculous, disgrace\\p{L}*, disgust\\p{L}*, appalling, furious, angry, fed up, worst, scam\\p{L}*, never again
   tell everyone, (?:bad|negative|one.star) review, ignor(?:e|ed|ing) (?:me|my), had enough
   po(?:treti|ctvrte|pate), uz podruhe, neprijateln\\p{L}+, nehoraz\\p{L}+, ostuda, skandal\\p{L}*, podvodni\\p{L}+, nastvan\\p{L}+, nikdy vic
+  useless (?:shop|service|company|support), pathetic, incompeten\\p{L}+, delate si ${A_FEW_WORDS}(?:srandu|legraci|blazny), neschopn\\p{L}+
   ignorujete, trpelivost\\p{L}* dosla, dosla (?:mi )?trpelivost, frechheit, unverscha\\p{L}+, inakzeptabel`);
 
 /** A sentence of these alone, such as "Can you help?", asks for nothing of its own. */
@@ -64,7 +81,7 @@ const EMPTY = new Set(
 
 /** The Czech "a" is also an English article, so it counts only before a word that could open a request. */
 const CLAUSE_END =
-  /;|(?=\s(?:and|but|also|plus|ale|und|aber)\s(?:\S+\s){2})|(?=\sa\s(?:\p{L}*[áíěšňjž]e?te|kd[ey]|kolik|jak\p{L}*|tak[éey]|je[sš]t[eě]|pros[ií]m|chci|cht[eě]l\p{L}?)\s)/u;
+  /;|(?=\s(?:and|but|also|plus|ale|und|aber)\s(?:\S+\s){2})|(?=\sa\s(?:\p{L}*[áíěšňjž]e?te|berete|kd[ey]|kolik|jak\p{L}*|tak[éey]|je[sš]t[eě]|pros[ií]m|chci|cht[eě]l\p{L}?)\s)/u;
 
 export const asks = (sentence: string) => asksFolded(fold(sentence).trim());
 
@@ -111,13 +128,22 @@ function leftOpen(sentences: string[], allFolded: string[], { stems, find }: Top
   return sentences.flatMap((sentence, place) => {
     const folded = allFolded[place] ?? "";
     const { at } = find(folded) ?? {};
-    if (at === undefined) return asksFolded(folded.trim()) && saysMore(sentence) ? sentence : [];
-    if (declines(folded, at)) return sentence;
+    if (at === undefined) return (asksFolded(folded.trim()) || implies(sentence)) && saysMore(sentence) ? sentence : [];
+    if (declines(folded, at) || DENIES.test(wordsBefore(folded, at))) return sentence;
     return sentence
       .split(CLAUSE_END)
       .map((clause) => clause.trim())
-      .filter((clause, position) => !find(fold(clause)) && saysMore(clause) && asksAlone(clause, position));
+      .filter(
+        (clause, position) =>
+          !find(fold(clause)) && saysMore(clause) && (asksAlone(clause, position) || implies(clause)),
+      );
   });
+}
+
+/** A heading only names what the mail goes on to say, and "It does not work" is more about the same thing. */
+function implies(text: string): boolean {
+  const isHeading = wordsOf(text).length < 3 && !/[.!?]$/.test(text);
+  return !isHeading && !/^(?:and )?(?:it|they) /i.test(text) && IMPLIES.test(fold(text).trim());
 }
 
 /** In "Is the lamp broken and beyond repair?", the question mark belongs to the whole. */

@@ -58,7 +58,7 @@ function whyNotWorkflow({ cause, requests, unchecked }: Decision): Phrase {
 }
 
 function nameOf({ category }: DecidedRequest): Phrase {
-  return category === null ? phrase("something else") : asTyped(category);
+  return category === null ? phrase("something else") : phrase("“{text}”", { text: asTyped(category) });
 }
 
 /** What a draft leaves unanswered. It warns the approver, and keeps the mail in view once the draft has gone. */

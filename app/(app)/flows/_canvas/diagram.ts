@@ -7,7 +7,7 @@ import { WHOLE_MAIL } from "#engine/flow/tasks.ts";
 import { isSwitchedOff } from "#engine/flow/unanswered.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
-import { type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
+import { backedByAgent, type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
 import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 
 /** What is drawn over the flow's own shape. */
@@ -93,6 +93,7 @@ export function diagramOf(
 
   const edges: Wire[] = [];
   const toAgent = wayToAgent(check.steps).from;
+  const backed = backedByAgent(check.steps);
   const exits = layout.exits.map(({ ref: from, exit, target, ...box }): ExitNode => {
     const id = exitId(from);
     const taken = from.step === null || (path && isTaken(from.step, exit, path));
@@ -109,7 +110,7 @@ export function diagramOf(
     });
     edges.push(wire(cardId(from.step), id, false));
     if (target !== undefined) edges.push(wire(id, cardId(target), true));
-    const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems);
+    const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems, backed);
     const mails = from.step !== null && exit.label && !off ? traffic?.(from.step, from.outcome) : undefined;
     const takesOver = exit.category === null && toAgent.has(from.step ?? "") ? "takesOver" : undefined;
     const caption = target === undefined || off ? ending : takesOver;

@@ -2,13 +2,14 @@ import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { FlowStep } from "#engine/flow/flow.ts";
 import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
 import { same } from "#engine/flow/merge.ts";
+import { outlinesOf } from "#engine/flow/outline.ts";
 import { isSwitchedOff } from "#engine/flow/unanswered.ts";
 import { close } from "#engine/steps/close.ts";
 import { person } from "#engine/steps/person.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
 import { Button, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { connect, insertSteps, newStep } from "../_graph/edits.ts";
-import { endingOf, exitsOf } from "../_graph/exits.ts";
+import { backedByAgent, endingOf, exitsOf } from "../_graph/exits.ts";
 import { useEditor } from "./editor-state.tsx";
 import { useMessages } from "./messages.ts";
 import { PanelSection } from "./panel.tsx";
@@ -25,10 +26,11 @@ export function Connections({ name, step, problems }: ExitsProps) {
   if (exits.length === 0) return null;
   const others = Object.keys(flow.steps).filter((other) => other !== name);
   const owing = exitsOwingAnswer(flow).flatMap((one) => (one.step === name ? one.exit.outcome : []));
+  const backed = backedByAgent(outlinesOf(flow));
   const errorAt = (exit: StepExit) =>
     problems.filter(({ severity, path }) => severity === "error" && same(path, exit.path)).map(say)[0]?.message;
   const withoutStep = (exit: StepExit) =>
-    exit.next !== undefined && owing.includes(exit.outcome) ? "toPerson" : endingOf(name, exit, problems);
+    exit.next !== undefined && owing.includes(exit.outcome) ? "toPerson" : endingOf(name, exit, problems, backed);
   return (
     <div className="border-t pt-4">
       <PanelSection title={t("step.next")}>

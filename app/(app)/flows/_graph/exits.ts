@@ -1,7 +1,9 @@
-import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
+import type { CheckedStep, FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
+import { stepsFrom } from "#engine/flow/graph.ts";
 import { same } from "#engine/flow/merge.ts";
 import { outlineOf } from "#engine/flow/outline.ts";
+import { wayToAgent } from "#engine/flow/take-over.ts";
 
 /** One way out of a step. A null step is the flow's start. */
 export interface ExitRef {
@@ -32,9 +34,14 @@ export function exitAt(flow: Flow, { step, outcome }: ExitRef): StepExit | undef
 
 export type Ending = "ends" | "toPerson" | "toAgent" | "unanswered";
 
+/** The steps whose mail the agent takes over when a value or a row is lacking. */
+export function backedByAgent(steps: Map<string, CheckedStep>): Set<string> {
+  return new Set(stepsFrom([...wayToAgent(steps).from.keys()], steps).keys());
+}
+
 /** What becomes of mail at an exit that leads nowhere. */
-export function endingOf(step: string, exit: StepExit, problems: FlowProblem[]): Ending {
-  if (exit.route === "agent") return "toAgent";
+export function endingOf(step: string, exit: StepExit, problems: FlowProblem[], backed: Set<string>): Ending {
+  if (exit.route === "agent" || (exit.unconnected?.lacksData && backed.has(step))) return "toAgent";
   if (exit.unconnected || exit.route === "person") return "toPerson";
   const open = problems.some((one) => one.code === "ends-unanswered" && one.step === step && same(one.path, exit.path));
   return open ? "unanswered" : "ends";

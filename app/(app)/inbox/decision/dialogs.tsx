@@ -43,6 +43,7 @@ export function Settle({ actions: { closeDialog, requests } }: DialogProps) {
       request: request.category ?? t("somethingElse"),
     }),
     hint: request.quote,
+    shortcut: `${request.place + 1}`,
     run: () => requests.toggle(request),
   }));
   return <Picker numbered title={t("settleTitle")} choices={choices} onClose={closeDialog} />;

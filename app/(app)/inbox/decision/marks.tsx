@@ -90,7 +90,10 @@ export function Marked({ text, requests, draw = (part) => part }: MarkedProps) {
               LOOKS[request.standing].mark,
             )}
           >
-            <RequestNumber request={request} className="h-4 align-[0.1em]" />
+            {/* A word joiner keeps the number on the line of its first word. */}
+            <span className="whitespace-nowrap after:content-['\2060']">
+              <RequestNumber request={request} className="h-4 align-[0.1em]" />
+            </span>
             {draw(text.slice(start, end))}
           </mark>
         </Fragment>
