@@ -120,6 +120,12 @@ CREATE TABLE "topic_examples" (
 	"day" text NOT NULL,
 	CONSTRAINT "topic_examples_conversation_id_topic_mark_day_pk" PRIMARY KEY("conversation_id","topic","mark","day")
 );--> statement-breakpoint
+CREATE TABLE "offered_answers" (
+	"draft_id" text PRIMARY KEY NOT NULL,
+	"mailbox_id" text NOT NULL,
+	"message_ids" text NOT NULL,
+	"wordings" text NOT NULL
+);--> statement-breakpoint
 CREATE TABLE "erasures" (
 	"id" text PRIMARY KEY NOT NULL,
 	"address_hash" text NOT NULL,
@@ -172,6 +178,7 @@ ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "proposals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "offered_answers" ADD CONSTRAINT "offered_answers_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audition_mails_message" ON "audition_mails" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "audition_mails_reply" ON "audition_mails" USING btree ("reply_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
@@ -180,6 +187,7 @@ CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("con
 CREATE INDEX "topic_mails_mailbox" ON "topic_mails" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "topic_mails_proposal" ON "topic_mails" USING btree ("proposal_id");--> statement-breakpoint
 CREATE INDEX "topic_examples_mark" ON "topic_examples" USING btree ("topic","mark","day","conversation_id");--> statement-breakpoint
+CREATE INDEX "offered_answers_mailbox" ON "offered_answers" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "erasures_address" ON "erasures" USING btree ("address_hash");--> statement-breakpoint
 ALTER TABLE "agent_events" ADD CONSTRAINT "agent_events_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "memories" ADD CONSTRAINT "memories_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

@@ -142,6 +142,14 @@ CREATE TABLE `topic_examples` (
 	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
 CREATE INDEX `topic_examples_mark` ON `topic_examples` (`topic`,`mark`,`day`,`conversation_id`);--> statement-breakpoint
+CREATE TABLE `offered_answers` (
+	`draft_id` text PRIMARY KEY NOT NULL,
+	`mailbox_id` text NOT NULL,
+	`message_ids` text NOT NULL,
+	`wordings` text NOT NULL,
+	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE INDEX `offered_answers_mailbox` ON `offered_answers` (`mailbox_id`);--> statement-breakpoint
 CREATE TABLE `erasures` (
 	`id` text PRIMARY KEY NOT NULL,
 	`address_hash` text NOT NULL,

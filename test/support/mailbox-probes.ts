@@ -136,6 +136,7 @@ export function operationProbes(ours, theirs) {
     setMailboxFlow: [at({ id: mailboxId, flow: null }), at({ id: ours.mailbox, flow: { id: theirs.flow } })],
     compareCare: [at({ ...flow, step: "answer" })],
     startReplay: [at(flow), near({ ...own, mailboxId })],
+    ...each("startAudition stopAudition getAudition listAuditionMails", at({ mailboxId })),
     ...each("importHistory uploadHistory", at({ mailboxId }, "")),
     ...each(
       "listUnansweredHistory answerUnansweredHistory dismissUnansweredHistory restoreUnansweredHistory",

@@ -4,6 +4,7 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { composeMail, newMessageId } from "#engine/mail/compose.ts";
 import { languageOf } from "#engine/mail/language.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { signatureToAdd } from "#engine/mail/own-signature.ts";
 import { missing } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
@@ -32,6 +33,7 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
     ...(isReply ? [] : await original(store, draft.answers)),
   ];
   const quote = draft.automatic && isReply ? undefined : answered;
+  const signature = signatureToAdd(draft.text, mailbox.settings.signature);
   const common = {
     from,
     to,
@@ -47,7 +49,7 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
     answering: isReply ? answered : undefined,
     quote,
     language: (quote && languageOf(draft.text || answered.newText)) ?? undefined,
-    signature: mailbox.settings.signature,
+    signature,
     autoSubmitted: draft.automatic ? (isReply ? "auto-replied" : "auto-generated") : undefined,
     attachments,
     headers: { "X-Sortroom-Id": draft.id },
@@ -58,7 +60,7 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
     references: answered.messageId ? [answered.messageId] : [],
     replyTo: from,
     newText: draft.text,
-    ...(mailbox.settings.signature && { signature: mailbox.settings.signature }),
+    ...(signature && { signature }),
     hasHtml: false,
     attachments: attachments.map(({ name, type, bytes }) => ({ name, type, size: bytes.length })),
     headers: [],

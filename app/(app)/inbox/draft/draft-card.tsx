@@ -1,6 +1,7 @@
 "use client";
 
 import { PencilLine } from "lucide-react";
+import { signatureToAdd } from "#engine/mail/own-signature.ts";
 import { useViewer } from "@/app/_client/index.ts";
 import { Badge, cn, Note, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Draft } from "../conversation.ts";
@@ -26,6 +27,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
       : t("yours");
   const { open, ticked } = actions.requests;
   const warnings = warningsIn(view);
+  const signature = signatureToAdd(content.text, conversation.signature);
   const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
   return (
     <>
@@ -62,8 +64,8 @@ export function DraftCard({ view, actions, text }: DraftProps) {
           onKeyDown={({ key }) => key === "Escape" && !draft && !dirty && editor.write(false)}
           className={kind === "webhook" ? "font-mono text-xs" : undefined}
         />
-        {kind !== "webhook" && conversation.signature && (
-          <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{conversation.signature}</p>
+        {kind !== "webhook" && signature && (
+          <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{signature}</p>
         )}
         {kind === "forward" && <p className="px-4 pb-3 text-muted text-xs">{t("forwardCarries")}</p>}
         <Tools view={view} actions={actions} editable={editable} />
