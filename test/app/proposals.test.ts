@@ -98,7 +98,7 @@ test("the agent's answers behind a category become a branch, which passes on wha
 test("imported history gives a first flow, whose keywords draft the next such mail with no model", async () => {
   const app = await startApp();
   await app.call("setMailboxFlow", { id: app.mailboxId, flow: null });
-  const [askers, visitors] = [customers(32), customers(32, 40)];
+  const [askers, visitors] = [customers(40), customers(40, 40)];
   await addTable(app, ordersOf([...askers, customer(90)]));
   await importHistory(app, [
     ...askers.map((one, number) => [askingAboutOrder(one, number), orderAnswer(one)]),
@@ -131,7 +131,7 @@ test.each([
   await addTable(app, ordersOf(askers));
   await importHistory(app, [
     ...askers.map((one, number) => [askingAboutOrder(one, number), orderAnswer(one)]),
-    ...customers(32, 200).map(({ from }) => [{ from, text: "What are your opening hours?" }, HOURS]),
+    ...customers(40, 200).map(({ from }) => [{ from, text: "What are your opening hours?" }, HOURS]),
   ]);
   const branch = async (template) =>
     (await search(app)).flatMap(({ suggestion }) => suggestion.branches).find((one) => one.template === template);
