@@ -14,8 +14,8 @@ const FLOW = {
   },
 };
 
-function script({ model, text, tools, results }) {
-  if (tools.length === 0) return sortingInto(model === "scripted" ? "hours" : "advice");
+function script({ model, user, text, tools, results }) {
+  if (tools.length === 0) return sortingInto(model === "scripted" && !user.includes("advice") ? "hours" : "advice");
   if (text.includes("Mention the voucher")) return replyingWith("You have 30 days, or take a voucher.");
   if (results.length > 0) return replyingWith("You have 30 days.");
   return {
@@ -103,7 +103,7 @@ describeInBrowser("knowledge, timelines and evals", () => {
     await shows("The returns policy should say.");
     await page.getByText("search_knowledge").click();
     await shows("<b>Postage is yours.</b>");
-    expect(await page.locator("dl").first().textContent()).toMatch(/Model calls3.*Costunknown/);
+    expect(await page.locator("dl").first().textContent()).toMatch(/Model calls4.*Costunknown/);
     await check("timeline");
 
     await click("Rewind to before “Turn 2”");
