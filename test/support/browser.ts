@@ -6,11 +6,14 @@ import { chromium } from "playwright-core";
 import { describe } from "vitest";
 import { ADMINISTRATOR, startServer } from "./server.ts";
 
-const CHROMIUM =
+const firstOf = (...commands) =>
   process.env.CHROMIUM_PATH ||
-  spawnSync("sh", ["-c", "command -v chromium || command -v chromium-browser || command -v google-chrome"], {
+  spawnSync("sh", ["-c", commands.map((name) => `command -v ${name}`).join(" || ")], {
     encoding: "utf8",
-  }).stdout?.trim();
+  }).stdout.trim();
+const CHROMIUM = firstOf("chromium", "chromium-browser", "google-chrome");
+/** It takes a quarter less time, but lacks the features that a test switches on with `browserArgs`. */
+const HEADLESS_SHELL = firstOf("chromium-headless-shell");
 
 export const WIDE = { width: 1440, height: 900 };
 export const PHONE = { width: 390, height: 844 };
@@ -31,7 +34,7 @@ export function describeInBrowser(title, tests) {
 export async function startBrowser({ env, args, data, signIn = true, browserArgs = [], ...pageOptions } = {}) {
   const server = await startServer({ env, args, data });
   const browser = await chromium.launch({
-    executablePath: CHROMIUM,
+    executablePath: (browserArgs.length === 0 && HEADLESS_SHELL) || CHROMIUM,
     args: ["--disable-background-networking", "--disable-component-update", "--no-pings", ...browserArgs],
   });
   /** Uncaught errors and Content-Security-Policy violations, from every page. */
