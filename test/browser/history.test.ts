@@ -4,33 +4,24 @@ import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser } from
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { eventually, serverFor } from "../support/mailbox.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
-
-const QUESTIONS = [
-  "Do you offer gift wrapping?",
-  "Can you gift wrap a vase?",
-  "What does gift wrapping cost?",
-  "How do I ask for gift wrapping?",
-];
-const ANSWER = "We gift wrap any order for free. Tick Gift wrap at the checkout.";
+import { exchangesOn, mailsOf, SHOP } from "../topics/history.ts";
 
 async function fillMailbox(imap) {
-  async function ask(name, subject, text, days) {
-    const mail = mailFrom({ from: `${name} <${name.toLowerCase()}@example.com>`, subject, text });
-    await imap.deliver(mail, { arrivedAt: Date.now() - days * DAY });
-    return mail.messageId;
-  }
-  for (const [at, name] of "Ada Ben Cleo Dev Edith Finn Greta Hugo Ines Jonas Kira Leo".split(" ").entries()) {
-    const inReplyTo = await ask(name, "Gift wrapping", QUESTIONS[at % QUESTIONS.length], 40 - at);
-    const [to, text] = [`${name.toLowerCase()}@example.com`, `Hello ${name},\n\n${ANSWER}`];
-    const reply = mailFrom({ from: OUR_ADDRESS, to, subject: "Re: Gift wrapping", text, inReplyTo });
-    await imap.deliver(reply, { folder: "Sent", arrivedAt: Date.now() - (39.5 - at) * DAY });
-  }
-  await ask("Tom", "Cheap followers", "We sell followers for your shop.", 3);
-  await ask("Dana", "Gift wrapping", "Do you offer gift wrapping?", 2);
+  const { asked, sent } = mailsOf(exchangesOn(SHOP, 24));
+  const daysAgo = (days) => ({ arrivedAt: Date.now() - days * DAY });
+  for (const mail of asked) await imap.deliver(mail, daysAgo(10));
+  for (const mail of sent) await imap.deliver(mail, { folder: "Sent", ...daysAgo(9) });
+  await imap.deliver(mailFrom({ from: "Tom <tom@example.net>", text: "We sell followers." }), daysAgo(3));
+  await imap.deliver(
+    mailFrom({ from: "Dana <dana@example.net>", text: "Hello,\n\nCan I return a teapot?" }),
+    daysAgo(2),
+  );
 }
 
 describeInBrowser("From a mailbox's history to its first draft", () => {
-  test("set-up imports, and one action drafts the answer that was owed", { timeout: 180_000 }, async () => {
+  test("set-up imports, the topics are published, and a template drafts the answer that was owed", {
+    timeout: 180_000,
+  }, async () => {
     const [imap, smtp] = await Promise.all([serverFor(), startSmtpServer()]);
     await fillMailbox(imap);
     const env = { SORTROOM_ADDRESS: OUR_ADDRESS, SORTROOM_IMAP_URL: imap.url(), SORTROOM_SMTP_URL: smtp.url };
@@ -43,7 +34,7 @@ describeInBrowser("From a mailbox's history to its first draft", () => {
       await screenshots(page, name);
     }
 
-    for (const empty of ["/inbox", "/inbox?place=history", "/inbox?place=all&q=gift"]) {
+    for (const empty of ["/inbox", "/inbox?place=history", "/inbox?place=all&q=teapot"]) {
       await page.goto(empty);
       await page.getByRole("link", { name: "Import earlier mail" }).waitFor();
     }
@@ -54,13 +45,21 @@ describeInBrowser("From a mailbox's history to its first draft", () => {
     await page.getByLabel("Period").waitFor();
     await looksRight("setup-history");
     await press("Import earlier mail");
-    await page.getByText("26 mails imported.").waitFor();
+    await page.getByText("194 mails imported.").waitFor();
     expect((await call("listDrafts")).total).toBe(0);
 
     await page.goto("/inbox");
     await page.getByText("2 earlier mails have no answer").waitFor();
-    await page.setViewportSize(PHONE);
     await press("Review");
+    await follow("Review 4 topics");
+    await press("Accept all 4");
+    await page.waitForURL(/\/flows\//);
+    await press("Publish");
+    await page.getByRole("checkbox", { name: OUR_ADDRESS, checked: true }).waitFor();
+    await page.getByRole("dialog").getByRole("button", { name: "Publish", exact: true }).click();
+    await page.getByText("4 topics are in the mailbox’s flow.").waitFor();
+
+    await page.setViewportSize(PHONE);
     await page.getByLabel("Choose the mail from Tom").uncheck();
     await looksRight("history");
     await press("Run the flow on 1 mail");
@@ -69,7 +68,7 @@ describeInBrowser("From a mailbox's history to its first draft", () => {
     await page.getByLabel("Choose the mail from Tom").waitFor({ state: "detached" });
     await follow("Go to the inbox");
     await page.getByRole("link", { name: /^Dana/ }).click();
-    await eventually(async () => (await call("listConversations", { place: "history" })).total).toBe(13);
+    await eventually(() => page.getByLabel("Text of the draft").inputValue()).toContain("30 days");
     expect(smtp.received).toEqual([]);
     expect(errors).toEqual([]);
   });

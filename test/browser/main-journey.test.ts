@@ -24,6 +24,7 @@ const ENGLISH = {
     subject: "My teapot",
     text: "Hello, the teapot that you sent me arrived broken. What can we do about it?",
   },
+  category: "complaint",
   template: "We are sorry to hear that",
   addition: "A new one leaves today.",
   question: { subject: "Induction", text: "Hello, does your cast iron pan work on an induction hob?" },
@@ -43,6 +44,7 @@ const CZECH = {
   draft: "Text konceptu",
   approve: "Schválit",
   complaint: { subject: "Konvice", text: "Dobrý den, konvice mi přišla rozbitá. Co s tím můžeme udělat?" },
+  category: "reklamace",
   template: "to nás mrzí",
   addition: "Novou vám pošleme ještě dnes.",
   question: { subject: "Indukce", text: "Dobrý den, funguje vaše litinová pánev na indukční desce?" },
@@ -59,7 +61,8 @@ describeInBrowser("From the first start to two delivered replies", () => {
     const model = await startModelServer((request) => {
       if (request.tools.includes("propose_reply")) return replyingWith(words.answer);
       const categories = request.schema?.properties?.category?.enum;
-      return categories ? sortingInto(categories.at(-1)) : passingTheProbe(request);
+      if (!categories) return passingTheProbe(request);
+      return sortingInto(request.user.includes(words.complaint.text) ? words.category : categories.at(-1));
     });
     const { page, link, errors, stop } = await startBrowser({ signIn: false, ...words.browser });
     onTestFinished(() => stop().then(() => Promise.all([smtp.stop(), model.stop()])));

@@ -37,7 +37,7 @@ export function ImportBanners({ className }: { className: string }) {
     );
     if (!running) return <ImportStatus key={one.id} latest={one} actions={actions} className={className} />;
     return (
-      <Note key={one.id} icon={History} actions={actions} className={`${className} *:first:basis-40`}>
+      <Note key={one.id} tone="accent" icon={History} actions={actions} className={`${className} *:first:basis-40`}>
         <ImportStatus latest={one} />
       </Note>
     );

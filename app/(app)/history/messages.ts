@@ -12,7 +12,7 @@ export const useMessages = messagesHook("history", {
     more: "Import more",
     mbox: "Upload an mbox file",
     starting: "Looking through the mailbox…",
-    running: "Importing: {count, plural, one {# mail} other {# mails}} so far",
+    running: "Importing earlier mail: {count, number} so far",
     meanwhile: "You can leave this page. The import goes on.",
     done: "{count, plural, =0 {No mail was found for that period.} one {# mail imported.} other {# mails imported.}}",
     skipped: "{count, number} could not be read or were too large.",
@@ -20,7 +20,24 @@ export const useMessages = messagesHook("history", {
     open: "Show",
   },
   afterImport: "This follows the import.",
+  topics: {
+    title: "Turn your topics into a flow",
+    about:
+      "Sortroom groups what people asked, and proposes who should answer each topic: a template, the agent or you.",
+    searching: "Reading your mail",
+    searchingHint: "A few thousand mails take some minutes. You can leave this page.",
+    encoder: "The topics will be grouped again, and better, once the encoder is ready.",
+    none: "No topic came up often enough",
+    noneHint: "Import a longer period, or carry on. Sortroom keeps looking as you answer new mail.",
+    review: "{count, plural, =0 {Show the topics} one {Review the topic} other {Review # topics}}",
+    unpublished: "The accepted topics are in “{flow}”. Publish it for this mailbox to put them to work.",
+    audition: "Audition it first",
+    publish: "Open it in the editor",
+    live: "{count, plural, one {# topic is} other {# topics are}} in the mailbox’s flow.",
+  },
   unanswered: {
+    through: "They will run through “{flow}”.",
+    topicsFirst: "For drafts from your own replies, publish your topics first.",
     title: "Answer what was left",
     about:
       "Mail from the last 30 days with no reply. Running the flow on it only prepares drafts: nothing goes until you approve it.",
@@ -36,6 +53,7 @@ export const useMessages = messagesHook("history", {
     dismissed: "{count, plural, one {# mail} other {# mails}} dismissed",
     started:
       "{count, plural, =0 {Those have been answered meanwhile.} one {# mail is now in the inbox.} other {# mails are now in the inbox.}}",
+    working: "Still in progress: {count, number}. Drafts appear as they are ready.",
     left: "{count, plural, one {# earlier mail has} other {# earlier mails have}} no answer",
     review: "Review",
   },

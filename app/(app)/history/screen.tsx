@@ -9,6 +9,7 @@ import { historyUrl, useImport } from "./imports.ts";
 import type { StepProps } from "./journey-step.tsx";
 import { mailboxToShow } from "./mailbox-to-show.ts";
 import { useMessages } from "./messages.ts";
+import { TopicsStep } from "./topics-step.tsx";
 import { UnansweredStep } from "./unanswered-step.tsx";
 
 export function HistoryScreen() {
@@ -41,6 +42,7 @@ function Journey({ mailbox }: Pick<StepProps, "mailbox">) {
   return (
     <ol className="flex flex-col gap-4 [counter-reset:step]">
       <ImportStep {...step} />
+      <TopicsStep {...step} />
       <UnansweredStep {...step} />
     </ol>
   );

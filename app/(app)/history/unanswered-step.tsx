@@ -6,6 +6,7 @@ import { Button, LinkButton, Loading, Note, toast } from "@/app/_ui/index.ts";
 import { useStatus } from "../_shell/views.ts";
 import { JourneyStep, type StepProps } from "./journey-step.tsx";
 import { useMessages } from "./messages.ts";
+import { useTopics } from "./use-topics.ts";
 
 type Listed = OutputOf<"listUnansweredHistory">;
 
@@ -18,7 +19,7 @@ export function UnansweredStep({ mailbox: { id: mailboxId }, latest }: StepProps
     { enabled: imported, live: ["inbox", "progress"] },
   );
   const [started, setStarted] = useState<number>();
-  const waiting = useStatus().counts;
+  const { counts } = useStatus();
   return (
     <JourneyStep
       title={t("unanswered.title")}
@@ -31,11 +32,16 @@ export function UnansweredStep({ mailbox: { id: mailboxId }, latest }: StepProps
             tone="success"
             title={t("unanswered.started", { count: started })}
             actions={
-              <LinkButton size="sm" href={waiting.person && !waiting.approval ? "/inbox?place=person" : "/inbox"}>
+              <LinkButton
+                size="sm"
+                href={counts.person && !counts.approval && !counts.waiting ? "/inbox?place=person" : "/inbox"}
+              >
                 {t("toInbox")}
               </LinkButton>
             }
-          />
+          >
+            {counts.waiting ? t("unanswered.working", { count: counts.waiting }) : undefined}
+          </Note>
         )}
         {!data && <Loading problem={problem} className="py-4" />}
         {data?.total === 0 && started === undefined && <Note tone="success" title={t("unanswered.none")} />}
@@ -63,6 +69,7 @@ function Choice({ mailboxId, listed: { items, total }, onStarted }: ChoiceProps)
   const answer = useAction("answerUnansweredHistory");
   const dismiss = useAction("dismissUnansweredHistory");
   const restore = useAction("restoreUnansweredHistory");
+  const { current, settled } = useTopics(mailboxId);
   const [spared, setSpared] = useState<string[]>([]);
   const all = items.map(({ id }) => id);
   const ids = all.filter((id) => !spared.includes(id));
@@ -135,8 +142,19 @@ function Choice({ mailboxId, listed: { items, total }, onStarted }: ChoiceProps)
         <p className="text-muted text-sm">{t("unanswered.newest", { shown: all.length, count: total })}</p>
       )}
       {may && (
+        <p className="text-muted text-sm empty:hidden">
+          {current?.version && t("unanswered.through", { flow: current.name })}
+          {!settled && ` ${t("unanswered.topicsFirst")}`}
+        </p>
+      )}
+      {may && (
         <div className="flex flex-wrap gap-2">
-          <Button variant="primary" disabled={ids.length === 0} pending={answer.pending} onClick={run}>
+          <Button
+            variant={settled ? "primary" : undefined}
+            disabled={ids.length === 0}
+            pending={answer.pending}
+            onClick={run}
+          >
             {t("unanswered.run", { count: ids.length })}
           </Button>
           <Button disabled={ids.length === 0} pending={dismiss.pending} onClick={putAway}>

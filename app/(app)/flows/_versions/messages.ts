@@ -36,6 +36,8 @@ export const useMessages = messagesHook("flows/versions", {
     description: "New mail runs on this version.",
     action: "Publish",
     show: "Show",
+    fromTopics: "See how it would have answered your past mail.",
+    audition: "Audition it first",
     mailboxes: "Use it for",
     replaces: "In place of {flow}",
     unused: "It handles no mail until a mailbox uses it.",

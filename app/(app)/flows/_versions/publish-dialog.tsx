@@ -1,9 +1,12 @@
 import { History, Send } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Checkbox, Dialog, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Checkbox, Dialog, LinkButton, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { auditionUrl } from "../../audition/audition.ts";
+import { historyUrl } from "../../history/imports.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
@@ -20,7 +23,14 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
   const mailboxes = useOperation("listMailboxes", {}).data?.items ?? [];
   const { all } = useRunCounts();
   const leftBehind = useLeftBehind();
-  const [joining, setJoining] = useState<string[]>([]);
+  const router = useRouter();
+  // A flow that was made from a mailbox's topics is meant for that mailbox.
+  const { data: topics, loading } = useOperation("listTopics", {}, { enabled: !info.published });
+  const madeFor = info.published
+    ? undefined
+    : topics?.items.find((one) => one.status === "accepted" && one.flowId === id);
+  const [ticked, setJoining] = useState<string[]>();
+  const joining = ticked ?? (madeFor && !madeFor.inUse ? [madeFor.mailboxId] : []);
   // The revision on screen is the one that is published. A colleague's later edit is refused, never slipped in.
   const [seen, setSeen] = useState<Stored>();
   if (!seen && !unsaved) setSeen({ revision, definition: flow });
@@ -36,13 +46,14 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
     for (const mailbox of joining) await assigning.run({ id: mailbox, flow: { id } });
     toast.success(t("publish.done", { number: answer.version }), { description: leftBehind(answer) });
     onClose();
+    if (madeFor) router.push(historyUrl(madeFor.mailboxId));
   }
 
   const footer = (
     <CancelOr
       action={t("publish.action")}
       type="button"
-      disabled={!seen || errors.length > 0}
+      disabled={!seen || errors.length > 0 || loading}
       pending={publishing.pending || assigning.pending}
       onClick={publish}
     />
@@ -78,6 +89,16 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
               }
             />
           ))}
+          {madeFor && (
+            <Note
+              title={t("publish.fromTopics")}
+              actions={
+                <LinkButton size="sm" href={auditionUrl(madeFor.mailboxId)}>
+                  {t("publish.audition")}
+                </LinkButton>
+              }
+            />
+          )}
           {all && isUnpublished(info.published?.definition, flow) && (
             <Note icon={History} title={t("older.beforePublish", { counted: all })} />
           )}
