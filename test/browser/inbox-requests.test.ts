@@ -61,7 +61,7 @@ describeInBrowser("a mail's requests", () => {
     await screenshots(page, "requests-sent");
     await page.keyboard.press("s");
     await page.getByRole("option", { name: /^Settle/ }).waitFor();
-    await page.keyboard.press("2");
+    await page.keyboard.press("3");
     await page.getByText("The request is settled").waitFor();
     await placeOf("Ada").toBe("done");
     await page.keyboard.press("z");
