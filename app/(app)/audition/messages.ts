@@ -27,7 +27,7 @@ export const useMessages = messagesHook("audition", {
   estimateHint: "Scaled up from the {tried, number} that were tried. Look-ups read today's data.",
   figure: {
     drafted: "Would be drafted",
-    matching: "Match the team's answer",
+    matching: "Of those match the team's answer",
     cost: "Model cost",
     hours: "Hours saved",
   },

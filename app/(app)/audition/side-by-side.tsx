@@ -27,7 +27,7 @@ export function SideBySide({ mailboxId, topics }: { mailboxId: string; topics: A
     <>
       <Select
         aria-label={t("topic")}
-        className="max-w-56"
+        className="w-56"
         onValue={(id) => choose({ ...choice, topic: id || undefined, limit: PAGE })}
       >
         <option value="">{t("allTopics")}</option>
@@ -35,7 +35,7 @@ export function SideBySide({ mailboxId, topics }: { mailboxId: string; topics: A
       </Select>
       <Select
         aria-label={t("result")}
-        className="max-w-56"
+        className="w-56"
         onValue={(value) => choose({ ...choice, verdict: VERDICTS.find((one) => one === value), limit: PAGE })}
       >
         <option value="">{t("allResults")}</option>
@@ -67,8 +67,12 @@ function Pair({ conversationId, subject, topic, question, verdict, route, draft,
         <Link href={`/inbox?place=all&conversation=${conversationId}`} className="link font-medium">
           {subject || t("noSubject")}
         </Link>
-        <span className="grow text-muted text-xs">{topic}</span>
-        <Badge tone={TONES[verdict]}>{t(`verdict.${verdict}`)}</Badge>
+        <Badge className="max-w-full">
+          <span className="truncate">{topic}</span>
+        </Badge>
+        <Badge tone={TONES[verdict]} className="md:ml-auto">
+          {t(`verdict.${verdict}`)}
+        </Badge>
       </div>
       <p className="line-clamp-3 text-muted">{question}</p>
       <div className="grid gap-2 md:grid-cols-2">

@@ -15,7 +15,7 @@ export function Summary({ audition: { estimate, total, topics, routes }, minutes
   const nameOf = useGroupName();
   const figures = [
     ["drafted", format.percent(estimate.draftedShare)],
-    ["matching", format.percent(estimate.matchingShare)],
+    ["matching", estimate.draftedShare > 0 ? format.percent(estimate.matchingShare / estimate.draftedShare) : "–"],
     ["cost", estimate.cost === null ? t("notKnown") : format.money(estimate.cost)],
     ["hours", format.number(estimate.hoursSaved, 1)],
   ] as const;
@@ -68,17 +68,25 @@ interface FiguresProps {
 function Figures({ label, kind, rows }: FiguresProps) {
   const t = useMessages();
   const format = useFormat();
+  const costs = rows.some(({ cost }) => cost !== 0);
+  const names = [
+    t("column.tried"),
+    t("column.drafted"),
+    t("column.matching"),
+    ...(costs ? [t("cost")] : []),
+    t("column.hours"),
+  ];
   return (
     <Table
       label={label}
-      className="table-auto bg-surface tabular-nums [&_:is(td,th+th)]:text-right max-sm:[&_:is(td,th)]:px-2"
+      className="table-auto bg-surface tabular-nums [&_:is(td,th+th)]:text-right max-sm:[&_:is(td,th)]:px-2 max-sm:[&_th]:whitespace-normal"
     >
       <thead>
         <tr>
           <th scope="col" className="w-2/5">
             {kind}
           </th>
-          {[t("column.tried"), t("column.drafted"), t("column.matching"), t("cost"), t("column.hours")].map((name) => (
+          {names.map((name) => (
             <th key={name} scope="col">
               {name}
             </th>
@@ -88,11 +96,11 @@ function Figures({ label, kind, rows }: FiguresProps) {
       <tbody>
         {rows.map(({ id, name, tried, drafted, matching, cost, hoursSaved }) => (
           <tr key={id}>
-            <th scope="row" className="wrap-anywhere min-w-28 whitespace-normal">
+            <th scope="row" className="wrap-anywhere min-w-24 whitespace-normal">
               {name}
             </th>
             {tried === 0 ? (
-              <td colSpan={5} className="text-muted">
+              <td colSpan={names.length} className="text-muted">
                 {t("untried")}
               </td>
             ) : (
@@ -100,7 +108,7 @@ function Figures({ label, kind, rows }: FiguresProps) {
                 <td>{format.number(tried)}</td>
                 <td>{format.percent(drafted / tried)}</td>
                 <td>{format.number(matching)}</td>
-                <td>{cost === null ? t("unpriced") : format.money(cost)}</td>
+                {costs && <td>{cost === null ? t("unpriced") : format.money(cost)}</td>}
                 <td>{format.number(hoursSaved, 1)}</td>
               </>
             )}

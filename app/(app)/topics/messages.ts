@@ -57,6 +57,7 @@ export const useMessages = messagesHook("topics", {
   reset: "Undo changes",
   form: { title: "Edit the topic", name: "Name", description: "What belongs here", route: "Answered by", save: "Save" },
   decided: "Decided",
+  audition: "Audition the flow",
   accepted: "Accepted by {name}",
   skipped: "Skipped by {name}",
   open: "Show in the editor",

@@ -1,6 +1,7 @@
 import { Search, Shapes, Sparkles } from "lucide-react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Button, Card, EmptyState, LinkButton, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { auditionUrl } from "../audition/audition.ts";
 import { useMessages } from "./messages.ts";
 import { TopicCard } from "./topic-card.tsx";
 import { editorAt, type Topic, useAccepting } from "./use-accepting.ts";
@@ -16,6 +17,7 @@ export function Topics({ mailboxId }: { mailboxId?: string }) {
   const naming = useAction("nameTopics");
   const accepting = useAccepting(open);
   const severalMailboxes = new Set(open.map(({ mailbox }) => mailbox)).size > 1;
+  const accepted = decided.find(({ status, flowName }) => status === "accepted" && flowName);
   const unused = decided.find(({ status, flowName, inUse }) => status === "accepted" && flowName && !inUse);
 
   async function search() {
@@ -76,7 +78,10 @@ export function Topics({ mailboxId }: { mailboxId?: string }) {
         />
       ))}
       {decided.length > 0 && (
-        <Card title={t("decided")}>
+        <Card
+          title={t("decided")}
+          actions={accepted && <LinkButton href={auditionUrl(accepted.mailboxId)}>{t("audition")}</LinkButton>}
+        >
           <ul className="-my-2 divide-y">
             {decided.map((topic) => (
               <Decided key={topic.id} {...topic} step={topic.added?.step} />
