@@ -9,6 +9,7 @@ import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { ANSWERS_ITSELF, appOn, eventually, imapServers, serverFor } from "../support/mailbox.ts";
 import { upload } from "../support/tables.ts";
 import { endWaits } from "../support/timers.ts";
+import { startWebServer } from "../support/web-server.ts";
 
 const DANA = "dana@example.com";
 const ago = (days) => Date.now() - days * DAY;
@@ -96,12 +97,13 @@ describe.each(imapServers("Unanswered earlier mail"))("with %s", (_name, start) 
 
 test("nothing of a run on imported mail goes by itself: not after a wait, their answer, a redo or a restart", async () => {
   const send = "automatic";
+  const receiver = await startWebServer(() => ({ json: {} }));
   const app = await startApp({
     flow: flowOf({
       reply: { kind: "reply", template: "We have it.", send, next: "pause" },
       pause: { kind: "wait", amount: 1, next: "tell", answered: "call" },
       tell: { kind: "forward", to: "boss@shop.example", send },
-      call: { kind: "webhook", url: "http://127.0.0.1:1/hook", send },
+      call: { kind: "webhook", url: receiver.url, send },
     }),
   });
   const asked = from("dana");
@@ -122,7 +124,7 @@ test("nothing of a run on imported mail goes by itself: not after a wait, their 
   expect(new Set(drafts.map(({ step }) => step))).toEqual(new Set(["reply", "tell", "call"]));
   expect(drafts.filter(({ automatic }) => automatic)).toEqual([]);
   expect(new Set((await app.pendingDrafts()).map(({ problem }) => problem.code))).toEqual(new Set(["hold-history"]));
-  expect(app.sentMail()).toHaveLength(2);
+  expect([app.sentMail().length, receiver.requests.length]).toEqual([2, 0]);
 });
 
 test("sent mail that is imported later corrects the list, and withdraws what was drafted", async () => {
@@ -213,8 +215,11 @@ test("an mbox's answered marks count", async () => {
 });
 
 test("nothing is listed while an import is cut short, since the answers may be in the rest", async () => {
-  const app = await startApp();
-  await imported(app, from("dana"));
+  const imap = await serverFor();
+  await imap.deliver(from("dana"), { arrivedAt: ago(3) });
+  const app = await importFrom(imap);
+  expect(await waiting(app)).toEqual(["dana"]);
+  imap.goOffline();
   await app.call("importHistory", { mailboxId: app.mailboxId });
   await app.settle();
   expect((await app.call("listHistoryImports")).items).toMatchObject([{ status: "failed" }]);
