@@ -138,6 +138,7 @@ export function operationProbes(ours, theirs) {
     startReplay: [at(flow), near({ ...own, mailboxId })],
     ...each("startAudition stopAudition getAudition listAuditionMails", at({ mailboxId })),
     ...each("importHistory uploadHistory", at({ mailboxId }, "")),
+    ...each("proposeFromSent getSentProposals", at({ mailboxId })),
     ...each(
       "listUnansweredHistory answerUnansweredHistory dismissUnansweredHistory restoreUnansweredHistory",
       at({ mailboxId, ids: [] }),

@@ -9,6 +9,7 @@ import { historyUrl, useImport } from "./imports.ts";
 import type { StepProps } from "./journey-step.tsx";
 import { mailboxToShow } from "./mailbox-to-show.ts";
 import { useMessages } from "./messages.ts";
+import { SentStep } from "./sent-step.tsx";
 import { TopicsStep } from "./topics-step.tsx";
 import { UnansweredStep } from "./unanswered-step.tsx";
 
@@ -43,6 +44,7 @@ function Journey({ mailbox }: Pick<StepProps, "mailbox">) {
     <ol className="flex flex-col gap-4 [counter-reset:step]">
       <ImportStep {...step} />
       <TopicsStep {...step} />
+      <SentStep {...step} />
       <UnansweredStep {...step} />
     </ol>
   );

@@ -5,6 +5,7 @@ import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, EmptyState, FileButton, Input, Loading, Note } from "@/app/_ui/index.ts";
 import { ServedMailboxes } from "../_sharing/mailbox-choice.tsx";
+import { SentOffer } from "../history/sent-step.tsx";
 import { type Draft, DraftCard } from "./draft-card.tsx";
 import { useMessages } from "./messages.ts";
 import { NoteDialog } from "./note-dialog.tsx";
@@ -64,20 +65,25 @@ export function Documents({ drafts }: { drafts: Draft[] }) {
       {query.trim() ? (
         <Passages query={query} open={(id) => setOpen({ id })} />
       ) : (
-        <List open={(id) => setOpen({ id })} />
+        <List open={(id) => setOpen({ id })} offersSent={drafts.length === 0} />
       )}
       {open && <NoteDialog id={open.id} close={() => setOpen(undefined)} />}
     </>
   );
 }
 
-function List({ open }: { open(id: string): void }) {
+function List({ open, offersSent }: { open(id: string): void; offersSent: boolean }) {
   const t = useMessages();
   const format = useFormat();
   const [limit, setLimit] = useState(PAGE.documents);
   const { data, problem } = useOperation("listKnowledge", { limit }, { live: ["progress"], keepPrevious: true });
   if (!data) return <Loading problem={problem} />;
-  if (data.total === 0) return <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")} />;
+  if (data.total === 0)
+    return (
+      <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")}>
+        {offersSent && <SentOffer />}
+      </EmptyState>
+    );
   return (
     <>
       <Rows>

@@ -46,8 +46,8 @@ export function DraftCard({
     >
       {collides && <Note tone="warning" className="mb-3" title={t("draft.collides")} />}
       <div className="rounded-lg border bg-canvas p-3 text-sm">
-        <TextDiff className="mb-1 font-medium" before={before?.title ?? ""} after={title} />
-        <TextDiff before={before?.text ?? ""} after={text} />
+        <TextDiff className="mb-1 font-medium" before={before?.title ?? title} after={title} />
+        <TextDiff before={before?.text ?? text} after={text} />
       </div>
     </Card>
   );

@@ -5,6 +5,8 @@ export interface MailboxSettings {
   /** The name that replies come from. */
   senderName: string;
   signature: string;
+  /** How the agent and Write steps should word a reply. */
+  style?: string;
   /** Other addresses that reach this mailbox. A reply comes from the one that was written to. */
   aliases: string[];
   /** Our own groups, which relay customers' mail. */

@@ -61,7 +61,7 @@ export async function storedFacts(store: Store, { address, settings }: Mailbox) 
 
 export function mailboxFacts({
   address,
-  settings: { senderName, timeZone, businessHours },
+  settings: { senderName, style, timeZone, businessHours },
 }: Mailbox): RunInput["mailbox"] {
-  return { address, senderName, timeZone, businessHours };
+  return { address, senderName, timeZone, businessHours, ...(style && { style }) };
 }

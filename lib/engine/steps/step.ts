@@ -101,6 +101,8 @@ export interface StepContext {
   mailbox: {
     address: string;
     senderName: string;
+    /** The owner's note on how replies are worded. */
+    style?: string;
     timeZone: string;
     businessHours: { days: number[]; from: string; to: string };
   };

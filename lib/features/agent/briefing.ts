@@ -45,6 +45,7 @@ export function briefingFor(session: Session, background: Background): Briefing 
         "Find out what you need with the tools. End with propose_reply, or with hand_over if you do not know. State only what a source supports, and say that something was done only if a tool's result confirms it.",
       ],
       ["You take over from the team's workflow.", workflow?.instructions],
+      ["The team's style, unless your instructions differ:", mailbox.style],
       ["Your instructions:", settings.instructions],
       ["Lessons from earlier replies:", list(remembered("lesson"), 0.06)],
       ["Skills, which use_skill loads:", list(skillLines, 0.06)],

@@ -10,7 +10,7 @@ import type { Passage } from "./passages.ts";
 import { knowledgeError } from "./problems.ts";
 import { type KnowledgeDocument, type KnowledgeDraft, knowledgeDrafts } from "./schema.ts";
 
-const MOST_DRAFTS = 100;
+export const MOST_DRAFTS = 100;
 const MOST_CHANGED_LINES = 2000;
 
 /** Keeps a proposal for review. It replaces the same author's earlier one for that note, and nobody else's. */

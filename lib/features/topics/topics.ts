@@ -80,13 +80,13 @@ export async function topicsIn<One extends Exchange>(
   });
 }
 
-function gistOf(sentences: Sentence[]): string[] {
+export function gistOf(sentences: Sentence[]): string[] {
   const telling = sentences.filter((sentence) => !isCourtesy(sentence));
   return (telling.length > 0 ? telling : sentences).map(({ text }) => text.replace(SLOT, " "));
 }
 
 /** A sentence that the team writes on many topics answers none of them. */
-async function stockSentences(topics: Masked[][]): Promise<(sentence: Sentence) => boolean> {
+export async function stockSentences(topics: Masked[][]): Promise<(sentence: Sentence) => boolean> {
   const spreads = new Map<string, number>();
   await mapInSlices(topics, (replies) => {
     for (const key of new Set(replies.flatMap(({ sentences }) => sentences.map(({ text }) => fold(text)))))

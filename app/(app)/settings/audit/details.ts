@@ -89,6 +89,7 @@ export const detailNames = defineMessages("audit/details", {
   smtp: "SMTP server",
   spotChecks: "Share of spot checks",
   starter: "Starter flow",
+  style: "Style note",
   step: "Step",
   templateKey: "Template",
   threshold: "Threshold",

@@ -40,6 +40,8 @@ export const useMessages = messagesHook("mailboxes", {
     senderName: "Sender’s name",
     senderNameHint: "What people see beside the address.",
     signature: "Signature",
+    style: "Style note",
+    styleHint: "The agent and Write steps follow it: the greeting, the form of address, the length and the sign-off.",
   },
   addresses: {
     title: "Other addresses",

@@ -35,6 +35,7 @@ const cap = z.number().int().min(0).max(1_000_000);
 export const settings = z.strictObject({
   senderName: line,
   signature: z.string().max(5000),
+  style: z.string().trim().max(2000),
   aliases: addresses,
   groups: addresses,
   forms: addresses,

@@ -4,6 +4,7 @@ import { conversationsById, runsById } from "#core/conversations/rows.ts";
 import { forgetRuleAddress } from "#core/conversations/sender-rules.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
 import { endRun } from "#core/runs/moves.ts";
+import { withdrawAnswers } from "#features/sent/offer.ts";
 import { lookupRows, lookupTables } from "#features/tables/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
@@ -35,6 +36,10 @@ export async function removeHoldings(store: Store, holdings: Holdings): Promise<
   const ruled = spared.size === 0 && (await forgetRuleAddress(store, person.address));
   await handOverUnsent(store, draftIds);
   await store.db.delete(drafts).where(among(drafts.id, draftIds));
+  await withdrawAnswers(
+    store,
+    holdings.mails.map(({ id }) => id),
+  );
   await eraseMessages(store, messageIds);
   await eraseConversations(store, conversationIds);
   await dropUnusedFiles(store, uploads);

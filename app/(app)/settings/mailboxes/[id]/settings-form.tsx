@@ -53,6 +53,15 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
               onValue={(signature) => fields.change({ signature })}
             />
           </Field>
+          <Field label={t("replies.style")} hint={t("replies.styleHint")}>
+            <Textarea
+              name="style"
+              rows={3}
+              maxLength={2000}
+              value={settings.style ?? ""}
+              onValue={(style) => fields.change({ style })}
+            />
+          </Field>
         </div>
       </Card>
       <BesideCard {...fields} mailbox={mailbox} />
