@@ -67,7 +67,7 @@ test("a corrected category becomes a case, which the model still fails", async (
   await app.settle();
 
   expect((await cases()).map(({ source, expected }) => [source, expected])).toEqual([
-    ["correction", { category: "thanks", route: "workflow" }],
+    ["correction", { category: "thanks", also: [], route: "workflow" }],
   ]);
   expect((await run()).results).toMatchObject([{ verdict: "failed", rung: "model" }]);
 });

@@ -64,7 +64,7 @@ test.each([
   "I would like a refund for order 10045 and the\nshipping, please.",
   "Dobrý den, kde je moje objednávka? Můžete to prosím prověřit? Děkuji.",
   "I have not had my refund yet.",
-  "The coat is too small. I would like to return it.",
+  "I bought the coat last week. I would like to return it.",
   "The lamp came broken. It does not work.",
   "Where is my order?\n\nThanks,\nSue Court",
 ])("with no model, a plain mail is still answered: %s", async (text) => {
@@ -79,4 +79,17 @@ test("with no model, a subject that names a request does not count as another", 
 test("with no model, a mail too long to check is not taken for a plain one", async () => {
   const run = await triage(flow, { text: `Where is my order?\n${"It rained. ".repeat(2000)}` });
   expect(run).toMatchObject({ outcome: "person", reply: { notes: { warnings: [{ code: "request-open" }] } } });
+});
+
+test.each([
+  [
+    "Where is my order? The voucher code from your newsletter got refused.",
+    "The voucher code from your newsletter got refused.",
+  ],
+  ["Kde je moje objednávka? Konvice z minula teče.", "Konvice z minula teče."],
+])("with no model, a statement about something else holds the reply and is shown: %s", async (text, aside) => {
+  expect(await triage(flow, { text })).toMatchObject({
+    outcome: "draft",
+    reply: { automatic: false, notes: { warnings: [{ code: "aside-unchecked", values: { aside } }] } },
+  });
 });

@@ -66,7 +66,7 @@ const ANGER =
 
 /** A sentence of these alone, such as "Can you help?", asks for nothing of its own. */
 const EMPTY = new Set(
-  stemsOf(`a an the i we you me us my our your it its this that these them they there is are am was be been do does did
+  stemsOf(`a an the i we you me us my our your yours it its this that these them they there is are am was be been do does did
   have has had can could would will should shall may might to of in on at for with about into from and or but if so as
   not no any anything something what when where why how which who please pls kindly help advise assist let know tell give
   check look sort out fix handle need want like wish love appreciate possible ok okay right now soon asap quickly again
@@ -77,6 +77,15 @@ const EMPTY = new Set(
   podivat proverit provereni zkontrolovat zjistit vyridit vyrizeni odpoved informace vedet dat dejte dotaz mozne nejdrive
   rychle tim tom toho jen tak pozdravem viz priloha priloze
   bitte konnen sie mir helfen was wie ich das es tun soll danke hallo`),
+);
+
+/** What people say around a request: when they bought, and goodbye. */
+const BACKGROUND = new Set(
+  stemsOf(`bought buy ordered order placed paid purchase number came come arrived received got since still yet already ago
+  last yesterday day days week weeks month months two three few very much many really sorry best kind great nice lovely
+  wishes sincerely cheers hope forward hearing mail email message write writing
+  koupil objednal cislo zaplatil prisel prisla prislo stale jeste uz vcera pred minuly dnem dny tyden tydnem tydny mesic
+  moc mnohokrat hezky pekny krasny preji zdravim`),
 );
 
 /** The Czech "a" is also an English article, so it counts only before a word that could open a request. */
@@ -113,7 +122,10 @@ export function readByShape(category: string, mails: Mail[], topic: Topic | unde
   const folded = sentences.map(fold);
   const open = topic ? leftOpen(sentences, folded, topic) : [];
   const upset = folded.some(isAngry);
-  if (open.length === 0 && !upset) return readingOf(category);
+  if (open.length === 0 && !upset) {
+    const aside = topic && asideIn(mails, topic);
+    return aside ? { ...readingOf(category), aside: clip(aside, LONGEST_QUOTE) } : readingOf(category);
+  }
   const quote = sentences.find((sentence) => topic?.find(fold(sentence)) && !open.includes(sentence));
   const others = open
     .slice(0, MOST_REQUESTS - 1)
@@ -138,6 +150,19 @@ function leftOpen(sentences: string[], allFolded: string[], { stems, find }: Top
           !find(fold(clause)) && saysMore(clause) && (asksAlone(clause, position) || implies(clause)),
       );
   });
+}
+
+/** No list knows every way to ask, so whatever has matter of its own must be seen by somebody. */
+function asideIn(mails: Mail[], { stems, find }: Topic): string | undefined {
+  const isForeign = (stem: string) => !EMPTY.has(stem) && !BACKGROUND.has(stem) && !stems.has(stem) && !/\d/.test(stem);
+  return sentencesIn(mails.map((mail) => ({ ...mail, subject: "" })))
+    .flatMap((sentence) => (find(fold(sentence)) ? sentence.split(CLAUSE_END) : sentence))
+    .find((text) => {
+      // Names of people and goods say nothing by themselves.
+      const words = /\p{Ll}/u.test(text) ? text.replace(/(?<=\S\s+)\p{Lu}\S*/gu, "") : text;
+      return !find(fold(text)) && new Set(stemsOf(words).filter(isForeign)).size >= 2;
+    })
+    ?.trim();
 }
 
 /** A heading only names what the mail goes on to say, and "It does not work" is more about the same thing. */

@@ -1,3 +1,4 @@
+import type { Proposal } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
@@ -85,3 +86,11 @@ export const MISSED: Problem = {
   message: "The reply missed this request.",
   remedy: "Answer it, or mark it as settled.",
 };
+
+/** What changes in a reply to a mail with an aside that nothing has checked: it waits, and says why. */
+export function markedFor(aside: string | undefined, { notes }: Proposal): Partial<Proposal> | undefined {
+  if (aside === undefined) return undefined;
+  const message = `Only a keyword chose this reply, and the mail also says: “${aside}”`;
+  const warning = { code: "aside-unchecked", message, remedy: "Check that it needs no answer.", values: { aside } };
+  return { automatic: false, notes: { ...notes, warnings: [warning, ...(notes?.warnings ?? [])] } };
+}

@@ -20,6 +20,8 @@ export interface Reading {
   reason?: string;
   /** No model read it: all but the main request are only sentences that seem to ask for more. */
   unchecked?: boolean;
+  /** No model read it, and this statement is about something else. It may be background, or a request. */
+  aside?: string;
 }
 
 /** More than this are a person's work anyway. */

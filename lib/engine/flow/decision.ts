@@ -40,6 +40,7 @@ export function moodOf({ trace, tasks }: RunContext): Omit<Situation, "requests"
     if (reading?.upset) mood.upset = true;
     if (reading?.urgent) mood.urgent = true;
     if (reading?.unchecked) mood.unchecked = true;
+    if (reading?.aside) mood.aside ??= reading.aside;
     if (reading?.reason) mood.reason ??= reading.reason;
     if (heedsMood) mood.moodHeeded = true;
   }

@@ -124,7 +124,7 @@ export const classify = defineStep({
     // With no model to audit a keyword, or nowhere to keep its record, only the shape of the mail can check it.
     if (keyword && !(ports.model && (ports.learned || settings.care === "always-ask"))) {
       const reading = readByShape(keyword.category, question.mails, topicsOf(settings).get(keyword.category));
-      if (!ports.model || isOrdinary(reading)) return sortedInto(reading, byKeyword);
+      if (!ports.model || (isOrdinary(reading) && !reading.aside)) return sortedInto(reading, byKeyword);
     }
     const known = await byLearning(question, context, ports.learned?.guess);
     return known ?? (ports.model || ports.learned?.guessSlowly ? { work: true } : sortedInto(null, {}));
@@ -153,7 +153,10 @@ async function byLearning(question: Question, { ports: { model } }: StepContext,
 export function sortedInto(read: Reading | string | null, report: Report): StepResult {
   const reading = typeof read === "string" || read === null ? readingOf(read) : read;
   const [{ category, quote }] = reading.requests;
-  const told = { ...report, reading: isOrdinary(reading) && !quote && !reading.reason ? undefined : reading };
+  const told = {
+    ...report,
+    reading: isOrdinary(reading) && !quote && !reading.reason && !reading.aside ? undefined : reading,
+  };
   if (category === null) return { ...told, outcome: "otherwise" };
   return {
     ...told,

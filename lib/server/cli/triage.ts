@@ -91,7 +91,7 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
       const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
       const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports, facts: known });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
-      const [leftOpen] = (draft?.partial && draft.notes?.warnings) || [];
+      const [leftOpen] = ((draft?.partial || run.decision?.aside) && draft?.notes?.warnings) || [];
       const problem = leftOpen ?? ("problem" in run.halt ? run.halt.problem : draft?.hold);
       return {
         ...facts,
