@@ -4,7 +4,8 @@ import { mailboxAccounts } from "#core/mailboxes/schema.ts";
 import { STARTERS, starterFlow } from "#features/flows/starters.ts";
 import { suggestServers } from "#features/mailbox-setup/suggest.ts";
 import { startApp } from "../support/app.ts";
-import { freePort, lacksDovecot, startDovecot } from "../support/dovecot.ts";
+import { DEAD_PORT } from "../support/dead-port.ts";
+import { lacksDovecot, startDovecot } from "../support/dovecot.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { MAILBOX } from "../support/mail-account.ts";
 import { appOn, DRAFTS_A_REPLY, eventually, serverFor } from "../support/mailbox.ts";
@@ -79,7 +80,7 @@ test("connecting names what is wrong, and stores nothing until both servers work
   const attempt = (changes) => codeOf(app.call("connectMailbox", { ...account, ...changes }));
 
   expect(await attempt({ password: "wrong" })).toBe("login-refused");
-  expect(await attempt({ imap: local(await freePort()) })).toBe("server-unreachable");
+  expect(await attempt({ imap: local(DEAD_PORT) })).toBe("server-unreachable");
   expect(await attempt({ imap: { ...local(imap.port), tls: true } })).toBe("server-encryption");
   expect(await attempt({ smtp: local(strict.port) })).toBe("smtp-sign-in");
   expect(await attempt({ imap: local(imap.port, OUR_ADDRESS) })).toBe("mailbox-exists");
@@ -204,7 +205,7 @@ test.each([
 ])("%s with the tenant %j signs in to Microsoft's directory %s", async (address, tenant, directory) => {
   const app = await startApp();
   const client = { provider: "microsoft", ...OAUTH_CLIENT, tenant };
-  const { url } = await app.call("startMailboxSignIn", { address, imap: local(1, address), smtp: local(1), client });
+  const { url } = await app.call("startMailboxSignIn", { address, imap: local(DEAD_PORT, address), smtp: local(DEAD_PORT), client });
   expect(new URL(url).pathname).toBe(`/${directory}/oauth2/v2.0/authorize`);
 });
 

@@ -7,6 +7,7 @@ import { shop, WITH_NO_AGENT } from "../deciding/shop.ts";
 import { flowOf } from "../support/app.ts";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
 import { customers } from "../support/customers.ts";
+import { DEAD_PORT } from "../support/dead-port.ts";
 import { edited, publish, saveDraft } from "../support/flow-edits.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
@@ -22,7 +23,7 @@ const FLOW = flowOf({
   tell: { kind: "reply", template: "Hello {{ sender.name }},\n\nwe accept returns for 30 days.", next: "pause" },
   pause: { kind: "wait", amount: 3, next: "remind" },
   remind: { kind: "reply", template: "Did that help?" },
-  call: { kind: "webhook", url: "http://127.0.0.1:1/books", next: "file" },
+  call: { kind: "webhook", url: `http://127.0.0.1:${DEAD_PORT}/books`, next: "file" },
   file: { kind: "move", folder: "Archive" },
 });
 const DRAFT = edited(FLOW, ({ tell, remind, file }) => {

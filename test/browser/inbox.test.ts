@@ -1,5 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE } from "../support/browser.ts";
+import { DEAD_PORT } from "../support/dead-port.ts";
 import { startInbox } from "../support/inbox.ts";
 import { calling, replyingWith, sortingInto } from "../support/model-server.ts";
 import { startToolServer } from "../support/tool-server.ts";
@@ -166,8 +167,8 @@ describeInBrowser("the inbox", () => {
 
   test("an HTML mail runs nothing, and asks for no image until a person does", async () => {
     const asked = [];
-    await page.route("http://127.0.0.1:9/**", (route) => asked.push(route.request().url()) && route.abort());
-    const html = `<h1>Spring sale</h1><img src="http://127.0.0.1:9/seen.gif" onerror="top.ran=1"><script>top.ran=1</script>`;
+    await page.route(`http://127.0.0.1:${DEAD_PORT}/**`, (route) => asked.push(route.request().url()) && route.abort());
+    const html = `<h1>Spring sale</h1><img src="http://127.0.0.1:${DEAD_PORT}/seen.gif" onerror="top.ran=1"><script>top.ran=1</script>`;
     await app.open(await app.receive("Jill", html, { headers: { "Content-Type": "text/html", Precedence: "bulk" } }));
     await page.frameLocator("iframe").getByText("Spring sale").waitFor();
     expect(await page.locator("iframe").getAttribute("sandbox")).not.toContain("allow-scripts");

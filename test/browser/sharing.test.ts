@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { flowOf } from "../support/app.ts";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
+import { DEAD_PORT } from "../support/dead-port.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
 import { ORDERS } from "../support/tables.ts";
 
 describeInBrowser("sharing between mailboxes", () => {
   test("nothing is asked with one mailbox, and a second gets only what is shared with it", async () => {
-    const servers = { SORTROOM_IMAP_URL: "imap://a:b@127.0.0.1:1", SORTROOM_SMTP_URL: "smtp://a:b@127.0.0.1:1" };
+    const servers = { SORTROOM_IMAP_URL: `imap://a:b@127.0.0.1:${DEAD_PORT}`, SORTROOM_SMTP_URL: `smtp://a:b@127.0.0.1:${DEAD_PORT}` };
     const { page, call, errors, stop } = await startBrowser({ env: { SORTROOM_ADDRESS: OUR_ADDRESS, ...servers } });
     onTestFinished(stop);
     const button = (name) => page.getByRole("button", { name, exact: true });

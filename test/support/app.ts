@@ -16,6 +16,7 @@ import { perform } from "#server/operations/perform.ts";
 import { applyEnvironment } from "#server/worker/environment.ts";
 import { startWorker } from "#server/worker/worker.ts";
 import { copyTablesInto, freshDatabase } from "./database.ts";
+import { DEAD_PORT } from "./dead-port.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
 import { expectPlacesDerived } from "./places.ts";
 import { startSmtpServer } from "./smtp-server.ts";
@@ -36,7 +37,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
   const [smtp, database] = await Promise.all([startSmtpServer(), freshDatabase()]);
   const variables = {
     SORTROOM_ADDRESS: OUR_ADDRESS,
-    SORTROOM_IMAP_URL: "imap://support:secret@127.0.0.1:1",
+    SORTROOM_IMAP_URL: `imap://support:secret@127.0.0.1:${DEAD_PORT}`,
     SORTROOM_SMTP_URL: smtp.url,
     ...database.env,
     ...env,

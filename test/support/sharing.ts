@@ -2,13 +2,14 @@ import { eq } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { saveEnvironmentMailbox } from "#features/mailbox-setup/environment.ts";
 import { PERSON } from "./app.ts";
+import { DEAD_PORT } from "./dead-port.ts";
 
 /** Connects another mailbox to the same flow, and gives its id and an editor who is kept to it. */
 export async function secondMailbox(app) {
   const env = {
     ...app.env,
     SORTROOM_ADDRESS: "sales@shop.example",
-    SORTROOM_IMAP_URL: "imap://sales:secret@127.0.0.1:1",
+    SORTROOM_IMAP_URL: `imap://sales:secret@127.0.0.1:${DEAD_PORT}`,
   };
   const { id } = await saveEnvironmentMailbox({ ...app.store, config: { ...app.store.config, env } });
   const serveFlow = async () => {
