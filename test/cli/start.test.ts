@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { tokenOf } from "../support/api.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { MAILBOX } from "../support/mail-account.ts";
-import { startModelServer } from "../support/model-server.ts";
+import { passingTheProbe, startModelServer } from "../support/model-server.ts";
 import { ADMINISTRATOR, runCli, startServer } from "../support/server.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
 
@@ -65,7 +65,7 @@ test("doctor passes a working installation, and names what has stopped", async (
   const [imap, smtp, model] = await Promise.all([
     startImapServer(),
     startSmtpServer(),
-    startModelServer([{ json: { answer: "hello" } }]),
+    startModelServer(passingTheProbe),
   ]);
   const login = `${encodeURIComponent(MAILBOX.address)}:${encodeURIComponent(MAILBOX.password)}`;
   const env = {
@@ -82,6 +82,8 @@ test("doctor passes a working installation, and names what has stopped", async (
     return [code, ...stdout.match(/^\w+ +(Database|IMAP|SMTP|Model)/gm).map((line) => line.replace(/ +/, " "))];
   }
   expect(await doctor()).toEqual([0, "ok Database", "ok IMAP", "ok SMTP", "ok Model"]);
+  model.script = [{ json: { answer: "hello" } }, { text: "I cannot tell." }];
+  expect(await doctor()).toEqual([0, "ok Database", "ok IMAP", "ok SMTP", "note Model"]);
   imap.interfere = (command) =>
     /^(LOGIN|AUTHENTICATE)/i.test(command) ? "NO [AUTHENTICATIONFAILED] Wrong password" : undefined;
   expect(await doctor()).toEqual([1, "ok Database", "FAIL IMAP", "ok SMTP", "FAIL Model"]);

@@ -7,13 +7,13 @@ import { realMailboxes } from "#core/mailboxes/real-mailboxes.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { isPaused } from "#core/outbox/pause.ts";
 import { verifySmtp } from "#core/outbox/smtp.ts";
-import { messageOf } from "#platform/base/errors.ts";
+import { isSortroomError, messageOf } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { requireUndamaged } from "#platform/db/damage.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import type { Store } from "#platform/db/store.ts";
 import { modelOf } from "#platform/models/models.ts";
-import { probeAnswer } from "#platform/models/probe.ts";
+import { probeAnswer, probeTools } from "#platform/models/probe.ts";
 import { openInstallation, requireSharedSecret, unusable } from "./installation.ts";
 import { printable } from "./terminal.ts";
 
@@ -23,7 +23,7 @@ type Check = [name: string, run: () => Promise<string | { note: string }>];
 const MEGABYTE = 1e6;
 const LEAST_FREE = 500 * MEGABYTE;
 
-/** Safe beside a running app: it reads no mail, sends nothing, and makes one small model call. */
+/** Safe beside a running app: it reads no mail, sends nothing, and makes three small model calls. */
 export async function doctor(options: { data: string }) {
   const store = await openInstallation(options.data).catch((error) => {
     report("FAIL", "Database", messageOf(error));
@@ -97,7 +97,14 @@ async function checkModel(store: Store) {
   const model = await modelOf(store);
   if (!model) return { note: "None is set, so steps that need one go to a person." };
   await probeAnswer(model, 30 * SECOND);
-  return `${model.name} answers.`;
+  try {
+    await probeTools(model, 30 * SECOND);
+  } catch (error) {
+    // A flow with no agent needs no tools.
+    if (isSortroomError(error) && error.problem.code === "model-no-tools") return { note: messageOf(error) };
+    throw error;
+  }
+  return `${model.name} answers and calls tools.`;
 }
 
 function report(verdict: "ok" | "note" | "FAIL", name: string, text: string) {
