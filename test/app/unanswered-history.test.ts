@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { messages } from "#core/conversations/schema.ts";
 import { storeSenderRule } from "#core/conversations/sender-rules.ts";
+import { conversationPort } from "#core/runs/earlier.ts";
 import { importJob } from "#features/history/import-history.ts";
 import { historyImports } from "#features/history/schema.ts";
 import { isMereThanks } from "#features/history/thanks.ts";
@@ -238,4 +240,17 @@ test.each([
   ["", false],
 ])("%j is mere thanks: %s", (newText, expected) => {
   expect(isMereThanks({ newText, from: { name: "Dana Reed", address: DANA }, attachments: [] })).toBe(expected);
+});
+
+test("what came before an imported mail goes by its time, though sent mail is imported last", async () => {
+  const app = await startApp();
+  const first = from("dana");
+  const inReplyTo = first.messageId;
+  await imported(app, first);
+  await imported(app, from("dana", { inReplyTo, text: "And in blue?" }), { receivedAt: ago(3) });
+  await imported(app, to("dana", { inReplyTo }), SENT);
+  const all = await app.store.db.select().from(messages).orderBy(messages.receivedAt);
+  expect(new Set(all.map(({ conversationId }) => conversationId)).size).toBe(1);
+  const before = ({ id, conversationId }) => conversationPort(app.store, { conversationId, messageId: id }).hasWritten();
+  expect([await before(all[0]), await before(all[2])]).toEqual([false, true]);
 });

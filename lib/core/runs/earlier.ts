@@ -1,33 +1,42 @@
-import { and, desc, eq, lt } from "drizzle-orm";
+import { and, desc, eq } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import type { ConversationPort } from "#engine/steps/ports.ts";
+import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { runs } from "./schema.ts";
 import type { RunScope } from "./scope.ts";
 
 const MOST_RUNS = 10;
 
-/** What came before the run's mail in its own conversation. Ids grow with time, so a replay sees no later mail. */
+/** What came before the run's mail in its own conversation, so that a replay sees no later mail. */
 export function conversationPort(store: Store, { conversationId, messageId }: RunScope): ConversationPort | undefined {
   if (!conversationId || !messageId) return undefined;
+  const earlierMail = () => mailBefore(store, conversationId, messageId);
   return {
-    async hasWritten() {
-      const ours = and(
-        eq(messages.conversationId, conversationId),
-        eq(messages.direction, "out"),
-        lt(messages.id, messageId),
-      );
-      return (await store.db.select({ id: messages.id }).from(messages).where(ours).limit(1)).length > 0;
-    },
+    hasWritten: async () => (await earlierMail()).some(({ direction }) => direction === "out"),
     async foundEarlier() {
+      const ids = (await earlierMail()).map(({ id }) => id);
+      if (ids.length === 0) return {};
       const earlier = await store.db
         .select({ state: runs.state })
         .from(runs)
-        .where(and(eq(runs.conversationId, conversationId), lt(runs.messageId, messageId)))
+        .where(and(eq(runs.conversationId, conversationId), among(runs.messageId, ids)))
         .orderBy(desc(runs.id))
         .limit(MOST_RUNS);
       const found = earlier.reverse().flatMap(({ state }) => state.trace.filter(({ category }) => !category));
       return Object.assign({}, ...found.map(({ set }) => set));
     },
   };
+}
+
+/** Live mail goes by its ids, since the server's clock may differ from ours. Imported mail is stored in any order. */
+async function mailBefore(store: Store, conversationId: string, messageId: string) {
+  const all = await store.db
+    .select(columns(messages, "id", "direction", "history", "receivedAt"))
+    .from(messages)
+    .where(eq(messages.conversationId, conversationId));
+  const own = all.find(({ id }) => id === messageId);
+  return all.filter(({ id, history, receivedAt }) =>
+    own && (history || own.history) && receivedAt !== own.receivedAt ? receivedAt < own.receivedAt : id < messageId,
+  );
 }

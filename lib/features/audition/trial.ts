@@ -41,7 +41,7 @@ export async function trialOf(store: Store, { audition, mailbox, flow, portsFor,
     slow.seat({ message, record, counted: new Set(), needsText: true, wasCutShort: allowance.wasExceeded });
     const scope = { mailbox, address, flowId, flow, conversationId, messageId, runId: null, model: allowance.model };
     const { learned, ...ports } = await portsFor(scope);
-    // Ids say nothing of the order in which imported mail was written.
+    // No flow ran on imported mail, so the first mail's dry run stands in for the earlier run.
     const conversation = { hasWritten: async () => opened !== undefined, foundEarlier: async () => foundIn(opened) };
     return dryRun(slow.replaying(flow), {
       ...{ mail, unanswered: [mail], mailbox: mailboxFacts(mailbox), now },
