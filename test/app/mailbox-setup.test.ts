@@ -205,7 +205,12 @@ test.each([
 ])("%s with the tenant %j signs in to Microsoft's directory %s", async (address, tenant, directory) => {
   const app = await startApp();
   const client = { provider: "microsoft", ...OAUTH_CLIENT, tenant };
-  const { url } = await app.call("startMailboxSignIn", { address, imap: local(DEAD_PORT, address), smtp: local(DEAD_PORT), client });
+  const { url } = await app.call("startMailboxSignIn", {
+    address,
+    imap: local(DEAD_PORT, address),
+    smtp: local(DEAD_PORT),
+    client,
+  });
   expect(new URL(url).pathname).toBe(`/${directory}/oauth2/v2.0/authorize`);
 });
 

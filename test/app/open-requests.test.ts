@@ -18,6 +18,11 @@ const STATUS = "Where is my order 2026001?";
 const TOPICS = { [HOURS]: "hours", [STATUS]: "status", [ADDRESS]: "none of these", [LEGAL]: "legal", Thanks: "thanks" };
 const { hours, status } = shop().steps;
 const ASKING_FIRST = { hours: { ...hours, send: "after-approval" }, status: { ...status, send: "after-approval" } };
+const again = { conditions: [{ field: "follow-up", test: "yes" }], next: "noted" };
+const FOLLOW_UPS_UNSORTED = {
+  gate: { kind: "if", branches: [again], otherwise: "sort" },
+  noted: { kind: "reply", template: "Noted." },
+};
 
 /** A shop whose model sorts by the sentences above, unless `reads` is set. Its agent says `I see to it.` */
 async function startShop(steps = WITH_NO_AGENT, { withModel = true } = {}) {
@@ -218,9 +223,7 @@ describe("a partial draft", () => {
   });
 
   test("hands it on also where their next mail passes no Sort step", async () => {
-    const again = { conditions: [{ field: "follow-up", test: "yes" }], next: "noted" };
-    const gate = { kind: "if", branches: [again], otherwise: "sort" };
-    const at = await startShop({ ...WITH_NO_AGENT, gate, noted: { kind: "reply", template: "Noted." } });
+    const at = await startShop({ ...WITH_NO_AGENT, ...FOLLOW_UPS_UNSORTED });
     await at.approve((await at.receive(HOURS, ADDRESS)).draft);
     const noted = await at.approve((await at.receive("One more thing.")).draft);
     expect([noted.place, noted.handOver?.message]).toEqual(["person", `This is not answered: “${ADDRESS}”`]);
@@ -229,6 +232,14 @@ describe("a partial draft", () => {
 
 describe("a mail is given to the agent", () => {
   const give = (at, { run }) => at.call("giveToAgent", { id: run.id, note: "Be warm." });
+
+  test("with what an earlier mail left open, though no Sort step took that up", async () => {
+    const at = await startShop(FOLLOW_UPS_UNSORTED);
+    await at.approve((await at.receive(HOURS, LEGAL)).draft);
+    const after = await give(at, await at.receive("One more thing."));
+    expect(after.run.decision.requests.map(({ quote }) => quote)).toContain(LEGAL);
+    expect(after.drafts.find(({ text }) => text.includes("Noted.")).problem.code).toBe("stale-given-to-agent");
+  });
 
   test.each([
     ["a template's draft", [HOURS]],

@@ -7,7 +7,10 @@ import { ORDERS } from "../support/tables.ts";
 
 describeInBrowser("sharing between mailboxes", () => {
   test("nothing is asked with one mailbox, and a second gets only what is shared with it", async () => {
-    const servers = { SORTROOM_IMAP_URL: `imap://a:b@127.0.0.1:${DEAD_PORT}`, SORTROOM_SMTP_URL: `smtp://a:b@127.0.0.1:${DEAD_PORT}` };
+    const servers = {
+      SORTROOM_IMAP_URL: `imap://a:b@127.0.0.1:${DEAD_PORT}`,
+      SORTROOM_SMTP_URL: `smtp://a:b@127.0.0.1:${DEAD_PORT}`,
+    };
     const { page, call, errors, stop } = await startBrowser({ env: { SORTROOM_ADDRESS: OUR_ADDRESS, ...servers } });
     onTestFinished(stop);
     const button = (name) => page.getByRole("button", { name, exact: true });

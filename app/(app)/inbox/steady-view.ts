@@ -6,7 +6,7 @@ import { contentOf } from "./draft/unsaved.ts";
 
 export type News = { type: "mail" | "other" } | { type: "edited" | "decided"; name: string };
 
-const OWN_DOING = ["stale-redone", "stale-blocked"];
+const OWN_DOING = ["stale-redone", "stale-given-to-agent", "stale-blocked"];
 
 const UNTOUCHED = { dirty: false, writing: false, leftover: undefined };
 

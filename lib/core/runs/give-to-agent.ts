@@ -48,7 +48,7 @@ export async function giveToAgent(store: Store, runId: string, note: string | un
     const given = givenToAgent(stateOf(run), unsent, replied);
     const state = { ...given, trace: unpaid(given.trace), note, byPerson: true };
     // A forward or a webhook that waits is not made again, so it stays.
-    const newId = await replaceRun(store, conversation, run, { repliesOnly: true });
+    const newId = await replaceRun(store, conversation, run, GIVEN, { repliesOnly: true });
     const version = await versionFor(store, subject, run);
     await commitMoves(store, subject.mailbox, [
       await beginRun(store, subject, version, newId, state, { type: "reconsidered" }),
@@ -72,6 +72,11 @@ async function versionFor(store: Store, { mailbox }: Subject, run: Run) {
   return (await publishedVersion(store, mailbox.flowId)) ?? compiledVersion(store, run.flowVersionId);
 }
 
+const GIVEN: Problem = {
+  code: "stale-given-to-agent",
+  message: "The mail was given to the agent.",
+  remedy: "See the agent's draft.",
+};
 const AUTOMATED: Problem = {
   code: "agent-not-for-automated",
   message: "An agent does not answer automated mail.",

@@ -9,7 +9,7 @@ import { drafts } from "#core/outbox/schema.ts";
 import { startState } from "#engine/flow/advance.ts";
 import { type RunState, rewind, stepOf } from "#engine/flow/run-state.ts";
 import type { StepResult } from "#engine/steps/step.ts";
-import { conflict, type SortroomError } from "#platform/base/errors.ts";
+import { conflict, type Problem, type SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 import { subjectOf } from "./continue.ts";
@@ -18,6 +18,8 @@ import { runReplaced } from "./requests.ts";
 import type { Run } from "./schema.ts";
 import type { PortsFor } from "./scope.ts";
 import { compiledVersion, publishedVersion, type Version } from "./versions.ts";
+
+const REDONE: Problem = { code: "stale-redone", message: "The flow was run again.", remedy: "See the newer draft." };
 
 export interface Redo {
   runId: string;
@@ -55,7 +57,7 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       ({ kind, step }) => kind === "reply" && (step === null || redone.has(step) || !passed.includes(step)),
     );
     if (answered || (await answeredElsewhere(store, conversation, run.messageId))) throw alreadyAnswered();
-    const newRunId = await replaceRun(store, conversation, run);
+    const newRunId = await replaceRun(store, conversation, run, REDONE);
 
     const own = await compiledVersion(store, run.flowVersionId);
     const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
@@ -81,9 +83,14 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
 }
 
 /** Ends a conversation's run and withdraws its drafts. Returns the id for the run that takes its place. */
-export async function replaceRun(store: Store, conversation: Conversation, run: Run, which?: { repliesOnly: true }) {
+export async function replaceRun(
+  store: Store,
+  conversation: Conversation,
+  run: Run,
+  problem: Problem,
+  which?: { repliesOnly: true },
+) {
   await endRun(store, run);
-  const problem = { code: "stale-redone", message: "The flow was run again.", remedy: "See the newer draft." };
   await staleDrafts(store, conversation.id, problem, which);
   const started = { type: "run-started", runId: newId(), messageId: run.messageId } as const;
   await applyEvent(store, conversation, started);

@@ -69,7 +69,9 @@ export function givenToAgent(state: RunState, unsent: Proposal | undefined, repl
   const statuses = decisionIn(state)?.requests.map(({ status }) => status) ?? [];
   const someOpen = statuses.includes("open");
   const whole: Request = { role: "request", id: "", since: 0, round: 0, category };
-  const tasks = (known.length > 0 ? known : [whole]).map((request, place): Request => {
+  // Only a Sort step takes up what an earlier mail left open.
+  const carried = (state.owed ?? []).map((asked, place): Request => ({ ...whole, id: `owed${place}.`, ...asked }));
+  const tasks = (known.length > 0 ? known : [whole, ...carried]).map((request, place): Request => {
     const { ending } = request;
     const status = statuses[place];
     // On an answered request, `settled` says that its text has gone, and what follows it has run.
@@ -84,5 +86,5 @@ export function givenToAgent(state: RunState, unsent: Proposal | undefined, repl
     const needless = known.length > 1 && ending?.status === "closed";
     return needless ? request : { ...request, ending: { status: "open", gap: "for-agent", at } };
   });
-  return { value: "deciding", variables: {}, trace, tasks, agentWanted: true };
+  return { value: "deciding", variables: {}, trace, tasks, agentWanted: true, owed: state.owed, seenTo: state.seenTo };
 }

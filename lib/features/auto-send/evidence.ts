@@ -114,7 +114,8 @@ type Judged = Pick<
 /** Anybody can speak against a template. Only a person can speak for it, and never for text that a model had a part in. */
 export function verdictOn(draft: Judged): Verdict | undefined {
   const { status, revision, origins, automatic, approvedRevision, decidedBy, problem } = draft;
-  if (status === "stale") return problem?.code === "stale-redone" ? "corrected" : undefined;
+  if (status === "stale")
+    return ["stale-redone", "stale-given-to-agent"].includes(problem?.code ?? "") ? "corrected" : undefined;
   // Discarding a send that failed says nothing about its text.
   if (status === "rejected") return automatic || approvedRevision !== null ? undefined : "rejected";
   if (status !== "sent" || !decidedBy) return undefined;
