@@ -1,22 +1,10 @@
 "use client";
 
-import { Drama, LoaderCircle, MailPlus, Play, RotateCw } from "lucide-react";
-import { useRouter, useSearchParams } from "next/navigation";
+import { Drama, LoaderCircle, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import {
-  Button,
-  EmptyState,
-  LinkButton,
-  Loading,
-  Note,
-  Page,
-  PageHeader,
-  ProblemNote,
-  Select,
-} from "@/app/_ui/index.ts";
-import { useStatus } from "../_shell/views.ts";
-import { mailboxToShow } from "../history/mailbox-to-show.ts";
+import { Button, EmptyState, LinkButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { MailboxPage } from "../history/mailbox-page.tsx";
 import { Allowance } from "./allowance.tsx";
 import { auditionUrl, USUAL_MINUTES } from "./audition.ts";
 import { useMessages } from "./messages.ts";
@@ -25,25 +13,10 @@ import { Summary } from "./summary.tsx";
 
 export function AuditionScreen() {
   const t = useMessages();
-  const router = useRouter();
-  const { mailboxes, problem } = useStatus();
-  const mailbox = mailboxToShow(mailboxes, useSearchParams().get("mailbox"));
-  const choice = mailboxes && mailboxes.length > 1 && (
-    <Select aria-label={t("mailbox")} value={mailbox?.id} onValue={(id) => router.replace(auditionUrl(id))}>
-      {mailboxes.map(({ id, address }) => (
-        <option key={id} value={id}>
-          {address}
-        </option>
-      ))}
-    </Select>
-  );
   return (
-    <Page wide>
-      <PageHeader title={t("title")} description={t("about")} actions={choice} />
-      {!mailboxes && <Loading problem={problem ?? undefined} />}
-      {mailboxes?.length === 0 && <EmptyState icon={MailPlus} title={t("noMailboxYet")} />}
-      {mailbox && <OfMailbox key={mailbox.id} mailboxId={mailbox.id} />}
-    </Page>
+    <MailboxPage title={t("title")} description={t("about")} urlOf={auditionUrl} wide>
+      {({ id }) => <OfMailbox key={id} mailboxId={id} />}
+    </MailboxPage>
   );
 }
 
