@@ -40,6 +40,14 @@ test.each([
   expect((await read(source)).encrypted).toBe(true);
 });
 
+test.each([
+  ["hQEMA5x0+Zk/", true],
+  ["and so on, for many lines", undefined],
+])("a PGP block counts only if it holds cipher text: %s", async (line, encrypted) => {
+  const block = `-----BEGIN PGP MESSAGE-----\nVersion: 2\nComment: Ours\n\n${line}\n-----END PGP MESSAGE-----`;
+  expect((await read(letter({}, `Yours came like this:\n\n${block}`))).encrypted).toBe(encrypted);
+});
+
 describe("winmail.dat", () => {
   const files = { "účtenka za konvici.pdf": "receipt", "../note.txt": "note" };
   const sent = (body, bytes) =>
