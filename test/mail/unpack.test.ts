@@ -44,7 +44,7 @@ test.each([
   ["hQEMA5x0+Zk/", true],
   ["and so on, for many lines", undefined],
 ])("a PGP block counts only if it holds cipher text: %s", async (line, encrypted) => {
-  const block = `-----BEGIN PGP MESSAGE-----\nVersion: 2\nComment: Ours\n\n${line}\n-----END PGP MESSAGE-----`;
+  const block = `-----BEGIN PGP MESSAGE-----\nVersion: 2\nComment: Made 1/2/2026\n\n${line}\n-----END PGP MESSAGE-----`;
   expect((await read(letter({}, `Yours came like this:\n\n${block}`))).encrypted).toBe(encrypted);
 });
 

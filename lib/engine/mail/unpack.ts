@@ -24,7 +24,7 @@ const ENCLOSED = /^message\/(?:rfc822|global)$|\.eml$/i;
 const CALENDAR = /^(?:text\/calendar|application\/ics)$|\.ics$/i;
 const REPORT = /^message\/(?:(?:global-)?delivery-status|feedback-report|disposition-notification)$/;
 /** With its first line of Base64, since a mail may only be talking about such a block. */
-const INLINE_PGP = /^-----BEGIN PGP MESSAGE-----\s{1,9}(?:[\w-]+: .*\s{1,9}){0,9}[A-Za-z\d+/]{4,}={0,2}[ \t]*$/m;
+const INLINE_PGP = /^-----BEGIN PGP MESSAGE-----\s{1,9}(?:[\w-]+: .*$\s{1,9}){0,9}[A-Za-z\d+/]{4,}={0,2}[ \t]*$/m;
 
 export async function unpack(source: Uint8Array, sent: Parts, level = 0): Promise<Unpacked> {
   const parts = mayBeUtf7(source) ? await inUtf8(source).catch(() => sent) : sent;
