@@ -45,7 +45,7 @@ try {
   await inChromium(app.page, measure);
   await app.page.close();
 
-  const story = `What are your opening hours?\n${"I would come by on my way from work, if you are still there.\n".repeat(30)}`;
+  const story = `What are your opening hours?\n${"I would come by on my way from work, within your opening hours.\n".repeat(30)}`;
   await (
     await holdBack(
       imap,
