@@ -292,3 +292,8 @@ test("a flow cannot test the sender's mood before it has sorted, and is warned o
     "agent-missing",
   ]);
 });
+
+test("a Sort step whose Otherwise leads back to it is told of its cycle", () => {
+  const flow = shop({ sort: { otherwise: "sort" }, categories: { hours: { route: "agent", next: "hours" } } });
+  expect(checkFlow(flow).problems.map(({ code }) => code)).toContain("endless-cycle");
+});

@@ -26,10 +26,14 @@ export function wayToAgent(steps: Steps): WayToAgent {
   const way = new Set(agents);
   for (const reached of way)
     for (const [name, { exits }] of passable) if (exits.some(({ next }) => next === reached)) way.add(name);
-  // A flow has no cycle without a wait, so a chain of Sort steps ends.
-  const pastSorting = (name: string | undefined): string | undefined => {
-    const step = steps.get(name ?? "");
-    return step?.kind.sorts ? pastSorting(step.exits.find(({ category }) => category === null)?.next) : name;
+  // A flow that is still being checked can have a cycle.
+  const pastSorting = (first: string): string | undefined => {
+    const chain = new Set<string | undefined>([first]);
+    for (const name of chain) {
+      const step = steps.get(name ?? "");
+      if (!step?.kind.sorts) return name;
+      chain.add(step.exits.find(({ category }) => category === null)?.next);
+    }
   };
   const from = new Map<string, string>();
   for (const [name, { kind }] of steps) {
