@@ -112,6 +112,20 @@ describeInBrowser("typing a reply", () => {
     ]);
   });
 
+  test("Esc leaves the draft for good, however soon after E it comes", async () => {
+    await app.open(await app.receive("Filip", "When are you open?"));
+    const focused = await page.evaluate(async () => {
+      const names = [];
+      for (const key of ["e", "Escape"]) {
+        document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+        names.push(document.activeElement.ariaLabel);
+      }
+      await new Promise((resolve) => setTimeout(resolve));
+      return [...names, document.activeElement.ariaLabel];
+    });
+    expect(focused).toEqual(["Text of the draft", null, null]);
+  });
+
   test("a colleague can approve a reply once its writer says that it is ready, or take it over", async () => {
     const petr = await app.colleague({ name: "Petr", role: "approver" });
     const emil = await app.receive("Emil", "Where do I pay?");

@@ -69,7 +69,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   );
   const composing = (draft || view.writing) && mayEdit(view);
 
-  const focusText = () => text.current && focusSoon(typing.begin(text.current));
+  const focusText = () => text.current && typing.focus(text.current);
 
   async function markReady() {
     const saved = editor.state();
@@ -169,7 +169,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
       typing.begin(field);
       field.setRangeText(snippet, field.selectionStart, field.selectionEnd, "end");
       editor.change({ text: field.value });
-      focusSoon(field);
+      typing.focus(field);
     },
   };
 }
@@ -183,10 +183,4 @@ function withoutLetters<Commands extends Record<string, Command | undefined>>(co
     one && { ...one, shortcut: keyFor(one.shortcut) },
   ]);
   return Object.fromEntries(changed);
-}
-
-/** A menu or a palette that is closing still holds the focus, so it is asked for twice. */
-function focusSoon(field: HTMLElement) {
-  field.focus();
-  setTimeout(() => field.focus());
 }

@@ -33,6 +33,12 @@ export function useTyping({ unfinished, writing }: SteadyView) {
     return text;
   }
 
+  /** A menu or a palette that is closing still holds the focus, so it is asked for again, unless Esc came first. */
+  function focus(text: HTMLTextAreaElement) {
+    begin(text).focus();
+    setTimeout(() => field.current === text && text.focus());
+  }
+
   function enter(target: EventTarget | null) {
     const control = target instanceof Element ? target.closest("textarea, input, button") : null;
     const area = control?.closest("[data-writing]");
@@ -100,5 +106,5 @@ export function useTyping({ unfinished, writing }: SteadyView) {
     return () => stop.abort();
   }, []);
 
-  return { begin };
+  return { begin, focus };
 }
