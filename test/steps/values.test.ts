@@ -89,8 +89,8 @@ test("business hours follow the mailbox's time zone, summer time and night shift
   const open = (time, hours = businessHours) =>
     holds({ field: "business-hours", test: "yes" }, {}, { now: Date.parse(time), hours });
   expect(await open("2026-01-05T07:30Z")).toBe(false);
-  expect(await open("2026-07-06T07:30Z")).toBe(true);
-  expect(await open("2026-07-06T15:00Z")).toBe(false);
+  expect(await open("2026-07-07T07:30Z")).toBe(true);
+  expect(await open("2026-07-07T15:00Z")).toBe(false);
   expect(await open("2026-07-04T10:00Z")).toBe(false);
   expect(await open("2026-07-04T01:00Z", { days: [5], from: "22:00", to: "06:00" })).toBe(true);
 });

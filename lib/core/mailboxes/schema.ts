@@ -1,3 +1,4 @@
+import type { BusinessHours } from "#engine/calendar/calendar.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
@@ -14,8 +15,7 @@ export interface MailboxSettings {
   /** The senders of our own contact forms, whose Reply-To may be answered automatically. */
   forms: string[];
   timeZone: string;
-  /** Days count from Monday, 1, to Sunday, 7. Times are `HH:MM`. */
-  businessHours: { days: number[]; from: string; to: string };
+  businessHours: BusinessHours;
   autoSendsPerHour: number;
   autoSendsPerAddress: number;
   /** Empty means the folder that the server, or its name, points to. */

@@ -1,7 +1,8 @@
+import { isOpen } from "#engine/calendar/business-time.ts";
+import { calendarOf } from "#engine/calendar/calendar.ts";
 import { domainOf } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { clip, fold, oneLine } from "#platform/base/text.ts";
-import { isOpen } from "./business-hours.ts";
 import { compareValues } from "./compare.ts";
 import type { Condition } from "./conditions.ts";
 import { matchesPattern } from "./pattern.ts";
@@ -93,7 +94,7 @@ async function readField(condition: Condition, context: StepContext): Promise<bo
     case "several-requests":
       return context.request !== undefined || (context.takeOver?.decision.requests.length ?? 0) > 1;
     case "business-hours":
-      return isOpen(context.mailbox, context.now);
+      return isOpen(await calendarOf(context.mailbox), context.now);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { LucideIconData } from "@lucide/icons";
 import type { z } from "zod";
+import type { BusinessHours } from "#engine/calendar/calendar.ts";
 import type { Route } from "#engine/decision/decide.ts";
 import type { Asked, Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
@@ -104,7 +105,7 @@ export interface StepContext {
     /** The owner's note on how replies are worded. */
     style?: string;
     timeZone: string;
-    businessHours: { days: number[]; from: string; to: string };
+    businessHours: BusinessHours;
   };
   variables: Variables;
   /** The highest rung so far, the outcome that led here, and the way that the mail has come. */

@@ -2,7 +2,9 @@ import { and, count, desc, eq, gt, isNull, lt, lte, ne, or, sql } from "drizzle-
 import { conversations, messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
-import { isOpen, localClock } from "#engine/steps/business-hours.ts";
+import { isOpen } from "#engine/calendar/business-time.ts";
+import { calendarOf } from "#engine/calendar/calendar.ts";
+import { localClock } from "#engine/calendar/days.ts";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -53,7 +55,7 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
             inView({ ...watch, mailboxes: [mailbox] }, [...NEEDS_SOMEBODY, "waiting"]),
             eq(conversations.kind, "live"),
             ne(conversations.unanswered, []),
-            lt(conversations.waitingSince, businessHoursAgo(mailbox, watch)),
+            lt(conversations.waitingSince, await businessHoursAgo(mailbox, watch)),
           ),
         );
       keys.push(...late.map(({ id, since }) => `${since} ${id}`));
@@ -93,7 +95,8 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
 
   async digest(watch) {
     const { store, channel, mailboxes, now } = watch;
-    const { date, time } = localClock(mailboxes[0]?.settings.timeZone ?? "UTC", now);
+    const { day, time } = localClock(mailboxes[0]?.settings.timeZone ?? "UTC", now);
+    const date = day.slice("YYYY-".length);
     if (time < channel.digestAt || channel.told.digest?.keys.includes(date))
       return { keys: channel.told.digest?.keys ?? [], lines: [], path: "" };
     const ids = mailboxes.map(({ id }) => id);
@@ -133,10 +136,11 @@ async function placeCounts(watch: Watch): Promise<string[]> {
 const STEP = 5 * MINUTE;
 
 /** The moment since which the mailbox has been open for the channel's deadline. */
-function businessHoursAgo({ settings }: Mailbox, { channel, now }: Watch): number {
+async function businessHoursAgo({ settings }: Mailbox, { channel, now }: Watch): Promise<number> {
+  const calendar = await calendarOf(settings);
   let at = now;
   for (let left = channel.deadlineHours * HOUR; left > 0 && now - at < 30 * DAY; at -= STEP) {
-    if (isOpen(settings, at - STEP)) left -= STEP;
+    if (isOpen(calendar, at - STEP)) left -= STEP;
   }
   return at;
 }
