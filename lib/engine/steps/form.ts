@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isObject } from "#platform/base/json.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
+import { VALUE_NAME } from "./variables.ts";
 
 export type Widget =
   | "text"
@@ -61,6 +62,8 @@ export interface FormField extends FieldMeta {
   required: boolean;
   default?: unknown;
   fields?: FormField[];
+  /** It is a `variableName`, or a map whose keys are. */
+  namesValue?: boolean;
 }
 
 /** Describes a setting for the editor's form and for the published JSON Schema. */
@@ -85,7 +88,9 @@ function fieldsOf(node: unknown): FormField[] | undefined {
   return Object.entries(node.properties).flatMap(([key, property]) => {
     if (!isNode(property) || !property.form) return [];
     const required = node.required?.includes(key) ?? false;
-    return { ...(property.form as FieldMeta), key, required, default: property.default, fields: fieldsOf(property) };
+    const { pattern } = isNode(property.propertyNames) ? property.propertyNames : property;
+    const read = { default: property.default, fields: fieldsOf(property), namesValue: pattern === VALUE_NAME.source };
+    return { ...(property.form as FieldMeta), key, required, ...read };
   });
 }
 
@@ -115,6 +120,15 @@ export function settingsIn(
     if (!item) return within(value, [key]);
     const items = Array.isArray(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
     return items.flatMap(([at, one]) => within(one, [key, at]));
+  });
+}
+
+/** The names that a step's settings give to values. */
+export function valueNamesIn(fields: FormField[], given: unknown): string[] {
+  return fields.flatMap(({ key, namesValue, item, fields: inner = [] }) => {
+    const value = isObject(given) ? given[key] : undefined;
+    if (namesValue) return isObject(value) ? Object.keys(value) : String(value ?? "");
+    return (item ? Object.values(value ?? []) : [value]).flatMap((one) => valueNamesIn(inner, one));
   });
 }
 

@@ -13,9 +13,11 @@ export const BUILT_IN: Provided[] = [
 /** Words that mean something else in a template. */
 const TAKEN = [...BUILT_IN.map(({ name }) => name), "true", "false", "nil", "null", "empty", "blank", "size"];
 
+export const VALUE_NAME = /^\p{L}[\p{L}\p{N}_]{0,59}$/u;
+
 export const variableName = z
   .string()
-  .regex(/^\p{L}[\p{L}\p{N}_]{0,59}$/u, "Use letters, digits and underscores, as in order_number")
+  .regex(VALUE_NAME, "Use letters, digits and underscores, as in order_number")
   .refine((name) => !TAKEN.includes(name), "That name is taken; choose another");
 
 export type Known = Pick<StepContext, "mail" | "mailbox" | "variables">;

@@ -6,7 +6,7 @@ import type { FlowStep } from "#engine/flow/flow.ts";
 import { renameStep } from "#engine/flow/links.ts";
 import { same } from "#engine/flow/merge.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
-import { withValue } from "#engine/flow/settings.ts";
+import { withStep } from "#engine/flow/rename-values.ts";
 import { fieldAt, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { useHotkeys } from "@/app/_client/index.ts";
@@ -71,7 +71,7 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
             path={[]}
             value={step}
             onChange={(changed, typed) =>
-              edit((draft) => withValue(draft, ["steps", name], changed), typed && [name, ...typed].join("/"))
+              edit((draft) => withStep(draft, name, changed), typed && [name, ...typed].join("/"))
             }
           />
         </StepFormContext>

@@ -10,6 +10,7 @@ import { isChoice, optionsOf } from "../_graph/values.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { Keywords } from "./keywords.tsx";
 import { useMessages } from "./messages.ts";
+import { NameInput } from "./name-input.tsx";
 import { TemplateInput } from "./template-input.tsx";
 import { VariableSelect } from "./variables.tsx";
 
@@ -36,7 +37,7 @@ export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
   const labels = { label: phrase(field.label), hint: field.help && !picked ? phrase(field.help) : undefined };
   if (field.widget === "switch")
     return <Switch {...labels} checked={(value ?? field.default) === true} onCheckedChange={(on) => onChange(on)} />;
-  const Widget = picked ? Choice : (CONTROLS[field.widget] ?? Text);
+  const Widget = picked ? Choice : field.namesValue ? ValueName : (CONTROLS[field.widget] ?? Text);
   return (
     <Field {...labels} error={error} className={cn(bare && "-mt-2 [&>label]:sr-only", field.inline && INLINE)}>
       <Widget {...props} />
@@ -68,6 +69,19 @@ function Text({ field, path, value, onChange }: ControlProps) {
   };
   if (field.widget === "long-text") return <Textarea {...shared} rows={2} className="field-sizing-content min-h-14" />;
   return <Input {...shared} autoComplete="off" inputMode={field.widget === "address" ? "email" : undefined} />;
+}
+
+function ValueName({ field, value, onChange }: ControlProps) {
+  return (
+    <NameInput
+      ofValue
+      name={String(value ?? field.default ?? "")}
+      placeholder={field.placeholder}
+      taken={[]}
+      onRename={(name) => onChange(name)}
+      onClear={field.required ? undefined : () => onChange(undefined)}
+    />
+  );
 }
 
 function NumberInput({ field, path, value, onChange }: ControlProps) {

@@ -121,6 +121,7 @@ function NamedItems(props: ControlProps) {
                 aria-label={t("nameOf", { item: noun })}
                 name={name}
                 taken={names}
+                ofValue={field.namesValue}
                 autoFocus={name === added}
                 onFocus={({ target }) => name === added && target.select()}
                 className="font-medium"

@@ -7,6 +7,7 @@ export const useMessages = messagesHook("flows/form", {
   down: "Move {item} down",
   nameOf: "{item} name",
   nameTaken: "That name is already used.",
+  badValueName: "Start with a letter, and use letters, digits and underscores.",
   choose: "Choose…",
   none: "None",
   gone: "{name} (not found)",

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "react";
+import { valuesPlacedIn } from "#engine/steps/template-values.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { cn, Textarea } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
@@ -54,9 +55,13 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
 /** The same text, unseen behind the field. It gives the field its height, and its values their colour. */
 function Highlights({ text, className }: { text: string; className?: string }) {
   const { variables } = useStepForm();
-  const known = (part: string) => {
-    const path = /^\{\{-?\s*([\p{L}\p{N}_.]*)/u.exec(part)?.[1];
-    return variables.some((one) => `${path}.`.startsWith(`${one.path}.`));
+  const unknown = (valuesPlacedIn(text) ?? []).filter(
+    ({ path }) => !variables.some((one) => `${path.join(".")}.`.startsWith(`${one.path}.`)),
+  );
+  const parts = `${text} `.split(/(\{\{[^{}]*\}\})/);
+  const known = (position: number) => {
+    const [start, end] = [parts.slice(0, position).join("").length, parts.slice(0, position + 1).join("").length];
+    return !unknown.some(({ at }) => at >= start && at < end);
   };
   return (
     <div
@@ -66,13 +71,13 @@ function Highlights({ text, className }: { text: string; className?: string }) {
         className,
       )}
     >
-      {[...`${text} `.split(/(\{\{[^{}]*\}\})/).entries()].map(([position, part]) =>
+      {[...parts.entries()].map(([position, part]) =>
         position % 2 === 0 ? (
           part
         ) : (
           <span
             key={position}
-            className={cn("visible rounded-sm text-transparent", known(part) ? "bg-accent/15" : "bg-danger/20")}
+            className={cn("visible rounded-sm text-transparent", known(position) ? "bg-accent/15" : "bg-danger/20")}
           >
             {part}
           </span>

@@ -10,12 +10,12 @@ export function Words({ field, value, onChange, noteOn }: ControlProps & { noteO
   const [typed, setTyped] = useState("");
   const words = asList(value ?? field.default).map(String);
 
-  function commit() {
-    const added = typed
-      .split(/[,;]/)
-      .map((word) => word.trim())
-      .filter(Boolean);
-    if (added.length > 0) onChange([...new Set([...words, ...added])]);
+  const wordsWith = (text: string) => [
+    ...new Set([...words, ...text.split(/[,;\t\r\n]/).flatMap((word) => word.trim() || [])]),
+  ];
+
+  function commit(text = typed) {
+    if (text.trim()) onChange(wordsWith(text));
     setTyped("");
   }
 
@@ -27,15 +27,24 @@ export function Words({ field, value, onChange, noteOn }: ControlProps & { noteO
         placeholder={field.placeholder ?? t("wordsHint")}
         autoComplete="off"
         onChange={({ target }) => setTyped(target.value)}
-        onBlur={commit}
+        onBlur={() => commit()}
+        onPaste={(event) => {
+          // A field of one line would run the lines together.
+          const pasted = event.clipboardData.getData("text/plain");
+          if (!/[\t\r\n]/.test(pasted)) return;
+          event.preventDefault();
+          const { selectionStart, selectionEnd } = event.currentTarget;
+          commit(typed.slice(0, selectionStart ?? 0) + pasted + typed.slice(selectionEnd ?? 0));
+        }}
         onKeyDown={(event) => {
           if (event.key !== "Enter" && event.key !== ",") return;
           event.preventDefault();
           commit();
         }}
       />
+      {/* A word has its place while it is typed. Else leaving the field would move what is about to be clicked. */}
       <ul className="flex flex-wrap gap-1 empty:hidden">
-        {[...new Set(words)].map((word) => (
+        {wordsWith(typed).map((word) => (
           <Chip
             key={word}
             name={word}
