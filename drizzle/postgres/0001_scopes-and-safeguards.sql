@@ -137,6 +137,7 @@ ALTER TABLE "skills" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "tool_servers" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "assistant_tokens" ADD COLUMN "first_used_at" bigint;--> statement-breakpoint
 ALTER TABLE "invitations" ADD COLUMN "invited_by" text;--> statement-breakpoint
+ALTER TABLE "users" ADD COLUMN "signature" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "linked_to" text;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "unseen" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;--> statement-breakpoint
@@ -144,7 +145,13 @@ ALTER TABLE "conversations" ADD COLUMN "unreadable" boolean DEFAULT false NOT NU
 ALTER TABLE "conversations" ADD COLUMN "closed" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE "draft_revisions" ADD COLUMN "bcc" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE "draft_revisions" ADD COLUMN "formatted" text;--> statement-breakpoint
+ALTER TABLE "draft_revisions" ADD COLUMN "signature" text;--> statement-breakpoint
 ALTER TABLE "drafts" ADD COLUMN "unfinished" text;--> statement-breakpoint
+ALTER TABLE "drafts" ADD COLUMN "bcc" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE "drafts" ADD COLUMN "formatted" text;--> statement-breakpoint
+ALTER TABLE "drafts" ADD COLUMN "signature" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "home_mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "flows" ADD COLUMN "shared" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "counted_conversations" ADD COLUMN "topics" text;--> statement-breakpoint

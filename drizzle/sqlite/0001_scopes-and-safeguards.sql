@@ -162,6 +162,7 @@ ALTER TABLE `skills` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `tool_servers` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `assistant_tokens` ADD `first_used_at` integer;--> statement-breakpoint
 ALTER TABLE `invitations` ADD `invited_by` text;--> statement-breakpoint
+ALTER TABLE `users` ADD `signature` text;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `blocked_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `sender_rules` ADD `no_model_except` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `flows` ADD `home_mailbox_ids` text;--> statement-breakpoint
@@ -208,6 +209,25 @@ CREATE INDEX `conversations_recent` ON `conversations` (`last_message_at`,`id`,`
 CREATE INDEX `conversations_address` ON `conversations` (`address`);--> statement-breakpoint
 CREATE INDEX `conversations_linked` ON `conversations` (`linked_to`) WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX `conversations_unseen` ON `conversations` (`place`,`mailbox_id`) WHERE unseen;--> statement-breakpoint
+CREATE TABLE `__new_draft_revisions` (
+	`draft_id` text NOT NULL,
+	`revision` integer NOT NULL,
+	`to` text NOT NULL,
+	`cc` text NOT NULL,
+	`bcc` text DEFAULT '[]' NOT NULL,
+	`subject` text NOT NULL,
+	`text` text NOT NULL,
+	`formatted` text,
+	`signature` text,
+	`attachments` text NOT NULL,
+	`origins` text NOT NULL,
+	`author` text NOT NULL,
+	PRIMARY KEY(`draft_id`, `revision`),
+	FOREIGN KEY (`draft_id`) REFERENCES `drafts`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+INSERT INTO `__new_draft_revisions` (`draft_id`, `revision`, `to`, `cc`, `subject`, `text`, `attachments`, `origins`, `author`) SELECT `draft_id`, `revision`, `to`, `cc`, `subject`, `text`, `attachments`, `origins`, `author` FROM `draft_revisions`;--> statement-breakpoint
+DROP TABLE `draft_revisions`;--> statement-breakpoint
+ALTER TABLE `__new_draft_revisions` RENAME TO `draft_revisions`;--> statement-breakpoint
 CREATE TABLE `__new_drafts` (
 	`id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,
@@ -234,8 +254,11 @@ CREATE TABLE `__new_drafts` (
 	`revision` integer NOT NULL,
 	`to` text NOT NULL,
 	`cc` text NOT NULL,
+	`bcc` text DEFAULT '[]' NOT NULL,
 	`subject` text NOT NULL,
 	`text` text NOT NULL,
+	`formatted` text,
+	`signature` text,
 	`attachments` text NOT NULL,
 	`origins` text NOT NULL,
 	`author` text NOT NULL,
@@ -482,22 +505,6 @@ CREATE TABLE `__new_unindexed_messages` (
 INSERT INTO `__new_unindexed_messages` (`id`) SELECT `id` FROM `unindexed_messages`;--> statement-breakpoint
 DROP TABLE `unindexed_messages`;--> statement-breakpoint
 ALTER TABLE `__new_unindexed_messages` RENAME TO `unindexed_messages`;--> statement-breakpoint
-CREATE TABLE `__new_draft_revisions` (
-	`draft_id` text NOT NULL,
-	`revision` integer NOT NULL,
-	`to` text NOT NULL,
-	`cc` text NOT NULL,
-	`subject` text NOT NULL,
-	`text` text NOT NULL,
-	`attachments` text NOT NULL,
-	`origins` text NOT NULL,
-	`author` text NOT NULL,
-	PRIMARY KEY(`draft_id`, `revision`),
-	FOREIGN KEY (`draft_id`) REFERENCES `drafts`(`id`) ON UPDATE no action ON DELETE cascade
-);--> statement-breakpoint
-INSERT INTO `__new_draft_revisions` (`draft_id`, `revision`, `to`, `cc`, `subject`, `text`, `attachments`, `origins`, `author`) SELECT `draft_id`, `revision`, `to`, `cc`, `subject`, `text`, `attachments`, `origins`, `author` FROM `draft_revisions`;--> statement-breakpoint
-DROP TABLE `draft_revisions`;--> statement-breakpoint
-ALTER TABLE `__new_draft_revisions` RENAME TO `draft_revisions`;--> statement-breakpoint
 CREATE TABLE `__new_eval_cases` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flow_id` text NOT NULL,

@@ -12,6 +12,8 @@ export const users = table("users", {
   role: text().$type<Role>().notNull().default("viewer"),
   /** Null means every mailbox. */
   mailboxIds: json<string[]>(),
+  /** Signs the mail that they begin, in place of the mailbox's signature. */
+  signature: text(),
   ...stamps(),
 });
 

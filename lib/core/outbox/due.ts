@@ -58,8 +58,9 @@ const LIMIT_REACHED: Problem = {
   remedy: "This leaves by itself when there is room. The limits are in the mailbox's settings.",
 };
 
-/** Each address in Cc has one @. */
-const recipients = sql`1 + length(${drafts.cc}) - length(replace(${drafts.cc}, '@', ''))`;
+const copies = sql`(${drafts.cc} || ${drafts.bcc})`;
+/** Each address in Cc and Bcc has one @. */
+const recipients = sql`1 + length(${copies}) - length(replace(${copies}, '@', ''))`;
 
 /** The first of the due drafts, as many as the limits allow just now. When the wait will be long, the drafts say so. */
 export async function withinLimits(store: Store, mailboxId: string, limits: SendingLimits, due: Draft[]) {
@@ -70,8 +71,8 @@ export async function withinLimits(store: Store, mailboxId: string, limits: Send
       .from(drafts)
       .where(and(eq(drafts.mailboxId, mailboxId), gt(drafts.sentAt, Date.now() - span), ne(drafts.kind, "webhook")));
     let used = Number(row?.used ?? 0);
-    for (const [at, { cc }] of due.entries()) {
-      const cost = byRecipient ? 1 + cc.length : 1;
+    for (const [at, { cc, bcc }] of due.entries()) {
+      const cost = byRecipient ? 1 + cc.length + bcc.length : 1;
       // A mail that is over the limit by itself would otherwise never leave.
       if (used > 0 && used + cost > limit) return at;
       used += cost;

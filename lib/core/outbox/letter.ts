@@ -5,10 +5,11 @@ import { composeMail, newMessageId } from "#engine/mail/compose.ts";
 import { languageOf } from "#engine/mail/language.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { signatureToAdd } from "#engine/mail/own-signature.ts";
-import { missing } from "#platform/base/errors.ts";
+import { missing, notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
+import { isForwardByHand, recipientsOf } from "./envelope.ts";
 import type { Draft } from "./schema.ts";
 
 /** Carries the draft's id, by which we know our mail again when a provider has replaced its Message-ID. */
@@ -22,22 +23,25 @@ export interface Letter {
   mail: Mail;
 }
 
-export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, answered: Mail): Promise<Letter> {
+/** Only a mail that begins its conversation has nothing `answered`. */
+export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, answered?: Mail): Promise<Letter> {
+  if (!answered && draft.answers) throw notFound("mail");
   const isReply = draft.kind === "reply";
   const from = { name: mailbox.settings.senderName, address: senderAddress(mailbox, answered) };
+  const asker = isReply && answered?.replyTo?.address === draft.to ? answered.replyTo : undefined;
   // An automatic reply must not carry a stranger's words, even as a display name.
-  const to = [{ name: isReply && !draft.automatic ? (answered.replyTo?.name ?? "") : "", address: draft.to }];
-  const cc = draft.cc.map((address) => ({ name: "", address }));
+  const to = [{ name: asker && !draft.automatic ? asker.name : "", address: draft.to }];
+  const nameless = (address: string) => ({ name: "", address });
   const attachments = [
     ...(await uploads(store, draft.attachments)),
-    ...(isReply ? [] : await original(store, draft.answers)),
+    ...(isReply || isForwardByHand(draft) ? [] : await attachmentsOf(store, draft.answers)),
   ];
   const quote = draft.automatic && isReply ? undefined : answered;
-  const signature = signatureToAdd(draft.text, mailbox.settings.signature);
+  const signature = signatureToAdd(draft.text, draft.signature ?? mailbox.settings.signature);
   const common = {
     from,
     to,
-    cc,
+    cc: draft.cc.map(nameless),
     subject: draft.subject,
     text: draft.text,
     // The same on every attempt, so that a recipient's server can drop a mail that a person sent again.
@@ -46,9 +50,11 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
   };
   const source = await composeMail({
     ...common,
+    formatted: draft.formatted,
     answering: isReply ? answered : undefined,
     quote,
-    language: (quote && languageOf(draft.text || answered.newText)) ?? undefined,
+    language: (quote && languageOf(draft.text || quote.newText)) ?? undefined,
+    timeZone: mailbox.settings.timeZone,
     signature,
     autoSubmitted: draft.automatic ? (isReply ? "auto-replied" : "auto-generated") : undefined,
     attachments,
@@ -56,19 +62,21 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
   });
   const mail: Mail = {
     ...common,
+    ...(draft.bcc.length > 0 && { bcc: draft.bcc.map(nameless) }),
+    ...(!asker && { unasked: true }),
     fingerprint: sentFingerprint(draft.id),
-    references: answered.messageId ? [answered.messageId] : [],
+    references: answered?.messageId ? [answered.messageId] : [],
     replyTo: from,
     newText: draft.text,
     ...(signature && { signature }),
-    hasHtml: false,
+    hasHtml: draft.formatted !== null,
     attachments: attachments.map(({ name, type, bytes }) => ({ name, type, size: bytes.length })),
     headers: [],
     automated: "own",
     bounce: null,
     dmarc: "unknown",
   };
-  return { from: from.address, recipients: [draft.to, ...draft.cc], source, mail };
+  return { from: from.address, recipients: recipientsOf(draft), source, mail };
 }
 
 /** Ties the stored copy of a sent mail to its draft. */
@@ -77,10 +85,11 @@ export function sentFingerprint(draftId: string): string {
 }
 
 /** A reply comes from the address that was written to. */
-export function senderAddress({ address, settings }: Mailbox, { to, cc }: Pick<Mail, "to" | "cc">): string {
+export function senderAddress({ address, settings }: Mailbox, mail?: Pick<Mail, "to" | "cc">): string {
   return (
-    [...to, ...cc].find((recipient) => recipient.address === address || settings.aliases.includes(recipient.address))
-      ?.address ?? address
+    [...(mail?.to ?? []), ...(mail?.cc ?? [])].find(
+      (recipient) => recipient.address === address || settings.aliases.includes(recipient.address),
+    )?.address ?? address
   );
 }
 
@@ -94,8 +103,8 @@ async function uploads(store: Store, ids: string[]) {
   throw missing("attachment-gone", "An attachment of this reply no longer exists.", "Attach it again, or remove it.");
 }
 
-/** A forward carries the original's attachments. */
-async function original(store: Store, messageId: string) {
+/** Those of a stored mail, which its forward carries. */
+async function attachmentsOf(store: Store, messageId: string) {
   const [message] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, messageId));
   if (!message?.source) return [];
   const { readContent } = await import("#engine/mail/content.ts");

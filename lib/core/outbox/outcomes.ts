@@ -101,8 +101,8 @@ function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome):
     // A draft that a person sent again, not knowing that it had gone, has two copies.
     copyIn: id,
     messageId: (outcome.status === "sent" && outcome.serverMessageId) || mail.messageId,
-    // A forward is no part of what the correspondent may be told.
-    address: draft.kind === "reply" ? draft.address : draft.to,
+    // What went to somebody else is no part of what the correspondent may be told.
+    address: draft.kind === "reply" && draft.cc.includes(draft.address) ? draft.address : draft.to,
     from,
     subject: mail.subject,
     history: false,

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { conversations } from "#core/conversations/schema.ts";
+import type { Line } from "#engine/mail/formatted.ts";
 import type { DraftKind, DraftNotes, Origin, Rung } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, boolean, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
@@ -23,8 +24,13 @@ const content = () => ({
   /** An address, or a webhook's URL. */
   to: text().notNull(),
   cc: json<string[]>().notNull(),
+  bcc: json<string[]>().notNull().default(sql`'[]'`),
   subject: text().notNull(),
   text: text().notNull(),
+  /** The same words with their links, lists and bold, of which `text` is then the plain part. */
+  formatted: json<Line[]>(),
+  /** A person's own, in place of the mailbox's. */
+  signature: text(),
   /** Ids in `files`. */
   attachments: json<string[]>().notNull(),
   origins: json<Origin[]>().notNull(),
@@ -43,7 +49,7 @@ export const drafts = table(
     conversationId: belongsTo(() => conversations).notNull(),
     /** The conversation's address, whoever the draft goes to. */
     address: text().notNull(),
-    /** The row in `messages` that it answers or forwards. */
+    /** The row in `messages` that it answers or forwards. Empty for a mail that begins its conversation. */
     answers: text().notNull(),
     kind: text().$type<DraftKind>().notNull(),
     status: text().$type<DraftStatus>().notNull(),

@@ -7,9 +7,10 @@ import { encode as encodeQuoted, wrap as wrapQuoted } from "nodemailer/lib/qp";
 import { SortroomError } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { domainOf, invalidAddress, isMailbox } from "./address.ts";
+import type { Line } from "./formatted.ts";
 import type { Address, Mail } from "./mail.ts";
 import { asBuffer } from "./mime.ts";
-import { bodyText, type Wording } from "./reply-text.ts";
+import { bodyHtml, bodyText, type Wording } from "./reply-text.ts";
 
 export { forwardSubject, replySubject } from "./subject.ts";
 
@@ -18,6 +19,8 @@ export interface Outgoing extends Wording {
   to: Address[];
   cc?: Address[];
   subject: string;
+  /** Adds an HTML part, beside the plain one that `text` gives. */
+  formatted?: Line[] | null;
   messageId: string;
   date: number;
   answering?: Pick<Mail, "messageId" | "references">;
@@ -48,18 +51,25 @@ export function asciiAddress(address: string): string {
 /** The same input gives the same bytes, so the copy for the Sent folder can be composed again. */
 export async function composeMail(mail: Outgoing): Promise<Buffer> {
   const head = headerLines(mail).join("\r\n");
-  const text = textPart(bodyText(mail));
-  if (!mail.attachments?.length) return Buffer.from(`${head}\r\n${text}`);
-  const parts = [text, ...mail.attachments.map(attachmentPart)];
+  const plain = textPart("plain", bodyText(mail));
+  const body = mail.formatted
+    ? multipart("alternative", [plain, textPart("html", bodyHtml(mail.formatted, mail))], mail.messageId).join("")
+    : plain;
+  if (!mail.attachments?.length) return Buffer.from(`${head}\r\n${body}`);
+  const pieces = multipart("mixed", [body, ...mail.attachments.map(attachmentPart)], mail.messageId);
+  return Buffer.concat([`${head}\r\n`, ...pieces].map((piece) => Buffer.from(piece)));
+}
+
+/** In pieces, since attachments can be large. */
+function multipart(subtype: "mixed" | "alternative", parts: string[], messageId: string): string[] {
   // A part that holds something like a boundary goes into the hash, and no text can hold its own hash.
-  const seed = mail.messageId + parts.filter((part) => part.includes("--=_")).join("");
+  const seed = messageId + parts.filter((part) => part.includes("--=_")).join("");
   const boundary = `=_${hash("sha256", seed).slice(0, 32)}`;
-  const pieces = [
-    `${head}\r\nContent-Type: multipart/mixed;\r\n boundary="${boundary}"\r\n`,
+  return [
+    `Content-Type: multipart/${subtype};\r\n boundary="${boundary}"\r\n`,
     ...parts.flatMap((part) => [`\r\n--${boundary}\r\n`, part]),
     `\r\n--${boundary}--\r\n`,
   ];
-  return Buffer.concat(pieces.map((piece) => Buffer.from(piece)));
 }
 
 function headerLines(mail: Outgoing): string[] {
@@ -110,11 +120,11 @@ function headerText(value: string): string {
   return oneLine(value.replace(/\p{Cc}/gu, " ")).toWellFormed();
 }
 
-function textPart(text: string): string {
+function textPart(subtype: "plain" | "html", text: string): string {
   const lines = withCrlf(`${text}\n`);
   const plain = isPlainText(lines) && !hasLongerLines(lines, LINE_LENGTH);
   const body = plain ? lines : wrapQuoted(encodeQuoted(lines), LINE_LENGTH);
-  return `Content-Type: text/plain; charset=utf-8\r\nContent-Transfer-Encoding: ${plain ? "7bit" : "quoted-printable"}\r\n\r\n${body}`;
+  return `Content-Type: text/${subtype}; charset=utf-8\r\nContent-Transfer-Encoding: ${plain ? "7bit" : "quoted-printable"}\r\n\r\n${body}`;
 }
 
 function attachmentPart({ name, type, bytes }: NonNullable<Outgoing["attachments"]>[number]): string {

@@ -25,6 +25,10 @@ export interface Mail {
   from: Address | null;
   to: Address[];
   cc: Address[];
+  /** Known only of our own sends, and in none of their headers. */
+  bcc?: Address[];
+  /** We sent it to somebody who had not asked for it: a new mail, a forward, or a reply with a changed To. */
+  unasked?: true;
   /** Where a reply goes: Reply-To, or else From. */
   replyTo: Address | null;
   /** Further Reply-To addresses, which a person may add to Cc. */

@@ -77,6 +77,7 @@ async function admit(store: Store, invitation: Invitation, form: { name?: string
     // Whoever runs the installation has vouched for the address by handing out the link.
     emailVerified: true,
     image: null,
+    signature: null,
     twoFactorEnabled: false,
     role: invitation.role,
     mailboxIds: invitation.mailboxIds,
