@@ -32,6 +32,7 @@ export default defineConfig({
                 name: "postgres",
                 include: ["test/{app,postgres}/**/*.test.ts"],
                 env: { DATABASE_URL: postgres },
+                globalSetup: "test/support/postgres-run.ts",
                 ...common,
               },
             },

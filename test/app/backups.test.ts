@@ -84,7 +84,7 @@ test("a backup of the running app gives back everything, here and by way of SQLi
 
   const database = await freshDatabase();
   const store = await openStore(createConfig(join(folder, "again"), "", database.env));
-  onTestFinished(() => store.close().then(database.drop));
+  onTestFinished(() => store.close());
   await restoreBackup(store, second);
   expect(contentOf(await backUp({ store }))).toEqual(contentOf(first));
   await expect(restoreBackup(store, second)).rejects.toMatchObject({ problem: { code: "restore-over-data" } });
@@ -127,7 +127,7 @@ test("a file that is cut short, foreign or newer is refused", async () => {
   new Database(backup).exec("insert into migrations select max(format) + 1 from migrations").close();
   const database = await freshDatabase();
   const store = await openStore(createConfig(folder, "", database.env));
-  onTestFinished(() => store.close().then(database.drop));
+  onTestFinished(() => store.close());
   const codes = [];
   for (const file of [join(folder, "short"), join(folder, "letter"), join(folder, "missing"), backup]) {
     codes.push(await restoreBackup(store, file).catch((error) => error.problem.code));

@@ -23,12 +23,7 @@ async function open(format, how) {
   writeFileSync(file, gunzipSync(sample(`database-${format}.backup.gz`)));
   const database = await freshDatabase();
   const store = await openStore(createConfig(folder, "", database.env));
-  onTestFinished(() =>
-    store
-      .close()
-      .then(database.drop)
-      .then(() => rmSync(folder, { recursive: true })),
-  );
+  onTestFinished(() => store.close().then(() => rmSync(folder, { recursive: true })));
   if (how !== "in place") await restoreBackup(store, file);
   return (name, input) => perform(name, input, { store, actor: PERSON });
 }

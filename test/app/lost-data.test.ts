@@ -167,7 +167,6 @@ test.skipIf(dialect === "sqlite")(
     const { app, backup } = await usedInstallation();
     await app.stop();
     const empty = await freshDatabase();
-    onTestFinished(empty.drop);
     await refusedThenRestored(app, backup, empty.env);
     Object.assign(app.env, empty.env);
     await app.start();

@@ -15,7 +15,7 @@ import { openStore } from "#platform/db/store.ts";
 import { perform } from "#server/operations/perform.ts";
 import { applyEnvironment } from "#server/worker/environment.ts";
 import { startWorker } from "#server/worker/worker.ts";
-import { copyTablesInto, freshDatabase } from "./database.ts";
+import { borrowDatabase, copyTablesInto } from "./database.ts";
 import { DEAD_PORT } from "./dead-port.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
 import { expectPlacesDerived } from "./places.ts";
@@ -28,13 +28,13 @@ export const TOKEN = { ...PERSON, kind: "token", id: "token", name: "Token" };
 export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
 
 /**
- * The whole back end in this process, on a fresh database, stopped when the test ends. Mail goes out to a real SMTP
+ * The whole back end in this process, on an empty database, stopped when the test ends. Mail goes out to a real SMTP
  * server. It comes in through `receive`, or from a real server if `env` has a SORTROOM_IMAP_URL.
  */
 export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {}, backup = undefined } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "sortroom-"));
   copyTablesInto(dataDir);
-  const [smtp, database] = await Promise.all([startSmtpServer(), freshDatabase()]);
+  const [smtp, database] = await Promise.all([startSmtpServer(), borrowDatabase()]);
   const variables = {
     SORTROOM_ADDRESS: OUR_ADDRESS,
     SORTROOM_IMAP_URL: `imap://support:secret@127.0.0.1:${DEAD_PORT}`,
@@ -134,7 +134,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
   };
   onTestFinished(async () => {
     await app.stop();
-    await Promise.all([smtp.stop(), database.drop()]);
+    await Promise.all([smtp.stop(), database.giveBack()]);
     rmSync(dataDir, { recursive: true, force: true });
   });
   // These run last to first, so the store is still open.
