@@ -1,30 +1,35 @@
 "use client";
 
-import { diffWordsWithSpace } from "diff";
 import { useMemo } from "react";
 import { cn } from "./cn.ts";
+import { differenceOf } from "./difference.ts";
 
 export function TextDiff({ before, after, className }: { before: string; after: string; className?: string }) {
-  const parts = useMemo(() => {
-    // Two long, unrelated texts take quadratic time, and then read better as one replacement anyway.
-    const changes = diffWordsWithSpace(before, after, { maxEditLength: 1000 }) ?? [
-      { value: before, added: false, removed: true },
-      { value: after, added: true, removed: false },
-    ];
-    return changes.map((change, position) => ({ ...change, position }));
-  }, [before, after]);
+  const { parts, rewritten } = useMemo(() => differenceOf(before, after), [before, after]);
   return (
     <p className={cn("wrap-anywhere whitespace-pre-wrap", className)}>
-      {parts.map(({ value, added, removed, position }) => {
+      {[...parts.entries()].map(([position, { value, added, removed }]) => {
         if (added)
           return (
-            <ins key={position} className="rounded-xs bg-success-soft text-success decoration-success/40">
+            <ins
+              key={position}
+              className={cn(
+                "rounded-xs bg-success-soft text-success decoration-success/40",
+                rewritten && "mt-1.5 block px-2 py-1 no-underline",
+              )}
+            >
               {value}
             </ins>
           );
         if (removed)
           return (
-            <del key={position} className="rounded-xs bg-danger-soft text-danger">
+            <del
+              key={position}
+              className={cn(
+                "rounded-xs bg-danger-soft text-danger",
+                rewritten && "block px-2 py-1 decoration-danger/40",
+              )}
+            >
               {value}
             </del>
           );

@@ -77,3 +77,22 @@ test("an export names the attachments that it leaves out, and so does the import
   expect(imported.missingAttachments).toMatchObject(named);
   expect((await elsewhere.call("getFlow", imported)).problems[0].message).toContain("Vrácení zboží.pdf");
 });
+
+const answer = (template, next?) => ({ kind: "reply", template, ...(next && { next }) });
+const tag = (label) => ({ kind: "label", label });
+
+test.each([
+  ["the same text", { a: answer("Wrong") }, { a: answer("Mine") }, { a: answer("Mine") }],
+  ["a step that was renamed", { b: answer("Right") }, { b: answer("Mine") }, { a: answer("Mine") }],
+  [
+    "a step that only the later version has",
+    { a: answer("Right", "b"), b: tag("Theirs") },
+    { a: answer("Right", "b"), b: tag("Mine") },
+    { a: answer("Right", "b"), b: tag("Mine") },
+  ],
+])("a rollback past an unpublished edit of %s keeps it, and leaves no stray step", async (_name, later, mine, kept) => {
+  const { app, id, save, publish } = await publishing(flowOf({ a: answer("Right") }));
+  await publish(flowOf(later));
+  await save(flowOf(mine));
+  expect((await app.call("rollBackFlow", { id, number: 1 })).definition).toEqual(flowOf(kept));
+});

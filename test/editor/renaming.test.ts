@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
 import { checkFlow } from "#engine/flow/check.ts";
+import { diffFlows } from "#engine/flow/diff.ts";
+import { renameStep } from "#engine/flow/links.ts";
+import { mergeFlows } from "#engine/flow/merge.ts";
 import { withStep } from "#engine/flow/rename-values.ts";
 import { formOf } from "#engine/steps/form.ts";
 import { STEP_KINDS } from "#engine/steps/kinds.ts";
@@ -70,4 +73,30 @@ test("what a template names itself is not a missing value", () => {
   expect(valuesPlacedIn(template).map(({ path }) => path)).toEqual([["parcel", "items"]]);
   const { problems } = checkFlow(changed(shop("number", "order"), "answer", { template }));
   expect(problems.filter(({ severity }) => severity === "error")).toEqual([]);
+});
+
+const SORTED = flowOf({
+  sort: { kind: "classify", categories: { refund: { next: "a" }, order: { next: "b" } } },
+  a: reply("Refund"),
+  b: reply("Order"),
+});
+const told = (before, after) =>
+  diffFlows(before, after).map(({ type, step, was, settings }) => [type, step, was, settings?.length]);
+
+test("a renamed step is one change, and the steps that lead to it are none", () => {
+  const renamed = renameStep(renameStep(SORTED, "a", "refund"), "sort", "Sort");
+  expect(told(SORTED, renamed)).toEqual([
+    ["changed", "Sort", "sort", 0],
+    ["changed", "refund", "a", 0],
+  ]);
+  expect(told(SORTED, changed(renameStep(SORTED, "a", "c"), "c", { template: "New" }))).toEqual([
+    ["changed", "c", "a", 1],
+  ]);
+});
+
+test("a colleague's edit lands in the step that was renamed meanwhile", () => {
+  const [renamed, edited] = [renameStep(SORTED, "a", "refund"), changed(SORTED, "a", { template: "New" })];
+  const both = { flow: renameStep(edited, "a", "refund"), conflicts: [] };
+  expect(mergeFlows(SORTED, renamed, edited, "Petr")).toEqual(both);
+  expect(mergeFlows(SORTED, edited, renamed, "Petr")).toEqual(both);
 });

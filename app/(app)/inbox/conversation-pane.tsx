@@ -56,7 +56,10 @@ export function ConversationPane({ id, named, go, decide, next, previous }: Pane
           onClick={() => go({ conversation: undefined })}
           className="md:hidden"
         />
-        <h2 title={data?.subject} className="wrap-anywhere line-clamp-1 grow font-semibold">
+        <h2
+          title={data?.subject}
+          className="wrap-anywhere max-h-28 grow overflow-y-auto py-1.5 font-semibold max-md:leading-5"
+        >
           {data && (data.subject || t("noSubject"))}
         </h2>
         {data && <Presence id={id} />}

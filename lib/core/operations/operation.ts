@@ -43,7 +43,7 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   /** The fields of its answer that scripts can rely on, for OpenAPI. It may have more. */
   output?: z.ZodType;
   /** Puts the call in the audit log, with these details: ids and names, never a secret or mail text. */
-  audit?(input: z.output<Schema>): Record<string, unknown>;
+  audit?(input: z.output<Schema>, output: NoInfer<Output>): Record<string, unknown>;
   run(input: z.output<Schema>, call: Call): Promise<Output>;
   /** Write it after `run`, whose answer gives it its types. */
   tool?: Tool<z.output<Schema>, NoInfer<Output>, Args>;

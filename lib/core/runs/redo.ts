@@ -73,7 +73,16 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       subject,
       version,
       newRunId,
-      { ...state, ...marks, trace: unpaid(state.trace), note, askFirst, owed, seenTo: run.state.seenTo },
+      {
+        ...state,
+        ...marks,
+        trace: unpaid(state.trace),
+        note,
+        askFirst,
+        owed,
+        seenTo: run.state.seenTo,
+        earlierMails: run.state.earlierMails,
+      },
       result,
     );
     await commitMoves(store, subject.mailbox, [move]);

@@ -7,6 +7,7 @@ import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
 import { decisionProblems } from "./check-decision.ts";
+import { repeatProblems } from "./check-repeats.ts";
 import { type Resources, resourceProblems } from "./check-resources.ts";
 import { variableProblems } from "./check-variables.ts";
 import { type Flow, type FlowStep, flowInFile, MOST_STEPS, targetOf } from "./flow.ts";
@@ -81,7 +82,7 @@ export function checkFlow(
     const reached = reachableFrom(flow.start, steps);
     problems.push(...names.filter((name) => !reached.has(name)).map((name) => flowProblem("unreachable-step", name)));
     problems.push(...variableProblems(flow.start, steps, resources), ...unansweredProblems(flow.start, steps));
-    problems.push(...decisionProblems(steps));
+    problems.push(...decisionProblems(steps), ...repeatProblems(steps));
   }
   return { steps, problems };
 }

@@ -6,6 +6,7 @@ import { isObject } from "#platform/base/json.ts";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
 import { same, stepOf } from "./merge.ts";
+import { renamedSteps, withStepsRenamed } from "./renamed-steps.ts";
 
 interface SettingChange {
   /** Such as "Categories › refund › Keywords". */
@@ -17,19 +18,30 @@ interface SettingChange {
   long: boolean;
 }
 
-export type FlowChange =
-  | { type: "name" | "start"; before: string; after: string }
-  | { type: "added" | "removed" | "changed"; step: string; kind: string; summary: Phrase; settings: SettingChange[] };
+export type FlowChange = { type: "name" | "start"; before: string; after: string } | StepChange;
+
+interface StepChange {
+  type: "added" | "removed" | "changed";
+  step: string;
+  /** Its earlier name, if it was renamed. */
+  was?: string;
+  kind: string;
+  summary: Phrase;
+  settings: SettingChange[];
+}
 
 /** What differs between two flows, in the words of the editor's forms. A setting left at its default is no change. */
-export function diffFlows(before: Flow | undefined | null, after: Flow): FlowChange[] {
+export function diffFlows(earlier: Flow | undefined | null, after: Flow): FlowChange[] {
+  const renamed = earlier ? [...renamedSteps(earlier, after)] : [];
+  const before = earlier && withStepsRenamed(earlier, renamed);
   const changes: FlowChange[] = [];
   for (const type of ["name", "start"] as const)
     if (before && before[type] !== after[type]) changes.push({ type, before: before[type], after: after[type] });
   for (const name of Object.keys({ ...after.steps, ...before?.steps })) {
     const [old, now] = [stepOf(before ?? undefined, name), stepOf(after, name)];
-    if (same(old, now)) continue;
-    if (old && old.kind === now?.kind) changes.push(...stepChange("changed", name, old, now));
+    const was = renamed.find(([, to]) => to === name)?.[0];
+    if (same(old, now) && was === undefined) continue;
+    if (old && old.kind === now?.kind) changes.push(...stepChange("changed", name, old, now, was));
     else changes.push(...stepChange("removed", name, old, undefined), ...stepChange("added", name, undefined, now));
   }
   return changes;
@@ -39,7 +51,13 @@ export function isUnpublished(published: Flow | undefined | null, draft: Flow): 
   return !published || diffFlows(published, draft).length > 0;
 }
 
-function stepChange(type: "added" | "removed" | "changed", step: string, old?: FlowStep, now?: FlowStep): FlowChange[] {
+function stepChange(
+  type: StepChange["type"],
+  step: string,
+  old?: FlowStep,
+  now?: FlowStep,
+  was?: string,
+): FlowChange[] {
   const shown = now ?? old;
   if (!shown) return [];
   const [before, after] = [linesOf(old), linesOf(now)];
@@ -47,10 +65,10 @@ function stepChange(type: "added" | "removed" | "changed", step: string, old?: F
     const [from = null, to = null] = [before.get(key)?.value, after.get(key)?.value];
     return same(from, to) || (usual && !(from && to)) ? [] : { label, before: from, after: to, long };
   });
-  if (type === "changed" && settings.length === 0) return [];
+  if (type === "changed" && settings.length === 0 && was === undefined) return [];
   const { kind, parsed } = read(shown);
   const summary = (parsed && kind?.summary(parsed)) || (kind ? phrase(kind.title) : asTyped(shown.kind));
-  return [{ type, step, kind: shown.kind, summary, settings }];
+  return [{ type, step, was, kind: shown.kind, summary, settings }];
 }
 
 function read({ kind: name, ...given }: FlowStep) {

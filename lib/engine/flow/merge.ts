@@ -2,6 +2,7 @@ import { valueAt } from "#engine/steps/variables.ts";
 import { isObject } from "#platform/base/json.ts";
 import type { Flow, FlowStep } from "./flow.ts";
 import { linksOf, renameStep } from "./links.ts";
+import { renamedSteps, withStepsRenamed } from "./renamed-steps.ts";
 
 export type Conflict =
   /** Both changed the same setting. The step keeps theirs, and mine is kept beside it as `copy`. */
@@ -14,12 +15,20 @@ export type Conflict =
 const CLASH = Symbol("clash");
 
 /** Joins two edits of `base`, setting by setting, and loses neither. `author` names my copy of a step that clashes. */
-export function mergeFlows(
-  base: Flow,
-  edited: Flow,
-  theirs: Flow,
-  author: string,
-): { flow: Flow; conflicts: Conflict[] } {
+export function mergeFlows(base: Flow, edited: Flow, theirs: Flow, author: string) {
+  // A step that one has renamed is still the step that the other has worked on.
+  const renamedBy = (one: Flow, other: Flow) =>
+    [...renamedSteps(base, one, { surely: true })].filter(([from, to]) => stepOf(other, from) && !stepOf(other, to));
+  const renamed = [...renamedBy(edited, theirs), ...renamedBy(theirs, edited)];
+  const anew = (flow: Flow) =>
+    withStepsRenamed(
+      flow,
+      renamed.filter(([from]) => stepOf(flow, from)),
+    );
+  return mergeSteps(anew(base), anew(edited), anew(theirs), author);
+}
+
+function mergeSteps(base: Flow, edited: Flow, theirs: Flow, author: string): { flow: Flow; conflicts: Conflict[] } {
   const taken = new Set([base, edited, theirs].flatMap(({ steps }) => Object.keys(steps)));
   const spareName = (step: string) => freeName(`${step.slice(0, 60)} (${author.slice(0, 30)})`, taken);
   let mine = edited;

@@ -60,6 +60,10 @@ const WARNINGS = {
     `"${step}" gives ${category} to the agent, but its Otherwise leads to none, so that mail goes to a person.`,
     "Connect Otherwise to an Agent step.",
   ],
+  "reply-repeated": ({ step, first }) => [
+    `"${step}" has the same text as "${first}" before it. A text goes once in a conversation, so a person gets that mail instead.`,
+    "Word the follow-up differently.",
+  ],
   "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
   "model-missing": ({ step }) => [
     `"${step}" needs a model, and none is set, so it cannot do its work.`,

@@ -46,6 +46,8 @@ export interface RunContext {
   askFirst?: boolean;
   /** It began on imported mail, so nothing of it goes by itself. */
   fromHistory?: boolean;
+  /** The ids of the mails that it has handled besides its newest. What it labels or moves, it does to these too. */
+  earlierMails?: string[];
   /** A person asked for this very run. */
   byPerson?: boolean;
   /** How many of its sender's mails had slow work in the day before this one's began. */

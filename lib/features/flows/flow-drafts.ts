@@ -3,6 +3,7 @@ import { flows, flowVersions } from "#core/runs/schema.ts";
 import { type Flow, NAME_AND_START } from "#engine/flow/flow.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { type Conflict, identical, mergeFlows, same, stepOf } from "#engine/flow/merge.ts";
+import { rebaseDraft } from "#engine/flow/rebase.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
@@ -70,7 +71,8 @@ export async function carryDraftOver(
 ) {
   const current = await latest(store, flowId);
   if (!current) return void (await append(store, { flowId, revision: 1, definition: published, author, editors: {} }));
-  const { flow } = mergeFlows(earlier ?? current.definition, current.definition, published, current.author.name);
+  const flow =
+    earlier && !same(current.definition, published) ? rebaseDraft(current.definition, earlier, published) : published;
   const editors = editorsOf(flow, published, (name) => current.editors[name] ?? [current.author]);
   if (!same(flow, current.definition))
     return void (await append(store, { flowId, revision: current.revision + 1, definition: flow, author, editors }));

@@ -34,7 +34,7 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
   noteCaller(call.store);
   const means = { author: authorOf(call.actor), portsFor: portsFor(call.store), operations: OPERATIONS };
   const output = await operation.run(parsed, { ...call, ...means });
-  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed));
+  if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed, output));
   return output;
 }
 

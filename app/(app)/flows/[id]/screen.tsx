@@ -1,17 +1,28 @@
 "use client";
 
 import { useParams } from "next/navigation";
-import { useOperation } from "@/app/_client/index.ts";
+import { useHydrated, useOperation } from "@/app/_client/index.ts";
 import { Loading, Page, ProblemNote } from "@/app/_ui/index.ts";
 import { EditorProvider } from "../_editor/editor-state.tsx";
+import { GoneNote } from "../_editor/gone.tsx";
+import { useKeptCopy } from "../_editor/use-draft.ts";
 import { Workspace } from "../_editor/workspace.tsx";
 
 export function FlowScreen() {
   const { id } = useParams<{ id: string }>();
   const { data, problem } = useOperation("getFlow", { id }, { live: ["flows", "mailboxes"] });
+  const gone = problem?.code === "not-found";
+  const { copy } = useKeptCopy(id);
+  const kept = useHydrated() && gone && !data && copy();
+  if (kept)
+    return (
+      <Page>
+        <GoneNote id={id} flow={kept} />
+      </Page>
+    );
   if (!data) return <Page>{problem ? <ProblemNote problem={problem} /> : <Loading />}</Page>;
   return (
-    <EditorProvider key={id} info={data}>
+    <EditorProvider key={id} info={data} gone={gone}>
       <Workspace />
     </EditorProvider>
   );

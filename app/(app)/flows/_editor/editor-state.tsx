@@ -27,15 +27,15 @@ export function useEditor(): Editor {
   return editor;
 }
 
-export function EditorProvider({ info, children }: { info: FlowInfo; children: ReactNode }) {
-  return <EditorContext value={useEditorState(info)}>{children}</EditorContext>;
+export function EditorProvider({ info, gone, children }: { info: FlowInfo; gone: boolean; children: ReactNode }) {
+  return <EditorContext value={useEditorState(info, gone)}>{children}</EditorContext>;
 }
 
-function useEditorState(info: FlowInfo) {
+function useEditorState(info: FlowInfo, gone: boolean) {
   const { id } = info;
   const t = useMessages();
   const phrase = usePhrase();
-  const { draft, state } = useDraft(id, info);
+  const { draft, state } = useDraft(id, info, gone);
   const { flow, conflicts, failure } = state;
   const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
   const check = useMemo(() => checkFlow(flow, resources), [flow, resources]);
@@ -54,7 +54,7 @@ function useEditorState(info: FlowInfo) {
   const { edit: putBack, save, undo, redo, settle, changeOnServer } = draft;
   const edit: typeof putBack = (change, key) => putBack((before) => keepHandOver(before, change(before), phrase), key);
   return {
-    ...{ id, info, flow, check, resources, conflicts, selected, copied },
+    ...{ id, info, gone, flow, check, resources, conflicts, selected, copied },
     ...{ edit, putBack, save, undo, redo, settle, changeOnServer, select, setCopied },
     editable: useViewer().can("design") && info.changeable,
     revision: state.stored.revision,

@@ -5,6 +5,11 @@ export const useMessages = messagesHook("flows/editor", {
   flowName: "Name of the flow",
   notSaved: "Not saved",
   keptHere: "Your changes are kept in this browser until they are saved.",
+  gone: {
+    title: "“{name}” has been deleted, or is no longer shared with you.",
+    kept: "This browser still has it, with your changes.",
+    save: "Save as a new flow",
+  },
   borrowed: "Another mailbox’s, read only",
   live: "Version {number, number} is live",
   published: "Version {number, number}",

@@ -8,6 +8,7 @@ import { removeSteps } from "../_graph/edits.ts";
 import { stepNamed } from "../_graph/exits.ts";
 import { OlderRuns } from "../_versions/older-runs.tsx";
 import { useEditor } from "./editor-state.tsx";
+import { GoneNote } from "./gone.tsx";
 import { useMessages } from "./messages.ts";
 import { suggestionIn } from "./suggestion-panel.tsx";
 import type { Tool } from "./view.ts";
@@ -23,7 +24,7 @@ interface NoticesProps {
 export function Notices({ version, reviewing, onOpen }: NoticesProps) {
   const t = useMessages();
   const format = useFormat();
-  const { info, conflicts, saveProblem, save } = useEditor();
+  const { id, info, flow, gone, conflicts, saveProblem, save } = useEditor();
   const { latest, authors } = suggestionIn(info);
   const count = latest.filter((name) => name !== NAME_AND_START).length;
   const button = (label: string, onClick: () => void) => (
@@ -33,7 +34,8 @@ export function Notices({ version, reviewing, onOpen }: NoticesProps) {
   );
   return (
     <div className="flex max-h-[30%] shrink-0 flex-col overflow-y-auto *:rounded-none *:border-b *:px-4 *:py-1.5">
-      <ProblemNote problem={saveProblem} actions={button(t("retry"), save)}>
+      {gone && <GoneNote id={id} flow={flow} />}
+      <ProblemNote problem={gone ? undefined : saveProblem} actions={button(t("retry"), save)}>
         {` ${t("keptHere")}`}
       </ProblemNote>
       {conflicts.map((conflict) => (

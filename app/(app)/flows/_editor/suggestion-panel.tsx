@@ -1,7 +1,7 @@
 import { useEffect, useMemo } from "react";
 import { diffFlows, type FlowChange } from "#engine/flow/diff.ts";
 import { NAME_AND_START } from "#engine/flow/flow.ts";
-import { mergeFlows } from "#engine/flow/merge.ts";
+import { mergeFlows, same, stepOf } from "#engine/flow/merge.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
@@ -57,7 +57,10 @@ export function SuggestionPanel({ said, show, onClose }: ToolProps & { said: Sai
 
   async function keep() {
     const stored = await save();
-    if (stored && (await keeping.run({ id, revision: stored.revision, steps: changes.map(stepOfChange) }))) onClose();
+    // A renaming also touches the steps that lead there, which the list leaves out.
+    const saidOf = (name: string) => !said || !same(stepOf(said.before, name), stepOf(said.definition, name));
+    const steps = [...new Set([...changes.map(stepOfChange), ...suggestionIn(info).steps.filter(saidOf)])];
+    if (stored && (await keeping.run({ id, revision: stored.revision, steps }))) onClose();
   }
 
   const footer = editable && changes.length > 0 && (

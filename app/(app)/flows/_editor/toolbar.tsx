@@ -40,9 +40,9 @@ const TOOLS = [
 export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
   const t = useMessages();
   const { can } = useViewer();
-  const { info, flow, editable, unsaved, saveProblem, edit, undo, redo, canUndo, canRedo } = useEditor();
-  const changed = !same(flow, info.published?.definition);
-  const mayPublish = can("publish") && info.changeable;
+  const { info, flow, editable, unsaved, saveProblem, gone, edit, undo, redo, canUndo, canRedo } = useEditor();
+  const changed = gone || !same(flow, info.published?.definition);
+  const mayPublish = can("publish") && info.changeable && !gone;
   const number = info.published?.number;
   const tools = TOOLS.filter(({ name }) => editable || name === "versions");
   useCommands([
@@ -79,10 +79,10 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
             data-save-state
             className={cn(
               "mx-1.5 whitespace-nowrap text-xs max-md:ml-auto",
-              saveProblem ? "text-danger" : "text-muted",
+              saveProblem || gone ? "text-danger" : "text-muted",
             )}
           >
-            {t(saveProblem ? "notSaved" : unsaved ? "saving" : "saved")}
+            {t(saveProblem || gone ? "notSaved" : unsaved ? "saving" : "saved")}
           </span>
         )}
       </div>

@@ -28,8 +28,11 @@ export function Changes({ changes }: { changes: FlowChange[] }) {
             <div className="flex items-center gap-2">
               <KindIcon kind={change.kind} />
               <span className="min-w-0 grow truncate font-medium">{change.step}</span>
-              <Badge tone={TONES[change.type]}>{t(change.type)}</Badge>
+              <Badge tone={TONES[change.type]}>
+                {t(change.was && change.settings.length === 0 ? "renamed" : change.type)}
+              </Badge>
             </div>
+            {change.was && <Setting label={t("stepName")} before={change.was} after={change.step} />}
             {change.type !== "changed" && <p className="wrap-anywhere text-muted">{phrase(change.summary)}</p>}
             {change.type !== "removed" &&
               [...change.settings.entries()].map(([position, { label, before, after, long }]) => (

@@ -1,9 +1,9 @@
 import { Download, RotateCcw } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
-import { diffFlows } from "#engine/flow/diff.ts";
+import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Badge, Button, Field, IconButton, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import { Badge, Button, Field, IconButton, Note, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel, PanelSection } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";
@@ -26,6 +26,7 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
   const live = info.published?.number;
   // A new version moves every row, so a click that was meant for one would hit another. Picking a row makes sure.
   const [seen, setSeen] = useState(live);
+  const [rolledBackAs, setRolledBackAs] = useState<number>();
   const mayRollBack = can("publish") && info.changeable;
   const { all } = useRunCounts();
   const leftBehind = useLeftBehind();
@@ -47,6 +48,7 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
     const answer = (await save()) && (await rollingBack.run({ id, number, from: seen }));
     if (!answer) return;
     setChoice({ viewed: DRAFT });
+    setRolledBackAs(answer.version);
     toast.success(t("rolledBack", { from: number, number: answer.version }), {
       id: "rolled-back",
       description: leftBehind(answer),
@@ -113,6 +115,9 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
         <p className="-mt-3 text-muted text-xs empty:hidden">
           {seen !== live ? t("listMoved") : all && t("older.beforeRollback", { counted: all })}
         </p>
+      )}
+      {live && live === rolledBackAs && isUnpublished(info.published?.definition, info.definition) && (
+        <Note tone="warning">{t("draftDiffers")}</Note>
       )}
       {exporting.dialog}
       <PanelSection title={t("changes")}>

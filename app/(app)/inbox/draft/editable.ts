@@ -4,7 +4,9 @@ import type { SteadyView } from "../steady-view.ts";
 export function mayWrite({ conversation, draft, writer }: SteadyView): boolean {
   if (draft) return draft.kind === "reply" && draft.status !== "unknown" && !writer;
   const underWay = conversation.drafts.some(
-    ({ kind, status }) => kind === "reply" && (status === "approved" || status === "sending"),
+    // An approved draft with no time is a sample's, and as good as sent.
+    ({ kind, status, sendAt }) =>
+      kind === "reply" && ((status === "approved" && sendAt !== null) || status === "sending"),
   );
   return (
     conversation.address !== "" && conversation.latestMessageId !== undefined && !underWay && !conversation.request

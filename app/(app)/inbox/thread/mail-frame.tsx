@@ -12,6 +12,10 @@ import { useMessages } from "./messages.ts";
 const SANDBOX = "allow-same-origin allow-popups allow-popups-to-escape-sandbox";
 const MARGIN = 16;
 const STYLE = `html{overflow:auto}body{margin:${MARGIN}px;font:14px/1.55 system-ui,sans-serif;color:#1d1e22;overflow-wrap:break-word}img{max-width:100%;height:auto}`;
+/** First widths give way. If that is not enough, the columns of the layout go under each other; a table with headings stays one. */
+const REFLOW = `.fluid body *{min-width:0!important;max-width:100%!important;box-sizing:border-box;overflow-wrap:break-word}.fluid :is(table,td,th,col,div){width:auto!important;white-space:normal!important}.fluid table{width:100%!important}.fluid img{height:auto!important}.fluid pre{white-space:pre-wrap!important}.fluid a{overflow-wrap:anywhere}.stacked :is(table,tbody,tr,td):not(table:has(>*>tr>th),table:has(>*>tr>th) *){display:block!important}.stacked table:has(>*>tr>th){display:block;overflow-x:auto}`;
+/** Smaller than this, text is hard to read, and scrolling is the lesser evil. */
+const SMALLEST = 0.85;
 
 /** The server has sanitised the HTML. The sandbox and the frame's own policy hold even if that let something by. */
 export function MailFrame({ id, requests }: { id: string; requests: Request[] }) {
@@ -46,7 +50,7 @@ export function MailFrame({ id, requests }: { id: string; requests: Request[] })
             fit(event);
             setInside(event.currentTarget.contentDocument);
           }}
-          srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}${FRAME_STYLE}</style>${data.html}`}
+          srcDoc={`<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}"><style>${STYLE}${REFLOW}${FRAME_STYLE}</style>${data.html}`}
           className="scheme-light box-content h-40 w-[calc(100%-2px)] rounded-lg border bg-white"
         />
       )}
@@ -57,9 +61,12 @@ export function MailFrame({ id, requests }: { id: string; requests: Request[] })
 function fit({ currentTarget: frame }: SyntheticEvent<HTMLIFrameElement>) {
   const inside = frame.contentDocument;
   if (!inside) return;
-  // Newsletters are laid out at a fixed width, usually 600 px. Past half size, scrolling is the lesser evil.
-  const share = (frame.clientWidth - MARGIN) / inside.documentElement.scrollWidth;
-  if (inside.documentElement.scrollWidth > frame.clientWidth) inside.body.style.zoom = String(Math.max(0.5, share));
+  // Newsletters are laid out at a fixed width, usually 600 px. A little too wide, they shrink; on a phone they reflow.
+  const share = () => (frame.clientWidth - MARGIN) / inside.documentElement.scrollWidth;
+  const tooWide = () => inside.documentElement.scrollWidth > frame.clientWidth;
+  for (const layout of ["fluid", "stacked"])
+    if (tooWide() && share() < SMALLEST) inside.documentElement.classList.add(layout);
+  if (tooWide()) inside.body.style.zoom = String(Math.max(SMALLEST, share()));
   frame.style.height = `${inside.documentElement.scrollHeight}px`;
   // A click in the mail moves the focus there, and the inbox's keys should go on working.
   inside.addEventListener("keydown", (event) => {

@@ -9,7 +9,7 @@ import { isKeyOf, useDetailWords } from "./words.ts";
 const TELLING = ["person", "to", "address", "name", "title", "host", "through", "role"];
 
 export function AuditEntry({
-  entry: { at, actor, action, title, details },
+  entry: { at, actor, action, title, details, removed },
 }: {
   entry: OutputOf<"listAudit">["items"][number];
 }) {
@@ -17,8 +17,12 @@ export function AuditEntry({
   const actionName = useActionNames();
   const say = usePhrase();
   const format = useFormat();
-  const { label, value } = useDetailWords();
+  const { label, value } = useDetailWords(removed);
   const shown = (name: string) => value(name, details[name]);
+  const named = ["id", "mailboxId"].filter(
+    (name) => typeof details[name] === "string" && shown(name) !== details[name],
+  );
+  const telling = new Set([...named, ...TELLING.filter((name) => details[name])].map(shown));
   const heading = (
     <>
       <Avatar name={actor.name} />
@@ -27,11 +31,7 @@ export function AuditEntry({
           <span className="mr-1 font-medium">
             {isKeyOf(useActionNames.en, action) ? actionName(action) : say(title ?? action)}
           </span>{" "}
-          <span className="wrap-anywhere text-muted">
-            {TELLING.filter((name) => details[name])
-              .map(shown)
-              .join(" · ")}
-          </span>
+          <span className="wrap-anywhere text-muted">{[...telling].join(" · ")}</span>
         </span>
         <span className="flex items-center gap-1.5 text-muted text-xs">
           <span className="truncate">{actor.name}</span>

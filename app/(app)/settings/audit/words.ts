@@ -10,8 +10,8 @@ const MAILBOX_LISTS = ["mailboxes", "mailboxIds"];
 /** Every entry on the page asks for the names. */
 const SHARED = { staleTime: 60_000 };
 
-/** Says an entry's details in the reader's language, with names in place of the ids of what still exists. */
-export function useDetailWords() {
+/** Says an entry's details in the reader's language, with names in place of the ids. `removed` names what no longer exists. */
+export function useDetailWords(removed: Record<string, string>) {
   const t = useMessages();
   const format = useFormat();
   const labels = useTexts(detailNames);
@@ -29,7 +29,9 @@ export function useDetailWords() {
   function value(name: string, given: unknown): string {
     if (MAILBOX_LISTS.includes(name) && (given === "all" || given === "*")) return t("all");
     if (typeof given === "string")
-      return wordIn(words[name], given) ?? names.find(({ id }) => id === given)?.name ?? given;
+      return (
+        wordIn(words[name], given) ?? names.find(({ id }) => id === given)?.name ?? wordIn(removed, given) ?? given
+      );
     if (typeof given === "boolean") return t(given ? "yes" : "no");
     if (typeof given === "number") return name === "until" ? format.dateTime(given) : format.number(given, 4);
     if (Array.isArray(given)) return given.map((one) => value(name, one)).join("; ") || t("none");

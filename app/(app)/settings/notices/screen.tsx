@@ -54,7 +54,7 @@ export function NoticesScreen() {
 }
 
 function ChannelCard({
-  channel: { id, label: name, format, events, problem, warning },
+  channel: { id, label: name, format, mailboxId, events, problem, warning },
   onEdit,
   onCover,
 }: {
@@ -67,6 +67,8 @@ function ChannelCard({
   const remove = useAction("deleteNoticeChannel");
   const [removing, setRemoving] = useState(false);
   const say = useProblem();
+  const mailboxes = useOperation("listMailboxes", {}).data?.items;
+  const about = mailboxId ? mailboxes?.find((mailbox) => mailbox.id === mailboxId)?.address : t("everyMailbox");
 
   async function sendTest() {
     const result = await test.run({ id });
@@ -84,7 +86,7 @@ function ChannelCard({
     </>
   );
   return (
-    <Card title={name} description={t(`formats.${format}`)} actions={actions}>
+    <Card title={name} description={[t(`formats.${format}`), about].filter(Boolean).join(" · ")} actions={actions}>
       <div className="flex flex-wrap gap-1.5">
         {events.map((event) => (
           <Badge key={event}>{t(`events.${event}`)}</Badge>

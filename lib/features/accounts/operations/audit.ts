@@ -1,4 +1,4 @@
-import { and, desc, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, desc, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { defineOperation, type Page, paging } from "#core/operations/operation.ts";
@@ -28,7 +28,10 @@ export const listAudit = defineOperation({
       .regex(/^\d{1,15}-\w{1,40}$/)
       .optional(),
   }),
-  async run({ show, limit, cursor }, { store, operations }): Promise<Page<Entry & { title: string | null }>> {
+  async run(
+    { show, limit, cursor },
+    { store, operations },
+  ): Promise<Page<Entry & { title: string | null; removed: Record<string, string> }>> {
     const [at, id] = cursor?.split("-") ?? [];
     const from = id ? { at: Number(at), id } : undefined;
     const sources = { all: [changes, sends], changes: [changes], sends: [sends] }[show];
@@ -37,13 +40,27 @@ export const listAudit = defineOperation({
       .flatMap(({ items }) => items)
       .sort((one, other) => other.at - one.at || (one.id < other.id ? 1 : -1));
     const last = entries.length > limit ? entries[limit - 1] : undefined;
+    const gone = await removedNames(store);
     return {
-      items: entries.slice(0, limit).map((entry) => ({ ...entry, title: operations.get(entry.action)?.title ?? null })),
+      items: entries.slice(0, limit).map((entry) => {
+        const details = JSON.stringify(entry.details);
+        const removed = Object.fromEntries(gone.filter(([goneId]) => details.includes(goneId)));
+        return { ...entry, title: operations.get(entry.action)?.title ?? null, removed };
+      }),
       total: found.reduce((sum, { total }) => sum + total, 0),
       next: last ? `${last.at}-${last.id}` : null,
     };
   },
 });
+
+/** Entries know mailboxes and flows by id, and only the entry of its removal still knows what one was called. */
+async function removedNames({ db }: Store): Promise<[id: string, name: string][]> {
+  const removals = await db
+    .select({ details: auditLog.details })
+    .from(auditLog)
+    .where(inArray(auditLog.action, ["removeMailbox", "deleteFlow"]));
+  return removals.flatMap(({ details: { id, address, name = address } }) => (name ? [[`${id}`, `${name}`]] : []));
+}
 
 async function changes({ db }: Store, cursor: Cursor, limit: number) {
   const items: Entry[] = await db

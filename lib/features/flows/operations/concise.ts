@@ -19,7 +19,11 @@ export function standingOf({ id, revision, definition, published, problems }: Re
     flow: id,
     revision,
     publishedVersion: published?.number ?? null,
-    unpublished: first(changes.map((one) => ("step" in one ? `${one.type} ${one.step}` : `changed the ${one.type}`))),
+    unpublished: first(
+      changes.map((one) =>
+        "step" in one ? `${one.type} ${one.step}${one.was ? `, which was ${one.was}` : ""}` : `changed the ${one.type}`,
+      ),
+    ),
     problems: first(problems.map(withPath).map(({ severity, message, remedy }) => `${severity}: ${message} ${remedy}`)),
     link: `${url}/flows/${id}`,
   };

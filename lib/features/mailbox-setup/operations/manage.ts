@@ -147,14 +147,14 @@ export const removeMailbox = defineOperation({
   scope: "admin",
   route: "DELETE /mailboxes/:id",
   input: byId,
-  audit: (input) => input,
   run: ({ id }, call) =>
     call.store.transaction(async () => {
       const mailbox = requireEditable(call.store, await visibleMailbox(call, id));
       await deleteMailbox(call.store, id);
       if (!isReal(mailbox) && mailbox.flowId) await deleteUnusedSampleFlow(call.store, mailbox.flowId);
-      return { removed: true };
+      return { removed: true, address: mailbox.address };
     }, id),
+  audit: ({ id }, { address }) => ({ id, address }),
 });
 
 async function change(store: Store, id: string, changes: Partial<Mailbox>): Promise<void> {
