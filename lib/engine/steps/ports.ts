@@ -64,12 +64,22 @@ interface ModelRequest<Answer> {
 
 export type Row = Record<string, unknown>;
 
+export interface HttpLookup {
+  url: string;
+  method?: "GET" | "POST";
+  /** JSON text. */
+  body?: string;
+  secret?: string;
+  resultField?: string;
+  /** Null declares the answer public. */
+  addressField: string | null;
+}
+
 /** It returns only rows that belong to the reply address or were declared public, from sources that serve the mailbox. */
 export interface LookupPort {
   /** With no `where`, all of this correspondent's rows. */
   table(name: string, where?: { column: string; key: string }): Promise<Row[]>;
-  /** A null `addressField` declares the answer public. */
-  http(request: { url: string; secret?: string; resultField?: string; addressField: string | null }): Promise<Row[]>;
+  http(request: HttpLookup): Promise<Row[]>;
   /** The keys of this correspondent's own rows, in the columns where the flow looks the variable up. */
   ownKeys?(variable: string): Promise<string[]>;
 }

@@ -3,7 +3,7 @@ import type { Problem } from "#platform/base/errors.ts";
 import type { StepContext } from "./step.ts";
 import { readVariable } from "./variables.ts";
 
-const SLOT = /\{\{\s*([\p{L}\p{N}_.]+)\s*\}\}/gu;
+export const SLOT = /\{\{\s*([\p{L}\p{N}_.]+)\s*\}\}/gu;
 
 function isWebAddress(text: string): boolean {
   const url = URL.parse(text);

@@ -71,7 +71,6 @@ const PROBLEMS = {
     `More than ${limit} rows match.`,
     "Look up by a column that tells them apart.",
   ],
-  "answer-not-json": ({ host }) => ["invalid", `${host} did not answer in JSON.`, "Check the look-up's web address."],
   "answer-names-nobody": ({ host, field }) => [
     "invalid",
     `The answer from ${host} has no field "${field}", so it is not known whose it is.`,

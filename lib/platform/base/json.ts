@@ -7,6 +7,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Every plain value inside JSON, with its path. An empty list or object counts as one. */
+export function leavesOf(value: unknown, path: (string | number)[] = []): [(string | number)[], unknown][] {
+  const inner = Array.isArray(value) ? [...value.entries()] : Object.entries(isObject(value) ? value : {});
+  return inner.length === 0 ? [[path, value]] : inner.flatMap(([key, item]) => leavesOf(item, [...path, key]));
+}
+
 /** `JSON.parse` for text from outside. */
 export function parseJson(text: string): unknown {
   refuseComplexJson(text);

@@ -2,7 +2,8 @@ import { APICallError } from "@ai-sdk/provider";
 import { z } from "zod";
 import { invalid, messageOf, overLimit, type SortroomError, unavailable } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { DAY, SECOND } from "#platform/base/time.ts";
+import { SECOND } from "#platform/base/time.ts";
+import { retryTime } from "#platform/net/retry-after.ts";
 import type { Connection } from "./connection.ts";
 
 /** Only some vendors answer 402. The others say it in words, under the status of a bad request or a rate limit. */
@@ -139,12 +140,6 @@ function reportedError(body = "") {
   } catch {
     return undefined;
   }
-}
-
-function retryTime(headers: Record<string, string> = {}): { retryAt: number } | undefined {
-  const { "retry-after": after = "", "retry-after-ms": milliseconds } = headers;
-  const wait = Number(milliseconds) || Number(after) * SECOND || Date.parse(after) - Date.now();
-  return wait > 0 ? { retryAt: Date.now() + Math.ceil(Math.min(wait, DAY)) } : undefined;
 }
 
 function isSdkError(error: unknown): boolean {

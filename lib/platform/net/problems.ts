@@ -1,4 +1,5 @@
 import { forbidden, invalid, isSortroomError, overLimit, SortroomError } from "#platform/base/errors.ts";
+import { retryTime } from "./retry-after.ts";
 
 // These name the host and never the whole address, which may hold a token or a customer's details.
 
@@ -40,13 +41,31 @@ export function badRedirect(host: string) {
 }
 
 /** Only a busy or broken server is worth trying again. */
-export function refusedWith(host: string, status: number): SortroomError {
+export function refusedWith(host: string, status: number, headers?: Headers): SortroomError {
   const passing = status >= 500 || status === 408 || status === 429;
   return new SortroomError(passing ? "unavailable" : "invalid", {
     code: passing ? "host-failing" : "host-refused",
     message: `${host} answered with the status ${status}.`,
     remedy: passing ? "Check that the server works, and try again." : "Check the address and the secret.",
-    values: { host, status },
+    values: { host, status, ...retryTime(Object.fromEntries(headers ?? [])) },
+  });
+}
+
+export function answerNotJson(host: string) {
+  return invalid("answer-not-json", `${host} did not answer in JSON.`, "Check the step's web address.", {
+    values: { host },
+  });
+}
+
+/** The codes with which a GraphQL server says that it is busy or broken. */
+const PASSING = /^(?:THROTTLED|RATE_LIMITED|INTERNAL_SERVER_ERROR)$/;
+
+export function queryFailed(host: string, { reason, code }: { reason: string; code: string }, headers?: Headers) {
+  return new SortroomError(PASSING.test(code) ? "unavailable" : "invalid", {
+    code: "query-failed",
+    message: `${host} answered with an error: ${reason}`,
+    remedy: "Check what the step sends, and what its secret may do.",
+    values: { host, reason, ...retryTime(Object.fromEntries(headers ?? [])) },
   });
 }
 
