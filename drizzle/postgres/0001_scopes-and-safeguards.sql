@@ -37,6 +37,12 @@ DELETE FROM open_traces WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = ope
 DELETE FROM replay_answers WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = replay_answers.message_id);--> statement-breakpoint
 DELETE FROM unindexed_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unindexed_messages.id);--> statement-breakpoint
 DELETE FROM unsettled_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unsettled_messages.message_id);--> statement-breakpoint
+CREATE TABLE "assignment_turns" (
+	"mailbox_id" text NOT NULL,
+	"among" text NOT NULL,
+	"last_id" text NOT NULL,
+	CONSTRAINT "assignment_turns_mailbox_id_among_pk" PRIMARY KEY("mailbox_id","among")
+);--> statement-breakpoint
 CREATE TABLE "flagged_messages" (
 	"message_id" text PRIMARY KEY NOT NULL,
 	"mailbox_id" text NOT NULL,
@@ -53,7 +59,8 @@ CREATE TABLE "undo_records" (
 	"conversation_id" text PRIMARY KEY NOT NULL,
 	"expires_at" bigint NOT NULL,
 	"after" text NOT NULL,
-	"before" text NOT NULL
+	"before" text NOT NULL,
+	"bulk_id" text
 );--> statement-breakpoint
 CREATE TABLE "reading_attempts" (
 	"mailbox_id" text NOT NULL,
@@ -89,6 +96,18 @@ CREATE TABLE "auditions" (
 	"created_at" bigint NOT NULL,
 	"groups" text NOT NULL,
 	"definition" text NOT NULL
+);--> statement-breakpoint
+CREATE TABLE "mentions" (
+	"user_id" text NOT NULL,
+	"note_id" text NOT NULL,
+	"conversation_id" text NOT NULL,
+	CONSTRAINT "mentions_user_id_note_id_pk" PRIMARY KEY("user_id","note_id")
+);--> statement-breakpoint
+CREATE TABLE "saved_views" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"name" text NOT NULL,
+	"query" text NOT NULL
 );--> statement-breakpoint
 CREATE TABLE "keyword_checks" (
 	"id" text PRIMARY KEY NOT NULL,
@@ -133,6 +152,7 @@ CREATE TABLE "erasures" (
 	"installation" text NOT NULL,
 	"fingerprints" text NOT NULL
 );--> statement-breakpoint
+DROP INDEX "conversations_place";--> statement-breakpoint
 ALTER TABLE "skills" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "tool_servers" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "assistant_tokens" ADD COLUMN "first_used_at" bigint;--> statement-breakpoint
@@ -143,6 +163,17 @@ ALTER TABLE "conversations" ADD COLUMN "unseen" boolean DEFAULT false NOT NULL;-
 ALTER TABLE "conversations" ADD COLUMN "blocked" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "unreadable" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "conversations" ADD COLUMN "closed" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "tags" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "priority" text DEFAULT 'normal' NOT NULL;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "priority_chosen" boolean DEFAULT false NOT NULL;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "urgency" bigint DEFAULT 0 NOT NULL;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "owed_since" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "due_at" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "warn_at" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "opened_at" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "first_due_at" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "first_reply_at" bigint;--> statement-breakpoint
+ALTER TABLE "conversations" ADD COLUMN "settled_at" bigint;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "blocked_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "sender_rules" ADD COLUMN "no_model_except" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE "draft_revisions" ADD COLUMN "bcc" text DEFAULT '[]' NOT NULL;--> statement-breakpoint
@@ -171,6 +202,7 @@ ALTER TABLE "mailboxes" ADD COLUMN "send_outage" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "route" text;--> statement-breakpoint
 ALTER TABLE "runs" ADD COLUMN "rolled_back" boolean DEFAULT false NOT NULL;--> statement-breakpoint
 ALTER TABLE "snippets" ADD COLUMN "revision" bigint DEFAULT 1 NOT NULL;--> statement-breakpoint
+ALTER TABLE "assignment_turns" ADD CONSTRAINT "assignment_turns_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "flagged_messages" ADD CONSTRAINT "flagged_messages_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "held_decisions" ADD CONSTRAINT "held_decisions_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "undo_records" ADD CONSTRAINT "undo_records_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -181,6 +213,9 @@ ALTER TABLE "audition_mails" ADD CONSTRAINT "audition_mails_message_id_messages_
 ALTER TABLE "audition_mails" ADD CONSTRAINT "audition_mails_reply_id_messages_id_fk" FOREIGN KEY ("reply_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "auditions" ADD CONSTRAINT "auditions_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "auditions" ADD CONSTRAINT "auditions_flow_id_flows_id_fk" FOREIGN KEY ("flow_id") REFERENCES "flows"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mentions" ADD CONSTRAINT "mentions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "mentions" ADD CONSTRAINT "mentions_note_id_internal_notes_id_fk" FOREIGN KEY ("note_id") REFERENCES "internal_notes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "saved_views" ADD CONSTRAINT "saved_views_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "proposals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -233,6 +268,9 @@ ALTER TABLE "internal_notes" ADD CONSTRAINT "internal_notes_conversation_id_conv
 ALTER TABLE "presence" ADD CONSTRAINT "presence_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "open_traces" ADD CONSTRAINT "open_traces_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "assistant_saves_draft" ON "assistant_saves" USING btree ("draft_id");--> statement-breakpoint
+CREATE INDEX "conversations_queue" ON "conversations" USING btree ("place","urgency","waiting_since","id","mailbox_id","snoozed_until","warn_at","due_at") WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX "conversations_assigned" ON "conversations" USING btree ("assignee_id","mailbox_id","snoozed_until","place","id") WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX "conversations_tagged" ON "conversations" USING btree ("tags","mailbox_id","id") WHERE tags <> '[]';--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 CREATE INDEX "replay_answers_message" ON "replay_answers" USING btree ("message_id");--> statement-breakpoint
@@ -241,6 +279,7 @@ CREATE INDEX "knowledge_documents_mailboxes" ON "knowledge_documents" USING btre
 CREATE INDEX "knowledge_passages_encoder" ON "knowledge_passages" USING btree ("encoder","id");--> statement-breakpoint
 CREATE INDEX "mailbox_tasks_message" ON "mailbox_tasks" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "presence_conversation" ON "presence" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "conversations_place" ON "conversations" USING btree ("place","last_message_at","id","mailbox_id","snoozed_until","waiting_since","urgency");--> statement-breakpoint
 -- From here on, stored values are brought up to date.
 insert into recounts (id, conversation_id, due_at) select conversation_id, conversation_id, 0 from counted_conversations;--> statement-breakpoint
 UPDATE runs SET route = CASE
@@ -276,4 +315,13 @@ UPDATE promotions SET promoted_by = replace(promoted_by, '"kind":"agent"', '"kin
 UPDATE proposals SET decided_by = replace(decided_by, '"kind":"agent"', '"kind":"assistant"') WHERE decided_by LIKE '%"kind":"agent"%';--> statement-breakpoint
 UPDATE eval_cases SET author = replace(author, '"kind":"agent"', '"kind":"assistant"') WHERE author LIKE '%"kind":"agent"%';--> statement-breakpoint
 UPDATE eval_runs SET author = replace(author, '"kind":"agent"', '"kind":"assistant"') WHERE author LIKE '%"kind":"agent"%';--> statement-breakpoint
-UPDATE agent_events SET event = replace(event, '"by":{"kind":"agent"', '"by":{"kind":"assistant"') WHERE type IN ('decision', 'rewind');
+UPDATE agent_events SET event = replace(event, '"by":{"kind":"agent"', '"by":{"kind":"assistant"') WHERE type IN ('decision', 'rewind');--> statement-breakpoint
+UPDATE conversations SET opened_at = (
+  SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'in' AND NOT history
+) WHERE kind = 'live';--> statement-breakpoint
+-- The urgency is that of a normal priority with no deadline.
+UPDATE conversations SET
+  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND problem IS NULL THEN 175921860444160 ELSE 158329674399744 END,
+  owed_since = CASE WHEN kind = 'live' AND unanswered <> '[]' THEN waiting_since END,
+  first_reply_at = (SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'out' AND received_at >= opened_at),
+  settled_at = CASE WHEN place = 'done' THEN coalesce((SELECT max(received_at) FROM messages WHERE conversation_id = conversations.id), last_message_at) END;

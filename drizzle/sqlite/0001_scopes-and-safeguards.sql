@@ -37,6 +37,13 @@ DELETE FROM open_traces WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.id = ope
 DELETE FROM replay_answers WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = replay_answers.message_id);--> statement-breakpoint
 DELETE FROM unindexed_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unindexed_messages.id);--> statement-breakpoint
 DELETE FROM unsettled_messages WHERE NOT EXISTS (SELECT 1 FROM messages WHERE messages.id = unsettled_messages.message_id);--> statement-breakpoint
+CREATE TABLE `assignment_turns` (
+	`mailbox_id` text NOT NULL,
+	`among` text NOT NULL,
+	`last_id` text NOT NULL,
+	PRIMARY KEY(`mailbox_id`, `among`),
+	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
 CREATE TABLE `flagged_messages` (
 	`message_id` text PRIMARY KEY NOT NULL,
 	`mailbox_id` text NOT NULL,
@@ -56,6 +63,7 @@ CREATE TABLE `undo_records` (
 	`expires_at` integer NOT NULL,
 	`after` text NOT NULL,
 	`before` text NOT NULL,
+	`bulk_id` text,
 	FOREIGN KEY (`conversation_id`) REFERENCES `conversations`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
 CREATE TABLE `reading_attempts` (
@@ -101,6 +109,21 @@ CREATE TABLE `auditions` (
 	`definition` text NOT NULL,
 	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade,
 	FOREIGN KEY (`flow_id`) REFERENCES `flows`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE TABLE `mentions` (
+	`user_id` text NOT NULL,
+	`note_id` text NOT NULL,
+	`conversation_id` text NOT NULL,
+	PRIMARY KEY(`user_id`, `note_id`),
+	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade,
+	FOREIGN KEY (`note_id`) REFERENCES `internal_notes`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE TABLE `saved_views` (
+	`id` text PRIMARY KEY NOT NULL,
+	`user_id` text NOT NULL,
+	`name` text NOT NULL,
+	`query` text NOT NULL,
+	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
 CREATE TABLE `keyword_checks` (
 	`id` text PRIMARY KEY NOT NULL,
@@ -199,12 +222,26 @@ CREATE TABLE `__new_conversations` (
 	`snoozed_until` integer,
 	`waiting_since` integer NOT NULL,
 	`last_message_at` integer NOT NULL,
+	`tags` text DEFAULT '[]' NOT NULL,
+	`priority` text DEFAULT 'normal' NOT NULL,
+	`priority_chosen` integer DEFAULT false NOT NULL,
+	`urgency` integer DEFAULT 0 NOT NULL,
+	`owed_since` integer,
+	`due_at` integer,
+	`warn_at` integer,
+	`opened_at` integer,
+	`first_due_at` integer,
+	`first_reply_at` integer,
+	`settled_at` integer,
 	FOREIGN KEY (`mailbox_id`) REFERENCES `mailboxes`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
 INSERT INTO `__new_conversations` (`id`, `mailbox_id`, `address`, `name`, `subject`, `snippet`, `kind`, `place`, `unanswered`, `hand_over`, `problem`, `run_id`, `assignee_id`, `snoozed_until`, `waiting_since`, `last_message_at`) SELECT `id`, `mailbox_id`, `address`, `name`, `subject`, `snippet`, `kind`, `place`, `unanswered`, `hand_over`, `problem`, `run_id`, `assignee_id`, `snoozed_until`, `waiting_since`, `last_message_at` FROM `conversations`;--> statement-breakpoint
 DROP TABLE `conversations`;--> statement-breakpoint
 ALTER TABLE `__new_conversations` RENAME TO `conversations`;--> statement-breakpoint
-CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`,`waiting_since`);--> statement-breakpoint
+CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`,`waiting_since`,`urgency`);--> statement-breakpoint
+CREATE INDEX `conversations_queue` ON `conversations` (`place`,`urgency`,`waiting_since`,`id`,`mailbox_id`,`snoozed_until`,`warn_at`,`due_at`) WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX `conversations_assigned` ON `conversations` (`assignee_id`,`mailbox_id`,`snoozed_until`,`place`,`id`) WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX `conversations_tagged` ON `conversations` (`tags`,`mailbox_id`,`id`) WHERE tags <> '[]';--> statement-breakpoint
 CREATE INDEX `conversations_recent` ON `conversations` (`last_message_at`,`id`,`mailbox_id`);--> statement-breakpoint
 CREATE INDEX `conversations_address` ON `conversations` (`address`);--> statement-breakpoint
 CREATE INDEX `conversations_linked` ON `conversations` (`linked_to`) WHERE linked_to is not null;--> statement-breakpoint
@@ -744,4 +781,13 @@ UPDATE promotions SET promoted_by = replace(promoted_by, '"kind":"agent"', '"kin
 UPDATE proposals SET decided_by = replace(decided_by, '"kind":"agent"', '"kind":"assistant"') WHERE decided_by LIKE '%"kind":"agent"%';--> statement-breakpoint
 UPDATE eval_cases SET author = replace(author, '"kind":"agent"', '"kind":"assistant"') WHERE author LIKE '%"kind":"agent"%';--> statement-breakpoint
 UPDATE eval_runs SET author = replace(author, '"kind":"agent"', '"kind":"assistant"') WHERE author LIKE '%"kind":"agent"%';--> statement-breakpoint
-UPDATE agent_events SET event = replace(event, '"by":{"kind":"agent"', '"by":{"kind":"assistant"') WHERE type IN ('decision', 'rewind');
+UPDATE agent_events SET event = replace(event, '"by":{"kind":"agent"', '"by":{"kind":"assistant"') WHERE type IN ('decision', 'rewind');--> statement-breakpoint
+UPDATE conversations SET opened_at = (
+  SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'in' AND NOT history
+) WHERE kind = 'live';--> statement-breakpoint
+-- The urgency is that of a normal priority with no deadline.
+UPDATE conversations SET
+  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND problem IS NULL THEN 175921860444160 ELSE 158329674399744 END,
+  owed_since = CASE WHEN kind = 'live' AND unanswered <> '[]' THEN waiting_since END,
+  first_reply_at = (SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'out' AND received_at >= opened_at),
+  settled_at = CASE WHEN place = 'done' THEN coalesce((SELECT max(received_at) FROM messages WHERE conversation_id = conversations.id), last_message_at) END;

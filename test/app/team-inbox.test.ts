@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { indexMessages } from "#core/conversations/message-search.ts";
-import { users } from "#features/accounts/schema.ts";
 import { DAY } from "#platform/base/time.ts";
 import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
+import { colleague } from "../support/colleagues.ts";
 
 const FLOW = flowOf({
   sort: {
@@ -30,14 +30,6 @@ async function inboxWith(...mails) {
   for (const mail of mails) sources.push(await app.receive(mail));
   await app.settle();
   return { app, sources, threads: (await app.conversations()).reverse() };
-}
-
-async function colleague(app, name, { role = "approver", mailboxIds = null } = {}) {
-  const id = name.toLowerCase();
-  await app.store.db
-    .insert(users)
-    .values({ id, name, email: `${id}@shop.example`, role, mailboxIds, createdAt: new Date(), updatedAt: new Date() });
-  return { ...PERSON, id, userId: id, name, mailboxIds };
 }
 
 function advanceClock(ms) {

@@ -1,9 +1,12 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type ConversationEvent, changesFor } from "./events.ts";
+import { deadlineChanges } from "./deadlines.ts";
+import { type ConversationEvent, changesFor, NOTHING_OWED } from "./events.ts";
 import { conversationsById } from "./rows.ts";
 import { type Conversation, conversations } from "./schema.ts";
+import { derivedUrgency } from "./urgency.ts";
 
 // The only module that writes `conversations`. Whoever changes a draft or a run tells it, in the same transaction.
 
@@ -23,14 +26,26 @@ export function applyEvent(store: Store, targets: Target | Target[], event: Conv
 export async function applyEvents(store: Store, events: [Target, ConversationEvent][]): Promise<void> {
   for (const [mailboxId, theirs] of Map.groupBy(events, ([target]) => target.mailboxId)) {
     await store.transaction(async () => {
-      const changes = await gatherChanges(store, theirs);
-      for (const [change, ids] of Map.groupBy(changes.keys(), (id) => JSON.stringify(changes.get(id)))) {
-        if (change !== "{}")
-          await store.db.update(conversations).set(JSON.parse(change)).where(among(conversations.id, ids));
-      }
-      await derivePlaces(store, { ids: JSON.stringify(theirs.map(([target]) => idOf(target))) });
+      const ids = JSON.stringify(theirs.map(([target]) => idOf(target)));
+      await storeChanges(store, await gatherChanges(store, theirs));
+      // It may have been removed while its mail was leaving.
+      const [mailbox] = await findMailbox(store, { mailboxId });
+      if (
+        mailbox &&
+        (mailbox.settings.replyTargets?.length || theirs.some(([, { type }]) => type === "targets-changed"))
+      )
+        await storeChanges(store, await deadlineChanges(store, mailbox, ids));
+      await derivePlaces(store, { ids });
+      await noteSettled(store, { ids, now: Date.now() });
       await store.publish("inbox", mailboxId);
     }, mailboxId);
+  }
+}
+
+async function storeChanges(store: Store, changes: Map<string, Partial<Conversation>>) {
+  for (const [change, ids] of Map.groupBy(changes.keys(), (id) => JSON.stringify(changes.get(id)))) {
+    if (change !== "{}")
+      await store.db.update(conversations).set(JSON.parse(change)).where(among(conversations.id, ids));
   }
 }
 
@@ -87,6 +102,29 @@ const place = sql`(
 const derivePlaces = prepared((db) =>
   db
     .update(conversations)
-    .set({ place })
+    .set({ place, urgency: derivedUrgency })
     .where(among(conversations.id, sql.placeholder("ids"))),
+);
+
+/** Writes only those that have just come to Done, where nothing is owed, or have just left it. */
+const noteSettled = prepared((db) =>
+  db
+    .update(conversations)
+    .set({
+      settledAt: sql`case when place = 'done' then cast(${sql.placeholder("now")} as bigint) end`,
+      ...Object.fromEntries(
+        (Object.keys(NOTHING_OWED) as (keyof typeof NOTHING_OWED)[]).map((name) => [
+          name,
+          sql`case when place <> 'done' then ${conversations[name]} end`,
+        ]),
+      ),
+    })
+    .where(and(among(conversations.id, sql.placeholder("ids")), sql`(place = 'done') = (settled_at is null)`)),
+);
+
+const findMailbox = prepared((db) =>
+  db
+    .select()
+    .from(mailboxes)
+    .where(eq(mailboxes.id, sql.placeholder("mailboxId"))),
 );

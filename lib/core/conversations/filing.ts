@@ -83,8 +83,8 @@ export function fileCopies(
     if (received)
       applyInMemory(conversation, { type: "mail-filed", receivedAt, snippet: snippetOf(mail), name: parties[0]?.name });
     if (history) return message;
-    if (reply) answerThrough(entry, conversation.unanswered.at(-1));
-    else if (!received && parent) answerThrough(entry, parent.id);
+    if (reply) answerThrough(entry, receivedAt, conversation.unanswered.at(-1));
+    else if (!received && parent) answerThrough(entry, receivedAt, parent.id);
     else if (copy.copyIn === "" && !runless) {
       applyInMemory(conversation, { type: "answer-wanted", messageId: message.id, receivedAt, unreadable: problem });
       entry.latest = message;
@@ -96,9 +96,9 @@ export function fileCopies(
 }
 
 /** A colleague answered the open mails up to this one from another client. */
-function answerThrough(entry: Filed, messageId = "") {
+function answerThrough(entry: Filed, at: number, messageId = "") {
   const { conversation } = entry;
-  applyInMemory(conversation, { type: "answered", messageId });
+  applyInMemory(conversation, { type: "answered", messageId, at });
   entry.answeredElsewhere = true;
   if (conversation.unanswered.length === 0) entry.latest = undefined;
 }
@@ -130,6 +130,17 @@ function emptyConversation(
     snoozedUntil: null,
     waitingSince: receivedAt,
     lastMessageAt: receivedAt,
+    tags: [],
+    priority: "normal",
+    priorityChosen: false,
+    urgency: 0,
+    owedSince: null,
+    dueAt: null,
+    warnAt: null,
+    openedAt: null,
+    firstDueAt: null,
+    firstReplyAt: null,
+    settledAt: null,
   };
 }
 

@@ -89,7 +89,11 @@ async function beginConversation(store: Store, forward: Conversation, mail: Mail
     unanswered: [messageId],
     linkedTo: forward.id,
     assigneeId: forward.assigneeId,
+    tags: forward.tags,
+    priority: forward.priority,
     waitingSince: forward.waitingSince,
+    openedAt: forward.waitingSince,
+    owedSince: forward.waitingSince,
     lastMessageAt: now,
   } satisfies Partial<Conversation>;
   await storeConversations(store, [{ conversation, isNew: true }]);

@@ -46,6 +46,6 @@ export function settleAnswered(
     if (!unanswered.includes(mail.id) && !owed) return;
     await staleDrafts(store, id, reason, { repliesOnly: true });
     if (run) await endRun(store, run);
-    await applyEvent(store, mail, { type: "answered", messageId: mail.id });
+    await applyEvent(store, mail, { type: "answered", messageId: mail.id, at: Date.now() });
   }, mail.mailboxId);
 }

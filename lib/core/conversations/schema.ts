@@ -1,13 +1,28 @@
 import { sql } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import type { Priority } from "#engine/steps/triage.ts";
 import type { Problem } from "#platform/base/errors.ts";
-import { belongsTo, boolean, bytes, index, integer, json, table, text, uniqueIndex } from "#platform/db/columns.ts";
+import {
+  belongsTo,
+  boolean,
+  bytes,
+  index,
+  integer,
+  json,
+  primaryKey,
+  table,
+  text,
+  uniqueIndex,
+} from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** Where a conversation shows in the inbox. `applyEvents` derives it. */
 export const PLACES = ["approval", "person", "problem", "waiting", "automated", "done", "history"] as const;
 export type Place = (typeof PLACES)[number];
+
+/** The places where mail waits for people. A query must repeat this word for word to use the queue's indexes. */
+export const IN_QUEUE = sql`(place = 'approval' or place = 'person' or place = 'problem')`;
 
 /** A thread together with the address that replies go to. */
 export const conversations = table(
@@ -45,6 +60,24 @@ export const conversations = table(
     /** When the oldest unanswered message arrived. */
     waitingSince: integer().notNull(),
     lastMessageAt: integer().notNull(),
+    tags: json<string[]>().notNull().default(sql`'[]'`),
+    priority: text().$type<Priority>().notNull().default("normal"),
+    /** A person chose the priority, so no flow changes it. */
+    priorityChosen: boolean().notNull().default(false),
+    /** Its place in the queue, lowest first. `applyEvents` derives it. */
+    urgency: integer().notNull().default(0),
+    /** Since when the correspondent has been owed a reply. An automatic acknowledgement does not end that. */
+    owedSince: integer(),
+    /** When that reply is due by the mailbox's targets, and from when people are warned of it. */
+    dueAt: integer(),
+    warnAt: integer(),
+    /** When a person's mail first wanted an answer. */
+    openedAt: integer(),
+    /** The first reply met its target if `firstReplyAt` is no later than `firstDueAt`. */
+    firstDueAt: integer(),
+    firstReplyAt: integer(),
+    /** When it last came to Done. Null while it is anywhere else. */
+    settledAt: integer(),
   },
   (conversation) => [
     index("conversations_place").on(
@@ -54,7 +87,33 @@ export const conversations = table(
       conversation.mailboxId,
       conversation.snoozedUntil,
       conversation.waitingSince,
+      conversation.urgency,
     ),
+    // Mail that a flow answers by itself is never written to these three, unless it is tagged.
+    index("conversations_queue")
+      .on(
+        conversation.place,
+        conversation.urgency,
+        conversation.waitingSince,
+        conversation.id,
+        conversation.mailboxId,
+        conversation.snoozedUntil,
+        conversation.warnAt,
+        conversation.dueAt,
+      )
+      .where(IN_QUEUE),
+    index("conversations_assigned")
+      .on(
+        conversation.assigneeId,
+        conversation.mailboxId,
+        conversation.snoozedUntil,
+        conversation.place,
+        conversation.id,
+      )
+      .where(sql`assignee_id is not null and ${IN_QUEUE}`),
+    index("conversations_tagged")
+      .on(conversation.tags, conversation.mailboxId, conversation.id)
+      .where(sql`tags <> '[]'`),
     index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
     index("conversations_address").on(conversation.address),
     index("conversations_linked").on(conversation.linkedTo).where(sql`linked_to is not null`),
@@ -125,6 +184,13 @@ export const senderRules = table("sender_rules", {
   noModelExcept: json<string[]>().notNull().default(sql`'[]'`),
 });
 
+/** Whose turn it was last, for each set of people that an Assign step names. */
+export const assignmentTurns = table(
+  "assignment_turns",
+  { mailboxId: belongsTo(() => mailboxes).notNull(), among: text().notNull(), lastId: text().notNull() },
+  (turn) => [primaryKey({ columns: [turn.mailboxId, turn.among] })],
+);
+
 /** How to take back a person's latest decision, for a few seconds. */
 export const undoRecords = table("undo_records", {
   conversationId: belongsTo(() => conversations).primaryKey(),
@@ -133,6 +199,8 @@ export const undoRecords = table("undo_records", {
   after: text().notNull(),
   /** The earlier values of what it changed, by row id. */
   before: json<Record<string, object>>().notNull(),
+  /** Shared by the conversations of one decision on many. */
+  bulkId: text(),
 });
 
 /** A decision that could not be taken back once carried out. It waits here for as long as it can be undone. */

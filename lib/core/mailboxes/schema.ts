@@ -1,4 +1,5 @@
 import type { BusinessHours } from "#engine/calendar/calendar.ts";
+import type { Priority } from "#engine/steps/triage.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 
@@ -16,6 +17,7 @@ export interface MailboxSettings {
   forms: string[];
   timeZone: string;
   businessHours: BusinessHours;
+  replyTargets?: ReplyTarget[];
   autoSendsPerHour: number;
   autoSendsPerAddress: number;
   /** Empty means the folder that the server, or its name, points to. */
@@ -31,6 +33,13 @@ export interface MailboxSettings {
   sendsPerDay?: number | null;
   /** The name that the receiving server signs its verdicts with. Empty means the provider's, if that is known. */
   authservId?: string;
+}
+
+/** Within how many business hours mail is to be answered. What is left out matches any. */
+export interface ReplyTarget {
+  category?: string;
+  priority?: Priority;
+  hours: number;
 }
 
 export type FolderRole = "sent" | "drafts" | "archive";

@@ -50,7 +50,9 @@ function eventsOf({ draft, outcome: { status, problem } }: Attempt): [Target, Co
 }
 
 export function delivered(draft: Draft): [Target, ConversationEvent] {
-  return [draft, draft.kind === "reply" ? { type: "answered", messageId: draft.answers } : { type: "draft-changed" }];
+  const { kind, answers: messageId, sentAt, automatic } = draft;
+  if (kind !== "reply") return [draft, { type: "draft-changed" }];
+  return [draft, { type: "answered", messageId, at: sentAt ?? Date.now(), automatic }];
 }
 
 const ids = sql.placeholder("ids");

@@ -1,5 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { applyEvents } from "#core/conversations/apply.ts";
+import { type Assignment, takeTurns } from "#core/conversations/turns.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Proposed, proposeDrafts } from "#core/outbox/propose.ts";
 import { advance, newsOf, type Progress, startState } from "#engine/flow/advance.ts";
@@ -70,6 +71,7 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
   const scheduled = new Set<string>();
   const proposed: Proposed[] = [];
   const tasks = [];
+  const assignments: Assignment[] = [];
   const events: Parameters<typeof applyEvents>[1] = [];
   for (const move of moves) {
     const { runId, version } = move;
@@ -79,6 +81,7 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
       switch (type) {
         case "schedule":
           scheduled.add(runId);
+          if (phaseOf(move.state) === "waiting") events.push([conversation, { type: "timer-set" }]);
           break;
         case "propose": {
           const author = { kind: "flow" as const, id: version.flowId, name: version.flow.definition.name };
@@ -95,6 +98,13 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
         case "changeMailbox":
           tasks.push({ id: newId(), mailboxId: mailbox.id, messageId: latest.id, action: params });
           break;
+        case "triage": {
+          const { tags, priority, assign } = params;
+          if (tags?.length) events.push([conversation, { type: "tagged", add: tags }]);
+          if (priority) events.push([conversation, { type: "priority-set-by-flow", priority }]);
+          if (assign) assignments.push({ conversation, ...assign });
+          break;
+        }
         case "handOver":
           if (params) events.push([conversation, { type: "handed-over", reason: params }]);
           break;
@@ -112,7 +122,7 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
     await store.insertAll(mailboxTasks, tasks);
     await store.publish("mailbox-tasks", mailbox.id);
   }
-  await applyEvents(store, events);
+  await applyEvents(store, [...events, ...(await takeTurns(store, mailbox.id, assignments))]);
 }
 
 async function since(store: Store, { before, state, subject }: Move): Promise<Proposed["since"]> {

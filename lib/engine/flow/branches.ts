@@ -17,7 +17,9 @@ type Choices = Map<string, string | null>;
 
 type RunStep = (flow: CompiledFlow, at: RunState, input: RunInput, part: "run" | "work") => Promise<News>;
 
-const onlyReads = (step: CheckedStep) => !effectOf(step) && !step.kind.handsOver && !step.kind.closes;
+/** Tags and assignments stay in the inbox, so they keep no branch from the agent. */
+const acts = (step: CheckedStep) => ![undefined, "tag", "assign"].includes(effectOf(step)?.kind);
+const onlyReads = (step: CheckedStep) => !acts(step) && !step.kind.handsOver && !step.kind.closes;
 const isTemplate = (step: CheckedStep | undefined) => step?.kind.answers === "by-template";
 
 /**
@@ -74,7 +76,7 @@ async function runBranch(
     const step = flow.steps.get(name) as CheckedStep;
     const choice = choices.get(name);
     if (step.kind.closes || (step.kind.sorts && choice === undefined)) break;
-    if (effectOf(step) && !isTemplate(step) && !step.kind.handsOver) return { found, withheld: "acts" };
+    if (acts(step) && !isTemplate(step) && !step.kind.handsOver) return { found, withheld: "acts" };
 
     const state = { value: { [stateKey(name)]: "running" as const }, variables: { ...known, ...found }, trace };
     let news: News = choice === undefined ? await runStep(flow, state, reading, "run") : sorted(step, choice);

@@ -1,5 +1,6 @@
 import type { Decision } from "#engine/decision/decide.ts";
 import type { MailboxAction, Proposal } from "#engine/steps/step.ts";
+import type { Triage } from "#engine/steps/triage.ts";
 import { advance, type RunInput, runStep, startState } from "./advance.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { decisionOf } from "./decision.ts";
@@ -16,6 +17,7 @@ export interface DryRun extends ReturnType<typeof summarise> {
   outcome: "draft" | "send" | "person" | "done";
   proposals: (Proposal & ReturnType<typeof release> & { step: string })[];
   actions: MailboxAction[];
+  triage: Triage[];
   /** As they stand once the proposals have gone. */
   facts: Facts;
 }
@@ -30,6 +32,7 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
   const proposals: DryRun["proposals"] = [];
   let facts = waiting?.facts ?? { unanswered: input.unanswered.length, ...input.facts };
   const actions: MailboxAction[] = [];
+  const triage: Triage[] = [];
   let state = waiting?.state ?? startState(flow);
   const problem = colleagueForward(input.mail, input.mail.replyTo?.address ?? "", facts);
   let news: News | undefined = waiting ? { type: "timer" } : problem && { type: "handedOver", problem };
@@ -38,6 +41,7 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
     state = progress.state;
     for (const { type, params } of progress.effects) {
       if (type === "changeMailbox") actions.push(params);
+      if (type === "triage") triage.push(params);
       if (type !== "propose") continue;
       const released = { ...params, ...release(params, input.mail, facts) };
       proposals.push(released);
@@ -48,7 +52,17 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
   const halt = haltOf(state);
   const reached = outcomeOf(halt, proposals);
   const outcome = reached === "waiting" ? "done" : reached;
-  return { state, halt, decision: decisionOf(state), ...summarise(state, halt), outcome, proposals, actions, facts };
+  return {
+    state,
+    halt,
+    decision: decisionOf(state),
+    ...summarise(state, halt),
+    outcome,
+    proposals,
+    actions,
+    triage,
+    facts,
+  };
 }
 
 /** A dry run waits for neither the mail server nor a service that is down. */

@@ -10,8 +10,17 @@ export const isReply = ({ kind }: Effect) => kind === "reply" || kind === "write
 export const effectOf = perSettings(({ kind, settings }: CheckedStep) => kind.effect?.(settings));
 
 /** Equal for two effects that are the same. */
-export function keyOf({ kind, target, text, attachments = [], automatic = false, duration, rest }: Effect): string {
-  return JSON.stringify([kind, target, text, attachments, automatic, duration, rest]);
+export function keyOf({
+  kind,
+  target,
+  text,
+  attachments = [],
+  automatic = false,
+  duration,
+  rest,
+  priority,
+}: Effect): string {
+  return JSON.stringify([kind, target, text, attachments, automatic, duration, rest ?? priority]);
 }
 
 /** At once, when a wait's time is up, or if the correspondent answers during a wait. */

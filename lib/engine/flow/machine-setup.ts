@@ -2,6 +2,7 @@ import { assertEvent, assign, raise, setup } from "xstate";
 import type { Mail } from "#engine/mail/mail.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import type { MailboxAction, Proposal, Report, Rung } from "#engine/steps/step.ts";
+import type { Triage } from "#engine/steps/triage.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
 import { decisionIn, gapOf, joinsTexts, reasonForPerson } from "./decision.ts";
@@ -24,7 +25,7 @@ import {
 /** A step's result, or news from outside. */
 export type News = Report &
   (
-    | { type: "finished"; outcome: string; action?: MailboxAction }
+    | { type: "finished"; outcome: string; triage?: Triage; action?: MailboxAction }
     | { type: "proposed"; outcome: string; action?: MailboxAction; propose: Proposal }
     | { type: "paused"; wait: Wait }
     | { type: "asked" | "handedOver"; problem: Problem }
@@ -48,6 +49,7 @@ const isReply = (event: RunEvent) => event.type === "proposed" && event.propose.
 const effects = {
   propose: (_: unknown, _proposal: Proposal & { step: string; rung: Rung }) => {},
   changeMailbox: (_: unknown, _action: MailboxAction) => {},
+  triage: (_: unknown, _triage: Triage) => {},
   /** The job for the slow part, or the timer. */
   schedule: () => {},
   handOver: (_: unknown, _problem: Problem | undefined) => {},

@@ -14,7 +14,7 @@ type Proposing = { context: RunContext; event: RunEvent & { type: "proposed" } }
 export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<string, string>, leadsToAgent: boolean) {
   const own = (phase: string) => `#${ids.get(step)}.${phase}`;
   const record = { type: "record", params: { step, kind: kind.kind } } as const;
-  const finish = [record, changeMailbox] as const;
+  const finish = [record, act] as const;
   const proposal = ({ context, event }: Proposing) => ({
     ...event.propose,
     automatic: event.propose.automatic && !context.askFirst,
@@ -132,8 +132,9 @@ const took = (outcome: string) => ({ type: "took", params: outcome }) as const;
 const isOn = (role: "request" | "take-over" | "sequel") => ({ type: "isOn", params: role }) as const;
 const endTask = { type: "endTask", params: undefined } as const;
 const WAITS: Ending = { status: "open", gap: "waits" };
-const changeMailbox = run.enqueueActions(({ event, enqueue }) => {
+const act = run.enqueueActions(({ event, enqueue }) => {
   if ("action" in event && event.action) enqueue({ type: "changeMailbox", params: event.action });
+  if ("triage" in event && event.triage) enqueue({ type: "triage", params: event.triage });
 });
 
 const RAN_TOO_LONG: Problem = {

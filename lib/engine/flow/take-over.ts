@@ -15,7 +15,7 @@ export interface WayToAgent {
   agents: string[];
 }
 
-const HARMLESS = [undefined, "label", "move", "mark-read"];
+const HARMLESS = [undefined, "label", "move", "mark-read", "tag", "assign"];
 
 /** Going by Otherwise, and not straight to the agent, keeps the owner's conditions in force. */
 export function wayToAgent(steps: Steps): WayToAgent {

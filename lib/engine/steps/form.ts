@@ -15,6 +15,9 @@ export type Widget =
   | "choices"
   /** A list of words, each with its record. */
   | "keywords"
+  | "words"
+  /** Colleagues, by their addresses. */
+  | "people"
   /** Text with variables, on several lines or on one. */
   | "template"
   | "short-template"

@@ -1,4 +1,5 @@
 import { agent } from "./agent.ts";
+import { assign } from "./assign.ts";
 import { classify } from "./classify.ts";
 import { close } from "./close.ts";
 import { extract } from "./extract.ts";
@@ -9,6 +10,7 @@ import { label, markRead, move } from "./mailbox-actions.ts";
 import { person } from "./person.ts";
 import { reply } from "./reply.ts";
 import type { StepKind } from "./step.ts";
+import { tag } from "./tag.ts";
 import { wait } from "./wait.ts";
 import { webhook } from "./webhook.ts";
 import { write } from "./write.ts";
@@ -25,6 +27,8 @@ export const STEP_KINDS: StepKind[] = [
   agent,
   person,
   close,
+  tag,
+  assign,
   label,
   move,
   markRead,

@@ -10,6 +10,7 @@ import type { Usage } from "#platform/models/receipt.ts";
 import type { TakeOver } from "./agent.ts";
 import type { Effect } from "./effect.ts";
 import type { Ports, Row } from "./ports.ts";
+import type { Triage } from "./triage.ts";
 
 /** Cheapest first. */
 export const RUNGS = ["rule", "learned", "model", "agent", "person"] as const;
@@ -84,7 +85,7 @@ export interface Report {
 export type StepResult = Report &
   (
     | /** With a proposal, the run goes on once that has been sent. */
-    { outcome: string; propose?: Proposal; action?: MailboxAction }
+    { outcome: string; propose?: Proposal; triage?: Triage; action?: MailboxAction }
     | { handOver: Problem }
     | { end: true }
     | /** Call `work`, in a job. */ { work: true }
@@ -170,6 +171,8 @@ interface Needs {
   table?: { name: string; column?: string };
   secret?: { name: string; url: string };
   files?: string[];
+  /** Colleagues, by their addresses. */
+  people?: string[];
 }
 
 /** One definition feeds the palette, the form, validation and the engine. */

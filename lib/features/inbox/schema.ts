@@ -1,4 +1,5 @@
 import { conversations } from "#core/conversations/schema.ts";
+import { users } from "#core/operations/schema.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 import type { Author } from "#platform/db/schema.ts";
 
@@ -15,6 +16,25 @@ export const internalNotes = table(
   },
   (note) => [index("internal_notes_conversation").on(note.conversationId)],
 );
+
+/** A note that names somebody, until they have dealt with it. */
+export const mentions = table(
+  "mentions",
+  {
+    userId: belongsTo(() => users).notNull(),
+    noteId: belongsTo(() => internalNotes).notNull(),
+    conversationId: text().notNull(),
+  },
+  (mention) => [primaryKey({ columns: [mention.userId, mention.noteId] })],
+);
+
+/** A list's filters and order, which a person keeps under a name. */
+export const savedViews = table("saved_views", {
+  id: text().primaryKey(),
+  userId: belongsTo(() => users).notNull(),
+  name: text().notNull(),
+  query: json<Record<string, string>>().notNull(),
+});
 
 /** Who has which conversation open: a row for each browser tab, kept alive by the tab. */
 export const presence = table(

@@ -2,27 +2,29 @@ import { styleText } from "node:util";
 import { type DecidedRequest, ROUTES, type Route } from "#engine/decision/decide.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import { RUNGS } from "#engine/steps/step.ts";
+import type { triageOutcome } from "#engine/steps/triage.ts";
 import { clip } from "#platform/base/text.ts";
 import { printable } from "./terminal.ts";
 
 /** One line of `triage --json`. */
 export type Verdict =
   | { source: string; error: string }
-  | (Pick<DryRun, "category" | "rung" | "outcome"> & {
-      source: string;
-      subject: string;
-      text: string;
-      attachments: string[];
-      automated: boolean;
-      replyTo: string | null;
-      route: Route;
-      /** Why it takes that route. */
-      why: string | null;
-      requests: readonly { category: string | null; quote: string | null; status: DecidedRequest["status"] }[];
-      draft: { to: string; subject: string; text: string } | null;
-      /** Why it needs a person, or why an automatic reply would wait for approval. */
-      reason: string | null;
-    });
+  | (Pick<DryRun, "category" | "rung" | "outcome"> &
+      ReturnType<typeof triageOutcome> & {
+        source: string;
+        subject: string;
+        text: string;
+        attachments: string[];
+        automated: boolean;
+        replyTo: string | null;
+        route: Route;
+        /** Why it takes that route. */
+        why: string | null;
+        requests: readonly { category: string | null; quote: string | null; status: DecidedRequest["status"] }[];
+        draft: { to: string; subject: string; text: string } | null;
+        /** Why it needs a person, or why an automatic reply would wait for approval. */
+        reason: string | null;
+      });
 
 const COLOURS = { draft: "cyan", send: "green", person: "yellow", done: "gray" } as const;
 const SOURCE_WIDTH = 22;

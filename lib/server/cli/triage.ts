@@ -6,6 +6,7 @@ import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import { encryptionProblem } from "#engine/mail/limits.ts";
 import type { Ports } from "#engine/steps/ports.ts";
+import { triageOutcome } from "#engine/steps/triage.ts";
 import { learnedInMemory, learningIsOn } from "#features/learning/port.ts";
 import { isSortroomError, messageOf } from "#platform/base/errors.ts";
 import { readFlowFile } from "./flow-file.ts";
@@ -87,7 +88,7 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
         replyTo: mail.replyTo?.address ?? null,
       };
       const unreadable = encryptionProblem(mail);
-      if (unreadable) return { ...facts, ...FOR_A_PERSON, reason: unreadable.message };
+      if (unreadable) return { ...facts, ...FOR_A_PERSON, ...triageOutcome([]), reason: unreadable.message };
       const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
       const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports, facts: known });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
@@ -103,6 +104,7 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
         requests:
           run.decision?.requests.map(({ category, quote = null, status }) => ({ category, quote, status })) ?? [],
         draft: draft ? { to: draft.to, subject: draft.subject, text: draft.text } : null,
+        ...triageOutcome(run.triage),
         reason: problem?.message ?? null,
       };
     } catch (error) {

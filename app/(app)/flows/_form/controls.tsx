@@ -13,11 +13,13 @@ import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 import { TemplateInput } from "./template-input.tsx";
 import { VariableSelect } from "./variables.tsx";
+import { Words } from "./words.tsx";
 
 const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   number: NumberInput,
   choice: Choice,
   keywords: Keywords,
+  words: Words,
   template: TemplateInput,
   "short-template": TemplateInput,
   variable: VariableSelect,

@@ -11,6 +11,7 @@ import type { ControlProps } from "./context.ts";
 import { Choices, Control, useFieldError } from "./controls.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
+import { People } from "./people.tsx";
 import { ToolServers } from "./tool-servers.tsx";
 
 type FieldsProps = Pick<ControlProps, "path" | "value" | "onChange"> & { fields: FormField[] };
@@ -36,11 +37,12 @@ function Setting(props: ControlProps) {
   const { widget, fields = [] } = props.field;
   if (widget === "list") return <ListOfItems {...props} />;
   if (widget === "map") return <NamedItems {...props} />;
-  if (!["group", "choices", "files", "tool-servers"].includes(widget)) return <Control {...props} />;
+  if (!["group", "choices", "files", "people", "tool-servers"].includes(widget)) return <Control {...props} />;
   return (
     <Section {...props}>
       {widget === "choices" && <Choices {...props} />}
       {widget === "tool-servers" && <ToolServers {...props} />}
+      {widget === "people" && <People {...props} />}
       {widget === "files" && <Attachments {...props} />}
       {widget === "group" && (
         <div className="grid grid-cols-2 items-end gap-3 rounded-lg border bg-canvas/60 p-3">

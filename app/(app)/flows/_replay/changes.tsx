@@ -13,8 +13,11 @@ const QUOTE = "rounded-md bg-canvas px-2.5 py-2 text-xs";
 export function useEffectWords(fileNames: FileNames = {}) {
   const t = useMessages();
   const format = useFormat();
-  return ({ kind, target = "", duration = 0, automatic, attachments = [] }: Effect) => {
-    const plain = kind === "other" ? target : t(`effect.${kind}`, { target, duration: format.duration(duration) });
+  return ({ kind, target = "", duration = 0, automatic, attachments = [], priority }: Effect) => {
+    if (priority) return [...(target ? [t("effect.tag", { target })] : []), t("priority", { priority })].join(" · ");
+    const named = target || (kind === "assign" ? t("everybody") : "");
+    const plain =
+      kind === "other" ? target : t(`effect.${kind}`, { target: named, duration: format.duration(duration) });
     const effect = automatic === undefined ? plain : t(automatic ? "automatic" : "approved", { effect: plain });
     const files = attachments.map((id) => fileNames[id] ?? t("file"));
     return files.length > 0 ? t("attached", { effect, files: format.list(files) }) : effect;

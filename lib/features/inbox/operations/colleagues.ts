@@ -1,11 +1,11 @@
 import { and, eq, gt, lt, ne, or } from "drizzle-orm";
 import { z } from "zod";
+import { assignees } from "#core/conversations/assignees.ts";
 import { sees } from "#core/operations/actor.ts";
 import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { users } from "#features/accounts/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { presence } from "../schema.ts";
-import { assignees } from "./assignees.ts";
 import { visibleConversation } from "./views.ts";
 
 /** A tab says every 15 seconds that it is still there. */
@@ -18,7 +18,7 @@ export const listAssignees = defineOperation({
   input: z.object({}),
   async run(_, { store, actor }) {
     const items = (await assignees(store))
-      .map((person) => ({
+      .map(({ email: _email, ...person }) => ({
         ...person,
         mailboxIds: person.mailboxIds?.filter((id) => sees(actor, id)) ?? null,
       }))

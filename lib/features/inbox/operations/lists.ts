@@ -1,5 +1,6 @@
 import { and, type Column, count, desc, eq, exists, gte, inArray, isNotNull, sql } from "drizzle-orm";
 import { z } from "zod";
+import { assignedTo, assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { type MessageSearch, searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages, type Place } from "#core/conversations/schema.ts";
 import { defineOperation, pageSchema, paging, visibleTo } from "#core/operations/operation.ts";
@@ -11,7 +12,6 @@ import { RUNGS } from "#engine/steps/step.ts";
 import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { assignedTo, assigneeOf, assignees } from "./assignees.ts";
 import { conciseList, SHORT_LIST } from "./concise.ts";
 import { before, pageOf } from "./cursor.ts";
 import { draftOutput, messageOutput } from "./outputs.ts";

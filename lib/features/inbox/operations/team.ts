@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { applyEvent } from "#core/conversations/apply.ts";
+import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { undoably } from "#core/conversations/undo.ts";
@@ -8,7 +9,6 @@ import { type Call, defineOperation, requireVisible } from "#core/operations/ope
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { internalNotes } from "../schema.ts";
-import { assigneeOf, assignees } from "./assignees.ts";
 import { SNOOZABLE, visibleConversation } from "./views.ts";
 
 export const assignConversation = defineOperation({

@@ -1,0 +1,53 @@
+import { eq } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { users } from "#features/accounts/schema.ts";
+import { flowOf, startApp } from "../support/app.ts";
+import { colleague } from "../support/colleagues.ts";
+
+const from = (name, more = {}) => ({ from: `${name}@example.com`, text: `Hello from ${name}`, ...more });
+const assigned = async (app) => (await app.conversations()).reverse().map(({ assigneeId }) => assigneeId);
+
+test("tags add up, and the most pressing priority counts", async () => {
+  const app = await startApp({
+    flow: flowOf({
+      vip: { kind: "tag", tags: ["vip"], priority: "high", next: "more" },
+      more: { kind: "tag", tags: ["VIP", "shop"], priority: "low", next: "ask" },
+      ask: { kind: "person" },
+    }),
+  });
+  await app.receive(from("dana"));
+  expect(await app.conversations()).toMatchObject([{ tags: ["vip", "shop"], priority: "high", place: "person" }]);
+});
+
+test("people take turns across batches, tries and a restart, and whoever cannot take the mail is passed over", async () => {
+  const to = ["Ada", "bob", "cyril", "viewer", "elsewhere", "unknown"].map((name) => `${name}@shop.example`);
+  const app = await startApp({ flow: flowOf({ share: { kind: "assign", to, next: "ask" }, ask: { kind: "person" } }) });
+  for (const name of ["Ada", "Bob", "Cyril", "Unlisted"]) await colleague(app, name);
+  await colleague(app, "Viewer", { role: "viewer" });
+  await colleague(app, "Elsewhere", { mailboxIds: ["another"] });
+
+  const first = await app.receive([from("a"), from("b")]);
+  await app.call("tryFlow", { id: app.flowId, messageId: (await app.call("listMessages")).items[0].id });
+  await app.restart();
+  await app.receive([from("c"), from("d")]);
+  expect(await assigned(app)).toEqual(["ada", "bob", "cyril", "ada"]);
+
+  await app.store.db.delete(users).where(eq(users.id, "bob"));
+  await app.receive([from("e"), from("f")]);
+  await app.receive(from("a", { text: "Any news?", inReplyTo: first.messageId }));
+  expect(await assigned(app)).toEqual([null, "cyril", "ada", "cyril", "ada", "ada"]);
+});
+
+test("a later step takes a conversation from somebody only if it says so", async () => {
+  const app = await startApp({
+    flow: flowOf({
+      all: { kind: "assign", next: "polite" },
+      polite: { kind: "assign", to: ["cyril@shop.example"], next: "firm" },
+      firm: { kind: "assign", to: ["ada@shop.example", "bob@shop.example"], reassign: true, next: "ask" },
+      ask: { kind: "person" },
+    }),
+  });
+  for (const name of ["Ada", "Bob", "Cyril"]) await colleague(app, name);
+  await app.receive(["a", "b", "c"].map((name) => from(name)));
+  expect(await assigned(app)).toEqual(["ada", "bob", "ada"]);
+});
