@@ -50,10 +50,10 @@ test("the customer in a colleague's forward is answered in her own conversation,
   expect((await app.call("getConversation", { id })).place).toBe("done");
 });
 
-test("only a signed-in person takes up a forward, or sees one linked conversation with the other", async () => {
+test("no assistant takes up a forward, and only a signed-in person sees one linked conversation with the other", async () => {
   const { app, forward } = await forwarded();
-  await expect(app.call("answerForwarded", { id: forward.id }, TOKEN)).rejects.toMatchObject({ kind: "forbidden" });
-  const { id } = await app.call("answerForwarded", { id: forward.id });
+  await expect(app.call("answerForwarded", { id: forward.id }, ASSISTANT)).rejects.toMatchObject({ kind: "forbidden" });
+  const { id } = await app.call("answerForwarded", { id: forward.id }, TOKEN);
   expect(JSON.stringify(await app.call("getConversation", { id }))).toContain("nuisance");
   for (const program of [TOKEN, ASSISTANT]) {
     const shown = JSON.stringify(await app.call("getConversation", { id }, program));

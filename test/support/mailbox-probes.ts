@@ -61,6 +61,11 @@ export function operationProbes(ours, theirs) {
       "getConversation listPresent closeConversation reopenConversation undoDecision answerForwarded markSeen",
       at(conversation),
     ),
+    ...each("fillSnippets forwardMail", at({ ...conversation, to: DANA })),
+    startConversation: [{ mailboxId }, { mailboxId: ours.mailbox, about: theirs.conversation }].map((where) =>
+      at({ ...where, to: DANA, subject: "Hello", text: "Hello" }),
+    ),
+    ...each("listRecipients getSignature setSignature", near({ signature: "Bye" })),
     ...each("addNote writeReply proposeReply", at({ ...conversation, text: "Hello" })),
     ...each("getAgentRequest saveCase", at({ conversationId: theirs.conversation })),
     ...each("getMessageHtml getMessageSource getAttachment", at({ id: theirs.message, position: 0 })),

@@ -1,17 +1,18 @@
 import { and, desc, eq } from "drizzle-orm";
-import { decide, type Edit, originOf, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
+import { decide, type Edit, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
+import { draftByHand } from "#core/outbox/draft-by-hand.ts";
+import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { recordOutcomes } from "#core/outbox/outcomes.ts";
-import { notesOnProgramText } from "#core/outbox/program-notes.ts";
-import { proposeDrafts } from "#core/outbox/propose.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
 import { awaitedStep } from "#engine/flow/joint-reply.ts";
+import { replySubject } from "#engine/mail/subject.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
-import { conversationById, mailboxById, runById, runsById } from "./rows.ts";
+import { conversationById, runById, runsById } from "./rows.ts";
 import { type Conversation, messages } from "./schema.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
@@ -21,12 +22,7 @@ export interface SeenConversation {
 }
 
 /** Starts a reply that no flow proposed. It waits for approval like any other, unless a person is still writing it. */
-export function startReply(
-  store: Store,
-  seen: SeenConversation,
-  { text = "", unfinished }: Pick<Edit, "text" | "unfinished">,
-  author: Author,
-): Promise<Draft> {
+export function startReply(store: Store, seen: SeenConversation, edit: Edit, author: Author): Promise<Draft> {
   return change(store, seen, async (conversation, latest) => {
     const replies = await store.db
       .select()
@@ -40,7 +36,8 @@ export function startReply(
         remedy: "Edit or reject that one.",
       });
     }
-    if (!latest?.mail.replyTo) {
+    const to = edit.to ?? (latest ? latest.mail.replyTo?.address : conversation.address);
+    if (!to) {
       throw new SortroomError("invalid", {
         code: "nobody-to-answer",
         message: "The mail names no address to reply to.",
@@ -48,24 +45,21 @@ export function startReply(
       });
     }
     const interrupted = await stopRun(store, conversation);
-    const proposal = {
-      kind: "reply" as const,
-      text,
-      origins: [originOf(author)],
-      automatic: false,
-      step: null,
-      rung: "person" as const,
-      notes: author.kind === "person" ? {} : notesOnProgramText({ subject: "", text }, author),
-    };
-    const [draft] = await proposeDrafts(store, await mailboxById(store, conversation.mailboxId), [
-      { proposal, conversation, answers: latest, runId: null, author },
-    ]);
-    const writing = unfinished && author.kind === "person" && draft;
-    if (writing) await store.db.update(drafts).set({ unfinished: "new" }).where(eq(drafts.id, draft.id));
+    // Where they have not answered yet, it follows up our own mail.
+    const answers = latest ?? (await latestSent(store, conversation));
+    const subject = answers ? replySubject(answers.mail.subject) : conversation.subject;
+    const draft = await draftByHand(
+      store,
+      conversation,
+      { kind: "reply", answers: answers?.id ?? "", to, subject },
+      edit,
+      author,
+    );
     // With its run ended, nothing else would keep the conversation in view until there is a reply.
-    const adrift = interrupted && (writing || conversation.unanswered.length === 0);
-    await applyEvent(store, conversation, adrift ? { type: "handed-over", reason: BEGUN } : { type: "draft-changed" });
-    return writing ? { ...draft, unfinished: "new" } : (draft as Draft);
+    const adrift = interrupted && (draft.unfinished || conversation.unanswered.length === 0);
+    const reason = adrift ? BEGUN : !answers && draft.unfinished ? NOT_SENT_YET : undefined;
+    await applyEvent(store, conversation, reason ? { type: "handed-over", reason } : { type: "draft-changed" });
+    return draft;
   });
 }
 
@@ -100,12 +94,13 @@ export function reopenConversation(store: Store, seen: SeenConversation, draft?:
   });
 }
 
-/** The mail then needs a person. A reply that was only begun, or that nobody was owed, leaves things as they were. */
+/** The mail then needs a person. A person's forward, or a reply that was only begun or not owed, leaves things as they were. */
 export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Draft> {
   return store.transaction(async () => {
     const draft = await rejectDraft(store, seen, by);
     const { unanswered } = await conversationById(store, draft.conversationId);
-    if (draft.unfinished !== "new" && (draft.runId || unanswered.length > 0))
+    if (draft.answers === "") await applyEvent(store, draft, { type: "closed" });
+    else if (draft.unfinished !== "new" && !isForwardByHand(draft) && (draft.runId || unanswered.length > 0))
       await applyEvent(store, draft, { type: "rejected", reason: REJECTED });
     return draft;
   });
@@ -163,6 +158,16 @@ export async function latestReceived(store: Store, { id, unanswered }: Conversat
   return latest;
 }
 
+async function latestSent(store: Store, { id, address }: Conversation): Promise<Latest | undefined> {
+  const [latest] = await store.db
+    .select({ id: messages.id, mail: messages.mail })
+    .from(messages)
+    .where(and(eq(messages.conversationId, id), eq(messages.address, address)))
+    .orderBy(desc(messages.receivedAt), desc(messages.id))
+    .limit(1);
+  return latest;
+}
+
 const movedOn = () =>
   new SortroomError("conflict", {
     code: "conversation-changed",
@@ -178,6 +183,11 @@ const BEGUN: Problem = {
   code: "reply-begun",
   message: "A person began a reply, which ended the flow's run.",
   remedy: "Finish the reply, or close it.",
+};
+const NOT_SENT_YET: Problem = {
+  code: "mail-begun",
+  message: "A person began this mail, and has not sent it.",
+  remedy: "Finish it, or discard it.",
 };
 const REJECTED: Problem = {
   code: "draft-rejected",

@@ -5,6 +5,7 @@ import type { Conversation } from "./schema.ts";
 /** All that can happen to a conversation. */
 export type ConversationEvent =
   | { type: "mail-filed"; receivedAt: number; snippet: string; name?: string }
+  | ({ type: "mail-begun" } & Pick<Conversation, "address" | "subject" | "snippet">)
   | { type: "mail-arrived"; kind: "live" | "automated"; unseen: boolean }
   | { type: "answer-wanted"; messageId: string; receivedAt: number; unreadable?: Problem }
   | { type: "mail-erased"; messageIds: string[]; runIds: string[]; newest?: Pick<Conversation, "subject" | "snippet"> }
@@ -35,6 +36,8 @@ export function changesFor(conversation: Conversation, event: ConversationEvent)
     case "mail-filed":
       if (event.receivedAt < conversation.lastMessageAt) return {};
       return { lastMessageAt: event.receivedAt, snippet: event.snippet, name: event.name || conversation.name };
+    case "mail-begun":
+      return { address: event.address, subject: event.subject, snippet: event.snippet };
     case "mail-arrived":
       return { kind: event.kind, unseen: event.unseen };
     case "answer-wanted":

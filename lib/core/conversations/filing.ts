@@ -45,7 +45,7 @@ export function fileCopies(
           );
     const original = copy.altered === "surely" ? threads.originalOf(mail, address) : undefined;
     const answerable = copy.copyIn === "" && !robot && address !== "";
-    const linkedTo = (answerable && threads.branchedFrom(mail, address)) || null;
+    const linkedTo = (copy.copyIn === "" && !runless && threads.branchedFrom(mail, address)) || null;
     const joined =
       threads.conversationOf(original ?? parent ?? reply) ?? (answerable ? threads.continuedBy(copy) : undefined);
 

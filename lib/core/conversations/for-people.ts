@@ -1,4 +1,6 @@
+import { and, eq } from "drizzle-orm";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { drafts } from "#core/outbox/schema.ts";
 import { storedFacts } from "#core/runs/run-input.ts";
 import { colleagueForward } from "#engine/flow/holds.ts";
 import type { Problem } from "#platform/base/errors.ts";
@@ -9,9 +11,15 @@ import type { Filed } from "./filing.ts";
 export async function whyForPeople(
   store: Store,
   mailbox: Mailbox,
-  { conversation: { address, linkedTo, runId }, latest, maybeCopy }: Filed,
+  { conversation: { id, address, kind, linkedTo, runId }, isNew, latest, maybeCopy }: Filed,
 ): Promise<Problem | undefined> {
-  if (linkedTo && !runId) return JOINED_THREAD;
+  // Automated mail gets no draft anyway, and its rules and labels should run.
+  if (!runId && kind !== "automated") {
+    const weBegan =
+      !isNew && (await store.db.$count(drafts, and(eq(drafts.conversationId, id), eq(drafts.answers, ""))));
+    if (weBegan) return ANSWER_TO_US;
+    if (linkedTo) return JOINED_THREAD;
+  }
   if (maybeCopy) return MAYBE_COPY;
   if (!latest?.mail.forwardedFrom) return undefined;
   return colleagueForward(latest.mail, address, await storedFacts(store, mailbox));
@@ -21,6 +29,11 @@ const JOINED_THREAD: Problem = {
   code: "joined-thread",
   message: "This continues a conversation with somebody else.",
   remedy: "Read the two together, then write the reply yourself or close it.",
+};
+const ANSWER_TO_US: Problem = {
+  code: "answer-to-our-mail",
+  message: "This answers a mail that you began, so no flow ran on it.",
+  remedy: "Write the reply yourself, or close it.",
 };
 const MAYBE_COPY: Problem = {
   code: "maybe-a-copy",

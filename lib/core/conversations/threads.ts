@@ -6,6 +6,7 @@ import type { Copy } from "./copies.ts";
 import { conversationsById, mailsById } from "./rows.ts";
 import { type Conversation, type Message, messages } from "./schema.ts";
 import { loadSubjectThreads } from "./subject-threads.ts";
+import { loadUnaskedMail } from "./unasked-mail.ts";
 
 type Link = Pick<Message, "id" | "mailboxId" | "conversationId" | "direction" | "messageId" | "inReplyTo" | "address">;
 
@@ -54,12 +55,16 @@ export async function loadThreads(store: Store, mailboxId: string, copies: Copy[
   const withId = new Map<string, Link>();
   const answering = new Map<string, Link>();
   const addressedTo = new Map<string, string>();
+  const unasked = new Map<string, Conversation | undefined>();
   function remember(message: Link) {
     if (message.messageId) withId.set(`${message.messageId} ${message.address}`, message);
     if (message.inReplyTo) answering.set(`${message.inReplyTo} ${message.address}`, message);
   }
   function rememberRecipients({ messageId, conversationId }: Link, mail: Mail) {
-    for (const { address } of [...mail.to, ...mail.cc]) addressedTo.set(`${messageId} ${address}`, conversationId);
+    for (const { address } of [...mail.to, ...mail.cc, ...(mail.bcc ?? [])])
+      addressedTo.set(`${messageId} ${address}`, conversationId);
+    // A carrier's answer often comes from another address than we wrote to.
+    if (mail.unasked && messageId) unasked.set(messageId, conversations.get(conversationId));
   }
   function parentOf({ references }: Mail, addresses: string[]): Link | undefined {
     return references
@@ -74,7 +79,9 @@ export async function loadThreads(store: Store, mailboxId: string, copies: Copy[
   const orphans = copies.filter(
     ({ mail, copyIn }) => copyIn === "" && !mail.automated && !parentOf(mail, [mail.replyTo?.address ?? ""]),
   );
-  const named = new Set<string | null>(orphans.flatMap(({ mail }) => mail.references));
+  // A ticket system's answer is automated, and still belongs beside what it is about.
+  const strays = [...orphans, ...copies.filter(({ mail, copyIn }) => copyIn === "" && mail.automated && !mail.bounce)];
+  const named = new Set<string | null>(strays.flatMap(({ mail }) => mail.references));
   const others = links.filter(({ messageId }) => named.has(messageId));
   const theirMail = await mailsById(
     store,
@@ -85,6 +92,7 @@ export async function loadThreads(store: Store, mailboxId: string, copies: Copy[
     if (stored) rememberRecipients(other, stored.mail);
   }
   const bySubject = await loadSubjectThreads(store, mailboxId, orphans);
+  const unaskedBySubject = await loadUnaskedMail(store, mailboxId, strays);
 
   /** One object for each conversation, however it was found. */
   const shared = (found: Conversation | undefined) => found && (conversations.get(found.id) ?? found);
@@ -108,8 +116,14 @@ export async function loadThreads(store: Store, mailboxId: string, copies: Copy[
     /** The sender's own conversation, for a mail whose headers name none. */
     continuedBy: ({ mail, receivedAt }: Copy) => shared(bySubject.continuedBy(mail, receivedAt)),
     /** Somebody else's conversation, of which this sender got the mail that they answer. */
-    branchedFrom({ references }: Mail, address: string): string | undefined {
-      return references.flatMap((reference) => addressedTo.get(`${reference} ${address}`) ?? []).at(-1);
+    branchedFrom(mail: Mail, address: string): string | undefined {
+      if (mail.bounce) return undefined;
+      const ours =
+        mail.references.flatMap((reference) => unasked.get(reference) ?? []).at(-1) ?? unaskedBySubject(mail);
+      // Where we wrote about a customer's conversation, that is where the answer is looked for.
+      if (ours) return ours.runId ? ours.id : (ours.linkedTo ?? ours.id);
+      if (mail.automated) return undefined;
+      return mail.references.flatMap((reference) => addressedTo.get(`${reference} ${address}`) ?? []).at(-1);
     },
   };
 }

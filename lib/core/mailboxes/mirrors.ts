@@ -82,6 +82,8 @@ async function unmirroredDrafts(store: Store, mailbox: Mailbox): Promise<Draft[]
         eq(drafts.mailboxId, mailbox.id),
         eq(drafts.kind, "reply"),
         isNull(drafts.unfinished),
+        // No header names them, so from another program it would leave without them.
+        eq(drafts.bcc, []),
         isNull(draftMirrors.draftId),
       ),
     )

@@ -1,16 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, ne, or, sql } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { undoably, undoLatest } from "#core/conversations/undo.ts";
 import { requireAnswerable } from "#core/runs/requests.ts";
+import { ifFormatted, plainTextOf } from "#engine/mail/formatted.ts";
+import type { Origin } from "#engine/steps/step.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { clip, oneLine } from "#platform/base/text.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { draftSettled } from "./jobs.ts";
 import { notesOnProgramText } from "./program-notes.ts";
 import { type Draft, type DraftStatus, draftRevisions, drafts } from "./schema.ts";
+import { requireFilled } from "./unfilled.ts";
 import { wakeSenders } from "./wake.ts";
 
 /** How long a person has to take back an approval made in the inbox. */
@@ -22,7 +26,13 @@ export interface Seen {
   revision: number;
 }
 
-export type Edit = Partial<Pick<Draft, "text" | "subject" | "cc" | "attachments">> & {
+const CONTENT = ["to", "cc", "bcc", "subject", "text", "formatted", "signature", "attachments"] as const;
+type Content = Pick<Draft, (typeof CONTENT)[number]>;
+
+/** `formatted` sets the text too, and another `text` alone makes the draft plain. */
+export type Edit = Partial<Content> & {
+  /** Where words that its author put in came from, such as a snippet's values. An origin is never taken away. */
+  origins?: Origin[];
   /** Its author is still writing. */
   unfinished?: boolean;
 };
@@ -44,6 +54,7 @@ async function approve(store: Store, seen: Approved, from: DraftStatus[], by: Au
   return undoably(store, target, by, () =>
     decide(store, seen, from, async (draft) => {
       await requireAnswerable(store, draft, seen.settles ?? []);
+      await requireFilled(store, draft);
       return { ...approval(draft, by, delay), notes: { ...draft.notes, settles: seen.settles } };
     }),
   );
@@ -77,24 +88,43 @@ export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): P
   return decide(store, seen, ["pending", "failed"], async (draft) => {
     const writing = edit.unfinished === true && by.kind === "person";
     if (!writing) requireFinished(draft, by);
-    const { text = draft.text, subject = draft.subject, cc = draft.cc, attachments = draft.attachments } = edit;
-    const content = { text, subject, cc, attachments };
-    const reworded = text !== draft.text || subject !== draft.subject;
-    const changed = reworded || !isDeepStrictEqual([cc, attachments], [draft.cc, draft.attachments]);
+    const content = edited(draft, edit);
+    const reworded = content.text !== draft.text || content.subject !== draft.subject;
+    const changed = CONTENT.some((part) => !isDeepStrictEqual(content[part], draft[part]));
     const changesHands = draft.unfinished !== null && !(writing && isWriter(draft, by));
     if (!changed && !changesHands) return { status: draft.status };
 
     await store.insertAll(draftRevisions, [{ ...draft, draftId: draft.id }]);
+    // Until its first mail has left, a conversation that we begin is with whomever that mail names.
+    const begins = draft.answers === "";
+    if (begins) await applyEvent(store, draft, { type: "mail-begun", ...headingOf(content) });
     return {
       ...UNDECIDED,
       ...content,
+      ...(begins && { address: content.to }),
       revision: draft.revision + 1,
-      origins: [...new Set([...draft.origins, originOf(by)])],
+      origins: [...new Set([...draft.origins, originOf(by), ...(edit.origins ?? [])])],
       author: by,
       unfinished: writing ? (draft.unfinished ?? (draft.status === "failed" ? "failed" : "pending")) : null,
       notes: reworded && by.kind !== "person" ? notesOnProgramText(content, by, draft) : draft.notes,
     };
   });
+}
+
+export function edited(before: Content, edit: Edit): Content {
+  const content = Object.fromEntries(
+    CONTENT.map((part) => [part, edit[part] === undefined ? before[part] : edit[part]]),
+  );
+  const { text, formatted } = content as Content;
+  const wording = edit.formatted
+    ? { text: plainTextOf(edit.formatted), formatted: ifFormatted(edit.formatted) }
+    : { formatted: text === before.text ? formatted : null };
+  return { ...(content as Content), ...wording };
+}
+
+/** How the inbox lists a conversation that this mail begins. */
+export function headingOf({ to, subject, text }: Pick<Draft, "to" | "subject" | "text">) {
+  return { address: to, subject, snippet: clip(oneLine(text.slice(0, 300)), 160) };
 }
 
 /** Refuses a draft that is still being written, except to its `writer`. */
@@ -119,7 +149,7 @@ export function originOf(author: Author): "person" | "model" {
 
 /**
  * Withdraws what has not left yet, and says whether there was any. An unknown send stays. One that is under way only
- * gets the reason, which keeps it from being tried again.
+ * gets the reason, which keeps it from being tried again. A person's own forward stays, as it answers nothing here.
  */
 export async function staleDrafts(
   store: Store,
@@ -134,7 +164,7 @@ export async function staleDrafts(
       and(
         eq(drafts.conversationId, conversationId),
         inArray(drafts.status, ["pending", "approved", "sending", "failed"]),
-        options.repliesOnly ? eq(drafts.kind, "reply") : undefined,
+        options.repliesOnly ? eq(drafts.kind, "reply") : or(ne(drafts.kind, "forward"), isNotNull(drafts.step)),
       ),
     )
     .returning({ id: drafts.id });

@@ -104,7 +104,7 @@ async function uploads(store: Store, ids: string[]) {
 }
 
 /** Those of a stored mail, which its forward carries. */
-async function attachmentsOf(store: Store, messageId: string) {
+export async function attachmentsOf(store: Store, messageId: string) {
   const [message] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, messageId));
   if (!message?.source) return [];
   const { readContent } = await import("#engine/mail/content.ts");

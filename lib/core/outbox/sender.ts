@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { mailsById } from "#core/conversations/rows.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import type { Mail } from "#engine/mail/mail.ts";
-import { isSortroomError, notFound, type Problem } from "#platform/base/errors.ts";
+import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
@@ -143,7 +143,6 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
 
   async function attempt(draft: Draft, answered: Mail | undefined, line: SmtpLine): Promise<Attempt> {
     try {
-      if (!answered) throw notFound("mail");
       const letter = await writeLetter(store, mailbox, draft, answered);
       return { draft, letter, outcome: ports.inCharge() ? await line.send(letter) : NOT_TRIED };
     } catch (error) {

@@ -9,11 +9,15 @@ import type { RunScope } from "./scope.ts";
 const MOST_RUNS = 10;
 
 /** What came before the run's mail in its own conversation, so that a replay sees no later mail. */
-export function conversationPort(store: Store, { conversationId, messageId }: RunScope): ConversationPort | undefined {
+export function conversationPort(
+  store: Store,
+  { conversationId, messageId, address }: RunScope,
+): ConversationPort | undefined {
   if (!conversationId || !messageId) return undefined;
   const earlierMail = () => mailBefore(store, conversationId, messageId);
   return {
-    hasWritten: async () => (await earlierMail()).some(({ direction }) => direction === "out"),
+    // A forward is stored under its own recipient.
+    hasWritten: async () => (await earlierMail()).some((one) => one.direction === "out" && one.address === address),
     async foundEarlier() {
       const ids = (await earlierMail()).map(({ id }) => id);
       if (ids.length === 0) return {};
@@ -32,7 +36,7 @@ export function conversationPort(store: Store, { conversationId, messageId }: Ru
 /** Live mail goes by its ids, since the server's clock may differ from ours. Imported mail is stored in any order. */
 async function mailBefore(store: Store, conversationId: string, messageId: string) {
   const all = await store.db
-    .select(columns(messages, "id", "direction", "history", "receivedAt"))
+    .select(columns(messages, "id", "address", "direction", "history", "receivedAt"))
     .from(messages)
     .where(eq(messages.conversationId, conversationId));
   const own = all.find(({ id }) => id === messageId);

@@ -87,8 +87,8 @@ export function addressesIn(value: unknown): string[] {
     .flatMap((text) => [...(isMailbox(text) ? [text] : []), ...(text.match(ANY_ADDRESS) ?? [])]);
 }
 
-function partiesOf({ from, replyTo, forwardedFrom, to, cc, otherReplyTo = [] }: Mail) {
-  return [from ?? [], replyTo ?? [], forwardedFrom ?? [], to, cc, otherReplyTo].flat();
+function partiesOf({ from, replyTo, forwardedFrom, to, cc, bcc = [], otherReplyTo = [] }: Mail) {
+  return [from ?? [], replyTo ?? [], forwardedFrom ?? [], to, cc, bcc, otherReplyTo].flat();
 }
 
 /** Whether the mail is their own, and not somebody else's that names them: by them, returned from them, or sent to them alone. */
@@ -98,7 +98,7 @@ export function isOwnMail(person: Mentions, { mail, direction }: { mail: Mail; d
     return returned || person.is(mail.from?.address) || person.is(mail.replyTo?.address);
   }
   const blind = addressesIn(mail.headers.filter(([name]) => name === "bcc"));
-  const recipients = [...mail.to, ...mail.cc].map(({ address }) => address).concat(blind);
+  const recipients = [...mail.to, ...mail.cc, ...(mail.bcc ?? [])].map(({ address }) => address).concat(blind);
   return recipients.some(person.is) && recipients.every((one) => person.is(one) || one === mail.from?.address);
 }
 

@@ -5,8 +5,8 @@ import { quoting } from "#platform/base/issues.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { liquid } from "./liquid.ts";
-import type { Origin, StepContext } from "./step.ts";
-import { unclearValue, variablesOf } from "./variables.ts";
+import type { Origin } from "./step.ts";
+import { type Known, unclearValue, variablesOf } from "./variables.ts";
 
 export const templateText = z
   .string()
@@ -58,7 +58,7 @@ export function variablesIn(...templates: (string | undefined)[]): string[][] {
 }
 
 /** Fills in a template, or says which value is missing. A customer never gets a blank. */
-export function renderTemplate(template: string, context: StepContext): Rendered | { missing: Problem } {
+export function renderTemplate(template: string, context: Known): Rendered | { missing: Problem } {
   const { parts, paths } = parse(template);
   const variables = variablesOf(context);
   const origins = new Set<Origin>(["template"]);

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { type Actor, SCOPES } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
 import { defineOperation } from "#core/operations/operation.ts";
+import { signatureOf } from "#core/outbox/draft-by-hand.ts";
 import { forbidden, notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { DAY } from "#platform/base/time.ts";
@@ -48,6 +49,31 @@ export const renameMe = defineOperation({
       .set({ name })
       .where(eq(users.id, personOf(actor)));
     return { name };
+  },
+});
+
+export const getSignature = defineOperation({
+  summary: "Your own signature. Empty means that your mail has the mailbox's.",
+  scope: "read",
+  route: "GET /signature",
+  input: z.object({}),
+  run: async (_, { store, actor }) => ({ signature: (await signatureOf(store, actor.userId)) ?? "" }),
+});
+
+export const setSignature = defineOperation({
+  title: "Signature changed",
+  summary: "Sets your own signature, for the mail that you begin from now on. Drafts keep the one that they show.",
+  scope: "approve",
+  route: "PUT /signature",
+  input: z.object({ signature: z.string().trim().max(2000) }),
+  audit: () => ({}),
+  async run({ signature }, { store, actor }) {
+    await store.db
+      .update(users)
+      .set({ signature: signature || null })
+      .where(eq(users.id, personOf(actor)));
+    await store.publish("settings", "signature");
+    return { signature };
   },
 });
 

@@ -3,7 +3,6 @@ import { z } from "zod";
 import { draftById } from "#core/conversations/rows.ts";
 import { type Call, type Download, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
-import type { Draft } from "#core/outbox/schema.ts";
 import { mayAttach } from "#features/flows/operations/attachments.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -70,11 +69,14 @@ export async function describeFiles(store: Store, ids: string[]) {
     .where(among(files.id, ids));
 }
 
-export async function requireAttachable(call: Call, draft: Draft, ids: string[]): Promise<void> {
+export async function requireAttachable(call: Call, ids: string[], held: string[] = []): Promise<void> {
   // Only those that are new, since finding a file's owner is slow.
-  for (const id of ids)
-    if (!draft.attachments.includes(id) && !(await mayAttach(call, id))) throw notFound("attachment");
+  for (const id of ids) if (!held.includes(id) && !(await mayAttach(call, id))) throw notFound("attachment");
   const found = await describeFiles(call.store, ids);
   if (found.length < new Set(ids).size) throw notFound("attachment");
-  if (found.reduce((total, { size }) => total + size, 0) > MOST_BYTES) throw tooLarge();
+  requireFitting(found);
+}
+
+export function requireFitting(attached: { size: number }[]): void {
+  if (attached.reduce((total, { size }) => total + size, 0) > MOST_BYTES) throw tooLarge();
 }

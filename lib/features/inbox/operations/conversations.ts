@@ -6,9 +6,8 @@ import { undoably } from "#core/conversations/undo.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { redoFrom } from "#core/runs/redo.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
-import { SortroomError } from "#platform/base/errors.ts";
 import * as held from "../held-decisions.ts";
-import { replyText, unfinished } from "./drafts.ts";
+import { checkedEdit, isWritten, mailFields, NO_TEXT } from "./mail-fields.ts";
 import { visibleConversation } from "./views.ts";
 
 const seen = z.object({
@@ -21,10 +20,10 @@ export const writeReply = defineOperation({
   scope: "draft",
   route: "POST /conversations/:id/reply",
   largeBody: true,
-  input: seen.extend({ text: replyText, unfinished }),
-  async run({ text, unfinished, ...conversation }, call) {
-    await visibleConversation(conversation.id, call);
-    return byHand.startReply(call.store, conversation, { text, unfinished }, call.author);
+  input: seen.extend(mailFields).refine(isWritten, NO_TEXT),
+  async run({ id, latestMessageId, ...given }, call) {
+    await visibleConversation(id, call);
+    return byHand.startReply(call.store, { id, latestMessageId }, await checkedEdit(given, call), call.author);
   },
 });
 
@@ -33,17 +32,11 @@ export const answerForwarded = defineOperation({
   summary:
     "Settles a forward, and begins a reply to the forwarded mail's sender in a conversation of their own, which it returns.",
   scope: "approve",
+  route: "POST /conversations/:id/answer-author",
   input: seen,
   audit: ({ id }) => ({ id }),
   async run(forward, call) {
     await visibleConversation(forward.id, call);
-    if (call.actor.kind !== "person") {
-      throw new SortroomError("forbidden", {
-        code: "forward-needs-person",
-        message: "Only the forwarder's word names that sender, so only a signed-in person may write to them.",
-        remedy: "Open the conversation in the inbox.",
-      });
-    }
     return visibleConversation(await forwarded.answerForwarded(call.store, forward, call.author), call);
   },
 });

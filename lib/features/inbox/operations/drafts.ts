@@ -3,17 +3,11 @@ import { rejectProposal } from "#core/conversations/by-hand.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import * as outbox from "#core/outbox/decide.ts";
-import { invalidAddress, isAddress } from "#engine/mail/address.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { decideNow, makeDecision } from "../held-decisions.ts";
-import { requireAttachable } from "./attachments.ts";
+import { checkedEdit, mailFields } from "./mail-fields.ts";
 import { draftOutput } from "./outputs.ts";
 
-export const replyText = z.string().max(200_000);
-export const unfinished = z
-  .boolean()
-  .optional()
-  .describe("A signed-in person is still writing: it keeps its place, and only they can send it");
 export const undoable = z
   .boolean()
   .optional()
@@ -93,26 +87,18 @@ export const editDraft = defineOperation({
   scope: "draft",
   route: "PUT /drafts/:id",
   largeBody: true,
-  input: seenDraft.extend({
-    text: replyText.optional(),
-    subject: z.string().max(500).optional(),
-    cc: z.array(z.string().trim().toLowerCase()).max(50).optional(),
-    attachments: z.array(z.string()).max(20).optional(),
-    unfinished,
-  }),
-  async run({ id, revision, ...edit }, call) {
+  input: seenDraft.extend(mailFields),
+  async run({ id, revision, ...given }, call) {
     const { store, actor, author } = call;
     const draft = requireVisible(actor, await draftById(store, id), "draft");
-    if (draft.kind !== "reply" && edit.cc?.length) {
+    const readdressed = (given.to ?? draft.to) !== draft.to || given.cc?.length || given.bcc?.length;
+    if (draft.kind === "webhook" && readdressed) {
       throw new SortroomError("invalid", {
-        code: "cc-only-on-replies",
-        message: "Only a reply can have more recipients.",
-        remedy: "Remove them.",
+        code: "webhook-recipients",
+        message: "A webhook goes only to the URL that its flow names.",
+        remedy: "Change that in the flow.",
       });
     }
-    const mistyped = edit.cc?.find((address) => !isAddress(address));
-    if (mistyped !== undefined) throw invalidAddress(mistyped);
-    if (edit.attachments) await requireAttachable(call, draft, edit.attachments);
-    return outbox.reviseDraft(store, { id, revision }, edit, author);
+    return outbox.reviseDraft(store, { id, revision }, await checkedEdit(given, call, draft), author);
   },
 });

@@ -14,3 +14,4 @@ export * from "./snippets.ts";
 export * from "./status.ts";
 export * from "./team.ts";
 export * from "./thread.ts";
+export * from "./writing.ts";

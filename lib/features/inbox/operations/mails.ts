@@ -33,12 +33,12 @@ export async function threadOf(store: Store, { id, unanswered }: Conversation, m
 }
 
 function readable(mail: Mail) {
-  const { from, to, cc, subject, hasHtml, attachments, automated, dmarc, noCharset } = mail;
+  const { from, to, cc, bcc = [], subject, hasHtml, attachments, automated, dmarc, noCharset, unasked } = mail;
   const texts = {
     text: clip(mail.text, LONGEST_TEXT),
     newText: clip(mail.newText, LONGEST_TEXT),
     signature: clip(mail.signature ?? "", LONGEST_TEXT),
     clipped: mail.text.length > LONGEST_TEXT,
   };
-  return { from, to, cc, subject, ...texts, hasHtml, attachments, automated, dmarc, noCharset };
+  return { from, to, cc, bcc, subject, ...texts, hasHtml, attachments, automated, dmarc, noCharset, unasked };
 }

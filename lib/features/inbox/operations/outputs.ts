@@ -15,6 +15,8 @@ export const draftOutput = z.looseObject({
   revision: z.int().describe("Name it when you approve"),
   status: z.enum(DRAFT_STATUSES).describe("Only `sent` means that the server accepted it"),
   to: z.string().describe("An address, or a webhook's URL"),
+  cc: z.array(z.string()),
+  bcc: z.array(z.string()),
   subject: z.string(),
   text: z.string(),
 });

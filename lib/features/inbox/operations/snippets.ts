@@ -5,6 +5,8 @@ import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 import { snippets } from "../schema.ts";
+import { snippetFiller } from "../snippet-values.ts";
+import { visibleConversation } from "./views.ts";
 
 export const listSnippets = defineOperation({
   summary: "Lists the saved pieces of text that people put into replies.",
@@ -13,10 +15,25 @@ export const listSnippets = defineOperation({
   assistants: true,
   input: z.object({}),
   async run(_, { store }) {
-    const items = await store.db.select().from(snippets);
-    return wholeList(items.sort((a, b) => a.name.localeCompare(b.name)));
+    return wholeList(await allSnippets(store));
   },
 });
+
+export const fillSnippets = defineOperation({
+  summary:
+    "The snippets, with this conversation's values. One that is missing stays as it is written, and no draft that holds it can be approved.",
+  scope: "read",
+  route: "GET /conversations/:id/snippets",
+  input: z.object({ id: z.string() }),
+  async run({ id }, call) {
+    const fill = await snippetFiller(call.store, await visibleConversation(id, call), call.author);
+    return wholeList((await allSnippets(call.store)).map((snippet) => ({ ...snippet, ...fill(snippet.text) })));
+  },
+});
+
+async function allSnippets(store: Store) {
+  return (await store.db.select().from(snippets)).sort((a, b) => a.name.localeCompare(b.name));
+}
 
 export const saveSnippet = defineOperation({
   title: "Snippet saved",
@@ -27,7 +44,7 @@ export const saveSnippet = defineOperation({
     id: z.string().optional(),
     revision: z.int().optional().describe("The revision that you read"),
     name: z.string().trim().min(1).max(100),
-    text: z.string().trim().min(1).max(20_000),
+    text: z.string().trim().min(1).max(20_000).describe("It may hold values, such as {{ sender.name }}"),
   }),
   audit: ({ id, name }) => ({ id, name }),
   async run({ id, revision, ...content }, { store }) {

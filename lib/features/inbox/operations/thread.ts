@@ -7,6 +7,7 @@ import { senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { CAUTION, cursor, fenced, optionalText, pageOfText, positionOf, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
+import { signatureOf } from "#core/outbox/draft-by-hand.ts";
 import { senderAddress } from "#core/outbox/letter.ts";
 import { type Draft, draftRevisions, drafts } from "#core/outbox/schema.ts";
 import { whyNoAgent } from "#core/runs/give-to-agent.ts";
@@ -66,6 +67,8 @@ export const getConversation = defineOperation({
       /** Whose mail the latest one forwards. */
       forwardedFrom: (latest && forwardedSender(latest.mail, mailbox)) ?? null,
       signature: mailbox.settings.signature,
+      /** The reader's own, which goes under what they begin. */
+      ownSignature: actor.kind === "person" ? await signatureOf(store, actor.userId) : null,
       /** Pass it back with a decision, which is refused if more mail has come since. */
       latestMessageId: latest?.id,
       drafts: await Promise.all(

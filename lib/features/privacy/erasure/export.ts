@@ -19,7 +19,7 @@ export async function exportCorrespondent(store: Store, address: string): Promis
   const found = new Map<string, Trace>();
   const add = (trace: Trace) => found.set(nameOf(trace), trace);
 
-  const addressed = ({ row }: Trace) => person.areIn([row.to, parsed(row.cc)]);
+  const addressed = ({ row }: Trace) => person.areIn([row.to, parsed(row.cc), parsed(row.bcc)]);
   traces.filter((trace) => !isSetUp(trace) && (isFiledUnder(person, trace) || addressed(trace))).forEach(add);
   const draftIds = (await store.db.select({ id: drafts.id }).from(drafts).where(ownDrafts(holdings))).map(
     ({ id }) => id,

@@ -26,7 +26,7 @@ export async function redactRows(store: Store, person: Mentions, traces: Trace[]
       const value = parsed(stored);
       if (!person.areIn(value)) return [];
       const left = person.removedFrom(
-        column === "cc" && Array.isArray(value) ? value.filter((one) => !person.is(one)) : value,
+        ["cc", "bcc"].includes(column) && Array.isArray(value) ? value.filter((one) => !person.is(one)) : value,
       );
       return [[column, value === stored ? left : JSON.stringify(left)] as const];
     });
@@ -48,8 +48,8 @@ export function isFiledUnder(person: Mentions, { table, row }: Trace): boolean {
 async function reviseUnsent(store: Store, person: Mentions, ids: string[]) {
   const unsent = and(among(drafts.id, ids), inArray(drafts.status, ["pending", "approved"]));
   for (const draft of await store.db.select().from(drafts).where(unsent)) {
-    const reworded = person.areIn([draft.to, draft.subject, draft.text]);
-    if (!reworded && !person.areIn(draft.cc)) continue;
+    const reworded = person.areIn([draft.to, draft.subject, draft.text, draft.formatted, draft.signature]);
+    if (!reworded && !person.areIn([draft.cc, draft.bcc])) continue;
     const revision = draft.revision + 1;
     await store.db
       .update(drafts)
