@@ -1,5 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { applyEvents } from "#core/conversations/apply.ts";
+import { mailsById } from "#core/conversations/rows.ts";
 import { type Assignment, takeTurns } from "#core/conversations/turns.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Proposed, proposeDrafts } from "#core/outbox/propose.ts";
@@ -24,6 +25,8 @@ import { writtenSince } from "./written-since.ts";
 /** A run's slow step or timer is due. It does nothing if the run has moved on since. */
 export const runJob = defineJob<{ runId: string; turn: number }>("run", "steps");
 
+const MOST_EARLIER_MAILS = 100;
+
 /** A run's progress, decided but not yet stored. */
 export interface Move extends Progress {
   subject: RunSubject;
@@ -44,13 +47,23 @@ export async function beginRun(
   const input = await inputOf(store, subject, version, runId);
   // The mark stays on a run that goes on with their answer, which is no history.
   const marked = subject.latest.history ? { ...state, fromHistory: true } : state;
-  return { ...(await advance(version.flow, marked, input, news && newsOf(news))), subject, version, runId };
+  const { conversation, latest } = subject;
+  // What is done with a robot's mail says nothing of a person's before it.
+  const handled = new Set([...(state.earlierMails ?? []), ...(latest.mail.automated ? [] : conversation.unanswered)]);
+  handled.delete(latest.id);
+  const known = handled.size > 0 ? { ...marked, earlierMails: [...handled].slice(-MOST_EARLIER_MAILS) } : marked;
+  return { ...(await advance(version.flow, known, input, news && newsOf(news))), subject, version, runId };
 }
 
 /** Goes on with a stored run, on the version that it began with. */
 export async function moveRun(store: Store, subject: RunSubject, before: Run, news: News | StepResult): Promise<Move> {
   const version = await compiledVersion(store, before.flowVersionId);
-  return { ...(await beginRun(store, subject, version, before.id, stateOf(before), news)), before };
+  const state = stateOf(before);
+  const goesOnWithAnswer = before.messageId !== subject.latest.id;
+  const known = goesOnWithAnswer
+    ? { ...state, earlierMails: [...(state.earlierMails ?? []), before.messageId] }
+    : state;
+  return { ...(await beginRun(store, subject, version, before.id, known, news)), before };
 }
 
 /** Stores runs together with their drafts, jobs and mailbox changes, and tells their conversations. */
@@ -96,7 +109,8 @@ export async function commitMoves(store: Store, mailbox: Mailbox, moves: Move[])
           break;
         }
         case "changeMailbox":
-          tasks.push({ id: newId(), mailboxId: mailbox.id, messageId: latest.id, action: params });
+          for (const messageId of [...(await stillStored(store, move.state.earlierMails)), latest.id])
+            tasks.push({ id: newId(), mailboxId: mailbox.id, messageId, action: params });
           break;
         case "triage": {
           const { tags, priority, assign } = params;
@@ -208,4 +222,10 @@ export function awaitsAnswer({ status, halt }: Run): boolean {
 
 export function answerRun(store: Store, subject: RunSubject, run: Run): Promise<Move> {
   return moveRun(store, subject, run, { type: "answered" });
+}
+
+/** Erasure may have taken some while the run waited. */
+async function stillStored(store: Store, ids: string[] = []): Promise<string[]> {
+  const stored = ids.length > 0 ? await mailsById(store, ids) : undefined;
+  return ids.filter((id) => stored?.has(id));
 }

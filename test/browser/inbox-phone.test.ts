@@ -1,0 +1,53 @@
+import { beforeAll, expect, test } from "vitest";
+import { describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
+import { startInbox } from "../support/inbox.ts";
+import { eventually } from "../support/mailbox.ts";
+
+const SUBJECT =
+  "This week at the roastery: three new coffees, a grinder on offer, and our opening hours over the holidays";
+const column = (name) =>
+  `<td width="200" style="width:200px;padding:8px"><h3>${name}</h3><p>Washed, with notes of plum and cocoa.</p></td>`;
+const NEWSLETTER = `<table width="600" style="width:600px;min-width:600px" align="center"><tr><td><h1>New this week</h1>
+<p>${"We roast on Mondays and send the same day. ".repeat(4)}</p>
+<table width="600"><tr>${["Kenya", "Guatemala", "Peru"].map(column).join("")}</tr></table></td></tr></table>`;
+
+describeInBrowser("the inbox on a phone", () => {
+  let app: Awaited<ReturnType<typeof startInbox>>;
+  beforeAll(async () => {
+    app = await startInbox({ viewport: PHONE });
+    return app.stop;
+  }, 400_000);
+
+  test("a long subject is whole, and a newsletter fits at its own size", async () => {
+    const { page } = app;
+    const headers = { "Content-Type": "text/html; charset=utf-8", Precedence: "bulk" };
+    const { id } = await app.receive("Roastery", NEWSLETTER, { subject: SUBJECT, headers });
+    await page.goto(`/inbox?conversation=${id}`);
+    const subject = page.getByRole("heading", { name: SUBJECT });
+    expect(await subject.evaluate((heading) => heading.scrollHeight - heading.clientHeight)).toBe(0);
+    const body = page.frameLocator("iframe").locator("body:has(h1)");
+    const fit = () =>
+      body.evaluate(({ style, parentElement: root }) => ({
+        zoom: style.zoom,
+        beyond: root.scrollWidth - root.clientWidth,
+      }));
+    await eventually(fit).toEqual({ zoom: "", beyond: 0 });
+    await screenshots(page, "newsletter");
+  });
+
+  test("after a sample's draft is approved, a reply can be written", async () => {
+    const { page, call } = app;
+    await call("addSampleMailbox", { language: "en" });
+    const waiting = async () => (await call("listConversations", { place: "approval" })).items;
+    await eventually(waiting).not.toEqual([]);
+    const [{ id }] = await waiting();
+    const firstDraft = async () => (await call("getConversation", { id })).drafts[0];
+    const draft = await firstDraft();
+    await app.approveAtOnce({ id: draft.id, revision: draft.revision });
+    await eventually(firstDraft).toMatchObject({ status: "approved", sendAt: null });
+    await page.goto(`/inbox?conversation=${id}`);
+    await page.getByRole("button", { name: "Write a reply" }).click();
+    await page.getByRole("textbox", { name: /Text of the/ }).waitFor();
+    await screenshots(page, "sample-reply");
+  });
+});
