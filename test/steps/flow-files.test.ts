@@ -18,7 +18,7 @@ const resources = { model: false, tables: [orders], secrets: [], files: [] };
 const problemsOf = (steps) =>
   checkFlow(flowOf(steps), resources).problems.map(({ severity, code, step }) => `${severity} ${code} ${step}`);
 
-test.each(STEP_KINDS.map((kind) => [kind.kind, kind]))(
+test.each(STEP_KINDS.filter(({ starting }) => starting).map((kind) => [kind.kind, kind]))(
   "a new %s step is valid and has a form in both languages",
   (_name, kind) => {
     for (const { phrase } of [IN.en, IN.cs]) {

@@ -20,6 +20,7 @@ export function operationProbes(ours, theirs) {
   const lookUp = { kind: "lookup", source: "table", table: "orders", as: "order", next: "answer" };
   const reading = flowOf({ find: lookUp, answer: { kind: "reply", template: "{{ order.status }}" } });
   const attaching = flowOf({ answer: { kind: "reply", template: "Here.", attachments: [theirs.flowFile] } });
+  const calling = flowOf({ call: { kind: "call", flow: { id: theirs.flow, version: 1 } } });
   const asking = flowOf({ agent: { kind: "agent", instructions: "Help." } });
   const trials = (more = {}) => [
     at({ ...flow, ...more }),
@@ -119,7 +120,7 @@ export function operationProbes(ours, theirs) {
 
     // Flows.
     ...each(
-      `getFlow getFlowVersion listFlowVersions compareFlow flowTraffic listKeywords exportFlow publishFlow rollBackFlow deleteFlow
+      `listFlowCallers getFlow getFlowVersion listFlowVersions compareFlow flowTraffic listKeywords exportFlow publishFlow rollBackFlow deleteFlow
       discardFlowDraft getReplay stopReplay countFlowRuns describeFlowExport listCases exportCases listEvals startEval`,
       at(flow),
     ),
@@ -128,7 +129,13 @@ export function operationProbes(ours, theirs) {
     listTrialMails: [at(flow), near(own)],
     tryFlow: trials(),
     previewTemplate: trials({ step: "answer", template: "{{ order.status }} {{ mail.subject }}" }),
-    createFlow: [near({ definition }), near({ definition: reading }), near({ definition: attaching })],
+    createCalledFlow: [at({ ...flow, definition }), near({ ...own, definition: attaching })],
+    createFlow: [
+      near({ definition: calling }),
+      near({ definition }),
+      near({ definition: reading }),
+      near({ definition: attaching }),
+    ],
     importFlow: [at({ ...flow, file: file(definition) }), near({ file: file(attaching), naming: theirs.flowFile })],
     saveFlowDraft: [
       at({ ...flow, base: flow.revision, definition }),

@@ -16,7 +16,7 @@ import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.t
 import { currentTask, ownTrace, requestsOf } from "./tasks.ts";
 
 /** What a run is about, and what it may use. */
-export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports" | "given"> & {
+export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports" | "given" | "trying"> & {
   facts: Facts;
 };
 

@@ -10,6 +10,10 @@ export interface Resources {
   /** A column's `key` is its name in variables, its `title` the one in the file. */
   tables: { name: string; columns: { key: string; title: string }[]; public: boolean }[];
   secrets: { name: string; host: string }[];
+  /** The flow that is checked, and whether a mailbox uses it. */
+  own?: { id: string; takesMail: boolean };
+  /** Those that it may call, each with its newest version. */
+  flows?: { id: string; name: string; version: number }[];
   files: { id: string; name: string; size: number }[];
 }
 

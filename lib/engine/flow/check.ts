@@ -6,6 +6,8 @@ import { SortroomError } from "#platform/base/errors.ts";
 import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
+import { expansionOf } from "./calls.ts";
+import { borderProblems, callProblems, onDrawnSteps } from "./check-calls.ts";
 import { decisionProblems } from "./check-decision.ts";
 import { repeatProblems } from "./check-repeats.ts";
 import { type Resources, resourceProblems } from "./check-resources.ts";
@@ -50,18 +52,33 @@ export function requireOutline(input: unknown): Flow {
   });
 }
 
-/** `steps` holds those whose settings are valid. With `resources` it also tells what the installation lacks. */
-export function checkFlow(
-  flow: Flow,
-  resources?: Resources,
-): { steps: Map<string, CheckedStep>; problems: FlowProblem[] } {
+interface Check {
+  /** Those whose settings are valid. A call is not among them, but the steps inside it are. */
+  steps: Map<string, CheckedStep>;
+  problems: FlowProblem[];
+}
+
+/** With `resources` it also tells what the installation lacks. */
+export function checkFlow(drawn: Flow, resources?: Resources): Check {
+  const { flow, problems: refused, starts } = expansionOf(drawn);
+  const { steps, problems } = checkSteps(flow, resources, refused);
+  if (starts.size === 0) return { steps, problems };
+  const ofCalls = Object.entries(drawn.steps).flatMap(([name, step]) => {
+    const checked = starts.has(name) && checkStep(name, step);
+    return Array.isArray(checked) ? checked : [];
+  });
+  const ofSteps = onDrawnSteps(drawn, problems, reachableFrom(flow.start, steps));
+  return { steps, problems: [...ofCalls, ...(resources ? callProblems(drawn, resources) : []), ...ofSteps] };
+}
+
+function checkSteps(flow: Flow, resources: Resources | undefined, refused: FlowProblem[]): Check {
   const steps = new Map<string, CheckedStep>();
   const names = Object.keys(flow.steps);
   if (names.length === 0) return { steps, problems: [flowProblem("no-steps")] };
   if (names.length > MOST_STEPS)
     return { steps, problems: [flowProblem("too-many-steps", undefined, { limit: MOST_STEPS })] };
 
-  const problems: FlowProblem[] = [];
+  const problems = [...refused];
   if (!Object.hasOwn(flow.steps, flow.start))
     problems.push(flowProblem("unknown-start", undefined, { start: flow.start }));
   for (const [name, given] of Object.entries(flow.steps)) {
@@ -78,6 +95,7 @@ export function checkFlow(
     if (resources) problems.push(...resourceProblems(name, step, resources));
   }
   problems.push(...stepsInCycles(steps).map((name) => flowProblem("endless-cycle", name)));
+  problems.push(...borderProblems(flow.start, steps, resources));
   if (whole) {
     const reached = reachableFrom(flow.start, steps);
     problems.push(...names.filter((name) => !reached.has(name)).map((name) => flowProblem("unreachable-step", name)));

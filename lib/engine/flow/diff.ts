@@ -1,9 +1,11 @@
+import { nameOfCalled } from "#engine/steps/call.ts";
 import { condition, describeCondition } from "#engine/steps/conditions.ts";
 import { type FormField, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { valueAt } from "#engine/steps/variables.ts";
 import { isObject } from "#platform/base/json.ts";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
+import { asFlow, calledBy, innerName } from "./calls.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
 import { same, stepOf } from "./merge.ts";
 import { renamedSteps, withStepsRenamed } from "./renamed-steps.ts";
@@ -43,8 +45,17 @@ export function diffFlows(earlier: Flow | undefined | null, after: Flow): FlowCh
     if (same(old, now) && was === undefined) continue;
     if (old && old.kind === now?.kind) changes.push(...stepChange("changed", name, old, now, was));
     else changes.push(...stepChange("removed", name, old, undefined), ...stepChange("added", name, undefined, now));
+    changes.push(...changesInside(name, old, now));
   }
   return changes;
+}
+
+/** Whoever publishes a call is shown the steps that it brings. */
+function changesInside(name: string, old: FlowStep | undefined, now: FlowStep | undefined): FlowChange[] {
+  const [before, after] = [calledBy(old), calledBy(now)];
+  return (after ? diffFlows(before && asFlow(before), asFlow(after)) : []).flatMap((change) =>
+    "step" in change ? { ...change, step: innerName(name, change.step) } : [],
+  );
 }
 
 export function isUnpublished(published: Flow | undefined | null, draft: Flow): boolean {
@@ -104,6 +115,11 @@ function linesOf(step: FlowStep | undefined): Lines {
 
   function addValue(value: unknown, field: FormField | undefined, place: Place) {
     if (value === undefined || value === "" || same(value, [])) return;
+    const copy = field?.widget === "flow" && calledBy(step);
+    if (copy) {
+      add({ path: `${place.path}/start`, labels: [phrase("First step")] }, asTyped(copy.start), false, true);
+      return void add(place, nameOfCalled(copy));
+    }
     const isCollection = (field?.widget === "list" || field?.widget === "map") && typeof value === "object" && value;
     if (!isCollection) {
       if (field?.fields && isObject(value)) return addObject(value, field.fields, place);

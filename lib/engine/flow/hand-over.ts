@@ -1,6 +1,7 @@
 import { stepKind } from "#engine/steps/kinds.ts";
 import { person } from "#engine/steps/person.ts";
 import type { Say } from "#platform/base/phrase.ts";
+import { drawnAt, expanded } from "./calls.ts";
 import type { Flow, FlowStep } from "./flow.ts";
 import { mapLinks } from "./links.ts";
 import { stepOf } from "./merge.ts";
@@ -16,14 +17,17 @@ const HAND_OVER: FlowStep = { kind: person.kind, unlessAnswered: true };
  */
 export function keepHandOver(before: Flow, edited: Flow, say?: Say): Flow {
   if (edited === before) return before;
-  const [was, is] = [survey(before), survey(edited)];
+  const [was, is] = [survey(expanded(before)), survey(expanded(edited))];
   const needless = [...was.needed].filter((name) => isHandOver(stepOf(edited, name)) && !is.needed.has(name));
   const known = new Set(was.paths.flatMap(was.namesOf));
   const opened = is.paths.filter((path) => !is.namesOf(path).some((name) => known.has(name)));
   let flow = withoutSteps(edited, needless);
-  for (const { step, exit } of new Map(opened.map(({ end }) => [end.exit, end])).values()) {
+  const ends = opened.map(({ end }) => drawnAt(edited, end.step, end.exit.path));
+  for (const { step, path } of new Map(ends.map((end) => [JSON.stringify(end), end])).values()) {
+    // It ends inside a called flow, where only that flow's author can add a step.
+    if (!path) continue;
     const name = freeName(say?.(person.title) ?? person.title, Object.keys(flow.steps));
-    flow = withValue(withValue(flow, ["steps", name], { ...HAND_OVER }), ["steps", step, ...exit.path], name);
+    flow = withValue(withValue(flow, ["steps", name], { ...HAND_OVER }), ["steps", step, ...path], name);
   }
   return flow;
 }

@@ -89,7 +89,7 @@ function mergeValues(base: unknown, mine: unknown, theirs: unknown): unknown {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }
 
-export function stepOf(flow: Flow | undefined, name: string): FlowStep | undefined {
+export function stepOf(flow: Pick<Flow, "steps"> | undefined, name: string): FlowStep | undefined {
   return flow && Object.hasOwn(flow.steps, name) ? flow.steps[name] : undefined;
 }
 

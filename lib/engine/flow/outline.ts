@@ -25,7 +25,7 @@ function readLeniently(step: FlowStep): CheckedStep | undefined {
   }
 }
 
-export function outlinesOf({ steps }: Flow): Map<string, CheckedStep> {
+export function outlinesOf({ steps }: Pick<Flow, "steps">): Map<string, CheckedStep> {
   return new Map(
     Object.entries(steps).flatMap(([name, step]) => {
       const outline = outlineOf(step);

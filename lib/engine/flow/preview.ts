@@ -1,4 +1,5 @@
 import type { StepContext, Variables } from "#engine/steps/step.ts";
+import { expanded } from "./calls.ts";
 import { type CheckedStep, checkFlow } from "./check.ts";
 import type { DryInput } from "./dry-run.ts";
 import type { Flow } from "./flow.ts";
@@ -17,9 +18,10 @@ export async function contextAt(flow: Flow, step: string, runInput: DryInput): P
     step,
     variables,
     note: undefined,
+    trying: true,
     arrival: { rung: "rule" as const, outcome: undefined },
   };
-  for (const { name, outcome } of wayTo(step, flow.start, steps)) {
+  for (const { name, outcome } of wayTo(step, expanded(flow).start, steps)) {
     const { kind, settings } = steps.get(name) ?? {};
     const [, category] = /^category:(.*)/s.exec(outcome) ?? [];
     if (category) variables.category = { value: category, origin: "template" };

@@ -12,7 +12,10 @@ type Values = Record<string, string | number>;
 type Wording = (values: Values) => [message: string, remedy: string];
 
 const ERRORS = {
-  "too-many-steps": ({ limit }) => [`The flow has more than ${limit} steps.`, "Remove some."],
+  "too-many-steps": ({ limit }) => [
+    `The flow has more than ${limit} steps, counting those of the flows that it calls.`,
+    "Remove some.",
+  ],
   "no-steps": () => ["The flow has no steps yet.", "Add the first one."],
   "unknown-start": ({ start }) => [
     `The flow starts at "${start}", which does not exist.`,
@@ -32,6 +35,31 @@ const ERRORS = {
   "endless-cycle": ({ step }) => [
     `"${step}" leads back to itself with no pause, so a mail could go round for ever.`,
     "Put a Wait step in the cycle, or remove the connection that leads back.",
+  ],
+  "call-cycle": ({ step, name }) => [
+    `Through "${step}", the flow "${name}" would call itself.`,
+    "Move the steps that both need to a flow that calls neither.",
+  ],
+  "calls-too-deep": ({ step, limit }) => [
+    `Through "${step}", flows call each other more than ${limit} levels deep.`,
+    "Put the steps of one of them in place of its call.",
+  ],
+  "called-flow-empty": ({ step }) => [
+    `"${step}" calls a flow that has nothing to do.`,
+    "Give that flow a step and take its new version, or remove the call.",
+  ],
+  "call-name-taken": ({ step, name }) => [
+    `A step inside "${step}" would be named "${name}", as another is.`,
+    "Rename one of the two.",
+  ],
+  "call-value-clash": ({ step, name }) => [
+    `"${step}" passes a value under another name, and the called flow's own ${name} would take its place.`,
+    "Rename that value in one of the two flows.",
+  ],
+  "called-not-first": ({ step }) => [`"${step}" must be the flow's first step.`, "Move it to the start, or remove it."],
+  "only-when-called": ({ step }) => [
+    `"${step}" works only when another flow calls this one, but a mailbox gives its mail straight to this flow.`,
+    "Remove the step, or give the mailbox a flow that calls this one.",
   ],
   "unknown-variable": ({ step, name }) => [
     `"${step}" uses ${name}, which no step before it provides.`,
@@ -63,6 +91,10 @@ const WARNINGS = {
   "reply-repeated": ({ step, first }) => [
     `"${step}" has the same text as "${first}" before it. A text goes once in a conversation, so a person gets that mail instead.`,
     "Word the follow-up differently.",
+  ],
+  "newer-version": ({ step, name, version }) => [
+    `"${name}" now has version ${version}, and "${step}" still calls an earlier one.`,
+    "Open the step to see what has changed, and take it if you want it.",
   ],
   "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
   "model-missing": ({ step }) => [

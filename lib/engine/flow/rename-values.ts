@@ -1,11 +1,10 @@
-import { formOf, settingsIn, valueNamesIn } from "#engine/steps/form.ts";
-import { withValuesRenamed } from "#engine/steps/template-values.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { formOf, valueNamesIn } from "#engine/steps/form.ts";
 import type { CheckedStep } from "./check.ts";
 import { variablesAt } from "./check-variables.ts";
-import type { Flow, FlowStep } from "./flow.ts";
+import type { Flow } from "./flow.ts";
 import { stepsFrom } from "./graph.ts";
 import { outlinesOf } from "./outline.ts";
+import { type Renamed, withUsesRenamed } from "./renamed-uses.ts";
 import { withValue } from "./settings.ts";
 
 /** Sets a step's settings. If that renames one of its values or categories, the steps that use it follow. */
@@ -25,12 +24,11 @@ export function withStep(before: Flow, name: string, changed: unknown): Flow {
     const stillSorted = (category: string) => [...steps.values()].some((one) => categoriesOf(one).includes(category));
     const gone = new Map([...categories].filter(([from]) => !stillSorted(from)));
     const step = flow.steps[user];
-    if (step) flow = withValue(flow, ["steps", user], following(step, outline, lost, gone));
+    if (step) flow = withValue(flow, ["steps", user], withUsesRenamed(step, outline, lost, gone));
   }
   return flow;
 }
 
-type Renamed = Map<string, string>;
 const NONE: Renamed = new Map();
 
 const typedNames = ({ kind, settings }: CheckedStep) => valueNamesIn(formOf(kind), settings);
@@ -42,17 +40,4 @@ function replaced(before: string[], after: string[]): Renamed {
   const went = before.filter((name) => !after.includes(name));
   const came = after.filter((name) => !before.includes(name));
   return went.length === came.length ? new Map(went.map((name, at) => [name, came[at] ?? name])) : NONE;
-}
-
-function following(step: FlowStep, { kind, settings }: CheckedStep, values: Renamed, categories: Renamed): FlowStep {
-  return settingsIn(formOf(kind), settings).reduce((result, { path, widget, value }) => {
-    if (typeof value !== "string" || widget === "step") return result;
-    const comparesCategory = path.at(-1) === "value" && valueAt(settings, path.with(-1, "variable")) === "category";
-    const text =
-      (comparesCategory && categories.get(value)) ||
-      (widget === "variable"
-        ? value.replace(/^[^.]+/, (name) => values.get(name) ?? name)
-        : withValuesRenamed(value, values));
-    return text === value ? result : withValue(result, path, text);
-  }, step);
 }

@@ -87,7 +87,7 @@ export function addUsage(a: Usage, b: Usage = NO_USAGE): Usage {
   };
 }
 
-export function highestRung(trace: TraceEntry[]): Rung {
+export function highestRung(trace: Pick<TraceEntry, "rung">[]): Rung {
   return RUNGS.findLast((rung) => trace.some((entry) => entry.rung === rung)) ?? "rule";
 }
 

@@ -45,6 +45,7 @@ export function asSwitched(steps: Steps): Steps {
 
 /** The exits by which a person's mail can leave unanswered. At one that `reopens` it, earlier replies do not count. */
 export function unansweredExits(start: string, steps: Steps, reopens: (exit: Exit) => boolean): Departure[] {
+  if (goesBackAtEnds(start, steps)) return [];
   const departuresOf = (step: string) =>
     (steps.get(step)?.exits ?? []).flatMap((exit) => (exit.onlyAutomated ? [] : { step, exit }));
   const reached = [...reachableFrom(start, steps)];
@@ -55,8 +56,14 @@ export function unansweredExits(start: string, steps: Steps, reopens: (exit: Exi
   return reached.flatMap(departuresOf).filter(({ step, exit }) => waiting.has(step) || reopens(exit));
 }
 
+/** Such a flow leaves nothing unanswered, since the reply may well come in its caller. */
+function goesBackAtEnds(start: string, steps: Steps): boolean {
+  return steps.get(start)?.kind.border === "in" && ![...steps.values()].some(({ kind }) => kind.border === "out");
+}
+
 /** One for each branch, so that two that meet before their end are both named. */
 export function openPaths(start: string, steps: Steps, unanswered: Departure[]): OpenPath[] {
+  if (goesBackAtEnds(start, steps)) return [];
   const isFork = (name: string) => steps.get(name)?.exits.length !== 1;
   return [undefined, ...unanswered.filter(({ step }) => isFork(step))].flatMap((from) => {
     const through = new Set<string>();

@@ -32,6 +32,8 @@ export type Widget =
   | "tool-servers"
   /** Ids of uploaded files. */
   | "files"
+  /** One version of another flow. The step then has a form of its own, made from that flow. */
+  | "flow"
   /** The next step, which is set on the canvas. */
   | "step"
   /** An object of `fields`, an array of items, and items by name. */

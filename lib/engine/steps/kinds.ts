@@ -1,9 +1,12 @@
 import { agent } from "./agent.ts";
 import { assign } from "./assign.ts";
+import { call } from "./call.ts";
+import { called } from "./called.ts";
 import { classify } from "./classify.ts";
 import { close } from "./close.ts";
 import { extract } from "./extract.ts";
 import { forward } from "./forward.ts";
+import { goBack } from "./go-back.ts";
 import { ifStep } from "./if.ts";
 import { lookup } from "./lookup.ts";
 import { label, markRead, move } from "./mailbox-actions.ts";
@@ -15,7 +18,7 @@ import { wait } from "./wait.ts";
 import { webhook } from "./webhook.ts";
 import { write } from "./write.ts";
 
-/** In the palette's order: deciding, finding out, answering, acting. */
+/** In the palette's order: deciding, finding out, answering, acting, calling. */
 export const STEP_KINDS: StepKind[] = [
   classify,
   ifStep,
@@ -34,6 +37,9 @@ export const STEP_KINDS: StepKind[] = [
   markRead,
   forward,
   webhook,
+  call,
+  called,
+  goBack,
 ];
 
 export function stepKind(name: unknown): StepKind | undefined {

@@ -118,6 +118,8 @@ export interface StepContext {
   takeOver?: TakeOver;
   /** Values that an agent has pointed at in the conversation, for a branch that it runs. */
   given?: Record<string, string>;
+  /** A person is trying the flow by itself, so examples may stand in for a caller. */
+  trying?: boolean;
   /** What a person asked for when they had the step redone. */
   note: string | undefined;
   /** When the mail is handled; in a replay, when it arrived. */
@@ -219,6 +221,8 @@ export interface StepKind<Settings = Record<string, unknown>> {
   takesOver?: boolean;
   /** A person's mail that passes it has got a reply. */
   answers?: "by-template" | "by-model";
+  /** Mail comes in or goes out here when another flow calls this one. */
+  border?: "in" | "out";
   /** True when a cycle through it cannot spin. */
   waits?: boolean;
   /** The quick part. It runs inside a transaction, so it must not touch the network. */

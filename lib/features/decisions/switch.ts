@@ -1,4 +1,5 @@
 import type { Route } from "#engine/decision/decide.ts";
+import { requireOwnStep } from "#engine/flow/calls.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { mergeFlows } from "#engine/flow/merge.ts";
@@ -18,6 +19,7 @@ export async function publishSwitch(
   route: Route,
   author: Author,
 ): Promise<number> {
+  requireOwnStep(live, step);
   const obstacle = obstacles[route];
   if (obstacle) throw new SortroomError("conflict", obstacleProblem(obstacle, category));
   const path = ["steps", step, "categories", category, "route"];

@@ -1,4 +1,5 @@
 import type { Route } from "#engine/decision/decide.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { isHandOver } from "#engine/flow/hand-over.ts";
 import { stepOf } from "#engine/flow/merge.ts";
@@ -21,7 +22,8 @@ export interface Setting {
 }
 
 /** Each category of each Sort step, in the flow's order. */
-export function settingsOf(flow: Flow, hasModel: boolean): Setting[] {
+export function settingsOf(drawn: Flow, hasModel: boolean): Setting[] {
+  const flow = expanded(drawn);
   const steps = outlinesOf(flow);
   const way = wayToAgent(steps);
   return [...steps].flatMap(([step, { kind, settings, exits }]) => {

@@ -75,6 +75,8 @@ function restrained(step: FlowStep, earlier: FlowStep | undefined, given: string
   const words = new Set(given.split(/[\s"'<>(),;/]+/).map((word) => word.replace(/[.:!?]+$/, "")));
   if (typeof step.to === "string" && !words.has(step.to.toLowerCase())) rest.to = "";
   if (typeof step.url === "string" && !words.has(URL.parse(step.url)?.host ?? "")) rest.url = "";
+  // The steps inside a call could do either.
+  if (!same(step.flow, earlier?.flow)) delete rest.flow;
   if (step.access !== earlier?.access) delete rest.access;
   return { ...rest, kind: step.kind };
 }

@@ -1,6 +1,7 @@
 import { eq, max } from "drizzle-orm";
 import { holdRolledBack } from "#core/runs/rollback.ts";
 import { flows, flowVersions } from "#core/runs/schema.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import { requireValidFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { carryLearningOver } from "#features/learning/renamed-steps.ts";
@@ -45,7 +46,7 @@ export function publishFlow(
       .set({ name: definition.name, publishedVersionId: version.id })
       .where(eq(flows.id, flowId));
     await carryDraftOver(store, flowId, earlier, definition, author);
-    if (earlier) await carryLearningOver(store, flowId, earlier, definition);
+    if (earlier) await carryLearningOver(store, flowId, expanded(earlier), expanded(definition));
     await store.publish("flows", flowId);
     return { ...version, held };
   }, flowId);

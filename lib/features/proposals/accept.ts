@@ -2,6 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Call } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
+import { requireOwnStep } from "#engine/flow/calls.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { valueAt } from "#engine/steps/variables.ts";
@@ -77,6 +78,7 @@ async function flowFor({ suggestion, targetFlowId, mailboxId }: StoredProposal, 
 function changed(flow: Flow, suggestion: Suggestion): { definition: Flow; suggestion: Suggestion } {
   if (suggestion.kind === "rewrite") {
     const { step, translation, current } = suggestion.rewrite;
+    requireOwnStep(flow, step);
     // It must not overwrite an edit that somebody has made meanwhile.
     if (valueAt(flow.steps, [step, ...(translation ? ["translations", translation] : ["template"])]) !== current)
       throw outdated();
@@ -84,6 +86,7 @@ function changed(flow: Flow, suggestion: Suggestion): { definition: Flow; sugges
   }
   let definition = flow;
   const branches = branchesIn(suggestion).map((branch) => {
+    if (suggestion.kind !== "first-flow") requireOwnStep(definition, branch.placement.sort ?? branch.placement.before);
     const { flow, added } = withBranch(
       definition,
       suggestion.kind === "first-flow" ? { ...branch, placement: {} } : branch,

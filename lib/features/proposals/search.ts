@@ -2,6 +2,7 @@ import { and, eq, isNull, ne, or } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { publishedVersion, type Version } from "#core/runs/versions.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
 import { commonest, gistOf, likeness, sentencesOfTemplate } from "#features/topics/sentences.ts";
 import { newId } from "#platform/base/id.ts";
@@ -146,7 +147,7 @@ async function findingsFor(store: Store, mailbox: Mailbox) {
 }
 
 async function templatesIn(store: Store, { flow, flowId }: Version): Promise<string[]> {
-  return [flow.definition, (await currentDraft(store, flowId)).definition]
+  return [flow.definition, expanded((await currentDraft(store, flowId)).definition)]
     .flatMap(({ steps }) => Object.values(steps))
     .flatMap(({ template, translations }) => [template, ...Object.values(translations ?? {})])
     .filter((text) => typeof text === "string");

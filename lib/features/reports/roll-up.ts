@@ -4,6 +4,7 @@ import { DERIVED_ROWS_LOCK, messages } from "#core/conversations/schema.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { flowVersions, runs } from "#core/runs/schema.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
 import { firstIdAt, newId } from "#platform/base/id.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
@@ -136,7 +137,7 @@ async function versionsIn(store: Store, stories: Story[]): Promise<Versions> {
     .select()
     .from(flowVersions)
     .where(among(flowVersions.id, [...ids]));
-  return new Map(found.map(({ id, definition }) => [id, outlinesOf(definition)]));
+  return new Map(found.map(({ id, definition }) => [id, outlinesOf(expanded(definition))]));
 }
 
 type Counted = typeof countedConversations.$inferSelect;

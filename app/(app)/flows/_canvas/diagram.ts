@@ -7,6 +7,7 @@ import { WHOLE_MAIL } from "#engine/flow/tasks.ts";
 import { isSwitchedOff } from "#engine/flow/unanswered.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
+import { drawnPath, faceOf } from "../_calls/on-canvas.ts";
 import { backedByAgent, type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
 import { type Box, layOut, PLUS } from "../_graph/layout.ts";
 
@@ -65,9 +66,10 @@ const UNSPOKEN_WIRE = { ...NO_ROLE_NAME, "aria-label": undefined, "aria-hidden":
 export function diagramOf(
   flow: Flow,
   check: ReturnType<typeof checkFlow>,
-  { path, changes, traffic }: Marks,
+  { path: passed, changes, traffic }: Marks,
   editable: boolean,
 ) {
+  const path = passed && drawnPath(flow, passed);
   const problems = new Map<string | undefined, FlowProblem>();
   for (const problem of check.problems)
     if (problems.get(problem.step)?.severity !== "error") problems.set(problem.step, problem);
@@ -76,13 +78,13 @@ export function diagramOf(
 
   const cards = [...layout.steps].map(([name, box]): CanvasNode => {
     if (name === null) return { ...placed(cardId(name), box), type: "start", data: {}, draggable: false };
-    const step = check.steps.get(name);
+    const { summary, rungs } = faceOf(flow, name, check.steps);
     const visit = path?.findLast((entry) => entry.step === name);
     const data = {
       name,
       kind: flow.steps[name]?.kind ?? "",
-      summary: step?.kind.summary(step.settings),
-      rungs: visit ? [visit.rung] : (step?.kind.rungs(step.settings) ?? []),
+      summary,
+      rungs: visit ? [visit.rung] : rungs,
       problem: problems.get(name),
       mails: traffic?.(name),
       change: changes?.get(name),

@@ -1,3 +1,4 @@
+import { drawnAt, expanded } from "#engine/flow/calls.ts";
 import type { FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { FlowStep } from "#engine/flow/flow.ts";
 import { exitsOwingAnswer } from "#engine/flow/hand-over.ts";
@@ -25,12 +26,14 @@ export function Connections({ name, step, problems }: ExitsProps) {
   const exits = exitsOf(step);
   if (exits.length === 0) return null;
   const others = Object.keys(flow.steps).filter((other) => other !== name);
-  const owing = exitsOwingAnswer(flow).flatMap((one) => (one.step === name ? one.exit.outcome : []));
-  const backed = backedByAgent(outlinesOf(flow));
+  const owing = exitsOwingAnswer(expanded(flow)).map((one) => drawnAt(flow, one.step, one.exit.path));
+  const backed = backedByAgent(outlinesOf(expanded(flow)));
   const errorAt = (exit: StepExit) =>
     problems.filter(({ severity, path }) => severity === "error" && same(path, exit.path)).map(say)[0]?.message;
   const withoutStep = (exit: StepExit) =>
-    exit.next !== undefined && owing.includes(exit.outcome) ? "toPerson" : endingOf(name, exit, problems, backed);
+    exit.next !== undefined && owing.some((one) => same(one, { step: name, path: exit.path }))
+      ? "toPerson"
+      : endingOf(name, exit, problems, backed);
   return (
     <div className="border-t pt-4">
       <PanelSection title={t("step.next")}>

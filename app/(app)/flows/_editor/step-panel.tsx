@@ -1,5 +1,6 @@
-import { Copy, CopyPlus, Ellipsis, Trash2 } from "lucide-react";
-import { useRef } from "react";
+import { Copy, CopyPlus, Ellipsis, Trash2, Workflow } from "lucide-react";
+import { useRef, useState } from "react";
+import { expansionOf } from "#engine/flow/calls.ts";
 import type { FlowProblem } from "#engine/flow/check.ts";
 import { variablesAt } from "#engine/flow/check-variables.ts";
 import type { FlowStep } from "#engine/flow/flow.ts";
@@ -12,6 +13,10 @@ import { stepKind } from "#engine/steps/kinds.ts";
 import { useHotkeys } from "@/app/_client/index.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { IconButton, Menu, MenuItem, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { CallForm } from "../_calls/call-form.tsx";
+import { Callers } from "../_calls/callers.tsx";
+import { useMessages as useCallMessages } from "../_calls/messages.ts";
+import { SplitOffDialog } from "../_calls/split-off.tsx";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { StepFormContext } from "../_form/context.ts";
 import { Fields } from "../_form/fields.tsx";
@@ -38,7 +43,8 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
   const atField = problems.filter(
     (problem) => problem.code !== "unknown-setting" && (widgetOf(problem) ?? "step") !== "step",
   );
-  const variables = variablesAt(name, flow.start, outlinesOf(flow), resources);
+  const { flow: whole, starts } = expansionOf(flow);
+  const variables = variablesAt(starts.get(name) ?? name, whole.start, outlinesOf(whole), resources);
 
   function rename(to: string) {
     edit((draft) => renameStep(draft, name, to));
@@ -66,15 +72,20 @@ export function StepPanel({ name, step, onClose }: { name: string; step: FlowSte
       <fieldset data-step-form disabled={!editable} className="flex min-w-0 flex-col gap-5">
         <OpenPaths name={name} step={step} problems={atExit} />
         <StepFormContext value={{ step: name, settings: step, problems: atField, variables, resources }}>
-          <Fields
-            fields={fields}
-            path={[]}
-            value={step}
-            onChange={(changed, typed) =>
-              edit((draft) => withStep(draft, name, changed), typed && [name, ...typed].join("/"))
-            }
-          />
+          {fields.some(({ widget }) => widget === "flow") ? (
+            <CallForm name={name} step={step} />
+          ) : (
+            <Fields
+              fields={fields}
+              path={[]}
+              value={step}
+              onChange={(changed, typed) =>
+                edit((draft) => withStep(draft, name, changed), typed && [name, ...typed].join("/"))
+              }
+            />
+          )}
         </StepFormContext>
+        {kind?.border === "in" && <Callers />}
         {problems
           .filter((problem) => !atField.includes(problem) && !atExit.includes(problem))
           .map((problem) => (
@@ -94,6 +105,8 @@ function StepMenu({ name, step }: { name: string; step: FlowStep }) {
   const t = useMessages();
   const { flow, insert, remove, setCopied } = useEditor();
   const onward = onwardExit(step);
+  const calls = useCallMessages();
+  const [splitting, setSplitting] = useState(false);
 
   function copy() {
     setCopied(copySteps(flow, [name]));
@@ -101,19 +114,25 @@ function StepMenu({ name, step }: { name: string; step: FlowStep }) {
   }
 
   return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={t("step.actions")} />}>
-      <MenuItem
-        icon={CopyPlus}
-        onSelect={() => insert(onward && { step: name, outcome: onward.outcome }, copySteps(flow, [name]))}
-      >
-        {t("step.duplicate")}
-      </MenuItem>
-      <MenuItem icon={Copy} onSelect={copy}>
-        {t("step.copy")}
-      </MenuItem>
-      <MenuItem icon={Trash2} danger onSelect={() => remove([name])}>
-        {t("step.delete")}
-      </MenuItem>
-    </Menu>
+    <>
+      <Menu trigger={<IconButton icon={Ellipsis} label={t("step.actions")} />}>
+        <MenuItem
+          icon={CopyPlus}
+          onSelect={() => insert(onward && { step: name, outcome: onward.outcome }, copySteps(flow, [name]))}
+        >
+          {t("step.duplicate")}
+        </MenuItem>
+        <MenuItem icon={Copy} onSelect={copy}>
+          {t("step.copy")}
+        </MenuItem>
+        <MenuItem icon={Workflow} onSelect={() => setSplitting(true)}>
+          {calls("split")}
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onSelect={() => remove([name])}>
+          {t("step.delete")}
+        </MenuItem>
+      </Menu>
+      {splitting && <SplitOffDialog onClose={() => setSplitting(false)} />}
+    </>
   );
 }

@@ -1,3 +1,4 @@
+import { expansionOf } from "#engine/flow/calls.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
 import type { Marks } from "../_canvas/diagram.ts";
@@ -10,9 +11,10 @@ export function trafficOf(
 ): Marks["traffic"] {
   if (total === 0 || !published) return undefined;
   const passed = new Map(Object.entries(steps));
+  const { flow, starts } = expansionOf(published);
   return (name, outcome) => {
-    const step = stepNamed(published, name);
-    if (outcome === undefined) return passed.get(name) ?? (step && 0);
+    if (outcome === undefined) return passed.get(starts.get(name) ?? name) ?? (stepNamed(published, name) && 0);
+    const step = stepNamed(flow, name);
     const exits = exitsOf(step);
     const next = exits.find((exit) => exit.outcome === outcome)?.next;
     if (next === undefined || exits.filter((exit) => exit.next === next).length > 1) return undefined;

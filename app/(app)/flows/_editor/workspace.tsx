@@ -3,6 +3,7 @@ import { useRouter, useSearchParams } from "next/navigation";
 import { type KeyboardEvent, useMemo, useState } from "react";
 import { useHotkeys, useHydrated, useOperation } from "@/app/_client/index.ts";
 import { useTitle } from "@/app/_ui/index.ts";
+import { SelectionBar } from "../_calls/split-off.tsx";
 import { Canvas } from "../_canvas/canvas.tsx";
 import { stepNamed } from "../_graph/exits.ts";
 import { ReplayPanel } from "../_replay/replay-panel.tsx";
@@ -105,6 +106,7 @@ export function Workspace() {
             )}
           </ReactFlowProvider>
           {!overlay?.version && <ProblemMenu />}
+          {editing && <SelectionBar />}
           {editing && (
             <SayBar
               crowded={Boolean(step || tool)}

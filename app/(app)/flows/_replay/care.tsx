@@ -25,8 +25,9 @@ const sortingOf = (categories: unknown) =>
 /** What each position of a Sort step's Care would have done, and a button to choose it. */
 export function CareComparison({ onTry }: { onTry: OnTry }) {
   const t = useMessages();
-  const { id, check, resources, editable, edit, save } = useEditor();
-  const sorts = [...check.steps].filter(([, { kind }]) => kind.sorts);
+  const { id, flow, check, resources, editable, edit, save } = useEditor();
+  // A Sort step inside a call is set in its own flow.
+  const sorts = [...check.steps].filter(([name, { kind }]) => kind.sorts && Object.hasOwn(flow.steps, name));
   const [picked, pick] = useState<string>();
   const [step = "", sort] = sorts.find(([name]) => name === picked) ?? sorts[0] ?? [];
   const [comparing, setComparing] = useState(false);
@@ -70,7 +71,7 @@ export function CareComparison({ onTry }: { onTry: OnTry }) {
                   position={position}
                   mails={current.mails}
                   chosen={position.care === sort.settings.care}
-                  onChoose={() => edit((flow) => withValue(flow, ["steps", step, "care"], position.care))}
+                  onChoose={() => edit((draft) => withValue(draft, ["steps", step, "care"], position.care))}
                   onTry={onTry}
                 />
               ))}

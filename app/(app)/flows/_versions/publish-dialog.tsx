@@ -1,6 +1,7 @@
 import { History, Send } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { expanded } from "#engine/flow/calls.ts";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
@@ -36,7 +37,7 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
   if (!seen && !unsaved) setSeen({ revision, definition: flow });
 
   const errors = check.problems.filter(({ severity }) => severity === "error");
-  const automatic = Object.entries(seen?.definition.steps ?? {}).flatMap(([name, { send }]) =>
+  const automatic = Object.entries(seen ? expanded(seen.definition).steps : {}).flatMap(([name, { send }]) =>
     send === "automatic" ? name : [],
   );
 

@@ -8,7 +8,7 @@ import { type Conflict, stepOf } from "#engine/flow/merge.ts";
 import { isUneditable, withPath } from "#engine/flow/problems.ts";
 import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "#features/flows/flow-drafts.ts";
 import { draftDefinition, requireFlow } from "#features/flows/operations/access.ts";
-import { withOwnFiles } from "#features/flows/operations/attachments.ts";
+import { storable } from "#features/flows/operations/calls.ts";
 import { standingOf } from "#features/flows/operations/concise.ts";
 import { getFlow } from "#features/flows/operations/flows.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
@@ -117,13 +117,14 @@ async function edit(flowId: string, base: number, wanted: Change, call: Call) {
 async function changed(call: Call, before: Flow, wanted: Change, id?: string): Promise<Flow> {
   const { name = before.name, start = before.start || (Object.keys(wanted.steps)[0] ?? "") } = wanted;
   const steps = Object.entries({ ...before.steps, ...wanted.steps }).filter(([, step]) => step !== null);
-  const { data: flow } = draftDefinition.safeParse({ ...before, name, start, steps: Object.fromEntries(steps) });
-  if (!flow) throw assistantError("flow-too-large");
+  const { data: given } = draftDefinition.safeParse({ ...before, name, start, steps: Object.fromEntries(steps) });
+  if (!given) throw assistantError("flow-too-large");
+  const flow = await storable(call, given, { id });
   const fault = checkFlow(flow).problems.find(
     (problem) => isUneditable(problem) && (!problem.step || Object.hasOwn(wanted.steps, problem.step)),
   );
   if (fault) throw new SortroomError("invalid", withPath(fault));
-  return withOwnFiles(call, flow, { id });
+  return flow;
 }
 
 /** Whether the draft's name or first step is a person's choice that is not published yet. */

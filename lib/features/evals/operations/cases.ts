@@ -3,6 +3,7 @@ import { z } from "zod";
 import { conversationsById, runById } from "#core/conversations/rows.ts";
 import { type Call, type Download, defineOperation, paging, requireVisible } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
 import { requireFlow } from "#features/flows/operations/access.ts";
 import { requireOwnFlow } from "#features/reports/access.ts";
@@ -65,7 +66,7 @@ export const getCase = defineOperation({
   input: caseId,
   async run({ id }, call) {
     const { mail, earlier, key, ...found } = await requireCase(call, id);
-    const { steps } = (await currentDraft(call.store, found.flowId)).definition;
+    const { steps } = expanded((await currentDraft(call.store, found.flowId)).definition);
     const categories = Object.values(steps).flatMap((step) => Object.keys(step.categories ?? {}));
     return { ...found, categories, subject: mail.subject, text: clip(textOfCase({ mail, earlier }), 20_000) };
   },

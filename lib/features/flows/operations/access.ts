@@ -3,7 +3,7 @@ import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { Actor } from "#core/operations/actor.ts";
 import { type Call, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
-import { flows } from "#core/runs/schema.ts";
+import { flows, flowVersions } from "#core/runs/schema.ts";
 import { attachmentsOf } from "#engine/flow/attachments.ts";
 import { type Flow, flowInFile } from "#engine/flow/flow.ts";
 import { MAX_FLOW_BYTES, nestsTooDeep } from "#engine/flow/read-flow.ts";
@@ -95,9 +95,23 @@ export async function resourcesOf({ store, actor }: Call, flow?: Flow, id?: stri
   return {
     model: (await currentChoice(store)) !== undefined,
     ...(await sharedResources(store, mailboxIds, actor.mailboxIds)),
+    own: id ? { id, takesMail: mailboxIds.length > 0 } : undefined,
+    flows: (await publishedFlows(store, actor)).filter((other) => other.id !== id),
     files: await store.db
       .select(columns(files, "id", "name", "size"))
       .from(files)
       .where(among(files.id, attached)),
   };
+}
+
+async function publishedFlows({ db }: Store, actor: Actor) {
+  const all = await db
+    .select({ ...columns(flows, "id", "name", "shared", "homeMailboxIds"), version: flowVersions.number })
+    .from(flows)
+    .innerJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
+    .orderBy(flows.id);
+  const users = Map.groupBy(await db.select(columns(mailboxes, "id", "flowId")).from(mailboxes), (one) => one.flowId);
+  return all
+    .filter((flow) => rightsTo(actor, flow, users.get(flow.id) ?? []).readable)
+    .map(({ id, name, version }) => ({ id, name, version }));
 }

@@ -32,8 +32,8 @@ export const uploadFlowFile = defineOperation({
 });
 
 /**
- * A definition as the caller may store it, in the flow `id` or in a new one. A file that it newly attaches counts as
- * missing if it is another mailbox's, just as if it did not exist. `named` gives such files their names.
+ * A file that is new to the flow `id`, or to a new flow, counts as missing if it is another mailbox's, just as if it
+ * did not exist. `named` gives such files their names.
  */
 export async function withOwnFiles(
   call: Call,

@@ -5,7 +5,7 @@ import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentDraft, keepSuggestions, publishedDefinition, saveDraft } from "../flow-drafts.ts";
 import { draftDefinition, flowId, number, requireFlow, resourcesOf } from "./access.ts";
-import { withOwnFiles } from "./attachments.ts";
+import { storable } from "./calls.ts";
 
 export const saveFlowDraft = defineOperation({
   summary:
@@ -20,7 +20,7 @@ export const saveFlowDraft = defineOperation({
     await requireFlow(call, id, "change");
     const { flowId: _, ...saved } = await saveDraft(store, id, {
       base,
-      definition: await withOwnFiles(call, definition, { id }),
+      definition: await storable(call, definition, { id }),
       author,
       yielding: actor.kind === "assistant",
     });

@@ -10,7 +10,7 @@ import { SortroomError } from "#platform/base/errors.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { createDraftFlow, currentDraft, liveVersion, saveDraft } from "../flow-drafts.ts";
 import { flowId, requireFlow, resourcesOf } from "./access.ts";
-import { withOwnFiles } from "./attachments.ts";
+import { storable } from "./calls.ts";
 import { versionOf } from "./versions.ts";
 
 export const importFlow = defineOperation({
@@ -28,7 +28,7 @@ export const importFlow = defineOperation({
     const json = readFlowJson(Buffer.from(file, "base64"));
     const given = requireOutline(json);
     const { exported } = flowFile.parse(json);
-    const definition = await withOwnFiles(call, given, { id, named: exported?.attachments });
+    const definition = await storable(call, given, { id, named: exported?.attachments });
     const resources = await resourcesOf(call, definition, id);
     const { problems } = checkFlow(definition, resources);
     const fatal = problems.find(isUneditable);

@@ -14,7 +14,7 @@ import { createDraftFlow, currentDraft, liveVersion } from "../flow-drafts.ts";
 import { flowDrafts } from "../schema.ts";
 import { STARTERS, starterFlow } from "../starters.ts";
 import { draftDefinition, flowId, maySee, requireFlow, resourcesOf, rightsTo } from "./access.ts";
-import { withOwnFiles } from "./attachments.ts";
+import { callersOf, storable } from "./calls.ts";
 import { pageOfSteps, standingOf } from "./concise.ts";
 
 export const listFlows = defineOperation({
@@ -116,7 +116,7 @@ export const getFlow = defineOperation({
 
 export const flowResources = defineOperation({
   summary:
-    "Tells what flows can use: whether a model is set, the tables with their columns, and the names of secrets and tools.",
+    "Tells what flows can use: whether a model is set, the tables with their columns, the names of secrets and tools, and the flows to call.",
   scope: "read",
   assistants: true,
   input: z.object({ id: z.string().optional() }),
@@ -152,7 +152,7 @@ export const createFlow = defineOperation({
     const empty: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
     const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? empty);
     if (!source) throw notFound("starter flow");
-    const own = await withOwnFiles(call, { ...source, name: name ?? source.name });
+    const own = await storable(call, { ...source, name: name ?? source.name });
     const draft = await createDraftFlow(store, own, author, actor.mailboxIds);
     return { id: draft.flowId, name: draft.definition.name, revision: draft.revision, published: false };
   },
@@ -178,7 +178,8 @@ export const shareFlow = defineOperation({
 
 export const deleteFlow = defineOperation({
   title: "Flow deleted",
-  summary: "Deletes a flow that no mailbox uses, with its saved cases. Runs keep the versions that they ran on.",
+  summary:
+    "Deletes a flow that no mailbox uses and no flow calls, with its saved cases. Runs keep the versions that they ran on.",
   scope: "publish",
   route: "DELETE /flows/:id",
   input: z.object(flowId),
@@ -193,6 +194,15 @@ export const deleteFlow = defineOperation({
           `The mailbox ${user.address} uses this flow.`,
           "Give that mailbox another flow first.",
           { values: { address: user.address } },
+        );
+      }
+      const callers = (await callersOf(call, id)).map(({ name }) => `"${name}"`).join(", ");
+      if (callers) {
+        throw conflict(
+          "flow-is-called",
+          `This flow is called by ${callers}.`,
+          "First remove those calls or put their steps in their place, and publish that.",
+          { values: { callers } },
         );
       }
       const used = db.selectDistinct({ id: runs.flowVersionId }).from(runs).where(eq(runs.flowId, id));

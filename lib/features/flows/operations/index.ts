@@ -1,4 +1,5 @@
 export { uploadFlowFile } from "./attachments.ts";
+export { createCalledFlow, listFlowCallers } from "./calls.ts";
 export { discardFlowDraft, keepFlowSuggestions, saveFlowDraft } from "./drafts.ts";
 export * from "./files.ts";
 export * from "./flow-schema.ts";

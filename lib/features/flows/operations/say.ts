@@ -11,7 +11,7 @@ import { modelOf } from "#platform/models/models.ts";
 import { currentDraft, saveDraft } from "../flow-drafts.ts";
 import { applyEdit, editAnswer, editInstructions } from "../model-edit.ts";
 import { flowId, requireFlow, resourcesOf } from "./access.ts";
-import { withOwnFiles } from "./attachments.ts";
+import { storable } from "./calls.ts";
 
 const ATTEMPTS = 2;
 
@@ -56,7 +56,7 @@ export const sayFlowChange = defineOperation({
         continue;
       }
       const say = sayWith(await catalogueOf(language));
-      const definition = keepHandOver(before, await withOwnFiles(call, edit.flow, { id }), say);
+      const definition = keepHandOver(before, await storable(call, edit.flow, { id }), say);
       const author = { kind: "assistant" as const, id: actor.id, name: `${actor.name} + model` };
       const { flowId: _, ...saved } = await saveDraft(store, id, { base: revision, definition, author });
       const { problems } = checkFlow(saved.definition, resources);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CAUTION, fenced, optionalText, reasonOf } from "#core/operations/concise.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { conciseDecision } from "#core/runs/shown.ts";
+import { expanded } from "#engine/flow/calls.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import type { Flow } from "#engine/flow/flow.ts";
@@ -40,7 +41,7 @@ export const tryFlow = defineOperation({
       runId: null,
       model: actor.kind === "assistant" ? await rationedModel(call) : undefined,
     });
-    const run = await dryRun(flow, { ...runInput, ports });
+    const run = await dryRun(flow, { ...runInput, ports, trying: true });
     const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
       step,
       kind,
@@ -83,11 +84,12 @@ export const tryFlow = defineOperation({
 
 /** A look-up or a tool server can carry mail out, and opens another system, so a person must have published it. */
 function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
+  const steps = published ? expanded(published).steps : {};
   const request = ({ url, secret, access, addressField }: Flow["steps"][string]) =>
     JSON.stringify([url, secret, access, addressField]);
-  const approved = new Set(Object.values(published?.steps ?? {}).map(request));
+  const approved = new Set(Object.values(steps).map(request));
   const serversOf = ({ servers }: Flow["steps"][string]) => (Array.isArray(servers) ? servers : []);
-  const approvedServers = new Set(Object.values(published?.steps ?? {}).flatMap(serversOf));
+  const approvedServers = new Set(Object.values(steps).flatMap(serversOf));
   const isNew = (one: Flow["steps"][string]) =>
     (one.source === "http" && !approved.has(request(one))) || serversOf(one).some((name) => !approvedServers.has(name));
   const [step] = Object.entries(flow.steps).find(([, one]) => isNew(one)) ?? [];

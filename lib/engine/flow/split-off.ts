@@ -1,0 +1,142 @@
+import { type CalledFlow, call, exitFor } from "#engine/steps/call.ts";
+import { called } from "#engine/steps/called.ts";
+import { goBack } from "#engine/steps/go-back.ts";
+import type { Provided } from "#engine/steps/step.ts";
+import { BUILT_IN } from "#engine/steps/variables.ts";
+import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import type { Say } from "#platform/base/phrase.ts";
+import { asFlow, calledBy, expand, expanded, innerName } from "./calls.ts";
+import { checkFlow } from "./check.ts";
+import { variablesAt } from "./check-variables.ts";
+import { FLOW_FORMAT, type Flow, type FlowStep } from "./flow.ts";
+import { linksOf, mapLinks, renameStep } from "./links.ts";
+import { outlinesOf } from "./outline.ts";
+import { freeName, withValue } from "./settings.ts";
+
+/**
+ * Makes a flow of some steps. `calling` gives the flow that they came from with one call in their place, which runs
+ * as it did before.
+ */
+export function splitOff(flow: Flow, names: string[], name: string, say: Say) {
+  const all = Object.entries(flow.steps);
+  const chosen = all.filter(([one]) => names.includes(one));
+  const others = all.filter(([one]) => !names.includes(one));
+  const first = firstOf(flow, chosen, others);
+
+  const taken = [...names];
+  const reserve = (wanted: string) => taken[taken.push(freeName(wanted, taken)) - 1] ?? wanted;
+  const entry = reserve(say(called.title));
+  const targets = [...new Set(chosen.flatMap(([, step]) => linksOf(step)))].filter((next) => !names.includes(next));
+  const ways = new Map(
+    targets.map((next) => [next, { step: reserve(say(goBack.title)), result: targets.length > 1 ? next : undefined }]),
+  );
+  const steps: Flow["steps"] = Object.fromEntries([
+    [entry, { kind: called.kind, next: first }],
+    ...chosen.map(([one, step]) => [one, mapLinks(step, (next) => ways.get(next)?.step ?? next)]),
+    ...[...ways.values()].map(({ step, result }) => [step, { kind: goBack.kind, ...(result && { result }) }]),
+  ]);
+  const bare: Flow = { format: FLOW_FORMAT, name, start: entry, steps };
+  const needs = neededBy(bare).map((path) => [path, ""]);
+  const part = needs.length > 0 ? withValue(bare, ["steps", entry, "needs"], Object.fromEntries(needs)) : bare;
+
+  const callName = freeName(
+    name.slice(0, 60),
+    others.map(([one]) => one),
+  );
+  const enter = (next: string) => (next === first ? callName : next);
+  function calling(copy: CalledFlow): Flow {
+    let step = withCalled({ kind: call.kind }, copy);
+    for (const [next, { result }] of ways) step = withValue(step, exitFor(result).path, next);
+    const rest = all.flatMap(([one, other]) => {
+      if (one === first) return [[callName, step]];
+      return names.includes(one) ? [] : [[one, mapLinks(other, enter)]];
+    });
+    return { ...flow, start: enter(flow.start), steps: Object.fromEntries(rest) };
+  }
+  const problem = [part, calling({ name, start: part.start, steps: part.steps })]
+    .flatMap((one, place) => checkFlow(one).problems.filter(({ step }) => place === 0 || step === callName))
+    .find(({ severity }) => severity === "error");
+  if (problem) throw new SortroomError("invalid", problem);
+  return { part, callName, calling };
+}
+
+/** The one step by which mail comes to these. */
+function firstOf(flow: Flow, chosen: [string, FlowStep][], others: [string, FlowStep][]): string {
+  const names = chosen.map(([name]) => name);
+  const outlines = outlinesOf(flow);
+  const border = names.find((name) => outlines.get(name)?.kind.border);
+  if (border) throw new SortroomError("invalid", staysHere(border));
+  const fromOutside = new Set([flow.start, ...others.flatMap(([, step]) => linksOf(step))]);
+  const fromInside = new Set(chosen.flatMap(([, step]) => linksOf(step)));
+  const [first = names[0] ?? "", second] = names.filter((name) => fromOutside.has(name) || !fromInside.has(name));
+  if (second !== undefined) throw new SortroomError("invalid", twoWaysIn(first, second));
+  return first;
+}
+
+/** The values that a flow uses where none of its own steps has provided them. */
+function neededBy(part: Flow): string[] {
+  const flow = expanded(part);
+  const steps = outlinesOf(flow);
+  const needed = [...steps].flatMap(([name, { kind, settings }]) => {
+    const offered = variablesAt(name, flow.start, steps).map(({ path }) => path.split(".")[0]);
+    const known = new Set([...offered, ...BUILT_IN.map((one) => one.name)]);
+    return (kind.uses?.(settings) ?? []).flatMap((path) => (known.has(path[0]) ? [] : path.slice(0, 2).join(".")));
+  });
+  return [...new Set(needed)];
+}
+
+/** The names of the values that a called flow's steps set. */
+export function findsOf(copy: CalledFlow): string[] {
+  const own = [...outlinesOf(expanded(asFlow(copy))).values()];
+  const provided = own.flatMap(({ kind, settings }) => (kind.border ? [] : (kind.provides?.(settings) ?? [])));
+  return [...new Set(provided.map((one) => one.name))];
+}
+
+/** The values that a called flow says it needs. */
+export function needsOf({ start, steps }: CalledFlow): Provided[] {
+  const first = outlinesOf({ steps }).get(start);
+  return (first?.kind.border === "in" && first.kind.provides?.(first.settings)) || [];
+}
+
+/** A call of another flow or version. It keeps the values and the connections that still have a place. */
+export function withCalled(step: FlowStep, flow: CalledFlow): FlowStep {
+  const before = outlinesOf({ steps: { step } }).get("step");
+  const given = Object.entries(step.values ?? {});
+  const values = needsOf(flow).map(({ name }) => given.find(([one]) => one === name) ?? [name, name]);
+  let result: FlowStep = { kind: call.kind, flow, ...(values.length > 0 && { values: Object.fromEntries(values) }) };
+  const exits = outlinesOf({ steps: { result } }).get("result")?.exits ?? [];
+  for (const [place, { outcome, path }] of exits.entries()) {
+    // What followed a call with one way out follows its first.
+    const only = before?.exits.length === 1 && !exits.some((exit) => exit.outcome === before.exits[0]?.outcome);
+    const next = before?.exits.find((exit) => exit.outcome === outcome || (only && place === 0))?.next;
+    if (next !== undefined) result = withValue(result, path, next);
+  }
+  return result;
+}
+
+/** The flow with one call's steps in its place, as steps of its own. */
+export function unpacked(flow: Flow, callName: string): Flow {
+  const { flow: opened, inner } = expand(flow, (copy, name) => (name === callName ? copy : undefined));
+  return Object.keys(calledBy(flow.steps[callName])?.steps ?? {}).reduce((result, name) => {
+    const long = innerName(callName, name);
+    return inner.has(long) ? renameStep(result, long, freeName(name, Object.keys(result.steps))) : result;
+  }, opened);
+}
+
+function twoWaysIn(first: string, second: string): Problem {
+  return {
+    code: "two-ways-in",
+    message: `A flow has one start, but these steps begin at both "${first}" and "${second}".`,
+    remedy: "Leave one of the two out, or select the steps that lead to both as well.",
+    values: { first, second },
+  };
+}
+
+function staysHere(step: string): Problem {
+  return {
+    code: "step-stays-here",
+    message: `"${step}" joins this flow to those that call it, so it cannot move to another.`,
+    remedy: "Leave it out of the selection.",
+    values: { step },
+  };
+}
