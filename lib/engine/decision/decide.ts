@@ -28,7 +28,8 @@ export type AgentResult =
   { status: "answered"; leftOpen: number[]; replaces?: boolean } | { status: "absent" | "gave-up" | "untried" };
 
 export interface Situation extends Omit<Reading, "requests"> {
-  requests: (Asked & Result & { settled?: boolean })[];
+  /** `settled`: a person has seen to it. `sent`: its answer has gone, so the agent's text cannot replace that. */
+  requests: (Asked & Result & { settled?: boolean; sent?: boolean })[];
   /** An `if` step asked whether they are upset, so the flow has its own way with that. */
   moodHeeded?: boolean;
   /** A person gave the mail to the agent. */
@@ -60,8 +61,8 @@ export function decide({ requests, moodHeeded, agentWanted, agent, ...reading }:
   const forPeople = gaps.find((gap) => ONLY_FOR_PEOPLE.includes(gap));
   const upset = reading.upset && !moodHeeded ? "upset" : undefined;
   const cause = agentWanted ? "agent-wanted" : (forPeople ?? gaps[0] ?? upset);
-  const decided = requests.map(({ settled, ...request }, place): DecidedRequest => {
-    const replaced = agent.status === "answered" && agent.replaces;
+  const decided = requests.map(({ settled, sent, ...request }, place): DecidedRequest => {
+    const replaced = agent.status === "answered" && agent.replaces && !sent;
     if (request.status === "closed") return request;
     if (request.status === "answered" && !replaced) return { ...request, by: "workflow" };
     if (agent.status === "answered" && !agent.leftOpen.includes(place))

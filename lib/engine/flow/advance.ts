@@ -4,7 +4,7 @@ import { isSortroomError } from "#platform/base/errors.ts";
 import { receiptOf } from "#platform/models/receipt.ts";
 import { branchesFor } from "./branches.ts";
 import type { CompiledFlow } from "./compile.ts";
-import { decisionIn, moodOf } from "./decision.ts";
+import { decisionIn, readingIn } from "./decision.ts";
 import { wayOf } from "./graph.ts";
 import type { Facts } from "./holds.ts";
 import { jointReply, writtenTasks } from "./joint-reply.ts";
@@ -75,7 +75,10 @@ function taskFor(
   input: RunInput,
 ): Pick<StepContext, "mood" | "request" | "takeOver"> {
   const task = currentTask(at);
-  const mood = () => moodOf(at);
+  const mood = () => {
+    const { upset, urgent } = readingIn(at);
+    return { upset, urgent };
+  };
   if (task?.role !== "take-over") {
     const several = task && requestsOf(at).length > 1;
     return { mood, request: several ? { category: task.category, quote: task.quote } : undefined };

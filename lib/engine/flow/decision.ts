@@ -4,7 +4,7 @@ import { NO_MODEL } from "#engine/steps/common.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { TEMPLATE_REPEATED } from "./holds.ts";
-import type { RunContext, RunState, TraceEntry } from "./run-state.ts";
+import { lastCategory, type RunContext, type RunState, type TraceEntry } from "./run-state.ts";
 import { currentTask, hasReplied, requestsOf, type Task, takeOverOf } from "./tasks.ts";
 
 /** What a run's tasks amount to, once each request has been through its branch. */
@@ -13,10 +13,10 @@ export function decisionIn(context: RunContext): Decision | undefined {
     if (!ending || ending.status === "sorted") return undefined;
     const { status } = ending;
     const result = status === "open" ? { status, gap: ending.gap, problem: ending.problem } : { status };
-    return { category, quote, settled, ...result };
+    return { category, quote, settled, sent: status === "answered" && ending.sent, ...result };
   });
   if (requests.length === 0 || !requests.every((request) => request !== undefined)) return undefined;
-  return decide({ ...moodOf(context), requests, agentWanted: context.agentWanted, agent: agentResultOf(context) });
+  return decide({ ...readingIn(context), requests, agentWanted: context.agentWanted, agent: agentResultOf(context) });
 }
 
 /** The decision of any stored run. Undefined while it is being made. */
@@ -29,22 +29,23 @@ export function decisionOf(state: RunState, problem = state.problem): Decision |
 export function joinsTexts(context: RunContext): boolean {
   const task = currentTask(context);
   if (!task || task.role === "sequel") return false;
-  const { upset, moodHeeded } = moodOf(context);
+  const { upset, moodHeeded } = readingIn(context);
   const others = context.tasks?.some((other) => other !== task && !other.ending) || requestsOf(context).length > 1;
   return task.role === "take-over" || others || (upset === true && !moodHeeded);
 }
 
-export function moodOf({ trace, tasks }: RunContext): Omit<Situation, "requests" | "agent"> {
-  const mood: ReturnType<typeof moodOf> = {};
+/** What the steps of this round have made of the mail as a whole, apart from its requests. */
+export function readingIn({ trace, tasks }: RunContext): Omit<Situation, "requests" | "agent"> {
+  const read: ReturnType<typeof readingIn> = {};
   for (const { reading, heedsMood } of trace.slice(Math.max(0, (tasks?.[0]?.round ?? 0) - 1))) {
-    if (reading?.upset) mood.upset = true;
-    if (reading?.urgent) mood.urgent = true;
-    if (reading?.unchecked) mood.unchecked = true;
-    if (reading?.aside) mood.aside ??= reading.aside;
-    if (reading?.reason) mood.reason ??= reading.reason;
-    if (heedsMood) mood.moodHeeded = true;
+    if (reading?.upset) read.upset = true;
+    if (reading?.urgent) read.urgent = true;
+    if (reading?.unchecked) read.unchecked = true;
+    if (reading?.aside) read.aside ??= reading.aside;
+    if (reading?.reason) read.reason ??= reading.reason;
+    if (heedsMood) read.moodHeeded = true;
   }
-  return mood;
+  return read;
 }
 
 function agentResultOf(context: RunContext): AgentResult {
@@ -56,7 +57,7 @@ function agentResultOf(context: RunContext): AgentResult {
 
 /** With no Sort step, a mail is one request. So is automated mail, and any that format 1 stored. */
 function decisionByTrace({ trace, value }: RunState, problem: Problem | undefined): Decision | undefined {
-  const category = trace.findLast((entry) => entry.category !== undefined)?.category ?? null;
+  const category = lastCategory(trace);
   const answering = trace.find(({ kind }) => stepKind(kind)?.answers);
   const one = (request: Situation["requests"][number], agent: AgentResult = { status: "untried" }) =>
     decide({ requests: [request], agent });

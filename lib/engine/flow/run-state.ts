@@ -91,6 +91,10 @@ export function highestRung(trace: Pick<TraceEntry, "rung">[]): Rung {
   return RUNGS.findLast((rung) => trace.some((entry) => entry.rung === rung)) ?? "rule";
 }
 
+export function lastCategory(trace: TraceEntry[]): string | null {
+  return trace.findLast((entry) => entry.category !== undefined)?.category ?? null;
+}
+
 /** A step that pauses keeps one entry, which its later results complete. */
 export function recorded(
   trace: TraceEntry[],
@@ -116,7 +120,7 @@ export function recorded(
 export function summarise({ trace }: RunState, { type }: Halt) {
   return {
     rung: type === "person" ? type : highestRung(trace),
-    category: trace.findLast((entry) => entry.category !== undefined)?.category ?? null,
+    category: lastCategory(trace),
     usage: trace.reduce((total, entry) => addUsage(total, entry.usage), NO_USAGE),
   };
 }

@@ -2,7 +2,7 @@ import { and, or } from "xstate";
 import { markedFor } from "#engine/decision/explain.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { CheckedStep } from "./check.ts";
-import { moodOf } from "./decision.ts";
+import { readingIn } from "./decision.ts";
 import { TEMPLATE_REPEATED } from "./holds.ts";
 import { because, LONGEST_TRACE, type RunEvent, run } from "./machine-setup.ts";
 import { highestRung, type RunContext } from "./run-state.ts";
@@ -18,7 +18,7 @@ export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<s
   const proposal = ({ context, event }: Proposing) => ({
     ...event.propose,
     automatic: event.propose.automatic && !context.askFirst,
-    ...(kind.answers && currentTask(context)?.role === "request" && markedFor(moodOf(context).aside, event.propose)),
+    ...(kind.answers && currentTask(context)?.role === "request" && markedFor(readingIn(context).aside, event.propose)),
     step,
     rung: highestRung(context.trace),
   });

@@ -1,7 +1,7 @@
 import type { Proposal } from "#engine/steps/step.ts";
 import type { CheckedStep } from "./check.ts";
 import { decisionIn } from "./decision.ts";
-import type { RunContext, RunState } from "./run-state.ts";
+import { lastCategory, type RunContext, type RunState } from "./run-state.ts";
 import { type Request, requestsOf, roundOf, type Task, WHOLE_MAIL } from "./tasks.ts";
 
 type Steps = Map<string, CheckedStep>;
@@ -68,7 +68,7 @@ export function withTakeOver(context: RunContext, way: WayToAgent, hasAgent: boo
 export function givenToAgent(state: RunState, unsent: Proposal | undefined, replied = false): RunState {
   const { trace } = state;
   const at = trace.length;
-  const category = trace.findLast((entry) => entry.category !== undefined)?.category ?? null;
+  const category = lastCategory(trace);
   const known = requestsOf(state);
   const statuses = decisionIn(state)?.requests.map(({ status }) => status) ?? [];
   const someOpen = statuses.includes("open");
@@ -78,17 +78,16 @@ export function givenToAgent(state: RunState, unsent: Proposal | undefined, repl
   const tasks = (known.length > 0 ? known : [whole, ...carried]).map((request, place): Request => {
     const { ending } = request;
     const status = statuses[place];
-    // On an answered request, `settled` says that its text has gone, and what follows it has run.
-    if (ending?.status === "answered" && request.settled) return request;
+    if (ending?.status === "answered" && ending.sent) return request;
     if (someOpen && replied && status === "answered")
-      return { ...request, settled: true, ending: { status, step: trace.at(-1)?.step ?? "", at: request.since } };
+      return { ...request, ending: { status, sent: true, step: trace.at(-1)?.step ?? "", at: request.since } };
     if (someOpen && status === "settled")
       return { ...request, settled: undefined, ending: { status: "closed", at: request.since } };
     if (ending?.status === "open") return { ...request, settled: undefined };
     if (ending?.status === "answered" && unsent)
       return { ...request, ending: { ...ending, text: ending.text ?? unsent } };
     const needless = known.length > 1 && ending?.status === "closed";
-    return needless ? request : { ...request, ending: { status: "open", gap: "for-agent", at } };
+    return needless ? request : { ...request, settled: undefined, ending: { status: "open", gap: "for-agent", at } };
   });
   return { value: "deciding", variables: {}, trace, tasks, agentWanted: true, owed: state.owed, seenTo: state.seenTo };
 }

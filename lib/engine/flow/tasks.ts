@@ -21,8 +21,8 @@ export type Task = {
 export type Request = Task & { role: "request" };
 
 export type Ending =
-  | /** With no text, the reply was proposed on its own. */
-  { status: "answered"; step: string; text?: Proposal; next?: string }
+  | /** With no text, the reply was proposed on its own. If `sent`, it went before the agent was given the rest. */
+  { status: "answered"; step: string; text?: Proposal; next?: string; sent?: true }
   | { status: "closed" }
   | /** Another Sort step split it into new requests. */ {
       status: "sorted";

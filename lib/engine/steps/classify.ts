@@ -175,7 +175,7 @@ export function questionFor(
     mails: unanswered,
     categories: Object.entries(settings.categories).map(([name, { description }]) => ({ name, description })),
     care: settings.care,
-    keyword: onlyKeyword(settings, unanswered),
+    keyword: keywordIn(settings, unanswered),
   };
 }
 
@@ -188,6 +188,15 @@ const topicsOf = perSettings(
       ]),
     ),
 );
+
+const keywordsFound = perSettings((_: Settings) => new WeakMap<Mail[], Question["keyword"]>());
+
+/** A dry run asks about the same mails in the quick part and in the slow one. */
+function keywordIn(settings: Settings, mails: Mail[]): Question["keyword"] {
+  const found = keywordsFound(settings);
+  if (!found.has(mails)) found.set(mails, onlyKeyword(settings, mails));
+  return found.get(mails);
+}
 
 function onlyKeyword(settings: Settings, mails: Mail[]): Question["keyword"] {
   if (Object.values(settings.categories).every(({ keywords }) => keywords.length === 0)) return undefined;
