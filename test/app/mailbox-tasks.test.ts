@@ -30,6 +30,19 @@ describe.each(imapServers("Changes on the mail server"))("with %s", (_name, star
     },
   );
 
+  test("an unclear send that a person says has arrived is filed in Sent, as it left", async () => {
+    const imap = await serverFor(start);
+    const app = await appOn(imap);
+    app.smtp.faults.push("drop-after-dot");
+    await imap.deliver(mailFrom());
+    await eventually(() => app.drafts()).toMatchObject([{ status: "unknown" }]);
+    const [{ id, revision }] = await app.drafts();
+    await app.call("markDraftSent", { id, revision });
+    await app.mailboxTasksDone();
+    const [messageId] = /^Message-ID: .*/im.exec(String(app.sentMail()[0].source));
+    expect(await imap.read("Sent")).toMatchObject([{ text: expect.stringContaining(messageId) }]);
+  });
+
   test("a waiting draft shows in Czech-named Drafts, follows edits, and leaves before it is sent", async () => {
     const imap = await serverFor(start, { folders: { Odeslané: "", Koncepty: "", Archiv: "" } });
     const app = await appOn(imap, { flow: DRAFTS_A_REPLY, settings: { mirrorDrafts: true, whenSettled: "archive" } });

@@ -2,17 +2,18 @@ import { and, desc, eq } from "drizzle-orm";
 import { decide, type Edit, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
 import { draftByHand } from "#core/outbox/draft-by-hand.ts";
 import { isForwardByHand } from "#core/outbox/envelope.ts";
+import { type Letter, writeLetter } from "#core/outbox/letter.ts";
 import { recordOutcomes } from "#core/outbox/outcomes.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
 import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import { replySubject } from "#engine/mail/subject.ts";
-import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
-import { conversationById, runById, runsById } from "./rows.ts";
+import { conversationById, mailboxById, mailsById, runById, runsById } from "./rows.ts";
 import { type Conversation, messages } from "./schema.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
@@ -110,8 +111,27 @@ export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Dr
 export function markSent(store: Store, seen: Seen): Promise<void> {
   return store.transaction(async () => {
     const draft = await decide(store, seen, ["unknown"], () => ({ problem: null }));
-    await recordOutcomes(store, draft.mailboxId, [{ draft, outcome: { status: "sent" } }]);
+    const letter = await letterOf(store, draft);
+    await recordOutcomes(store, draft.mailboxId, [{ draft, letter, outcome: { status: "sent" } }]);
   });
+}
+
+/** Written again as it left, for the thread and for Sent. With an attachment gone there can be no true copy. */
+async function letterOf(store: Store, draft: Draft): Promise<Letter | undefined> {
+  const answered = (await mailsById(store, [draft.answers])).get(draft.answers)?.mail;
+  if (draft.kind === "webhook") return undefined;
+  try {
+    return await writeLetter(
+      store,
+      await mailboxById(store, draft.mailboxId),
+      draft,
+      answered,
+      draft.sentAt ?? undefined,
+    );
+  } catch (error) {
+    if (isSortroomError(error) && error.kind === "missing") return undefined;
+    throw error;
+  }
 }
 
 /** Says whether there was a live run to end. */

@@ -24,7 +24,13 @@ export interface Letter {
 }
 
 /** Only a mail that begins its conversation has nothing `answered`. */
-export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, answered?: Mail): Promise<Letter> {
+export async function writeLetter(
+  store: Store,
+  mailbox: Mailbox,
+  draft: Draft,
+  answered?: Mail,
+  date = Date.now(),
+): Promise<Letter> {
   if (!answered && draft.answers) throw notFound("mail");
   const isReply = draft.kind === "reply";
   const from = { name: mailbox.settings.senderName, address: senderAddress(mailbox, answered) };
@@ -46,7 +52,7 @@ export async function writeLetter(store: Store, mailbox: Mailbox, draft: Draft, 
     text: draft.text,
     // The same on every attempt, so that a recipient's server can drop a mail that a person sent again.
     messageId: newMessageId(from.address, draft.id),
-    date: Date.now(),
+    date,
   };
   const source = await composeMail({
     ...common,

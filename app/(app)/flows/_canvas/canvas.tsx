@@ -1,7 +1,7 @@
 import "@xyflow/react/base.css";
 import { ConnectionLineType, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
 import { Maximize, Minus, Plus } from "lucide-react";
-import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { type CSSProperties, type MouseEvent, useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { checkFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { IconButton } from "@/app/_ui/index.ts";
@@ -11,10 +11,11 @@ import { type CanvasNode, diagramOf, type Marks, reusing, type Wire } from "./di
 import { useMessages } from "./messages.ts";
 import { EDGE_TYPES, NODE_TYPES } from "./nodes.tsx";
 import { Palette } from "./palette.tsx";
-import { CanvasMode } from "./shared.tsx";
+import { CanvasMode, OVERVIEW, READABLE } from "./shared.tsx";
 import { FARTHEST, useCamera } from "./use-camera.ts";
 import { useCanvasKeys } from "./use-canvas-keys.ts";
 import { useDragging } from "./use-dragging.ts";
+import { useFolds } from "./use-folds.ts";
 
 interface CanvasProps {
   /** Another version to look at in place of the draft. It cannot be edited. */
@@ -33,7 +34,6 @@ const NO_KEY_HINTS = {
 };
 /** Its own link has an English name that cannot be changed. */
 const OWN_CREDIT = { hideAttribution: true };
-const FAR = 0.35;
 const RENDER_ALL_UP_TO = 150;
 
 export function Canvas({ other, marks, onOpen }: CanvasProps) {
@@ -42,15 +42,21 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
   const { flow, check, selected, select } = editor;
   const editable = editor.editable && !other;
   const view = useReactFlow<CanvasNode, Wire>();
-  const far = useViewportStore(({ transform: [, , zoom] }) => zoom < FAR);
-  const mode = useMemo(() => ({ editable, far }), [editable, far]);
+  const far = useViewportStore(({ transform: [, , zoom] }) => zoom < OVERVIEW);
+  // In steps, so that zooming seldom lays the texts out again.
+  const unzoom = useViewportStore(({ transform: [, , zoom] }) =>
+    zoom >= READABLE || zoom < OVERVIEW ? 1 : Math.round(5 / zoom) / 5,
+  );
+  const overview = unzoom > 1;
+  const mode = useMemo(() => ({ editable, overview, far }), [editable, overview, far]);
   const frame = useRef<HTMLDivElement>(null);
   const [adding, setAdding] = useState<ExitRef>();
   const [touch] = useState(() => matchMedia("(pointer: coarse)").matches);
 
+  const { folds, toggle } = useFolds(other ?? flow, marks);
   const laidOut = useMemo(
-    () => diagramOf(other ?? flow, other ? checkFlow(other) : check, marks, editable),
-    [other, flow, check, marks, editable],
+    () => diagramOf(other ?? flow, other ? checkFlow(other) : check, marks, editable, folds),
+    [other, flow, check, marks, editable, folds],
   );
   const diagram = useMemo(() => {
     const isSelected = (node: CanvasNode) => node.type === "card" && selected.includes(node.data.name);
@@ -61,16 +67,14 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
     setShown({ of: diagram, nodes: reusing(shown.nodes, diagram.nodes), edges: reusing(shown.edges, diagram.edges) });
 
   const camera = useCamera(frame, laidOut.nodes, selected, marks);
-  const keys = useCanvasKeys({ frame, diagram: laidOut, camera, editable });
+  const keys = useCanvasKeys({ frame, diagram: laidOut, camera, editable, onFold: toggle });
 
   // From afar most cards are in sight anyway, and adding and removing those at the edges costs more than it saves.
   const culling = !far && laidOut.nodes.length > RENDER_ALL_UP_TO;
   const dragging = useDragging(frame, laidOut.nodes);
 
-  function activate(
-    { shiftKey, metaKey, ctrlKey }: { shiftKey: boolean; metaKey: boolean; ctrlKey: boolean },
-    node: CanvasNode,
-  ) {
+  function activate({ shiftKey, metaKey, ctrlKey, target }: MouseEvent, node: CanvasNode) {
+    if (node.type === "exit" && target instanceof Element && target.closest("[data-fold]")) return toggle([node]);
     if (node.type === "exit" && editable) setAdding(node.data.from);
     if (node.type !== "card") return;
     const { name } = node.data;
@@ -94,6 +98,7 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the canvas is one tab stop, and arrow keys move within it.
         tabIndex={0}
         data-canvas
+        style={{ "--unzoom": unzoom } as CSSProperties}
         {...keys}
         className="size-full outline-none"
       >

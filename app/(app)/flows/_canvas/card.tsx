@@ -9,11 +9,11 @@ import { Badge, cn, RungBadge } from "@/app/_ui/index.ts";
 import type { CardNode } from "./diagram.ts";
 import { KindIcon } from "./kind-icon.tsx";
 import { useMessages } from "./messages.ts";
-import { Anchor, CanvasMode } from "./shared.tsx";
+import { Anchor, CanvasMode, UNZOOMED } from "./shared.tsx";
 
 export function Card({ data, selected }: NodeProps<CardNode>) {
   const { name, problem, change, light } = data;
-  const { far } = useContext(CanvasMode);
+  const { overview, far } = useContext(CanvasMode);
   const broken = problem?.severity === "error";
   return (
     <>
@@ -24,9 +24,12 @@ export function Card({ data, selected }: NodeProps<CardNode>) {
         aria-pressed={selected}
         data-step={name}
         data-light={light}
+        title={overview || far ? name : undefined}
         className={cn(
           "flex size-full flex-col rounded-xl border border-line-strong/80 bg-raised text-left shadow-card outline-offset-3 hover:border-muted in-data-connecting:hover:border-accent in-data-connecting:hover:ring-3 in-data-connecting:hover:ring-accent/30",
-          far && ["border-4 shadow-none", problem && (broken ? "bg-danger-soft" : "bg-warning-soft")],
+          far && "border-4 shadow-none",
+          overview && "relative border-2",
+          (far || overview) && problem && (broken ? "bg-danger-soft" : "bg-warning-soft"),
           broken && "border-danger/60",
           change && "border-success ring-3 ring-success/20",
           light === "dimmed" && "border-dashed bg-canvas shadow-none grayscale",
@@ -36,11 +39,36 @@ export function Card({ data, selected }: NodeProps<CardNode>) {
         {far ? (
           <span className="wrap-anywhere m-auto px-3 text-center font-semibold text-3xl">{clip(name, 24)}</span>
         ) : (
-          <Details {...data} />
+          <span className={overview ? "sr-only" : "contents"}>
+            <Details {...data} />
+          </span>
         )}
+        {overview && <Name {...data} />}
       </button>
       <Anchor type="source" />
     </>
+  );
+}
+
+/** The icon gives way to the name as the card shrinks. The name is drawn by a style, as the details say it already. */
+function Name({ name, kind, problem }: CardNode["data"]) {
+  const Alert = problem?.severity === "error" ? CircleAlert : TriangleAlert;
+  return (
+    <span aria-hidden className={cn("@container absolute inset-0", UNZOOMED)}>
+      <span className="flex size-full items-center justify-center gap-1 overflow-hidden px-1 @min-[7rem]:gap-1.5">
+        {problem ? (
+          <Alert className={cn("size-3 shrink-0", problem.severity === "error" ? "text-danger" : "text-warning")} />
+        ) : (
+          <span className="@max-[5.25rem]:hidden [zoom:0.6] @min-[7rem]:[zoom:0.8]">
+            <KindIcon kind={kind} />
+          </span>
+        )}
+        <span
+          data-name={name}
+          className="wrap-break-word line-clamp-2 min-w-0 font-semibold text-[11px] leading-[13px] before:content-[attr(data-name)] @max-[5.25rem]:text-center @min-[7rem]:text-[13px] @min-[7rem]:leading-4"
+        />
+      </span>
+    </span>
   );
 }
 
@@ -117,6 +145,7 @@ const BRIEF = [
   "bad-setting",
   "unknown-variable",
   "ends-unanswered",
+  "reply-repeated",
   "unreachable-step",
   "endless-cycle",
   "agent-missing",

@@ -9,7 +9,8 @@ import type { Rung } from "#engine/steps/step.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
 import { drawnPath, faceOf } from "../_calls/on-canvas.ts";
 import { backedByAgent, type Ending, type ExitRef, endingOf } from "../_graph/exits.ts";
-import { type Box, layOut, PLUS } from "../_graph/layout.ts";
+import { branchHeads } from "../_graph/folds.ts";
+import { type Box, layOut, PLUS, type PlacedExit } from "../_graph/layout.ts";
 
 /** What is drawn over the flow's own shape. */
 export interface Marks {
@@ -45,6 +46,10 @@ export type ExitNode = Node<
     switchedTo?: "agent" | "person";
     mails?: number;
     light: Light;
+    room: PlacedExit["room"];
+    /** The first step of its branch, if that can be folded. */
+    head?: string;
+    folded?: { steps: number; problem?: FlowProblem["severity"] };
   },
   "exit"
 >;
@@ -68,12 +73,18 @@ export function diagramOf(
   check: ReturnType<typeof checkFlow>,
   { path: passed, changes, traffic }: Marks,
   editable: boolean,
+  folds = new Map<string, string[]>(),
 ) {
   const path = passed && drawnPath(flow, passed);
   const problems = new Map<string | undefined, FlowProblem>();
   for (const problem of check.problems)
     if (problems.get(problem.step)?.severity !== "error") problems.set(problem.step, problem);
-  const layout = layOut(flow, (name) => CARD_HEIGHT + (problems.has(name) ? PROBLEM_HEIGHT : 0));
+  const layout = layOut(
+    flow,
+    (name) => CARD_HEIGHT + (problems.has(name) ? PROBLEM_HEIGHT : 0),
+    new Set([...folds.values()].flat()),
+  );
+  const heads = branchHeads(flow);
   const lightIf = (lit: unknown): Light => path && (lit ? "lit" : "dimmed");
 
   const cards = [...layout.steps].map(([name, box]): CanvasNode => {
@@ -96,7 +107,7 @@ export function diagramOf(
   const edges: Wire[] = [];
   const toAgent = wayToAgent(check.steps).from;
   const backed = backedByAgent(check.steps);
-  const exits = layout.exits.map(({ ref: from, exit, target, ...box }): ExitNode => {
+  const exits = layout.exits.map(({ ref: from, exit, target, room, ...box }): ExitNode => {
     const id = exitId(from);
     const taken = from.step === null || (path && isTaken(from.step, exit, path));
     const off = isSwitchedOff(exit);
@@ -115,9 +126,13 @@ export function diagramOf(
     const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems, backed);
     const mails = from.step !== null && exit.label && !off ? traffic?.(from.step, from.outcome) : undefined;
     const takesOver = exit.category === null && toAgent.has(from.step ?? "") ? "takesOver" : undefined;
-    const caption = target === undefined || off ? ending : takesOver;
+    const head = from.step !== null && heads.has(exit.next ?? "") ? exit.next : undefined;
+    const hidden = folds.get(head ?? "");
+    const severities = hidden?.flatMap((name) => problems.get(name)?.severity ?? []);
+    const folded = hidden && { steps: hidden.length, problem: severities?.sort()[0] };
+    const caption = (target === undefined && !folded) || off ? ending : takesOver;
     const switchedTo = exit.route === "workflow" ? undefined : exit.route;
-    const data = { from, label: exit.label, caption, switchedTo, mails, light } as const;
+    const data = { from, label: exit.label, caption, switchedTo, mails, light, room, head, folded } as const;
     return { ...placed(id, box), type: "exit", data, draggable: false };
   });
   // Wires share stretches, and the lit one must lie on top.

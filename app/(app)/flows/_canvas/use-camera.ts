@@ -2,10 +2,9 @@ import { useReactFlow, type Viewport } from "@xyflow/react";
 import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { boxOf, type CanvasNode, cardId, type Marks } from "./diagram.ts";
 import { framing, revealing } from "./navigation.ts";
+import { OVERVIEW, READABLE } from "./shared.tsx";
 
 export const FARTHEST = 0.04;
-/** Below this zoom a card's sentence cannot be read. */
-const READABLE = 0.7;
 /** A card is shown together with its exits, and both stay clear of the bar at the bottom. */
 const ROOM_BELOW = { card: 160, exit: 70, start: 0 };
 
@@ -40,8 +39,9 @@ export function useCamera(frame: RefObject<HTMLElement | null>, nodes: CanvasNod
   const frameSubject = useEffectEvent(() => {
     if (current) return;
     const everything = framing(nodes, size(), 0);
+    if (marked.length === 0 && everything.zoom >= OVERVIEW) return move(() => everything);
     const wanted = marked.length > 0 && everything.zoom < READABLE ? marked : nodes;
-    move(() => framing(wanted, size(), marked.length > 0 ? 0.55 : READABLE));
+    move(() => framing(wanted, size(), marked.length > 0 ? OVERVIEW : READABLE));
   });
 
   useEffect(() => {
@@ -54,6 +54,20 @@ export function useCamera(frame: RefObject<HTMLElement | null>, nodes: CanvasNod
   }, [view, frame]);
   useEffect(() => void (subject && frameSubject()), [subject]);
   useEffect(() => void (current && revealCurrent()), [current]);
+
+  // Folding moves the columns about, so a flow that can be seen whole is shown whole again.
+  const folded = nodes.flatMap((node) => (node.type === "exit" && node.data.folded ? node.id : []));
+  const knownFolds = useRef(folded);
+  const followFolds = useEffectEvent((now: string) => {
+    if (now === knownFolds.current.join()) return;
+    const changed = new Set(folded).symmetricDifference(new Set(knownFolds.current));
+    knownFolds.current = folded;
+    if (current || marked.length > 0) return;
+    if (framing(nodes, size(), 0).zoom >= OVERVIEW) frameSubject();
+    else reveal(nodes.find(({ id }) => changed.has(id)));
+  });
+  const folds = folded.join();
+  useEffect(() => followFolds(folds), [folds]);
 
   return { reveal, showAll: () => move(() => framing(nodes, size(), FARTHEST)) };
 }

@@ -4,7 +4,7 @@ import { type Flow, flowInFile } from "#engine/flow/flow.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { copySteps, type Fragment } from "../_graph/edits.ts";
 import { onwardExit, START, stepNamed } from "../_graph/exits.ts";
-import { type CanvasNode, cardId, exitId, type Wire } from "./diagram.ts";
+import { type CanvasNode, cardId, type ExitNode, exitId, type Wire } from "./diagram.ts";
 import { neighbour } from "./navigation.ts";
 import type { Camera } from "./use-camera.ts";
 
@@ -13,10 +13,11 @@ interface Options {
   diagram: { nodes: CanvasNode[]; edges: Wire[] };
   camera: Camera;
   editable: boolean;
+  onFold(exits: ExitNode[]): void;
 }
 
 /** Moving about, deleting and the clipboard. Each acts on the card or the plus that has the focus. */
-export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editable }: Options) {
+export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editable, onFold }: Options) {
   const { flow, selected, insert, remove, setCopied } = useEditor();
   const view = useReactFlow();
   const last = useRef<string>(undefined);
@@ -25,7 +26,7 @@ export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editab
 
   async function focus(node: CanvasNode | undefined) {
     if (!node) return;
-    const button = () => frame.current?.querySelector<HTMLElement>(`[data-id="${node.id}"] button`);
+    const button = () => frame.current?.querySelector<HTMLElement>(`[data-id="${node.id}"] button:not([data-label])`);
     camera.reveal(node);
     // A card that was out of sight is rendered only now.
     if (!button()) await new Promise(requestAnimationFrame);
@@ -95,11 +96,17 @@ export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editab
       else if (editable && (key === "Delete" || key === "Backspace")) removeChosen();
       else if (key === "+" || key === "=") void view.zoomIn();
       else if (key === "-") void view.zoomOut();
+      else if (key.toLowerCase() === "f" && node) onFold(branchesAt(node, nodes));
       else if (key === "0") camera.showAll();
       else return;
       event.preventDefault();
     },
   };
+}
+
+function branchesAt(node: CanvasNode, nodes: CanvasNode[]): ExitNode[] {
+  const exits = nodes.filter((one) => one.type === "exit");
+  return exits.filter(({ id, data }) => id === node.id || cardId(data.from.step) === node.id);
 }
 
 /** Pasted steps go into the plus that has the focus, or after the card that has it. */

@@ -11,6 +11,7 @@ const KEYS = [
   ["help.paste", "mod+v"],
   ["undo", "mod+z"],
   ["redo", "mod+shift+z"],
+  ["help.fold", "f"],
   ["help.zoom", "＋ − 0"],
   ["say.label", "/"],
   ["try", "t"],

@@ -78,6 +78,7 @@ export const useMessages = messagesHook("flows/editor", {
     delete: "Delete, and close the gap",
     copy: "Copy; Shift and a click select several",
     paste: "Paste after a step or into a plus",
+    fold: "Fold or unfold a branch, or all of a step’s",
     zoom: "Zoom in, out, or to the whole flow",
     mouse: "Drag a plus or an arrowhead onto a card to connect it there. Drag a card onto a plus to move it.",
   },

@@ -12,8 +12,10 @@ export interface Box {
 export interface PlacedExit extends Box {
   ref: ExitRef;
   exit: StepExit;
-  /** The step that it leads to, if that exists. */
+  /** The step that it leads to, if that is drawn. */
   target: string | undefined;
+  /** How far its label may reach from the middle. */
+  room: { left: number; right: number };
 }
 
 export interface Layout {
@@ -26,6 +28,7 @@ export const PLUS = 24;
 export const LABEL = 30;
 const CARD_WIDTH = 256;
 const EXIT_WIDTH = 136;
+const LABEL_REACH = 220;
 const START_HEIGHT = 36;
 const GAP = { column: 24, fork: 32, straight: 16, row: 26 };
 const EXIT_ROOM = EXIT_WIDTH + GAP.column;
@@ -34,13 +37,14 @@ const EXIT_ROOM = EXIT_WIDTH + GAP.column;
  * Draws the flow as a tree from the top, with branches in the order that they are tried. Every connection has a column to
  * itself and rows line up, so a connection that leads down to a shared step never passes behind a card.
  */
-export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
+export function layOut(flow: Flow, heightOf: (step: string) => number, hidden = new Set<string>()): Layout {
   const exitsFrom = (name: string | null) =>
     (name === null ? [exitAt(flow, START) ?? []].flat() : exitsOf(flow.steps[name])).map((exit) => ({
       exit,
-      target: stepNamed(flow, exit.next) && exit.next,
+      target: stepNamed(flow, exit.next) && !hidden.has(exit.next ?? "") ? exit.next : undefined,
     }));
-  const order = topDown(flow, (name) => exitsFrom(name).flatMap(({ target }) => target ?? []));
+  const drawn = Object.keys(flow.steps).filter((name) => !hidden.has(name));
+  const order = topDown(drawn, (name) => exitsFrom(name).flatMap(({ target }) => target ?? []));
   const height = (name: string | null) => (name === null ? START_HEIGHT : heightOf(name));
 
   // A step hangs from the lowest exit that leads to it.
@@ -93,9 +97,20 @@ export function layOut(flow: Flow, heightOf: (step: string) => number): Layout {
       if (child !== undefined) centres.set(child, centre + offset);
       const label = exit.label ? LABEL : 0;
       const box = { x: centre + offset - EXIT_WIDTH / 2, y: plus - label, width: EXIT_WIDTH, height: label + PLUS };
-      layout.exits.push({ ...box, ref: { step: name, outcome: exit.outcome }, exit, target });
+      layout.exits.push({
+        ...box,
+        ref: { step: name, outcome: exit.outcome },
+        exit,
+        target,
+        room: { left: 0, right: 0 },
+      });
     }
   }
+  for (const row of Map.groupBy(layout.exits, ({ y }) => y).values())
+    for (const [at, one] of row.sort((a, b) => a.x - b.x).entries()) {
+      const toward = (other?: Box) => Math.min(LABEL_REACH, other ? Math.abs(other.x - one.x) / 2 - 3 : LABEL_REACH);
+      one.room = { left: toward(row[at - 1]), right: toward(row[at + 1]) };
+    }
   return layout;
 }
 
@@ -116,7 +131,7 @@ function sideBySide<Column extends { width: number; target: string | undefined }
 }
 
 /** Each step comes after all that lead to it, cycles aside. Steps that no mail reaches come last. */
-function topDown(flow: Flow, targetsOf: (name: string | null) => string[]) {
+function topDown(names: string[], targetsOf: (name: string | null) => string[]) {
   const seen = new Set<string | null>();
   function walk(name: string | null, finished: (string | null)[]) {
     if (seen.has(name)) return finished;
@@ -127,7 +142,7 @@ function topDown(flow: Flow, targetsOf: (name: string | null) => string[]) {
   }
   const reached = walk(null, []).reverse();
   const loose: (string | null)[] = [];
-  for (const name of Object.keys(flow.steps).reverse()) walk(name, loose);
+  for (const name of names.toReversed()) walk(name, loose);
   return { steps: [...reached, ...loose.reverse()], reached: new Set(reached) };
 }
 

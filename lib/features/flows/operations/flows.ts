@@ -183,11 +183,11 @@ export const deleteFlow = defineOperation({
   scope: "publish",
   route: "DELETE /flows/:id",
   input: z.object(flowId),
-  audit: ({ id }) => ({ id }),
   run: ({ id }, call) =>
     call.store.transaction(async () => {
       const { db } = call.store;
-      const [user] = (await requireFlow(call, id, "change")).mailboxes;
+      const { name, mailboxes: users } = await requireFlow(call, id, "change");
+      const [user] = users;
       if (user) {
         throw conflict(
           "flow-in-use",
@@ -209,8 +209,9 @@ export const deleteFlow = defineOperation({
       await db.delete(flowVersions).where(and(eq(flowVersions.flowId, id), notInArray(flowVersions.id, used)));
       await db.delete(flows).where(eq(flows.id, id));
       await call.store.publish("flows", id);
-      return { deleted: true };
+      return { deleted: true, name };
     }, id),
+  audit: ({ id }, { name }) => ({ id, name }),
 });
 
 function starters() {
