@@ -55,6 +55,13 @@ export const useMessages = messagesHook("shell", {
     snooze: "Snooze",
     note: "Note for colleagues",
     snippet: "Insert a snippet",
+    write: "Write",
+    newMail: "New mail",
+    forward: "Forward",
+    bold: "Bold",
+    link: "Link",
+    bullets: "Bulleted list",
+    numbers: "Numbered list",
   },
   screen: {
     flows: "Flows",

@@ -29,13 +29,20 @@ export const KEYS = {
   snooze: "h",
   note: "n",
   snippet: "mod+;",
+  newMail: "w",
+  forward: "shift+f",
+  bold: "mod+b",
+  link: "mod+shift+k",
+  bullets: "mod+shift+8",
+  numbers: "mod+shift+7",
 } as const;
 
 const GROUPS = [
   ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "undo"]],
   ["steer", ["agent", "settle", "approveAll", "category", "fixRequests"]],
   ["move", ["next", "previous", "places", "latest", "search", "palette", "leave"]],
-  ["together", ["assign", "snooze", "note", "snippet"]],
+  ["together", ["assign", "snooze", "note"]],
+  ["write", ["newMail", "forward", "snippet", "bold", "link", "bullets", "numbers"]],
 ] as const;
 
 export function Shortcuts({ onClose }: { onClose(): void }) {

@@ -1,3 +1,4 @@
+import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { type OutputOf, operationQuery } from "@/app/_client/index.ts";
 
 export type Conversation = OutputOf<"getConversation">;
@@ -14,9 +15,13 @@ export function conversationQuery(id: string, mails?: number) {
   };
 }
 
-/** The drafts that wait for a person, oldest first. They are decided one at a time. */
-export function openDrafts({ drafts }: Conversation): Draft[] {
-  return drafts.filter(({ status }) => status === "pending" || status === "failed" || status === "unknown");
+/** The drafts that wait for a person, decided one at a time: oldest first, but a forward that the viewer is writing leads. */
+export function openDrafts({ drafts }: Conversation, viewerId?: string): Draft[] {
+  const turnOf = (draft: Draft) =>
+    !isForwardByHand(draft) || !draft.unfinished ? 1 : draft.author.id === viewerId ? 0 : 2;
+  return drafts
+    .filter(({ status }) => status === "pending" || status === "failed" || status === "unknown")
+    .sort((a, b) => turnOf(a) - turnOf(b));
 }
 
 /** Names exactly what a decision is about. */

@@ -47,7 +47,7 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
   const news = !watching
     ? undefined
     : fresh.latestMessageId === editor.latestMessageId
-      ? newsIn(fresh, conversation, state.draft)
+      ? newsIn(fresh, conversation, state.draft, viewer.id)
       : ({ type: "mail" } as const);
   // The answer that `follow` showed may have left before the person's own action made this draft stale.
   const ownDoing = fresh.drafts.some(
@@ -82,7 +82,12 @@ export function useSteadyView(fresh: Conversation, refetch: () => Promise<Conver
   };
 }
 
-function newsIn(fresh: Conversation, shown: Conversation, draft: Draft | undefined): News | undefined {
+function newsIn(
+  fresh: Conversation,
+  shown: Conversation,
+  draft: Draft | undefined,
+  viewerId: string,
+): News | undefined {
   const stored = fresh.drafts.find(({ id }) => id === draft?.id);
   // A stored draft that is missing or older comes from an answer that left before the last save.
   if (draft && stored && stored.revision >= draft.revision) {
@@ -90,8 +95,13 @@ function newsIn(fresh: Conversation, shown: Conversation, draft: Draft | undefin
     if (stored.revision > draft.revision) return { type: "edited", name: stored.author.name };
     if (stored.status !== draft.status) return { type: "other" };
   }
-  if (!draft && openDrafts(fresh).length > 0) return { type: "other" };
-  if (fresh.messages.at(-1)?.id !== shown.messages.at(-1)?.id) return { type: "mail" };
+  const [first] = openDrafts(fresh, viewerId);
+  const takenBack =
+    first?.kind === "forward" && first.id !== draft?.id && first.unfinished && first.author.id === viewerId && stored;
+  if ((!draft && first) || takenBack) return { type: "other" };
+  // A forward that has just left changes nothing about the reply.
+  const newest = ({ messages }: Conversation) => messages.findLast(({ unasked }) => !unasked)?.id;
+  if (newest(fresh) !== newest(shown)) return { type: "mail" };
   if (shown.request && fresh.request?.id !== shown.request.id) return { type: "other" };
   return undefined;
 }

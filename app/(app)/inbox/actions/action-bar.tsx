@@ -43,7 +43,9 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
     command === close ? t("close") : command === actions.agent ? t("agentShort") : command.label;
   // A template reads no note, so the agent is the way to other words.
   const again = view.conversation.noAgent || lastWriting(view.conversation) >= 0 ? redo : (actions.agent ?? redo);
-  const roomy = [edit, reject, again, close].filter((command) => command && command !== main && command !== second);
+  const roomy = [edit, reject, again, close, view.draft ? undefined : actions.forward].filter(
+    (command) => command && command !== main && command !== second,
+  );
   return (
     <fieldset disabled={busy} className={cn(BAR, "min-w-0")}>
       <Action

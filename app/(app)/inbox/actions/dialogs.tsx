@@ -7,6 +7,8 @@ import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, CancelOr, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
+import { Forward } from "../compose/forward.tsx";
+import { NewMail } from "../compose/new-mail.tsx";
 import { lastSorting, lastWriting } from "../conversation.ts";
 import { GiveToAgent, Settle } from "../decision/dialogs.tsx";
 import { FixRequests } from "../decision/fix-requests.tsx";
@@ -33,6 +35,8 @@ const DIALOGS = {
   fixRequests: FixRequests,
   agent: GiveToAgent,
   settle: Settle,
+  forward: Forward,
+  writeAbout: WriteAbout,
 };
 
 export function ActionDialogs(props: DialogProps) {
@@ -191,13 +195,17 @@ function Assign({ view, actions: { closeDialog } }: DialogProps) {
   return <Picker title={t("assignDialog.title")} choices={choices} onClose={closeDialog} />;
 }
 
-function Snippets({ actions: { closeDialog, insert } }: DialogProps) {
+function WriteAbout({ view, actions: { closeDialog, go } }: DialogProps) {
+  return <NewMail about={view.conversation} go={go} onClose={closeDialog} />;
+}
+
+function Snippets({ view, actions: { closeDialog, insert } }: DialogProps) {
   const t = useMessages();
   const router = useRouter();
-  const { data } = useOperation("listSnippets", {});
+  const { data } = useOperation("fillSnippets", { id: view.conversation.id });
   const manage = { label: t("snippetDialog.manage"), icon: Settings, run: () => router.push("/settings/snippets") };
   const choices = data && [
-    ...data.items.map(({ name, text }) => ({ label: name, hint: text, run: () => insert(text) })),
+    ...data.items.map(({ name, text, origins }) => ({ label: name, hint: text, run: () => insert(text, origins) })),
     manage,
   ];
   return <Picker title={t("snippet")} choices={choices} onClose={closeDialog} />;

@@ -6,6 +6,8 @@ export const useMessages = messagesHook("inbox/actions", {
   sendAgain: "Send it again",
   arrived: "It arrived",
   write: "Write a reply",
+  forward: "Forward",
+  writeAbout: "Write to somebody else about this",
   ready: "Ready for approval",
   takeOver: "Take over",
   answerForwarded: "Answer {address}",

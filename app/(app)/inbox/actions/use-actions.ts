@@ -13,6 +13,7 @@ import {
   Pencil,
   RefreshCw,
   Reply,
+  SquarePen,
   Tag,
   TextQuote,
   UserRoundPlus,
@@ -26,18 +27,31 @@ import { lastSorting, seen } from "../conversation.ts";
 import { useRequests } from "../decision/use-requests.ts";
 import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
+import { fieldOf } from "../draft/field.ts";
+import type { Content } from "../draft/unsaved.ts";
 import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 
-type DialogName = "redo" | "snooze" | "assign" | "batch" | "snippet" | "category" | "fixRequests" | "agent" | "settle";
+type DialogName =
+  | "redo"
+  | "snooze"
+  | "assign"
+  | "batch"
+  | "snippet"
+  | "category"
+  | "fixRequests"
+  | "agent"
+  | "settle"
+  | "forward"
+  | "writeAbout";
 
 export type Actions = ReturnType<typeof useActions>;
 
 /** All that can be done with the open conversation, once, for the buttons, the menu, the keys and the palette. */
-export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefObject<HTMLTextAreaElement | null>) {
+export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefObject<HTMLElement | null>) {
   const t = useMessages();
   const { can } = useViewer();
   const [dialog, openDialog] = useState<DialogName>();
@@ -57,7 +71,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   const opening = (name: DialogName, icon: Command["icon"]): Command => ({
     label: t(name),
     icon,
-    shortcut: KEYS[name],
+    shortcut: name === "writeAbout" ? undefined : KEYS[name],
     run: () => openDialog(name),
   });
   // A block withdraws the flow's draft, so what was typed in it is saved first.
@@ -107,6 +121,8 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
       icon: Forward,
       run: () => view.follow(answerForwarded),
     }),
+    forward: offer(conversation.messages.length > 0, opening("forward", Forward)),
+    writeAbout: offer(latestMessageId, opening("writeAbout", SquarePen)),
     ...request?.commands,
     redo: offer(run?.trace.length && !answered, opening("redo", RefreshCw)),
     agent: offer(run?.owed && run.messageId === latestMessageId && run.status !== "working", opening("agent", Bot)),
@@ -161,14 +177,16 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
     request,
     requests,
     dialog,
+    go,
+    focusText,
     closeDialog: () => openDialog(undefined),
     /** Puts text in at the caret, or at the end of a draft that has not been touched. */
-    insert(snippet: string) {
+    insert(words: string, origins?: Content["origins"]) {
       const field = text.current;
       if (!field) return;
       typing.begin(field);
-      field.setRangeText(snippet, field.selectionStart, field.selectionEnd, "end");
-      editor.change({ text: field.value });
+      fieldOf(field, (whole) => editor.change({ text: whole })).insert(words);
+      editor.change({ origins });
       typing.focus(field);
     },
   };

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useRef } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { fieldOf } from "../draft/field.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 
@@ -9,8 +10,8 @@ const STEPS: string[] = [KEYS.next, KEYS.previous];
 const DECIDES_NOTHING = [...STEPS, KEYS.edit, KEYS.note, KEYS.latest, KEYS.search, "?", ..."123456789"];
 /** What changes a text besides a character. Accents begin with the last two. */
 const TEXT_KEYS = ["Enter", "Backspace", "Dead", "Process"];
-const FIELD = "input:not([type=checkbox], [type=radio]), textarea, select";
-const EDITABLE = "textarea:not([readonly])";
+const FIELD = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable=true]";
+const EDITABLE = "textarea:not([readonly]), [contenteditable=true]";
 
 /** Letters this close together are one word, even if its first letter opened another conversation. */
 const WORD_GAP = SECOND;
@@ -22,28 +23,28 @@ let typedAt = 0;
  */
 export function useTyping({ unfinished, writing }: SteadyView) {
   const t = useMessages();
-  const field = useRef<HTMLTextAreaElement>(null);
+  const field = useRef<HTMLElement>(null);
   /** Space and Enter belong to a button that was reached with Tab. */
   const tabbed = useRef(false);
 
   /** In a draft that has not been touched the caret would stand before the greeting. */
-  function begin(text: HTMLTextAreaElement) {
-    if (!writing && text.selectionEnd === 0) text.setSelectionRange(text.value.length, text.value.length);
+  function begin(text: HTMLElement) {
+    if (!writing) fieldOf(text).toEnd();
     field.current = text;
-    return text;
+    return fieldOf(text);
   }
 
   /** A menu or a palette that is closing still holds the focus, so it is asked for again, unless Esc came first. */
-  function focus(text: HTMLTextAreaElement) {
+  function focus(text: HTMLElement) {
     begin(text).focus();
-    setTimeout(() => field.current === text && text.focus());
+    setTimeout(() => field.current === text && fieldOf(text).focus());
   }
 
   function enter(target: EventTarget | null) {
-    const control = target instanceof Element ? target.closest("textarea, input, button") : null;
+    const control = target instanceof Element ? target.closest("textarea, input, button, [contenteditable]") : null;
     const area = control?.closest("[data-writing]");
     const text = area && (control?.matches(EDITABLE) ? control : area.querySelector(EDITABLE));
-    if (text instanceof HTMLTextAreaElement) field.current = text;
+    if (text instanceof HTMLElement) field.current = text;
   }
 
   function end() {
@@ -94,7 +95,7 @@ export function useTyping({ unfinished, writing }: SteadyView) {
 
   const onEvent = useEffectEvent((event: Event) => {
     if (event instanceof KeyboardEvent) return onKey(event);
-    if (event.type === "submit") return field.current?.form === event.target ? end() : undefined;
+    if (event.type === "submit") return field.current?.closest("form") === event.target ? end() : undefined;
     if (event.type === "pointerdown") [tabbed.current, typedAt] = [false, 0];
     enter(event.target);
   });

@@ -1,13 +1,17 @@
 import { Check, CheckCheck, CircleCheck, RotateCw, Send, Undo2, X } from "lucide-react";
 import type { RefObject } from "react";
+import { isForwardByHand, recipientsOf } from "#core/outbox/envelope.ts";
+import { unfilledValue } from "#engine/mail/placeholders.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { type Command, call, useAction } from "@/app/_client/index.ts";
+import { useProblem } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import { type Draft, openDrafts, seen } from "../conversation.ts";
 import type { Requests } from "../decision/use-requests.ts";
 import type { Decide, Decision } from "../decisions.tsx";
+import { unfilledValues } from "../draft/draft-notes.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { inSight } from "./in-sight.ts";
 import { useMessages } from "./messages.ts";
@@ -22,11 +26,15 @@ export function useVerdicts(
   { open, ticked, replying }: Requests,
 ): Partial<Record<Verdict, Command>> {
   const t = useMessages();
+  const say = useProblem();
   const { mailboxes } = useStatus();
   const reopen = useAction("reopenConversation");
   const { conversation, draft, content, editor, writing } = view;
   const here = { id: conversation.id, latestMessageId: conversation.latestMessageId };
-  const othersWait = openDrafts(conversation).some(({ id }) => id !== draft?.id) || conversation.request !== null;
+  // A forward leaves the customer as unanswered as they were.
+  const stillOwed = draft && isForwardByHand(draft) && (conversation.unanswered.length > 0 || conversation.handOver);
+  const othersWait =
+    openDrafts(conversation).some(({ id }) => id !== draft?.id) || Boolean(conversation.request || stillOwed);
 
   /** `act` gets the draft once all that was typed is saved. */
   function settle(
@@ -42,8 +50,10 @@ export function useVerdicts(
     if (view.uploads > 0) return toast(t("done.uploading"));
     if ((draft?.kind ?? "reply") === "reply" && !content.text.trim() && content.attachments.length === 0)
       return toast(t("done.empty"));
+    const [unfilled] = unfilledValues(view);
+    if (unfilled) return toast(say(unfilledValue(unfilled)).message);
     if (!inSight(text.current)) return;
-    const to = [draft?.to ?? conversation.address, ...content.cc].join(", ");
+    const to = recipientsOf({ ...content, to: content.to ?? conversation.address }).join(", ");
     const label = conversation.sample
       ? t("done.sample")
       : mailboxes?.some(({ id, paused }) => paused && id === conversation.mailboxId)

@@ -1,33 +1,34 @@
 "use client";
 
 import { PencilLine } from "lucide-react";
+import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { signatureToAdd } from "#engine/mail/own-signature.ts";
 import { useViewer } from "@/app/_client/index.ts";
-import { Badge, cn, Note, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, Button, cn, Note, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import type { Draft } from "../conversation.ts";
 import { useMessages as useInboxMessages } from "../messages.ts";
+import { DraftText } from "./composer.tsx";
 import { Cautions, Difference, Grounds, warningsIn } from "./draft-notes.tsx";
 import { mayEdit } from "./editable.ts";
 import { Envelope } from "./envelope.tsx";
-import { MarkedTextarea } from "./marked-textarea.tsx";
 import { useMessages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";
 import { Tools } from "./tools.tsx";
+import { useComposer } from "./use-composer.ts";
 
 export function DraftCard({ view, actions, text }: DraftProps) {
   const t = useMessages();
   const common = useInboxMessages();
-  const { conversation, draft, content, editor, dirty, problem } = view;
+  const { draft, dirty, problem } = view;
   const viewer = useViewer();
   const editable = viewer.can("draft") && mayEdit(view);
   const kind = draft?.kind ?? "reply";
-  const title =
-    draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person")
-      ? t(`kind.${kind}`)
-      : t("yours");
+  const proposed = draft && (draft.runId || draft.author.id !== viewer.id || draft.author.kind !== "person");
+  const title = draft?.answers === "" ? t("newMail") : proposed || kind !== "reply" ? t(`kind.${kind}`) : t("yours");
   const { open, ticked } = actions.requests;
   const warnings = warningsIn(view);
-  const signature = signatureToAdd(content.text, conversation.signature);
+  const marks = warnings.flatMap(({ quote }) => quote || []);
+  const composer = useComposer(view, text, editable, marks);
   const saved = dirty ? (problem ? t("unsaved") : t("saving")) : view.writing && draft && t("saved");
   return (
     <>
@@ -36,7 +37,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
       <section
         data-writing
         aria-label={title}
-        className="group/draft rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-2 has-[textarea:focus]:ring-accent/20"
+        className="group/draft rounded-xl border border-line-strong bg-raised shadow-card has-[[data-text]:focus]:border-accent has-[[data-text]:focus]:ring-2 has-[[data-text]:focus]:ring-accent/20"
       >
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1 px-4 pt-3 text-sm">
           <h3 className="font-semibold">{title}</h3>
@@ -50,31 +51,45 @@ export function DraftCard({ view, actions, text }: DraftProps) {
           <span className={cn("ml-auto text-xs", problem ? "text-danger" : "text-muted")}>{saved}</span>
         </div>
         <Envelope view={view} editable={editable} />
-        <MarkedTextarea
-          ref={text}
-          aria-label={t("text")}
-          placeholder={editable ? t(kind === "reply" ? "placeholder" : "coveringNote") : undefined}
-          value={content.text}
-          marks={warnings.flatMap(({ quote }) => quote || [])}
-          readOnly={!editable}
-          autoFocus={
-            editable && !dirty && (!draft || (draft.revision === 1 && draft.unfinished === "new" && !draft.text))
-          }
-          onChange={({ target }) => editor.change({ text: target.value })}
-          onKeyDown={({ key }) => key === "Escape" && !draft && !dirty && editor.write(false)}
-          className={kind === "webhook" ? "font-mono text-xs" : undefined}
-        />
-        {kind !== "webhook" && signature && (
-          <p className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 text-muted text-sm">{signature}</p>
+        <DraftText view={view} text={text} composer={composer} editable={editable} marks={marks} />
+        {kind !== "webhook" && <Signature view={view} editable={editable} />}
+        {draft && kind === "forward" && (
+          <p className="px-4 pb-3 text-muted text-xs">
+            {t(isForwardByHand(draft) ? "forwardQuotes" : "forwardCarries")}
+          </p>
         )}
-        {kind === "forward" && <p className="px-4 pb-3 text-muted text-xs">{t("forwardCarries")}</p>}
-        <Tools view={view} actions={actions} editable={editable} />
+        <Tools view={view} actions={actions} editable={editable} composer={composer} />
         <Cautions view={view} />
       </section>
       {!view.news && <ProblemNote problem={problem}> {t("keptHere")}</ProblemNote>}
       <Difference view={view} />
       {draft && <Grounds notes={draft.notes} />}
     </>
+  );
+}
+
+/** Whoever has a signature of their own can put it in place of the mailbox's, and back. */
+function Signature({ view, editable }: Pick<DraftProps, "view"> & { editable: boolean }) {
+  const t = useMessages();
+  const { conversation, draft, content, editor } = view;
+  const { signature: shared, ownSignature: own } = conversation;
+  const personal = content.signature === "mailbox" ? null : draft && !content.signature ? draft.signature : own;
+  const shown = signatureToAdd(content.text, personal ?? shared);
+  const other = personal !== null && personal === own ? "mailbox" : "own";
+  return (
+    <div className="flex items-end gap-2 pr-2 pb-3 pl-4 empty:hidden">
+      {shown && <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{shown}</p>}
+      {editable && own && (
+        <Button
+          variant="ghost"
+          size="sm"
+          className="ml-auto h-6 text-xs"
+          onClick={() => editor.change({ signature: other })}
+        >
+          {t(`sign.${other}`)}
+        </Button>
+      )}
+    </div>
   );
 }
 

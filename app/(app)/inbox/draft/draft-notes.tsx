@@ -1,7 +1,9 @@
 "use client";
 
 import { BookOpen, ChevronRight } from "lucide-react";
+import { recipientsOf } from "#core/outbox/envelope.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
+import { unfilledIn, unfilledValue } from "#engine/mail/placeholders.ts";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Note, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
@@ -10,10 +12,21 @@ import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 
 /** A warning about a piece of text goes once that text does. What is open has its own list. */
-export function warningsIn({ conversation, draft, content }: SteadyView) {
-  return (draft?.notes.warnings ?? [])
+export function warningsIn(view: SteadyView) {
+  const { conversation, draft, content } = view;
+  return [
+    ...unfilledValues(view).map((quote) => ({ ...unfilledValue(quote), quote })),
+    ...(draft?.notes.warnings ?? []),
+  ]
     .filter(({ quote }) => !quote || `${content.subject}\n${content.text}`.includes(quote))
     .filter((warning) => !leavesOpen(warning) || requestsIn(conversation).length === 0);
+}
+
+/** What a snippet could not fill in. The server would refuse it. */
+export function unfilledValues({ conversation, draft, content, dirty }: SteadyView): string[] {
+  if (draft?.kind === "webhook" || (draft?.author.kind === "flow" && !dirty)) return [];
+  const answered = conversation.messages.find(({ id }) => id === (draft?.answers ?? conversation.latestMessageId));
+  return [...new Set(unfilledIn(content, answered))];
 }
 
 /** What to check before approving. */
@@ -23,14 +36,20 @@ export function Cautions({ view }: { view: SteadyView }) {
   const format = useFormat();
   const warnings = warningsIn(view);
   // Text can be carried over from an earlier draft, and a reply quotes the thread, so any draft's look-up counts.
-  const lookedUp = conversation.drafts.some(({ origins }) => origins.includes("lookup"));
+  const lookedUp = [content, ...conversation.drafts].some(({ origins }) => origins?.includes("lookup"));
+  const { address } = conversation;
+  const everybody = recipientsOf({ ...content, to: content.to ?? address });
+  const others = draft?.kind === "webhook" ? [] : everybody.filter((one) => one !== address);
   return (
     <div className="flex flex-col gap-1.5 px-2 pb-2 empty:hidden">
-      {lookedUp && content.cc.length > 0 && (
-        <Note tone="warning" title={t("lookedUp", { to: conversation.address, others: format.list(content.cc) })} />
-      )}
-      {draft?.kind === "forward" && draft.origins.includes("lookup") && (
-        <Note tone="warning" title={t("forwardLookedUp", { address: conversation.address })} />
+      {lookedUp && others.length > 0 && (
+        <Note
+          tone="warning"
+          title={t(draft?.kind === "forward" ? "forwardLookedUp" : "lookedUp", {
+            to: address,
+            others: format.list(others),
+          })}
+        />
       )}
       {warnings.map((warning) => (
         <ProblemNote key={`${warning.message} ${warning.quote}`} tone="warning" problem={warning} />
@@ -46,11 +65,13 @@ export function Difference({ view: { conversation, draft, replaced, dirty } }: {
   const before =
     stored?.previous ?? (replaced?.id === draft?.id && replaced?.revision !== draft?.revision ? replaced : undefined);
   if (!draft || !before || dirty) return null;
-  const added = draft.cc.filter((address) => !before.cc.includes(address));
+  const added = recipientsOf(draft).filter((address) => !recipientsOf(before).includes(address));
   return (
     <section className="flex flex-col gap-1.5 rounded-lg border p-3 text-sm">
       <h3 className="font-medium text-muted">{t("difference", { name: draft.author.name })}</h3>
-      {added.length > 0 && <p className="font-medium text-warning">{t("addedCc", { addresses: added.join(", ") })}</p>}
+      {added.length > 0 && (
+        <p className="font-medium text-warning">{t("addedRecipients", { addresses: added.join(", ") })}</p>
+      )}
       {before.subject !== draft.subject && <p>{t("changedSubject", { subject: before.subject })}</p>}
       {before.attachments.join() !== draft.attachments.join() && (
         <p className="font-medium text-warning">{t("changedFiles")}</p>

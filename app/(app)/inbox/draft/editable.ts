@@ -8,9 +8,7 @@ export function mayWrite({ conversation, draft, writer }: SteadyView): boolean {
     ({ kind, status, sendAt }) =>
       kind === "reply" && ((status === "approved" && sendAt !== null) || status === "sending"),
   );
-  return (
-    conversation.address !== "" && conversation.latestMessageId !== undefined && !underWay && !conversation.request
-  );
+  return conversation.address !== "" && !underWay && !conversation.request;
 }
 
 /** A forward's covering note can be changed too. A webhook's body goes as the flow built it. */

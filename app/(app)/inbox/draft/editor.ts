@@ -2,7 +2,7 @@ import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { call, problemOf } from "@/app/_client/index.ts";
 import { type Conversation, type Draft, openDrafts, seen } from "../conversation.ts";
-import { type Content, contentOf, sameContent, type Unsaved, unsavedIn } from "./unsaved.ts";
+import { type Content, contentOf, sameContent, type Unsaved, type Upload, unsavedIn } from "./unsaved.ts";
 
 const SAVE_AFTER = 0.8 * SECOND;
 const RETRY_AFTER = 3 * SECOND;
@@ -17,10 +17,15 @@ interface EditorState {
   /** The person has begun a reply of their own. */
   writing: boolean;
   uploads: number;
+  uploaded: Upload[];
+  /** The words that `replace` put aside, for as long as nothing has been typed since. */
+  replacedText?: Wording;
   problem?: Problem;
   /** Typed for an earlier draft, and never saved. */
   leftover?: Content;
 }
+
+type Wording = Pick<Content, "text" | "formatted">;
 
 export type Editor = ReturnType<typeof createEditor>;
 
@@ -36,14 +41,15 @@ function createEditor(conversation: Conversation, viewerId: string) {
   const { id, latestMessageId } = conversation;
   const unsaved = unsavedIn(id, viewerId);
   const listeners = new Set<() => void>();
-  let state = startingState(openDrafts(conversation)[0], latestMessageId, unsaved.read());
+  let state = startingState(openDrafts(conversation, viewerId)[0], latestMessageId, unsaved.read());
   let timer: number | undefined;
   let running: Promise<Draft | undefined> | undefined;
 
   function set(change: Partial<EditorState>) {
     state = { ...state, ...change };
-    if (state.dirty) unsaved.write({ content: state.content, basis: basisOf(state.draft, latestMessageId) });
-    else unsaved.write(state.leftover && { content: state.leftover });
+    const { content, uploaded, leftover } = state;
+    if (state.dirty) unsaved.write({ content, uploaded, basis: basisOf(state.draft, latestMessageId) });
+    else unsaved.write(leftover && { content: leftover, uploaded });
     if (state.dirty || state.uploads > 0) working.set(id, editor);
     else working.delete(id);
     for (const listener of listeners) listener();
@@ -71,11 +77,10 @@ function createEditor(conversation: Conversation, viewerId: string) {
         const { content, draft } = state;
         const saved = draft
           ? await call("editDraft", { ...seen(draft), ...content, unfinished: true })
-          : await call("writeReply", { id, latestMessageId, text: content.text, unfinished: true });
-        const now = { ...state.content, subject: state.content.subject ?? saved.subject };
-        // A new reply is saved with its text alone, so its other parts may need one more round.
-        const dirty = draft ? state.content !== content : !sameContent(now, contentOf(saved));
-        set({ draft: saved, content: now, dirty, saving: false, problem: undefined });
+          : await call("writeReply", { id, latestMessageId, ...content, unfinished: true });
+        const { to = saved.to, subject = saved.subject } = state.content;
+        const dirty = state.content !== content;
+        set({ draft: saved, content: { ...state.content, to, subject }, dirty, saving: false, problem: undefined });
       }
       return state.draft;
     } catch (error) {
@@ -85,8 +90,12 @@ function createEditor(conversation: Conversation, viewerId: string) {
     }
   }
 
-  function change(part: Partial<Content>) {
-    set({ content: { ...state.content, ...part }, dirty: true, writing: true });
+  /** A `text` with no `formatted` is plain. `origins` add to those that there are. */
+  function change({ origins = [], ...part }: Partial<Content>, replacedText?: Wording) {
+    const reworded = part.text !== undefined;
+    const known = [...new Set([...(state.content.origins ?? []), ...origins])];
+    const content = { ...state.content, ...(reworded && { formatted: null }), ...part, origins: known };
+    set({ content, dirty: true, writing: true, ...(reworded && { replacedText }) });
     saveIn(SAVE_AFTER);
   }
 
@@ -99,7 +108,17 @@ function createEditor(conversation: Conversation, viewerId: string) {
       if (state.dirty) saveIn(SAVE_AFTER);
       return () => void listeners.delete(listener);
     },
-    change,
+    change: (part: Partial<Content>) => change(part),
+    /** Puts other words in place of the whole text, as one change that Ctrl+Z or `undoReplace` takes back. */
+    replace(words: Pick<Content, "text"> & Partial<Pick<Content, "formatted" | "origins">>) {
+      change(words, { text: state.content.text, formatted: state.content.formatted });
+    },
+    /** False if there is nothing to take back. */
+    undoReplace(): boolean {
+      const before = state.replacedText;
+      if (before) change(before);
+      return before !== undefined;
+    },
     flush,
     write: (writing = true) => set({ writing }),
     dropLeftover: () => set({ leftover: undefined }),
@@ -107,8 +126,8 @@ function createEditor(conversation: Conversation, viewerId: string) {
       set({ uploads: state.uploads + 1 });
       try {
         const stored = await call("uploadAttachment", { name: file.name, type: file.type }, { upload: file });
+        set({ uploaded: [...state.uploaded, stored] });
         change({ attachments: [...state.content.attachments, stored.id] });
-        return stored;
       } finally {
         set({ uploads: state.uploads - 1 });
       }
@@ -127,10 +146,14 @@ function startingState(
   latestMessageId: string | undefined,
   unsaved: Unsaved | undefined,
 ): EditorState {
-  const clean = { content: contentOf(draft), draft, dirty: false, saving: false, writing: false, uploads: 0 };
-  if (!unsaved || sameContent(unsaved.content, clean.content)) return clean;
-  if (unsaved.basis !== basisOf(draft, latestMessageId)) return { ...clean, leftover: unsaved.content };
-  return { ...clean, content: unsaved.content, dirty: true, writing: true };
+  const idle = { dirty: false, saving: false, writing: false, uploads: 0 };
+  const clean = { ...idle, content: contentOf(draft), draft, uploaded: unsaved?.uploaded ?? [] };
+  if (!unsaved) return clean;
+  // What an earlier version left in the browser lacks some parts.
+  const content = { ...contentOf(undefined), ...unsaved.content };
+  if (sameContent(content, clean.content)) return clean;
+  if (unsaved.basis !== basisOf(draft, latestMessageId)) return { ...clean, leftover: content };
+  return { ...clean, content, dirty: true, writing: true };
 }
 
 function basisOf(draft: Draft | undefined, latestMessageId: string | undefined): string {

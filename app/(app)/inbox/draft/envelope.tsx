@@ -1,10 +1,14 @@
 "use client";
 
-import { ReplyAll, X } from "lucide-react";
+import { Pencil, ReplyAll, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/app/_ui/index.ts";
+import { Button, IconButton } from "@/app/_ui/index.ts";
+import { addressesIn, oneAddressIn } from "../compose/recipient.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
+
+const COPIES = ["cc", "bcc"] as const;
+type Copies = (typeof COPIES)[number];
 
 const BARE_INPUT = "h-6 min-w-32 grow rounded-xs bg-transparent pointer-coarse:focus:text-lg";
 
@@ -12,14 +16,21 @@ const BARE_INPUT = "h-6 min-w-32 grow rounded-xs bg-transparent pointer-coarse:f
 export function Envelope({ view, editable }: { view: SteadyView; editable: boolean }) {
   const t = useMessages();
   const { conversation, draft, content, editor } = view;
-  const [addingCc, setAddingCc] = useState(false);
+  const [asked, ask] = useState<("to" | "cc" | "bcc")[]>([]);
   const kind = draft?.kind ?? "reply";
-  const to = draft?.to ?? conversation.address;
+  const to = content.to ?? conversation.address;
   const from = conversation.messages.find(({ id }) => id === conversation.latestMessageId)?.from?.address;
-  const mayCopy = editable && kind === "reply";
-  const left = conversation.others.filter((address) => !content.cc.includes(address));
-  const asked = conversation.otherReplyTo.filter((address) => left.includes(address));
-  const add = (addresses: string[]) => editor.change({ cc: [...new Set([...content.cc, ...addresses])] });
+  const answering = editable && kind === "reply";
+  const left = conversation.others.filter((address) => address !== to && !content.cc.includes(address));
+  const alsoAsked = conversation.otherReplyTo.filter((address) => left.includes(address));
+  const add = (addresses: string[], line: Copies = "cc") =>
+    editor.change({ [line]: [...new Set([...content[line], ...addresses])] });
+  const shown = (line: Copies) => asked.includes(line) || content[line].length > 0;
+  function readdress(typed: string) {
+    const address = oneAddressIn(typed);
+    if (address && address !== to) editor.change({ to: address });
+    ask(asked.filter((line) => line !== "to"));
+  }
   if (kind === "webhook")
     return (
       <dl className="border-b px-4 py-2 text-sm">
@@ -30,8 +41,23 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
     <dl className="border-b px-4 py-2 text-sm">
       <Line label={t("from")}>{conversation.replyFrom}</Line>
       <Line label={t("to")}>
-        <span className="grow basis-0 font-medium">{to}</span>
-        {mayCopy && left.length > 0 && (
+        {editable && asked.includes("to") ? (
+          <AddressInput label={t("to")} focused initial={to} onDone={readdress} />
+        ) : (
+          <span className="flex grow basis-0 items-center gap-1 font-medium max-sm:basis-40">
+            {to}
+            {editable && (
+              <IconButton
+                size="sm"
+                icon={Pencil}
+                label={t("changeTo")}
+                className="h-6 [&>svg]:size-3.5"
+                onClick={() => ask([...asked, "to"])}
+              />
+            )}
+          </span>
+        )}
+        {answering && left.length > 0 && (
           <Button
             variant="ghost"
             size="sm"
@@ -43,33 +69,35 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
             <span className="max-sm:sr-only">{t("replyAll")}</span>
           </Button>
         )}
-        {mayCopy && !addingCc && content.cc.length === 0 && (
-          <Button variant="ghost" size="sm" className="-mr-2 h-6" onClick={() => setAddingCc(true)}>
-            {t("cc")}
+        {COPIES.filter((line) => editable && !shown(line)).map((line) => (
+          <Button key={line} variant="ghost" size="sm" className="-mr-2 h-6" onClick={() => ask([...asked, line])}>
+            {t(line)}
           </Button>
-        )}
+        ))}
         {kind === "reply" && from && from !== to && (
-          <span className="basis-full text-warning text-xs">{t("notSender", { from })}</span>
+          <span className="basis-full text-warning text-xs">
+            {to === conversation.address ? t("notSender", { from }) : t("otherTo", { address: conversation.address })}
+          </span>
         )}
-        {mayCopy && asked.length > 0 && (
+        {answering && alsoAsked.length > 0 && (
           <span className="flex basis-full flex-wrap items-center gap-x-3.5 text-muted text-xs">
-            {t("alsoAsks", { addresses: asked.join(", ") })}
-            <Button variant="ghost" size="sm" className="-ml-2 h-6 text-accent text-xs" onClick={() => add(asked)}>
+            {t("alsoAsks", { addresses: alsoAsked.join(", ") })}
+            <Button variant="ghost" size="sm" className="-ml-2 h-6 text-accent text-xs" onClick={() => add(alsoAsked)}>
               {t("addAsked")}
             </Button>
           </span>
         )}
       </Line>
-      {(addingCc || content.cc.length > 0) && (
-        <Line label={t("cc")}>
-          {content.cc.map((address) => (
+      {COPIES.filter(shown).map((line) => (
+        <Line key={line} label={t(line)}>
+          {content[line].map((address) => (
             <span key={address} className="flex items-center rounded bg-sunken pl-1.5 font-medium">
               {address}
-              {mayCopy && (
+              {editable && (
                 <button
                   type="button"
                   aria-label={t("removeCc", { address })}
-                  onClick={() => editor.change({ cc: content.cc.filter((other) => other !== address) })}
+                  onClick={() => editor.change({ [line]: content[line].filter((other) => other !== address) })}
                   className="flex size-6 shrink-0 items-center justify-center text-muted hover:text-ink"
                 >
                   <X aria-hidden className="size-3" />
@@ -77,9 +105,15 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
               )}
             </span>
           ))}
-          {mayCopy && <AddressInput focused={addingCc} onAdd={add} />}
+          {editable && (
+            <AddressInput
+              label={t(line)}
+              focused={asked.includes(line)}
+              onDone={(typed) => typed.trim() && add(addressesIn(typed), line)}
+            />
+          )}
         </Line>
-      )}
+      ))}
       {content.subject !== undefined && (
         <Line label={t("subject")}>
           <input
@@ -105,18 +139,26 @@ function Line({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
+interface AddressInputProps {
+  label: string;
+  focused: boolean;
+  initial?: string;
+  onDone(typed: string): void;
+}
+
 /** What is typed becomes a recipient on Enter, on a comma, or when the focus leaves. */
-function AddressInput({ focused, onAdd }: { focused: boolean; onAdd(addresses: string[]): void }) {
+function AddressInput({ label, focused, initial, onDone }: AddressInputProps) {
   const t = useMessages();
   function commit(input: HTMLInputElement) {
-    // A pasted "Name <address>" is as good as a bare address.
-    const addresses = input.value.toLowerCase().match(/[^\s<>,;"]+@[^\s<>,;"]+/g) ?? input.value.match(/\S+/g);
-    if (addresses) onAdd(addresses);
+    const typed = input.value;
     input.value = "";
+    onDone(typed);
   }
   return (
     <input
-      aria-label={t("cc")}
+      aria-label={label}
+      defaultValue={initial}
+      onFocus={({ currentTarget }) => currentTarget.select()}
       placeholder={t("addCc")}
       inputMode="email"
       autoCapitalize="none"

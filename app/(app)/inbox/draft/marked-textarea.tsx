@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import { cn } from "@/app/_ui/index.ts";
 
-const BOX = "wrap-anywhere min-h-24 whitespace-pre-wrap px-4 py-3 pointer-coarse:text-lg";
+export const BOX = "wrap-anywhere min-h-24 whitespace-pre-wrap px-4 py-3 pointer-coarse:text-lg";
 
 /** A copy of the text lies under the field. It carries the marks, and makes the field as tall as its text. */
 export function MarkedTextarea({

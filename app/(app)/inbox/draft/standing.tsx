@@ -16,7 +16,7 @@ import { useMessages } from "./messages.ts";
 export interface DraftProps {
   view: SteadyView;
   actions: Actions;
-  text: RefObject<HTMLTextAreaElement | null>;
+  text: RefObject<HTMLElement | null>;
 }
 
 /** Where the conversation stands, and what there is to decide. */
@@ -31,7 +31,7 @@ export function Standing(props: DraftProps) {
     <>
       <ProblemNote problem={problem} />
       {/* It stays while the person writes, or the field would jump at the first save. */}
-      {!draft?.runId && handOver?.code !== problem?.code && !listed && (
+      {!draft?.runId && handOver?.code !== problem?.code && !listed && !(draft && handOver?.code === "mail-begun") && (
         <ProblemNote tone="accent" icon={UserRound} problem={handOver} />
       )}
       {halt?.type === "work" &&
@@ -47,7 +47,9 @@ export function Standing(props: DraftProps) {
         <Note icon={Hourglass} title={t("waitingUntil", { when: format.dateTime(halt.until) })} />
       )}
       <RequestList {...props} />
-      {props.actions.request && <RequestCard form={props.actions.request} first={props.text} />}
+      {props.actions.request && (
+        <RequestCard form={props.actions.request} first={props.text as RefObject<HTMLTextAreaElement | null>} />
+      )}
       {(draft || writing) && !props.actions.request && <DraftCard {...props} />}
       {leftover && (
         <Note
@@ -59,7 +61,11 @@ export function Standing(props: DraftProps) {
                 <Button
                   size="sm"
                   onClick={() => {
-                    editor.change({ ...leftover, subject: leftover.subject ?? draft?.subject });
+                    editor.change({
+                      ...leftover,
+                      to: leftover.to ?? draft?.to,
+                      subject: leftover.subject ?? draft?.subject,
+                    });
                     editor.dropLeftover();
                   }}
                 >

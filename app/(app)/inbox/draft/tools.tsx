@@ -1,32 +1,36 @@
 "use client";
 
 import { Paperclip, TextQuote, X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { Button, IconButton, Kbd, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { FileChip } from "../file-chip.tsx";
+import { StyleButtons } from "./composer.tsx";
 import { useMessages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";
+import type { Composer } from "./use-composer.ts";
 
-/** The draft's files, the buttons that add a file or a snippet, and the quicker ways to approve. */
-export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { editable: boolean }) {
+interface ToolsProps extends Omit<DraftProps, "text"> {
+  editable: boolean;
+  composer: Composer;
+}
+
+/** The draft's files, the buttons that format it or add a file or a snippet, and the quicker ways to approve. */
+export function Tools({ view, actions, editable, composer }: ToolsProps) {
   const t = useMessages();
   const showProblem = useProblemToast();
   const { conversation, draft, content, editor } = view;
   const chooser = useRef<HTMLInputElement>(null);
-  const [uploaded, setUploaded] = useState<typeof conversation.files>([]);
-  const known = [...conversation.files, ...uploaded];
-
-  async function attach(file: File) {
-    const stored = await editor.attach(file);
-    setUploaded((before) => [...before, stored]);
-  }
+  const known = [...conversation.files, ...view.uploaded];
 
   return (
     <div className="flex flex-wrap items-center gap-1.5 px-2.5 pb-2 empty:hidden">
       {editable && (
         <>
+          <span className="flex border-r pr-1.5">
+            <StyleButtons composer={composer} />
+          </span>
           <IconButton
             size="sm"
             icon={Paperclip}
@@ -41,7 +45,7 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
             multiple
             hidden
             onChange={({ target }) => {
-              for (const file of target.files ?? []) attach(file).catch(showProblem);
+              for (const file of target.files ?? []) editor.attach(file).catch(showProblem);
               target.value = "";
             }}
           />
@@ -64,7 +68,7 @@ export function Tools({ view, actions, editable }: Omit<DraftProps, "text"> & { 
           {actions.approve?.shortcut === KEYS.approve && (
             <span
               aria-hidden
-              className="invisible flex items-center gap-1.5 pr-1.5 text-muted text-xs group-has-[textarea:focus]/draft:visible max-md:hidden"
+              className="invisible flex items-center gap-1.5 pr-1.5 text-muted text-xs group-has-[[data-text]:focus]/draft:visible max-md:hidden"
             >
               <Kbd keys={KEYS.approveTyping} /> {actions.approve.label}
             </span>

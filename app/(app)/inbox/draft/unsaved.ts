@@ -1,26 +1,28 @@
-import type { Draft } from "../conversation.ts";
+import type { InputOf } from "@/app/_client/index.ts";
+import type { Conversation, Draft } from "../conversation.ts";
 
-/** All of a draft that a person can change. A new reply gets its subject from the server. */
-export type Content = Pick<Draft, "text" | "cc" | "attachments"> & { subject?: string };
+/** All of a draft that a person can change. A new reply gets its To and its subject from the server. */
+export type Content = Pick<Draft, "text" | "formatted" | "cc" | "bcc" | "attachments"> &
+  Pick<InputOf<"editDraft">, "to" | "subject" | "signature" | "origins">;
+
+export type Upload = Conversation["files"][number];
 
 export interface Unsaved {
   content: Content;
+  /** The server names only the files of a draft that it has taken. */
+  uploaded?: Upload[];
   /** Names what it was typed on top of. Without that it can only be offered, never restored unasked. */
   basis?: string;
 }
 
 export function contentOf(draft: Draft | undefined): Content {
-  return {
-    text: draft?.text ?? "",
-    cc: draft?.cc ?? [],
-    attachments: draft?.attachments ?? [],
-    subject: draft?.subject,
-  };
+  const { to, subject, cc = [], bcc = [], text = "", formatted = null, attachments = [] } = draft ?? {};
+  return { to, cc, bcc, subject, text, formatted, attachments };
 }
 
 export function sameContent(a: Content, b: Content): boolean {
-  const [first, second] = [a, b].map(({ text, cc, attachments, subject }) =>
-    JSON.stringify([text, cc, attachments, subject]),
+  const [first, second] = [a, b].map(({ to, cc, bcc, subject, text, formatted, attachments, signature }) =>
+    JSON.stringify([to, cc, bcc, subject, text, formatted, attachments, signature]),
   );
   return first === second;
 }

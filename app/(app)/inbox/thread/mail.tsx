@@ -60,8 +60,8 @@ export const Mail = memo(function Mail({ unfolded, ...body }: BodyProps & { unfo
           </span>
           {open && (
             <span className="wrap-anywhere block text-muted text-xs">
-              {[mail.to.length > 0 && t("to", listed(mail.to)), mail.cc.length > 0 && t("cc", listed(mail.cc))]
-                .filter(Boolean)
+              {(["to", "cc", "bcc"] as const)
+                .flatMap((line) => (mail[line].length > 0 ? t(line, listed(mail[line])) : []))
                 .join(" · ")}
             </span>
           )}

@@ -4,6 +4,7 @@ export const useMessages = messagesHook("inbox/thread", {
   earlier: "{count, plural, one {Show # earlier mail} other {Show # earlier mails}}",
   to: "to {addresses}",
   cc: "cc {addresses}",
+  bcc: "bcc {addresses}",
   showAll: "Show all of it",
   quoted: "Quoted text",
   formatted: "Formatted",

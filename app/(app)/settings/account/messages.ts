@@ -3,6 +3,9 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 export const useMessages = messagesHook("account", {
   title: "Your account",
   profile: "Profile",
+  signature: "Signature",
+  signatureHelp: "It goes under the mail that you write, in place of the mailbox’s. Leave it empty to use that one.",
+  saveSignature: "Save the signature",
   profileHelp: "Colleagues see this name beside what you write and approve.",
   renamed: "Name saved",
   passwordHelp: "Changing it signs you out on every other device.",

@@ -8,19 +8,21 @@ import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Button, Card, Dialog, Field, Input, Loading, Note, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
+import { Signature } from "./signature.tsx";
 import { Tokens } from "./tokens.tsx";
 import { TwoFactor } from "./two-factor.tsx";
 
 export function AccountScreen() {
   const t = useMessages();
   const common = useAccountMessages();
-  const { email, role } = useViewer();
+  const { email, role, can } = useViewer();
   const { data: account, problem, refetch } = useOperation("myAccount", {});
   const [changing, setChanging] = useState(false);
   return (
     <>
       <PageHeader title={t("title")} description={`${email} · ${common(`role.${role}`)}`} />
       <Profile />
+      {can("approve") && <Signature />}
       {!account && <Loading problem={problem} />}
       {account?.hasPassword === false && <Note>{t("noPassword")}</Note>}
       {account?.hasPassword && (

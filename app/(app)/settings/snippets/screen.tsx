@@ -87,6 +87,8 @@ export function SnippetsScreen() {
   );
 }
 
+const EXAMPLES = "{{ sender.name }}, {{ mail.subject }}, {{ me.name }}";
+
 interface SnippetDialogProps {
   /** As it was when the dialog opened. */
   snippet: Snippet;
@@ -117,7 +119,7 @@ function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
         <Field label={t("name")}>
           <Input name="name" required maxLength={100} defaultValue={snippet.name} />
         </Field>
-        <Field label={t("text")}>
+        <Field label={t("text")} hint={t("valuesHint", { values: EXAMPLES })}>
           <Textarea name="text" required rows={8} defaultValue={snippet.text} />
         </Field>
         <ProblemNote problem={save.problem} />
