@@ -57,6 +57,11 @@ test("a flow cannot call the flow that calls it, nor start with When called whil
   );
 });
 
+test("a mailbox cannot be given a flow that is made to be called", async () => {
+  const { app, id } = await withGreeting(flowOf({ start: { kind: "called", next: "tell" }, ...saying("Hi.").steps }));
+  await expect(app.call("setMailboxFlow", { id: app.mailboxId, flow: { id } })).rejects.toThrow("works only when");
+});
+
 test("a flow that is called cannot be deleted, and old versions of its callers outlive it", async () => {
   const { app, id, answer } = await withGreeting();
   const { published } = await app.call("getFlow", { id: app.flowId });
@@ -102,7 +107,7 @@ test("another mailbox's flow and its files cannot be called until it is shared, 
   await publish(greeting, attaching);
 
   expect((await call("flowResources", { id: petr.flowId })).flows).toEqual([]);
-  expect((await saveDraft(petr, calling({ id, version: 1 }))).definition).toEqual(calling({ id, version: 1 }));
+  await expect(saveDraft(petr, calling({ id, version: 1 }))).rejects.toThrow("does not exist, or you have no access");
   const { format: _, ...copy } = attaching;
   expect((await saveDraft(petr, calling(copy))).problems).toMatchObject([{ code: "file-missing", step: "Greet" }]);
 

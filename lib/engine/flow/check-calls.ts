@@ -1,7 +1,9 @@
+import { SortroomError } from "#platform/base/errors.ts";
 import { calledBy, drawnAt, flowsCalledIn } from "./calls.ts";
 import type { CheckedStep } from "./check.ts";
 import type { Resources } from "./check-resources.ts";
 import type { Flow } from "./flow.ts";
+import { outlinesOf } from "./outline.ts";
 import { type FlowProblem, flowProblem } from "./problems.ts";
 
 /** What only the installation knows about a flow's calls. */
@@ -37,4 +39,10 @@ export function onDrawnSteps(flow: Flow, problems: FlowProblem[], reached: Set<s
     unreached.add(step);
     return flowProblem("unreachable-step", step);
   });
+}
+
+/** Refuses a flow that only another flow can give mail to. */
+export function requireTakesMail(flow: Flow): void {
+  const [step] = [...outlinesOf(flow)].find(([, { kind }]) => kind.border) ?? [];
+  if (step !== undefined) throw new SortroomError("invalid", flowProblem("only-when-called", step));
 }

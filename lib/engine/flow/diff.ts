@@ -27,6 +27,8 @@ interface StepChange {
   step: string;
   /** Its earlier name, if it was renamed. */
   was?: string;
+  /** The call that it is inside. */
+  call?: string;
   kind: string;
   summary: Phrase;
   settings: SettingChange[];
@@ -54,7 +56,7 @@ export function diffFlows(earlier: Flow | undefined | null, after: Flow): FlowCh
 function changesInside(name: string, old: FlowStep | undefined, now: FlowStep | undefined): FlowChange[] {
   const [before, after] = [calledBy(old), calledBy(now)];
   return (after ? diffFlows(before && asFlow(before), asFlow(after)) : []).flatMap((change) =>
-    "step" in change ? { ...change, step: innerName(name, change.step) } : [],
+    "step" in change ? { ...change, step: innerName(name, change.step), call: name } : [],
   );
 }
 

@@ -1,5 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { createContext, type ReactNode, useContext, useMemo, useState } from "react";
+import { drawnAt } from "#engine/flow/calls.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { type OutputOf, problemOf, useOperation, useViewer } from "@/app/_client/index.ts";
@@ -40,7 +41,11 @@ function useEditorState(info: FlowInfo, gone: boolean) {
   const { data: resources } = useOperation("flowResources", { id }, { live: ["flows", "settings"] });
   const check = useMemo(() => checkFlow(flow, resources), [flow, resources]);
   const [copied, setCopied] = useState<Fragment>();
-  const [chosen, select] = useState(useSearchParams().getAll("step"));
+  const [chosen, select] = useState(
+    useSearchParams()
+      .getAll("step")
+      .map((name) => drawnAt(flow, name).step),
+  );
   const selected = useMemo(() => chosen.filter((name) => stepNamed(flow, name)), [chosen, flow]);
 
   // Whoever is typing in a step that clashes goes on in their own copy of it.

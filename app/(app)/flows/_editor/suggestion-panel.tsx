@@ -12,7 +12,7 @@ import { useMessages } from "./messages.ts";
 import { Panel } from "./panel.tsx";
 import type { Said, ToolProps } from "./view.ts";
 
-const stepOfChange = (change: FlowChange) => ("step" in change ? change.step : NAME_AND_START);
+const stepOfChange = (change: FlowChange) => ("step" in change ? (change.call ?? change.step) : NAME_AND_START);
 const isSuggesting = ({ kind, kept }: FlowInfo["editors"][string][number]) => kind === "assistant" && !kept;
 
 /** The steps with an assistant's change that nobody has kept yet, those where it had the last word, and those that are its alone. */

@@ -7,6 +7,7 @@ import type { Flow, FlowStep } from "#engine/flow/flow.ts";
 import { same } from "#engine/flow/merge.ts";
 import { asRecord } from "#engine/flow/settings.ts";
 import { type CalledFlow, call as callKind, copyOf } from "#engine/steps/call.ts";
+import { notFound } from "#platform/base/errors.ts";
 import { createDraftFlow, currentDraft, publishedDefinition } from "../flow-drafts.ts";
 import { publishFlow } from "../publish.ts";
 import { flowDrafts } from "../schema.ts";
@@ -89,8 +90,8 @@ async function withTrueCalls(call: Call, definition: Flow, id: string | undefine
     const { id: calledId, version, ...held } = asRecord(step.flow);
     if (typeof calledId !== "string" || known.some((copy) => same(copy, step.flow))) continue;
     const stored = await readableCopy(call, calledId, version);
-    if (held.steps === undefined) steps[name] = stored ? { ...step, flow: stored } : step;
-    else if (!same(stored, step.flow)) steps[name] = { ...step, flow: held };
+    if (held.steps === undefined && !stored) throw notFound("flow version");
+    steps[name] = { ...step, flow: held.steps === undefined || same(stored, step.flow) ? stored : held };
   }
   return { ...definition, steps };
 }

@@ -12,6 +12,8 @@ import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
 import { byId, defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
+import { requireTakesMail } from "#engine/flow/check-calls.ts";
+import { publishedDefinition } from "#features/flows/flow-drafts.ts";
 import { rehomeFlows, requireFlow } from "#features/flows/operations/access.ts";
 import { createFlow } from "#features/flows/publish.ts";
 import { STARTERS, starterFlow } from "#features/flows/starters.ts";
@@ -133,6 +135,8 @@ export const setMailboxFlow = defineOperation({
         ("id" in flow
           ? (await requireFlow(call, flow.id)).id
           : await createFlow(store, starterFlow(flow.starter, flow.language), author));
+      const published = flowId && (await publishedDefinition(store, flowId));
+      if (published) requireTakesMail(published);
       await change(store, id, { flowId });
       await rehomeFlows(store, id, [before.flowId, flowId]);
       await store.publish("flows");
