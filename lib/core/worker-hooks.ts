@@ -5,6 +5,7 @@ import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
 import { mailsById } from "#core/conversations/rows.ts";
 import { undoableUntil } from "#core/conversations/undo.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
+import { filesPort } from "#core/outbox/answer-files.ts";
 import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { drafts } from "#core/outbox/schema.ts";
@@ -23,6 +24,7 @@ export function coreHooks(features: WorkerHooks[]): WorkerHooks {
     ports: (store, scope) => ({
       wroteBefore: (mails, time) => wroteBefore(store, scope, mails, time),
       conversation: conversationPort(store, scope),
+      keepFiles: filesPort(store, scope),
     }),
     jobs: (store, portsFor) => [
       runJob.handledBy((job) => continueRun(store, job, portsFor)),
@@ -38,7 +40,7 @@ export function coreHooks(features: WorkerHooks[]): WorkerHooks {
 async function followUp(store: Store, draftId: string, portsFor: PortsFor, features: WorkerHooks[]) {
   const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
   if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
-    await continueAfterDelivery(store, draft.runId, draft.step, portsFor);
+    await continueAfterDelivery(store, draft, portsFor);
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
   const until = draft.status === "rejected" && (await undoableUntil(store, draft));
   if (until) return draftSettled.enqueue(store, { draftId }, until + 1);

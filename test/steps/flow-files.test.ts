@@ -74,7 +74,7 @@ test("an automatic step that could get a model's text is pointed out", () => {
 test.each([
   { kind: "forward", to: "{{ sender.address }}" },
   { kind: "forward", to: "a@example.com, b@example.com" },
-  { kind: "webhook", url: "https://example.com/{{ mail.subject }}" },
+  { kind: "webhook", url: "https://{{ mail.subject }}/hook" },
   { kind: "lookup", source: "http", url: "https://{{ mail.subject }}/x" },
   { kind: "lookup", source: "http", url: "https://example.com{{ mail.subject }}" },
   { kind: "lookup", source: "http", url: "https://example.com/{{ mail.subject | raw }}" },

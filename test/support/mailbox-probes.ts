@@ -1,4 +1,5 @@
 import { flowOf } from "./app.ts";
+import { DEAD_PORT } from "./dead-port.ts";
 import { DANA, MARK } from "./two-mailboxes.ts";
 
 /** Names a thing of theirs, so it must be refused. An administrator's same call must find the thing. */
@@ -128,6 +129,8 @@ export function operationProbes(ours, theirs) {
     flowResources: [at(flow), near(), near(own)],
     listTrialMails: [at(flow), near(own)],
     tryFlow: trials(),
+    previewRequest: [at({ ...flow, step: { kind: "webhook", url: `http://127.0.0.1:${DEAD_PORT}` } })],
+    testRequest: [at({ ...flow, step: { kind: "webhook", url: `http://127.0.0.1:${DEAD_PORT}` } })],
     previewTemplate: trials({ step: "answer", template: "{{ order.status }} {{ mail.subject }}" }),
     createCalledFlow: [at({ ...flow, definition }), near({ ...own, definition: attaching })],
     createFlow: [

@@ -1,4 +1,5 @@
 import { and, desc, eq } from "drizzle-orm";
+import { confirmableFrom, confirmed } from "#core/outbox/confirm-change.ts";
 import { decide, type Edit, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
 import { draftByHand } from "#core/outbox/draft-by-hand.ts";
 import { isForwardByHand } from "#core/outbox/envelope.ts";
@@ -13,7 +14,7 @@ import { isSortroomError, type Problem, SortroomError } from "#platform/base/err
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
-import { conversationById, mailboxById, mailsById, runById, runsById } from "./rows.ts";
+import { conversationById, draftById, mailboxById, mailsById, runById, runsById } from "./rows.ts";
 import { type Conversation, messages } from "./schema.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
@@ -108,9 +109,13 @@ export function rejectProposal(store: Store, seen: Seen, by: Author): Promise<Dr
 }
 
 /** Records that a send whose outcome was unknown did arrive. */
-export function markSent(store: Store, seen: Seen): Promise<void> {
+export function markSent(store: Store, seen: Seen & { answer?: Record<string, string> }, by: Author): Promise<void> {
   return store.transaction(async () => {
-    const draft = await decide(store, seen, ["unknown"], () => ({ problem: null }));
+    const from = confirmableFrom(await draftById(store, seen.id));
+    const draft = await decide(store, seen, from, async (one) => ({
+      ...(await confirmed(store, one, by, seen.answer)),
+      problem: null,
+    }));
     const letter = await letterOf(store, draft);
     await recordOutcomes(store, draft.mailboxId, [{ draft, letter, outcome: { status: "sent" } }]);
   });

@@ -213,7 +213,7 @@ export const heldDecisions = table("held_decisions", {
 });
 
 export type FinalDecision =
-  | { type: "mark-sent"; id: string; revision: number }
+  | { type: "mark-sent"; id: string; revision: number; answer?: Record<string, string> }
   | { type: "call"; id: string; approve: boolean; input?: Record<string, unknown>; note?: string }
   | { type: "answer"; id: string; answer: string };
 

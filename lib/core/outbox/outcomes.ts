@@ -127,7 +127,10 @@ async function recordFailure(store: Store, draft: Draft, { status, problem }: Ex
       : {
           status: overtaken ? "stale" : again ? "approved" : "failed",
           sentAt: null,
-          sendAt: Date.now() + backOff(draft.attempts, 2 * SECOND, 10 * MINUTE),
+          sendAt: Math.max(
+            Date.now() + backOff(draft.attempts, 2 * SECOND, 10 * MINUTE),
+            Number(problem.values?.retryAt ?? 0),
+          ),
         };
   const changed = await store.db
     .update(drafts)

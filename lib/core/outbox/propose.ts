@@ -7,6 +7,7 @@ import type { Proposal, Rung } from "#engine/steps/step.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
+import { withoutRepeating } from "./changes.ts";
 import { inRestoreGap } from "./restore-gap.ts";
 import { type Draft, drafts } from "./schema.ts";
 import { wakeSenders } from "./wake.ts";
@@ -71,6 +72,8 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
       author,
     };
   });
+  for (const [at, row] of rows.entries())
+    if (row.notes.change) rows[at] = await withoutRepeating(store, row, rows.slice(0, at));
   await store.insertAll(drafts, rows);
   await wakeSenders(
     store,

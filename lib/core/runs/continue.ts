@@ -1,5 +1,7 @@
 import { conversationById, mailboxById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
+import type { Draft } from "#core/outbox/schema.ts";
 import { runStep } from "#engine/flow/advance.ts";
+import { newsOfDelivery } from "#engine/flow/answers.ts";
 import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
 import { conflict, notFound } from "#platform/base/errors.ts";
@@ -39,14 +41,13 @@ export async function continueRun(
 /** Goes on after the run's draft has been sent. */
 export async function continueAfterDelivery(
   store: Store,
-  runId: string,
-  step: string | null,
+  { runId, step, ...sent }: Pick<Draft, "runId" | "step" | "notes" | "origins">,
   portsFor: PortsFor,
 ): Promise<void> {
-  const run = (await runsById(store, [runId])).get(runId);
+  const [run] = (await runsById(store, runId ? [runId] : [])).values();
   // The step tells this delivery from a later one, should the job be repeated.
   if (run?.status !== "waiting" || run.halt.type !== "delivery" || awaitedStep(run.state) !== step) return;
-  await settleStep(store, run, await subjectOf(store, run, portsFor), { type: "delivered" });
+  await settleStep(store, run, await subjectOf(store, run, portsFor), newsOfDelivery(sent));
 }
 
 /** Has the current step work again, now that a person has decided what it asked. Store the decision in the same transaction. */

@@ -1,3 +1,4 @@
+import type { FieldType } from "#engine/steps/answer.ts";
 import { formOf, settingsIn, type Widget } from "#engine/steps/form.ts";
 import type { Origin, Provided } from "#engine/steps/step.ts";
 import { BUILT_IN } from "#engine/steps/variables.ts";
@@ -40,6 +41,7 @@ export interface OfferedVariable {
   origin: Origin;
   /** A table's column, as the file names it. */
   title?: string;
+  type?: FieldType;
   /** It has fields that are known only once a server answers. */
   open?: true;
 }
@@ -49,7 +51,9 @@ export function variablesAt(step: string, start: string, steps: Steps, resources
   const offered = [...(providedAt(start, steps).get(step) ?? BUILT_IN)].flatMap((one): OfferedVariable[] => {
     const { name, origin } = one;
     const fields = fieldsOf(one, resources);
-    if (fields === "any") return [{ path: name, origin, open: true }];
+    const { "": type, ...known } = one.types ?? {};
+    const tested = Object.entries(known).map(([path, type]) => ({ path: `${name}.${path}`, origin, type }));
+    if (fields === "any") return [...tested, { path: name, origin, type, open: true }];
     return fields?.map(({ key, title }) => ({ path: `${name}.${key}`, origin, title })) ?? [{ path: name, origin }];
   });
   return [...new Map(offered.map((one) => [one.path, one])).values()];

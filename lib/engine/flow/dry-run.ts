@@ -2,6 +2,7 @@ import type { Decision } from "#engine/decision/decide.ts";
 import type { MailboxAction, Proposal } from "#engine/steps/step.ts";
 import type { Triage } from "#engine/steps/triage.ts";
 import { advance, type RunInput, runStep, startState } from "./advance.ts";
+import { newsOfDryDelivery } from "./answers.ts";
 import type { CompiledFlow } from "./compile.ts";
 import { decisionOf } from "./decision.ts";
 import { colleagueForward, type Facts, release } from "./holds.ts";
@@ -47,7 +48,10 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
       proposals.push(released);
       facts = afterSending(released, facts);
     }
-    news = await newsAtOnce(flow, state, { ...input, facts });
+    news =
+      phaseOf(state) === "delivering"
+        ? newsOfDryDelivery(proposals.at(-1), input.now)
+        : await newsAtOnce(flow, state, { ...input, facts });
   } while (news);
   const halt = haltOf(state);
   const reached = outcomeOf(halt, proposals);
@@ -65,9 +69,9 @@ export async function dryRun(flow: CompiledFlow, input: DryInput, waiting?: DryR
   };
 }
 
-/** A dry run waits for neither the mail server nor a service that is down. */
+/** A dry run does not wait for a service that is down. */
 async function newsAtOnce(flow: CompiledFlow, at: RunState, input: RunInput): Promise<News | undefined> {
-  if (phaseOf(at) !== "working") return phaseOf(at) === "delivering" ? { type: "delivered" } : undefined;
+  if (phaseOf(at) !== "working") return undefined;
   const news = await runStep(flow, at, input, "work");
   return news.type === "failed" ? { ...news, type: "handedOver" } : news;
 }

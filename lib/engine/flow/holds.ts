@@ -47,7 +47,8 @@ export type Sends = Record<"toAddress" | "perAddress" | "thisHour" | "perHour", 
 /** The policy for live and dry runs alike: whom a proposal goes to, and whether by itself. */
 export function release(proposal: Proposal, mail: Mail, facts: Facts) {
   const wanted = proposal.automatic;
-  const hold = warningFor(facts) ?? (wanted ? holdFor(proposal, mail, facts) : undefined);
+  const hold =
+    warningFor(facts) ?? doubtOf(proposal, mail, facts) ?? (wanted ? holdFor(proposal, mail, facts) : undefined);
   const automatic = wanted && !hold;
   if (proposal.kind === "reply") {
     const subject = replySubject(wanted ? harmlessSubject(mail.subject) : mail.subject);
@@ -64,6 +65,24 @@ function warningFor({ rolledBack, writtenSince, restored }: Facts): Problem | un
   return restored ? RESTORED : undefined;
 }
 
+/** A request that changes something must be the customer's own wish, about their own things. This too warns its approver. */
+function doubtOf({ notes }: Proposal, mail: Mail, facts: Facts): Problem | undefined {
+  if (!notes?.change) return undefined;
+  if (asksForAnother(mail, facts))
+    return hold(
+      "hold-not-their-mail",
+      "The mail came from another address than the customer's that it names for replies.",
+      "Check that the customer wants this before you approve.",
+    );
+  return mail.dmarc === "fail" ? FORGED : notes.change.doubt;
+}
+
+function asksForAnother({ from, replyTo }: Mail, { forms }: Facts): boolean {
+  return replyTo?.address !== (from?.address ?? "") && !forms?.includes(from?.address ?? "");
+}
+
+const FORGED = hold("hold-dmarc", "The sender's address may be forged: DMARC failed.");
+
 function hold(code: string, message: string, remedy = "Read it, then approve or edit it."): Problem {
   return { code, message, remedy };
 }
@@ -79,22 +98,22 @@ function holdFor(proposal: Proposal, mail: Mail, facts: Facts): Problem | undefi
   return (proposal.kind === "reply" && holdForReply(proposal, mail, facts)) || (facts.sends && pastCap(facts.sends));
 }
 
-function holdForReply({ echoes }: Proposal, mail: Mail, { forms, unanswered }: Facts): Problem | undefined {
-  const [from, address] = [mail.from?.address ?? "", mail.replyTo?.address ?? ""];
-  if (mail.replyTo?.address !== from && !forms?.includes(from))
+function holdForReply({ echoes }: Proposal, mail: Mail, facts: Facts): Problem | undefined {
+  const address = mail.replyTo?.address ?? "";
+  if (asksForAnother(mail, facts))
     return hold("hold-reply-to", "The reply would go to another address than the mail came from.");
   if (isNoReply(address))
     return hold(
       "hold-no-reply",
       "The reply would go to an address that nobody reads, and not to the person who wrote.",
     );
-  if (mail.dmarc === "fail") return hold("hold-dmarc", "The sender's address may be forged: DMARC failed.");
+  if (mail.dmarc === "fail") return FORGED;
   // The recipient's own address, which also stands in for a missing name, tells them nothing new.
   const own = [address, address.split("@")[0]];
   const risky = (value: string) => !own.includes(value) && (value.length > LONGEST_ECHO || LINK_OR_BREAK.test(value));
   if (echoes?.some(risky)) return hold("hold-echo", "It repeats a long value or a link from the mail.");
   // A template answers one question, and would close the others unseen.
-  return unanswered > 1 ? SEVERAL : undefined;
+  return facts.unanswered > 1 ? SEVERAL : undefined;
 }
 
 export function pastCap({ toAddress, perAddress, thisHour, perHour }: Sends): Problem | undefined {

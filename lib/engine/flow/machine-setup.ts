@@ -45,6 +45,18 @@ const lastOutcome = ({ trace }: RunContext) => trace.at(-1)?.outcome;
 const isAutomated = ({ mail }: RunEvent) => Boolean(mail.automated);
 const isReply = (event: RunEvent) => event.type === "proposed" && event.propose.kind === "reply";
 
+/** A request with other values is another request, though one step makes both. */
+function doneByAnother(context: RunContext, { detail }: RunEvent, step: string) {
+  const own = new Set(ownTrace(context));
+  return context.trace.find(
+    (entry) =>
+      entry.step === step &&
+      entry.outcome !== undefined &&
+      !own.has(entry) &&
+      entry.detail?.request === detail?.request,
+  );
+}
+
 /** A transition returns these, and its caller stores or shows them. */
 const effects = {
   propose: (_: unknown, _proposal: Proposal & { step: string; rung: Rung }) => {},
@@ -81,9 +93,7 @@ export const run = setup({
     joinsTexts: ({ context }) => joinsTexts(context),
     /** Two branches can meet in one forward or webhook. */
     isDoneAlready: ({ context, event }, step: string) => {
-      const own = new Set(ownTrace(context));
-      const met = context.trace.some((entry) => entry.step === step && entry.outcome !== undefined && !own.has(entry));
-      return met && !(isReply(event) && joinsTexts(context));
+      return doneByAnother(context, event, step) !== undefined && !(isReply(event) && joinsTexts(context));
     },
     wantsAgent: ({ context }) =>
       isRoundWorked(context) && !hasReplied(context) && !takeOverOf(context) && decisionIn(context)?.route === "agent",
@@ -133,9 +143,24 @@ export const run = setup({
       const at = Math.max(now + backOff(attempts, 2 * SECOND, 5 * MINUTE), Number(problem.values?.retryAt ?? 0));
       return { retry: { problem, attempts: attempts + 1, at } };
     }),
-    passOver: raise(({ event }) => {
+    passOver: raise(({ context, event }, step: string) => {
       assertEvent(event, "proposed");
-      return { ...event, type: "finished", detail: { doneAlready: true } };
+      return {
+        ...event,
+        type: "finished",
+        set: doneByAnother(context, event, step)?.set,
+        detail: { doneAlready: true },
+      };
+    }),
+    /** An answer that may be about somebody else reaches the sender only through a person. */
+    keepAnswer: assign(({ context: { trace, variables, askFirst }, event: { set, detail } }) => {
+      const entry = trace.at(-1);
+      if (!set || !entry) return {};
+      return {
+        trace: trace.with(-1, { ...entry, set, detail: { ...entry.detail, ...detail } }),
+        variables: { ...variables, ...set },
+        askFirst: askFirst || Object.values(set).some(({ unowned }) => unowned) || undefined,
+      };
     }),
     endWait: raise(({ context: { wait }, event }) => {
       assertEvent(event, ["timer", "answered"]);

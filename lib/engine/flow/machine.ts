@@ -26,7 +26,7 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
     initial: stateKey(start),
     states: {
       ...Object.fromEntries(
-        [...steps].map(([name, step]) => [stateKey(name), stepState(name, step, ids, way.steps.has(name))]),
+        [...steps.keys()].map((name) => [stateKey(name), stepState(name, steps, ids, way.steps.has(name))]),
       ),
       sorted: {
         id: "sorted",

@@ -1,4 +1,5 @@
 import type { StepContext, Variables } from "#engine/steps/step.ts";
+import { standIn } from "./answers.ts";
 import { expanded } from "./calls.ts";
 import { type CheckedStep, checkFlow } from "./check.ts";
 import type { DryInput } from "./dry-run.ts";
@@ -25,8 +26,11 @@ export async function contextAt(flow: Flow, step: string, runInput: DryInput): P
     const { kind, settings } = steps.get(name) ?? {};
     const [, category] = /^category:(.*)/s.exec(outcome) ?? [];
     if (category) variables.category = { value: category, origin: "template" };
-    else if (settings && kind?.provides)
+    else if (settings && kind?.provides) {
       Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
+      for (const { name, origin, fields, types } of kind.provides(settings))
+        if (fields === "any" && types) variables[name] ??= { value: standIn(name, types, context.now), origin };
+    }
   }
   return context;
 }

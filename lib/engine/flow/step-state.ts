@@ -1,6 +1,7 @@
 import { and, or } from "xstate";
 import { markedFor } from "#engine/decision/explain.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import { withNeeds } from "./answers.ts";
 import type { CheckedStep } from "./check.ts";
 import { readingIn } from "./decision.ts";
 import { TEMPLATE_REPEATED } from "./holds.ts";
@@ -11,12 +12,20 @@ import { currentTask, type Ending } from "./tasks.ts";
 type Proposing = { context: RunContext; event: RunEvent & { type: "proposed" } };
 
 /** One step's state. Wherever its branch ends, the run goes back to `deciding`. */
-export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<string, string>, leadsToAgent: boolean) {
+export function stepState(
+  step: string,
+  steps: Map<string, CheckedStep>,
+  ids: Map<string, string>,
+  leadsToAgent: boolean,
+) {
+  const checked = steps.get(step) as CheckedStep;
+  const { kind, exits } = checked;
   const own = (phase: string) => `#${ids.get(step)}.${phase}`;
   const record = { type: "record", params: { step, kind: kind.kind } } as const;
   const finish = [record, act] as const;
   const proposal = ({ context, event }: Proposing) => ({
     ...event.propose,
+    notes: withNeeds(event.propose, checked, steps),
     automatic: event.propose.automatic && !context.askFirst,
     ...(kind.answers && currentTask(context)?.role === "request" && markedFor(readingIn(context).aside, event.propose)),
     step,
@@ -79,7 +88,14 @@ export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<s
         entry: "schedule",
         on: { timer: { actions: "endWait" }, answered: { actions: ["dropOtherSequels", "endWait"] } },
       },
-      delivering: { on: { delivered: [...onwards, { target: "#deciding", actions: endTask }] } },
+      delivering: {
+        on: {
+          delivered: [
+            ...onwards.map((exit) => ({ ...exit, actions: "keepAnswer" as const })),
+            { target: "#deciding", actions: ["keepAnswer", endTask] },
+          ],
+        },
+      },
     },
     on: {
       finished: [
@@ -93,7 +109,7 @@ export function stepState(step: string, { kind, exits }: CheckedStep, ids: Map<s
         })),
       ],
       proposed: [
-        { guard: { type: "isDoneAlready", params: step }, actions: "passOver" },
+        { guard: { type: "isDoneAlready", params: step }, actions: { type: "passOver", params: step } },
         { guard: "hasNobodyToAnswer", target: "#deciding", actions: [record, because(NOBODY_TO_ANSWER), endTask] },
         {
           guard: "repeatsTemplate",

@@ -20,6 +20,10 @@ export function rowsIn(answer: unknown, resultField = ""): Row[] {
     .filter((row): row is Row => isObject(row) && Object.keys(row).length > 0);
 }
 
+/** The part of an answer at a path, whatever it is. */
+export const answerAt = (answer: unknown, resultField = "") =>
+  valueAt(answer, resultField ? resultField.split(".") : []);
+
 const CONNECTION = ["nodes", "edges", "pageInfo", "totalCount", "__typename"];
 
 /** A GraphQL connection stands for its nodes. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isObject } from "#platform/base/json.ts";
+import { isObject, leavesOf } from "#platform/base/json.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { VALUE_NAME } from "./variables.ts";
 
@@ -26,6 +26,11 @@ export type Widget =
   /** A table's name, and a column of the table that the step names. */
   | "table"
   | "column"
+  /** A field of the rows that the step finds. */
+  | "row-field"
+  /** A request's JSON, whose strings are templates, and the fields of its answer, which a test fills in. */
+  | "body"
+  | "request-test"
   /** A stored secret's name. */
   | "secret"
   /** Tool servers, or single tools as `server/tool`. */
@@ -52,6 +57,8 @@ export interface FieldMeta {
   headings?: Record<string, string>;
   /** Its label stands beside it. */
   inline?: true;
+  /** Another setting has taken its place, so it shows only in a step that has it. */
+  onlyIfSet?: true;
   /** Show it only while a setting beside it has one of these values. */
   showIf?: { key: string; is: unknown[] };
   /** Offer only these options while the setting beside it named `key` has that value. */
@@ -118,6 +125,8 @@ export function settingsIn(
   return fields.flatMap(({ key, widget, fields: inner, item, showIf }) => {
     const value = settings[key];
     if (showIf && !showIf.is.includes(settings[showIf.key])) return [];
+    if (widget === "body")
+      return leavesOf(value, [key]).map(([path, leaf]) => ({ path, widget: "short-template" as const, value: leaf }));
     const within = (one: unknown, path: (string | number)[]) =>
       inner
         ? settingsIn(inner, one).map((found) => ({ ...found, path: [...path, ...found.path] }))

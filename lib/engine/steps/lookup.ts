@@ -1,19 +1,27 @@
 import icon from "@lucide/icons/icons/table-2";
 import { z } from "zod";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { isGraphQl, mutates } from "#platform/base/graphql.ts";
 import { phrase } from "#platform/base/phrase.ts";
+import { answerFields, asListOf } from "./answer-fields.ts";
 import { nextStep, secretName } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
+import { variableOf } from "./found-rows.ts";
+import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
+import { ownershipOf } from "./ownership.ts";
 import type { Row } from "./ports.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
-import { fillUrl, inventedKey, slotsIn, urlWithValues } from "./url.ts";
+import { filledUrl, inventedKey, slotsIn, urlWithValues } from "./url.ts";
 import { readVariable, variableName } from "./variables.ts";
+import { withValues } from "./with-values.ts";
 
 const SOURCES = { table: "A table", http: "A web address" };
 const ACCESS = {
   sender: "Only the customer it belongs to",
   public: "Anyone who writes in",
 };
+const METHODS = { GET: "Its address alone (GET)", POST: "JSON or GraphQL (POST)" };
+const KEEP = { one: "One row", list: "The whole list" };
 const forTable = { key: "source", is: ["table"] };
 const forHttp = { key: "source", is: ["http"] };
 
@@ -31,11 +39,23 @@ const settings = z
     url: field(urlWithValues.optional(), {
       widget: "short-template",
       label: "Web address",
-      help: "It is read with GET and must answer in JSON.",
+      help: "It must answer in JSON, and asking it must change nothing.",
       placeholder: "https://shop.example/api/orders/{{ order_number }}",
       showIf: forHttp,
     }),
     secret: field(secretName, { widget: "secret", label: "Secret", showIf: forHttp }),
+    method: field(choiceOf(METHODS).default("GET"), {
+      widget: "choice",
+      label: "Ask with",
+      options: METHODS,
+      showIf: forHttp,
+    }),
+    body: field(jsonBody.optional(), {
+      widget: "body",
+      label: "What to send",
+      showIf: { key: "method", is: ["POST"] },
+    }),
+    answerFields: answerFields(forHttp),
     resultField: field(z.string().optional(), {
       widget: "text",
       label: "Part of the answer",
@@ -50,10 +70,16 @@ const settings = z
       showIf: forHttp,
     }),
     addressField: field(z.string().min(1).default("email"), {
-      widget: "text",
+      widget: "row-field",
       label: "Field with the customer's address",
       help: "Unless the answer is for anyone, it counts only when this field holds the address that the reply goes to.",
       showIf: forHttp,
+    }),
+    keep: field(choiceOf(KEEP).default("one"), { widget: "choice", label: "Keep", options: KEEP }),
+    newestBy: field(z.string().min(1).optional(), {
+      widget: "row-field",
+      label: "Tell the newest by",
+      help: "A date or a number. Without it, later steps can use only what several rows agree on.",
     }),
     as: field(variableName.default("row"), {
       widget: "text",
@@ -63,9 +89,17 @@ const settings = z
     next: nextStep,
     notFound: nextStep,
   })
-  .superRefine(({ source, table, column, key, url }, check) => {
+  .superRefine(({ source, table, column, key, url, method, body }, check) => {
     const needed = source === "http" ? { url } : column || key ? { table, column, key } : { table };
     for (const [name, value] of Object.entries(needed)) if (!value) check.addIssue({ code: "custom", path: [name] });
+    if (body && method !== "POST") check.addIssue({ code: "custom", path: ["method"], message: "A body needs POST" });
+    // A look-up runs in every try, and again after any failure.
+    if (isGraphQl(body?.query) && mutates(body.query))
+      check.addIssue({
+        code: "custom",
+        path: ["body"],
+        message: "A look-up only reads; send a mutation with a webhook",
+      });
   });
 
 type LookupSettings = z.output<typeof settings>;
@@ -99,54 +133,72 @@ export const lookup = defineStep({
   },
   readsOutside: true,
   rungs: () => ["rule"],
-  provides: ({ source, table, as }) => [
-    { name: as, origin: "lookup", except: "not-found", fields: source === "table" ? { table } : "any" },
-  ],
-  search: (settings) => ({ keys: keysOf(settings), rows: (key, context) => lookUp(settings, key, context) }),
+  provides({ source, table, keep, answerFields, as }) {
+    const fields = source === "table" && keep === "one" ? { table } : "any";
+    const types = keep === "list" ? asListOf(answerFields) : answerFields;
+    return [{ name: as, origin: "lookup", except: "not-found", fields, types }];
+  },
+  search: (settings) => ({
+    keys: keysOf(settings),
+    rows: (key, context) => lookUp(settings, keyedBy(key, settings, context)),
+  }),
   uses: (settings) => keysOf(settings).map((path) => path.split(".")),
   needs: ({ source, table, column, secret, url = "" }) =>
     source === "table" ? { table: { name: table, column } } : { secret: secret ? { name: secret, url } : undefined },
-  question: ({ next: _next, notFound: _notFound, ...request }) => request,
+  question: ({ next: _next, notFound: _notFound, answerFields: _answerFields, ...request }) => request,
+  request: requestOf,
   run: (settings, context) => (settings.source === "http" ? { work: true } : settle(settings, context)),
   work: settle,
 });
 
 /** The variables that a look-up is keyed by. */
-function keysOf({ source, key, url = "" }: LookupSettings): string[] {
-  return source === "http" ? slotsIn(url) : key ? [key] : [];
+function keysOf({ source, key, url = "", body }: LookupSettings): string[] {
+  if (source !== "http") return key ? [key] : [];
+  return [...slotsIn(url), ...variablesInBody(body).map((path) => path.join("."))];
 }
 
-/**
- * The rows that this correspondent may see. `key` stands in for the step's variables, for callers that have their
- * own; the sender and the mailbox always come from the run.
- */
-async function lookUp(settings: LookupSettings, key: string | undefined, context: StepContext): Promise<Row[]> {
+/** The rows that this correspondent may see. */
+async function lookUp(settings: LookupSettings, context: StepContext): Promise<Row[]> {
   const port = context.ports.lookup;
   if (!port) throw new SortroomError("missing", NO_LOOKUPS);
-  const textAt = (path: string) =>
-    key === undefined || /^(?:sender|mailbox)\./.test(path) ? readVariable(context, path)?.value : key;
-  const { source, table, column, secret, resultField, access, addressField } = settings;
+  const { source, table, column, key = "", resultField, access, addressField } = settings;
   if (source === "http") {
-    const url = fillUrl(settings.url ?? "", textAt);
-    return url ? port.http({ url, secret, resultField, addressField: access === "public" ? null : addressField }) : [];
+    const request = requestOf(settings, context);
+    // With a value missing there is nothing to look for.
+    if ("missing" in request && request.missing.code === "missing-value") return [];
+    if ("missing" in request) throw new SortroomError("invalid", request.missing);
+    return port.http({ ...request, resultField, addressField: access === "public" ? null : addressField });
   }
   if (!column) return port.table(table);
-  const value = textAt(settings.key ?? "");
+  const value = readVariable(context, key)?.value;
   return value === undefined ? [] : port.table(table, { column, key: value });
+}
+
+function requestOf({ url: address = "", method, body = {}, secret }: LookupSettings, context: StepContext) {
+  const url = filledUrl(address, context);
+  if (typeof url !== "string") return url;
+  const filled = fillBody(body, context);
+  if ("missing" in filled) return filled;
+  return { url, method, secret, body: method === "POST" ? JSON.stringify(filled.body) : undefined };
+}
+
+/** An agent's key stands in for the step's variables. The sender and the mailbox always come from the run. */
+function keyedBy(key: string | undefined, settings: LookupSettings, context: StepContext): StepContext {
+  if (key === undefined) return context;
+  const paths = keysOf(settings).filter((path) => !/^(?:sender|mailbox)\./.test(path));
+  return withValues(context, Object.fromEntries(paths.map((path) => [path, key])));
 }
 
 async function settle(settings: LookupSettings, context: StepContext): Promise<StepResult> {
   const invented = inventedKey(context, keysOf(settings));
   if (invented) return { handOver: invented };
   try {
-    const [first, ...others] = await lookUp(settings, undefined, context);
-    if (!first) return { outcome: "not-found" };
-    // Of several rows, such as an order's lines, only what they agree on is known.
-    const agree = (name: string) => others.every((row) => JSON.stringify(row[name]) === JSON.stringify(first[name]));
-    const unclear = [...new Set([first, ...others].flatMap(Object.keys))].filter((name) => !agree(name));
-    const value = Object.fromEntries(Object.entries(first).filter(([name]) => !unclear.includes(name)));
-    const set = { [settings.as]: { value, origin: "lookup" as const, ...(unclear.length > 0 && { unclear }) } };
-    return { outcome: "next", set, detail: { rows: others.length + 1 } };
+    const rows = await lookUp(settings, context);
+    if (rows.length === 0) return { outcome: "not-found" };
+    const found = variableOf(rows, settings.keep, settings.newestBy);
+    if ("handOver" in found) return found;
+    const set = { [settings.as]: { ...found, ...ownershipOf(rows, keysOf(settings), context) } };
+    return { outcome: "next", set, detail: { rows: rows.length } };
   } catch (error) {
     if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
     throw error;

@@ -3,6 +3,7 @@ import type { Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { AgentPort } from "./agent.ts";
+import type { StoredFile } from "./change.ts";
 import type { StepContext, Variables } from "./step.ts";
 
 /**
@@ -17,11 +18,20 @@ export interface Ports {
   /** Whether any mail but these was exchanged with the reply address up to that time. */
   wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
   conversation?: ConversationPort;
+  /** Fetches or decodes files for a reply to attach, and returns their ids. */
+  keepFiles?(wanted: WantedFile[]): Promise<string[]>;
   /** Whether this template was promoted to send itself to mail that comes this way. */
   earnedSending?(
     templateKey: string,
     context: Pick<StepContext, "arrival" | "unanswered" | "mood" | "request">,
   ): Promise<boolean>;
+}
+
+export interface WantedFile {
+  /** A web address, base64, or a file that came in an answer. */
+  source: string | StoredFile;
+  name: string;
+  secret?: string;
 }
 
 export interface ConversationPort {
@@ -66,7 +76,7 @@ export type Row = Record<string, unknown>;
 
 export interface HttpLookup {
   url: string;
-  method?: "GET" | "POST";
+  method: "GET" | "POST";
   /** JSON text. */
   body?: string;
   secret?: string;

@@ -6,7 +6,8 @@ import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
 import { hashOf } from "./effect.ts";
 import { field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
-import { defineStep, type StepContext } from "./step.ts";
+import { replyFiles, wantedFiles } from "./reply-files.ts";
+import { defineStep, type StepContext, type StepResult } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
 import { senderLanguage } from "./variables.ts";
 
@@ -26,6 +27,7 @@ const settings = z.strictObject({
     item: { label: "Language", starting: "", widget: "template" },
   }),
   attachments: field(z.array(z.string()).max(10).default([]), { widget: "files", label: "Attachments" }),
+  files: replyFiles,
   send: sendMode,
   next: nextStep,
 });
@@ -46,32 +48,47 @@ export const reply = defineStep({
     send === "automatic"
       ? phrase("Sends a reply from a template.")
       : phrase("Drafts a reply from a template, for approval."),
-  effect({ template, translations, attachments, send }) {
-    const rest = hashOf(Object.entries(translations).sort());
+  effect({ template, translations, attachments, files, send }) {
+    const rest = hashOf(Object.entries(translations).sort(), ...files);
     return { kind: "reply", text: template, attachments, automatic: send === "automatic", rest };
   },
   rungs: () => ["rule"],
-  uses: ({ template, translations }) => variablesIn(template, ...Object.values(translations)),
+  uses: ({ template, translations, files }) => [
+    ...variablesIn(template, ...Object.values(translations)),
+    ...files.map(({ from }) => from.split(".")),
+  ],
   needs: ({ attachments }) => ({ files: attachments }),
-  async run(settings, context) {
-    const { mail, ports } = context;
-    if (mail.automated) return { outcome: "next" };
-    const { template, language } = await templateFor(settings, context);
-    const rendered = renderTemplate(template, context);
-    if ("missing" in rendered) return { handOver: rendered.missing };
-    const templateKey = templateKeyOf(settings);
-    const automatic = settings.send === "automatic" || (await ports.earnedSending?.(templateKey, context)) === true;
-    return {
-      outcome: "next",
-      detail: language ? { language } : undefined,
-      propose: { kind: "reply", ...rendered, templateKey, attachments: settings.attachments, automatic },
-    };
-  },
+  run: (settings, context) => answer(settings, context, "quick"),
+  work: (settings, context) => answer(settings, context, "slow"),
 });
 
+/** Files are fetched before there is a draft, so that whoever approves it can open them. A dry run fetches none. */
+async function answer(settings: ReplySettings, context: StepContext, part: "quick" | "slow"): Promise<StepResult> {
+  const { mail, ports } = context;
+  if (mail.automated) return { outcome: "next" };
+  const { template, language } = await templateFor(settings, context);
+  const rendered = renderTemplate(template, context);
+  if ("missing" in rendered) return { handOver: rendered.missing };
+  const files = wantedFiles(settings.files, context);
+  if ("missing" in files) return { handOver: files.missing };
+  const keepFiles = files.wanted.length > 0 ? ports.keepFiles : undefined;
+  if (keepFiles && part === "quick") return { work: true };
+  const attachments = [...settings.attachments, ...((await keepFiles?.(files.wanted)) ?? [])];
+  const origins = [...new Set([...rendered.origins, ...files.origins])];
+  const templateKey = templateKeyOf(settings);
+  const automatic = settings.send === "automatic" || (await ports.earnedSending?.(templateKey, context)) === true;
+  const names = files.wanted.map(({ name }) => name);
+  return {
+    outcome: "next",
+    detail: language || names.length > 0 ? { language, ...(names.length > 0 && { files: names }) } : undefined,
+    propose: { kind: "reply", ...rendered, origins, templateKey, attachments, automatic },
+  };
+}
+
 /** Names all of a step's templates together, so the same reply in another language counts as already sent. */
-export function templateKeyOf({ template, translations, attachments }: ReplySettings): string {
-  return shortHash([template, ...Object.entries(translations).sort().flat(), ...attachments].join("\0"));
+export function templateKeyOf({ template, translations, attachments, files }: ReplySettings): string {
+  const attached = [...attachments, ...files.map(({ from }) => from)];
+  return shortHash([template, ...Object.entries(translations).sort().flat(), ...attached].join("\0"));
 }
 
 async function templateFor({ template, translations }: ReplySettings, context: StepContext) {

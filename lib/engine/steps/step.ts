@@ -8,6 +8,8 @@ import type { Problem } from "#platform/base/errors.ts";
 import type { Phrase, Say } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { TakeOver } from "./agent.ts";
+import type { FieldType } from "./answer.ts";
+import type { Change } from "./change.ts";
 import type { Effect } from "./effect.ts";
 import type { Ports, Row } from "./ports.ts";
 import type { Triage } from "./triage.ts";
@@ -19,12 +21,18 @@ export type Rung = (typeof RUNGS)[number];
 export type Origin = "template" | "mail" | "lookup" | "model" | "person";
 
 export interface Variable {
-  value: string | number | boolean | Record<string, unknown>;
+  value: string | number | boolean | Record<string, unknown> | unknown[];
   origin: Origin;
   /** A model picked it, but it stands in the mail letter for letter, so it may be a look-up key. */
   verbatim?: true;
   /** The fields on which the rows that a look-up found disagree. No step may decide or answer by one. */
   unclear?: string[];
+  /** The rows that a look-up chose among, the newest first. */
+  candidates?: Row[];
+  /** Nothing ties it to the sender: it is public, or it answers a request that might be about anyone. */
+  unowned?: true;
+  /** The keys by which a look-up found these rows of the sender's own. */
+  confirms?: string[];
 }
 
 export type Variables = Record<string, Variable>;
@@ -42,6 +50,7 @@ export interface DraftNotes {
   templates?: string[];
   /** The stored secret that signs a webhook. */
   secret?: string;
+  change?: Change;
 }
 
 /** A step says what to send. The engine picks a reply's recipient and headers; the outbox decides whether it may leave. */
@@ -163,6 +172,18 @@ export interface Provided {
   except?: string;
   /** Its fields: a list, a table's columns, or whatever a server answers. A plain value has none. */
   fields?: string[] | { table: string } | "any";
+  /** By the paths of its fields, as far as they are known. The empty path is the variable itself. */
+  types?: Record<string, FieldType>;
+}
+
+/** What a step sends to a server. */
+export interface ServerRequest {
+  url: string;
+  method: string;
+  body?: string;
+  secret?: string;
+  /** It does more than read. */
+  changes?: boolean;
 }
 
 /** What must exist outside the flow for a step to work. */
@@ -173,6 +194,8 @@ interface Needs {
   table?: { name: string; column?: string };
   secret?: { name: string; url: string };
   files?: string[];
+  /** A connected shop, or a table of orders. */
+  orders?: boolean;
   /** Colleagues, by their addresses. */
   people?: string[];
 }
@@ -202,6 +225,8 @@ export interface StepKind<Settings = Record<string, unknown>> {
   /** The variables that it reads, each as a name and its fields. */
   uses?(settings: Settings): string[][];
   needs?(settings: Settings): Needs;
+  /** What it would send, for the editor's test. */
+  request?(settings: Settings, context: StepContext): ServerRequest | { missing: Problem };
   /** All that decides what its slow part is asked. While this is unchanged, a replay reuses the recorded answer. */
   question?(settings: Settings): unknown;
   /** What it does to the mail, for replay and saved cases to compare. Missing if it only decides or finds out. */

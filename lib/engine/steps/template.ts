@@ -73,7 +73,12 @@ export function renderTemplate(template: string, context: Known): Rendered | { m
     scope[name] = withoutBlanks(value);
     origins.add(origin);
     if (origin !== "mail") continue;
-    const used = typeof value !== "object" ? [value] : field && field in value ? [value[field]] : Object.values(value);
+    const used =
+      typeof value !== "object"
+        ? [value]
+        : field && field in value
+          ? [Reflect.get(value, field)]
+          : Object.values(value);
     echoes.push(...used.map(String));
   }
   try {
@@ -94,7 +99,7 @@ export function renderTemplate(template: string, context: Known): Rendered | { m
 
 const REMEDY = "Write the reply yourself, or change the template.";
 
-function missingValue(name: string): Problem {
+export function missingValue(name: string): Problem {
   const message = `The template needs ${name}, and this mail has no value for it.`;
   return { code: "missing-value", message, remedy: REMEDY, values: { name }, lacksData: true };
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
 import type { StepContext } from "./step.ts";
-import { readVariable } from "./variables.ts";
+import { missingValue } from "./template.ts";
+import { readVariable, unclearValue } from "./variables.ts";
 
 export const SLOT = /\{\{\s*([\p{L}\p{N}_.]+)\s*\}\}/gu;
 
@@ -9,13 +10,6 @@ function isWebAddress(text: string): boolean {
   const url = URL.parse(text);
   return url !== null && /^https?:\/\/[^/]/i.test(text) && !url.username && !url.password;
 }
-
-/** Where something is sent. No part of it can come from a mail or a model. */
-export const fixedUrl = z
-  .string()
-  .trim()
-  .refine(isWebAddress, "Write an address that starts with https://, and keep passwords in a secret")
-  .refine((text) => !/\{[{%]/.test(text), "This address cannot hold variables");
 
 /** The server is fixed; values may fill in the path and the query. */
 export const urlWithValues = z
@@ -29,10 +23,12 @@ export function slotsIn(url: string): string[] {
   return Array.from(url.matchAll(SLOT), ([, path = ""]) => path);
 }
 
-/** Undefined when a value is missing, or would lead to another path. */
-export function fillUrl(url: string, textAt: (path: string) => string | undefined): string | undefined {
-  if (slotsIn(url).some((path) => /^\.*$/.test(textAt(path) ?? ""))) return undefined;
-  return url.replace(SLOT, (_slot, path: string) => encodeURIComponent(textAt(path)?.toWellFormed() ?? ""));
+/** A value of only dots counts as missing, since it would lead to another path. */
+export function filledUrl(url: string, context: StepContext): string | { missing: Problem } {
+  const textAt = (path: string) => readVariable(context, path)?.value ?? "";
+  const lacking = slotsIn(url).find((path) => /^\.*$/.test(textAt(path)));
+  if (lacking !== undefined) return { missing: unclearValue(context, lacking.split(".")) ?? missingValue(lacking) };
+  return url.replace(SLOT, (_slot, path: string) => encodeURIComponent(textAt(path).toWellFormed()));
 }
 
 /** A model may choose a key only by pointing at it in the mail. */

@@ -1,70 +1,154 @@
 import icon from "@lucide/icons/icons/webhook";
 import { z } from "zod";
+import type { Problem } from "#platform/base/errors.ts";
+import { shortHash } from "#platform/base/hash.ts";
 import { phrase } from "#platform/base/phrase.ts";
+import { answerFields } from "./answer-fields.ts";
+import type { Change } from "./change.ts";
 import { NEXT_EXIT, nextStep, secretName, sendMode } from "./common.ts";
 import { hashOf } from "./effect.ts";
-import { field } from "./form.ts";
-import { defineStep, type Origin, type StepContext } from "./step.ts";
+import { choiceOf, field } from "./form.ts";
+import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
+import { unconfirmedValue } from "./ownership.ts";
+import { defineStep, type Origin, type ServerRequest, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
-import { fixedUrl } from "./url.ts";
+import { filledUrl, slotsIn, urlWithValues } from "./url.ts";
+import { variableName, variablesOf } from "./variables.ts";
 
-export const webhook = defineStep({
-  kind: "webhook",
-  title: "Call a webhook",
-  icon,
-  tone: "acts",
-  description: "Tells another system about the mail, in a signed request.",
-  settings: z.strictObject({
-    url: field(fixedUrl, { widget: "text", label: "Web address" }),
-    fields: field(z.record(z.string().min(1).max(100), templateText).default({}), {
-      widget: "map",
-      label: "What to send",
-      help: "With no fields it sends the sender, the subject and the text.",
-      item: { label: "Field", starting: "{{ mail.subject }}", widget: "short-template" },
+const METHODS = { POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
+const IF_UNCLEAR = { person: "Ask a person", retry: "Send it again, under the same key" };
+
+const settings = z
+  .strictObject({
+    url: field(urlWithValues, { widget: "short-template", label: "Web address" }),
+    method: field(choiceOf(METHODS).default("POST"), {
+      widget: "choice",
+      label: "Method",
+      options: METHODS,
+      inline: true,
     }),
     secret: field(secretName, {
       widget: "secret",
       label: "Secret",
       help: "Without one, the request is signed with this installation's own key.",
     }),
+    fields: field(z.record(z.string().min(1).max(100), templateText).default({}), {
+      widget: "map",
+      label: "What to send, as text",
+      item: { label: "Field", starting: "{{ mail.subject }}", widget: "short-template" },
+      onlyIfSet: true,
+    }),
+    body: field(jsonBody.optional(), {
+      widget: "body",
+      label: "What to send",
+      help: "With no fields, POST sends the sender, the subject and the text.",
+    }),
+    answerFields: answerFields(),
+    resultField: field(z.string().optional(), {
+      widget: "text",
+      label: "Part of the answer",
+      help: "Leave it empty to use the whole answer.",
+    }),
+    as: field(variableName.optional(), {
+      widget: "text",
+      label: "Call the result",
+      help: "Later steps use it by this name.",
+    }),
     send: sendMode,
+    ifUnclear: field(choiceOf(IF_UNCLEAR).optional(), {
+      widget: "choice",
+      label: "If the server does not confirm it",
+      placeholder: "Ask a person, unless it only tells of the mail",
+      options: IF_UNCLEAR,
+    }),
     next: nextStep,
-  }),
-  starting: () => ({ url: "https://example.com/webhook" }),
+  })
+  .refine(({ fields, body }) => !body || Object.keys(fields).length === 0, {
+    path: ["body"],
+    error: "Send either these fields or those as text above, not both",
+  });
+
+type WebhookSettings = z.output<typeof settings>;
+
+export const webhook = defineStep({
+  kind: "webhook",
+  title: "Call a webhook",
+  icon,
+  tone: "acts",
+  description: "Has another system do something, such as make a return label, and keeps its answer.",
+  settings,
+  starting: (say) => ({ url: "https://example.com/webhook", as: say("answer"), ifUnclear: "person" }),
   exits: () => [NEXT_EXIT],
   summary({ url, send }) {
     const host = URL.parse(url)?.host ?? url;
     return send === "automatic"
-      ? phrase("Tells {host} about the mail.", { host })
-      : phrase("Tells {host} about the mail, once approved.", { host });
+      ? phrase("Sends a request to {host}.", { host })
+      : phrase("Sends a request to {host}, once approved.", { host });
   },
-  effect({ url, fields, secret, send }) {
-    const text = Object.entries(fields)
-      .map(([name, template]) => `${name}: ${template}`)
-      .join("\n");
-    return { kind: "webhook", target: url, text, automatic: send === "automatic", rest: hashOf(secret) };
+  effect(settings) {
+    const { url, method, fields, body, secret, send } = settings;
+    const lines = Object.entries(fields).map(([name, template]) => `${name}: ${template}`);
+    const text = body ? JSON.stringify(body, null, 2) : lines.join("\n");
+    const rest = method === "POST" ? hashOf(secret) : hashOf(secret, method);
+    return { kind: "webhook", target: url, text, automatic: send === "automatic", rest };
   },
   rungs: () => ["rule"],
-  uses: ({ fields }) => variablesIn(...Object.values(fields)),
+  provides: ({ as, answerFields: types }) => (as ? [{ name: as, origin: "lookup", fields: "any", types }] : []),
+  uses: (settings) => [...slotsIn(settings.url), ...inBody(settings)].map((path) => path.split(".")),
   needs: ({ secret, url }) => ({ secret: secret ? { name: secret, url } : undefined }),
-  run({ url, fields, secret, send }, context) {
-    const origins = new Set<Origin>(["template", "mail"]);
-    const filled: [string, string][] = [];
-    for (const [name, template] of Object.entries(fields)) {
-      const rendered = renderTemplate(template, context);
-      if ("missing" in rendered) return { handOver: rendered.missing };
-      filled.push([name, rendered.text]);
-      for (const origin of rendered.origins) origins.add(origin);
-    }
-    // Values are put into an object, never into JSON text, so none can add a field.
-    const text = JSON.stringify(filled.length > 0 ? Object.fromEntries(filled) : aboutMail(context), null, 2);
-    const automatic = send === "automatic";
+  request: requestOf,
+  run(settings, context) {
+    const request = requestOf(settings, context);
+    if ("missing" in request) return { handOver: request.missing };
+    const { url: to, body: text = "", secret } = request;
+    const variables = variablesOf(context);
+    const used = [...slotsIn(settings.url), ...inBody(settings)].map((path) => variables[path.split(".")[0] ?? ""]);
+    const origins = new Set<Origin>(["template", "mail", ...used.flatMap((variable) => variable?.origin ?? [])]);
+    const change = changeOf(settings, context);
+    const automatic = settings.send === "automatic";
     return {
       outcome: "next",
-      propose: { kind: "webhook", to: url, text, origins: [...origins], automatic, notes: { secret } },
+      detail: change && { request: shortHash(to + text) },
+      propose: { kind: "webhook", to, text, origins: [...origins], automatic, notes: { secret, change } },
     };
   },
 });
+
+function inBody({ fields, body }: WebhookSettings): string[] {
+  return [...variablesIn(...Object.values(fields)), ...variablesInBody(body)].map((path) => path.join("."));
+}
+
+/** Missing for a step with only the settings of the first format, which tells of the mail, at least once. */
+function changeOf(settings: WebhookSettings, context: StepContext): Change | undefined {
+  const { url, method, body, as, resultField, ifUnclear } = settings;
+  if (!as && !body && !ifUnclear && method === "POST" && slotsIn(url).length === 0) return undefined;
+  const doubt = unconfirmedValue(context, slotsIn(url), inBody(settings));
+  return { method, once: ifUnclear !== "retry", as, resultField, doubt };
+}
+
+function requestOf(settings: WebhookSettings, context: StepContext): ServerRequest | { missing: Problem } {
+  const { method, secret } = settings;
+  const url = filledUrl(settings.url, context);
+  if (typeof url !== "string") return url;
+  const filled = bodyOf(settings, context);
+  if ("missing" in filled) return filled;
+  return { url, method, secret, body: filled.body && JSON.stringify(filled.body, null, 2), changes: true };
+}
+
+function bodyOf(
+  { method, fields, body }: WebhookSettings,
+  context: StepContext,
+): { body?: object } | { missing: Problem } {
+  if (body) return fillBody(body, context);
+  const filled: [string, string][] = [];
+  for (const [name, template] of Object.entries(fields)) {
+    const rendered = renderTemplate(template, context);
+    if ("missing" in rendered) return rendered;
+    filled.push([name, rendered.text]);
+  }
+  if (filled.length > 0) return { body: Object.fromEntries(filled) };
+  return method === "POST" ? { body: aboutMail(context) } : {};
+}
 
 function aboutMail({ mail, mailbox }: StepContext) {
   return { mailbox: mailbox.address, sender: mail.replyTo ?? mail.from, subject: mail.subject, text: mail.newText };

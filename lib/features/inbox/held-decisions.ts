@@ -70,7 +70,7 @@ export async function carryOutHeld(store: Store, { id, ...where }: Where & { id:
 
 async function carryOut(store: Store, where: Where, decision: FinalDecision, by: Author) {
   if (decision.type === "call" || decision.type === "answer") await decideRequest(store, decision, by);
-  else if (decision.type === "mark-sent") await markSent(store, decision);
+  else if (decision.type === "mark-sent") await markSent(store, decision, by);
   await applyEvent(store, where, { type: "decided" });
 }
 

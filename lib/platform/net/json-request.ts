@@ -7,7 +7,7 @@ import { answerNotJson, queryFailed, refusedWith } from "./problems.ts";
 
 export interface JsonRequest {
   url: string;
-  method?: "GET" | "POST";
+  method?: string;
   /** JSON text. */
   body?: string;
   headers?: Record<string, string>;
@@ -16,7 +16,7 @@ export interface JsonRequest {
 }
 
 /** What a look-up finds is kept in the run. */
-const MAX_ANSWER_BYTES = 256 * 1024;
+export const MAX_ANSWER_BYTES = 256 * 1024;
 
 /**
  * Asks a server something that changes nothing there. A 404 or a 204 has no answer. Every other failure is thrown, as

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { keyOf, tableNamed } from "#engine/flow/check-resources.ts";
-import { asList, type Path } from "#engine/flow/settings.ts";
+import { asList, asRecord, type Path } from "#engine/flow/settings.ts";
 import type { Widget } from "#engine/steps/form.ts";
 import { sentencesOf } from "#platform/base/issues.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
@@ -25,6 +25,7 @@ const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   variable: VariableSelect,
   table: TableChoice,
   column: ColumnChoice,
+  "row-field": RowField,
   secret: SecretChoice,
 };
 
@@ -129,12 +130,17 @@ type Option = { value: string; label: string; heading?: string };
 /** A stored value that is not on offer stays in the list, so that opening a form never changes it. */
 function OneOf({ field, value, options, onChange }: ControlProps & { options: Option[] }) {
   const t = useMessages();
+  const phrase = usePhrase();
   const given = String(value ?? field.default ?? "");
   const chosen = options.find((one) => one.value === given) ?? options.find((one) => keyOf(one.value) === keyOf(given));
   const optional = !field.required && field.default === undefined;
   return (
     <Select value={chosen?.value ?? given} onChange={({ target }) => onChange(target.value || undefined)}>
-      {(optional || !given) && <option value="">{t(optional ? "none" : "choose")}</option>}
+      {(optional || !given) && (
+        <option value="">
+          {optional && field.placeholder ? phrase(field.placeholder) : t(optional ? "none" : "choose")}
+        </option>
+      )}
       {given && !chosen && <option value={given}>{t("gone", { name: given })}</option>}
       {[...Map.groupBy(options, ({ heading }) => heading)].flatMap(([heading, some]) => {
         const listed = some.map((option) => (
@@ -176,6 +182,14 @@ function ColumnChoice(props: ControlProps) {
   const { settings, resources } = useStepForm();
   const columns = tableNamed(String(settings.table), resources)?.columns ?? [];
   return <OneOf {...props} options={columns.map(({ key, title }) => ({ value: key, label: title }))} />;
+}
+
+/** A server's fields are typed until a test has shown them. */
+function RowField(props: ControlProps) {
+  const { source, answerFields } = useStepForm().settings;
+  if (source !== "http") return <ColumnChoice {...props} />;
+  const paths = Object.entries(asRecord(answerFields)).flatMap(([path, type]) => (type === "list" ? [] : path));
+  return paths.length > 0 ? <OneOf {...props} options={paths.map(named)} /> : <Text {...props} />;
 }
 
 function SecretChoice(props: ControlProps) {

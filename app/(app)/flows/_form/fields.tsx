@@ -12,6 +12,8 @@ import { Choices, Control, useFieldError } from "./controls.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 import { People } from "./people.tsx";
+import { RequestBody } from "./request-body.tsx";
+import { RequestTest } from "./request-test.tsx";
 import { ToolServers } from "./tool-servers.tsx";
 
 type FieldsProps = Pick<ControlProps, "path" | "value" | "onChange"> & { fields: FormField[] };
@@ -36,6 +38,8 @@ export function Fields({ fields, path, value, onChange }: FieldsProps) {
 function Setting(props: ControlProps) {
   const { widget, fields = [] } = props.field;
   if (widget === "list") return <ListOfItems {...props} />;
+  if (widget === "body") return <RequestBody {...props} Setting={Setting} />;
+  if (widget === "request-test") return <RequestTest {...props} />;
   if (widget === "map") return <NamedItems {...props} />;
   if (!["group", "choices", "files", "people", "tool-servers"].includes(widget)) return <Control {...props} />;
   return (

@@ -12,7 +12,10 @@ export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "ti
     const builtIn = keysOf(useMessages.en.variables).find((key) => key.replace("_", ".") === path);
     if (builtIn) return t(`variables.${builtIn}`);
     const [name = "", ...fields] = path.split(".");
-    return [name.replaceAll("_", " "), ...(title ? [title] : fields)].join(" › ");
+    return [
+      name.replaceAll("_", " "),
+      ...(title ? [title] : fields.map((field) => (field === "0" ? "1." : field))),
+    ].join(" › ");
   };
 }
 
@@ -23,7 +26,8 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
   const nameOf = useVariableName();
   const { variables } = useStepForm();
   const given = String(value ?? "");
-  const open = variables.find((one) => one.open && `${given}.`.startsWith(`${one.path}.`));
+  const listed = variables.some((one) => one.path === given && !one.open);
+  const open = listed ? undefined : variables.find((one) => one.open && `${given}.`.startsWith(`${one.path}.`));
   const chosen = open?.path ?? given;
   return (
     <>
@@ -75,17 +79,19 @@ export function VariableMenu({ label, onPick }: { label: string; onPick(path: st
   return (
     <>
       <Menu align="start" trigger={trigger} onCloseAutoFocus={closed}>
-        {variables.map((variable) => (
-          <MenuItem
-            key={variable.path}
-            onSelect={() => {
-              picked.current = variable;
-            }}
-          >
-            {nameOf(variable)}
-            {variable.origin === "model" && <span className="ml-2 text-muted text-xs">{t("fromModel")}</span>}
-          </MenuItem>
-        ))}
+        {variables
+          .filter(({ type, open }) => open || (type !== "list" && type !== "file"))
+          .map((variable) => (
+            <MenuItem
+              key={variable.path}
+              onSelect={() => {
+                picked.current = variable;
+              }}
+            >
+              {nameOf(variable)}
+              {variable.origin === "model" && <span className="ml-2 text-muted text-xs">{t("fromModel")}</span>}
+            </MenuItem>
+          ))}
       </Menu>
       <Dialog
         size="sm"

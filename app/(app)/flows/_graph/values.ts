@@ -6,7 +6,8 @@ export function withKeyRenamed<Value>(record: Record<string, Value>, from: strin
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key === from ? to : key, value]));
 }
 
-export function isShown({ showIf }: FormField, siblings: Settings): boolean {
+export function isShown({ key, showIf, onlyIfSet }: FormField, siblings: Settings): boolean {
+  if (onlyIfSet) return Object.keys(asRecord(siblings[key])).length > 0;
   return !showIf || showIf.is.includes(siblings[showIf.key]);
 }
 

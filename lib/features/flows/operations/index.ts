@@ -6,6 +6,7 @@ export * from "./flow-schema.ts";
 export * from "./flows.ts";
 export * from "./publishing.ts";
 export * from "./say.ts";
+export * from "./test-request.ts";
 export * from "./traffic.ts";
 export * from "./trials.ts";
 export * from "./try-flow.ts";

@@ -85,8 +85,8 @@ export const tryFlow = defineOperation({
 /** A look-up or a tool server can carry mail out, and opens another system, so a person must have published it. */
 function refuseNewRequests(flow: Flow, published: Flow | undefined): void {
   const steps = published ? expanded(published).steps : {};
-  const request = ({ url, secret, access, addressField }: Flow["steps"][string]) =>
-    JSON.stringify([url, secret, access, addressField]);
+  const request = ({ url, method, body, secret, access, resultField, addressField }: Flow["steps"][string]) =>
+    JSON.stringify([url, method, body, secret, access, resultField, addressField]);
   const approved = new Set(Object.values(steps).map(request));
   const serversOf = ({ servers }: Flow["steps"][string]) => (Array.isArray(servers) ? servers : []);
   const approvedServers = new Set(Object.values(steps).flatMap(serversOf));

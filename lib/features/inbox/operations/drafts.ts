@@ -70,10 +70,17 @@ export const retryDraft = decision(
 );
 
 export const markDraftSent = defineOperation({
-  summary: "Records that a send whose outcome was unknown did arrive.",
+  summary:
+    "Records that a send whose outcome was unknown did arrive, or that a request which changes something is done, and lets its flow go on.",
   scope: "approve",
   route: "POST /drafts/:id/mark-sent",
-  input: seenDraft.extend({ undoable }),
+  input: seenDraft.extend({
+    undoable,
+    answer: z
+      .record(z.string(), z.string().max(10_000))
+      .optional()
+      .describe("In place of a request's answer: a value for each path in the draft's `notes.change.needs`"),
+  }),
   audit: ({ id, revision }) => ({ id, revision }),
   async run({ undoable, ...seen }, { store, actor, author }) {
     const draft = requireVisible(actor, await draftById(store, seen.id), "draft");

@@ -1,0 +1,52 @@
+import type { Problem } from "#platform/base/errors.ts";
+import { wordsOf } from "#platform/base/text.ts";
+import { numberFrom } from "./compare.ts";
+import { parseDate } from "./dates.ts";
+import type { Row } from "./ports.ts";
+import type { Variable } from "./step.ts";
+import { valueAt } from "./variables.ts";
+
+/** They are stored with the run. */
+const MOST_CANDIDATES = 20;
+
+/** What a look-up keeps of its rows: the list, the newest, or what they agree on. */
+export function variableOf(found: Row[], keep: "one" | "list", newestBy?: string): Variable | { handOver: Problem } {
+  const times = new Map(found.map((row) => [row, newestBy && found.length > 1 ? timeIn(row, newestBy) : 0]));
+  const timeOf = (row?: Row) => (row && times.get(row)) ?? Number.NaN;
+  if (found.some((row) => Number.isNaN(timeOf(row)))) return { handOver: newestUnclear(newestBy ?? "") };
+  const rows = found.toSorted((one, other) => timeOf(other) - timeOf(one));
+  if (keep === "list") return { value: rows, origin: "lookup" };
+
+  // Of rows that are equally new, such as an order's lines, only what they agree on is known.
+  const [first = {}, ...others] = rows.filter((row) => timeOf(row) === timeOf(rows[0]));
+  const agree = (name: string) => others.every((row) => JSON.stringify(row[name]) === JSON.stringify(first[name]));
+  const unclear = [...new Set([first, ...others].flatMap(Object.keys))].filter((name) => !agree(name));
+  return {
+    value: Object.fromEntries(Object.entries(first).filter(([name]) => !unclear.includes(name))),
+    origin: "lookup",
+    ...(unclear.length > 0 && { unclear }),
+    ...(rows.length > 1 && { candidates: rows.slice(0, MOST_CANDIDATES) }),
+  };
+}
+
+/** A date with or without its time of day, or a number that grows. A table's column may be named by its title. */
+function timeIn(row: Row, field: string): number | undefined {
+  const value = valueAt(row, field.split(".")) ?? valueAt(row, [wordsOf(field).join("_")]);
+  if (typeof value !== "string") return typeof value === "number" ? value : undefined;
+  const day = parseDate(value);
+  if (!day) return numberFrom(value);
+  const [, hours = "0", rest = ":00", half = "", zone = "Z"] =
+    /[T ](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap]m)? ?([+-]\d\d:?\d\d)?/i.exec(value) ?? [];
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : hours;
+  return Date.parse(`${day}T${String(hour).padStart(2, "0")}${rest}${zone}`);
+}
+
+function newestUnclear(field: string): Problem {
+  return {
+    code: "newest-unclear",
+    message: `The look-up found several rows, and not all have a date or a number in ${field} to tell the newest by.`,
+    remedy: "Find out which one is meant, and write the reply yourself.",
+    values: { field },
+    lacksData: true,
+  };
+}
