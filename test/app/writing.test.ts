@@ -181,7 +181,7 @@ test("formatting leaves as HTML with a plain part, and no text becomes markup", 
   expect((await app.send(plain)).header("content-type")).toMatch(/^text\/plain/);
 });
 
-test("what a person begins has their signature as it was then, and the quote has the mailbox's time", async () => {
+test("a mail has the signature that its approver saw, a person's own if they began it, and the quote has the mailbox's time", async () => {
   const app = await asked({}, { headers: { Date: "Thu, 01 Jul 2027 22:30:00 +0000" } });
   const stamps = { createdAt: new Date(), updatedAt: new Date() };
   await app.store.db.insert(users).values({ id: PERSON.id, name: "Alena", email: "alena@shop.example", ...stamps });
@@ -190,7 +190,12 @@ test("what a person begins has their signature as it was then, and the quote has
     settings: { signature: "The shop", timeZone: "Europe/Prague" },
   });
   await app.call("setSignature", { signature: "Alena, support" });
-  expect((await app.send(app.draft)).text).toContain("-- \nThe shop\n\nOn Fri, 02 Jul 2027 at 00:30 GMT+2, Dana");
+  await app.call("setSendingPaused", { paused: true });
+  await app.approve(app.draft);
+  await app.call("updateMailbox", { id: app.mailboxId, settings: { signature: "Never seen" } });
+  await app.call("setSendingPaused", { paused: false });
+  await app.settle();
+  expect(app.sentMail()[0].text).toContain("-- \nThe shop\n\nOn Fri, 02 Jul 2027 at 00:30 GMT+2, Dana");
   const draft = await app.call("writeReply", { id: app.id, text: "One more thing." });
   await app.call("setSignature", { signature: "Changed" });
   expect((await app.send(draft)).text).toContain("One more thing.\n\n-- \nAlena, support\n\nOn ");

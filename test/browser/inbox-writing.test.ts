@@ -49,7 +49,9 @@ describeInBrowser("writing anything", () => {
     await text().locator("li a").waitFor();
     await page.keyboard.type("axde!");
     await page.keyboard.press("Control+Enter");
-    await eventually(() => draftsOf("Ada")).toMatchObject([{ text: `${typed}!`, decidedBy: {} }]);
+    await eventually(() => draftsOf("Ada")).toMatchObject([
+      { text: `${typed}!`, decidedBy: { name: "Alena Nováková" } },
+    ]);
     expect((await draftsOf("Ada"))[0].formatted).toMatchObject([
       { spans: [{}, { text: "read", bold: true }, { text: ":" }] },
       { list: "bullets" },

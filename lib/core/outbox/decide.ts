@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { and, eq, inArray, isNotNull, ne, or, sql } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
-import { draftById } from "#core/conversations/rows.ts";
+import { draftById, mailboxById } from "#core/conversations/rows.ts";
 import { undoably, undoLatest } from "#core/conversations/undo.ts";
 import { requireAnswerable } from "#core/runs/requests.ts";
 import { ifFormatted, plainTextOf } from "#engine/mail/formatted.ts";
@@ -55,7 +55,9 @@ async function approve(store: Store, seen: Approved, from: DraftStatus[], by: Au
     decide(store, seen, from, async (draft) => {
       await requireAnswerable(store, draft, seen.settles ?? []);
       await requireFilled(store, draft);
-      return { ...approval(draft, by, delay), notes: { ...draft.notes, settles: seen.settles } };
+      // The mailbox's signature could change while the mail waits to leave.
+      const signature = draft.signature ?? (await mailboxById(store, draft.mailboxId)).settings.signature;
+      return { ...approval(draft, by, delay), signature, notes: { ...draft.notes, settles: seen.settles } };
     }),
   );
 }

@@ -5,6 +5,7 @@ import { applyInMemory } from "#core/conversations/events.ts";
 import { runById } from "#core/conversations/rows.ts";
 import { type Conversation, messages } from "#core/conversations/schema.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
+import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { startState } from "#engine/flow/advance.ts";
 import { type RunState, rewind, stepOf } from "#engine/flow/run-state.ts";
@@ -45,7 +46,8 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const run = await runById(store, runId);
     const subject = await subjectOf(store, run, portsFor);
     const { conversation } = subject;
-    const earlier = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    const earlier = all.filter((draft) => !isForwardByHand(draft));
     const gone = earlier.filter(
       ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),
     );

@@ -165,7 +165,9 @@ async function caseOfRun(store: Store, run: Run): Promise<Omit<EvalCase, keyof J
     .limit(MOST_EARLIER + 1);
   const [latest, ...before] = thread;
   if (latest?.id !== messageId) throw notFound("mail");
-  const answered = before.findIndex((message) => message.direction === "out" || message.history);
+  const answered = before.findIndex(
+    (one) => (one.direction === "out" && one.address === latest.address) || one.history,
+  );
   const earlier = (answered < 0 ? before : before.slice(0, answered)).map((message) => message.mail).reverse();
   return {
     id: newId(),

@@ -66,10 +66,10 @@ export function useVerdicts(
     });
   }
 
-  /** What the server will not take, such as a mistyped Cc, need not be mended to be dropped. The browser keeps it. */
+  /** What the server will not take, such as a mistyped Cc or too large a file, need not be mended to be dropped. The browser keeps it. */
   const saveWhatIsValid = () =>
     editor.flush().catch((error) => {
-      if (!isSortroomError(error) || error.kind !== "invalid") throw error;
+      if (!isSortroomError(error) || (error.kind !== "invalid" && error.kind !== "limit")) throw error;
       editor.retire();
       return editor.state().draft;
     });

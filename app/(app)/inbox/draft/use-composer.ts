@@ -11,7 +11,7 @@ import { flushSync } from "react-dom";
 import { ifFormatted, linesOf, plainTextOf } from "#engine/mail/formatted.ts";
 import { toast } from "@/app/_ui/index.ts";
 import type { SteadyView } from "../steady-view.ts";
-import { richFields } from "./field.ts";
+import { fieldOf, richFields } from "./field.ts";
 import { useMessages } from "./messages.ts";
 import type { RichEditor, Styles } from "./rich/rich-editor.ts";
 
@@ -76,10 +76,14 @@ export function useComposer(view: SteadyView, text: RefObject<HTMLElement | null
   });
 
   async function apply(style: Style) {
+    const field = text.current && fieldOf(text.current);
+    if (!view.writing) field?.toEnd();
+    field?.focus();
     const opened = await switchOver();
-    opened?.focus();
-    if (style === "link") setLinking(opened?.link());
-    else opened?.toggle(style);
+    // Esc may have come while the editor was loading.
+    if (!opened || document.activeElement !== text.current) return;
+    if (style === "link") setLinking(opened.link());
+    else opened.toggle(style);
   }
 
   return {

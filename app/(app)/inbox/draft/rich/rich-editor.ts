@@ -26,8 +26,9 @@ const { item, bullets, numbers } = schema.nodes;
 const newLine = chainCommands(splitListItem(item), liftListItem(item), baseKeymap.Enter as Command);
 const outOfList: Command = (state, dispatch) =>
   state.selection.empty && state.selection.$from.parentOffset === 0 && liftListItem(item)(state, dispatch);
-// Ctrl+Enter sends.
-const { "Mod-Enter": _, ...editingKeys } = baseKeymap;
+/** The inbox's own keys, which ProseMirror would otherwise swallow. */
+const sendsOrLeaves = ({ key, ctrlKey, metaKey }: KeyboardEvent) =>
+  key === "Escape" || (key === "Enter" && (ctrlKey || metaKey));
 
 const plugins = () => [
   history(),
@@ -36,7 +37,7 @@ const plugins = () => [
     ...{ "Mod-z": undo, "Mod-y": redo, "Shift-Mod-z": redo },
     ...{ Enter: newLine, "Shift-Enter": newLine, Backspace: chainCommands(undoInputRule, outOfList) },
   }),
-  keymap(editingKeys),
+  keymap(baseKeymap),
 ];
 
 /** ProseMirror, in an element of the page. This module is loaded only when somebody edits. */
@@ -65,6 +66,7 @@ export function openEditor(element: HTMLElement, { lines, from, attributes, onLi
         else insert(text);
         return true;
       },
+      handleDOMEvents: { keydown: (_view, event) => sendsOrLeaves(event) },
       handleDrop: () => !view.dragging,
     },
   );
