@@ -44,7 +44,7 @@ async function followUp(store: Store, draftId: string, portsFor: PortsFor, featu
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
   const until = draft.status === "rejected" && (await undoableUntil(store, draft));
   if (until) return draftSettled.enqueue(store, { draftId }, until + 1);
-  if (draft.status === "sent" && !draft.runId) {
+  if (draft.status === "sent" && draft.kind === "reply" && !draft.runId) {
     const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
     await settleInOtherMailboxes(store, draft.mailboxId, [
       { inReplyTo: answered?.mail.messageId ?? null, address: draft.address },

@@ -53,7 +53,7 @@ test("a new mail waits for approval, and its answer goes to a person and never g
   const [sent] = app.sentMail();
   expect(sent).toMatchObject({ recipients: [CARRIER], subject: "Parcel 7", text: "Where is it?" });
   expect([sent.inReplyTo, sent.html]).toEqual([undefined, undefined]);
-  expect((await app.conversations())[0].place).toBe("done");
+  expect(await app.conversations("done", "parcel")).toMatchObject([{ id: body.id }]);
 
   await app.approve(await app.call("writeReply", { id: body.id, text: "Any news?" }));
   await app.settle();

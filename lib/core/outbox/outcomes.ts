@@ -1,7 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { applyEvents, type Target } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
-import { messages } from "#core/conversations/schema.ts";
+import { messages, unindexedMessages } from "#core/conversations/schema.ts";
 import { afterReplies } from "#core/runs/requests.ts";
 import { mailboxTasks, runs } from "#core/runs/schema.ts";
 import type { Problem } from "#platform/base/errors.ts";
@@ -76,6 +76,12 @@ async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
 
   const copies = sent.flatMap(({ draft, letter, outcome }) => (letter ? [copyOf(draft, letter, outcome)] : []));
   await store.insertAll(messages, copies);
+  // Search finds a conversation by its received mail, and one that we began may never get any.
+  const begun = new Set(sentDrafts.flatMap(({ answers, conversationId }) => (answers ? [] : conversationId)));
+  await store.insertAll(
+    unindexedMessages,
+    copies.filter(({ conversationId }) => begun.has(conversationId)),
+  );
   await store.insertAll(
     mailboxTasks,
     copies.map(({ id }) => ({ id, mailboxId, messageId: id, action: { type: "file-sent" as const } })),

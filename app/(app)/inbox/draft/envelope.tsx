@@ -44,7 +44,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
         {editable && asked.includes("to") ? (
           <AddressInput label={t("to")} focused initial={to} onDone={readdress} />
         ) : (
-          <span className="flex grow basis-0 items-center gap-1 font-medium max-sm:basis-40">
+          <span className="flex items-center gap-1 font-medium">
             {to}
             {editable && (
               <IconButton
@@ -57,23 +57,25 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
             )}
           </span>
         )}
-        {answering && left.length > 0 && (
-          <Button
-            variant="ghost"
-            size="sm"
-            icon={ReplyAll}
-            title={left.join(", ")}
-            className="h-6"
-            onClick={() => add(left)}
-          >
-            <span className="max-sm:sr-only">{t("replyAll")}</span>
-          </Button>
-        )}
-        {COPIES.filter((line) => editable && !shown(line)).map((line) => (
-          <Button key={line} variant="ghost" size="sm" className="-mr-2 h-6" onClick={() => ask([...asked, line])}>
-            {t(line)}
-          </Button>
-        ))}
+        <span className="-mr-2 ml-auto flex empty:hidden">
+          {answering && left.length > 0 && (
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={ReplyAll}
+              title={left.join(", ")}
+              className="h-6"
+              onClick={() => add(left)}
+            >
+              <span className="max-sm:sr-only">{t("replyAll")}</span>
+            </Button>
+          )}
+          {COPIES.filter((line) => editable && !shown(line)).map((line) => (
+            <Button key={line} variant="ghost" size="sm" className="h-6" onClick={() => ask([...asked, line])}>
+              {t(line)}
+            </Button>
+          ))}
+        </span>
         {kind === "reply" && from && from !== to && (
           <span className="basis-full text-warning text-xs">
             {to === conversation.address ? t("notSender", { from }) : t("otherTo", { address: conversation.address })}
