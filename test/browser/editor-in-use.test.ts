@@ -44,6 +44,8 @@ describeInBrowser("the flow editor in use", () => {
     await page.getByRole("button", { name: /^Unfold “order-status”:/ }).press("f");
     await eventually(() => cards.count()).toBe(all);
     await page.locator('[aria-label$=": order-status"]:focus').waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.locator(`[data-step="${(await steps()).sort.categories["order-status"].next}"]:focus`).waitFor();
   });
 
   test("a keyword needs no Enter before the next click, and pasted lines are keywords each", async () => {

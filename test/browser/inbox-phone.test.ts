@@ -35,6 +35,20 @@ describeInBrowser("the inbox on a phone", () => {
     await screenshots(page, "newsletter");
   });
 
+  test("a notice's card names its mailbox", async () => {
+    const { page, call } = app;
+    const [{ id, address }] = (await call("listMailboxes")).items;
+    await call("saveNoticeChannel", {
+      format: "email",
+      target: "boss@shop.example",
+      events: ["budget"],
+      mailboxId: id,
+    });
+    await page.goto("/settings/notices");
+    await page.getByRole("main").getByText(`· ${address}`).waitFor();
+    await screenshots(page, "notice-card");
+  });
+
   test("after a sample's draft is approved, a reply can be written", async () => {
     const { page, call } = app;
     await call("addSampleMailbox", { language: "en" });

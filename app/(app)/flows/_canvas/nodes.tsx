@@ -48,7 +48,7 @@ function Label({ label, switchedTo, mails, light, room, head, folded }: ExitNode
     <span
       className={cn(
         "justify-center-safe pointer-events-none flex h-[22px] shrink-0 items-end",
-        room.left > room.right && "flex-row-reverse",
+        room.left > room.right && "[direction:rtl] *:[direction:ltr]",
       )}
       style={{ width: 2 * Math.min(room.left, room.right) }}
     >

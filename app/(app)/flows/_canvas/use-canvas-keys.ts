@@ -22,7 +22,8 @@ export function useCanvasKeys({ frame, diagram: { nodes, edges }, camera, editab
   const view = useReactFlow();
   const last = useRef<string>(undefined);
   const nodeWith = (id: string | undefined) => nodes.find((node) => node.id === id);
-  const focused = () => nodeWith(document.activeElement?.closest<HTMLElement>("[data-id]")?.dataset.id);
+  // The handle around a plus has a `data-id` of its own.
+  const focused = () => nodeWith(document.activeElement?.closest<HTMLElement>(".react-flow__node")?.dataset.id);
 
   async function focus(node: CanvasNode | undefined) {
     if (!node) return;
