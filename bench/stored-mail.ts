@@ -3,7 +3,7 @@
 import { readArrivals } from "#core/conversations/arrival.ts";
 import { ingest } from "#core/conversations/ingest.ts";
 import { indexMessages } from "#core/conversations/message-search.ts";
-import { mailboxes } from "#core/mailboxes/schema.ts";
+import { mailboxes, type ReplyTarget } from "#core/mailboxes/schema.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { DAY } from "#platform/base/time.ts";
@@ -25,10 +25,14 @@ const FLOW = {
       categories: {
         hours: { keywords: ["opening"], next: "hours-reply" },
         refund: { keywords: ["refund"], next: "refund-reply" },
-        complaint: { keywords: ["reklamace"], next: "complaint-reply" },
+        complaint: { keywords: ["reklamace"], next: "complaint-tag" },
         thanks: { keywords: ["thanks", "děkuji"] },
       },
+      otherwise: "share",
     },
+    "complaint-tag": { kind: "tag", tags: ["complaint"], priority: "high", next: "complaint-reply" },
+    share: { kind: "assign", next: "ask" },
+    ask: { kind: "person" },
     "hours-reply": { kind: "reply", template: "We open at nine.", send: "automatic" },
     "refund-reply": { kind: "reply", template: "Hello {{ sender.name }},\n\nwe have your request for a refund." },
     "complaint-reply": { kind: "reply", template: "Dobrý den,\n\nreklamaci jsme přijali." },
@@ -51,10 +55,11 @@ const KINDS = [
 const FILLER = "I ordered it from your shop some weeks ago, and can send photographs if they help. ".repeat(6);
 
 /** Each mail starts a conversation. The store's environment must name a mailbox, which gets the flow above. */
-export async function storeMails(store: Store, count: number): Promise<void> {
+export async function storeMails(store: Store, count: number, replyTargets: ReplyTarget[] = []): Promise<void> {
   await applyEnvironment(store, readFlow(Buffer.from(JSON.stringify(FLOW))));
   const [mailbox] = await store.db.select().from(mailboxes);
   if (!mailbox) throw new Error("The environment names no mailbox.");
+  await store.db.update(mailboxes).set({ settings: { ...mailbox.settings, replyTargets } });
   const since = Date.now() - SPAN;
   for (let first = 0; first < count; first += BATCH) {
     const delivered = Array.from({ length: Math.min(BATCH, count - first) }, (_, offset) => {

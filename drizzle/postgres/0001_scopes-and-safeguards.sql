@@ -100,7 +100,6 @@ CREATE TABLE "auditions" (
 CREATE TABLE "mentions" (
 	"user_id" text NOT NULL,
 	"note_id" text NOT NULL,
-	"conversation_id" text NOT NULL,
 	CONSTRAINT "mentions_user_id_note_id_pk" PRIMARY KEY("user_id","note_id")
 );--> statement-breakpoint
 CREATE TABLE "saved_views" (

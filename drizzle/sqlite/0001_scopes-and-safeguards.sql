@@ -113,7 +113,6 @@ CREATE TABLE `auditions` (
 CREATE TABLE `mentions` (
 	`user_id` text NOT NULL,
 	`note_id` text NOT NULL,
-	`conversation_id` text NOT NULL,
 	PRIMARY KEY(`user_id`, `note_id`),
 	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade,
 	FOREIGN KEY (`note_id`) REFERENCES `internal_notes`(`id`) ON UPDATE no action ON DELETE cascade

@@ -36,6 +36,11 @@ test("people take turns across batches, tries and a restart, and whoever cannot 
   await app.receive([from("e"), from("f")]);
   await app.receive(from("a", { text: "Any news?", inReplyTo: first.messageId }));
   expect(await assigned(app)).toEqual([null, "cyril", "ada", "cyril", "ada", "ada"]);
+
+  const { problems } = await app.call("getFlow", { id: app.flowId });
+  expect(problems.filter(({ code }) => code === "person-missing").map(({ values }) => values.person)).toEqual(
+    ["bob", "viewer", "elsewhere", "unknown"].map((name) => `${name}@shop.example`),
+  );
 });
 
 test("a later step takes a conversation from somebody only if it says so", async () => {

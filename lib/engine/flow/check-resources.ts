@@ -15,6 +15,8 @@ export interface Resources {
   /** Those that it may call, each with its newest version. */
   flows?: { id: string; name: string; version: number }[];
   files: { id: string; name: string; size: number }[];
+  /** Those who can decide on the mail of any of its mailboxes. */
+  people?: { name: string; email: string }[];
 }
 
 /** The form in which tables and columns are named, so that "Číslo objednávky" is `cislo_objednavky`. */
@@ -27,7 +29,7 @@ export function tableNamed(name: string, resources: Resources | undefined) {
 }
 
 export function resourceProblems(step: string, { kind, settings }: CheckedStep, resources: Resources): FlowProblem[] {
-  const { model, table, secret, files = [] } = kind.needs?.(settings) ?? {};
+  const { model, table, secret, files = [], people = [] } = kind.needs?.(settings) ?? {};
   const problems: FlowProblem[] = [];
   const report = (widget: Widget, code: FlowProblemCode, values: Record<string, string>) => {
     const path = settingsIn(formOf(kind), settings).find((one) => one.widget === widget)?.path;
@@ -49,5 +51,7 @@ export function resourceProblems(step: string, { kind, settings }: CheckedStep, 
   }
   for (const id of files)
     if (!resources.files.some((file) => file.id === id)) report("files", "file-missing", { name: nameOfMissing(id) });
+  for (const person of people)
+    if (resources.people?.every(({ email }) => email !== person)) report("people", "person-missing", { person });
   return problems;
 }

@@ -24,11 +24,11 @@ export interface Triage {
 /** Letter case does not make another tag. */
 export const isSameTag = (one: string, other: string) => one.toLowerCase() === other.toLowerCase();
 
-export function withTags(tags: string[], add: string[] = [], remove: string[] = []): string[] {
+export function withTags(tags: string[], add: string[] = [], remove: string[] = [], most = MOST_TAGS): string[] {
   return [...tags, ...add]
     .filter((tag) => !remove.some((gone) => isSameTag(tag, gone)))
     .filter((tag, position, all) => all.findIndex((other) => isSameTag(tag, other)) === position)
-    .slice(0, MOST_TAGS);
+    .slice(0, most);
 }
 
 /** A flow never lowers a raised priority, so that of a mail's several requests the most pressing counts. */

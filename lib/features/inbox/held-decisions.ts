@@ -47,7 +47,11 @@ export async function makeDecision(
 
 export async function undoDecision(store: Store, where: Where, by: Author, draftId?: string): Promise<void> {
   if ((!draftId && (await release(store, where))) || (await undoLatest(store, where, by, draftId))) return;
-  throw new SortroomError("conflict", {
+  throw nothingToUndo();
+}
+
+export function nothingToUndo() {
+  return new SortroomError("conflict", {
     code: "nothing-to-undo",
     message: "It is too late to take that decision back.",
     remedy: "Open the conversation to see where it stands.",

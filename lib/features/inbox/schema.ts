@@ -23,7 +23,6 @@ export const mentions = table(
   {
     userId: belongsTo(() => users).notNull(),
     noteId: belongsTo(() => internalNotes).notNull(),
-    conversationId: text().notNull(),
   },
   (mention) => [primaryKey({ columns: [mention.userId, mention.noteId] })],
 );

@@ -1,5 +1,5 @@
 import { and, count, desc, eq, gt, isNull, lt, lte, ne, or, sql } from "drizzle-orm";
-import { conversations, messages } from "#core/conversations/schema.ts";
+import { conversations, IN_QUEUE, messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { isOpen } from "#engine/calendar/business-time.ts";
@@ -28,7 +28,7 @@ const NEEDS_SOMEBODY = ["approval", "person", "problem"] as const;
 const MOST_KEYS = 200;
 const NEARLY = 0.8;
 
-export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = {
+export const FINDERS: Record<NoticeEvent | "due-soon", (watch: Watch) => Promise<Finding>> = {
   async waiting(watch) {
     // Robots' mail is left to the digest, since a notice can provoke some.
     const newest = await watch.store.db
@@ -44,21 +44,44 @@ export const FINDERS: Record<NoticeEvent, (watch: Watch) => Promise<Finding>> = 
     };
   },
 
+  async "due-soon"(watch) {
+    const { id, warnAt, dueAt } = conversations;
+    const near = await watch.store.db
+      .select({ id, dueAt })
+      .from(conversations)
+      .where(and(IN_QUEUE, inView(watch), lte(warnAt, watch.now), gt(dueAt, watch.now)));
+    return {
+      keys: near
+        .map((one) => `${one.dueAt} ${one.id}`)
+        .sort()
+        .slice(-MOST_KEYS),
+      lines: [`${wordsIn(watch.channel.language).nearDeadline}: ${near.length}`],
+      path: "/inbox?place=all&due=soon&sort=deadline",
+    };
+  },
+
   async overdue(watch) {
     const keys: string[] = [];
     for (const mailbox of watch.mailboxes) {
       const late = await watch.store.db
-        .select({ id: conversations.id, since: conversations.waitingSince })
+        .select({ id: conversations.id, since: conversations.waitingSince, dueAt: conversations.dueAt })
         .from(conversations)
         .where(
           and(
             inView({ ...watch, mailboxes: [mailbox] }, [...NEEDS_SOMEBODY, "waiting"]),
             eq(conversations.kind, "live"),
-            ne(conversations.unanswered, []),
-            lt(conversations.waitingSince, await businessHoursAgo(mailbox, watch)),
+            or(
+              lte(conversations.dueAt, watch.now),
+              // The channel's own deadline serves mail that no target covers.
+              and(
+                isNull(conversations.dueAt),
+                ne(conversations.unanswered, []),
+                lt(conversations.waitingSince, await businessHoursAgo(mailbox, watch)),
+              ),
+            ),
           ),
         );
-      keys.push(...late.map(({ id, since }) => `${since} ${id}`));
+      for (const { id, since, dueAt } of late) keys.push(`${dueAt ?? since} ${id}`);
     }
     return {
       keys: keys.sort().slice(-MOST_KEYS),

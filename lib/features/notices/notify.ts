@@ -6,7 +6,7 @@ import type { Store } from "#platform/db/store.ts";
 import { deliverNotice } from "./deliver.ts";
 import { FINDERS, type Watch } from "./findings.ts";
 import { outageOf } from "./outages.ts";
-import { type NoticeChannel, type NoticeEvent, noticeChannels } from "./schema.ts";
+import { type NoticeChannel, noticeChannels } from "./schema.ts";
 import { type Notice, wordsIn } from "./wording.ts";
 
 /** The least time between two notices of one kind, and before a failed one is tried again. */
@@ -25,6 +25,7 @@ export async function sendDueNotices(store: Store, now = Date.now()): Promise<vo
     try {
       if (toldOfOutages) await tellOfRecovery(watch);
       for (const event of channel.events) await tellIfNew(watch, event);
+      if (channel.events.includes("overdue")) await tellIfNew(watch, "due-soon");
     } catch (error) {
       if (!isSortroomError(error)) throw error;
       await save(watch, { lastTriedAt: now, problem: error.problem });
@@ -32,7 +33,7 @@ export async function sendDueNotices(store: Store, now = Date.now()): Promise<vo
   }
 }
 
-async function tellIfNew(watch: Watch, event: NoticeEvent) {
+async function tellIfNew(watch: Watch, event: keyof typeof FINDERS) {
   const { told } = watch.channel;
   const last = told[event] ?? { keys: [], at: 0 };
   if (watch.now - last.at < PAUSE) return;

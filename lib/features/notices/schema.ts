@@ -25,7 +25,7 @@ export const noticeChannels = table("notice_channels", {
   /** `HH:MM` in the mailbox's time zone. */
   digestAt: text().notNull(),
   /** For each event, what the last notice covered, and when it went. `recovered` holds the mailboxes that owe one. */
-  told: json<Partial<Record<NoticeEvent | "recovered", { keys: string[]; at: number }>>>().notNull(),
+  told: json<Partial<Record<NoticeEvent | "due-soon" | "recovered", { keys: string[]; at: number }>>>().notNull(),
   lastTriedAt: integer(),
   problem: json<Problem>(),
 });

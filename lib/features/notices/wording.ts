@@ -5,6 +5,8 @@ import { defineMessages } from "#platform/base/languages.ts";
 const WORDING = defineMessages("notices/sent", {
   waiting: "Mail waits for you",
   overdue: "A reply is overdue",
+  "due-soon": "A reply is due soon",
+  nearDeadline: "Near the deadline",
   sync: "A mailbox has stopped working",
   recovered: "A mailbox was down, and works again",
   notSyncing: "not syncing",

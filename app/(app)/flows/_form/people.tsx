@@ -1,15 +1,12 @@
-import type { Resources as Known } from "#engine/flow/check.ts";
 import { asList } from "#engine/flow/settings.ts";
 import { Checkbox } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
 
-type Resources = Known & { people?: { name: string; email: string }[] };
-
 /** Somebody who has left stays in the list, so that they can be unticked. */
 export function People({ value, onChange }: ControlProps) {
   const t = useMessages();
-  const people = (useStepForm().resources as Resources | undefined)?.people;
+  const people = useStepForm().resources?.people;
   if (!people) return null;
   const chosen = asList(value).map((email) => String(email).toLowerCase());
   const gone = chosen.filter((email) => !people.some((person) => person.email === email));

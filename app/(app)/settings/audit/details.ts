@@ -2,6 +2,7 @@ import { defineMessages } from "#platform/base/languages.ts";
 
 /** What the details of the audit log are called. */
 export const detailNames = defineMessages("audit/details", {
+  action: "Action",
   address: "Address",
   addressColumn: "Column of addresses",
   aliases: "Aliases",
@@ -22,6 +23,7 @@ export const detailNames = defineMessages("audit/details", {
   changed: "Changed",
   concurrency: "Calls at once",
   conversationId: "Conversation",
+  conversations: "Conversations",
   daily: "A day",
   days: "Days",
   disabled: "Switched off",
@@ -66,10 +68,12 @@ export const detailNames = defineMessages("audit/details", {
   place: "Request number",
   position: "Step number",
   price: "Price",
+  priority: "Priority",
   public: "Public",
   readOnly: "Only reads",
   reason: "Reason",
   replaces: "Replaces",
+  replyTargets: "Reply targets",
   requests: "Requests",
   revision: "Revision",
   role: "Role",
@@ -106,6 +110,8 @@ export const detailNames = defineMessages("audit/details", {
 
 /** The values that are words of Sortroom's own, by the detail that has them. */
 export const detailValues = defineMessages("audit/values", {
+  action: { close: "Close", reject: "Reject", rerun: "Run again", assign: "Assign", snooze: "Snooze", tag: "Tag" },
+  priority: { urgent: "Urgent", high: "High", normal: "Normal", low: "Low" },
   auth: { none: "None", token: "Token", oauth: "OAuth" },
   events: {
     waiting: "Mail waits",

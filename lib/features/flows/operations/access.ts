@@ -1,7 +1,8 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
+import { assignees } from "#core/conversations/assignees.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import type { Actor } from "#core/operations/actor.ts";
+import { type Actor, sees } from "#core/operations/actor.ts";
 import { type Call, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { flows, flowVersions } from "#core/runs/schema.ts";
 import { attachmentsOf } from "#engine/flow/attachments.ts";
@@ -97,6 +98,9 @@ export async function resourcesOf({ store, actor }: Call, flow?: Flow, id?: stri
     ...(await sharedResources(store, mailboxIds, actor.mailboxIds)),
     own: id ? { id, takesMail: mailboxIds.length > 0 } : undefined,
     flows: (await publishedFlows(store, actor)).filter((other) => other.id !== id),
+    people: actor.scopes.includes("design")
+      ? await peopleFor(store, mailboxIds.length > 0 ? mailboxIds : actor.mailboxIds)
+      : undefined,
     files: await store.db
       .select(columns(files, "id", "name", "size"))
       .from(files)
@@ -114,4 +118,10 @@ async function publishedFlows({ db }: Store, actor: Actor) {
   return all
     .filter((flow) => rightsTo(actor, flow, users.get(flow.id) ?? []).readable)
     .map(({ id, name, version }) => ({ id, name, version }));
+}
+
+async function peopleFor(store: Call["store"], mailboxIds: string[] | null) {
+  return (await assignees(store))
+    .filter((person) => mailboxIds?.some((id) => sees(person, id)) ?? true)
+    .map(({ name, email }) => ({ name, email: email.toLowerCase() }));
 }

@@ -1,23 +1,24 @@
-import { and, type Column, count, desc, eq, exists, gte, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, sql } from "drizzle-orm";
 import { z } from "zod";
-import { assignedTo, assigneeOf, assignees } from "#core/conversations/assignees.ts";
-import { type MessageSearch, searchMessages } from "#core/conversations/message-search.ts";
+import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
+import { searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages, type Place } from "#core/conversations/schema.ts";
 import { defineOperation, pageSchema, paging, visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import type { Route } from "#engine/decision/decide.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
-import { RUNGS } from "#engine/steps/step.ts";
-import { DAY } from "#platform/base/time.ts";
-import { among } from "#platform/db/query.ts";
+import { PRIORITIES } from "#engine/steps/triage.ts";
+import { newId } from "#platform/base/id.ts";
+import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
+import { markOf } from "../many.ts";
 import { conciseList, SHORT_LIST } from "./concise.ts";
-import { before, pageOf } from "./cursor.ts";
+import { after, before, orderBy, pageOf } from "./cursor.ts";
+import { filters, matching, ORDERS, q, sort } from "./filters.ts";
+import { mentioning } from "./mine.ts";
 import { draftOutput, messageOutput } from "./outputs.ts";
-import { inView, shownTo, VIEWS, viewOf } from "./views.ts";
-
-const q = z.string().max(500).default("").describe("Plain words, with or without accents");
+import { shownTo, viewOf } from "./views.ts";
 
 const countUpTo = z.coerce
   .number()
@@ -26,45 +27,43 @@ const countUpTo = z.coerce
   .optional()
   .describe("Stops `total` at this number, which keeps a broad search quick");
 
-const filters = z.object({
-  place: z.enum(VIEWS).optional(),
-  mailboxId: z.string().optional(),
-  address: z.string().trim().toLowerCase().optional().describe("One correspondent's conversations"),
-  assignee: z.string().optional().describe('A person\'s id, or "nobody"'),
-  rung: z.enum(RUNGS).optional(),
-  category: z.string().optional(),
-  days: z.coerce.number().int().min(1).max(36_500).optional().describe("Last written to within this many days"),
+const conversationOutput = z.looseObject({
+  id: z.string(),
+  mailboxId: z.string(),
+  subject: z.string(),
+  tags: z.array(z.string()),
+  priority: z.enum(PRIORITIES),
+  dueAt: z.number().nullable().describe("When a reply is due by the mailbox's targets, in milliseconds since 1970"),
+  seen: z.string().describe("Pass it back with a decision on many"),
 });
 
 export const listConversations = defineOperation({
-  summary: "Conversations, newest first: those in one place of the inbox, or those that match words and filters.",
+  summary:
+    "Conversations, by default newest first: those in one place of the inbox, or those that match words and filters.",
   scope: "read",
   route: "GET /conversations",
   assistants: true,
-  input: filters.extend({ q, countUpTo, ...paging }),
-  async run({ q, countUpTo, limit, cursor, assignee, ...chosen }, { store, actor }) {
+  input: filters.extend({ sort, countUpTo, ...paging }),
+  output: pageSchema(conversationOutput),
+  async run({ sort, countUpTo, limit, cursor, ...chosen }, call) {
+    const { store, actor } = call;
+    const asOf = newId();
     const people = await assignees(store);
-    const search = await searchMessages(store, q);
-    const allowed = and(
-      visibleTo(actor, conversations.mailboxId),
-      shownTo(actor, conversations.address),
-      filteredBy(store, chosen),
-      assignee ? assignedTo(assignee, people) : undefined,
-    );
-    const wanted = (limited: boolean) => and(allowed, search && withMatch(store, search, limited));
+    const wanted = await matching(chosen, call);
+    const order = ORDERS[sort];
+    // The page is picked from an index alone, and only its own rows are read.
+    const picked = store.db
+      .select({ id: conversations.id })
+      .from(conversations)
+      .where(and(wanted(true), after(cursor, order)))
+      .orderBy(...orderBy(order))
+      .limit(limit + 1);
     const rows = await store.db
       .select({
-        id: conversations.id,
-        mailboxId: conversations.mailboxId,
-        address: conversations.address,
-        name: conversations.name,
-        subject: conversations.subject,
-        snippet: conversations.snippet,
-        place: conversations.place,
-        snoozedUntil: conversations.snoozedUntil,
-        assigneeId: conversations.assigneeId,
-        unseen: conversations.unseen,
-        lastMessageAt: conversations.lastMessageAt,
+        ...columns(conversations, "id", "mailboxId", "address", "name", "subject", "snippet", "place", "snoozedUntil"),
+        ...columns(conversations, "assigneeId", "unseen", "lastMessageAt", "waitingSince", "tags", "priority"),
+        ...columns(conversations, "owedSince", "dueAt", "warnAt", "unanswered", "runId"),
+        position: sql<string>`${sql.join(order.by, sql` || '_' || `)}`,
         category: runs.category,
         rung: runs.rung,
         route: runs.route,
@@ -73,9 +72,8 @@ export const listConversations = defineOperation({
       })
       .from(conversations)
       .leftJoin(runs, eq(runs.id, conversations.runId))
-      .where(and(wanted(true), before(cursor, conversations.lastMessageAt, conversations.id)))
-      .orderBy(desc(conversations.lastMessageAt), desc(conversations.id))
-      .limit(limit + 1);
+      .where(inArray(conversations.id, picked))
+      .orderBy(...orderBy(order));
     const whole = !cursor && rows.length <= limit;
     const counted = store.db
       .select({ id: conversations.id })
@@ -87,9 +85,16 @@ export const listConversations = defineOperation({
     const unsent = await sendProblemsIn(store, rows);
     const writers = await writersIn(store, rows);
     const partial = await partialDraftsIn(store, rows);
-    return pageOf(
-      rows.map(({ handOver, ...row }) => ({
+    const mentioned = new Set((await mentioning(store, actor)).map(({ id }) => id));
+    const page = pageOf(rows, limit, all?.total, (row) => row.position);
+    return {
+      ...page,
+      /** Pass it to a selection of all that match. */
+      asOf,
+      items: page.items.map(({ handOver, unanswered, runId, position: _position, ...row }) => ({
         ...row,
+        seen: markOf({ ...row, unanswered, runId }),
+        mentionsYou: mentioned.has(row.id),
         view: viewOf(row),
         assigneeId: assigneeOf(row, people),
         problem: row.problem ?? unsent.get(row.id) ?? null,
@@ -98,10 +103,7 @@ export const listConversations = defineOperation({
         /** Who has an unfinished reply in it. */
         writer: writers.get(row.id) ?? null,
       })),
-      limit,
-      all?.total,
-      (row) => row.lastMessageAt,
-    );
+    };
   },
   tool: {
     name: "search_mail",
@@ -144,30 +146,6 @@ async function writersIn(store: Store, rows: { id: string }[]) {
     .where(and(among(drafts.conversationId, ids), isNotNull(drafts.unfinished)));
   // Sifted here, or SQLite would search by status, through every waiting draft.
   return new Map(begun.filter(({ status }) => status === "pending").map(({ id, author }) => [id, author.name]));
-}
-
-function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {
-  const mails = store.db.select({ id: messages.conversationId }).from(messages);
-  if (!limited || !scanning) return inArray(conversations.id, mails.where(matching));
-  return exists(mails.where(and(eq(messages.conversationId, conversations.id), scanning)));
-}
-
-function filteredBy(store: Store, { place, mailboxId, address, rung, category, days }: z.output<typeof filters>) {
-  const equal = (column: Column, value: string | undefined) => (value ? eq(column, value) : undefined);
-  const byRun = and(equal(runs.rung, rung), equal(runs.category, category));
-  return and(
-    place && inView(place),
-    equal(conversations.mailboxId, mailboxId),
-    address === undefined ? undefined : eq(conversations.address, address),
-    days ? gte(conversations.lastMessageAt, Date.now() - days * DAY) : undefined,
-    byRun &&
-      exists(
-        store.db
-          .select({ id: runs.id })
-          .from(runs)
-          .where(and(eq(runs.id, conversations.runId), byRun)),
-      ),
-  );
 }
 
 export const listMessages = defineOperation({

@@ -8,6 +8,7 @@ import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/ope
 import { isPaused, pauseSending } from "#core/outbox/pause.ts";
 import { conciseList, SHORT_LIST } from "./concise.ts";
 import { listConversations } from "./lists.ts";
+import { countMine } from "./mine.ts";
 import { UNSEEN } from "./seen.ts";
 import { inView } from "./views.ts";
 
@@ -34,7 +35,7 @@ export const getStatus = defineOperation({
     const state = await health(store);
     const visible = state.mailboxes.filter(({ id }) => sees(actor, id));
     return {
-      counts,
+      counts: { ...counts, mine: await countMine(store, actor) },
       databaseProblem: state.database,
       mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
       sendingPaused: await isPaused(store, actor.mailboxIds),

@@ -1,15 +1,22 @@
-import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { applyEvent } from "#core/conversations/apply.ts";
+import { applyEvents } from "#core/conversations/apply.ts";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { undoably } from "#core/conversations/undo.ts";
-import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
-import { notFound, SortroomError } from "#platform/base/errors.ts";
-import { newId } from "#platform/base/id.ts";
-import { internalNotes } from "../schema.ts";
+import { type Call, defineOperation } from "#core/operations/operation.ts";
+import { MOST_TAGS, PRIORITIES, tagName, withTags } from "#engine/steps/triage.ts";
+import { invalid, SortroomError } from "#platform/base/errors.ts";
 import { SNOOZABLE, visibleConversation } from "./views.ts";
+
+export const until = z.int().max(8.64e15).nullable().describe("In epoch milliseconds");
+
+export const tagChange = z.object({
+  add: z.array(tagName).max(MOST_TAGS).default([]),
+  remove: z.array(z.string()).max(MOST_TAGS).default([]),
+  priority: z.enum(PRIORITIES).optional(),
+});
+export type TagChange = z.output<typeof tagChange>;
 
 export const assignConversation = defineOperation({
   title: "Conversation assigned",
@@ -37,61 +44,55 @@ export const snoozeConversation = defineOperation({
   route: "PUT /conversations/:id/snooze",
   input: z.object({
     id: z.string(),
-    until: z.int().max(8.64e15).nullable().describe("In epoch milliseconds"),
+    until,
   }),
   audit: (input) => input,
   run: ({ id, until }, call) =>
     change(id, call, async ({ place }) => {
       if (until === null || (until > Date.now() && SNOOZABLE.includes(place))) return { type: "snoozed", until };
-      throw new SortroomError("invalid", {
-        code: "cannot-snooze",
-        field: "until",
-        message: "Only mail that waits for a decision can be snoozed, and only until a time in the future.",
-        remedy: "Pick a later time, or see where the conversation stands.",
+      throw cannotSnooze();
+    }),
+});
+
+export const tagConversation = defineOperation({
+  title: "Tags or priority changed",
+  summary: "Adds and removes a conversation's tags, and sets its priority, which no flow changes afterwards.",
+  scope: "approve",
+  route: "POST /conversations/:id/tags",
+  input: tagChange.extend({ id: z.string() }),
+  audit: ({ id, priority }) => ({ id, priority }),
+  run: ({ id, ...wanted }, call) =>
+    change(id, call, async ({ tags }) => {
+      if (withTags(tags, wanted.add, wanted.remove, Infinity).length <= MOST_TAGS) return tagEvents(wanted);
+      throw invalid("too-many-tags", `A conversation can have ${MOST_TAGS} tags.`, "Remove one first.", {
+        values: { most: MOST_TAGS },
       });
     }),
 });
 
-export const addNote = defineOperation({
-  summary: "Leaves a note for colleagues in a conversation. It is never sent or shown to a model.",
-  scope: "draft",
-  route: "POST /conversations/:id/notes",
-  input: z.object({ id: z.string(), text: z.string().trim().min(1).max(10_000) }),
-  async run({ id, text }, call) {
-    const { mailboxId } = await visibleConversation(id, call);
-    const note = {
-      id: newId(),
-      mailboxId,
-      conversationId: id,
-      author: call.author,
-      createdAt: Date.now(),
-      text,
-    };
-    await call.store.insertAll(internalNotes, [note]);
-    await call.store.publish("inbox", mailboxId);
-    return note;
-  },
-});
+export function tagEvents({ add, remove, priority }: TagChange): ConversationEvent[] {
+  return [{ type: "tagged", add, remove }, ...(priority ? [{ type: "priority-chosen", priority } as const] : [])];
+}
 
-export const deleteNote = defineOperation({
-  summary: "Deletes one of your own notes.",
-  scope: "draft",
-  route: "DELETE /notes/:id",
-  input: z.object({ id: z.string() }),
-  async run({ id }, { store, actor }) {
-    const [found] = await store.db.select().from(internalNotes).where(eq(internalNotes.id, id));
-    const note = requireVisible(actor, found, "note");
-    if (note.author.id !== actor.id) throw notFound("note");
-    await store.db.delete(internalNotes).where(eq(internalNotes.id, id));
-    await store.publish("inbox", note.mailboxId);
-    return note;
-  },
-});
+export const cannotSnooze = () =>
+  new SortroomError("invalid", {
+    code: "cannot-snooze",
+    field: "until",
+    message: "Only mail that waits for a decision can be snoozed, and only until a time in the future.",
+    remedy: "Pick a later time, or see where the conversation stands.",
+  });
 
-async function change(id: string, call: Call, eventFor: (conversation: Conversation) => Promise<ConversationEvent>) {
+async function change(
+  id: string,
+  call: Call,
+  eventsFor: (conversation: Conversation) => Promise<ConversationEvent | ConversationEvent[]>,
+) {
   return undoably(call.store, await visibleConversation(id, call), call.author, async () => {
     const conversation = await visibleConversation(id, call);
-    await applyEvent(call.store, conversation, await eventFor(conversation));
+    await applyEvents(
+      call.store,
+      [await eventsFor(conversation)].flat().map((event) => [conversation, event]),
+    );
     return visibleConversation(id, call);
   });
 }

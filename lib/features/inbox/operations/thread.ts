@@ -1,5 +1,6 @@
 import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
+import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { forwardedSender } from "#core/conversations/forwarded.ts";
 import { mailboxById, runsById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
@@ -22,13 +23,12 @@ import type { Address } from "#engine/mail/mail.ts";
 import { getAgentRequest } from "#features/agent/operations/requests.ts";
 import { notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { internalNotes } from "../schema.ts";
-import { assigneeOf, assignees } from "./assignees.ts";
 import { describeFiles } from "./attachments.ts";
 import { categoriesOf } from "./categories.ts";
 import { conciseDraft, conciseMail, linkTo } from "./concise.ts";
 import { linkedWith } from "./linked.ts";
 import { threadOf } from "./mails.ts";
+import { notesIn } from "./notes.ts";
 import { viewOf, visibleConversation } from "./views.ts";
 
 const MAILS_A_PAGE = 3;
@@ -84,14 +84,7 @@ export const getConversation = defineOperation({
       /** The tool call or question that its agent waits on. */
       request: run?.status === "asking" ? (await getAgentRequest.run({ conversationId: id }, call)).request : null,
       sender: await senderRuleFor(store, mailbox.id, conversation.address),
-      notes:
-        actor.kind === "assistant"
-          ? []
-          : await store.db
-              .select()
-              .from(internalNotes)
-              .where(eq(internalNotes.conversationId, id))
-              .orderBy(internalNotes.id),
+      notes: await notesIn(call, id),
     };
   },
   tool: {

@@ -1,6 +1,6 @@
 import { and, type Column, eq, getTableColumns, gt, isNull, lte, or, type SQL } from "drizzle-orm";
 import { conversationById } from "#core/conversations/rows.ts";
-import { type Conversation, conversations, PLACES, type Place } from "#core/conversations/schema.ts";
+import { type Conversation, conversations, IN_QUEUE, PLACES, type Place } from "#core/conversations/schema.ts";
 import { mayReachModels, senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { Actor } from "#core/operations/actor.ts";
 import { type Call, requireVisible } from "#core/operations/operation.ts";
@@ -13,12 +13,16 @@ export type View = (typeof VIEWS)[number];
 /** Only a decision can be put off. A failed send comes into view whatever was snoozed. */
 export const SNOOZABLE: Place[] = ["approval", "person"];
 
+export const isAwake = () => or(isNull(conversations.snoozedUntil), lte(conversations.snoozedUntil, Date.now()));
+
 export function inView(view: View): SQL | undefined {
   const { place, snoozedUntil } = conversations;
   if (view === "snoozed") return and(or(...SNOOZABLE.map((one) => eq(place, one))), gt(snoozedUntil, Date.now()));
+  const snoozable = SNOOZABLE.includes(view);
   return and(
     eq(place, view),
-    SNOOZABLE.includes(view) ? or(isNull(snoozedUntil), lte(snoozedUntil, Date.now())) : undefined,
+    snoozable ? isAwake() : undefined,
+    snoozable || view === "problem" ? IN_QUEUE : undefined,
   );
 }
 

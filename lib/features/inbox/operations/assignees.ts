@@ -1,1 +1,0 @@
-export { assigneeOf, assignees } from "#core/conversations/assignees.ts";
