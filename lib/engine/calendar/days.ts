@@ -7,6 +7,14 @@ export function addDays(day: Day, days: number): Day {
   return new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
 }
 
+/** The same day of a later month, or that month's last. */
+export function addMonths(day: Day, months: number): Day {
+  const date = new Date(day);
+  const inMonth = (later: number, dayOfMonth: number) =>
+    Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + later, dayOfMonth);
+  return new Date(Math.min(inMonth(months, date.getUTCDate()), inMonth(months + 1, 0))).toISOString().slice(0, 10);
+}
+
 export function daysBetween(from: Day, to: Day): number {
   return (Date.parse(to) - Date.parse(from)) / DAY;
 }

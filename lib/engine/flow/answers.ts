@@ -56,6 +56,7 @@ export function newsOfDryDelivery(sent: Sent | undefined, now: number): News {
 export function standIn(name: string, fields: Change["needs"] = {}, now: number) {
   const byType: Partial<Record<FieldType, unknown>> = {
     number: 0,
+    money: 0,
     boolean: true,
     list: [],
     date: new Date(now).toISOString().slice(0, 10),

@@ -67,8 +67,8 @@ async function runBranch(
   runStep: RunStep,
 ): Promise<BranchRun> {
   // A model call in here would escape the agent's limits.
-  const { lookup, conversation, wroteBefore, keepFiles } = input.ports;
-  const reading = { ...input, ports: { lookup, conversation, wroteBefore, keepFiles } };
+  const { lookup, attachments, conversation, wroteBefore, keepFiles } = input.ports;
+  const reading = { ...input, ports: { lookup, attachments, conversation, wroteBefore, keepFiles } };
   const known: Variables = Object.assign({}, ...before.map(({ set }) => set));
   const found: Variables = {};
   let trace = before;

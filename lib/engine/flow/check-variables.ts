@@ -3,6 +3,7 @@ import { formOf, settingsIn, type Widget } from "#engine/steps/form.ts";
 import type { Origin, Provided } from "#engine/steps/step.ts";
 import { BUILT_IN } from "#engine/steps/variables.ts";
 import type { CheckedStep } from "./check.ts";
+import { flawProblems } from "./check-flaws.ts";
 import { type Resources, tableNamed } from "./check-resources.ts";
 import { type FlowProblem, flowProblem } from "./problems.ts";
 
@@ -17,18 +18,22 @@ export function variableProblems(start: string, steps: Steps, resources?: Resour
       const sources = [...provided].filter((one) => one.name === variable);
       const shown = [variable, field].filter(Boolean).join(".");
       if (!sources.some((one) => hasField(one, field, resources)))
-        problems.set(shown, { ...flowProblem("unknown-variable", name, { name: shown }), path: placeOf(shown, step) });
+        problems.set(shown, {
+          ...flowProblem("unknown-variable", name, { name: shown }),
+          path: placeOf(shown, step),
+          ...(step.kind.flaws && { stillRuns: true }),
+        });
       else if (step.settings.send === "automatic" && sources.some(({ origin }) => origin === "model"))
         problems.set(shown, flowProblem("model-text-waits", name, { name: shown }));
     }
-    return [...problems.values()];
+    return [...problems.values(), ...flawProblems(name, step, [...provided])];
   });
 }
 
 /** The first setting that uses the variable. */
 function placeOf(variable: string, { kind, settings }: CheckedStep) {
   const uses = ({ widget, value }: { widget: Widget; value: unknown }) => {
-    if (typeof value !== "string" || !/variable|template/.test(widget)) return false;
+    if (typeof value !== "string" || !/variable|template|operand/.test(widget)) return false;
     const code = widget === "variable" ? [value] : (value.match(/\{[{%].*?[%}]\}/gs) ?? []);
     return code.some((part) => part.includes(variable));
   };
@@ -74,6 +79,13 @@ function providedAt(start: string, steps: Steps): Map<string, Set<Provided>> {
       for (const one of own.get(name) ?? []) if (one.except !== outcome) known.add(one);
       arriving.set(next, known);
       if (known.size > before) due.add(next);
+    }
+  }
+  for (const [name, known] of arriving) {
+    const step = steps.get(name);
+    for (const one of own.get(name)?.filter(({ derived }) => derived) ?? []) {
+      const used = step?.kind.uses?.(step.settings).map(([variable]) => variable);
+      if ([...known].some((source) => source.origin === "model" && used?.includes(source.name))) one.origin = "model";
     }
   }
   return arriving;

@@ -31,12 +31,18 @@ export interface CheckedStep {
 export function requireValidFlow(
   input: unknown,
   resources?: Resources,
+  { toRun = false } = {},
 ): { flow: Flow; steps: Map<string, CheckedStep>; warnings: FlowProblem[] } {
   const flow = requireOutline(input);
   const { steps, problems } = checkFlow(flow, resources);
-  const error = problems.find(({ severity }) => severity === "error");
+  const error = firstError(problems, toRun);
   if (error) throw new SortroomError("invalid", error);
   return { flow, steps, warnings: problems };
+}
+
+/** Earlier releases published flows with an error that is marked `stillRuns`, and those must keep running. */
+export function firstError(problems: FlowProblem[], toRun: boolean): FlowProblem | undefined {
+  return problems.find((problem) => problem.severity === "error" && !(toRun && "stillRuns" in problem));
 }
 
 export function requireOutline(input: unknown): Flow {

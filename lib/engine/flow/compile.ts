@@ -12,7 +12,7 @@ export interface CompiledFlow {
 }
 
 export function compileFlow(input: unknown): CompiledFlow {
-  const { flow: drawn, steps } = requireValidFlow(input);
+  const { flow: drawn, steps } = requireValidFlow(input, undefined, { toRun: true });
   const flow = expanded(drawn);
   let machine: RunMachine | undefined;
   return { definition: flow, steps, machine: () => (machine ??= createRunMachine(flow.start, steps)) };

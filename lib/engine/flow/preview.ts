@@ -12,7 +12,7 @@ import type { Flow } from "./flow.ts";
 export async function contextAt(flow: Flow, step: string, runInput: DryInput): Promise<StepContext> {
   const { steps } = checkFlow(flow);
   const variables: Variables = {};
-  const ports = { lookup: runInput.ports.lookup };
+  const ports = { lookup: runInput.ports.lookup, attachments: runInput.ports.attachments };
   const context = {
     ...runInput,
     ports,
@@ -29,7 +29,7 @@ export async function contextAt(flow: Flow, step: string, runInput: DryInput): P
     else if (settings && kind?.provides) {
       Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
       for (const { name, origin, fields, types } of kind.provides(settings))
-        if (fields === "any" && types) variables[name] ??= { value: standIn(name, types, context.now), origin };
+        if (fields && types) variables[name] ??= { value: standIn(name, types, context.now), origin };
     }
   }
   return context;

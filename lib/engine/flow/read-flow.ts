@@ -1,16 +1,16 @@
 import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
 import { parseJson } from "#platform/base/json.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
-import { checkFlow, requireOutline } from "./check.ts";
+import { checkFlow, firstError, requireOutline } from "./check.ts";
 import type { Flow } from "./flow.ts";
 import { withPath } from "./problems.ts";
 
 export const MAX_FLOW_BYTES = 2 * 1024 * 1024;
 const DEEPEST = 20;
 
-export function readFlow(bytes: Uint8Array): Flow {
+export function readFlow(bytes: Uint8Array, { toRun = false } = {}): Flow {
   const flow = requireOutline(readFlowJson(bytes));
-  const error = checkFlow(flow).problems.find(({ severity }) => severity === "error");
+  const error = firstError(checkFlow(flow).problems, toRun);
   if (error) throw new SortroomError("invalid", withPath(error));
   return flow;
 }

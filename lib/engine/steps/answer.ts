@@ -3,7 +3,7 @@ import type { Row } from "./ports.ts";
 import { valueAt } from "./variables.ts";
 
 /** `unknown` was empty in the test, or could be read as either text or a number. */
-export const FIELD_TYPES = ["text", "number", "date", "boolean", "list", "file", "unknown"] as const;
+export const FIELD_TYPES = ["text", "number", "money", "date", "boolean", "list", "file", "unknown"] as const;
 export type FieldType = (typeof FIELD_TYPES)[number];
 
 /** The rows at a path of a server's answer. The path may lead through lists, as `data.orders.edges.node` does. */

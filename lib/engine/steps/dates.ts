@@ -1,3 +1,4 @@
+import { type Day, localClock } from "#engine/calendar/days.ts";
 import { fold } from "#platform/base/text.ts";
 
 /** English with its abbreviation, then Czech as it follows a day's number; without accents. */
@@ -24,28 +25,61 @@ const FORMS = [
   "\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?",
   "\\d{1,2}\\.\\s?\\d{1,2}\\.(?:\\s?(?:19|20)\\d\\d|\\d\\d)?",
   "\\d{1,2}[/-]\\d{1,2}[/-](?:19|20)?\\d\\d",
+  `\\d{1,2}[/-]${MONTH}[/-](?:19|20)?\\d\\d`,
   `${DAY}\\s?(?:of )?${MONTH}(?!\\p{L})${YEAR}`,
   `${MONTH}\\.?\\s\\d{1,2}(?:st|nd|rd|th)?(?![\\p{L}\\d])${YEAR}`,
 ];
 
 export const DATE = new RegExp(`(?<![\\p{L}\\d]|\\d[./-])(?:${FORMS.join("|")})(?!\\d)`, "giu");
-const ONLY_DATE = new RegExp(`^(${FORMS.join("|")})(?:[T ]\\d{1,2}:\\d\\d.{0,20})?$`, "iu");
+const WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}|pondělí|úterý|středa|čtvrtek|pátek|sobota|neděle)[.,]? ";
+const ONLY_DATE = new RegExp(
+  `^(?:${WEEKDAY})?(${FORMS.join("|")})(?:(?:T|,? (?:at |v )?)(\\d{1,2}:\\d\\d.{0,60}))?$`,
+  "iu",
+);
+const partsOf = (text: string) => ONLY_DATE.exec(text.trim().replace(/\s+/g, " ")) ?? [];
+
+const TIME_WITH_OFFSET =
+  /^(\d\d?):(\d\d)(:\d\d)?(?:[.,]\d+)? ?([ap]m)? ?(?:(?:GMT|UTC)?([+-]\d\d):?(\d\d)?|Z|GMT|UTC)(?: \(.*\))?$/i;
+
+/** The moment that a value names beyond doubt: a time with its offset, or Unix time in seconds or milliseconds. */
+export function momentIn(value: unknown): number | undefined {
+  const text = String(value).trim();
+  if (/^1\d{9}(?:\d{3})?$/.test(text)) return Number(text.padEnd(13, "0"));
+  const [, date = "", time = ""] = partsOf(text);
+  const [whole, hour, minute, second = ":00", half, offsetHours = "+00", offsetMinutes = "00"] =
+    TIME_WITH_OFFSET.exec(time) ?? [];
+  if (!whole) return undefined;
+  const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
+  const clock = `${String(hours).padStart(2, "0")}:${minute}${second}`;
+  return Date.parse(`${parseDate(date)}T${clock}${offsetHours}:${offsetMinutes}`) || undefined;
+}
+
+/** The day that a table's cell or a server's value names in that zone. A time with no offset is taken to be local. */
+export function dayIn(value: unknown, timeZone: string): Day | undefined {
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  // Systems write this where they have no date.
+  if (String(value).startsWith("1970-01-01")) return undefined;
+  const moment = momentIn(value);
+  if (moment !== undefined) return localClock(timeZone, moment).day;
+  return parseDate(String(value).replace(/^\s*(20\d\d)(\d\d)(\d\d)\s*$/, "$1-$2-$3"));
+}
 
 /**
- * Reads a date as people type it, and returns `YYYY-MM-DD`. With no year it is the one nearest to `near`.
- * `01/02/2026` means different days in Britain and America, so it is undefined.
+ * Reads a date as people type it. With no year it is the one nearest to `near`. `01/02/2026` means different days in
+ * Britain and America, so it is undefined unless `leading` says which comes first.
  */
-export function parseDate(text: string, near?: number): string | undefined {
-  const date = ONLY_DATE.exec(text.trim())?.[1];
+export function parseDate(text: string, near?: number, leading?: "day" | "month"): Day | undefined {
+  const [, date] = partsOf(text);
   if (!date) return undefined;
   const [first = 0, second, third] = date.match(/\d+/g)?.map(Number) ?? [];
   const words = fold(date).match(/[a-z]+/g) ?? [];
   const named = MONTHS.findIndex((names) => words.some((word) => names.includes(word))) + 1;
   if (named) return dayOf(second, named, first, near);
   if (second === undefined) return undefined;
-  if (first > 31) return dayOf(first, second, third ?? 0, near);
-  if (date.includes(".") || first > 12 || first === second) return dayOf(third, second, first, near);
-  return second > 12 ? dayOf(third, first, second, near) : undefined;
+  if (/^\d{4}/.test(date)) return first < 1000 ? undefined : dayOf(first, second, third ?? 0, near);
+  if (date.includes(".") || first > 12 || first === second || (leading === "day" && second <= 12))
+    return dayOf(third, second, first, near);
+  return second > 12 || leading === "month" ? dayOf(third, first, second, near) : undefined;
 }
 
 function dayOf(year: number | undefined, month: number, day: number, near: number | undefined): string | undefined {

@@ -1,13 +1,19 @@
 import icon from "@lucide/icons/icons/scan-text";
 import { z } from "zod";
-import type { Problem } from "#platform/base/errors.ts";
+import type { Mail } from "#engine/mail/mail.ts";
+import { isReadable } from "#engine/mail/readable.ts";
+import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
-import { clip } from "#platform/base/text.ts";
+import { clip, wordsOf } from "#platform/base/text.ts";
+import { type Lines, linesOf, textOfLines } from "./cells.ts";
 import { nextStep } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
+import { dateOrderIn } from "./invoices.ts";
+import { ownLabel, valuesBy } from "./labelled.ts";
+import { currencyIn } from "./numbers.ts";
 import { findPattern, patternFault } from "./pattern.ts";
-import { defineStep, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
-import { LONGEST_VALUE, standsInMail, VALUE_TYPES, type ValueType } from "./value-types.ts";
+import { defineStep, type Provided, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
+import { LONGEST_VALUE, standsIn, standsInMail, VALUE_TYPES, type ValueType } from "./value-types.ts";
 import { variableName, writtenIn } from "./variables.ts";
 
 const LONGEST_TEXT = 50_000;
@@ -22,8 +28,29 @@ const pattern = z.string().superRefine((text, check) => {
   if (fault) check.addIssue(fault);
 });
 
+const label = z
+  .string()
+  .max(100)
+  .refine((text) => wordsOf(text).length > 0, "Write a word");
+
+const PLACES = {
+  mail: "The text of the mail",
+  attachments: "PDF and text attachments",
+  both: "The text and the attachments",
+};
+
 const wanted = z.strictObject({
-  type: field(choiceOf(TYPES).default("text"), { widget: "choice", label: "Kind", options: TYPES }),
+  type: field(choiceOf(TYPES).default("text"), {
+    widget: "choice",
+    label: "Kind",
+    options: TYPES,
+    headings: { "amount-due": "On an invoice" },
+  }),
+  labels: field(z.array(label).max(20).optional(), {
+    widget: "words",
+    label: "Words before it",
+    help: "If there are several, the one beside or under these words is taken.",
+  }),
   description: field(z.string().default(""), {
     widget: "text",
     label: "Description",
@@ -39,6 +66,7 @@ const wanted = z.strictObject({
 });
 
 const settings = z.strictObject({
+  from: field(choiceOf(PLACES).default("mail"), { widget: "choice", label: "Look in", options: PLACES }),
   fields: field(
     z.record(variableName, wanted).refine((fields) => Object.keys(fields).length > 0, "Add at least one value"),
     {
@@ -60,7 +88,7 @@ export const extract = defineStep({
   title: "Find in the mail",
   icon,
   tone: "finds",
-  description: "Picks out an order number, an amount, a date or another value.",
+  description: "Picks out an order number, an amount, a date or another value, also from a PDF.",
   settings,
   starting: (say) => ({ fields: { [say("order_number")]: { type: "order-number" } } }),
   exits: () => [
@@ -77,56 +105,56 @@ export const extract = defineStep({
       },
     },
   ],
-  summary({ fields }) {
+  summary({ fields, from }) {
     const names = Object.keys(fields).join(", ");
+    if (from === "attachments") return phrase("Finds {names} in the attachments.", { names });
     return phrase("Finds {names} in the mail.", { names });
   },
   rungs: ({ askModel }) => (askModel ? ["rule", "model"] : ["rule"]),
   provides: ({ fields, askModel }) =>
-    Object.entries(fields)
-      .flatMap(([name, one]) => (typeOf(one).keepsText ? [name, `${name}_text`] : [name]))
-      .map((name) => ({ name, origin: askModel ? "model" : "mail" })),
+    Object.entries(fields).flatMap(([name, one]): Provided[] => {
+      const origin = askModel ? "model" : "mail";
+      const { is = "text", keepsText } = typeOf(one);
+      return [{ name, origin, types: { "": is } }, ...(keepsText ? [{ name: `${name}_text`, origin } as const] : [])];
+    }),
   takes: ({ fields }) => Object.keys(fields),
-  needs: ({ fields }) => ({ model: Object.values(fields).some((one) => one.type === "text" && !one.pattern) }),
-  question: ({ fields }) => fields,
+  needs: ({ fields }) => ({ model: Object.values(fields).some(onlyByModel) }),
+  question: ({ fields, from }) => (from === "mail" ? fields : [from, fields]),
 
   async run(settings, context) {
-    const found = await byPattern(settings, context);
-    await carryOver(settings, found, context);
-    const canAsk =
-      settings.askModel && context.ports.model && !context.mail.automated && !severalRequests(settings, found);
-    // A value that is optional is worth a call only if no pattern could have found it.
-    const worthAsking = lacking(settings, found).some(
-      ([, one]) => one.required || (one.type === "text" && !one.pattern),
-    );
-    return canAsk && worthAsking ? { work: true } : result(settings, found);
+    if (mailsWithFiles(settings, context).length > 0 && !context.ports.attachments?.atOnce) return { work: true };
+    return withSources(settings, context, async (sources) => {
+      const found = await byRules(settings, sources, context);
+      return modelFor(settings, found, context) ? { work: true } : result(settings, found);
+    });
   },
 
-  async work(settings, context) {
-    const { step, unanswered, mail, ports } = context;
-    const found = await byPattern(settings, context);
-    await carryOver(settings, found, context);
-    if (!ports.model) return result(settings, found);
-    const asked = lacking(settings, found);
-    const { answer, usage } = await ports.model.ask({
-      step,
-      purpose: "extract",
-      instructions: promptFor(asked),
-      mails: unanswered,
-      schema: z.object(Object.fromEntries(asked.map(([name]) => [name, z.string().nullable()]))),
-    });
-    const text = textOf(context);
-    for (const [name, one] of asked) {
-      const written = answer[name]?.trim().normalize() ?? "";
-      const source = {
-        origin: "model" as const,
-        ...(standsInMail(unanswered, written) && { verbatim: true as const }),
-      };
-      const seen = typeOf(one).namesRequest ? typeOf(one).find(text, [written]) : [];
-      add(found, name, one, seen.length > 1 ? seen : [written], source, mail.date);
-    }
-    return { ...result(settings, found), rung: "model", usage };
-  },
+  work: (settings, context) =>
+    withSources(settings, context, async (sources) => {
+      const { step, unanswered, mail } = context;
+      const found = await byRules(settings, sources, context);
+      const model = modelFor(settings, found, context);
+      if (!model) return result(settings, found);
+      const asked = askable(settings, found);
+      const attachments = sources.flatMap(({ text, isFile }) => (isFile ? text : []));
+      const { answer, usage } = await model.ask({
+        step,
+        purpose: "extract",
+        instructions: promptFor(asked),
+        mails: unanswered,
+        ...(attachments.length > 0 && { facts: { attachments } }),
+        schema: z.object(Object.fromEntries(asked.map(([name]) => [name, z.string().nullable()]))),
+      });
+      const text = sources.map((source) => source.text).join("\n");
+      for (const [name, one] of asked) {
+        const written = answer[name]?.trim().normalize() ?? "";
+        const isVerbatim = standsInMail(unanswered, written) || attachments.some((file) => standsIn(file, written));
+        const source = { origin: "model" as const, ...(isVerbatim && { verbatim: true as const }) };
+        const seen = typeOf(one).namesRequest ? typeOf(one).find(text, [written]) : [];
+        add(found, name, one, readAll(one, seen.length > 1 ? seen : [written], mail.date), source);
+      }
+      return { ...result(settings, found), rung: "model", usage };
+    }),
 });
 
 interface Found {
@@ -135,28 +163,101 @@ interface Found {
   several: Map<string, unknown[]>;
 }
 
+/** The mail's own text, or one attachment. */
+interface Source {
+  text: string;
+  lines(): Lines;
+  isFile?: true;
+}
+
+interface Candidate {
+  written: string;
+  value: string | number | undefined;
+}
+
 const typeOf = ({ type }: Wanted): ValueType => VALUE_TYPES[type];
-const textOf = ({ unanswered }: StepContext) => writtenIn(unanswered).slice(0, LONGEST_TEXT).normalize();
+const onlyByModel = ({ type, pattern, labels }: Wanted) => type === "text" && !pattern && !labels?.length;
 const signatureOf = ({ mail }: StepContext) => (mail.signature ?? "").slice(0, LONGEST_TEXT).normalize();
 const lacking = ({ fields }: Settings, { set }: Found) =>
   Object.entries(fields).filter(([name]) => !Object.hasOwn(set, name));
 
-async function byPattern({ fields }: Settings, context: StepContext): Promise<Found> {
-  const text = textOf(context);
+/** Two amounts to pay are two invoices, and a model that picked one would drop the other. */
+const askable = (settings: Settings, found: Found) =>
+  lacking(settings, found).filter(([name, one]) => !(typeOf(one).findByLabel && found.several.has(name)));
+
+function modelFor(settings: Settings, found: Found, { ports, mail }: StepContext) {
+  // A value that is optional is worth a call only if no pattern could have found it.
+  const worthAsking = askable(settings, found).some(([, one]) => one.required || onlyByModel(one));
+  return settings.askModel && worthAsking && !mail.automated && !severalRequests(settings, found)
+    ? ports.model
+    : undefined;
+}
+
+/** None unless the newest mail has one, since a Forward would pass that mail on without the file. */
+function mailsWithFiles({ from }: Settings, { mail, unanswered }: StepContext): Mail[] {
+  const hasFile = ({ attachments }: Mail) => attachments.some(isReadable);
+  return from !== "mail" && hasFile(mail) ? unanswered.filter(hasFile) : [];
+}
+
+/** An attachment that cannot be read goes to a person, and never passes for one without the value. */
+async function withSources(
+  settings: Settings,
+  context: StepContext,
+  use: (sources: Source[]) => Promise<StepResult>,
+): Promise<StepResult> {
+  const text = writtenIn(context.unanswered).slice(0, LONGEST_TEXT).normalize();
+  const sources: Source[] = settings.from === "attachments" ? [] : [{ text, lines: () => linesOf(text) }];
+  try {
+    for (const mail of mailsWithFiles(settings, context)) {
+      if (!context.ports.attachments) return { handOver: NO_ATTACHMENTS };
+      for (const lines of await context.ports.attachments.read(mail))
+        sources.push({ text: textOfLines(lines), lines: () => lines, isFile: true });
+    }
+  } catch (error) {
+    if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
+    throw error;
+  }
+  return use(sources);
+}
+
+const NO_ATTACHMENTS: Problem = {
+  code: "no-attachments",
+  message: "This run cannot read attachments.",
+  remedy: "Try the flow on a stored mail.",
+};
+
+async function byRules(settings: Settings, sources: Source[], context: StepContext): Promise<Found> {
   const found: Found = { set: {}, several: new Map() };
-  for (const [name, one] of Object.entries(fields)) {
+  const near = context.mail.date;
+  for (const [name, one] of Object.entries(settings.fields)) {
     const [, given] = Object.entries(context.given ?? {}).find(([key]) => key === name) ?? [];
     if (given !== undefined) {
-      add(found, name, one, [given], { origin: "model", verbatim: true }, context.mail.date);
+      add(found, name, one, readAll(one, [given], near), { origin: "model", verbatim: true });
       continue;
     }
     const known = one.pattern ? [] : await context.ports.lookup?.ownKeys?.(name);
-    const find = (within: string) => (one.pattern ? findPattern(one.pattern, within) : typeOf(one).find(within, known));
-    const inText = find(text);
-    const candidates = inText.length === 0 && typeOf(one).inSignature ? find(signatureOf(context)) : inText;
-    add(found, name, one, candidates, { origin: "mail" }, context.mail.date);
+    const find = (source: Source) =>
+      readAll(one, findIn(source, one, known), near, typeOf(one).is === "date" ? dateOrderIn(source.text) : undefined);
+    const candidates = sources.flatMap(find);
+    if (candidates.length === 0 && typeOf(one).inSignature && settings.from !== "attachments")
+      candidates.push(...find({ text: signatureOf(context), lines: () => linesOf(signatureOf(context)) }));
+    add(found, name, one, candidates, { origin: "mail" });
   }
+  await carryOver(settings, found, context);
   return found;
+}
+
+function findIn({ text, lines }: Source, one: Wanted, known: string[] | undefined): string[] {
+  if (one.pattern) return findPattern(one.pattern, text);
+  const { find, findByLabel, leading = (rest) => find(rest).find((value) => rest.startsWith(value)) } = typeOf(one);
+  const labelled = one.labels?.length ? valuesBy(ownLabel(one.labels), lines(), leading) : undefined;
+  // The owner's words add to the usual ones of an invoice, and go before them.
+  if (findByLabel) return labelled?.length ? labelled : findByLabel(lines());
+  return labelled ?? find(text, known);
+}
+
+function readAll(one: Wanted, found: string[], near: number, order?: "day" | "month"): Candidate[] {
+  return found.map((text) => ({ written: text.trim(), value: typeOf(one).read(text.trim(), near, order) }));
 }
 
 /** Whoever writes back does not repeat their order number. A mail that names several has moved on from it. */
@@ -172,22 +273,18 @@ async function carryOver(settings: Settings, found: Found, { ports, given = {} }
 }
 
 /** Sets the value only if all candidates are the same one: picking one of two would be a guess. */
-function add(
-  found: Found,
-  name: string,
-  one: Wanted,
-  candidates: string[],
-  source: Omit<Variable, "value">,
-  near: number,
-) {
-  const type = typeOf(one);
-  const written = candidates.map((candidate) => candidate.trim()).filter(Boolean);
-  const [value, ...others] = new Set(written.map((text) => type.read(text, near)));
-  const [text = ""] = written;
-  if (others.length > 0) found.several.set(name, [value, ...others]);
-  else if (value !== undefined && text.length <= LONGEST_VALUE) {
-    found.set[name] = { ...source, value };
-    if (type.keepsText) found.set[`${name}_text`] = { ...source, value: text };
+function add(found: Found, name: string, one: Wanted, all: Candidate[], source: Omit<Variable, "value">) {
+  const { keepsText, is, findByLabel } = typeOf(one);
+  const candidates = findByLabel ? all : all.filter(({ written }) => written);
+  const [value, ...others] = new Set(candidates.map((candidate) => candidate.value));
+  const currencies = new Set(candidates.flatMap(({ written }) => (is === "money" && currencyIn(written)) || []));
+  const [currency] = currencies;
+  const { written = "" } =
+    candidates.find((candidate) => currency && currencyIn(candidate.written)) ?? candidates[0] ?? {};
+  if (others.length > 0 || currencies.size > 1) found.several.set(name, [value, ...others]);
+  else if (value !== undefined && written.length <= LONGEST_VALUE) {
+    found.set[name] = { ...source, value, ...(currency && { currency }) };
+    if (keepsText) found.set[`${name}_text`] = { ...source, value: written };
   }
 }
 

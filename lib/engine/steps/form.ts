@@ -23,6 +23,10 @@ export type Widget =
   | "short-template"
   /** A variable that exists, such as `order.status`. */
   | "variable"
+  /** A fixed value, or one `{{ variable }}`. */
+  | "operand"
+  /** A field of the rows of the list in `ofList`. */
+  | "list-field"
   /** A table's name, and a column of the table that the step names. */
   | "table"
   | "column"
@@ -49,7 +53,7 @@ export type Widget =
 export interface FieldMeta {
   widget: Widget;
   label: string | Phrase;
-  help?: string;
+  help?: string | Phrase;
   placeholder?: string;
   /** The values of a choice. On a map, the names that its items may have. */
   options?: Record<string, string>;
@@ -65,6 +69,10 @@ export interface FieldMeta {
   optionsBy?: { key: string; options: Record<string, string[]> };
   /** Text, except that it is one of `options` while a setting beside it has one of these values. */
   choiceIf?: { key: string; is: unknown[] };
+  /** What changes about it while a setting beside it has one of these values. The last that fits wins. */
+  variants?: { key: string; is: unknown[]; label?: Phrase; help?: Phrase; widget?: Widget }[];
+  /** It shows only while the setting beside it of this name may hold a list. */
+  ofList?: string;
   /** On a list or a map. An item is an object of `fields`, or else one value shown by `widget`. */
   item?: { label: string; starting: unknown; widget?: Widget };
 }
@@ -80,7 +88,7 @@ export interface FormField extends FieldMeta {
 
 /** Describes a setting for the editor's form and for the published JSON Schema. */
 export function field<Schema extends z.ZodType>(schema: Schema, form: FieldMeta): Schema {
-  return schema.meta({ title: phrase(form.label).en, description: form.help, form });
+  return schema.meta({ title: phrase(form.label).en, description: form.help && phrase(form.help).en, form });
 }
 
 type Node = z.core.JSONSchema.JSONSchema;

@@ -4,8 +4,9 @@ import { isAddress, isAmong } from "#engine/mail/address.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
 import { field } from "./form.ts";
+import { renderProse } from "./prose.ts";
 import { defineStep } from "./step.ts";
-import { type Rendered, renderTemplate, templateText, variablesIn } from "./template.ts";
+import { type Rendered, templateText, variablesIn } from "./template.ts";
 
 const NO_NOTE: Rendered = { text: "", origins: ["template"], echoes: [] };
 
@@ -40,8 +41,8 @@ export const forward = defineStep({
   }),
   rungs: () => ["rule"],
   uses: ({ note }) => variablesIn(note),
-  run({ to, note, send }, context) {
-    const rendered = note ? renderTemplate(note, context) : NO_NOTE;
+  async run({ to, note, send }, context) {
+    const rendered = note ? await renderProse(note, context) : NO_NOTE;
     if ("missing" in rendered) return { handOver: rendered.missing };
     const { mail, mailbox } = context;
     // Their auto-reply to a forward, or its bounce, would be forwarded to them again, and so on.

@@ -2,10 +2,13 @@ import icon from "@lucide/icons/icons/split";
 import { z } from "zod";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { nextStep, OTHERWISE } from "./common.ts";
+import { conditionFlaw } from "./condition-flaws.ts";
 import { type Condition, condition, describeCondition, FROM_SORTING } from "./conditions.ts";
 import { choiceOf, field } from "./form.ts";
 import { holds } from "./holds.ts";
+import { pathsIn } from "./operands.ts";
 import { defineStep, type StepContext } from "./step.ts";
+import { together, type Verdict } from "./value-holds.ts";
 
 const MATCHES = {
   all: "All conditions hold",
@@ -33,7 +36,7 @@ export const ifStep = defineStep({
   title: "If",
   icon,
   tone: "decides",
-  description: "Branches on the sender, the text, the time or a known value.",
+  description: "Branches on the sender, the text, the time, or a known date, amount or list.",
   settings: z.strictObject({
     branches: field(z.array(branch).min(1).max(100), {
       widget: "list",
@@ -71,7 +74,16 @@ export const ifStep = defineStep({
   uses: ({ branches }) =>
     branches
       .flatMap(({ conditions }) => conditions)
-      .flatMap(({ field: name, variable = "" }) => (name === "variable" ? [variable.split(".")] : [])),
+      .flatMap(({ field: name, variable = "", value }) =>
+        name === "variable" ? [variable.split("."), ...pathsIn(value)] : [],
+      ),
+  flaws: ({ branches }, typeAt) =>
+    branches.flatMap(({ conditions }, position) =>
+      conditions.flatMap((one, at) => {
+        const flaw = conditionFlaw(one, typeAt);
+        return flaw ? { ...flaw, path: ["branches", position, "conditions", at, ...flaw.path] } : [];
+      }),
+    ),
   needs: ({ branches }) => ({
     sorting: branches.some(({ conditions }) => conditions.some(({ field: name }) => FROM_SORTING.includes(name))),
   }),
@@ -92,12 +104,12 @@ export const ifStep = defineStep({
 });
 
 async function fits({ conditions, match }: Branch, context: StepContext) {
-  const undecided = match === "all";
+  const verdicts: Verdict[] = [];
   for (const one of conditions) {
-    const verdict = await holds(one, context);
-    if (verdict !== undecided) return verdict;
+    verdicts.push(await holds(one, context));
+    if (verdicts.at(-1) === (match === "any")) break;
   }
-  return undecided;
+  return together(match, verdicts);
 }
 
 /** Whether mail that a person wrote always fits the branch, or never does. Undefined where that depends on the mail. */

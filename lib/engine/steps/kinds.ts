@@ -4,6 +4,7 @@ import { call } from "./call.ts";
 import { called } from "./called.ts";
 import { classify } from "./classify.ts";
 import { close } from "./close.ts";
+import { compute } from "./compute.ts";
 import { extract } from "./extract.ts";
 import { forward } from "./forward.ts";
 import { goBack } from "./go-back.ts";
@@ -25,6 +26,7 @@ export const STEP_KINDS: StepKind[] = [
   wait,
   extract,
   lookup,
+  compute,
   reply,
   write,
   agent,

@@ -1,7 +1,18 @@
 const GAP = "[ \\u00a0\\u202f']";
-const CURRENCY = "(?:Kč|Kc|CZK|korun[ay]?|EUR|eur[oa]?|USD|GBP|PLN|zł|dollars?|euros|pounds?|[€$£])";
-const DIGITS = `(?:\\d{1,3}(?:(?:${GAP}|[.,])\\d{3}(?!\\d)){1,4}|\\d{1,15})(?:[.,]\\d{1,6})?`;
-const NO_CENTS = "(?:[.,][-–]{1,2})";
+const CURRENCIES = {
+  CZK: "Kč|Kc|CZK|korun[ay]?",
+  EUR: "EUR|euros|eur[oa]?|€",
+  GBP: "GBP|pounds?|£",
+  PLN: "PLN|zł",
+  HUF: "HUF",
+  CHF: "CHF",
+  CAD: "CAD|CA\\$",
+  AUD: "AUD|A\\$",
+  USD: "USD|US\\$|dollars?|\\$",
+};
+export const CURRENCY = `(?:${Object.values(CURRENCIES).join("|")})`;
+export const DIGITS = `(?:\\d{1,3}(?:(?:${GAP}|[.,])\\d{3}(?!\\d)){1,4}|\\d{1,15})(?:[.,]\\d{1,6})?`;
+export const NO_CENTS = "(?:[.,][-–]{1,2})";
 const ALONE = "(?<![\\p{L}\\d]|\\d[.,/-])";
 
 /** These hold no nested or unbounded repetition, so no mail can make them slow. */
@@ -21,11 +32,21 @@ const GAPS = new RegExp(`(?<=\\d)${GAP}(?=\\d{3}(?!\\d))`, "g");
 export function parseNumber(text: string, isMoney = false): number | undefined {
   if (text.length > 60) return undefined;
   const bare = text.replace(MONEY_SIGNS, "");
-  const [, sign, digits = ""] = /^([-−+])?(\d(?:[\d.,]*\d)?)$/.exec(bare.trim().replace(GAPS, "")) ?? [];
+  const [, sign, digits = ""] = /^([-−+])?\s?(\d(?:[\d.,]*\d)?)$/.exec(bare.trim().replace(GAPS, "")) ?? [];
   const couldBeEither = /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits);
   if (couldBeEither && !isMoney && bare === text) return undefined;
   const grouped = /^([1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/.exec(digits);
   const plain = grouped ? `${grouped[1]?.replace(/[.,]/g, "")}.${grouped[3] ?? 0}` : digits.replace(",", ".");
   if (!/^\d+(?:\.\d+)?$/.test(plain)) return undefined;
   return sign && sign !== "+" ? -Number(plain) : Number(plain);
+}
+
+const SIGNS = Object.entries(CURRENCIES).map(([code, signs]) => ({
+  code,
+  sign: new RegExp(`(?<!\\p{L})(?:${signs})(?!\\p{L})`, "iu"),
+}));
+
+/** The ISO code of the currency that a text names. A bare `$` is the US dollar. */
+export function currencyIn(value: unknown): string | undefined {
+  return typeof value === "string" ? SIGNS.find(({ sign }) => sign.test(value))?.code : undefined;
 }

@@ -3,6 +3,7 @@ import type { Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { AgentPort } from "./agent.ts";
+import type { Lines } from "./cells.ts";
 import type { StoredFile } from "./change.ts";
 import type { StepContext, Variables } from "./step.ts";
 
@@ -15,6 +16,7 @@ export interface Ports {
   agent?: AgentPort;
   learned?: LearnedPort;
   lookup?: LookupPort;
+  attachments?: AttachmentPort;
   /** Whether any mail but these was exchanged with the reply address up to that time. */
   wroteBefore?(mails: Mail[], time: number): Promise<boolean>;
   conversation?: ConversationPort;
@@ -32,6 +34,13 @@ export interface WantedFile {
   source: string | StoredFile;
   name: string;
   secret?: string;
+}
+
+export interface AttachmentPort {
+  /** The text of each PDF and text attachment. It throws for one that cannot be read. */
+  read(mail: Mail): Promise<Lines[]>;
+  /** A dry run holds no transaction, so its quick part may read too. A replay then takes that for no paid call. */
+  atOnce: boolean;
 }
 
 export interface ConversationPort {

@@ -6,9 +6,10 @@ import { NEXT_EXIT, nextStep, sendMode } from "./common.ts";
 import { hashOf } from "./effect.ts";
 import { field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
+import { renderProse } from "./prose.ts";
 import { replyFiles, wantedFiles } from "./reply-files.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
-import { renderTemplate, templateText, variablesIn } from "./template.ts";
+import { templateText, variablesIn } from "./template.ts";
 import { senderLanguage } from "./variables.ts";
 
 const languageCode = z.string().regex(/^[a-z]{2}$/, "Name a language by two small letters, such as cs");
@@ -67,7 +68,7 @@ async function answer(settings: ReplySettings, context: StepContext, part: "quic
   const { mail, ports } = context;
   if (mail.automated) return { outcome: "next" };
   const { template, language } = await templateFor(settings, context);
-  const rendered = renderTemplate(template, context);
+  const rendered = await renderProse(template, context, language);
   if ("missing" in rendered) return { handOver: rendered.missing };
   const files = wantedFiles(settings.files, context);
   if ("missing" in files) return { handOver: files.missing };

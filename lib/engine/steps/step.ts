@@ -12,6 +12,7 @@ import type { FieldType } from "./answer.ts";
 import type { Change } from "./change.ts";
 import type { Effect } from "./effect.ts";
 import type { Ports, Row } from "./ports.ts";
+import type { Flaw } from "./problems.ts";
 import type { Triage } from "./triage.ts";
 
 /** Cheapest first. */
@@ -27,6 +28,8 @@ export interface Variable {
   verbatim?: true;
   /** The fields on which the rows that a look-up found disagree. No step may decide or answer by one. */
   unclear?: string[];
+  /** The ISO code, for an amount that named one. */
+  currency?: string;
   /** The rows that a look-up chose among, the newest first. */
   candidates?: Row[];
   /** Nothing ties it to the sender: it is public, or it answers a request that might be about anyone. */
@@ -174,7 +177,12 @@ export interface Provided {
   fields?: string[] | { table: string } | "any";
   /** By the paths of its fields, as far as they are known. The empty path is the variable itself. */
   types?: Record<string, FieldType>;
+  /** It is made from the variables that its step uses, and is trusted no more than they are. */
+  derived?: true;
 }
+
+/** What a variable or its field is sure to hold, if that is known. */
+export type TypeAt = (path: string) => FieldType | "row" | undefined;
 
 /** What a step sends to a server. */
 export interface ServerRequest {
@@ -224,6 +232,8 @@ export interface StepKind<Settings = Record<string, unknown>> {
   search?(settings: Settings): { keys: string[]; rows(key: string | undefined, context: StepContext): Promise<Row[]> };
   /** The variables that it reads, each as a name and its fields. */
   uses?(settings: Settings): string[][];
+  /** They bar publishing. A stored version with one still runs, so the step must then hand its mail over. */
+  flaws?(settings: Settings, typeAt: TypeAt): Flaw[];
   needs?(settings: Settings): Needs;
   /** What it would send, for the editor's test. */
   request?(settings: Settings, context: StepContext): ServerRequest | { missing: Problem };

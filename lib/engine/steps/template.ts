@@ -4,7 +4,8 @@ import { messageOf, type Problem } from "#platform/base/errors.ts";
 import { quoting } from "#platform/base/issues.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { liquid } from "./liquid.ts";
+import { Money } from "./formats.ts";
+import { liquid, READER } from "./liquid.ts";
 import type { Origin } from "./step.ts";
 import { type Known, unclearValue, variablesOf } from "./variables.ts";
 
@@ -58,7 +59,7 @@ export function variablesIn(...templates: (string | undefined)[]): string[][] {
 }
 
 /** Fills in a template, or says which value is missing. A customer never gets a blank. */
-export function renderTemplate(template: string, context: Known): Rendered | { missing: Problem } {
+export function renderTemplate(template: string, context: Known, language = "en"): Rendered | { missing: Problem } {
   const { parts, paths } = parse(template);
   const variables = variablesOf(context);
   const origins = new Set<Origin>(["template"]);
@@ -69,8 +70,8 @@ export function renderTemplate(template: string, context: Known): Rendered | { m
     if (!variable) continue;
     const unclear = unclearValue(context, [name, field ?? ""]);
     if (unclear) return { missing: unclear };
-    const { value, origin } = variable;
-    scope[name] = withoutBlanks(value);
+    const { value, origin, currency } = variable;
+    scope[name] = currency ? new Money(Number(value), currency) : withoutBlanks(value);
     origins.add(origin);
     if (origin !== "mail") continue;
     const used =
@@ -82,7 +83,8 @@ export function renderTemplate(template: string, context: Known): Rendered | { m
     echoes.push(...used.map(String));
   }
   try {
-    const text: string = liquid.renderSync(parts, scope);
+    const globals = { [READER]: { language, timeZone: context.mailbox.timeZone } };
+    const text: string = liquid.renderSync(parts, scope, { globals });
     if (text.trim() === "") return { missing: templateFailed(phrase("it came out empty")) };
     if (text.includes("[object Object]"))
       return { missing: templateFailed(phrase("it prints a whole row, not one field")) };

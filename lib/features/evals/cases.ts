@@ -104,7 +104,7 @@ export async function importCases(
 }
 
 export async function readWrittenCase({ name, expected, ...pasted }: WrittenCase, mailbox: Mailbox) {
-  const mail = await readPasted(pasted, mailbox);
+  const { mail } = await readPasted(pasted, mailbox);
   const mails = { mail, earlier: [] };
   return { ...mails, key: keyOf(mails), name, expected, receivedAt: mail.date, conversationId: null, messageId: null };
 }

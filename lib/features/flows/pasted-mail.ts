@@ -9,7 +9,7 @@ export interface PastedMail {
   text: string;
 }
 
-export function readPasted({ from, subject, text }: PastedMail, { address, settings }: Mailbox) {
+export async function readPasted({ from, subject, text }: PastedMail, { address, settings }: Mailbox) {
   const [head = ""] = text.trimStart().split(/\r?\n\r?\n/, 1);
   const hasHeaders = /^[\w-]+:/.test(head) && /^from:.*@/im.test(head);
   const headers = [
@@ -18,11 +18,12 @@ export function readPasted({ from, subject, text }: PastedMail, { address, setti
     `Subject: ${oneLine(subject)}`,
     "Content-Type: text/plain; charset=utf-8",
   ];
-  const source = hasHeaders ? text.trimStart() : `${headers.join("\r\n")}\r\n\r\n${text}`;
-  return parseMail(Buffer.from(source), {
+  const source = Buffer.from(hasHeaders ? text.trimStart() : `${headers.join("\r\n")}\r\n\r\n${text}`);
+  const mail = await parseMail(source, {
     ours: [address, ...settings.aliases],
     groups: settings.groups,
     forms: settings.forms,
     receivedAt: Date.now(),
   });
+  return { mail, source };
 }

@@ -4,7 +4,7 @@ import type { Flow } from "#engine/flow/flow.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
 import { invalid, messageOf } from "#platform/base/errors.ts";
 
-export async function readFlowFile(path: string) {
+export async function readFlowFile(path: string, how?: { toRun: boolean }) {
   const bytes = await readFile(path).catch((error) => {
     throw invalid(
       "unreadable-flow",
@@ -12,7 +12,7 @@ export async function readFlowFile(path: string) {
       "Give --flow the path of a flow file.",
     );
   });
-  return readFlow(bytes);
+  return readFlow(bytes, how);
 }
 
 /** What Publish would have shown to somebody in the browser. */

@@ -17,7 +17,8 @@ import { logStrayErrors } from "./stray-errors.ts";
 export async function start(options: { port: number; host: string; data: string; flow?: string }) {
   logStrayErrors();
   const stopping = stopRequested();
-  const flow = options.flow ? await readFlowFile(options.flow) : undefined;
+  // A file that has not changed is not published again, so a new check must not stop the start.
+  const flow = options.flow ? await readFlowFile(options.flow, { toRun: true }) : undefined;
   const dataDir = resolve(options.data);
   const unlock = await claimFolder(dataDir).catch(unusable(dataDir));
   const { server, url } = await listen(options.host, options.port);

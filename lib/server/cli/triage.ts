@@ -7,6 +7,7 @@ import { dryRun } from "#engine/flow/dry-run.ts";
 import { encryptionProblem } from "#engine/mail/limits.ts";
 import type { Ports } from "#engine/steps/ports.ts";
 import { triageOutcome } from "#engine/steps/triage.ts";
+import { attachmentPort } from "#features/attachments/port.ts";
 import { learnedInMemory, learningIsOn } from "#features/learning/port.ts";
 import { isSortroomError, messageOf } from "#platform/base/errors.ts";
 import { readFlowFile } from "./flow-file.ts";
@@ -89,8 +90,16 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
       };
       const unreadable = encryptionProblem(mail);
       if (unreadable) return { ...facts, ...FOR_A_PERSON, ...triageOutcome([]), reason: unreadable.message };
+      const attachments = attachmentPort(async () => file.bytes);
       const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
-      const run = await dryRun(flow, { mail, unanswered: [mail], mailbox, now: mail.date, ports, facts: known });
+      const run = await dryRun(flow, {
+        mail,
+        unanswered: [mail],
+        mailbox,
+        now: mail.date,
+        ports: { ...ports, attachments },
+        facts: known,
+      });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
       const [leftOpen] = ((draft?.partial || run.decision?.aside) && draft?.notes?.warnings) || [];
       const problem = leftOpen ?? ("problem" in run.halt ? run.halt.problem : draft?.hold);

@@ -1,4 +1,5 @@
 export * from "#features/agent/worker-hooks.ts";
+export * from "#features/attachments/worker-hooks.ts";
 export * from "#features/audition/worker-hooks.ts";
 export * from "#features/auto-send/worker-hooks.ts";
 export * from "#features/encoder/worker-hooks.ts";

@@ -11,6 +11,7 @@ import { type ControlProps, useStepForm } from "./context.ts";
 import { Keywords } from "./keywords.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
+import { ListField, OperandInput } from "./operands.tsx";
 import { TemplateInput } from "./template-input.tsx";
 import { VariableSelect } from "./variables.tsx";
 import { Words } from "./words.tsx";
@@ -23,6 +24,8 @@ const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
   template: TemplateInput,
   "short-template": TemplateInput,
   variable: VariableSelect,
+  operand: OperandInput,
+  "list-field": ListField,
   table: TableChoice,
   column: ColumnChoice,
   "row-field": RowField,

@@ -5,12 +5,13 @@ import type { FormField } from "#engine/steps/form.ts";
 import { asTyped } from "#platform/base/phrase.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
-import { isShown, withKeyRenamed, withSetting } from "../_graph/values.ts";
+import { isShown, variantOf, withKeyRenamed, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
 import { Choices, Control, useFieldError } from "./controls.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
+import { useHasList } from "./operands.tsx";
 import { People } from "./people.tsx";
 import { RequestBody } from "./request-body.tsx";
 import { RequestTest } from "./request-test.tsx";
@@ -26,7 +27,7 @@ export function Fields({ fields, path, value, onChange }: FieldsProps) {
     .map((field) => (
       <Setting
         key={field.key}
-        field={field}
+        field={variantOf(field, siblings)}
         path={[...path, field.key]}
         value={asRecord(value)[field.key]}
         siblings={siblings}
@@ -37,6 +38,7 @@ export function Fields({ fields, path, value, onChange }: FieldsProps) {
 
 function Setting(props: ControlProps) {
   const { widget, fields = [] } = props.field;
+  if (!useHasList(props)) return null;
   if (widget === "list") return <ListOfItems {...props} />;
   if (widget === "body") return <RequestBody {...props} Setting={Setting} />;
   if (widget === "request-test") return <RequestTest {...props} />;

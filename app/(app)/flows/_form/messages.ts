@@ -34,6 +34,8 @@ export const useMessages = messagesHook("flows/form", {
   unknownFile: "Missing file",
   insert: "Insert a value",
   insertInto: "Insert a value into {field}",
+  showAs: "Write it as",
+  format: { plain: "Unchanged", long_date: "A date in words", money: "Money", number: "A number" },
   fromModel: "may come from a model",
   fieldOf: "Field of {name}",
   fieldHint: "Its name in the other system's answer.",

@@ -32,6 +32,7 @@ export const useMessages = messagesHook("flows/request", {
     boolean: "Yes or no",
     list: "List",
     file: "File",
+    money: "Amount",
     unknown: "Not known",
   },
   noFields: "This part has no fields. Test with values that find something.",

@@ -3,6 +3,7 @@ import { valuesPlacedIn } from "#engine/steps/template-values.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { cn, Textarea } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
+import { FormatMenu, slotFor } from "./formats.tsx";
 import { Preview } from "./preview.tsx";
 import { VariableMenu } from "./variables.tsx";
 
@@ -12,6 +13,8 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
   const input = useRef<HTMLTextAreaElement>(null);
   const [touched, setTouched] = useState(false);
   const [caret, setCaret] = useState<{ at: number }>();
+  const [cursor, setCursor] = useState(-1);
+  const { variables } = useStepForm();
   const text = String(value ?? "");
   const long = field.widget === "template";
 
@@ -23,9 +26,15 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
 
   function insert(variable: string) {
     const { selectionStart = text.length, selectionEnd = text.length } = (touched && input.current) || {};
-    const before = `${text.slice(0, selectionStart)}{{ ${variable} }}`;
-    onChange(before + text.slice(selectionEnd));
-    setCaret({ at: before.length });
+    // A short one is data for another system, which wants a value as it is.
+    const before = text.slice(0, selectionStart) + slotFor(variable, variables, long ? undefined : "plain");
+    write(before + text.slice(selectionEnd), before.length);
+  }
+
+  function write(changed: string, at: number) {
+    onChange(changed);
+    setCaret({ at });
+    setCursor(at);
   }
 
   return (
@@ -38,6 +47,7 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
           placeholder={field.placeholder}
           className="absolute inset-0 h-full resize-none overflow-hidden bg-transparent disabled:bg-transparent"
           onFocus={() => setTouched(true)}
+          onSelect={({ currentTarget }) => setCursor(currentTarget.selectionStart)}
           onChange={({ target }) =>
             onChange(
               (long ? target.value : target.value.replaceAll("\n", "")) || (field.required ? "" : undefined),
@@ -46,7 +56,10 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
           }
         />
       </div>
-      <VariableMenu label={phrase(field.label)} onPick={insert} />
+      <div className="flex flex-wrap gap-2">
+        <VariableMenu label={phrase(field.label)} onPick={insert} />
+        {long && <FormatMenu text={text} caret={cursor} onChange={write} />}
+      </div>
       {long && text.trim() && (touched || path.length === 1) && <Preview template={text} />}
     </>
   );

@@ -11,6 +11,12 @@ export function isShown({ key, showIf, onlyIfSet }: FormField, siblings: Setting
   return !showIf || showIf.is.includes(siblings[showIf.key]);
 }
 
+/** The field as it reads beside these settings. */
+export function variantOf(field: FormField, siblings: Settings): FormField {
+  const fitting = field.variants?.filter(({ key, is }) => is.includes(siblings[key])) ?? [];
+  return Object.assign({}, field, ...fitting, { key: field.key });
+}
+
 export function isChoice({ choiceIf }: FormField, siblings: Settings): boolean {
   return choiceIf?.is.includes(siblings[choiceIf.key]) ?? false;
 }

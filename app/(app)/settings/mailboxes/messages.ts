@@ -69,14 +69,6 @@ export const useMessages = messagesHook("mailboxes", {
     use: "Use this name",
     none: "{examined, plural, =0 {Once mail has arrived, Sortroom looks for the name in it.} other {Your mail does not show it yet. One name must stand on top of nearly all of it, from three senders or more.}}",
   },
-  hours: {
-    title: "Business hours",
-    description: "Flows and reply deadlines count by these.",
-    days: "Days",
-    from: "From",
-    to: "To",
-    timeZone: "Time zone",
-  },
   limits: {
     title: "Limits on sending",
     description: "Past the first two, automatic replies wait for approval. Past the others, all mail waits its turn.",

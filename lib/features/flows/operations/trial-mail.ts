@@ -6,6 +6,8 @@ import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Call, requireVisible } from "#core/operations/operation.ts";
 import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { attachmentPort } from "#features/attachments/port.ts";
+import { storedSource } from "#features/attachments/stored.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { missing, notFound } from "#platform/base/errors.ts";
@@ -35,9 +37,16 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   }
   if (input.mail) {
     const mailbox = candidates[0] ?? newMailbox("support@example.com");
-    const mail = await readPasted(input.mail, mailbox);
+    const { mail, source } = await readPasted(input.mail, mailbox);
     if (actor.kind === "assistant") await refuseHiddenSender(call, mail.replyTo?.address ?? "");
-    return { mailbox, conversationId: null, messageId: null, runInput: await inputFor(mailbox, mail, Date.now()) };
+    const attachments = attachmentPort(async () => source);
+    return {
+      mailbox,
+      conversationId: null,
+      messageId: null,
+      attachments,
+      runInput: await inputFor(mailbox, mail, Date.now()),
+    };
   }
   const { id, mailboxId, conversationId, receivedAt, mail } = messages;
   const chosen = input.messageId ? eq(id, input.messageId) : among(mailboxId, candidates);
@@ -53,7 +62,8 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   const message = requireVisible(actor, row, "mail");
   const mailbox = await mailboxById(store, message.mailboxId);
   const runInput = await inputFor(mailbox, message.mail, message.receivedAt);
-  return { mailbox, conversationId: message.conversationId, messageId: message.id, runInput };
+  const attachments = attachmentPort((mail) => storedSource(store, mailbox.id, mail));
+  return { mailbox, conversationId: message.conversationId, messageId: message.id, attachments, runInput };
 }
 
 /** A pasted mail in their name would bring up their rows. */

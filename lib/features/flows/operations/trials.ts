@@ -8,7 +8,8 @@ import { flowVersions } from "#core/runs/schema.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { contextAt } from "#engine/flow/preview.ts";
 import { trialOf } from "#engine/flow/trial.ts";
-import { renderTemplate, templateText } from "#engine/steps/template.ts";
+import { renderProse } from "#engine/steps/prose.ts";
+import { templateText } from "#engine/steps/template.ts";
 import { listMessages } from "#features/inbox/operations/lists.ts";
 import { visibleConversation } from "#features/inbox/operations/views.ts";
 import { lookupPort } from "#features/tables/lookup-port.ts";
@@ -95,7 +96,7 @@ export const previewTemplate = defineOperation({
   }),
   async run(input, call) {
     const { store } = call;
-    const { mailbox, runInput, messageId } = await trialMail(input, call);
+    const { mailbox, runInput, messageId, attachments } = await trialMail(input, call);
     const { from, replyTo, subject } = runInput.mail;
     const about = { messageId, mail: { from, subject } };
     const { issues } = validate(templateText, input.template);
@@ -105,8 +106,8 @@ export const previewTemplate = defineOperation({
       return { ...about, text: null, problem };
     }
     const flow = input.definition ?? (await currentDraft(store, input.id)).definition;
-    const ports = { lookup: lookupPort(store, replyTo?.address ?? "", { mailboxId: mailbox.id, flow }) };
-    const rendered = renderTemplate(input.template, await contextAt(flow, input.step, { ...runInput, ports }));
+    const ports = { attachments, lookup: lookupPort(store, replyTo?.address ?? "", { mailboxId: mailbox.id, flow }) };
+    const rendered = await renderProse(input.template, await contextAt(flow, input.step, { ...runInput, ports }));
     return "missing" in rendered
       ? { ...about, text: null, problem: rendered.missing }
       : { ...about, text: rendered.text, problem: null };

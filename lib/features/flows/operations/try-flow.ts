@@ -27,7 +27,7 @@ export const tryFlow = defineOperation({
   }),
   async run(input, call) {
     const { store, actor } = call;
-    const { mailbox, conversationId, messageId, runInput } = await trialMail(input, call);
+    const { mailbox, conversationId, messageId, runInput, attachments } = await trialMail(input, call);
     const flow = compileFlow(input.definition ?? (await currentDraft(store, input.id)).definition);
     if (actor.kind === "assistant") refuseNewRequests(flow.definition, await publishedDefinition(store, input.id));
     const address = runInput.mail.replyTo?.address ?? "";
@@ -41,7 +41,7 @@ export const tryFlow = defineOperation({
       runId: null,
       model: actor.kind === "assistant" ? await rationedModel(call) : undefined,
     });
-    const run = await dryRun(flow, { ...runInput, ports, trying: true });
+    const run = await dryRun(flow, { ...runInput, ports: { ...ports, attachments }, trying: true });
     const proposed = run.proposals.map(({ step, kind, to, subject, text, automatic, hold = null }) => ({
       step,
       kind,

@@ -1,4 +1,5 @@
 export { connectMailbox, finishMailboxSignIn, startMailboxSignIn, suggestMailServers } from "./connect.ts";
+export { listHolidays } from "./holidays.ts";
 export {
   getMailbox,
   listMailboxes,

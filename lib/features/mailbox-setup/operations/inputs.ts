@@ -32,6 +32,23 @@ const addresses = z.array(address).max(200);
 const clock = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "Write a time such as 09:00");
 const cap = z.number().int().min(0).max(1_000_000);
 
+export const holidayPlace = z
+  .string()
+  .regex(/^(?:none|[A-Z]{2}(?:-[\p{L}\d]+){0,2})$/u, "Name a country or a region, such as CZ or DE-BY, or none");
+
+const hours = { from: clock, to: clock };
+const closedDays = z
+  .strictObject({ from: z.iso.date(), to: z.iso.date(), name: line.optional() })
+  .refine(({ from, to }) => from <= to, { error: "The last day cannot come before the first", path: ["to"] });
+
+const businessHours = z.object({
+  days: z.array(z.number().int().min(1).max(7)).max(7),
+  ...hours,
+  byDay: z.record(z.string().regex(/^[1-7]$/), z.array(z.strictObject(hours)).min(1).max(4)).optional(),
+  holidays: holidayPlace.optional(),
+  closed: z.array(closedDays).max(200).optional(),
+});
+
 export const settings = z.strictObject({
   senderName: line,
   signature: z.string().max(5000),
@@ -40,7 +57,7 @@ export const settings = z.strictObject({
   groups: addresses,
   forms: addresses,
   timeZone,
-  businessHours: z.object({ days: z.array(z.number().int().min(1).max(7)).max(7), from: clock, to: clock }),
+  businessHours,
   autoSendsPerHour: cap,
   autoSendsPerAddress: cap,
   folders: z

@@ -1,6 +1,5 @@
-import { type OutputOf, useHydrated, useOperation } from "@/app/_client/index.ts";
-import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Card, Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";
+import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { Card, Field, Input, Options, Select, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";
 import { BesideFields, type SettingsFields } from "../shared-fields.tsx";
 import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
@@ -48,45 +47,6 @@ export function BesideCard({ settings, change, mailbox: { id, address, account, 
             </Field>
           ))}
         </div>
-      </div>
-    </Card>
-  );
-}
-
-const WEEK = [1, 2, 3, 4, 5, 6, 7];
-
-export function HoursCard({ settings: { businessHours: hours, timeZone }, change }: SettingsFields) {
-  const t = useMessages();
-  const weekday = new Intl.DateTimeFormat(useLocale(), { weekday: "short" });
-  const zones = useHydrated() ? Intl.supportedValuesOf("timeZone") : [];
-  const set = (part: Partial<typeof hours>) => change({ businessHours: { ...hours, ...part } });
-  return (
-    <Card title={t("hours.title")} description={t("hours.description")}>
-      <fieldset className="mb-4 grid min-w-0 max-w-sm grid-cols-7 gap-1.5">
-        <legend className="sr-only">{t("hours.days")}</legend>
-        {WEEK.map((day) => (
-          <Button
-            key={day}
-            aria-pressed={hours.days.includes(day)}
-            className="px-0 text-muted aria-pressed:border-accent/40 aria-pressed:bg-accent-soft aria-pressed:text-accent"
-            onClick={() => set({ days: WEEK.filter((one) => hours.days.includes(one) !== (one === day)) })}
-          >
-            {/* 2024 began on a Monday. */}
-            {weekday.format(new Date(2024, 0, day))}
-          </Button>
-        ))}
-      </fieldset>
-      <div className="grid grid-cols-2 gap-3 lg:grid-cols-[8rem_8rem_1fr]">
-        {(["from", "to"] as const).map((end) => (
-          <Field key={end} label={t(`hours.${end}`)}>
-            <Input name={end} type="time" required value={hours[end]} onValue={(value) => set({ [end]: value })} />
-          </Field>
-        ))}
-        <Field label={t("hours.timeZone")} className="max-lg:col-span-2">
-          <Select name="timeZone" value={timeZone} onValue={(timeZone) => change({ timeZone })}>
-            <Options of={[...new Set([...zones, "UTC", timeZone])]} />
-          </Select>
-        </Field>
       </div>
     </Card>
   );

@@ -4,7 +4,8 @@ import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { Button, Card, Field, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
-import { BesideCard, HoursCard, LimitsCard } from "./cards.tsx";
+import { BesideCard, LimitsCard } from "./cards.tsx";
+import { HoursCard } from "./hours-card.tsx";
 import { VerifiedCard } from "./verified-card.tsx";
 
 const ADDRESS_LISTS = ["aliases", "groups", "forms"] as const;

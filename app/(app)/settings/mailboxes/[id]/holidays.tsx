@@ -1,0 +1,123 @@
+import { Plus, X } from "lucide-react";
+import type { BusinessHours } from "#engine/calendar/calendar.ts";
+import { useOperation } from "@/app/_client/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
+import { Button, Field, IconButton, Input, Select } from "@/app/_ui/index.ts";
+import { useMessages } from "./hours-messages.ts";
+
+interface HolidayProps {
+  timeZone: string;
+  place: string | undefined;
+  onChange(place: string | undefined): void;
+}
+
+export function PublicHolidays({ timeZone, place, onChange }: HolidayProps) {
+  const t = useMessages();
+  const locale = useLocale();
+  const language = locale.startsWith("cs") ? "cs" : "en";
+  const { data } = useOperation("listHolidays", { timeZone, place, language }, { keepPrevious: true });
+  const { usual, countries = [], regions = [], coming = [] } = data ?? {};
+  const names = new Intl.DisplayNames(locale, { type: "region" });
+  const nameOf = (code: string) => names.of(code.slice(0, 2)) ?? code;
+  const [chosen = ""] = place?.split("-") ?? [];
+  const [country = ""] = (place ?? usual ?? "").split("-");
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Field
+          label={t("holidays")}
+          hint={!place && usual === null && <span className="text-warning">{t("noCountry")}</span>}
+        >
+          <Select name="holidays" value={chosen} disabled={!data} onValue={(code) => onChange(code || undefined)}>
+            <option value="">{usual ? t("byZone", { country: nameOf(usual) }) : t("choose")}</option>
+            <option value="none">{t("none")}</option>
+            {countries
+              .toSorted((a, b) => nameOf(a).localeCompare(nameOf(b), locale))
+              .map((code) => (
+                <option key={code} value={code}>
+                  {nameOf(code)}
+                </option>
+              ))}
+          </Select>
+        </Field>
+        {regions.length > 0 && (
+          <Field label={t("region")}>
+            <Select value={place ?? usual ?? ""} onValue={onChange}>
+              <option value={country}>{t("wholeCountry")}</option>
+              {regions.map((region) => (
+                <option key={region.place} value={region.place}>
+                  {region.name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
+      </div>
+      {coming.length > 0 && (
+        <details className="text-sm">
+          <summary className="cursor-pointer text-muted">{t("coming", { count: coming.length })}</summary>
+          <dl className="mt-2 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
+            {coming.map(({ day, name }) => (
+              <div key={day} className="contents">
+                <dt className="text-muted tabular-nums">
+                  {new Date(day).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" })}
+                </dt>
+                <dd>{name}</dd>
+              </div>
+            ))}
+          </dl>
+        </details>
+      )}
+    </div>
+  );
+}
+
+type Closed = NonNullable<BusinessHours["closed"]>;
+
+export function ClosedDays({ closed, onChange }: { closed: Closed; onChange(closed: Closed): void }) {
+  const t = useMessages();
+  return (
+    <fieldset className="flex min-w-0 flex-col gap-2">
+      <legend className="mb-1.5 font-medium text-sm">{t("closedDays")}</legend>
+      {[...closed.entries()].map(([position, span]) => {
+        const set = (part: Partial<typeof span>) => onChange(closed.with(position, { ...span, ...part }));
+        return (
+          <div key={position} className="flex flex-wrap items-start gap-1.5">
+            <Field className="w-38 max-sm:grow">
+              <Input
+                type="date"
+                required
+                aria-label={t("firstDay")}
+                value={span.from}
+                onValue={(from) => set({ from, to: span.to > from && span.to !== span.from ? span.to : from })}
+              />
+            </Field>
+            <Field className="w-38 max-sm:grow">
+              <Input
+                type="date"
+                required
+                aria-label={t("lastDay")}
+                min={span.from}
+                value={span.to}
+                onValue={(to) => set({ to })}
+              />
+            </Field>
+            <Field className="grow basis-48">
+              <Input
+                aria-label={t("reason")}
+                placeholder={t("reason")}
+                maxLength={100}
+                value={span.name ?? ""}
+                onValue={(name) => set({ name })}
+              />
+            </Field>
+            <IconButton icon={X} label={t("removeClosed")} onClick={() => onChange(closed.toSpliced(position, 1))} />
+          </div>
+        );
+      })}
+      <Button size="sm" icon={Plus} className="self-start" onClick={() => onChange([...closed, { from: "", to: "" }])}>
+        {t("addClosed")}
+      </Button>
+    </fieldset>
+  );
+}

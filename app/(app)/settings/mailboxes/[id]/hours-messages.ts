@@ -1,0 +1,27 @@
+import { messagesHook } from "@/app/_i18n/index.ts";
+
+export const useMessages = messagesHook("mailboxes/hours", {
+  title: "Business hours",
+  description: "Flows, working days and reply deadlines count by these.",
+  timeZone: "Time zone",
+  from: "From",
+  to: "To",
+  closed: "Closed",
+  addBreak: "Add a break",
+  removeHours: "Remove these hours",
+  sameAsFirst: "Use the first day’s hours on all open days",
+  holidays: "Closed on public holidays",
+  byZone: "{country}, by the time zone",
+  choose: "Choose a country…",
+  noCountry: "This time zone names no country, so no holiday counts until you choose one.",
+  none: "No, open as usual",
+  region: "Region",
+  wholeCountry: "National holidays only",
+  coming: "{count, plural, one {# holiday} other {# holidays}} in the coming year",
+  closedDays: "Your own closed days",
+  firstDay: "First day",
+  lastDay: "Last day",
+  reason: "Reason",
+  addClosed: "Add closed days",
+  removeClosed: "Remove these days",
+});
