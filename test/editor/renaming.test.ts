@@ -100,3 +100,21 @@ test("a colleague's edit lands in the step that was renamed meanwhile", () => {
   expect(mergeFlows(SORTED, renamed, edited, "Petr")).toEqual(both);
   expect(mergeFlows(SORTED, edited, renamed, "Petr")).toEqual(both);
 });
+
+test("a request's body follows a renamed value, and a reply follows a webhook's renamed answer", () => {
+  const returning = (number, label) =>
+    flowOf({
+      find: { kind: "extract", fields: { [number]: { type: "order-number" } }, next: "create" },
+      create: {
+        kind: "webhook",
+        url: "https://shop.example/returns",
+        body: { order: { ids: [`{{ ${number} }}`], copies: 1 } },
+        as: label,
+        next: "answer",
+      },
+      answer: reply(`{{ ${label}.url }}`),
+    });
+  const flow = returning("number", "label");
+  expect(changed(flow, "find", { fields: { no: { type: "order-number" } } })).toEqual(returning("no", "label"));
+  expect(changed(flow, "create", { as: "slip" })).toEqual(returning("number", "slip"));
+});
