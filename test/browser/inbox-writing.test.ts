@@ -61,7 +61,9 @@ describeInBrowser("writing anything", () => {
   });
 
   test("a forward goes first and leaves the reply waiting, whose To and Bcc can be changed", async () => {
-    await app.open(await app.receive("Bob", "A refund, please."));
+    const bob = await app.receive("Bob", "A refund, please.");
+    await app.call("editDraft", { id: bob.drafts[0].id, revision: 1, text: "Order 7 is paid.", origins: ["lookup"] });
+    await app.open(bob);
     await page.keyboard.press("Shift+F");
     await page.getByRole("combobox", { name: "To" }).fill("Claims <claims@carrier.example>");
     await screenshots(page, "forward-dialog");
@@ -78,6 +80,7 @@ describeInBrowser("writing anything", () => {
     await button("Bcc").click();
     await page.keyboard.type("boss@shop.example\n");
     await page.getByText("The reply goes here in place of bob@example.com").waitFor();
+    await page.getByText("for bob@example.com. home@example.com and boss@shop.example would see it").waitFor();
     await eventually(() => draftsOf("Bob")).toMatchObject([
       { status: "pending", to: "home@example.com", bcc: ["boss@shop.example"] },
       { kind: "forward", to: "claims@carrier.example", text: "Yours?", decidedBy: { name: "Alena Nováková" } },
