@@ -194,6 +194,8 @@ ALTER TABLE "knowledge_passages" ADD COLUMN "vectors" "bytea";--> statement-brea
 ALTER TABLE "learned_examples" ADD COLUMN "reading" text;--> statement-breakpoint
 ALTER TABLE "learned_examples" ADD COLUMN "encoder" text;--> statement-breakpoint
 ALTER TABLE "learned_examples" ADD COLUMN "vector" "bytea";--> statement-breakpoint
+ALTER TABLE "http_secrets" ADD COLUMN "token_path" text;--> statement-breakpoint
+ALTER TABLE "http_secrets" ADD COLUMN "shop" text;--> statement-breakpoint
 ALTER TABLE "http_secrets" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "lookup_tables" ADD COLUMN "mailbox_ids" text;--> statement-breakpoint
 ALTER TABLE "folders" ADD COLUMN "latest_at" bigint;--> statement-breakpoint

@@ -195,6 +195,8 @@ ALTER TABLE `knowledge_drafts` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `knowledge_passages` ADD `encoder` text;--> statement-breakpoint
 ALTER TABLE `knowledge_passages` ADD `vectors` blob;--> statement-breakpoint
 CREATE INDEX `knowledge_passages_encoder` ON `knowledge_passages` (`encoder`,`id`);--> statement-breakpoint
+ALTER TABLE `http_secrets` ADD `token_path` text;--> statement-breakpoint
+ALTER TABLE `http_secrets` ADD `shop` text;--> statement-breakpoint
 ALTER TABLE `http_secrets` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `lookup_tables` ADD `mailbox_ids` text;--> statement-breakpoint
 ALTER TABLE `mailboxes` ADD `send_outage` text;--> statement-breakpoint

@@ -74,6 +74,7 @@ export const useMessages = messagesHook("shell", {
     mailboxes: "Mailboxes",
     model: "Model",
     tools: "Agent tools",
+    shops: "Shops",
     http: "Web requests",
     team: "Team",
     notices: "Notices",

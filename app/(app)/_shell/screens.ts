@@ -13,6 +13,7 @@ import {
   Mail,
   ScrollText,
   Signpost,
+  Store,
   Table2,
   TextQuote,
   UserRound,
@@ -39,6 +40,7 @@ const MAIN = {
 const SETTINGS = {
   mailboxes: [Mail, "admin"],
   model: [Cpu, "admin"],
+  shops: [Store, "admin"],
   tools: [Wrench, "admin"],
   http: [Globe, "admin"],
   team: [Users, "admin"],

@@ -9,6 +9,8 @@ export interface Resources {
   model: boolean;
   /** A column's `key` is its name in variables, its `title` the one in the file. */
   tables: { name: string; columns: { key: string; title: string }[]; public: boolean }[];
+  /** Whether each of its mailboxes has a shop or a table of orders. */
+  orders?: boolean;
   secrets: { name: string; host: string }[];
   /** The flow that is checked, and whether a mailbox uses it. */
   own?: { id: string; takesMail: boolean };
@@ -29,13 +31,14 @@ export function tableNamed(name: string, resources: Resources | undefined) {
 }
 
 export function resourceProblems(step: string, { kind, settings }: CheckedStep, resources: Resources): FlowProblem[] {
-  const { model, table, secret, files = [], people = [] } = kind.needs?.(settings) ?? {};
+  const { model, orders, table, secret, files = [], people = [] } = kind.needs?.(settings) ?? {};
   const problems: FlowProblem[] = [];
   const report = (widget: Widget, code: FlowProblemCode, values: Record<string, string>) => {
     const path = settingsIn(formOf(kind), settings).find((one) => one.widget === widget)?.path;
     problems.push({ ...flowProblem(code, step, values), path });
   };
   if (model && !resources.model) problems.push(flowProblem("model-missing", step));
+  if (orders && !resources.orders) problems.push(flowProblem("orders-missing", step));
   if (table) {
     const stored = tableNamed(table.name, resources);
     const { name, column } = table;

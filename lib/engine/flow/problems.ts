@@ -105,6 +105,10 @@ const WARNINGS = {
     `"${step}" needs the table "${table}", which does not exist or is not shared with this flow's mailboxes, so its mail goes to a person.`,
     "Upload or share it under Tables, or pick another.",
   ],
+  "orders-missing": ({ step }) => [
+    `"${step}" needs your orders, and none are connected for this flow's mailboxes, so its mail goes to a person.`,
+    "Connect a shop in Settings, under Shops, or upload a table named Orders under Tables.",
+  ],
   "secret-missing": ({ step, secret, host }) => [
     `"${step}" needs the secret "${secret}", and none of that name is stored for ${host} and shared with this flow's mailboxes.`,
     "Ask an administrator to add it in Settings, under Web requests.",

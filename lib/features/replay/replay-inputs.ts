@@ -9,6 +9,7 @@ import { REPLAY_INPUTS, type ReplayInputs } from "#engine/flow/routes.ts";
 import { promotions } from "#features/auto-send/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
+import { orderTables } from "#features/shops/orders-port.ts";
 import { lookupTables } from "#features/tables/schema.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { among } from "#platform/db/query.ts";
@@ -25,6 +26,8 @@ export async function inputsOf(
   const published = versionId ? (await compiledVersion(store, versionId)).flow.steps.values() : [];
   const steps = [...checkFlow(definition).steps.values(), ...published];
   const used = steps.flatMap(({ kind, settings }) => kind.needs?.(settings).table?.name ?? []).map(keyOf);
+  if (steps.some(({ kind, settings }) => kind.needs?.(settings).orders))
+    used.push(...(await orderTables(store, mailboxIds)).map(({ key }) => key));
   const { key, digest, addressColumn } = lookupTables;
   const tables = await store.db
     .select({ key, digest, addressColumn, serves: lookupTables.mailboxIds })

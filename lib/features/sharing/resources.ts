@@ -1,4 +1,5 @@
 import { allServers } from "#features/agent/servers/servers.ts";
+import { holdsOrders } from "#features/shops/order-tables.ts";
 import { lookupTables } from "#features/tables/schema.ts";
 import type { Shared } from "#platform/base/sharing.ts";
 import { servesAny } from "#platform/base/sharing.ts";
@@ -11,9 +12,14 @@ import { httpSecrets } from "#platform/net/schema.ts";
  */
 export async function sharedResources(store: Store, mailboxIds: string[], seenFrom: string[] | null = null) {
   const usable = (thing: Shared) => servesAny(thing, seenFrom) && mailboxIds.every((id) => servesAny(thing, [id]));
-  const tables = (await store.db.select().from(lookupTables).orderBy(lookupTables.key)).filter(usable);
-  const secrets = (await store.db.select().from(httpSecrets)).filter(usable);
+  const allTables = await store.db.select().from(lookupTables).orderBy(lookupTables.key);
+  const allSecrets = await store.db.select().from(httpSecrets);
+  const [tables, secrets] = [allTables.filter(usable), allSecrets.filter(usable)];
+  const orderSources = [...allTables.filter(holdsOrders), ...allSecrets.filter(({ shop }) => shop)];
+  // No step names its shop, so each mailbox may have another.
+  const hasOrders = (wanted: string[] | null) => orderSources.some((source) => servesAny(source, wanted));
   return {
+    orders: hasOrders(seenFrom) && mailboxIds.every((id) => hasOrders([id])),
     tables: tables.map(({ name, columns, addressColumn }) => ({
       name,
       columns,

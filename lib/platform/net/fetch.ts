@@ -5,6 +5,7 @@ import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isPublicAddress } from "./addresses.ts";
 import { isAllowedHost } from "./allowed-hosts.ts";
+import { forgetToken, type Post } from "./client-tokens.ts";
 import { answerTooLarge, badRedirect, badUrl, privateAddress, unreachable } from "./problems.ts";
 import { secretHeaders } from "./secrets.ts";
 
@@ -34,12 +35,20 @@ export async function guardedFetch(
   address: string | URL,
   init: GuardedInit = {},
 ): Promise<Response> {
+  const response = await fetchOnce(store, address, init);
+  if (response.status !== 401 || !init.secret || !forgetToken(init.secret)) return response;
+  await response.body?.cancel();
+  return fetchOnce(store, address, init);
+}
+
+async function fetchOnce(store: Store | undefined, address: string | URL, init: GuardedInit): Promise<Response> {
   const { method = "GET", timeout = 10 * SECOND, maxBytes = 1024 * 1024, redirect = "follow" } = init;
   let url = webAddress(address);
   const { origin } = url;
   let headers = new Headers(init.headers);
+  const post: Post = (to, form) => fetchOnce(store, to, { method: "POST", body: form });
   if (store && init.secret)
-    for (const [name, value] of await secretHeaders(store, init.secret, url)) headers.set(name, value);
+    for (const [name, value] of await secretHeaders(store, init.secret, url, post)) headers.set(name, value);
   const body = init.body == null ? undefined : await bodyOf(init.body, headers);
   const { fetch, dispatcherFor } = await import("./client.ts");
   const signal = AbortSignal.any([init.signal ?? [], timeout === null ? [] : AbortSignal.timeout(timeout)].flat());

@@ -4,6 +4,7 @@ import { forbidden, missing } from "#platform/base/errors.ts";
 import { requireServing } from "#platform/db/sharing.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isAllowedHost } from "./allowed-hosts.ts";
+import { clientToken, type Post } from "./client-tokens.ts";
 import { httpSecrets } from "./schema.ts";
 
 /** A secret opens another system, so only the mailboxes that it serves may use it. */
@@ -13,8 +14,9 @@ export async function requireSecretFor(store: Store, name: string | undefined, m
 }
 
 /** The headers that present a secret to its own host. A signing secret never travels. */
-export async function secretHeaders(store: Store, name: string, url: URL): Promise<[string, string][]> {
-  const { use, header, value } = await openSecret(store, name, url);
+export async function secretHeaders(store: Store, name: string, url: URL, post: Post): Promise<[string, string][]> {
+  const secret = await openSecret(store, name, url);
+  const { use, header, value } = secret;
   if (use === "signing") return [];
   if (url.protocol !== "https:" && !(await isAllowedHost(store, url))) {
     throw forbidden(
@@ -24,6 +26,7 @@ export async function secretHeaders(store: Store, name: string, url: URL): Promi
       { values: { secret: name } },
     );
   }
+  if (use === "client") return [[header ?? "authorization", await clientToken(secret, url, post)]];
   if (use === "header") return [[header ?? "authorization", value]];
   return [["authorization", use === "basic" ? `Basic ${Buffer.from(value).toString("base64")}` : `Bearer ${value}`]];
 }

@@ -19,4 +19,5 @@ export * from "#features/proposals/operations/index.ts";
 export * from "#features/replay/operations.ts";
 export * from "#features/reports/operations.ts";
 export * from "#features/sent/operations.ts";
+export * from "#features/shops/operations.ts";
 export * from "#features/tables/operations/index.ts";

@@ -1,16 +1,15 @@
-import { eq } from "drizzle-orm";
+import { eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
 import { sharingByName } from "#features/sharing/by-name.ts";
 import { chosenMailboxes, mailboxChoice } from "#features/sharing/choice.ts";
-import { keepingFlowsWorking } from "#features/sharing/in-use.ts";
-import { conflict, notFound } from "#platform/base/errors.ts";
-import type { Store } from "#platform/db/store.ts";
+import { nameTaken } from "#features/shops/problems.ts";
+import { notFound } from "#platform/base/errors.ts";
 import { hostFrom } from "#platform/net/addresses.ts";
 import { allowedHosts, environmentHosts } from "#platform/net/allowed-hosts.ts";
 import { httpSecrets } from "#platform/net/schema.ts";
 import { ownSigningKey } from "#platform/net/secrets.ts";
-import { lookupTables } from "../schema.ts";
+import { changeSecrets, requireNoTableUses, storeSecret } from "../stored-secrets.ts";
 
 const host = z
   .string()
@@ -23,11 +22,14 @@ export const httpSettings = defineOperation({
   scope: "admin",
   input: z.object({}),
   async run(_input, { store }) {
-    const rows = await store.db.select().from(httpSecrets).orderBy(httpSecrets.name);
+    const rows = await store.db.select().from(httpSecrets).where(isNull(httpSecrets.shop)).orderBy(httpSecrets.name);
     return {
       hosts: await allowedHosts.get(store),
       environmentHosts: environmentHosts(store),
-      secrets: rows.map(({ sealed, ...secret }) => ({ ...secret, readable: store.vault.open(sealed) !== null })),
+      secrets: rows.map(({ sealed, shop: _shop, tokenPath: _path, ...secret }) => ({
+        ...secret,
+        readable: store.vault.open(sealed) !== null,
+      })),
     };
   },
 });
@@ -77,18 +79,12 @@ export const saveSecret = defineOperation({
       path: ["value"],
     }),
   audit: ({ name, host }) => ({ name, host }),
-  async run({ name, host, use, header = null, value, mailboxIds: given }, call) {
+  async run({ name, host, use, header, value, mailboxIds: given }, call) {
     const { store } = call;
     const [earlier] = await store.db.select().from(httpSecrets).where(eq(httpSecrets.name, name));
-    if (earlier && earlier.host !== host) await requireNoTableUses(store, name);
+    if (earlier?.shop) throw nameTaken(name);
     const mailboxIds = await chosenMailboxes(call, given, earlier);
-    const secret = { host, use, header, mailboxIds, sealed: store.vault.seal(value), updatedAt: Date.now() };
-    await changeSecrets(store, () =>
-      store.db
-        .insert(httpSecrets)
-        .values({ name, ...secret })
-        .onConflictDoUpdate({ target: httpSecrets.name, set: secret }),
-    );
+    await storeSecret(store, { name, host, use, header, mailboxIds }, value, earlier);
     return { name, host };
   },
 });
@@ -129,18 +125,3 @@ export const showSigningKey = defineOperation({
   audit: ({ host }) => ({ host }),
   run: async ({ host }, { store }) => ({ host, key: ownSigningKey(store, host) }),
 });
-
-function changeSecrets<Result>(store: Store, change: () => Promise<Result>): Promise<Result> {
-  return keepingFlowsWorking(store, () => store.publish("settings", "http-secrets").then(change));
-}
-
-async function requireNoTableUses(store: Store, secret: string): Promise<void> {
-  const table = (await store.db.select().from(lookupTables)).find(({ source }) => source?.secret === secret)?.name;
-  if (table === undefined) return;
-  throw conflict(
-    "used-by-table",
-    `The table "${table}" is refreshed with this secret.`,
-    "Nothing was changed. First give that table another secret, or delete it.",
-    { values: { table } },
-  );
-}

@@ -1,0 +1,31 @@
+/** What is known of an order, from whichever shop or table. */
+export const ORDER_FIELDS = {
+  number: "text",
+  status: "text",
+  status_cs: "text",
+  ordered_on: "date",
+  shipped_on: "date",
+  delivered_on: "date",
+  total: "number",
+  currency: "text",
+  paid: "text",
+  items: "text",
+  carrier: "text",
+  tracking_number: "text",
+  tracking_url: "text",
+  email: "text",
+  id: "text",
+} as const;
+
+export type OrderField = keyof typeof ORDER_FIELDS;
+
+/** A field that its source lacks is empty. */
+export type Order = Record<OrderField, string>;
+
+/** Bound to the reply address and the mailbox, as every port is. */
+export interface OrdersPort {
+  /** What serves the mailbox. A shop is asked over the network. */
+  source(): Promise<"shop" | "table" | undefined>;
+  /** `choose` gets the sender's orders, newest first. Some shops tell the items and tracking only of those that it returns. */
+  find(choose: (orders: Order[]) => Order[]): Promise<Order[]>;
+}

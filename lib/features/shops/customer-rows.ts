@@ -1,0 +1,45 @@
+import type { Row } from "#engine/steps/ports.ts";
+import { type Asker, findRows } from "#features/tables/find-rows.ts";
+import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import type { Store } from "#platform/db/store.ts";
+import { ownOrders } from "./ask-shop.ts";
+import { chosenInFull } from "./orders-port.ts";
+import { FIELD_NAMES } from "./plain-order.ts";
+import { pinnedTablesServing, shopsServing } from "./shops.ts";
+
+export interface CustomerRows {
+  source: "shop" | "table";
+  name: string;
+  columns: { key: string; title: string }[];
+  /** A shop's are plain orders, newest first, with times where a flow gets days. */
+  rows: Row[];
+  /** Why this source gave nothing. The others are not held up by it. */
+  problem?: Problem;
+}
+
+/** An address's rows in every shop and pinned table that serves the mailbox. Shops are asked now, so hold no transaction. */
+export async function customerRows(store: Store, mailboxId: string, address: string): Promise<CustomerRows[]> {
+  const asker: Asker = { address, mailboxIds: [mailboxId] };
+  const shops = await shopsServing(store, asker.mailboxIds);
+  const tables = await pinnedTablesServing(store, asker.mailboxIds);
+  const columns = FIELD_NAMES.map((key) => ({ key, title: key }));
+  return Promise.all([
+    ...shops.map((shop) =>
+      withRows({ source: "shop", name: shop.name, columns }, async () =>
+        chosenInFull(await ownOrders(store, shop, address), (all) => all),
+      ),
+    ),
+    ...tables.map(({ name, columns }) =>
+      withRows({ source: "table", name, columns }, () => findRows(store, asker, name)),
+    ),
+  ]);
+}
+
+async function withRows(source: Omit<CustomerRows, "rows">, read: () => Promise<Row[]>): Promise<CustomerRows> {
+  try {
+    return { ...source, rows: await read() };
+  } catch (error) {
+    if (!isSortroomError(error)) throw error;
+    return { ...source, rows: [], problem: error.problem };
+  }
+}
