@@ -10,3 +10,11 @@ export async function endWaits(app) {
   }
   await app.settle();
 }
+
+/** Tries again now every step that waits for its next attempt. */
+export async function retryNow(app) {
+  for (const { id, turn, halt } of await app.store.db.select().from(runs)) {
+    if (halt.retry) await continueRun(app.store, { runId: id, turn }, portsFor(app.store));
+  }
+  await app.settle();
+}

@@ -4,13 +4,14 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { isReadable } from "#engine/mail/readable.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
-import { clip, wordsOf } from "#platform/base/text.ts";
+import { wordsOf } from "#platform/base/text.ts";
 import { type Lines, linesOf, textOfLines } from "./cells.ts";
 import { nextStep } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { dateOrderIn } from "./invoices.ts";
 import { ownLabel, valuesBy } from "./labelled.ts";
 import { currencyIn } from "./numbers.ts";
+import { severalOrders } from "./order-numbers.ts";
 import { findPattern, patternFault } from "./pattern.ts";
 import { defineStep, type Provided, type StepContext, type StepResult, type Variable, type Variables } from "./step.ts";
 import { LONGEST_VALUE, standsIn, standsInMail, VALUE_TYPES, type ValueType } from "./value-types.ts";
@@ -294,15 +295,7 @@ function severalRequests(settings: Settings, found: Found): Problem | undefined 
     lacking(settings, found).find(
       ([name, one]) => one.required && typeOf(one).namesRequest && found.several.has(name),
     ) ?? [];
-  if (name === undefined) return undefined;
-  const orders = clip(found.several.get(name)?.join(", ") ?? "", 200);
-  return {
-    code: "several-orders",
-    message: `The mail seems to be about more than one order: ${orders}.`,
-    remedy: "Write a reply that covers each.",
-    values: { orders },
-    lacksData: true,
-  };
+  return name === undefined ? undefined : severalOrders(found.several.get(name) ?? []);
 }
 
 function result(settings: Settings, found: Found): StepResult {

@@ -11,6 +11,7 @@ import { goBack } from "./go-back.ts";
 import { ifStep } from "./if.ts";
 import { lookup } from "./lookup.ts";
 import { label, markRead, move } from "./mailbox-actions.ts";
+import { orders } from "./orders.ts";
 import { person } from "./person.ts";
 import { reply } from "./reply.ts";
 import type { StepKind } from "./step.ts";
@@ -26,6 +27,7 @@ export const STEP_KINDS: StepKind[] = [
   wait,
   extract,
   lookup,
+  orders,
   compute,
   reply,
   write,

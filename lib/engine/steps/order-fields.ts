@@ -6,7 +6,7 @@ export const ORDER_FIELDS = {
   ordered_on: "date",
   shipped_on: "date",
   delivered_on: "date",
-  total: "number",
+  total: "money",
   currency: "text",
   paid: "text",
   items: "text",

@@ -1,3 +1,5 @@
+import type { Problem } from "#platform/base/errors.ts";
+import { clip } from "#platform/base/text.ts";
 import { plainKey } from "./keys.ts";
 import { followsPlace, hasOtherLabel, seemsSomethingElse, withoutQuantities } from "./other-numbers.ts";
 
@@ -143,4 +145,15 @@ function looksLike(code: string, model: string): boolean {
   const shapeOf = (text: string) => text.replace(/\p{L}/gu, "a").replace(/\d/g, "0");
   const justPastIt = a.length > 3 && Math.abs(Number(a) - Number(b)) < Number(b) / 10;
   return shapeOf(a) === shapeOf(b) || justPastIt;
+}
+
+export function severalOrders(numbers: unknown[]): Problem {
+  const orders = clip(numbers.join(", "), 200);
+  return {
+    code: "several-orders",
+    message: `The mail seems to be about more than one order: ${orders}.`,
+    remedy: "Write a reply that covers each.",
+    values: { orders },
+    lacksData: true,
+  };
 }

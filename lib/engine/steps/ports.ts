@@ -5,6 +5,7 @@ import type { Usage } from "#platform/models/receipt.ts";
 import type { AgentPort } from "./agent.ts";
 import type { Lines } from "./cells.ts";
 import type { StoredFile } from "./change.ts";
+import type { OrdersPort } from "./order-fields.ts";
 import type { StepContext, Variables } from "./step.ts";
 
 /**
@@ -99,6 +100,7 @@ export interface LookupPort {
   /** With no `where`, all of this correspondent's rows. */
   table(name: string, where?: { column: string; key: string }): Promise<Row[]>;
   http(request: HttpLookup): Promise<Row[]>;
+  orders?: OrdersPort;
   /** The keys of this correspondent's own rows, in the columns where the flow looks the variable up. */
   ownKeys?(variable: string): Promise<string[]>;
 }

@@ -1,6 +1,7 @@
 import type { Flow } from "#engine/flow/flow.ts";
 import { rowsIn } from "#engine/steps/answer.ts";
 import type { HttpLookup, LookupPort, Row } from "#engine/steps/ports.ts";
+import { ordersPort } from "#features/shops/orders-port.ts";
 import type { Store } from "#platform/db/store.ts";
 import { webAddress } from "#platform/net/fetch.ts";
 import { requestJson } from "#platform/net/json-request.ts";
@@ -14,6 +15,7 @@ export function lookupPort(store: Store, address: string, run: { mailboxId: stri
   return {
     table: (name, where) => findRows(store, asker, name, where),
     http: (request) => httpRows(store, asker, request),
+    orders: ordersPort(store, asker),
     async ownKeys(variable) {
       const keys: string[] = [];
       for (const { source, table, column, key } of Object.values(run.flow?.steps ?? {}))

@@ -5,9 +5,9 @@ export const httpSecrets = table("http_secrets", {
   name: text().primaryKey(),
   /** With its port, unless that is the usual one. The secret goes nowhere else. */
   host: text().notNull(),
-  /** `client` is an id and a password, which buy a token at `tokenPath`. */
-  use: text().$type<"bearer" | "basic" | "header" | "signing" | "client">().notNull(),
+  use: text().$type<"bearer" | "basic" | "header" | "signing">().notNull(),
   header: text(),
+  /** With it, the secret is a client's id and password, and the header carries the token that they get here. */
   tokenPath: text(),
   /** The shop whose orders it opens, if it was entered as a connection. */
   shop: json<{ vendor: string; url: string }>(),

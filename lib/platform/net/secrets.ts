@@ -26,7 +26,7 @@ export async function secretHeaders(store: Store, name: string, url: URL, post: 
       { values: { secret: name } },
     );
   }
-  if (use === "client") return [[header ?? "authorization", await clientToken(secret, url, post)]];
+  if (secret.tokenPath) return [[header ?? "authorization", await clientToken(secret, url, post)]];
   if (use === "header") return [[header ?? "authorization", value]];
   return [["authorization", use === "basic" ? `Basic ${Buffer.from(value).toString("base64")}` : `Bearer ${value}`]];
 }

@@ -23,7 +23,7 @@ export const shopify: Vendor = {
     [/(?<=\/\/[^/]+)\/.*/, ""],
   ],
   signIn: {
-    withId: { use: "client", header, tokenPath: "/admin/oauth/access_token" },
+    withId: { use: "header", header, tokenPath: "/admin/oauth/access_token" },
     // Apps that were made in the shop's admin, which was possible until 2026, have a lasting token.
     alone: { use: "header", header },
   },
