@@ -301,8 +301,8 @@ describeInBrowser("the inbox", () => {
   test("a webhook shows its address and exact body, and a mailbox that goes offline shows on every page", async () => {
     await app.open(await app.receive("Rita", "Do you sell wholesale?"));
     await page.getByRole("region", { name: "Webhook" }).getByText("https://sales.shop.example/leads").waitFor();
-    expect(await draftOn(page).inputValue()).toContain("rita@example.com");
-    expect(await draftOn(page).isEditable()).toBe(false);
+    expect(await page.getByRole("region", { name: "What is sent" }).innerText()).toContain("rita@example.com");
+    expect(await draftOn(page).count()).toBe(0);
 
     await app.imap.goOffline();
     await page.getByRole("link", { name: "Flows" }).click();

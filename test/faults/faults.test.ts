@@ -49,7 +49,8 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
       expect((await list("messages")).map(({ from }) => from).sort()).toEqual(senders.toSorted());
       expect(await list("conversations?place=waiting")).toEqual([]);
       const copies = (await stage.imap.read("Sent")).map(({ text }) => /^x-sortroom-id: (\S+)/im.exec(text)[1]);
-      expect(copies.sort()).toEqual((await list("drafts?status=sent")).map(({ id }) => id).sort());
+      const mailed = (await list("drafts?status=sent")).filter(({ kind }) => kind !== "webhook");
+      expect(copies.sort()).toEqual(mailed.map(({ id }) => id).sort());
     };
     await vi.waitFor(once, { timeout: LONG ? 700_000 : 120_000, interval: 500 });
 
@@ -78,6 +79,10 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
     expect(forwarded).toEqual([...new Set(forwarded)]);
     expect(forwarded.filter((sender) => !owed.includes(sender))).toEqual([]);
     expect(owed.filter((sender) => !forwarded.includes(sender) && !inView.has(sender))).toEqual([]);
+    const paid = stage.shop.requests.map(({ body }) => JSON.parse(body).to);
+    expect(paid).toEqual([...new Set(paid)]);
+    expect(paid.filter((sender) => !forwarded.includes(sender))).toEqual([]);
+    expect(forwarded.filter((sender) => !paid.includes(sender) && !inView.has(sender))).toEqual([]);
     const joint = [...answered].filter((to) => written.get(to).asks.length > 1);
     expect(joint.length).toBeGreaterThan(0);
     expect(answered.size).toBeGreaterThan(senders.length / 3);
@@ -88,7 +93,7 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
         .map(([name, all]) => `${all.length} ${name}`)
         .join(", ");
     console.log(
-      `${database}, seed ${SEED}: ${tally(plan)}.\n${senders.length} mails, ${joint.length} joint replies sent, ${forwards.length} forwards; replies: ${tally(drafts.map(({ status }) => status))}.`,
+      `${database}, seed ${SEED}: ${tally(plan)}.\n${senders.length} mails, ${joint.length} joint replies sent, ${forwards.length} forwards, ${paid.length} webhooks; replies: ${tally(drafts.map(({ status }) => status))}.`,
     );
   },
 );

@@ -8,6 +8,7 @@ import { OUR_ADDRESS } from "../support/mail.ts";
 import { replyingWith, startModelServer } from "../support/model-server.ts";
 import { spawnCli } from "../support/server.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
+import { startWebServer } from "../support/web-server.ts";
 
 const POSTGRES = join(import.meta.dirname, "../../scripts/postgres");
 const TOKEN = "fault-run-token-fault-run-token-fault-run";
@@ -32,7 +33,7 @@ export const MAILS = [
   },
 ];
 
-const FLOW = {
+const flowWith = (shop) => ({
   format: 1,
   name: "Faults",
   start: "sort",
@@ -48,10 +49,11 @@ const FLOW = {
     },
     hours: { kind: "reply", template: "We are open from 9.", send: "automatic" },
     refund: { kind: "reply", template: "We will refund it.", next: "books" },
-    books: { kind: "forward", to: BOOKS, send: "automatic" },
+    books: { kind: "forward", to: BOOKS, send: "automatic", next: "pay" },
+    pay: { kind: "webhook", url: shop.url, body: { to: "{{ sender.address }}" }, as: "payment", send: "automatic" },
     advice: { kind: "agent", instructions: "Advise." },
   },
-};
+});
 
 function sorting({ user }) {
   const [category, ...also] = MAILS.find(({ text }) => user.includes(text)).asks;
@@ -64,12 +66,17 @@ export async function setStage(database, onTestFinished) {
   const model = await startModelServer(
     (request) => stage.modelFault ?? (request.tools.length > 0 ? replyingWith("A model's advice.") : sorting(request)),
   );
+  // It pays whoever it is asked to, and now and then fails afterwards.
+  const shop = await startWebServer(
+    (_request, id) => ({ status: id % 5 === 0 ? 500 : 201, json: { id } }),
+    onTestFinished,
+  );
   const disk = mkdtempSync(join(tmpdir(), "sortroom-faults-"));
   // Only root can make a disk small enough to fill.
   const mounted = spawnSync("mount", ["-t", "tmpfs", "-o", "size=256m", "tmpfs", disk]).status === 0;
   chmodSync(disk, 0o755);
   mkdirSync(join(disk, "postgres"));
-  writeFileSync(join(disk, "flow.json"), JSON.stringify(FLOW));
+  writeFileSync(join(disk, "flow.json"), JSON.stringify(flowWith(shop)));
   const postgres = (verb) =>
     execFileSync(POSTGRES, [verb, join(disk, "postgres")], { encoding: "utf8", stdio: "pipe" }).trim();
   const port = await freePort();
@@ -81,6 +88,7 @@ export async function setStage(database, onTestFinished) {
     SORTROOM_SMTP_URL: smtp.url,
     SORTROOM_API_TOKEN: TOKEN,
     SORTROOM_AUTO_SENDS_PER_HOUR: "1000000",
+    SORTROOM_ALLOWED_HOSTS: shop.host,
     SORTROOM_LEARNING: "off",
     SORTROOM_MODEL_TIMEOUT: "2",
   };
@@ -110,6 +118,7 @@ export async function setStage(database, onTestFinished) {
   const stage = {
     imap,
     smtp,
+    shop,
     processes,
     api,
     modelFault: undefined,

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 /** A web server on loopback, stopped when the test ends. `answer` gives `{status, headers, body, json}`, or nothing to hang. */
-export async function startWebServer(answer) {
+export async function startWebServer(answer, whenFinished = onTestFinished) {
   const requests = [];
   const http = createServer(async (incoming, response) => {
     const request = {
@@ -18,7 +18,7 @@ export async function startWebServer(answer) {
     if (given) response.writeHead(given.status ?? 200, given.headers).end(given.body ?? JSON.stringify(given.json));
   }).listen(0, "127.0.0.1");
   await once(http, "listening");
-  onTestFinished(() => {
+  whenFinished(() => {
     http.closeAllConnections();
     http.close();
   });

@@ -2,7 +2,9 @@ import { and, desc, eq, inArray } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type Draft, drafts } from "./schema.ts";
+import { type Draft, type DraftStatus, drafts } from "./schema.ts";
+
+const UNSENT: DraftStatus[] = ["pending", "approved", "failed"];
 
 /**
  * A run begins anew whenever they write again, and comes to the same request. The new draft takes the place of one
@@ -17,22 +19,25 @@ export async function withoutRepeating(store: Store, draft: Draft, sameBatch: Dr
     .where(and(eq(drafts.address, draft.address), eq(drafts.mailboxId, draft.mailboxId), eq(drafts.kind, "webhook")))
     .orderBy(desc(drafts.id));
   const isSame = ({ to, text }: Draft) => to === draft.to && text === draft.text;
-  // Its text may hold the mail's words, which differ from run to run.
-  const isSameStep = ({ conversationId, runId, step }: Draft) =>
+  const isRerun = ({ conversationId, runId, step }: Draft) =>
     conversationId === draft.conversationId && runId !== draft.runId && step === draft.step;
-  const twins = [...earlier, ...sameBatch.filter(({ address }) => address === draft.address)].filter(
-    (one) => isSame(one) || isSameStep(one),
-  );
+  // Its text may hold the mail's words, which differ from run to run.
+  const isTwin = (one: Draft) =>
+    isSame(one) || (change.once && isRerun(one) && one.to === draft.to && one.notes.change?.about === change.about);
 
-  const replaced = twins.filter((one) => isSameStep(one) && ["pending", "approved", "failed"].includes(one.status));
+  // No run waits for the earlier one's answer any more.
+  const isNeeded = Object.keys(change.needs ?? {}).length > 0;
+  const replaced = earlier.filter((one) => isRerun(one) && (isNeeded || isSame(one)) && UNSENT.includes(one.status));
   for (const { id } of replaced)
     await store.db
       .update(drafts)
       .set({ status: "stale", problem: REPLACED })
-      .where(and(eq(drafts.id, id), inArray(drafts.status, ["pending", "approved", "failed"])));
+      .where(and(eq(drafts.id, id), inArray(drafts.status, UNSENT)));
   await applyEvent(store, replaced, { type: "draft-changed" });
 
-  const standing = twins.filter((one) => !replaced.includes(one));
+  const standing = [...earlier, ...sameBatch.filter(({ address }) => address === draft.address)].filter(
+    (one) => isTwin(one) && !replaced.includes(one),
+  );
   const twin = standing.find(({ status, sentAt }) => sentAt !== null || status === "approved" || status === "pending");
   if (!twin) return draft;
   const notes = { ...draft.notes, change: { ...change, repeats: twin.id } };

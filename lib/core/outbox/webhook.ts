@@ -72,7 +72,8 @@ function outcomeOf(draft: Draft, { ok, status, headers }: Response, host: string
 
 function failure(draft: Draft, { kind, problem: cause }: SortroomError, mayHaveActed: boolean): Outcome {
   const problem = notDone(draft, cause, mayHaveActed);
-  if (mayHaveActed && draft.notes.change?.once) return { status: "unknown", problem };
+  if (mayHaveActed && draft.notes.change?.once)
+    return { status: "unknown", problem: { ...problem, remedy: INTERRUPTED.problem.remedy } };
   return { status: kind === "unavailable" ? "retry" : "failed", problem };
 }
 
@@ -122,10 +123,10 @@ function notDone({ to, status, problem: earlier }: Draft, cause: Problem, mayHav
   return { ...cause, message: `${lead.message} ${cause.message}`, remedy: cause.remedy, values };
 }
 
-const NEVER_CONNECTED = /^E(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)$|CERT/;
+const NEVER_CONNECTED = /^E(?:CONNREFUSED|NOTFOUND|AI_AGAIN|HOSTUNREACH|NETUNREACH)$|CERT|CONNECT_TIMEOUT/;
 
 function mayHaveArrived({ code, values }: Problem): boolean {
-  return code === "host-unreachable" ? !NEVER_CONNECTED.test(String(values?.reason)) : code === "host-slow";
+  return (code === "host-unreachable" || code === "host-slow") && !NEVER_CONNECTED.test(String(values?.reason));
 }
 
 const INTERRUPTED = unavailable(

@@ -8,6 +8,8 @@ export interface Change {
   method: "POST" | "PUT" | "PATCH" | "DELETE";
   /** It is never sent again by itself once it may have arrived. */
   once: boolean;
+  /** A hash of the values in it, other than the words of the mail. */
+  about: string;
   /** The variable for its answer, and the part of the answer that goes into it. */
   as?: string;
   resultField?: string;

@@ -31,7 +31,7 @@ export function variablesInBody(body: Body = {}): string[][] {
   });
 }
 
-/** A string that is one variable and nothing else keeps the value's type: a number, a yes or no, or a list of plain values. */
+/** A string that is one variable and nothing else keeps the value's type: a number, a yes or no, or a list. */
 export function fillBody(body: Body, context: StepContext): { body: Body } | { missing: Problem } {
   let missing: Problem | undefined;
   function textOf(template: string): string {
@@ -47,11 +47,10 @@ export function fillBody(body: Body, context: StepContext): { body: Body } | { m
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, filled(item, [...path, key])]));
     if (!hasCode(value)) return value;
     if (isQuery(path, value)) return value.replace(SLOT, (slot) => JSON.stringify(textOf(slot)).slice(1, -1));
-    const text = textOf(value);
     const [slot, ...more] = value.trim().replace(SLOT, "") === "" ? slotsIn(value) : [];
     const [name = "", ...fields] = more.length === 0 && slot ? slot.split(".") : [];
     const whole = valueAt(variablesOf(context), [name, "value", ...fields]);
-    return typeof whole === "number" || typeof whole === "boolean" || Array.isArray(whole) ? whole : text;
+    return typeof whole === "number" || typeof whole === "boolean" || Array.isArray(whole) ? whole : textOf(value);
   }
   const result = filled(body, []) as Body;
   return missing ? { missing } : { body: result };

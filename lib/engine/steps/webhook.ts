@@ -13,7 +13,7 @@ import { unconfirmedValue } from "./ownership.ts";
 import { defineStep, type Origin, type ServerRequest, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
 import { filledUrl, slotsIn, urlWithValues } from "./url.ts";
-import { variableName, variablesOf } from "./variables.ts";
+import { readVariable, variableName, variablesOf } from "./variables.ts";
 
 const METHODS = { POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
 const IF_UNCLEAR = { person: "Ask a person", retry: "Send it again, under the same key" };
@@ -123,7 +123,9 @@ function changeOf(settings: WebhookSettings, context: StepContext): Change | und
   const { url, method, body, as, resultField, ifUnclear } = settings;
   if (!as && !body && !ifUnclear && method === "POST" && slotsIn(url).length === 0) return undefined;
   const doubt = unconfirmedValue(context, slotsIn(url), inBody(settings));
-  return { method, once: ifUnclear !== "retry", as, resultField, doubt };
+  const values = inBody(settings).filter((path) => !/^(?:mail|sender)\b/.test(path));
+  const about = hashOf(values.map((path) => readVariable(context, path)?.value));
+  return { method, once: ifUnclear !== "retry", about, as, resultField, doubt };
 }
 
 function requestOf(settings: WebhookSettings, context: StepContext): ServerRequest | { missing: Problem } {

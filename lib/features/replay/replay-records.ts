@@ -173,8 +173,12 @@ const wording = perSettings((step: CheckedStep) => {
   };
 });
 
+/** What a look-up notes beside its row changes no answer, and older runs lack it. */
+const UNNOTED = { candidates: undefined, confirms: undefined, unowned: undefined };
+
 /** Names what a step asks about a mail. Its own name, its keywords and where it leads are no part of that. */
 export function questionOf(step: CheckedStep, variables: Variables): string {
   const { hash, uses } = wording(step);
-  return uses.length === 0 ? hash : `${hash} ${shortHash(JSON.stringify(uses.map(([name = ""]) => variables[name])))}`;
+  const used = uses.map(([name = ""]) => variables[name] && { ...variables[name], ...UNNOTED });
+  return uses.length === 0 ? hash : `${hash} ${shortHash(JSON.stringify(used))}`;
 }

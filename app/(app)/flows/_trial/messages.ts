@@ -36,6 +36,8 @@ export const useMessages = messagesHook("flows/trial", {
   missing: "no value",
   keyword: "The keyword “{keyword}” decided.",
   notFound: "Not in the mail: {names}.",
+  standIn: "It was not sent, so placeholders stand in for its answer.",
+  attaches: "It attaches {names}.",
   until: "Waits until {time}.",
   draft: { reply: "Reply to {to}", forward: "Forward to {to}", webhook: "Request to {to}" },
 });

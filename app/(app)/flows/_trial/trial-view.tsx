@@ -103,6 +103,10 @@ function Visit({ entry, step, heading }: { entry: TrialStep; step: FlowStep | un
         {Array.isArray(detail.missing) && (
           <p className="text-muted">{t("notFound", { names: format.list(detail.missing) })}</p>
         )}
+        {detail.standIn === true && <p className="text-muted">{t("standIn")}</p>}
+        {Array.isArray(detail.files) && (
+          <p className="text-muted">{t("attaches", { names: format.list(detail.files) })}</p>
+        )}
         <Values title={t("input")} values={Object.entries(input)} />
         <Values
           title={t("output")}

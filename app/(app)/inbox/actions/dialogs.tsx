@@ -15,6 +15,7 @@ import { FixRequests } from "../decision/fix-requests.tsx";
 import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import type { SteadyView } from "../steady-view.ts";
+import { DoneDialog } from "../webhook/done-dialog.tsx";
 import { Batch } from "./batch.tsx";
 import { useMessages } from "./messages.ts";
 import type { Actions } from "./use-actions.ts";
@@ -35,6 +36,7 @@ const DIALOGS = {
   fixRequests: FixRequests,
   agent: GiveToAgent,
   settle: Settle,
+  done: DoneDialog,
   forward: Forward,
   writeAbout: WriteAbout,
 };

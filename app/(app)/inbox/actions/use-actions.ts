@@ -31,11 +31,13 @@ import { fieldOf } from "../draft/field.ts";
 import type { Content } from "../draft/unsaved.ts";
 import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
+import { useChangeVerdicts } from "../webhook/verdicts.ts";
 import { useMessages } from "./messages.ts";
 import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 
 type DialogName =
+  | "done"
   | "redo"
   | "snooze"
   | "assign"
@@ -57,6 +59,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   const [dialog, openDialog] = useState<DialogName>();
   const requests = useRequests(view, decide);
   const verdicts = useVerdicts(view, decide, text, requests);
+  const changeVerdicts = useChangeVerdicts(view.draft, verdicts, () => openDialog("done"));
   const request = useRequest(view, decide, text);
   const typing = useTyping(view);
   const save = useAction("editDraft");
@@ -68,7 +71,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   const { id, run, sender, forwardedFrom, latestMessageId } = conversation;
 
   const offer = (when: unknown, command: Command) => (when ? command : undefined);
-  const opening = (name: DialogName, icon: Command["icon"]): Command => ({
+  const opening = (name: Exclude<DialogName, "done">, icon: Command["icon"]): Command => ({
     label: t(name),
     icon,
     shortcut: name === "writeAbout" ? undefined : KEYS[name],
@@ -97,6 +100,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
 
   const all = {
     ...verdicts,
+    ...changeVerdicts,
     edit: offer(mayEdit(view), {
       label: composing ? t("edit") : t("write"),
       icon: composing ? Pencil : Reply,

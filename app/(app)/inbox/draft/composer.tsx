@@ -51,7 +51,6 @@ export function DraftText({ view, text, composer, editable, marks }: TextProps) 
           onKeyDown={(event) =>
             event.key === "Escape" && !draft && !dirty ? editor.write(false) : composer.onKeyDown(event)
           }
-          className={kind === "webhook" ? "font-mono text-xs" : undefined}
         />
       )}
       {hidden.length > 0 && (

@@ -52,7 +52,7 @@ export function DraftCard({ view, actions, text }: DraftProps) {
         </div>
         <Envelope view={view} editable={editable} />
         <DraftText view={view} text={text} composer={composer} editable={editable} marks={marks} />
-        {kind !== "webhook" && <Signature view={view} editable={editable} />}
+        <Signature view={view} editable={editable} />
         {draft && kind === "forward" && (
           <p className="px-4 pb-3 text-muted text-xs">
             {t(isForwardByHand(draft) ? "forwardQuotes" : "forwardCarries")}

@@ -31,12 +31,6 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
     if (address && address !== to) editor.change({ to: address });
     ask(asked.filter((line) => line !== "to"));
   }
-  if (kind === "webhook")
-    return (
-      <dl className="border-b px-4 py-2 text-sm">
-        <Line label={t("url")}>{to}</Line>
-      </dl>
-    );
   return (
     <dl className="border-b px-4 py-2 text-sm">
       <Line label={t("from")}>{conversation.replyFrom}</Line>

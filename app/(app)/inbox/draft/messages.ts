@@ -36,7 +36,6 @@ export const useMessages = messagesHook("inbox/draft", {
     notLink: "Write a web or e-mail address, such as shop.example/returns.",
     notLoaded: "Formatting could not be loaded. Check the connection, and try again.",
   },
-  url: "POST",
   addCc: "Add an address",
   removeCc: "Remove {address}",
   replyAll: "Reply to all",

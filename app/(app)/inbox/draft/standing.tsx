@@ -9,6 +9,7 @@ import type { Actions } from "../actions/use-actions.ts";
 import { RequestList } from "../decision/request-list.tsx";
 import { RequestCard } from "../request/request-card.tsx";
 import type { SteadyView } from "../steady-view.ts";
+import { WebhookCard } from "../webhook/webhook-card.tsx";
 import { DraftCard } from "./draft-card.tsx";
 import { mayEdit } from "./editable.ts";
 import { useMessages } from "./messages.ts";
@@ -50,7 +51,13 @@ export function Standing(props: DraftProps) {
       {props.actions.request && (
         <RequestCard form={props.actions.request} first={props.text as RefObject<HTMLTextAreaElement | null>} />
       )}
-      {(draft || writing) && !props.actions.request && <DraftCard {...props} />}
+      {(draft || writing) &&
+        !props.actions.request &&
+        (draft?.kind === "webhook" ? (
+          <WebhookCard draft={draft} view={props.view} ref={props.text} />
+        ) : (
+          <DraftCard {...props} />
+        ))}
       {leftover && (
         <Note
           tone="warning"

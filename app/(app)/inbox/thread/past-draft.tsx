@@ -9,6 +9,7 @@ import { useMessages as useComposeMessages } from "../compose/messages.ts";
 import { type Draft, seen } from "../conversation.ts";
 import { mayWrite } from "../draft/editable.ts";
 import type { SteadyView } from "../steady-view.ts";
+import { Exchange } from "../webhook/exchange.tsx";
 import { useMessages } from "./messages.ts";
 
 /** A draft that is not the one to decide now: sent, on its way, withdrawn or rejected. */
@@ -47,7 +48,11 @@ export function PastDraft({ draft, view }: { draft: Draft; view: SteadyView }) {
     <details open={leaving} className="group">
       <summary className="flex list-none gap-2.5 rounded py-1 text-muted text-xs hover:text-ink">{line}</summary>
       <div className="mt-1 flex flex-col items-start gap-3 rounded-lg border border-dashed p-3 md:ml-[2.375rem]">
-        <p className="wrap-anywhere whitespace-pre-wrap empty:hidden">{text}</p>
+        {kind === "webhook" ? (
+          <Exchange draft={draft} files={view.conversation.files} />
+        ) : (
+          <p className="wrap-anywhere whitespace-pre-wrap empty:hidden">{text}</p>
+        )}
         {status === "approved" && draft.sendAt !== null && can("approve") && (
           <Button size="sm" pending={undo.pending} onClick={() => view.follow(() => undo.run(seen(draft)))}>
             {t("takeBack")}
