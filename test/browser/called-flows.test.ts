@@ -71,7 +71,7 @@ describeInBrowser("calling a flow", () => {
   test("a call is added from the palette, given its value, and replaced by its steps", async () => {
     const { add, button, card, field } = editorOn(app.page);
     const steps = {
-      Start: { kind: "called", needs: { number: "" }, next: "Thank" },
+      Start: { kind: "called", needs: { number: {} }, next: "Thank" },
       Thank: { kind: "reply", template: "Thank you for {{ number }}." },
     };
     const definition = { format: 1, name: "Thanks", start: "Start", steps };

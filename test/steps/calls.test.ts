@@ -25,7 +25,7 @@ const find = (name, next, more = {}) => ({
 });
 
 const LOOK_UP = {
-  start: { kind: "called", needs: { number: "2026001" }, next: "look" },
+  start: { kind: "called", needs: { number: { example: "2026001" } }, next: "look" },
   look: { kind: "lookup", table: "orders", column: "order", key: "number", as: "order", next: "yes", notFound: "no" },
   yes: { kind: "go-back", result: "found" },
   no: { kind: "go-back", result: "unknown" },
@@ -50,10 +50,34 @@ test("a value goes in under the caller's name, and the flow goes on by the resul
   );
 });
 
+test.each([
+  { kind: "webhook", url: "https://shop.example/{{ number }}", body: { order: { ids: ["{{ number }}"] } } },
+  {
+    kind: "lookup",
+    source: "http",
+    method: "POST",
+    url: "https://shop.example/q",
+    body: { id: "{{ number }}" },
+    access: "public",
+    as: "order",
+  },
+  { kind: "if", branches: [{ conditions: [{ field: "variable", variable: "number", test: "is", value: "1" }] }] },
+  { kind: "forward", to: "boss@shop.example", note: "{% if number %}{{ number | upcase }}{% endif %}" },
+])("a $kind step inside a call reads the value that it is given", (step) => {
+  const flow = flowOf({ find: find("asked", "a"), a: calling({ step }, { values: { number: "asked" } }) });
+  const { kind, settings } = compileFlow(flow).steps.get("a › step");
+  expect(new Set(kind.uses(settings).flat())).toEqual(new Set(["asked"]));
+});
+
 test("renaming a value in the caller keeps it going in", async () => {
   const renamed = withStep(asking(), "find", find("wanted", "Order"));
   expect(found(renamed)).toEqual([]);
   expect((await triage(renamed)).reply.text).toBe("It is shipped.");
+});
+
+test("renaming a value that a flow needs updates its steps", () => {
+  const renamed = withStep(flowOf(LOOK_UP), "start", { ...LOOK_UP.start, needs: { code: {} } });
+  expect(renamed.steps.look.key).toBe("code");
 });
 
 test("a flow with no Go back goes back where it would end, but not where it hands over", async () => {
@@ -169,8 +193,32 @@ describe("making steps into a flow", () => {
 
   test("names the values that the new flow needs", () => {
     const { part } = splitOff(flow, ["status"], "Part", say);
-    expect(part.steps[part.start].needs).toEqual({ number: "", "order.status": "" });
+    expect(part.steps[part.start].needs).toEqual({ number: {}, order: { fields: { status: "" } } });
     expect(found(part)).toEqual([]);
+  });
+
+  test("takes steps that read deep into a server's answer, or loop over it", () => {
+    const template =
+      "{{ order.customer.name }} {{ order.items[0].title }} {% for one in order.items %}{{ one.title }}{% endfor %}";
+    const look = { kind: "lookup", source: "http", url: "https://shop.example/q", access: "public", as: "order" };
+    const whole = flowOf({ look: { ...look, next: "tell" }, tell: reply(template) });
+    expect(found(split(whole, ["tell"]))).toEqual([]);
+  });
+
+  test("takes steps that compare and compute with the caller's values, whose types the caller's check knows", () => {
+    const conditions = [{ field: "variable", variable: "deadline", test: "before", value: "today" }];
+    const whole = flowOf({
+      due: { kind: "compute", operation: "add-working-days", value: "today", with: 5, as: "deadline", next: "late" },
+      late: { kind: "if", branches: [{ conditions, next: "again" }] },
+      again: { kind: "compute", operation: "add-working-days", value: "{{ deadline }}", with: 1, as: "later" },
+    });
+    const errorsOf = (one) => checkFlow(one).problems.filter(({ severity }) => severity === "error");
+    const result = split(whole, ["late", "again"]);
+    expect(errorsOf(result)).toEqual([]);
+    const amount = { kind: "extract", fields: { deadline: { type: "amount" } }, next: "Part" };
+    expect(errorsOf({ ...result, steps: { ...result.steps, due: amount } })).toContainEqual(
+      expect.objectContaining({ step: "Part" }),
+    );
   });
 
   test("refuses steps that have an error", () => {

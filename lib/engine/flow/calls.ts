@@ -13,7 +13,7 @@ import { isSwitchedOff } from "./unanswered.ts";
 
 // No run ever sees a call. It gives way to the steps that it holds, so all that is true of a step is true of those.
 
-export const DEEPEST_CALL = 3;
+const DEEPEST_CALL = 3;
 
 type Part = Pick<Flow, "start" | "steps">;
 

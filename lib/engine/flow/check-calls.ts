@@ -15,7 +15,7 @@ export function callProblems(flow: Flow, { own, flows }: Resources): FlowProblem
       return flowProblem("call-cycle", name, { name: flow.name });
     const newest = flows?.find(({ id }) => id === copy.id);
     if (!newest || newest.version <= (copy.version ?? 0)) return [];
-    return flowProblem("newer-version", name, { name: newest.name, version: newest.version });
+    return { ...flowProblem("newer-version", name, { name: newest.name, version: newest.version }), path: ["flow"] };
   });
 }
 

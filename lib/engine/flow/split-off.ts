@@ -2,7 +2,7 @@ import { type CalledFlow, call, exitFor } from "#engine/steps/call.ts";
 import { called } from "#engine/steps/called.ts";
 import { goBack } from "#engine/steps/go-back.ts";
 import type { Provided } from "#engine/steps/step.ts";
-import { BUILT_IN } from "#engine/steps/variables.ts";
+import { BUILT_IN, valueAt } from "#engine/steps/variables.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Say } from "#platform/base/phrase.ts";
 import { asFlow, calledBy, expand, expanded, innerName } from "./calls.ts";
@@ -36,8 +36,11 @@ export function splitOff(flow: Flow, names: string[], name: string, say: Say) {
     ...[...ways.values()].map(({ step, result }) => [step, { kind: goBack.kind, ...(result && { result }) }]),
   ]);
   const bare: Flow = { format: FLOW_FORMAT, name, start: entry, steps };
-  const needs = neededBy(bare).map((path) => [path, ""]);
-  const part = needs.length > 0 ? withValue(bare, ["steps", entry, "needs"], Object.fromEntries(needs)) : bare;
+  const part = neededBy(bare).reduce((grown, [value = "", field]) => {
+    const at = ["steps", entry, "needs", value];
+    if (field !== undefined) return withValue(grown, [...at, "fields", field], "");
+    return withValue(grown, at, valueAt(grown, at) ?? {});
+  }, bare);
 
   const callName = freeName(
     name.slice(0, 60),
@@ -74,15 +77,14 @@ function firstOf(flow: Flow, chosen: [string, FlowStep][], others: [string, Flow
 }
 
 /** The values that a flow uses where none of its own steps has provided them. */
-function neededBy(part: Flow): string[] {
+function neededBy(part: Flow): string[][] {
   const flow = expanded(part);
   const steps = outlinesOf(flow);
-  const needed = [...steps].flatMap(([name, { kind, settings }]) => {
+  return [...steps].flatMap(([name, { kind, settings }]) => {
     const offered = variablesAt(name, flow.start, steps).map(({ path }) => path.split(".")[0]);
     const known = new Set([...offered, ...BUILT_IN.map((one) => one.name)]);
-    return (kind.uses?.(settings) ?? []).flatMap((path) => (known.has(path[0]) ? [] : path.slice(0, 2).join(".")));
+    return (kind.uses?.(settings) ?? []).filter(([value]) => !known.has(value));
   });
-  return [...new Set(needed)];
 }
 
 /** The names of the values that a called flow's steps set. */

@@ -57,7 +57,7 @@ export function unansweredExits(start: string, steps: Steps, reopens: (exit: Exi
 }
 
 /** Such a flow leaves nothing unanswered, since the reply may well come in its caller. */
-function goesBackAtEnds(start: string, steps: Steps): boolean {
+export function goesBackAtEnds(start: string, steps: Steps): boolean {
   return steps.get(start)?.kind.border === "in" && ![...steps.values()].some(({ kind }) => kind.border === "out");
 }
 

@@ -7,12 +7,17 @@ import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
 import { variableName } from "./variables.ts";
 
-const valuePath = z
-  .string()
-  .refine(
-    (path) => variableName.safeParse(path.replace(/\.[^.]+$/, "")).success,
-    "Use letters, digits and underscores, as in order_number",
-  );
+const need = z.strictObject({
+  example: field(z.string().default(""), { widget: "text", label: "Example, for Try it" }),
+  fields: field(z.record(z.string().min(1).max(100), z.string()).default({}), {
+    widget: "map",
+    label: "Its fields",
+    help: "Only if it has any, as an order has a status. Give each an example.",
+    item: { label: "Field", starting: "", widget: "text" },
+  }),
+});
+
+const hasFields = ({ fields }: z.output<typeof need>) => Object.keys(fields).length > 0;
 
 export const NOT_CALLED: Problem = {
   code: "not-called",
@@ -27,11 +32,10 @@ export const called = defineStep({
   tone: "acts",
   description: "Starts a flow that other flows call, and names the values that it needs from them.",
   settings: z.strictObject({
-    needs: field(z.record(valuePath, z.string()).default({}), {
+    needs: field(z.record(variableName, need).default({}), {
       widget: "map",
       label: "Values that it needs",
-      help: "Such as order_number or order.status, each with an example for Try it.",
-      item: { label: "Value", starting: "", widget: "text" },
+      item: { label: "Value", starting: {} },
     }),
     next: nextStep,
   }),
@@ -46,26 +50,20 @@ export const called = defineStep({
   rungs: () => ["rule"],
   border: "in",
   provides: ({ needs }) =>
-    examplesIn(needs).map(({ name, value }) => ({
+    Object.entries(needs).map(([name, one]) => ({
       name,
       origin: "template",
-      fields: typeof value === "object" ? Object.keys(value) : undefined,
+      fields: hasFields(one) ? Object.keys(one.fields) : undefined,
+      // It may as well be a list, which only the caller knows.
+      types: { "": "unknown" },
     })),
   // A call leaves this step out, so it runs only where nothing has called.
   run({ needs }, { trying }) {
     if (!trying) return { handOver: NOT_CALLED };
-    const examples = examplesIn(needs).map(({ name, value }) => [name, { value, origin: "template" }]);
+    const examples = Object.entries(needs).map(([name, one]) => [
+      name,
+      { value: hasFields(one) ? one.fields : one.example, origin: "template" },
+    ]);
     return { outcome: "next", set: Object.fromEntries(examples) };
   },
 });
-
-/** `order.status` and `order.total` are one value with two fields. */
-function examplesIn(needs: Record<string, string>) {
-  return [...Map.groupBy(Object.entries(needs), ([path]) => path.split(".")[0] ?? "")].map(([name, paths]) => {
-    const fields = paths.flatMap(([path, example]) => (path === name ? [] : [[path.slice(name.length + 1), example]]));
-    return {
-      name,
-      value: fields.length > 0 ? (Object.fromEntries(fields) as Record<string, string>) : (needs[name] ?? ""),
-    };
-  });
-}

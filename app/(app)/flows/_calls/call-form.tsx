@@ -26,7 +26,9 @@ export function CallForm({ name, step }: { name: string; step: FlowStep }) {
   const { id, resources, edit } = useEditor();
   const fetching = useAction("getFlowVersion", { refresh: false });
   const saving = useAction("createCalledFlow");
-  const error = useFieldError(["flow"], true);
+  const note = useFieldError(["flow"], true);
+  // The warning of a newer version has its own section below.
+  const error = useStepForm().problems.some(({ severity }) => severity === "error") ? note : undefined;
   const copy = calledBy(step);
   const flows = resources?.flows ?? [];
   const source = flows.find((flow) => flow.id === copy?.id);

@@ -141,6 +141,7 @@ function useBrief(): (problem: FlowProblem) => string {
 }
 
 const BRIEF = [
+  "newer-version",
   "setting-missing",
   "bad-setting",
   "unknown-variable",

@@ -123,7 +123,7 @@ export function diagramOf(
     });
     edges.push(wire(cardId(from.step), id, false));
     if (target !== undefined) edges.push(wire(id, cardId(target), true));
-    const ending = from.step === null ? "first" : endingOf(from.step, exit, check.problems, backed);
+    const ending = from.step === null ? "first" : endingOf(flow, from.step, exit, check.problems, backed);
     const mails = from.step !== null && exit.label && !off ? traffic?.(from.step, from.outcome) : undefined;
     const takesOver = exit.category === null && toAgent.has(from.step ?? "") ? "takesOver" : undefined;
     const head = from.step !== null && heads.has(exit.next ?? "") ? exit.next : undefined;

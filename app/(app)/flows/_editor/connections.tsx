@@ -33,7 +33,7 @@ export function Connections({ name, step, problems }: ExitsProps) {
   const withoutStep = (exit: StepExit) =>
     exit.next !== undefined && owing.some((one) => same(one, { step: name, path: exit.path }))
       ? "toPerson"
-      : endingOf(name, exit, problems, backed);
+      : endingOf(flow, name, exit, problems, backed);
   return (
     <div className="border-t pt-4">
       <PanelSection title={t("step.next")}>

@@ -39,6 +39,7 @@ export const useMessages = messagesHook("flows/editor", {
     next: "What happens next",
     onward: "Then",
     ends: "The flow ends",
+    goesBack: "It goes back to the caller",
     toPerson: "It goes to a person",
     toAgent: "It goes to the agent",
     switchedOff: "Mail takes this only while its branch answers the category.",

@@ -2,8 +2,10 @@ import type { CheckedStep, FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
 import { stepsFrom } from "#engine/flow/graph.ts";
 import { same } from "#engine/flow/merge.ts";
-import { outlineOf } from "#engine/flow/outline.ts";
+import { outlineOf, outlinesOf } from "#engine/flow/outline.ts";
 import { wayToAgent } from "#engine/flow/take-over.ts";
+import { goesBackAtEnds } from "#engine/flow/unanswered.ts";
+import { stepKind } from "#engine/steps/kinds.ts";
 
 /** One way out of a step. A null step is the flow's start. */
 export interface ExitRef {
@@ -32,7 +34,7 @@ export function exitAt(flow: Flow, { step, outcome }: ExitRef): StepExit | undef
   return exitsOf(stepNamed(flow, step)).find((exit) => exit.outcome === outcome);
 }
 
-export type Ending = "ends" | "toPerson" | "toAgent" | "unanswered";
+export type Ending = "ends" | "goesBack" | "toPerson" | "toAgent" | "unanswered";
 
 /** The steps whose mail the agent takes over when a value or a row is lacking. */
 export function backedByAgent(steps: Map<string, CheckedStep>): Set<string> {
@@ -40,9 +42,17 @@ export function backedByAgent(steps: Map<string, CheckedStep>): Set<string> {
 }
 
 /** What becomes of mail at an exit that leads nowhere. */
-export function endingOf(step: string, exit: StepExit, problems: FlowProblem[], backed: Set<string>): Ending {
+export function endingOf(
+  flow: Flow,
+  step: string,
+  exit: StepExit,
+  problems: FlowProblem[],
+  backed: Set<string>,
+): Ending {
   if (exit.route === "agent" || (exit.unconnected?.lacksData && backed.has(step))) return "toAgent";
   if (exit.unconnected || exit.route === "person") return "toPerson";
+  if (stepKind(stepNamed(flow, flow.start)?.kind)?.border && goesBackAtEnds(flow.start, outlinesOf(flow)))
+    return "goesBack";
   const open = problems.some((one) => one.code === "ends-unanswered" && one.step === step && same(one.path, exit.path));
   return open ? "unanswered" : "ends";
 }

@@ -1,5 +1,6 @@
 import { ArrowLeft, RefreshCw } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
+import { expanded } from "#engine/flow/calls.ts";
 import { same } from "#engine/flow/merge.ts";
 import { type InputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
@@ -53,7 +54,7 @@ export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?:
       <Panel key="result" title={t("title")} footer={footer} onClose={onClose}>
         <ProblemNote problem={problem} />
         {pending && <Loading />}
-        {trial && !same(trial.definition, flow) && <Note tone="warning" title={t("stale")} />}
+        {trial && !same(trial.definition, expanded(flow)) && <Note tone="warning" title={t("stale")} />}
         {trial && <TrialView trial={trial} />}
       </Panel>
     );
