@@ -20,7 +20,7 @@ export const useMessages = messagesHook("setup", {
     label: "Flow",
     "shop-support": "Shop support",
     "shop-supportHint":
-      "Orders, returns, complaints and invoices get a draft from a template. Other questions go to the agent, or to you.",
+      "Answers order status and decides returns, once you connect your shop or upload your orders. Other questions go to the agent, or to you.",
     freelancer: "Freelancer’s inbox",
     freelancerHint: "Enquiries and meetings get a draft from a template. Money and urgent mail come straight to you.",
     existing: "One of your flows.",

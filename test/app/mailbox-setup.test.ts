@@ -10,6 +10,7 @@ import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { MAILBOX } from "../support/mail-account.ts";
 import { appOn, DRAFTS_A_REPLY, eventually, serverFor } from "../support/mailbox.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
+import { endWaits } from "../support/timers.ts";
 import { OAUTH_CLIENT, startTokenServer } from "../support/token-server.ts";
 
 const SECOND_ADDRESS = "sales@shop.example";
@@ -225,7 +226,7 @@ test.each(
   for (const reply of replies) expect(reply).not.toHaveProperty("send");
 });
 
-test("a starter's promise to write back keeps the mail in view after the reply", async () => {
+test("a complaint comes to a person even if the photo that the starter asks for never does", async () => {
   const app = await startApp({ flow: starterFlow("shop-support", "en") });
   await app.receive({
     subject: "Reklamace",
@@ -234,6 +235,8 @@ test("a starter's promise to write back keeps the mail in view after the reply",
   const [draft] = await app.pendingDrafts();
   expect(draft.text).toMatch(/^Dobrý den/);
   await app.approve(draft);
+  await app.settle();
+  await endWaits(app);
   await eventually(() => app.conversations("person")).toMatchObject([{ handOver: { code: "flow-note" } }]);
   expect(app.sentMail()).toHaveLength(1);
 });
@@ -245,13 +248,10 @@ test("sample mail fills the inbox with no model, sends nothing, and goes in one 
   await app.settle();
   const places = (await app.conversations()).map(({ place }) => place);
   const counts = Object.fromEntries([...Map.groupBy(places, String)].map(([place, all]) => [place, all.length]));
-  expect(counts).toEqual({ approval: 13, person: 11, automated: 5 });
+  expect(counts).toEqual({ approval: 12, person: 13, automated: 5 });
 
-  const [draft] = await app.pendingDrafts();
-  await app.approve(draft);
-  await app.settle();
-  expect(await app.call("getConversation", { id: draft.conversationId })).toMatchObject({ place: "person" });
-  await app.approve(await app.call("writeReply", { id: draft.conversationId, text: "Je na cestě." }));
+  const [theirs] = await app.conversations("person");
+  await app.approve(await app.call("writeReply", { id: theirs.id, text: "Je na cestě." }));
   await app.settle();
   expect(await app.conversations("done")).toHaveLength(1);
   expect(app.sentMail()).toEqual([]);

@@ -4,7 +4,7 @@ import { readCases } from "#features/evals/read-cases.ts";
 import { packagePath } from "#platform/base/config.ts";
 import { saveDraft } from "../support/flow-edits.ts";
 import { replyingWith } from "../support/model-server.ts";
-import { upload } from "../support/tables.ts";
+import { addTable, upload } from "../support/tables.ts";
 import { MAILS, startShop } from "./scripted-shop.ts";
 import { shop, WITH_NO_AGENT } from "./shop.ts";
 
@@ -75,6 +75,7 @@ test("the starter passes its shipped cases when the model reads them right, and 
   const { app, model } = await startShop({
     flow: JSON.parse(readFileSync(packagePath("workflows/shop-support.en.json"), "utf8")),
   });
+  await addTable(app, readFileSync(packagePath("evals/shop-orders.csv")), { name: "shop-orders" });
   await upload(app, "importCases", { flowId: app.flowId, name: "cases.jsonl" }, file);
   const reading =
     (whole) =>

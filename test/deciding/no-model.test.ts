@@ -3,11 +3,13 @@ import { expect, test } from "vitest";
 import { triage } from "./shop.ts";
 
 const starter = JSON.parse(readFileSync("workflows/shop-support.en.json", "utf8"));
-const sending = Object.entries(starter.steps).map(([name, step]) => [
-  name,
-  step.kind === "reply" ? { ...step, send: "automatic" } : step,
-]);
-const flow = { ...starter, steps: Object.fromEntries(sending) };
+const { categories } = starter.steps.sort;
+categories.return.keywords.push("refund*");
+for (const name of ["order-status", "return", "complaint", "invoice"]) categories[name].next = "answer";
+const flow = {
+  ...starter,
+  steps: { ...starter.steps, answer: { kind: "reply", template: "Here.", send: "automatic" } },
+};
 
 test.each([
   ["Where is my order? And please send it to my office instead.", "And please send it to my office instead."],

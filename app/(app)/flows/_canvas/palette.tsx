@@ -5,6 +5,7 @@ import { type Choice, Picker } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { connect, type Fragment, newStep } from "../_graph/edits.ts";
 import { type ExitRef, exitAt } from "../_graph/exits.ts";
+import { useGallery } from "./gallery.ts";
 import { iconOf } from "./kind-icon.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -27,6 +28,7 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
     icon: iconOf(kind.kind),
     run: adding(newStep(kind, phrase)),
   }));
+  for (const { steps, ...branch } of useGallery()) choices.push({ ...branch, run: adding(steps) });
   if (copied) {
     const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });
     choices.unshift({ label, icon: ClipboardPaste, run: adding(copied) });

@@ -46,7 +46,10 @@ function splice(flow: Flow, at: ExitRef, first: string): Flow {
     if (exit?.next !== undefined) chain.add(exit.next);
     else if (exit) return connect(connect(flow, at, first), { step: name, outcome: exit.outcome }, after);
   }
-  return connect(flow, at, first);
+  // Its branch ends with a person, so what followed gets the mail that the branch does not take.
+  const rest = exitAt(flow, { step: first, outcome: "otherwise" });
+  const placed = connect(flow, at, first);
+  return rest && rest.next === undefined ? connect(placed, { step: first, outcome: rest.outcome }, after) : placed;
 }
 
 /** The onward exit, unless the step is connected only by another. */

@@ -27,7 +27,8 @@ export function ShopCard({ shop, saved, edit }: { shop: Shop; saved: object | un
       description={
         <>
           <span className="wrap-anywhere">
-            {VENDORS[vendor].title} · {url.replace("https://", "")}
+            {name !== VENDORS[vendor].title && `${VENDORS[vendor].title} · `}
+            {url.replace("https://", "")}
           </span>{" "}
           {!readable && <Badge tone="danger">{t("unreadable")}</Badge>}
           <Sharing thing={shop} operation="shareSecret" />

@@ -1,6 +1,18 @@
 import type { Sample } from "./sample-mail.ts";
 
+/** An order's status, and a return. */
+export const TWO_REQUESTS = {
+  address: "nora.lindqvist@nordmail.example",
+  quotes: ["Where is my order 20409?", "I would also like to return the lampshade from order 20298."],
+} as const;
+
 export const ENGLISH: Sample[] = [
+  {
+    minutesAgo: 17,
+    from: ["Nora Lindqvist", TWO_REQUESTS.address],
+    subject: "Cushions and a lampshade",
+    text: `Hello,\n\n${TWO_REQUESTS.quotes.join(" ")}\n\nThanks,\nNora`,
+  },
   {
     minutesAgo: 4,
     from: ["Hannah Whitlock", "hannah.whitlock@postbox.example"],

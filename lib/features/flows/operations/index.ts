@@ -4,6 +4,7 @@ export { discardFlowDraft, keepFlowSuggestions, saveFlowDraft } from "./drafts.t
 export * from "./files.ts";
 export * from "./flow-schema.ts";
 export * from "./flows.ts";
+export * from "./gallery.ts";
 export * from "./publishing.ts";
 export * from "./say.ts";
 export * from "./test-request.ts";

@@ -20,6 +20,7 @@ import { STARTERS, starterFlow } from "#features/flows/starters.ts";
 import { wholeNumberFrom } from "#platform/base/config.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isSetByEnvironment, requireEditable } from "../environment.ts";
+import { deleteSampleOrders } from "../sample-shop.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
 
@@ -155,6 +156,7 @@ export const removeMailbox = defineOperation({
     call.store.transaction(async () => {
       const mailbox = requireEditable(call.store, await visibleMailbox(call, id));
       await deleteMailbox(call.store, id);
+      if (!isReal(mailbox)) await deleteSampleOrders(call.store, id);
       if (!isReal(mailbox) && mailbox.flowId) await deleteUnusedSampleFlow(call.store, mailbox.flowId);
       return { removed: true, address: mailbox.address };
     }, id),

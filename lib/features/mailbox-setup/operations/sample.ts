@@ -13,6 +13,7 @@ import { textsIn } from "#platform/base/catalogues.ts";
 import { defineMessages } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
 import { newMailbox } from "../environment.ts";
+import { addSampleOrders, sortTwoRequests } from "../sample-shop.ts";
 import { language } from "./inputs.ts";
 
 const AUTHOR = { kind: "flow", id: "sample", name: "Sortroom" } as const;
@@ -20,7 +21,7 @@ const WORDS = defineMessages("sample", { mark: "sample" });
 
 export const addSampleMailbox = defineOperation({
   title: "Sample mail added",
-  summary: "Adds a mailbox of invented mail, run by the real engine. It has no servers, so it cannot send.",
+  summary: "Adds a mailbox of invented mail and orders, run by the real engine. It has no servers, so it cannot send.",
   scope: "admin",
   input: z.object({ language }),
   audit: () => ({}),
@@ -44,7 +45,9 @@ export const addSampleMailbox = defineOperation({
       );
       await keepToPresentMailboxes(store);
       await store.db.insert(mailboxes).values({ ...mailbox, flowId });
+      await addSampleOrders(store, mailbox.id);
       await ingest(store, mailbox.id, arrivals, portsFor);
+      await sortTwoRequests(store, mailbox.id, starter, portsFor);
       await store.publish("mailboxes", mailbox.id);
       return { id: mailbox.id };
     }, "mailboxes");
