@@ -8,6 +8,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { createConfig } from "#platform/base/config.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
+import { perform } from "#server/operations/perform.ts";
 import { authorize } from "../test/support/authorize.ts";
 import { startBrowser } from "../test/support/browser.ts";
 import { freePort, startDovecot } from "../test/support/dovecot.ts";
@@ -15,7 +16,7 @@ import { mailFrom } from "../test/support/mail.ts";
 import { inChromium } from "./in-chromium.ts";
 import { startSink } from "./sink.ts";
 import { apiAt, environmentFor, holdBack, round } from "./stage.ts";
-import { storeMails } from "./stored-mail.ts";
+import { setUpShop, storeMails } from "./stored-mail.ts";
 
 const [MAILS = 10_000, ROUNDS = 40] = process.argv.slice(2).map(Number);
 const BACKLOG = 15_000;
@@ -26,12 +27,20 @@ const [imap, sink, port] = await Promise.all([startDovecot(), startSink(), freeP
 const env = environmentFor(imap, sink);
 const url = `http://127.0.0.1:${port}`;
 const store = await openStore(createConfig(data, url, env));
+await setUpShop(store);
+const { actor, token } = await authorize(store);
+const { secret } = await perform(
+  "createApiToken",
+  { name: "Benchmark", scopes: ["read", "approve"] },
+  { store, actor },
+);
 await storeMails(store, MAILS);
-const { token } = await authorize(store);
 await store.close();
 
 const app = await startBrowser({ env, data, args: ["--port", String(port)] });
-const api = apiAt(url);
+const api = apiAt(url, secret);
+const list = (query: string) => api(`/conversations?limit=30&${query}`);
+const listAndCounts = () => Promise.all([list("place=approval&sort=urgency"), api("/status")]);
 const mcp = new Client({ name: "Benchmark", version: "1" }, { versionNegotiation: { mode: "auto" } });
 const times = new Map<string, Record<string, number[]>>();
 try {
@@ -44,6 +53,7 @@ try {
   for (const [name, request] of requests) await measure(name, (number) => timed(() => request(number)));
   await inChromium(app.page, measure);
   await app.page.close();
+  await closeManyAndUndo();
 
   const story = `What are your opening hours?\n${"I would come by on my way from work, within your opening hours.\n".repeat(30)}`;
   await (
@@ -78,7 +88,7 @@ try {
 }
 
 async function requestsToTime(): Promise<Record<string, (round: number) => Promise<unknown>>> {
-  const waiting = "/conversations?place=approval&limit=30";
+  const deep = (await api("/conversations?place=approval&sort=urgency&limit=2000")).next ?? "";
   const search = (words: string | number) => api(`/conversations?limit=30&countUpTo=1000&q=${words}`);
   const queue = (await api("/conversations?place=approval&limit=1000")).items
     .map(({ id }: { id: string }) => id)
@@ -86,7 +96,14 @@ async function requestsToTime(): Promise<Record<string, (round: number) => Promi
   const kept = queue.shift();
   let open = await api(`/conversations/${queue.shift()}`);
   return {
-    "list and counts": () => Promise.all([api(waiting), api("/status")]),
+    "list and counts": listAndCounts,
+    "list, 2,000 rows down": () => list(`place=approval&sort=urgency&cursor=${deep}`),
+    "list, newest first": () => list("place=approval"),
+    "list, by deadline": () => list("place=approval&sort=deadline"),
+    "list, one tag": () => list("place=approval&sort=urgency&tag=complaint&countUpTo=1000"),
+    "list, overdue": () => list("due=overdue&sort=deadline"),
+    "list, Mine": () => list("place=mine&sort=urgency"),
+    "all mail by urgency": () => list("sort=urgency"),
     "open a conversation": () => api(`/conversations/${kept}`),
     async "approve, and open the next"() {
       const [{ id, revision }] = open.drafts;
@@ -101,6 +118,20 @@ async function requestsToTime(): Promise<Record<string, (round: number) => Promi
     "MCP read_conversation": () => use("read_conversation", { conversation: kept }),
     "MCP search_mail": () => use("search_mail", { q: "refund" }),
   };
+}
+
+/** Closes all that need a person and takes that back, while the list is read as by a colleague. */
+async function closeManyAndUndo() {
+  const { conversations } = await api("/selection?place=person");
+  let [id, working] = ["", true];
+  const reading = (async () => {
+    for (; working; await sleep(50)) record("list and counts", "while many are closed", await timed(listAndCounts));
+  })();
+  const close = async () => ({ id } = await api("/bulk", { conversations, action: { type: "close" } }));
+  record(`close ${conversations.length} at once`, "at rest", await timed(close));
+  record("undo that", "at rest", await timed(() => api(`/bulk/${id}/undo`, {})));
+  working = false;
+  await reading;
 }
 
 async function use(name: string, input = {}) {

@@ -79,11 +79,11 @@ export async function holdBack(imap: Imap, mails: Buffer[], user?: string): Prom
   };
 }
 
-export function apiAt(url: string) {
+export function apiAt(url: string, token = TOKEN) {
   return async (path: string, body?: unknown) => {
     const response = await fetch(url + (path.startsWith("/api/") ? path : `/api/v1${path}`), {
       method: body ? "POST" : "GET",
-      headers: { authorization: `Bearer ${TOKEN}`, "content-type": "application/json" },
+      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
       body: body ? JSON.stringify(body) : undefined,
     });
     if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);

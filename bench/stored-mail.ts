@@ -3,7 +3,7 @@
 import { readArrivals } from "#core/conversations/arrival.ts";
 import { ingest } from "#core/conversations/ingest.ts";
 import { indexMessages } from "#core/conversations/message-search.ts";
-import { mailboxes, type ReplyTarget } from "#core/mailboxes/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { DAY } from "#platform/base/time.ts";
@@ -54,12 +54,22 @@ const KINDS = [
 ];
 const FILLER = "I ordered it from your shop some weeks ago, and can send photographs if they help. ".repeat(6);
 
-/** Each mail starts a conversation. The store's environment must name a mailbox, which gets the flow above. */
-export async function storeMails(store: Store, count: number, replyTargets: ReplyTarget[] = []): Promise<void> {
+/** Gives the mailbox that the store's environment names the flow above, and reply targets. */
+export async function setUpShop(store: Store): Promise<void> {
   await applyEnvironment(store, readFlow(Buffer.from(JSON.stringify(FLOW))));
+  const replyTargets = [{ hours: 8 }, { category: "refund", hours: 4 }];
+  await store.db.update(mailboxes).set({ settings: { ...(await mailboxOf(store)).settings, replyTargets } });
+}
+
+async function mailboxOf(store: Store) {
   const [mailbox] = await store.db.select().from(mailboxes);
   if (!mailbox) throw new Error("The environment names no mailbox.");
-  await store.db.update(mailboxes).set({ settings: { ...mailbox.settings, replyTargets } });
+  return mailbox;
+}
+
+/** Each mail starts a conversation. Two in ten are tagged and of high priority, and one is assigned. */
+export async function storeMails(store: Store, count: number): Promise<void> {
+  const mailbox = await mailboxOf(store);
   const since = Date.now() - SPAN;
   for (let first = 0; first < count; first += BATCH) {
     const delivered = Array.from({ length: Math.min(BATCH, count - first) }, (_, offset) => {

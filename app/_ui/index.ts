@@ -6,7 +6,7 @@ export { CancelOr, ConfirmDialog, Dialog, FormDialog } from "./dialog.tsx";
 export { EncodingDialog, FileButton } from "./files.tsx";
 export { Checkbox, Field, Input, Options, Select, Switch, Textarea } from "./form.tsx";
 export { Card, Logo, Page, PageHeader, Standalone, Table, useTitle } from "./layout.tsx";
-export { Menu, MenuItem, MenuLabel, MenuSeparator } from "./menu.tsx";
+export { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "./menu.tsx";
 export { EmptyState, Loading, Note, ProblemNote } from "./notes.tsx";
 export { type Choice, Picker } from "./picker.tsx";
 export { PreferenceChoices } from "./preferences.tsx";

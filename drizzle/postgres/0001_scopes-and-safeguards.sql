@@ -269,9 +269,10 @@ ALTER TABLE "internal_notes" ADD CONSTRAINT "internal_notes_conversation_id_conv
 ALTER TABLE "presence" ADD CONSTRAINT "presence_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "open_traces" ADD CONSTRAINT "open_traces_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "assistant_saves_draft" ON "assistant_saves" USING btree ("draft_id");--> statement-breakpoint
-CREATE INDEX "conversations_queue" ON "conversations" USING btree ("place","urgency","waiting_since","id","mailbox_id","snoozed_until","warn_at","due_at") WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
-CREATE INDEX "conversations_assigned" ON "conversations" USING btree ("assignee_id","mailbox_id","snoozed_until","place","id") WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX "conversations_queue" ON "conversations" USING btree ("place","urgency","waiting_since","id","mailbox_id","snoozed_until","warn_at","due_at","assignee_id") WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX "conversations_assigned" ON "conversations" USING btree ("assignee_id","urgency","waiting_since","id","mailbox_id","snoozed_until","place") WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
 CREATE INDEX "conversations_tagged" ON "conversations" USING btree ("tags","mailbox_id","id") WHERE tags <> '[]';--> statement-breakpoint
+CREATE INDEX "conversations_snoozed" ON "conversations" USING btree ("place","snoozed_until","mailbox_id") WHERE snoozed_until is not null;--> statement-breakpoint
 CREATE INDEX "conversations_linked" ON "conversations" USING btree ("linked_to") WHERE linked_to is not null;--> statement-breakpoint
 CREATE INDEX "conversations_unseen" ON "conversations" USING btree ("place","mailbox_id") WHERE unseen;--> statement-breakpoint
 CREATE INDEX "replay_answers_message" ON "replay_answers" USING btree ("message_id");--> statement-breakpoint
@@ -322,7 +323,7 @@ UPDATE conversations SET opened_at = (
 ) WHERE kind = 'live';--> statement-breakpoint
 -- The urgency is that of a normal priority with no deadline.
 UPDATE conversations SET
-  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND problem IS NULL THEN 175921860444160 ELSE 158329674399744 END,
+  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND place NOT IN ('approval', 'problem') THEN 175921860444160 ELSE 158329674399744 END,
   owed_since = CASE WHEN kind = 'live' AND unanswered <> '[]' THEN waiting_since END,
   first_reply_at = (SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'out' AND received_at >= opened_at),
   settled_at = CASE WHEN place = 'done' THEN coalesce((SELECT max(received_at) FROM messages WHERE conversation_id = conversations.id), last_message_at) END;

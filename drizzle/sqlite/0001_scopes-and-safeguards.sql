@@ -240,9 +240,10 @@ INSERT INTO `__new_conversations` (`id`, `mailbox_id`, `address`, `name`, `subje
 DROP TABLE `conversations`;--> statement-breakpoint
 ALTER TABLE `__new_conversations` RENAME TO `conversations`;--> statement-breakpoint
 CREATE INDEX `conversations_place` ON `conversations` (`place`,`last_message_at`,`id`,`mailbox_id`,`snoozed_until`,`waiting_since`,`urgency`);--> statement-breakpoint
-CREATE INDEX `conversations_queue` ON `conversations` (`place`,`urgency`,`waiting_since`,`id`,`mailbox_id`,`snoozed_until`,`warn_at`,`due_at`) WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
-CREATE INDEX `conversations_assigned` ON `conversations` (`assignee_id`,`mailbox_id`,`snoozed_until`,`place`,`id`) WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX `conversations_queue` ON `conversations` (`place`,`urgency`,`waiting_since`,`id`,`mailbox_id`,`snoozed_until`,`warn_at`,`due_at`,`assignee_id`) WHERE (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
+CREATE INDEX `conversations_assigned` ON `conversations` (`assignee_id`,`urgency`,`waiting_since`,`id`,`mailbox_id`,`snoozed_until`,`place`) WHERE assignee_id is not null and (place = 'approval' or place = 'person' or place = 'problem');--> statement-breakpoint
 CREATE INDEX `conversations_tagged` ON `conversations` (`tags`,`mailbox_id`,`id`) WHERE tags <> '[]';--> statement-breakpoint
+CREATE INDEX `conversations_snoozed` ON `conversations` (`place`,`snoozed_until`,`mailbox_id`) WHERE snoozed_until is not null;--> statement-breakpoint
 CREATE INDEX `conversations_recent` ON `conversations` (`last_message_at`,`id`,`mailbox_id`);--> statement-breakpoint
 CREATE INDEX `conversations_address` ON `conversations` (`address`);--> statement-breakpoint
 CREATE INDEX `conversations_linked` ON `conversations` (`linked_to`) WHERE linked_to is not null;--> statement-breakpoint
@@ -788,7 +789,7 @@ UPDATE conversations SET opened_at = (
 ) WHERE kind = 'live';--> statement-breakpoint
 -- The urgency is that of a normal priority with no deadline.
 UPDATE conversations SET
-  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND problem IS NULL THEN 175921860444160 ELSE 158329674399744 END,
+  urgency = waiting_since + CASE WHEN unanswered = '[]' AND hand_over IS NULL AND place NOT IN ('approval', 'problem') THEN 175921860444160 ELSE 158329674399744 END,
   owed_since = CASE WHEN kind = 'live' AND unanswered <> '[]' THEN waiting_since END,
   first_reply_at = (SELECT min(received_at) FROM messages WHERE conversation_id = conversations.id AND direction = 'out' AND received_at >= opened_at),
   settled_at = CASE WHEN place = 'done' THEN coalesce((SELECT max(received_at) FROM messages WHERE conversation_id = conversations.id), last_message_at) END;

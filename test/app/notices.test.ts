@@ -57,6 +57,24 @@ test("a deadline counts business hours only", async () => {
   ]);
 });
 
+test("a target warns once before it passes, and once after", async () => {
+  const { app, received, at } = await withWebhook({ events: ["overdue"], deadlineHours: 1 });
+  const settings = { timeZone: "Europe/Prague", replyTargets: [{ hours: 4 }] };
+  await app.call("updateMailbox", { id: app.mailboxId, settings });
+  const morning = Date.parse("2026-03-26T09:00+01:00");
+  await app.receive({}, { receivedAt: morning });
+  const told = [];
+  for (const hours of [2.9, 3.1, 3.6, 4.1, 5]) {
+    await at(morning + hours * HOUR);
+    told.push(received.length);
+  }
+  expect(told).toEqual([0, 1, 1, 2, 2]);
+  expect(received.map(({ body }) => JSON.parse(body))).toMatchObject([
+    { event: "due-soon", text: "Near the deadline: 1", link: expect.stringContaining("due=soon") },
+    { event: "overdue" },
+  ]);
+});
+
 test("each outage is told once and so is its end, and a refused notice is tried again", async () => {
   const { app, hook, received, at } = await withWebhook({ events: ["sync"] });
   const now = Date.now();

@@ -93,7 +93,8 @@ export async function startInbox(options = {}) {
       return { ...conversation, messageId: source.messageId };
     },
     async open({ id }, page = app.page) {
-      await page.goto(`/inbox?conversation=${id}`);
+      // Newest first, so that a test's last mail is at the top and its earlier ones follow.
+      await page.goto(`/inbox?conversation=${id}&sort=newest`);
       await page.locator("li a[aria-current]").waitFor({ state: "attached" });
       await page.locator("article").first().waitFor();
     },

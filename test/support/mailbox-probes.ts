@@ -81,6 +81,14 @@ export function operationProbes(ours, theirs) {
       near({ id: ours.conversation, assigneeId: theirs.colleague }),
     ],
     snoozeConversation: [at({ ...conversation, until: Date.now() + 1e7 })],
+    tagConversation: [at({ ...conversation, add: ["ours"] })],
+    ...each("listMentionable dismissMentions dismissMentionsByToken", at(conversation)),
+    ...each("listTags listSavedViews selectConversations", near(), near({ mailboxId })),
+    saveView: [near({ name: "Theirs", query: { mailboxId: "any" } })],
+    ...each("deleteView undoDecisions", near({ id: "none" })),
+    decideConversations: [{ type: "close" }, { type: "tag", add: ["ours"] }].map((action) =>
+      near({ conversations: [{ id: theirs.conversation, seen: "" }], action }),
+    ),
     markAllSeen: [near(), near({ mailboxId })],
     deleteNote: [at({ id: theirs.note })],
     reportPresence: [

@@ -1,4 +1,4 @@
-import { ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
+import { Bookmark, ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { signOut, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
@@ -15,6 +15,7 @@ import {
   PreferenceChoices,
   Switch,
 } from "@/app/_ui/index.ts";
+import { useSavedViews } from "../inbox/list/saved-views.ts";
 import { useMessages } from "./messages.ts";
 import { NAV_ROW, NavLink } from "./nav-link.tsx";
 import { useScreens } from "./screens.ts";
@@ -65,20 +66,25 @@ function Places({ onLeave }: { onLeave(): void }) {
   const openInbox = useOpenInbox();
   const { counts } = useStatus();
   const inInbox = usePathname() === "/inbox";
-  const current = useSearchParams().get("place") ?? "approval";
-  return LISTS.map((place) => (
+  const shown = Object.fromEntries(useSearchParams());
+  const views = useSavedViews(inInbox ? shown : undefined);
+  const current = views.some((view) => view.current) ? undefined : (shown.place ?? "approval");
+  const linkTo = (query: Record<string, string>) => ({
+    href: inboxUrl(query),
+    onClick: onLeave,
+    onNavigate(event: { preventDefault(): void }) {
+      if (!inInbox) return;
+      event.preventDefault();
+      openInbox(query);
+    },
+  });
+  const places = LISTS.map((place) => (
     <NavLink
       key={place}
-      href={inboxUrl({ place })}
+      {...linkTo({ place })}
       prefetch={!inInbox && place === "approval"}
       icon={VIEW_ICONS[place]}
       current={inInbox && place === current}
-      onClick={onLeave}
-      onNavigate={(event) => {
-        if (!inInbox) return;
-        event.preventDefault();
-        openInbox({ place });
-      }}
     >
       <span className="grow truncate">{t(`view.${place}`)}</span>
       {Boolean(counts[place]) && (
@@ -93,6 +99,12 @@ function Places({ onLeave }: { onLeave(): void }) {
       )}
     </NavLink>
   ));
+  const saved = views.map(({ id, name, address, current }) => (
+    <NavLink key={id} {...linkTo(address)} prefetch={false} icon={Bookmark} current={current}>
+      <span className="grow truncate">{name}</span>
+    </NavLink>
+  ));
+  return [...places, ...saved];
 }
 
 /** The way on from the sample mail. */

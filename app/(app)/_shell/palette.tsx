@@ -1,12 +1,13 @@
-import { CirclePause, CirclePlay, Keyboard, Search } from "lucide-react";
+import { Bookmark, CirclePause, CirclePlay, Keyboard, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { offeredCommands } from "@/app/_client/commands.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { type Choice, Picker } from "@/app/_ui/index.ts";
+import { useSavedViews } from "../inbox/list/saved-views.ts";
 import { useMessages } from "./messages.ts";
 import { type Screen, useScreens } from "./screens.ts";
-import { LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
+import { keyOfList, LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
 
 export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys(): void }) {
   const t = useMessages();
@@ -15,6 +16,7 @@ export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys()
   const { can } = useViewer();
   const { main, settings } = useScreens();
   const { sendingPaused } = useStatus();
+  const views = useSavedViews();
   const setPaused = useAction("setSendingPaused");
   // Taken once, so that a command acts on what was on screen when the palette opened.
   const [here] = useState(offeredCommands);
@@ -29,12 +31,18 @@ export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys()
   };
   const choices: Choice[] = [
     ...here,
-    ...LISTS.map((place, at) => ({
+    ...LISTS.map((place) => ({
       label: t(`view.${place}`),
       hint: t("inbox"),
       icon: VIEW_ICONS[place],
-      shortcut: `${at + 1}`,
+      shortcut: keyOfList(place),
       run: () => openInbox({ place }),
+    })),
+    ...views.map(({ name, address }) => ({
+      label: name,
+      hint: t("inbox"),
+      icon: Bookmark,
+      run: () => openInbox(address),
     })),
     ...main.map(goTo(t("palette.go"))),
     ...settings.map(goTo(t("settings"))),

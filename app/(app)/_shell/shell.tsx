@@ -11,7 +11,7 @@ import { useMessages } from "./messages.ts";
 import { Navigation, type Overlay } from "./navigation.tsx";
 import { Palette } from "./palette.tsx";
 import { KEYS, Shortcuts } from "./shortcuts.tsx";
-import { LISTS, useOpenInbox } from "./views.ts";
+import { keyOfList, LISTS, useOpenInbox } from "./views.ts";
 
 /** A screen gets a box of fixed height that scrolls, so one that wants panes of its own can use `h-full`. */
 export function Shell({ children }: { children: ReactNode }) {
@@ -23,7 +23,7 @@ export function Shell({ children }: { children: ReactNode }) {
   useHotkeys({
     [KEYS.palette]: () => show("palette"),
     "?": () => show("keys"),
-    ...Object.fromEntries(LISTS.map((place, at) => [at + 1, inInbox && (() => openInbox({ place }))])),
+    ...Object.fromEntries(LISTS.map((place) => [keyOfList(place), inInbox && (() => openInbox({ place }))])),
   });
   return (
     <div className="group/shell flex h-dvh max-lg:flex-col">

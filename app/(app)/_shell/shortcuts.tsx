@@ -28,6 +28,11 @@ export const KEYS = {
   assign: "i",
   snooze: "h",
   note: "n",
+  tag: "t",
+  priority: "p",
+  mine: "m",
+  select: "v",
+  selectAll: "shift+v",
   snippet: "mod+;",
   newMail: "w",
   forward: "shift+f",
@@ -38,10 +43,10 @@ export const KEYS = {
 } as const;
 
 const GROUPS = [
-  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "undo"]],
+  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "select", "selectAll", "undo"]],
   ["steer", ["agent", "settle", "approveAll", "category", "fixRequests"]],
-  ["move", ["next", "previous", "places", "latest", "search", "palette", "leave"]],
-  ["together", ["assign", "snooze", "note"]],
+  ["move", ["next", "previous", "places", "mine", "latest", "search", "palette", "leave"]],
+  ["together", ["assign", "tag", "priority", "snooze", "note"]],
   ["write", ["newMail", "forward", "snippet", "bold", "link", "bullets", "numbers"]],
 ] as const;
 

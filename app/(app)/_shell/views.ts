@@ -1,6 +1,7 @@
 import {
   AlarmClock,
   Archive,
+  AtSign,
   Bot,
   CircleAlert,
   CircleCheck,
@@ -14,10 +15,12 @@ import { useRouter } from "next/navigation";
 import type { View } from "#features/inbox/operations/views.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { useOperation } from "@/app/_client/index.ts";
+import { KEYS } from "./shortcuts.tsx";
 
-export type ListName = View | "all";
+export type ListName = View | "mine" | "all";
 
 export const VIEW_ICONS: Record<ListName, LucideIcon> = {
+  mine: AtSign,
   approval: Inbox,
   person: UserRound,
   problem: CircleAlert,
@@ -30,6 +33,9 @@ export const VIEW_ICONS: Record<ListName, LucideIcon> = {
 };
 
 export const LISTS = Object.keys(VIEW_ICONS) as ListName[];
+
+/** Mine has a letter, and the places their numbers. */
+export const keyOfList = (name: ListName) => (name === "mine" ? KEYS.mine : String(LISTS.indexOf(name)));
 
 /** It is also asked for every minute, since no event says that a snooze has ended or a sync is overdue. */
 export function useStatus() {

@@ -1,10 +1,20 @@
 import { useSearchParams } from "next/navigation";
 import { useCallback, useEffect, useState } from "react";
 
-export const FILTERS = ["mailboxId", "assignee", "rung", "category", "days", "address"] as const;
+export const FILTERS = [
+  "mailboxId",
+  "assignee",
+  "tag",
+  "priority",
+  "due",
+  "rung",
+  "category",
+  "days",
+  "address",
+] as const;
 
 /** All that the inbox shows is in its address, so that a link or a reload gives the same screen. */
-export type Address = Partial<Record<"place" | "conversation" | "q" | (typeof FILTERS)[number], string>>;
+export type Address = Partial<Record<"place" | "conversation" | "q" | "sort" | (typeof FILTERS)[number], string>>;
 
 export type Go = (change: Address, how?: "push" | "replace") => void;
 

@@ -19,9 +19,13 @@ export interface Decision {
   /** The conversations that it takes out of the list. An undo or a failure leads back to the first. */
   ids: string[];
   /** What happened, for the toast. */
-  label: string;
+  label: string | (() => string);
+  /** For how long the undo is offered. */
+  undoFor?: number;
   /** Tells the server, and answers with how to take it back. */
   act(): Promise<Undo | undefined>;
+  /** Its undo takes back whatever came last in the conversation, so the next decision there ends the offer. */
+  untilNext?: boolean;
   /** More waits in the same conversation. */
   stay?: boolean;
 }
@@ -36,10 +40,11 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
   const queries = useQueryClient();
   const [leaving, setLeaving] = useState<string[]>([]);
   const undos = useRef<(() => void)[]>([]);
+  const passing = useRef(new Map<string, () => void>());
   useHotkeys({ [KEYS.undo]: () => undos.current.at(-1)?.() });
   const refreshList = () => queries.invalidateQueries({ queryKey: ["listConversations"] });
 
-  function offerUndo({ ids, label }: Decision, acted: ReturnType<Decision["act"]>) {
+  function offerUndo({ ids, label, untilNext, undoFor = UNDO_OFFERED }: Decision, acted: ReturnType<Decision["act"]>) {
     const action = {
       label: (
         <>
@@ -68,10 +73,14 @@ export function useDecisions({ moveOn, open }: { moveOn(from: string[]): void; o
       }
       await refreshList();
     }
+    for (const id of ids) {
+      passing.current.get(id)?.();
+      if (untilNext) passing.current.set(id, withdraw);
+    }
     undos.current.push(undo);
     acted.then(() => {
-      if (undos.current.includes(undo)) toast(label, { ...look, id: shown });
-      setTimeout(withdraw, UNDO_OFFERED);
+      if (undos.current.includes(undo)) toast(typeof label === "string" ? label : label(), { ...look, id: shown });
+      setTimeout(withdraw, undoFor);
     }, withdraw);
   }
 

@@ -1,7 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { MailOpen } from "lucide-react";
+import { ListChecks, MailOpen } from "lucide-react";
 import { useCallback, useEffect, useRef } from "react";
 import { useHotkeys, useHydrated } from "@/app/_client/index.ts";
 import { cn, EmptyState } from "@/app/_ui/index.ts";
@@ -13,14 +13,17 @@ import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
 import { ListPane } from "./list/list-pane.tsx";
 import { useList } from "./list/use-list.ts";
+import { useSelection } from "./list/use-selection.ts";
 import { useMessages } from "./messages.ts";
 import { Prefetch } from "./prefetch.tsx";
+import { useMessages as useTriageMessages } from "./triage/messages.ts";
 
 /** Below this the list and the conversation take turns. */
 const sideBySide = () => matchMedia("(min-width: 48rem)").matches;
 
 export function InboxScreen() {
   const t = useMessages();
+  const triage = useTriageMessages();
   const [address, go] = useAddress();
   // A link may name the conversation alone. The list then follows it.
   const alone = address.place ? undefined : address.conversation;
@@ -31,6 +34,7 @@ export function InboxScreen() {
   const list = useList({ ...address, place: address.place ?? linked });
   const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
   const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
+  const selection = useSelection(list);
 
   // The server cannot know the screen's width, so it renders the first conversation and CSS hides it on a phone.
   const hydrated = useHydrated();
@@ -74,13 +78,23 @@ export function InboxScreen() {
         list={{ ...list, rows }}
         address={{ ...address, conversation: selected }}
         go={go}
+        selection={selection}
+        decide={decide}
         onOpen={open}
         className={cn(
           "md:w-72 md:shrink-0 md:border-r min-[87.5rem]:w-80 max-md:grow",
-          address.conversation && "max-md:hidden",
+          address.conversation && !selection.seen && "max-md:hidden",
         )}
       />
-      {selected ? (
+      {selection.seen ? (
+        // No conversation is open meanwhile, so a key can only mean the selection.
+        <EmptyState
+          icon={ListChecks}
+          title={triage("many.selected", { count: selection.seen.size })}
+          description={triage("many.hint")}
+          className="grow max-md:hidden"
+        />
+      ) : selected ? (
         <ConversationPane
           key={selected}
           id={selected}

@@ -60,7 +60,10 @@ export const conversations = table(
     /** When the oldest unanswered message arrived. */
     waitingSince: integer().notNull(),
     lastMessageAt: integer().notNull(),
-    tags: json<string[]>().notNull().default(sql`'[]'`),
+    tags: json<string[]>()
+      .notNull()
+      .default(sql`'[]'`)
+      .$defaultFn(() => []),
     priority: text().$type<Priority>().notNull().default("normal"),
     /** A person chose the priority, so no flow changes it. */
     priorityChosen: boolean().notNull().default(false),
@@ -89,7 +92,7 @@ export const conversations = table(
       conversation.waitingSince,
       conversation.urgency,
     ),
-    // Mail that a flow answers by itself is never written to these three, unless it is tagged.
+    // Mail that a flow answers by itself is never written to these four, unless it is tagged.
     index("conversations_queue")
       .on(
         conversation.place,
@@ -100,20 +103,26 @@ export const conversations = table(
         conversation.snoozedUntil,
         conversation.warnAt,
         conversation.dueAt,
+        conversation.assigneeId,
       )
       .where(IN_QUEUE),
     index("conversations_assigned")
       .on(
         conversation.assigneeId,
+        conversation.urgency,
+        conversation.waitingSince,
+        conversation.id,
         conversation.mailboxId,
         conversation.snoozedUntil,
         conversation.place,
-        conversation.id,
       )
       .where(sql`assignee_id is not null and ${IN_QUEUE}`),
     index("conversations_tagged")
       .on(conversation.tags, conversation.mailboxId, conversation.id)
       .where(sql`tags <> '[]'`),
+    index("conversations_snoozed")
+      .on(conversation.place, conversation.snoozedUntil, conversation.mailboxId)
+      .where(sql`snoozed_until is not null`),
     index("conversations_recent").on(conversation.lastMessageAt, conversation.id, conversation.mailboxId),
     index("conversations_address").on(conversation.address),
     index("conversations_linked").on(conversation.linkedTo).where(sql`linked_to is not null`),

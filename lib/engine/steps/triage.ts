@@ -42,6 +42,6 @@ export function triageOutcome(steps: Triage[]) {
     tags: steps.reduce<string[]>((tags, step) => withTags(tags, step.tags), []),
     priority: steps.reduce<Priority>((priority, step) => raised(priority, step.priority), "normal"),
     assignTo:
-      (steps.findLast(({ assign }) => assign?.reassign) ?? steps.find(({ assign }) => assign))?.assign?.to ?? [],
+      (steps.findLast(({ assign }) => assign?.reassign) ?? steps.find(({ assign }) => assign))?.assign?.to ?? null,
   };
 }

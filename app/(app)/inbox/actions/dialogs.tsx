@@ -2,19 +2,18 @@
 
 import { Settings } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
-import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
-import { call, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { call, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Dialog, Field, Input, Picker, Textarea, toast } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Dialog, Field, Picker, Textarea, toast } from "@/app/_ui/index.ts";
 import { Forward } from "../compose/forward.tsx";
 import { NewMail } from "../compose/new-mail.tsx";
 import { lastSorting, lastWriting } from "../conversation.ts";
 import { GiveToAgent, Settle } from "../decision/dialogs.tsx";
 import { FixRequests } from "../decision/fix-requests.tsx";
 import type { Decide } from "../decisions.tsx";
-import { usePeople } from "../people.ts";
 import type { SteadyView } from "../steady-view.ts";
+import { AssignPicker, SnoozePicker } from "../triage/pickers.tsx";
+import { PriorityDialog, TagDialog } from "../triage/triage.tsx";
 import { DoneDialog } from "../webhook/done-dialog.tsx";
 import { Batch } from "./batch.tsx";
 import { useMessages } from "./messages.ts";
@@ -30,6 +29,8 @@ const DIALOGS = {
   redo: Redo,
   snooze: Snooze,
   assign: Assign,
+  tag: TagDialog,
+  priority: PriorityDialog,
   batch: Batch,
   snippet: Snippets,
   category: Category,
@@ -128,14 +129,6 @@ function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
   const t = useMessages();
   const format = useFormat();
   const { id } = view.conversation;
-  const [now] = useState(() => new Date());
-  const morningIn = (days: number) => new Date(now.getFullYear(), now.getMonth(), now.getDate() + days, 8).getTime();
-  const times = {
-    hour: now.getTime() + HOUR,
-    tomorrow: morningIn(1),
-    monday: morningIn((8 - now.getDay()) % 7 || 7),
-    week: now.getTime() + 7 * DAY,
-  };
   const snoozeUntil = (until: number) =>
     decide({
       ids: [id],
@@ -143,58 +136,20 @@ function Snooze({ view, actions: { closeDialog }, decide }: DialogProps) {
       act: () =>
         call("snoozeConversation", { id, until }).then(() => () => call("snoozeConversation", { id, until: null })),
     });
-  const choices = (["hour", "tomorrow", "monday", "week"] as const).map((name) => ({
-    label: t(`snoozeDialog.${name}`),
-    hint: format.dateTime(times[name]),
-    run: () => snoozeUntil(times[name]),
-  }));
-  return (
-    <Picker numbered title={t("snoozeDialog.title")} choices={choices} onClose={closeDialog}>
-      <form
-        className="flex items-end gap-2"
-        onSubmit={(event) => {
-          // Not an `action`: that runs as a transition, and the lingering dialog would swallow the next key.
-          event.preventDefault();
-          closeDialog();
-          void snoozeUntil(new Date(String(new FormData(event.currentTarget).get("until"))).getTime());
-        }}
-      >
-        <Field label={t("snoozeDialog.custom")} className="grow">
-          <Input
-            name="until"
-            type="datetime-local"
-            required
-            min={asTyped(now.getTime())}
-            defaultValue={asTyped(times.tomorrow)}
-          />
-        </Field>
-        <Button type="submit">{t("snooze")}</Button>
-      </form>
-    </Picker>
-  );
-}
-
-/** Local time, as a date-and-time field holds it. */
-function asTyped(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
+  return <SnoozePicker onPick={snoozeUntil} onClose={closeDialog} />;
 }
 
 function Assign({ view, actions: { closeDialog } }: DialogProps) {
-  const t = useMessages();
-  const viewer = useViewer();
   const assign = useAction("assignConversation");
-  const { id, mailboxId, assigneeId: current } = view.conversation;
-  const choice = (assigneeId: string | null, label: string) => ({
-    label,
-    hint: assigneeId === viewer.id ? t("assignDialog.me") : undefined,
-    current: assigneeId === current,
-    run: () => assign.run({ id, assigneeId }),
-  });
-  const people = usePeople()
-    ?.filter(({ mailboxIds }) => mailboxIds?.includes(mailboxId) ?? true)
-    .sort((a, b) => Number(b.id === viewer.id) - Number(a.id === viewer.id));
-  const choices = people && [...people.map((person) => choice(person.id, person.name)), choice(null, t("nobody"))];
-  return <Picker title={t("assignDialog.title")} choices={choices} onClose={closeDialog} />;
+  const { id, mailboxId, assigneeId } = view.conversation;
+  return (
+    <AssignPicker
+      mailboxIds={[mailboxId]}
+      current={assigneeId}
+      onPick={(assigneeId) => assign.run({ id, assigneeId })}
+      onClose={closeDialog}
+    />
+  );
 }
 
 function WriteAbout({ view, actions: { closeDialog, go } }: DialogProps) {

@@ -20,6 +20,8 @@ export const useMessages = messagesHook("inbox/actions", {
   snooze: "Snooze",
   wake: "End the snooze",
   assign: "Assign",
+  tag: "Add or remove a tag",
+  priority: "Set the priority",
   batch: "Approve like drafts together",
   category: "Fix the category",
   fixRequests: "Fix the requests",

@@ -5,6 +5,7 @@ import {
   Bot,
   Check,
   EyeOff,
+  Flag,
   FlaskConical,
   Forward,
   Layers,
@@ -15,6 +16,7 @@ import {
   Reply,
   SquarePen,
   Tag,
+  Tags,
   TextQuote,
   UserRoundPlus,
 } from "lucide-react";
@@ -41,6 +43,8 @@ type DialogName =
   | "redo"
   | "snooze"
   | "assign"
+  | "tag"
+  | "priority"
   | "batch"
   | "snippet"
   | "category"
@@ -144,6 +148,8 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
       run: () => snooze.run({ id, until: null }),
     }),
     assign: opening("assign", UserRoundPlus),
+    tag: opening("tag", Tags),
+    priority: opening("priority", Flag),
     snippet: offer(composing, {
       ...opening("snippet", TextQuote),
       run() {

@@ -1,25 +1,29 @@
 "use client";
 
-import { StickyNote, Trash2 } from "lucide-react";
+import { AtSign, StickyNote, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
-import { useAction, useCommands, useViewer } from "@/app/_client/index.ts";
+import { useAction, useCommands, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, IconButton, Textarea } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Conversation } from "../conversation.ts";
+import { useMessages as useTriageMessages } from "../triage/messages.ts";
+import { mentionedIn, useNameOffers } from "./mentions.tsx";
 import { useMessages } from "./messages.ts";
 
 /** Notes that were begun, kept while the person looks at other conversations. */
 const begun = new Map<string, string>();
 
-export function Notes({ conversation: { id, notes } }: { conversation: Conversation }) {
+export function Notes({ conversation: { id: conversationId, notes } }: { conversation: Conversation }) {
   const t = useMessages();
+  const triage = useTriageMessages();
   const format = useFormat();
   const viewer = useViewer();
   const remove = useAction("deleteNote");
+  const dismiss = useAction("dismissMentions");
   return (
     <>
-      {notes.map(({ id, author, createdAt, text }) => (
+      {notes.map(({ id, author, createdAt, text, mentionsYou }) => (
         <div
           key={id}
           className="flex items-start gap-2 rounded-lg border-warning/50 border-l-2 bg-warning-soft/60 py-2 pr-1.5 pl-3 text-sm"
@@ -30,19 +34,34 @@ export function Notes({ conversation: { id, notes } }: { conversation: Conversat
             </p>
             <p className="mt-0.5 whitespace-pre-wrap">{text}</p>
           </div>
+          {mentionsYou && (
+            <Button
+              size="sm"
+              icon={AtSign}
+              pending={dismiss.pending}
+              title={triage("dismissHint")}
+              onClick={() => dismiss.run({ id: conversationId })}
+            >
+              {triage("dismiss")}
+            </Button>
+          )}
           {author.id === viewer.id && viewer.can("draft") && (
             <IconButton size="sm" icon={Trash2} label={t("deleteNote")} onClick={() => remove.run({ id })} />
           )}
         </div>
       ))}
-      {viewer.can("draft") && <NoteForm id={id} />}
+      {viewer.can("draft") && <NoteForm id={conversationId} />}
     </>
   );
 }
 
 function NoteForm({ id }: { id: string }) {
   const t = useMessages();
+  const triage = useTriageMessages();
+  const format = useFormat();
+  const { data, refetch } = useOperation("listMentionable", { id }, { enabled: (begun.get(id) ?? "").includes("@") });
   const add = useAction("addNote");
+  const [caret, setCaret] = useState<number>();
   const field = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useState(begun.get(id) ?? "");
   useCommands([{ label: t("note"), icon: StickyNote, shortcut: KEYS.note, run: () => field.current?.focus() }]);
@@ -50,16 +69,28 @@ function NoteForm({ id }: { id: string }) {
     begun.set(id, typed);
     setText(typed);
   }
+  const people = data?.items ?? [];
+  const offers = useNameOffers(text.slice(0, caret ?? 0), people, (typed, name) => {
+    const note = field.current;
+    note?.setRangeText(`${name} `, note.selectionStart - typed.length, note.selectionStart, "end");
+    type(note?.value ?? text);
+    setCaret(note?.selectionStart);
+  });
+  const named = mentionedIn(text, people).map(({ name }) => name);
   return (
     <form
       data-writing
-      className="flex items-end gap-2"
+      className="relative flex items-start gap-2"
       onSubmit={async (event) => {
         event.preventDefault();
-        if (text.trim() && (await add.run({ id, text }))) type("");
+        // A quick note can be sent before the names have come.
+        const known = data ?? (text.includes("@") ? (await refetch()).data : undefined);
+        const mentions = mentionedIn(text, known?.items ?? []).map((person) => person.id);
+        if (text.trim() && (await add.run({ id, text, mentions }))) type("");
       }}
     >
-      <Field className="grow">
+      {offers.list}
+      <Field className="grow" hint={named.length > 0 && triage("willSee", { names: format.list(named) })}>
         <Textarea
           name="text"
           ref={field}
@@ -70,7 +101,13 @@ function NoteForm({ id }: { id: string }) {
           maxLength={10_000}
           value={text}
           readOnly={add.pending}
-          onChange={({ target }) => type(target.value)}
+          {...offers.field}
+          onChange={({ target }) => {
+            type(target.value);
+            setCaret(target.selectionStart);
+          }}
+          onSelect={({ currentTarget }) => setCaret(currentTarget.selectionStart)}
+          onBlur={() => setCaret(undefined)}
           className="field-sizing-content resize-none border-transparent bg-ink/4 text-sm focus:bg-surface"
         />
       </Field>

@@ -5,10 +5,28 @@ import type { Address } from "../address.ts";
 export const FIRST_ROWS = 30;
 const MOST_COUNTED = 1000;
 
+export const SORTS = ["urgency", "deadline", "waiting", "newest"] as const;
+const QUEUES: ListName[] = ["mine", "approval", "person", "problem"];
+
 /** The list that an address stands for, and what to ask for to fill it. */
-export function listAt({ place, q, mailboxId, assignee, rung, category, days, address }: Address) {
+export function listAt({
+  place,
+  q,
+  sort: asked,
+  mailboxId,
+  assignee,
+  tag,
+  priority,
+  due,
+  rung,
+  category,
+  days,
+  address,
+}: Address) {
   const name = (place ?? (q ? "all" : "approval")) as ListName;
-  const countUpTo = q || rung || category || assignee ? MOST_COUNTED : undefined;
-  const filters = { place: name === "all" ? undefined : name, q, mailboxId, assignee, rung, category, days, address };
-  return { name, input: { ...filters, countUpTo, limit: FIRST_ROWS } as InputOf<"listConversations"> };
+  const sort = SORTS.find((known) => known === asked) ?? (QUEUES.includes(name) ? "urgency" : "newest");
+  const countUpTo = q || rung || category || assignee || tag ? MOST_COUNTED : undefined;
+  const filters = { q, mailboxId, assignee, tag, priority, due, rung, category, days, address };
+  const query = { place: name === "all" ? undefined : name, ...filters, sort };
+  return { name, sort, query, input: { ...query, countUpTo, limit: FIRST_ROWS } as InputOf<"listConversations"> };
 }

@@ -1,21 +1,29 @@
 "use client";
 
-import { MailPlus, Radio, SearchX } from "lucide-react";
+import { ListChecks, MailPlus, Radio, SearchX } from "lucide-react";
 import { useCallback } from "react";
-import { useOperation, useViewer } from "@/app/_client/index.ts";
+import { useCommands, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, useTitle } from "@/app/_ui/index.ts";
+import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, toast, useTitle } from "@/app/_ui/index.ts";
 import { useMessages as useShellMessages } from "../../_shell/messages.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
 import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
 import { ImportOffer, useNotImported } from "../../history/offers.tsx";
 import { TrySampleButton } from "../../settings/mailboxes/sample-button.tsx";
 import { type Address, FILTERS, type Go } from "../address.ts";
+import { NewMailButton } from "../compose/new-mail.tsx";
+import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
+import { useMessages as useTriageMessages } from "../triage/messages.ts";
+import { ListMenu } from "./list-menu.tsx";
 import { ListRow } from "./list-row.tsx";
 import { useMessages } from "./messages.ts";
 import { Offers } from "./offers.tsx";
+import { useSavedViews } from "./saved-views.ts";
 import { Search } from "./search.tsx";
+import { SelectionBar } from "./selection-bar.tsx";
 import type { List } from "./use-list.ts";
+import type { Selection } from "./use-selection.ts";
 
 const WORK = ["approval", "person", "problem"] as const;
 
@@ -23,18 +31,36 @@ interface ListPaneProps {
   list: List;
   address: Address;
   go: Go;
+  selection: Selection;
+  decide: Decide;
   onOpen(id: string): void;
   className?: string;
 }
 
-export function ListPane({ list, address, go, onOpen, className }: ListPaneProps) {
+export function ListPane({ list, address, go, selection, decide, onOpen, className }: ListPaneProps) {
   const t = useMessages();
-  const title = useShellMessages()(`view.${list.name}`);
+  const triage = useTriageMessages();
+  const names = useShellMessages();
+  const shown = { ...address, place: list.name };
+  const title = useSavedViews(shown).find(({ current }) => current)?.name ?? names(`view.${list.name}`);
   const format = useFormat();
   const people = usePeople();
   const { mailboxes } = useStatus();
   const narrowed = Boolean(address.q) || FILTERS.some((name) => address[name]);
   useTitle(list.total && WORK.some((place) => place === list.name) ? `${title} (${list.total})` : title);
+
+  const decides = useViewer().can("approve");
+  const atCursor = list.rows.find(({ id }) => id === address.conversation);
+  const selecting = { label: triage("many.select"), icon: ListChecks, shortcut: KEYS.select };
+  const selectAll = async () => (await selection.all()) && toast(triage("many.first"));
+  useCommands(
+    decides && list.current
+      ? [
+          { ...selecting, run: () => (atCursor ? selection.toggle(atCursor) : selection.seen || selection.none()) },
+          { ...selecting, label: triage("many.selectAll"), shortcut: KEYS.selectAll, run: selectAll },
+        ]
+      : [],
+  );
 
   const { more } = list;
   const moreOnSight = useCallback(
@@ -60,9 +86,30 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
           </span>
         )}
       </div>
-      <PlaceChips current={list.name} />
-      <Search address={address} go={go} />
-      <Offers name={list.name} mailboxId={address.mailboxId} />
+      <PlaceChips shown={shown} />
+      <Search address={address} go={go}>
+        <ListMenu
+          list={list}
+          address={shown}
+          go={go}
+          select={decides && !selection.seen ? { ...selecting, run: selection.none } : undefined}
+        />
+        <NewMailButton go={go} mailboxId={address.mailboxId} />
+      </Search>
+      {selection.seen ? (
+        <SelectionBar
+          list={list}
+          selection={selection}
+          decide={decide}
+          onSelectAll={selectAll}
+          onDone={() => {
+            selection.end();
+            go({ conversation: undefined });
+          }}
+        />
+      ) : (
+        <Offers name={list.name} mailboxId={address.mailboxId} />
+      )}
       <div className="relative min-h-0 grow overflow-y-auto border-t">
         <ProblemNote problem={list.problem} className="m-3" />
         {list.total === undefined && !list.problem && <Loading />}
@@ -75,10 +122,12 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
               key={row.id}
               row={row}
               selected={row.id === address.conversation}
-              showView={list.name === "all"}
+              showView={list.name === "all" || list.name === "mine"}
               sample={mailboxes?.some(({ id, sample }) => sample && id === row.mailboxId)}
               assignee={people?.find(({ id }) => id === row.assigneeId)?.name}
+              ticked={selection.seen?.has(row.id)}
               onOpen={onOpen}
+              onTick={decides ? selection.toggle : undefined}
             />
           ))}
         </ul>
@@ -94,7 +143,9 @@ export function ListPane({ list, address, go, onOpen, className }: ListPaneProps
 }
 
 /** Where the sidebar is hidden, the places are one tap away here. */
-function PlaceChips({ current }: { current: ListName }) {
+function PlaceChips({ shown }: { shown: Address }) {
+  const views = useSavedViews(shown);
+  const current = views.some((view) => view.current) ? undefined : shown.place;
   const t = useMessages();
   const names = useShellMessages();
   const format = useFormat();
@@ -116,6 +167,17 @@ function PlaceChips({ current }: { current: ListName }) {
               {format.number(counts[place] ?? 0)}
             </span>
           )}
+        </Button>
+      ))}
+      {views.map(({ id, name, address, current }) => (
+        <Button
+          key={id}
+          variant="ghost"
+          aria-current={current ? "page" : undefined}
+          onClick={() => openInbox(address)}
+          className="aria-[current]:bg-ink/7 aria-[current]:text-ink"
+        >
+          {name}
         </Button>
       ))}
     </nav>

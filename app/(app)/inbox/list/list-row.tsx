@@ -1,14 +1,18 @@
 "use client";
 
-import { CircleDashed } from "lucide-react";
+import { AtSign, CircleDashed } from "lucide-react";
 import { memo } from "react";
 import { useFormat, useProblem } from "@/app/_i18n/index.ts";
-import { Avatar, Badge, cn, RungBadge } from "@/app/_ui/index.ts";
+import { Avatar, Badge, cn, useRungName } from "@/app/_ui/index.ts";
 import { useMessages as useShellMessages } from "../../_shell/messages.ts";
 import { inboxUrl } from "../../_shell/views.ts";
 import type { Row } from "../conversation.ts";
 import { useMessages as useInboxMessages } from "../messages.ts";
+import { PriorityBadge, Tag, TimeLeft } from "../triage/marks.tsx";
+import { useMessages as useTriageMessages } from "../triage/messages.ts";
 import { useMessages } from "./messages.ts";
+
+const MOST_TAGS = 3;
 
 interface ListRowProps {
   row: Row;
@@ -16,31 +20,61 @@ interface ListRowProps {
   showView: boolean;
   sample: boolean | undefined;
   assignee: string | undefined;
+  /** Undefined unless the person is selecting. */
+  ticked: boolean | undefined;
   onOpen(id: string): void;
+  onTick?(row: Row, range: boolean): void;
 }
 
-export const ListRow = memo(function ListRow({ row, selected, showView, sample, assignee, onOpen }: ListRowProps) {
+export const ListRow = memo(function ListRow({
+  row,
+  selected,
+  showView,
+  sample,
+  assignee,
+  ticked,
+  onOpen,
+  onTick,
+}: ListRowProps) {
   const t = useMessages();
   const common = useInboxMessages();
   const names = useShellMessages();
   const format = useFormat();
   const say = useProblem();
+  const triage = useTriageMessages();
+  const rungName = useRungName();
+  const who = row.name || row.address || common("noSender");
+  const owed = row.view === "automated" ? null : row.owedSince;
   return (
     <li
       ref={selected ? keepInView : undefined}
-      className="border-b [contain-intrinsic-size:auto_6rem] [content-visibility:auto]"
+      className="relative border-b [contain-intrinsic-size:auto_6rem] [content-visibility:auto]"
     >
+      {ticked !== undefined && (
+        <input
+          type="checkbox"
+          aria-label={triage("many.tick", { name: who })}
+          checked={ticked}
+          readOnly
+          onClick={({ shiftKey }) => onTick?.(row, shiftKey)}
+          className="absolute top-3 left-4 size-4"
+        />
+      )}
       <a
         href={inboxUrl({ conversation: row.id })}
         aria-current={selected || undefined}
+        tabIndex={ticked === undefined ? undefined : -1}
         onClick={(event) => {
-          if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+          if (event.ctrlKey || event.metaKey) return;
           event.preventDefault();
-          onOpen(row.id);
+          if (onTick && (ticked !== undefined || event.shiftKey)) onTick(row, event.shiftKey);
+          else onOpen(row.id);
         }}
         className={cn(
           "block px-4 py-2.5 text-sm -outline-offset-2",
-          selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-canvas",
+          (ticked ?? selected) ? "bg-accent-soft" : "hover:bg-canvas",
+          selected && "shadow-[inset_2px_0_var(--color-accent)]",
+          ticked !== undefined && "select-none pl-11",
         )}
       >
         <span className="flex items-baseline gap-3">
@@ -52,23 +86,40 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
                 className="mr-1.5 mb-px inline-block size-2 rounded-full bg-accent"
               />
             )}
-            {row.name || row.address || common("noSender")}
+            {who}
           </span>
-          <span className="shrink-0 text-muted text-xs tabular-nums">{format.when(row.lastMessageAt)}</span>
+          <span className="shrink-0 text-muted text-xs tabular-nums">
+            {owed && row.dueAt ? (
+              <TimeLeft dueAt={row.dueAt} warnAt={row.warnAt} />
+            ) : (
+              format.when(owed ?? row.lastMessageAt)
+            )}
+          </span>
         </span>
         <span className="block truncate">
           {row.subject || common("noSubject")}
           {row.snippet && <span className="text-muted"> · {row.snippet}</span>}
         </span>
-        <span className="mt-1.5 flex items-center gap-1.5 text-muted text-xs empty:hidden">
-          {row.problem ? (
-            <span className="grow truncate py-0.5 font-medium text-danger">{say(row.problem).message}</span>
-          ) : (
-            <>
-              {row.rung && <RungBadge rung={row.rung} />}
-              {row.category && <span className="truncate">{row.category}</span>}
-              {row.rung && <span className="grow" />}
-            </>
+        {row.problem && (
+          <span className="mt-1 block truncate font-medium text-danger text-xs">{say(row.problem).message}</span>
+        )}
+        <span className="mt-1.5 flex min-h-5 flex-wrap items-center gap-x-1.5 gap-y-1 text-muted text-xs empty:hidden">
+          <PriorityBadge priority={row.priority} />
+          {row.mentionsYou && (
+            <Badge tone="accent">
+              <AtSign aria-hidden className="size-3" />
+              {t("mentionsYou")}
+            </Badge>
+          )}
+          {row.tags.slice(0, MOST_TAGS).map((tag) => (
+            <Tag key={tag} name={tag} />
+          ))}
+          {row.tags.length > MOST_TAGS && <span title={row.tags.join(", ")}>+{row.tags.length - MOST_TAGS}</span>}
+          {row.rung && !row.problem && (
+            <span className="min-w-8 grow basis-0 truncate">
+              {row.category && `${row.category} · `}
+              {rungName(row.rung)}
+            </span>
           )}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
           {row.leavesOpen && (
@@ -83,7 +134,7 @@ export const ListRow = memo(function ListRow({ row, selected, showView, sample, 
             <Badge className="border border-line-strong border-dashed bg-transparent">{common("sample")}</Badge>
           )}
           {assignee && (
-            <span title={t("assigned", { name: assignee })} className="flex">
+            <span title={t("assigned", { name: assignee })} className="ml-auto flex">
               <Avatar name={assignee} className="size-5 text-[9px]" />
               <span className="sr-only">{t("assigned", { name: assignee })}</span>
             </span>

@@ -3,7 +3,7 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 export const useMessages = messagesHook("inbox/list", {
   places: "Places",
   search: "Search mail",
-  cut: "Search or filter to reach older mail.",
+  cut: "Search or filter to reach the rest.",
   assigned: "Assigned to {name}",
   stranded: "{count, plural, one {# mail} other {# mails}} got stuck",
   runAgain: "Run again",
@@ -12,7 +12,25 @@ export const useMessages = messagesHook("inbox/list", {
   unseen: "Unseen",
   unseenCount: "{count, number} unseen",
   markAllSeen: "Mark all as seen",
+  mentionsYou: "Mentions you",
+  options: "Order, selection and views",
+  sort: {
+    title: "Order",
+    urgency: "Most urgent first",
+    deadline: "Nearest deadline first",
+    waiting: "Longest waiting first",
+    newest: "Newest first",
+  },
+  view: {
+    save: "Save this view",
+    hint: "Its search, filters and order are kept in your navigation. Only you see it.",
+    delete: "Delete this view",
+    deleted: "The view “{name}” is deleted",
+  },
   filter: {
+    tag: "Tag",
+    soon: "Soon, or overdue",
+    overdue: "Overdue",
     title: "Filters",
     clear: "Clear filters",
     assignee: "Assigned to",
@@ -38,6 +56,7 @@ export const useMessages = messagesHook("inbox/list", {
   allClear: "All clear",
   nothingHere: "Nothing here",
   about: {
+    mine: "Mail that is assigned to you comes here, and so do notes that mention you.",
     approval: "Drafts wait here until somebody approves them.",
     person: "Mail that no flow could settle comes here.",
     problem: "Failed and unclear sends, bounces and unreadable mail come here.",

@@ -1,17 +1,20 @@
 "use client";
 
 import { ListFilter, Search as SearchIcon } from "lucide-react";
-import { type ChangeEvent, useRef, useState } from "react";
+import { type ChangeEvent, type ReactNode, useRef, useState } from "react";
 import { RUNGS } from "#engine/steps/step.ts";
+import { PRIORITIES } from "#engine/steps/triage.ts";
 import { useHotkeys, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, cn, Field, IconButton, Input, Kbd, Select, useRungName } from "@/app/_ui/index.ts";
+import { Button, cn, Field, IconButton, Input, Kbd, Options, Select, useRungName } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { usePeople } from "../people.ts";
+import { useMessages as useTriageMessages } from "../triage/messages.ts";
 import { useMessages } from "./messages.ts";
 
-export function Search({ address, go }: { address: Address; go: Go }) {
+/** `children` are further buttons for its row. */
+export function Search({ address, go, children }: { address: Address; go: Go; children: ReactNode }) {
   const t = useMessages();
   const input = useRef<HTMLInputElement>(null);
   const placeBefore = useRef<string>(undefined);
@@ -27,7 +30,7 @@ export function Search({ address, go }: { address: Address; go: Go }) {
 
   return (
     <search className="shrink-0 px-3 pb-2.5">
-      <div className="flex gap-1">
+      <div className="flex gap-0.5">
         <div className="relative flex grow items-center">
           <SearchIcon aria-hidden className="pointer-events-none absolute left-2.5 size-3.5 text-muted" />
           <Input
@@ -59,6 +62,7 @@ export function Search({ address, go }: { address: Address; go: Go }) {
           onClick={() => setOpened(!opened)}
           className={cn(filtered && "bg-accent-soft text-accent")}
         />
+        {children}
       </div>
       {opened && <Filters address={address} go={go} />}
       {filtered && (
@@ -84,6 +88,9 @@ function Filters({ address, go }: { address: Address; go: Go }) {
   const { data: known = [] } = useOperation("listCategories", {}, { live: ["flows"] });
   // A link may name a category that the flow no longer has.
   const categories = new Set(address.category ? [...known, address.category] : known);
+  const used = useOperation("listTags", {}).data?.items.map(({ name }) => name) ?? [];
+  const tags = [...new Set(address.tag ? [...used, address.tag] : used)];
+  const triage = useTriageMessages();
   const bound = (name: (typeof FILTERS)[number]) => ({
     value: address[name] ?? "",
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
@@ -100,6 +107,24 @@ function Filters({ address, go }: { address: Address; go: Go }) {
               {id === viewer.id ? t("filter.me") : name}
             </option>
           ))}
+        </Select>
+      </Field>
+      <Field label={t("filter.tag")}>
+        <Select {...bound("tag")}>
+          <option value="">{t("filter.any")}</option>
+          <Options of={tags} />
+        </Select>
+      </Field>
+      <Field label={triage("priority")}>
+        <Select {...bound("priority")}>
+          <option value="">{t("filter.any")}</option>
+          <Options of={PRIORITIES} label={(priority) => triage(`priorities.${priority}`)} />
+        </Select>
+      </Field>
+      <Field label={triage("due")}>
+        <Select {...bound("due")}>
+          <option value="">{t("filter.any")}</option>
+          <Options of={["soon", "overdue"] as const} label={(due) => t(`filter.${due}`)} />
         </Select>
       </Field>
       <Field label={t("filter.rung")}>
@@ -142,7 +167,7 @@ function Filters({ address, go }: { address: Address; go: Go }) {
           ))}
         </Select>
       </Field>
-      <Field label={t("filter.address")}>
+      <Field label={t("filter.address")} className="col-span-2">
         <Input type="email" placeholder={t("filter.whole")} {...bound("address")} />
       </Field>
     </div>

@@ -16,7 +16,7 @@ export type List = ReturnType<typeof useList>;
 
 /** The list grows by asking for more rows from the top, so that one request keeps all of it fresh. */
 export function useList(address: Address) {
-  const { name, input } = listAt({ ...address, place: LISTS.find((known) => known === address.place) });
+  const { name, sort, query, input } = listAt({ ...address, place: LISTS.find((known) => known === address.place) });
   const key = JSON.stringify(input);
   const typing = useTyping([address.q, address.category, address.address].join(" "));
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
@@ -31,6 +31,9 @@ export function useList(address: Address) {
   return {
     name,
     key,
+    sort,
+    query,
+    asOf: data?.asOf,
     rows: data?.items ?? NONE,
     total: data?.total,
     /** Counting stopped at `total`. */

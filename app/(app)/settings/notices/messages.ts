@@ -21,11 +21,11 @@ export const useMessages = messagesHook("notices", {
   when: "Tell me about",
   events: {
     waiting: "Mail that waits for me",
-    overdue: "A missed reply deadline",
+    overdue: "A reply deadline, near or missed",
     sync: "A mailbox’s outage, and its end",
     budget: "A budget nearly spent",
     digest: "A morning digest",
   },
-  deadline: "Deadline, in business hours",
+  deadline: "Deadline with no target, in business hours",
   digestAt: "Digest time",
 });

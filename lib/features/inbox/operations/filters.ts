@@ -11,7 +11,7 @@ import { PRIORITIES } from "#engine/steps/triage.ts";
 import { DAY } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Order } from "./cursor.ts";
-import { isMine } from "./mine.ts";
+import { partsOfMine } from "./mine.ts";
 import { hasTag } from "./tags.ts";
 import { inView, shownTo, VIEWS } from "./views.ts";
 
@@ -50,7 +50,7 @@ export const ORDERS: Record<z.output<typeof sort>, Order> = {
   waiting: { by: [waitingSince], id },
 };
 
-/** Gives the condition for the conversations that match and that the caller may see. A `limited` one will stop early. */
+/** Conditions, with no overlap, for the conversations that match and that the caller may see. A `limited` query stops early. */
 export async function matching(chosen: z.output<typeof filters>, { store, actor }: Call) {
   const { place, mailboxId, address, assignee, tag, priority, due, rung, category, days } = chosen;
   const search = await searchMessages(store, chosen.q);
@@ -59,7 +59,6 @@ export async function matching(chosen: z.output<typeof filters>, { store, actor 
   const allowed = and(
     visibleTo(actor, conversations.mailboxId),
     shownTo(actor, conversations.address),
-    place && (place === "mine" ? isMine(store, actor) : inView(place)),
     equal(conversations.mailboxId, mailboxId),
     address === undefined ? undefined : eq(conversations.address, address),
     assignee ? assignedTo(assignee, await assignees(store)) : undefined,
@@ -75,7 +74,8 @@ export async function matching(chosen: z.output<typeof filters>, { store, actor 
           .where(and(eq(runs.id, conversations.runId), byRun)),
       ),
   );
-  return (limited: boolean) => and(allowed, search && withMatch(store, search, limited));
+  const parts = place === "mine" ? partsOfMine(store, actor) : [place && inView(place)];
+  return (limited: boolean) => parts.map((part) => and(part, allowed, search && withMatch(store, search, limited)));
 }
 
 function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, isNotNull, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { searchMessages } from "#core/conversations/message-search.ts";
@@ -52,12 +52,14 @@ export const listConversations = defineOperation({
     const wanted = await matching(chosen, call);
     const order = ORDERS[sort];
     // The page is picked from an index alone, and only its own rows are read.
-    const picked = store.db
-      .select({ id: conversations.id })
-      .from(conversations)
-      .where(and(wanted(true), after(cursor, order)))
-      .orderBy(...orderBy(order))
-      .limit(limit + 1);
+    const picked = wanted(true).map((part) =>
+      store.db
+        .select({ id: conversations.id })
+        .from(conversations)
+        .where(and(part, after(cursor, order)))
+        .orderBy(...orderBy(order))
+        .limit(limit + 1),
+    );
     const rows = await store.db
       .select({
         ...columns(conversations, "id", "mailboxId", "address", "name", "subject", "snippet", "place", "snoozedUntil"),
@@ -72,21 +74,20 @@ export const listConversations = defineOperation({
       })
       .from(conversations)
       .leftJoin(runs, eq(runs.id, conversations.runId))
-      .where(inArray(conversations.id, picked))
+      .where(
+        sql`${conversations.id} in (${sql.join(
+          picked.map((ids) => sql`select id from ${ids} as part`),
+          sql` union all `,
+        )})`,
+      )
       .orderBy(...orderBy(order));
     const whole = !cursor && rows.length <= limit;
-    const counted = store.db
-      .select({ id: conversations.id })
-      .from(conversations)
-      .where(wanted(countUpTo !== undefined));
-    const [all] = whole
-      ? [{ total: rows.length }]
-      : await store.db.select({ total: count() }).from((countUpTo ? counted.limit(countUpTo) : counted).as("counted"));
+    const total = whole ? rows.length : await countAll(store, wanted(countUpTo !== undefined), countUpTo);
     const unsent = await sendProblemsIn(store, rows);
     const writers = await writersIn(store, rows);
     const partial = await partialDraftsIn(store, rows);
     const mentioned = new Set((await mentioning(store, actor)).map(({ id }) => id));
-    const page = pageOf(rows, limit, all?.total, (row) => row.position);
+    const page = pageOf(rows, limit, total, (row) => row.position);
     return {
       ...page,
       /** Pass it to a selection of all that match. */
@@ -112,6 +113,16 @@ export const listConversations = defineOperation({
     answer: conciseList,
   },
 });
+
+async function countAll(store: Store, parts: (SQL | undefined)[], upTo: number | undefined) {
+  let total = 0;
+  for (const part of parts) {
+    const rows = store.db.select({ id: conversations.id }).from(conversations).where(part);
+    const [counted] = await store.db.select({ total: count() }).from((upTo ? rows.limit(upTo) : rows).as("counted"));
+    total += counted?.total ?? 0;
+  }
+  return Math.min(total, upTo ?? total);
+}
 
 /** Why a send failed or is in doubt, by conversation. */
 async function sendProblemsIn(store: Store, rows: { id: string; place: Place }[]) {

@@ -1,3 +1,4 @@
+import { or } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { byId, defineOperation } from "#core/operations/operation.ts";
@@ -21,7 +22,7 @@ export const selectConversations = defineOperation({
     const rows = await call.store.db
       .select(columns(conversations, "id", "unanswered", "lastMessageAt", "runId"))
       .from(conversations)
-      .where((await matching(chosen, call))(false))
+      .where(or(...(await matching(chosen, call))(false)))
       .orderBy(...orderBy(ORDERS[sort]))
       .limit(MOST_AT_ONCE + 1);
     const known = rows

@@ -1,7 +1,6 @@
 import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { conversations, IN_QUEUE } from "#core/conversations/schema.ts";
 import type { Actor } from "#core/operations/actor.ts";
-import { visibleTo } from "#core/operations/operation.ts";
 import type { Store } from "#platform/db/store.ts";
 import { internalNotes, mentions } from "../schema.ts";
 import { isAwake } from "./views.ts";
@@ -22,15 +21,8 @@ export function mentioning(store: Store, { userId, kind }: Actor) {
     .where(eq(mentions.userId, (kind !== "assistant" && userId) || ""));
 }
 
-export function isMine(store: Store, actor: Actor): SQL {
-  const own = store.db.select({ id: conversations.id }).from(conversations).where(assigned(actor));
-  return sql`${conversations.id} in (${own.getSQL()} union ${mentioning(store, actor).getSQL()})`;
-}
-
-/** In two parts, so that the large one is read from its index alone. */
-export async function countMine(store: Store, actor: Actor) {
-  const count = (which: SQL | undefined) =>
-    store.db.$count(conversations, and(which, visibleTo(actor, conversations.mailboxId)));
+/** In two parts that do not overlap, so that the large one is read from its index alone. */
+export function partsOfMine(store: Store, actor: Actor) {
   const mentioned = inArray(conversations.id, mentioning(store, actor));
-  return (await count(assigned(actor))) + (await count(and(mentioned, sql`(${assigned(actor)}) is not true`)));
+  return [assigned(actor), and(mentioned, sql`(${assigned(actor)}) is not true`)];
 }

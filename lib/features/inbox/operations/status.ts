@@ -1,4 +1,4 @@
-import { and } from "drizzle-orm";
+import { and, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
@@ -8,7 +8,7 @@ import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/ope
 import { isPaused, pauseSending } from "#core/outbox/pause.ts";
 import { conciseList, SHORT_LIST } from "./concise.ts";
 import { listConversations } from "./lists.ts";
-import { countMine } from "./mine.ts";
+import { partsOfMine } from "./mine.ts";
 import { UNSEEN } from "./seen.ts";
 import { inView } from "./views.ts";
 
@@ -23,19 +23,16 @@ export const getStatus = defineOperation({
   assistants: true,
   input: z.object({}),
   async run(_input, { store, actor }) {
-    const counts = { approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0, automated: 0 };
-    for (const view of COUNTED) {
-      const wanted = and(
-        inView(view),
-        view === "automated" ? UNSEEN : undefined,
-        visibleTo(actor, conversations.mailboxId),
-      );
-      counts[view] = await store.db.$count(conversations, wanted);
-    }
+    const counts = { mine: 0, approval: 0, person: 0, problem: 0, waiting: 0, snoozed: 0, automated: 0 };
+    const count = (which: SQL | undefined) =>
+      store.db.$count(conversations, and(which, visibleTo(actor, conversations.mailboxId)));
+    for (const view of COUNTED)
+      counts[view] = await count(and(inView(view), view === "automated" ? UNSEEN : undefined));
+    for (const part of partsOfMine(store, actor)) counts.mine += await count(part);
     const state = await health(store);
     const visible = state.mailboxes.filter(({ id }) => sees(actor, id));
     return {
-      counts: { ...counts, mine: await countMine(store, actor) },
+      counts,
       databaseProblem: state.database,
       mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
       sendingPaused: await isPaused(store, actor.mailboxIds),
@@ -46,7 +43,7 @@ export const getStatus = defineOperation({
     hint: "Also lists one place, by default approval. In all tools, pass `next` as cursor for more.",
     arguments: { place: z.enum(COUNTED).exclude(["automated"]).default("approval"), cursor },
     async answer({ counts, mailboxes, sendingPaused }, given, { perform, url }) {
-      const page = conciseList(await perform(listConversations, { ...given, ...SHORT_LIST }));
+      const page = conciseList(await perform(listConversations, { ...given, ...SHORT_LIST, sort: "urgency" }));
       const states = mailboxes.map(({ address, healthy }) => ({ address, syncing: healthy }));
       return { counts, sendingPaused, mailboxes: states, ...page, link: `${url}/inbox?place=${given.place}` };
     },

@@ -1,9 +1,8 @@
-import { and, count, type SQL, sql } from "drizzle-orm";
+import { and, count, inArray, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { conversations } from "#core/conversations/schema.ts";
 import { defineOperation, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { isSameTag } from "#engine/steps/triage.ts";
-import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 
 /** Worded as its partial index is. */
@@ -28,9 +27,10 @@ export const listTags = defineOperation({
 /** Tags come in few combinations, so the index is searched for each one that holds this tag. */
 export async function hasTag(store: Store, tag: string): Promise<SQL> {
   const sets = (await tagSets(store)).filter(({ tags }) => tags.some((one) => isSameTag(one, tag)));
-  const theirs = among(
+  // Each as a value of its own, so that PostgreSQL can tell a rare tag from a common one.
+  const theirs = inArray(
     conversations.tags,
-    sets.map(({ tags }) => JSON.stringify(tags)),
+    sets.map(({ tags }) => tags),
   );
   return sql`${conversations.id} in (select id from conversations where ${and(TAGGED, theirs)})`;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isAddress } from "#engine/mail/address.ts";
+import { PRIORITIES } from "#engine/steps/triage.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 
 export const address = z
@@ -58,6 +59,15 @@ export const settings = z.strictObject({
   forms: addresses,
   timeZone,
   businessHours,
+  replyTargets: z
+    .array(
+      z.strictObject({
+        category: line.min(1).optional(),
+        priority: z.enum(PRIORITIES).optional(),
+        hours: z.number().min(0.25).max(1000).describe("Business hours"),
+      }),
+    )
+    .max(100),
   autoSendsPerHour: cap,
   autoSendsPerAddress: cap,
   folders: z

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { retargetJob } from "#core/conversations/retarget.ts";
 import { storedAccount } from "#core/mailboxes/accounts.ts";
 import { findAuthservId } from "#core/mailboxes/authserv.ts";
 import { explainImap } from "#core/mailboxes/health.ts";
@@ -116,6 +117,8 @@ export const updateMailbox = defineOperation({
       const changed = { settings: { ...(await visibleMailbox(call, id)).settings, ...changes } };
       await change(call.store, id, changed);
       await call.store.publish("mailbox-settings", id);
+      const movesDeadlines = changed.settings.replyTargets?.length && (changes.businessHours || changes.timeZone);
+      if (changes.replyTargets || movesDeadlines) await retargetJob.enqueue(call.store, { mailboxId: id });
       return changed;
     }, id),
 });

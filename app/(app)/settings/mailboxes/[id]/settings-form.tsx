@@ -6,6 +6,7 @@ import { useMessages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
 import { BesideCard, LimitsCard } from "./cards.tsx";
 import { HoursCard } from "./hours-card.tsx";
+import { TargetsCard } from "./targets-card.tsx";
 import { VerifiedCard } from "./verified-card.tsx";
 
 const ADDRESS_LISTS = ["aliases", "groups", "forms"] as const;
@@ -84,6 +85,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
       </Card>
       <VerifiedCard {...fields} mailbox={mailbox} />
       <HoursCard {...fields} />
+      <TargetsCard {...fields} />
       <LimitsCard {...fields} mailbox={mailbox} />
       {changed && (
         <div className="sticky bottom-4 z-10 flex flex-col gap-2 rounded-xl border bg-raised p-2 shadow-float">
