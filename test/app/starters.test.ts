@@ -121,3 +121,31 @@ test("the sample shows two requests in one reply, an escalation and a finished r
   await app.call("removeMailbox", { id });
   expect((await app.call("listTables")).items).toEqual([]);
 });
+
+test("a return gets its label from the shop, once, even if the shop fails after making one", async () => {
+  const app = await startApp();
+  const shop = await connectedShop(app, "shopify", [orderOf("1001", DANA), orderOf("1002", DANA)]);
+  const { steps, ...outline } = readyBranch("returns", "en");
+  const body = { order: "{{ order.number }}" };
+  const label = { kind: "webhook", url: shop.labelUrl, secret: "shopify", body, as: "made", next: "tell" };
+  const tell = { kind: "reply", template: "Your label: {{ made.label.url }}" };
+  const definition = { ...outline, steps: { ...steps, "accept-return": label, tell } };
+  const { id, revision } = await app.call("createFlow", { definition });
+  await app.call("publishFlow", { id, revision });
+  await app.call("setMailboxFlow", { id: app.mailboxId, flow: { id } });
+  async function approveNext() {
+    await app.approve((await app.pendingDrafts())[0]);
+    await app.settle();
+  }
+
+  await outcomes(app, { first: returning(1001) });
+  await approveNext();
+  await approveNext();
+  expect(app.sentMail()).toMatchObject([{ to: DANA, text: says(/labels\.example\/RET-1\.pdf/) }]);
+
+  await outcomes(app, { second: returning(1002) });
+  shop.faults.push("after-acting");
+  await approveNext();
+  expect(await app.drafts("unknown")).toHaveLength(1);
+  expect(shop.labels.map(({ order }) => order)).toEqual(["#1001", "#1002"]);
+});

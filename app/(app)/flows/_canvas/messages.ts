@@ -31,6 +31,7 @@ export const useMessages = messagesHook("flows/canvas", {
     "newer-version": "“{name}” has a newer version.",
     "model-missing": "It needs a model, and none is set.",
     "table-missing": "The table “{table}” is missing, or not shared.",
+    "orders-missing": "No shop or table of orders is connected.",
     "model-text-waits": "Waits for approval when a model supplies “{name}”.",
   },
   unfinished: "Not finished yet.",
