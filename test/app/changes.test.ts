@@ -8,7 +8,8 @@ import { auditLog, files } from "#platform/db/schema.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { DEAD_PORT } from "../support/dead-port.ts";
-import { LABEL, returnsFlow, startReturns } from "../support/label-shop.ts";
+import { LABEL, returnsFlow, startLabelShop, startReturns } from "../support/label-shop.ts";
+import { startModelServer } from "../support/model-server.ts";
 import { startWebServer } from "../support/web-server.ts";
 
 const latest = async (app) => (await app.conversations())[0];
@@ -199,6 +200,24 @@ test.each([
   await app.store.db.insert(files).values({ id: "another-customers", ...file });
   await ask();
   expect([app.sentMail(), (await latest(app)).handOver?.code]).toEqual([[], code]);
+});
+
+test("two requests of one mail that meet in a webhook share its label, in one reply", async () => {
+  const shop = await startLabelShop();
+  const model = await startModelServer(() => ({ json: { category: "return", also: ["exchange"] } }));
+  onTestFinished(model.stop);
+  const categories = { return: { next: "find" }, exchange: { next: "find" } };
+  const { steps } = returnsFlow(shop, { tell: { template: "For the {{ category }}: {{ label.code }}." } });
+  const flow = flowOf({ sort: { kind: "classify", categories }, ...steps });
+  const app = await startApp({ flow, env: { ...model.env, SORTROOM_ALLOWED_HOSTS: shop.host } });
+  await app.receive({ text: "Take back the mug of order 10041, and swap the pot." });
+  await app.settle();
+  const [{ text, attachments }] = await app.pendingDrafts();
+  expect([text, attachments.length, shop.labels().length]).toEqual([
+    "For the return: R1.\n\nFor the exchange: R1.",
+    1,
+    1,
+  ]);
 });
 
 test("a try and a replay make no label and store no file", async () => {

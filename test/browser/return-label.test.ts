@@ -11,7 +11,7 @@ const TITLE = "talking to a shop";
 
 describeInBrowser(TITLE, () => {
   test.skipIf(lacksDovecot(TITLE))(
-    "a return label is built from tests with no JSON, and is mailed though the shop failed after making it",
+    "a return label is built from tests with no JSON, and a person says what became of an unclear one",
     { timeout: 180_000 },
     async () => {
       const [imap, smtp] = [await serverFor(startDovecot), await startSmtpServer()];
@@ -98,10 +98,10 @@ describeInBrowser(TITLE, () => {
       await button("It was done").click();
       for (const name of ["url", "pdf"]) await dialog.getByLabel(`answer › ${name}`).fill(`${shop.url}/R2.pdf`);
       await screenshots(page, "done");
+      const marked = page.waitForResponse(/markDraftSent/);
       await button("Go on").click();
-      await eventually(() => smtp.received).toMatchObject([
-        { text: `Your label: ${shop.url}/R2.pdf`, attachments: [{ filename: "answer.pdf" }] },
-      ]);
+      const url = `${shop.url}/R2.pdf`;
+      expect([(await marked).ok(), (await marked).request().postDataJSON().answer]).toEqual([true, { url, pdf: url }]);
       expect([shop.labels().length, app.errors]).toEqual([2, []]);
     },
   );

@@ -13,7 +13,10 @@ export function editorOn(page) {
     saved: () => page.getByText("Saved", { exact: true }).waitFor(),
     async add(place, kind) {
       await plus(place).click();
-      await page.getByRole("option", { name: new RegExp(`^${kind}`) }).click();
+      await page
+        .getByRole("option", { name: new RegExp(`^${kind}`) })
+        .first()
+        .click();
       await panel.getByLabel("Name of the step").waitFor();
     },
     async drag(from, to) {

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import type { RunScope } from "#core/runs/scope.ts";
 import { isEncodedFile, kindOfFile, withoutDataUrl } from "#engine/steps/answer-files.ts";
@@ -38,10 +39,19 @@ export function filesPort(store: Store, scope: RunScope): Ports["keepFiles"] {
   if (!scope.runId) return undefined;
   return async (wanted) => {
     const kept: NewFile[] = [];
-    for (const one of wanted) kept.push(fileOf(await contentOf(store, scope, one), one.name));
+    for (const one of wanted) {
+      const file = fileOf(await contentOf(store, scope, one), one.name);
+      // A step that a crash repeats, or that two requests come to, then stores and attaches it once.
+      const id = createHash("sha256")
+        .update(`${scope.runId} ${file.name} `)
+        .update(file.content)
+        .digest("hex")
+        .slice(0, 32);
+      kept.push({ ...file, id });
+    }
     if (kept.reduce((total, { size }) => total + size, 0) > MOST_FILE_BYTES) throw tooLarge();
-    await store.insertAll(files, kept);
-    return kept.map(({ id }) => id);
+    await store.db.insert(files).values(kept).onConflictDoNothing();
+    return [...new Set(kept.map(({ id }) => id))];
   };
 }
 

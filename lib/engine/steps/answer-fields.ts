@@ -3,6 +3,7 @@ import { isObject } from "#platform/base/json.ts";
 import { FIELD_TYPES, type FieldType } from "./answer.ts";
 import { isEncodedFile } from "./answer-files.ts";
 import { isStoredFile } from "./change.ts";
+import { numberFrom } from "./compare.ts";
 import { parseDate } from "./dates.ts";
 import { field } from "./form.ts";
 
@@ -49,8 +50,8 @@ function typeOf(value: unknown): FieldType {
   if (typeof value !== "string") return typeof value === "boolean" ? "boolean" : "number";
   if (isEncodedFile(value)) return "file";
   // Shops give their amounts as text, such as "1299.90".
-  if (/^-?\d+(?:\.\d+)?$/.test(value)) return value.includes(".") ? "number" : "unknown";
-  return parseDate(value) ? "date" : "text";
+  if (/^-?\d+\.\d+$/.test(value)) return "number";
+  return parseDate(value) ? "date" : numberFrom(value) === undefined ? "text" : "unknown";
 }
 
 /** The types of a list whose items have these fields. */

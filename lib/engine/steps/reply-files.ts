@@ -28,6 +28,9 @@ export const replyFiles = field(z.array(file).max(3).default([]), {
   item: { label: "File", starting: { from: "" } },
 });
 
+/** Such a field says how a file comes, and not what it is. */
+const FORM_OF_FILE = /^\d+$|url|link|pdf|file|data|content|base64/i;
+
 /** Where each file is to be had. Nothing is ever fetched from an address that a mail or a model gave. */
 export function wantedFiles(
   files: z.output<typeof replyFiles>,
@@ -41,7 +44,11 @@ export function wantedFiles(
     const given = isStoredFile(source) ? source : typeof source === "string" && source.trim();
     if (!given || !origin) return { missing: unclearValue(known, from.split(".")) ?? missingValue(from) };
     if (origin === "mail" || origin === "model") return { missing: untrustedFile(from) };
-    found.wanted.push({ source: given, name: name ?? variable, secret });
+    found.wanted.push({
+      source: given,
+      name: name ?? fields.findLast((field) => !FORM_OF_FILE.test(field)) ?? variable,
+      secret,
+    });
     found.origins.push(origin);
   }
   return found;

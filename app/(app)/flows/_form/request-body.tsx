@@ -36,7 +36,8 @@ export function RequestBody(props: BodyProps) {
     graphql: isQuery && fitsFields(orNothing(variables)),
     json: true,
   };
-  const [wanted, want] = useState<Mode>(isGraphQl(query) ? "graphql" : "fields");
+  const likely = isGraphQl(query) ? "graphql" : "fields";
+  const [wanted, want] = useState<Mode>(fits[likely] ? likely : "json");
   const mode = fits[wanted] ? wanted : "json";
   const change = (changed: Settings, typed?: ControlProps["path"]) =>
     onChange(orNothing(Object.fromEntries(Object.entries(changed).filter(([, one]) => one !== undefined))), typed);

@@ -1,7 +1,7 @@
 import { messagesHook } from "@/app/_i18n/index.ts";
 
 export const useMessages = messagesHook("flows/request", {
-  writtenAs: "Write it as",
+  writtenAs: "Written as",
   mode: { fields: "Fields", graphql: "GraphQL", json: "JSON" },
   nesting: "A dot in a name nests it, as in customer.email.",
   query: "Query",

@@ -4,7 +4,7 @@ export const useMessages = messagesHook("inbox/webhook", {
   title: "Webhook",
   step: "from the step “{step}”",
   secret: "Secret",
-  key: "Key",
+  key: "Its id",
   body: "What is sent",
   answer: "The answer",
   told: "Given in place of the answer",
@@ -16,10 +16,10 @@ export const useMessages = messagesHook("inbox/webhook", {
   twice: "Do it a second time",
   marked: "Marked as done",
   dialog: {
-    plain: "Nothing is sent. The flow goes on with its next step.",
+    plain: "The request is not sent. The flow goes on with its next step.",
     values:
-      "Nothing is sent. Copy these from that system, and the flow goes on with them. With none, the reply is left to you.",
-    earlier: "Nothing is sent. The flow goes on with the earlier request’s answer.",
+      "The request is not sent. Copy these from that system, and the flow goes on with them. With none, the reply is left to you.",
+    earlier: "The request is not sent. The flow goes on with the earlier request’s answer.",
     file: "The file’s web address",
     action: "Go on",
   },
