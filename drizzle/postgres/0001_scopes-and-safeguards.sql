@@ -124,6 +124,14 @@ CREATE TABLE "keyword_checks" (
 	"on_record" boolean NOT NULL,
 	"created_at" bigint NOT NULL
 );--> statement-breakpoint
+CREATE TABLE "promises" (
+	"draft_id" text NOT NULL,
+	"words" text NOT NULL,
+	"status" text NOT NULL,
+	"day" text NOT NULL,
+	"returns_at" bigint,
+	CONSTRAINT "promises_draft_id_words_pk" PRIMARY KEY("draft_id","words")
+);--> statement-breakpoint
 CREATE TABLE "topic_mails" (
 	"message_id" text PRIMARY KEY NOT NULL,
 	"reply_id" text NOT NULL,
@@ -218,6 +226,7 @@ ALTER TABLE "mentions" ADD CONSTRAINT "mentions_user_id_users_id_fk" FOREIGN KEY
 ALTER TABLE "mentions" ADD CONSTRAINT "mentions_note_id_internal_notes_id_fk" FOREIGN KEY ("note_id") REFERENCES "internal_notes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "saved_views" ADD CONSTRAINT "saved_views_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "keyword_checks" ADD CONSTRAINT "keyword_checks_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "promises" ADD CONSTRAINT "promises_draft_id_drafts_id_fk" FOREIGN KEY ("draft_id") REFERENCES "drafts"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_message_id_messages_id_fk" FOREIGN KEY ("message_id") REFERENCES "messages"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_mails" ADD CONSTRAINT "topic_mails_proposal_id_proposals_id_fk" FOREIGN KEY ("proposal_id") REFERENCES "proposals"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -227,6 +236,7 @@ CREATE INDEX "audition_mails_reply" ON "audition_mails" USING btree ("reply_id")
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint
+CREATE INDEX "promises_status" ON "promises" USING btree ("status","day");--> statement-breakpoint
 CREATE INDEX "topic_mails_mailbox" ON "topic_mails" USING btree ("mailbox_id");--> statement-breakpoint
 CREATE INDEX "topic_mails_proposal" ON "topic_mails" USING btree ("proposal_id");--> statement-breakpoint
 CREATE INDEX "topic_examples_mark" ON "topic_examples" USING btree ("topic","mark","day","conversation_id");--> statement-breakpoint

@@ -144,6 +144,16 @@ CREATE TABLE `keyword_checks` (
 CREATE UNIQUE INDEX `keyword_checks_message` ON `keyword_checks` (`message_id`,`flow_id`,`step`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_keyword` ON `keyword_checks` (`flow_id`,`step`,`keyword`,`id`);--> statement-breakpoint
 CREATE INDEX `keyword_checks_conversation` ON `keyword_checks` (`conversation_id`);--> statement-breakpoint
+CREATE TABLE `promises` (
+	`draft_id` text NOT NULL,
+	`words` text NOT NULL,
+	`status` text NOT NULL,
+	`day` text NOT NULL,
+	`returns_at` integer,
+	PRIMARY KEY(`draft_id`, `words`),
+	FOREIGN KEY (`draft_id`) REFERENCES `drafts`(`id`) ON UPDATE no action ON DELETE cascade
+);--> statement-breakpoint
+CREATE INDEX `promises_status` ON `promises` (`status`,`day`);--> statement-breakpoint
 CREATE TABLE `topic_mails` (
 	`message_id` text PRIMARY KEY NOT NULL,
 	`reply_id` text NOT NULL,

@@ -51,6 +51,8 @@ export const useMessages = messagesHook("shell", {
     search: "Search mail",
     palette: "Commands",
     leave: "Leave the text",
+    help: "Help with writing, from the model",
+    promise: "Bring it back on the promised day",
     latest: "Show what changed",
     assign: "Assign",
     tag: "Add or remove a tag",
@@ -70,6 +72,7 @@ export const useMessages = messagesHook("shell", {
     numbers: "Numbered list",
   },
   screen: {
+    promises: "Promises",
     flows: "Flows",
     decisions: "Decisions",
     history: "History",

@@ -3,6 +3,7 @@ import {
   Bell,
   BookOpen,
   Bot,
+  CalendarClock,
   ChartColumn,
   Cpu,
   Database,
@@ -28,6 +29,7 @@ import { useMessages } from "./messages.ts";
 type Listing = Partial<Record<keyof typeof useMessages.en.screen, [icon: LucideIcon, needs: Scope]>>;
 
 const MAIN = {
+  promises: [CalendarClock, "read"],
   flows: [Workflow, "read"],
   decisions: [Signpost, "read"],
   history: [History, "approve"],

@@ -34,6 +34,8 @@ export const KEYS = {
   select: "v",
   selectAll: "shift+v",
   snippet: "mod+;",
+  help: "mod+.",
+  promise: "y",
   newMail: "w",
   forward: "shift+f",
   bold: "mod+b",
@@ -46,8 +48,8 @@ const GROUPS = [
   ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "select", "selectAll", "undo"]],
   ["steer", ["agent", "settle", "approveAll", "category", "fixRequests"]],
   ["move", ["next", "previous", "places", "mine", "latest", "search", "palette", "leave"]],
-  ["together", ["assign", "tag", "priority", "snooze", "note"]],
-  ["write", ["newMail", "forward", "snippet", "bold", "link", "bullets", "numbers"]],
+  ["together", ["assign", "tag", "priority", "snooze", "promise", "note"]],
+  ["write", ["newMail", "forward", "snippet", "help", "bold", "link", "bullets", "numbers"]],
 ] as const;
 
 export function Shortcuts({ onClose }: { onClose(): void }) {

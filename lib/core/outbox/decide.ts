@@ -100,12 +100,13 @@ export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): P
     // Until its first mail has left, a conversation that we begin is with whomever that mail names.
     const begins = draft.answers === "";
     if (begins) await applyEvent(store, draft, { type: "mail-begun", ...headingOf(content) });
+    const helped: Origin[] = reworded && draft.notes.helped ? ["model"] : [];
     return {
       ...UNDECIDED,
       ...content,
       ...(begins && { address: content.to }),
       revision: draft.revision + 1,
-      origins: [...new Set([...draft.origins, originOf(by), ...(edit.origins ?? [])])],
+      origins: [...new Set([...draft.origins, originOf(by), ...helped, ...(edit.origins ?? [])])],
       author: by,
       unfinished: writing ? (draft.unfinished ?? (draft.status === "failed" ? "failed" : "pending")) : null,
       notes: reworded && by.kind !== "person" ? notesOnProgramText(content, by, draft) : draft.notes,
@@ -214,8 +215,7 @@ export function decide(
     const { mailboxId } = await draftById(store, seen.id);
     return store.transaction(async () => {
       const draft = await draftById(store, seen.id);
-      if (!from.includes(draft.status)) throw alreadyDecided(draft);
-      if (draft.revision !== seen.revision) throw changedMeanwhile(draft);
+      requireAsSeen(draft, seen, from);
       const changes = await change(draft);
       await store.db.update(drafts).set(changes).where(eq(drafts.id, draft.id));
       const changed = { ...draft, ...changes };
@@ -224,6 +224,11 @@ export function decide(
       return changed;
     }, mailboxId);
   });
+}
+
+export function requireAsSeen(draft: Draft, seen: Seen, statuses: DraftStatus[]): void {
+  if (!statuses.includes(draft.status)) throw alreadyDecided(draft);
+  if (draft.revision !== seen.revision) throw changedMeanwhile(draft);
 }
 
 function alreadyDecided({ status, decidedBy }: Draft): SortroomError {

@@ -49,6 +49,8 @@ export interface DraftNotes {
   sources?: { title: string; excerpt: string }[];
   /** `quote` is the part of the text in doubt. */
   warnings?: (Problem & { quote?: string })[];
+  /** A model has suggested words for it, so any later wording may be the model's. */
+  helped?: true;
   /** The keys of the templates that a joint reply holds. */
   templates?: string[];
   /** The stored secret that signs a webhook. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { UNTRUSTED_RULE, untrusted } from "#engine/mail/for-models.ts";
-import { type Fact, unsupportedFacts } from "#engine/steps/facts.ts";
+import { factWarnings } from "#engine/steps/fact-warnings.ts";
 import type { DraftNotes } from "#engine/steps/step.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
@@ -92,14 +92,6 @@ export const NOT_REVIEWED = {
   remedy: "Read the draft with extra care.",
 };
 
-const FACT_NAMES: Record<Fact["kind"], string> = {
-  link: "link",
-  address: "address",
-  account: "number",
-  date: "date",
-  amount: "amount",
-};
-
 /** What code can tell about a draft, with no model. */
 export function codeWarnings(agent: Agent, draft: string): Warnings {
   const { journal, context, settings, skills, memories, earlierActions } = agent;
@@ -121,13 +113,6 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
     variables.map(({ value }) => JSON.stringify(value)),
     evidence.flatMap(({ name, text }) => (MAIL_TOOLS.includes(name) ? text : [])),
   ].flat();
-  const nowhere = unsupportedFacts(draft, [...ours, ...theirs], context.now);
-  // Whoever writes in can plant a link or an account, and have us seem to vouch for it.
-  const planted = unsupportedFacts(draft, ours, context.now).filter(
-    ({ kind, quote }) =>
-      (kind === "link" || (kind === "account" && /[A-Z/]/.test(quote))) &&
-      !nowhere.some((fact) => fact.quote === quote),
-  );
   const undone = new Set(undoneAmong(decidedCalls(journal.events)).map(callInWords));
   return [
     ...[...undone].map((tool) => ({
@@ -136,20 +121,7 @@ export function codeWarnings(agent: Agent, draft: string): Warnings {
       remedy: "Make sure that the draft does not say otherwise.",
       values: { tool },
     })),
-    ...nowhere.map(({ kind, quote }) => ({
-      code: "unsupported-fact",
-      message: `The ${FACT_NAMES[kind]} "${quote}" appears in no source.`,
-      remedy: "Check it before you approve.",
-      values: { kind, quote },
-      quote,
-    })),
-    ...planted.map(({ quote }) => ({
-      code: "fact-only-in-mail",
-      message: `"${quote}" comes only from the correspondence.`,
-      remedy: "Check it before you approve.",
-      values: { quote },
-      quote,
-    })),
+    ...factWarnings(draft, ours, theirs, context.now),
   ];
 }
 

@@ -1,10 +1,11 @@
-import { and, eq, inArray, lt, ne, type SQL } from "drizzle-orm";
+import { and, eq, inArray, lt, ne, notInArray, type SQL } from "drizzle-orm";
 import { conversations } from "#core/conversations/schema.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
 import { flowVersions } from "#core/runs/schema.ts";
 import { agentEvents } from "#features/agent/schema.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
+import { awaitingReturn } from "#features/promises/bring-back.ts";
 import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import { auditLog, files } from "#platform/db/schema.ts";
@@ -23,7 +24,8 @@ export async function applyRetention(store: Store): Promise<void> {
   const settledFor = (days: number) =>
     and(among(conversations.place, ["done", "automated", "history"]), lt(conversations.lastMessageAt, ago(days)));
 
-  if (keepMailDays) await forgetAll(store, settledFor(keepMailDays));
+  if (keepMailDays)
+    await forgetAll(store, and(settledFor(keepMailDays), notInArray(conversations.id, awaitingReturn(store))));
   if (keepTracesDays)
     await store.db
       .delete(agentEvents)

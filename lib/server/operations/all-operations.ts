@@ -1,5 +1,6 @@
 export * from "#features/accounts/operations/index.ts";
 export * from "#features/agent/operations/index.ts";
+export * from "#features/assist/operations.ts";
 export * from "#features/assistants/operations/index.ts";
 export * from "#features/audition/operations.ts";
 export * from "#features/auto-send/operations.ts";
@@ -15,6 +16,7 @@ export * from "#features/mailbox-setup/operations/index.ts";
 export * from "#features/models/operations/index.ts";
 export * from "#features/notices/operations/index.ts";
 export * from "#features/privacy/operations/index.ts";
+export * from "#features/promises/operations.ts";
 export * from "#features/proposals/operations/index.ts";
 export * from "#features/replay/operations.ts";
 export * from "#features/reports/operations.ts";

@@ -11,6 +11,7 @@ export * from "#features/learning/worker-hooks.ts";
 export * from "#features/models/worker-hooks.ts";
 export * from "#features/notices/worker-hooks.ts";
 export * from "#features/privacy/worker-hooks.ts";
+export * from "#features/promises/worker-hooks.ts";
 export * from "#features/proposals/worker-hooks.ts";
 export * from "#features/replay/worker-hooks.ts";
 export * from "#features/reports/worker-hooks.ts";

@@ -5,6 +5,7 @@ import { useRef } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { Button, IconButton, Kbd, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { HelpButton, HelpStanding, useWritingHelp } from "../assist/writing.tsx";
 import { FileChip } from "../file-chip.tsx";
 import { StyleButtons } from "./composer.tsx";
 import { useMessages } from "./messages.ts";
@@ -23,9 +24,11 @@ export function Tools({ view, actions, editable, composer }: ToolsProps) {
   const { conversation, draft, content, editor } = view;
   const chooser = useRef<HTMLInputElement>(null);
   const known = [...conversation.files, ...view.uploaded];
+  const help = useWritingHelp(view, editable, actions.focusText);
 
   return (
     <div className="flex flex-wrap items-center gap-1.5 px-2.5 pb-2 empty:hidden">
+      <HelpStanding view={view} help={help} />
       {editable && (
         <>
           <span className="flex border-r pr-1.5">
@@ -39,6 +42,7 @@ export function Tools({ view, actions, editable, composer }: ToolsProps) {
             onClick={() => chooser.current?.click()}
           />
           <IconButton size="sm" icon={TextQuote} label={t("snippet")} onClick={actions.snippet?.run} />
+          <HelpButton help={help} />
           <input
             ref={chooser}
             type="file"

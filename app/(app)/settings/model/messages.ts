@@ -55,6 +55,9 @@ export const useMessages = messagesHook("model", {
     critic: "Checking drafts",
     summary: "Agent's summaries",
     lesson: "Lessons from edits",
+    translate: "Translations",
+    rewrite: "Help with writing",
+    summarise: "Summaries of threads",
     test: "Test calls",
   },
   limits: {

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { isStandIn } from "#core/conversations/forwarded.ts";
 import { mailsById } from "#core/conversations/rows.ts";
 import { type Conversation, messages } from "#core/conversations/schema.ts";
+import { languageOf } from "#engine/mail/language.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { clip } from "#platform/base/text.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -38,6 +39,7 @@ function readable(mail: Mail) {
     text: clip(mail.text, LONGEST_TEXT),
     newText: clip(mail.newText, LONGEST_TEXT),
     signature: clip(mail.signature ?? "", LONGEST_TEXT),
+    language: languageOf(mail.newText),
     clipped: mail.text.length > LONGEST_TEXT,
   };
   return { from, to, cc, bcc, subject, ...texts, hasHtml, attachments, automated, dmarc, noCharset, unasked };
