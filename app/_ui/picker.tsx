@@ -7,6 +7,7 @@ import { flushSync } from "react-dom";
 import { wordsOf } from "#platform/base/text.ts";
 import type { Command } from "../_client/commands.ts";
 import { Kbd } from "./button.tsx";
+import { cn } from "./cn.ts";
 import { Dialog } from "./dialog.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -23,16 +24,18 @@ interface PickerProps {
   fromWords?(words: string): Choice;
   /** The first nine choices each get a digit that picks them, unless they bring their own. */
   numbered?: boolean;
+  /** The caller finds the choices for what is typed, so none is sifted out here. */
+  onSearch?(words: string): void;
   onClose(): void;
   /** Shown under the list. */
   children?: ReactNode;
 }
 
 /** A list to narrow by typing, with or without accents, and to pick from with Enter. */
-export function Picker({ title, choices, fromWords, numbered, onClose, children }: PickerProps) {
+export function Picker({ title, choices, fromWords, numbered, onSearch, onClose, children }: PickerProps) {
   const t = useMessages();
   const [typed, setTyped] = useState("");
-  const wanted = wordsOf(typed);
+  const wanted = onSearch ? [] : wordsOf(typed);
   const matching = (choices ?? []).filter(({ label }) =>
     wanted.every((word) => wordsOf(label).some((own) => own.startsWith(word))),
   );
@@ -59,7 +62,10 @@ export function Picker({ title, choices, fromWords, numbered, onClose, children 
       <List label={title} shouldFilter={false} loop vimBindings={false} className="flex min-h-0 flex-col">
         <List.Input
           value={typed}
-          onValueChange={setTyped}
+          onValueChange={(words) => {
+            setTyped(words);
+            onSearch?.(words.trim());
+          }}
           onKeyDown={pickByDigit}
           placeholder={title}
           className="h-12 shrink-0 border-b bg-transparent px-4 text-lg outline-none"
@@ -76,7 +82,7 @@ export function Picker({ title, choices, fromWords, numbered, onClose, children 
               className="flex h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 pointer-coarse:h-11 data-[selected=true]:bg-ink/7"
             >
               {Icon && <Icon aria-hidden className="size-4 shrink-0 text-muted" />}
-              <span className="max-w-full shrink-0 truncate">{label}</span>
+              <span className={cn("shrink-0 truncate", onSearch ? "max-w-[55%]" : "max-w-full")}>{label}</span>
               <span className="grow truncate text-muted text-sm">{hint}</span>
               {current && <Check aria-hidden className="size-4 shrink-0 text-accent" />}
               {shortcut && <Kbd keys={shortcut} className="max-md:hidden" />}

@@ -16,11 +16,13 @@ import { Notes } from "./context/notes.tsx";
 import { Presence } from "./context/presence.tsx";
 import { Why } from "./context/why.tsx";
 import { type Conversation, conversationQuery } from "./conversation.ts";
+import { useCustomerActions } from "./customer/use-customer-actions.tsx";
 import type { Decide } from "./decisions.tsx";
 import { Standing } from "./draft/standing.tsx";
 import { useMessages } from "./messages.ts";
 import { useSteadyView } from "./steady-view.ts";
 import { Thread } from "./thread/thread.tsx";
+import { Triage } from "./triage/triage.tsx";
 
 const EARLIER_MAILS = 100;
 
@@ -97,6 +99,7 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
   useShownToTools(view);
   const text = useRef<HTMLTextAreaElement>(null);
   const actions = useActions(view, decide, go, text);
+  const customer = useCustomerActions(view, decide);
   const { id, unseen } = conversation;
   const hydrated = useHydrated();
   const marks = hydrated && unseen && can("approve");
@@ -122,17 +125,25 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
                 className="border border-line-strong border-dashed bg-transparent py-1.5"
               />
             )}
-            <Thread view={view} requests={actions.requests.all} go={go} onEarlier={onEarlier} />
+            <Thread
+              view={view}
+              requests={actions.requests.all}
+              go={go}
+              onEarlier={onEarlier}
+              unlink={customer.unlink}
+            />
             <Standing view={view} actions={actions} text={text} />
             <Notes conversation={conversation} />
           </div>
         </div>
         <div className="relative divide-y @min-[46rem]:overflow-y-auto border-t @min-[46rem]:border-t-0 @min-[46rem]:border-l bg-canvas/50 text-sm *:p-4">
+          {conversation.address && <Correspondent view={view} customer={customer} go={go} />}
+          <Triage conversation={conversation} actions={actions} />
           <Why conversation={conversation} actions={actions} />
-          <Correspondent conversation={conversation} actions={actions} go={go} />
         </div>
       </div>
-      <ActionBar view={view} actions={actions} />
+      <ActionBar view={view} actions={actions} customer={customer} />
+      {customer.dialog}
       <ActionDialogs view={view} actions={actions} decide={decide} />
     </>
   );

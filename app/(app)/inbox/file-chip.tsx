@@ -4,7 +4,7 @@ import { Paperclip } from "lucide-react";
 import type { ReactNode } from "react";
 import { useFormat } from "@/app/_i18n/index.ts";
 
-/** A file only ever downloads: nothing a stranger attached opens inside Sortroom. */
+/** A file to download. */
 export function FileChip({
   name,
   size,

@@ -78,6 +78,11 @@ export async function storeConversations(
     if (!isNew) await store.db.update(conversations).set(conversation).where(eq(conversations.id, conversation.id));
 }
 
+/** Call it only once its mail has moved to another conversation. */
+export async function removeEmptied(store: Store, { id }: Conversation): Promise<void> {
+  await store.db.delete(conversations).where(eq(conversations.id, id));
+}
+
 /**
  * The most urgent thing in a conversation decides its place. A draft that is still being written counts as what it was
  * before. An approved draft with no time is a sample's.

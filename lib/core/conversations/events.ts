@@ -20,6 +20,9 @@ export type ConversationEvent =
   | { type: "assigned"; assigneeId: string | null }
   | { type: "tagged"; add?: string[]; remove?: string[] }
   | { type: "priority-chosen" | "priority-set-by-flow"; priority: Priority }
+  | { type: "linked"; to: string | null }
+  /** Mail was merged into it or split from it. Its address and mailbox never change by that. */
+  | { type: "regrouped"; into: Partial<Omit<Conversation, "id" | "mailboxId" | "address">> }
   | { type: "undone"; before: Partial<Conversation> }
   | { type: "no-reply-needed" | "problem-solved" | "decided" | "closed" | "blocked" | "unblocked" | "seen" }
   | { type: "timer-set" | "targets-changed" }
@@ -121,6 +124,10 @@ export function changesFor(conversation: Conversation, event: ConversationEvent)
       return { blocked: event.type === "blocked" };
     case "seen":
       return { unseen: false };
+    case "linked":
+      return { linkedTo: event.to };
+    case "regrouped":
+      return event.into;
     case "undone":
       return event.before;
     case "draft-changed":

@@ -12,7 +12,7 @@ import { applyEvents, idOf, type Target } from "./apply.ts";
 import { conversationsById, runsById } from "./rows.ts";
 import { messages, undoRecords } from "./schema.ts";
 
-const UNDOABLE_FOR = 15 * SECOND;
+export const UNDOABLE_FOR = 15 * SECOND;
 
 type UndoRecord = typeof undoRecords.$inferSelect;
 

@@ -87,7 +87,7 @@ function settleStep(store: Store, run: Run, subject: RunSubject, news: News): Pr
   return store.transaction(async () => {
     const current = (await runsById(store, [run.id])).get(run.id);
     if (current?.turn !== run.turn) return;
-    const conversation = await conversationById(store, run.conversationId);
+    const conversation = await conversationById(store, current.conversationId);
     await commitMoves(store, subject.mailbox, [await moveRun(store, { ...subject, conversation }, current, news)]);
   }, run.mailboxId);
 }

@@ -29,6 +29,8 @@ export interface Redo {
   note?: string;
   /** Settles that step in place of running it, as when a person picks the category. */
   result?: StepResult;
+  /** In place of the run's own, where a person has changed what an earlier step found. */
+  trace?: RunState["trace"];
   /** Called once the new run is stored, in the same transaction. */
   prepare?(newRunId: string): Promise<void>;
   /** For a run that is one of many, or that nobody asked for. */
@@ -43,7 +45,8 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
   const { runId, position, note, result, prepare, marks = { byPerson: true } } = redo;
   const { mailboxId } = await runById(store, runId);
   return store.transaction(async () => {
-    const run = await runById(store, runId);
+    const stored = await runById(store, runId);
+    const run = redo.trace ? { ...stored, state: { ...stored.state, trace: redo.trace } } : stored;
     const subject = await subjectOf(store, run, portsFor);
     const { conversation } = subject;
     const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
@@ -59,17 +62,23 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
       ({ kind, step }) => kind === "reply" && (step === null || redone.has(step) || !passed.includes(step)),
     );
     if (answered || (await answeredElsewhere(store, conversation, run.messageId))) throw alreadyAnswered();
-    const newRunId = await replaceRun(store, conversation, run, REDONE);
+    const newRunId = await replaceRun(store, conversation, stored, REDONE);
 
     const own = await compiledVersion(store, run.flowVersionId);
     const published = (await publishedVersion(store, subject.mailbox.flowId)) ?? own;
-    const start = startOn(published, own, run, { ...redo, sentOnTheWay: gone.length > 0 });
+    // Its reply would also settle mail that was merged in since, and that its earlier steps never read.
+    const before = conversation.unanswered.slice(0, Math.max(0, conversation.unanswered.indexOf(run.messageId)));
+    const unread = before.some((id) => !run.state.earlierMails?.includes(id));
+    const afresh = unread && !result && !prepare && !redo.trace && gone.length === 0;
+    const start = afresh
+      ? startState(published.flow)
+      : startOn(published, own, run, { ...redo, sentOnTheWay: gone.length > 0 });
     const [version, state] = start ? [published, start] : [own, rewind(run.state, position)];
     // A person who corrects the requests has seen those that were carried over.
     const owed = result ? undefined : run.state.owed;
     // A send that a person discarded as unknown may have gone too.
     const sent = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
-    const askFirst = sent || !start || redo.marks?.askFirst;
+    const askFirst = sent || unread || !start || redo.marks?.askFirst;
     const move = await beginRun(
       store,
       subject,

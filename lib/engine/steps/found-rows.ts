@@ -1,9 +1,11 @@
 import type { Problem } from "#platform/base/errors.ts";
+import { leavesOf } from "#platform/base/json.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { numberFrom } from "./compare.ts";
 import { parseDate } from "./dates.ts";
+import { comparable } from "./keys.ts";
 import type { Row } from "./ports.ts";
-import type { Variable } from "./step.ts";
+import type { Variable, Variables } from "./step.ts";
 import { valueAt } from "./variables.ts";
 
 /** They are stored with the run. */
@@ -29,6 +31,29 @@ export function variableOf(found: Row[], keep: "one" | "list", newestBy?: string
   };
 }
 
+/** For a step that hands its mail over, so that a person can pick among these rows. */
+export function undecided(rows: Row[]): Variable {
+  return { value: {}, origin: "lookup", candidates: rows.slice(0, MOST_CANDIDATES) };
+}
+
+/** The rows that a step found and that a person may pick among. */
+export function choiceIn(set: Variables = {}) {
+  for (const [name, variable] of Object.entries(set))
+    if (variable.candidates) return { name, variable, rows: variable.candidates };
+  return undefined;
+}
+
+/** The variable with that one of its candidates, and vouching for no other's keys. */
+export function withRow({ unclear: _unclear, confirms, ...variable }: Variable, row: Row): Variable {
+  const own = leavesOf(row).map(([, value]) => comparable(String(value)));
+  return { ...variable, value: row, confirms: confirms?.filter((key) => own.includes(key)) };
+}
+
+/** Whether all that the variable has told later steps is true of this row. */
+export function agreesWith({ value }: Variable, row: Row): boolean {
+  return Object.entries(value).every(([name, known]) => JSON.stringify(row[name]) === JSON.stringify(known));
+}
+
 /** A date with or without its time of day, or a number that grows. A table's column may be named by its title. */
 function timeIn(row: Row, field: string): number | undefined {
   const value = valueAt(row, field.split(".")) ?? valueAt(row, [wordsOf(field).join("_")]);
@@ -45,7 +70,7 @@ function newestUnclear(field: string): Problem {
   return {
     code: "newest-unclear",
     message: `The look-up found several rows, and not all have a date or a number in ${field} to tell the newest by.`,
-    remedy: "Find out which one is meant, and write the reply yourself.",
+    remedy: "Pick the one that is meant, or write the reply yourself.",
     values: { field },
     lacksData: true,
   };

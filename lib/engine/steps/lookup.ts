@@ -6,7 +6,7 @@ import { phrase } from "#platform/base/phrase.ts";
 import { answerFields, asListOf } from "./answer-fields.ts";
 import { nextStep, secretName } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
-import { variableOf } from "./found-rows.ts";
+import { undecided, variableOf } from "./found-rows.ts";
 import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
 import { ownershipOf } from "./ownership.ts";
 import type { Row } from "./ports.ts";
@@ -196,8 +196,12 @@ async function settle(settings: LookupSettings, context: StepContext): Promise<S
     const rows = await lookUp(settings, context);
     if (rows.length === 0) return { outcome: "not-found" };
     const found = variableOf(rows, settings.keep, settings.newestBy);
-    if ("handOver" in found) return found;
-    const set = { [settings.as]: { ...found, ...ownershipOf(rows, keysOf(settings), context) } };
+    const ownership = ownershipOf(rows, keysOf(settings), context);
+    if ("handOver" in found)
+      return settings.keep === "one"
+        ? { ...found, set: { [settings.as]: { ...undecided(rows), ...ownership } } }
+        : found;
+    const set = { [settings.as]: { ...found, ...ownership } };
     return { outcome: "next", set, detail: { rows: rows.length } };
   } catch (error) {
     if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };

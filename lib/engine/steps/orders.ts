@@ -8,6 +8,7 @@ import { asListOf } from "./answer-fields.ts";
 import { nextStep } from "./common.ts";
 import { parseDate } from "./dates.ts";
 import { choiceOf, field } from "./form.ts";
+import { undecided } from "./found-rows.ts";
 import { comparable, plainKey } from "./keys.ts";
 import { ORDER_FIELDS, type Order } from "./order-fields.ts";
 import { findOrderNumbers, severalOrders } from "./order-numbers.ts";
@@ -80,6 +81,8 @@ async function settle({ pick, as }: Settings, context: StepContext): Promise<Ste
     const [first] = found;
     if (!first) return { outcome: "not-found" };
     const confirms = found.map(({ number }) => comparable(number));
+    if (pick !== "all" && found.length > 1)
+      return { handOver: whichOrder(found), set: { [as]: { ...undecided(found), confirms } } };
     return { outcome: "next", set: { [as]: { value: pick === "all" ? found : first, origin: "lookup", confirms } } };
   } catch (error) {
     if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
@@ -102,7 +105,7 @@ async function find({ ports, mailbox }: StepContext, choose: (orders: Order[]) =
   }));
 }
 
-/** One order or none. A number that is not theirs finds none, and never another of theirs. */
+/** The orders that may be meant. A number that is not theirs finds none, and never another of theirs. */
 function meant(all: Order[], pick: Settings["pick"], earlier: unknown, context: StepContext): Order[] {
   const named = numbersIn(context, all);
   if (named.length > 1) throw new SortroomError("invalid", severalOrders(named));
@@ -110,9 +113,7 @@ function meant(all: Order[], pick: Settings["pick"], earlier: unknown, context: 
   const [number = earlier] = named;
   const recent = all.filter((order) => isRecent(order, context.now));
   const unnamed = pick === "newest" && all.every(dayOrdered) ? all.slice(0, 1) : recent.length > 0 ? recent : all;
-  const candidates = typeof number === "string" ? numbered(all, number) : unnamed;
-  if (candidates.length < 2) return candidates;
-  throw new SortroomError("invalid", whichOrder(candidates));
+  return typeof number === "string" ? numbered(all, number) : unnamed;
 }
 
 function numbersIn({ given, request, unanswered, mail }: StepContext, all: Order[]): string[] {
@@ -143,7 +144,7 @@ function whichOrder(candidates: Order[]): Problem {
   return {
     code: "which-order",
     message: `It is not clear which of the sender's orders is meant: ${orders}.`,
-    remedy: "Ask them, or write a reply that covers each.",
+    remedy: "Pick the one that is meant, ask them, or write a reply that covers each.",
     values: { orders },
     lacksData: true,
   };

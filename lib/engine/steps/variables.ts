@@ -51,7 +51,7 @@ export function unclearValue({ variables }: Known, [name = "", field = ""]: stri
   return {
     code: "several-values",
     message: `The look-up found several rows, and they differ in ${name}.${field}.`,
-    remedy: "Find out which one is meant, and write the reply yourself.",
+    remedy: "Pick the one that is meant, or write the reply yourself.",
     values: { name: `${name}.${field}` },
     lacksData: true,
   };

@@ -10,6 +10,7 @@ import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
+import { undoRegrouping } from "./regroup/regrouping.ts";
 
 interface Where {
   mailboxId: string;
@@ -45,8 +46,13 @@ export async function makeDecision(
   }, mailboxId);
 }
 
-export async function undoDecision(store: Store, where: Where, by: Author, draftId?: string): Promise<void> {
-  if ((!draftId && (await release(store, where))) || (await undoLatest(store, where, by, draftId))) return;
+/** Returns the conversation to go back to, which after a split is the one that was there before. */
+export async function undoDecision(store: Store, where: Where, by: Author, draftId?: string): Promise<string> {
+  const { mailboxId, conversationId } = where;
+  if (!draftId && (await release(store, where))) return conversationId;
+  const remaining = draftId ? undefined : await undoRegrouping(store, mailboxId, conversationId, by);
+  if (remaining) return remaining;
+  if (remaining === undefined && (await undoLatest(store, where, by, draftId))) return conversationId;
   throw nothingToUndo();
 }
 

@@ -131,6 +131,17 @@ async function countAgain(store: Store, ids: string[]) {
   }
 }
 
+/** Takes out of the sums what a conversation added, when its mail is to be counted in another. Hold `DERIVED_ROWS_LOCK`. */
+export async function uncount(store: Store, { id, mailboxId }: { id: string; mailboxId: string }): Promise<void> {
+  const [counted] = await store.db
+    .delete(countedConversations)
+    .where(eq(countedConversations.conversationId, id))
+    .returning();
+  const difference = new Map<string, Sums>();
+  addToDifference(difference, counted, -1);
+  await addToDays(store, mailboxId, difference);
+}
+
 async function versionsIn(store: Store, stories: Story[]): Promise<Versions> {
   const ids = new Set(stories.flatMap((story) => story.runs.map(({ flowVersionId }) => flowVersionId)));
   const found = await store.db

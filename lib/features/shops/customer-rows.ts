@@ -1,6 +1,7 @@
 import type { Row } from "#engine/steps/ports.ts";
 import { type Asker, findRows } from "#features/tables/find-rows.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { ownOrders } from "./ask-shop.ts";
 import { chosenInFull } from "./orders-port.ts";
@@ -18,21 +19,41 @@ export interface CustomerRows {
 }
 
 /** An address's rows in every shop and pinned table that serves the mailbox. Shops are asked now, so hold no transaction. */
-export async function customerRows(store: Store, mailboxId: string, address: string): Promise<CustomerRows[]> {
+export async function customerRows(
+  store: Store,
+  mailboxId: string,
+  address: string,
+  only?: CustomerRows["source"],
+): Promise<CustomerRows[]> {
   const asker: Asker = { address, mailboxIds: [mailboxId] };
-  const shops = await shopsServing(store, asker.mailboxIds);
-  const tables = await pinnedTablesServing(store, asker.mailboxIds);
+  const shops = only === "table" ? [] : await shopsServing(store, asker.mailboxIds);
+  const tables = only === "shop" ? [] : await pinnedTablesServing(store, asker.mailboxIds);
   const columns = FIELD_NAMES.map((key) => ({ key, title: key }));
   return Promise.all([
     ...shops.map((shop) =>
       withRows({ source: "shop", name: shop.name, columns }, async () =>
-        chosenInFull(await ownOrders(store, shop, address), (all) => all),
+        recently(JSON.stringify([shop, address]), async () =>
+          chosenInFull(await ownOrders(store, shop, address), (all) => all),
+        ),
       ),
     ),
     ...tables.map(({ name, columns }) =>
       withRows({ source: "table", name, columns }, () => findRows(store, asker, name)),
     ),
   ]);
+}
+
+const answers = new Map<string, Promise<Row[]>>();
+
+/** Colleagues, reloads and going back share one question. A failure is kept too, so a shop that is down is left alone. */
+function recently(key: string, ask: () => Promise<Row[]>): Promise<Row[]> {
+  const known = answers.get(key);
+  if (known) return known;
+  const answer = ask();
+  answers.set(key, answer);
+  const forgetLater = () => setTimeout(() => answers.delete(key), MINUTE).unref();
+  answer.then(forgetLater, forgetLater);
+  return answer;
 }
 
 async function withRows(source: Omit<CustomerRows, "rows">, read: () => Promise<Row[]>): Promise<CustomerRows> {

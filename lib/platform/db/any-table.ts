@@ -13,8 +13,14 @@ const AMONG = postgres
 /** SQLite searches on the main thread, so it goes through a table in stretches. */
 const ROWS_AT_ONCE = 1000;
 
-export function selectAmong(store: Store, table: string, column: string, values: string[]): Promise<Row[]> {
-  return select(store, table, `"${column}" ${AMONG}`, [JSON.stringify(values)]);
+export function selectAmong(
+  store: Store,
+  table: string,
+  column: string,
+  values: string[],
+  names?: string[],
+): Promise<Row[]> {
+  return select(store, table, `"${column}" ${AMONG}`, [JSON.stringify(values)], names);
 }
 
 /** Those rows, and all that would be deleted with them. */

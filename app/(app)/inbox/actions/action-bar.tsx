@@ -6,6 +6,7 @@ import { type Command, useViewer } from "@/app/_client/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { lastWriting } from "../conversation.ts";
+import type { CustomerActions } from "../customer/use-customer-actions.tsx";
 import { useMessages as useInboxMessages } from "../messages.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
@@ -14,7 +15,15 @@ import type { Actions } from "./use-actions.ts";
 const BAR = "flex h-14 shrink-0 items-center gap-2 border-t px-3 md:px-6";
 
 /** It keeps its place and height whatever it says, so that nothing above it moves. */
-export function ActionBar({ view, actions }: { view: SteadyView; actions: Actions }) {
+export function ActionBar({
+  view,
+  actions,
+  customer,
+}: {
+  view: SteadyView;
+  actions: Actions;
+  customer: CustomerActions;
+}) {
   const t = useMessages();
   const common = useInboxMessages();
   const { can } = useViewer();
@@ -35,7 +44,7 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
 
   const { approve, arrived, sendAgain, edit, reject, redo, close, reopen } = actions;
   const passedOn = view.conversation.handOver?.code === "colleague-forward" ? actions.answerForwarded : undefined;
-  const main = approve ?? arrived ?? actions.takeOver ?? passedOn ?? edit;
+  const main = approve ?? arrived ?? actions.takeOver ?? passedOn ?? customer.nextStep ?? edit;
   // A draft from a version that was rolled back is more likely to be redone than rejected.
   const rolledBack = view.draft?.problem?.code === "hold-rolled-back" ? redo : undefined;
   const second = sendAgain ?? rolledBack ?? reject ?? close ?? reopen;
@@ -75,7 +84,7 @@ export function ActionBar({ view, actions }: { view: SteadyView; actions: Action
         onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}
       >
-        {actions.commands
+        {[...actions.commands, ...customer.commands]
           .filter((command) => command !== main && command !== second)
           .map(({ label, icon, shortcut, run }) => (
             <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>

@@ -1,7 +1,7 @@
 "use client";
 
-import { Link2 } from "lucide-react";
-import { Button } from "@/app/_ui/index.ts";
+import { Link2, Unlink } from "lucide-react";
+import { Button, IconButton } from "@/app/_ui/index.ts";
 import type { Go } from "../address.ts";
 import type { Conversation } from "../conversation.ts";
 import { Mail } from "./mail.tsx";
@@ -10,10 +10,11 @@ import { useMessages } from "./messages.ts";
 interface LinkedProps {
   other: Conversation["linked"][number];
   go: Go;
+  unlink?(id: string): void;
 }
 
 /** Another correspondent's latest mails. They are set apart, since a reply from here neither reaches nor quotes them. */
-export function Linked({ other: { id, address, messages: mails }, go }: LinkedProps) {
+export function Linked({ other: { id, address, messages: mails }, go, unlink }: LinkedProps) {
   const t = useMessages();
   const latest = mails.findLast(({ direction }) => direction === "in");
   return (
@@ -27,6 +28,7 @@ export function Linked({ other: { id, address, messages: mails }, go }: LinkedPr
         <Button variant="ghost" size="sm" onClick={() => go({ place: undefined, conversation: id }, "push")}>
           {t("openLinked")}
         </Button>
+        {unlink && <IconButton icon={Unlink} size="sm" label={t("unlink")} onClick={() => unlink(id)} />}
       </div>
       {mails.map((mail) => (
         <Mail key={mail.id} mail={mail} unfolded={mail === latest} />

@@ -8,7 +8,7 @@ import { Avatar, Badge, cn, Note } from "@/app/_ui/index.ts";
 import type { Message } from "../conversation.ts";
 import { Marked, Mood } from "../decision/marks.tsx";
 import { findQuotes, NO_REQUESTS, type Request } from "../decision/requests.ts";
-import { FileChip } from "../file-chip.tsx";
+import { Attachments } from "../files/attachments.tsx";
 import { useMessages as useInboxMessages } from "../messages.ts";
 import { MailFrame } from "./mail-frame.tsx";
 import { useMessages } from "./messages.ts";
@@ -105,10 +105,6 @@ function Body({ mail, requests = NO_REQUESTS, upset, urgent }: BodyProps) {
   const inSubject = findQuotes(mail.subject, requests).flatMap(({ request }) =>
     inBody.includes(request) ? [] : request,
   );
-  const attachments = mail.attachments.map((file, position) => ({
-    ...file,
-    href: downloadUrl("getAttachment", { id: mail.id, position }),
-  }));
   return (
     <div className="mt-2.5 flex flex-col gap-2 md:pl-[2.375rem]">
       <div className="flex flex-wrap gap-1.5 empty:hidden">
@@ -135,11 +131,7 @@ function Body({ mail, requests = NO_REQUESTS, upset, urgent }: BodyProps) {
       )}
       {mail.noCharset && <Note title={t("noCharset")} className="py-1.5" />}
       {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
-      <div className="flex flex-wrap gap-1.5 empty:hidden">
-        {attachments.map((file) => (
-          <FileChip key={file.href} {...file} />
-        ))}
-      </div>
+      {mail.attachments.length > 0 && <Attachments mail={mail} />}
       <div className="flex flex-wrap gap-x-4 text-muted text-xs empty:hidden">
         {hasQuote && !formatted && (
           <Toggle aria-pressed={quoted} onClick={() => setQuoted(!quoted)}>

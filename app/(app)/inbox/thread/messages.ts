@@ -13,6 +13,7 @@ export const useMessages = messagesHook("inbox/thread", {
   noCharset: "This mail names no character set, so its accented letters may be wrong.",
   linked: "Linked conversation",
   linkedWith: "Linked conversation with {address}. A reply here does not quote it.",
+  unlink: "Unlink",
   openLinked: "Open",
   frame: "The mail as its sender formatted it",
   images:

@@ -14,10 +14,11 @@ interface ThreadProps {
   requests: Request[];
   go: Go;
   onEarlier(): void;
+  unlink?(id: string): void;
 }
 
 /** The mails, and what became of earlier drafts, oldest first. Only what waits for an answer starts unfolded. */
-export function Thread({ view, requests, go, onEarlier }: ThreadProps) {
+export function Thread({ view, requests, go, onEarlier, unlink }: ThreadProps) {
   const t = useMessages();
   const { conversation } = view;
   const { messages: mails, earlierMessages, unanswered, latestMessageId, run } = conversation;
@@ -40,7 +41,7 @@ export function Thread({ view, requests, go, onEarlier }: ThreadProps) {
     ...conversation.linked.map((other) => ({
       at: other.origin ? 0 : (other.messages.at(-1)?.receivedAt ?? Number.MAX_SAFE_INTEGER),
       id: other.id,
-      node: <Linked other={other} go={go} />,
+      node: <Linked other={other} go={go} unlink={unlink} />,
     })),
     ...conversation.drafts
       .filter(({ id, createdAt }) => id !== view.draft?.id && createdAt >= since)

@@ -65,8 +65,8 @@ export const undoDecision = defineOperation({
   audit: (input) => input,
   async run({ id, draftId }, call) {
     const { mailboxId } = await visibleConversation(id, call);
-    await held.undoDecision(call.store, { mailboxId, conversationId: id }, call.author, draftId);
-    return visibleConversation(id, call);
+    const remaining = await held.undoDecision(call.store, { mailboxId, conversationId: id }, call.author, draftId);
+    return visibleConversation(remaining, call);
   },
 });
 

@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
 import { type Call, type Download, defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { previewType } from "#engine/mail/previews.ts";
 import { notFound } from "#platform/base/errors.ts";
 
 export const getMessageSource = defineOperation({
@@ -32,7 +33,18 @@ export const getAttachment = defineOperation({
   async run({ id, position }, call): Promise<Download> {
     const attachment = (await contentOf(id, call)).attachments[position];
     if (!attachment) throw notFound("attachment");
-    return { download: { name: attachment.name, type: attachment.type, content: attachment.bytes } };
+    const { name, type, bytes } = attachment;
+    return { download: { name, type: previewType(bytes) ?? type, content: bytes } };
+  },
+});
+
+export const listPreviews = defineOperation({
+  summary: "For each of a mail's attachments, the type of picture or PDF that its content shows it to be, or null.",
+  scope: "read",
+  route: "GET /messages/:id/previews",
+  input: z.object({ id: z.string() }),
+  async run({ id }, call) {
+    return { types: (await contentOf(id, call)).attachments.map(({ bytes }) => previewType(bytes)) };
   },
 });
 
