@@ -16,6 +16,9 @@ export const KEYS = {
   agent: "g",
   settle: "s",
   fixRequests: "f",
+  pickRow: "o",
+  merge: "shift+j",
+  split: "shift+s",
   batch: "b",
   undo: "z",
   next: "j",
@@ -46,7 +49,7 @@ export const KEYS = {
 
 const GROUPS = [
   ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "select", "selectAll", "undo"]],
-  ["steer", ["agent", "settle", "approveAll", "category", "fixRequests"]],
+  ["steer", ["agent", "settle", "approveAll", "category", "fixRequests", "pickRow", "merge", "split"]],
   ["move", ["next", "previous", "places", "mine", "latest", "search", "palette", "leave"]],
   ["together", ["assign", "tag", "priority", "snooze", "promise", "note"]],
   ["write", ["newMail", "forward", "snippet", "help", "bold", "link", "bullets", "numbers"]],

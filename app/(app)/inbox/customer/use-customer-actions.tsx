@@ -1,6 +1,7 @@
 import { ListTodo, Merge as MergeIcon, Split as SplitIcon } from "lucide-react";
 import { useState } from "react";
 import { type Command, useCommands, useViewer } from "@/app/_client/index.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Decide } from "../decisions.tsx";
 import { Merge, Split } from "../regroup/dialogs.tsx";
 import { useRegrouping } from "../regroup/use-regrouping.ts";
@@ -9,7 +10,6 @@ import { rowChoiceIn } from "./choice.ts";
 import { useMessages } from "./messages.ts";
 import { PickRow } from "./pick-row.tsx";
 
-const KEYS = { pickRow: "o", merge: "shift+j", split: "shift+s" };
 const DIALOGS = { pickRow: PickRow, merge: Merge, split: Split };
 type Name = keyof typeof DIALOGS;
 
