@@ -62,6 +62,12 @@ test.each([
   expect(await daysIn(text)).toEqual([]);
 });
 
+test("a reply of nothing but blank lines is read at once", async () => {
+  const before = process.cpuUsage();
+  expect(await daysIn("\n".repeat(200_000))).toEqual([]);
+  expect(process.cpuUsage(before).user).toBeLessThan(2e6);
+});
+
 test("days count in the mailbox's zone and by its holidays", async () => {
   const lateOnTuesday = Date.parse("2027-01-05T23:30Z");
   const newYork = await calendarOf({ timeZone: "America/New_York", businessHours });

@@ -13,8 +13,8 @@ export interface Found {
 }
 
 /** A full stop after a day's number ends nothing, unless a capital follows. */
-const SENTENCE_END = /\n|(?<=[.!?])\s+(?=[\p{Lu}"„“])/u;
-const QUOTED = /^\s*>.*|"[^"]{0,500}"|[„“][^„“”]{0,500}[“”]/gm;
+const SENTENCE_END = /\n|(?<=[.!?])\s{1,9}(?=[\p{Lu}"„“])/u;
+const QUOTED = /^ {0,9}>.*|"[^"]{0,500}"|[„“][^„“”]{0,500}[“”]/gm;
 /** Longer than this, it is a pasted log or a table. */
 const LONGEST_SENTENCE = 1000;
 

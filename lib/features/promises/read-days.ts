@@ -78,7 +78,7 @@ const RULES: Rule[] = [
     true,
   ],
   [
-    pattern(String.raw`end of (?:the |this )?(next )?month|konce?m? (?:tohoto )?(pristiho )?mesice`),
+    pattern("end of (?:the |this )?(next )?month|konce?m? (?:tohoto )?(pristiho )?mesice"),
     ([, next, pristi], { today }) => addDays(addMonths(`${today.slice(0, 8)}01`, next || pristi ? 2 : 1), -1),
   ],
   [

@@ -26,7 +26,7 @@ export const COMMITS = anyOf(
   String.raw`(?:we|i|and)(?: \w+)? (?:will|shall)|(?:we|i)'ll|(?:we|i)(?:'re|'m| are| am) going to|(?:promise|aim|plan|expect) to`,
   String.raw`(?:will|\w+'ll|going to|should|(?:due|scheduled|expected) to) (?:\w+ ){0,2}${FULFILS}\w*`,
   String.raw`(?:will|\w+'ll|should) (?:be (?:in touch|with you|back (?:on|in|with) your?|in your)|get|have|see|go out|let you)`,
-  String.raw`(?:you can|you should|please) expect|expect (?:a|an|our|my|it|the|your)|let me(?! know)|give (?:us|me) until`,
+  "(?:you can|you should|please) expect|expect (?:a|an|our|my|it|the|your)|let me(?! know)|give (?:us|me) until",
   "(?:ships|go(?:es)? out|leaves|arrives)(?! within)|(?:we|i)(?:'re|'m| are| am) (?:sending|shipping|dispatching|refunding)",
   `(?!ne|${CZECH_PRESENT}[aei]me\\b)[a-z]+[aei]me(?<!\\b(?:(?:mean|any|some|life)?time|name|same|came|frame|game|theme|scheme|blame|shame|prime))`,
   CZECH_I_WILL,
@@ -47,7 +47,7 @@ export const PROMISES_NOTHING = anyOf(
   "was|were|had|did|ago|(?:has|have) been|(?:we|i|you|it) (?:have |already )?(?:\\w+ed|sent|got|paid|wrote|said|told|left)",
   "jsme|jsem|jste|byl[aoiy]?",
   // What will not happen, or is only the usual way of things.
-  String.raw`won't|not(?! later)|cannot|can't|unable|usually|normally|typically|generally|always|every|each`,
+  "won't|not(?! later)|cannot|can't|unable|usually|normally|typically|generally|always|every|each",
   String.raw`nebud\w+|nemuz\w+|nestihn\w+|obvykle|zpravidla|vetsinou|bezne|standardne|vzdy|kazd\w+`,
   // What the customer owes or loses.
   "charged?|cancell?ed automatically|automatically",
