@@ -39,7 +39,7 @@ export function operationProbes(ours, theirs) {
   return {
     // Lists, which must leave theirs out.
     ...each(
-      `getAssistantSkill getStatus getModel getFlowSchema listHolidays listStarters listMailboxes listAssignees listAssistants myAccount listFlows
+      `getAssistantSkill getStatus getModel getFlowSchema listStarters listMailboxes listAssignees listAssistants myAccount listFlows
       listCategories listDrafts listSenderRules listSnippets listTables listKnowledge listKnowledgeDrafts listSkills
       listEarnedSending listHistoryImports`,
       near(),

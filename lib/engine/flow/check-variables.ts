@@ -59,7 +59,8 @@ export function variablesAt(step: string, start: string, steps: Steps, resources
     const { "": type, ...known } = one.types ?? {};
     const tested = Object.entries(known).map(([path, type]) => ({ path: `${name}.${path}`, origin, type }));
     if (fields === "any") return [...tested, { path: name, origin, type, open: true }];
-    return fields?.map(({ key, title }) => ({ path: `${name}.${key}`, origin, title })) ?? [{ path: name, origin }];
+    if (!fields) return [{ path: name, origin, type }];
+    return fields.map(({ key, title }) => ({ path: `${name}.${key}`, origin, title, type: known[key] }));
   });
   return [...new Map(offered.map((one) => [one.path, one])).values()];
 }

@@ -40,9 +40,9 @@ export function requireValidFlow(
   return { flow, steps, warnings: problems };
 }
 
-/** Earlier releases published flows with an error that is marked `stillRuns`, and those must keep running. */
+/** Running a flow asks less of it than publishing does. */
 export function firstError(problems: FlowProblem[], toRun: boolean): FlowProblem | undefined {
-  return problems.find((problem) => problem.severity === "error" && !(toRun && "stillRuns" in problem));
+  return problems.find(({ severity, stillRuns }) => severity === "error" && !(toRun && stillRuns));
 }
 
 export function requireOutline(input: unknown): Flow {

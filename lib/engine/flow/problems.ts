@@ -6,6 +6,8 @@ export interface FlowProblem extends Problem {
   path?: (string | number)[];
   /** A flow with an error cannot be published. */
   severity: "error" | "warning";
+  /** Earlier releases published flows with this error, and those must keep running. */
+  stillRuns?: true;
 }
 
 type Values = Record<string, string | number>;

@@ -31,7 +31,7 @@ export const DATE_TESTS = {
   "on-or-after": "is on or after",
 };
 
-export const EMPTY_TESTS = { empty: "is an empty list", "not-empty": "is a list with something in it" };
+const EMPTY_TESTS = { empty: "is an empty list", "not-empty": "is a list with something in it" };
 
 export const COUNT_TESTS = {
   "count-is": "has exactly … items",

@@ -32,7 +32,7 @@ const DUE_DATE = [
 ];
 
 const INVOICE_NUMBER = [
-  labelOf("cislo (?:faktury|dokladu)|(?:faktura|danovy doklad) (?:c|cislo)|invoice (?:no|nr|number|id)"),
+  labelOf("cislo (?:faktury|dokladu)|(?:faktura|danovy doklad) (?:c|cislo)|invoice (?:no|nr|number|id)|invoice\\s?#"),
   { ...labelOf("^(?:faktura(?: danovy doklad)?|danovy doklad|(?:tax )?invoice)"), besideOnly: true as const },
 ];
 
@@ -43,7 +43,7 @@ const PAYMENT_REFERENCE = [
 
 const SIGN = "[-−]?";
 const MONEY = new RegExp(
-  `^${SIGN}(?:${CURRENCY}\\s{0,2})?${SIGN}${DIGITS}${NO_CENTS}?(?:\\s{0,2}${CURRENCY}(?!\\p{L}|\\s?\\d))?`,
+  `^${SIGN}(?:${CURRENCY}:?\\s{0,2})?${SIGN}${DIGITS}${NO_CENTS}?(?:\\s{0,2}${CURRENCY}(?!\\p{L}|\\s?\\d))?`,
   "iu",
 );
 const LEADING_DATE = new RegExp(`^(?:\\p{L}{3,9},? )??(${DATE.source})`, "iu");
@@ -57,7 +57,7 @@ export const leadingAmount: Leading = (text) => {
   const isBareCount = /^\d+$/.test(amount) && /^ ?\p{L}/u.test(rest);
   // More amounts on the line make it a row of a table, such as the net amount, the tax and their sum.
   const goesOn = /^(?:[.,/-]?\d|\s?%|\s?CR\b|\s+[-−€$£]?\d)/u.test(rest);
-  return isBareCount || goesOn ? undefined : amount.replace(/\s+/g, " ");
+  return isBareCount || goesOn ? undefined : amount.replace(/[:\s]+/g, " ");
 };
 
 export const leadingCode: Leading = (text) =>

@@ -122,8 +122,15 @@ export const pathsIn = (...settings: Setting[]) =>
 /** What an operand has to be. `days` is a whole number. */
 export type Wanted = "date" | "days" | "number" | "list";
 
+const FLAWS_BY_WANT = {
+  date: { fixed: "needs-date", variable: "holds-no-date" },
+  days: { fixed: "needs-days", variable: "holds-no-number" },
+  number: { fixed: "needs-number", variable: "holds-no-number" },
+  list: { fixed: "needs-list", variable: "holds-no-list" },
+} as const;
+
 /** Ten years. It bounds the walk through the calendar. */
-export const MOST_DAYS = 3660;
+const MOST_DAYS = 3660;
 
 export const isDays = (count: number | undefined) => Number.isInteger(count) && Math.abs(count ?? 0) <= MOST_DAYS;
 
@@ -137,7 +144,7 @@ export function operandFlaw(setting: Setting, wanted: Wanted, typeAt: TypeAt): O
     number: numberFrom(setting) !== undefined,
     list: false,
   };
-  return fits[wanted] ? undefined : { code: `needs-${wanted}`, values: { value: String(setting) } };
+  return fits[wanted] ? undefined : { code: FLAWS_BY_WANT[wanted].fixed, values: { value: String(setting) } };
 }
 
 export function variableFlaw(path: string, wanted: Wanted, typeAt: TypeAt): Omit<Flaw, "path"> | undefined {
@@ -146,5 +153,5 @@ export function variableFlaw(path: string, wanted: Wanted, typeAt: TypeAt): Omit
   const fits =
     wanted === "list" ? ["list"] : wanted === "date" ? ["date", "text", "number"] : ["number", "money", "text"];
   if (type === undefined || fits.includes(type)) return undefined;
-  return { code: `holds-no-${wanted === "days" ? "number" : wanted}`, values: { name: path } };
+  return { code: FLAWS_BY_WANT[wanted].variable, values: { name: path } };
 }

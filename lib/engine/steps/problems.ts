@@ -41,5 +41,5 @@ export interface Flaw {
   code: keyof typeof FLAWS;
   values: Values;
   /** The setting, as a path into its step. */
-  path: (string | number)[];
+  path: Array<string | number>;
 }

@@ -37,7 +37,7 @@ const READER = {
 /** By where the words stand, since a form often draws all its labels first and all its values later. Null if too long. */
 export async function pdfLines(name: string, bytes: Uint8Array): Promise<Lines | null> {
   const pages = await readInThread<Piece[][] | null>(name, bytes, READER);
-  return pages && pages.flatMap(rowsOf).map(cellsOf);
+  return pages?.flatMap(rowsOf).map(cellsOf) ?? null;
 }
 
 function rowsOf(pieces: Piece[]): Piece[][] {

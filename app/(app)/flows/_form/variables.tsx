@@ -42,7 +42,7 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
           </option>
         ))}
       </Select>
-      {open && (
+      {open && !(open.type === "list" && given === open.path) && (
         <Field label={t("fieldOf", { name: open.path })} hint={t("fieldHint")}>
           <Input
             value={given.slice(open.path.length + 1)}

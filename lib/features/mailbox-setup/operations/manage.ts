@@ -22,6 +22,7 @@ import { wholeNumberFrom } from "#platform/base/config.ts";
 import type { Store } from "#platform/db/store.ts";
 import { isSetByEnvironment, requireEditable } from "../environment.ts";
 import { deleteSampleOrders } from "../sample-shop.ts";
+import { requireKnownPlace } from "./holidays.ts";
 import { language, settings } from "./inputs.ts";
 import { deleteUnusedSampleFlow } from "./sample.ts";
 
@@ -114,6 +115,7 @@ export const updateMailbox = defineOperation({
   audit: ({ id, settings }) => ({ id, changed: Object.keys(settings) }),
   run: ({ id, settings: changes }, call) =>
     call.store.transaction(async () => {
+      await requireKnownPlace(changes.businessHours?.holidays);
       const changed = { settings: { ...(await visibleMailbox(call, id)).settings, ...changes } };
       await change(call.store, id, changed);
       await call.store.publish("mailbox-settings", id);

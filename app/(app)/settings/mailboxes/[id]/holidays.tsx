@@ -14,11 +14,10 @@ interface HolidayProps {
 export function PublicHolidays({ timeZone, place, onChange }: HolidayProps) {
   const t = useMessages();
   const locale = useLocale();
-  const language = locale.startsWith("cs") ? "cs" : "en";
-  const { data } = useOperation("listHolidays", { timeZone, place, language }, { keepPrevious: true });
-  const { usual, countries = [], regions = [], coming = [] } = data ?? {};
-  const names = new Intl.DisplayNames(locale, { type: "region" });
-  const nameOf = (code: string) => names.of(code.slice(0, 2)) ?? code;
+  const { data } = useOperation("listHolidays", { timeZone, place }, { keepPrevious: true });
+  const usual = data?.usual;
+  const { countries = [], regions = [], coming = [] } = data?.byLanguage[locale] ?? {};
+  const nameOf = (code: string) => countries.find((one) => code.startsWith(one.place))?.name ?? code;
   const [chosen = ""] = place?.split("-") ?? [];
   const [country = ""] = (place ?? usual ?? "").split("-");
   return (
@@ -31,13 +30,11 @@ export function PublicHolidays({ timeZone, place, onChange }: HolidayProps) {
           <Select name="holidays" value={chosen} disabled={!data} onValue={(code) => onChange(code || undefined)}>
             <option value="">{usual ? t("byZone", { country: nameOf(usual) }) : t("choose")}</option>
             <option value="none">{t("none")}</option>
-            {countries
-              .toSorted((a, b) => nameOf(a).localeCompare(nameOf(b), locale))
-              .map((code) => (
-                <option key={code} value={code}>
-                  {nameOf(code)}
-                </option>
-              ))}
+            {countries.map((one) => (
+              <option key={one.place} value={one.place}>
+                {one.name}
+              </option>
+            ))}
           </Select>
         </Field>
         {regions.length > 0 && (
@@ -92,6 +89,9 @@ export function ClosedDays({ closed, onChange }: { closed: Closed; onChange(clos
                 onValue={(from) => set({ from, to: span.to > from && span.to !== span.from ? span.to : from })}
               />
             </Field>
+            <span aria-hidden className="py-1 text-muted max-sm:hidden">
+              –
+            </span>
             <Field className="w-38 max-sm:grow">
               <Input
                 type="date"
