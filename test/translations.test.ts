@@ -119,6 +119,24 @@ test("every message of a screen is used", () => {
   expect(unused).toEqual([]);
 });
 
+test("no text says rung or ladder, where it can say who or what answered", async () => {
+  const JARGON = /\b(rungs?|ladders?)\b|příč(k|ek|ce)|žebří/i;
+  const catalogues = await Promise.all(LOCALES.filter((locale) => locale !== "en").map(catalogueOf));
+  const texts = [
+    ...[...sections.map(({ english }) => english), ...catalogues]
+      .flatMap((catalogue) => flat(catalogue))
+      .map(([, text]) => text),
+    ...phrases,
+    // A problem's English is written where it arises.
+    ...[...new Set(problems.map(({ text }) => text))]
+      .flatMap((text) => found(text, /["`]([A-Z][^"`\n]* [^"`\n]*\.)["`]/g))
+      .map((text) => text.replace(/\$\{[^}]*\}/g, "")),
+  ];
+  expect(texts).toEqual(expect.arrayContaining(["Insights", "Přehledy", "A person reopened it."]));
+  // An argument keeps its name.
+  expect(texts.filter((text) => JARGON.test(text.replace(/\{\w+[,}]/g, "")))).toEqual([]);
+});
+
 test("everything that goes into the audit log has a name", () => {
   const audited = [
     ...[...OPERATIONS].flatMap(([name, { audit }]) => (audit ? name : [])),

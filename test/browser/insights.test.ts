@@ -70,10 +70,10 @@ describeInBrowser("Moving work down the ladder", () => {
 
     await page.goto("/insights");
     await page.getByText("of 31 decisions").waitFor();
-    await page.getByRole("slider", { name: "Mail by rung" }).focus();
+    await page.getByRole("slider", { name: "Who or what answered" }).focus();
     await page.keyboard.press("ArrowLeft");
-    await press("Mail by rung: Show as a table");
-    const byRung = page.getByRole("region", { name: "Mail by rung" });
+    await press("Who or what answered: Show as a table");
+    const byRung = page.getByRole("region", { name: "Who or what answered" });
     const agents = await byRung.locator("tbody td:nth-of-type(4)").allTextContents();
     expect(agents.reduce((sum, count) => sum + Number(count), 0)).toBe(20);
     await looksRight("insights");

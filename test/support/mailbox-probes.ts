@@ -54,6 +54,7 @@ export function operationProbes(ours, theirs) {
     listTopicExamples: [at({ ...flow, step: "sort" }), near({ ...own, step: "sort", mailboxId })],
     switchTopic: [at({ ...flow, step: "sort", category: "order", route: "person" })],
     ...each("getInsights exportInsights", near(), near({ table: "categories" }), near({ mailboxId })),
+    getTeamReport: [near(), near({ mailboxId })],
     ...each("listTopics findProposals nameTopics", near(), near({ mailboxId })),
     listProposals: [near({ status: "all" })],
     searchKnowledge: [near({ q: "returns terms" })],

@@ -18,7 +18,7 @@ export const useMessages = messagesHook("evals", {
     version: "Flow version",
     noModel: "None is set. Name one as provider:model",
     run: "Run {cases, plural, one {# case} other {# cases}}",
-    help: "Nothing is sent. Model calls are paid for and count towards your spending caps. The learned rung is left out, since it was taught by these mails.",
+    help: "Nothing is sent. Model calls are paid for and count towards your spending caps. What Sortroom has learned is left out, since it learned from these mails.",
   },
   runs: {
     empty: "No runs yet",
@@ -62,7 +62,7 @@ export const useMessages = messagesHook("evals", {
     other: "Expected “{expected}”, got “{got}”.",
   },
   result: {
-    rung: "Rung",
+    rung: "Settled by",
     path: "Path",
     accept: "Expect this from now on",
     accepted: "The case expects this from its next run on.",

@@ -7,6 +7,7 @@ export default withFirstData(InsightsScreen, (read, { tab = "overview" }) =>
     read("listEarnedSending", {}),
     read("listMailboxes", {}),
     tab === "proposals" && read("listTopics", {}),
+    tab === "team" && read("getTeamReport", { days: 30 }),
     tab === "overview" && read("getInsights", { days: 30, series: true }),
   ]),
 );

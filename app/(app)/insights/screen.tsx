@@ -6,10 +6,11 @@ import { Page, PageHeader, Tabs } from "@/app/_ui/index.ts";
 import { Earned } from "./_earned/earned.tsx";
 import { Overview } from "./_overview/overview.tsx";
 import { Proposals } from "./_proposals/proposals.tsx";
+import { Team } from "./_team/team.tsx";
 import { useMessages } from "./messages.ts";
 
-const SCREENS = { overview: Overview, proposals: Proposals, earned: Earned };
-const TABS = ["overview", "proposals", "earned"] as const;
+const SCREENS = { overview: Overview, team: Team, proposals: Proposals, earned: Earned };
+const TABS = ["overview", "team", "proposals", "earned"] as const;
 
 export function InsightsScreen() {
   const t = useMessages();
@@ -19,6 +20,7 @@ export function InsightsScreen() {
   const templates = useOperation("listEarnedSending", {}, { live: ["flows", "settings"] }).data?.items;
   const offers = {
     overview: 0,
+    team: 0,
     proposals: proposals?.filter(({ status }) => status === "open").length,
     earned: templates?.flatMap(({ rungs }) => rungs).filter(({ status }) => status === "ready").length,
   };

@@ -4,6 +4,7 @@ import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { deadlineChanges } from "./deadlines.ts";
 import { type ConversationEvent, changesFor, NOTHING_OWED } from "./events.ts";
+import { announceOutcomes } from "./outcome-changed.ts";
 import { conversationsById } from "./rows.ts";
 import { type Conversation, conversations } from "./schema.ts";
 import { derivedUrgency } from "./urgency.ts";
@@ -37,6 +38,10 @@ export async function applyEvents(store: Store, events: [Target, ConversationEve
         await storeChanges(store, await deadlineChanges(store, mailbox, ids));
       await derivePlaces(store, { ids });
       await noteSettled(store, { ids, now: Date.now() });
+      await announceOutcomes(
+        store,
+        theirs.map(([target, event]) => [idOf(target), event]),
+      );
       await store.publish("inbox", mailboxId);
     }, mailboxId);
   }

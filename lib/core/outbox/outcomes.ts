@@ -33,20 +33,24 @@ const MOST_ATTEMPTS = 16;
 export function recordOutcomes(store: Store, mailboxId: string, attempts: Attempt[]): Promise<void> {
   return store.transaction(async () => {
     const sent = attempts.filter(({ outcome }) => outcome.status === "sent");
-    if (sent.length > 0) await recordSent(store, mailboxId, sent);
+    const leftAt = sent.length > 0 ? await recordSent(store, mailboxId, sent) : undefined;
     for (const { draft, outcome } of attempts)
       if (outcome.status !== "sent") await recordFailure(store, draft, outcome);
     const stillOpen = await afterReplies(
       store,
       sent.map(({ draft }) => draft),
     );
-    await applyEvents(store, [...attempts.flatMap(eventsOf), ...stillOpen]);
+    await applyEvents(store, [...attempts.flatMap((one) => eventsOf(one, leftAt?.get(one.draft.id))), ...stillOpen]);
   }, mailboxId);
 }
 
-function eventsOf({ draft, outcome: { status, problem } }: Attempt): [Target, ConversationEvent][] {
+function eventsOf(
+  { draft, outcome: { status, problem } }: Attempt,
+  sentAt = draft.sentAt,
+): [Target, ConversationEvent][] {
   if (status !== "sent") return [[draft, { type: "draft-changed" }]];
-  return problem ? [delivered(draft), [draft, { type: "problem-found", problem }]] : [delivered(draft)];
+  const answered = delivered({ ...draft, sentAt });
+  return problem ? [answered, [draft, { type: "problem-found", problem }]] : [answered];
 }
 
 export function delivered(draft: Draft): [Target, ConversationEvent] {
@@ -57,7 +61,11 @@ export function delivered(draft: Draft): [Target, ConversationEvent] {
 
 const ids = sql.placeholder("ids");
 const markSent = prepared((db) =>
-  db.update(drafts).set({ status: "sent", problem: null }).where(among(drafts.id, ids)).returning({ id: drafts.id }),
+  db
+    .update(drafts)
+    .set({ status: "sent", problem: null })
+    .where(among(drafts.id, ids))
+    .returning({ id: drafts.id, sentAt: drafts.sentAt }),
 );
 const waitingRuns = prepared((db) =>
   db
@@ -66,11 +74,12 @@ const waitingRuns = prepared((db) =>
     .where(and(among(runs.id, ids), eq(runs.status, "waiting"))),
 );
 
+/** Returns when each left. The drafts were read before they were claimed, and do not know. */
 async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
   const sentDrafts = sent.map(({ draft }) => draft);
   const marked = await markSent(store, { ids: JSON.stringify(sentDrafts.map(({ id }) => id)) });
   // The mailbox was removed while they were leaving.
-  if (marked.length === 0) return;
+  if (marked.length === 0) return undefined;
   for (const { draft, outcome } of sent)
     if (outcome.problem) await store.db.update(drafts).set({ problem: outcome.problem }).where(eq(drafts.id, draft.id));
 
@@ -96,6 +105,7 @@ async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
     store,
     followed.map(({ id }) => ({ payload: { draftId: id } })),
   );
+  return new Map(marked.map(({ id, sentAt }) => [id, sentAt]));
 }
 
 function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome): typeof messages.$inferInsert {

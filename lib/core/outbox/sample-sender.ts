@@ -13,7 +13,7 @@ const problem = {
 };
 
 /** A sample's draft that is as good as sent. */
-export function isPlayedOut({ status, sendAt }: Draft): boolean {
+export function isPlayedOut({ status, sendAt }: Pick<Draft, "status" | "sendAt">): boolean {
   return status === "approved" && sendAt === null;
 }
 

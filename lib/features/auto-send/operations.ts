@@ -16,7 +16,7 @@ const route = z.object({ flowId: z.string(), step: z.string(), templateKey: z.st
 
 export const listEarnedSending = defineOperation({
   summary:
-    "Lists the templates that wait for approval, and for each rung and way to them how often people approve them unedited, with the lower bound. Only a person can promote one that is `ready`.",
+    "Lists the templates that wait for approval, and for each `rung` and way to them how often people approve them unedited, with the lower bound. Only a person can promote one that is `ready`.",
   scope: "read",
   assistants: true,
   route: "GET /insights/earned",
@@ -36,7 +36,7 @@ export const listEarnedSending = defineOperation({
 export const promoteTemplate = defineOperation({
   title: "Template promoted to automatic sending",
   summary:
-    "Lets exactly this template send itself when reached on this rung, by this `way` or else by each that is ready. Spot checks go on. It takes a signed-in person.",
+    "Lets exactly this template send itself when reached with this `rung`, by this `way` or else by each that is ready. Spot checks go on. It takes a signed-in person.",
   scope: "publish",
   input: route.extend({ way: z.string().optional() }),
   audit: ({ way: _, ...input }) => input,

@@ -74,7 +74,7 @@ export const startReplay = defineOperation({
 
 export const getReplay = defineOperation({
   summary:
-    "Returns a flow's latest replay: what would happen differently, corrections that the draft gets wrong, routes, rungs and cost before and after. It is complete once `status` is `done`. `outdated` lists what has changed since.",
+    "Returns a flow's latest replay: what would happen differently, corrections that the draft gets wrong, routes, who or what answers, and cost before and after. It is complete once `status` is `done`. `outdated` lists what has changed since.",
   scope: "read",
   assistants: true,
   route: "GET /flows/:id/replay",

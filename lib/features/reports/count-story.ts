@@ -1,3 +1,4 @@
+import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import type { TraceEntry } from "#engine/flow/run-state.ts";
 import { classify } from "#engine/steps/classify.ts";
 import type { Rung } from "#engine/steps/step.ts";
@@ -33,7 +34,7 @@ export function countStory(story: Story, timeZone: string): Record<string, Count
 }
 
 /** The mail server's clock stamps arrivals, and ours the replies. */
-const CLOCK_SLACK = MINUTE;
+export const CLOCK_SLACK = MINUTE;
 
 export const receivedIn = ({ messages }: Story) =>
   messages.filter(({ direction, copyIn }) => direction === "in" && copyIn === "");
@@ -150,7 +151,9 @@ function needsMore(story: Story, followUp: Received): boolean {
 export function recountTime({ runs, drafts }: Story, now: number): number | undefined {
   const run = runs.at(-1);
   if (run?.status === "working") return Math.max(now, (run.halt.type === "work" && run.halt.retry?.at) || 0);
-  const leaving = drafts.some(({ status }) => ["approved", "sending", "unknown"].includes(status));
+  const leaving = drafts.some(
+    (draft) => ["approved", "sending", "unknown"].includes(draft.status) && !isPlayedOut(draft),
+  );
   if (leaving || run?.status === "asking") return now + MINUTE;
   if (run?.status !== "waiting") return undefined;
   if (run.halt.type === "wait") return Math.max(now, run.halt.until);

@@ -1,7 +1,7 @@
 import type { Run } from "#core/runs/schema.ts";
 import type { DecidedRequest, Decision } from "#engine/decision/decide.ts";
 import type { CheckedStep } from "#engine/flow/check.ts";
-import { decisionOf } from "#engine/flow/decision.ts";
+import { decisionOf, gapOf } from "#engine/flow/decision.ts";
 import { problemOf, type RunState, rewind } from "#engine/flow/run-state.ts";
 import { requestsOf, roundOf } from "#engine/flow/tasks.ts";
 import { sorts, stepKind } from "#engine/steps/kinds.ts";
@@ -84,17 +84,14 @@ function countMail(story: Story, mail: Received, next: Received | undefined, ver
     counted.set(key, counts);
     return counts;
   };
-  const run = runOf(story, mail);
-  const state = run && stateFor(story, run, mail);
-  const decision = state && decisionOf(state, problemOf(run));
-  if (!run || !state || !decision) return counted;
+  const handling = handlingOf(story, mail, versions);
+  if (!handling) return counted;
+  const { run, state, decision, acknowledging, handedOver } = handling;
 
   const topics = topicsIn(run, state);
   const earlier = story.runs.filter((other) => other.messageId === run.messageId && other.id < run.id);
   const wrong = missorted(story, mail, run, state, earlier);
   const verdict = verdictOn(story, mail, next);
-  const acknowledging = acknowledgements(state, versions.get(run.flowVersionId));
-  const handedOver = decision.route === "workflow" && (acknowledging.size > 0 || state.value === "person");
   const ending = handedOver ? "acknowledged" : decision.route;
   const calls = callsFor(story, mail);
   // An acknowledgement is not the answer.
@@ -130,6 +127,65 @@ function countMail(story: Story, mail: Received, next: Received | undefined, ver
   }
   for (const key of wrong) note(key, "reviewed", "changed", "change:recategorised");
   return counted;
+}
+
+/** `handedOver` is a mail that the workflow answered and still gives to a person. Undefined until a run has decided. */
+function handlingOf(story: Story, mail: Received, versions: Versions) {
+  const run = runOf(story, mail);
+  const state = run && stateFor(story, run, mail);
+  const decision = state && decisionOf(state, problemOf(run));
+  if (!run || !state || !decision) return undefined;
+  const acknowledging = acknowledgements(state, versions.get(run.flowVersionId));
+  const handedOver = decision.route === "workflow" && (acknowledging.size > 0 || state.value === "person");
+  return { run, state, decision, acknowledging, handedOver };
+}
+
+/** Why a person had to take a mail, and the step at which that was settled. */
+export interface HandOver {
+  cause: Exclude<Cause, "other-request"> | "rejected" | "no-run";
+  flowId: string | null;
+  step: string | null;
+  category: string | null;
+}
+
+/** A mail has one reason, however many requests it holds. */
+export function handOverOf(story: Story, mail: Received, versions: Versions): HandOver | undefined {
+  if (!runOf(story, mail)) return { cause: "no-run", flowId: null, step: null, category: null };
+  const handling = handlingOf(story, mail, versions);
+  if (!handling) return undefined;
+  const { run, state, decision, acknowledging, handedOver } = handling;
+  const requests = requestsOf(state);
+  const reason = (cause: HandOver["cause"], step: string | null | undefined, place = 0): HandOver => ({
+    cause,
+    flowId: run.flowId,
+    step: step ?? null,
+    category: decision.requests[place]?.category ?? null,
+  });
+  /** The last step of a request's branch. That of one with no branch is its Sort step. */
+  const endOf = (place: number) => {
+    const { id = "", ending } = requests[place] ?? {};
+    const walked = state.trace.slice(0, ending?.at);
+    return walked.findLast(({ task }) => task === undefined || id.startsWith(task))?.step;
+  };
+
+  if (handedOver) {
+    const [place = 0] = acknowledging;
+    if (acknowledging.size > 0) return reason("acknowledged", endOf(place), place);
+    const last = state.trace.at(-1);
+    const problem = problemOf(run);
+    return reason(problem ? gapOf(problem, last) : "for-people", last?.step);
+  }
+  if (decision.route === "person") {
+    const own = decision.requests.filter(({ gap }) => gap === decision.cause);
+    const cause = causeFor(own, decision);
+    if (!cause || cause === "other-request") return undefined;
+    const place = own[0] ? decision.requests.indexOf(own[0]) : 0;
+    const atSort = own.length === 0 || cause === "no-branch";
+    return reason(cause, (atSort && requests[place]?.sort) || endOf(place), place);
+  }
+  const last = story.drafts.findLast(({ runId, answers, kind }) => runId && answers === mail.id && kind === "reply");
+  // Discarding a send that failed says nothing about its text.
+  return last?.status === "rejected" && last.approvedRevision === null ? reason("rejected", last.step) : undefined;
 }
 
 /** The run as it stood for this mail. One that waits for an answer goes on with the next mail. */

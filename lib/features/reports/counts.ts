@@ -56,19 +56,31 @@ export function replyTimeName(delay: number): `reply:${number}` {
 
 /** The times within which half, and nine in ten, of the first replies went. */
 export function replyTimes(counts: Counts): { replies: number; median: number | null; p90: number | null } {
-  const steps = Object.entries(counts)
-    .flatMap(([name, count]) => (name.startsWith("reply:") ? { step: Number(name.slice("reply:".length)), count } : []))
-    .sort((a, b) => a.step - b.step);
-  const replies = steps.reduce((sum, { count }) => sum + count, 0);
+  const { count, median, p90 } = percentiles(countsUnder(counts, "reply:"));
+  const time = (step: number | null) => (step === null ? null : Math.round(2 ** (step / STEPS)));
+  return { replies: count, median: time(median), p90: time(p90) };
+}
+
+/** The counts whose names begin so, by the rest of their names. */
+export function countsUnder(counts: Counts, prefix: string): [string, number][] {
+  return Object.entries(counts).flatMap(([name, count]): [string, number][] =>
+    name.startsWith(prefix) ? [[name.slice(prefix.length), count]] : [],
+  );
+}
+
+/** The values of a histogram that half, and nine in ten, do not pass. */
+export function percentiles(histogram: [value: string, count: number][]) {
+  const steps = histogram.toSorted(([a], [b]) => Number(a) - Number(b));
+  const count = steps.reduce((sum, [, amount]) => sum + amount, 0);
   function within(share: number) {
     let passed = 0;
-    for (const { step, count } of steps) {
-      passed += count;
-      if (passed >= replies * share) return Math.round(2 ** (step / STEPS));
+    for (const [value, amount] of steps) {
+      passed += amount;
+      if (passed >= count * share) return Number(value);
     }
     return null;
   }
-  return { replies, median: within(0.5), p90: within(0.9) };
+  return { count, median: within(0.5), p90: within(0.9) };
 }
 
 const calendars = new Map<string, Intl.DateTimeFormat>();

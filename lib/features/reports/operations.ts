@@ -12,13 +12,14 @@ import { mailboxesInView, period } from "./access.ts";
 import { CSV_TABLES, reportAsCsv } from "./csv.ts";
 import { reportOn } from "./report.ts";
 import { PATIENCE, rollUp } from "./roll-up.ts";
+import { teamReport } from "./team-report.ts";
 
 const MOST_DAILY_BARS = 92;
 const OLDEST_SHOWN = 5;
 
 export const getInsights = defineOperation({
   summary:
-    "Gives the last `days` (30): mail by rung and category, cost in dollars, approvals, deliveries, reply times and what waits longest. Null is unknown, not zero. The newest mail may not be counted yet.",
+    "Gives the last `days` (30): mail by who answered (`rungs`) and by category, cost in dollars, approvals, deliveries, reply times and what waits longest. Null is unknown, not zero. The newest mail may not be counted yet.",
   scope: "read",
   assistants: true,
   route: "GET /insights",
@@ -49,6 +50,20 @@ export const getInsights = defineOperation({
         link: `${url}/insights`,
       };
     },
+  },
+});
+
+export const getTeamReport = defineOperation({
+  summary:
+    "Gives the last `days` (30): first reply and resolution in business minutes, targets met, load by person, the commonest reasons for handing over, and the imported history's times as `before`.",
+  scope: "read",
+  assistants: true,
+  route: "GET /insights/team",
+  input: z.object(period),
+  async run({ days, mailboxId }, call) {
+    const boxes = await mailboxesInView(call, mailboxId);
+    const complete = await rollUp(call.store, PATIENCE.page);
+    return { ...(await teamReport(call, boxes, days)), complete };
   },
 });
 

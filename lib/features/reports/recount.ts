@@ -6,9 +6,12 @@ import type { Store } from "#platform/db/store.ts";
 import { recounts } from "./schema.ts";
 
 /** Tells the reports of an outcome that adds no message and no run to its conversation. */
-export async function recountSoon(store: Store, conversationId: string): Promise<void> {
-  if ((await conversationsById(store, [conversationId])).size > 0)
-    await store.insertAll(recounts, [{ id: newId(), conversationId, dueAt: 0 }]);
+export async function recountSoon(store: Store, conversationIds: string | string[]): Promise<void> {
+  const stored = await conversationsById(store, [conversationIds].flat());
+  await store.insertAll(
+    recounts,
+    [...stored.keys()].map((conversationId) => ({ id: newId(), conversationId, dueAt: 0 })),
+  );
 }
 
 /** For a change to what these runs cost. */

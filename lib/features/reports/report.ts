@@ -45,14 +45,14 @@ export async function topicSums(store: Store, boxes: Mailbox[], days: number) {
   return { from, to, sums: rows.reduce<TopicCounts>((sum, { topics }) => addTopicCounts(sum, topics), {}) };
 }
 
-function lastDays(boxes: Mailbox[], days: number) {
+export function lastDays(boxes: Mailbox[], days: number) {
   const todays = boxes.map(({ settings }) => dayOf(Date.now(), settings.timeZone));
   const to = todays.sort().at(-1) ?? dayOf(Date.now(), "UTC");
   const daysBack = (count: number) => dayOf(Date.parse(to) - Math.min(count, days - 1) * DAY, "UTC");
   return { from: daysBack(days), to, daysBack };
 }
 
-function daysSince(from: string, boxes: Mailbox[]) {
+export function daysSince(from: string, boxes: Mailbox[]) {
   const ids = boxes.map(({ id }) => id);
   return and(among(dailyCounts.mailboxId, ids), gte(dailyCounts.day, from));
 }

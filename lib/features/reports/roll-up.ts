@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, gt, lt } from "drizzle-orm";
 import { DERIVED_ROWS_LOCK, messages } from "#core/conversations/schema.ts";
-import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { flowVersions, runs } from "#core/runs/schema.ts";
+import { calendarOf } from "#engine/calendar/calendar.ts";
 import { expanded } from "#engine/flow/calls.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
 import { firstIdAt, newId } from "#platform/base/id.ts";
@@ -11,8 +11,10 @@ import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { countStory, recountTime } from "./count-story.ts";
+import { countTeam, overdueTime } from "./count-team.ts";
 import { countTopics, isMark, type Versions } from "./count-topics.ts";
 import { addCounts, addTopicCounts } from "./counts.ts";
+import { recountForNewHours } from "./new-hours.ts";
 import {
   type Counts,
   countedConversations,
@@ -39,6 +41,7 @@ const WALKS = Object.entries({ messages, runs }).flatMap(([name, table]) => [
 
 /** Brings the daily sums up to date, for about `budget` milliseconds. Returns whether it caught up. */
 export async function rollUp(store: Store, budget: number): Promise<boolean> {
+  await recountForNewHours(store);
   const began = Date.now();
   do {
     // Looking first spares an idle installation its write lock.
@@ -105,10 +108,11 @@ async function countAgain(store: Store, ids: string[]) {
     .from(mailboxes)
     .where(among(mailboxes.id, [...stories.keys()]))) {
     const own = stories.get(mailbox.id) ?? [];
+    const calendar = await calendarOf(mailbox.settings);
     const counted = own.map((story) => ({
       conversationId: story.id,
       newest: [...story.messages, ...story.runs].reduce((newest, { id }) => (id > newest ? id : newest), ""),
-      days: countStory(story, mailbox.settings.timeZone),
+      days: countTeam(countStory(story, mailbox.settings.timeZone), story, { calendar, versions, now }),
       topics: countTopics(story, mailbox.settings.timeZone, versions),
     }));
     const difference = new Map<string, Sums>();
@@ -119,13 +123,11 @@ async function countAgain(store: Store, ids: string[]) {
     await addToDays(store, mailbox.id, difference);
     await store.insertAll(countedConversations, counted);
     await store.insertAll(topicExamples, counted.flatMap(examplesIn));
-    // A sample's approved drafts never leave.
-    const open = isReal(mailbox) ? own : own.filter(({ runs }) => runs.at(-1)?.status === "working");
     await store.insertAll(
       recounts,
-      open.flatMap((story) => {
-        const dueAt = recountTime(story, now);
-        return dueAt === undefined ? [] : { id: newId(), conversationId: story.id, dueAt };
+      own.flatMap((story) => {
+        const dueAt = Math.min(recountTime(story, now) ?? Infinity, overdueTime(story, now) ?? Infinity);
+        return dueAt === Infinity ? [] : { id: newId(), conversationId: story.id, dueAt };
       }),
     );
   }

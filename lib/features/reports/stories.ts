@@ -19,6 +19,8 @@ export async function storiesOf(store: Store, conversationIds: string[]) {
     byConversation(await callsIn(store, values)),
     byConversation(await correctionsIn(store, values)),
   ];
+  const imported = await importedIn(store, values);
+  const importedRobots = new Set(imported.flatMap(({ id, mail }) => (mail.automated || !mail.replyTo ? id : [])));
   return (await conversationsIn(store, values)).map((conversation) => ({
     ...conversation,
     messages: ownMessages(conversation.id).sort((a, b) => a.receivedAt - b.receivedAt),
@@ -26,6 +28,8 @@ export async function storiesOf(store: Store, conversationIds: string[]) {
     drafts: ownDrafts(conversation.id),
     calls: ownCalls(conversation.id),
     corrections: ownCorrections(conversation.id),
+    /** The ids of imported mails that nobody could answer. Only live mail marks its conversation as automated. */
+    importedRobots,
   }));
 }
 
@@ -51,7 +55,10 @@ const ids = sql.placeholder("ids");
 
 const conversationsIn = prepared((db) =>
   db
-    .select(columns(conversations, "id", "mailboxId", "kind"))
+    .select({
+      ...columns(conversations, "id", "mailboxId", "kind", "place", "blocked"),
+      ...columns(conversations, "openedAt", "owedSince", "firstDueAt", "firstReplyAt"),
+    })
     .from(conversations)
     .where(among(conversations.id, ids)),
 );
@@ -60,6 +67,12 @@ const messagesIn = prepared((db) =>
     .select(columns(messages, "id", "conversationId", "direction", "copyIn", "inReplyTo", "history", "receivedAt"))
     .from(messages)
     .where(among(messages.conversationId, ids)),
+);
+const importedIn = prepared((db) =>
+  db
+    .select(columns(messages, "id", "mail"))
+    .from(messages)
+    .where(and(among(messages.conversationId, ids), sql`${messages.history}`, eq(messages.direction, "in"))),
 );
 const runsIn = prepared((db) =>
   db
@@ -73,7 +86,7 @@ const runsIn = prepared((db) =>
 const draftsIn = prepared((db) =>
   db
     .select({
-      ...columns(drafts, "id", "conversationId", "answers", "runId", "kind", "status", "templateKey"),
+      ...columns(drafts, "id", "conversationId", "answers", "runId", "kind", "status", "templateKey", "step", "sendAt"),
       ...columns(drafts, "automatic", "revision", "approvedRevision", "decidedBy", "sentAt", "bouncedAt", "createdAt"),
     })
     .from(drafts)

@@ -50,7 +50,7 @@ export function verdictTable(columns = 120) {
   return {
     row(verdict: Verdict): string {
       const heading =
-        counts.size > 0 ? "" : `${styleText("bold", line("SOURCE", "CATEGORY", "RUNG", "OUTCOME", "SUBJECT"))}\n`;
+        counts.size > 0 ? "" : `${styleText("bold", line("SOURCE", "CATEGORY", "BY", "OUTCOME", "SUBJECT"))}\n`;
       add(counts, "mails");
       if ("error" in verdict) {
         add(counts, "unreadable");
@@ -73,7 +73,7 @@ export function verdictTable(columns = 120) {
         `\n${total} ${total === 1 ? "mail" : "mails"}. Nothing was sent.`,
         `Outcomes: ${listed([...Object.keys(COLOURS), "unreadable"])}`,
         `Routes:   ${listed(ROUTES.map((route) => `route ${route}`)) || "none"}`,
-        `Rungs:    ${listed(RUNGS.map((rung) => `rung ${rung}`)) || "none"}`,
+        `By:       ${listed(RUNGS.map((rung) => `rung ${rung}`)) || "none"}`,
         ...commonest.map(([reason, count]) => `Waiting:  ${count} × ${printable(reason)}`),
       ].join("\n");
     },

@@ -38,7 +38,7 @@ export const useMessages = messagesHook("flows/replay", {
   newest: "These are the newest {count, number}.",
   route: { workflow: "Workflow", agent: "Agent", person: "Person" },
   rerouted: "The route changes from {before} to {after}.",
-  groups: { routes: "Route", rungs: "Highest rung", outcomes: "Outcome", spending: "Spending" },
+  groups: { routes: "Route", rungs: "Settled by", outcomes: "Outcome", spending: "Spending" },
   care: {
     title: "Care against cost",
     about: "See what each position of a Sort step's Care would have done to your own mail. No model is called.",
@@ -67,7 +67,7 @@ export const useMessages = messagesHook("flows/replay", {
       "These are estimates. For each position, a new learner that knows nothing met the mail in order, and was taught the recorded answers. Yours has a head start, so it usually needs fewer calls. Mistakes are judged by what the model or a person said, so they can show only in the {checked, number} that one of them read.",
   },
   before: "Published",
-  comparison: "Routes, rungs, outcomes and cost",
+  comparison: "Routes, who or what answers, outcomes and cost",
   unpriced: "unknown",
   reused: "Recorded answers reused: {count, number}.",
   spent: "This replay made {calls, plural, one {# new call} other {# new calls}} ({cost}).",

@@ -1,9 +1,10 @@
-import { ChartColumn, Download } from "lucide-react";
-import { useEffect, useState } from "react";
-import { SECOND } from "#platform/base/time.ts";
-import { downloadUrl, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, EmptyState, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { useMailboxes, type View, ViewChoice } from "../view-choice.tsx";
+import { Download } from "lucide-react";
+import { useState } from "react";
+import { downloadUrl, useViewer } from "@/app/_client/index.ts";
+import { Button, LinkButton, Loading, Menu, MenuItem, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { FiguresNote } from "../figures-note.tsx";
+import { useCounting } from "../use-counting.ts";
+import { type View, ViewChoice } from "../view-choice.tsx";
 import { Charts } from "./charts.tsx";
 import { useMessages } from "./messages.ts";
 import { Categories, Headline, Outcomes, Waiting } from "./summaries.tsx";
@@ -12,19 +13,7 @@ export function Overview() {
   const t = useMessages();
   const { can } = useViewer();
   const [asked, setAsked] = useState<View>({ days: 30 });
-  const { mailboxId } = asked;
-  const sample = useMailboxes().find((mailbox) => mailbox.sample);
-  const [behind, setBehind] = useState(false);
-  const {
-    data: report,
-    problem,
-    loading,
-  } = useOperation(
-    "getInsights",
-    { ...asked, series: true },
-    { keepPrevious: true, refetchInterval: (behind ? 1 : 15) * SECOND },
-  );
-  useEffect(() => setBehind(report?.complete === false), [report]);
+  const { report, problem, loading, behind } = useCounting("getInsights", { ...asked, series: true });
   const hasMail = report !== undefined && report.total.mails > 0;
 
   return (
@@ -50,14 +39,7 @@ export function Overview() {
       </div>
       <ProblemNote problem={problem} />
       {loading && <Loading />}
-      {sample && mailboxId === sample.id && <Note tone="accent">{t("sample")}</Note>}
-      {report && !hasMail && !behind && (
-        <EmptyState icon={ChartColumn} title={t("empty.title")} description={t("empty.body")}>
-          {sample && mailboxId !== sample.id && (
-            <Button onClick={() => setAsked({ ...asked, mailboxId: sample.id })}>{t("empty.sample")}</Button>
-          )}
-        </EmptyState>
-      )}
+      <FiguresNote view={asked} empty={report !== undefined && !hasMail && !behind} onChange={setAsked} />
       {report && !hasMail && report.waiting.total > 0 && <Waiting report={report} />}
       {hasMail && (
         <>

@@ -14,7 +14,7 @@ export const useMessages = messagesHook("senders", {
   },
   noModel: {
     title: "Kept from models",
-    help: "Their mail is left to rules, the learned rung and people. Assistants cannot read it.",
+    help: "Their mail is left to rules, what Sortroom has learned, and people. Assistants cannot read it.",
     empty: "Nobody’s mail is kept from models.",
     lift: "Allow models",
     liftFor: "Allow models for {address}",

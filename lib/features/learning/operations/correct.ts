@@ -33,7 +33,7 @@ const asked = z.object({
 export const correctCategory = defineOperation({
   title: "Category corrected",
   summary:
-    "Sets a mail's main category, or all its requests, teaches the learned rung and saves the mail as a case. `rerun` says whether the flow ran again from there: it does not if the categories are unchanged, a reply has gone out, or a person has closed the mail. A request added after the reply is open.",
+    "Sets a mail's main category, or all its requests, teaches the Sort step and saves the mail as a case. `rerun` says whether the flow ran again from there: it does not if the categories are unchanged, a reply has gone out, or a person has closed the mail. A request added after the reply is open.",
   scope: "approve",
   route: "POST /runs/:id/category",
   input: sortingOfRun.extend({

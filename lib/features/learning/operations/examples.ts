@@ -11,7 +11,7 @@ import { findSorting, sortingOfRun } from "./sorting.ts";
 const CANDIDATES = 100;
 
 export const similarMails = defineOperation({
-  summary: "Lists the examples most like a mail among those the learned rung was taught, closest first.",
+  summary: "Lists the examples most like a mail among those that the step has learned from, closest first.",
   scope: "read",
   route: "GET /runs/:id/similar",
   input: sortingOfRun.extend({ limit: z.coerce.number().int().min(1).max(50).default(5) }),
@@ -36,7 +36,7 @@ export const similarMails = defineOperation({
 
 export const forgetExample = defineOperation({
   title: "Learned example forgotten",
-  summary: "Makes the learned rung forget one example. The mail itself stays.",
+  summary: "Makes a step forget one example. The mail itself stays.",
   scope: "approve",
   route: "DELETE /examples/:id",
   input: z.object({ id: z.string() }),

@@ -47,7 +47,7 @@ export const listTopics = defineOperation({
 export const acceptTopics = defineOperation({
   title: "Topics accepted",
   summary:
-    "Saves topics into their flow's draft as categories, and teaches its learned rung their mail. It publishes nothing.",
+    "Saves topics into their flow's draft as categories, and teaches it to sort their mail. It publishes nothing.",
   scope: "design",
   route: "POST /topics/accept",
   input: z.object({
