@@ -39,7 +39,7 @@ export function operationProbes(ours, theirs) {
   return {
     // Lists, which must leave theirs out.
     ...each(
-      `getAssistantSkill getStatus getModel getFlowSchema listStarters listMailboxes listAssignees listAssistants myAccount listFlows
+      `getAssistantSkill getStatus getModel getFlowSchema listStarters listBranches listMailboxes listAssignees listAssistants myAccount listFlows
       listCategories listDrafts listSenderRules listSnippets listTables listKnowledge listKnowledgeDrafts listSkills
       listEarnedSending listHistoryImports`,
       near(),
@@ -81,6 +81,10 @@ export function operationProbes(ours, theirs) {
     ...each("getAgentRequest saveCase", at({ conversationId: theirs.conversation })),
     ...each("listPreviews getMessageHtml getMessageSource getAttachment", at({ id: theirs.message, position: 0 })),
     ...each("approveDraft rejectDraft retryDraft markDraftSent undoApproval listLikeDrafts", at(draft)),
+    ...each("summariseConversation listConversationPromises", at({ ...conversation, language: "en" })),
+    translateMail: [at({ id: theirs.message, language: "en" })],
+    ...each("suggestWording setPromise", at({ ...draft, task: "rewrite" })),
+    listPromises: [near(), near({ status: "offered" })],
     approveDrafts: [near({ drafts: [draft] })],
     editDraft: [at({ ...draft, text: "Hello" }), at({ id: ours.draft, revision: 1, attachments: [theirs.file] })],
     getDraftAttachment: [at({ ...draft, fileId: theirs.file }), near({ id: ours.draft, fileId: theirs.file })],

@@ -6,6 +6,7 @@ import { useAction, useCommands, useOperation, useViewer } from "@/app/_client/i
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, IconButton, Textarea } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { Promises } from "../../promises/in-conversation.tsx";
 import type { Conversation } from "../conversation.ts";
 import { useMessages as useTriageMessages } from "../triage/messages.ts";
 import { mentionedIn, useNameOffers } from "./mentions.tsx";
@@ -14,7 +15,9 @@ import { useMessages } from "./messages.ts";
 /** Notes that were begun, kept while the person looks at other conversations. */
 const begun = new Map<string, string>();
 
-export function Notes({ conversation: { id: conversationId, notes } }: { conversation: Conversation }) {
+/** What only the team sees under the draft: its promises and its notes. */
+export function Notes({ conversation }: { conversation: Conversation }) {
+  const { id: conversationId, notes } = conversation;
   const t = useMessages();
   const triage = useTriageMessages();
   const format = useFormat();
@@ -23,6 +26,7 @@ export function Notes({ conversation: { id: conversationId, notes } }: { convers
   const dismiss = useAction("dismissMentions");
   return (
     <>
+      <Promises conversation={conversation} />
       {notes.map(({ id, author, createdAt, text, mentionsYou }) => (
         <div
           key={id}

@@ -5,6 +5,7 @@ import { type ComponentProps, memo, useState } from "react";
 import { downloadUrl } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, Note } from "@/app/_ui/index.ts";
+import { Translation } from "../assist/reading.tsx";
 import type { Message } from "../conversation.ts";
 import { Marked, Mood } from "../decision/marks.tsx";
 import { findQuotes, NO_REQUESTS, type Request } from "../decision/requests.ts";
@@ -129,6 +130,7 @@ function Body({ mail, requests = NO_REQUESTS, upset, urgent }: BodyProps) {
       {mail.signature && !formatted && !whole && (
         <p className="wrap-anywhere whitespace-pre-wrap text-muted text-sm">{mail.signature}</p>
       )}
+      <Translation mail={mail} />
       {mail.noCharset && <Note title={t("noCharset")} className="py-1.5" />}
       {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
       {mail.attachments.length > 0 && <Attachments mail={mail} />}

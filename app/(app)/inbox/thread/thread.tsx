@@ -2,6 +2,7 @@
 
 import { Button } from "@/app/_ui/index.ts";
 import type { Go } from "../address.ts";
+import { ReadingHelp } from "../assist/reading.tsx";
 import type { Request } from "../decision/requests.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { Linked } from "./linked.tsx";
@@ -52,17 +53,19 @@ export function Thread({ view, requests, go, onEarlier, unlink }: ThreadProps) {
       })),
   ].sort((a, b) => a.at - b.at);
   return (
-    <ol className="flex flex-col gap-3">
-      {earlierMessages > 0 && (
-        <li>
-          <Button variant="ghost" size="sm" onClick={onEarlier} className="w-full">
-            {t("earlier", { count: earlierMessages })}
-          </Button>
-        </li>
-      )}
-      {entries.map(({ id, node }) => (
-        <li key={id}>{node}</li>
-      ))}
-    </ol>
+    <ReadingHelp conversation={conversation}>
+      <ol className="flex flex-col gap-3">
+        {earlierMessages > 0 && (
+          <li>
+            <Button variant="ghost" size="sm" onClick={onEarlier} className="w-full">
+              {t("earlier", { count: earlierMessages })}
+            </Button>
+          </li>
+        )}
+        {entries.map(({ id, node }) => (
+          <li key={id}>{node}</li>
+        ))}
+      </ol>
+    </ReadingHelp>
   );
 }
