@@ -8,7 +8,13 @@ import { Shell } from "./_shell/shell.tsx";
 export default async function SignedInLayout({ children }: { children: ReactNode }) {
   return (
     <ViewerProvider viewer={await requireViewer()}>
-      <FirstData state={await prefetch((read) => Promise.all([read("getStatus", {}), read("listHistoryImports", {})]))}>
+      <FirstData
+        state={
+          await prefetch((read) =>
+            Promise.all([read("getStatus", {}), read("listHistoryImports", {}), read("listSavedViews", {})]),
+          )
+        }
+      >
         <Shell>{children}</Shell>
       </FirstData>
     </ViewerProvider>

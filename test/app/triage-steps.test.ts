@@ -1,8 +1,10 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { triageOutcome } from "#engine/steps/triage.ts";
 import { users } from "#features/accounts/schema.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { colleague } from "../support/colleagues.ts";
+import { runSteps } from "../support/flow-run.ts";
 
 const from = (name, more = {}) => ({ from: `${name}@example.com`, text: `Hello from ${name}`, ...more });
 const assigned = async (app) => (await app.conversations()).reverse().map(({ assigneeId }) => assigneeId);
@@ -17,6 +19,15 @@ test("tags add up, and the most pressing priority counts", async () => {
   });
   await app.receive(from("dana"));
   expect(await app.conversations()).toMatchObject([{ tags: ["vip", "shop"], priority: "high", place: "person" }]);
+});
+
+test("a dry run says what it would set", async () => {
+  const { triage } = await runSteps({
+    vip: { kind: "tag", tags: ["vip"], priority: "high", next: "share" },
+    share: { kind: "assign", to: ["Ada@shop.example"], next: "ask" },
+    ask: { kind: "person" },
+  });
+  expect(triageOutcome(triage)).toEqual({ tags: ["vip"], priority: "high", assignTo: ["ada@shop.example"] });
 });
 
 test("people take turns across batches, tries and a restart, and whoever cannot take the mail is passed over", async () => {

@@ -12,7 +12,7 @@ import { PriorityBadge, Tag, TimeLeft } from "../triage/marks.tsx";
 import { useMessages as useTriageMessages } from "../triage/messages.ts";
 import { useMessages } from "./messages.ts";
 
-const MOST_TAGS = 3;
+const MOST_TAGS = 2;
 
 interface ListRowProps {
   row: Row;
@@ -114,7 +114,7 @@ export const ListRow = memo(function ListRow({
           {row.tags.slice(0, MOST_TAGS).map((tag) => (
             <Tag key={tag} name={tag} />
           ))}
-          {row.tags.length > MOST_TAGS && <span title={row.tags.join(", ")}>+{row.tags.length - MOST_TAGS}</span>}
+          {row.tags.length > MOST_TAGS && <Badge title={row.tags.join(", ")}>+{row.tags.length - MOST_TAGS}</Badge>}
           {row.rung && !row.problem && (
             <span className="min-w-8 grow basis-0 truncate">
               {row.category && `${row.category} · `}

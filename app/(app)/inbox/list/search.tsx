@@ -97,7 +97,7 @@ function Filters({ address, go }: { address: Address; go: Go }) {
       go({ [name]: target.value, conversation: undefined }),
   });
   return (
-    <div className="mt-3 grid grid-cols-2 gap-x-2 gap-y-3">
+    <div className="-mx-1 mt-2 grid max-h-[45dvh] grid-cols-2 gap-x-2 gap-y-3 overflow-y-auto p-1">
       <Field label={t("filter.assignee")}>
         <Select {...bound("assignee")}>
           <option value="">{t("filter.anyone")}</option>

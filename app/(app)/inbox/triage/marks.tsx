@@ -34,7 +34,7 @@ export function PriorityBadge({ priority }: { priority: Priority }) {
 
 export function Tag({ name }: { name: string }) {
   return (
-    <Badge className="min-w-0 shrink border border-ink/20 bg-transparent font-normal text-ink">
+    <Badge title={name} className="min-w-0 max-w-28 shrink border border-ink/20 bg-transparent font-normal text-ink">
       <span className="truncate">{name}</span>
     </Badge>
   );

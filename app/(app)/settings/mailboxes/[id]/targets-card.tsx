@@ -29,7 +29,10 @@ export function TargetsCard({ settings: { replyTargets: targets = [] }, change }
           const set = (more: Partial<ReplyTarget>) =>
             change({ replyTargets: targets.with(at, { ...target, ...more }) });
           return (
-            <div key={at} className="grid grid-cols-2 items-end gap-2 sm:grid-cols-[3fr_2fr_2fr_auto]">
+            <div
+              key={at}
+              className="grid grid-cols-2 items-end gap-2 max-sm:border-b max-sm:pb-4 sm:grid-cols-[3fr_2fr_2fr_auto]"
+            >
               <Field label={t("category")}>
                 <Select value={target.category ?? ""} onValue={(category) => set({ category: category || undefined })}>
                   <option value="">{t("any")}</option>
