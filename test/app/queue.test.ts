@@ -47,6 +47,7 @@ test("the highest priority comes first, then the longest waiting, and new mail s
   await app.receive([from("c"), from("d"), from("e")], { receivedAt: now - HOUR });
   await app.receive(from("a"), { receivedAt: now - 3 * HOUR });
   await app.receive(from("answered", "When are you open?"), { receivedAt: now - 9 * HOUR });
+  await app.receive(from("bill", "An invoice"), { receivedAt: now - 2 * HOUR });
   await app.receive(from("star", "I am a vip"));
   await app.settle();
   await app.call("tagConversation", { id: (await named(app, "b")).id, priority: "low" });
@@ -56,7 +57,7 @@ test("the highest priority comes first, then the longest waiting, and new mail s
   while (pages.at(-1).next)
     pages.push(await app.call("listConversations", { sort: "urgency", limit: 2, cursor: pages.at(-1).next }));
   const rows = pages.flatMap(({ items }) => items);
-  expect(rows.map(({ name }) => name)).toEqual(["star", "a", "c", "d", "e", "answered", "b"]);
+  expect(rows.map(({ name }) => name)).toEqual(["star", "a", "bill", "c", "d", "e", "answered", "b"]);
   expect(rows[0]).toMatchObject({ mailboxId: app.mailboxId, tags: ["VIP"], priority: "high" });
 
   expect(await names(app, { place: "person", sort: "waiting", limit: 2 })).toEqual(["a", "b"]);

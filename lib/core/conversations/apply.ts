@@ -7,7 +7,7 @@ import { type ConversationEvent, changesFor, NOTHING_OWED } from "./events.ts";
 import { announceOutcomes } from "./outcome-changed.ts";
 import { conversationsById } from "./rows.ts";
 import { type Conversation, conversations } from "./schema.ts";
-import { derivedUrgency } from "./urgency.ts";
+import { urgencyIn } from "./urgency.ts";
 
 // The only module that writes `conversations`. Whoever changes a draft or a run tells it, in the same transaction.
 
@@ -112,7 +112,7 @@ const place = sql`(
 const derivePlaces = prepared((db) =>
   db
     .update(conversations)
-    .set({ place, urgency: derivedUrgency })
+    .set({ place, urgency: urgencyIn(place) })
     .where(among(conversations.id, sql.placeholder("ids"))),
 );
 

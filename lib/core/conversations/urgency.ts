@@ -12,8 +12,11 @@ const BAND = 4 * ERA;
 const literal = (number: number) => sql.raw(String(number));
 const startOf = (priority: Priority) => PRIORITIES.indexOf(priority) * BAND;
 
-export const derivedUrgency = sql`case priority ${sql.raw(PRIORITIES.map((one) => `when '${one}' then ${startOf(one)}`).join(" "))} end
-  + case when unanswered = '[]' and hand_over is null and problem is null then ${literal(2 * ERA)} + waiting_since
+const BANDS = sql.raw(PRIORITIES.map((one) => `when '${one}' then ${startOf(one)}`).join(" "));
+
+/** `place` is the one that is being derived with it. */
+export const urgencyIn = (place: SQL) => sql`case priority ${BANDS} end
+  + case when unanswered = '[]' and hand_over is null and ${place} not in ('approval', 'problem') then ${literal(2 * ERA)} + waiting_since
     else coalesce(due_at, ${literal(ERA)} + waiting_since) end`;
 
 /** The same order, whatever the priority. */

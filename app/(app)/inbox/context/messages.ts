@@ -24,7 +24,7 @@ export const useMessages = messagesHook("inbox/context", {
   open: "Waits for a person",
   allHistory: "Show all",
   note: "Note for colleagues",
-  notePlaceholder: "Add a note for colleagues…",
+  notePlaceholder: "Add a note, and @ to mention a colleague…",
   addNote: "Add the note",
   deleteNote: "Delete the note",
   internal: "internal note",
