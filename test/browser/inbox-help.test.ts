@@ -1,0 +1,84 @@
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
+import { startInbox } from "../support/inbox.ts";
+import { eventually } from "../support/mailbox.ts";
+
+describeInBrowser("help with writing, and promises", () => {
+  let app = null;
+  let page = null;
+  let answer = null;
+  const text = () => page.getByRole("textbox", { name: "Text of the draft" });
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const draftsOf = async (name) => (await app.conversationWith(name))?.drafts;
+
+  async function askFor(choice) {
+    await page.locator("button[aria-label='Help with writing']:enabled").waitFor();
+    await page.keyboard.press("Control+.");
+    await page.getByRole("option", { name: choice }).click();
+  }
+
+  beforeAll(async () => {
+    app = await startInbox();
+    page = app.page;
+    const sorting = app.model.script;
+    app.model.script = async (request) =>
+      request.system.includes('Put the result in "text"') ? { json: { text: await answer } } : sorting(request);
+  });
+  afterEach(async () => {
+    await app.clear();
+    expect(app.errors).toEqual([]);
+  });
+  afterAll(() => app?.stop());
+
+  test("a model's wording is marked and undone, and never replaces what was typed meanwhile", async () => {
+    const ada = await app.receive("Ada", "Guten Tag, die Vase ist leider kaputt und ich möchte ein refund.");
+    const [{ text: template }] = ada.drafts;
+    await app.open(ada);
+    answer = "Hello, the vase is broken and I would like a refund.";
+    await button("Translate").click();
+    await page.getByRole("region", { name: "Translated by a model" }).getByText(answer).waitFor();
+
+    answer = "Dear Ada, we will refund 50 EUR within 10 days.";
+    await askFor("Make it friendlier");
+    await page.getByText('The amount "50 EUR" appears in no source.').waitFor();
+    await page.getByRole("button", { name: /^Bring it back on/ }).waitFor();
+    expect(await text().inputValue()).toBe(answer);
+    expect(await axeFindings(page)).toEqual([]);
+    await screenshots(page, "writing-help");
+    await text().press("Control+z");
+    await eventually(() => draftsOf("Ada")).toMatchObject([{ text: template, revision: 3 }]);
+
+    const slow = Promise.withResolvers();
+    answer = slow.promise;
+    const asked = app.model.requests.length;
+    await askFor("Make it shorter");
+    await eventually(() => app.model.requests.length).toBe(asked + 1);
+    await text().fill("My own words");
+    slow.resolve("Refunded.");
+    await button("Use it").waitFor();
+    expect(await text().inputValue()).toBe("My own words");
+    await screenshots(page, "writing-help-held");
+    await button("Use it").click();
+    await eventually(() => draftsOf("Ada")).toMatchObject([{ text: "Refunded.", status: "pending" }]);
+  });
+
+  test("a promise is taken up with one key, and kept from its list", async () => {
+    const bo = await app.receive("Bo", "A refund, please.");
+    const [{ id, revision }] = bo.drafts;
+    const draft = await app.call("editDraft", { id, revision, text: "We will refund you within 10 days." });
+    await app.open(bo);
+    await page.getByRole("button", { name: /^Bring it back on/ }).waitFor();
+    await page.keyboard.press("y");
+    await page.getByText(/^Comes back on/).waitFor();
+    await app.approveAtOnce({ id, revision: draft.revision });
+    await eventually(() => draftsOf("Bo")).toMatchObject([{ status: "sent" }]);
+
+    await page.getByRole("link", { name: "Promises" }).click();
+    const open = page.getByRole("region", { name: "Open" });
+    await open.getByText("We will refund you within 10 days.").waitFor();
+    expect(await axeFindings(page)).toEqual([]);
+    await screenshots(page, "promises");
+    await open.getByRole("button", { name: "Kept" }).click();
+    await page.getByRole("region", { name: "Kept lately" }).getByText("From Bo").waitFor();
+  });
+});
