@@ -90,6 +90,18 @@ test("a shop's orders can be picked among and listed, and it is asked once howev
   expect(shop.requests).toHaveLength(after);
 });
 
+test("a shop that is down says so beside the tables' rows, and is then left alone", async () => {
+  const { app, latest } = await asked({ ask: { kind: "person" } });
+  const shop = await connectedShop(app, "woocommerce", [orderOf("1001", DANA)]);
+  shop.faults.push(...Array(10).fill("down"));
+  const { id } = await latest();
+  const answer = { sources: [{ source: "shop", rows: [], problem: expect.anything() }, { total: 2 }] };
+  expect(await app.call("listCustomerRows", { id })).toMatchObject(answer);
+  const asks = shop.requests.length;
+  expect(await app.call("listCustomerRows", { id })).toMatchObject(answer);
+  expect(shop.requests).toHaveLength(asks);
+});
+
 test("an attachment is previewed by its content, whatever it is called", async () => {
   const app = await startApp();
   await app.receive(

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { rollUp } from "#features/reports/roll-up.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 
@@ -24,7 +25,10 @@ async function inbox(flow = DRAFTING) {
       await app.approve(draft ?? (await app.call("writeReply", { id, text: "To all of it." })));
       await app.settle();
     },
-    totals: async () => (await app.call("getInsights")).total,
+    async totals() {
+      await rollUp(app.store, Infinity);
+      return (await app.call("getInsights")).total;
+    },
   };
 }
 
@@ -83,12 +87,12 @@ test("a draft stands when only its conversation was open, and reports count each
   const old = await write("lamp");
   await send(old.id);
   const fresh = await write("chair");
-  await expect.poll(totals).toMatchObject({ rungs: { rule: 2 }, sent: 1 });
+  expect(await totals()).toMatchObject({ rungs: { rule: 2 }, sent: 1 });
   await app.call("mergeConversations", { id: old.id, otherId: fresh.id });
   expect(await read(old.id)).toMatchObject({ place: "approval", runId: fresh.runId, openedAt: old.openedAt });
   await send(old.id);
   expect([(await read(old.id)).place, app.sentMail().length]).toEqual(["done", 2]);
-  await expect.poll(totals).toMatchObject({ rungs: { rule: 2 }, sent: 2 });
+  expect(await totals()).toMatchObject({ rungs: { rule: 2 }, sent: 2 });
 });
 
 test("a reminder does not go by itself once a later mail of theirs is merged in", async () => {
@@ -155,7 +159,7 @@ test("a mail that is split off takes its draft, and answers find the part that t
     openedAt: chair.owedSince,
   });
   expect(await read(lamp.id)).toMatchObject({ place: "done", owedSince: null, messages: { length: 2 } });
-  await expect.poll(totals).toMatchObject({ sent: 1 });
+  expect(await totals()).toMatchObject({ sent: 1 });
   await send(born.id);
   const both = { References: `${lamp.messageId} ${chair.messageId}` };
   expect((await write("which colour", { inReplyTo: chair.messageId, headers: both })).id).toBe(born.id);

@@ -11,6 +11,7 @@ export default withFirstData(InboxScreen, async (read, asked) => {
   await Promise.all([
     !first && read("listConversations", { limit: 1, countUpTo: 1 }),
     open && read("listAssignees", {}),
+    open?.address && read("listCustomerRows", { id: open.id, source: "table" }),
     open?.address && read("listConversations", { address: open.address, limit: PAGE.history + 1 }),
   ]);
 });

@@ -11,6 +11,7 @@ export const useMessages = messagesHook("inbox/customer", {
   none: "Nothing under this address.",
   more: "{count, plural, other {Show # more}}",
   beyond: "{count, plural, one {# more is not shown.} other {# more are not shown.}}",
+  paid: "{paid, select, yes {yes} no {no} other {{paid}}}",
   fields: {
     ordered_on: "Ordered",
     shipped_on: "Shipped",

@@ -35,7 +35,10 @@ export function useRowWords(address: string) {
 
   function ofOrder(order: Row): RowWords {
     const text = (key: string) => dated(String(order[key] ?? ""));
-    const said = (key: string) => (key === "total" && text(key) ? `${text(key)} ${text("currency")}` : text(key));
+    const said = (key: string) => {
+      if (key === "paid") return t("paid", { paid: text(key) });
+      return key === "total" && text(key) ? `${text(key)} ${text("currency")}` : text(key);
+    };
     return {
       name: text("number"),
       gist: [text(czech ? "status_cs" : "status"), text("ordered_on"), text("items")].filter(Boolean).join(" · "),

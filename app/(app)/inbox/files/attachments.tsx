@@ -11,17 +11,19 @@ import { Preview } from "./preview.tsx";
 
 /** A mail can have hundreds, and the server unpacks it for each. */
 const MOST_THUMBNAILS = 8;
+const CLAIMS_PREVIEW = /^(?:image\/(?:png|jpeg|gif|webp|avif)|application\/pdf)$/;
 
 /** The server says by their content which files can be shown. All others only download. */
 export function Attachments({ mail: { id, attachments } }: { mail: Message }) {
   const format = useFormat();
-  const { data } = useOperation("listPreviews", { id }, { enabled: useLingering(), staleTime: Infinity });
+  const { data, problem } = useOperation("listPreviews", { id }, { enabled: useLingering(), staleTime: Infinity });
   const [open, setOpen] = useState<number>();
-  const files = attachments.map(({ name, size }, position) => ({
+  const files = attachments.map(({ name, size, type }, position) => ({
     name,
     size,
     href: downloadUrl("getAttachment", { id, position }),
-    type: data?.types[position],
+    // Until the server has looked, the claimed type only keeps a place, so that the draft below does not move.
+    type: data || problem ? data?.types[position] : CLAIMS_PREVIEW.test(type) && type,
   }));
   const previews = files.flatMap((file) => (file.type ? { ...file, isPdf: file.type === "application/pdf" } : []));
   return (
@@ -32,11 +34,12 @@ export function Attachments({ mail: { id, attachments } }: { mail: Message }) {
             key={href}
             type="button"
             title={name}
+            disabled={!data}
             aria-haspopup="dialog"
             onClick={() => setOpen(at)}
             className="w-28 overflow-hidden rounded-md border bg-surface text-left text-xs hover:border-line-strong"
           >
-            {isPdf || at >= MOST_THUMBNAILS ? (
+            {!data || isPdf || at >= MOST_THUMBNAILS ? (
               <span className="flex h-20 flex-col items-center justify-center gap-1 bg-canvas text-muted">
                 <FileText aria-hidden className="size-6" />
                 {format.bytes(size)}
