@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { customerRows } from "#features/shops/customer-rows.ts";
+import { ordersPort } from "#features/shops/orders-port.ts";
 import { VENDOR_NAMES } from "#features/shops/vendors/index.ts";
 import { httpSecrets } from "#platform/net/schema.ts";
 import { flowOf, startApp } from "../support/app.ts";
@@ -11,7 +12,8 @@ const DANA = "dana@example.com";
 const tell = { kind: "reply", template: "{{ order.number | remove: '#' }} is {{ order.status }}: {{ order.items }}" };
 const flow = flowOf({ find: { kind: "orders", next: "tell" }, tell });
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
-const rowsOf = async (app, address = DANA) => (await customerRows(app.store, app.mailboxId, address))[0].rows;
+const rowsOf = (app, address = DANA) =>
+  ordersPort(app.store, { address, mailboxIds: [app.mailboxId] }).find((all) => all);
 const numbersOf = async (app, address) => (await rowsOf(app, address)).map(({ number }) => number.replace("#", ""));
 const codeOf = (attempt) => attempt.then(String, (error) => error.problem.code);
 
@@ -41,7 +43,7 @@ describe.each(VENDOR_NAMES)("%s", (vendor) => {
       number: expect.stringMatching(/^#?1004$/),
       status: "shipped",
       status_cs: "odeslána",
-      ordered_on: expect.stringContaining(daysAgo(5)),
+      ordered_on: expect.toSatisfy((time) => Math.round((Date.now() - Date.parse(time)) / 86_400_000) === 5),
       total: "1299.90",
       currency: "CZK",
       paid: "yes",
@@ -223,12 +225,30 @@ test("a table of orders gives the same fields, whatever its columns are called",
 });
 
 test.each([
-  ["newest", "{{ order.number }} of {{ order.ordered_on }}", `1002 of ${daysAgo(1)}`],
-  ["all", "{% for one in order %}{{ one.number }};{% endfor %}", "1002;1001;"],
+  ["newest", "{{ order.number }} of {{ order.ordered_on }}", /^1002 of \d{4}-\d\d-\d\d$/],
+  ["all", "{% for one in order %}{{ one.number }};{% endfor %}", /^1002;1001;$/],
 ])("a flow can pick %s", async (pick, template, text) => {
   const app = await startApp({
     flow: flowOf({ find: { kind: "orders", pick, next: "tell" }, tell: { ...tell, template } }),
   });
   await connectedShop(app, "woocommerce", [orderOf("1001", DANA), orderOf("1002", DANA, { ordered: 1 })]);
-  expect(await answerTo(app, "Where is my parcel?")).toBe(text);
+  expect(await answerTo(app, "Where is my parcel?")).toMatch(text);
+});
+
+test("whoever writes back need not repeat the number, and a time is given as the mailbox's day", async () => {
+  const template = "{{ order.number }} of {{ order.ordered_on }}";
+  const app = await startApp({ flow: flowOf({ find: { kind: "orders", next: "tell" }, tell: { ...tell, template } }) });
+  const { settings } = await app.call("getMailbox", { id: app.mailboxId });
+  await app.call("updateMailbox", { id: app.mailboxId, settings: { ...settings, timeZone: "Europe/Prague" } });
+  const woocommerce = { date_created_gmt: "2026-03-01T23:30:00" };
+  await connectedShop(app, "woocommerce", [orderOf("1001", DANA, { woocommerce }), orderOf("1002", DANA)]);
+  const { messageId } = await app.receive({ subject: "Parcel", text: "Where is order 1001?" });
+  await app.settle();
+  const [first] = await app.drafts();
+  await app.call("rejectDraft", { id: first.id, revision: first.revision });
+  await app.approve(await app.call("writeReply", { id: first.conversationId, text: "On its way." }));
+  await app.settle();
+  await app.receive({ subject: "Re: Parcel", text: "Any news?", inReplyTo: messageId });
+  await app.settle();
+  expect(await app.pendingDrafts()).toMatchObject([{ text: "1001 of 2026-03-02" }]);
 });

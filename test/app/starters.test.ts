@@ -46,8 +46,8 @@ describe.each(["en", "cs"])("the shop starter in %s", (language) => {
     const app = await startApp({ flow });
     await connectedShop(app, "shopify", [
       orderOf("1001", DANA),
-      orderOf("1002", DANA, { stage: "delivered", ordered: 30, shipped: 20, delivered: 14 }),
-      orderOf("1003", DANA, { stage: "delivered", ordered: 30, shipped: 20, delivered: 15 }),
+      orderOf("1002", DANA, { stage: "delivered", ordered: 30, shipped: 20, delivered: 12 }),
+      orderOf("1003", DANA, { stage: "delivered", ordered: 30, shipped: 20, delivered: 17 }),
       orderOf("1004", DANA, { ordered: 30, shipped: 20 }),
       orderOf("1005", DANA, { stage: "paid" }),
       orderOf("1006", DANA, { stage: "refunded", shipped: 3 }),

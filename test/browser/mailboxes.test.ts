@@ -91,7 +91,7 @@ describeInBrowser("Mailboxes", () => {
       await page.getByRole("link", { name: "Skip for now" }).click();
       await page.waitForURL("/inbox");
 
-      const mail = mailFrom({ text: "Hello, I would like a refund for the lamp, please." });
+      const mail = mailFrom({ text: "Hello, the lamp came broken." });
       await imap.deliver(mail);
       const row = page.getByRole("link", { name: /^Dana Reed/ });
       await row.click();

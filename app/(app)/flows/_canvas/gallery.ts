@@ -1,4 +1,4 @@
-import { BellRing, Crown, MoonStar, ReceiptText, Undo2 } from "lucide-react";
+import { BellRing, Crown, MoonStar, PackageOpen, ReceiptText } from "lucide-react";
 import { useOperation } from "@/app/_client/index.ts";
 import { messagesHook, useLocale } from "@/app/_i18n/index.ts";
 
@@ -13,7 +13,13 @@ const useMessages = messagesHook("flows/gallery", {
   },
 });
 
-const ICONS = { returns: Undo2, invoices: ReceiptText, "out-of-hours": MoonStar, vips: Crown, reminder: BellRing };
+const ICONS = {
+  returns: PackageOpen,
+  invoices: ReceiptText,
+  "out-of-hours": MoonStar,
+  vips: Crown,
+  reminder: BellRing,
+};
 
 /** The ready-made branches, in the reader's language. There are none until they have loaded. */
 export function useGallery() {

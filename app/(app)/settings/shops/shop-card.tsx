@@ -24,6 +24,7 @@ export function ShopCard({ shop, saved, edit }: { shop: Shop; saved: object | un
   return (
     <Card
       title={name}
+      className={test.data ? undefined : "pb-0 md:pb-1"}
       description={
         <>
           <span className="wrap-anywhere">

@@ -2,7 +2,7 @@ import type { OrderField } from "#engine/steps/order-fields.ts";
 import type { HttpSecret } from "#platform/net/schema.ts";
 
 /** How a key is presented. */
-export type SignIn = Pick<HttpSecret, "use"> & Partial<Pick<HttpSecret, "header" | "tokenPath">>;
+type SignIn = Pick<HttpSecret, "use"> & Partial<Pick<HttpSecret, "header" | "tokenPath">>;
 
 /** Every text but `query` and `resultField` is a Liquid template. */
 export interface ShopRequest {
