@@ -38,10 +38,20 @@ describeInBrowser("help with writing, and promises", () => {
     await button("Translate").click();
     await page.getByRole("region", { name: "Translated by a model" }).getByText(answer).waitFor();
 
+    answer = "Ada wants her money back.";
+    await page.keyboard.press("Control+k");
+    await page.getByRole("option", { name: "Summarise the thread" }).click();
+    await page.getByRole("region", { name: "A model's summary of 1 mail" }).getByText(answer).waitFor();
+
     answer = "Dear Ada, we will refund 50 EUR within 10 days.";
     await askFor("Make it friendlier");
     await page.getByText('The amount "50 EUR" appears in no source.').waitFor();
-    await page.getByRole("button", { name: /^Bring it back on/ }).waitFor();
+    await page
+      .getByRole("button", { name: /^Bring it back on/ })
+      .filter({ hasText: "Ctrl" })
+      .waitFor();
+    await text().press("Control+,");
+    await page.getByText(/^Comes back on/).waitFor();
     expect(await text().inputValue()).toBe(answer);
     expect(await axeFindings(page)).toEqual([]);
     await screenshots(page, "writing-help");

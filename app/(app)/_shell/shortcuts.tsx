@@ -39,6 +39,7 @@ export const KEYS = {
   snippet: "mod+;",
   help: "mod+.",
   promise: "y",
+  promiseTyping: "mod+,",
   newMail: "w",
   forward: "shift+f",
   bold: "mod+b",

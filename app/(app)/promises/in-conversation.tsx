@@ -17,6 +17,8 @@ export function Promises({ conversation: { id, drafts } }: { conversation: Conve
   const mayAdd = useViewer().can("approve") && reply;
   useCommands(mayAdd ? [{ label: t("add"), icon: CalendarClock, run: () => setAdding(true) }] : []);
   const items = (reply && data?.items) ?? [];
+  // While a reply is being written, letters go into it.
+  const key = reply?.unfinished ? KEYS.promiseTyping : KEYS.promise;
   const firstOffer = items.find(({ status }) => status === "offered");
   return (
     <>
@@ -26,7 +28,7 @@ export function Promises({ conversation: { id, drafts } }: { conversation: Conve
             <PromiseRow
               key={`${promise.draftId} ${promise.words}`}
               promise={promise}
-              shortcut={promise === firstOffer ? KEYS.promise : undefined}
+              shortcut={promise === firstOffer ? key : undefined}
               className="py-2 pr-2 pl-3"
             />
           ))}
