@@ -10,6 +10,7 @@ import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { colleague } from "../support/colleagues.ts";
 import { customer } from "../support/customers.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
+import { startModelServer } from "../support/model-server.ts";
 
 const FLOW = flowOf({
   sort: {
@@ -36,8 +37,8 @@ const today = Math.floor(Date.now() / DAY) * DAY;
 const MONDAY = today - (13 + (new Date(today).getUTCDay() || 7)) * DAY;
 const at = (day, hour) => MONDAY + day * DAY + hour * HOUR;
 
-async function startShop(settings) {
-  const app = await startApp({ flow: FLOW, env: { SORTROOM_LEARNING: "off" } });
+async function startShop(settings, flow = FLOW, env = {}) {
+  const app = await startApp({ flow, env: { ...env, SORTROOM_LEARNING: "off" } });
   const set = (more, id = app.mailboxId) => app.call("updateMailbox", { id, settings: { timeZone: "UTC", ...more } });
   await set(settings);
   async function report(input = {}, actor = PERSON) {
@@ -205,6 +206,30 @@ test("load goes to whoever sent the mail, and each reason for handing over names
     ["acknowledged", "damage", "sorry", 1, app.flowId],
     ["rejected", "refund", "refund", 1, app.flowId],
   ]);
+});
+
+test("a missing value is put down to the step that lacked it, once for a mail with two requests", async () => {
+  const flow = flowOf({
+    sort: {
+      kind: "classify",
+      categories: { refund: { keywords: ["refund"], next: "refund" }, parcel: { keywords: ["parcel"], next: "find" } },
+    },
+    refund: { kind: "reply", template: "Your refund is on its way." },
+    find: { kind: "extract", fields: { order: { pattern: "\\d{5}" } }, next: "tell" },
+    tell: { kind: "reply", template: "Order {{ order }} has left." },
+  });
+  const model = await startModelServer(({ schema }) => ({
+    json: schema.properties.category ? { category: "refund", also: ["parcel"] } : { order: null },
+  }));
+  onTestFinished(model.stop);
+  const { report, ask } = await startShop({}, flow, model.env);
+  await ask(0, "Where is my parcel?");
+  await ask(1, "I want a refund for the kettle. And where is my parcel?");
+  await ask(2, "Where is parcel 12345?");
+  expect((await report()).handOvers).toMatchObject({
+    ...{ mails: 2, of: 3 },
+    reasons: [{ cause: "lacks-data", category: "parcel", step: "find", mails: 2 }],
+  });
 });
 
 test("imported history is the before, each mailbox counts in its own hours, and people see only theirs", async () => {

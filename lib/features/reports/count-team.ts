@@ -13,7 +13,7 @@ export type Work = "written" | "approved" | "other";
 /** The senders who are not a person. A person is named by their id. */
 export const OTHER_SENDERS = ["automatic", "elsewhere", "token"] as const;
 
-export type TeamCountName =
+type TeamCountName =
   | `${Era}:${"conversations" | "noReply"}`
   /** Histograms, in business minutes. */
   | `${Era}:${"first" | "last"}:${number}`

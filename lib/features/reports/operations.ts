@@ -65,6 +65,14 @@ export const getTeamReport = defineOperation({
     const complete = await rollUp(call.store, PATIENCE.page);
     return { ...(await teamReport(call, boxes, days)), complete };
   },
+  tool: {
+    name: "read_insights",
+    arguments: { team: z.literal(true), days: "days" },
+    answer: ({ complete, ...report }, _given, { url }) => ({
+      ...{ stillCounting: !complete, timesIn: "business minutes", ...report },
+      link: `${url}/insights?tab=team`,
+    }),
+  },
 });
 
 export const exportInsights = defineOperation({

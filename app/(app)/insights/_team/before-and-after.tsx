@@ -5,7 +5,7 @@ import { Card, LinkButton, Table } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { NUMBERS, type Report, useBusinessTime } from "./report.ts";
 
-type Era = Pick<Report, "conversations" | "firstReply" | "resolution">;
+type Era = Pick<Report, "conversations" | "unanswered" | "firstReply" | "resolution">;
 
 export function BeforeAndAfter({ report }: { report: Report }) {
   const t = useMessages();
@@ -28,6 +28,7 @@ export function BeforeAndAfter({ report }: { report: Report }) {
   const rows: [string, (era: Era) => string][] = [
     [t("conversations"), (era) => format.number(era.conversations)],
     [t("change.answered"), (era) => share(era.firstReply.count, era)],
+    [t("change.waiting"), (era) => (era === before ? "–" : share(era.unanswered, era))],
     [t("change.withinHour"), (era) => share(era.firstReply.withinHour, era)],
     [t("change.firstMedian"), (era) => time(era.firstReply.median)],
     [t("change.firstP90"), (era) => time(era.firstReply.p90)],

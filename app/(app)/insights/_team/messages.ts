@@ -3,7 +3,6 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 export const useMessages = messagesHook("insights/team", {
   about:
     "Times count only each mailbox’s business hours, from a customer’s first mail. Automated mail and conversations that you began are left out.",
-  underMinute: "Under 1 min",
   minutes: "{minutes, number} min",
   hours: "{hours} h",
   conversations: "Conversations",
@@ -11,9 +10,9 @@ export const useMessages = messagesHook("insights/team", {
   firstReply: "First reply",
   resolution: "Resolution",
   firstNote:
-    "{count, plural, =0 {None is answered yet.} one {The one that was answered.} other {The middle of # answered. 9 in 10: {time}.}} An automatic acknowledgement is no reply.",
+    "{count, plural, =0 {None is answered yet.} one {The one that was answered.} other {Half of the # answered took at most this, 9 in 10 at most {time}.}} An automatic acknowledgement is no reply.",
   resolutionNote:
-    "{count, plural, =0 {None is done yet.} one {The one that is done.} other {The middle of # that are done. 9 in 10: {time}.}} Counted to the last reply.",
+    "{count, plural, =0 {None is done yet.} one {The one that is done.} other {Half of the # that are done took at most this, 9 in 10 at most {time}.}} Counted to the last reply.",
   targets: {
     title: "Targets met",
     note: "{met, number} first replies in time, {late, number} late, {overdue, number} overdue with no reply",
@@ -23,11 +22,12 @@ export const useMessages = messagesHook("insights/team", {
   },
   load: {
     title: "Load by person",
-    about: "Mail that left in this period, by who sent it, and the conversations that wait for each person now.",
+    about:
+      "Mail that left in this period, by who sent it, and the conversations that wait for each person now. Other mail is forwards and new mail.",
     who: "Who",
     written: "Own replies",
     approved: "From drafts",
-    other: "Forwards, new mail",
+    other: "Other mail",
     open: "Waiting now",
   },
   who: {
@@ -49,7 +49,8 @@ export const useMessages = messagesHook("insights/team", {
     "no-run": "No flow ran on it",
   },
   remedy: {
-    "no-branch": "Add a category with a reply to the Sort step, or an Agent step at its Otherwise.",
+    "no-branch":
+      "Add keywords or a category with a reply to the Sort step. With a model, an Agent step at its Otherwise takes the rest.",
     "lacks-data": "Add the missing rows to the table, or a reply that asks the customer for what is missing.",
     "written-back": "Answer their next question in the template, or add an Agent step for those who write back.",
     "for-agent": "The agent did not finish. Check that it has a model, and the knowledge and tools for this.",
@@ -74,6 +75,7 @@ export const useMessages = messagesHook("insights/team", {
     before: "Before",
     after: "Now",
     answered: "Got a reply",
+    waiting: "Still waiting for one",
     withinHour: "First reply within an hour",
     firstMedian: "First reply, half within",
     firstP90: "First reply, 9 in 10 within",

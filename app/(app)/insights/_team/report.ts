@@ -12,7 +12,7 @@ export function useBusinessTime() {
   const format = useFormat();
   return (minutes: number | null): string => {
     if (minutes === null) return "–";
-    if (minutes < 60) return minutes < 1 ? t("underMinute") : t("minutes", { minutes });
+    if (minutes < 60) return t("minutes", { minutes });
     return t("hours", { hours: format.number(minutes / 60, minutes < 600 ? 1 : 0) });
   };
 }
