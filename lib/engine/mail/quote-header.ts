@@ -32,6 +32,8 @@ const ADDRESS = /(?<![^\s<>[\]():;,"'*])[^\s<>[\]():;,"'*@]+@[\p{L}\p{N}.-]*[\p{
 const FIELD = /^\*{0,2}(\p{L}[\p{L}\p{M} .'’-]{0,24}?)\s?\*{0,2}[:：](?!\/\/)\*{0,2}\s*(.*)$/u;
 const RULE = /^[-_=—─]{8,}$/;
 const FRAMED = /^[-_=—─]{2,} ?([^-_=—─].*?) ?[-_=—─]{2,}$/;
+/** Most lines are prose, with no label, date or rule, and are passed over by this alone. */
+const MAY_BEGIN = /[:：\d]|^[-_=—─]/;
 const RUN_TOGETHER = /^-{4,}[^-]{3,40}-{4,} ?\p{L}{1,12} ?:/u;
 
 // Shape decides. These words only vouch for a header that has too little of it, such as one with no address.
@@ -64,7 +66,7 @@ export function withoutQuoteMarks(line: string): string {
 /** The header that begins at this line, if any. The lines are without their quote marks. */
 export function quoteHeaderAt(lines: string[], at: number, around: Surroundings): QuoteHeader | undefined {
   const line = lineAt(lines, at);
-  if (line === "") return undefined;
+  if (!MAY_BEGIN.test(line) && !FORWARDED.test(line)) return undefined;
   // Zoho frames its "On … wrote" like a title.
   const zoho = line.startsWith("--") && [line, `${line} ${lineAt(lines, at + 1)}`].findIndex(isFramedAttribution) + 1;
   if (zoho) return { length: zoho, author: authorIn(lines.slice(at, at + zoho).join(" ")) };
@@ -143,7 +145,7 @@ function readFields(lines: string[], start: number) {
 function attributionAt(lines: string[], at: number, { ours }: Surroundings): QuoteHeader | undefined {
   let text = lineAt(lines, at);
   let length = 1;
-  const isUnfinished = () => !/[:：!?]$|\p{L}{4}\.$/u.test(text) && (DATE.test(text) || TIME.test(text));
+  const isUnfinished = () => (DATE.test(text) || TIME.test(text)) && !/[:：!?]$|\p{L}{4}\.$/u.test(text);
   while (length < 3 && isUnfinished()) {
     const next = lineAt(lines, at + length);
     if (next === "" || DATE.test(next) || FIELD.exec(next)?.[2]) break;

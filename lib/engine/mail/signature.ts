@@ -55,6 +55,7 @@ function isFooterText(words: string, belowContact: boolean): boolean {
 
 /** The line "-- ", or the sender's name, known by the From header, a closing above it or a company or phone below it. */
 function signatureStart(lines: string[], folded: string[], senderName: string): number {
+  const [firstName = ""] = senderName.split(" ");
   let above = "";
   let hasSpoken = false;
   for (const [at, words] of folded.entries()) {
@@ -65,10 +66,11 @@ function signatureStart(lines: string[], folded: string[], senderName: string): 
     const beginsParagraph = folded[at - 1] === "";
     const mayEnd = hasSpoken || (beginsParagraph && above.split(" ").length > 2);
     // After a colon, a name begins an address or is a form's value.
-    if (mayEnd && !above.endsWith(":") && words !== "…" && !CLOSING.test(words) && !isWritten(words)) {
-      const isSender = senderName !== "" && [senderName, senderName.split(" ")[0]].includes(plain(name));
-      const beginsCard = beginsParagraph && name.includes(" ") && isCard(folded.slice(at, at + 4));
-      if (isSender || (NAME.test(name) && (beginsCard || CLOSING.test(above)))) return at;
+    if (mayEnd && !above.endsWith(":") && words !== "…") {
+      const isSender = firstName !== "" && words.includes(firstName) && [senderName, firstName].includes(plain(name));
+      const beginsCard = () => beginsParagraph && name.includes(" ") && isCard(folded.slice(at, at + 4));
+      const isName = isSender || (NAME.test(name) && (CLOSING.test(above) || beginsCard()));
+      if (isName && !CLOSING.test(words) && !isWritten(words)) return at;
     }
     hasSpoken ||= words === "…" || /[.!?。？]$/.test(words) || CLOSING.test(words) || isWritten(words);
     above = words;
