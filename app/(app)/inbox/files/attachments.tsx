@@ -45,7 +45,6 @@ export function Attachments({ mail: { id, attachments } }: { mail: Message }) {
                 {format.bytes(size)}
               </span>
             ) : (
-              // biome-ignore lint/performance/noImgElement: a stranger's picture is never decoded on the server
               <img src={href} alt="" loading="lazy" decoding="async" className="h-20 w-full bg-canvas object-cover" />
             )}
             <bdi className="block truncate px-2 py-1">{name}</bdi>

@@ -65,7 +65,6 @@ export function Preview({ files, at, onMove }: PreviewProps) {
           ) : isPdf ? (
             <PdfPages href={href} onFailure={setFailed} />
           ) : (
-            // biome-ignore lint/performance/noImgElement: a stranger's picture is never decoded on the server
             <img
               src={href}
               alt={name}
