@@ -3,7 +3,19 @@ import { spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { join } from "node:path";
 
-const ALL = ["start", "backlog", "mailboxes", "inbox", "triage", "replay", "knowledge", "agent", "canvas"];
+const ALL = [
+  "start",
+  "backlog",
+  "mailboxes",
+  "far",
+  "import",
+  "inbox",
+  "triage",
+  "replay",
+  "knowledge",
+  "agent",
+  "canvas",
+];
 const [only, ...args] = process.argv.slice(2);
 
 console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);

@@ -3,9 +3,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { MINUTE } from "#platform/base/time.ts";
 import { startDovecot } from "../test/support/dovecot.ts";
 import { OUR_ADDRESS } from "../test/support/mail.ts";
-import { startServer } from "../test/support/server.ts";
+import { spawnCli, startServer } from "../test/support/server.ts";
+import { startDelay } from "./delay.ts";
 import { startSink } from "./sink.ts";
 
 const TOKEN = "a-token-that-only-the-benchmarks-use";
@@ -32,12 +34,25 @@ const FLOW = {
 
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
-/** Its flow answers every mail automatically. */
-export async function setStage(moreEnv: Record<string, string> = {}) {
-  const [imap, sink] = await Promise.all([startDovecot(), startSink()]);
+interface Setting {
+  flow?: object;
+  dovecot?: Parameters<typeof startDovecot>[0];
+  /** Sends IMAP through `line`, which takes this many milliseconds each way. */
+  oneWay?: number;
+  /** Runs before Sortroom first connects. */
+  fill?(imap: Imap): Promise<void>;
+}
+
+/** Unless it is given another, its flow answers every mail automatically. */
+export async function setStage(moreEnv: Record<string, string> = {}, setting: Setting = {}) {
+  const { flow = FLOW, dovecot, oneWay, fill } = setting;
+  const [imap, sink] = await Promise.all([startDovecot(dovecot), startSink()]);
+  await fill?.(imap);
+  const line = await startDelay(imap.serverPort, oneWay ?? 0);
   const data = mkdtempSync(join(tmpdir(), "sortroom-bench-"));
-  writeFileSync(join(data, "flow.json"), JSON.stringify(FLOW));
-  const env = { ...environmentFor(imap, sink), ...moreEnv };
+  writeFileSync(join(data, "flow.json"), JSON.stringify(flow));
+  const env = { ...environmentFor(imap, sink, oneWay === undefined ? undefined : line.port), ...moreEnv };
+  const workers: ReturnType<typeof spawnCli>[] = [];
   const server = await startServer({ env, data, args: ["--flow", join(data, "flow.json")] });
   const api = apiAt(server.url);
   await until(async () => (await fetch(`${server.url}/api/health`)).ok);
@@ -45,22 +60,35 @@ export async function setStage(moreEnv: Record<string, string> = {}) {
     imap,
     sink,
     api,
+    line,
     usage: () => usageOf(server.pid),
+    /** Starts a `sortroom worker` beside it, which needs PostgreSQL. Returns how to read its usage. */
+    async addWorker() {
+      const worker = spawnCli(["worker", "--data", data], env);
+      workers.push(worker);
+      process.once("exit", () => worker.child.kill("SIGKILL"));
+      await until(() => {
+        if (worker.child.exitCode !== null) throw new Error(worker.output.stderr);
+        return worker.output.stdout.includes("is running");
+      });
+      return () => usageOf(worker.child.pid ?? 0);
+    },
     async stop() {
-      await server.stop();
-      await Promise.all([imap.stop(), sink.stop()]);
+      for (const { child } of workers) child.kill();
+      await Promise.all([server.stop(), ...workers.map(({ ended }) => ended)]);
+      await Promise.all([imap.stop(), sink.stop(), line.stop()]);
       rmSync(data, { recursive: true });
     },
   };
 }
 
-type Imap = Awaited<ReturnType<typeof startDovecot>>;
+export type Imap = Awaited<ReturnType<typeof startDovecot>>;
 
-export function environmentFor(imap: Imap, sink: { url: string }) {
+export function environmentFor(imap: Imap, sink: { url: string }, port = imap.serverPort) {
   return {
     DATABASE_URL: process.env.DATABASE_URL,
     SORTROOM_ADDRESS: OUR_ADDRESS,
-    SORTROOM_IMAP_URL: imap.url().replace(/\d+$/, imap.serverPort),
+    SORTROOM_IMAP_URL: imap.url().replace(/\d+$/, port),
     SORTROOM_SMTP_URL: sink.url,
     SORTROOM_API_TOKEN: TOKEN,
     SORTROOM_AUTO_SENDS_PER_HOUR: "1000000",
@@ -91,9 +119,9 @@ export function apiAt(url: string, token = TOKEN) {
   };
 }
 
-export async function until(done: () => boolean | Promise<boolean>): Promise<void> {
-  for (const deadline = Date.now() + 300_000; !(await done()); await sleep(20)) {
-    if (Date.now() > deadline) throw new Error("The benchmark gave up after five minutes.");
+export async function until(done: () => boolean | Promise<boolean>, every = 20, patience = 5 * MINUTE): Promise<void> {
+  for (const deadline = Date.now() + patience; !(await done()); await sleep(every)) {
+    if (Date.now() > deadline) throw new Error(`The benchmark gave up after ${patience / MINUTE} minutes.`);
   }
 }
 

@@ -23,13 +23,14 @@ export function lacksDovecot(title) {
 
 /**
  * A private Dovecot on a free port, as root or not. Any user name signs in with `MAILBOX.password`, or with a token
- * that `introspection`, a URL, vouches for. `without` names extensions to hide.
+ * that `introspection`, a URL, vouches for. `without` names extensions to hide. `crowd` lifts its limits for hundreds of users.
  */
 export async function startDovecot({
   without = [],
   folders = USUAL_FOLDERS,
   introspection = undefined,
   fsync = false,
+  crowd = false,
 } = {}) {
   // Socket paths under it must fit in 107 bytes, which macOS's temporary folder would not allow.
   const home = mkdtempSync("/tmp/dovecot-");
@@ -38,7 +39,7 @@ export async function startDovecot({
   chmodSync(join(home, "mail"), 0o777);
   const port = await freePort();
   const config = join(home, "dovecot.conf");
-  writeFileSync(config, configuration({ home, port, without, folders, introspection, fsync }));
+  writeFileSync(config, configuration({ home, port, without, folders, introspection, fsync, crowd }));
   writeFileSync(
     join(home, "oauth.conf"),
     `introspection_mode = post\nintrospection_url = ${introspection}\nusername_attribute = email\nactive_attribute = active\nactive_value = true\n`,
@@ -73,10 +74,11 @@ export async function startDovecot({
   };
 }
 
-function configuration({ home, port, without, folders, introspection, fsync }) {
+function configuration({ home, port, without, folders, introspection, fsync, crowd }) {
   // Dovecot refuses to handle mail as root.
   const root = process.getuid() === 0;
-  const user = root ? "nobody" : userInfo().username;
+  // Each IDLE takes one of its user's few inotify instances, so a crowd leaves those of "nobody" to other servers.
+  const user = root ? (crowd ? "daemon" : "nobody") : userInfo().username;
   const group = execFileSync("id", ["-gn", user], { encoding: "utf8" }).trim();
   const extensions = ["IMAP4rev1", "SASL-IR", "LITERAL+", "NAMESPACE", "SPECIAL-USE", "IDLE", "MOVE", "UIDPLUS"];
   const block = (name, ...lines) => `${name} {\n${lines.join("\n")}\n}`;
@@ -97,6 +99,9 @@ function configuration({ home, port, without, folders, introspection, fsync }) {
     "mail_location = maildir:~/Maildir",
     `mail_fsync = ${fsync ? "optimized" : "never"}`,
     "mail_max_userip_connections = 100",
+    ...(crowd
+      ? ["default_process_limit = 3000", "default_client_limit = 15000", block("service imap", "process_limit = 3000")]
+      : []),
     ...(without.length > 0
       ? [`imap_capability = ${extensions.filter((name) => !without.includes(name)).join(" ")}`]
       : []),

@@ -148,10 +148,13 @@ function matches(mail, number, criteria) {
     HEADER: () => (header(mail, criteria.shift()) ?? "").includes(criteria.shift()),
     ANSWERED: () => mail.flags.includes("\\Answered"),
     UNDELETED: () => !mail.flags.includes("\\Deleted"),
+    OR: () => [next(), next()].includes(true),
   };
-  while (criteria.length > 0) {
-    const key = criteria.shift().toUpperCase();
-    if (!(tests[key]?.() ?? Number(key) === number)) return false;
+  function next() {
+    const key = criteria.shift();
+    if (Array.isArray(key)) return matches(mail, number, [...key]);
+    return tests[key.toUpperCase()]?.() ?? Number(key) === number;
   }
+  while (criteria.length > 0) if (!next()) return false;
   return true;
 }

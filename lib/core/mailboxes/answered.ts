@@ -13,7 +13,7 @@ import { uidKey, uidsSince } from "./listing.ts";
 export type Flagged = Pick<Message, "id" | "mailboxId" | "conversationId" | "messageId" | "address">;
 
 /** Lends a connection that may leave INBOX. */
-type Lend = (work: (client: ImapFlow) => Promise<void>) => Promise<void>;
+export type Lend = (work: (client: ImapFlow) => Promise<void>) => Promise<void>;
 
 const isOpen = inArray(conversations.place, ["approval", "person", "problem", "waiting"]);
 /** In any mailbox, since this one may hold a copy of a mail that is open in another. */

@@ -82,6 +82,11 @@ export async function select(client: ImapFlow, path: string): Promise<MailboxObj
   return confirmed(client, client.usable && client.mailbox);
 }
 
+/** For adding to a folder, which needs no news of it. */
+export async function staySelected(client: ImapFlow, path: string): Promise<MailboxObject> {
+  return client.mailbox && client.mailbox.path === path ? client.mailbox : client.mailboxOpen(path);
+}
+
 export function selectIfThere(client: ImapFlow, path: string): Promise<MailboxObject | undefined> {
   return select(client, path).catch((error: ImapFlowError) =>
     error.mailboxMissing ? undefined : Promise.reject(error),
@@ -100,10 +105,11 @@ export function supports(client: ImapFlow, extension: "IDLE" | "MOVE" | "UIDPLUS
   return client.capabilities.has(extension) || client.enabled.has("IMAP4REV2");
 }
 
-/** Removes one message. Without UIDPLUS it is only flagged, since EXPUNGE would destroy what others have flagged. */
-export async function removeMessage(client: ImapFlow, uid: number): Promise<void> {
+/** Without UIDPLUS the mail is only flagged, since EXPUNGE would destroy what others have flagged. */
+export async function removeMessages(client: ImapFlow, uids: number[]): Promise<void> {
+  if (uids.length === 0) return;
   const removed = supports(client, "UIDPLUS")
-    ? await client.messageDelete([uid], BY_UID)
-    : await client.messageFlagsAdd([uid], ["\\Deleted"], BY_UID);
+    ? await client.messageDelete(uids, BY_UID)
+    : await client.messageFlagsAdd(uids, ["\\Deleted"], BY_UID);
   confirmed(client, removed);
 }

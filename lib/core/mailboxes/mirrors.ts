@@ -1,4 +1,3 @@
-import { hash } from "node:crypto";
 import { and, eq, isNull, ne, notInArray, or, sql } from "drizzle-orm";
 import type { FetchMessageObject } from "imapflow";
 import { mailsById } from "#core/conversations/rows.ts";
@@ -8,27 +7,37 @@ import { isSortroomError } from "#platform/base/errors.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { folderFor } from "./actions.ts";
-import { confirmed, removeMessage, select } from "./imap.ts";
+import { confirmed, removeMessages, select, staySelected } from "./imap.ts";
 import { fetchAfter, fetchUids } from "./listing.ts";
+import { digestOf } from "./locate.ts";
 import { type DraftMirror, draftMirrors, type Mailbox } from "./schema.ts";
-import type { Desk, OpenDesk } from "./writer.ts";
+import type { Desk, InTurn, OpenDesk } from "./writer.ts";
 
 const BATCH = 25;
 
 /** Keeps a copy of each waiting reply in the Drafts folder, and of no other. Returns whether there is more to do. */
-export async function updateMirrors(store: Store, mailbox: Mailbox, openDesk: OpenDesk): Promise<boolean> {
-  const outdated = await outdatedMirrors(store, mailbox);
-  if (outdated.length > 0) {
-    const folder = await openDrafts(await openDesk());
-    for (const { mirror, status } of outdated) {
-      const untouched = await withdraw(folder, mirror);
-      const settled = status !== "pending" && status !== "approved";
-      await (untouched || settled ? forget(store, mirror) : setState(store, mirror, { state: "taken" }));
-    }
-  }
+export async function updateMirrors(store: Store, mailbox: Mailbox, inTurn: InTurn): Promise<boolean> {
+  const withdrawn = await inTurn((openDesk) => withdrawOutdated(store, mailbox, openDesk));
   const missing = mailbox.settings.mirrorDrafts ? await unmirroredDrafts(store, mailbox) : [];
-  for (const draft of missing) await place(await openDesk(), draft);
-  return outdated.length === BATCH || missing.length === BATCH;
+  for (const { id } of missing) {
+    await inTurn(async (openDesk) => {
+      // It may have been approved and sent while the others were placed.
+      for (const draft of await unmirroredDrafts(store, mailbox, id)) await place(await openDesk(), draft);
+    });
+  }
+  return withdrawn === BATCH || missing.length === BATCH;
+}
+
+async function withdrawOutdated(store: Store, mailbox: Mailbox, openDesk: OpenDesk): Promise<number> {
+  const outdated = await outdatedMirrors(store, mailbox);
+  if (outdated.length === 0) return 0;
+  const mirrors = outdated.map(({ mirror }) => mirror);
+  const untouched = await withdraw(await openDrafts(await openDesk()), mirrors);
+  for (const { mirror, status } of outdated) {
+    const settled = status !== "pending" && status !== "approved";
+    await (untouched.has(mirror) || settled ? forget(store, mirror) : setState(store, mirror, { state: "taken" }));
+  }
+  return outdated.length;
 }
 
 const mirrorsOf = prepared((db) =>
@@ -47,13 +56,12 @@ export async function releaseMirrors(store: Store, openDesk: OpenDesk, draftIds:
   const mirrors = (await findMirrors(store, draftIds)).filter(({ state }) => state !== "held");
   if (mirrors.length === 0) return [];
   const folder = await openDrafts(await openDesk());
-  const held: DraftMirror[] = [];
-  for (const mirror of mirrors) {
-    const untouched = await withdraw(folder, mirror);
-    if (untouched && !hasRival(folder, mirror)) await forget(store, mirror);
-    else held.push(mirror);
-  }
-  for (const mirror of held) await setState(store, mirror, { state: "held" });
+  const untouched = await withdraw(folder, mirrors);
+  const held = mirrors.filter((mirror) => !untouched.has(mirror) || hasRival(folder, mirror));
+  await store.transaction(async () => {
+    for (const mirror of mirrors)
+      await (held.includes(mirror) ? setState(store, mirror, { state: "held" }) : forget(store, mirror));
+  });
   return held.map(({ draftId }) => draftId);
 }
 
@@ -71,13 +79,14 @@ function outdatedMirrors(store: Store, { id, settings }: Mailbox) {
     .limit(BATCH);
 }
 
-async function unmirroredDrafts(store: Store, mailbox: Mailbox): Promise<Draft[]> {
+async function unmirroredDrafts(store: Store, mailbox: Mailbox, only?: string): Promise<Draft[]> {
   const rows = await store.db
     .select({ draft: drafts })
     .from(drafts)
     .leftJoin(draftMirrors, eq(draftMirrors.draftId, drafts.id))
     .where(
       and(
+        only ? eq(drafts.id, only) : undefined,
         eq(drafts.status, "pending"),
         eq(drafts.mailboxId, mailbox.id),
         eq(drafts.kind, "reply"),
@@ -103,7 +112,7 @@ async function place(desk: Desk, draft: Draft): Promise<void> {
   if (!letter)
     return store.insertAll(draftMirrors, [{ ...names, state: "held", messageId: "", inReplyTo: null, digest: "" }]);
 
-  const { path } = await select(client, await folderFor(desk, "drafts"));
+  const { path } = await staySelected(client, await folderFor(desk, "drafts"));
   const marks = {
     messageId: letter.mail.messageId ?? "",
     inReplyTo: answered.messageId,
@@ -135,14 +144,19 @@ async function openDrafts(desk: Desk) {
   return { client, uidValidity: String(uidValidity), present };
 }
 
-/** Removes the copy if it is still as we wrote it, and says whether it was. A stored mail never changes: editing makes another. */
-async function withdraw(folder: DraftsFolder, mirror: DraftMirror): Promise<boolean> {
-  if (mirror.state === "taken" || mirror.state === "held") return false;
-  const ours = await findUnchanged(folder, mirror);
-  if (!ours) return mirror.state === "placing";
-  await removeMessage(folder.client, ours.uid);
-  folder.present.delete(ours);
-  return true;
+/** Removes the copies that are still as we wrote them, and returns those. A stored mail never changes: editing makes another. */
+async function withdraw(folder: DraftsFolder, mirrors: DraftMirror[]): Promise<Set<DraftMirror>> {
+  const untouched = new Set<DraftMirror>();
+  const uids: number[] = [];
+  for (const mirror of mirrors.filter(({ state }) => state === "placing" || state === "placed")) {
+    const ours = await findUnchanged(folder, mirror);
+    if (ours || mirror.state === "placing") untouched.add(mirror);
+    if (!ours) continue;
+    uids.push(ours.uid);
+    folder.present.delete(ours);
+  }
+  await removeMessages(folder.client, uids);
+  return untouched;
 }
 
 async function findUnchanged({ client, uidValidity, present }: DraftsFolder, mirror: DraftMirror) {
@@ -159,10 +173,6 @@ function hasRival({ present }: DraftsFolder, { inReplyTo, messageId }: DraftMirr
   return [...present].some(
     ({ envelope }) => envelope?.messageId === messageId || (inReplyTo && envelope?.inReplyTo === inReplyTo),
   );
-}
-
-function digestOf(source: Buffer): string {
-  return hash("sha256", source, "base64url");
 }
 
 async function setState(store: Store, { draftId }: DraftMirror, state: Partial<DraftMirror>): Promise<void> {

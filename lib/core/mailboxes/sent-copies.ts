@@ -7,7 +7,7 @@ import type { Store } from "#platform/db/store.ts";
 import { storedAccount } from "./accounts.ts";
 import { folderFor } from "./actions.ts";
 import { appendMany, appendOne, type Copy, canAppendMany } from "./append.ts";
-import { select } from "./imap.ts";
+import { select, staySelected } from "./imap.ts";
 import { fetchAfter, fetchUids, listLast, uidKey, uidsSince } from "./listing.ts";
 import { isRefusal } from "./problems.ts";
 import { providerOf } from "./providers.ts";
@@ -51,10 +51,10 @@ async function providerFiles(store: Store, mailboxId: string): Promise<boolean> 
  * Files the Sent copies among one batch of tasks. Looking in Sent first is what makes it exactly one copy,
  * whether an earlier attempt got through just before a crash or the server filed its own.
  */
-export function sentFiler(store: Store, mailbox: Mailbox, openDesk: OpenDesk, tasks: Task[]) {
-  let preparing: Promise<{ desk: Desk; index: SentIndex } | undefined> | undefined;
+export function sentFiler(store: Store, mailbox: Mailbox, tasks: Task[]) {
+  let preparing: Promise<SentIndex | undefined> | undefined;
 
-  async function prepare() {
+  async function prepare(openDesk: OpenDesk) {
     if (!mailbox.settings.fileSent) return undefined;
     const times = tasks.map(({ action, receivedAt }) => (action.type === "file-sent" && receivedAt) || Date.now());
     const desk = await openDesk();
@@ -62,14 +62,18 @@ export function sentFiler(store: Store, mailbox: Mailbox, openDesk: OpenDesk, ta
     if (!desk.folders.sent && (await providerFiles(store, mailbox.id))) return undefined;
     const index = await updateIndex(desk, Math.min(...times));
     if (tasks.length > 1 && canAppendMany(desk.client)) await fileTogether(desk, index, tasks);
-    return { desk, index };
+    return index;
   }
 
-  return async (task: Task): Promise<void> => {
-    preparing ??= prepare();
-    const ready = await preparing;
-    const copy = ready && (await missingCopy(store, ready.index, task));
-    if (copy) noteFiled(ready.desk, ready.index, [copy], await appendOne(ready.desk.client, copy));
+  return async (openDesk: OpenDesk, task: Task): Promise<void> => {
+    preparing ??= prepare(openDesk);
+    const index = await preparing;
+    const copy = index && (await missingCopy(store, index, task));
+    if (!copy) return;
+    const desk = await openDesk();
+    // Others have had their turns at the desk since.
+    await staySelected(desk.client, index.path);
+    noteFiled(desk, index, [copy], await appendOne(desk.client, copy));
   };
 }
 

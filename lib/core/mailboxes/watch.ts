@@ -132,10 +132,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
       pump.wake();
       return next.promise;
     },
-    async release(draftIds) {
-      await sync.flags.lookInFolders(draftIds, writer.lend);
-      return writer.release(draftIds);
-    },
+    release: (draftIds) => writer.release(draftIds, (lend) => sync.flags.lookInFolders(draftIds, lend)),
     async stop() {
       stopped = true;
       disconnect();

@@ -4,6 +4,7 @@ import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
 import { backOff, MINUTE, SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
+import type { Lend } from "./answered.ts";
 import { explainImap } from "./health.ts";
 import { connectMailbox, type Folders, findFolders } from "./imap.ts";
 import { findMirrors, releaseMirrors, updateMirrors } from "./mirrors.ts";
@@ -24,6 +25,9 @@ export interface Desk {
 /** Lends the desk, connecting first if need be. */
 export type OpenDesk = () => Promise<Desk>;
 
+/** Does a few commands' worth of work with nobody else at the desk. Between turns, any folder may get selected. */
+export type InTurn = <Result>(work: (openDesk: OpenDesk) => Promise<Result>) => Promise<Result>;
+
 interface Options {
   stallTimeout: number;
   filed: Set<string>;
@@ -39,7 +43,9 @@ const HANG_UP_AFTER = 20 * SECOND;
 /** Makes the changes that flows and settings ask for. It holds a connection only while there are some. */
 export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, filed, isOnline }: Options) {
   const stopping = new AbortController();
-  const inTurn = pLimit(1);
+  const queue = pLimit(1);
+  let releasing: Promise<unknown> | undefined;
+  let expectsRelease = false;
   let desk: Desk | undefined;
   let usedAt = 0;
   let stirredAt = 0;
@@ -61,25 +67,33 @@ export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, file
     desk = undefined;
   }
 
-  function atDesk<Result>(work: () => Promise<Result>): Promise<Result> {
-    return inTurn(() =>
-      work().catch((error) => {
+  /** A reply that is about to leave goes first. */
+  const inTurn: InTurn = async (work) => {
+    await releasing;
+    return queue(work, openDesk);
+  };
+
+  function forCaller<Result>(work: () => Promise<Result>): Promise<Result> {
+    return queue(() =>
+      work().catch(async (error) => {
         hangUp();
-        throw error;
+        throw await explainImap(store, mailbox.id, error);
       }),
     );
   }
 
-  function forCaller<Result>(work: () => Promise<Result>): Promise<Result> {
-    return atDesk(work).catch(async (error) => Promise.reject(await explainImap(store, mailbox.id, error)));
-  }
-
   async function round(): Promise<boolean> {
     await queueSettled(store, mailbox);
-    const moreTasks = await workTasks(store, mailbox, openDesk);
-    const moreMirrors = await updateMirrors(store, mailbox, openDesk);
-    if (performance.now() - usedAt >= HANG_UP_AFTER) hangUp();
+    const moreTasks = await workTasks(store, mailbox, inTurn);
+    const moreMirrors = await updateMirrors(store, mailbox, inTurn);
+    await queue(() => performance.now() - usedAt >= HANG_UP_AFTER && hangUp());
     return moreMirrors || moreTasks;
+  }
+
+  async function release(draftIds: string[], lookFirst: (lend: Lend) => Promise<void>): Promise<string[]> {
+    await lookFirst((work) => forCaller(async () => work((await openDesk()).client)));
+    if (!mailbox.settings.mirrorDrafts && (await findMirrors(store, draftIds)).length === 0) return [];
+    return forCaller(() => releaseMirrors(store, openDesk, draftIds));
   }
 
   const pump = startPump("mailbox writer", async () => {
@@ -87,14 +101,19 @@ export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, file
     if (!isOnline()) return HANG_UP_AFTER;
     if (now < retryAt) return retryAt - now;
     waitingSince ??= now;
-    if (now - stirredAt < LULL && now - waitingSince < LONGEST_WAIT) return LULL - (now - stirredAt);
     try {
-      const more = await atDesk(round);
+      if (expectsRelease) {
+        expectsRelease = false;
+        await queue(openDesk);
+      }
+      if (now - stirredAt < LULL && now - waitingSince < LONGEST_WAIT) return LULL - (performance.now() - stirredAt);
+      const more = await round();
       failures = 0;
       if (more) return 0;
       waitingSince = undefined;
       return HANG_UP_AFTER;
     } catch (error) {
+      await queue(hangUp);
       if (!stopping.signal.aborted)
         log.warn({ error, mailbox: mailbox.id }, "changes to the mailbox failed and will be retried");
       retryAt = performance.now() + backOff(failures++, SECOND / 2, MINUTE);
@@ -112,12 +131,22 @@ export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, file
     store.subscribe(topic, stir),
   );
 
+  if (mailbox.settings.mirrorDrafts) subscriptions.push(store.subscribe("outbox", connectAhead));
+
+  /** An approved draft's copy must be withdrawn before it leaves, and signing in takes longer than that does. */
+  function connectAhead(key?: string) {
+    if (key !== mailbox.id) return;
+    expectsRelease = true;
+    pump.wake();
+  }
+
   return {
     wake: pump.wake,
-    lend: (work: (client: ImapFlow) => Promise<void>) => forCaller(async () => work((await openDesk()).client)),
-    async release(draftIds: string[]): Promise<string[]> {
-      if (!mailbox.settings.mirrorDrafts && (await findMirrors(store, draftIds)).length === 0) return [];
-      return forCaller(() => releaseMirrors(store, openDesk, draftIds));
+    /** Withdraws the drafts' copies, after `lookFirst` has had the connection. Other changes wait for both. */
+    release(draftIds: string[], lookFirst: (lend: Lend) => Promise<void>): Promise<string[]> {
+      const released = release(draftIds, lookFirst);
+      releasing = released.catch(() => {});
+      return released;
     },
     async stop() {
       for (const unsubscribe of subscriptions) unsubscribe();
