@@ -6,7 +6,7 @@ import { soundsHurried } from "./courtesy.ts";
 import { doubtsWithin, isUnknown, type Signs } from "./doubt.ts";
 import { type Features, featuresOf } from "./features.ts";
 import { Habits } from "./habits.ts";
-import { together } from "./meanings.ts";
+import type { Meant } from "./meanings.ts";
 import { type Part, partsWithin, wholeSentences } from "./parts.ts";
 import type { Sentence } from "./reading.ts";
 
@@ -63,12 +63,7 @@ export class Coverage {
   }
 
   /** Whether the guessed category is all that the mail asks for, at odds better than `limit`. */
-  covers(
-    sentences: Sentence[],
-    guess: Guess,
-    limit: number,
-    byMeaning?: (part: Part) => Float64Array | undefined,
-  ): boolean {
+  covers(sentences: Sentence[], guess: Guess, limit: number, byMeaning?: (part: Part) => Meant | undefined): boolean {
     const said = this.withoutBoilerplate(wholeSentences(sentences));
     if (said.reduce((sum, { words }) => sum + words.length, 0) > MOST_WORDS) return false;
     const texts = said.map(({ text }) => text);
@@ -78,11 +73,18 @@ export class Coverage {
     const doubtAbout = doubtsWithin(guess);
     let room = limit / this.habits.concern();
     const passes = (part: Part) => {
-      const signs = this.signsOf(part, guess.label, byMeaning?.(part));
-      room -= doubtAbout(part, signs);
+      const signs = this.signsOf(part, guess.label, part === known ? undefined : byMeaning?.(part));
+      // The gate has weighed the meaning of a lone sentence, so only its pieces can add doubt.
+      if (part !== known || !byMeaning) room -= doubtAbout(part, signs);
       return room > 0 && signs.pressing < LIKELY_PRESSING && (part === known || !isUnknown(part, signs));
     };
     return said.every(passes) && said.flatMap(partsWithin).every(passes);
+  }
+
+  /** The sentences and clauses that it would judge by meaning too. A blind cut means nothing by itself. */
+  partsToEncode(sentences: Sentence[]): Part[] {
+    const said = this.withoutBoilerplate(wholeSentences(sentences));
+    return [...said, ...said.flatMap(partsWithin).filter(({ cut }) => cut === "clause")];
   }
 
   /** Returns the words of each request, where the mail has several and they could be placed. */
@@ -163,15 +165,17 @@ export class Coverage {
     return { ...part, features, likeness, aside: scores[this.aside] ?? 0 };
   }
 
-  private signsOf({ words }: Part, label: number, byMeaning?: Float64Array): Signs {
-    const { scores: byWords, newWords } = this.classifier.guess(featuresOf(words));
-    const scores = byMeaning ? together(byWords, byMeaning) : byWords;
-    const scoreOf = (at: number) => scores[at] ?? 0;
-    const rival = scores.reduce(
-      (most, score, at) => (at < this.pressing && at !== label ? Math.max(most, score) : most),
-      -1,
-    );
-    return { own: scoreOf(label), rival, pressing: scoreOf(this.pressing), aside: scoreOf(this.aside), newWords };
+  private signsOf({ words }: Part, label: number, meant?: Meant): Signs {
+    const { scores, newWords } = this.classifier.guess(featuresOf(words));
+    const bestRival = (among: Float64Array) =>
+      among.reduce((most, score, at) => (at < this.pressing && at !== label ? Math.max(most, score) : most), -1);
+    const [own = 0, pressing = 0, aside = 0] = [label, this.pressing, this.aside].map((at) => scores[at]);
+    const meaning = meant && {
+      own: meant.scores[label] ?? 0,
+      closestOwn: meant.closest[label] ?? 0,
+      closestRival: bestRival(meant.closest),
+    };
+    return { own, rival: bestRival(scores), pressing, aside, newWords, meaning };
   }
 }
 

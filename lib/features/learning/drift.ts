@@ -4,6 +4,8 @@ import type { Outcome } from "./curves.ts";
 export interface Trial extends Outcome {
   guessed: number;
   answer: number;
+  /** The example came with a vector. */
+  encoded: boolean;
 }
 
 export const agreed = ({ guessed, answer }: Trial) => guessed === answer;

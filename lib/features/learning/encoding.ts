@@ -6,23 +6,31 @@ import type { Sentence } from "./reading.ts";
 export interface Encoded {
   /** The mean of its sentences, rounded as it is stored. */
   vector: Float32Array;
-  /** By the sentence's hash. */
-  sentences: Map<number, Float32Array | undefined>;
+  /** Its sentences and further parts, by hash. */
+  parts: Map<number, Float32Array | undefined>;
 }
 
-/** Bounds the time that a long mail takes. */
+/** These bound the time that a long mail takes. */
 const MOST_SENTENCES = 8;
+const MOST_TEXTS = 12;
 
-/** Undefined if the encoder fails, which says so itself. */
-export async function encodeMail(encoder: Encoder, said: Sentence[]): Promise<Encoded | undefined> {
-  const vectors = await encoder.encode(said.slice(0, MOST_SENTENCES).map(({ text }) => text.trim())).catch(() => []);
+/** `parts` are encoded too, but add nothing to the mean. Undefined if the encoder fails, which says so itself. */
+export async function encodeMail(
+  encoder: Encoder,
+  said: Sentence[],
+  parts: Sentence[] = [],
+): Promise<Encoded | undefined> {
+  const first = said.slice(0, MOST_SENTENCES);
+  const further = parts.filter(({ hash }) => !first.some((sentence) => sentence.hash === hash));
+  const all = [...first, ...further].slice(0, MOST_TEXTS);
+  const vectors = await encoder.encode(all.map(({ text }) => text.trim())).catch(() => []);
   const sum = vectors[0]?.map((_, at) =>
-    vectors.reduce((total, vector, nth) => total + (vector[at] ?? 0) * (said[nth]?.words.length ?? 0), 0),
+    first.reduce((total, { words }, nth) => total + (vectors[nth]?.[at] ?? 0) * words.length, 0),
   );
   return (
     sum && {
       vector: unpackVector(packVector(sum)),
-      sentences: new Map(said.map(({ hash }, nth) => [hash, vectors[nth]])),
+      parts: new Map(all.map(({ hash }, nth) => [hash, vectors[nth]])),
     }
   );
 }

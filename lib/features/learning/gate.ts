@@ -4,13 +4,20 @@ import { agreed, hasNewTopic, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, ty
 
 export type Trust = "sure" | "recheck" | "unsure";
 
+export interface Candidate {
+  label: number;
+  margin: number;
+  /** It means much the same as an example of its label, so a thin margin is no sign of a new topic. */
+  familiar: boolean;
+}
+
 /** Unfamiliar mail gathers below this margin, so less risk is taken there than the trials alone would allow. */
 const THIN_MARGIN = 0.3;
 /** What is asked for when a mail may well be about something new. */
 const WARY_MARGIN = 0.55;
 const MIN_TRIALS = 20;
-const MAX_TRIALS = 1200;
-const TRIAL_HALF_LIFE = 800;
+/** The model's slips are rare, so a short memory of them makes the gate swing. */
+const MEMORY = { byWords: { trials: 1200, halfLife: 800 }, encoded: { trials: 3000, halfLife: 2400 } };
 const TRAFFIC_HALF_LIFE = 400;
 const REASSESS_EVERY = 10;
 
@@ -28,7 +35,7 @@ export class Gate {
     // The first mails all have thin margins, and say nothing about the traffic to come.
     if (this.trials.size > MIN_TRIALS / 2) this.countMail(trial.band);
     const [oldest] = this.trials.keys();
-    if (oldest !== undefined && this.trials.size > MAX_TRIALS) this.trials.delete(oldest);
+    if (oldest !== undefined && this.trials.size > memoryAt(trial).trials) this.trials.delete(oldest);
     this.changed(!agreed(trial) && (this.assessment?.disagreement[trial.band] ?? 0) < SURPRISING);
   }
 
@@ -42,10 +49,10 @@ export class Gate {
     this.traffic = this.traffic.map((mails, band) => mails * kept + (band === own ? 1 : 0));
   }
 
-  trust(label: number, margin: number, expectNewTopics: boolean, limits: Limits): Trust {
+  trust({ label, margin, familiar }: Candidate, expectNewTopics: boolean, limits: Limits): Trust {
     if (this.trials.size < MIN_TRIALS) return "unsure";
     this.assessment ??= assess([...this.trials.values()]);
-    if (bandOf(margin) < this.lowestTrustedBand(this.assessment, limits)) return "unsure";
+    if (bandOf(margin) < this.lowestTrustedBand(this.assessment, limits, familiar)) return "unsure";
     this.warnings ??= warningsFrom([...this.trials.values()], this.assessment);
     const owed = this.warnings.rechecks.get(label) ?? 0;
     const wary = expectNewTopics || this.warnings.newTopic;
@@ -63,15 +70,17 @@ export class Gate {
   private lowestTrustedBand(
     { disagreement, excused }: Assessment,
     { budget, worstRisk, unusualShare }: Limits,
+    familiar: boolean,
   ): number {
     const all = this.traffic.reduce((sum, count) => sum + count);
     let left = budget * all;
     let remaining = all;
     for (let band = BANDS - 1; band > 0; band--) {
       const risk = (disagreement[band] ?? 1) - (excused[band] ?? 0);
-      const bearable = worstRisk * Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2 + 2 * (excused[band] ?? 0);
+      const boldness = familiar ? 1 : Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2;
+      const bearable = worstRisk * boldness + 2 * (excused[band] ?? 0);
       left -= (this.traffic[band] ?? 0) * risk;
-      const unusual = band * BAND_WIDTH < WARY_MARGIN && remaining <= unusualShare * all;
+      const unusual = !familiar && band * BAND_WIDTH < WARY_MARGIN && remaining <= unusualShare * all;
       if (left < 0 || risk > bearable || unusual) return band + 1;
       remaining -= this.traffic[band] ?? 0;
     }
@@ -84,16 +93,31 @@ interface Assessment extends Expectation {
   age: number;
 }
 
+const memoryAt = (latest?: Trial) => (latest?.encoded ? MEMORY.encoded : MEMORY.byWords);
+
 function assess(all: Trial[]): Assessment {
+  const { halfLife } = memoryAt(all.at(-1));
   const trials = all.map((trial, at) => ({
     ...trial,
-    weight: trial.weight * 0.5 ** ((all.length - at) / TRIAL_HALF_LIFE),
+    weight: trial.weight * 0.5 ** ((all.length - at) / halfLife),
   }));
   const usual = expectationFrom(trials);
   const drifted = sinceDrift(trials, usual.disagreement);
   // Whatever went wrong so suddenly is not put down to the model.
-  const expectation = drifted ? { ...expectationFrom(drifted), excused: new Float64Array(BANDS) } : usual;
-  return { ...expectation, age: 0 };
+  if (drifted) return { ...expectationFrom(drifted), excused: new Float64Array(BANDS), age: 0 };
+  const believed = all.at(-1)?.encoded ? beliefInSlips(all) : 1;
+  return { ...usual, excused: usual.excused.map((share) => share * believed), age: 0 };
+}
+
+/**
+ * Only a miss that could be placed, near or far, shows whether the model slips. Familiar mail would spend an unfounded
+ * excuse at once, so it counts in full only when half of the misses are such.
+ */
+function beliefInSlips(trials: Trial[]): number {
+  const placed = trials.filter(({ result }) => result === "near" || result === "far").length;
+  const unplaced = trials.filter(({ result }) => result === "miss").length;
+  // With none, as among two or three categories, the curves have already excused less.
+  return placed === 0 ? 1 : Math.min(1, (2 * placed) / (placed + unplaced));
 }
 
 interface Warnings {

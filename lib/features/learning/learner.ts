@@ -53,9 +53,15 @@ export interface Prediction {
   verdict: "settled" | "vouched" | "audit" | "unsure" | "thin";
 }
 
+type Judged = Guess & { familiar?: boolean };
+
 const AUDITED_SHARE = 0.02;
 /** From here on words are enough, and the encoder is not asked. */
 const CLEAR_MARGIN = 0.5;
+/** Nor is it asked while the odds of a further request are below this share of their limit. */
+const CLEAR_DOUBT = 0.1;
+/** A mail this close in meaning to an example of its category is on no new topic. */
+const FAMILIAR = 0.7;
 /** The label under which a mail is kept that no single category settles. */
 const UNUSUAL = -1;
 const FITTING = { maxWeights: 12_000_000, replays: 8, softness: 0.35 };
@@ -102,22 +108,25 @@ export class Learner {
     const byWords = this.classifier.guess(this.read(sentences));
     const hasKeyword = this.labels[byWords.label] === keyword?.category;
     const vouched = hasKeyword && keyword?.trusted;
-    const guess = encoded && !vouched ? this.withMeaning(byWords, encoded.vector) : byWords;
+    const guess: Judged = encoded && !vouched ? this.withMeaning(byWords, encoded.vector) : byWords;
     const [category, margin] = [this.labels[guess.label] ?? null, this.confidence.marginOf(guess)];
     const saying = (verdict: Prediction["verdict"]) => ({ category, margin, verdict });
     // Nearly every example of the category has its keyword, so that alone earns a margin. The other words must fit too.
     if ((hasKeyword || category === keyword?.category) && margin - guess.newWords < limits.keywordFit)
       return saying("unsure");
     if (!encoded && !vouched && this.isThin(byWords)) return saying("thin");
-    const trust = vouched ? "sure" : this.gate.trust(guess.label, margin, this.mostCategoriesUnseen(), limits);
+    const candidate = { label: guess.label, margin, familiar: guess.familiar ?? false };
+    const trust = vouched ? "sure" : this.gate.trust(candidate, this.mostCategoriesUnseen(), limits);
     if (trust === "unsure") return saying("unsure");
     const byMeaning = ({ hash }: Sentence) => {
-      const meant = encoded?.sentences.get(hash);
-      return meant && this.meanings.scores(meant);
+      const vector = encoded?.parts.get(hash);
+      return vector && this.meanings.of(vector);
     };
+    const canEncode = !encoded && !vouched && this.meanings.size > 0;
+    const doubt = limits.doubt * (canEncode ? CLEAR_DOUBT : 1);
     // The odds of a further request were fitted on the whole mail's scores by words.
-    if (!this.coverage.covers(sentences, { ...byWords, label: guess.label }, limits.doubt, byMeaning))
-      return saying("unsure");
+    if (!this.coverage.covers(sentences, { ...byWords, label: guess.label }, doubt, encoded && byMeaning))
+      return saying(canEncode ? "thin" : "unsure");
     if (vouched) return saying("vouched");
     return saying(trust === "recheck" || isDrawn(id, AUDITED_SHARE) ? "audit" : "settled");
   }
@@ -125,6 +134,11 @@ export class Learner {
   /** The sentences of a mail that are not boilerplate. */
   saidIn(text: string): Sentence[] {
     return this.boilerplate.strip(sentencesOf(text));
+  }
+
+  /** The parts of a mail whose meaning tells whether it asks for anything more. */
+  partsOf(text: string): Sentence[] {
+    return this.coverage.partsToEncode(sentencesOf(text));
   }
 
   /** Tells it that a prediction was used, since its budget of errors is a share of all mail. */
@@ -152,7 +166,7 @@ export class Learner {
     const weight = share * WEIGHTS[teacher] * (outdated ? WEIGHTS.outdated : 1);
     const requests = this.coverage.teach(id, sentences, this.lessonFrom(reading, weight));
     const points = (ordinary ? [{ features, label }] : requests).map((one) => this.classifier.add({ ...one, weight }));
-    if (ordinary && vector) this.meanings.add(id, vector, { label, weight });
+    if (ordinary && vector) this.meanings.add(id, { vector, label, weight });
     const hashes = ordinary ? sentences.map(({ hash }) => hash) : [];
     this.memory.add({ ...arrival, features, points, order: this.taught++, sentences: hashes });
     this.boilerplate.add(hashes, label);
@@ -190,10 +204,12 @@ export class Learner {
   }
 
   /** Trials and predictions both come through here, so one gate judges both kinds of guess. */
-  private withMeaning(byWords: Guess, vector: Float32Array): Guess {
+  private withMeaning(byWords: Guess, vector: Float32Array): Judged {
     if (!this.isThin(byWords)) return byWords;
-    const scores = together(byWords.scores, this.meanings.scores(vector));
-    return { ...byWords, scores, label: scores.indexOf(Math.max(...scores)) };
+    const meant = this.meanings.of(vector);
+    const scores = together(byWords.scores, meant.scores);
+    const label = scores.indexOf(Math.max(...scores));
+    return { ...byWords, scores, label, familiar: (meant.closest[label] ?? 0) >= FAMILIAR };
   }
 
   private holdTrial(
@@ -204,7 +220,8 @@ export class Learner {
     const byWords = this.classifier.guess(features);
     const guess = vector ? this.withMeaning(byWords, vector) : byWords;
     const band = bandOf(this.confidence.marginOf(guess));
-    this.gate.record(id, { guessed: guess.label, answer, band, result: this.resultOf(guess, answer, teacher), weight });
+    const result = this.resultOf(guess, answer, teacher);
+    this.gate.record(id, { guessed: guess.label, answer, band, result, weight, encoded: vector !== undefined });
     this.confidence.record(guess, guess.label === answer, weight);
   }
 

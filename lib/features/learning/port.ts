@@ -59,7 +59,8 @@ export async function consult(
   const trusted = standingOf(record, care) === "trusted";
   const asking = { care, keyword: keyword && { ...keyword, trusted } };
   const byWords = learner.predict(id, text, asking);
-  const encoded = byWords.verdict === "thin" && encoder && (await encodeMail(encoder, learner.saidIn(text)));
+  const encoded =
+    byWords.verdict === "thin" && encoder && (await encodeMail(encoder, learner.saidIn(text), learner.partsOf(text)));
   const prediction = encoded ? learner.predict(id, text, { ...asking, encoded }) : byWords;
   const { category, margin, verdict } = prediction;
   if (verdict === "unsure" || verdict === "thin" || (verdict === "audit" && canAudit)) return undefined;
