@@ -8,6 +8,7 @@ import { auditLog, files } from "#platform/db/schema.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { DEAD_PORT } from "../support/dead-port.ts";
+import { publish } from "../support/flow-edits.ts";
 import { LABEL, returnsFlow, startLabelShop, startReturns } from "../support/label-shop.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { startWebServer } from "../support/web-server.ts";
@@ -174,6 +175,32 @@ test("a customer who writes again gets one label, whether the first request wait
   await app.call("markDraftSent", { id: third.id, revision: 1 });
   await app.settle();
   expect([await app.pendingDrafts(), shop.labels().length]).toMatchObject([[{ text: "Label R1." }], 1]);
+});
+
+test("a request about the same order waits whatever the mail's words or the day, and one about no order does not", async () => {
+  const body = { order: "{{ order.id }}", note: "{{ mail.text }}" };
+  const { shop, app, ask, webhooks } = await startReturns(undefined, { make: { body } });
+  const sending = async (make, by) => {
+    const flow = returnsFlow(shop, { look: { next: "count" }, make });
+    flow.steps.count = { kind: "compute", operation: "add-days", value: "today", with: by, as: "by", next: "make" };
+    await publish(app, flow);
+  };
+  const holds = async () => (await webhooks()).map(({ problem }) => problem?.code);
+  await ask();
+  await ask({ subject: "Another thread", text: "Order 10041 goes back." });
+  expect(await holds()).toEqual([undefined, "hold-request-repeated"]);
+
+  const omar = { from: "omar@example.org", text: "Please take back order 10043." };
+  await sending({ body: { ...body, by: "{{ by }}" } }, 14);
+  const { messageId } = await ask(omar);
+  await sending({ body: { ...body, by: "{{ by }}" } }, 15);
+  await ask({ ...omar, text: "Hello? Order 10043.", inReplyTo: messageId });
+  expect((await holds()).slice(2)).toEqual([undefined, "hold-request-repeated"]);
+
+  await sending({ body: { from: "{{ sender.address }}", note: "{{ mail.text }}" } }, 14);
+  await ask({ subject: "A third", text: "One ticket for order 10041." });
+  await ask({ subject: "A fourth", text: "And another for order 10041." });
+  expect((await holds()).slice(4)).toEqual([undefined, undefined]);
 });
 
 test("the same request in a new conversation waits, and an answer that no run awaits comes into view", async () => {

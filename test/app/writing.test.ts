@@ -118,6 +118,39 @@ test("a third party's answer shows beside the customer's mail, whoever sends it 
   expect(app.sentMail().map(({ to }) => to)).toEqual([DANA, CARRIER]);
 });
 
+test("running many again passes over the answers of those whom we wrote to first", async () => {
+  const app = await asked({ flow: atOnce });
+  const mail = { mailboxId: app.mailboxId, to: "depot@carrier.example", subject: "Parcel 7", text: "Where is it?" };
+  const begun = await app.send((await app.call("startConversation", mail)).draft);
+  const forward = await app.send(await app.call("forwardMail", { id: app.id, to: CARRIER }));
+  await app.receive([
+    { from: mail.to, subject: "Re: Parcel 7", text: "Lost.", inReplyTo: begun.messageId },
+    { from: CARRIER, subject: "Re: Fwd: Broken vase", text: "Our fault.", inReplyTo: forward.messageId },
+  ]);
+  await app.settle();
+  const { conversations } = await app.call("selectConversations", { place: "person" });
+  const decided = await app.call("decideConversations", { conversations, action: { type: "rerun" } });
+  expect(decided).toMatchObject({ done: 0, skipped: { unfit: 2 } });
+});
+
+test("an assistant sees nothing that was written about a sender who is kept from models", async () => {
+  const app = await asked({ flow: atOnce });
+  const mail = { mailboxId: app.mailboxId, to: "depot@carrier.example", subject: "Vase", text: "Dana's vase broke." };
+  await app.call("startConversation", { ...mail, about: app.id });
+  const { messageId } = await app.send(await app.call("forwardMail", { id: app.id, to: CARRIER }));
+  await app.receive({ from: CARRIER, subject: "Re: Fwd: Broken vase", text: "Dana gets €40.", inReplyTo: messageId });
+  await app.settle();
+  const lists = ["listConversations", "listMessages", "listDrafts"];
+  const totals = () => Promise.all(lists.map(async (name) => (await app.call(name, {}, ASSISTANT)).items.length));
+  expect((await totals()).slice(0, 2)).toEqual([3, 2]);
+
+  await app.call("setSenderRule", { id: app.id, noModel: true });
+  expect(await totals()).toEqual([0, 0, 0]);
+  const { linked } = await app.read();
+  expect(linked).toHaveLength(2);
+  for (const { id } of linked) await expect(app.read(id, ASSISTANT)).rejects.toMatchObject(problem("sender-no-model"));
+});
+
 test("a changed To and Bcc need a new approval, and no header names Bcc", async () => {
   const app = await asked();
   const changed = await app.edit(app.draft, { to: "Home@example.com", bcc: ["boss@shop.example"] });

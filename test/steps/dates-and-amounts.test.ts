@@ -106,6 +106,22 @@ describe("conditions", () => {
     expect(await verdict(condition, order)).toBe(expected);
   });
 
+  test.each([
+    ["more-than", "otherwise"],
+    ["less-than", "otherwise"],
+    ["is-not", "branch:0"],
+    ["does-not-contain", "branch:0"],
+  ])("an optional value that the mail lacks is no doubt for %s", async (name, outcome) => {
+    const find = {
+      kind: "extract",
+      askModel: false,
+      fields: { sum: { type: "amount", required: false } },
+      next: "use",
+    };
+    const { state } = await runSteps({ find, use: ifStep(on("sum", name, 1000)) });
+    expect(state.trace[1].outcome).toBe(outcome);
+  });
+
   test("a row's own currency counts for its amounts", async () => {
     expect(await verdict(on("order.total", "less-than", "500 Kč"), { total: 90, currency: "EUR" })).toBe(
       "mixed-currencies",

@@ -97,7 +97,9 @@ const everyPhase = {
     end: { kind: "close" },
   },
 };
-const shipped = readdirSync("workflows").map((name) => [name, JSON.parse(readFileSync(`workflows/${name}`, "utf8"))]);
+const shipped = readdirSync("workflows")
+  .filter((name) => name.endsWith(".json"))
+  .map((name) => [name, JSON.parse(readFileSync(`workflows/${name}`, "utf8"))]);
 
 describe.each([["every phase", everyPhase, getSimplePaths], ...shipped])(
   "%s",

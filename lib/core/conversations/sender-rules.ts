@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
-import { type Column, eq, type SQL, sql } from "drizzle-orm";
+import { type Column, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { isOnInAny, switched } from "#core/mailboxes/mailbox-switch.ts";
 import { comparableAddress } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
-import { senderRules } from "./schema.ts";
+import { conversationsById } from "./rows.ts";
+import { type Conversation, senderRules } from "./schema.ts";
 
 type Stored = typeof senderRules.$inferSelect;
 
@@ -96,10 +97,22 @@ export async function forgetRuleAddress(store: Store, address: string): Promise<
   return blocked || noModel;
 }
 
-/** A condition for rows whose sender is not kept from models in the row's mailbox. */
-export function mayReachModels({ address, mailboxId }: { address: Column; mailboxId: Column }): SQL {
-  return sql`not exists (select 1 from ${senderRules} where ${senderRules.address} = ${address}
-    and ${senderRules.noModel} <> (${senderRules.noModelExcept} like '%"' || ${mailboxId} || '"%'))`;
+/** What is written to a carrier about a customer holds that customer's affairs, so their rule counts there too. */
+export async function isKeptFromModels(store: Store, conversation: Conversation): Promise<boolean> {
+  const origins = await conversationsById(store, conversation.linkedTo ? [conversation.linkedTo] : []);
+  for (const { mailboxId, address } of [conversation, ...origins.values()])
+    if ((await senderRuleFor(store, mailboxId, address)).noModel) return true;
+  return false;
+}
+
+/** The opposite, as a condition for conversations, or for their mails or drafts. */
+export function mayReachModels(row: Record<"address" | "mailboxId" | "conversationId", Column>): SQL {
+  const isKept = (address: SQLWrapper, mailboxId: SQLWrapper) =>
+    sql`exists (select 1 from ${senderRules} where ${senderRules.address} = ${address}
+      and ${senderRules.noModel} <> (${senderRules.noModelExcept} like '%"' || ${mailboxId} || '"%'))`;
+  return sql`(not ${isKept(row.address, row.mailboxId)} and ${row.conversationId} not in (
+    select about.id from conversations about join conversations origin on origin.id = about.linked_to
+    where about.linked_to is not null and ${isKept(sql`origin.address`, sql`origin.mailbox_id`)}))`;
 }
 
 const NO_RULE = { blocked: false, blockedExcept: [], noModel: false, noModelExcept: [] };

@@ -19,12 +19,11 @@ export async function withoutRepeating(store: Store, draft: Draft, sameBatch: Dr
     .where(and(eq(drafts.address, draft.address), eq(drafts.mailboxId, draft.mailboxId), eq(drafts.kind, "webhook")))
     .orderBy(desc(drafts.id));
   const isSame = ({ to, text }: Draft) => to === draft.to && text === draft.text;
-  const isRerun = ({ conversationId, runId, step }: Draft) =>
-    conversationId === draft.conversationId && runId !== draft.runId && step === draft.step;
+  const isSameStep = ({ runId, step }: Draft) => runId !== draft.runId && step === draft.step;
+  const isRerun = (one: Draft) => one.conversationId === draft.conversationId && isSameStep(one);
   // Its text may hold the mail's words, which differ from run to run.
-  const isTwin = (one: Draft) =>
-    isSame(one) || (change.once && isRerun(one) && one.to === draft.to && one.notes.change?.about === change.about);
-
+  const isAlike = ({ to, notes }: Draft) => change.once && to === draft.to && notes.change?.about === change.about;
+  const isTwin = (one: Draft) => isSame(one) || (isAlike(one) && (change.namesThing ? isSameStep(one) : isRerun(one)));
   // No run waits for the earlier one's answer any more.
   const isNeeded = Object.keys(change.needs ?? {}).length > 0;
   const replaced = earlier.filter((one) => isRerun(one) && (isNeeded || isSame(one)) && UNSENT.includes(one.status));

@@ -102,10 +102,10 @@ export function senderAddress({ address, settings }: Mailbox, mail?: Pick<Mail, 
 async function uploads(store: Store, ids: string[]) {
   if (ids.length === 0) return [];
   const found = await store.db
-    .select({ name: files.name, type: files.type, bytes: files.content })
+    .select({ id: files.id, name: files.name, type: files.type, bytes: files.content })
     .from(files)
     .where(among(files.id, ids));
-  if (found.length === new Set(ids).size) return found;
+  if (found.length === new Set(ids).size) return found.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   throw missing("attachment-gone", "An attachment of this reply no longer exists.", "Attach it again, or remove it.");
 }
 

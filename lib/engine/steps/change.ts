@@ -8,8 +8,10 @@ export interface Change {
   method: "POST" | "PUT" | "PATCH" | "DELETE";
   /** It is never sent again by itself once it may have arrived. */
   once: boolean;
-  /** A hash of the values in it, other than the words of the mail. */
+  /** A hash of the values that say what it is about. The words of the mail and a day counted from today do not. */
   about: string;
+  /** One of them names a thing such as an order, which they may ask about again in another conversation. */
+  namesThing?: true;
   /** The variable for its answer, and the part of the answer that goes into it. */
   as?: string;
   resultField?: string;

@@ -54,6 +54,12 @@ export function momentIn(value: unknown): number | undefined {
   return Date.parse(`${parseDate(date)}T${clock}${offsetHours}:${offsetMinutes}`) || undefined;
 }
 
+/** For putting dates in order, with or without their time of day. One with no offset counts as UTC. */
+export function timeToSortBy(text: string): number | undefined {
+  const day = parseDate(text);
+  return day ? (momentIn(text) ?? momentIn(`${text} UTC`) ?? Date.parse(day)) : undefined;
+}
+
 /** The day that a table's cell or a server's value names in that zone. A time with no offset is taken to be local. */
 export function dayIn(value: unknown, timeZone: string): Day | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;

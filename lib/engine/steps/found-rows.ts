@@ -2,7 +2,7 @@ import type { Problem } from "#platform/base/errors.ts";
 import { leavesOf } from "#platform/base/json.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { numberFrom } from "./compare.ts";
-import { parseDate } from "./dates.ts";
+import { timeToSortBy } from "./dates.ts";
 import { comparable } from "./keys.ts";
 import type { Row } from "./ports.ts";
 import type { Variable, Variables } from "./step.ts";
@@ -58,12 +58,7 @@ export function agreesWith({ value }: Variable, row: Row): boolean {
 function timeIn(row: Row, field: string): number | undefined {
   const value = valueAt(row, field.split(".")) ?? valueAt(row, [wordsOf(field).join("_")]);
   if (typeof value !== "string") return typeof value === "number" ? value : undefined;
-  const day = parseDate(value);
-  if (!day) return numberFrom(value);
-  const [, hours = "0", rest = ":00", half = "", zone = "Z"] =
-    /[T ](\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?) ?([ap]m)? ?([+-]\d\d:?\d\d)?/i.exec(value) ?? [];
-  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : hours;
-  return Date.parse(`${day}T${String(hour).padStart(2, "0")}${rest}${zone}`);
+  return timeToSortBy(value) ?? numberFrom(value);
 }
 
 function newestUnclear(field: string): Problem {

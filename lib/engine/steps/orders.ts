@@ -6,7 +6,7 @@ import { phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
 import { asListOf } from "./answer-fields.ts";
 import { nextStep } from "./common.ts";
-import { parseDate } from "./dates.ts";
+import { dayIn, momentIn, parseDate } from "./dates.ts";
 import { choiceOf, field } from "./form.ts";
 import { undecided } from "./found-rows.ts";
 import { comparable, plainKey } from "./keys.ts";
@@ -93,10 +93,7 @@ async function settle({ pick, as }: Settings, context: StepContext): Promise<Ste
 async function find({ ports, mailbox }: StepContext, choose: (orders: Order[]) => Order[]): Promise<Order[]> {
   const port = ports.lookup?.orders;
   if (!port || !(await port.source())) throw new SortroomError("missing", NOT_CONNECTED);
-  const dayOf = (time: string) =>
-    /T.*(?:Z|[+-]\d\d:?\d\d)$/.test(time) && Date.parse(time)
-      ? localClock(mailbox.timeZone, Date.parse(time)).day
-      : time;
+  const dayOf = (time: string) => (momentIn(time) && dayIn(time, mailbox.timeZone)) || time;
   return (await port.find(choose)).map((order) => ({
     ...order,
     ordered_on: dayOf(order.ordered_on),

@@ -55,12 +55,15 @@ function oneHolds(subject: Operand, { test, value: setting }: Condition, context
   if (test === "present" || test === "absent")
     return (isBlank(value) || (Array.isArray(value) && value.length === 0)) === (test === "absent");
   const other = operandOf(setting, context);
+  // An optional value that the mail lacks is simply not there, as a header may not be. A row's missing field is a doubt.
+  const isUnset = value === undefined && !subject.name.includes(".");
+  if (isUnset && test in AMOUNT_TESTS) return false;
   if (test in AMOUNT_TESTS) return orderHolds(test, subject, other, context);
   if (test in DATE_TESTS || test in SPAN_TESTS) return dateHolds(test, subject, other, context);
 
   const isDenial = test === "is-not" || test === "does-not-contain";
-  // A blank cell says that it is not so. A field that is not there says nothing. Only sorted mail has a category.
-  if (value === undefined && isDenial && subject.name !== "category") return valueLacking(subject.name);
+  // A blank cell says that it is not so. A field that is not there says nothing.
+  if (value === undefined && isDenial && !isUnset) return valueLacking(subject.name);
   const isVariable = test !== "matches" && pathIn(setting) !== undefined;
   if (isVariable && (isBlank(other.value) || typeof other.value === "object"))
     return unreadable(other, phrase("one value"));

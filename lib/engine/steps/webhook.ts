@@ -123,9 +123,14 @@ function changeOf(settings: WebhookSettings, context: StepContext): Change | und
   const { url, method, body, as, resultField, ifUnclear } = settings;
   if (!as && !body && !ifUnclear && method === "POST" && slotsIn(url).length === 0) return undefined;
   const doubt = unconfirmedValue(context, slotsIn(url), inBody(settings));
-  const values = inBody(settings).filter((path) => !/^(?:mail|sender)\b/.test(path));
-  const about = hashOf(values.map((path) => readVariable(context, path)?.value));
-  return { method, once: ifUnclear !== "retry", about, as, resultField, doubt };
+  const variables = variablesOf(context);
+  const telling = [...slotsIn(url), ...inBody(settings)].flatMap((path) => {
+    const variable = /^(?:mail|sender)\b/.test(path) ? undefined : variables[path.split(".")[0] ?? ""];
+    return variable && variable.origin !== "template" ? { ...variable, path } : [];
+  });
+  const about = hashOf(telling.map(({ path }) => readVariable(context, path)?.value));
+  const namesThing = telling.some(({ origin, confirms }) => origin === "mail" || confirms?.length) || undefined;
+  return { method, once: ifUnclear !== "retry", about, namesThing, as, resultField, doubt };
 }
 
 function requestOf(settings: WebhookSettings, context: StepContext): ServerRequest | { missing: Problem } {

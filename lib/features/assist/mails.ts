@@ -1,8 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { isStandIn } from "#core/conversations/forwarded.ts";
-import { conversationsById } from "#core/conversations/rows.ts";
 import { type Conversation, messages } from "#core/conversations/schema.ts";
-import { KEPT_FROM_MODELS, senderRuleFor } from "#core/conversations/sender-rules.ts";
+import { isKeptFromModels, KEPT_FROM_MODELS, senderRuleFor } from "#core/conversations/sender-rules.ts";
 import { localClock } from "#engine/calendar/days.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -18,14 +17,9 @@ async function anyKeptFromModels(store: Store, mailboxId: string, addresses: str
   return false;
 }
 
-/** What is written to a carrier about a customer holds that customer's affairs, so their rule counts there too. */
 export async function requireShowable(store: Store, conversation: Conversation, others: string[] = []): Promise<void> {
-  const { mailboxId, address, linkedTo } = conversation;
-  const [origin] = (await conversationsById(store, linkedTo ? [linkedTo] : [])).values();
-  const kept =
-    (await anyKeptFromModels(store, mailboxId, [address, ...others])) ||
-    (origin && (await anyKeptFromModels(store, origin.mailboxId, [origin.address])));
-  if (kept) throw new SortroomError("forbidden", KEPT_FROM_MODELS);
+  if ((await isKeptFromModels(store, conversation)) || (await anyKeptFromModels(store, conversation.mailboxId, others)))
+    throw new SortroomError("forbidden", KEPT_FROM_MODELS);
 }
 
 /** The mail between us and the correspondent, oldest first. `withheld` counts that of others who are kept from models. */

@@ -4,6 +4,7 @@ import { applyEvents } from "#core/conversations/apply.ts";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { closeConversation, rejectProposal } from "#core/conversations/by-hand.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
+import { keptForPeople } from "#core/conversations/for-people.ts";
 import { conversationsById } from "#core/conversations/rows.ts";
 import { type Conversation, conversations, undoRecords } from "#core/conversations/schema.ts";
 import { undoAll, undoablyAll, withdrawRecords } from "#core/conversations/undo.ts";
@@ -68,7 +69,7 @@ export async function decideMany(chosen: { id: string; seen: string }[], action:
   let done = 0;
   await inTurns(store, found, async (ids) => {
     const current = [...(await conversationsById(store, ids)).values()];
-    const whyNot = await obstacles(store, ids, action, seen);
+    const whyNot = await obstacles(store, current, action, seen);
     const able = current.filter((conversation) => {
       const reason = whyNot(conversation);
       if (reason) skipped[reason]++;
@@ -111,7 +112,9 @@ export async function rerunMany(store: Store, { bulkId, by }: { bulkId: string; 
   });
 }
 
-async function obstacles(store: Store, ids: string[], action: Action, seen: Map<string, string>) {
+async function obstacles(store: Store, all: Conversation[], action: Action, seen: Map<string, string>) {
+  const ids = all.map(({ id }) => id);
+  const forPeople = await keptForPeople(store, action.type === "rerun" ? all : []);
   const people = action.type === "assign" ? await assignees(store) : [];
   const discards = action.type === "close" || action.type === "reject" || action.type === "rerun";
   const inHand = discards ? await workedOn(store, ids) : new Set();
@@ -137,7 +140,7 @@ async function obstacles(store: Store, ids: string[], action: Action, seen: Map<
   return (conversation: Conversation): Reason | undefined => {
     if ((discards || action.type === "snooze") && markOf(conversation) !== seen.get(conversation.id)) return "changed";
     if (inHand.has(conversation.id)) return "inHand";
-    return fits(conversation) ? undefined : "unfit";
+    return fits(conversation) && !forPeople.has(conversation.id) ? undefined : "unfit";
   };
 }
 

@@ -1,3 +1,4 @@
+import { localClock } from "#engine/calendar/days.ts";
 import type { Rung } from "#engine/steps/step.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Counts, TopicCounts } from "./schema.ts";
@@ -83,11 +84,4 @@ export function percentiles(histogram: [value: string, count: number][]) {
   return { count, median: within(0.5), p90: within(0.9) };
 }
 
-const calendars = new Map<string, Intl.DateTimeFormat>();
-
-/** As `2027-01-31`, which is how Swedes write it. */
-export function dayOf(time: number, timeZone: string): string {
-  const calendar = calendars.get(timeZone) ?? new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short" });
-  calendars.set(timeZone, calendar);
-  return calendar.format(time);
-}
+export const dayOf = (time: number, timeZone: string) => localClock(timeZone, time).day;

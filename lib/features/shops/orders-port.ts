@@ -1,4 +1,4 @@
-import { parseDate } from "#engine/steps/dates.ts";
+import { timeToSortBy } from "#engine/steps/dates.ts";
 import { plainKey } from "#engine/steps/keys.ts";
 import type { Order, OrdersPort } from "#engine/steps/order-fields.ts";
 import { type Asker, findRows } from "#features/tables/find-rows.ts";
@@ -41,6 +41,4 @@ export function chosenInFull(listed: Listed[], choose: (orders: Order[]) => Orde
   return Promise.all(chosen.map((order, at) => (at < MOST_DETAILS && wholes.get(order)?.()) || order));
 }
 
-function timeOf({ ordered_on }: Order): number {
-  return Date.parse(/^\d{4}-\d\d-\d\dT/.test(ordered_on) ? ordered_on : (parseDate(ordered_on) ?? "")) || 0;
-}
+const timeOf = ({ ordered_on }: Order) => timeToSortBy(ordered_on) ?? 0;

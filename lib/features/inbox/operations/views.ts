@@ -1,7 +1,7 @@
 import { and, type Column, eq, getTableColumns, gt, isNull, lte, or, type SQL } from "drizzle-orm";
 import { conversationById } from "#core/conversations/rows.ts";
 import { type Conversation, conversations, IN_QUEUE, PLACES, type Place } from "#core/conversations/schema.ts";
-import { mayReachModels, senderRuleFor } from "#core/conversations/sender-rules.ts";
+import { isKeptFromModels, mayReachModels } from "#core/conversations/sender-rules.ts";
 import type { Actor } from "#core/operations/actor.ts";
 import { type Call, requireVisible } from "#core/operations/operation.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -32,16 +32,15 @@ export function viewOf({ place, snoozedUntil }: Pick<Conversation, "place" | "sn
 
 /** An assistant is a model too, so it never sees the senders who are kept from models. */
 export function shownTo(actor: Actor, address: Column): SQL | undefined {
-  const { mailboxId } = getTableColumns(address.table);
-  if (!mailboxId) throw new Error("Sender rules hold by mailbox, and this table names none.");
-  return actor.kind === "assistant" ? mayReachModels({ address, mailboxId }) : undefined;
+  const { id, mailboxId, conversationId = id } = getTableColumns(address.table);
+  if (!mailboxId || !conversationId) throw new Error("This table names no mailbox or no conversation.");
+  return actor.kind === "assistant" ? mayReachModels({ address, mailboxId, conversationId }) : undefined;
 }
 
 /** The conversation, if the caller may see it. */
 export async function visibleConversation(id: string, { store, actor }: Call): Promise<Conversation> {
   const conversation = requireVisible(actor, await conversationById(store, id), "conversation");
-  if (actor.kind !== "assistant") return conversation;
-  if (!(await senderRuleFor(store, conversation.mailboxId, conversation.address)).noModel) return conversation;
+  if (actor.kind !== "assistant" || !(await isKeptFromModels(store, conversation))) return conversation;
   throw new SortroomError("forbidden", {
     code: "sender-no-model",
     message: "This sender's mail is never shown to a model.",
