@@ -47,6 +47,7 @@ async function bundleCore() {
     entryPoints: [
       "lib/server/cli/main.ts",
       "lib/core/conversations/parse-batch.ts",
+      "lib/features/tables/pack-table.ts",
       "lib/platform/db/inspect-file.ts",
       "lib/platform/encoder/encode-text.ts",
     ],

@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { documentText } from "#features/knowledge/document-text.ts";
 import { startApp } from "../support/app.ts";
 import { pdfOf } from "../support/pdf.ts";
-import { upload, zipOf } from "../support/tables.ts";
+import { upload } from "../support/tables.ts";
+import { zipOf } from "../support/workbook.ts";
 
 const textOf = async (name, bytes) => (await documentText({ name, type: "", bytes })).text;
 const inWindows1250 = (text) => Buffer.from(text.replace("ň", "\xf2").replace("š", "\x9a"), "latin1");

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { lookupPort } from "#features/tables/lookup-port.ts";
 import { refreshDueTables } from "#features/tables/refresh.ts";
-import { lookupRows, lookupTables } from "#features/tables/schema.ts";
+import { lookupKeys, lookupRows, lookupTables } from "#features/tables/schema.ts";
 import { guardedFetch } from "#platform/net/fetch.ts";
 import { startApp } from "../support/app.ts";
 import { addTable, ORDERS, upload } from "../support/tables.ts";
@@ -28,6 +28,27 @@ test("a table must be pinned to an address column or declared public", async () 
   expect([await statusOf(app, "2026003"), await statusOf(app, "2026001")]).toEqual([[], ["shipped"]]);
   await app.call("deleteTable", { id });
   expect(await app.store.db.select().from(lookupRows)).toEqual([]);
+});
+
+test("a large table is read in a thread and stored in steps, and a look-up never meets half of it", async () => {
+  const app = await startApp();
+  const rows = Array.from({ length: 1100 }, (_, at) => at + 1);
+  const fileOf = (status) => `order,e-mail,status\n${rows.map((at) => `${at},dana@example.com,${status}\n`).join("")}`;
+  const { id, rowCount } = await addTable(app, fileOf("packed"), { public: true });
+  expect([rowCount, await statusOf(app, "1100")]).toEqual([1100, ["packed"]]);
+
+  const seen = new Set();
+  const insertAll = app.store.insertAll;
+  app.store.insertAll = async (table, added) => {
+    await insertAll(table, added);
+    if (table === lookupRows) seen.add(String([await statusOf(app, "1"), await statusOf(app, "1100")]));
+  };
+  await addTable(app, fileOf("shipped today"), { id });
+  expect([...seen, await statusOf(app, "1100")]).toEqual(["packed,packed", ["shipped today"]]);
+  expect([await app.store.db.$count(lookupRows), await app.store.db.$count(lookupKeys)]).toEqual([1100, 0]);
+
+  const { problem } = await upload(app, "previewTable", {}, `${fileOf("lost on the way")}1,2,3,4\n`);
+  expect(problem).toMatchObject({ code: "table-row-too-wide", values: { row: 1102 } });
 });
 
 test("a table is refreshed when it is due, and keeps its rows when that fails", async () => {

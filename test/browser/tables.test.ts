@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
-import { workbook } from "../support/tables.ts";
 import { startWebServer } from "../support/web-server.ts";
+import { workbook } from "../support/workbook.ts";
 
 describeInBrowser("tables and web requests", () => {
   test("a shop owner uploads a Czech Excel export, then has stock refreshed from their own server", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readTable } from "#features/tables/read-table.ts";
 import { hostFrom, isListed, isPublicAddress } from "#platform/net/addresses.ts";
-import { workbook } from "../support/tables.ts";
+import { workbook } from "../support/workbook.ts";
 
 async function read(content, options = {}) {
   const { columns, rows } = await readTable(Buffer.from(content), options);

@@ -7,9 +7,9 @@ import type { Flow } from "#engine/flow/flow.ts";
 import { freeName } from "#engine/flow/settings.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
 import { sorts } from "#engine/steps/kinds.ts";
-import { readTable } from "#features/tables/read-table.ts";
 import { dropRows, saveTable } from "#features/tables/save-table.ts";
 import { lookupTables } from "#features/tables/schema.ts";
+import { readToStore } from "#features/tables/table-thread.ts";
 import type { Store } from "#platform/db/store.ts";
 
 const TABLE = "Sample orders";
@@ -22,7 +22,7 @@ export async function addSampleOrders(store: Store, mailboxId: string): Promise<
     taken.map((table) => table.name),
   );
   const table = { name, addressColumn: "E-mail", options: {}, source: null, mailboxIds: [mailboxId] };
-  await saveTable(store, table, await readTable(Buffer.from(sampleOrders())));
+  await saveTable(store, table, await readToStore(Buffer.from(sampleOrders()), {}, table.addressColumn));
 }
 
 /** Unless a person has given them to another mailbox. */

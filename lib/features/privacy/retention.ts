@@ -1,4 +1,5 @@
-import { and, eq, inArray, lt, ne, notInArray, type SQL } from "drizzle-orm";
+import { and, eq, exists, gt, lt, ne, notInArray, type SQL } from "drizzle-orm";
+import { inSteps } from "#core/conversations/in-steps.ts";
 import { conversations } from "#core/conversations/schema.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
@@ -7,6 +8,7 @@ import { agentEvents } from "#features/agent/schema.ts";
 import { flowDrafts } from "#features/flows/schema.ts";
 import { awaitingReturn } from "#features/promises/bring-back.ts";
 import { DAY } from "#platform/base/time.ts";
+import { deleteInSteps } from "#platform/db/delete-in-steps.ts";
 import { among } from "#platform/db/query.ts";
 import { auditLog, files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -14,7 +16,7 @@ import { checkClock } from "./clock.ts";
 import { forgetConversations } from "./forget.ts";
 import { dataPolicy } from "./policy.ts";
 
-const BATCH = 100;
+const TRACES_AT_ONCE = 50;
 
 /** Deletes what has outlived its period. Whatever still waits for somebody stays, however old. */
 export async function applyRetention(store: Store): Promise<void> {
@@ -26,16 +28,8 @@ export async function applyRetention(store: Store): Promise<void> {
 
   if (keepMailDays)
     await forgetAll(store, and(settledFor(keepMailDays), notInArray(conversations.id, awaitingReturn(store))));
-  if (keepTracesDays)
-    await store.db
-      .delete(agentEvents)
-      .where(
-        inArray(
-          agentEvents.conversationId,
-          store.db.select({ id: conversations.id }).from(conversations).where(settledFor(keepTracesDays)),
-        ),
-      );
-  if (keepAuditDays) await store.db.delete(auditLog).where(lt(auditLog.at, ago(keepAuditDays)));
+  if (keepTracesDays) await forgetTraces(store, settledFor(keepTracesDays));
+  if (keepAuditDays) await deleteInSteps(store, auditLog, lt(auditLog.at, ago(keepAuditDays)));
   // A day's grace, for an upload whose draft has not been saved yet.
   await dropUnusedFiles(
     store,
@@ -49,23 +43,25 @@ export async function applyRetention(store: Store): Promise<void> {
 }
 
 async function forgetAll(store: Store, expired: SQL | undefined) {
-  for (const { id: mailboxId } of await store.db.select().from(mailboxes)) {
-    for (let more = true; more; ) {
-      more = await store.transaction(async () => {
-        const old = await store.db
-          .select({ id: conversations.id })
-          .from(conversations)
-          .where(and(expired, eq(conversations.mailboxId, mailboxId)))
-          .limit(BATCH);
-        if (old.length === 0) return false;
-        await forgetConversations(
-          store,
-          old.map(({ id }) => id),
-        );
-        await store.publish("inbox", mailboxId);
-        return old.length === BATCH;
-      }, mailboxId);
-    }
+  for (const { id } of await store.db.select().from(mailboxes))
+    await inSteps(store, id, expired, (ids) => forgetConversations(store, ids));
+}
+
+async function forgetTraces(store: Store, expired: SQL | undefined) {
+  const { conversationId } = agentEvents;
+  for (let after: string | undefined = ""; after !== undefined; ) {
+    const traced: { id: string }[] = await store.db
+      .selectDistinct({ id: conversationId })
+      .from(agentEvents)
+      .where(gt(conversationId, after))
+      .orderBy(conversationId)
+      .limit(TRACES_AT_ONCE);
+    const isOld = store.db
+      .select({ id: conversations.id })
+      .from(conversations)
+      .where(and(eq(conversations.id, conversationId), expired));
+    await store.db.delete(agentEvents).where(and(among(conversationId, traced), exists(isOld)));
+    after = traced.at(-1)?.id;
   }
 }
 
@@ -78,10 +74,6 @@ export async function dropUnusedFiles(store: Store, ids: string[]): Promise<void
     await store.db.select({ flow: flowVersions.definition }).from(flowVersions),
     await store.db.select({ flow: flowDrafts.definition }).from(flowDrafts),
   ]);
-  await store.db.delete(files).where(
-    among(
-      files.id,
-      ids.filter((id) => !references.includes(id)),
-    ),
-  );
+  // One at a time, because each can be large.
+  for (const id of ids) if (!references.includes(id)) await store.db.delete(files).where(eq(files.id, id));
 }

@@ -1,5 +1,5 @@
 import type { WorkerHooks } from "#core/operations/hooks.ts";
-import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "#platform/base/time.ts";
 import { findDamage } from "#platform/db/damage.ts";
 import { backUpIfDue } from "./backups.ts";
 import { checkClock } from "./clock.ts";
@@ -13,5 +13,6 @@ export const privacyHooks: WorkerHooks = {
     { name: "damage", every: DAY / 4, run: async (store) => void (await findDamage(store)) },
     { name: "backup", every: HOUR, run: backUpIfDue },
     { name: "retention", every: HOUR, run: applyRetention },
+    { name: "give-space-back", every: 2 * SECOND, run: async (store) => store.driver.space?.giveBack(SECOND) },
   ],
 };

@@ -6,8 +6,8 @@ import { servesAny } from "#platform/base/sharing.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import { requireServing } from "#platform/db/sharing.ts";
 import type { Store } from "#platform/db/store.ts";
+import { indexKeys } from "./cells.ts";
 import { tableError } from "./problems.ts";
-import { indexKeys } from "./save-table.ts";
 import { lookupKeys, lookupRows, lookupTables } from "./schema.ts";
 
 const MOST_ROWS = 5000;

@@ -5,9 +5,10 @@ import type { Store } from "#platform/db/store.ts";
 import { guardedFetch, webAddress } from "#platform/net/fetch.ts";
 import { refusedWith } from "#platform/net/problems.ts";
 import { tableError } from "./problems.ts";
-import { MAX_TABLE_BYTES, readTable } from "./read-table.ts";
+import { MAX_TABLE_BYTES } from "./read-table.ts";
 import { saveTable, tableById } from "./save-table.ts";
 import { type LookupTable, lookupTables } from "./schema.ts";
+import { readToStore } from "./table-thread.ts";
 
 const RETRY_MINUTES = 15;
 
@@ -22,12 +23,13 @@ export async function refreshDueTables(store: Store): Promise<void> {
 /** On any failure the old rows stay, and the table carries the reason. */
 export async function refreshTable(store: Store, table: LookupTable): Promise<void> {
   try {
-    const parsed = await readTable(await download(store, sourceUrl(store, table), table.source?.secret), table.options);
+    const bytes = await download(store, sourceUrl(store, table), table.source?.secret);
+    const packed = await readToStore(bytes, table.options, table.addressColumn);
     // Flows name columns, so an export that lost one is worse than yesterday's.
-    const lost = table.columns.find(({ key }) => !parsed.columns.some((column) => column.key === key));
+    const lost = table.columns.find(({ key }) => !packed.columns.some((column) => column.key === key));
     if (lost) throw tableError("table-no-column", { table: table.name, column: lost.title });
     const current = await tableById(store, table.id);
-    if (current.checkedAt === table.checkedAt) await saveTable(store, current, parsed, { earlier: current });
+    if (current.checkedAt === table.checkedAt) await saveTable(store, current, packed, { earlier: current });
   } catch (error) {
     if (!isSortroomError(error)) throw error;
     await store.db

@@ -1,18 +1,15 @@
-import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
 import { and, eq } from "drizzle-orm";
 import { keyOf } from "#engine/flow/check-resources.ts";
-import { comparable, plainKey } from "#engine/steps/keys.ts";
-import { shortHash } from "#platform/base/hash.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Shared } from "#platform/base/sharing.ts";
 import { HOUR } from "#platform/base/time.ts";
+import { deleteInSteps } from "#platform/db/delete-in-steps.ts";
 import { rowFinder } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { addressesIn } from "./cells.ts";
+import type { KeyEntry, PackedTable } from "./pack-table.ts";
 import { tableError } from "./problems.ts";
-import type { ParsedTable } from "./read-table.ts";
 import { type LookupTable, lookupKeys, lookupRows, lookupTables } from "./schema.ts";
 
 type Description = Pick<LookupTable, "name" | "addressColumn" | "options" | "source"> & Shared;
@@ -23,23 +20,19 @@ interface Replacing {
   guard?(change: () => Promise<void>): Promise<void>;
 }
 
-const CELLS_AT_ONCE = 5000;
-
-/** Clears away rows that a crash left half-written. */
+/** Clears away rows that a crash left half-written or half-deleted. */
 export const dropRowsJob = defineJob<{ batch: string }>("drop-table-rows");
 
 /** Stores a new table, or replaces the rows of `earlier`. Look-ups see all the old rows or all the new ones. */
-export async function saveTable(store: Store, given: Description, parsed: ParsedTable, replacing?: Replacing) {
+export async function saveTable(store: Store, given: Description, packed: PackedTable, replacing?: Replacing) {
   const earlier = replacing?.earlier;
   const addressColumn = given.addressColumn === null ? null : keyOf(given.addressColumn);
-  const owners = ownersOf(parsed, given);
+  requireOwners(packed, given);
   const key = keyOf(given.name);
   await requireFreeName(store, given.name, earlier?.id);
-  const digest = createHash("sha256")
-    .update(JSON.stringify([addressColumn, parsed.columns, parsed.rows]))
-    .digest("base64url");
+  const { columns, digest, rowCount, unownedRows } = packed;
   const unchanged = digest === earlier?.digest;
-  const batch = unchanged ? earlier.batch : await writeRows(store, parsed, owners);
+  const batch = unchanged ? earlier.batch : await writeRows(store, packed, addressColumn);
   const now = Date.now();
   const table: LookupTable = {
     ...given,
@@ -47,11 +40,11 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
     key,
     mailboxIds: given.mailboxIds ?? null,
     addressColumn,
-    columns: parsed.columns,
+    columns,
     batch,
     digest,
-    rowCount: parsed.rows.length,
-    unownedRows: owners?.filter((addresses) => addresses.length === 0).length ?? 0,
+    rowCount,
+    unownedRows,
     updatedAt: unchanged ? earlier.updatedAt : now,
     checkedAt: now,
     problem: null,
@@ -66,6 +59,7 @@ export async function saveTable(store: Store, given: Description, parsed: Parsed
         const changes = { ...table, ...(table.mailboxIds === earlier.mailboxIds && { mailboxIds: undefined }) };
         const changed = await store.db.update(lookupTables).set(changes).where(same).returning({ id: lookupTables.id });
         if (changed.length === 0) throw tableError("table-changed");
+        if (!unchanged) await dropRowsLater(store, earlier.batch);
       }
       await store.publish("progress", "tables");
     }, "tables");
@@ -84,13 +78,12 @@ export const tableById = rowFinder(lookupTables, "table");
 export async function dropRows(store: Store, batch: string): Promise<void> {
   const [user] = await store.db.select({ id: lookupTables.id }).from(lookupTables).where(eq(lookupTables.batch, batch));
   if (user) return;
-  await store.db.delete(lookupRows).where(eq(lookupRows.batch, batch));
-  await store.db.delete(lookupKeys).where(eq(lookupKeys.batch, batch));
+  for (const rows of [lookupRows, lookupKeys]) await deleteInSteps(store, rows, eq(rows.batch, batch));
 }
 
-/** What a public table's index holds for a cell: it as written and, where that differs, its plain form. */
-export function indexKeys(column: string, cell: string): string[] {
-  return [...new Set([comparable(cell), plainKey(cell)])].map((form) => shortHash(`${column} ${form}`));
+/** In case this process does not live to do it. */
+export function dropRowsLater(store: Store, batch: string): Promise<void> {
+  return dropRowsJob.enqueue(store, { batch }, Date.now() + HOUR);
 }
 
 async function requireFreeName(store: Store, name: string, id: string | undefined) {
@@ -101,37 +94,33 @@ async function requireFreeName(store: Store, name: string, id: string | undefine
   if (other && other.id !== id) throw tableError("table-name-taken", { table: name });
 }
 
-/** Each row's addresses; undefined for a public table. */
-function ownersOf({ columns, rows }: ParsedTable, { name, addressColumn: column }: Description) {
-  if (column === null) return undefined;
-  const at = columns.findIndex(({ key }) => key === keyOf(column));
-  if (at < 0) throw tableError("table-no-column", { table: name, column });
-  const owners = rows.map((row) => addressesIn(row[at] ?? ""));
-  if (owners.every((addresses) => addresses.length === 0)) throw tableError("table-no-addresses", { column });
-  return owners;
+function requireOwners({ columns, rowCount, unownedRows }: PackedTable, { name, addressColumn: column }: Description) {
+  if (column === null) return;
+  if (!columns.some(({ key }) => key === keyOf(column))) throw tableError("table-no-column", { table: name, column });
+  if (unownedRows === rowCount) throw tableError("table-no-addresses", { column });
 }
 
-async function writeRows(store: Store, { columns, rows }: ParsedTable, owners: string[][] | undefined) {
+async function writeRows(store: Store, { columns, rowParts, keyParts }: PackedTable, addressColumn: string | null) {
   const batch = newId();
-  await dropRowsJob.enqueue(store, { batch }, Date.now() + HOUR);
-  const size = Math.ceil(CELLS_AT_ONCE / columns.length);
-  for (let start = 0; start < rows.length; start += size) {
-    const part = rows.slice(start, start + size).map((row, offset) => ({
+  await dropRowsLater(store, batch);
+  let written = 0;
+  for (const part of rowParts) {
+    const rows = (JSON.parse(part) as string[][]).map((row) => ({
       batch,
-      position: start + offset,
+      position: written++,
       cells: Object.fromEntries(columns.map(({ key }, at) => [key, row[at] ?? ""])),
     }));
-    const owned = part.flatMap((row) => (owners?.[row.position] ?? [""]).map((address) => ({ ...row, address })));
-    const keys = (owners ? [] : part).flatMap(({ cells, position }) =>
-      Object.entries(cells).flatMap(([column, cell]) =>
-        cell ? indexKeys(column, cell).map((key) => ({ batch, position, key })) : [],
-      ),
+    const owned = rows.flatMap((row) =>
+      (addressColumn === null ? [""] : addressesIn(row.cells[addressColumn] ?? "")).map((address) => ({
+        ...row,
+        address,
+      })),
     );
-    await store.transaction(async () => {
-      await store.insertAll(lookupRows, owned);
-      await store.insertAll(lookupKeys, keys);
-    });
-    await setImmediate();
+    await store.insertAll(lookupRows, owned);
+  }
+  for (const part of keyParts) {
+    const keys = (JSON.parse(part) as KeyEntry[]).map(([key, position]) => ({ batch, key, position }));
+    await store.insertAll(lookupKeys, keys);
   }
   return batch;
 }

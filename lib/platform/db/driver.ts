@@ -20,6 +20,14 @@ export interface JobQueue {
   keep(lane: string, ids: string[]): Promise<void>;
 }
 
+/** Returns the room of deleted rows to the file system. */
+export interface Space {
+  /** Rewrites a file of format 1, once, so that it can shrink. It holds the thread, so call it before serving. */
+  prepare(): Promise<void>;
+  /** Works in short transactions, for about this many milliseconds. */
+  giveBack(patience: number): Promise<void>;
+}
+
 /** All that differs between the two databases. */
 export interface Driver {
   /** Sends each query to the caller's open transaction, if there is one. */
@@ -37,6 +45,8 @@ export interface Driver {
   session(): string | undefined;
   /** SQLite alters a table by dropping it, which must not cascade. It has no effect inside a transaction. */
   enforceKeys?(on: boolean): void;
+  /** PostgreSQL looks after its own. */
+  space?: Space;
   /** Removes the traces of deleted rows from the files, where that is in our hands. */
   scrub(): Promise<void>;
   close(): Promise<void>;

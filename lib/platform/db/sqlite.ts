@@ -4,6 +4,7 @@ import { getTableColumns, getTableName, type Table } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/sqlite-proxy";
 import { sqliteJobs } from "#platform/jobs/sqlite-queue.ts";
 import type { Db, Driver } from "./driver.ts";
+import { makeShrinkable, spaceOf } from "./sqlite-space.ts";
 import { takeTurns } from "./sqlite-turns.ts";
 
 const CACHED_STATEMENTS = 500;
@@ -11,6 +12,7 @@ const CACHED_STATEMENTS = 500;
 /** One connection writes, in turns; a second reads, and so never sees an open transaction. */
 export function openSqlite(file: string, onError: (error: unknown) => void): Driver {
   const writer = new Database(file);
+  makeShrinkable(writer);
   for (const pragma of ["journal_mode=WAL", "synchronous=FULL", "temp_store=MEMORY", "secure_delete=ON"]) {
     writer.pragma(pragma);
   }
@@ -75,6 +77,7 @@ export function openSqlite(file: string, onError: (error: unknown) => void): Dri
     announce: async () => {},
     session: () => undefined,
     enforceKeys: (on) => void writer.pragma(`foreign_keys = ${on}`),
+    space: spaceOf(writer, transact, turns.idle),
     async scrub() {
       await execute("insert into search_messages_words (search_messages_words) values ('optimize')");
       while (writer.inTransaction) await turns.idle();

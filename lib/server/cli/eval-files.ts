@@ -6,6 +6,7 @@ import { readCases } from "#features/evals/read-cases.ts";
 import { documentText } from "#features/knowledge/document-text.ts";
 import { saveDocument, titleOfFile } from "#features/knowledge/documents.ts";
 import { addressesIn } from "#features/tables/cells.ts";
+import { packTable } from "#features/tables/pack-table.ts";
 import { MAX_TABLE_BYTES, readTable } from "#features/tables/read-table.ts";
 import { saveTable } from "#features/tables/save-table.ts";
 import { invalid, isSortroomError, messageOf } from "#platform/base/errors.ts";
@@ -59,11 +60,9 @@ export async function loadTables(store: Store, paths: string[], flow: CompiledFl
       const owner = table.columns.find((_, column) =>
         table.rows.some((row) => addressesIn(row[column] ?? "").length > 0),
       );
-      await saveTable(
-        store,
-        { name: names[at] ?? "", addressColumn: owner?.key ?? null, options: {}, source: null },
-        table,
-      );
+      const addressColumn = owner?.key ?? null;
+      const description = { name: names[at] ?? "", addressColumn, options: {}, source: null };
+      await saveTable(store, description, packTable(table, addressColumn));
     });
   }
 }

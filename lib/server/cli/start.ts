@@ -25,6 +25,7 @@ export async function start(options: { port: number; host: string; data: string;
   const config = createConfig(dataDir, url);
   checkWebSettings(config);
   const store = await openStore(config).catch(unusable(dataDir));
+  await store.driver.space?.prepare();
   await recordStart(store);
   const published = await applyEnvironment(store, flow);
   if (flow) for (const warning of warningsAbout(flow, published)) console.warn(`${options.flow}: ${warning}`);

@@ -6,18 +6,15 @@ import { keyOf } from "#engine/flow/check-resources.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
 import { keepingFlowsWorking } from "#features/sharing/in-use.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
-import { clip } from "#platform/base/text.ts";
 import { servingAny } from "#platform/db/sharing.ts";
 import { webAddress } from "#platform/net/fetch.ts";
 import { requireSecretFor } from "#platform/net/secrets.ts";
-import { addressesIn } from "../cells.ts";
 import { tableError } from "../problems.ts";
-import { MAX_TABLE_BYTES, readTable } from "../read-table.ts";
+import { MAX_TABLE_BYTES } from "../read-table.ts";
 import * as refresh from "../refresh.ts";
 import * as stored from "../save-table.ts";
 import { type LookupTable, lookupRows, lookupTables } from "../schema.ts";
-
-const SAMPLE_ROWS = 8;
+import { readToPreview, readToStore } from "../table-thread.ts";
 
 const origin = {
   /** The table whose rows are replaced. */
@@ -73,15 +70,7 @@ export const previewTable = defineOperation({
   async run(input, call) {
     const { bytes } = await fileOf(input, call);
     try {
-      const { rows, ...table } = await readTable(bytes, input);
-      const sample = rows.slice(0, 200);
-      const counts = table.columns.map((_, at) => sample.filter((row) => addressesIn(row[at] ?? "").length > 0).length);
-      const addressColumns = table.columns.filter((_, at) => (counts[at] ?? 0) > 0).map(({ key }) => key);
-      // Rows with accents come too, since only they show whether the encoding is right.
-      const accented = rows.slice(SAMPLE_ROWS).find((row) => /\P{ASCII}/u.test(row.join("")));
-      const shownRows = [...rows.slice(0, SAMPLE_ROWS), ...(input.encoding && accented ? [accented] : [])];
-      const clipped = shownRows.map((row) => row.map((cell) => clip(cell, 200)));
-      return { table: { ...table, rows: clipped, rowCount: rows.length, addressColumns }, problem: null };
+      return { table: await readToPreview(bytes, input), problem: null };
     } catch (error) {
       if (!isSortroomError(error)) throw error;
       return { table: null, problem: error.problem satisfies Problem };
@@ -122,14 +111,14 @@ export const saveTable = defineOperation({
     const { bytes, url, earlier } = await fileOf(input, call);
     const mailboxIds = await chosenMailboxes(call, input.mailboxIds, earlier);
     const options = { encoding, sheet, headerRow };
-    const parsed = await readTable(bytes, options);
+    const packed = await readToStore(bytes, options, addressColumn);
     const source = url ? { url: store.vault.seal(url), host: webAddress(url).host, secret, everyMinutes } : null;
     const replacing = earlier && {
       earlier,
       guard: (change: () => Promise<void>) => keepingFlowsWorking(store, change),
     };
     return shown(
-      await stored.saveTable(store, { name, addressColumn, options, source, mailboxIds }, parsed, replacing),
+      await stored.saveTable(store, { name, addressColumn, options, source, mailboxIds }, packed, replacing),
     );
   },
 });
@@ -169,12 +158,15 @@ export const deleteTable = defineOperation({
   route: "DELETE /tables/:id",
   input: byId,
   audit: ({ id }) => ({ id }),
-  run: ({ id }, call) =>
-    changeTable(call, id, async ({ batch }) => {
+  async run({ id }, call) {
+    const batch = await changeTable(call, id, async ({ batch }) => {
       await call.store.db.delete(lookupTables).where(eq(lookupTables.id, id));
-      await stored.dropRows(call.store, batch);
-      return { deleted: true };
-    }),
+      await stored.dropRowsLater(call.store, batch);
+      return batch;
+    });
+    await stored.dropRows(call.store, batch);
+    return { deleted: true };
+  },
 });
 
 async function ownTable(call: Call, id: string) {

@@ -7,12 +7,11 @@ import { newId } from "#platform/base/id.ts";
 import { DAMAGED, databaseFailure } from "../failures.ts";
 import { markOf } from "../folder-mark.ts";
 import { FORMAT_TABLE, migrationsFor } from "../migrations.ts";
+import { ROOM_TO_LEAVE } from "../sqlite-space.ts";
 import { APPLICATION_ID, listOf, tablesIn, writeOrigin } from "./file.ts";
 import { backupFolder } from "./folder.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
-/** A backup must not fill the disk that the live database may share. */
-const ROOM_TO_LEAVE = 100 * 2 ** 20;
 const BUSY_MS = 10;
 
 /** Copies the database while others use it. The file appears whole or not at all. */
