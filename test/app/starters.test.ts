@@ -34,7 +34,9 @@ describe.each(["en", "cs"])("the shop starter in %s", (language) => {
       b: "orders-not-connected",
       c: "flow-note",
     });
+    expect(await app.call("countStranded")).toMatchObject({ total: 0 });
     await addTable(app);
+    expect(await app.call("rerunConversations")).toEqual({ rerun: 2 });
     const after = { d: "Hello, where is my order 2026002? Thank you very much.", e: returning(2026001) };
     expect(await outcomes(app, after)).toMatchObject({
       d: "Hello,\n\nYour order 2026002 is being packed.",

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { mailboxById } from "#core/conversations/rows.ts";
 import { users } from "#core/operations/schema.ts";
 import { composeMail } from "#engine/mail/compose.ts";
+import { correspondenceOf } from "#features/proposals/exchanges.ts";
 import { startApi } from "../support/api.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
@@ -149,6 +151,24 @@ test("an assistant sees nothing that was written about a sender who is kept from
   const { linked } = await app.read();
   expect(linked).toHaveLength(2);
   for (const { id } of linked) await expect(app.read(id, ASSISTANT)).rejects.toMatchObject(problem("sender-no-model"));
+});
+
+test("no template is proposed from what went to somebody else, or from mail about a sender kept from models", async () => {
+  const app = await asked({ flow: flowOf({ hand: { kind: "person" } }) });
+  const exchanges = async () =>
+    (await correspondenceOf(app.store, await mailboxById(app.store, app.mailboxId))).exchanges;
+  const reply = (id, more) => app.call("writeReply", { id, text: "We will send a new one this week.", ...more });
+  const { messageId } = await app.send(await reply(app.id, { to: CARRIER }));
+  await app.receive({
+    from: CARRIER,
+    subject: "Re: Broken vase",
+    text: "Will Dana get a new vase?",
+    inReplyTo: messageId,
+  });
+  await app.send(await reply((await app.read()).linked[0].id));
+  expect(await exchanges()).toMatchObject([{ address: CARRIER }]);
+  await app.call("setSenderRule", { id: app.id, noModel: true });
+  expect(await exchanges()).toEqual([]);
 });
 
 test("a changed To and Bcc need a new approval, and no header names Bcc", async () => {

@@ -113,7 +113,9 @@ describe.each([["every phase", everyPhase, getSimplePaths], ...shipped])(
         const { step, outcome } = state.trace.at(-1);
         taken.add(step);
         if (phaseOf(state) !== "running") continue;
-        expect(stepOf(state)).toBe(flow.steps.get(step).exits.find((exit) => exit.outcome === outcome).next);
+        const { next, unconnected } = flow.steps.get(step).exits.find((exit) => exit.outcome === outcome);
+        // A branch that ends for lack of a row leaves its request to the agent.
+        expect(stepOf(state)).toBe(next ?? (unconnected?.lacksData && "agent"));
       }
       expect(taken).toEqual(new Set(flow.steps.keys()));
     });

@@ -30,7 +30,7 @@ export async function whyForPeople(
 }
 
 /** The same for mail that is stored already: the ids of those among these conversations that no flow may take up. */
-export async function keptForPeople(store: Store, all: Conversation[]): Promise<Set<string>> {
+export async function barredFromFlows(store: Store, all: Conversation[]): Promise<Set<string>> {
   const kept = new Set<string>();
   const mails = await mailsById(
     store,

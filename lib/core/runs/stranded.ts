@@ -35,6 +35,9 @@ const WAITS_FOR: Record<string, "flow" | "budget" | "model" | "person"> = {
   "tool-server-down": "person",
   "no-such-table": "person",
   "no-such-secret": "person",
+  "query-failed": "person",
+  "shop-key-refused": "person",
+  "orders-not-connected": "person",
 };
 
 /** After this, an answer may come too late to be sent unread. */

@@ -4,7 +4,7 @@ import { applyEvents } from "#core/conversations/apply.ts";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { closeConversation, rejectProposal } from "#core/conversations/by-hand.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
-import { keptForPeople } from "#core/conversations/for-people.ts";
+import { barredFromFlows } from "#core/conversations/for-people.ts";
 import { conversationsById } from "#core/conversations/rows.ts";
 import { type Conversation, conversations, undoRecords } from "#core/conversations/schema.ts";
 import { undoAll, undoablyAll, withdrawRecords } from "#core/conversations/undo.ts";
@@ -114,7 +114,7 @@ export async function rerunMany(store: Store, { bulkId, by }: { bulkId: string; 
 
 async function obstacles(store: Store, all: Conversation[], action: Action, seen: Map<string, string>) {
   const ids = all.map(({ id }) => id);
-  const forPeople = await keptForPeople(store, action.type === "rerun" ? all : []);
+  const forPeople = await barredFromFlows(store, action.type === "rerun" ? all : []);
   const people = action.type === "assign" ? await assignees(store) : [];
   const discards = action.type === "close" || action.type === "reject" || action.type === "rerun";
   const inHand = discards ? await workedOn(store, ids) : new Set();

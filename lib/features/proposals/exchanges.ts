@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, ne } from "drizzle-orm";
-import { mailsById, runsById } from "#core/conversations/rows.ts";
+import { conversationsById, mailsById, runsById } from "#core/conversations/rows.ts";
 import { senderRules } from "#core/conversations/schema.ts";
-import { ruleIn } from "#core/conversations/sender-rules.ts";
+import { isKeptFromModels, ruleIn } from "#core/conversations/sender-rules.ts";
 import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import type { Run } from "#core/runs/schema.ts";
@@ -92,7 +92,7 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
     const run = story.runs.findLast(({ messageId }) => messageId === id);
     const reply = mail.automated ? undefined : writtenReply(story, id);
     if (run) found.handled++;
-    return reply ? { messageId: id, address, mail, runId: run?.id, ...reply } : [];
+    return reply ? { messageId: id, conversationId, address, mail, runId: run?.id, ...reply } : [];
   });
   const replies = await mailsById(
     store,
@@ -102,9 +102,16 @@ async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], foun
     store,
     answered.flatMap(({ runId }) => runId ?? []),
   );
-  for (const { runId, ...exchange } of answered) {
+  const conversations = await conversationsById(
+    store,
+    answered.map(({ conversationId }) => conversationId),
+  );
+  for (const { runId, conversationId, ...exchange } of answered) {
+    const conversation = conversations.get(conversationId);
+    if (conversation?.linkedTo && (await isKeptFromModels(store, conversation))) continue;
     const sent = replies.get(exchange.replyId)?.mail;
-    const answer = sent && asAnswer(sent, mailbox.settings.signature);
+    // A forward's note, or a reply with a changed To, was not written for whoever asked.
+    const answer = sent && !sent.unasked && asAnswer(sent, mailbox.settings.signature);
     const run = runs.get(runId ?? "");
     if (answer && isOneTopic(run)) found.exchanges.push({ ...exchange, ...answer, ...routeOf(run) });
   }

@@ -26,7 +26,7 @@ export function ordersPort(store: Store, asker: Asker): OrdersPort {
   };
 }
 
-async function orderSource(store: Store, mailboxIds: string[] | null) {
+export async function orderSource(store: Store, mailboxIds: string[] | null) {
   if ((await shopsServing(store, mailboxIds)).length > 0) return "shop";
   return (await orderTables(store, mailboxIds)).length > 0 ? "table" : undefined;
 }

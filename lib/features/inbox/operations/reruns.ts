@@ -3,6 +3,8 @@ import { type Call, defineOperation, visibleMailbox } from "#core/operations/ope
 import { leftBehind } from "#core/runs/older-versions.ts";
 import { rerun } from "#core/runs/rerun.ts";
 import { findStranded } from "#core/runs/stranded.ts";
+import { orderSource } from "#features/shops/orders-port.ts";
+import type { Store } from "#platform/db/store.ts";
 import { forgetOutage } from "#platform/models/models.ts";
 
 const inMailbox = z.object({ mailboxId: z.string().optional() });
@@ -14,7 +16,7 @@ export const countStranded = defineOperation({
   route: "GET /stranded",
   input: inMailbox,
   async run({ mailboxId }, call) {
-    const stranded = await findStranded(call.store, await reachOf(call, mailboxId));
+    const stranded = await worthRunning(call.store, await reachOf(call, mailboxId));
     const reasons = [...Map.groupBy(stranded, ({ problem }) => problem.code).values()]
       .flatMap((same) => (same[0] ? { problem: same[0].problem, count: same.length } : []))
       .sort((a, b) => b.count - a.count);
@@ -33,11 +35,21 @@ export const rerunConversations = defineOperation({
   async run({ flowId, mailboxId }, call) {
     const { store } = call;
     const reach = await reachOf(call, mailboxId);
-    const wanted = await (flowId ? leftBehind(store, flowId, reach) : findStranded(store, reach));
+    const wanted = await (flowId ? leftBehind(store, flowId, reach) : worthRunning(store, reach));
     if (wanted.length > 0) await forgetOutage(store);
     return { rerun: await rerun(store, wanted, call.portsFor) };
   },
 });
+
+/** A flow may go on for good with no orders connected, and running its mail again would change nothing. */
+async function worthRunning(store: Store, mailboxIds: string[] | null) {
+  const stranded = await findStranded(store, mailboxIds);
+  const lacking = stranded.filter(({ problem }) => problem.code === "orders-not-connected");
+  const still = new Set<string>();
+  for (const [mailboxId, theirs] of Map.groupBy(lacking, (one) => one.mailboxId))
+    if (!(await orderSource(store, [mailboxId]))) for (const { id } of theirs) still.add(id);
+  return stranded.filter(({ id }) => !still.has(id));
+}
 
 async function reachOf(call: Call, mailboxId: string | undefined): Promise<string[] | null> {
   return mailboxId ? [(await visibleMailbox(call, mailboxId)).id] : call.actor.mailboxIds;
