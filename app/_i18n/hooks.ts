@@ -88,5 +88,7 @@ const SIZE_UNITS = { byte: 1, kilobyte: 1e3, megabyte: 1e6, gigabyte: 1e9 };
 
 function inUnit(amount: number, units: Record<string, number>) {
   const [unit, size] = Object.entries(units).reduce((best, next) => (amount >= next[1] ? next : best));
-  return [amount / size, { style: "unit", unit, maximumFractionDigits: 1 }] as const;
+  // The short form has no plural in English: "628 byte".
+  const unitDisplay = unit === "byte" ? "long" : "short";
+  return [amount / size, { style: "unit", unit, unitDisplay, maximumFractionDigits: 1 }] as const;
 }

@@ -222,3 +222,17 @@ test("erasure leaves nothing of a merge, not even what its undo kept", async () 
   for (const table of ["conversations", "messages", "drafts", "runs", "undo_records"])
     expect(await app.store.driver.execute(`select 1 from ${table}`)).toEqual([]);
 });
+
+test("a carrier's answer from another address shows people what we asked, and programs nothing of it", async () => {
+  const { app, read, write, send } = await inbox();
+  const customer = await write("lamp");
+  const question = { to: "claims@carrier.example", subject: "Parcel 7", text: "Where is it?", about: customer.id };
+  const asked = await app.call("startConversation", { mailboxId: app.mailboxId, ...question });
+  await send(asked.id);
+  const answer = await write("Lost", { from: "jan@carrier.example", inReplyTo: app.sentMail()[0].messageId });
+  expect((await read(answer.id)).linked).toMatchObject([
+    { id: customer.id, direct: true },
+    { id: asked.id, direct: false, messages: [{ direction: "out" }] },
+  ]);
+  expect((await app.call("getConversation", { id: answer.id }, { ...PERSON, kind: "token" })).linked).toEqual([]);
+});

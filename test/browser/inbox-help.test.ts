@@ -10,6 +10,7 @@ describeInBrowser("help with writing, and promises", () => {
   const text = () => page.getByRole("textbox", { name: "Text of the draft" });
   const button = (name) => page.getByRole("button", { name, exact: true });
   const draftsOf = async (name) => (await app.conversationWith(name))?.drafts;
+  const promisesOf = async ({ id }) => (await app.call("listConversationPromises", { id })).items;
 
   async function askFor(choice) {
     await page.locator("button[aria-label='Help with writing']:enabled").waitFor();
@@ -90,5 +91,29 @@ describeInBrowser("help with writing, and promises", () => {
     await screenshots(page, "promises");
     await open.getByRole("button", { name: "Kept" }).click();
     await page.getByRole("region", { name: "Kept lately" }).getByText("From Bo").waitFor();
+  });
+
+  test("the offer follows a reply that is typed and sent at once", async () => {
+    const cy = await app.receive("Cy", "A refund, please.");
+    await app.open(cy);
+    await text().fill("We will refund you within 10 days.");
+    await page.keyboard.press("Control+Enter");
+    await page
+      .locator("[data-sonner-toast]")
+      .getByRole("button", { name: /^Bring it back on/ })
+      .click();
+    await eventually(() => promisesOf(cy)).toMatchObject([{ status: "open", words: "within 10 days" }]);
+  });
+
+  test("a promise that was taken up outlasts the reply's translation", async () => {
+    const di = await app.receive("Di", "Guten Tag, die Vase ist leider kaputt und ich möchte ein refund.");
+    const [{ id, revision }] = di.drafts;
+    await app.call("editDraft", { id, revision, text: "We will refund you within 10 days." });
+    const { day } = await app.call("setPromise", { id, words: "within 10 days" });
+    await app.open(di);
+    answer = "Wir erstatten Ihnen das Geld innerhalb von 10 Tagen.";
+    await askFor("Translate into their language");
+    await eventually(() => draftsOf("Di")).toMatchObject([{ text: answer }]);
+    expect(await promisesOf(di)).toMatchObject([{ status: "open", day }]);
   });
 });

@@ -89,9 +89,14 @@ describeInBrowser("writing anything", () => {
   });
 
   test("a new mail is begun from a conversation, and a snippet's missing value keeps it from going", async () => {
-    await app.open(await app.receive("Cyril", "Where is it?"));
-    await button("More actions").click();
-    await page.getByRole("menuitem", { name: "Write to somebody else about this" }).click();
+    const cyril = await app.receive("Cyril", "Where is it?");
+    await app.receive("Cilka", "And mine?");
+    await app.open(cyril);
+    await page
+      .getByRole("link", { name: /^Needs a person/ })
+      .and(page.locator("[aria-current]"))
+      .waitFor();
+    await page.keyboard.press("Shift+W");
     await page.getByRole("combobox", { name: "To" }).fill("depot@example.com");
     await page.getByRole("textbox", { name: "Subject" }).fill("Parcel 7");
     await screenshots(page, "new-mail-dialog");
@@ -107,6 +112,7 @@ describeInBrowser("writing anything", () => {
     await eventually(() => draftsOf("Depot")).toMatchObject([
       { text: "Where is it?", signature: "Alena, support", decidedBy: { name: "Alena Nováková" } },
     ]);
+    await page.getByRole("heading", { name: "From Cyril", level: 2 }).waitFor();
   });
 
   test("attachments keep their names through a reload while the draft cannot be saved", async () => {

@@ -41,7 +41,9 @@ export const KEYS = {
   promise: "y",
   promiseTyping: "mod+,",
   newMail: "w",
+  writeAbout: "shift+w",
   forward: "shift+f",
+  answerForwarded: "shift+e",
   bold: "mod+b",
   link: "mod+shift+k",
   bullets: "mod+shift+8",
@@ -49,26 +51,27 @@ export const KEYS = {
 } as const;
 
 const GROUPS = [
-  ["decide", ["approve", "approveTyping", "edit", "reject", "redo", "close", "batch", "select", "selectAll", "undo"]],
-  ["steer", ["agent", "settle", "approveAll", "category", "fixRequests", "pickRow", "merge", "split"]],
-  ["move", ["next", "previous", "places", "mine", "latest", "search", "palette", "leave"]],
-  ["together", ["assign", "tag", "priority", "snooze", "promise", "note"]],
-  ["write", ["newMail", "forward", "snippet", "help", "bold", "link", "bullets", "numbers"]],
+  ["decide", ["approve", "approveTyping", "reject", "redo", "close", "batch", "select", "selectAll", "undo"]],
+  ["steer", ["pickRow", "agent", "settle", "approveAll", "category", "fixRequests"]],
+  ["move", ["next", "previous", "places", "mine", "latest", "search", "palette"]],
+  ["together", ["assign", "tag", "priority", "snooze", "promise", "note", "merge", "split"]],
+  ["write", ["edit", "newMail", "writeAbout", "forward", "answerForwarded"]],
+  ["typing", ["snippet", "help", "promiseTyping", "bold", "link", "bullets", "numbers", "leave"]],
 ] as const;
 
 export function Shortcuts({ onClose }: { onClose(): void }) {
   const t = useMessages();
   return (
-    <Dialog open size="lg" title={t("keys.title")} onOpenChange={onClose}>
-      <div className="gap-10 sm:columns-2">
+    <Dialog open size="xl" title={t("keys.title")} onOpenChange={onClose}>
+      <div className="gap-8 sm:columns-2 lg:columns-3">
         {GROUPS.map(([group, names]) => (
           <section key={group} className="mb-5 break-inside-avoid">
             <h3 className="mb-1 font-medium text-muted text-xs">{t(`keys.${group}`)}</h3>
             <dl>
               {names.map((name) => (
-                <div key={name} className="flex h-8 items-center justify-between gap-4 text-sm">
+                <div key={name} className="flex min-h-8 items-center justify-between gap-4 text-sm">
                   <dt>{t(`keys.${name}`)}</dt>
-                  <dd>
+                  <dd className="shrink-0">
                     <Kbd keys={KEYS[name]} />
                   </dd>
                 </div>

@@ -8,6 +8,7 @@ import { cn, EmptyState } from "@/app/_ui/index.ts";
 import { KEYS } from "../_shell/shortcuts.tsx";
 import { useAddress } from "./address.ts";
 import { useInboxTools } from "./assistant.ts";
+import { takeWayBack } from "./compose/begun-from.ts";
 import { conversationQuery } from "./conversation.ts";
 import { ConversationPane } from "./conversation-pane.tsx";
 import { useDecisions } from "./decisions.tsx";
@@ -28,16 +29,17 @@ export function InboxScreen() {
   // A link may name the conversation alone. The list then follows it.
   const alone = address.place ? undefined : address.conversation;
   const linked = useQuery({ ...conversationQuery(alone ?? ""), enabled: Boolean(alone) }).data?.view;
+  // Until the page is hydrated the router does not hear of a new address, and the navigation would mark another place.
+  const hydrated = useHydrated();
   useEffect(() => {
-    if (linked) go({ place: linked });
-  }, [linked, go]);
+    if (linked && hydrated) go({ place: linked });
+  }, [linked, hydrated, go]);
   const list = useList({ ...address, place: address.place ?? linked });
   const { decide, leaving } = useDecisions({ moveOn, open: (conversation) => go({ conversation }) });
   const rows = list.name === "all" ? list.rows : list.rows.filter(({ id }) => !leaving.includes(id));
   const selection = useSelection(list);
 
   // The server cannot know the screen's width, so it renders the first conversation and CSS hides it on a phone.
-  const hydrated = useHydrated();
   const first = list.current && !address.conversation && (!hydrated || sideBySide()) ? rows[0]?.id : undefined;
   const selected = address.conversation ?? first;
   useInboxTools(selected);
@@ -56,7 +58,7 @@ export function InboxScreen() {
 
   function moveOn(from: string[]) {
     if (!selected || !from.includes(selected)) return;
-    go({ conversation: [...below, ...above].find(({ id }) => !from.includes(id))?.id });
+    go(takeWayBack(selected) ?? { conversation: [...below, ...above].find(({ id }) => !from.includes(id))?.id });
   }
   const stepTo = (id: string | undefined) => (id ? () => go({ conversation: id }) : undefined);
   const [next, previous] = [stepTo(selected ? below[0]?.id : rows[0]?.id), stepTo(above[0]?.id)];

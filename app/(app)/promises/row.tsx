@@ -1,13 +1,12 @@
 "use client";
 
 import { CalendarClock, Check } from "lucide-react";
-import { useFormatter } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { call, type OutputOf, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { Button, cn, Field, FormDialog, Input, toast, useProblemToast } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
+import { type Shown, useDayName } from "./promise.ts";
 
-type Shown = OutputOf<"listPromises">["items"][number];
 type Status = OutputOf<"setPromise">["status"];
 
 interface RowProps {
@@ -20,19 +19,12 @@ interface RowProps {
 
 export function PromiseRow({ promise, shortcut, className, children }: RowProps) {
   const t = useMessages();
-  const format = useFormatter();
   const showProblem = useProblemToast();
   const mayChange = useViewer().can("approve");
   const set = useAction("setPromise");
   const [moving, setMoving] = useState(false);
   const { draftId: id, words, status, daysLeft, sent } = promise;
-  // It is a day of the mailbox's calendar, which the reader's time zone must not shift.
-  const day = format.dateTime(new Date(promise.day), {
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-    timeZone: "UTC",
-  });
+  const day = useDayName()(promise.day);
 
   async function change(to: Status) {
     if (!(await set.run({ id, words, status: to })) || !sent || to === "open") return;

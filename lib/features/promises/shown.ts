@@ -36,6 +36,7 @@ export async function promisesOf(store: Store, replies: Draft[]) {
       const decided = (decisions.get(draft.id) ?? []).filter(({ words }) => draft.text.includes(words));
       const offered = found
         .filter(({ words, day }) => day >= today && !decided.some((one) => one.words === words))
+        .filter(({ day }) => !decided.some((one) => one.status === "open" && one.day === day))
         .map(({ words, day }) => ({ draftId: draft.id, words, day, status: "offered" as const, returnsAt: null }));
       for (const promise of [...decided, ...offered])
         all.push({

@@ -1,9 +1,9 @@
 "use client";
 
 import { Ellipsis } from "lucide-react";
-import type { ComponentProps } from "react";
+import { type ComponentProps, Fragment } from "react";
 import { type Command, useViewer } from "@/app/_client/index.ts";
-import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
+import { Button, cn, IconButton, Menu, MenuItem, MenuSeparator } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { lastWriting } from "../conversation.ts";
 import type { CustomerActions } from "../customer/use-customer-actions.tsx";
@@ -84,16 +84,32 @@ export function ActionBar({
         onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}
       >
-        {[...actions.commands, ...customer.commands]
-          .filter((command) => command !== main && command !== second)
-          .map(({ label, icon, shortcut, run }) => (
-            <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>
-              {label}
-            </MenuItem>
-          ))}
+        {menuGroups(actions, customer, [main, second]).map((group, place) => (
+          <Fragment key={group[0]?.label}>
+            {place > 0 && <MenuSeparator />}
+            {group.map(({ label, icon, shortcut, run }) => (
+              <MenuItem key={label} icon={icon} shortcut={shortcut} onSelect={run}>
+                {label}
+              </MenuItem>
+            ))}
+          </Fragment>
+        ))}
       </Menu>
     </fieldset>
   );
+}
+
+/** The reply, other mail, the team's order, what the mail is about, and the sender. */
+function menuGroups(actions: Actions, customer: CustomerActions, buttons: (Command | undefined)[]): Command[][] {
+  const named = [
+    [actions.answerForwarded, actions.forward, actions.writeAbout],
+    [actions.assign, actions.tag, actions.priority, actions.snooze, actions.wake],
+    [customer.pickRow, customer.merge, customer.split, actions.category, actions.fixRequests, actions.saveCase],
+    [actions.block, actions.noModel],
+  ];
+  return [actions.commands.filter((command) => !named.flat().includes(command)), ...named]
+    .map((group) => group.flatMap((command) => (command && !buttons.includes(command) ? command : [])))
+    .filter((group) => group.length > 0);
 }
 
 interface ActionProps extends ComponentProps<typeof Button> {

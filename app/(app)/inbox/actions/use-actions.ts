@@ -78,7 +78,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
   const opening = (name: Exclude<DialogName, "done">, icon: Command["icon"]): Command => ({
     label: t(name),
     icon,
-    shortcut: name === "writeAbout" ? undefined : KEYS[name],
+    shortcut: KEYS[name],
     run: () => openDialog(name),
   });
   // A block withdraws the flow's draft, so what was typed in it is saved first.
@@ -127,6 +127,7 @@ export function useActions(view: SteadyView, decide: Decide, go: Go, text: RefOb
     answerForwarded: offer(forwardedFrom && conversation.unanswered.length > 0, {
       label: t("answerForwarded", { address: forwardedFrom?.address ?? "" }),
       icon: Forward,
+      shortcut: KEYS.answerForwarded,
       run: () => view.follow(answerForwarded),
     }),
     forward: offer(conversation.messages.length > 0, opening("forward", Forward)),

@@ -8,6 +8,7 @@ import { useProblem } from "@/app/_i18n/index.ts";
 import { toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
+import { offerAfterSending } from "../../promises/after-sending.tsx";
 import { type Draft, openDrafts, seen } from "../conversation.ts";
 import type { Requests } from "../decision/use-requests.ts";
 import type { Decide, Decision } from "../decisions.tsx";
@@ -62,6 +63,7 @@ export function useVerdicts(
     settle(label, async (saved) => {
       if (!saved) return undefined;
       await call(saved.status === "pending" ? "approveDraft" : "retryDraft", { ...seen(saved), settles });
+      if (writing || saved.unfinished) void offerAfterSending(conversation.id, saved.id);
       return () => call("undoApproval", seen(saved));
     });
   }

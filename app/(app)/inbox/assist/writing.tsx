@@ -6,6 +6,7 @@ import { call, type InputOf, type OutputOf, useCommands } from "@/app/_client/in
 import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, IconButton, Note, Picker, toast, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
+import { keepThroughTranslation } from "../../promises/promise.ts";
 import { seen } from "../conversation.ts";
 import type { Editor } from "../draft/editor.ts";
 import type { SteadyView } from "../steady-view.ts";
@@ -57,6 +58,7 @@ export function useWritingHelp(view: SteadyView, editable: boolean, focusText: (
       const draft = await editor.flush();
       if (!draft) return setRequest(undefined);
       const answer = await call("suggestWording", { ...seen(draft), ...task });
+      if (task.task === "translate") await keepThroughTranslation(conversation.id, draft.id, answer.text);
       if (onScreen.current !== editor) return;
       if (wordingIn(editor) === before) take(answer);
       else setRequest({ editor, answer, held: true });

@@ -8,6 +8,7 @@ import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import type { Go } from "../address.ts";
 import type { Conversation } from "../conversation.ts";
+import { rememberWayBack } from "./begun-from.ts";
 import { useMessages } from "./messages.ts";
 import { oneAddressIn, Recipient } from "./recipient.tsx";
 
@@ -51,6 +52,7 @@ export function NewMail({ go, about, mailboxId = about?.mailboxId, onClose }: Ne
     });
     if (!begun) return;
     onClose();
+    rememberWayBack(begun.id);
     go({ place: begun.place, conversation: begun.id }, "push");
   }
   return (

@@ -38,9 +38,9 @@ export function useCustomerActions(view: SteadyView, decide: Decide) {
 
   const Open = dialog && DIALOGS[dialog];
   return {
-    commands,
     pickRow,
     merge,
+    split,
     /** The pick, where the flow has stopped for want of it. */
     nextStep: choice?.inUse === -1 && !view.draft && !view.unfinished ? pickRow : undefined,
     unlink: allowed ? regrouping.unlink : undefined,

@@ -45,6 +45,10 @@ export const ListRow = memo(function ListRow({
   const rungName = useRungName();
   const who = row.name || row.address || common("noSender");
   const owed = row.view === "automated" ? null : row.owedSince;
+  // Neither repeats what a tag or the place already says.
+  const category = row.tags.some((tag) => tag.toLowerCase() === row.category?.toLowerCase()) ? null : row.category;
+  const rung = row.rung && !(row.rung === "person" && row.view === "person") && rungName(row.rung);
+  const detail = row.rung && !row.problem && [category, rung].filter(Boolean).join(" · ");
   return (
     <li
       ref={selected ? keepInView : undefined}
@@ -115,12 +119,7 @@ export const ListRow = memo(function ListRow({
             <Tag key={tag} name={tag} />
           ))}
           {row.tags.length > MOST_TAGS && <Badge title={row.tags.join(", ")}>+{row.tags.length - MOST_TAGS}</Badge>}
-          {row.rung && !row.problem && (
-            <span className="min-w-8 grow basis-0 truncate">
-              {row.category && `${row.category} · `}
-              {rungName(row.rung)}
-            </span>
-          )}
+          {detail && <span className="min-w-8 grow basis-0 truncate">{detail}</span>}
           {row.view === "snoozed" && <span className="shrink-0">{format.dateTime(row.snoozedUntil ?? 0)}</span>}
           {row.leavesOpen && (
             <Badge tone="warning">

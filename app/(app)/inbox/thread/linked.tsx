@@ -14,7 +14,7 @@ interface LinkedProps {
 }
 
 /** Another correspondent's latest mails. They are set apart, since a reply from here neither reaches nor quotes them. */
-export function Linked({ other: { id, address, messages: mails }, go, unlink }: LinkedProps) {
+export function Linked({ other: { id, address, direct, messages: mails }, go, unlink }: LinkedProps) {
   const t = useMessages();
   const latest = mails.findLast(({ direction }) => direction === "in");
   return (
@@ -28,7 +28,7 @@ export function Linked({ other: { id, address, messages: mails }, go, unlink }: 
         <Button variant="ghost" size="sm" onClick={() => go({ place: undefined, conversation: id }, "push")}>
           {t("openLinked")}
         </Button>
-        {unlink && <IconButton icon={Unlink} size="sm" label={t("unlink")} onClick={() => unlink(id)} />}
+        {unlink && direct && <IconButton icon={Unlink} size="sm" label={t("unlink")} onClick={() => unlink(id)} />}
       </div>
       {mails.map((mail) => (
         <Mail key={mail.id} mail={mail} unfolded={mail === latest} />

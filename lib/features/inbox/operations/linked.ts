@@ -1,4 +1,4 @@
-import { and, eq, or } from "drizzle-orm";
+import { and, eq, ne, or } from "drizzle-orm";
 import { type Conversation, conversations } from "#core/conversations/schema.ts";
 import { type Call, visibleTo } from "#core/operations/operation.ts";
 import { threadOf } from "./mails.ts";
@@ -6,7 +6,10 @@ import { threadOf } from "./mails.ts";
 const MOST_LINKED = 10;
 const LATEST_MAILS = 3;
 
-/** The conversations that this one branched from or into. They are other correspondents', so no program gets them. */
+/**
+ * The conversations that this one branched from or into, and the other branches of its origin, since a carrier may
+ * answer from another address than we wrote to. They are other correspondents', so no program gets them.
+ */
 export async function linkedWith({ id, linkedTo }: Conversation, { store, actor }: Call) {
   if (actor.kind !== "person") return [];
   const linked = await store.db
@@ -14,7 +17,11 @@ export async function linkedWith({ id, linkedTo }: Conversation, { store, actor 
     .from(conversations)
     .where(
       and(
-        or(eq(conversations.linkedTo, id), linkedTo ? eq(conversations.id, linkedTo) : undefined),
+        or(
+          eq(conversations.linkedTo, id),
+          linkedTo ? or(eq(conversations.id, linkedTo), eq(conversations.linkedTo, linkedTo)) : undefined,
+        ),
+        ne(conversations.id, id),
         visibleTo(actor, conversations.mailboxId),
       ),
     )
@@ -26,6 +33,8 @@ export async function linkedWith({ id, linkedTo }: Conversation, { store, actor 
       address: other.address,
       /** Whether this conversation branched from it. */
       origin: other.id === linkedTo,
+      /** Whether the link is between these two, and not through their origin. */
+      direct: other.id === linkedTo || other.linkedTo === id,
       messages: (await threadOf(store, other, LATEST_MAILS)).messages,
     })),
   );
