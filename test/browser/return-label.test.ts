@@ -74,9 +74,9 @@ describeInBrowser(TITLE, () => {
 
       await add("after Call a webhook", "Reply from a template");
       await field("Reply").fill("Your label: ");
-      await insert("Reply", "answer › url");
+      await insert("Reply", "label › url");
       await button("Add file").click();
-      await field("Take it from").selectOption({ label: "answer › pdf" });
+      await field("Take it from").selectOption({ label: "label › pdf" });
       await field("Send").selectOption("automatic");
       await screenshots(page, "reply");
 
@@ -96,7 +96,7 @@ describeInBrowser(TITLE, () => {
       expect(await axeFindings(page)).toEqual([]);
       await screenshots(page, "unclear");
       await button("It was done").click();
-      for (const name of ["url", "pdf"]) await dialog.getByLabel(`answer › ${name}`).fill(`${shop.url}/R2.pdf`);
+      for (const name of ["url", "pdf"]) await dialog.getByLabel(`label › ${name}`).fill(`${shop.url}/R2.pdf`);
       await screenshots(page, "done");
       const marked = page.waitForResponse(/markDraftSent/);
       await button("Go on").click();

@@ -1,5 +1,7 @@
+import { globSync, readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { outlinesOf } from "#engine/flow/outline.ts";
 import { formOf } from "#engine/steps/form.ts";
 import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
 import {
@@ -10,9 +12,9 @@ import {
   removeSteps,
   restoreSteps,
 } from "../../app/(app)/flows/_graph/edits.ts";
-import { exitsOf, START } from "../../app/(app)/flows/_graph/exits.ts";
+import { backedByAgent, exitsOf, START } from "../../app/(app)/flows/_graph/exits.ts";
 import { layOut } from "../../app/(app)/flows/_graph/layout.ts";
-import { withKeyRenamed, withSetting } from "../../app/(app)/flows/_graph/values.ts";
+import { optionsOf, withKeyRenamed, withNameFollowing, withSetting } from "../../app/(app)/flows/_graph/values.ts";
 
 const EMPTY = { format: 1, name: "Shop", start: "", steps: {} };
 const SHOP = {
@@ -105,6 +107,44 @@ describe("a form being filled in", () => {
     const { fields } = formOf(stepKind("if"))[0].fields.find(({ key }) => key === "conditions");
     const condition = { field: "header", header: "X-Spam", test: "contains", value: "yes" };
     expect(withSetting(fields, condition, "field", "automated")).toEqual({ field: "automated", test: "yes" });
+  });
+
+  test("a new condition that is turned to the sender does not hold for everybody", () => {
+    const { fields, item } = formOf(stepKind("if"))[0].fields.find(({ key }) => key === "conditions");
+    expect(withSetting(fields, item.starting, "field", "sender")).toEqual({ field: "sender", test: "is" });
+  });
+
+  test("a date and an amount are offered the tests that can work for them", () => {
+    const { fields } = formOf(stepKind("if"))[0].fields.find(({ key }) => key === "conditions");
+    const typeOf = (path) => ({ due: "date", total: "money" })[path];
+    const onDate = withSetting(fields, { field: "variable", test: "contains" }, "variable", "due", typeOf);
+    expect(onDate.test).toBe("within-last-days");
+    const offered = optionsOf(
+      fields.find(({ key }) => key === "test"),
+      onDate,
+      typeOf,
+    );
+    expect(["before", "contains", "empty"].filter((one) => offered.includes(one))).toEqual(["before"]);
+    expect(withSetting(fields, onDate, "variable", "total", typeOf).test).toBe("more-than");
+  });
+
+  test("a value is named after its kind until somebody names it", () => {
+    const field = formOf(stepKind("extract")).find(({ key }) => key === "fields");
+    const follow = (items, name) =>
+      Object.keys(withNameFollowing(field, items, { ...items, [name]: { type: "amount-due" } }, String));
+    expect(follow({ order_number: { type: "order-number" } }, "order_number")).toEqual(["amount_to_pay"]);
+    expect(follow({ amount_to_pay: {}, value_2: { type: "text" } }, "value_2")).toEqual([
+      "amount_to_pay",
+      "amount_to_pay_2",
+    ]);
+    expect(follow({ sum: { type: "text" } }, "sum")).toEqual(["sum"]);
+  });
+
+  test("a step with nothing filled in, and each ready-made branch, can be drawn and opened", () => {
+    const branches = globSync("workflows/branches/*.json").map((file) => JSON.parse(readFileSync(file, "utf8")));
+    for (const flow of [...STEP_KINDS.map(({ kind }) => one(kind, { kind })), ...branches])
+      expect(() => backedByAgent(outlinesOf(flow)), flow.start).not.toThrow();
+    for (const flow of branches) expect([...outlinesOf(flow).keys()]).toEqual(Object.keys(flow.steps));
   });
 });
 

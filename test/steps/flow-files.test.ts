@@ -18,11 +18,14 @@ const resources = { model: false, tables: [orders], secrets: [], files: [] };
 const problemsOf = (steps) =>
   checkFlow(flowOf(steps), resources).problems.map(({ severity, code, step }) => `${severity} ${code} ${step}`);
 
+const ADDRESSES = { forward: { to: "books@shop.example" }, webhook: { url: "https://shop.example/labels" } };
+
 test.each(STEP_KINDS.filter(({ starting }) => starting).map((kind) => [kind.kind, kind]))(
-  "a new %s step is valid and has a form in both languages",
+  "a new %s step lacks at most its address, and has a form in both languages",
   (_name, kind) => {
     for (const { phrase } of [IN.en, IN.cs]) {
-      const settings = kind.settings.parse(kind.starting(phrase));
+      const settings = kind.settings.parse({ ...kind.starting(phrase), ...ADDRESSES[kind.kind] });
+      expect(JSON.stringify(kind.starting(phrase))).not.toContain("example.com");
       expect(phrase(kind.summary(settings))).not.toContain("undefined");
       expect(phrase(kind.description)).toBeTruthy();
     }

@@ -2,6 +2,7 @@ import type { FieldType } from "#engine/steps/answer.ts";
 import { formOf, settingsIn, type Widget } from "#engine/steps/form.ts";
 import type { Origin, Provided } from "#engine/steps/step.ts";
 import { BUILT_IN } from "#engine/steps/variables.ts";
+import type { Phrase } from "#platform/base/phrase.ts";
 import type { CheckedStep } from "./check.ts";
 import { flawProblems } from "./check-flaws.ts";
 import { type Resources, tableNamed } from "./check-resources.ts";
@@ -46,6 +47,8 @@ export interface OfferedVariable {
   origin: Origin;
   /** A table's column, as the file names it. */
   title?: string;
+  /** A field of Sortroom's own, as people call it. */
+  label?: Phrase;
   type?: FieldType;
   /** It has fields that are known only once a server answers. */
   open?: true;
@@ -60,7 +63,13 @@ export function variablesAt(step: string, start: string, steps: Steps, resources
     const tested = Object.entries(known).map(([path, type]) => ({ path: `${name}.${path}`, origin, type }));
     if (fields === "any") return [...tested, { path: name, origin, type, open: true }];
     if (!fields) return [{ path: name, origin, type }];
-    return fields.map(({ key, title }) => ({ path: `${name}.${key}`, origin, title, type: known[key] }));
+    return fields.map(({ key, title }) => ({
+      path: `${name}.${key}`,
+      origin,
+      title,
+      label: one.labels?.[key],
+      type: known[key],
+    }));
   });
   return [...new Map(offered.map((one) => [one.path, one])).values()];
 }

@@ -4,6 +4,8 @@ import type { CheckedStep } from "./check.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
 import { withDefaults } from "./settings.ts";
 
+const TEXTS = /text|address|template/;
+
 const outlines = new WeakMap<FlowStep, CheckedStep | undefined>();
 
 /** A step as the engine would see it, even while a setting is half typed, so that its branches stay on the canvas. */
@@ -15,9 +17,12 @@ export function outlineOf(step: FlowStep): CheckedStep | undefined {
 function readLeniently(step: FlowStep): CheckedStep | undefined {
   const kind = stepKind(step.kind);
   if (!kind) return undefined;
-  const settings = withDefaults(formOf(kind), step);
+  const form = formOf(kind);
+  const unfilled = form.flatMap(({ key, required, widget }) => (required && TEXTS.test(widget) ? [[key, ""]] : []));
+  const settings = withDefaults(form, { ...Object.fromEntries(unfilled), ...step });
   try {
     kind.provides?.(settings);
+    kind.effect?.(settings);
     return { kind, settings, exits: kind.exits(settings).map((exit) => ({ ...exit, next: targetOf(step, exit) })) };
   } catch {
     // No form makes settings this wrong, but an assistant can. The card then shows the check's problem.

@@ -55,15 +55,26 @@ const DENIED: Partial<Record<keyof typeof FIELDS, string>> = {
 /** Only a Sort step finds these out. */
 export const FROM_SORTING = ["upset", "urgent", "several-requests"];
 
+/** Each may be compared with several at once. */
+export const ADDRESS_FIELDS = ["sender", "domain", "recipient"];
+
 const ROWS = { any: "Any row", all: "Every row" };
 
 function testsFor(name: string): string[] {
   if (name in DENIED) return ["yes", "no"];
   if (name === "language") return ["is", "is-not"];
   if (name === "variable") return Object.keys(TESTS).filter((test) => test !== "yes" && test !== "no");
-  return Object.keys({ ...TEXT_TESTS, ...BARE_TESTS, ...(name === "header" && AMOUNT_TESTS) });
+  const first = ADDRESS_FIELDS.includes(name) && { is: "", "is-not": "" };
+  return Object.keys({ ...first, ...TEXT_TESTS, ...BARE_TESTS, ...(name === "header" && AMOUNT_TESTS) });
 }
 
+const withGeneral = (tests: object) => [...Object.keys(tests), "is", "is-not", ...Object.keys(BARE_TESTS)];
+const TESTS_BY_TYPE = {
+  date: withGeneral({ ...SPAN_TESTS, ...DATE_TESTS }),
+  money: withGeneral(AMOUNT_TESTS),
+};
+
+const TEXT_HELP = phrase("Letter case and accents do not matter, except that a pattern minds accents.");
 const testIn = (tests: object) => ({ key: "test", is: Object.keys(tests) });
 const FOR_VARIABLE = { key: "field", is: ["variable"] };
 
@@ -100,16 +111,22 @@ export const condition = z
       label: "Test",
       options: TESTS,
       headings: { "more-than": "Amounts", "within-last-days": "Dates", empty: "Lists" },
-      optionsBy: { key: "field", options: Object.fromEntries(Object.keys(FIELDS).map((key) => [key, testsFor(key)])) },
+      optionsBy: {
+        key: "field",
+        options: Object.fromEntries(Object.keys(FIELDS).map((key) => [key, testsFor(key)])),
+        notKept: Object.keys(BARE_TESTS),
+      },
+      optionsByType: { key: "variable", options: TESTS_BY_TYPE },
     }),
     value: field(z.union([z.string(), z.number()]).default(""), {
       widget: "operand",
       label: "Compared with",
-      help: "Letter case and accents do not matter, except that a pattern minds accents.",
+      help: TEXT_HELP,
       showIf: testIn(COMPARING),
       variants: [
         { key: "field", is: Object.keys(FIELDS).filter((name) => name !== "variable"), widget: "text" },
-        { key: "test", is: ["matches"], widget: "text" },
+        { key: "field", is: ADDRESS_FIELDS, help: phrase("Write one, or several with commas between them.") },
+        { key: "test", is: ["matches"], widget: "text", help: TEXT_HELP },
         { ...testIn(AMOUNT_TESTS), help: phrase("Write a number or an amount, such as 1500 or 1 500 Kč.") },
         { ...testIn(DATE_TESTS), help: phrase("Write today or a date, or insert a value.") },
         {

@@ -74,6 +74,7 @@ const settings = z.strictObject({
       widget: "map",
       label: "Values to find",
       item: { label: "Value", starting: { type: "text" } },
+      namedAfter: "type",
     },
   ),
   askModel: field(z.boolean().default(true), { widget: "switch", label: "Ask the model if patterns fail" }),

@@ -65,8 +65,10 @@ export interface FieldMeta {
   onlyIfSet?: true;
   /** Show it only while a setting beside it has one of these values. */
   showIf?: { key: string; is: unknown[] };
-  /** Offer only these options while the setting beside it named `key` has that value. */
-  optionsBy?: { key: string; options: Record<string, string[]> };
+  /** Offer only these options while the setting beside it named `key` has that value. `notKept` go when it changes. */
+  optionsBy?: { key: string; options: Record<string, string[]>; notKept?: string[] };
+  /** Offer only these options while the setting beside it named `key` is a variable of that type. */
+  optionsByType?: { key: string; options: Record<string, string[]> };
   /** Text, except that it is one of `options` while a setting beside it has one of these values. */
   choiceIf?: { key: string; is: unknown[] };
   /** What changes about it while a setting beside it has one of these values. The last that fits wins. */
@@ -75,6 +77,8 @@ export interface FieldMeta {
   ofList?: string;
   /** On a list or a map. An item is an object of `fields`, or else one value shown by `widget`. */
   item?: { label: string; starting: unknown; widget?: Widget };
+  /** On a map: the choice that an item is named after, until somebody names it. */
+  namedAfter?: string;
 }
 
 export interface FormField extends FieldMeta {

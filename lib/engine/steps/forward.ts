@@ -22,12 +22,12 @@ export const forward = defineStep({
   tone: "acts",
   description: "Passes the mail on to a fixed address.",
   settings: z.strictObject({
-    to: field(address, { widget: "address", label: "To" }),
+    to: field(address, { widget: "address", label: "To", placeholder: "colleague@example.com" }),
     note: field(templateText.optional(), { widget: "template", label: "Note above the mail" }),
     send: sendMode,
     next: nextStep,
   }),
-  starting: () => ({ to: "colleague@example.com" }),
+  starting: () => ({ to: "" }),
   exits: () => [NEXT_EXIT],
   summary: ({ to, send }) =>
     send === "automatic"

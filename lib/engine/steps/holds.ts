@@ -3,7 +3,7 @@ import { calendarOf } from "#engine/calendar/calendar.ts";
 import { domainOf } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { AMOUNT_TESTS } from "./condition-tests.ts";
-import type { Condition } from "./conditions.ts";
+import { ADDRESS_FIELDS, type Condition } from "./conditions.ts";
 import { operandOf, todayIn } from "./operands.ts";
 import type { StepContext } from "./step.ts";
 import { orderHolds, plain, textHolds, type Verdict, valueHolds } from "./value-holds.ts";
@@ -22,7 +22,21 @@ export async function holds(condition: Condition, context: StepContext): Promise
     const subject = { name: header, value: texts[0], origin: "mail" as const };
     return texts.length > 0 && orderHolds(test, subject, operandOf(condition.value, context), context);
   }
-  if (field !== "domain" || test === "matches") return textHolds(test, texts, value);
+  if (!ADDRESS_FIELDS.includes(field) || test === "matches") return textHolds(test, texts, value);
+  const verdicts = listedIn(value).map((one) => (field === "domain" ? domainHolds : textHolds)(test, texts, one));
+  return test === "is-not" || test === "does-not-contain" ? verdicts.every(Boolean) : verdicts.some(Boolean);
+}
+
+/** The addresses or domains in a list, without the names that a mail program copies along with them. */
+function listedIn(value: string): string[] {
+  const parts = value.split(/[,;]/).flatMap((part) => part.trim() || []);
+  const listed = value.includes("<")
+    ? (value.match(/[^\s,;<>"]+@[^\s,;<>"]+/g) ?? [])
+    : parts.flatMap((part) => (part.split(/\s+/).every((word) => /\.\p{L}/u.test(word)) ? part.split(/\s+/) : part));
+  return listed.length > 0 ? listed : [value];
+}
+
+function domainHolds(test: Condition["test"], texts: string[], value: string): boolean {
   const domain = plain(value).replace(/^@/, "");
   if (test !== "ends-with") return textHolds(test, texts, domain);
   // "ends with shop.cz" must not let in "fakeshop.cz".

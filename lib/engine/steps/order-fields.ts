@@ -1,3 +1,5 @@
+import { type Phrase, phrase } from "#platform/base/phrase.ts";
+
 /** What is known of an order, from whichever shop or table. */
 export const ORDER_FIELDS = {
   number: "text",
@@ -18,6 +20,24 @@ export const ORDER_FIELDS = {
 } as const;
 
 export type OrderField = keyof typeof ORDER_FIELDS;
+
+export const ORDER_LABELS: Record<OrderField, Phrase> = {
+  number: phrase("Order number"),
+  status: phrase("Status in English"),
+  status_cs: phrase("Status in Czech"),
+  ordered_on: phrase("Day ordered"),
+  shipped_on: phrase("Day shipped"),
+  delivered_on: phrase("Day delivered"),
+  total: phrase("Total price"),
+  currency: phrase("Currency"),
+  paid: phrase("Paid (yes or no)"),
+  items: phrase("Goods"),
+  carrier: phrase("Carrier"),
+  tracking_number: phrase("Tracking number"),
+  tracking_url: phrase("Tracking link"),
+  email: phrase("Customer's address"),
+  id: phrase("The shop's own id"),
+};
 
 /** A field that its source lacks is empty. */
 export type Order = Record<OrderField, string>;

@@ -10,7 +10,7 @@ import { dayIn, momentIn, parseDate } from "./dates.ts";
 import { choiceOf, field } from "./form.ts";
 import { undecided } from "./found-rows.ts";
 import { comparable, plainKey } from "./keys.ts";
-import { ORDER_FIELDS, type Order } from "./order-fields.ts";
+import { ORDER_FIELDS, ORDER_LABELS, type Order } from "./order-fields.ts";
 import { findOrderNumbers, severalOrders } from "./order-numbers.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
 import { valueAt, variableName, writtenIn } from "./variables.ts";
@@ -61,7 +61,7 @@ export const orders = defineStep({
   provides({ pick, as }) {
     const found = { name: as, origin: "lookup", except: "not-found" } as const;
     if (pick === "all") return [{ ...found, fields: "any", types: asListOf(ORDER_FIELDS) }];
-    return [{ ...found, fields: Object.keys(ORDER_FIELDS), types: ORDER_FIELDS }];
+    return [{ ...found, fields: Object.keys(ORDER_FIELDS), types: ORDER_FIELDS, labels: ORDER_LABELS }];
   },
   takes: () => ["order_number"],
   search: () => ({ keys: [], rows: (_key, context) => find(context, (all) => all) }),

@@ -179,6 +179,8 @@ export interface Provided {
   fields?: string[] | { table: string } | "any";
   /** By the paths of its fields, as far as they are known. The empty path is the variable itself. */
   types?: Record<string, FieldType>;
+  /** What people call its fields. */
+  labels?: Record<string, Phrase>;
   /** It is made from the variables that its step uses, and is trusted no more than they are. */
   derived?: true;
 }
@@ -221,7 +223,7 @@ export interface StepKind<Settings = Record<string, unknown>> {
   description?: string;
   /** Each setting is wrapped in `field`, which describes its place in the form. */
   settings: z.ZodType<Settings>;
-  /** Valid settings for a new step. */
+  /** Settings for a new step. An address is left empty, so that mail never goes to a made-up one. */
   starting?(say: Say): Record<string, unknown>;
   exits(settings: Settings): Exit[];
   /** What it does, in one plain sentence. */

@@ -20,7 +20,11 @@ const IF_UNCLEAR = { person: "Ask a person", retry: "Send it again, under the sa
 
 const settings = z
   .strictObject({
-    url: field(urlWithValues, { widget: "short-template", label: "Web address" }),
+    url: field(urlWithValues, {
+      widget: "short-template",
+      label: "Web address",
+      placeholder: "https://example.com/labels",
+    }),
     method: field(choiceOf(METHODS).default("POST"), {
       widget: "choice",
       label: "Method",
@@ -77,7 +81,7 @@ export const webhook = defineStep({
   tone: "acts",
   description: "Has another system do something, such as make a return label, and keeps its answer.",
   settings,
-  starting: (say) => ({ url: "https://example.com/webhook", as: say("answer"), ifUnclear: "person" }),
+  starting: (say) => ({ url: "", as: say("answer"), ifUnclear: "person" }),
   exits: () => [NEXT_EXIT],
   summary({ url, send }) {
     const host = URL.parse(url)?.host ?? url;

@@ -13,7 +13,7 @@ import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 import { ListField, OperandInput } from "./operands.tsx";
 import { TemplateInput } from "./template-input.tsx";
-import { VariableSelect } from "./variables.tsx";
+import { useTypeOf, VariableSelect } from "./variables.tsx";
 import { Words } from "./words.tsx";
 
 const CONTROLS: Partial<Record<Widget, (props: ControlProps) => ReactNode>> = {
@@ -103,11 +103,14 @@ function NumberInput({ field, path, value, onChange }: ControlProps) {
 }
 
 function Choice(props: ControlProps) {
-  const { field, siblings } = props;
+  const { field, siblings, value: chosen } = props;
   const phrase = usePhrase();
+  const all = optionsOf(field, siblings);
+  const fitting = optionsOf(field, siblings, useTypeOf());
+  const headings = fitting.length === all.length ? field.headings : undefined;
   let heading: string | undefined;
-  const options = optionsOf(field, siblings).map((value) => {
-    heading = field.headings?.[value] ?? heading;
+  const options = [...new Set([...fitting, ...all.filter((one) => one === chosen)])].map((value) => {
+    heading = headings?.[value] ?? heading;
     return { value, label: phrase(field.options?.[value] ?? field.label), heading: heading && phrase(heading) };
   });
   return <OneOf {...props} options={options} />;

@@ -5,7 +5,7 @@ import type { FormField } from "#engine/steps/form.ts";
 import { asTyped } from "#platform/base/phrase.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
-import { isShown, variantOf, withKeyRenamed, withSetting } from "../_graph/values.ts";
+import { isShown, variantOf, withKeyRenamed, withNameFollowing, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
 import { Choices, Control, useFieldError } from "./controls.tsx";
@@ -16,12 +16,14 @@ import { People } from "./people.tsx";
 import { RequestBody } from "./request-body.tsx";
 import { RequestTest } from "./request-test.tsx";
 import { ToolServers } from "./tool-servers.tsx";
+import { useTypeOf } from "./variables.tsx";
 
 type FieldsProps = Pick<ControlProps, "path" | "value" | "onChange"> & { fields: FormField[] };
 
 /** The form of a step, or of one item in it, made from the step kind's own description of its settings. */
 export function Fields({ fields, path, value, onChange }: FieldsProps) {
   const siblings = withDefaults(fields, value);
+  const typeOf = useTypeOf();
   return fields
     .filter((field) => field.widget !== "step" && isShown(field, siblings))
     .map((field) => (
@@ -31,7 +33,7 @@ export function Fields({ fields, path, value, onChange }: FieldsProps) {
         path={[...path, field.key]}
         value={asRecord(value)[field.key]}
         siblings={siblings}
-        onChange={(changed, typed) => onChange(withSetting(fields, value, field.key, changed), typed)}
+        onChange={(changed, typed) => onChange(withSetting(fields, value, field.key, changed, typeOf), typed)}
       />
     ));
 }
@@ -121,7 +123,14 @@ function NamedItems(props: ControlProps) {
       {names.map((name, position) => {
         const option = field.options?.[name];
         return (
-          <Item key={position} {...props} all={items} at={name} name={option ? phrase(option) : name}>
+          <Item
+            key={position}
+            {...props}
+            all={items}
+            at={name}
+            name={option ? phrase(option) : name}
+            onChange={(changed, typed) => onChange(withNameFollowing(field, items, asRecord(changed), phrase), typed)}
+          >
             {field.options ? (
               <span className="grow font-medium text-muted text-xs">{option ? phrase(option) : name}</span>
             ) : (

@@ -1,8 +1,11 @@
 import { useState } from "react";
+import { withStep } from "#engine/flow/rename-values.ts";
 import { withValue } from "#engine/flow/settings.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
+import { variableName } from "#engine/steps/variables.ts";
 import { clip } from "#platform/base/text.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Note, Options, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { addressFieldOf, fieldsAt, likelyPart, partsOf } from "./answer-parts.ts";
@@ -15,7 +18,8 @@ type AnswerProps = OutputOf<"testRequest"> & { asked?: string; onAgain(): void; 
 export function TestAnswer({ status, answer, problem, asked, onAgain, onClose }: AnswerProps) {
   const t = useMessages();
   const { edit } = useEditor();
-  const { step, settings } = useStepForm();
+  const phrase = usePhrase();
+  const { step, settings, variables } = useStepForm();
   const asRows = stepKind(settings.kind)?.readsOutside === true;
   const [part, setPart] = useState(String(settings.resultField ?? likelyPart(answer, asRows)));
   const fields = problem ? [] : fieldsAt(answer, part, asRows);
@@ -23,14 +27,27 @@ export function TestAnswer({ status, answer, problem, asked, onAgain, onClose }:
   const named = String(settings.addressField ?? "email");
   const addressField = fields.some(({ path }) => path === named) ? named : addressFieldOf(fields, asked);
 
+  /** A label is called `label`, and so is its file, unless the owner has named the answer. */
+  function nameOfPart(): string | undefined {
+    const name = variableName.safeParse(part.split(".").at(-1)).data;
+    const isTaken = variables.some(({ path }) => path.split(".")[0] === name);
+    return !asRows && settings.as === phrase("answer") && !isTaken ? name : undefined;
+  }
+
   function use() {
+    const as = nameOfPart();
     const changes = {
+      ...(as && { as }),
       answerFields: Object.fromEntries(fields.map(({ path, type }) => [path, type])),
       resultField: part || undefined,
       ...(pinned && addressField && addressField !== named && { addressField }),
     };
     edit((flow) =>
-      Object.entries(changes).reduce((all, [key, value]) => withValue(all, ["steps", step, key], value), flow),
+      withStep(
+        flow,
+        step,
+        Object.entries(changes).reduce((all, [key, value]) => withValue(all, [key], value), flow.steps[step]),
+      ),
     );
     onClose();
   }

@@ -1,14 +1,17 @@
 import { Braces } from "lucide-react";
 import { useRef, useState } from "react";
 import type { OfferedVariable } from "#engine/flow/check-variables.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, Dialog, Field, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
+import type { TypeOf } from "../_graph/values.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
 
 /** Names a variable as its owner would: "Sender's name", "order › Status". */
-export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "title">) => string {
+export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "title" | "label">) => string {
   const t = useMessages();
-  return ({ path, title }) => {
+  const phrase = usePhrase();
+  return ({ path, label, title = label && phrase(label) }) => {
     const builtIn = keysOf(useMessages.en.variables).find((key) => key.replace("_", ".") === path);
     if (builtIn) return t(`variables.${builtIn}`);
     const [name = "", ...fields] = path.split(".");
@@ -20,6 +23,15 @@ export function useVariableName(): (variable: Pick<OfferedVariable, "path" | "ti
 }
 
 const keysOf = <Texts extends object>(texts: Texts) => Object.keys(texts) as (keyof Texts & string)[];
+
+export function useTypeOf(): TypeOf {
+  const { variables } = useStepForm();
+  return (variable) => variables.find(({ path }) => path === variable)?.type;
+}
+
+/** What was found last comes first, each with its fields in their own order. */
+const newestFirst = (variables: OfferedVariable[]) =>
+  [...Map.groupBy(variables, ({ path }) => path.split(".")[0]).values()].reverse().flat();
 
 export function VariableSelect({ field, path, value, onChange }: ControlProps) {
   const t = useMessages();
@@ -36,7 +48,7 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
         {chosen && !variables.some((one) => one.path === chosen) && (
           <option value={chosen}>{t("gone", { name: chosen })}</option>
         )}
-        {variables.toReversed().map((variable) => (
+        {newestFirst(variables).map((variable) => (
           <option key={variable.path} value={variable.path}>
             {nameOf(variable)}
           </option>
