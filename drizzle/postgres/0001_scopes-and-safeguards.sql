@@ -233,6 +233,8 @@ ALTER TABLE "topic_examples" ADD CONSTRAINT "topic_examples_conversation_id_conv
 ALTER TABLE "offered_answers" ADD CONSTRAINT "offered_answers_mailbox_id_mailboxes_id_fk" FOREIGN KEY ("mailbox_id") REFERENCES "mailboxes"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "audition_mails_message" ON "audition_mails" USING btree ("message_id");--> statement-breakpoint
 CREATE INDEX "audition_mails_reply" ON "audition_mails" USING btree ("reply_id");--> statement-breakpoint
+CREATE INDEX "mentions_note" ON "mentions" USING btree ("note_id");--> statement-breakpoint
+CREATE INDEX "saved_views_user" ON "saved_views" USING btree ("user_id");--> statement-breakpoint
 CREATE UNIQUE INDEX "keyword_checks_message" ON "keyword_checks" USING btree ("message_id","flow_id","step");--> statement-breakpoint
 CREATE INDEX "keyword_checks_keyword" ON "keyword_checks" USING btree ("flow_id","step","keyword","id");--> statement-breakpoint
 CREATE INDEX "keyword_checks_conversation" ON "keyword_checks" USING btree ("conversation_id");--> statement-breakpoint

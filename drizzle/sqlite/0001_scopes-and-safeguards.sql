@@ -117,6 +117,7 @@ CREATE TABLE `mentions` (
 	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade,
 	FOREIGN KEY (`note_id`) REFERENCES `internal_notes`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
+CREATE INDEX `mentions_note` ON `mentions` (`note_id`);--> statement-breakpoint
 CREATE TABLE `saved_views` (
 	`id` text PRIMARY KEY NOT NULL,
 	`user_id` text NOT NULL,
@@ -124,6 +125,7 @@ CREATE TABLE `saved_views` (
 	`query` text NOT NULL,
 	FOREIGN KEY (`user_id`) REFERENCES `users`(`id`) ON UPDATE no action ON DELETE cascade
 );--> statement-breakpoint
+CREATE INDEX `saved_views_user` ON `saved_views` (`user_id`);--> statement-breakpoint
 CREATE TABLE `keyword_checks` (
 	`id` text PRIMARY KEY NOT NULL,
 	`flow_id` text NOT NULL,

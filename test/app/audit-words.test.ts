@@ -8,7 +8,10 @@ const isList = ({ def }) => def.type === "array" || (def.innerType && isList(def
 
 test("every detail that an operation puts into the audit log has a name", () => {
   const details = [...OPERATIONS.values()].flatMap(({ input, audit }) => {
-    const given = Object.entries(input.shape ?? {}).map(([key, field]) => [key, isList(field) ? [ANYTHING] : ANYTHING]);
+    const given = Object.entries((input.in ?? input).shape ?? {}).map(([key, field]) => [
+      key,
+      isList(field) ? [ANYTHING] : ANYTHING,
+    ]);
     return Object.keys(audit?.(Object.fromEntries(given), {}) ?? {});
   });
   // A change to a mailbox lists the settings that it touched.

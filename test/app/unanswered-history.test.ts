@@ -251,7 +251,7 @@ test("what came before an imported mail goes by its time, though sent mail is im
   await imported(app, to("dana", { inReplyTo }), SENT);
   const all = await app.store.db.select().from(messages).orderBy(messages.receivedAt);
   expect(new Set(all.map(({ conversationId }) => conversationId)).size).toBe(1);
-  const before = ({ id, conversationId }) =>
-    conversationPort(app.store, { conversationId, messageId: id }).hasWritten();
+  const before = ({ id, conversationId, address }) =>
+    conversationPort(app.store, { conversationId, messageId: id, address }).hasWritten();
   expect([await before(all[0]), await before(all[2])]).toEqual([false, true]);
 });

@@ -24,16 +24,20 @@ export const mentions = table(
     userId: belongsTo(() => users).notNull(),
     noteId: belongsTo(() => internalNotes).notNull(),
   },
-  (mention) => [primaryKey({ columns: [mention.userId, mention.noteId] })],
+  (mention) => [primaryKey({ columns: [mention.userId, mention.noteId] }), index("mentions_note").on(mention.noteId)],
 );
 
 /** A list's filters and order, which a person keeps under a name. */
-export const savedViews = table("saved_views", {
-  id: text().primaryKey(),
-  userId: belongsTo(() => users).notNull(),
-  name: text().notNull(),
-  query: json<Record<string, string>>().notNull(),
-});
+export const savedViews = table(
+  "saved_views",
+  {
+    id: text().primaryKey(),
+    userId: belongsTo(() => users).notNull(),
+    name: text().notNull(),
+    query: json<Record<string, string>>().notNull(),
+  },
+  (view) => [index("saved_views_user").on(view.userId)],
+);
 
 /** Who has which conversation open: a row for each browser tab, kept alive by the tab. */
 export const presence = table(
