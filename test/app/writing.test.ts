@@ -1,6 +1,9 @@
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { mailboxById } from "#core/conversations/rows.ts";
+import { mailboxById, mailsById } from "#core/conversations/rows.ts";
 import { users } from "#core/operations/schema.ts";
+import { writeLetter } from "#core/outbox/letter.ts";
+import { drafts } from "#core/outbox/schema.ts";
 import { composeMail } from "#engine/mail/compose.ts";
 import { correspondenceOf } from "#features/proposals/exchanges.ts";
 import { startApi } from "../support/api.ts";
@@ -118,6 +121,25 @@ test("a third party's answer shows beside the customer's mail, whoever sends it 
   expect(JSON.stringify([messages, await app.read(app.id, ASSISTANT)])).not.toContain("Secret");
   expect(JSON.stringify(await app.read(linked[0].id, ASSISTANT))).not.toContain("in pieces");
   expect(app.sentMail().map(({ to }) => to)).toEqual([DANA, CARRIER]);
+});
+
+test("a new mail or a forward that turns up in Sent stays in its conversation, and its answer gets no template", async () => {
+  const app = await asked({ flow: atOnce });
+  const mail = { mailboxId: app.mailboxId, to: "depot@carrier.example", subject: "Parcel 7", text: "Where is it?" };
+  const begun = (await app.call("startConversation", { ...mail, about: app.id })).draft;
+  for (const draft of [begun, await app.call("forwardMail", { id: app.id, to: CARRIER })]) {
+    const answered = (await mailsById(app.store, [draft.answers])).get(draft.answers)?.mail;
+    const letter = await writeLetter(app.store, await mailboxById(app.store, app.mailboxId), draft, answered);
+    await app.store.db.update(drafts).set({ status: "unknown" }).where(eq(drafts.id, draft.id));
+    await app.receive(letter.source, { direction: "out" });
+    await app.receive(letter.source, { direction: "out" });
+    await app.receive({ from: draft.to, subject: "Ticket 5", text: "Lost.", inReplyTo: letter.mail.messageId });
+  }
+  await app.settle();
+  expect(app.sentMail().map(({ to }) => to)).toEqual([DANA]);
+  const { linked, messages } = await app.read();
+  expect(linked.map((one) => one.messages.map(({ direction }) => direction))).toEqual([["out", "in"], ["in"]]);
+  expect(messages.filter(({ unasked }) => unasked)).toHaveLength(1);
 });
 
 test("running many again passes over the answers of those whom we wrote to first", async () => {

@@ -1,8 +1,8 @@
 import { eq, sql } from "drizzle-orm";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import { DRAFT_HEADER } from "#core/outbox/letter.ts";
-import { recordOutcomes } from "#core/outbox/outcomes.ts";
-import { drafts } from "#core/outbox/schema.ts";
+import { DRAFT_HEADER, sentFingerprint } from "#core/outbox/letter.ts";
+import { type Attempt, recordOutcomes } from "#core/outbox/outcomes.ts";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { alteredCopies, type Likeness } from "./altered-copies.ts";
@@ -78,15 +78,23 @@ async function withoutOwnSends(store: Store, mailbox: Mailbox, arrivals: Arrival
     ({ mailboxId }) => mailboxId === mailbox.id,
   );
   const unclear = ours.filter(({ status }) => status !== "sent" && status !== "sending");
-  await recordOutcomes(
-    store,
-    mailbox.id,
-    unclear.map((draft) => ({ draft, outcome: { status: "sent" } })),
-  );
-  const stored = new Set<string | undefined>(ours.filter((draft) => !unclear.includes(draft)).map(({ id }) => id));
-  const settled = new Set<string | undefined>(unclear.map(({ id }) => id));
+  const attempts = unclear.map((draft): Attempt => {
+    const copy = arrivals.find((arrival) => draftIdOf(arrival) === draft.id);
+    return { draft, outcome: { status: "sent" }, letter: copy && unaskedLetter(draft, copy) };
+  });
+  await recordOutcomes(store, mailbox.id, attempts);
+  const settled = new Set<string | undefined>(attempts.flatMap(({ draft, letter }) => (letter ? [] : draft.id)));
+  const stored = new Set<string | undefined>(ours.flatMap(({ id }) => (settled.has(id) ? [] : id)));
   // As history it shows in the thread, but is not taken for a colleague's reply, which would end the run.
   return arrivals
     .filter((arrival) => !stored.has(draftIdOf(arrival)))
     .map((arrival) => (settled.has(draftIdOf(arrival)) ? { ...arrival, history: true } : arrival));
+}
+
+/** No header ties such a mail to its conversation. Filed by them, its answer would pass for a customer's question. */
+function unaskedLetter(draft: Draft, { mail, source }: Arrival): Attempt["letter"] {
+  if (draft.kind === "reply" && draft.answers && draft.to === draft.address) return undefined;
+  const bcc = draft.bcc.map((address) => ({ name: "", address }));
+  const own = { ...mail, bcc, unasked: true as const, fingerprint: sentFingerprint(draft.id) };
+  return { from: mail.from?.address ?? "", mail: own, source };
 }

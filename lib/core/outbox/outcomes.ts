@@ -20,11 +20,13 @@ export type Outcome =
   | { status: "sent"; problem?: Problem; serverMessageId?: string }
   | { status: "retry" | "failed" | "unknown"; problem: Problem };
 
+type Copied = Pick<Letter, "from" | "mail"> & { source: Buffer | null };
+
 export interface Attempt {
   draft: Draft;
   outcome: Outcome;
   /** What was sent, to be shown in the thread and filed in Sent. */
-  letter?: Letter;
+  letter?: Copied;
 }
 
 /** With the back-off below, about an hour and a half. */
@@ -108,7 +110,7 @@ async function recordSent(store: Store, mailboxId: string, sent: Attempt[]) {
   return new Map(marked.map(({ id, sentAt }) => [id, sentAt]));
 }
 
-function copyOf(draft: Draft, { mail, source, from }: Letter, outcome: Outcome): typeof messages.$inferInsert {
+function copyOf(draft: Draft, { mail, source, from }: Copied, outcome: Outcome): typeof messages.$inferInsert {
   const id = newId();
   return {
     id,
