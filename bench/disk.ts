@@ -1,19 +1,24 @@
-// Work that grows with what is stored: npm run bench -- disk [retention MAILS KILOBYTES | table ROWS]
+// Work that grows with what is stored: npm run bench -- disk [retention MAILS KILOBYTES | table ROWS | totals MAILS]
 // Set DATABASE_URL to an empty database to measure PostgreSQL, one case at a time.
 import { randomBytes } from "node:crypto";
 import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { eq } from "drizzle-orm";
 import { conversations, messages } from "#core/conversations/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import { SCOPES } from "#core/operations/actor.ts";
+import { drafts } from "#core/outbox/schema.ts";
+import { eraseCorrespondent } from "#features/privacy/erasure/erase.ts";
 import { dataPolicy } from "#features/privacy/policy.ts";
 import { applyRetention } from "#features/privacy/retention.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { DATABASE_FILE, dialect } from "#platform/db/dialect.ts";
 import { FORMAT_TABLE } from "#platform/db/migrations.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
+import { metricsResponse } from "#server/http/metrics.ts";
 import { perform } from "#server/operations/perform.ts";
 import { workbook } from "../test/support/workbook.ts";
 import { measure } from "./stalls.ts";
@@ -61,7 +66,34 @@ async function table(store: Store, step: Step, rows = 200_000) {
   await step("delete", () => perform("deleteTable", { id }, { store, actor }));
 }
 
-const CASES = { retention, table };
+/** All of the mail is settled, and four in ten had a reply. */
+async function totals(store: Store, step: Step, mails = 20_000) {
+  await setUpShop(store);
+  await step("store the mail", () => storeMails(store, mails));
+  await store.db.update(drafts).set({ status: "sent" });
+  await store.db.update(conversations).set({ place: "done" });
+  const call = (name: string, input = {}) => perform(name, input, { store, actor });
+  const reads = {
+    messages: () => call("listMessages"),
+    drafts: () => call("listDrafts"),
+    "sent drafts": () => call("listDrafts", { status: "sent" }),
+    "/metrics": () => metricsResponse(store, actor),
+  };
+  for (const [name, read] of Object.entries(reads)) {
+    await read();
+    await step(`${name}, 20 times`, async () => {
+      for (let time = 0; time < 20; time++) await read().then(() => setImmediate());
+    });
+  }
+  await step("erase a customer", () => eraseCorrespondent(store, "customer7@example.com"));
+  const [{ id = "" } = {}] = await store.db
+    .update(mailboxes)
+    .set({ source: "browser" })
+    .returning({ id: mailboxes.id });
+  await step("remove the mailbox", () => call("removeMailbox", { id }));
+}
+
+const CASES = { retention, table, totals };
 const [only, ...sizes] = process.argv.slice(2);
 
 for (const [name, run] of Object.entries(CASES).filter(([name]) => !only || name === only)) {

@@ -4,6 +4,7 @@ import { indexMessages } from "#core/conversations/message-search.ts";
 import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
 import { mailsById } from "#core/conversations/rows.ts";
 import { undoableUntil } from "#core/conversations/undo.ts";
+import { finishRemoval, removalJob } from "#core/mailboxes/remove.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { filesPort } from "#core/outbox/answer-files.ts";
 import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
@@ -29,6 +30,7 @@ export function coreHooks(features: WorkerHooks[]): WorkerHooks {
     jobs: (store, portsFor) => [
       runJob.handledBy((job) => continueRun(store, job, portsFor)),
       draftSettled.handledBy(({ draftId }) => followUp(store, draftId, portsFor, features)),
+      removalJob.handledBy(({ id }) => finishRemoval(store, id)),
       webhookJob.handledBy(({ draftId }) => deliverWebhook(store, draftId)),
     ],
     recurring: [

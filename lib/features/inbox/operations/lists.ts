@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, isNotNull, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNotNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { searchMessages } from "#core/conversations/message-search.ts";
@@ -191,6 +191,9 @@ export const listMessages = defineOperation({
   },
 });
 
+/** Of more drafts than this, a page is found sooner by walking back from the newest. */
+const WORTH_SORTING = 2000;
+
 export const listDrafts = defineOperation({
   summary: "Replies, forwards and webhooks, newest first. `sent` means that the server accepted it.",
   scope: "read",
@@ -199,18 +202,17 @@ export const listDrafts = defineOperation({
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
   output: pageSchema(draftOutput),
   async run({ status, limit, cursor }, { store, actor }) {
-    const wanted = and(
-      status && eq(drafts.status, status),
-      visibleTo(actor, drafts.mailboxId),
-      shownTo(actor, drafts.address),
-    );
+    const visible = and(visibleTo(actor, drafts.mailboxId), shownTo(actor, drafts.address));
+    const total = await store.db.$count(drafts, and(status && eq(drafts.status, status), visible));
+    // Ids sort by creation. As an expression, the status cannot lead the planner away from their index.
+    const hasStatus = status && eq(total > WORTH_SORTING ? sql`${drafts.status} || ''` : sql`${drafts.status}`, status);
+    const older = cursor ? lt(drafts.id, cursor.split("_")[1] ?? "") : undefined;
     const rows = await store.db
       .select()
       .from(drafts)
-      .where(and(wanted, before(cursor, drafts.createdAt, drafts.id)))
-      .orderBy(desc(drafts.createdAt), desc(drafts.id))
+      .where(and(hasStatus, visible, older))
+      .orderBy(desc(drafts.id))
       .limit(limit + 1);
-    const total = await store.db.$count(drafts, wanted);
     return pageOf(rows, limit, total, (row) => row.createdAt);
   },
 });

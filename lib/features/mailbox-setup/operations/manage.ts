@@ -8,7 +8,7 @@ import { connectMailbox, findFolders } from "#core/mailboxes/imap.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
 import { providerOf, securityOf } from "#core/mailboxes/providers.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
-import { deleteMailbox } from "#core/mailboxes/remove.ts";
+import { deleteMailbox, finishRemoval, removalJob } from "#core/mailboxes/remove.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
 import { byId, defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
@@ -157,16 +157,24 @@ export const removeMailbox = defineOperation({
   scope: "admin",
   route: "DELETE /mailboxes/:id",
   input: byId,
-  run: ({ id }, call) =>
-    call.store.transaction(async () => {
-      const mailbox = requireEditable(call.store, await visibleMailbox(call, id));
-      await deleteMailbox(call.store, id);
-      if (!isReal(mailbox)) await deleteSampleOrders(call.store, id);
-      if (!isReal(mailbox) && mailbox.flowId) await deleteUnusedSampleFlow(call.store, mailbox.flowId);
-      return { removed: true, address: mailbox.address };
-    }, id),
+  async run({ id }, call) {
+    const { store } = call;
+    const mailbox = await store.transaction(async () => {
+      const mailbox = requireEditable(store, await visibleMailbox(call, id));
+      await (isReal(mailbox) ? removalJob.enqueue(store, { id }) : deleteSample(store, mailbox));
+      return mailbox;
+    }, id);
+    if (isReal(mailbox)) await finishRemoval(store, id);
+    return { removed: true, address: mailbox.address };
+  },
   audit: ({ id }, { address }) => ({ id, address }),
 });
+
+async function deleteSample(store: Store, { id, flowId }: Mailbox) {
+  await deleteMailbox(store, id);
+  await deleteSampleOrders(store, id);
+  if (flowId) await deleteUnusedSampleFlow(store, flowId);
+}
 
 async function change(store: Store, id: string, changes: Partial<Mailbox>): Promise<void> {
   await store.db.update(mailboxes).set(changes).where(eq(mailboxes.id, id));
