@@ -35,7 +35,7 @@ const [{ id }] = (await api("/mailboxes")).items;
 const [began, { cpu }, { roundTrips, listed }] = [performance.now(), usage(), line];
 await api(`/mailboxes/${id}/history`, { days: 36_500 });
 const progress = async () => (await api("/imports")).items[0];
-await until(async () => (await progress()).status !== "running", 500).catch((error) => console.log(error.message));
+await until(async () => (await progress()).status !== "running", 500, 30 * MINUTE);
 const seconds = round((performance.now() - began) / 1000);
 const after = usage();
 console.table({

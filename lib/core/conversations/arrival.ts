@@ -38,6 +38,7 @@ export async function readArrivals(mailbox: Mailbox, delivered: Delivered[]): Pr
 export function parserThread(): Tinypool {
   // The task is beside this file both in lib/ and in the bundle.
   const filename = new URL(`./parse-batch${extname(import.meta.url)}`, import.meta.url).href;
-  thread ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1 });
+  // Left alone, V8 lets new objects take 128 MB in each thread of a large machine.
+  thread ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1, resourceLimits: { maxYoungGenerationSizeMb: 12 } });
   return thread;
 }

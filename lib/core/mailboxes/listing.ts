@@ -23,9 +23,8 @@ export async function listAfter(client: ImapFlow, lastUid: number): Promise<List
   return (await fetchAfter(client, lastUid, LISTED)).map(toListed);
 }
 
-export async function listSince(client: ImapFlow, since: number): Promise<Listed[]> {
-  const listed = (await fetchUids(client, await uidsSince(client, since), LISTED)).map(toListed);
-  return listed.filter(({ arrivedAt }) => arrivedAt >= since);
+export async function listUids(client: ImapFlow, uids: number[]): Promise<Listed[]> {
+  return (await fetchUids(client, uids, LISTED)).map(toListed);
 }
 
 export async function listLast(client: ImapFlow, count: number): Promise<Listed[]> {

@@ -9,12 +9,13 @@ import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { isAmong } from "#engine/mail/address.ts";
 import { splitMbox } from "#engine/mail/mbox.ts";
 import { conflict, isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
+import { collectGarbage } from "#platform/base/garbage.ts";
 import { newId } from "#platform/base/id.ts";
-import { MINUTE, SECOND } from "#platform/base/time.ts";
+import { MINUTE } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
-import { fetchHistory } from "./fetch-history.ts";
+import { fetchHistory, type Remainder } from "./fetch-history.ts";
 import { historyImports } from "./schema.ts";
 
 type Import = typeof historyImports.$inferSelect;
@@ -25,14 +26,14 @@ interface Slice {
   since: number;
   /** What the earlier slices came to. A slice that is done again after a crash counts from here. */
   before?: Pick<Import, "mails" | "skipped" | "share">;
+  /** What they left to read. */
+  remainders?: Remainder[];
 }
 
 export const importJob = defineJob<Slice>("import-history");
 
 /** An import that has not moved for this long died with its process. */
 export const STALLED_AFTER = 5 * MINUTE;
-/** A job hands over to the next after this long, so that stopping the app need not wait for years of mail. */
-const SLICE = 10 * SECOND;
 const BATCH = { mails: 50, bytes: 8 * 1024 * 1024 };
 
 export function beginImport(store: Store, mailboxId: string): Promise<Import> {
@@ -65,32 +66,34 @@ export async function continueImport(store: Store, job: Slice): Promise<void> {
   const [mailbox] = await store.db.select().from(mailboxes).where(eq(mailboxes.id, job.mailboxId));
   if (progress?.id !== job.id || progress.status !== "running" || !mailbox) return;
   const { share: shareBefore } = Object.assign(progress, job.before ?? { mails: 0, skipped: 0, share: 0 });
-  let began: number | undefined;
-  let resumeAt: number | undefined;
+  const { id, mailboxId, since } = job;
   try {
-    await fetchHistory(store, mailbox, job.since, async (fetched, { done, total }, handled) => {
-      began ??= Date.now();
-      const arrivals = await readArrivals(await withAuthservId(store, mailbox), fetched);
-      await keep(store, progress, arrivals, shareBefore + ((1 - shareBefore) * done) / total);
-      const places = new Set(handled.map(({ location }) => location));
-      await noteHandled(
-        store,
-        mailbox.id,
-        arrivals.filter(({ location }) => places.has(location)),
-      );
-      const reached = Math.min(...fetched.map(({ receivedAt }) => receivedAt));
-      if (Date.now() - began < SLICE || done === total || !(reached > job.since && Number.isFinite(reached))) return;
-      // The next slice starts within this batch, and stored mail is recognised and dropped.
-      resumeAt = reached;
-      progress.mails -= arrivals.filter(({ problem }) => !problem).length;
-      throw new Error("The slice is over");
-    });
-    await save(store, progress, { status: "done", share: 1 });
-  } catch (error) {
-    if (resumeAt === undefined) return fail(store, progress, error);
+    const parsedAs = await withAuthservId(store, mailbox);
+    const remainders = await fetchHistory(
+      store,
+      mailbox,
+      since,
+      async (fetched, { done, total }, handled, turn) => {
+        const arrivals = await readArrivals(parsedAs, fetched);
+        const places = new Set(handled.map(({ location }) => location));
+        const marked = arrivals.filter(({ location }) => places.has(location));
+        await turn;
+        await store.transaction(async () => {
+          await keep(store, progress, arrivals, shareBefore + ((1 - shareBefore) * done) / total);
+          await noteHandled(store, mailboxId, marked);
+        }, mailboxId);
+      },
+      job.remainders,
+    );
+    // It begins again, and what is stored is recognised and dropped.
+    if (remainders === "renumbered") return await importJob.enqueue(store, { id, mailboxId, since });
+    if (remainders.length === 0) return await save(store, progress, { status: "done", share: 1 });
+    collectGarbage();
     await save(store, progress, {});
     const { mails, skipped, share } = progress;
-    await importJob.enqueue(store, { ...job, since: resumeAt, before: { mails, skipped, share } });
+    await importJob.enqueue(store, { id, mailboxId, since, before: { mails, skipped, share }, remainders });
+  } catch (error) {
+    await fail(store, progress, error);
   }
 }
 
