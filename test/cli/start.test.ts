@@ -41,9 +41,16 @@ test("a first start guards every page, keeps its folder to itself, recovers a pa
   expect([wrongFolder.code, existsSync(join(server.dataDir, "typo"))]).toEqual([2, false]);
 
   const atLocalhost = server.url.replace("127.0.0.1", "localhost");
-  expect((await post(`${atLocalhost}/api/auth/join`, { ...ADMINISTRATOR, token: tokenOf(server.link) })).status).toBe(
-    200,
-  );
+  const joined = await post(`${atLocalhost}/api/auth/join`, { ...ADMINISTRATOR, token: tokenOf(server.link) });
+  expect(joined.status).toBe(200);
+
+  // Neither a body in chunks nor a DELETE names its length.
+  const headers = { origin: server.url, cookie: joined.headers.getSetCookie()[0].split(";")[0] };
+  const body = new Blob([JSON.stringify({ name: "VIPs", query: { tag: "vip" } })]).stream();
+  const saved = await fetch(`${server.url}/api/v1/views`, { method: "POST", headers, body, duplex: "half" });
+  const removed = await fetch(`${server.url}/api/v1/views/${(await saved.json()).id}`, { method: "DELETE", headers });
+  expect([saved.status, removed.status]).toEqual([200, 200]);
+
   const [link] = (await runCli(["recover", ADMINISTRATOR.email.toUpperCase(), ...data])).stdout.match(/http\S+/);
   expect(link).toContain(server.url);
   const recovered = await post(`${server.url}/api/auth/join`, {

@@ -1,4 +1,4 @@
-import type { Context } from "hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { invalid } from "#platform/base/errors.ts";
 import { isObject, parseJson } from "#platform/base/json.ts";
@@ -8,7 +8,7 @@ import { problemResponse } from "./problems.ts";
 export const LARGEST_BODY = { withoutLogin: 16, ordinary: 256, longText: 4 * 1024 };
 
 /** It stops reading at the limit, whether or not the request has said how long it is. */
-export function limitBody(kilobytes: number) {
+export function limitBody(kilobytes: number): MiddlewareHandler {
   const limit = kilobytes >= 1024 ? `${kilobytes / 1024} MB` : `${kilobytes} kB`;
   const problem = {
     code: "request-too-large",
@@ -16,7 +16,16 @@ export function limitBody(kilobytes: number) {
     remedy: "Send less at once.",
     values: { limit },
   };
-  return bodyLimit({ maxSize: kilobytes * 1024, onError: () => problemResponse(413, problem) });
+  const limited = bodyLimit({ maxSize: kilobytes * 1024, onError: () => problemResponse(413, problem) });
+  return (context, next) => {
+    const { url, method, headers, signal, body } = context.req.raw;
+    // Hono copies a request that names no length, as a DELETE seldom does, and Node cannot copy its adapter's stand-in.
+    if (body && (!headers.has("content-length") || headers.has("transfer-encoding"))) {
+      const init = { method, headers, signal, body, duplex: "half" };
+      context.req.raw = new Request(url, init);
+    }
+    return limited(context, next);
+  };
 }
 
 export async function bodyOf(context: Context): Promise<Record<string, unknown>> {
