@@ -104,7 +104,7 @@ describeInBrowser("access and forms", () => {
     await page.goto("/settings/audit");
     const entry = page.locator("details").first();
     await entry.locator("summary").click();
-    await entry.getByText(mailbox.address).waitFor();
+    await entry.getByRole("definition").getByText(mailbox.address).waitFor();
     expect(await entry.locator("dt, dd").allTextContents()).toEqual([
       "Položka",
       mailbox.address,

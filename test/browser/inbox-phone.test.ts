@@ -1,7 +1,8 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
 import { startInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
+import { sortingInto } from "../support/model-server.ts";
 
 const SUBJECT =
   "This week at the roastery: three new coffees, a grinder on offer, and our opening hours over the holidays";
@@ -51,12 +52,13 @@ describeInBrowser("the inbox on a phone", () => {
 
   test("after a sample's draft is approved, a reply can be written", async () => {
     const { page, call } = app;
+    app.model.script = () => sortingInto("order-status");
     await call("addSampleMailbox", { language: "en" });
-    const waiting = async () => (await call("listConversations", { place: "approval" })).items;
-    await eventually(waiting).not.toEqual([]);
-    const [{ id }] = await waiting();
+    const waiting = async () =>
+      (await call("listDrafts", { status: "pending" })).items.find(({ to }) => to.startsWith("hannah"));
+    const draft = await vi.waitUntil(waiting, { timeout: 30_000 });
+    const id = draft.conversationId;
     const firstDraft = async () => (await call("getConversation", { id })).drafts[0];
-    const draft = await firstDraft();
     await app.approveAtOnce({ id: draft.id, revision: draft.revision });
     await eventually(firstDraft).toMatchObject({ status: "approved", sendAt: null });
     await page.goto(`/inbox?conversation=${id}`);
