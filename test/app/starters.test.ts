@@ -6,6 +6,7 @@ import { BRANCHES, readyBranch, starterFlow } from "#features/flows/starters.ts"
 import { insertSteps } from "../../app/(app)/flows/_graph/edits.ts";
 import { START } from "../../app/(app)/flows/_graph/exits.ts";
 import { flowOf, startApp } from "../support/app.ts";
+import { INVOICE, mailWith } from "../support/invoices.ts";
 import { pdfOf } from "../support/pdf.ts";
 import { connectedShop, orderOf } from "../support/shop-servers.ts";
 import { addTable } from "../support/tables.ts";
@@ -104,6 +105,44 @@ test("ready-made branches take their own mail, and pass the rest on", async () =
     other: "The rest.",
   });
   expect((await app.conversations()).find(({ subject }) => subject === "vip")).toMatchObject({ priority: "high" });
+});
+
+test.each(["en", "cs"])("one approval finishes an invoice in %s, unless its mail asks for more", async (language) => {
+  const branch = readyBranch("invoices", language);
+  const forward = Object.keys(branch.steps).find((name) => branch.steps[name].kind === "forward");
+  const app = await startApp({ flow: withValue(branch, ["steps", forward, "to"], "books@shop.example") });
+  const suppliers = {
+    "Invoice 77": "Hello, please find our invoice attached. Kind regards, Eva",
+    "Faktura 78": "Dobrý den, v příloze zasíláme fakturu. Prosíme o úhradu do splatnosti.",
+  };
+  const customers = {
+    "Invoice 1": "Why is the postage so high?",
+    "Invoice 2": "Please put my company on this.",
+    "Invoice rejected": "Nothing here gives the customer away.",
+    "Wrong invoice": "See the attachment.",
+    "Faktura 3": "Dobrý den, prosím o změnu adresy na faktuře.",
+  };
+  for (const [subject, text] of Object.entries({ ...suppliers, ...customers }))
+    await app.receive([await mailWith([{ filename: "faktura.pdf", content: INVOICE }], { subject, text })]);
+  await app.settle();
+  expect(await app.conversations("done")).toEqual([]);
+  for (const { id, revision, subject } of await app.pendingDrafts())
+    await (subject.includes("rejected") ? app.call("rejectDraft", { id, revision }) : app.approve({ id, revision }));
+  await app.settle();
+  const subjectsIn = async (place) => (await app.conversations(place)).map(({ subject }) => subject).sort();
+  expect(await subjectsIn("done")).toEqual(Object.keys(suppliers).sort());
+  expect(await subjectsIn("person")).toEqual(Object.keys(customers).sort());
+});
+
+test("out of hours tells one sender three times at most, and keeps all their mail in view", async () => {
+  const neverOpen = ["steps", "are-we-closed", "branches", 0, "conditions", 0];
+  const app = await startApp({ flow: withValue(readyBranch("out-of-hours", "en"), neverOpen, undefined) });
+  await app.receive(["a", "b", "c", "d", "e"].map((subject) => ({ from: DANA, subject, text: `About ${subject}.` })));
+  await app.settle();
+  expect(app.sentMail()).toHaveLength(3);
+  for (const draft of await app.pendingDrafts()) await app.approve(draft);
+  await app.settle();
+  expect(await app.conversations("person")).toHaveLength(5);
 });
 
 test("the sample shows two requests in one reply, an escalation and a finished return", async () => {

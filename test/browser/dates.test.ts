@@ -66,8 +66,9 @@ describeInBrowser("dates and amounts", () => {
     await screenshots(page, "extract");
 
     await add("after Find in the mail: Found", "If");
-    await field("When").selectOption({ label: "the value" });
-    await field("Value").selectOption({ label: "due" });
+    await field("When").selectOption({ label: "due" });
+    await eventually(() => field("Test").inputValue()).toBe("within-last-days");
+    expect(await field("Value").count()).toBe(0);
     await field("Test").selectOption({ label: "is after" });
     await field("Compared with").fill("14 days ago");
     await panel.getByText(/"14 days ago" is not clearly one/).waitFor();

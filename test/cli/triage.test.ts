@@ -4,6 +4,7 @@ import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
 import { scratchFolder, writingInto } from "../support/scratch.ts";
 import { runCli, spawnCli } from "../support/server.ts";
+import { startWebServer } from "../support/web-server.ts";
 
 const folder = scratchFolder(afterAll);
 const file = writingInto(folder);
@@ -156,3 +157,56 @@ test.each([[[]], [["--address", OUR_ADDRESS]]])(
     ]);
   },
 );
+
+test("look-ups ask only a host that was named, and a stranger learns nothing", async () => {
+  const orders = [{ email: "dana@example.com", status: "packed" }];
+  const other = await startWebServer(() => ({ json: { data: { orders } } }));
+  const shop = await startWebServer(({ url }) =>
+    url === "/moved" ? { status: 302, headers: { location: other.url }, body: "" } : { json: { data: { orders } } },
+  );
+  const asking = { kind: "lookup", source: "http", resultField: "data.orders", as: "order", next: "tell" };
+  const ways = {
+    post: { ...asking, method: "POST", url: shop.url, body: { variables: { email: "{{ sender.address }}" } } },
+    other: { ...asking, url: other.url },
+    moved: { ...asking, url: `${shop.url}/moved` },
+    keyed: { ...asking, url: shop.url, secret: "shop" },
+  };
+  const branches = Object.keys(ways).map((next) => ({
+    conditions: [{ field: "subject", test: "is", value: next }],
+    next,
+  }));
+  const all = {
+    pick: { kind: "if", branches },
+    ...ways,
+    tell: { kind: "reply", template: "It is {{ order.status }}." },
+  };
+  const looking = file("looking.json", JSON.stringify({ format: 1, name: "Shop", start: "pick", steps: all }));
+  const box = mbox("orders.mbox", [
+    ...Object.keys(ways).map((subject) => ({ from: "dana@example.com", subject })),
+    { from: "eve@example.com", subject: "post" },
+  ]);
+
+  const closed = await runCli(["triage", box, "--flow", looking, "--json"]);
+  expect(linesOf(closed.stdout).map(({ outcome }) => outcome)).toEqual(Array(5).fill("person"));
+  expect(closed.stderr).toContain(`--allow-host ${shop.host}`);
+  expect(shop.requests).toEqual([]);
+
+  const open = await runCli(["triage", "--allow-host", shop.host, box, "--flow", looking, "--json"]);
+  expect(linesOf(open.stdout).map(({ draft, reason }) => draft?.text ?? reason)).toEqual([
+    "It is packed.",
+    expect.stringContaining(`${other.host}, which this run may not contact`),
+    expect.stringContaining("status 302"),
+    expect.stringContaining("need the app's tables and settings"),
+    expect.stringContaining("nothing that belongs to this sender"),
+  ]);
+  expect(shop.requests).toHaveLength(3);
+  expect(other.requests).toEqual([]);
+
+  const cases = file(
+    "cases.jsonl",
+    JSON.stringify({ from: "dana@example.com", subject: "post", text: "Hi", outcome: "draft" }),
+  );
+  const scored = await runCli(["eval", cases, "--flow", looking, "--allow-host", shop.host, "--threshold", "1"]);
+  expect(scored.code).toBe(0);
+  expect(shop.requests).toHaveLength(4);
+});

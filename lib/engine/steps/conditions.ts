@@ -15,6 +15,7 @@ import {
 import { choiceOf, field } from "./form.ts";
 import { LANGUAGES } from "./languages.ts";
 import { describeOperand, isToday, pathIn } from "./operands.ts";
+import { valueName } from "./order-fields.ts";
 import { patternFault } from "./pattern.ts";
 
 const FIELDS = {
@@ -80,7 +81,13 @@ const FOR_VARIABLE = { key: "field", is: ["variable"] };
 
 export const condition = z
   .strictObject({
-    field: field(choiceOf(FIELDS), { widget: "choice", label: "When", options: FIELDS, headings: HEADINGS }),
+    field: field(choiceOf(FIELDS), {
+      widget: "choice",
+      label: "When",
+      options: FIELDS,
+      headings: HEADINGS,
+      orValueIn: "variable",
+    }),
     header: field(z.string().optional(), {
       widget: "text",
       label: "Header",
@@ -174,7 +181,7 @@ export function describeCondition(given: Condition): Phrase {
 
 function subjectOf({ field: name, header = "", variable = "", rows, column }: Condition): Phrase[] {
   if (name !== "variable") return [phrase(FIELDS[name]), ...(name === "header" ? [asTyped(header)] : [])];
-  if (!rows) return [asTyped(variable)];
+  if (!rows) return [valueName(variable)];
   const list =
     rows === "any"
       ? phrase("in any row of {variable}", { variable })

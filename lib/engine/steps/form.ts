@@ -59,6 +59,8 @@ export interface FieldMeta {
   options?: Record<string, string>;
   /** Headings in a long choice, each by the first option under it. */
   headings?: Record<string, string>;
+  /** The key of a variable setting beside this choice, and of the option that shows it. Found values are offered here too. */
+  orValueIn?: string;
   /** Its label stands beside it. */
   inline?: true;
   /** Another setting has taken its place, so it shows only in a step that has it. */

@@ -8,6 +8,7 @@ import { nextStep, secretName } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { undecided, variableOf } from "./found-rows.ts";
 import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
+import { valueName } from "./order-fields.ts";
 import { ownershipOf } from "./ownership.ts";
 import type { Row } from "./ports.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
@@ -127,8 +128,8 @@ export const lookup = defineStep({
     },
   ],
   summary({ source, table, key, url = "" }) {
-    const place = source === "http" ? (URL.parse(url)?.host ?? url) : table;
-    if (source === "table" && key) return phrase("Looks up {key} in {place}.", { key, place });
+    const place = source === "http" ? hostOf(url) : table;
+    if (source === "table" && key) return phrase("Looks up {key} in {place}.", { key: valueName(key), place });
     return phrase("Looks the sender up in {place}.", { place });
   },
   readsOutside: true,
@@ -160,8 +161,8 @@ function keysOf({ source, key, url = "", body }: LookupSettings): string[] {
 /** The rows that this correspondent may see. */
 async function lookUp(settings: LookupSettings, context: StepContext): Promise<Row[]> {
   const port = context.ports.lookup;
-  if (!port) throw new SortroomError("missing", NO_LOOKUPS);
-  const { source, table, column, key = "", resultField, access, addressField } = settings;
+  const { source, table, column, key = "", url = "", resultField, access, addressField } = settings;
+  if (!port) throw new SortroomError("missing", source === "http" ? hostNotNamed(url) : NO_LOOKUPS);
   if (source === "http") {
     const request = requestOf(settings, context);
     // With a value missing there is nothing to look for.
@@ -209,7 +210,19 @@ async function settle(settings: LookupSettings, context: StepContext): Promise<S
   }
 }
 
-const NO_LOOKUPS: Problem = {
+const hostOf = (url: string) => URL.parse(url)?.host ?? url;
+
+export function hostNotNamed(url: string): Problem {
+  const host = hostOf(url);
+  return {
+    code: "host-not-named",
+    message: `The look-up would ask ${host}, which this run may not contact.`,
+    remedy: `Add --allow-host ${host} to the command, or try the flow in the app.`,
+    values: { host },
+  };
+}
+
+export const NO_LOOKUPS: Problem = {
   code: "no-lookups",
   message: "Look-ups need the app's tables and settings, which this run does not have.",
   remedy: "Try the flow in the app.",

@@ -5,6 +5,7 @@ import { clip } from "#platform/base/text.ts";
 import { numberFrom } from "./compare.ts";
 import { dayIn } from "./dates.ts";
 import { currencyIn } from "./numbers.ts";
+import { valueName } from "./order-fields.ts";
 import type { Flaw } from "./problems.ts";
 import type { Origin, StepContext, TypeAt } from "./step.ts";
 import { unclearValue, valueAt, variablesOf } from "./variables.ts";
@@ -84,19 +85,20 @@ export function unreadable({ name, value, unclear }: Operand, wanted: Phrase): P
   const found = clip(typeof value === "object" ? JSON.stringify(value) : String(value), 60);
   return {
     code: "value-unreadable",
-    message: `${name} is "${found}", which is not clearly ${wanted.en}.`,
+    message: `${valueName(name).en} is "${found}", which is not clearly ${wanted.en}.`,
     remedy: "Settle this mail yourself. Write numbers as 1234.5 and dates as 2026-03-12.",
     values: { name, found, wanted: wanted.en },
-    phrases: { wanted },
+    phrases: { name: valueName(name), wanted },
   };
 }
 
 export function valueLacking(name: string): Problem {
   return {
     code: "value-lacking",
-    message: `The step needs ${name}, and this mail has no value for it.`,
+    message: `The step needs ${valueName(name).en}, and this mail has no value for it.`,
     remedy: 'Settle this mail yourself. If the value may be empty, give that its own branch first, with "is absent".',
     values: { name },
+    phrases: { name: valueName(name) },
     lacksData: true,
   };
 }
@@ -113,7 +115,9 @@ export function mixedCurrencies(operands: Operand[]): Problem | undefined {
 }
 
 export function describeOperand(setting: Setting): Phrase {
-  return isToday(setting) ? phrase("today") : asTyped(pathIn(setting) ?? String(setting));
+  const path = pathIn(setting);
+  if (path) return valueName(path);
+  return isToday(setting) ? phrase("today") : asTyped(String(setting));
 }
 
 export const pathsIn = (...settings: Setting[]) =>

@@ -1,4 +1,4 @@
-import { type Phrase, phrase } from "#platform/base/phrase.ts";
+import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 
 /** What is known of an order, from whichever shop or table. */
 export const ORDER_FIELDS = {
@@ -38,6 +38,19 @@ export const ORDER_LABELS: Record<OrderField, Phrase> = {
   email: phrase("Customer's address"),
   id: phrase("The shop's own id"),
 };
+
+const isOrderField = (key: string): key is OrderField => Object.hasOwn(ORDER_FIELDS, key);
+
+/** A path as cards and notes say it: an order's field as the pickers name it, and any other as it is written. */
+export function valueName(path: string): Phrase {
+  const [name = "", ...fields] = path.split(".");
+  const key = fields.join(".");
+  // Any row may have a `number` or an `id`, but `delivered_on` means the same wherever it is.
+  if (!isOrderField(key) || !(key.includes("_") || /^(?:order|objedn[aá]vka)/i.test(name))) return asTyped(path);
+  // The order may be a table's row, whose status is in any language.
+  const label = key === "status" ? phrase("Status") : ORDER_LABELS[key];
+  return joined([asTyped(name.replaceAll("_", " ")), label], " › ");
+}
 
 /** A field that its source lacks is empty. */
 export type Order = Record<OrderField, string>;

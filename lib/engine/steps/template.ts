@@ -6,6 +6,7 @@ import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import { Money } from "./formats.ts";
 import { liquid, READER } from "./liquid.ts";
+import { valueName } from "./order-fields.ts";
 import type { Origin } from "./step.ts";
 import { type Known, unclearValue, variablesOf } from "./variables.ts";
 
@@ -102,8 +103,9 @@ export function renderTemplate(template: string, context: Known, language = "en"
 const REMEDY = "Write the reply yourself, or change the template.";
 
 export function missingValue(name: string): Problem {
-  const message = `The template needs ${name}, and this mail has no value for it.`;
-  return { code: "missing-value", message, remedy: REMEDY, values: { name }, lacksData: true };
+  const phrases = { name: valueName(name) };
+  const message = `The template needs ${phrases.name.en}, and this mail has no value for it.`;
+  return { code: "missing-value", message, remedy: REMEDY, values: { name }, phrases, lacksData: true };
 }
 
 function templateFailed(reason: Phrase): Problem {

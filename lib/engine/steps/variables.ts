@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import { baseSubject } from "#engine/mail/subject.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import { valueName } from "./order-fields.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
 
 export const BUILT_IN: Provided[] = [
@@ -48,11 +49,13 @@ export function readVariable(context: Known, path: string) {
 /** Left merely missing, such a field would pass for "no" in a condition. */
 export function unclearValue({ variables }: Known, [name = "", field = ""]: string[]): Problem | undefined {
   if (!variables[name]?.unclear?.includes(field)) return undefined;
+  const path = `${name}.${field}`;
   return {
     code: "several-values",
-    message: `The look-up found several rows, and they differ in ${name}.${field}.`,
+    message: `The look-up found several rows, and they differ in ${valueName(path).en}.`,
     remedy: "Pick the one that is meant, or write the reply yourself.",
-    values: { name: `${name}.${field}` },
+    values: { name: path },
+    phrases: { name: valueName(path) },
     lacksData: true,
   };
 }

@@ -2,10 +2,10 @@ import { isGraphQl } from "#platform/base/graphql.ts";
 import { isObject } from "#platform/base/json.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import type { Store } from "#platform/db/store.ts";
-import { guardedFetch, webAddress } from "./fetch.ts";
+import { type GuardedInit, guardedFetch, webAddress } from "./fetch.ts";
 import { answerNotJson, queryFailed, refusedWith } from "./problems.ts";
 
-export interface JsonRequest {
+export interface JsonRequest extends Pick<GuardedInit, "trusted" | "redirect"> {
   url: string;
   method?: string;
   /** JSON text. */
@@ -22,11 +22,11 @@ export const MAX_ANSWER_BYTES = 256 * 1024;
  * Asks a server something that changes nothing there. A 404 or a 204 has no answer. Every other failure is thrown, as
  * `unavailable` if it is worth asking again.
  */
-export async function requestJson(store: Store, request: JsonRequest) {
-  const { url, method, body, secret, maxBytes = MAX_ANSWER_BYTES } = request;
+export async function requestJson(store: Store | undefined, request: JsonRequest) {
+  const { url, method, body, secret, trusted, redirect, maxBytes = MAX_ANSWER_BYTES } = request;
   const { host } = webAddress(url);
   const sent = { accept: "application/json", ...(body && { "content-type": "application/json" }), ...request.headers };
-  const response = await guardedFetch(store, url, { method, body, secret, headers: sent, maxBytes });
+  const response = await guardedFetch(store, url, { method, body, secret, headers: sent, maxBytes, trusted, redirect });
   const { ok, status, headers } = response;
   if (!ok) await response.body?.cancel();
   const isQuery = body !== undefined && isGraphQl(JSON.parse(body)?.query);

@@ -11,6 +11,7 @@ import { createConfig, packagePath } from "#platform/base/config.ts";
 import { invalid, type Problem } from "#platform/base/errors.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
 import { modelOf } from "#platform/models/models.ts";
+import { allowedHosts } from "#platform/net/allowed-hosts.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import { loadKnowledge, loadTables, readCaseFile, readGiven } from "./eval-files.ts";
 import { describeReport, type Report, readReport } from "./eval-report.ts";
@@ -24,6 +25,7 @@ interface Options {
   threshold?: number;
   knowledge?: string[];
   table?: string[];
+  allowHost?: string[];
   encoding?: string;
   compare?: string;
   json?: boolean;
@@ -38,6 +40,7 @@ export async function evaluate(given: string | undefined, options: Options): Pro
   const earlier = options.compare ? readReport(options.compare, await readGiven(options.compare)) : undefined;
 
   const { stopped, ...run } = await inScratchStore(async (store) => {
+    await allowedHosts.set(store, options.allowHost ?? []);
     await loadKnowledge(store, knowledge);
     await loadTables(store, table, flow);
     const model = await modelOf(store);

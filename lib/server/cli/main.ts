@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { isSortroomError } from "#platform/base/errors.ts";
+import { hostFrom } from "#platform/net/addresses.ts";
 import manifest from "../../../package.json" with { type: "json" };
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
@@ -43,6 +44,11 @@ program
   .argument("<path...>", ".eml files, mbox files and folders, Maildir too")
   .requiredOption("--flow <file>", "the flow to run")
   .option("--address <ours>", "the mailbox's own address", address)
+  .option(
+    "--allow-host <host>",
+    "let look-ups ask this host, such as shop.example or localhost:8080; repeatable",
+    hosts,
+  )
   .option("--json", "print one line of JSON per mail")
   .action(async (paths, options) => (await import("./triage.ts")).triage(paths, options));
 
@@ -71,6 +77,7 @@ program
   .option("--threshold <share>", "exit with 1 if fewer cases pass, such as 0.9 or 90%", share)
   .option("--knowledge <path...>", "files or folders for the agent's knowledge base")
   .option("--table <file...>", "look-up tables, each named after its file")
+  .option("--allow-host <host>", "let look-ups ask this host although it is on a private network; repeatable", hosts)
   .option("--encoding <name>", "of the cases, if not UTF-8, such as windows-1250")
   .option("--compare <file>", "show the run beside an earlier one, saved from --json")
   .option("--json", "print the whole result as JSON")
@@ -113,6 +120,12 @@ function address(text: string): string {
   const found = text.match(/[^\s<>"]+@[^\s<>"]+/g);
   if (found?.length === 1 && !found[0].includes(",")) return found[0].toLowerCase();
   throw new InvalidArgumentError("Give one e-mail address, such as support@example.com.");
+}
+
+function hosts(text: string, earlier: string[] = []): string[] {
+  const host = hostFrom(text);
+  if (host) return [...earlier, host];
+  throw new InvalidArgumentError("Give one host, such as shop.example or localhost:8080.");
 }
 
 function port(text: string): number {

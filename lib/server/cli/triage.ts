@@ -13,6 +13,7 @@ import { isSortroomError, messageOf } from "#platform/base/errors.ts";
 import { readFlowFile } from "./flow-file.ts";
 import { type MailFile, readMailFiles } from "./mail-files.ts";
 import { progressBar } from "./progress-bar.ts";
+import { printable } from "./terminal.ts";
 import { type Verdict, verdictTable } from "./triage-table.ts";
 import { threadReader } from "./triage-threads.ts";
 
@@ -28,9 +29,17 @@ const FOR_A_PERSON = {
   draft: null,
 } as const;
 
-export async function triage(paths: string[], options: { flow: string; address?: string; json?: boolean }) {
+interface Options {
+  flow: string;
+  address?: string;
+  allowHost?: string[];
+  json?: boolean;
+}
+
+export async function triage(paths: string[], options: Options) {
   const flow = compileFlow(await readFlowFile(options.flow));
-  const judge = judgeWith(flow, await offlinePorts(), options.address);
+  const remedies = new Set<string>();
+  const judge = judgeWith(flow, await offlinePorts(), options, remedies);
   const table = options.json ? undefined : verdictTable(process.stdout.columns);
   const progress = progressBar();
   // The reader has seen enough, as `head` has.
@@ -56,6 +65,7 @@ export async function triage(paths: string[], options: { flow: string; address?:
   for (const verdict of underWay) await print(await verdict);
   progress.hide();
   if (table) console.log(table.summary());
+  for (const remedy of remedies) console.error(printable(remedy));
 }
 
 async function offlinePorts(): Promise<Ports> {
@@ -70,7 +80,8 @@ async function offlinePorts(): Promise<Ports> {
   return { ...ports, learned: learnedInMemory(encoder) };
 }
 
-function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
+/** `remedies` collects what the user can mend by an option. */
+function judgeWith(flow: CompiledFlow, ports: Ports, { address = "", allowHost }: Options, remedies: Set<string>) {
   const settings = defaultSettings();
   const { senderName, timeZone, businessHours } = settings;
   const mailbox = { address, senderName, timeZone, businessHours };
@@ -91,18 +102,20 @@ function judgeWith(flow: CompiledFlow, ports: Ports, address = "") {
       const unreadable = encryptionProblem(mail);
       if (unreadable) return { ...facts, ...FOR_A_PERSON, ...triageOutcome([]), reason: unreadable.message };
       const attachments = attachmentPort(async () => file.bytes);
+      const lookup = allowHost && (await import("./named-hosts.ts")).lookupAt(allowHost, facts.replyTo ?? "");
       const known = factsOf({ address: address || (mail.to[0]?.address ?? ""), settings });
       const run = await dryRun(flow, {
         mail,
         unanswered: [mail],
         mailbox,
         now: mail.date,
-        ports: { ...ports, attachments },
+        ports: { ...ports, attachments, lookup },
         facts: known,
       });
       const draft = run.proposals.find(({ kind }) => kind === "reply") ?? run.proposals[0];
       const [leftOpen] = ((draft?.partial || run.decision?.aside) && draft?.notes?.warnings) || [];
       const problem = leftOpen ?? ("problem" in run.halt ? run.halt.problem : draft?.hold);
+      if (problem?.code === "host-not-named") remedies.add(`${problem.message} ${problem.remedy}`);
       return {
         ...facts,
         category: run.category,

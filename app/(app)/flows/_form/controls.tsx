@@ -103,17 +103,19 @@ function NumberInput({ field, path, value, onChange }: ControlProps) {
 }
 
 function Choice(props: ControlProps) {
-  const { field, siblings, value: chosen } = props;
+  return <OneOf {...props} options={useOptions(props)} />;
+}
+
+export function useOptions({ field, siblings, value: chosen }: ControlProps): Option[] {
   const phrase = usePhrase();
   const all = optionsOf(field, siblings);
   const fitting = optionsOf(field, siblings, useTypeOf());
   const headings = fitting.length === all.length ? field.headings : undefined;
   let heading: string | undefined;
-  const options = [...new Set([...fitting, ...all.filter((one) => one === chosen)])].map((value) => {
+  return [...new Set([...fitting, ...all.filter((one) => one === chosen)])].map((value) => {
     heading = headings?.[value] ?? heading;
     return { value, label: phrase(field.options?.[value] ?? field.label), heading: heading && phrase(heading) };
   });
-  return <OneOf {...props} options={options} />;
 }
 
 export function Choices({ field, value, siblings, onChange }: ControlProps) {
@@ -134,7 +136,7 @@ export function Choices({ field, value, siblings, onChange }: ControlProps) {
 type Option = { value: string; label: string; heading?: string };
 
 /** A stored value that is not on offer stays in the list, so that opening a form never changes it. */
-function OneOf({ field, value, options, onChange }: ControlProps & { options: Option[] }) {
+export function OneOf({ field, value, options, onChange }: ControlProps & { options: Option[] }) {
   const t = useMessages();
   const phrase = usePhrase();
   const given = String(value ?? field.default ?? "");

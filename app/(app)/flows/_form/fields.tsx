@@ -1,6 +1,14 @@
 import { ArrowDown, ArrowUp, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { asList, asRecord, freeName, withDefaults, withValue } from "#engine/flow/settings.ts";
+import {
+  asList,
+  asRecord,
+  freeName,
+  type Path,
+  type Settings,
+  withDefaults,
+  withValue,
+} from "#engine/flow/settings.ts";
 import type { FormField } from "#engine/steps/form.ts";
 import { asTyped } from "#platform/base/phrase.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
@@ -15,6 +23,7 @@ import { useHasList } from "./operands.tsx";
 import { People } from "./people.tsx";
 import { RequestBody } from "./request-body.tsx";
 import { RequestTest } from "./request-test.tsx";
+import { Subject } from "./subject.tsx";
 import { ToolServers } from "./tool-servers.tsx";
 import { useTypeOf } from "./variables.tsx";
 
@@ -24,18 +33,29 @@ type FieldsProps = Pick<ControlProps, "path" | "value" | "onChange"> & { fields:
 export function Fields({ fields, path, value, onChange }: FieldsProps) {
   const siblings = withDefaults(fields, value);
   const typeOf = useTypeOf();
+  const set = (changes: Settings, typed?: Path) =>
+    onChange(
+      Object.entries(changes).reduce(
+        (so, [key, changed]) => withSetting(fields, so, key, changed, typeOf),
+        asRecord(value),
+      ),
+      typed,
+    );
+  const propsOf = (field: FormField): ControlProps => ({
+    field: variantOf(field, siblings),
+    path: [...path, field.key],
+    value: asRecord(value)[field.key],
+    siblings,
+    onChange: (changed, typed) => set({ [field.key]: changed }, typed),
+  });
   return fields
     .filter((field) => field.widget !== "step" && isShown(field, siblings))
-    .map((field) => (
-      <Setting
-        key={field.key}
-        field={variantOf(field, siblings)}
-        path={[...path, field.key]}
-        value={asRecord(value)[field.key]}
-        siblings={siblings}
-        onChange={(changed, typed) => onChange(withSetting(fields, value, field.key, changed, typeOf), typed)}
-      />
-    ));
+    .filter(({ key }) => !fields.some(({ orValueIn }) => orValueIn === key))
+    .map((field) => {
+      const variable = fields.find(({ key }) => key === field.orValueIn);
+      if (!variable) return <Setting key={field.key} {...propsOf(field)} />;
+      return <Subject key={field.key} choice={propsOf(field)} variable={propsOf(variable)} onChange={set} />;
+    });
 }
 
 function Setting(props: ControlProps) {

@@ -8,6 +8,7 @@ export const useMessages = messagesHook("flows/form", {
   nameOf: "{item} name",
   nameTaken: "That name is already used.",
   badValueName: "Start with a letter, and use letters, digits and underscores.",
+  foundEarlier: "Found by earlier steps",
   choose: "Choose…",
   none: "None",
   gone: "{name} (not found)",

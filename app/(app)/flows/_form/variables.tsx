@@ -30,7 +30,7 @@ export function useTypeOf(): TypeOf {
 }
 
 /** What was found last comes first, each with its fields in their own order. */
-const newestFirst = (variables: OfferedVariable[]) =>
+export const newestFirst = (variables: OfferedVariable[]) =>
   [...Map.groupBy(variables, ({ path }) => path.split(".")[0]).values()].reverse().flat();
 
 export function VariableSelect({ field, path, value, onChange }: ControlProps) {
