@@ -15,6 +15,8 @@ const ALL = [
   "knowledge",
   "agent",
   "canvas",
+  "disk",
+  "bytes",
 ];
 const [only, ...args] = process.argv.slice(2);
 

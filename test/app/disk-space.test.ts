@@ -10,11 +10,13 @@ import { createConfig } from "#platform/base/config.ts";
 import { DAY } from "#platform/base/time.ts";
 import { DATABASE_FILE, dialect } from "#platform/db/dialect.ts";
 import { auditLog, files } from "#platform/db/schema.ts";
+import { addToIndex, removeFromIndex } from "#platform/db/search.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import { openStore } from "#platform/db/store.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { putInPlace, releasedFile } from "../support/released.ts";
 import { scratchFolder } from "../support/scratch.ts";
+import { filesHolding } from "../support/traces.ts";
 
 const MB = 2 ** 20;
 const flow = flowOf({ sort: { kind: "classify", categories: { thanks: { keywords: ["thanks"] } } } });
@@ -92,6 +94,19 @@ describe.skipIf(dialect === "postgres")("SQLite's file", () => {
     await store.driver.space.giveBack(Number.POSITIVE_INFINITY);
     expect(megabytes()).toBeLessThan(4);
     await expectWhole();
+  });
+
+  test("keeps no erased word that an unfinished merge of the search index had already copied", async () => {
+    const { store } = await open();
+    const wordsOf = (at) => Array.from({ length: 20 }, (_, word) => `w${word}x${at}`);
+    const others = Array.from({ length: 200 }, (_, at) => ({ id: String(at), words: wordsOf(at) }));
+    await addToIndex(store, "messages", [...others, { id: "erased", words: ["aardvark"] }]);
+    await store.driver.execute("insert into search_messages_words (search_messages_words) values ('optimize')");
+    // Each removal merges one page, and a merge begins once a tenth is gone.
+    for (const id of [...others.slice(0, 21).map(({ id }) => id), "erased"])
+      await removeFromIndex(store, "messages", [id]);
+    await store.driver.scrub();
+    expect(filesHolding(store.config.dataDir, /aardvark/)).toEqual([]);
   });
 
   test("of format 1 is rewritten with every row, and shrinks from then on", async () => {

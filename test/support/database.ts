@@ -12,7 +12,9 @@ let migrated: Buffer;
 /** Gives a new data folder SQLite's tables, which costs far less than migrating for each test. */
 export function copyTablesInto(dataDir) {
   if (dialect !== "sqlite") return;
-  migrated ??= new Database(":memory:").exec([FORMAT_TABLE, ...migrationsFor("sqlite").flat()].join(";")).serialize();
+  migrated ??= new Database(":memory:")
+    .exec(["pragma auto_vacuum = incremental", FORMAT_TABLE, ...migrationsFor("sqlite").flat()].join(";"))
+    .serialize();
   writeFileSync(join(dataDir, DATABASE_FILE), migrated);
 }
 

@@ -17,6 +17,8 @@ const postgres = dialect === "postgres";
 const LONGEST_WORD = 60;
 const MOST_WORDS = 8000;
 const COMMON_FROM = 4000;
+const USUAL_AUTOMERGE = 4;
+const MOST_PAGES_MERGED = 100;
 
 export async function createSearchIndexes({ driver }: Pick<Store, "driver">): Promise<void> {
   for (const index of INDEXES) {
@@ -63,10 +65,18 @@ export function removeFromIndex(store: Store, index: Index, ids: string[]): Prom
   const { execute } = store.driver;
   return store.transaction(async () => {
     if (postgres) return void (await execute(`delete from search_${index} where id = any($1)`, [ids]));
+    if (ids.length === 0) return;
+    const words = `search_${index}_words`;
+    const command = (name: string, value: number) =>
+      execute(`insert into ${words} (${words}, rank) values ('${name}', ${value})`);
+    // Left to itself, FTS5 answers a hundred deletions by rewriting thousands of pages at once.
+    await command("automerge", 0);
     for (const id of ids) {
       const [removed] = await execute(`delete from search_${index} where id = ? returning position`, [id]);
-      if (removed) await execute(`delete from search_${index}_words where rowid = ?`, removed);
+      if (removed) await execute(`delete from ${words} where rowid = ?`, removed);
     }
+    await command("automerge", USUAL_AUTOMERGE);
+    await command("merge", Math.min(ids.length, MOST_PAGES_MERGED));
   });
 }
 
