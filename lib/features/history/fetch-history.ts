@@ -37,7 +37,7 @@ type Folder = Origin & Omit<Remainder, "uids"> & { unlisted: number[] };
 /** A slice ends after this long, so that stopping the app need not wait for years of mail. */
 const SLICE = 10 * SECOND;
 /** A slice lists twice what the last one read, so that little is listed in vain, however slow the server. */
-const WINDOW = { least: 200, first: 1000, most: 5000 };
+const WINDOW = { least: 200, first: 1000, most: 2000 };
 
 /**
  * Hands over a slice of what INBOX and Sent hold from `since` on, oldest first, as history, and returns what remains
