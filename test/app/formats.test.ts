@@ -37,9 +37,11 @@ test.each(upTo(migrationsFor(dialect).length).flatMap((format) => ways.map((how)
     const edited = (await call("listDrafts", { status: "pending" })).items.find(({ revision }) => revision === 2);
     expect(edited).toMatchObject({ text: "Upravená odpověď.", author: { kind: "person" } });
     expect(JSON.stringify(await call("getConversation", { id: edited.conversationId }))).toContain("Volala dnes ráno.");
-    expect(await call("listMessages", {})).toMatchObject({ total: 31 });
+    expect(await call("listMessages", {})).toMatchObject({ total: format === 1 ? 31 : 32 });
     expect(await call("listSnippets", {})).toMatchObject({ items: [{ text: "Dlouhá 1, Praha" }] });
     expect(await call("listKnowledge", {})).toMatchObject({ items: [{ title: "Vrácení zboží" }] });
+    const urgent = (await call("listConversations", { priority: "high", tag: "stálý zákazník" })).items;
+    expect(urgent.map(({ id }) => id)).toEqual(format === 1 ? [] : [edited.conversationId]);
     expect(await call("redoRun", { id: edited.runId })).toMatchObject({ place: "approval" });
   },
 );

@@ -30,6 +30,8 @@ await sleep(2000);
 const [draft] = (await call("listDrafts", { status: "pending" })).items;
 await call("editDraft", { id: draft.id, revision: draft.revision, text: "Upravená odpověď." });
 await call("addNote", { id: draft.conversationId, text: "Volala dnes ráno." });
+await call("tagConversation", { id: draft.conversationId, add: ["stálý zákazník"], priority: "high" });
+await call("saveView", { name: "Spěchá", query: { priority: "high" } });
 await call("saveCase", { conversationId: draft.conversationId });
 await call("saveKnowledge", { title: "Vrácení zboží", text: "Zboží lze vrátit do 14 dnů." });
 await call("saveSnippet", { name: "Adresa", text: "Dlouhá 1, Praha" });
