@@ -25,8 +25,8 @@ export function Toaster() {
     <Sonner
       position="bottom-left"
       offset={{ left: "var(--toast-left)", bottom: 72 }}
-      // No wider than the inbox's list, so that it never covers the draft.
-      className="[--toast-left:1rem] lg:[--toast-left:14.5rem] min-[601px]:[--width:17rem]! min-[87.5rem]:[--width:19rem]!"
+      // No wider than the inbox's list, so that it never covers the draft. It lies over dialogs, but under menus.
+      className="z-45! [body:has([role=dialog]_nav)_&]:z-30! [--toast-left:1rem] lg:[--toast-left:14.5rem] min-[601px]:[--width:17rem]! min-[87.5rem]:[--width:19rem]!"
       mobileOffset={{ bottom: 76 }}
       visibleToasts={2}
       expand

@@ -116,3 +116,19 @@ test("an attachment is previewed by its content, whatever it is called", async (
   expect((await app.call("listPreviews", { id })).types).toEqual(["image/png", "application/pdf", null, null]);
   expect((await app.call("getAttachment", { id, position: 0 })).download.type).toBe("image/png");
 });
+
+test("a snippet takes the sender's only order without a look-up, and offers each of several", async () => {
+  const { app } = await asked({ ask: { kind: "person" } });
+  await app.receive({ from: "petr@example.cz" });
+  await app.receive({ from: "stranger@example.com" });
+  const text = "Order {{ order.number }}";
+  await app.call("saveSnippet", { name: "Order", text });
+  async function filledFor(address) {
+    const [{ id }] = (await app.call("listConversations", { address })).items;
+    return (await app.call("fillSnippets", { id })).items[0];
+  }
+  const filled = (number) => ({ text: `Order ${number}`, unfilled: [], origins: ["lookup"] });
+  expect(await filledFor("petr@example.cz")).toMatchObject({ ...filled(2026003), byOrder: [] });
+  expect(await filledFor(DANA)).toMatchObject({ text, byOrder: [filled(2026001), filled(2026002)] });
+  expect(await filledFor("stranger@example.com")).toMatchObject({ text, byOrder: [] });
+});

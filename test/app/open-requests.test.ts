@@ -336,3 +336,33 @@ describe("a correction", () => {
     await expect(correct(at, await at.receive(HOURS), change)).rejects.toMatchObject({ problem: { code } });
   });
 });
+
+describe("a split leaves each request in the part that holds its mail", () => {
+  async function splitNewest({ app }, { id, latestMessageId }) {
+    const born = await app.call("splitConversation", { id, messageIds: [latestMessageId] });
+    return Promise.all([id, born.id].map((id) => app.call("getConversation", { id })));
+  }
+  const quotesIn = ({ run }) => run.decision.requests.map(({ quote }) => quote);
+
+  test("so that one reply settles the moved part, and undo brings both back", async () => {
+    const at = await startShop();
+    await at.receive(ADDRESS);
+    const both = await at.receive(LEGAL);
+    const [kept, moved] = await splitNewest(at, both);
+    expect([kept.place, quotesIn(kept), quotesIn(moved)]).toEqual(["person", [ADDRESS], [LEGAL]]);
+    await at.app.call("undoDecision", { id: moved.id });
+    expect(await at.now()).toMatchObject({ run: { decision: both.run.decision }, handOver: both.handOver });
+
+    const [, { id }] = await splitNewest(at, both);
+    await at.approve(await at.app.call("writeReply", { id, text: "Please do not." }));
+    expect((await at.app.call("getConversation", { id })).place).toBe("done");
+  });
+
+  test("also after a reply to both mails has left it open", async () => {
+    const at = await startShop();
+    const first = await at.receive(ADDRESS);
+    const [kept, moved] = await splitNewest(at, await at.approve((await at.receive(HOURS)).draft));
+    expect(kept).toMatchObject({ place: "person", unanswered: [first.latestMessageId] });
+    expect([moved.place, quotesIn(moved)]).toEqual(["done", [HOURS]]);
+  });
+});

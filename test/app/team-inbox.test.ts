@@ -155,7 +155,10 @@ test("a batch holds only untouched drafts of one template, and skips one that ch
   const { app, threads } = await inboxWith(from("Dana"), from("Emil"), from("Olga"), from("Hugo", "Are you open?"));
   const [dana, emil, olga] = threads.map(({ drafts: [{ id, revision }] }) => ({ id, revision }));
   await app.call("editDraft", { ...olga, text: "No refund this time." });
-  const shown = await app.call("listLikeDrafts", { id: dana.id });
+  const like = () => app.call("listLikeDrafts", { id: dana.id });
+  expect(await like()).toMatchObject([dana, emil]);
+  await app.call("tagConversation", { id: threads[1].id, priority: "high" });
+  const shown = await like();
   expect(shown.map(({ name, question }) => [name, question.trim()])).toEqual([
     ["Emil", "A refund, please."],
     ["Dana", "A refund, please."],

@@ -91,7 +91,7 @@ test("a forward carries the chosen files and answers nothing, and closing the co
   const [sent] = app.sentMail();
   expect(sent).toMatchObject({ to: CARRIER, subject: "Fwd: Broken vase", attachments: [{ filename: "two.png" }] });
   expect([Buffer.from(sent.attachments[0].content).toString(), sent.inReplyTo]).toEqual(["two.png", undefined]);
-  expect(sent.text).toMatch(/^Yours\?.*> See the photos\./s);
+  expect(sent.text).toMatch(/^Yours\?.*\n\nSee the photos\./s);
   expect(await app.conversations()).toMatchObject([{ place: "approval", unanswered }]);
 
   await app.call("setSendingPaused", { paused: true });
@@ -291,4 +291,40 @@ test("a snippet fills its values, and one that is missing cannot leave", async (
   const draft = await app.edit(app.draft, { text });
   await expect(app.approve(draft)).rejects.toMatchObject(problem("unfilled-value"));
   expect((await app.send(await app.edit(draft, { text: "Hi, 7 left." }))).text).toMatch(/^Hi, 7 left/);
+});
+
+test("a carrier's first answer takes the priority and the assignee of the conversation that it is about", async () => {
+  const app = await asked();
+  const stamps = { createdAt: new Date(), updatedAt: new Date() };
+  await app.store.db
+    .insert(users)
+    .values({ id: "ota", name: "Ota", email: "ota@shop.example", role: "admin", ...stamps });
+  const question = { mailboxId: app.mailboxId, to: CARRIER, subject: "Parcel 7", text: "Where is it?", about: app.id };
+  const { id } = await app.call("startConversation", question);
+  const { messageId } = await app.send((await app.read(id)).drafts[0]);
+  await app.call("tagConversation", { id: app.id, priority: "high" });
+  await app.call("assignConversation", { id: app.id, assigneeId: "ota" });
+  for (const address of [CARRIER, "jan@carrier.example"]) {
+    await app.receive({ from: address, inReplyTo: messageId });
+    const { items } = await app.call("listConversations", { address });
+    expect(items).toMatchObject([{ priority: "high", assigneeId: "ota" }]);
+  }
+  await app.call("assignConversation", { id, assigneeId: null });
+  await app.receive({ from: CARRIER, text: "Found it.", inReplyTo: messageId });
+  expect((await app.read(id)).assigneeId).toBeNull();
+});
+
+test.each([
+  [
+    "Please see to this, and let me know.",
+    /-+ Forwarded message -+\nFrom: Dana.+\nDate: .+\nSubject: Broken vase\nTo: .+/,
+  ],
+  [
+    "Prosím, podívejte se na to a dejte mi vědět.",
+    /-+ Přeposlaná zpráva -+\nOd: Dana.+\nDatum: .+\nPředmět: Broken vase\nKomu: .+/,
+  ],
+])("a forward has the header of a forwarded mail: %s", async (text, header) => {
+  const app = await asked();
+  const sent = await app.send(await app.call("forwardMail", { id: app.id, to: CARRIER, text }));
+  expect(sent.text).toMatch(new RegExp(`${header.source}\\n\\nIt came in pieces`));
 });

@@ -36,6 +36,37 @@ describeInBrowser("the inbox on a phone", () => {
     await screenshots(page, "newsletter");
   });
 
+  test("a long thread opens at its newest mail, and Cc stays beside To", async () => {
+    const { page } = app;
+    const { messageId } = await app.receive("Ada", "A refund, please.\n".repeat(60));
+    const { id } = await app.receive("Ada", "Any news of my refund?", { inReplyTo: messageId });
+    await page.goto(`/inbox?conversation=${id}`);
+    const onTop = (element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    };
+    await eventually(() => page.locator("article").last().evaluate(onTop)).toBe(true);
+
+    const copies = page.getByRole("button", { name: "Cc, Bcc" });
+    const line = await copies.evaluate((button) => button.closest("dd").offsetHeight);
+    expect(line).toBeLessThan(2 * (await copies.boundingBox()).height);
+    await copies.click();
+    await page.locator("input[aria-label=Cc]:focus").waitFor();
+  });
+
+  test("a toast lies under an open menu", async () => {
+    const { page } = app;
+    const { id } = await app.receive("Cy", "A refund, please.");
+    await page.goto(`/inbox?conversation=${id}`);
+    await page.getByRole("button", { name: "Reject" }).click();
+    await page.locator("[data-sonner-toast]").hover();
+    const layer = (selector) => page.locator(selector).evaluate((one) => Number(getComputedStyle(one).zIndex));
+    const toast = await layer("[data-sonner-toaster]");
+    await page.goto(`/inbox?conversation=${id}`);
+    await page.getByRole("button", { name: "More actions" }).click();
+    expect(toast).toBeLessThan(await layer("[role=menu]"));
+  });
+
   test("a notice's card names its mailbox", async () => {
     const { page, call } = app;
     const [{ id, address }] = (await call("listMailboxes")).items;

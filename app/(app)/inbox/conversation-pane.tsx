@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ChevronDown, ChevronUp, FlaskConical } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import { call, problemOf, useHydrated, useViewer } from "@/app/_client/index.ts";
 import { cn, IconButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { RemoveSampleButton } from "../settings/mailboxes/sample-button.tsx";
@@ -71,6 +71,7 @@ export function ConversationPane({ id, named, go, decide, next, previous }: Pane
       {data ? (
         <Reading
           fresh={data}
+          named={named}
           refetch={async () => (await refetch()).data}
           decide={decide}
           go={go}
@@ -85,13 +86,13 @@ export function ConversationPane({ id, named, go, decide, next, previous }: Pane
   );
 }
 
-interface ReadingProps extends Pick<PaneProps, "decide" | "go"> {
+interface ReadingProps extends Pick<PaneProps, "named" | "decide" | "go"> {
   fresh: Conversation;
   refetch(): Promise<Conversation | undefined>;
   onEarlier(): void;
 }
 
-function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
+function Reading({ fresh, named, refetch, decide, go, onEarlier }: ReadingProps) {
   const t = useMessages();
   const { can } = useViewer();
   const view = useSteadyView(fresh, refetch);
@@ -107,11 +108,14 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
     // If it fails, the mail stays in the count.
     if (marks) call("markSeen", { id }).catch(() => {});
   }, [marks, id]);
+  const column = useRef<HTMLDivElement>(null);
+  // A phone lays it out only once it is named.
+  useLayoutEffect(() => showNewest(column.current), [named]);
   // Notes and context come after the draft or beside it, so that a colleague's note never moves it.
   return (
     <>
       <div className="relative grid min-h-0 grow basis-0 grid-cols-1 @min-[46rem]:grid-cols-[minmax(0,1fr)_clamp(15rem,30%,18rem)] grid-rows-[1fr_auto] @min-[46rem]:grid-rows-1 overflow-y-auto @min-[46rem]:overflow-y-hidden">
-        <div className="relative @min-[46rem]:overflow-y-auto">
+        <div ref={column} className="relative @min-[46rem]:overflow-y-auto">
           <div
             ref={hydrated ? takeIdleFocus : undefined}
             tabIndex={-1}
@@ -147,6 +151,13 @@ function Reading({ fresh, refetch, decide, go, onEarlier }: ReadingProps) {
       <ActionDialogs view={view} actions={actions} decide={decide} />
     </>
   );
+}
+
+/** A thread that does not fit opens at its newest mail, with the draft and the notes under it. */
+function showNewest(column: HTMLElement | null) {
+  const room = column?.parentElement;
+  if (column && room && column.scrollHeight > room.clientHeight)
+    column.querySelector("[data-newest]")?.scrollIntoView({ block: "start" });
 }
 
 /** So that the arrow keys scroll the thread, and Tab goes on from there. */

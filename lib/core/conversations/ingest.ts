@@ -20,8 +20,8 @@ import { type Filed, fileCopies } from "./filing.ts";
 import { whyForPeople } from "./for-people.ts";
 import { settleInOtherMailboxes } from "./other-copies.ts";
 import { compareQuotes } from "./quoted-mail.ts";
-import { mailboxById, runsById } from "./rows.ts";
-import { messages, unindexedMessages } from "./schema.ts";
+import { conversationsById, mailboxById, runsById } from "./rows.ts";
+import { type Message, messages, unindexedMessages } from "./schema.ts";
 import { blockedArrivals } from "./sender-rules.ts";
 import { loadThreads } from "./threads.ts";
 
@@ -38,6 +38,7 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       await loadThreads(store, mailboxId, copies),
       await blockedArrivals(store, mailboxId, senders),
     );
+    await inheritTriage(store, filed, rows);
     await compareQuotes(store, mailbox, rows);
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);
@@ -64,6 +65,27 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     for (const { mail, copyIn } of copies)
       if (mail.bounce && copyIn === "") await attachBounce(store, mailboxId, mail.bounce);
   }, mailboxId);
+}
+
+/** A carrier's first answer is as urgent as the conversation that it is about, and goes to the same person. */
+async function inheritTriage(store: Store, filed: Filed[], rows: Message[]): Promise<void> {
+  const opened = filed
+    .map(({ conversation }) => conversation)
+    .filter(
+      ({ id, linkedTo, openedAt }) =>
+        linkedTo && rows.some((row) => row.conversationId === id && row.receivedAt === openedAt),
+    );
+  if (opened.length === 0) return;
+  const origins = await conversationsById(
+    store,
+    opened.flatMap(({ linkedTo }) => linkedTo ?? []),
+  );
+  for (const conversation of opened) {
+    const origin = origins.get(conversation.linkedTo ?? "");
+    if (!origin) continue;
+    applyInMemory(conversation, { type: "priority-set-by-flow", priority: origin.priority });
+    applyInMemory(conversation, { type: "assigned", assigneeId: conversation.assigneeId ?? origin.assigneeId });
+  }
 }
 
 /** A conversation has one live run: new mail resumes it, if it waits for an answer, and otherwise replaces it. */

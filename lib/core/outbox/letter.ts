@@ -59,6 +59,7 @@ export async function writeLetter(
     formatted: draft.formatted,
     answering: isReply ? answered : undefined,
     quote,
+    forwarded: isReply ? undefined : answered,
     language: (quote && languageOf(draft.text || quote.newText)) ?? undefined,
     timeZone: mailbox.settings.timeZone,
     signature,

@@ -3,6 +3,7 @@ import { MISSED, stillOpen } from "#engine/decision/explain.ts";
 import type { Asked } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import { oneLine } from "#platform/base/text.ts";
 import { decisionIn, reasonForPerson } from "./decision.ts";
 import type { RunState } from "./run-state.ts";
 import { hasReplied, type Request, requestsOf, type Task } from "./tasks.ts";
@@ -52,6 +53,32 @@ export function withSettled(state: RunState, places: number[], settled: boolean)
   const chosen = new Set<Task>(requestsOf(state).filter((_, place) => places.includes(place)));
   const tasks = state.tasks?.map((task) => (chosen.has(task) ? { ...task, settled: settled || undefined } : task));
   return reviewed({ ...state, tasks });
+}
+
+/** Whether the request's words stand in this mail. */
+export function isAskedIn({ quote }: Asked, { subject, newText }: Mail): boolean {
+  return quote !== undefined && oneLine(`${subject} ${newText}`).includes(quote.replace(/…$/, ""));
+}
+
+/** The run without the requests whose mail has left its conversation. Undefined if none would remain. */
+export function withoutRequests(state: RunState, gone: (asked: Asked) => boolean): RunState | undefined {
+  const before = requestsOf(state);
+  const left = before.filter((request) => !gone(request));
+  const owed = state.owed?.filter((asked) => !gone(asked));
+  if (left.length === before.length) return owed?.length === state.owed?.length ? state : { ...state, owed };
+  if (left.length === 0) return undefined;
+  const tasks = state.tasks?.flatMap((task): Task | Task[] => {
+    if (before.some((request) => request === task && gone(request))) return [];
+    const { ending } = task;
+    if (ending?.status !== "answered" || !ending.text?.coverage) return task;
+    // The agent names what it left open by its place.
+    const { coverage } = ending.text;
+    const leftOpen = left.flatMap((request, place) =>
+      coverage.leftOpen.includes(before.indexOf(request)) ? place : [],
+    );
+    return { ...task, ending: { ...ending, text: { ...ending.text, coverage: { ...coverage, leftOpen } } } };
+  });
+  return reviewed({ ...state, tasks, owed });
 }
 
 /** Adds requests that a person found only after the reply had gone. No branch runs for them. */

@@ -3,12 +3,14 @@ import { defineMessages } from "#platform/base/languages.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { oneLine } from "#platform/base/text.ts";
 import { htmlOf, type Line, linesOf } from "./formatted.ts";
-import type { Mail } from "./mail.ts";
+import type { Address, Mail } from "./mail.ts";
 
 export interface Wording {
   text: string;
   signature?: string;
   quote?: Pick<Mail, "from" | "date" | "text">;
+  /** The rest of the quoted mail's header, when it is passed on and not answered. */
+  forwarded?: Pick<Mail, "subject" | "to">;
   /** Of the line that introduces the quote: English, unless it has a catalogue. */
   language?: string;
   /** Of the time in that line. */
@@ -17,47 +19,62 @@ export interface Wording {
 
 const MAX_QUOTE_LENGTH = 100_000;
 const QUOTE_STYLE = "margin:0 0 0 .8ex;border-left:1px solid #ccc;padding-left:1ex";
-const QUOTE = defineMessages("quote", { line: "On {day} at {time}, {who} wrote:", sender: "the sender" });
+const QUOTE = defineMessages("quote", {
+  line: "On {day} at {time}, {who} wrote:",
+  sender: "the sender",
+  forwarded:
+    "---------- Forwarded message ----------\nFrom: {who}\nDate: {day} at {time}\nSubject: {subject}\nTo: {to}",
+});
 
 /** The text, then the signature, then the quoted mail. */
 export function bodyText(wording: Wording): string {
-  const { text, quote } = wording;
+  const { text, quote, forwarded } = wording;
   const blocks = [text.trimEnd(), ...afterText(wording)];
-  return sendable(blocks.join("\n\n") + (quote?.text ? `\n${quoted(quote.text)}` : ""));
+  const original = quote?.text && (forwarded ? `\n\n${cut(quote.text)}` : `\n${quoted(quote.text)}`);
+  return sendable(blocks.join("\n\n") + (original ?? ""));
 }
 
 /** The same as HTML. Only `formatted` makes markup; the signature and the quote stay text. */
 export function bodyHtml(formatted: Line[], wording: Wording): string {
-  const { quote } = wording;
+  const { quote, forwarded } = wording;
   const parts = [htmlOf(formatted), ...afterText(wording).map((block) => htmlOf(linesOf(`\n${block}`)))];
-  if (quote?.text)
+  if (quote?.text && forwarded) parts.push(htmlOf(linesOf(`\n${cut(quote.text)}`)));
+  else if (quote?.text)
     parts.push(`<blockquote type="cite" style="${QUOTE_STYLE}">\n${htmlOf(linesOf(cut(quote.text)))}\n</blockquote>`);
   return sendable(parts.join("\n"));
 }
 
-function afterText({ signature, quote, language, timeZone }: Wording): string[] {
+function afterText(wording: Wording): string[] {
+  const { signature, quote, forwarded } = wording;
   return [
     ...(signature?.trim() ? [`-- \n${signature.replace(/^-- ?\r?\n/, "").trimEnd()}`] : []),
-    ...(quote?.text ? [attribution(quote, language, timeZone)] : []),
+    ...(quote && (quote.text || forwarded) ? [attribution(quote, wording)] : []),
   ];
 }
 
 const sendable = (text: string) => text.replaceAll("\0", "").toWellFormed();
 
 /** Never in the machine's own zone, so that every machine composes the same bytes. */
-function attribution({ from, date }: NonNullable<Wording["quote"]>, language = "en", timeZone = "UTC"): string {
+function attribution(
+  { from, date }: NonNullable<Wording["quote"]>,
+  { forwarded, language = "en", timeZone = "UTC" }: Wording,
+): string {
   const clock = clockIn(timeZone).formatToParts(date);
   const part = (type: string) => clock.find((one) => one.type === type)?.value;
   const time = `${part("hour")}:${part("minute")} ${part("timeZoneName")}`;
   const locale = language.split("-")[0] ?? "en";
-  const { line, sender } = textsIn(locale, QUOTE);
-  const who = from ? oneLine(from.name ? `${from.name} <${from.address}>` : from.address) : sender;
+  const { line, sender, forwarded: header } = textsIn(locale, QUOTE);
+  const who = from ? named(from) : sender;
   const day =
     line === QUOTE.en.line
       ? `${part("weekday")}, ${part("day")} ${part("month")} ${part("year")}`
       : new Date(date).toLocaleDateString(locale, { timeZone });
-  return phrase(line, { day, time, who }).en;
+  if (!forwarded) return phrase(line, { day, time, who }).en;
+  return phrase(header, { day, time, who, subject: oneLine(forwarded.subject), to: forwarded.to.map(named).join(", ") })
+    .en;
 }
+
+const named = ({ name, address }: Address) => oneLine(name ? `${name} <${address}>` : address);
 
 const clocks = new Map<string, Intl.DateTimeFormat>();
 

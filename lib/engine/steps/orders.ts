@@ -93,13 +93,18 @@ async function settle({ pick, as }: Settings, context: StepContext): Promise<Ste
 async function find({ ports, mailbox }: StepContext, choose: (orders: Order[]) => Order[]): Promise<Order[]> {
   const port = ports.lookup?.orders;
   if (!port || !(await port.source())) throw new SortroomError("missing", NOT_CONNECTED);
-  const dayOf = (time: string) => (momentIn(time) && dayIn(time, mailbox.timeZone)) || time;
-  return (await port.find(choose)).map((order) => ({
+  return (await port.find(choose)).map((order) => withDays(order, mailbox.timeZone));
+}
+
+/** A customer is told days, where a shop gives times. */
+export function withDays(order: Order, timeZone: StepContext["mailbox"]["timeZone"]): Order {
+  const dayOf = (time: string) => (momentIn(time) && dayIn(time, timeZone)) || time;
+  return {
     ...order,
     ordered_on: dayOf(order.ordered_on),
     shipped_on: dayOf(order.shipped_on),
     delivered_on: dayOf(order.delivered_on),
-  }));
+  };
 }
 
 /** The orders that may be meant. A number that is not theirs finds none, and never another of theirs. */

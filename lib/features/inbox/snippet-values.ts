@@ -4,13 +4,23 @@ import type { Conversation } from "#core/conversations/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { placeholdersIn } from "#engine/mail/placeholders.ts";
+import type { Order } from "#engine/steps/order-fields.ts";
+import { withDays } from "#engine/steps/orders.ts";
 import type { Origin, Variables } from "#engine/steps/step.ts";
 import { renderTemplate, templateText } from "#engine/steps/template.ts";
 import type { Known } from "#engine/steps/variables.ts";
+import { customerOrders } from "#features/shops/customer-rows.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 
-/** A snippet knows what a template would at the end of the conversation's run, and `me`, who is writing. */
+/** What the starters call an order, in each language. */
+const ORDER_NAMES = ["order", "objednávka"];
+const MOST_ORDERS = 10;
+
+/**
+ * A snippet knows what a template would at the end of the conversation's run, `me`, who is writing, and the customer's
+ * only order. With several orders, `byOrder` has its text for each.
+ */
 export async function snippetFiller(store: Store, conversation: Conversation, { name }: Author) {
   const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
   const found: Variables = Object.assign({}, ...(run?.state.trace ?? []).map(({ set }) => set));
@@ -20,7 +30,25 @@ export async function snippetFiller(store: Store, conversation: Conversation, { 
     mailbox: mailboxFacts(await mailboxById(store, conversation.mailboxId)),
     variables: { me: { value: { name }, origin: "template" }, ...found },
   };
-  return (snippet: string) => filledIn(snippet, known);
+  let orders: Promise<Order[]> | undefined;
+  return async (snippet: string) => {
+    const plain = { ...filledIn(snippet, known), byOrder: [] };
+    // What the run settled on stands, so that one text never mixes two orders.
+    const wanted = ORDER_NAMES.filter(
+      (name) => Object.keys(found[name]?.value ?? {}).length === 0 && snippet.includes(`${name}.`),
+    );
+    if (wanted.length === 0 || !conversation.address) return plain;
+    orders ??= customerOrders(store, conversation.mailboxId, conversation.address);
+    const byOrder = (await orders).map((order) => {
+      const variable = { value: withDays(order, known.mailbox.timeZone), origin: "lookup" } as const;
+      const variables = { ...known.variables, ...Object.fromEntries(wanted.map((name) => [name, variable])) };
+      return { number: order.number, ...filledIn(snippet, { ...known, variables }) };
+    });
+    if (byOrder.every(({ text }) => text === plain.text)) return plain;
+    if (byOrder.length > 1) return { ...plain, byOrder: byOrder.slice(0, MOST_ORDERS) };
+    const [{ text, unfilled, origins } = plain] = byOrder;
+    return { ...plain, text, unfilled, origins };
+  };
 }
 
 function filledIn(snippet: string, known: Known) {

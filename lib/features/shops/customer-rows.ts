@@ -1,10 +1,11 @@
+import type { Order } from "#engine/steps/order-fields.ts";
 import type { Row } from "#engine/steps/ports.ts";
 import { type Asker, findRows } from "#features/tables/find-rows.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 import { ownOrders } from "./ask-shop.ts";
-import { chosenInFull } from "./orders-port.ts";
+import { chosenInFull, ordersPort } from "./orders-port.ts";
 import { FIELD_NAMES } from "./plain-order.ts";
 import { pinnedTablesServing, shopsServing } from "./shops.ts";
 
@@ -31,11 +32,7 @@ export async function customerRows(
   const columns = FIELD_NAMES.map((key) => ({ key, title: key }));
   return Promise.all([
     ...shops.map((shop) =>
-      withRows({ source: "shop", name: shop.name, columns }, async () =>
-        recently(JSON.stringify([shop, address]), async () =>
-          chosenInFull(await ownOrders(store, shop, address), (all) => all),
-        ),
-      ),
+      withRows({ source: "shop", name: shop.name, columns }, () => recentOrders(store, shop, address)),
     ),
     ...tables.map(({ name, columns }) =>
       withRows({ source: "table", name, columns }, () => findRows(store, asker, name)),
@@ -43,10 +40,29 @@ export async function customerRows(
   ]);
 }
 
-const answers = new Map<string, Promise<Row[]>>();
+/** The orders among those rows, newest first. While a shop cannot be asked there are none, since one may be missing. */
+export async function customerOrders(store: Store, mailboxId: string, address: string): Promise<Order[]> {
+  const port = ordersPort(store, { address, mailboxIds: [mailboxId] }, async (...asked) =>
+    (await recentOrders(...asked)).map((order) => ({ order })),
+  );
+  try {
+    return await port.find((all) => all);
+  } catch (error) {
+    if (!isSortroomError(error)) throw error;
+    return [];
+  }
+}
+
+function recentOrders(...[store, shop, address]: Parameters<typeof ownOrders>): Promise<Order[]> {
+  return recently(JSON.stringify([shop, address]), async () =>
+    chosenInFull(await ownOrders(store, shop, address), (all) => all),
+  );
+}
+
+const answers = new Map<string, Promise<Order[]>>();
 
 /** Colleagues, reloads and going back share one question. A failure is kept too, so a shop that is down is left alone. */
-function recently(key: string, ask: () => Promise<Row[]>): Promise<Row[]> {
+function recently(key: string, ask: () => Promise<Order[]>): Promise<Order[]> {
   const known = answers.get(key);
   if (known) return known;
   const answer = ask();

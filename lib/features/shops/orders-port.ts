@@ -10,12 +10,12 @@ import { pinnedTablesServing, shopsServing } from "./shops.ts";
 /** Each costs a request. */
 const MOST_DETAILS = 10;
 
-export function ordersPort(store: Store, asker: Asker): OrdersPort {
+export function ordersPort(store: Store, asker: Asker, ask = ownOrders): OrdersPort {
   return {
     source: () => orderSource(store, asker.mailboxIds),
     async find(choose) {
       const shops = await shopsServing(store, asker.mailboxIds);
-      const listed = (await Promise.all(shops.map((shop) => ownOrders(store, shop, asker.address)))).flat();
+      const listed = (await Promise.all(shops.map((shop) => ask(store, shop, asker.address)))).flat();
       // An export is older than the shop that it came from.
       const live = new Set(listed.map(({ order }) => plainKey(order.number)));
       for (const table of await orderTables(store, asker.mailboxIds))

@@ -162,7 +162,12 @@ function Snippets({ view, actions: { closeDialog, insert } }: DialogProps) {
   const { data } = useOperation("fillSnippets", { id: view.conversation.id });
   const manage = { label: t("snippetDialog.manage"), icon: Settings, run: () => router.push("/settings/snippets") };
   const choices = data && [
-    ...data.items.map(({ name, text, origins }) => ({ label: name, hint: text, run: () => insert(text, origins) })),
+    ...data.items
+      .flatMap(({ byOrder, ...plain }) => [
+        ...byOrder.map((filled) => ({ ...filled, name: `${plain.name} · ${filled.number}` })),
+        plain,
+      ])
+      .map(({ name, text, origins }) => ({ label: name, hint: text, run: () => insert(text, origins) })),
     manage,
   ];
   return <Picker title={t("snippet")} choices={choices} onClose={closeDialog} />;

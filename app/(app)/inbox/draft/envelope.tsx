@@ -1,6 +1,6 @@
 "use client";
 
-import { Pencil, ReplyAll, X } from "lucide-react";
+import { ChevronDown, Pencil, ReplyAll, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/app/_ui/index.ts";
 import { addressesIn, oneAddressIn } from "../compose/recipient.tsx";
@@ -26,6 +26,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
   const add = (addresses: string[], line: Copies = "cc") =>
     editor.change({ [line]: [...new Set([...content[line], ...addresses])] });
   const shown = (line: Copies) => asked.includes(line) || content[line].length > 0;
+  const unshown = COPIES.filter((line) => editable && !shown(line));
   function readdress(typed: string) {
     const address = oneAddressIn(typed);
     if (address && address !== to) editor.change({ to: address });
@@ -38,8 +39,12 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
         {editable && asked.includes("to") ? (
           <AddressInput label={t("to")} focused initial={to} onDone={readdress} />
         ) : (
-          <span className="flex items-center gap-1 font-medium">
-            {to}
+          <span className="flex min-w-0 grow basis-0 items-center gap-1 font-medium">
+            <span>
+              {to.replace(/@.*/, "")}
+              <wbr />
+              {to.match(/@.*/)}
+            </span>
             {editable && (
               <IconButton
                 size="sm"
@@ -64,11 +69,26 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
               <span className="max-sm:sr-only">{t("replyAll")}</span>
             </Button>
           )}
-          {COPIES.filter((line) => editable && !shown(line)).map((line) => (
-            <Button key={line} variant="ghost" size="sm" className="h-6" onClick={() => ask([...asked, line])}>
+          {unshown.map((line) => (
+            <Button
+              key={line}
+              variant="ghost"
+              size="sm"
+              className="h-6 max-sm:hidden"
+              onClick={() => ask([...asked, line])}
+            >
               {t(line)}
             </Button>
           ))}
+          {unshown.length > 0 && (
+            <IconButton
+              size="sm"
+              icon={ChevronDown}
+              label={unshown.map((line) => t(line)).join(", ")}
+              className="h-6 sm:hidden"
+              onClick={() => ask([...asked, ...unshown.toReversed()])}
+            />
+          )}
         </span>
         {kind === "reply" && from && from !== to && (
           <span className="basis-full text-warning text-xs">
@@ -104,7 +124,7 @@ export function Envelope({ view, editable }: { view: SteadyView; editable: boole
           {editable && (
             <AddressInput
               label={t(line)}
-              focused={asked.includes(line)}
+              focused={asked.at(-1) === line}
               onDone={(typed) => typed.trim() && add(addressesIn(typed), line)}
             />
           )}

@@ -63,7 +63,9 @@ export function Thread({ view, requests, go, onEarlier, unlink }: ThreadProps) {
           </li>
         )}
         {entries.map(({ id, node }) => (
-          <li key={id}>{node}</li>
+          <li key={id} data-newest={(mails.length > 1 && id === latestMessageId) || undefined} className="scroll-mt-4">
+            {node}
+          </li>
         ))}
       </ol>
     </ReadingHelp>

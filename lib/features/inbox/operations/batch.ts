@@ -1,4 +1,4 @@
-import { and, desc, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { draftById, mailboxById, mailsById } from "#core/conversations/rows.ts";
 import { conversations } from "#core/conversations/schema.ts";
@@ -18,7 +18,7 @@ const LONGEST_QUESTION = 600;
 
 export const listLikeDrafts = defineOperation({
   summary:
-    "The waiting replies made from the same template as this draft. Any that was edited, has a hold or a warning, holds a model's text, answers several mails or goes to a blocked sender is left to be decided alone.",
+    "The waiting replies made from the same template as this draft, most urgent first. Any that was edited, has a hold or a warning, holds a model's text, answers several mails or goes to a blocked sender is left to be decided alone.",
   scope: "read",
   route: "GET /drafts/:id/like",
   input: z.object({ id: z.string() }),
@@ -52,7 +52,7 @@ export const listLikeDrafts = defineOperation({
           inView("approval"),
         ),
       )
-      .orderBy(desc(drafts.id))
+      .orderBy(conversations.urgency, drafts.id)
       .limit(LARGEST_BATCH);
     const { settings } = await mailboxById(store, mailboxId);
     const mails = await mailsById(

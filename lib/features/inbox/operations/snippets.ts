@@ -21,13 +21,14 @@ export const listSnippets = defineOperation({
 
 export const fillSnippets = defineOperation({
   summary:
-    "The snippets, with this conversation's values. One that is missing stays as it is written, and no draft that holds it can be approved.",
+    "The snippets, with this conversation's values. One that is missing stays as it is written, and no draft that holds it can be approved. For a customer with several orders, `byOrder` has the text for each.",
   scope: "read",
   route: "GET /conversations/:id/snippets",
   input: z.object({ id: z.string() }),
   async run({ id }, call) {
     const fill = await snippetFiller(call.store, await visibleConversation(id, call), call.author);
-    return wholeList((await allSnippets(call.store)).map((snippet) => ({ ...snippet, ...fill(snippet.text) })));
+    const all = await allSnippets(call.store);
+    return wholeList(await Promise.all(all.map(async (snippet) => ({ ...snippet, ...(await fill(snippet.text)) }))));
   },
 });
 

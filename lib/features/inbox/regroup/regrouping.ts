@@ -14,6 +14,7 @@ import { staleDrafts } from "#core/outbox/decide.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { endRun, isLive, scheduleRuns, updateRun } from "#core/runs/moves.ts";
+import { changeRequests } from "#core/runs/requests.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { recountSoon } from "#features/reports/recount.ts";
 import { uncount } from "#features/reports/roll-up.ts";
@@ -30,6 +31,8 @@ interface Regrouping {
   merged?: { conversation: Conversation; rows: Keys; linkedFrom: string[] };
   splitOff?: string;
   withdrawn: Withdrawn[];
+  /** Runs as they were before they lost the other part's requests. */
+  narrowed?: Pick<Run, "id" | "state">[];
 }
 
 interface Withdrawn {
@@ -132,7 +135,7 @@ export async function undoRegrouping(store: Store, mailboxId: string, id: string
 
 const resultsOf = ({ kept, splitOff }: Regrouping) => (splitOff ? [kept.id, splitOff] : [kept.id]);
 
-async function restore(store: Store, { kept, merged, splitOff, withdrawn }: Regrouping) {
+async function restore(store: Store, { kept, merged, splitOff, withdrawn, narrowed = [] }: Regrouping) {
   if (splitOff) await emptyInto(store, await conversationById(store, splitOff), kept.id);
   if (merged) {
     const { conversation, rows, linkedFrom } = merged;
@@ -141,6 +144,7 @@ async function restore(store: Store, { kept, merged, splitOff, withdrawn }: Regr
     const linked = await store.db.select().from(conversations).where(among(conversations.id, linkedFrom));
     await applyEvent(store, linked, { type: "linked", to: conversation.id });
   }
+  for (const { id, state } of narrowed) await changeRequests(store, kept, await runById(store, id), state);
   for (const { drafts: earlier, run } of withdrawn) {
     for (const { id, ...was } of earlier) await store.db.update(drafts).set(was).where(eq(drafts.id, id));
     if (!run) continue;

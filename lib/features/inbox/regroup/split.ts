@@ -1,10 +1,14 @@
 import { eq } from "drizzle-orm";
-import { applyEvents, storeConversations } from "#core/conversations/apply.ts";
+import { applyEvent, applyEvents, storeConversations } from "#core/conversations/apply.ts";
 import { NOTHING_OWED } from "#core/conversations/events.ts";
 import { snippetOf } from "#core/conversations/filing.ts";
+import { conversationById, runById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { DRAFT_HEADER } from "#core/outbox/letter.ts";
+import { changeRequests, isOwed } from "#core/runs/requests.ts";
 import { type Run, runs } from "#core/runs/schema.ts";
+import type { Asked } from "#engine/decision/reading.ts";
+import { handedOn, isAskedIn, withoutRequests } from "#engine/flow/open-requests.ts";
 import { invalid, notFound, type Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { columns } from "#platform/db/query.ts";
@@ -24,11 +28,11 @@ export function split(
   by: Author,
 ): Promise<string> {
   return regrouping(store, mailboxId, async () => {
-    const whole = await atRest(store, id);
-    const { conversation, mails, drafts, unanswered, run } = whole;
+    const stood = await atRest(store, id);
+    const { conversation, mails, drafts, run } = stood;
     const received = mails.filter(({ direction }) => direction === "in");
     if (!messageIds.every((wanted) => received.some((mail) => mail.id === wanted))) throw notFound("mail");
-    const owners = withAnswers(whole, messageIds);
+    const owners = withAnswers(stood, messageIds);
     if (received.every((mail) => owners.has(mail.id)))
       throw invalid(
         "nothing-left",
@@ -42,6 +46,8 @@ export function split(
       .where(eq(runs.conversationId, id))
       .orderBy(runs.id);
     for (const one of past) if (owners.has(one.messageId)) owners.add(one.id);
+    const unanswered = unansweredAfter(stood, owners);
+    const whole = { ...stood, unanswered };
     // A run and its reply are about all the mail that is unanswered.
     const unsent = drafts.filter(({ kind, status }) => kind === "reply" && ["pending", "failed"].includes(status));
     const inHand = [...unanswered, ...unsent.map(({ answers }) => answers), ...(run ? [run.messageId] : [])];
@@ -63,9 +69,44 @@ export function split(
       [conversation, { type: "regrouped", into: partOf(false) }],
       [born, { type: "run-moved" }],
     ]);
-    await record(store, { kept: conversation, splitOff: born.id, withdrawn }, by);
+    const narrowed = [];
+    // The requests of a mail that is settled must not bring it back.
+    for (const partId of run && isOwed(conversation, run) ? [id, born.id] : []) {
+      const [own, others] = [true, false].map((here) =>
+        received.filter((mail) => (owners.has(mail.id) === (partId === born.id)) === here),
+      );
+      narrowed.push(...(await keepOwnRequests(store, partId, own, others)));
+    }
+    await record(store, { kept: conversation, splitOff: born.id, withdrawn, narrowed }, by);
     return born.id;
   });
+}
+
+const asksIt = (mails: Mails, asked: Asked) => mails.some(({ mail }) => isAskedIn(asked, mail));
+
+/** A mail whose request a reply left open waits for an answer again, once it is parted from the run that lists it. */
+function unansweredAfter({ conversation, mails, run }: Whole, owners: Set<string>): string[] {
+  if (!run || !isOwed(conversation, run)) return conversation.unanswered;
+  const received = mails.filter(({ direction }) => direction === "in");
+  const beside = received.filter(({ id }) => owners.has(id) === owners.has(run.messageId));
+  const open = handedOn(run.state, false).owed?.filter((asked) => !asksIt(beside, asked)) ?? [];
+  const again = open.flatMap((asked) => received.findLast(({ mail }) => isAskedIn(asked, mail))?.id ?? []);
+  return [...new Set([...again.filter((id) => !conversation.unanswered.includes(id)), ...conversation.unanswered])];
+}
+
+/** Takes the other part's requests off this part's run. Gives that run as it was, for undo. */
+async function keepOwnRequests(store: Store, id: string, own: Mails = [], others: Mails = []) {
+  const conversation = await conversationById(store, id);
+  const run = conversation.runId ? await runById(store, conversation.runId) : undefined;
+  if (!run) return [];
+  const state = withoutRequests(run.state, (asked) => asksIt(others, asked) && !asksIt(own, asked));
+  if (state === run.state) return [];
+  if (!state) {
+    await applyEvent(store, conversation, { type: "regrouped", into: { runId: null } });
+    return [];
+  }
+  await changeRequests(store, conversation, run, state);
+  return [{ id: run.id, state: run.state }];
 }
 
 /** The ids of these mails, of their copies, and of the drafts and sent mails that answer, forward or follow them up. */
