@@ -32,6 +32,8 @@ const LIKELY_ASIDE = 0.4;
 const WELL_KNOWN = 0.7;
 /** An angry question has most of the words of a calm one, so a little likeness is enough. */
 const LIKELY_PRESSING = 0.25;
+/** Meaning lets more unknown wording through, so where second requests are common its odds count double. */
+const MEANING_CAUTION = 2;
 
 /**
  * Learns what each sentence of a mail is: a request of some category or of none, a sign of anger or haste, or an aside
@@ -71,11 +73,13 @@ export class Coverage {
     // A lone sentence is the whole mail, which was found to be known already.
     const known = said.length === 1 ? said[0] : undefined;
     const doubtAbout = doubtsWithin(guess);
-    let room = limit / this.habits.concern();
+    const concern = this.habits.concern();
+    const ofMeaning = Math.max(1, MEANING_CAUTION * concern);
+    let room = limit / concern;
     const passes = (part: Part) => {
       const signs = this.signsOf(part, guess.label, part === known ? undefined : byMeaning?.(part));
       // The gate has weighed the meaning of a lone sentence, so only its pieces can add doubt.
-      if (part !== known || !byMeaning) room -= doubtAbout(part, signs);
+      if (part !== known || !byMeaning) room -= doubtAbout(part, signs) * (signs.meaning ? ofMeaning : 1);
       return room > 0 && signs.pressing < LIKELY_PRESSING && (part === known || !isUnknown(part, signs));
     };
     return said.every(passes) && said.flatMap(partsWithin).every(passes);
