@@ -33,6 +33,8 @@ async function crashAt(app, imap, command, fault) {
   await app.start();
   await eventually(() => met).toBe(true);
   await app.stop();
+  // A command that was still on its way must not get through.
+  imap.hangUp();
   imap.interfere = () => undefined;
 }
 
@@ -88,18 +90,16 @@ test("after a renumbering, neither a mail with an old UID nor a namesake is touc
   const mails = numbered(4);
   const app = await backlog(imap, mails);
   await crashAt(app, imap, "UID MOVE", "NO [UNAVAILABLE] Not now");
-  // A person deletes the first. The second gets a namesake in INBOX, and the first one in Archive.
+  // A person deletes the first. Both it and the second get a namesake in INBOX, and the first one in Archive too.
   await imap.read("INBOX");
   await (await imap.client()).messageDelete([1], { uid: true });
   const namesake = (of) => mailFrom({ subject: `Like ${of}`, messageId: mails[of].messageId });
-  await imap.deliver(namesake(1), { arrivedAt: Date.UTC(2020) });
+  for (const of of [0, 1]) await imap.deliver(namesake(of), { arrivedAt: Date.UTC(2020) });
   await imap.deliver(namesake(0), { folder: "Archive" });
   imap.renumber();
   await finish(app, 4);
-  // The second itself is moved only if the watcher has recognised it by then.
-  const others = async (folder) => (await summary(imap, folder)).filter((line) => !line.startsWith("No. 1"));
-  expect(await others("Archive")).toEqual(["Like 0", ...paid(2, 3)]);
-  expect(await others("INBOX")).toEqual(["Like 1"]);
+  expect(await summary(imap, "Archive")).toEqual(["Like 0", ...paid(1, 2, 3)]);
+  expect(await summary(imap, "INBOX")).toEqual(["Like 0", "Like 1"]);
 });
 
 test("Sent copies go to Sent while other mail is being labelled", async () => {

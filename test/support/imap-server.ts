@@ -62,6 +62,10 @@ export async function startImapServer({ without = [], folders = USUAL_FOLDERS, k
     /** Every command received, without its tag and literals. */
     commands: [],
     interfere: (_command) => undefined,
+    hangUp() {
+      server.closeClients();
+      for (const { socket } of sessions) socket.destroy();
+    },
     /** Gives all mail new UIDs under a new UIDVALIDITY, and with `restamp` the present time as its arrival. */
     renumber(name = "INBOX", user = [...users.keys()][0], { restamp = false } = {}) {
       const old = foldersOf(user).get(name);

@@ -1,14 +1,16 @@
 import { eq, sql } from "drizzle-orm";
+import type { Location } from "#core/mailboxes/locate.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { DRAFT_HEADER, sentFingerprint } from "#core/outbox/letter.ts";
 import { type Attempt, recordOutcomes } from "#core/outbox/outcomes.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { mailboxTasks } from "#core/runs/schema.ts";
 import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { alteredCopies, type Likeness } from "./altered-copies.ts";
 import type { Arrival } from "./arrival.ts";
 import { withoutErased } from "./erased-mail.ts";
-import { forgottenMail, messages } from "./schema.ts";
+import { forgottenMail, type Message, messages } from "./schema.ts";
 
 export interface Copy extends Arrival {
   /** Empty for the one copy that may be answered. A unique index holds that across mailboxes and processes. */
@@ -19,7 +21,9 @@ export interface Copy extends Arrival {
 
 const storedCopies = prepared((db) =>
   db
-    .select(columns(messages, "id", "fingerprint", "copyIn", "mailboxId", "direction", "history", "receivedAt"))
+    .select(
+      columns(messages, "id", "fingerprint", "copyIn", "mailboxId", "direction", "history", "receivedAt", "location"),
+    )
     .from(messages)
     .where(among(messages.fingerprint, sql.placeholder("fingerprints"))),
 );
@@ -51,7 +55,7 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
         other.direction === direction &&
         (history || !other.history || other.receivedAt < mailbox.createdAt),
     );
-    if (same && location) await store.db.update(messages).set({ location }).where(eq(messages.id, same.id));
+    if (same && location) await relocate(store, same, location);
     if (same || forgotten.has(mail.fingerprint) || inBatch.has(direction + mail.fingerprint)) continue;
     inBatch.add(direction + mail.fingerprint);
     const first = direction === "in" && !history && !others.some(({ copyIn }) => copyIn === "");
@@ -66,6 +70,13 @@ export async function newCopies(store: Store, mailbox: Mailbox, arrivals: Arriva
     if (copy.altered === "surely") copy.copyIn = `${mailbox.id} in`;
   }
   return copies;
+}
+
+/** A flow may have moved the mail since this copy was fetched, and its further changes must find it there. */
+async function relocate(store: Store, stored: Pick<Message, "id" | "location">, location: Location): Promise<void> {
+  const isElsewhere = stored.location && stored.location.folder !== location.folder;
+  if (isElsewhere && (await store.db.$count(mailboxTasks, eq(mailboxTasks.messageId, stored.id))) > 0) return;
+  await store.db.update(messages).set({ location }).where(eq(messages.id, stored.id));
 }
 
 /** Our own sends are stored as they leave. Finding one in Sent settles a send whose outcome was unknown. */

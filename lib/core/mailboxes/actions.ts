@@ -22,7 +22,7 @@ export async function changeMessages(desk: Desk, tasks: Task[], change: Change):
   const { client } = desk;
   for (const [path, mails] of Map.groupBy(await mailsOf(desk, tasks), ({ location }) => location.folder)) {
     if (change.type === "archive" && path !== "INBOX") continue;
-    const found = await locate(client, path, mails);
+    const found = await locate(desk, path, mails);
     const uids = [...found.values()];
     if (change.type === "move" || change.type === "archive") {
       const perhapsMoved = mails.filter((mail) => mail.attempts > 0 && !found.has(mail));

@@ -1,12 +1,15 @@
 import { hash } from "node:crypto";
+import { eq } from "drizzle-orm";
 import type { ImapFlow } from "imapflow";
-import type { Message } from "#core/conversations/schema.ts";
+import { type Message, messages } from "#core/conversations/schema.ts";
 import { BY_UID, confirmed, selectIfThere } from "./imap.ts";
 import { fetchUids } from "./listing.ts";
+import type { Desk } from "./writer.ts";
 
 export type Location = NonNullable<Message["location"]>;
 
 export interface Sought {
+  rowId: string;
   messageId: string | null;
   location: Location;
 }
@@ -14,8 +17,9 @@ export interface Sought {
 /** Keeps a search within the length and the nesting that servers accept. */
 const IDS_PER_SEARCH = 25;
 
-/** Selects the folder and gives the present UIDs of these mails. After a renumbering, only a Message-ID can find one. */
-export async function locate<Mail extends Sought>(client: ImapFlow, path: string, mails: Mail[]) {
+/** Selects the folder and gives the present UIDs of these mails, also after a renumbering. */
+export async function locate<Mail extends Sought>(desk: Desk, path: string, mails: Mail[]) {
+  const { client } = desk;
   const uids = new Map<Mail, number>();
   const folder = await selectIfThere(client, path);
   if (!folder) return uids;
@@ -30,10 +34,21 @@ export async function locate<Mail extends Sought>(client: ImapFlow, path: string
   const present = new Set(rows.map(({ uid }) => uid)).difference(deleted);
   for (const mail of numbered) if (present.has(mail.location.uid)) uids.set(mail, mail.location.uid);
   const renumbered = mails.filter((mail) => !isNumbered(mail));
-  // Senders reuse Message-IDs, and the wrong mail must not be touched.
-  for (const [mail, [uid, ...others]] of await namesakesOf(client, renumbered))
-    if (uid && others.length === 0) uids.set(mail, uid);
-  return uids;
+  return new Map([...uids, ...(await findByBytes(desk, renumbered))]);
+}
+
+/** Their UIDs in the selected folder. Senders reuse Message-IDs, so only its very bytes show that a mail is the one. */
+export async function findByBytes<Mail extends Sought>({ store, client }: Desk, mails: Mail[]) {
+  const namesakes = await namesakesOf(client, mails);
+  const digests = await digestsOf(client, [...namesakes.values()].flat());
+  const found = new Map<Mail, number>();
+  for (const [mail, uids] of namesakes) {
+    const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, mail.rowId));
+    const digest = row?.source && digestOf(row.source);
+    const uid = digest && uids.findLast((one) => digests.get(one) === digest);
+    if (uid) found.set(mail, uid);
+  }
+  return found;
 }
 
 /** For each mail that has any, the UIDs in the selected folder that bear its Message-ID. */

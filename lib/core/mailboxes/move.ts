@@ -4,11 +4,10 @@ import { messages } from "#core/conversations/schema.ts";
 import { mailboxTasks } from "#core/runs/schema.ts";
 import { among } from "#platform/db/query.ts";
 import { BY_UID, confirmed, removeMessages, select, supports } from "./imap.ts";
-import { digestOf, digestsOf, type Location, namesakesOf, type Sought } from "./locate.ts";
+import { digestsOf, findByBytes, type Location, namesakesOf, type Sought } from "./locate.ts";
 import type { Desk } from "./writer.ts";
 
 export interface Moving extends Sought {
-  rowId: string;
   taskId: string;
 }
 
@@ -34,21 +33,12 @@ export async function moveMessages(desk: Desk, uids: Map<Moving, number>, folder
   await saveLocations(desk, moved);
 }
 
-/** Finds mail that an attempt which was cut short has moved, by its very bytes, so that later changes reach it. */
+/** Finds mail that an attempt which was cut short has moved, so that later changes reach it. */
 export async function findMoved(desk: Desk, mails: Moving[], folder: string): Promise<void> {
   if (mails.length === 0) return;
-  const { store, client } = desk;
-  const uidValidity = String((await select(client, folder)).uidValidity);
-  const namesakes = await namesakesOf(client, mails);
-  const digests = await digestsOf(client, [...namesakes.values()].flat());
-  const found = new Map<Moving, Location>();
-  for (const [mail, uids] of namesakes) {
-    const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, mail.rowId));
-    const digest = row?.source && digestOf(row.source);
-    const uid = digest && uids.findLast((one) => digests.get(one) === digest);
-    if (uid) found.set(mail, { folder, uidValidity, uid });
-  }
-  await saveLocations(desk, found);
+  const uidValidity = String((await select(desk.client, folder)).uidValidity);
+  const found = [...(await findByBytes(desk, mails))];
+  await saveLocations(desk, new Map(found.map(([mail, uid]) => [mail, { folder, uidValidity, uid }])));
 }
 
 /** Some copies may be there already, from an attempt that was cut short. */
