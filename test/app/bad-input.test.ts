@@ -70,6 +70,5 @@ test("every sentence that an operation's input brings of its own has Czech", () 
   expect(sentences).toContain("Write it on one line.");
   const issues = [...sentences].map((message) => ({ path: [], code: "own-words", message }));
   const czech = inCzech({ code: "bad-input", message: "", remedy: "", issues }).issues;
-  // These belong in OWN_WORDS, in app/_i18n/issues.ts.
   expect(czech.map(({ message }) => message).filter((message) => sentences.has(message))).toEqual([]);
 });
