@@ -10,6 +10,7 @@ import { drafts } from "#core/outbox/schema.ts";
 import { restoreBackup } from "#features/privacy/restore.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { newId } from "#platform/base/id.ts";
+import { DAY } from "#platform/base/time.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
 import { perform } from "#server/operations/perform.ts";
@@ -32,6 +33,7 @@ export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(
  * server. It comes in through `receive`, or from a real server if `env` has a SORTROOM_IMAP_URL.
  */
 export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env = {}, backup = undefined } = {}) {
+  resetIds();
   const dataDir = mkdtempSync(join(tmpdir(), "sortroom-"));
   copyTablesInto(dataDir);
   const [smtp, database] = await Promise.all([startSmtpServer(), borrowDatabase()]);
@@ -141,6 +143,14 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
   onTestFinished(() => (worker ? expectPlacesDerived(app.store) : undefined));
   await app.start();
   return app;
+}
+
+/** Ids stay ahead of a clock that an earlier test moved by a few minutes. Only a longer jump makes them start afresh. */
+function resetIds() {
+  const { now } = Date;
+  Date.now = () => now() + DAY;
+  newId();
+  Date.now = now;
 }
 
 async function workDue(store) {
