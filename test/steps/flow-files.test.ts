@@ -63,6 +63,9 @@ test("problems are found on the step that has them", () => {
   expect(thenReply({ kind: "webhook", url: "https://example.com", secret: "crm" })).toEqual([
     "warning secret-missing a",
   ]);
+  const files = [{ from: "label", secret: "carrier" }];
+  const making = { kind: "webhook", url: "https://example.com", as: "label", next: "b" };
+  expect(problemsOf({ a: making, b: reply("Hi", { files }) })).toEqual(["warning file-secret-missing b"]);
 });
 
 test("an automatic step that could get a model's text is pointed out", () => {

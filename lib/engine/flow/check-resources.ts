@@ -31,7 +31,7 @@ export function tableNamed(name: string, resources: Resources | undefined) {
 }
 
 export function resourceProblems(step: string, { kind, settings }: CheckedStep, resources: Resources): FlowProblem[] {
-  const { model, orders, table, secret, files = [], people = [] } = kind.needs?.(settings) ?? {};
+  const { model, orders, table, secret, files = [], fileSecrets = [], people = [] } = kind.needs?.(settings) ?? {};
   const problems: FlowProblem[] = [];
   const report = (widget: Widget, code: FlowProblemCode, values: Record<string, string>) => {
     const path = settingsIn(formOf(kind), settings).find((one) => one.widget === widget)?.path;
@@ -52,6 +52,9 @@ export function resourceProblems(step: string, { kind, settings }: CheckedStep, 
     if (!resources.secrets.some((stored) => stored.name === secret.name && stored.host === host))
       report("secret", "secret-missing", { secret: secret.name, host });
   }
+  for (const name of fileSecrets)
+    if (!resources.secrets.some((stored) => stored.name === name))
+      report("secret", "file-secret-missing", { secret: name });
   for (const id of files)
     if (!resources.files.some((file) => file.id === id)) report("files", "file-missing", { name: nameOfMissing(id) });
   for (const person of people)

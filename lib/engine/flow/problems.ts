@@ -115,6 +115,10 @@ const WARNINGS = {
     `"${step}" needs the secret "${secret}", and none of that name is stored for ${host} and shared with this flow's mailboxes.`,
     "Ask an administrator to add it in Settings, under Web requests.",
   ],
+  "file-secret-missing": ({ step, secret }) => [
+    `"${step}" fetches a file with the secret "${secret}", and none of that name is shared with this flow's mailboxes.`,
+    "Ask an administrator to add it in Settings, under Web requests.",
+  ],
   "person-missing": ({ step, person }) => [
     `"${step}" names ${person}, who has no account here that can decide on this flow's mail, and so is passed over.`,
     "Untick them, or ask an administrator to give them access.",

@@ -58,7 +58,7 @@ export const reply = defineStep({
     ...variablesIn(template, ...Object.values(translations)),
     ...files.map(({ from }) => from.split(".")),
   ],
-  needs: ({ attachments }) => ({ files: attachments }),
+  needs: ({ attachments, files }) => ({ files: attachments, fileSecrets: files.flatMap(({ secret }) => secret ?? []) }),
   run: (settings, context) => answer(settings, context, "quick"),
   work: (settings, context) => answer(settings, context, "slow"),
 });

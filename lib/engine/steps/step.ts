@@ -206,6 +206,8 @@ interface Needs {
   table?: { name: string; column?: string };
   secret?: { name: string; url: string };
   files?: string[];
+  /** For fetching files, whose host is known only at run time. */
+  fileSecrets?: string[];
   /** A connected shop, or a table of orders. */
   orders?: boolean;
   /** Colleagues, by their addresses. */
