@@ -62,6 +62,27 @@ test("familiar mail is settled at a thinner margin than other mail, but never wi
   expect(thinnest(true)).toBeGreaterThan(0.05);
 });
 
+test("a model that slips shares the blame on familiar mail, until a guess is surely wrong", () => {
+  const thinnest = (slips, lastMiss, familiar = true) => {
+    const [gate, random] = [new Gate(), randomFrom(1)];
+    const record = (id, margin, result) => {
+      const answer = Number(result !== "agreed");
+      gate.record(id, { guessed: 0, answer, band: bandOf(margin), result, weight: 1, encoded: true });
+    };
+    for (let at = 0; at < 2000; at++) {
+      const margin = random() * 0.6;
+      const [slipped, missed, far] = [random() < slips, random() < errorAt(margin), random() < 0.5];
+      record(`${at}`, margin, slipped && far ? "far" : slipped || missed ? "near" : "agreed");
+    }
+    record("last", 0, lastMiss);
+    const margins = Array.from({ length: 40 }, (_, at) => (at + 0.5) / 40);
+    return margins.find((margin) => gate.trust({ label: 1, margin, familiar }, false, LIMITS.careful) === "sure");
+  };
+  expect(thinnest(0.05, "near")).toBeLessThan(thinnest(0.05, "sure-miss"));
+  expect(thinnest(0.05, "near", false)).toBe(thinnest(0.05, "sure-miss", false));
+  expect(thinnest(0, "near")).toBe(thinnest(0, "sure-miss"));
+});
+
 test("a sentence or clause in new words is judged by its meaning, however clear the rest is", async () => {
   const random = randomFrom(1);
   const learner = new Learner(SHOP_TOPICS.map((name) => ({ name, description: "" })));

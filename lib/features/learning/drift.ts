@@ -10,7 +10,7 @@ export interface Trial extends Outcome {
 
 export const agreed = ({ guessed, answer }: Trial) => guessed === answer;
 
-const RECENT = 80;
+export const RECENT = 80;
 const BURST = 30;
 /** About 250 to 1. */
 const CONVINCING_LOG_ODDS = 5.5;

@@ -1,6 +1,6 @@
 import type { Limits } from "./care.ts";
 import { BAND_WIDTH, BANDS, bandOf, type Expectation, expectationFrom } from "./curves.ts";
-import { agreed, hasNewTopic, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, type Trial } from "./drift.ts";
+import { agreed, hasNewTopic, RECENT, RECHECKS, rechecksOwed, SURPRISING, sinceDrift, type Trial } from "./drift.ts";
 
 export type Trust = "sure" | "recheck" | "unsure";
 
@@ -18,6 +18,11 @@ const WARY_MARGIN = 0.55;
 const MIN_TRIALS = 20;
 /** The model's slips are rare, so a short memory of them makes the gate swing. */
 const MEMORY = { byWords: { trials: 1200, halfLife: 800 }, encoded: { trials: 3000, halfLife: 2400 } };
+/**
+ * A model that is seen to slip errs most on the mail that the classifier finds hard too. So on familiar mail, each point
+ * that is excused anyway puts a tenth of the remaining disagreement down to the model, up to a limit.
+ */
+const SHARED_BLAME = { perExcused: 10, atMost: 0.3 };
 const TRAFFIC_HALF_LIFE = 400;
 const REASSESS_EVERY = 10;
 
@@ -52,8 +57,8 @@ export class Gate {
   trust({ label, margin, familiar }: Candidate, expectNewTopics: boolean, limits: Limits): Trust {
     if (this.trials.size < MIN_TRIALS) return "unsure";
     this.assessment ??= assess([...this.trials.values()]);
-    if (bandOf(margin) < this.lowestTrustedBand(this.assessment, limits, familiar)) return "unsure";
     this.warnings ??= warningsFrom([...this.trials.values()], this.assessment);
+    if (bandOf(margin) < this.lowestTrustedBand(this.assessment, this.warnings, limits, familiar)) return "unsure";
     const owed = this.warnings.rechecks.get(label) ?? 0;
     const wary = expectNewTopics || this.warnings.newTopic;
     if (owed > RECHECKS || (wary && margin < WARY_MARGIN)) return "unsure";
@@ -69,14 +74,18 @@ export class Gate {
   /** Spends the budget on the safest mail first. */
   private lowestTrustedBand(
     { disagreement, excused }: Assessment,
+    { sureMiss }: Warnings,
     { budget, worstRisk, unusualShare }: Limits,
     familiar: boolean,
   ): number {
     const all = this.traffic.reduce((sum, count) => sum + count);
+    const mostBlame = familiar && !sureMiss ? SHARED_BLAME.atMost : 0;
     let left = budget * all;
     let remaining = all;
     for (let band = BANDS - 1; band > 0; band--) {
-      const risk = (disagreement[band] ?? 1) - (excused[band] ?? 0);
+      const unexcused = (disagreement[band] ?? 1) - (excused[band] ?? 0);
+      const blame = Math.min(mostBlame, SHARED_BLAME.perExcused * (excused[band] ?? 0));
+      const risk = unexcused - blame * Math.max(0, unexcused);
       const boldness = familiar ? 1 : Math.min(1, (band * BAND_WIDTH) / THIN_MARGIN) ** 2;
       const bearable = worstRisk * boldness + 2 * (excused[band] ?? 0);
       left -= (this.traffic[band] ?? 0) * risk;
@@ -122,10 +131,13 @@ function beliefInSlips(trials: Trial[]): number {
 
 interface Warnings {
   newTopic: boolean;
+  /** Of late, a guess was overruled by a person or by "none of these", so familiar mail may not be what it seems. */
+  sureMiss: boolean;
   /** By label: how many more guesses must be confirmed before it is trusted again. */
   rechecks: Map<number, number>;
 }
 
 function warningsFrom(trials: Trial[], { disagreement }: Expectation): Warnings {
-  return { newTopic: hasNewTopic(trials), rechecks: rechecksOwed(trials, disagreement) };
+  const sureMiss = trials.slice(-RECENT).some(({ result }) => result === "sure-miss");
+  return { newTopic: hasNewTopic(trials), sureMiss, rechecks: rechecksOwed(trials, disagreement) };
 }
