@@ -9,7 +9,7 @@ import { choiceOf, field } from "./form.ts";
 import { undecided, variableOf } from "./found-rows.ts";
 import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
 import { valueName } from "./order-fields.ts";
-import { ownershipOf } from "./ownership.ts";
+import { givenKeys, ownershipOf } from "./ownership.ts";
 import type { Row } from "./ports.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
 import { filledUrl, inventedKey, slotsIn, urlWithValues } from "./url.ts";
@@ -183,10 +183,10 @@ function requestOf({ url: address = "", method, body = {}, secret }: LookupSetti
   return { url, method, secret, body: method === "POST" ? JSON.stringify(filled.body) : undefined };
 }
 
-/** An agent's key stands in for the step's variables. The sender and the mailbox always come from the run. */
+/** An agent's key stands in for the step's variables. */
 function keyedBy(key: string | undefined, settings: LookupSettings, context: StepContext): StepContext {
   if (key === undefined) return context;
-  const paths = keysOf(settings).filter((path) => !/^(?:sender|mailbox)\./.test(path));
+  const paths = givenKeys(keysOf(settings));
   return withValues(context, Object.fromEntries(paths.map((path) => [path, key])));
 }
 

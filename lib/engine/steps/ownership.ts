@@ -9,6 +9,11 @@ import { type Known, readVariable, variablesOf } from "./variables.ts";
 // Anyone can write another customer's order number. A request that changes something goes by itself only on values
 // that a look-up has tied to the address that replies go to.
 
+/** A look-up's keys, less the sender and the mailbox, which always come from the run. */
+export function givenKeys(keys: string[]): string[] {
+  return keys.filter((path) => !/^(?:sender|mailbox)\./.test(path));
+}
+
 /** Whether the rows are the sender's own, and if so, which of the look-up's keys they bear out. */
 export function ownershipOf(rows: Row[], keys: string[], known: Known): Pick<Variable, "unowned" | "confirms"> {
   const textsOf = (row: Row) => leavesOf(row).map(([, value]) => String(value));
@@ -16,8 +21,7 @@ export function ownershipOf(rows: Row[], keys: string[], known: Known): Pick<Var
   const names = (text: string) =>
     text.includes("@") && text.split(/[\s<>,;:|()]+/).some((word) => comparableAddress(word) === own);
   if (!rows.every((row) => textsOf(row).some(names))) return { unowned: true };
-  const given = keys.filter((path) => !/^(?:sender|mailbox)\./.test(path));
-  const confirms = given
+  const confirms = givenKeys(keys)
     .map((path) => comparable(readVariable(known, path)?.value ?? ""))
     .filter((key) => key && rows.some((row) => textsOf(row).some((text) => comparable(text) === key)));
   return confirms.length > 0 ? { confirms } : {};

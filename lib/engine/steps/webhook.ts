@@ -98,7 +98,7 @@ export const webhook = defineStep({
   },
   rungs: () => ["rule"],
   provides: ({ as, answerFields: types }) => (as ? [{ name: as, origin: "lookup", fields: "any", types }] : []),
-  uses: (settings) => [...slotsIn(settings.url), ...inBody(settings)].map((path) => path.split(".")),
+  uses: (settings) => valuesSent(settings).map((path) => path.split(".")),
   needs: ({ secret, url }) => ({ secret: secret ? { name: secret, url } : undefined }),
   request: requestOf,
   run(settings, context) {
@@ -106,7 +106,7 @@ export const webhook = defineStep({
     if ("missing" in request) return { handOver: request.missing };
     const { url: to, body: text = "", secret } = request;
     const variables = variablesOf(context);
-    const used = [...slotsIn(settings.url), ...inBody(settings)].map((path) => variables[path.split(".")[0] ?? ""]);
+    const used = valuesSent(settings).map((path) => variables[path.split(".")[0] ?? ""]);
     const origins = new Set<Origin>(["template", "mail", ...used.flatMap((variable) => variable?.origin ?? [])]);
     const change = changeOf(settings, context);
     const automatic = settings.send === "automatic";
@@ -118,6 +118,10 @@ export const webhook = defineStep({
   },
 });
 
+function valuesSent(settings: WebhookSettings): string[] {
+  return [...slotsIn(settings.url), ...inBody(settings)];
+}
+
 function inBody({ fields, body }: WebhookSettings): string[] {
   return [...variablesIn(...Object.values(fields)), ...variablesInBody(body)].map((path) => path.join("."));
 }
@@ -128,7 +132,7 @@ function changeOf(settings: WebhookSettings, context: StepContext): Change | und
   if (!as && !body && !ifUnclear && method === "POST" && slotsIn(url).length === 0) return undefined;
   const doubt = unconfirmedValue(context, slotsIn(url), inBody(settings));
   const variables = variablesOf(context);
-  const telling = [...slotsIn(url), ...inBody(settings)].flatMap((path) => {
+  const telling = valuesSent(settings).flatMap((path) => {
     const variable = /^(?:mail|sender)\b/.test(path) ? undefined : variables[path.split(".")[0] ?? ""];
     return variable && variable.origin !== "template" ? { ...variable, path } : [];
   });
