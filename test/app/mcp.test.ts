@@ -69,7 +69,7 @@ test("of all operations, an administrator's assistant can only read, try and sav
 });
 
 test("the operations' tools are those of the manual, each under one scope", () => {
-  const manual = readFileSync("docs/assistants.md", "utf8").matchAll(/^\| `(\w+)` +\| `(\w+)`/gm);
+  const manual = readFileSync("docs/reference/assistants.md", "utf8").matchAll(/^\| `(\w+)` +\| `(\w+)`/gm);
   const offered = [...OPERATIONS.values()].flatMap(({ tool, scope }) => (tool ? `${scope} ${tool.name}` : []));
   expect(new Set(offered)).toEqual(new Set([...manual].map(([, scope, name]) => `${scope} ${name}`)));
 });
