@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { checkFlow } from "#engine/flow/check.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import { parseMail } from "#engine/mail/parse.ts";
+import { flowFrom, runSteps } from "../support/flow-run.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 
 const businessHours = { days: [1, 2, 3, 4, 5], from: "09:00", to: "17:00" };
@@ -127,3 +129,16 @@ test.each(["Status: {{ row.status }}", "{{ row }}", "{% if row.status %}Sent{% e
     });
   },
 );
+
+test.each([
+  ['{% include "footer" %}', "template"],
+  ['{% if sender.name %}{% render "footer" %}{% endif %}', "template"],
+  ['{% layout "page" %}Hello', "translations.cs"],
+])("%s cannot be published, and a version that has it still runs", async (text, setting) => {
+  const texts = setting === "template" ? { template: text } : { template: "Hello", translations: { cs: text } };
+  const steps = { tell: { kind: "reply", ...texts } };
+  expect(checkFlow(flowFrom(steps)).problems).toMatchObject([
+    { severity: "error", code: "template-includes", path: setting.split(".") },
+  ]);
+  expect((await runSteps(steps)).outcome).toBe(setting === "template" ? "person" : "draft");
+});

@@ -1,9 +1,11 @@
-import { FLAWS } from "#engine/steps/problems.ts";
+import { formOf, settingsIn } from "#engine/steps/form.ts";
+import { FLAWS, type Flaw } from "#engine/steps/problems.ts";
 import type { Provided, TypeAt } from "#engine/steps/step.ts";
+import { includesFile } from "#engine/steps/template.ts";
 import type { CheckedStep } from "./check.ts";
 import type { FlowProblem } from "./problems.ts";
 
-/** Comparisons and calculations that could work for no mail. */
+/** Comparisons, calculations and templates that could work for no mail. */
 export function flawProblems(name: string, { kind, settings }: CheckedStep, provided: Provided[]): FlowProblem[] {
   const typeAt: TypeAt = (path) => {
     const [variable, ...fields] = path.split(".");
@@ -12,7 +14,10 @@ export function flawProblems(name: string, { kind, settings }: CheckedStep, prov
     );
     return others.length === 0 ? type : undefined;
   };
-  return (kind.flaws?.(settings, typeAt) ?? []).map(({ code, path, values: given }) => {
+  const ofTemplates = settingsIn(formOf(kind), settings)
+    .filter(({ widget, value }) => widget.endsWith("template") && typeof value === "string" && includesFile(value))
+    .map(({ path }): Flaw => ({ code: "template-includes", values: {}, path }));
+  return [...(kind.flaws?.(settings, typeAt) ?? []), ...ofTemplates].map(({ code, path, values: given }) => {
     const values = { step: name, ...given };
     const [message, remedy] = FLAWS[code](values);
     return { severity: "error", step: name, code, message, remedy, values, path, stillRuns: true };

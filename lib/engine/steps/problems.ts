@@ -35,6 +35,10 @@ export const FLAWS = {
     `"${step}" tests ${name}, which holds several values.`,
     "Pick one of its fields. In a list, look at any row or every row, and name the field.",
   ],
+  "template-includes": ({ step }) => [
+    `A template in "${step}" uses include, render or layout, and there is no file for it to read.`,
+    "Write that text into the template itself.",
+  ],
 } satisfies Record<string, (values: Values) => [string, string]>;
 
 export interface Flaw {

@@ -18,7 +18,7 @@ const settings = z.strictObject({
   template: field(templateText, {
     widget: "template",
     label: "Reply",
-    help: "If a value is missing, the mail goes to a person instead.",
+    help: "If a value is missing, the mail goes to the agent or a person instead.",
   }),
   translations: field(z.record(languageCode, templateText).default({}), {
     widget: "map",

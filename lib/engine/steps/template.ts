@@ -1,4 +1,4 @@
-import { LiquidError, type Template } from "liquidjs";
+import { LiquidError, type Template, toValueSync } from "liquidjs";
 import { z } from "zod";
 import { messageOf, type Problem } from "#platform/base/errors.ts";
 import { quoting } from "#platform/base/issues.ts";
@@ -57,6 +57,13 @@ function parse(template: string) {
 
 export function variablesIn(...templates: (string | undefined)[]): string[][] {
   return templates.flatMap((template) => (template ? parse(template).paths : []));
+}
+
+/** Whether it uses `include`, `render` or `layout`, which Liquid accepts although there is no file for them to read. */
+export function includesFile(template: string): boolean {
+  const within = (parts: Template[]): boolean =>
+    parts.some((part) => "partialScope" in part || (part.children && within(toValueSync(part.children(false, true)))));
+  return template.includes("{%") && templateText.safeParse(template).success && within(parse(template).parts);
 }
 
 /** Fills in a template, or says which value is missing. A customer never gets a blank. */
