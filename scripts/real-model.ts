@@ -1,4 +1,4 @@
-// Runs Sortroom against a real Ollama with a tiny model. It checks the protocol, not quality. See docs/reference/models.md.
+// Runs Sortroom against a real Ollama with a tiny model. It checks the protocol, not quality. See docs/measurements.md.
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
