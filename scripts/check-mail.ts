@@ -1,4 +1,4 @@
-// Reads every mail in a folder and compares it with the expectations kept beside it. See docs/reference/mail.md.
+// Reads every mail in a folder and compares it with the expectations kept beside it. See docs/reference/running.md.
 import { globSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";

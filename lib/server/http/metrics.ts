@@ -38,7 +38,7 @@ export async function metricsResponse(store: Store, actor: Actor): Promise<Respo
   gauge("drafts", "Replies, forwards and webhooks, by status.", "status", withZeros(DRAFT_STATUSES, statuses));
   gauge(
     "mailbox_up",
-    "1 while the mailbox syncs.",
+    "1 while the mailbox syncs and can send.",
     "mailbox",
     visible.map(({ id, healthy }) => [id, Number(healthy)]),
   );
