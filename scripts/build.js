@@ -19,6 +19,8 @@ const COMMON_INPUTS = ["package.json", "package-lock.json", "scripts/build.js"];
 const ENCODER_RUNTIME = "ort-wasm-simd-threaded.wasm";
 const PARTS = {
   core: { stamp: "dist/inputs.json", make: bundleCore },
+  // After the core, which empties dist/.
+  answers: { stamp: "dist/answers-inputs.json", make: describeAnswers },
   pages: { stamp: ".next/inputs.json", make: buildPages },
 };
 
@@ -29,7 +31,8 @@ export async function build(names) {
   const unlock = await lock();
   if (!isInstalled())
     run("Installing packages", "npm", ["ci", "--ignore-scripts", "--include=dev", "--loglevel=error"]);
-  for (const part of parts.filter((part) => !isFresh(part))) {
+  for (const part of parts) {
+    if (isFresh(part)) continue;
     const startedAt = Date.now();
     const inputs = [...COMMON_INPUTS, ...(await part.make())];
     // With a file edited during the build, the stamp matches nothing and the next start builds again.
@@ -83,6 +86,13 @@ function checkLazyImports(metafile) {
         fail(`${file} must load the CommonJS package as \`const { default: name } = await import("${original}")\`.`);
     }
   }
+}
+
+async function describeAnswers() {
+  const { deriveAnswers } = await import("./answers/derive.js");
+  mkdirSync(inRoot("dist"), { recursive: true });
+  writeFileSync(inRoot("dist/answers.json"), JSON.stringify(deriveAnswers(ROOT)));
+  return ["lib", "scripts/answers"];
 }
 
 async function buildPages() {

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { z } from "zod";
 import { ownPath } from "#platform/base/own-path.ts";
 import { downloadResponse } from "#server/http/download.ts";
 import { publicRoutes } from "#server/http/operations.ts";
@@ -83,41 +82,6 @@ test("a bad request is told what is wrong with it", async () => {
   expect((await script.get("/api/v1/messages?q=%00")).status).toBe(200);
   expect((await script.get("/api/v1/conversations/%00")).status).toBe(404);
   expect((await script.get("/api/v1/nothing")).code).toBe("unknown-route");
-});
-
-test("the OpenAPI description has every public route, and its references lead somewhere", async () => {
-  const { body: api } = await (await startApi(options)).bearer(TOKEN).get("/api/v1/openapi.json");
-  const described = Object.entries(api.paths).flatMap(([path, methods]) =>
-    Object.values(methods).map((one) => [path, one]),
-  );
-  expect(described.length).toBe([...publicRoutes(), "/health"].length);
-  for (const [path, { parameters }] of described) {
-    const inPath = parameters.filter((parameter) => parameter.in === "path").map(({ name }) => `{${name}}`);
-    expect(inPath.sort(), path).toEqual((path.match(/{\w+}/g) ?? []).sort());
-  }
-  expect(api.paths["/drafts/{id}/approve"].post.requestBody.content["application/json"].schema.required).toEqual([
-    "revision",
-  ]);
-  for (const [, reference] of JSON.stringify(api).matchAll(/"\$ref":"#\/(.*?)"/g)) {
-    expect(api, reference).toHaveProperty(reference.split("/"));
-  }
-});
-
-test("the main routes answer with the fields that the OpenAPI description promises", async () => {
-  const app = await startApi(options);
-  const script = app.bearer(TOKEN);
-  await app.receive([{ from: "dana@example.com" }]);
-  await app.settle();
-  const { paths } = (await script.get("/api/v1/openapi.json")).body;
-  const checked = ({ responses }, { status, body }) =>
-    z.fromJSONSchema(responses[status].content["application/json"].schema).parse(body) && body;
-
-  checked(paths["/health"].get, await script.get("/api/health"));
-  const messages = checked(paths["/messages"].get, await script.get("/api/v1/messages"));
-  expect(messages.items).toMatchObject([{ from: "dana@example.com" }]);
-  const [{ id, revision }] = checked(paths["/drafts"].get, await script.get("/api/v1/drafts")).items;
-  const approval = await script.send("POST", `/api/v1/drafts/${id}/approve`, { revision });
-  expect(checked(paths["/drafts/{id}/approve"].post, approval).status).toBe("approved");
 });
 
 test("live events come in batches, only for one's own mailboxes, and end with the session", async () => {

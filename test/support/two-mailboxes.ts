@@ -140,8 +140,12 @@ async function workIn(app, { mailbox, flow }) {
   const rewrite = { step: "answer", templateKey: "key", current: MARK, template: MARK, examples: [main.draft] };
   const suggestion = { kind: "rewrite", rewrite: { ...rewrite, changed: 5, correspondents: 5 } };
   const proposal = { id: newId(), mailboxId: mailbox, targetFlowId: flow, status: "open", updatedAt: 1, suggestion };
-  const steps = { keywords: [], lookups: [], placement: {}, examples: [] };
-  const branch = { name: MARK, description: MARK, template: MARK, language: "en", mails: 8, ...steps };
+  const steps = { keywords: [], extracts: false, lookups: [], placement: {}, examples: [] };
+  const counts = {
+    ...{ mails: 8, correspondents: 8, leftOut: 0, replay: { tried: 8, drafted: 8, byKeyword: 0, others: 0 } },
+    monthly: { mails: 8, byPeople: 8, calls: 0, cost: 0 },
+  };
+  const branch = { name: MARK, description: MARK, template: MARK, language: "en", ...counts, ...steps };
   const topic = { ...proposal, id: newId(), suggestion: { kind: "category", branches: [branch] } };
   await app.store.db.insert(proposals).values([proposal, topic]);
   const colleague = await app.colleague(`${MARK}`, "editor", [mailbox]);

@@ -23,16 +23,18 @@ export interface Call {
   upload?: AsyncIterable<Uint8Array>;
 }
 
+type Route = `${"GET" | "POST" | "PUT" | "DELETE"} /${string}` | undefined;
+
 /** A user's verb, written once for the pages, the HTTP API, OpenAPI, MCP and WebMCP. Its name is its export's. */
-export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknown, Args = Arguments> {
+export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknown, Args = Arguments, At = Route> {
   /** Names it in the audit log, as a thing that was done. */
   title?: string;
   /** What it does and what its answer confirms. */
   summary: string;
   /** `read` operations change nothing. */
   scope: Scope;
-  /** Its place under /api/v1, such as `POST /drafts/:id/approve`. */
-  route?: `${"GET" | "POST" | "PUT" | "DELETE"} /${string}`;
+  /** Its place under /api/v1, such as `POST /drafts/:id/approve`. OpenAPI then describes the type that `run` returns. */
+  route?: At;
   /** Assistants may call it. Without this they are refused, whatever their scopes. */
   assistants?: true;
   /** The body is a stream of bytes, and the input comes in the query. */
@@ -40,8 +42,6 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   /** The input can hold a whole flow, mail or document. */
   largeBody?: true;
   input: Schema;
-  /** The fields of its answer that scripts can rely on, for OpenAPI. It may have more. */
-  output?: z.ZodType;
   /** Puts the call in the audit log, with these details: ids and names, never a secret or mail text. */
   audit?(input: z.output<Schema>, output: NoInfer<Output>): Record<string, unknown>;
   run(input: z.output<Schema>, call: Call): Promise<Output>;
@@ -49,15 +49,18 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   tool?: Tool<z.output<Schema>, NoInfer<Output>, Args>;
 }
 
-export function defineOperation<Schema extends z.ZodType, Output, const Args extends Arguments<keyof z.output<Schema>>>(
-  operation: Operation<Schema, Output, Args>,
-): Operation<Schema, Output, Args> {
+export function defineOperation<
+  Schema extends z.ZodType,
+  Output,
+  const Args extends Arguments<keyof z.output<Schema>>,
+  At extends Route = undefined,
+>(operation: Operation<Schema, Output, Args, At>): Operation<Schema, Output, Args, NoInfer<At>> {
   return operation;
 }
 
 /** An answer that is a file, and is always served as a download. */
-export interface Download {
-  download: { name: string; type: string; content: Uint8Array | string };
+export interface Download<MediaType extends string = string> {
+  download: { name: string; type: MediaType; content: Uint8Array | string };
 }
 
 export const byId = z.object({ id: z.string() });
@@ -70,16 +73,12 @@ export const paging = {
 export interface Page<Item> {
   items: Item[];
   total: number;
+  /** Pass it back as `cursor`; null on the last page. */
   next: string | null;
 }
 
 export function wholeList<Item>(items: Item[]): Page<Item> {
   return { items, total: items.length, next: null };
-}
-
-export function pageSchema(item: z.ZodType) {
-  const next = z.string().nullable().describe("Pass it back as `cursor`; null on the last page");
-  return z.object({ items: z.array(item), total: z.int(), next });
 }
 
 /** A condition that keeps a query to the mailboxes that the actor may see. */

@@ -5,7 +5,7 @@ import { itemised } from "#engine/flow/open-requests.ts";
 import { problemOf } from "#engine/flow/run-state.ts";
 import type { Run } from "./schema.ts";
 
-export function shownRun({ state: _state, ...run }: Run) {
+export function shownRun({ state: _state, turn: _turn, ...run }: Run) {
   return run;
 }
 

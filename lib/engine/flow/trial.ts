@@ -17,6 +17,7 @@ import { type Halt, outcomeOf, problemOf, type RunState, rewind, summarise } fro
 import { requestsOf, takeOverOf } from "./tasks.ts";
 
 export interface TrialDraft {
+  step: string | null;
   kind: DraftKind;
   to: string;
   subject: string;
@@ -70,7 +71,7 @@ export function trialOf(
   flow: CompiledFlow,
   { state, halt }: { state: RunState; halt: Halt },
   { mail, mailbox }: Pick<StepContext, "mail" | "mailbox">,
-  drafts: (TrialDraft & { step: string | null })[],
+  drafts: TrialDraft[],
 ): Trial {
   const unplaced = [...drafts];
   // Format 1 kept no value in its state.

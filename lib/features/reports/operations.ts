@@ -80,7 +80,7 @@ export const exportInsights = defineOperation({
   scope: "read",
   route: "GET /insights/export",
   input: z.object({ ...period, table: z.enum(CSV_TABLES).default("days") }),
-  async run({ days, mailboxId, table }, call): Promise<Download> {
+  async run({ days, mailboxId, table }, call): Promise<Download<"text/csv">> {
     const boxes = await mailboxesInView(call, mailboxId);
     if (!(await rollUp(call.store, PATIENCE.file))) {
       throw new SortroomError("unavailable", {

@@ -54,7 +54,7 @@ export function createApi(store: Store, isUp: () => boolean = () => true) {
     await next();
   });
   api.get("/api/events", (context) => streamEvents(store, context));
-  api.get("/api/v1/openapi.json", (context) => context.json(describeApi(store.config.url)));
+  api.get("/api/v1/openapi.json", async (context) => context.json(await describeApi(store.config.url)));
   api.route("/api/page-tools", pageToolRoutes(store));
   api.route("/api", operationRoutes(store));
   return api;

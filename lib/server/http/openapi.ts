@@ -1,51 +1,51 @@
-import { z } from "zod";
+import { readFile } from "node:fs/promises";
+import type { z } from "zod";
+import { packagePath } from "#platform/base/config.ts";
 import manifest from "../../../package.json" with { type: "json" };
 import { inputSchemaOf } from "./input.ts";
 import { publicRoutes } from "./operations.ts";
 
-const HEALTH = z.object({ ok: z.boolean() });
-const text = { type: "string" };
-const PROBLEM = {
-  type: "object",
-  required: ["error"],
-  properties: {
-    error: {
-      type: "object",
-      required: ["code", "message", "remedy"],
-      properties: {
-        code: text,
-        message: text,
-        remedy: text,
-        values: { type: "object" },
-        field: text,
-        issues: {
-          type: "array",
-          items: { type: "object", properties: { path: { type: "array" }, code: text, message: text } },
-        },
-      },
-    },
-  },
-};
+type Schema = z.core.JSONSchema.JSONSchema;
+
+/** The build derives these from the types that the operations return; see scripts/answers. */
+interface Answers {
+  /** By operation: the schema of its JSON, or the media type of its file. */
+  answers: Record<string, { json: Schema } | { file: string }>;
+  problem: Schema;
+  schemas: Record<string, Schema>;
+}
+
+const HEALTH: Schema = { type: "object", properties: { ok: { type: "boolean" } }, required: ["ok"] };
 
 /** Describes /api/v1 from the same operations that answer it. */
-export function describeApi(url: string) {
+export async function describeApi(url: string) {
+  const { answers, problem, schemas }: Answers = JSON.parse(
+    await readFile(packagePath("dist", "answers.json"), "utf8"),
+  );
   const paths: Record<string, Record<string, unknown>> = { "/health": { get: describeHealth(url) } };
-  const schemas: Record<string, unknown> = { Problem: PROBLEM };
   for (const route of publicRoutes()) {
     const path = route.path.replace(/:(\w+)/g, "{$1}");
-    paths[path] = { ...paths[path], [route.method.toLowerCase()]: describeRoute(route, schemas) };
+    const responses = {
+      200: describeAnswer(answers[route.name], route.name),
+      default: { $ref: "#/components/responses/Failure" },
+    };
+    paths[path] = { ...paths[path], [route.method.toLowerCase()]: { ...describeRequest(route, schemas), responses } };
   }
+  const Failure = {
+    description: "What went wrong, and what to do.",
+    content: json({ type: "object", properties: { error: problem }, required: ["error"] }),
+  };
   return {
     openapi: "3.1.0",
     info: { title: "Sortroom", version: manifest.version, description: manifest.description },
     servers: [{ url: `${url}/api/v1` }],
     security: [{ token: [] }],
     paths,
-    components: { schemas, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+    components: { schemas, responses: { Failure }, securitySchemes: { token: { type: "http", scheme: "bearer" } } },
   };
 }
 
-function describeRoute(
+function describeRequest(
   { name, operation, method, path }: ReturnType<typeof publicRoutes>[number],
   schemas: Record<string, unknown>,
 ) {
@@ -81,16 +81,6 @@ function describeRoute(
       })),
     requestBody:
       takesJson || operation.upload ? { required: operation.upload ?? body.required.length > 0, content } : undefined,
-    responses: {
-      200: {
-        description: "The stored state after the call, or the file asked for.",
-        content: jsonContent(operation.output),
-      },
-      default: {
-        description: "What went wrong, and what to do.",
-        content: { "application/json": { schema: { $ref: "#/components/schemas/Problem" } } },
-      },
-    },
   };
 }
 
@@ -102,15 +92,23 @@ function describeHealth(url: string) {
     security: [],
     parameters: [],
     responses: {
-      200: { description: "All is well.", content: jsonContent(HEALTH) },
+      200: { description: "All is well.", content: json(HEALTH) },
       503: {
         description: "The app is starting or stopping, or a mailbox is not syncing.",
-        content: jsonContent(HEALTH),
+        content: json(HEALTH),
       },
     },
   };
 }
 
-function jsonContent(answer: z.ZodType | undefined) {
-  return { "application/json": { schema: answer && z.toJSONSchema(answer) } };
+function describeAnswer(answer: Answers["answers"][string] | undefined, name: string) {
+  if (!answer) throw new Error(`The build has not described the answer of ${name}.`);
+  if ("json" in answer)
+    return { description: "What was asked for, or the state after the call.", content: json(answer.json) };
+  const headers = { "Content-Disposition": { description: "Holds the file's name.", schema: { type: "string" } } };
+  return { description: "A file.", headers, content: { [answer.file]: {} } };
+}
+
+function json(schema: Schema) {
+  return { "application/json": { schema } };
 }

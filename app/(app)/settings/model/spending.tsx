@@ -57,7 +57,7 @@ export function Spending({ spending }: { spending: OutputOf<"getSpending"> }) {
                   <td>{format.number(tokens)}</td>
                   <td>
                     {unpriced === 0
-                      ? format.money(cost)
+                      ? format.money(cost ?? 0)
                       : cost
                         ? t("spending.atLeast", { cost: format.money(cost) })
                         : t("spending.unknown")}

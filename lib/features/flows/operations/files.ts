@@ -56,7 +56,7 @@ export const exportFlow = defineOperation({
   scope: "read",
   route: "GET /flows/:id/export",
   input: draftOrVersion,
-  async run(input, call): Promise<Download> {
+  async run(input, call): Promise<Download<"application/json">> {
     const { definition, unpublished, published, attachments } = await exportOf(input, call);
     const exported = { ...(unpublished && { unpublished }), ...(attachments.length > 0 && { attachments }) };
     const file = Object.keys(exported).length > 0 ? { exported, ...definition } : definition;

@@ -5,13 +5,22 @@ import { notFound } from "#platform/base/errors.ts";
 import { FLOW_RULES } from "../model-edit.ts";
 import { flowResources } from "./flows.ts";
 
+/** A JSON Schema of draft 2020-12. */
+interface FlowFileSchema {
+  $schema?: string;
+  title?: string;
+  properties?: Record<string, unknown>;
+  required?: string[];
+  [keyword: string]: unknown;
+}
+
 export const getFlowSchema = defineOperation({
   summary: "Returns the JSON Schema of a flow file.",
   scope: "read",
   assistants: true,
   route: "GET /flows/schema",
   input: z.object({}),
-  run: async () => flowSchema(),
+  run: async (): Promise<FlowFileSchema> => flowSchema(),
   tool: {
     name: "get_flow_schema",
     hint: "Only for the `kinds` of step that you name; without, lists the kinds and the tables.",

@@ -8,7 +8,7 @@ import { redoFrom } from "#core/runs/redo.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import * as held from "../held-decisions.ts";
 import { checkedEdit, isWritten, mailFields, NO_TEXT } from "./mail-fields.ts";
-import { visibleConversation } from "./views.ts";
+import { shownConversation, visibleConversation } from "./views.ts";
 
 const seen = z.object({
   id: z.string(),
@@ -37,7 +37,7 @@ export const answerForwarded = defineOperation({
   audit: ({ id }) => ({ id }),
   async run(forward, call) {
     await visibleConversation(forward.id, call);
-    return visibleConversation(await forwarded.answerForwarded(call.store, forward, call.author), call);
+    return shownConversation(await forwarded.answerForwarded(call.store, forward, call.author), call);
   },
 });
 
@@ -52,7 +52,7 @@ export const closeConversation = defineOperation({
     const { id, mailboxId } = await visibleConversation(read.id, call);
     const { store, author: by } = call;
     await held.decideNow(store, { mailboxId, conversationId: id }, by, () => byHand.closeConversation(store, read, by));
-    return visibleConversation(id, call);
+    return shownConversation(id, call);
   },
 });
 
@@ -66,7 +66,7 @@ export const undoDecision = defineOperation({
   async run({ id, draftId }, call) {
     const { mailboxId } = await visibleConversation(id, call);
     const remaining = await held.undoDecision(call.store, { mailboxId, conversationId: id }, call.author, draftId);
-    return visibleConversation(remaining, call);
+    return shownConversation(remaining, call);
   },
 });
 
@@ -81,7 +81,7 @@ export const reopenConversation = defineOperation({
     const { store, author } = call;
     const conversation = await visibleConversation(read.id, call);
     await undoably(store, conversation, author, () => byHand.reopenConversation(store, read, draft));
-    return visibleConversation(read.id, call);
+    return shownConversation(read.id, call);
   },
 });
 
@@ -103,6 +103,6 @@ export const redoRun = defineOperation({
     const from = position ?? run.state.trace.length - 1;
     await redoFrom(store, { runId: id, position: from, note }, call.portsFor);
     const noteRead = run.state.trace.slice(from).some(({ kind }) => stepKind(kind)?.answers === "by-model");
-    return { ...(await visibleConversation(run.conversationId, call)), noteRead };
+    return { ...(await shownConversation(run.conversationId, call)), noteRead };
   },
 });

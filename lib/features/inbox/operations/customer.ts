@@ -4,7 +4,7 @@ import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import * as picking from "#core/runs/pick-row.ts";
 import { customerRows } from "#features/shops/customer-rows.ts";
 import { shopsServing } from "#features/shops/shops.ts";
-import { visibleConversation } from "./views.ts";
+import { shownConversation, visibleConversation } from "./views.ts";
 
 const MOST_ROWS = 50;
 
@@ -38,6 +38,6 @@ export const pickRow = defineOperation({
   async run({ id, position, row }, call) {
     const run = requireVisible(call.actor, await runById(call.store, id), "run");
     await picking.pickRow(call.store, run, position, row, call.portsFor);
-    return visibleConversation(run.conversationId, call);
+    return shownConversation(run.conversationId, call);
   },
 });

@@ -6,7 +6,6 @@ import * as outbox from "#core/outbox/decide.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { decideNow, makeDecision } from "../held-decisions.ts";
 import { checkedEdit, mailFields } from "./mail-fields.ts";
-import { draftOutput } from "./outputs.ts";
 
 export const undoable = z
   .boolean()
@@ -36,7 +35,6 @@ function decision<Output>(
     scope: "approve",
     route: `POST /drafts/:id/${verb}`,
     input: (verb === "approve" || verb === "retry" ? approvedDraft : seenDraft) as typeof approvedDraft,
-    output: verb === "approve" ? draftOutput : undefined,
     audit: (input) => input,
     async run(input, call) {
       requireVisible(call.actor, await draftById(call.store, input.id), "draft");

@@ -3,12 +3,11 @@ import { z } from "zod";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages, type Place } from "#core/conversations/schema.ts";
-import { defineOperation, pageSchema, paging, visibleTo } from "#core/operations/operation.ts";
+import { defineOperation, paging, visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import type { Route } from "#engine/decision/decide.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
-import { PRIORITIES } from "#engine/steps/triage.ts";
 import { newId } from "#platform/base/id.ts";
 import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -17,7 +16,6 @@ import { conciseList, SHORT_LIST } from "./concise.ts";
 import { after, before, orderBy, pageOf } from "./cursor.ts";
 import { filters, matching, ORDERS, q, sort } from "./filters.ts";
 import { mentioning } from "./mine.ts";
-import { draftOutput, messageOutput } from "./outputs.ts";
 import { shownTo, viewOf } from "./views.ts";
 
 const countUpTo = z.coerce
@@ -27,16 +25,6 @@ const countUpTo = z.coerce
   .optional()
   .describe("Stops `total` at this number, which keeps a broad search quick");
 
-const conversationOutput = z.looseObject({
-  id: z.string(),
-  mailboxId: z.string(),
-  subject: z.string(),
-  tags: z.array(z.string()),
-  priority: z.enum(PRIORITIES),
-  dueAt: z.number().nullable().describe("When a reply is due by the mailbox's targets, in milliseconds since 1970"),
-  seen: z.string().describe("Pass it back with a decision on many"),
-});
-
 export const listConversations = defineOperation({
   summary:
     "Conversations, by default newest first: those in one place of the inbox, or those that match words and filters.",
@@ -44,7 +32,6 @@ export const listConversations = defineOperation({
   route: "GET /conversations",
   assistants: true,
   input: filters.extend({ sort, countUpTo, ...paging }),
-  output: pageSchema(conversationOutput),
   async run({ sort, countUpTo, limit, cursor, ...chosen }, call) {
     const { store, actor } = call;
     const asOf = newId();
@@ -165,7 +152,6 @@ export const listMessages = defineOperation({
   route: "GET /messages",
   assistants: true,
   input: z.object({ q, ...paging }),
-  output: pageSchema(messageOutput),
   async run({ q, limit, cursor }, { store, actor }) {
     const search = await searchMessages(store, q);
     // A literal, so that the partial index applies.
@@ -200,7 +186,6 @@ export const listDrafts = defineOperation({
   route: "GET /drafts",
   assistants: true,
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
-  output: pageSchema(draftOutput),
   async run({ status, limit, cursor }, { store, actor }) {
     const visible = and(visibleTo(actor, drafts.mailboxId), shownTo(actor, drafts.address));
     const total = await store.db.$count(drafts, and(status && eq(drafts.status, status), visible));

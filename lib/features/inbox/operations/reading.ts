@@ -10,7 +10,7 @@ export const getMessageSource = defineOperation({
   scope: "read",
   route: "GET /messages/:id/source",
   input: z.object({ id: z.string() }),
-  async run({ id }, call): Promise<Download> {
+  async run({ id }, call): Promise<Download<"message/rfc822">> {
     return { download: { name: `${id}.eml`, type: "message/rfc822", content: (await storedMail(id, call)).source } };
   },
 });

@@ -5,7 +5,7 @@ import { defineOperation } from "#core/operations/operation.ts";
 import { conflict, invalid } from "#platform/base/errors.ts";
 import { merge } from "../regroup/merge.ts";
 import { split } from "../regroup/split.ts";
-import { visibleConversation } from "./views.ts";
+import { shownConversation, visibleConversation } from "./views.ts";
 
 const pair = z.object({ id: z.string(), otherId: z.string() });
 
@@ -20,7 +20,7 @@ export const mergeConversations = defineOperation({
   async run({ id, otherId }, call) {
     await visibleConversation(otherId, call);
     await merge(call.store, await visibleConversation(id, call), otherId, call.author);
-    return visibleConversation(id, call);
+    return shownConversation(id, call);
   },
 });
 
@@ -33,7 +33,7 @@ export const splitConversation = defineOperation({
   audit: ({ id }) => ({ id }),
   async run({ id, messageIds }, call) {
     const conversation = await visibleConversation(id, call);
-    return visibleConversation(await split(call.store, conversation, messageIds, call.author), call);
+    return shownConversation(await split(call.store, conversation, messageIds, call.author), call);
   },
 });
 

@@ -5,7 +5,7 @@ import * as agent from "#core/runs/give-to-agent.ts";
 import { settleRequests } from "#core/runs/requests.ts";
 import { recountSoon } from "#features/reports/recount.ts";
 import { decideNow } from "../held-decisions.ts";
-import { visibleConversation } from "./views.ts";
+import { shownConversation } from "./views.ts";
 
 export const settleRequest = defineOperation({
   title: "Request settled or reopened",
@@ -24,7 +24,7 @@ export const settleRequest = defineOperation({
     const run = requireVisible(actor, await runById(store, id), "run");
     await decideNow(store, run, author, () => settleRequests(store, id, [place], settled));
     await recountSoon(store, run.conversationId);
-    return visibleConversation(run.conversationId, call);
+    return shownConversation(run.conversationId, call);
   },
 });
 
@@ -39,6 +39,6 @@ export const giveToAgent = defineOperation({
   async run({ id, note }, call) {
     const { conversationId } = requireVisible(call.actor, await runById(call.store, id), "run");
     await agent.giveToAgent(call.store, id, note || undefined, call.portsFor);
-    return visibleConversation(conversationId, call);
+    return shownConversation(conversationId, call);
   },
 });

@@ -7,7 +7,7 @@ import { undoably } from "#core/conversations/undo.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { MOST_TAGS, PRIORITIES, tagName, withTags } from "#engine/steps/triage.ts";
 import { invalid, SortroomError } from "#platform/base/errors.ts";
-import { SNOOZABLE, visibleConversation } from "./views.ts";
+import { SNOOZABLE, shownConversation, visibleConversation } from "./views.ts";
 
 export const until = z.int().max(8.64e15).nullable().describe("In epoch milliseconds");
 
@@ -93,6 +93,6 @@ async function change(
       call.store,
       [await eventsFor(conversation)].flat().map((event) => [conversation, event]),
     );
-    return visibleConversation(id, call);
+    return shownConversation(id, call);
   });
 }

@@ -29,7 +29,7 @@ import { conciseDraft, conciseMail, linkTo } from "./concise.ts";
 import { linkedWith } from "./linked.ts";
 import { threadOf } from "./mails.ts";
 import { notesIn } from "./notes.ts";
-import { viewOf, visibleConversation } from "./views.ts";
+import { viewOf, visibleConversation, withoutOrder } from "./views.ts";
 
 const MAILS_A_PAGE = 3;
 
@@ -49,7 +49,7 @@ export const getConversation = defineOperation({
     const { latest, ...thread } = await threadOf(store, conversation, mails);
     const proposed = await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id);
     const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
-    const { linkedTo: _linkedTo, ...shown } = conversation;
+    const { linkedTo: _linkedTo, ...shown } = withoutOrder(conversation);
     const strangers = (people: Address[]) => othersAmong(people, mailbox, conversation.address);
     const { otherReplyTo = [], to = [], cc = [] } = latest?.mail ?? {};
     return {

@@ -47,3 +47,14 @@ export async function visibleConversation(id: string, { store, actor }: Call): P
     remedy: "Ask the person to read it in Sortroom.",
   });
 }
+
+/** What only keeps the queue in order stays out of answers. */
+export type ShownConversation = Omit<Conversation, "urgency" | "priorityChosen">;
+
+export function withoutOrder({ urgency: _, priorityChosen: _chosen, ...shown }: Conversation): ShownConversation {
+  return shown;
+}
+
+export async function shownConversation(id: string, call: Call): Promise<ShownConversation> {
+  return withoutOrder(await visibleConversation(id, call));
+}

@@ -7,8 +7,7 @@ import { drafts } from "#core/outbox/schema.ts";
 import { DAY } from "#platform/base/time.ts";
 import { describeFiles, requireFitting } from "./attachments.ts";
 import { address, checkedEdit, isWritten, mailFields, NO_TEXT } from "./mail-fields.ts";
-import { draftOutput } from "./outputs.ts";
-import { visibleConversation } from "./views.ts";
+import { shownConversation, visibleConversation } from "./views.ts";
 
 export const startConversation = defineOperation({
   title: "New mail begun",
@@ -25,14 +24,13 @@ export const startConversation = defineOperation({
       about: z.string().optional().describe("A conversation in whose thread people will see this one"),
     })
     .refine(isWritten, NO_TEXT),
-  output: z.looseObject({ id: z.string().describe("The conversation"), draft: draftOutput }),
   audit: ({ mailboxId }) => ({ mailboxId }),
   async run({ mailboxId, about, ...given }, call) {
     await visibleMailbox(call, mailboxId);
     const linkedTo = about === undefined ? undefined : (await visibleConversation(about, call)).id;
     const edit = { ...(await checkedEdit(given, call)), to: given.to, subject: given.subject };
     const draft = await startNewMail(call.store, { mailboxId, linkedTo }, edit, call.author);
-    return { ...(await visibleConversation(draft.conversationId, call)), draft };
+    return { ...(await shownConversation(draft.conversationId, call)), draft };
   },
 });
 
@@ -50,7 +48,6 @@ export const forwardMail = defineOperation({
     messageId: z.string().optional().describe("One of the conversation's mails; by default the latest received"),
     leaveOut: z.array(z.int().min(0)).max(1000).default([]).describe("Which of its attachments, counted from 0"),
   }),
-  output: draftOutput,
   audit: ({ id }) => ({ id }),
   async run({ id, messageId, leaveOut, ...given }, call) {
     const { store, author } = call;

@@ -13,6 +13,7 @@ import { sortedInto } from "#engine/steps/classify.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import type { Question } from "#engine/steps/ports.ts";
 import { saveCorrection } from "#features/evals/cases.ts";
+import { shownConversation } from "#features/inbox/operations/views.ts";
 import { recountSoon } from "#features/reports/recount.ts";
 import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
 import { oneLine } from "#platform/base/text.ts";
@@ -75,7 +76,7 @@ export const correctCategory = defineOperation({
       const isLast = !run.state.trace.slice(position + 1).some(sorts);
       const also = reading.unchecked ? undefined : after?.slice(1);
       if (isLast) await saveCorrection(store, { run, category: reading.requests[0].category, also, author });
-      return { conversation: await conversationById(store, run.conversationId), rerun };
+      return { conversation: await shownConversation(run.conversationId, call), rerun };
     }, mailboxId);
   },
 });

@@ -23,7 +23,8 @@ export const getSpending = defineOperation({
         calls: count(),
         unpriced: sql`count(*) - count(${modelCalls.cost})`.mapWith(Number),
         tokens: sql`coalesce(sum(${modelCalls.inputTokens} + ${modelCalls.outputTokens}), 0)`.mapWith(Number),
-        cost: sum(modelCalls.cost).mapWith(Number),
+        /** Null if none of the calls has a price. */
+        cost: sum(modelCalls.cost).mapWith((cost): number | null => Number(cost)),
       })
       .from(modelCalls)
       .where(gte(modelCalls.at, Date.UTC(now.getUTCFullYear(), now.getUTCMonth())))

@@ -13,7 +13,7 @@ export const exportCorrespondent = defineOperation({
   route: "POST /correspondents/export",
   input,
   audit: ({ address }) => ({ address }),
-  async run({ address }, { store }): Promise<Download> {
+  async run({ address }, { store }): Promise<Download<"application/json">> {
     const content = JSON.stringify({ address, ...(await exportAll(store, address)) }, null, 2);
     return { download: { name: `${address}.json`, type: "application/json", content } };
   },
