@@ -49,6 +49,7 @@ async function bundleCore() {
     absWorkingDir: ROOT,
     entryPoints: [
       "lib/server/cli/main.ts",
+      "lib/server/worker/thread-tasks.ts",
       "lib/core/conversations/parse-batch.ts",
       "lib/features/tables/pack-table.ts",
       "lib/platform/db/inspect-file.ts",

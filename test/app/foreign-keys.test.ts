@@ -106,7 +106,9 @@ test("a backup with such rows is restored without them", async () => {
 
 test("a restore that is refused over the last release's data leaves every row", async () => {
   const config = await releasedInPlace();
-  await expect(openStore(config, (store) => restoreBackup(store, releasedFile("backup")))).rejects.toMatchObject({
+  await expect(
+    openStore(config, { restore: (store) => restoreBackup(store, releasedFile("backup")) }),
+  ).rejects.toMatchObject({
     problem: { code: "restore-over-data" },
   });
   await expectEveryRowOfTheRelease(config);

@@ -4,7 +4,7 @@ import { createApi } from "#server/http/api.ts";
 import { publicRoutes } from "#server/http/operations.ts";
 import { TOOLS } from "#server/mcp/toolbox.ts";
 import { OPERATIONS, perform } from "#server/operations/perform.ts";
-import { PERSON } from "../support/app.ts";
+import { PERSON, pagesOf } from "../support/app.ts";
 import { connectAssistant, oauthClient } from "../support/assistant.ts";
 import { operationProbes, toolProbes } from "../support/mailbox-probes.ts";
 import { idsOf, MARK, startTwoMailboxes, withoutEchoes } from "../support/two-mailboxes.ts";
@@ -45,7 +45,7 @@ async function sendAs(who, name, { input, upload }) {
 
 /** How an administrator's call ends. Whatever it did is rolled back. */
 function outcomeOf({ store }, name, { input, upload = "" }) {
-  const call = { store, actor: PERSON, upload: [Buffer.from(upload)] };
+  const call = { store: pagesOf(store), actor: PERSON, upload: [Buffer.from(upload)] };
   return store
     .transaction(() => perform(name, input, call).then(() => Promise.reject(new Error("done"))))
     .catch((error) => error.problem?.code ?? error.message);

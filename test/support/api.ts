@@ -3,7 +3,7 @@ import { authFor } from "#features/accounts/auth.ts";
 import { inviteFirstAdministrator } from "#features/accounts/join.ts";
 import { perStore } from "#platform/db/store.ts";
 import { createApi } from "#server/http/api.ts";
-import { startApp } from "./app.ts";
+import { pagesOf, startApp } from "./app.ts";
 import { ADMINISTRATOR } from "./server.ts";
 
 export const tokenOf = (link) => new URL(link).searchParams.get("token");
@@ -27,7 +27,7 @@ async function rememberHashes(store) {
 export async function startApi(options = {}) {
   const app = await startApp(options);
   await rememberHashes(app.store);
-  const apiFor = perStore((store) => createApi(store));
+  const apiFor = perStore((store) => createApi(pagesOf(store)));
 
   /** Somebody with cookies of their own, calling from the address `from`. */
   function client({ from = "192.0.2.1", headers = {} } = {}) {

@@ -12,8 +12,8 @@ import { createConfig } from "#platform/base/config.ts";
 import { newId } from "#platform/base/id.ts";
 import { DAY } from "#platform/base/time.ts";
 import { dialect } from "#platform/db/dialect.ts";
-import { openStore } from "#platform/db/store.ts";
-import { perform } from "#server/operations/perform.ts";
+import { openStore, perStore } from "#platform/db/store.ts";
+import { forPages, perform } from "#server/operations/perform.ts";
 import { applyEnvironment } from "#server/worker/environment.ts";
 import { startWorker } from "#server/worker/worker.ts";
 import { borrowDatabase, copyTablesInto } from "./database.ts";
@@ -25,6 +25,13 @@ import { startSmtpServer } from "./smtp-server.ts";
 export const PERSON = { kind: "person", id: "alena", name: "Alena", userId: "alena", scopes: SCOPES, mailboxIds: null };
 /** A token's approvals have no undo time, so tests need not wait it out. */
 export const TOKEN = { ...PERSON, kind: "token", id: "token", name: "Token" };
+
+/** The store as the pages' thread has it. What passes to the worker and back is copied, as it is between threads. */
+export const pagesOf = perStore((store) =>
+  forPages(store, (name, input, call) =>
+    perform(name, structuredClone(input), { ...call, store }).then(structuredClone),
+  ),
+);
 
 export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
 
@@ -99,7 +106,7 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
       worker = null;
     },
     restart: () => app.stop().then(app.start),
-    call: (name, input = {}, actor = PERSON) => perform(name, input, { store: app.store, actor }),
+    call: (name, input = {}, actor = PERSON) => perform(name, input, { store: pagesOf(app.store), actor }),
     /** Takes sources or `mailFrom` options, one or a batch. `how` may give direction, history, receivedAt or mailboxId. */
     receive: deliver,
     /** One more mailbox with the same flow and servers. Returns its id. */

@@ -2,6 +2,7 @@ import { hash, randomUUID } from "node:crypto";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { onTestFinished } from "vitest";
 import { createApi } from "#server/http/api.ts";
+import { pagesOf } from "./app.ts";
 
 export const CALLBACK = "https://assistant.example/callback";
 
@@ -41,7 +42,7 @@ export async function oauthClient(app, metadata = {}) {
 
 /** The official client, in this process. `mode` is "auto" for the current revision or "legacy" for that of 2025. */
 export async function mcpClient(app, { path = "/mcp", token = undefined, mode = "auto" } = {}) {
-  const api = createApi(app.store);
+  const api = createApi(pagesOf(app.store));
   const client = new Client({ name: "Test", version: "1" }, { versionNegotiation: { mode } });
   await client.connect(
     new StreamableHTTPClientTransport(new URL(path, app.store.config.url), {

@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import Tinypool from "tinypool";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { encryptionProblem } from "#engine/mail/limits.ts";
+import { SECOND } from "#platform/base/time.ts";
 import parseBatch, { type Batch, type Parsed, type Unparsed } from "./parse-batch.ts";
 import type { Message } from "./schema.ts";
 
@@ -34,11 +35,17 @@ export async function readArrivals(mailbox: Mailbox, delivered: Delivered[]): Pr
   });
 }
 
-/** Starts the thread, if it is not running yet. */
-export function parserThread(): Tinypool {
+/** It starts with its first task, and gives its memory back when it has been idle. */
+function parserThread(): Tinypool {
   // The task is beside this file both in lib/ and in the bundle.
   const filename = new URL(`./parse-batch${extname(import.meta.url)}`, import.meta.url).href;
   // Left alone, V8 lets new objects take 128 MB in each thread of a large machine.
-  thread ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1, resourceLimits: { maxYoungGenerationSizeMb: 12 } });
+  thread ??= new Tinypool({
+    filename,
+    minThreads: 0,
+    maxThreads: 1,
+    idleTimeout: 20 * SECOND,
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+  });
   return thread;
 }

@@ -1,4 +1,3 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
 import { answerRun, awaitsAnswer, beginRun, commitMoves, endRun, isLive, type Move } from "#core/runs/moves.ts";
@@ -42,7 +41,6 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
     await compareQuotes(store, mailbox, rows);
     await store.insertAll(messages, rows);
     await store.insertAll(unindexedMessages, rows);
-    await letPagesRead();
 
     const moves = await moveRuns(store, mailbox, filed, portsFor);
     await storeConversations(store, filed);
@@ -52,7 +50,6 @@ export function ingest(store: Store, mailboxId: string, arrivals: Arrival[], por
       filed.flatMap(({ conversation, latest }) => (latest && conversation.kind === "live" ? conversation : [])),
     );
     await commitMoves(store, mailbox, moves);
-    await letPagesRead();
     const moved = new Set(moves.map(({ subject }) => subject.conversation));
     const others = filed.flatMap(({ conversation }) => (moved.has(conversation) ? [] : conversation));
     await applyEvent(store, others, { type: "run-moved" });

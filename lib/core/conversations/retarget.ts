@@ -1,4 +1,3 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import { and, eq, isNotNull } from "drizzle-orm";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
@@ -17,6 +16,5 @@ export async function retarget(store: Store, mailboxId: string): Promise<void> {
     .where(and(eq(conversations.mailboxId, mailboxId), isNotNull(conversations.owedSince)));
   for (let from = 0; from < owed.length; from += AT_ONCE) {
     await applyEvent(store, owed.slice(from, from + AT_ONCE), { type: "targets-changed" });
-    await letPagesRead();
   }
 }

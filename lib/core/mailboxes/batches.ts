@@ -32,24 +32,23 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
 }
 
 /** Storing a batch holds up people's decisions, for about a fifth of a millisecond a mail. */
-const BATCH_COUNT = { alone: 150, amongCallers: 40 };
+const BATCH_COUNT = 150;
 const BATCH_BYTES = 8 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 
 /** One batch is fetched while the one before is parsed and the one before that is stored. */
 const KEPT_AT_ONCE = 3;
-export const MOST_IN_FLIGHT = KEPT_AT_ONCE * BATCH_COUNT.alone;
+export const MOST_IN_FLIGHT = KEPT_AT_ONCE * BATCH_COUNT;
 
 /** Hands over the mail in bounded batches. `keep` may prepare a batch at once, and must await `turn` before it stores it. */
 export async function inBatches<Item extends Wanted>(
   wanted: Item[],
   keep: (fetched: Fetched[], batch: Item[], turn: Promise<void>) => Promise<void>,
   fetch: (batch: Item[]) => Promise<Fetched[]> = fetchBatch,
-  hasCallers = () => true,
 ): Promise<void> {
   const keeping: Promise<void>[] = [];
   try {
-    for (const batch of split(wanted, hasCallers)) {
+    for (const batch of split(wanted)) {
       const fetched = await fetch(batch);
       const kept = keep(fetched, batch, keeping.at(-1) ?? Promise.resolve());
       // Its failure is heard in its turn, below.
@@ -64,15 +63,12 @@ export async function inBatches<Item extends Wanted>(
   }
 }
 
-function* split<Item extends Wanted>(wanted: Item[], hasCallers: () => boolean): Generator<Item[]> {
+function* split<Item extends Wanted>(wanted: Item[]): Generator<Item[]> {
   let batch: Item[] = [];
   let bytes = 0;
   for (const mail of wanted) {
     const size = isFetchable(mail) ? mail.size : HEAD_BYTES;
-    if (
-      batch.length >= BATCH_COUNT[hasCallers() ? "amongCallers" : "alone"] ||
-      (batch.length > 0 && bytes + size > BATCH_BYTES)
-    ) {
+    if (batch.length >= BATCH_COUNT || (batch.length > 0 && bytes + size > BATCH_BYTES)) {
       yield batch;
       batch = [];
       bytes = 0;

@@ -1,5 +1,4 @@
 import { newId } from "#platform/base/id.ts";
-import { hasCallers } from "#platform/db/callers.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Flags } from "./answered.ts";
 import type { Attempts } from "./attempts.ts";
@@ -81,7 +80,7 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
     wanted,
     keyOf,
     resumes: !readers.some(isRenumbered),
-    read: (some) => inBatches(some, keep, fetch, () => hasCallers(store)),
+    read: (some) => inBatches(some, keep, fetch),
   });
   failures.clear();
   // What is left was fetched before it was noted.

@@ -37,6 +37,8 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   route?: At;
   /** Assistants may call it. Without this they are refused, whatever their scopes. */
   assistants?: true;
+  /** It only reads, but needs what the worker's thread holds: a flow's ports, the model, the encoder or a learner. */
+  inWorker?: true;
   /** The body is a stream of bytes, and the input comes in the query. */
   upload?: true;
   /** The input can hold a whole flow, mail or document. */
@@ -56,6 +58,10 @@ export function defineOperation<
   At extends Route = undefined,
 >(operation: Operation<Schema, Output, Args, At>): Operation<Schema, Output, Args, NoInfer<At>> {
   return operation;
+}
+
+export function onlyReads({ scope, route }: Operation): boolean {
+  return scope === "read" || (route?.startsWith("GET ") ?? false);
 }
 
 /** An answer that is a file, and is always served as a download. */

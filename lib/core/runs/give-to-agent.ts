@@ -5,7 +5,7 @@ import { drafts } from "#core/outbox/schema.ts";
 import { givenToAgent } from "#engine/flow/take-over.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { modelOf } from "#platform/models/models.ts";
+import { hasModel } from "#platform/models/models.ts";
 import { subjectOf } from "./continue.ts";
 import { beginRun, commitMoves } from "./moves.ts";
 import { alreadyAnswered, replaceRun, unpaid } from "./redo.ts";
@@ -62,7 +62,7 @@ type Subject = Omit<RunSubject, "portsFor">;
 export async function whyNoAgent(store: Store, subject: Subject, run: Run): Promise<Problem | undefined> {
   const { mailbox, conversation, latest } = subject;
   if (latest.mail.automated) return AUTOMATED;
-  if (!(await modelOf(store))) return NO_MODEL;
+  if (!(await hasModel(store))) return NO_MODEL;
   const { flow } = await versionFor(store, subject, run);
   if (![...flow.steps.values()].some(({ kind }) => kind.takesOver)) return NO_AGENT_STEP;
   return (await senderRuleFor(store, mailbox.id, conversation.address)).noModel ? KEPT_FROM_MODELS : undefined;

@@ -1,4 +1,3 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import { eq } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { conversationsById, mailboxById, mailsById, runById } from "#core/conversations/rows.ts";
@@ -31,7 +30,6 @@ export async function rerun(store: Store, wanted: Rerun[], portsFor: PortsFor): 
     for (let from = 0; from < all.length; from += AT_ONCE) {
       const some = all.slice(from, from + AT_ONCE);
       done += await store.transaction(() => rerunSome(store, mailboxId, some, portsFor), mailboxId);
-      await letPagesRead();
     }
   }
   return done;

@@ -8,7 +8,7 @@ import { DAY } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Model } from "#platform/models/model.ts";
-import { modelOf } from "#platform/models/models.ts";
+import { hasModel, modelOf } from "#platform/models/models.ts";
 import { probeAnswer } from "#platform/models/probe.ts";
 import type { Caps } from "#platform/models/settings.ts";
 import { type Rerun, rerun } from "./rerun.ts";
@@ -55,8 +55,8 @@ interface Stranded extends Rerun {
 /** Untouched mail that went to a person only because something was missing or down, oldest first. */
 export async function findStranded(store: Store, mailboxIds: string[] | null): Promise<Stranded[]> {
   const { id, mailboxId, runId, handOver, waitingSince, assigneeId, place, snoozedUntil } = conversations;
-  const hasModel = (await modelOf(store)) !== undefined;
-  const codes = Object.keys(WAITS_FOR).filter((code) => hasModel || code !== "no-model");
+  const modelIsThere = await hasModel(store);
+  const codes = Object.keys(WAITS_FOR).filter((code) => modelIsThere || code !== "no-model");
   const rows = await store.db
     .select({ id, mailboxId, runId, problem: handOver, waitingSince, assigneeId })
     .from(conversations)

@@ -11,7 +11,7 @@ import { LONGEST_TEXT, withoutSignature } from "#features/topics/exchange.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { clip } from "#platform/base/text.ts";
 import { among, columns } from "#platform/db/query.ts";
-import { modelOf } from "#platform/models/models.ts";
+import { hasModel } from "#platform/models/models.ts";
 import * as auditioning from "./audition.ts";
 import { auditionMails, auditions } from "./schema.ts";
 import { summaryOf } from "./summary.ts";
@@ -74,14 +74,15 @@ export const getAudition = defineOperation({
     const { store } = call;
     const { audition, mails } = await latest(call, mailboxId);
     const flow = audition ? await readableFlow(call, audition.flowId) : await usualFlow(call, mailboxId);
-    const hasModel = (await modelOf(store)) !== undefined;
-    if (!flow || !audition) return { flow: flow ? { id: flow.id, name: flow.name } : null, hasModel, audition: null };
+    const withModel = await hasModel(store);
+    if (!flow || !audition)
+      return { flow: flow ? { id: flow.id, name: flow.name } : null, hasModel: withModel, audition: null };
     const { id, status, allowedCalls, spent, problem, createdAt, groups, definition } = audition;
     const { start, steps } = (await currentDraft(store, flow.id)).definition;
     const tried = mails.flatMap(({ result, groupId }) => (result ? { ...result, groupId } : []));
     return {
       flow: { id: flow.id, name: flow.name },
-      hasModel,
+      hasModel: withModel,
       audition: {
         ...{ id, status, allowedCalls, spent, problem, createdAt, planned: mails.length },
         /** The draft has changed since. */

@@ -33,6 +33,7 @@ export const suggestCategory = defineOperation({
   summary:
     "Names the category whose description is closest in meaning to a mail. Null if none is, or the encoder is off.",
   scope: "read",
+  inWorker: true,
   input: sortingOfRun,
   async run(which, call) {
     const { categories, mails } = (await findSorting(which, call)).question;

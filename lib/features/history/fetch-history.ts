@@ -1,13 +1,12 @@
 import type { ImapFlow } from "imapflow";
 import { isOutOfMemory, recordAttempts } from "#core/mailboxes/attempts.ts";
-import { byArrival, type Fetched, fetchBatch, inBatches, type Origin, type Wanted } from "#core/mailboxes/batches.ts";
+import { byArrival, type Fetched, inBatches, type Origin, type Wanted } from "#core/mailboxes/batches.ts";
 import { loadCursor } from "#core/mailboxes/cursor.ts";
 import { explainImap } from "#core/mailboxes/health.ts";
 import { connectMailbox, findFolders } from "#core/mailboxes/imap.ts";
 import { listUids, uidKey, uidsSince } from "#core/mailboxes/listing.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
-import { hasCallers } from "#platform/db/callers.ts";
 import type { Store } from "#platform/db/store.ts";
 import { fromRanges, toRanges, type UidRanges } from "./uid-ranges.ts";
 
@@ -81,7 +80,7 @@ export async function fetchHistory(
       isOver = kept < wanted.length && performance.now() > endsAt;
       if (isOver) throw new Error("The slice is over");
     }
-    const read = (some: Wanted<Folder>[]) => inBatches(some, keepBatch, fetchBatch, () => hasCallers(store));
+    const read = (some: Wanted<Folder>[]) => inBatches(some, keepBatch);
     await attempts.read({ wanted, keyOf, resumes: false, read }).catch((error) => {
       // A connection that had nothing to fetch meanwhile may have been taken for dead. The next slice has new ones.
       if (!isOver || isOutOfMemory(error)) throw error;

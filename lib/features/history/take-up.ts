@@ -1,4 +1,3 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { whyForPeople } from "#core/conversations/for-people.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
@@ -30,7 +29,6 @@ export async function takeUp(store: Store, mailbox: Mailbox, wanted: Wanted, por
       for (const one of still) await begin(store, mailbox, one, portsFor);
       return still.length;
     }, mailbox.id);
-    await letPagesRead();
   }
   return started;
 }

@@ -1,4 +1,3 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import { and, eq, inArray } from "drizzle-orm";
 import { applyEvents } from "#core/conversations/apply.ts";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
@@ -181,7 +180,6 @@ async function inTurns(store: Store, all: Where[], work: (ids: string[]) => Prom
   for (const [mailboxId, theirs] of Map.groupBy(all, (one) => one.mailboxId)) {
     for (let from = 0; from < theirs.length; from += AT_ONCE) {
       await store.transaction(() => work(theirs.slice(from, from + AT_ONCE).map(({ id }) => id)), mailboxId);
-      await letPagesRead();
     }
   }
 }

@@ -2,7 +2,7 @@ import { eq, gt, isNull, lt, or } from "drizzle-orm";
 import pLimit from "p-limit";
 import { SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { packVectors, similarity, unpackVectors } from "#platform/encoder/vectors.ts";
 import { partsOf } from "./passages.ts";
@@ -53,7 +53,7 @@ export async function closenessTo(store: Store, query: string): Promise<Map<stri
 }
 
 /** This process's copy. A passage that is changed gets a new id, so only new ids need to be read. */
-const vectorsIn = perStore((store) => {
+const vectorsIn = perWorker((store) => {
   const inTurn = pLimit(1);
   let held = { encoder: "", vectors: new Map<string, Float32Array[]>() };
   let current = false;

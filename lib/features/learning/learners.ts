@@ -2,7 +2,7 @@ import { AsyncResource } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startPump } from "#platform/base/pump.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import type { Encoder } from "#platform/encoder/encoder.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { deleteExamples, EXAMPLES_TOPIC, examplesById } from "./examples.ts";
@@ -22,7 +22,7 @@ const IDLE = 10 * MINUTE;
 /** All the mail together waits no longer than this for a learner to be built. */
 const PATIENCE = SECOND / 2;
 
-export const learnersOf = perStore((store) => new Learners(store));
+export const learnersOf = perWorker((store) => new Learners(store));
 
 /** The learners of one process. They change only here, one change at a time, and only by following the database. */
 class Learners {

@@ -9,7 +9,7 @@ import { backupFolder, fileStamp, filesIn } from "#platform/db/backup/folder.ts"
 import { requireUndamaged, SET_ASIDE } from "#platform/db/damage.ts";
 import { needsRestore } from "#platform/db/failures.ts";
 import { defineSetting } from "#platform/db/settings.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { dataPolicy } from "./policy.ts";
 
 /** In the database, so that the schedule holds whichever machine does the recurring work. */
@@ -24,7 +24,7 @@ export const backupState = defineSetting(
  */
 export const ownBackups = defineSetting("own-backups", z.array(z.string()).default([]));
 
-const inTurn = perStore(() => pLimit(1));
+const inTurn = perWorker(() => pLimit(1));
 
 export function backUpIfDue(store: Store): Promise<void> {
   return inTurn(store)(async () => {

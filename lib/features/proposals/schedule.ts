@@ -7,13 +7,13 @@ import { historyImports } from "#features/history/schema.ts";
 import { firstIdAt } from "#platform/base/id.ts";
 import { DAY, MINUTE, SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { proposalSearches } from "./schema.ts";
 import { searchProposals } from "./search.ts";
 
 /** The mailboxes whose history was grouped while no encoder was there, as when it was still downloading. */
-const byWordsAlone = perStore(() => new Set<string>());
+const byWordsAlone = perWorker(() => new Set<string>());
 
 /** Searches the mailboxes that are due, for about a second. Returns whether none is left. */
 export async function searchDueMailboxes(store: Store): Promise<boolean> {

@@ -8,7 +8,7 @@ import { commonest, gistOf, likeness, sentencesOfTemplate } from "#features/topi
 import { newId } from "#platform/base/id.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { branchOf, type FoundTopic, topicsOf } from "./branches.ts";
 import { correspondenceOf, type Exchange } from "./exchanges.ts";
 import { rewritesIn } from "./rewrites.ts";
@@ -29,7 +29,7 @@ interface Finding {
   topic?: FoundTopic;
 }
 
-const underWay = perStore(() => new Map<string, Promise<void>>());
+const underWay = perWorker(() => new Map<string, Promise<void>>());
 
 /** Replaces a mailbox's open proposals with what its mail supports now. It calls no model. */
 export function searchProposals(store: Store, mailbox: Mailbox): Promise<void> {

@@ -14,7 +14,7 @@ import { shownTo } from "#features/inbox/operations/views.ts";
 import { learningIsOn } from "#features/learning/port.ts";
 import { invalid } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
-import { perStore } from "#platform/db/store.ts";
+import { perWorker } from "#platform/db/store.ts";
 import { POSITIONS, positionOf } from "./care-positions.ts";
 import { correctionsOf } from "./replay-records.ts";
 import { sortedMailOf } from "./sorted-mail.ts";
@@ -24,6 +24,7 @@ export const compareCare = defineOperation({
     "Estimates what each position of a Sort step's `care` would have done to the newest 2,000 mails that it sorted: model calls, cost, and mail sorted wrongly or half answered. It calls no model, and may take several seconds.",
   scope: "design",
   route: "GET /flows/:id/care",
+  inWorker: true,
   input: z.object({ ...flowId, step: z.string().max(200).describe("A Sort step of the draft") }),
   async run({ id, step: name }, call) {
     const { store, actor } = call;
@@ -72,7 +73,7 @@ export const compareCare = defineOperation({
 });
 
 /** One at a time, since each holds its mail and a learner in memory. */
-const queueOf = perStore(() => pLimit(1));
+const queueOf = perWorker(() => pLimit(1));
 
 function noSortStep(step: string) {
   return invalid("no-sort-step", `The draft has no Sort step "${step}".`, "Name one of its Sort steps.", {

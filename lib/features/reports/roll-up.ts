@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { and, eq, gt, lt } from "drizzle-orm";
 import { DERIVED_ROWS_LOCK, messages } from "#core/conversations/schema.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
@@ -47,7 +46,6 @@ export async function rollUp(store: Store, budget: number): Promise<boolean> {
     // Looking first spares an idle installation its write lock.
     if ((await changesSince(store, began, 1)).none) return true;
     if (await store.transaction(() => countBatch(store, began), DERIVED_ROWS_LOCK)) return true;
-    await setImmediate();
   } while (Date.now() - began < budget);
   return false;
 }

@@ -1,3 +1,4 @@
+import { isMainThread } from "node:worker_threads";
 import pino from "pino";
 
 /** JSON lines on standard error. Log ids and codes: never a secret, an address or mail text. */
@@ -9,7 +10,8 @@ export const log = pino(
     formatters: { level: (level) => ({ level }) },
     serializers: { error: describeError },
   },
-  process.stderr,
+  // A thread's own stream goes through the main thread, and loses its last lines when the process ends.
+  isMainThread ? process.stderr : pino.destination(2),
 );
 
 /** Library errors carry queries, parameters and request bodies, so only the root cause's name, code and place are kept. */

@@ -1,4 +1,4 @@
-import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
 
 const RESTORE = "Stop Sortroom and run `sortroom doctor`, which names the backup to restore.";
@@ -61,6 +61,11 @@ export function databaseFailure(error: unknown): SortroomError | undefined {
   return problem ? new SortroomError("unavailable", problem, { cause: error }) : databaseFailure(error.cause);
 }
 
+/** The error as it may be shown, if it is ours or the database's. */
+export function knownError(error: unknown): SortroomError | undefined {
+  return isSortroomError(error) ? error : databaseFailure(error);
+}
+
 export function needsRestore({ code }: Problem): boolean {
   return [DAMAGED, LOST, FOREIGN].some((one) => one.code === code);
 }
@@ -70,21 +75,34 @@ const PASSES_AFTER = MINUTE;
 
 export type Condition = ReturnType<typeof watchCondition>;
 
+/** Damage lasts until a check of the whole file finds none. */
+export type Finding = { damage: Problem | null } | { passing: Problem };
+
 /** What this process has found wrong with the database. It is kept in memory, since the database may not store it. */
-export function watchCondition() {
+export function watchCondition(tell: (finding: Finding) => void = () => {}) {
   let damage: Problem | null = null;
   let passing: { problem: Problem; at: number } | undefined;
+
+  function heard(finding: Finding): void {
+    if ("damage" in finding) damage = finding.damage;
+    else passing = { problem: finding.passing, at: performance.now() };
+  }
+
+  function found(finding: Finding): void {
+    heard(finding);
+    tell(finding);
+  }
+
   return {
+    /** What the other thread has found. */
+    heard,
     /** Takes any error, and keeps those that are the database's. */
     note(error: unknown): void {
       const problem = databaseFailure(error)?.problem;
-      if (problem && needsRestore(problem)) damage = problem;
-      else if (problem) passing = { problem, at: performance.now() };
+      if (problem) found(needsRestore(problem) ? { damage: problem } : { passing: problem });
     },
     /** The result of reading the whole file. */
-    checked(found: Problem | null): void {
-      damage = found;
-    },
+    checked: (result: Problem | null): void => found({ damage: result }),
     problem: (): Problem | null =>
       damage ?? (passing && performance.now() - passing.at < PASSES_AFTER ? passing.problem : null),
   };

@@ -1,5 +1,6 @@
 import { setImmediate as nextTick } from "node:timers/promises";
 import type Database from "better-sqlite3";
+import { inThreadsTurn, type LinkEnd } from "./thread-link.ts";
 
 /** How long one commit may gather work before the event loop gets a turn. */
 const GROUP_MS = 10;
@@ -11,14 +12,14 @@ interface Turn {
 }
 
 /** Runs transactions one after another. Those that wait together share one commit, and so one disk flush. */
-export function takeTurns(writer: Database.Database) {
+export function takeTurns(writer: Database.Database, link?: LinkEnd) {
   const waiting: Turn[] = [];
   let draining: Promise<void> | undefined;
 
   async function drain() {
     while (waiting.length > 0) {
       await nextTick();
-      await commitGroup();
+      await inThreadsTurn(link, commitGroup);
     }
     draining = undefined;
   }

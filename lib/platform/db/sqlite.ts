@@ -6,11 +6,12 @@ import { sqliteJobs } from "#platform/jobs/sqlite-queue.ts";
 import type { Db, Driver } from "./driver.ts";
 import { makeShrinkable, spaceOf } from "./sqlite-space.ts";
 import { takeTurns } from "./sqlite-turns.ts";
+import type { LinkEnd } from "./thread-link.ts";
 
 const CACHED_STATEMENTS = 500;
 
-/** One connection writes, in turns; a second reads, and so never sees an open transaction. */
-export function openSqlite(file: string, onError: (error: unknown) => void): Driver {
+/** One connection writes, in turns with the other thread's; a second reads, and so never sees an open transaction. */
+export function openSqlite(file: string, onError: (error: unknown) => void, link?: LinkEnd): Driver {
   const writer = new Database(file);
   makeShrinkable(writer);
   for (const pragma of ["journal_mode=WAL", "synchronous=FULL", "temp_store=MEMORY", "secure_delete=ON"]) {
@@ -19,7 +20,7 @@ export function openSqlite(file: string, onError: (error: unknown) => void): Dri
   const reader = new Database(file, { readonly: true });
   const writing = statementsOf(writer);
   const reading = statementsOf(reader);
-  const turns = takeTurns(writer);
+  const turns = takeTurns(writer, link);
   const current = new AsyncLocalStorage<{ open: boolean }>();
 
   function transact<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -10,6 +10,7 @@ import type { Driver, Listener } from "./driver.ts";
 import { type Condition, LOST, watchCondition } from "./failures.ts";
 import { hasHeldInstallation, markFolder } from "./folder-mark.ts";
 import { migrate, withFormat } from "./migrate.ts";
+import type { LinkEnd, LinkMessage } from "./thread-link.ts";
 import { openVault, type Vault } from "./vault.ts";
 
 /** What every service is handed. `db` and `insertAll` join the caller's open transaction by themselves. */
@@ -17,6 +18,8 @@ export interface Store extends Pick<Driver, "db" | "insertAll" | "close"> {
   config: Config;
   readonly vault: Vault;
   condition: Condition;
+  /** This is the store of the pages' thread, which leaves changes, flows and models to the worker's. */
+  forPages?: true;
   /** For lib/platform alone. */
   driver: Driver;
   /**
@@ -36,17 +39,30 @@ interface Pending {
   notices: Map<string, [topic: string, key?: string]>;
 }
 
-/**
- * Refuses to begin anew where data has been lost, unless `restore` fills the database. That commits together with the
- * tables, so that a restore that fails leaves nothing that could pass for a new installation.
- */
-export async function openStore(config: Config, restore?: (store: Store) => Promise<void>): Promise<Store> {
+interface Opening {
+  /** Fills the database. It commits together with the tables, so that a failure leaves nothing that could pass for new. */
+  restore?(store: Store): Promise<void>;
+  /** To the store of this process's other thread. */
+  link?: LinkEnd;
+}
+
+/** Refuses to begin anew where data has been lost, unless it is being restored. */
+export async function openStore(config: Config, { restore, link }: Opening = {}): Promise<Store> {
   mkdirSync(config.dataDir, { recursive: true, mode: 0o700 });
   const events = new EventEmitter().setMaxListeners(0);
   const emit: Listener = (topic, key) => {
     for (const name of topic ? [topic] : events.eventNames()) events.emit(name, key);
   };
-  const condition = watchCondition();
+  const tell = (message: LinkMessage) => link?.port.postMessage(message);
+  const condition = watchCondition((finding) => tell({ finding }));
+  link?.port.on("message", (heard: LinkMessage) =>
+    "notice" in heard ? emit(...heard.notice) : condition.heard(heard.finding),
+  );
+  /** PostgreSQL tells the other thread itself, as it does other processes. */
+  function notify(topic: string, key?: string) {
+    emit(topic, key);
+    if (dialect === "sqlite") tell({ notice: [topic, key] });
+  }
   const file = join(config.dataDir, DATABASE_FILE);
   const requireNotLost = () => {
     if (!restore && hasHeldInstallation(config)) throw new SortroomError("unavailable", LOST);
@@ -55,7 +71,7 @@ export async function openStore(config: Config, restore?: (store: Store) => Prom
   const driver =
     dialect === "postgres"
       ? await (await import("./postgres.ts")).openPostgres(config.env.DATABASE_URL ?? "", emit)
-      : (await import("./sqlite.ts")).openSqlite(file, condition.note);
+      : (await import("./sqlite.ts")).openSqlite(file, condition.note, link);
   const current = new AsyncLocalStorage<Pending>();
 
   async function transaction<Result>(work: () => Promise<Result>, lock?: string): Promise<Result> {
@@ -78,13 +94,13 @@ export async function openStore(config: Config, restore?: (store: Store) => Prom
         condition.note(error);
         throw error;
       });
-    for (const [topic, key] of pending.notices.values()) emit(topic, key);
+    for (const [topic, key] of pending.notices.values()) notify(topic, key);
     return result;
   }
 
   async function publish(topic: string, key?: string) {
     const pending = current.getStore();
-    if (!pending?.open) emit(topic, key);
+    if (!pending?.open) notify(topic, key);
     else if (pending.notices.has(`${topic} ${key}`)) return;
     else pending.notices.set(`${topic} ${key}`, [topic, key]);
     await driver.announce(topic, key);
@@ -133,5 +149,14 @@ export function perStore<Value>(create: (store: Store) => Value): (store: Store)
     const value = values.get(store) ?? create(store);
     values.set(store, value);
     return value;
+  };
+}
+
+/** Likewise, for what a process must have only once: a model's limiter, the encoder, the learners. */
+export function perWorker<Value>(create: (store: Store) => Value): (store: Store) => Value {
+  const valueOf = perStore(create);
+  return (store) => {
+    if (store.forPages) throw new Error("This is the worker's. An operation that reads it must be `inWorker`.");
+    return valueOf(store);
   };
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { isSortroomError, messageOf, type Problem } from "#platform/base/errors.ts";
 import { log } from "#platform/base/log.ts";
 import { defineSetting } from "#platform/db/settings.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { choiceOf, DEFAULT_ENCODER, type EncoderChoice } from "./choice.ts";
 import { downloadModel } from "./download.ts";
 import { type Encoder, encoderIn } from "./encoder.ts";
@@ -23,7 +23,7 @@ export async function encoderOf(store: Store): Promise<Encoder | undefined> {
   return state.status === "ready" ? state.encoder : undefined;
 }
 
-export const installed = perStore((store) => new InstalledEncoder(store));
+export const installed = perWorker((store) => new InstalledEncoder(store));
 
 /** This process's copy of the installation's encoder. Changes are published as `progress`, with the key `encoder`. */
 class InstalledEncoder {

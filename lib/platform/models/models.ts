@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { Config } from "#platform/base/config.ts";
-import { perStore, type Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import { type Choice, type Connection, connectionFor } from "./connection.ts";
 import { memoryLedger, storedLedger } from "./ledger.ts";
 import { type Meter, termsOf } from "./metered-call.ts";
@@ -61,6 +61,10 @@ export function createModel(meter: Meter): Model {
   };
 }
 
+export async function hasModel(store: Store): Promise<boolean> {
+  return (await currentChoice(store)) !== undefined;
+}
+
 export async function currentChoice(store: Store): Promise<Choice | undefined> {
   const name = store.config.env.SORTROOM_MODEL?.trim();
   if (name) return { name };
@@ -84,7 +88,7 @@ async function loadModel(store: Store): Promise<Model | undefined> {
   return choice && modelFor(store, choice);
 }
 
-const stateOf = perStore((store) => {
+const stateOf = perWorker((store) => {
   const state = {
     limiter: pLimit(limitsFor({}, store.config.env).concurrency),
     model: undefined as Promise<Model | undefined> | undefined,

@@ -31,8 +31,10 @@ export async function restore(file: string, options: { data: string }) {
   const aside = await setAsideIfUnusable(config).catch(unusable(config.dataDir));
   if (aside) console.log(`The database that was here is now ${aside}. Delete it once you no longer need it.`);
   let erasures = 0;
-  const store = await openStore(config, async (empty) => {
-    erasures = await restoreBackup(empty, file);
+  const store = await openStore(config, {
+    async restore(empty) {
+      erasures = await restoreBackup(empty, file);
+    },
   }).catch(unusable(config.dataDir));
   if (erasures > 0) await store.driver.scrub();
   console.log("Restored. Sending is paused: start Sortroom, let it sync, check what waits, then resume sending.");

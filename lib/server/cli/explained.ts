@@ -1,13 +1,13 @@
 import { type Config, createConfig } from "#platform/base/config.ts";
-import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
+import { SortroomError } from "#platform/base/errors.ts";
 import { backupFolder } from "#platform/db/backup/folder.ts";
 import { backupToRestore } from "#platform/db/backup/newest.ts";
 import { dialect } from "#platform/db/dialect.ts";
-import { databaseFailure, LOST, needsRestore } from "#platform/db/failures.ts";
+import { knownError, LOST, needsRestore } from "#platform/db/failures.ts";
 
 /** The error as a person should read it, if it is a known one. Where only a restore helps, it names the command. */
 export async function explained(cause: unknown, dataDir: string): Promise<SortroomError | undefined> {
-  const error = isSortroomError(cause) ? cause : databaseFailure(cause);
+  const error = knownError(cause);
   if (!error || !needsRestore(error.problem)) return error;
   const config = createConfig(dataDir, "");
   const otherWays = error.problem.code === LOST.code ? `${IF_NOT_LOST}\n` : "";

@@ -30,7 +30,11 @@ program
   .option("--host <address>", "the address to listen on", "127.0.0.1")
   .addOption(dataOption())
   .option("--flow <file>", "publish this flow, if it changed, for the mailbox named in the environment")
-  .action(async (options) => (await import("./start.ts")).start(options));
+  .action(async (options) => {
+    // First, so that both threads load their code at once.
+    const worker = (await import("#server/worker/thread.ts")).spawnWorker();
+    await (await import("./start.ts")).start(options, worker).finally(() => worker.loaded);
+  });
 
 program
   .command("worker")

@@ -1,9 +1,9 @@
 import { invalid } from "#platform/base/errors.ts";
+import { logStrayErrors } from "#platform/base/stray-errors.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { startWorker } from "#server/worker/worker.ts";
 import { openInstallation, requireSharedSecret } from "./installation.ts";
 import { stopRequested } from "./stop.ts";
-import { logStrayErrors } from "./stray-errors.ts";
 
 export async function work(options: { data: string }) {
   if (dialect !== "postgres") {

@@ -1,5 +1,5 @@
 import { type Context, Hono } from "hono";
-import type { Operation } from "#core/operations/operation.ts";
+import { type Operation, onlyReads } from "#core/operations/operation.ts";
 import type { Store } from "#platform/db/store.ts";
 import { OPERATIONS, perform } from "#server/operations/perform.ts";
 import { bodyOf, LARGEST_BODY, limitBody, withoutNul } from "./body.ts";
@@ -22,7 +22,7 @@ export function operationRoutes(store: Store) {
     );
   for (const [name, operation] of OPERATIONS) {
     add("POST", `/call/${name}`, name, operation);
-    if (operation.scope === "read" || operation.route?.startsWith("GET ")) add("GET", `/call/${name}`, name, operation);
+    if (onlyReads(operation)) add("GET", `/call/${name}`, name, operation);
   }
   for (const { name, operation, method, path } of publicRoutes()) add(method, `/v1${path}`, name, operation);
   return routes;

@@ -1,7 +1,7 @@
-import { type ErrorKind, isSortroomError, type Problem, type SortroomError } from "#platform/base/errors.ts";
+import type { ErrorKind, Problem } from "#platform/base/errors.ts";
 import { log } from "#platform/base/log.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
-import { databaseFailure } from "#platform/db/failures.ts";
+import { knownError } from "#platform/db/failures.ts";
 
 const STATUS: Record<ErrorKind, number> = {
   invalid: 400,
@@ -25,10 +25,6 @@ export function shownProblem(error: unknown): Problem {
   if (known) return known.problem;
   log.error({ error }, "request failed");
   return UNEXPECTED;
-}
-
-function knownError(error: unknown): SortroomError | undefined {
-  return isSortroomError(error) ? error : databaseFailure(error);
 }
 
 export function errorResponse(error: unknown): Response {

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { type Actor, ASSISTANT_SCOPES, authorOf, type Scope } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
-import type { Call, Operation } from "#core/operations/operation.ts";
+import { type Call, type Operation, onlyReads } from "#core/operations/operation.ts";
 import { forbidden, missing } from "#platform/base/errors.ts";
 import { parseInput } from "#platform/base/validate.ts";
-import { noteCaller } from "#platform/db/callers.ts";
+import type { Store } from "#platform/db/store.ts";
 import { portsFor } from "#server/worker/ports.ts";
 import * as operations from "./all-operations.ts";
 
@@ -16,6 +16,17 @@ export type InputOf<Name extends OperationName> = z.input<Operations[Name]["inpu
 export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]["run"]>>;
 
 export const OPERATIONS: ReadonlyMap<string, Operation> = new Map(Object.entries<Operation>(operations));
+
+export type Perform = (name: string, input: unknown, call: Omit<Caller, "store">) => Promise<unknown>;
+
+const workers = new WeakMap<Store, Perform>();
+
+/** The store for the front doors. With it they read for themselves, and have `worker` perform all else. */
+export function forPages(store: Store, worker: Perform): Store {
+  const pages: Store = { ...store, forPages: true };
+  workers.set(pages, worker);
+  return pages;
+}
 
 /** The one way in for every front door: checks who is calling and what they sent, runs it, and records it. */
 export async function perform<Name extends OperationName>(
@@ -30,8 +41,9 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
     throw missing("unknown-operation", "There is no such operation.", "See /api/v1/openapi.json.");
   }
   if (!mayPerform(call.actor, operation)) throw refusal(call.actor, operation.scope);
+  const inWorker = workers.get(call.store);
+  if (inWorker && (operation.inWorker || !onlyReads(operation))) return inWorker(name, input, call);
   const parsed = parseInput(operation.input, input);
-  noteCaller(call.store);
   const means = { author: authorOf(call.actor), portsFor: portsFor(call.store), operations: OPERATIONS };
   const output = await operation.run(parsed, { ...call, ...means });
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed, output));

@@ -1,4 +1,3 @@
-import { parserThread } from "#core/conversations/arrival.ts";
 import { watchMailbox } from "#core/mailboxes/watch.ts";
 import type { Store } from "#platform/db/store.ts";
 import { workLane } from "#platform/jobs/jobs.ts";
@@ -13,7 +12,6 @@ const OTHER_JOBS_AT_ONCE = 8;
 /** Starts everything that works in the background. */
 export async function startWorker(store: Store, watch = watchMailbox): Promise<{ stop(): Promise<void> }> {
   const handlers = HOOKS.flatMap((hooks) => hooks.jobs?.(store, portsFor(store)) ?? []);
-  parserThread();
   const started = await Promise.all(HOOKS.flatMap((hooks) => hooks.start?.(store) ?? []));
   const work = [
     startLeasedWork(store, watch),

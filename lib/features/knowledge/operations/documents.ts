@@ -51,6 +51,7 @@ export const searchKnowledge = defineOperation({
   scope: "read",
   route: "GET /knowledge-passages",
   assistants: true,
+  inWorker: true,
   input: z.object({ q: z.string().max(2000), limit: z.coerce.number().int().min(1).max(20).default(5) }),
   run: async ({ q, limit }, { store, actor }) => ({ items: await search(store, q, limit, actor.mailboxIds) }),
   tool: {

@@ -14,6 +14,7 @@ export const similarMails = defineOperation({
   summary: "Lists the examples most like a mail among those that the step has learned from, closest first.",
   scope: "read",
   route: "GET /runs/:id/similar",
+  inWorker: true,
   input: sortingOfRun.extend({ limit: z.coerce.number().int().min(1).max(50).default(5) }),
   async run({ limit, ...which }, call) {
     const { store, actor } = call;

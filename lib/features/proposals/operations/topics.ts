@@ -7,7 +7,7 @@ import { ORDER_NUMBER } from "#features/topics/masking.ts";
 import { namedByModel } from "#features/topics/name-by-model.ts";
 import { TOPIC_ROUTES } from "#features/topics/recommend.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
-import { modelOf } from "#platform/models/models.ts";
+import { hasModel, modelOf } from "#platform/models/models.ts";
 import { accept, outdated } from "../accept.ts";
 import { awaitsSearch } from "../schedule.ts";
 import { type Branch, branchesIn, proposals, type StoredProposal, topicMails } from "../schema.ts";
@@ -39,7 +39,7 @@ export const listTopics = defineOperation({
         call.store,
         boxes.map(({ id }) => id),
       ),
-      hasModel: (await modelOf(call.store)) !== undefined,
+      hasModel: await hasModel(call.store),
     };
   },
 });

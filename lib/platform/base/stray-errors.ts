@@ -1,4 +1,4 @@
-import { log } from "#platform/base/log.ts";
+import { log } from "./log.ts";
 
 /** Logs errors that nothing caught, and keeps the mailboxes running: all state is in the database. */
 export function logStrayErrors(): void {
