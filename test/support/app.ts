@@ -92,20 +92,20 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     store: undefined,
     mailboxId: undefined,
     flowId: undefined,
-    async start() {
+    async start(watchServer = undefined) {
       app.store = await openStore(createConfig(dataDir, "http://127.0.0.1:3000", variables));
       if (backup && !app.mailboxId) await restoreBackup(app.store, backup);
       await applyEnvironment(app.store, flow);
       const [mailbox] = await app.store.db.select().from(mailboxes).orderBy(mailboxes.id);
       Object.assign(app, { mailboxId: mailbox.id, flowId: mailbox.flowId });
-      worker = await startWorker(app.store, env.SORTROOM_IMAP_URL ? undefined : watch);
+      worker = await startWorker(app.store, env.SORTROOM_IMAP_URL ? watchServer : watch);
     },
     async stop() {
       await worker?.stop();
       if (worker) await app.store.close();
       worker = null;
     },
-    restart: () => app.stop().then(app.start),
+    restart: () => app.stop().then(() => app.start()),
     call: (name, input = {}, actor = PERSON) => perform(name, input, { store: pagesOf(app.store), actor }),
     /** Takes sources or `mailFrom` options, one or a batch. `how` may give direction, history, receivedAt or mailboxId. */
     receive: deliver,

@@ -9,6 +9,7 @@ import { uidKey } from "./listing.ts";
 import { isBusy } from "./problems.ts";
 import type { Mailbox } from "./schema.ts";
 import { noteUnsettled } from "./settled.ts";
+import { readAhead, type Unstored } from "./unstored.ts";
 
 /** Parses the batch, then gives `commit` the work of storing it, which runs in its turn, in one transaction with the cursor. */
 export type Receive = (fetched: Fetched[], commit: (storeBatch: () => Promise<void>) => Promise<void>) => Promise<void>;
@@ -23,11 +24,15 @@ export interface Sync {
   failures: Map<string, number>;
   attempts: Attempts;
   flags: Flags;
+  /** Told after each batch that leaves much to be stored, with how to ask what that is. */
+  onBacklog(ask: () => Promise<Unstored>): void;
 }
 
 type Item = Wanted<FolderReader>;
 
 const MAX_FETCH_FAILURES = 5;
+/** Fewer mails are stored sooner than their headers are read. */
+const WORTH_READING_AHEAD = 200;
 
 /** Stores whatever is new in the folders, in the order in which it happened. */
 export async function syncFolders(sync: Sync, readers: FolderReader[], thorough: boolean): Promise<void> {
@@ -41,6 +46,20 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
       unread.map((mail): Item => ({ ...mail, from })).filter((mail) => !filed.delete(keyOf(mail))),
     ),
   );
+
+  let left = wanted.length;
+  const ahead = looks.map(({ from }) =>
+    readAhead(
+      from,
+      wanted.filter((mail) => mail.from === from),
+    ),
+  );
+
+  async function askAhead(): Promise<Unstored> {
+    const answers = await Promise.all(ahead.map((ask) => ask()));
+    if (readers[0]) await flags.lookInInbox(readers[0]);
+    return (address) => answers.some((isUnstored) => isUnstored(address));
+  }
 
   async function fetch(batch: Item[]): Promise<Fetched[]> {
     const failed = (mail: Item) => failures.get(keyOf(mail)) ?? 0;
@@ -73,6 +92,8 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
         await flags.arrived(before, batch.filter(({ answered }) => answered).map(keyOf));
       }, mailbox.id);
       for (const { from, cursor } of cursors) from.cursor = cursor;
+      left -= batch.length;
+      if (left >= WORTH_READING_AHEAD && !readers.some(isRenumbered)) sync.onBacklog(askAhead);
     });
   }
 

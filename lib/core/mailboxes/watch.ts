@@ -11,11 +11,15 @@ import { connectMailbox, findFolders, STALL_TIMEOUT, supports } from "./imap.ts"
 import { isLoginProblem } from "./problems.ts";
 import type { Mailbox } from "./schema.ts";
 import { type Receive, type Sync, syncFolders } from "./sync.ts";
+import type { Unstored } from "./unstored.ts";
 import { startWriter } from "./writer.ts";
 
 export interface Watcher {
-  /** Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. */
-  catchUp(): Promise<void>;
+  /**
+   * Asks the server now. Resolves once INBOX and Sent are stored, and rejects when the mailbox is offline. With `early`
+   * it does not wait out a backlog, and says instead whom that concerns.
+   */
+  catchUp(options?: { early: boolean }): Promise<Unstored | undefined>;
   /**
    * The last look before these drafts leave: at the flags of mail outside INBOX, and at their copies in the Drafts
    * folder, which it withdraws. Returns those that a person changed there, which must not leave.
@@ -44,10 +48,17 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
     failures: new Map(),
     attempts: recordAttempts(store, mailbox.id, "watcher"),
     flags: watchFlags(store, mailbox.id, onAnswered),
+    onBacklog(ask) {
+      askAhead = ask;
+      wakeEarly?.(ask);
+    },
   };
+  /** Set while a backlog is being stored. */
+  let askAhead: (() => Promise<Unstored>) | undefined;
+  let wakeEarly: ((ask: typeof askAhead) => void) | undefined;
   let session = new AbortController();
   let readers: FolderReader[] = [];
-  let next: PromiseWithResolvers<void> | undefined;
+  let next: PromiseWithResolvers<undefined> | undefined;
   let offline: { error: SortroomError; failures: number; retryAt: number } | undefined;
   let pollAt = 0;
   let stopped = false;
@@ -75,7 +86,9 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
       const path = (await findFolders(inbox.client, mailbox.settings.folders)).sent;
       if (path) await open("out", path);
     }
-    await syncFolders(sync, readers, polling && !fresh);
+    await syncFolders(sync, readers, polling && !fresh).finally(() => {
+      askAhead = undefined;
+    });
     if (inbox) await sync.flags.lookInInbox(inbox);
     const notified = inbox && supports(inbox.client, "IDLE");
     if (fresh || polling) pollAt = performance.now() + (notified ? pace.poll : pace.pollWithoutIdle);
@@ -100,7 +113,7 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
     }
     if (!established) writer.wake();
     offline = undefined;
-    waiting?.resolve();
+    waiting?.resolve(undefined);
     if (!next) for (const reader of readers) reader.idle();
     return pollAt - performance.now();
   }
@@ -125,12 +138,25 @@ export function watchMailbox(store: Store, watched: Mailbox, receive: Receive, o
     isOnline: () => readers.length > 0,
   });
 
+  function allStored(): Promise<undefined> {
+    next ??= Promise.withResolvers();
+    pump.wake();
+    return next.promise;
+  }
+
+  function backlogBegins(): Promise<typeof askAhead> {
+    return new Promise((resolve) => {
+      wakeEarly = resolve;
+    });
+  }
+
   return {
-    catchUp() {
-      if (stopped || offline) return Promise.reject(offline?.error ?? notWatched());
-      next ??= Promise.withResolvers();
-      pump.wake();
-      return next.promise;
+    async catchUp({ early } = { early: false }) {
+      if (stopped || (offline && !(early && askAhead))) throw offline?.error ?? notWatched();
+      if (!early) return allStored();
+      const ask = askAhead ?? (await Promise.race([allStored(), backlogBegins()]));
+      // Its commands end an IDLE, should the backlog be over first.
+      return ask?.().finally(pump.wake);
     },
     release: (draftIds) => writer.release(draftIds, (lend) => sync.flags.lookInFolders(draftIds, lend)),
     async stop() {

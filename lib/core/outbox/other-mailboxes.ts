@@ -108,11 +108,14 @@ async function ask(store: Store, mailboxId: string): Promise<boolean> {
 }
 
 /** Syncs this mailbox whenever another asks. Returns how to stop. */
-export function answerOthers(store: Store, mailboxId: string, caughtUp: () => Promise<boolean>): () => void {
+export function answerOthers(store: Store, mailboxId: string, catchUp: () => Promise<unknown>): () => void {
   return store.subscribe(QUESTION, async (key = "") => {
     const [asked, ticket] = key.split(" ");
     if (asked !== mailboxId) return;
-    const synced = await caughtUp();
+    const synced = await catchUp().then(
+      () => true,
+      () => false,
+    );
     // An answer that is lost counts as a no.
     await store.publish(ANSWER, `${ticket} ${synced}`).catch(() => {});
   });

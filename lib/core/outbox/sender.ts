@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { mailsById } from "#core/conversations/rows.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import type { Watcher } from "#core/mailboxes/watch.ts";
+import { runsThatWaited } from "#core/runs/written-since.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import { log } from "#platform/base/log.ts";
@@ -22,7 +24,7 @@ import { type SmtpAccount, type SmtpLine, verifySmtp } from "./smtp.ts";
 export interface SenderPorts {
   account(): Promise<SmtpAccount>;
   /** Asks the IMAP server for mail that would make a draft stale. */
-  catchUp(): Promise<void>;
+  catchUp: Watcher["catchUp"];
   /** Withdraws the drafts' mirrors, and returns the ids of those that must be held. */
   release(draftIds: string[]): Promise<string[]>;
   /** False once another process may have taken over the mailbox. */
@@ -37,6 +39,7 @@ const BATCH = 512;
 /** How long the IMAP server's word holds before it is asked again. */
 const FRESH_FOR = 2 * SECOND;
 const LOOK_AGAIN = 5 * SECOND;
+const BEHIND_BACKLOG = SECOND / 4;
 
 /** Sends one mailbox's approved mail until the returned function is called. */
 export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts): () => Promise<void> {
@@ -59,10 +62,13 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       await postpone(store, mailbox.id, down.problem, down.waitUntil);
       return 0;
     }
-    if (!(await caughtUp())) return SECOND;
+    const sure = await askServer();
+    if (!sure) return SECOND;
 
     let freshUntil = Date.now() + FRESH_FOR;
-    let batch = await dueDrafts(store, mailbox.id, BATCH);
+    const due = await dueDrafts(store, mailbox.id, BATCH);
+    let batch = await sure(due);
+    if (batch.length === 0 && due.length > 0) return BEHIND_BACKLOG;
     try {
       const account = await outage.noting(ports.account());
       const allowed = await withinLimits(store, mailbox.id, account, batch);
@@ -74,7 +80,9 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
         const unsure = new Set(await askOthers(store, mailbox.id, reached));
         batch = batch.filter((draft) => !unsure.has(draft));
         // Their answers may have taken a while.
-        if (!(await caughtUp())) return SECOND;
+        const stillSure = await askServer();
+        if (!stillSure) return SECOND;
+        batch = await stillSure(batch);
         freshUntil = Date.now() + FRESH_FOR;
       }
       batch = await withoutHeld(batch);
@@ -96,12 +104,19 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     return 0;
   }
 
-  /** The mailbox's health already shows why it cannot be asked. */
-  function caughtUp(): Promise<boolean> {
-    return ports.catchUp().then(
-      () => true,
-      () => false,
-    );
+  /** Returns how to pick the drafts that no unstored mail can affect. If it cannot ask, the mailbox's health shows why. */
+  async function askServer(): Promise<((due: Draft[]) => Promise<Draft[]>) | undefined> {
+    const isUnstored = await ports.catchUp({ early: true }).catch(() => null);
+    if (isUnstored === null) return undefined;
+    return async (due) => {
+      if (!isUnstored) return due;
+      // What follows a wait is also held by mail from other people.
+      const waited = await runsThatWaited(
+        store,
+        due.flatMap(({ runId }) => runId ?? []),
+      );
+      return due.filter(({ address, runId }) => !isUnstored(address) && !waited.has(runId));
+    };
   }
 
   async function withoutHeld(due: Draft[]): Promise<Draft[]> {
@@ -171,7 +186,7 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
   const pump = startPump("sender", pass);
   const subscriptions = [
     store.subscribe("outbox", (id = mailbox.id) => id === mailbox.id && pump.wake()),
-    answerOthers(store, mailbox.id, caughtUp),
+    answerOthers(store, mailbox.id, ports.catchUp),
   ];
   return async () => {
     stopping = true;

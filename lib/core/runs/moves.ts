@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
 import { applyEvents } from "#core/conversations/apply.ts";
-import { mailsById } from "#core/conversations/rows.ts";
+import { messages } from "#core/conversations/schema.ts";
 import { type Assignment, takeTurns } from "#core/conversations/turns.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Proposed, proposeDrafts } from "#core/outbox/propose.ts";
@@ -12,7 +12,7 @@ import { walksOf } from "#engine/flow/walks.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import type { StepResult } from "#engine/steps/step.ts";
 import { newId } from "#platform/base/id.ts";
-import { prepared } from "#platform/db/query.ts";
+import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { countPaidBefore, placeInQueue } from "./fair-share.ts";
@@ -226,6 +226,7 @@ export function answerRun(store: Store, subject: RunSubject, run: Run): Promise<
 
 /** Erasure may have taken some while the run waited. */
 async function stillStored(store: Store, ids: string[] = []): Promise<string[]> {
-  const stored = ids.length > 0 ? await mailsById(store, ids) : undefined;
-  return ids.filter((id) => stored?.has(id));
+  if (ids.length === 0) return [];
+  const stored = await store.db.select({ id: messages.id }).from(messages).where(among(messages.id, ids));
+  return ids.filter((id) => stored.some((row) => row.id === id));
 }

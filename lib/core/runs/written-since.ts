@@ -29,6 +29,19 @@ export async function writtenSince(store: Store, { id, address }: Conversation, 
   return newer !== undefined;
 }
 
+const hasWaited = or(
+  ...STEP_KINDS.filter(({ waits }) => waits).map(({ kind }) => like(sql`${runs.state}`, `%"kind":"${kind}"%`)),
+);
+
+/** Those of these runs that have waited. */
+export async function runsThatWaited(store: Store, ids: string[]): Promise<Set<string | null>> {
+  const found = await store.db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(among(runs.id, ids), hasWaited));
+  return new Set(found.map(({ id }) => id));
+}
+
 const unsentAfterWait = prepared((db) =>
   db
     .select(columns(drafts, "id", "mailboxId", "conversationId"))
@@ -42,9 +55,7 @@ const unsentAfterWait = prepared((db) =>
         ),
         // Written so that SQLite searches by address, not by status.
         sql`${drafts.status} || '' in ('pending', 'approved')`,
-        or(
-          ...STEP_KINDS.filter(({ waits }) => waits).map(({ kind }) => like(sql`${runs.state}`, `%"kind":"${kind}"%`)),
-        ),
+        hasWaited,
       ),
     ),
 );

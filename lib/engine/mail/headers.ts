@@ -31,6 +31,12 @@ export function firstMailbox(header: string | undefined): Address | null {
   return header ? (mailboxesOf(addressParser(header))[0] ?? null) : null;
 }
 
+/** In header lines as they are on the wire. */
+export function addressesIn(lines: string): string[] {
+  const values = lines.replace(/\r?\n(?=[ \t])/g, "").match(/(?<=^[\w-]+\s*:).+/gm) ?? [];
+  return values.flatMap((value) => mailboxesOf(addressParser(value))).map(({ address }) => address);
+}
+
 /** With angle brackets, which some senders leave out. */
 export function messageIdsIn(header: string | undefined): string[] {
   if (!header) return [];

@@ -154,9 +154,9 @@ export function perStore<Value>(create: (store: Store) => Value): (store: Store)
 
 /** Likewise, for what a process must have only once: a model's limiter, the encoder, the learners. */
 export function perWorker<Value>(create: (store: Store) => Value): (store: Store) => Value {
-  const valueOf = perStore(create);
+  const ofStore = perStore(create);
   return (store) => {
     if (store.forPages) throw new Error("This is the worker's. An operation that reads it must be `inWorker`.");
-    return valueOf(store);
+    return ofStore(store);
   };
 }
