@@ -21,6 +21,7 @@ export const runById = rowFinder(runs, "run");
 export const conversationsById = many(
   prepared((db) => db.select().from(conversations).where(among(conversations.id, ids))),
 );
+export const mailboxesById = many(prepared((db) => db.select().from(mailboxes).where(among(mailboxes.id, ids))));
 export const runsById = many(prepared((db) => db.select().from(runs).where(among(runs.id, ids))));
 /** Parsed mail, without the source bytes. */
 export const mailsById = many(

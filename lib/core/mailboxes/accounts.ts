@@ -1,11 +1,19 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { SmtpAccount } from "#core/outbox/smtp.ts";
 import { invalid, unavailable } from "#platform/base/errors.ts";
+import { prepared } from "#platform/db/query.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { refreshTokens, type Tokens } from "./oauth.ts";
 import { providerAt, securityOf } from "./providers.ts";
 import { type Login, type Mailbox, type MailboxSettings, mailboxAccounts, type Server } from "./schema.ts";
 import { providerLimits } from "./sending-limits.ts";
+
+const accountOf = prepared((db) =>
+  db
+    .select()
+    .from(mailboxAccounts)
+    .where(eq(mailboxAccounts.mailboxId, sql.placeholder("mailboxId"))),
+);
 
 export interface Account {
   imap: Server;
@@ -57,7 +65,7 @@ export async function saveAccount(store: Store, mailboxId: string, { imap, smtp,
 
 /** The login is null when it was sealed under another secret. */
 export async function storedAccount(store: Store, mailboxId: string) {
-  const [row] = await store.db.select().from(mailboxAccounts).where(eq(mailboxAccounts.mailboxId, mailboxId));
+  const [row] = await accountOf(store, { mailboxId });
   if (!row) {
     throw invalid(
       "mailbox-without-servers",

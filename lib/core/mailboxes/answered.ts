@@ -3,8 +3,9 @@ import type { ImapFlow } from "imapflow";
 import { conversations, type Message, messages } from "#core/conversations/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { DAY } from "#platform/base/time.ts";
-import { among, prepared } from "#platform/db/query.ts";
-import type { Store } from "#platform/db/store.ts";
+import { together } from "#platform/base/together.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
+import { perStore, type Store } from "#platform/db/store.ts";
 import type { FolderReader } from "./folder-reader.ts";
 import { confirmed, selectIfThere } from "./imap.ts";
 import { uidKey, uidsSince } from "./listing.ts";
@@ -24,6 +25,35 @@ const oldestOpen = prepared((db) =>
     .where(isOpen),
 );
 
+/** Every mailbox asks at every sync, and the query reads all open mail, so its answer stands until the inbox changes. */
+const openSince = perStore((store) => {
+  let changes = 0;
+  let known = { changes: -1, since: undefined as number | null | undefined };
+  store.subscribe("inbox", () => changes++);
+  const read = together<void, void>(async () => {
+    if (known.changes !== changes) known = { changes, since: (await oldestOpen(store))[0]?.since };
+  });
+  return () => read().then(() => known.since);
+});
+
+const LOCATED = columns(
+  messages,
+  "id",
+  "mailboxId",
+  "conversationId",
+  "messageId",
+  "address",
+  "receivedAt",
+  "location",
+);
+const answeredBy = prepared((db) =>
+  db
+    .selectDistinct({ ...LOCATED, direction: messages.direction })
+    .from(drafts)
+    .innerJoin(messages, eq(messages.id, drafts.answers))
+    .where(among(drafts.id, sql.placeholder("draftIds"))),
+);
+
 export type Flags = ReturnType<typeof watchFlags>;
 
 /** Finds the stored mail that is flagged as answered. It may report one mail more than once. */
@@ -31,9 +61,8 @@ export function watchFlags(store: Store, mailboxId: string, report: (flagged: Fl
   let seen = new Set<string>();
 
   function stored(which: SQL) {
-    const { id, conversationId, messageId, address, receivedAt, location } = messages;
     return store.db
-      .select({ id, mailboxId: messages.mailboxId, conversationId, messageId, address, receivedAt, location })
+      .select(LOCATED)
       .from(messages)
       .where(and(which, eq(messages.mailboxId, mailboxId), eq(messages.direction, "in")));
   }
@@ -52,7 +81,7 @@ export function watchFlags(store: Store, mailboxId: string, report: (flagged: Fl
 
     /** One search, however much mail is open. The store is read only when a flag is new. */
     async lookInInbox({ client, cursor }: FolderReader): Promise<void> {
-      const since = (await oldestOpen(store))[0]?.since;
+      const since = await openSince(store)();
       if (!since) return;
       const keys = await answeredSince(client, since, cursor.lastUid);
       const fresh = keys.filter((key) => !seen.has(key));
@@ -74,8 +103,8 @@ export function watchFlags(store: Store, mailboxId: string, report: (flagged: Fl
 
     /** For the mail that these drafts answer, where a flow has moved it out of INBOX. */
     async lookInFolders(draftIds: string[], lend: Lend): Promise<void> {
-      const answers = store.db.select({ id: drafts.answers }).from(drafts).where(among(drafts.id, draftIds));
-      const mails = await stored(inArray(messages.id, answers));
+      const answered = await answeredBy(store, { draftIds: JSON.stringify(draftIds) });
+      const mails = answered.filter((mail) => mail.mailboxId === mailboxId && mail.direction === "in");
       for (const [folder, moved] of Map.groupBy(mails, ({ location }) => location?.folder ?? "INBOX")) {
         if (folder === "INBOX") continue;
         const since = Math.min(...moved.map(({ receivedAt }) => receivedAt));

@@ -29,7 +29,10 @@ export async function updateMirrors(store: Store, mailbox: Mailbox, inTurn: InTu
 }
 
 async function withdrawOutdated(store: Store, mailbox: Mailbox, openDesk: OpenDesk): Promise<number> {
-  const outdated = await outdatedMirrors(store, mailbox);
+  const outdated = await outdatedMirrors(store, {
+    mailboxId: mailbox.id,
+    switchedOff: Number(!mailbox.settings.mirrorDrafts),
+  });
   if (outdated.length === 0) return 0;
   const mirrors = outdated.map(({ mirror }) => mirror);
   const untouched = await withdraw(await openDrafts(await openDesk()), mirrors);
@@ -65,19 +68,24 @@ export async function releaseMirrors(store: Store, openDesk: OpenDesk, draftIds:
   return held.map(({ draftId }) => draftId);
 }
 
-function outdatedMirrors(store: Store, { id, settings }: Mailbox) {
+const outdatedMirrors = prepared((db) => {
   const settled = or(isNull(drafts.id), notInArray(drafts.status, ["pending", "approved"]));
   const replaced = and(
     eq(draftMirrors.state, "placed"),
-    settings.mirrorDrafts ? ne(draftMirrors.revision, drafts.revision) : undefined,
+    or(sql`${sql.placeholder("switchedOff")} = 1`, ne(draftMirrors.revision, drafts.revision)),
   );
-  return store.db
+  return db
     .select({ mirror: draftMirrors, status: drafts.status })
     .from(draftMirrors)
     .leftJoin(drafts, eq(drafts.id, draftMirrors.draftId))
-    .where(and(eq(draftMirrors.mailboxId, id), or(settled, replaced, eq(draftMirrors.state, "placing"))))
+    .where(
+      and(
+        eq(draftMirrors.mailboxId, sql.placeholder("mailboxId")),
+        or(settled, replaced, eq(draftMirrors.state, "placing")),
+      ),
+    )
     .limit(BATCH);
-}
+});
 
 async function unmirroredDrafts(store: Store, mailbox: Mailbox, only?: string): Promise<Draft[]> {
   const rows = await store.db

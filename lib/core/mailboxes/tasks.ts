@@ -1,9 +1,9 @@
-import { and, eq, isNull, lte, or, type SQL } from "drizzle-orm";
+import { and, eq, isNull, lte, or, type SQL, sql } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { mailboxTasks } from "#core/runs/schema.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
-import { among } from "#platform/db/query.ts";
+import { among, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { changeMessages } from "./actions.ts";
 import { detailOf, isBusy, isRefusal } from "./problems.ts";
@@ -11,7 +11,7 @@ import type { Mailbox } from "./schema.ts";
 import { fileSentUntil, sentFiler } from "./sent-copies.ts";
 import type { InTurn } from "./writer.ts";
 
-export type Task = Awaited<ReturnType<typeof nextTasks>>[number];
+export type Task = Awaited<ReturnType<typeof nextChanges>>[number];
 
 /** How many tasks a round takes on. Sent copies are whole mails, and changes only numbers. */
 const BATCH = { copies: 50, changes: 1000 };
@@ -26,9 +26,8 @@ const ATTEMPTS_WHEN_REFUSED = 3;
 /** Works off the oldest tasks. Each is safe to repeat after a crash. Returns whether more may be waiting. */
 export async function workTasks(store: Store, mailbox: Mailbox, inTurn: InTurn): Promise<boolean> {
   const filedUntil = await fileSentUntil(store, mailbox.id);
-  const changes = await nextTasks(store, mailbox, eq(messages.direction, "in"), BATCH.changes);
-  const isDueCopy = and(eq(messages.direction, "out"), lte(messages.receivedAt, filedUntil));
-  const copies = await nextTasks(store, mailbox, or(isNull(messages.id), isDueCopy), BATCH.copies);
+  const changes = await nextChanges(store, { mailboxId: mailbox.id });
+  const copies = await nextCopies(store, { mailboxId: mailbox.id, filedUntil });
   const fileSent = sentFiler(store, mailbox, copies);
   const done: Task[] = [];
   /** The mails whose later tasks must wait for one that is to be tried again. */
@@ -87,22 +86,30 @@ function* inSets(tasks: Task[], size: number): Generator<[Task, ...Task[]]> {
   for (const [at, first] of tasks.entries()) if (at % size === 0) yield [first, ...tasks.slice(at + 1, at + size)];
 }
 
-async function nextTasks(store: Store, mailbox: Mailbox, isDue: SQL | undefined, most: number) {
-  return store.db
-    .select({
-      id: mailboxTasks.id,
-      action: mailboxTasks.action,
-      attempts: mailboxTasks.attempts,
-      rowId: mailboxTasks.messageId,
-      conversationId: messages.conversationId,
-      messageId: messages.messageId,
-      receivedAt: messages.receivedAt,
-    })
-    .from(mailboxTasks)
-    .leftJoin(messages, eq(messages.id, mailboxTasks.messageId))
-    .where(and(eq(mailboxTasks.mailboxId, mailbox.id), isDue))
-    .orderBy(mailboxTasks.id)
-    .limit(most);
+const nextChanges = oldestTasks(eq(messages.direction, "in"), BATCH.changes);
+const nextCopies = oldestTasks(
+  or(isNull(messages.id), and(eq(messages.direction, "out"), lte(messages.receivedAt, sql.placeholder("filedUntil")))),
+  BATCH.copies,
+);
+
+function oldestTasks(isDue: SQL | undefined, most: number) {
+  return prepared((db) =>
+    db
+      .select({
+        id: mailboxTasks.id,
+        action: mailboxTasks.action,
+        attempts: mailboxTasks.attempts,
+        rowId: mailboxTasks.messageId,
+        conversationId: messages.conversationId,
+        messageId: messages.messageId,
+        receivedAt: messages.receivedAt,
+      })
+      .from(mailboxTasks)
+      .leftJoin(messages, eq(messages.id, mailboxTasks.messageId))
+      .where(and(eq(mailboxTasks.mailboxId, sql.placeholder("mailboxId")), isDue))
+      .orderBy(mailboxTasks.id)
+      .limit(most),
+  );
 }
 
 /**

@@ -7,8 +7,9 @@ import { isAmong } from "#engine/mail/address.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { SECOND } from "#platform/base/time.ts";
+import { together } from "#platform/base/together.ts";
 import { among, columns } from "#platform/db/query.ts";
-import type { Store } from "#platform/db/store.ts";
+import { perStore, type Store } from "#platform/db/store.ts";
 import { holdDrafts } from "./claim.ts";
 import { recordOutcomes } from "./outcomes.ts";
 import type { Draft } from "./schema.ts";
@@ -22,10 +23,13 @@ const PATIENCE = 10 * SECOND;
 const RETRIES = 3;
 const MAILS_AT_ONCE = 32;
 
+/** Hundreds of senders may ask at once. */
+const sharedList = perStore((store) => together<void, Mailbox[]>(() => realMailboxes(store)));
+
 /** For each of these replies whose mail reached other mailboxes of ours too, by its headers or as a copy: those. */
 export async function alsoReached(store: Store, mailboxId: string, due: Draft[]): Promise<Map<Draft, Mailbox[]>> {
   const reached = new Map<Draft, Mailbox[]>();
-  const others = (await realMailboxes(store)).filter(({ id }) => id !== mailboxId);
+  const others = (await sharedList(store)()).filter(({ id }) => id !== mailboxId);
   const replies = others.length > 0 ? due.filter(({ kind }) => kind === "reply") : [];
   const ours = others.flatMap(addressesOf);
   for (let at = 0; at < replies.length; at += MAILS_AT_ONCE) {
@@ -45,6 +49,7 @@ export async function alsoReached(store: Store, mailboxId: string, due: Draft[])
       const { to = [], cc = [], messageId } = mails.get(draft.answers)?.mail ?? {};
       const named = [...to, ...cc].filter(({ address }) => isAmong(address, ours));
       const held = copies.filter((copy) => copy.messageId === messageId && copy.address === draft.address);
+      if (named.length === 0 && held.length === 0) continue;
       const found = others.filter(
         (other) =>
           held.some((copy) => copy.mailboxId === other.id) ||

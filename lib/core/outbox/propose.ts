@@ -1,10 +1,11 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import type { Conversation } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { type Facts, release } from "#engine/flow/holds.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { Proposal, Rung } from "#engine/steps/step.ts";
 import { newId } from "#platform/base/id.ts";
+import { prepared } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { withoutRepeating } from "./changes.ts";
@@ -82,11 +83,21 @@ export async function proposeDrafts(store: Store, mailbox: Mailbox, proposed: Pr
   return rows;
 }
 
-/** The templates that have gone out in a conversation, or may have. */
-export async function sentTemplates(store: Store, conversationId: string): Promise<string[]> {
-  const sent = await store.db
+const sentIn = prepared((db) =>
+  db
     .select({ key: drafts.templateKey, notes: drafts.notes })
     .from(drafts)
-    .where(and(eq(drafts.conversationId, conversationId), inArray(drafts.status, ["sending", "sent", "unknown"])));
+    .where(
+      and(
+        eq(drafts.conversationId, sql.placeholder("conversationId")),
+        // Written so that the search goes by conversation, not by status.
+        sql`${drafts.status} || '' in ('sending', 'sent', 'unknown')`,
+      ),
+    ),
+);
+
+/** The templates that have gone out in a conversation, or may have. */
+export async function sentTemplates(store: Store, conversationId: string): Promise<string[]> {
+  const sent = await sentIn(store, { conversationId });
   return sent.flatMap(({ key, notes }) => key ?? notes.templates ?? []);
 }

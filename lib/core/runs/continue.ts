@@ -1,4 +1,4 @@
-import { conversationById, mailboxById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
+import { conversationsById, mailboxesById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
 import type { Draft } from "#core/outbox/schema.ts";
 import { runStep } from "#engine/flow/advance.ts";
 import { newsOfDelivery } from "#engine/flow/answers.ts";
@@ -6,8 +6,9 @@ import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import type { News } from "#engine/flow/machine-setup.ts";
 import { conflict, notFound } from "#platform/base/errors.ts";
 import { MINUTE } from "#platform/base/time.ts";
-import type { Store } from "#platform/db/store.ts";
-import { commitMoves, isLive, moveRun, runJob } from "./moves.ts";
+import { together } from "#platform/base/together.ts";
+import { perStore, type Store } from "#platform/db/store.ts";
+import { commitMoves, isLive, type Move, moveRun, runJob } from "./moves.ts";
 import { inputOf, type RunSubject } from "./run-input.ts";
 import type { Run } from "./schema.ts";
 import type { PortsFor } from "./scope.ts";
@@ -16,26 +17,36 @@ import { compiledVersion } from "./versions.ts";
 
 /** A mailbox that is in order records a sync more often than this. */
 const IN_SYNC = MINUTE;
+const RUNS_AT_ONCE = 40;
 
-/** Does what a run has been waiting for: its slow step, or its timer. */
+/** Jobs are taken by the dozen, and read what they need together. */
+const readForJobs = perStore((store) =>
+  together(async (runIds: string[]) => {
+    const stored = await runsById(store, runIds);
+    return { stored, subjectFor: await subjectsOf(store, [...stored.values()].filter(isLive)) };
+  }, RUNS_AT_ONCE),
+);
+
+/** Does what a run has been waiting for: its slow step, or its timer. Never call it inside a transaction. */
 export async function continueRun(
   store: Store,
   { runId, turn }: { runId: string; turn: number },
   portsFor: PortsFor,
 ): Promise<void> {
-  const run = (await runsById(store, [runId])).get(runId);
+  const { stored, subjectFor } = await readForJobs(store)(runId);
+  const run = stored.get(runId);
   if (run?.turn !== turn || !isLive(run)) return;
   const state = stateOf(run);
-  const subject = await subjectOf(store, run, portsFor);
+  const subject = subjectFor(run, portsFor);
   if (state.wait) {
     // After downtime their answer may lie on the server, unread.
     const behind = Math.min(state.wait.until, Date.now()) - (subject.mailbox.lastSyncAt ?? Date.now()) > IN_SYNC;
     if (state.wait.onAnswer && behind) return runJob.enqueue(store, { runId, turn }, Date.now() + IN_SYNC);
-    return settleStep(store, run, subject, { type: "timer" });
+    return settleWithOthers(store, { run, subject, news: { type: "timer" } });
   }
   const version = await compiledVersion(store, run.flowVersionId);
   const runInput = await inputOf(store, subject, version, runId);
-  return settleStep(store, run, subject, await runStep(version.flow, state, runInput, "work"));
+  return settleWithOthers(store, { run, subject, news: await runStep(version.flow, state, runInput, "work") });
 }
 
 /** Goes on after the run's draft has been sent. */
@@ -47,7 +58,7 @@ export async function continueAfterDelivery(
   const [run] = (await runsById(store, runId ? [runId] : [])).values();
   // The step tells this delivery from a later one, should the job be repeated.
   if (run?.status !== "waiting" || run.halt.type !== "delivery" || awaitedStep(run.state) !== step) return;
-  await settleStep(store, run, await subjectOf(store, run, portsFor), newsOfDelivery(sent));
+  await settleSteps(store, [{ run, subject: await subjectOf(store, run, portsFor), news: newsOfDelivery(sent) }]);
 }
 
 /** Has the current step work again, now that a person has decided what it asked. Store the decision in the same transaction. */
@@ -63,31 +74,68 @@ export async function resumeRun(store: Store, runId: string): Promise<void> {
       );
     }
     // Its step works in a job, so this needs no port.
-    await settleStep(store, run, await subjectOf(store, run, async () => ({})), { type: "decided" });
+    const subject = await subjectOf(store, run, async () => ({}));
+    await settleSteps(store, [{ run, subject, news: { type: "decided" } }]);
   }, mailboxId);
 }
 
-export async function subjectOf(
-  store: Store,
-  run: Pick<Run, "mailboxId" | "conversationId" | "messageId">,
-  portsFor: PortsFor,
-): Promise<RunSubject> {
-  const latest = (await mailsById(store, [run.messageId])).get(run.messageId);
-  if (!latest) throw notFound("mail");
-  return {
-    mailbox: await mailboxById(store, run.mailboxId),
-    conversation: await conversationById(store, run.conversationId),
-    latest,
-    portsFor,
+type OfRun = Pick<Run, "mailboxId" | "conversationId" | "messageId">;
+
+export async function subjectOf(store: Store, run: OfRun, portsFor: PortsFor): Promise<RunSubject> {
+  return (await subjectsOf(store, [run]))(run, portsFor);
+}
+
+async function subjectsOf(store: Store, runs: OfRun[]) {
+  const each = (name: keyof OfRun) => runs.map((run) => run[name]);
+  const mails = await mailsById(store, each("messageId"));
+  const mailboxes = await mailboxesById(store, each("mailboxId"));
+  const conversations = await conversationsById(store, each("conversationId"));
+  return ({ messageId, mailboxId, conversationId }: OfRun, portsFor: PortsFor): RunSubject => {
+    const [latest, mailbox] = [mails.get(messageId), mailboxes.get(mailboxId)];
+    const conversation = conversations.get(conversationId);
+    if (!latest || !mailbox || !conversation) throw notFound("mail");
+    return { mailbox, conversation, latest, portsFor };
   };
 }
 
-/** New mail, a person or another worker may have moved the run while this one was on the network. */
-function settleStep(store: Store, run: Run, subject: RunSubject, news: News): Promise<void> {
-  return store.transaction(async () => {
-    const current = (await runsById(store, [run.id])).get(run.id);
-    if (current?.turn !== run.turn) return;
-    const conversation = await conversationById(store, current.conversationId);
-    await commitMoves(store, subject.mailbox, [await moveRun(store, { ...subject, conversation }, current, news)]);
-  }, run.mailboxId);
+interface Settling {
+  run: Run;
+  subject: RunSubject;
+  news: News;
+}
+
+/** New mail, a person or another worker may have moved these runs of one mailbox while this one was on the network. */
+async function settleSteps(store: Store, steps: Settling[]): Promise<void> {
+  const mailbox = steps.at(-1)?.subject.mailbox;
+  if (!mailbox) return;
+  await store.transaction(async () => {
+    const stored = await runsById(
+      store,
+      steps.map(({ run }) => run.id),
+    );
+    const conversations = await conversationsById(
+      store,
+      [...stored.values()].map((run) => run.conversationId),
+    );
+    const moves: Move[] = [];
+    for (const { run, subject, news } of steps) {
+      const current = stored.get(run.id);
+      const conversation = conversations.get(current?.conversationId ?? "");
+      if (current?.turn !== run.turn || !conversation) continue;
+      // A job may be handed out twice.
+      stored.delete(run.id);
+      moves.push(await moveRun(store, { ...subject, conversation }, current, news));
+    }
+    if (moves.length > 0) await commitMoves(store, mailbox, moves);
+  }, mailbox.id);
+}
+
+const settlers = perStore(() => new Map<string, (step: Settling) => Promise<unknown>>());
+
+/** Steps that end while their mailbox's last ones are being stored share a transaction. One that fails, fails alone. */
+async function settleWithOthers(store: Store, step: Settling): Promise<void> {
+  const settle =
+    settlers(store).get(step.run.mailboxId) ?? together((steps: Settling[]) => settleSteps(store, steps), RUNS_AT_ONCE);
+  settlers(store).set(step.run.mailboxId, settle);
+  await settle(step).catch(() => settleSteps(store, [step]));
 }

@@ -1,4 +1,4 @@
-import { AsyncLocalStorage } from "node:async_hooks";
+import { getTableName } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/node-postgres";
 import pg from "pg";
 import { messageOf, unavailable } from "#platform/base/errors.ts";
@@ -8,6 +8,8 @@ import { startPump } from "#platform/base/pump.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { postgresJobs } from "#platform/jobs/postgres-queue.ts";
 import type { Driver, Listener } from "./driver.ts";
+import { keepStatistics } from "./postgres-statistics.ts";
+import { transactionsOn } from "./postgres-transactions.ts";
 
 const CHANNEL = "sortroom";
 /** Keeps a statement under PostgreSQL's 65,535 parameters. */
@@ -32,37 +34,15 @@ export async function openPostgres(connectionString: string, listener: Listener)
     );
   });
 
-  const current = new AsyncLocalStorage<{ client?: pg.PoolClient }>();
-  const connection = () => current.getStore()?.client ?? pool;
-  const router = { query: (query: pg.QueryConfig, values: unknown[]) => connection().query(query, values) };
-  const db = drizzle({ client: router as pg.Client, casing: "snake_case" });
+  const { query, transact, lock, notify } = transactionsOn(pool);
+  const db = drizzle({ client: { query } as pg.Client, casing: "snake_case" });
   const execute = async (text: string, values: unknown[] = []) =>
-    (await connection().query({ text, values, rowMode: "array" })).rows;
-
-  async function transact<Result>(work: () => Promise<Result>): Promise<Result> {
-    if (current.getStore()?.client) return work();
-    const client = await pool.connect();
-    const transaction: { client?: pg.PoolClient } = { client };
-    let broken = false;
-    try {
-      await client.query("begin");
-      const result = await current.run(transaction, work);
-      await client.query("commit");
-      return result;
-    } catch (error) {
-      await client.query("rollback").catch(() => {
-        broken = true;
-      });
-      throw error;
-    } finally {
-      transaction.client = undefined;
-      client.release(broken);
-    }
-  }
+    (await query({ text, values, rowMode: "array" })).rows;
 
   const self = newId();
   const notices = await listen(options, self, listener);
   const jobs = await postgresJobs(connectionString, db);
+  const statistics = keepStatistics(pool);
   return {
     db,
     jobs,
@@ -74,14 +54,14 @@ export async function openPostgres(connectionString: string, listener: Listener)
           await db.insert(table).values(rows.slice(start, start + ROWS_PER_INSERT));
         }
       });
+      statistics.noteRows(getTableName(table), rows.length);
     },
-    lock: async (name) => void (await execute("select pg_advisory_xact_lock(hashtextextended($1, 0))", [name])),
-    announce: async (topic, key) =>
-      void (await execute("select pg_notify($1, $2)", [CHANNEL, JSON.stringify({ from: self, topic, key })])),
+    lock,
+    announce: (topic, key) => notify(CHANNEL, JSON.stringify({ from: self, topic, key })),
     session: notices.session,
     scrub: async () => {},
     async close() {
-      await Promise.all([notices.stop(), jobs.stop()]);
+      await Promise.all([notices.stop(), jobs.stop(), statistics.stop()]);
       await pool.end();
     },
   };

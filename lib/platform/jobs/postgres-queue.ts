@@ -3,6 +3,7 @@ import type { NodePgDatabase } from "drizzle-orm/node-postgres";
 import { fromDrizzle, PgBoss } from "pg-boss";
 import { log } from "#platform/base/log.ts";
 import { DAY, MINUTE, SECOND } from "#platform/base/time.ts";
+import { together } from "#platform/base/together.ts";
 import type { JobQueue, QueuedJob } from "#platform/db/driver.ts";
 import { LANES } from "./lanes.ts";
 
@@ -18,19 +19,37 @@ export async function postgresJobs(
     monitorIntervalSeconds: 5,
   });
   boss.on("error", (error) => log.warn({ error }, "job queue error"));
-  await boss.start();
-  for (const lane of LANES) {
-    await boss.createQueue(lane, {
-      // Without heartbeats, the job of a killed worker would wait until it expires.
-      heartbeatSeconds: 15,
-      expireInSeconds: 3 * 3600,
-      retentionSeconds: (365 * DAY) / SECOND,
-      retryLimit: 10_000,
-      retryDelay: 1,
-      retryBackoff: true,
-      retryDelayMax: 600,
-    });
+  async function start() {
+    await boss.start();
+    for (const lane of LANES) {
+      await boss.createQueue(lane, {
+        // Without heartbeats, the job of a killed worker would wait until it expires.
+        heartbeatSeconds: 15,
+        expireInSeconds: 3 * 3600,
+        retentionSeconds: (365 * DAY) / SECOND,
+        retryLimit: 10_000,
+        retryDelay: 1,
+        retryBackoff: true,
+        retryDelayMax: 600,
+      });
+    }
+    return boss;
   }
+  /** A thread or a command that only reads never starts it. */
+  let starting: Promise<PgBoss> | undefined;
+  function started(): Promise<PgBoss> {
+    starting ??= start().catch((error) => {
+      starting = undefined;
+      throw error;
+    });
+    return starting;
+  }
+  // Backups and restores read its table.
+  if (!(await db.execute(sql`select to_regclass('pgboss.job') as jobs`)).rows[0]?.jobs) await started();
+
+  const finishIn = new Map<string, (id: string) => Promise<unknown>>(
+    LANES.map((lane) => [lane, together(async (ids: string[]) => (await started()).deleteJob(lane, ids))]),
+  );
   return {
     async add(lane, jobs) {
       const rows = jobs.map(({ name, payload, dueAt }) => ({
@@ -39,15 +58,19 @@ export async function postgresJobs(
         // Left alone, pg-boss goes by when a job was added.
         priority: -Math.floor(dueAt / MINUTE),
       }));
-      await boss.insert(lane, rows, { db: fromDrizzle(db, sql) });
+      await (await started()).insert(lane, rows, { db: fromDrizzle(db, sql) });
     },
     async take(lane, most) {
-      const jobs = await boss.fetch<Omit<QueuedJob, "id">>(lane, { batchSize: most });
+      const jobs = await (await started()).fetch<Omit<QueuedJob, "id">>(lane, { batchSize: most });
       return jobs.map(({ id, data }) => ({ id, ...data }));
     },
-    finish: async (lane, id) => void (await boss.deleteJob(lane, id)),
-    retry: async (lane, id) => void (await boss.fail(lane, id)),
-    keep: async (lane, ids) => void (await boss.touch(lane, ids)),
-    stop: () => boss.stop({ graceful: false }),
+    finish: async (lane, id) => void (await finishIn.get(lane)?.(id)),
+    retry: async (lane, id) => void (await (await started()).fail(lane, id)),
+    keep: async (lane, ids) => void (await (await started()).touch(lane, ids)),
+    async stop() {
+      starting ??= Promise.resolve(boss);
+      await starting.catch(() => {});
+      await boss.stop({ graceful: false });
+    },
   };
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, gte, sql, sum } from "drizzle-orm";
 import { SortroomError } from "#platform/base/errors.ts";
+import { together } from "#platform/base/together.ts";
 import { prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type ModelCall, modelCalls, modelSpending } from "./schema.ts";
@@ -21,15 +22,16 @@ const LOCK = "model-spending";
 const WAIT_FOR_OTHERS = 50;
 
 export function storedLedger(store: Store): Ledger {
-  const record = async (call: ModelCall) => {
-    await charge(store, { day: dayOf(call.at), amount: call.charged });
-    await store.insertAll(modelCalls, [call]);
-  };
+  async function record(calls: ModelCall[]) {
+    for (const { at, charged } of calls) if (charged !== 0) await charge(store, { day: dayOf(at), amount: charged });
+    await store.insertAll(modelCalls, calls);
+  }
+  const recordUncapped = together((calls: ModelCall[]) => store.transaction(() => record(calls)));
 
   /** False when only calls in flight stand in the way: they will probably cost less than was set aside. */
   async function reserve(call: ModelCall, caps: Caps, timeout: number): Promise<boolean> {
     const spent = await spentSoFar(store, call.at);
-    if (!passedCap(caps, spent, call.charged)) return record(call).then(() => true);
+    if (!passedCap(caps, spent, call.charged)) return record([call]).then(() => true);
     const [inFlight] = await store.db
       .select({ charged: sum(modelCalls.charged).mapWith(Number) })
       .from(modelCalls)
@@ -41,8 +43,7 @@ export function storedLedger(store: Store): Ledger {
 
   return {
     async open(call, caps, timeout) {
-      if (call.charged === 0 || (caps.daily === null && caps.monthly === null))
-        return (ended) => store.transaction(() => record(ended));
+      if (call.charged === 0 || (caps.daily === null && caps.monthly === null)) return recordUncapped;
       while (!(await store.transaction(() => reserve(call, caps, timeout), LOCK))) await sleep(WAIT_FOR_OTHERS);
       return (ended) => amendCall(store, call, ended);
     },
