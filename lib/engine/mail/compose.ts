@@ -101,10 +101,13 @@ function threadLines({ messageId, references }: NonNullable<Outgoing["answering"
   return chain.length > 0 ? [...lines, `References: ${chain.join("\r\n ")}`] : lines;
 }
 
+/** Shared, since each node draws a random boundary. */
+const headerEncoder = new MimeNode();
+
 function addressLine(header: string, people: Address[]): string {
   const written = people.map(({ name, address }) => {
     if (!isMailbox(address)) throw invalidAddress(address);
-    return MimeNode.encodeHeaderValue(header, { name: clip(headerText(name), 200), address });
+    return headerEncoder.encodeHeaderValue(header, { name: clip(headerText(name), 200), address });
   });
   return foldLines(`${header}: ${written.join(", ")}`, LINE_LENGTH);
 }

@@ -85,10 +85,20 @@ function oneHolds(subject: Operand, { test, value: setting }: Condition, context
 
 export const plain = (text: string) => fold(oneLine(text));
 
+/** A step's conditions ask about the same long text one after another. */
+let lastLong = { text: "", plain: "" };
+const LONG = 200;
+
+function plainOnce(text: string): string {
+  if (text.length < LONG) return plain(text);
+  if (text !== lastLong.text) lastLong = { text, plain: plain(text) };
+  return lastLong.plain;
+}
+
 /** Whether any of the texts passes, or for a denial whether none does. */
 export function textHolds(test: Test, texts: string[], value: string): boolean {
   const wanted = plain(value);
-  const any = (passes: (text: string) => boolean) => texts.some((text) => passes(plain(text)));
+  const any = (passes: (text: string) => boolean) => texts.some((text) => passes(plainOnce(text)));
   switch (test) {
     case "contains":
     case "does-not-contain":

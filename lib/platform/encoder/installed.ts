@@ -19,7 +19,7 @@ export type EncoderState =
 
 /** Undefined while it is off, on its way or broken: whatever uses it must work without. It is cheap to ask. */
 export async function encoderOf(store: Store): Promise<Encoder | undefined> {
-  const state = await installed(store).follow();
+  const state = await installed(store).current();
   return state.status === "ready" ? state.encoder : undefined;
 }
 
@@ -32,9 +32,20 @@ class InstalledEncoder {
   private value = "off";
   private download: { stop: AbortController; ended: Promise<void> } | undefined;
   private ending: Promise<unknown> = Promise.resolve();
+  private notices = 0;
+  private followedAfter = -1;
 
   constructor(store: Store) {
     this.store = store;
+    store.subscribe("settings", () => this.notices++);
+  }
+
+  /** Every mail asks, so the setting is read again only once some setting has changed. */
+  async current(): Promise<EncoderState> {
+    const { notices } = this;
+    if (notices !== this.followedAfter) await this.follow();
+    this.followedAfter = notices;
+    return this.state;
   }
 
   /** Starts or stops it, as the environment or the setting now says. `again` repeats what has failed. */
