@@ -1,12 +1,10 @@
-import { globSync, readFileSync } from "node:fs";
+import { globSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { runInNewContext } from "node:vm";
 import { parse } from "@formatjs/icu-messageformat-parser";
 import { describe, expect, test } from "vitest";
-import { formOf } from "#engine/steps/form.ts";
-import { STEP_KINDS } from "#engine/steps/kinds.ts";
 import { catalogueOf, LOCALES } from "#platform/base/languages.ts";
 import { OPERATIONS } from "#server/operations/perform.ts";
+import { flat, found, phrases, STRING, sections, sources } from "./support/texts.ts";
 
 const ROOT = join(import.meta.dirname, "..");
 /** What only a terminal, a script or an assistant reads. */
@@ -17,11 +15,6 @@ const NEVER_ON_A_PAGE = [
   // These are written like a problem's code, but are none.
   ...["custom", "mark-sent", "www-authenticate"],
 ];
-
-const sources = globSync("{lib,app}/**/*.{ts,tsx}", { cwd: ROOT }).map((path) => ({
-  path,
-  text: readFileSync(join(ROOT, path), "utf8"),
-}));
 
 /** The ways in which the source names a problem: as its `code`, before its message, and as a key in a table of them. */
 const NAMINGS = [
@@ -36,15 +29,6 @@ const COMPOSED = {
   "*-budget-spent": ["daily-budget-spent", "monthly-budget-spent"],
 };
 
-const found = (text, pattern) => [...text.matchAll(pattern)].flatMap((match) => match.slice(1).filter(Boolean));
-
-const STRING = String.raw`("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')`;
-
-const flat = (texts, path = []) =>
-  typeof texts === "string"
-    ? [[path.join("."), texts]]
-    : Object.entries(texts).flatMap(([key, inner]) => flat(inner, [...path, key]));
-
 /** The names of a message's arguments and tags. It throws if the message is not ICU. */
 function argumentsOf(message) {
   const within = (parts) =>
@@ -54,12 +38,6 @@ function argumentsOf(message) {
     ]);
   return [...new Set(within(parse(message)))].sort();
 }
-
-const sections = sources.flatMap(({ path, text }) =>
-  [...text.matchAll(/(?:defineMessages|messagesHook)\("([^"]+)", (\{.*?\})\);/gs)].map(([, name, literal]) => {
-    return { name, path, english: runInNewContext(`(${literal})`) };
-  }),
-);
 
 const problems = sources
   .filter(({ path, text }) => !FOLDERS_WITHOUT_PAGES.test(path) && /remedy|SortroomError|\/errors\.ts/.test(text))
@@ -72,20 +50,6 @@ const problems = sources
       ),
     ].map((code) => ({ code, path, text })),
   );
-
-const phrasesOfForm = (fields = []) =>
-  fields.flatMap(({ label, help, options = {}, headings = {}, item, fields: inner }) => [
-    ...[label.key ?? label, help, item?.label, ...Object.values(options), ...Object.values(headings)],
-    ...phrasesOfForm(inner),
-  ]);
-
-const phrases = [
-  ...sources
-    .flatMap(({ text }) => found(text, new RegExp(String.raw`\b(?:phrase|say)\(\s*${STRING}`, "g")))
-    .map((literal) => runInNewContext(literal)),
-  ...STEP_KINDS.flatMap((kind) => [kind.title, kind.description, ...phrasesOfForm(formOf(kind))]),
-  ...[...OPERATIONS.values()].map(({ title }) => title),
-].filter((text) => typeof text === "string");
 
 test("every catalogue is in the list of languages, and no two sections share a name", () => {
   const files = globSync("messages/*", { cwd: ROOT }).map((path) => basename(path, ".json"));

@@ -5,6 +5,7 @@ export { CopyText } from "./copy.tsx";
 export { CancelOr, ConfirmDialog, Dialog, FormDialog } from "./dialog.tsx";
 export { EncodingDialog, FileButton } from "./files.tsx";
 export { Checkbox, Field, Input, Options, Select, Switch, Textarea } from "./form.tsx";
+export { HelpLink } from "./help-link.tsx";
 export { Card, Logo, Page, PageHeader, Standalone, Table, useTitle } from "./layout.tsx";
 export { Menu, MenuChoice, MenuItem, MenuLabel, MenuSeparator } from "./menu.tsx";
 export { EmptyState, Loading, Note, ProblemNote } from "./notes.tsx";

@@ -3,6 +3,7 @@ import { messagesHook } from "../_i18n/index.ts";
 export const useMessages = messagesHook("ui", {
   loading: "Loading",
   noMatch: "Nothing matches.",
+  help: "How it works",
   copied: "Copied",
   notifications: "Notifications",
   preferences: "Language and appearance",

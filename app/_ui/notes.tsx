@@ -6,6 +6,7 @@ import type { Problem } from "#platform/base/errors.ts";
 import { useProblem } from "../_i18n/hooks.ts";
 import { TONES, type Tone } from "./badge.tsx";
 import { cn } from "./cn.ts";
+import { type Help, HelpLink } from "./help-link.tsx";
 import { useMessages } from "./messages.ts";
 
 const ICONS: Partial<Record<Tone, LucideIcon>> = { danger: CircleAlert, warning: TriangleAlert, success: CircleCheck };
@@ -64,12 +65,14 @@ interface EmptyStateProps {
   icon?: LucideIcon;
   title: ReactNode;
   description?: ReactNode;
+  /** The page of the manual that explains what belongs here. */
+  help?: Help;
   className?: string;
   /** The buttons that lead on. */
   children?: ReactNode;
 }
 
-export function EmptyState({ icon: Icon, title, description, className, children }: EmptyStateProps) {
+export function EmptyState({ icon: Icon, title, description, help, className, children }: EmptyStateProps) {
   return (
     <div className={cn("flex flex-col items-center justify-center px-6 py-14 text-center", className)}>
       {Icon && (
@@ -80,6 +83,7 @@ export function EmptyState({ icon: Icon, title, description, className, children
       <p className="font-semibold">{title}</p>
       {description && <p className="mt-1 max-w-sm text-balance text-muted text-sm">{description}</p>}
       {children && <div className="mt-5 flex flex-wrap justify-center gap-2">{children}</div>}
+      {help && <HelpLink help={help} className="mt-4" />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { sampleOf } from "#features/audition/sample.ts";
 import { Replica } from "#features/learning/replica.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
 import { searchDueMailboxes } from "#features/proposals/schedule.ts";
@@ -96,19 +97,22 @@ test("a merge, a skip and the model's names outlast later searches, and a merge 
   expect((await list()).map(({ mails }) => mails)).toEqual([30, 30, 30, 30]);
 });
 
-test("the sample mailbox's history has topics too", async () => {
+test.each([
+  ["en", "gift wrap"],
+  ["cs", "Dárkové balení"],
+])("the sample mailbox's history in %s has topics too, and mail to audition them on", async (language, words) => {
   const app = await startApp();
-  await app.call("addSampleMailbox", { language: "en" });
+  await app.call("addSampleMailbox", { language });
   const { id: mailboxId } = (await app.call("listMailboxes")).items.find(({ sample }) => sample);
-  await app.call("importHistory", { mailboxId });
+  await app.call("importHistory", { mailboxId, language });
   expect(await app.call("listTopics", { mailboxId })).toMatchObject({ searching: true });
   await app.settle();
   await searchDueMailboxes(app.store);
   const route = "template";
-  expect(await app.call("listTopics", { mailboxId })).toMatchObject({
-    searching: false,
-    items: [{ route }, { route }, { route }],
-  });
+  const topics = await app.call("listTopics", { mailboxId });
+  expect(topics).toMatchObject({ searching: false, items: [{ route }, { route }, { route }] });
+  expect(JSON.stringify(topics)).toContain(words);
+  expect((await sampleOf(app.store, mailboxId)).mails).toHaveLength(12);
 });
 
 test("with no model, a mail that comes right after publishing waits for a learner that is slow to build", async () => {

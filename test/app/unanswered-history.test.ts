@@ -197,7 +197,7 @@ test("the sample mailbox has a history, which a second import does not double", 
   const app = await startApp();
   const { id: mailboxId } = await app.call("addSampleMailbox", { language: "en" });
   for (const _twice of [1, 2]) await app.call("importHistory", { mailboxId });
-  expect((await app.call("listConversations", { place: "history" })).total).toBe(27);
+  expect((await app.call("listConversations", { place: "history" })).total).toBe(63);
   expect(await run(app, { mailboxId })).toEqual({ started: 3 });
 });
 

@@ -34,6 +34,7 @@ describeInBrowser("every page, with the sample mail", () => {
       "/inbox": ["/inbox", `/inbox?conversation=${id}`, `/inbox?conversation=${await firstIn("person")}`],
       "/insights": ["/insights", "/insights?tab=proposals", "/insights?tab=earned"],
       "/knowledge": ["/knowledge", "/knowledge?tab=memory", "/knowledge?tab=skills"],
+      "/help/[[...page]]": ["/help", "/help/reference/steps"],
       "/flows/[id]": [`/flows/${flow.id}`],
       "/runs/[id]": [`/runs/${runId}`],
       "/settings/mailboxes/[id]": [`/settings/mailboxes/${mailboxId}`],

@@ -6,6 +6,7 @@ export const useMessages = messagesHook("shell", {
   menu: "Menu",
   inbox: "Inbox",
   settings: "Settings",
+  help: "Help",
   signOut: "Sign out",
   view: {
     mine: "Mine",

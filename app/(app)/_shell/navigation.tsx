@@ -1,4 +1,4 @@
-import { Bookmark, ChevronsUpDown, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
+import { Bookmark, ChevronsUpDown, CircleHelp, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { signOut, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
@@ -31,7 +31,12 @@ export function Navigation({ show }: { show(overlay?: Overlay): void }) {
   const leave = () => show();
   return (
     <nav aria-label={t("navigation")} className="flex min-h-0 grow flex-col gap-px overflow-y-auto p-2">
-      <Logo className="h-11 shrink-0 px-1.5" />
+      <div className="flex h-11 shrink-0 items-center justify-between pl-1.5">
+        <Logo />
+        <NavLink href="/help" icon={CircleHelp} current={path.startsWith("/help")} onClick={leave} className="gap-1.5">
+          {t("help")}
+        </NavLink>
+      </div>
       <button type="button" onClick={() => show("palette")} className={cn(NAV_ROW, "mb-2 max-lg:hidden")}>
         <Search aria-hidden className="size-4 shrink-0" />
         <span className="grow truncate text-left">{t("palette.open")}</span>

@@ -1,4 +1,4 @@
-import { Bookmark, CirclePause, CirclePlay, Keyboard, Search } from "lucide-react";
+import { Bookmark, CircleHelp, CirclePause, CirclePlay, Keyboard, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { offeredCommands } from "@/app/_client/commands.ts";
@@ -44,7 +44,7 @@ export function Palette({ onClose, onShowKeys }: { onClose(): void; onShowKeys()
       icon: Bookmark,
       run: () => openInbox(address),
     })),
-    ...main.map(goTo(t("palette.go"))),
+    ...[...main, { href: "/help", label: t("help"), icon: CircleHelp }].map(goTo(t("palette.go"))),
     ...settings.map(goTo(t("settings"))),
     ...(can("approve") ? [pause] : []),
     { label: t("keys.title"), icon: Keyboard, shortcut: "?", run: onShowKeys },

@@ -35,14 +35,19 @@ function OfMailbox({ mailboxId }: { mailboxId: string }) {
   const { flow, audition, hasModel } = data;
   if (!flow)
     return (
-      <EmptyState icon={Drama} title={t("noFlow")} description={t("noFlowHint")}>
+      <EmptyState icon={Drama} help="guide/2-history" title={t("noFlow")} description={t("noFlowHint")}>
         <LinkButton href={`/topics?mailbox=${mailboxId}`}>{t("toTopics")}</LinkButton>
       </EmptyState>
     );
   const start = (allowedCalls = 0) => starting.run({ mailboxId, allowedCalls });
   if (!audition)
     return (
-      <EmptyState icon={Drama} title={t("ready", { flow: flow.name })} description={t("readyHint")}>
+      <EmptyState
+        icon={Drama}
+        help="guide/2-history"
+        title={t("ready", { flow: flow.name })}
+        description={t("readyHint")}
+      >
         {can("design") && (
           <Button variant="primary" icon={Play} pending={starting.pending} onClick={() => start()}>
             {t("start")}

@@ -41,7 +41,7 @@ export function DecisionsScreen() {
       {loading && <Loading />}
       {data?.sample && sorts.length > 0 && <Note tone="accent">{t("sample")}</Note>}
       {data && sorts.length === 0 && (
-        <EmptyState icon={Signpost} title={t("empty.title")} description={t("empty.body")}>
+        <EmptyState icon={Signpost} help="guide/4-deciding" title={t("empty.title")} description={t("empty.body")}>
           <LinkButton href="/flows">{t("empty.action")}</LinkButton>
         </EmptyState>
       )}

@@ -66,7 +66,12 @@ export function Cases({ flowId }: { flowId: string }) {
         </Note>
       )}
       {data?.total === 0 && (
-        <EmptyState icon={BookmarkPlus} title={t("cases.empty")} description={t("cases.emptyHelp")}>
+        <EmptyState
+          icon={BookmarkPlus}
+          help="reference/evals#cases"
+          title={t("cases.empty")}
+          description={t("cases.emptyHelp")}
+        >
           <CopyText text="sortroom eval --scenarios" />
         </EmptyState>
       )}

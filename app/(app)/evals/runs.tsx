@@ -48,7 +48,12 @@ export function Runs(flow: RunsProps) {
     <>
       {mayRun && <StartForm {...flow} model={data.model} busy={busy} onStart={() => setPicked(undefined)} />}
       {ids.length === 0 ? (
-        <EmptyState icon={FlaskConical} title={t("runs.empty")} description={t("runs.emptyHelp")} />
+        <EmptyState
+          icon={FlaskConical}
+          help="reference/evals"
+          title={t("runs.empty")}
+          description={t("runs.emptyHelp")}
+        />
       ) : (
         <Table label={t("tab.runs")} className="bg-surface">
           <thead>

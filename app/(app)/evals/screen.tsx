@@ -36,7 +36,7 @@ export function EvalsScreen() {
       <ProblemNote problem={problem} />
       {flow && <FlowEvals key={flow.id} flowId={flow.id} unpublished={flow.unpublished} />}
       {data && !flow && (
-        <EmptyState icon={Workflow} title={t("noFlow")}>
+        <EmptyState icon={Workflow} help="reference/evals" title={t("noFlow")}>
           <LinkButton href="/flows">{t("toFlows")}</LinkButton>
         </EmptyState>
       )}

@@ -44,6 +44,7 @@ export function FlowsScreen() {
       {data?.items.length === 0 && (
         <EmptyState
           icon={Workflow}
+          help="guide/5-flows"
           title={t("empty")}
           description={t("emptyHint")}
           className="rounded-xl border border-dashed"

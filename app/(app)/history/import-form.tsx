@@ -1,6 +1,7 @@
 import { FileUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
+import { useLocale } from "@/app/_i18n/index.ts";
 import { Button, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { pickFile } from "../flows/_editor/file-picker.ts";
 import { ProgressBar } from "../flows/_replay/progress-bar.tsx";
@@ -26,6 +27,7 @@ export function PeriodSelect({ days, onChange }: { days: number; onChange(days: 
 /** Brings in older mail, from the server or from a file. */
 export function ImportForm({ mailbox, primary }: { mailbox: { id: string; sample: boolean }; primary?: boolean }) {
   const t = useMessages();
+  const language = useLocale();
   const mailboxId = mailbox.id;
   const latest = useImport(mailboxId);
   const importing = useAction("importHistory");
@@ -44,7 +46,7 @@ export function ImportForm({ mailbox, primary }: { mailbox: { id: string; sample
           <Button
             variant={primary ? "primary" : undefined}
             pending={importing.pending}
-            onClick={() => importing.run({ mailboxId, days })}
+            onClick={() => importing.run({ mailboxId, days, language })}
           >
             {latest?.status === "failed" ? t("retry") : t("import.start")}
           </Button>

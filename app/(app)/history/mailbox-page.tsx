@@ -36,7 +36,7 @@ export function MailboxPage({ title, description, wide = false, urlOf, children 
     <Page wide={wide}>
       <PageHeader title={title} description={description} actions={choice} />
       {!mailboxes && <Loading problem={problem ?? undefined} />}
-      {mailboxes?.length === 0 && <EmptyState icon={MailPlus} title={t("noMailboxYet")} />}
+      {mailboxes?.length === 0 && <EmptyState icon={MailPlus} help="guide/2-history" title={t("noMailboxYet")} />}
       {mailbox && children(mailbox)}
     </Page>
   );

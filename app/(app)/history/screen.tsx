@@ -1,5 +1,6 @@
 "use client";
 
+import { HelpLink } from "@/app/_ui/index.ts";
 import { ImportStep } from "./import-step.tsx";
 import { historyUrl, useImport } from "./imports.ts";
 import type { StepProps } from "./journey-step.tsx";
@@ -13,7 +14,12 @@ export function HistoryScreen() {
   const t = useMessages();
   return (
     <MailboxPage title={t("title")} description={t("about")} urlOf={historyUrl}>
-      {(mailbox) => <Journey key={mailbox.id} mailbox={mailbox} />}
+      {(mailbox) => (
+        <>
+          <Journey key={mailbox.id} mailbox={mailbox} />
+          <HelpLink help="guide/2-history" className="self-center" />
+        </>
+      )}
     </MailboxPage>
   );
 }

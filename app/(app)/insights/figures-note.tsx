@@ -11,7 +11,7 @@ export function FiguresNote({ view, empty, onChange }: { view: View; empty: bool
     <>
       {sample && view.mailboxId === sample.id && <Note tone="accent">{t("sample")}</Note>}
       {empty && (
-        <EmptyState icon={ChartColumn} title={t("empty.title")} description={t("empty.body")}>
+        <EmptyState icon={ChartColumn} help="reference/insights" title={t("empty.title")} description={t("empty.body")}>
           {sample && view.mailboxId !== sample.id && (
             <Button onClick={() => onChange({ ...view, mailboxId: sample.id })}>{t("empty.sample")}</Button>
           )}

@@ -80,7 +80,12 @@ function List({ open, offersSent }: { open(id: string): void; offersSent: boolea
   if (!data) return <Loading problem={problem} />;
   if (data.total === 0)
     return (
-      <EmptyState icon={BookOpen} title={t("empty.title")} description={t("empty.help")}>
+      <EmptyState
+        icon={BookOpen}
+        help="reference/agent#knowledge"
+        title={t("empty.title")}
+        description={t("empty.help")}
+      >
         {offersSent && <SentOffer />}
       </EmptyState>
     );

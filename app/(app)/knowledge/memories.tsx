@@ -37,7 +37,12 @@ export function Memories() {
       <ProblemNote problem={all.problem} />
       {all.loading && <Loading />}
       {all.data?.total === 0 && (
-        <EmptyState icon={Brain} title={t("memory.empty")} description={t("memory.emptyHelp")} />
+        <EmptyState
+          icon={Brain}
+          help="reference/agent#knowledge"
+          title={t("memory.empty")}
+          description={t("memory.emptyHelp")}
+        />
       )}
       <Group status="proposed" edit={(memory) => setOpen({ memory })} />
       <Group status="accepted" edit={(memory) => setOpen({ memory })} />

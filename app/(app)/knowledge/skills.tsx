@@ -26,7 +26,12 @@ export function Skills() {
       <ProblemNote problem={problem} />
       {loading && <Loading />}
       {data?.items.length === 0 && (
-        <EmptyState icon={ScrollText} title={t("skill.empty")} description={t("skill.emptyHelp")} />
+        <EmptyState
+          icon={ScrollText}
+          help="reference/agent#knowledge"
+          title={t("skill.empty")}
+          description={t("skill.emptyHelp")}
+        />
       )}
       {Boolean(data?.items.length) && (
         <Rows>

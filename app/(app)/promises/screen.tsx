@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { Button, Card, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, Card, HelpLink, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
 import { inboxUrl } from "../_shell/views.ts";
 import { useMessages } from "./messages.ts";
 import { PromiseRow } from "./row.tsx";
@@ -30,7 +30,12 @@ function List({ status, first }: { status: "open" | "offered" | "kept"; first: n
   if (data.total === 0 && status !== "open") return null;
   return (
     <Card title={t(`list.${status}`)} aria-label={t(`list.${status}`)}>
-      {data.total === 0 && <p className="text-muted text-sm">{t("empty")}</p>}
+      {data.total === 0 && (
+        <>
+          <p className="text-muted text-sm">{t("empty")}</p>
+          <HelpLink help="reference/writing#promises" className="mt-3" />
+        </>
+      )}
       <ul>
         {data.items.map((promise) => (
           <PromiseRow key={`${promise.draftId} ${promise.words}`} promise={promise} className="border-t py-3 last:pb-0">

@@ -24,7 +24,12 @@ export function TablesScreen() {
       {data && (
         <Card className="p-0 md:p-0">
           {data.total === 0 ? (
-            <EmptyState icon={Table2} title={t("emptyTitle")} description={t("emptyHelp")}>
+            <EmptyState
+              icon={Table2}
+              help="reference/systems#tables"
+              title={t("emptyTitle")}
+              description={t("emptyHelp")}
+            >
               {add}
             </EmptyState>
           ) : (

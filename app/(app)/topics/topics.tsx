@@ -67,7 +67,7 @@ export function Topics({ mailboxId }: { mailboxId?: string }) {
         </Note>
       )}
       {data && !data.searching && data.items.length === 0 && (
-        <EmptyState icon={Shapes} title={t("empty.title")} description={t("empty.body")} />
+        <EmptyState icon={Shapes} help="guide/2-history" title={t("empty.title")} description={t("empty.body")} />
       )}
       {open.map((topic) => (
         <TopicCard

@@ -11,6 +11,7 @@ import { splitMbox } from "#engine/mail/mbox.ts";
 import { conflict, isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
 import { collectGarbage } from "#platform/base/garbage.ts";
 import { newId } from "#platform/base/id.ts";
+import type { Locale } from "#platform/base/languages.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -149,9 +150,9 @@ export async function importMbox(
   }
 }
 
-export async function importSample(store: Store, mailbox: Mailbox): Promise<Import> {
+export async function importSample(store: Store, mailbox: Mailbox, language: Locale): Promise<Import> {
   const { sampleHistory } = await import("./sample-history.ts");
-  const arrivals = await readArrivals(mailbox, await sampleHistory(mailbox.createdAt));
+  const arrivals = await readArrivals(mailbox, await sampleHistory(mailbox.createdAt, language));
   return store.transaction(async () => {
     const progress = await beginImport(store, mailbox.id);
     await keep(store, progress, arrivals, 1);

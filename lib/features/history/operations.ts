@@ -5,6 +5,7 @@ import { conversationsById } from "#core/conversations/rows.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { defineOperation, paging, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
+import { LOCALES } from "#platform/base/languages.ts";
 import { DAY } from "#platform/base/time.ts";
 import { beginImport, INTERRUPTED, importJob, importMbox, importSample, STALLED_AFTER } from "./import-history.ts";
 import { historyImports } from "./schema.ts";
@@ -16,12 +17,16 @@ export const importHistory = defineOperation({
   summary: "Starts storing a mailbox's older mail, received and sent, as history. History triggers nothing.",
   scope: "design",
   route: "POST /mailboxes/:mailboxId/history",
-  input: z.object({ mailboxId: z.string(), days: z.int().min(1).max(36_500).default(90) }),
-  audit: (input) => input,
-  async run({ mailboxId, days }, call) {
+  input: z.object({
+    mailboxId: z.string(),
+    days: z.int().min(1).max(36_500).default(90),
+    language: z.enum(LOCALES).default("en").describe("Of the sample mailbox's invented mail."),
+  }),
+  audit: ({ mailboxId, days }) => ({ mailboxId, days }),
+  async run({ mailboxId, days, language }, call) {
     const { store } = call;
     const mailbox = await visibleMailbox(call, mailboxId);
-    if (!isReal(mailbox)) return importSample(store, mailbox);
+    if (!isReal(mailbox)) return importSample(store, mailbox, language);
     return store.transaction(async () => {
       const progress = await beginImport(store, mailboxId);
       await importJob.enqueue(store, { id: progress.id, mailboxId, since: Math.max(0, Date.now() - days * DAY) });

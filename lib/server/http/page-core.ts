@@ -5,6 +5,8 @@ import { hasUsers } from "#features/accounts/join.ts";
 import type { Invitation } from "#features/accounts/schema.ts";
 import { actorOfUser, userOfSession } from "#features/accounts/sessions.ts";
 import { identityProviderOf } from "#features/accounts/single-sign-on.ts";
+import type { ManualPage } from "#features/manual/manual.ts";
+import { LOCALES, type Locale } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type InputOf, type OperationName, type OutputOf, perform } from "#server/operations/perform.ts";
 
@@ -33,6 +35,8 @@ export interface PageCore {
   entrance(): Promise<Entrance>;
   /** What a one-time link is for, or null once it is no good. */
   invitation(token: string): Promise<Pick<Invitation, "purpose" | "email" | "role"> | null>;
+  /** In every language, since a reader can change theirs without asking the server. */
+  manual(address: string): Promise<Record<Locale, ManualPage> | null>;
   viewer(headers: RequestHeaders): Promise<Viewer | null>;
   call<Name extends OperationName>(name: Name, input: InputOf<Name>, headers: RequestHeaders): Promise<OutputOf<Name>>;
 }
@@ -51,6 +55,11 @@ export function pageCore(store: Store): PageCore {
     async invitation(token) {
       const found = await findInvitation(store, token);
       return found ? { purpose: found.purpose, email: found.email, role: found.role } : null;
+    },
+    async manual(address) {
+      const { manualPage } = await import("#features/manual/manual.ts");
+      const pages = Object.fromEntries(LOCALES.map((locale) => [locale, manualPage(address, locale)]));
+      return pages.en ? (pages as Record<Locale, ManualPage>) : null;
     },
     async viewer(headers) {
       const user = await userOfSession(store, headers.get("cookie"));

@@ -40,6 +40,13 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
       }
       if (request.method !== "GET" && hasLargeBody(request))
         return void response.writeHead(413, { connection: "close" }).end();
+      if (url.pathname.startsWith("/help/")) {
+        const file = (await import("#features/manual/manual.ts")).manualFile(url.pathname);
+        if (file)
+          return void response
+            .writeHead(200, { "content-type": file.type, "cache-control": "private, max-age=3600" })
+            .end(file.bytes);
+      }
       const nonce = newSecret();
       const policy = pagePolicy(nonce, development);
       // Next takes the nonce for its scripts from the request's policy.

@@ -29,7 +29,9 @@ export function TrialView({ trial }: { trial: Trial }) {
   const replay = useReplayMessages();
   const { mail, halt, steps, definition, decision } = trial;
   const parts = steps.filter(({ part }) => part !== null);
-  const joint = parts.findLast(({ draft }) => draft)?.draft;
+  const drafts = steps.flatMap(({ draft }) => draft ?? []);
+  // What the sender would get comes first. Several drafts stay each at its step.
+  const answer = parts.findLast(({ draft }) => draft)?.draft ?? (drafts.length === 1 ? drafts[0] : undefined);
   function headingOf({ begins }: TrialStep) {
     if (typeof begins !== "number") return begins && t("takeOver");
     return t("request", { number: begins + 1, topic: decision?.requests[begins]?.category ?? replay("somethingElse") });
@@ -49,12 +51,12 @@ export function TrialView({ trial }: { trial: Trial }) {
         </p>
       </div>
       {decision && <DecisionSummary decision={decision} />}
-      {joint && <Letter draft={joint} joint={parts.length > 1} />}
+      {answer && <Letter draft={answer} joint={parts.length > 1} />}
       <ol aria-label={t("path")}>
         {[...steps.entries()].map(([position, entry]) => (
           <Visit
             key={position}
-            entry={entry.draft === joint ? { ...entry, draft: null } : entry}
+            entry={entry.draft === answer ? { ...entry, draft: null } : entry}
             step={stepNamed(definition, entry.step)}
             heading={headingOf(entry)}
           />
@@ -110,7 +112,9 @@ function Visit({ entry, step, heading }: { entry: TrialStep; step: FlowStep | un
         <Values title={t("input")} values={Object.entries(input)} />
         <Values
           title={t("output")}
-          values={output.flatMap(({ path, value }) => (path === "category" ? [] : [[path, value] as const]))}
+          values={output.flatMap(({ path, value }) =>
+            path === "category" || value === "" ? [] : [[path, value] as const],
+          )}
         />
         {part && (
           <details className="text-muted text-xs">

@@ -196,6 +196,7 @@ function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolea
     return (
       <EmptyState
         icon={MailPlus}
+        help="guide/1-start"
         title={t("noMailboxYet")}
         description={admin ? t("noMailboxHint") : t("noMailboxAsk")}
       >
@@ -219,7 +220,12 @@ function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolea
   }
   if (name === "history" && offer) {
     return (
-      <EmptyState icon={VIEW_ICONS.history} title={t("notImported")} description={t("about.history")}>
+      <EmptyState
+        icon={VIEW_ICONS.history}
+        help="guide/2-history"
+        title={t("notImported")}
+        description={t("about.history")}
+      >
         {offer}
       </EmptyState>
     );
@@ -228,7 +234,12 @@ function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolea
   const address = mailboxes?.[0]?.address;
   if (address && anyMail.data?.total === 0) {
     return (
-      <EmptyState icon={Radio} title={t("noMailYet")} description={t("noMailYetHint", { address })}>
+      <EmptyState
+        icon={Radio}
+        help="guide/3-inbox"
+        title={t("noMailYet")}
+        description={t("noMailYetHint", { address })}
+      >
         {offer}
       </EmptyState>
     );
@@ -238,6 +249,7 @@ function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolea
   return (
     <EmptyState
       icon={VIEW_ICONS[name]}
+      help="guide/3-inbox"
       title={clear ? t("allClear") : t("nothingHere")}
       description={t(`about.${name}`)}
     >

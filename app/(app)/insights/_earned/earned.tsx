@@ -28,7 +28,9 @@ export function Earned() {
         </p>
         {can("admin") && <RulesButton {...data} />}
       </div>
-      {data.total === 0 && <EmptyState icon={BadgeCheck} title={t("empty.title")} description={t("empty.body")} />}
+      {data.total === 0 && (
+        <EmptyState icon={BadgeCheck} help="guide/6-sending" title={t("empty.title")} description={t("empty.body")} />
+      )}
       {data.items
         .toSorted((a, b) => best(b) - best(a))
         .map((item) => (

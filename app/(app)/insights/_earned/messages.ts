@@ -5,7 +5,7 @@ export const useMessages = messagesHook("insights/earned", {
     "A template may send itself once we can be 95% sure that people approve at least {threshold} of its drafts unedited. You decide, and {spotChecks} still wait as spot checks. Each way to a template earns this separately, so mail from a new keyword or branch waits. Text that a model wrote always waits.",
   empty: {
     title: "No template waits for approval",
-    body: "Publish a flow with a reply from a template, and its record will show here.",
+    body: "Publish a flow with a reply from a template for a connected mailbox, and its record will show here. Sample mail does not count.",
   },
   noRecord: "Nobody has decided on a draft from this text yet.",
   record: "{unedited, number} of {count, plural, one {# correspondent} other {# correspondents}} unedited",

@@ -5,7 +5,17 @@ import { useParams } from "next/navigation";
 import { useState } from "react";
 import { useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Badge, LinkButton, Loading, Note, Page, PageHeader, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import {
+  Badge,
+  HelpLink,
+  LinkButton,
+  Loading,
+  Note,
+  Page,
+  PageHeader,
+  ProblemNote,
+  RungBadge,
+} from "@/app/_ui/index.ts";
 import { DecisionSummary } from "./decision.tsx";
 import { useMessages } from "./messages.ts";
 import { ModelCalls, Totals } from "./model-calls.tsx";
@@ -89,6 +99,7 @@ export function RunScreen() {
       </ol>
       {run.status !== "superseded" && <ProblemNote tone="warning" problem={halt} />}
       {run.calls.length > 0 && <ModelCalls calls={run.calls} />}
+      <HelpLink help="reference/tracing#a-runs-timeline" className="self-center" />
       {target && <RewindDialog runId={runId} target={target} close={() => setTarget(undefined)} />}
     </Page>
   );

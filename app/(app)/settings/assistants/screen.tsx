@@ -22,7 +22,9 @@ export function AssistantsScreen() {
       {data?.items.map((connection) => (
         <ConnectionCard key={connection.id} connection={connection} />
       ))}
-      {data?.items.length === 0 && <EmptyState icon={Bot} title={t("none")} description={t("noneHelp")} />}
+      {data?.items.length === 0 && (
+        <EmptyState icon={Bot} help="reference/assistants" title={t("none")} description={t("noneHelp")} />
+      )}
     </>
   );
 }

@@ -29,7 +29,7 @@ export function AuditScreen() {
       >
         <ProblemNote problem={problem} />
         {!data && !problem && <Loading />}
-        {data?.items.length === 0 && <EmptyState icon={ScrollText} title={t("empty")} />}
+        {data?.items.length === 0 && <EmptyState icon={ScrollText} help="reference/accounts" title={t("empty")} />}
         {data && data.items.length > 0 && (
           <>
             <Card>

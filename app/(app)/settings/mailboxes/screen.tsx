@@ -24,7 +24,7 @@ export function MailboxesScreen() {
       {data && (
         <Card className="p-0 md:p-0">
           {data.total === 0 ? (
-            <EmptyState icon={Mail} title={t("noMailboxYet")} description={t("emptyHint")}>
+            <EmptyState icon={Mail} help="guide/1-start" title={t("noMailboxYet")} description={t("emptyHint")}>
               {add}
               <TrySampleButton />
             </EmptyState>

@@ -31,7 +31,9 @@ export function NoticesScreen() {
     <>
       <PageHeader title={t("title")} description={t("description")} actions={add} />
       <ProblemNote problem={problem} />
-      {data?.total === 0 && <EmptyState icon={Bell} title={t("empty")} description={t("emptyHint")} />}
+      {data?.total === 0 && (
+        <EmptyState icon={Bell} help="reference/running#notices" title={t("empty")} description={t("emptyHint")} />
+      )}
       <div className="flex flex-col gap-4">
         {data?.items.map((channel) => (
           <ChannelCard

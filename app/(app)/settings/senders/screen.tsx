@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, Card, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { Button, Card, HelpLink, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { inboxUrl } from "../../_shell/views.ts";
 import { useMessages } from "./messages.ts";
 
@@ -16,6 +16,7 @@ export function SendersScreen() {
       <PageHeader title={t("title")} description={t("description")} />
       <ProblemNote problem={problem} />
       {data && RULES.map((rule) => <Rule key={rule} rule={rule} senders={data.items.filter((item) => item[rule])} />)}
+      {data?.items.length === 0 && <HelpLink help="reference/inbox" className="self-center" />}
     </>
   );
 }

@@ -24,7 +24,7 @@ export function ShopsScreen() {
       <ProblemNote problem={problem} />
       {data?.total === 0 && (
         <Card>
-          <EmptyState icon={Store} title={t("emptyTitle")} description={t("emptyHelp")}>
+          <EmptyState icon={Store} help="reference/systems#shops" title={t("emptyTitle")} description={t("emptyHelp")}>
             {connect}
           </EmptyState>
         </Card>

@@ -51,7 +51,14 @@ export function SnippetsScreen() {
         }
       />
       <ProblemNote problem={problem} />
-      {data?.total === 0 && <EmptyState icon={TextQuote} title={t("empty")} description={t("emptyHint")} />}
+      {data?.total === 0 && (
+        <EmptyState
+          icon={TextQuote}
+          help="reference/writing#snippets"
+          title={t("empty")}
+          description={t("emptyHint")}
+        />
+      )}
       <ul className="divide-y rounded-xl border empty:hidden">
         {data?.items.map((snippet) => (
           <li key={snippet.id} className="flex items-start gap-1 py-3 pr-2 pl-4">

@@ -24,7 +24,13 @@ export function ToolsScreen() {
       <ProblemNote problem={problem} />
       {data?.items.length === 0 && (
         <Card>
-          <EmptyState icon={Wrench} title={t("empty")} description={t("emptyHelp")} className="py-8">
+          <EmptyState
+            icon={Wrench}
+            help="reference/agent#mcp-servers"
+            title={t("empty")}
+            description={t("emptyHelp")}
+            className="py-8"
+          >
             {add}
           </EmptyState>
         </Card>

@@ -1,6 +1,6 @@
 import { type FormEvent, useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { Button, Field, Input, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, Field, HelpLink, Input, ProblemNote } from "@/app/_ui/index.ts";
 import { AccountForm } from "./account-form.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -40,6 +40,10 @@ export function ConnectForm({ onConnected }: { onConnected(id: string): void }) 
         )}
       </form>
       {suggest.data && <AccountForm address={address.trim()} suggested={suggest.data} onConnected={onConnected} />}
+      {/* In a tab of its own, so that what is typed here stays. */}
+      <HelpLink help="guide/1-start" target="_blank" className="self-center">
+        {t("guide")}
+      </HelpLink>
     </div>
   );
 }

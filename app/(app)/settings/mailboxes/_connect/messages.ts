@@ -2,6 +2,7 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 
 export const useMessages = messagesHook("mailboxes/connect", {
   addressHint: "The mailbox that people write to.",
+  guide: "How to connect a mailbox",
   provider: "Provider",
   otherProvider: "Other (IMAP and SMTP)",
   method: "How to sign in",
