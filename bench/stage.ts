@@ -61,6 +61,7 @@ export async function setStage(moreEnv: Record<string, string> = {}, setting: Se
     sink,
     api,
     line,
+    server,
     usage: () => usageOf(server.pid),
     /** Starts a `sortroom worker` beside it, which needs PostgreSQL. Returns how to read its usage. */
     async addWorker() {

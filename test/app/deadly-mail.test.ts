@@ -14,9 +14,9 @@ async function stoppedApp() {
   const imap = await serverFor();
   const app = await appOn(imap);
   await app.stop();
-  function launch(spareMegabytes, ...nodeOptions) {
+  function launch(spareMegabytes) {
     const script = join(import.meta.dirname, "../support/small-machine.ts");
-    const child = spawn(process.execPath, [...nodeOptions, script, app.dataDir, spareMegabytes], {
+    const child = spawn(process.execPath, [script, app.dataDir, spareMegabytes], {
       env: { ...app.env, NODE_COMPILE_CACHE: join(import.meta.dirname, "../../node_modules/.cache/node") },
       stdio: "ignore",
     });
@@ -28,30 +28,33 @@ async function stoppedApp() {
   return { imap, app, launch };
 }
 
-/** Starts the worker up to three times, until the mail on both sides of a huge one is answered. */
-async function aroundHugeMail(...machine) {
+test("a mail of 45 MB needs little more than three times that, and is kept whole", async () => {
   const { imap, app, launch } = await stoppedApp();
-  for (const mail of [from("ahead"), from("huge", megabytesOfText(45)), from("behind")]) await imap.deliver(mail);
-  const others = () => app.answered().filter((address) => address !== "huge@example.com");
-  for (let starts = 0; starts < 3 && others().length < 2; starts++) {
-    const life = launch(...machine);
-    await vi.waitUntil(() => life.over || others().length === 2, { timeout: 100_000 });
-    await life.kill();
-  }
-  expect(others()).toEqual(["ahead@example.com", "behind@example.com"]);
+  const huge = from("huge", megabytesOfText(45));
+  for (const mail of [huge, from("behind")]) await imap.deliver(mail);
+  const life = launch(300);
+  await vi.waitUntil(() => life.over || app.answered().length > 0, { timeout: 100_000 });
+  expect(life.over).toBe(false);
+  await life.kill();
   await app.start();
-  return { imap, huge: (await app.conversations()).find(({ subject }) => subject === "huge") };
-}
-
-test("a mail that exhausts memory is set aside after two deaths, and its neighbours are answered", async () => {
-  const { imap, huge } = await aroundHugeMail(200);
-  expect(huge).toMatchObject({ place: "problem", address: "huge@example.com", problem: { code: "mail-too-heavy" } });
-  expect(imap.commands.filter((command) => /FETCH 2\b.*BODY.PEEK\[\](?!<)/.test(command))).toHaveLength(2);
+  const [{ answers, problem }] = await app.pendingDrafts();
+  expect(problem.code).toBe("partly-read");
+  expect(huge.equals((await app.call("getMessageSource", { id: answers })).download.content)).toBe(true);
 }, 240_000);
 
-test("a mail that barely fits does not kill the work that follows its storing", async () => {
-  const { huge } = await aroundHugeMail(4000, "--max-old-space-size=150");
-  expect(huge.address).toBe("huge@example.com");
+test("a large mail that ends the process twice is set aside, and its neighbours are answered", async () => {
+  const { imap, app, launch } = await stoppedApp();
+  for (const mail of [from("large", megabytesOfText(5)), from("behind")]) await imap.deliver(mail);
+  for (let deaths = 0; deaths < 2; deaths++) {
+    const life = launch(4000);
+    imap.interfere = (command) => void (command.includes("BODY.PEEK[]") && life.kill());
+    await life.ended;
+  }
+  imap.interfere = () => undefined;
+  await app.start();
+  await eventually(app.answered).toEqual(["behind@example.com"]);
+  const large = (await app.conversations()).find(({ subject }) => subject === "large");
+  expect(large).toMatchObject({ place: "problem", address: "large@example.com", problem: { code: "mail-too-heavy" } });
 }, 240_000);
 
 test.each([
@@ -96,5 +99,5 @@ test("ordinary restarts and broken connections while a large mail is read are no
   }
   imap.interfere = () => undefined;
   await app.start();
-  await eventually(app.answered).toEqual(["large@example.com"]);
+  await eventually(() => app.pendingDrafts()).toMatchObject([{ to: "large@example.com" }]);
 });

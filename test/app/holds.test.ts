@@ -9,6 +9,7 @@ const forward = {
   subject: "Fwd: Kettle",
   text: "Yours?\n\n---------- Forwarded message ---------\nFrom: Irena <irena@example.org>\nDate: Thu, 31 Dec 2026 at 10:00\nSubject: Kettle\nTo: <pavel@example.net>\n\nIt leaks.",
 };
+const endless = { text: "A line of a log that somebody has pasted into the mail.\n".repeat(10_000) };
 
 test.each([
   ["hold-reply-to", hello, { headers: { "Reply-To": "other@example.net" } }],
@@ -19,6 +20,8 @@ test.each([
     { headers: { "Authentication-Results": "mx.shop.example; dmarc=fail header.from=example.com" } },
   ],
   ["hold-spam", hello, { headers: { "X-Spam-Flag": "YES" } }],
+  ["partly-read", hello, endless],
+  ["partly-read", { file: { kind: "close" } }, endless],
   ["hold-address-cap", { a: reply("One", "b"), b: reply("Two", "c"), c: reply("Three", "d"), d: reply("Four") }, {}],
   ["template-repeated", { a: reply("One", "b"), b: reply("One") }, {}],
   ["colleague-forward", hello, { ...forward, from: `pavel@${OUR_ADDRESS.split("@")[1]}` }],

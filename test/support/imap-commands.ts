@@ -136,8 +136,8 @@ function fetchItem(mail, item) {
   const fields = /HEADER\.FIELDS \((.*)\)/.exec(item)?.[1];
   const lines = fields?.split(" ").map((field) => `${field}: ${header(mail, field) ?? ""}\r\n`);
   if (lines) return `BODY[HEADER.FIELDS (${fields})] ${literal(`${lines.join("")}\r\n`)}`;
-  const length = /\[\]<0\.(\d+)>/.exec(item)?.[1];
-  if (length) return `BODY[]<0> ${literal(mail.source.slice(0, Number(length)))}`;
+  const [, start, length] = (/\[\]<(\d+)\.(\d+)>/.exec(item) ?? []).map(Number);
+  if (length) return `BODY[]<${start}> ${literal(mail.source.slice(start, start + length))}`;
   if (item.endsWith("[]")) return `BODY[] ${literal(mail.source)}`;
 }
 

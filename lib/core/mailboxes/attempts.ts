@@ -1,17 +1,17 @@
 import { and, eq } from "drizzle-orm";
 import pLimit from "p-limit";
+import { LARGE_MAIL_BYTES, MAX_MAIL_BYTES } from "#engine/mail/limits.ts";
+import { aloneInMemory } from "#platform/base/garbage.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
 import { MOST_IN_FLIGHT, type Wanted } from "./batches.ts";
 import { notStored } from "./health.ts";
 import { readingAttempts } from "./schema.ts";
 
 const MOST_DEATHS = 2;
-/** A mail this large is read alone from the start. */
-const LARGE = 4 * 1024 * 1024;
 /** The key of an attempt at several mails. */
 const SEVERAL = "";
 
-/** So that a death is not laid to another mailbox's large mail, and two of those are never in memory together. */
+/** So that a death is not laid to another mailbox's suspect. */
 const aloneInProcess = perStore(() => pLimit(1));
 
 export interface Reading<Item> {
@@ -69,13 +69,15 @@ export function recordAttempts(store: Store, mailboxId: string, reader: typeof r
       const deaths = loaded;
       const inHand = deaths.has(SEVERAL) ? (resumes ? MOST_IN_FLIGHT : wanted.length) : 0;
       const isSuspect = (mail: Item, at: number) =>
-        at < inHand || mail.size > LARGE || (deaths.size > 0 && deaths.has(keyOf(mail)));
+        at < inHand || mail.size > LARGE_MAIL_BYTES || (deaths.size > 0 && deaths.has(keyOf(mail)));
       for (const { mails, suspect } of apart(wanted, isSuspect)) {
         const key = mails.length === 1 ? keyOf(mails[0]) : SEVERAL;
         if (suspect) mails[0].deadly = (deaths.get(key) ?? 0) >= MOST_DEATHS;
         else await forget(SEVERAL);
         const recorded = () => attempt(deaths, key, () => read(mails));
-        await (suspect ? aloneInProcess(store)(recorded) : recorded());
+        const { size } = mails[0];
+        const isLarge = size > LARGE_MAIL_BYTES && size <= MAX_MAIL_BYTES;
+        await (suspect ? aloneInProcess(store)(isLarge ? () => aloneInMemory(size, recorded) : recorded) : recorded());
       }
       for (const key of deaths.keys()) await forget(key);
     },

@@ -1,5 +1,5 @@
 import type { ImapFlow } from "imapflow";
-import { MAX_MAIL_BYTES } from "#engine/mail/limits.ts";
+import { LARGE_MAIL_BYTES, MAX_MAIL_BYTES } from "#engine/mail/limits.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Unread } from "./cursor.ts";
 import { confirmed } from "./imap.ts";
@@ -33,7 +33,8 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
 
 /** Storing a batch holds up people's decisions, for about a fifth of a millisecond a mail. */
 const BATCH_COUNT = 150;
-const BATCH_BYTES = 8 * 1024 * 1024;
+const BATCH_BYTES = 2 * 1024 * 1024;
+const SLICE_BYTES = 2 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
 
 /** One batch is fetched while the one before is parsed and the one before that is stored. */
@@ -110,18 +111,40 @@ export async function fetchBatch(batch: Wanted[]): Promise<Fetched[]> {
 async function fetchBytes({ client }: Origin, mails: Wanted[]) {
   const uidsOf = (some: Wanted[]) => some.map(({ uid }) => uid);
   const oversized = mails.filter((mail) => !isFetchable(mail) && !mail.unfetchable);
+  const { small = [], large = [] } = Object.groupBy(mails.filter(isFetchable), ({ size }) =>
+    size > LARGE_MAIL_BYTES ? "large" : "small",
+  );
   const rows = [
-    ...(await fetchUids(client, uidsOf(mails.filter(isFetchable)), { uid: true, source: true })),
+    ...(await fetchUids(client, uidsOf(small), { uid: true, source: true })),
     ...(await fetchUids(client, uidsOf(oversized), { uid: true, source: { maxLength: HEAD_BYTES } })),
   ];
   const sources = new Map(rows.map(({ uid, source }) => [uid, source]));
-  const missing = uidsOf(mails.filter(({ uid, unfetchable }) => !unfetchable && !sources.has(uid)));
+  for (const mail of large) sources.set(mail.uid, await fetchInSlices(client, mail));
+  const missing = uidsOf(mails.filter(({ uid, unfetchable }) => !unfetchable && !sources.get(uid)));
   if (missing.length > 0) {
     // Some servers say OK and leave out a mail that they cannot read just now. That must not pass for a deletion.
     await client.noop();
     confirmed(client, (await fetchUids(client, missing, { uid: true })).length === 0);
   }
   return mails.map((mail) => [mail, sources.get(mail.uid)] as const);
+}
+
+/** imapflow would hold the whole mail twice, once in small pieces whose memory the process keeps for good. */
+async function fetchInSlices(client: ImapFlow, { uid, size }: Wanted): Promise<Buffer | undefined> {
+  const whole = Buffer.alloc(size + SLICE_BYTES);
+  // Slices overlap by a byte, since an empty one could not be told from a mail that is gone.
+  for (let start = 0; ; ) {
+    const [row] = await fetchUids(client, [uid], { uid: true, source: { start, maxLength: SLICE_BYTES } });
+    const slice = row?.source;
+    // A server may also ignore the range.
+    if (!slice || slice.length > SLICE_BYTES) return slice;
+    const end = start + slice.length;
+    // Some servers only estimate the size.
+    if (end > whole.length) return (await fetchUids(client, [uid], { uid: true, source: true }))[0]?.source;
+    slice.copy(whole, start);
+    if (slice.length <= 1 || (slice.length < SLICE_BYTES && end >= size)) return whole.subarray(0, end);
+    start = end - 1;
+  }
 }
 
 function isFetchable(mail: Wanted): boolean {

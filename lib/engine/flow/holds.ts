@@ -48,7 +48,7 @@ export type Sends = Record<"toAddress" | "perAddress" | "thisHour" | "perHour", 
 export function release(proposal: Proposal, mail: Mail, facts: Facts) {
   const wanted = proposal.automatic;
   const hold =
-    warningFor(facts) ?? doubtOf(proposal, mail, facts) ?? (wanted ? holdFor(proposal, mail, facts) : undefined);
+    warningFor(mail, facts) ?? doubtOf(proposal, mail, facts) ?? (wanted ? holdFor(proposal, mail, facts) : undefined);
   const automatic = wanted && !hold;
   if (proposal.kind === "reply") {
     const subject = replySubject(wanted ? harmlessSubject(mail.subject) : mail.subject);
@@ -59,10 +59,11 @@ export function release(proposal: Proposal, mail: Mail, facts: Facts) {
 }
 
 /** These also warn whoever approves a draft that would have waited anyway. */
-function warningFor({ rolledBack, writtenSince, restored }: Facts): Problem | undefined {
+function warningFor({ cut }: Mail, { rolledBack, writtenSince, restored }: Facts): Problem | undefined {
   if (rolledBack) return ROLLED_BACK;
   if (writtenSince) return WRITTEN_SINCE;
-  return restored ? RESTORED : undefined;
+  if (restored) return RESTORED;
+  return cut && PARTLY_READ;
 }
 
 /** A request that changes something must be the customer's own wish, about their own things. This too warns its approver. */
@@ -157,6 +158,11 @@ export const RESTORED = hold(
   "hold-restored",
   "Sortroom was restored from a backup, and this may have gone out after the backup was made.",
   "Check the Sent folder, then approve or reject it.",
+);
+export const PARTLY_READ = hold(
+  "partly-read",
+  "The mail is too long to be read whole, so the flow saw only a part of it.",
+  "Look through the rest in its .eml file before you answer or close it.",
 );
 const SEVERAL = hold(
   "hold-several",

@@ -86,6 +86,7 @@ export const run = setup({
     hasNobodyToAnswer: ({ event }) => isReply(event) && !event.mail.replyTo,
     repeatsTemplate: ({ event }) => event.type === "proposed" && repeatsTemplate(event.propose, event.facts),
     leavesMailUnanswered: ({ event }) => event.facts.unanswered > 1,
+    isPartlyRead: ({ event }) => event.mail.cut === true && !isAutomated(event),
     isFromPerson: ({ event }) => !isAutomated(event),
     isOn: ({ context }, role: Task["role"]) => currentTask(context)?.role === role,
     startsAt: ({ context }, step: string) => currentTask(context)?.start === step,

@@ -2,7 +2,7 @@ import { initialTransition } from "xstate";
 import type { Problem } from "#platform/base/errors.ts";
 import type { CheckedStep } from "./check.ts";
 import { reasonForPerson } from "./decision.ts";
-import { STILL_UNANSWERED } from "./holds.ts";
+import { PARTLY_READ, STILL_UNANSWERED } from "./holds.ts";
 import { isRewritten, jointReply, lastWriter, withSequels } from "./joint-reply.ts";
 import { because, run } from "./machine-setup.ts";
 import { withRequests } from "./requests.ts";
@@ -80,6 +80,7 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
         id: "closing",
         always: [
           { guard: "leavesMailUnanswered", target: "person", actions: because(STILL_UNANSWERED) },
+          { guard: "isPartlyRead", target: "person", actions: because(PARTLY_READ) },
           { target: "done", actions: "settleWithoutReply" },
         ],
       },

@@ -24,6 +24,7 @@ export function mailText(mail: Mail, length: number): string {
     mail.from && `From: ${mail.from.name} <${mail.from.address}>`,
     `Subject: ${mail.subject}`,
     attachments && `Attachments: ${attachments}`,
+    mail.cut && "[This mail is too long to be read whole. A part of it is missing here.]",
   ];
   const head = lines.flatMap((line) => (line ? [oneLine(clip(line, 300))] : [])).join("\n");
   return `${head}\n\n${bodyText(mail, length)}`;

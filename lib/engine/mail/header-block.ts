@@ -21,13 +21,23 @@ export function withSoundHeaders(bytes: Buffer): Buffer {
   const { start, text } = block;
   if (!text.includes("\n") && /\r./.test(text)) {
     // Old Mac programs end each line with a carriage return alone.
-    return withSoundHeaders(Buffer.from(bytes.toString("latin1").replace(/\r\n?/g, "\n"), "latin1"));
+    return withSoundHeaders(withLineFeeds(bytes));
   }
   const stray = text.search(STRAY_LINE);
   const isBroken = stray >= 0 && MAIL_FIELD.test(text.slice(stray));
   if (!isBroken) return bytes.subarray(start);
   const mended = text.replace(/^([\w-]+)[ \t]+:/gm, "$1:").replace(new RegExp(STRAY_LINE, "g"), "\n ");
   return Buffer.concat([Buffer.from(mended, "latin1"), bytes.subarray(start + text.length)]);
+}
+
+function withLineFeeds(bytes: Buffer): Buffer {
+  const mended = Buffer.alloc(bytes.length);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte !== 13 || bytes[at + 1] !== 10) mended[length++] = byte === 13 ? 10 : byte;
+  }
+  return mended.subarray(0, length);
 }
 
 function headerBlockOf(bytes: Buffer): { start: number; text: string } | null {

@@ -2,6 +2,10 @@ import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Mail } from "./mail.ts";
 
 export const MAX_MAIL_BYTES = 50 * 1024 * 1024;
+/** Over this size a mail is taken apart before it is parsed, and is in memory alone. */
+export const LARGE_MAIL_BYTES = 4 * 1024 * 1024;
+/** The characters of a mail that flows read. Nobody types more. */
+export const READ_LENGTH = 500_000;
 /** The parser pays per line. The largest allowed attachment takes about 700,000. */
 export const MAX_MAIL_LINES = 2_000_000;
 export const MAX_HEADER_BYTES = 512 * 1024;
@@ -17,6 +21,10 @@ export function mailTooLarge(limit = `${MAX_MAIL_BYTES / 1024 / 1024} MB`): Sort
     remedy: "Open it in your mail program, or ask the sender for a smaller one.",
     values: { limit },
   });
+}
+
+export function tooManyParts(): SortroomError {
+  return mailTooLarge(`${MAX_PARTS.toLocaleString("en")} parts`);
 }
 
 export function mailTooDeep(limit: number): SortroomError {

@@ -38,7 +38,7 @@ export interface Mail {
   subject: string;
   /** The Date header in epoch milliseconds, or the arrival time when that is missing or invalid. */
   date: number;
-  /** The whole readable body. */
+  /** The whole readable body, unless it is `cut`. */
   text: string;
   /** What the sender newly wrote: the body without quoted mail, signatures, footers and banners. */
   newText: string;
@@ -46,6 +46,8 @@ export interface Mail {
   doubtful?: string;
   /** The signature, footers and banners that `newText` leaves out. */
   signature?: string;
+  /** It is too long to be read whole, so a request may stand in what only its source holds. */
+  cut?: true;
   /** Nothing here can read it. */
   encrypted?: true;
   /** Its text names no character set and is not UTF-8, so accented letters may be wrong. */

@@ -1,6 +1,7 @@
 import PostalMime, { type Attachment, type Email } from "postal-mime";
 import { withSoundHeaders } from "./header-block.ts";
 import {
+  LARGE_MAIL_BYTES,
   MAX_ENCLOSURES,
   MAX_HEADER_BYTES,
   MAX_MAIL_BYTES,
@@ -10,7 +11,9 @@ import {
   mailTooDeep,
   mailTooLarge,
   mailUnreadable,
+  tooManyParts,
 } from "./limits.ts";
+import type { Slim } from "./slim.ts";
 
 const AS_PLAIN_TEXT = Buffer.from("Content-Type: text/plain\r\n");
 const LIMITS = {
@@ -20,11 +23,21 @@ const LIMITS = {
   maxPartCount: MAX_PARTS,
 };
 
-/** Splits a mail into headers, bodies and attachments, within the limits. */
-export async function readMime(source: Uint8Array): Promise<Email> {
+export type Mime = Email & Partial<Pick<Slim, "shortened" | "cut">>;
+
+/** Splits a mail into headers, bodies and attachments, within the limits. `recode` may rewrite its texts first. */
+export async function readMime(source: Uint8Array, recode?: (bytes: Buffer) => Promise<Buffer>): Promise<Mime> {
   if (source.length > MAX_MAIL_BYTES) throw mailTooLarge();
   const bytes = withSoundHeaders(asBuffer(source));
   if (hasTooManyLines(bytes)) throw mailTooLarge(`${MAX_MAIL_LINES.toLocaleString("en")} lines`);
+  const read = async (some: Buffer) => readParts(recode ? await recode(some) : some);
+  if (bytes.length <= LARGE_MAIL_BYTES) return read(bytes);
+  const { bytes: slim, withFiles, ...losses } = (await import("./slim.ts")).slimMail(bytes);
+  const email = withFiles(await read(slim));
+  return email ? { ...email, ...losses } : read(bytes);
+}
+
+async function readParts(bytes: Buffer): Promise<Email> {
   const email = await parse(bytes);
   if (email.attachments.some((part) => part.rfc822DepthExceeded)) throw mailTooDeep(MAX_ENCLOSURES);
   if (email.text || email.html || email.attachments.length > 0) return email;
@@ -53,7 +66,7 @@ function explain(error: unknown): Error {
     case "EMAXNESTINGDEPTH":
       return mailTooDeep(MAX_NESTING);
     case "EMAXPARTCOUNT":
-      return mailTooLarge(`${MAX_PARTS.toLocaleString("en")} parts`);
+      return tooManyParts();
     case "EMAXHEADERSIZE":
     case "EMAXFORWARDEDADDRESSES":
       return mailTooLarge(`${MAX_HEADER_BYTES / 1024} kB of headers`);

@@ -1,5 +1,6 @@
 import { isAmong } from "./address.ts";
 import { splitBoilerplate } from "./boilerplate.ts";
+import { READ_LENGTH } from "./limits.ts";
 import type { Address, Mail } from "./mail.ts";
 import { isQuoted, linesOf, quoteHeaderAt, type Surroundings, withoutQuoteMarks } from "./quote-header.ts";
 import { isForwardSubject } from "./subject.ts";
@@ -12,8 +13,7 @@ export interface Context extends Surroundings {
   isOwn: boolean;
 }
 
-/** Nobody types more. Of what follows, such as the rest of a pasted log, the end is kept as doubtful. */
-const READ_LENGTH = 500_000;
+/** Of what is too long to be read, such as the rest of a pasted log, the end is kept as doubtful. */
 const END_LENGTH = 10_000;
 
 /** The words of one author: the sender, or whoever wrote a forwarded mail. */

@@ -4,6 +4,7 @@ import { bounceOf } from "./bounce.ts";
 import { dmarcOf } from "./dmarc.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { dateOf, type HeaderIndex, indexHeaders, messageIdsIn } from "./headers.ts";
+import { READ_LENGTH } from "./limits.ts";
 import type { Mail } from "./mail.ts";
 import { asBuffer, readMime, storable } from "./mime.ts";
 import { readNewText } from "./new-text.ts";
@@ -35,7 +36,7 @@ const MAX_REFERENCES = 200;
 export async function parseMail(source: Uint8Array, options: ParseOptions): Promise<Mail> {
   const email = await readMime(source);
   const sent = await partsOf(email);
-  const { text, enclosed, html, attachments, encrypted } = await unpack(source, sent);
+  const { text, enclosed, html, attachments, encrypted, cut } = await unpack(source, sent);
   const headerList = email.headers.map(({ key, value }): [string, string] => [storable(key), storable(value)]);
   const headers = indexHeaders(headerList);
   const own = options.groups ? [...options.ours, ...options.groups] : options.ours;
@@ -55,8 +56,9 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     senderName: from && from.address === replyTo?.address ? from.name : "",
     isOwn: automated === "own",
   });
+  const whole = [text, ...carried].join("\n\n").trim();
   return {
-    fingerprint: fingerprintOf(headers, sent),
+    fingerprint: fingerprintOf(headers, sent, email.shortened),
     messageId: messageIdsIn(headers.get("message-id"))[0] ?? null,
     references,
     from,
@@ -66,8 +68,9 @@ export async function parseMail(source: Uint8Array, options: ParseOptions): Prom
     ...(otherReplyTo && { otherReplyTo }),
     subject,
     date: dateOf(headers.get("date")) ?? options.receivedAt,
-    text: [text, ...carried].join("\n\n").trim(),
+    text: whole,
     ...reading,
+    ...((email.cut || cut || whole.length > READ_LENGTH) && { cut: true }),
     ...(forwardedFrom && !isReport && { forwardedFrom }),
     ...(encrypted && { encrypted }),
     ...(namesNoCharset(source, `${headers.get("subject") ?? ""}${sent.text}`) && { noCharset: true }),

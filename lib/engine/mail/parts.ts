@@ -1,6 +1,5 @@
-import type { Email } from "postal-mime";
 import { clip, oneLine } from "#platform/base/text.ts";
-import { bytesOf, storable } from "./mime.ts";
+import { bytesOf, type Mime, storable } from "./mime.ts";
 
 export interface AttachmentContent {
   name: string;
@@ -37,7 +36,7 @@ const EXTENSIONS = new Map([
 ]);
 
 /** The parts as they were sent, with nothing unpacked. The fingerprint rests on exactly these. */
-export async function partsOf(email: Email): Promise<Parts> {
+export async function partsOf(email: Mime): Promise<Parts> {
   const html = email.html?.trim() ? storable(email.html) : null;
   const plain = storable(email.text ?? "").trim();
   return {

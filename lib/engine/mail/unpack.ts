@@ -1,6 +1,7 @@
 import type { Email } from "postal-mime";
 import { oneLine } from "#platform/base/text.ts";
 import { mailboxesOf } from "./headers.ts";
+import { READ_LENGTH } from "./limits.ts";
 import { asBuffer, readMime, storable } from "./mime.ts";
 import { type AttachmentContent, type MailContent, type Parts, partsOf } from "./parts.ts";
 import { isTnef, readTnef } from "./tnef.ts";
@@ -12,6 +13,8 @@ export interface Unpacked extends MailContent {
   /** Each enclosed mail, laid out as a forward. */
   enclosed: string[];
   encrypted: boolean;
+  /** Some words of a wrapped mail were left out. */
+  cut?: boolean;
 }
 
 /** Each wrapper is parsed anew. What lies deeper, or comes later, stays an attachment. */
@@ -45,10 +48,11 @@ export async function unpack(source: Uint8Array, sent: Parts, level = 0): Promis
     const opened = await open(part, whole, level).catch(() => undefined);
     if (!opened?.replacesPart) whole.attachments.push(part);
     if (!opened) continue;
-    const { text = "", html = null, attachments = [], enclosed = [], encrypted = false } = opened;
+    const { text = "", html = null, attachments = [], enclosed = [], encrypted = false, cut } = opened;
     if (!oneLine(whole.text).includes(oneLine(text))) whole.text = `${whole.text}\n\n${text}`.trim();
     whole.html = html ?? whole.html;
     whole.encrypted ||= encrypted;
+    whole.cut ||= cut;
     whole.enclosed.push(...enclosed);
     inner.push(...attachments);
   }
@@ -71,18 +75,20 @@ async function open(part: AttachmentContent, outer: Unpacked, level: number): Pr
   }
   if (is(part, CALENDAR)) return { text: (await import("./invitation.ts")).invitationText(part.bytes, outer.text) };
   if (!is(part, ENCLOSED) || outer.enclosed.length >= MOST_ENCLOSED) return undefined;
+  if (outer.enclosed.reduce((length, text) => length + text.length, 0) > READ_LENGTH) return { cut: true };
   const { email, whole } = await unpackInner(part.bytes, level);
-  const { text, attachments, enclosed, encrypted } = whole;
-  return { attachments, encrypted, enclosed: [`${forwardHeader(email)}\n\n${text}`.trim(), ...enclosed] };
+  const { text, attachments, enclosed, encrypted, cut } = whole;
+  return { attachments, encrypted, cut, enclosed: [`${forwardHeader(email)}\n\n${text}`.trim(), ...enclosed] };
 }
 
 async function unpackInner(source: Uint8Array, level: number) {
   const email = await readMime(source);
-  return { email, whole: await unpack(source, await partsOf(email), level + 1) };
+  const whole = await unpack(source, await partsOf(email), level + 1);
+  return { email, whole: { ...whole, cut: whole.cut || email.cut } };
 }
 
 async function inUtf8(source: Uint8Array): Promise<Parts> {
-  return partsOf(await readMime(await withoutUtf7(source)));
+  return partsOf(await readMime(source, withoutUtf7));
 }
 
 async function readableText(parts: Parts): Promise<string> {

@@ -1,9 +1,8 @@
 import type { WorkerHooks } from "#core/operations/hooks.ts";
-import { attachmentPort } from "./port.ts";
-import { storedSource } from "./stored.ts";
+import { storedAttachments } from "./stored.ts";
 
 export const attachmentHooks: WorkerHooks = {
   ports: (store, { mailbox, runId }) => ({
-    attachments: attachmentPort((mail) => storedSource(store, mailbox.id, mail), { atOnce: runId === null }),
+    attachments: storedAttachments(store, mailbox.id, { atOnce: runId === null }),
   }),
 };

@@ -1,5 +1,9 @@
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
+import pLimit from "p-limit";
+import { MINUTE } from "./time.ts";
 
 /**
  * On a large machine V8 lets garbage grow to three times the live heap before it collects. Holding that back all the
@@ -10,8 +14,52 @@ export async function withSmallHeap(work: () => Promise<void>): Promise<void> {
   await work().finally(() => setFlagsFromString("--heap-growing-percent=0"));
 }
 
+let gc: NodeJS.GCFunction | undefined;
+
 /** For a pause in long work, when little is alive. Even a small heap is otherwise left some 80 MB of garbage. */
-export function collectGarbage(): void {
+export function collectGarbage(options: NodeJS.GCOptions = { type: "major" }): void {
   setFlagsFromString("--expose-gc");
-  runInNewContext("gc")();
+  gc ??= runInNewContext("gc") as NodeJS.GCFunction;
+  gc(options);
+}
+
+/** How far large work may raise the process above its size at rest: storing the largest mail takes three copies. */
+const HEADROOM = 160 * 2 ** 20;
+let atRest = 0;
+
+/** Gives garbage back to the system if this many bytes more would not fit. That takes about a tenth of a second. */
+export async function makeRoom(bytes: number): Promise<void> {
+  if (process.memoryUsage.rss() + bytes <= atRest + HEADROOM) return;
+  // Until the next turn, the promises that led here hold their values.
+  await setImmediate();
+  collectGarbage({ type: "major", flavor: "last-resort" });
+  const { rss, arrayBuffers } = process.memoryUsage();
+  atRest = rss - arrayBuffers;
+}
+
+const taken = (getEnvironmentData("large-work") ?? new Int32Array(new SharedArrayBuffer(4))) as Int32Array;
+const inTurn = pLimit(1);
+
+/** Threads that start from now on take turns with this one at `aloneInMemory`. */
+export function shareMemoryTurns(): void {
+  setEnvironmentData("large-work", taken);
+}
+
+/**
+ * Runs work on something of this many bytes, with room for three copies, while no other such work runs in the process.
+ * It must not be nested, or begun in a transaction. Another thread is awaited for a minute, since it may have died.
+ */
+export function aloneInMemory<Result>(bytes: number, work: () => Result | Promise<Result>): Promise<Result> {
+  return inTurn(async () => {
+    const deadline = performance.now() + MINUTE;
+    while (Atomics.exchange(taken, 0, 1) === 1 && performance.now() < deadline) await sleep(20);
+    try {
+      await makeRoom(3 * bytes);
+      return await work();
+    } finally {
+      // No other thread can collect this one's garbage.
+      await makeRoom(0.75 * HEADROOM);
+      Atomics.store(taken, 0, 0);
+    }
+  });
 }

@@ -19,8 +19,17 @@ export function downloadResponse({ download: { name, type, content } }: Download
   const plainName = fileName.replace(/[^\w .()-]/g, "_");
   const encodedName = encodeURIComponent(fileName).replace(/['()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
   const bareType = type.toLowerCase().replace(/\s*;.*/s, "");
-  return new Response(typeof content === "string" ? content : new Uint8Array(content), {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  // Given the bytes themselves, a response would copy them twice.
+  const body = new ReadableStream({
+    start(stream) {
+      stream.enqueue(bytes);
+      stream.close();
+    },
+  });
+  return new Response(body, {
     headers: {
+      "content-length": String(bytes.length),
       "content-type": HARMLESS_TYPE.test(bareType) ? bareType : "application/octet-stream",
       "content-disposition": `attachment; filename="${plainName}"; filename*=UTF-8''${encodedName}`,
     },

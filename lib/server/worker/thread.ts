@@ -4,6 +4,7 @@ import { ReadableStream } from "node:stream/web";
 import Tinypool from "tinypool";
 import type { Config } from "#platform/base/config.ts";
 import { SortroomError } from "#platform/base/errors.ts";
+import { shareMemoryTurns } from "#platform/base/garbage.ts";
 import { log } from "#platform/base/log.ts";
 import type { LinkEnd } from "#platform/db/thread-link.ts";
 import type { Perform } from "#server/operations/perform.ts";
@@ -15,6 +16,7 @@ export type WorkerThread = ReturnType<typeof spawnWorker>;
 
 /** The worker's own thread, so that no page waits for mail. It loads its code at once, and works from `start` on. */
 export function spawnWorker() {
+  shareMemoryTurns();
   const thread = new Tinypool({
     // The tasks are beside this file both in lib/ and in the bundle.
     filename: new URL(`./thread-tasks${extname(import.meta.url)}`, import.meta.url).href,

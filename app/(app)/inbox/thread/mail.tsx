@@ -132,7 +132,7 @@ function Body({ mail, requests = NO_REQUESTS, upset, urgent }: BodyProps) {
       )}
       <Translation mail={mail} />
       {mail.noCharset && <Note title={t("noCharset")} className="py-1.5" />}
-      {mail.clipped && !formatted && <p className="text-muted text-sm">{t("clipped")}</p>}
+      {mail.clipped && (mail.cut || !formatted) && <p className="text-muted text-sm">{t("clipped")}</p>}
       {mail.attachments.length > 0 && <Attachments mail={mail} />}
       <div className="flex flex-wrap gap-x-4 text-muted text-xs empty:hidden">
         {hasQuote && !formatted && (

@@ -1,8 +1,6 @@
 import { tool } from "ai";
-import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { messages } from "#core/conversations/schema.ts";
-import { readContent } from "#engine/mail/content.ts";
+import { withContent } from "#core/conversations/sources.ts";
 import { documentText } from "#features/knowledge/document-text.ts";
 import { searchKnowledge } from "#features/knowledge/search.ts";
 import { clip, fold, oneLine } from "#platform/base/text.ts";
@@ -46,11 +44,7 @@ export function attachmentTool({ store }: Binding, thread: Letter[]) {
       const file = files.filter((candidate) => fold(candidate.name) === fold(name.trim()))[nth - 1];
       if (!file)
         throw new ToolFailure(`There is no such attachment. These exist: ${files.map((one) => one.name).join(", ")}`);
-      const [row] = await store.db
-        .select({ source: messages.source, mail: messages.mail })
-        .from(messages)
-        .where(eq(messages.id, file.id));
-      const attachment = row?.source && (await readContent(row.source, row.mail.attachments)).attachments[file.at];
+      const attachment = await withContent(store, file.id, ({ attachments }) => attachments[file.at]);
       if (!attachment) throw new ToolFailure("That attachment was not kept.");
       const { text, unreadPages } = await documentText(attachment);
       const unread =

@@ -7,7 +7,7 @@ import { type Call, requireVisible } from "#core/operations/operation.ts";
 import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { attachmentPort } from "#features/attachments/port.ts";
-import { storedSource } from "#features/attachments/stored.ts";
+import { storedAttachments } from "#features/attachments/stored.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { missing, notFound } from "#platform/base/errors.ts";
@@ -62,7 +62,7 @@ export async function trialMail(input: z.output<z.ZodObject<typeof trialSubject>
   const message = requireVisible(actor, row, "mail");
   const mailbox = await mailboxById(store, message.mailboxId);
   const runInput = await inputFor(mailbox, message.mail, message.receivedAt);
-  const attachments = attachmentPort((mail) => storedSource(store, mailbox.id, mail));
+  const attachments = storedAttachments(store, mailbox.id);
   return { mailbox, conversationId: message.conversationId, messageId: message.id, attachments, runInput };
 }
 

@@ -30,7 +30,7 @@ export function conciseList({ items, total, next }: Page<Listed & { view: string
 }
 
 export function conciseMail(mail: Awaited<ReturnType<typeof threadOf>>["messages"][number]) {
-  const { id, direction, receivedAt, from, subject, text, newText, attachments, automated } = mail;
+  const { id, direction, receivedAt, from, subject, text, newText, attachments, automated, clipped } = mail;
   const files = attachments.map(({ name }) => name).join(", ");
   const head = [
     from && `From: ${from.name} <${from.address}>`,
@@ -45,7 +45,7 @@ export function conciseMail(mail: Awaited<ReturnType<typeof threadOf>>["messages
     automated: automated ? true : undefined,
     text: untrusted([...head.flatMap((line) => (line ? oneLine(clip(line, 300)) : [])), "", body].join("\n")),
     /** Quoted text and whatever is past the limit are left for a call with `mail`. */
-    shortened: body !== text.trim() || undefined,
+    shortened: clipped || body !== text.trim() || undefined,
   };
 }
 

@@ -40,7 +40,9 @@ function readable(mail: Mail) {
     newText: clip(mail.newText, LONGEST_TEXT),
     signature: clip(mail.signature ?? "", LONGEST_TEXT),
     language: languageOf(mail.newText),
-    clipped: mail.text.length > LONGEST_TEXT,
+    clipped: mail.cut || mail.text.length > LONGEST_TEXT,
+    /** It is too long to be read whole, so its flow saw only a part of it. */
+    cut: mail.cut,
   };
   return { from, to, cc, bcc, subject, ...texts, hasHtml, attachments, automated, dmarc, noCharset, unasked };
 }

@@ -1,7 +1,9 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
+import { withContent, withSource } from "#core/conversations/sources.ts";
 import { type Call, type Download, defineOperation, requireVisible } from "#core/operations/operation.ts";
+import type { MailContent } from "#engine/mail/parts.ts";
 import { previewType } from "#engine/mail/previews.ts";
 import { notFound } from "#platform/base/errors.ts";
 
@@ -11,7 +13,10 @@ export const getMessageSource = defineOperation({
   route: "GET /messages/:id/source",
   input: z.object({ id: z.string() }),
   async run({ id }, call): Promise<Download<"message/rfc822">> {
-    return { download: { name: `${id}.eml`, type: "message/rfc822", content: (await storedMail(id, call)).source } };
+    await requireMail(id, call);
+    const content = await withSource(call.store, eq(messages.id, id), (source) => source);
+    if (!content) throw notFound("mail");
+    return { download: { name: `${id}.eml`, type: "message/rfc822", content } };
   },
 });
 
@@ -21,7 +26,7 @@ export const getMessageHtml = defineOperation({
   input: z.object({ id: z.string(), remoteImages: z.boolean().default(false) }),
   async run({ id, remoteImages }, call) {
     const { safeHtml } = await import("#engine/mail/safe-html.ts");
-    return safeHtml(await contentOf(id, call), { remoteImages });
+    return fromContent(id, call, (content) => safeHtml(content, { remoteImages }));
   },
 });
 
@@ -31,7 +36,7 @@ export const getAttachment = defineOperation({
   route: "GET /messages/:id/attachments/:position",
   input: z.object({ id: z.string(), position: z.coerce.number().int().min(0) }),
   async run({ id, position }, call): Promise<Download> {
-    const attachment = (await contentOf(id, call)).attachments[position];
+    const { attachment } = await fromContent(id, call, ({ attachments }) => ({ attachment: attachments[position] }));
     if (!attachment) throw notFound("attachment");
     const { name, type, bytes } = attachment;
     return { download: { name, type: previewType(bytes) ?? type, content: bytes } };
@@ -44,22 +49,18 @@ export const listPreviews = defineOperation({
   route: "GET /messages/:id/previews",
   input: z.object({ id: z.string() }),
   async run({ id }, call) {
-    return { types: (await contentOf(id, call)).attachments.map(({ bytes }) => previewType(bytes)) };
+    return fromContent(id, call, ({ attachments }) => ({ types: attachments.map(({ bytes }) => previewType(bytes)) }));
   },
 });
 
-async function contentOf(id: string, call: Call) {
-  const { readContent } = await import("#engine/mail/content.ts");
-  const { source, mail } = await storedMail(id, call);
-  return readContent(source, mail.attachments);
+async function fromContent<Result extends object>(id: string, call: Call, pick: (content: MailContent) => Result) {
+  await requireMail(id, call);
+  const picked = await withContent(call.store, id, pick);
+  if (!picked) throw notFound("mail");
+  return picked;
 }
 
-async function storedMail(id: string, { store, actor }: Call) {
-  const [row] = await store.db
-    .select({ mailboxId: messages.mailboxId, source: messages.source, mail: messages.mail })
-    .from(messages)
-    .where(eq(messages.id, id));
-  const { source, mail } = requireVisible(actor, row, "mail");
-  if (!source) throw notFound("mail");
-  return { source, mail };
+async function requireMail(id: string, { store, actor }: Call): Promise<void> {
+  const [row] = await store.db.select({ mailboxId: messages.mailboxId }).from(messages).where(eq(messages.id, id));
+  requireVisible(actor, row, "mail");
 }

@@ -97,7 +97,8 @@ export const getConversation = defineOperation({
         const one = found.messages.find((message) => message.id === mail);
         if (!one) throw notFound("mail");
         const { text, next } = pageOfText(one.text, cursor);
-        return { ...CAUTION, mail, text: untrusted(text), next };
+        const missing = one.clipped ? "This mail is very long. Only its .eml file has the rest." : undefined;
+        return { ...CAUTION, mail, text: untrusted(text), next, missing };
       }
       const { messages, earlierMessages, run, request } = found;
       const skipped = positionOf(cursor);
