@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
+import { rebuildKnowledgeIndex } from "#features/knowledge/indexing.ts";
 import { knowledgePassages } from "#features/knowledge/schema.ts";
-import { rebuildKnowledgeIndex } from "#features/knowledge/search.ts";
 import { removeFromIndex } from "#platform/db/search.ts";
 import { perform } from "#server/operations/perform.ts";
 import { PERSON, startApp } from "../support/app.ts";

@@ -109,6 +109,14 @@ test("a test's answer gives names and types to later steps, and none of its data
   );
 });
 
+test.each([
+  ["\ufeff\n%PDF-1.4\n", "file"],
+  ["RIFF0000WEBPVP8 ", "file"],
+  ["GIF is what they asked for", "text"],
+])("an answer's field in base64 is a file just when the inbox could show it: %j", (content, type) => {
+  expect(fieldsIn([{ label: Buffer.from(content).toString("base64") }])).toMatchObject([{ type }]);
+});
+
 test("renaming a value reaches into a request's body and a reply's files", () => {
   const make = { kind: "webhook", url: "https://shop.example", body: { of: [{ id: "{{ order.id }}" }] }, next: "tell" };
   const look = lookup({ as: "order", next: "make" });

@@ -1,7 +1,9 @@
 import type { Column, SQL } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
+import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import { mailboxes } from "#core/mailboxes/schema.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
@@ -87,6 +89,16 @@ export function wholeList<Item>(items: Item[]): Page<Item> {
   return { items, total: items.length, next: null };
 }
 
+/** For a list that runs by id. `rows` holds one more than `limit` if there is a next page. */
+export function pageById<Row extends { id: string }>(rows: Row[], limit: number, total: number): Page<Row> {
+  return { items: rows.slice(0, limit), total, next: rows.length > limit ? (rows[limit - 1]?.id ?? null) : null };
+}
+
+/** For a list whose cursor is a place in it. */
+export function pageAt<Item>(items: Item[], from: number, limit: number, total: number): Page<Item> {
+  return { items, total, next: from + limit < total ? String(from + limit) : null };
+}
+
 /** A condition that keeps a query to the mailboxes that the actor may see. */
 export function visibleTo(actor: Actor, mailboxId: Column): SQL | undefined {
   return actor.mailboxIds ? among(mailboxId, actor.mailboxIds) : undefined;
@@ -105,4 +117,16 @@ export function requireVisible<Row extends { mailboxId: string }>(
 export function visibleMailbox({ store, actor }: Call, id: string): Promise<Mailbox> {
   requireVisible(actor, { mailboxId: id }, "mailbox");
   return mailboxById(store, id);
+}
+
+export async function visibleMailboxes({ store, actor }: Call): Promise<Mailbox[]> {
+  return store.db.select().from(mailboxes).where(visibleTo(actor, mailboxes.id)).orderBy(mailboxes.id);
+}
+
+/** The one mailbox that is named, or else every real one that the caller sees. Sample mail counts only when asked for. */
+export async function mailboxesInView(call: Call, mailboxId?: string): Promise<Mailbox[]> {
+  const visible = await visibleMailboxes(call);
+  const chosen = visible.filter((mailbox) => (mailboxId ? mailbox.id === mailboxId : isReal(mailbox)));
+  if (mailboxId && chosen.length === 0) throw notFound("mailbox");
+  return chosen;
 }

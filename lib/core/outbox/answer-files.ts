@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import type { RunScope } from "#core/runs/scope.ts";
-import { isEncodedFile, kindOfFile, withoutDataUrl } from "#engine/steps/answer-files.ts";
+import { previewType } from "#engine/mail/previews.ts";
+import { isEncodedFile, withoutDataUrl } from "#engine/steps/answer-files.ts";
 import type { StoredFile } from "#engine/steps/change.ts";
 import type { Ports, WantedFile } from "#engine/steps/ports.ts";
 import { invalid, overLimit } from "#platform/base/errors.ts";
@@ -80,8 +81,8 @@ async function receivedEarlier(store: Store, { mailbox, address }: RunScope, { s
 
 /** Its content decides its type, so that a page that asks to sign in is never mailed as a label. */
 function fileOf(content: Buffer, wanted: string): NewFile {
-  const kind = kindOfFile(content.subarray(0, 12).toString("base64"));
-  if (!kind) {
+  const type = previewType(content);
+  if (!type) {
     throw invalid(
       "not-a-file",
       `What came for the attachment "${wanted}" is not a PDF or a picture.`,
@@ -89,9 +90,9 @@ function fileOf(content: Buffer, wanted: string): NewFile {
       { values: { name: wanted } },
     );
   }
-  const stem = wanted.replace(/\.(?:pdf|png|jpe?g|gif)$/i, "").replace(/[\p{Cc}/\\]/gu, "_");
-  const name = `${stem.slice(0, 100)}.${kind.extension}`;
-  return { id: newId(), name, type: kind.type, size: content.length, createdAt: Date.now(), content };
+  const stem = wanted.replace(/\.(?:pdf|png|jpe?g|gif|webp|avif)$/i, "").replace(/[\p{Cc}/\\]/gu, "_");
+  const name = `${stem.slice(0, 100)}.${type.split("/")[1]?.replace("jpeg", "jpg")}`;
+  return { id: newId(), name, type, size: content.length, createdAt: Date.now(), content };
 }
 
 const tooLarge = () =>

@@ -17,6 +17,11 @@ export function isPlayedOut({ status, sendAt }: Pick<Draft, "status" | "sendAt">
   return status === "approved" && sendAt === null;
 }
 
+/** It was approved, and has not certainly left. */
+export function isLeaving(draft: Pick<Draft, "status" | "sendAt">): boolean {
+  return ["approved", "sending", "unknown"].includes(draft.status) && !isPlayedOut(draft);
+}
+
 /** Closes approved drafts that have no server to go to. They never become `sent`, because none took them. */
 export async function playOut(store: Store, _mailboxId: string, due: Draft[]): Promise<void> {
   for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));

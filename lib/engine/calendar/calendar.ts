@@ -1,3 +1,4 @@
+import { cached } from "#platform/base/caches.ts";
 import { addDays, type Day, momentOf, weekdayOf } from "./days.ts";
 import { holidaysOf, placeOfZone } from "./holidays.ts";
 
@@ -33,15 +34,11 @@ export interface Calendar {
   openOn(day: Day): [opens: number, closes: number][];
 }
 
-const calendars = new Map<string, Promise<Calendar>>();
+const calendarFor = cached(200, build);
 
 /** Pass a mailbox's settings. Equal settings share one calendar, which remembers the days that it has worked out. */
 export function calendarOf({ timeZone, businessHours }: Schedule): Promise<Calendar> {
-  const key = JSON.stringify([timeZone, businessHours]);
-  if (calendars.size > 200) calendars.clear();
-  const calendar = calendars.get(key) ?? build({ timeZone, businessHours });
-  calendars.set(key, calendar);
-  return calendar;
+  return calendarFor({ timeZone, businessHours });
 }
 
 export function hoursOn({ days, from, to, byDay }: BusinessHours, weekday: number): Hours[] {
@@ -66,15 +63,10 @@ async function build({ timeZone, businessHours }: Schedule): Promise<Calendar> {
       .sort(([a], [b]) => a - b);
   }
 
-  const known = new Map<Day, [number, number][]>();
   return {
     timeZone,
     knowsHolidays: place !== undefined,
     isHoliday: (day) => closedFrom(day) !== undefined,
-    openOn(day) {
-      const open = known.get(day) ?? openings(day);
-      known.set(day, open);
-      return open;
-    },
+    openOn: cached(Infinity, openings),
   };
 }

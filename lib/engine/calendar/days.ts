@@ -1,3 +1,4 @@
+import { cached } from "#platform/base/caches.ts";
 import { DAY } from "#platform/base/time.ts";
 
 /** A day of the calendar, as `YYYY-MM-DD`. Two of them compare as text. */
@@ -24,14 +25,14 @@ export function weekdayOf(day: Day): number {
   return new Date(day).getUTCDay() || 7;
 }
 
-const clocks = new Map<string, Intl.DateTimeFormat>();
+const clockIn = cached(
+  500,
+  (timeZone: string) => new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" }),
+);
 
 /** What the calendar and the clock show in that zone. `time` is `HH:MM`. */
 export function localClock(timeZone: string, at: number): { day: Day; time: string } {
-  const clock =
-    clocks.get(timeZone) ?? new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
-  clocks.set(timeZone, clock);
-  const [day = "", time = ""] = clock.format(at).split(" ");
+  const [day = "", time = ""] = clockIn(timeZone).format(at).split(" ");
   return { day, time };
 }
 

@@ -1,4 +1,4 @@
-import { perSettings } from "#engine/steps/common.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import type { CheckedStep } from "./check.ts";
 import { mapLinks } from "./links.ts";
@@ -10,7 +10,7 @@ export function withoutLinks({ kind, settings }: Pick<CheckedStep, "kind" | "set
 }
 
 /** A Sort step's categories in the order of their `meaning`: a description of its own, or else that and the keywords. */
-export const categoriesOf = perSettings(({ kind, settings }: CheckedStep) => {
+export const categoriesOf = perObject(({ kind, settings }: CheckedStep) => {
   const all = Object.entries(kind.categories?.(settings) ?? {});
   const sharing = Map.groupBy(all, ([, { description }]) => description);
   return all

@@ -1,5 +1,6 @@
 import type { Branch, BranchRun } from "#engine/steps/agent.ts";
 import type { Variables } from "#engine/steps/step.ts";
+import { variablesAfter } from "#engine/steps/step.ts";
 import type { RunInput } from "./advance.ts";
 import type { CheckedStep, StepExit } from "./check.ts";
 import type { CompiledFlow } from "./compile.ts";
@@ -69,7 +70,7 @@ async function runBranch(
   // A model call in here would escape the agent's limits.
   const { lookup, attachments, conversation, wroteBefore, keepFiles } = input.ports;
   const reading = { ...input, ports: { lookup, attachments, conversation, wroteBefore, keepFiles } };
-  const known: Variables = Object.assign({}, ...before.map(({ set }) => set));
+  const known = variablesAfter(before);
   const found: Variables = {};
   let trace = before;
   for (let name: string | undefined = root.step; name !== undefined; ) {

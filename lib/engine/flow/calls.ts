@@ -1,10 +1,10 @@
 import { type CalledFlow, call, calledFlow, exitFor, resultOf } from "#engine/steps/call.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import type { Exit } from "#engine/steps/step.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { SortroomError } from "#platform/base/errors.ts";
-import { FLOW_FORMAT, type Flow, type FlowStep, targetOf } from "./flow.ts";
+import { FLOW_FORMAT, type Flow, type FlowStep, stepOf, targetOf } from "./flow.ts";
 import { mapLinks } from "./links.ts";
-import { stepOf } from "./merge.ts";
 import { outlineOf, outlinesOf } from "./outline.ts";
 import { type FlowProblem, type FlowProblemCode, flowProblem } from "./problems.ts";
 import { withUsesRenamed } from "./renamed-uses.ts";
@@ -32,14 +32,12 @@ export const innerName = (callName: string, step: string) => `${callName} › ${
 
 export const asFlow = ({ name, start, steps }: CalledFlow): Flow => ({ format: FLOW_FORMAT, name, start, steps });
 
-const copies = new WeakMap<FlowStep, CalledFlow | undefined>();
-
 /** The flow that a step calls. */
 export function calledBy(step: FlowStep | undefined): CalledFlow | undefined {
-  if (step?.kind !== call.kind) return undefined;
-  if (!copies.has(step)) copies.set(step, calledFlow.safeParse(step.flow).data);
-  return copies.get(step);
+  return step?.kind === call.kind ? copyIn(step) : undefined;
 }
+
+const copyIn = perObject((step: FlowStep) => calledFlow.safeParse(step.flow).data);
 
 /** Every flow that these steps call, however deep. */
 export function flowsCalledIn({ steps }: Pick<Flow, "steps">): CalledFlow[] {
@@ -49,13 +47,7 @@ export function flowsCalledIn({ steps }: Pick<Flow, "steps">): CalledFlow[] {
   });
 }
 
-const expansions = new WeakMap<Flow, Expansion>();
-
-export function expansionOf(flow: Flow): Expansion {
-  const expansion = expansions.get(flow) ?? expand(flow, (copy) => within(copy, []));
-  expansions.set(flow, expansion);
-  return expansion;
-}
+export const expansionOf = perObject((flow: Flow): Expansion => expand(flow, (copy) => within(copy, [])));
 
 /** The flow as it runs. */
 export const expanded = (flow: Flow): Flow => expansionOf(flow).flow;

@@ -1,9 +1,9 @@
 import { fieldAt, formOf } from "#engine/steps/form.ts";
 import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
 import type { Exit, StepKind } from "#engine/steps/step.ts";
-import { valueAt } from "#engine/steps/variables.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
 import { expansionOf } from "./calls.ts";

@@ -2,12 +2,10 @@ import { nameOfCalled } from "#engine/steps/call.ts";
 import { condition, describeCondition } from "#engine/steps/conditions.ts";
 import { type FormField, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
-import { valueAt } from "#engine/steps/variables.ts";
-import { isObject } from "#platform/base/json.ts";
+import { isObject, same, valueAt } from "#platform/base/json.ts";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { asFlow, calledBy, innerName } from "./calls.ts";
-import { type Flow, type FlowStep, targetOf } from "./flow.ts";
-import { same, stepOf } from "./merge.ts";
+import { type Flow, type FlowStep, stepOf, targetOf } from "./flow.ts";
 import { renamedSteps, withStepsRenamed } from "./renamed-steps.ts";
 
 interface SettingChange {

@@ -1,5 +1,5 @@
-import { perSettings } from "#engine/steps/common.ts";
 import type { Effect } from "#engine/steps/effect.ts";
+import { perObject } from "#platform/base/caches.ts";
 import type { CheckedStep } from "./check.ts";
 
 export type { Effect };
@@ -7,7 +7,7 @@ export type { Effect };
 export const isReply = ({ kind }: Effect) => kind === "reply" || kind === "write" || kind === "agent";
 
 /** What a step does by its settings alone. Nothing, if it only decides where the mail goes, or ends the run. */
-export const effectOf = perSettings(({ kind, settings }: CheckedStep) => kind.effect?.(settings));
+export const effectOf = perObject(({ kind, settings }: CheckedStep) => kind.effect?.(settings));
 
 /** Equal for two effects that are the same. */
 export function keyOf({

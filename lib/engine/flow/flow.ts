@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Exit } from "#engine/steps/step.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { valueAt } from "#platform/base/json.ts";
 
 export const FLOW_FORMAT = 1;
 export const MOST_STEPS = 1000;
@@ -42,3 +42,9 @@ export function targetOf(step: unknown, exit: Pick<Exit, "path">): string | unde
   const target = valueAt(step, exit.path);
   return typeof target === "string" ? target : undefined;
 }
+
+export function stepOf(flow: Pick<Flow, "steps"> | undefined, name: string): FlowStep | undefined {
+  return flow && Object.hasOwn(flow.steps, name) ? flow.steps[name] : undefined;
+}
+
+export const EMPTY_FLOW: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };

@@ -1,6 +1,6 @@
-import { valueAt } from "#engine/steps/variables.ts";
-import { isObject } from "#platform/base/json.ts";
+import { identical, isObject, same, valueAt } from "#platform/base/json.ts";
 import type { Flow, FlowStep } from "./flow.ts";
+import { stepOf } from "./flow.ts";
 import { linksOf, renameStep } from "./links.ts";
 import { renamedSteps, withStepsRenamed } from "./renamed-steps.ts";
 
@@ -87,21 +87,6 @@ function mergeValues(base: unknown, mine: unknown, theirs: unknown): unknown {
   ]);
   if (entries.some(([, value]) => value === CLASH)) return CLASH;
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
-
-export function stepOf(flow: Pick<Flow, "steps"> | undefined, name: string): FlowStep | undefined {
-  return flow && Object.hasOwn(flow.steps, name) ? flow.steps[name] : undefined;
-}
-
-/** Equal as JSON, whatever the order of keys. */
-export function same(a: unknown, b: unknown): boolean {
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => same(item, b[at]));
-  if (!isObject(a) || !isObject(b)) return a === b;
-  return Object.keys({ ...a, ...b }).every((key) => same(valueAt(a, [key]), valueAt(b, [key])));
-}
-
-export function identical(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
 }
 
 function freeName(wanted: string, taken: Set<string>): string {

@@ -1,20 +1,14 @@
 import { formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
+import { perObject } from "#platform/base/caches.ts";
 import type { CheckedStep } from "./check.ts";
 import { type Flow, type FlowStep, targetOf } from "./flow.ts";
 import { withDefaults } from "./settings.ts";
 
 const TEXTS = /text|address|template/;
 
-const outlines = new WeakMap<FlowStep, CheckedStep | undefined>();
-
 /** A step as the engine would see it, even while a setting is half typed, so that its branches stay on the canvas. */
-export function outlineOf(step: FlowStep): CheckedStep | undefined {
-  if (!outlines.has(step)) outlines.set(step, readLeniently(step));
-  return outlines.get(step);
-}
-
-function readLeniently(step: FlowStep): CheckedStep | undefined {
+export const outlineOf = perObject((step: FlowStep): CheckedStep | undefined => {
   const kind = stepKind(step.kind);
   if (!kind) return undefined;
   const form = formOf(kind);
@@ -28,7 +22,7 @@ function readLeniently(step: FlowStep): CheckedStep | undefined {
     // No form makes settings this wrong, but an assistant can. The card then shows the check's problem.
     return undefined;
   }
-}
+});
 
 export function outlinesOf({ steps }: Pick<Flow, "steps">): Map<string, CheckedStep> {
   return new Map(

@@ -22,9 +22,9 @@ export async function contextAt(flow: Flow, step: string, runInput: DryInput): P
     trying: true,
     arrival: { rung: "rule" as const, outcome: undefined },
   };
-  for (const { name, outcome } of wayTo(step, expanded(flow).start, steps)) {
+  for (const { name, category } of wayTo(step, expanded(flow).start, steps)) {
     const { kind, settings } = steps.get(name) ?? {};
-    const [, category] = /^category:(.*)/s.exec(outcome) ?? [];
+
     if (category) variables.category = { value: category, origin: "template" };
     else if (settings && kind?.provides) {
       Object.assign(variables, (await kind.run(settings, { ...context, step: name })).set);
@@ -36,11 +36,11 @@ export async function contextAt(flow: Flow, step: string, runInput: DryInput): P
 }
 
 function wayTo(target: string, start: string, steps: Map<string, CheckedStep>) {
-  const ways = new Map<string, { name: string; outcome: string }[]>([[start, []]]);
+  const ways = new Map<string, { name: string; category?: string | null }[]>([[start, []]]);
   for (const [name, way] of ways) {
     if (name === target) return way;
-    for (const { next, outcome } of steps.get(name)?.exits ?? [])
-      if (next !== undefined && !ways.has(next)) ways.set(next, [...way, { name, outcome }]);
+    for (const { next, category } of steps.get(name)?.exits ?? [])
+      if (next !== undefined && !ways.has(next)) ways.set(next, [...way, { name, category }]);
   }
   return [];
 }

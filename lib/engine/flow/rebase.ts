@@ -1,6 +1,8 @@
+import { same } from "#platform/base/json.ts";
 import type { Flow } from "./flow.ts";
+import { stepOf } from "./flow.ts";
 import { reachableFrom } from "./graph.ts";
-import { mergeFlows, same, stepOf } from "./merge.ts";
+import { mergeFlows } from "./merge.ts";
 import { outlinesOf } from "./outline.ts";
 
 /**

@@ -1,3 +1,4 @@
+import { perObject } from "#platform/base/caches.ts";
 import type { Flow, FlowStep } from "./flow.ts";
 import { mapLinks, renameStep } from "./links.ts";
 import { outlinesOf } from "./outline.ts";
@@ -41,12 +42,8 @@ export function withStepsRenamed(flow: Flow, renamed: Iterable<[string, string]>
   return [...renamed].reduce((result, [from, to]) => renameStep(result, from, to), flow);
 }
 
-const written = new WeakMap<FlowStep, string>();
-
-function settingsOf(step: FlowStep | undefined): string | undefined {
-  if (step && !written.has(step)) written.set(step, JSON.stringify(mapLinks(step, () => undefined)));
-  return step && written.get(step);
-}
+const unlinked = perObject((step: FlowStep) => JSON.stringify(mapLinks(step, () => undefined)));
+const settingsOf = (step: FlowStep | undefined) => step && unlinked(step);
 
 /** For each step, the steps that lead to it, and by which of their exits. The start has no name. */
 function waysIn(flow: Flow) {

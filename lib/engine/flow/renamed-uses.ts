@@ -1,6 +1,6 @@
 import { formOf, settingsIn } from "#engine/steps/form.ts";
 import { withValuesRenamed } from "#engine/steps/template-values.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { valueAt } from "#platform/base/json.ts";
 import type { CheckedStep } from "./check.ts";
 import type { FlowStep } from "./flow.ts";
 import { withValue } from "./settings.ts";

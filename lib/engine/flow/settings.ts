@@ -1,10 +1,11 @@
 import type { FormField } from "#engine/steps/form.ts";
+import { isObject } from "#platform/base/json.ts";
 
 export type Path = (string | number)[];
 export type Settings = Record<string, unknown>;
 
 export function asRecord(value: unknown): Settings {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Settings) : {};
+  return isObject(value) ? value : {};
 }
 
 export function asList(value: unknown): unknown[] {

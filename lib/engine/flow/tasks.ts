@@ -1,6 +1,7 @@
 import type { Gap } from "#engine/decision/decide.ts";
 import type { Asked } from "#engine/decision/reading.ts";
 import type { Proposal, Report, Variables } from "#engine/steps/step.ts";
+import { variablesAfter } from "#engine/steps/step.ts";
 import type { Problem } from "#platform/base/errors.ts";
 
 /**
@@ -79,7 +80,7 @@ export function ownTrace<Entry extends Report & { task?: string }>(context: Cont
 }
 
 export function ownVariables(context: Context): Variables {
-  const variables: Variables = Object.assign({}, ...ownTrace(context).map(({ set }) => set));
+  const variables = variablesAfter(ownTrace(context));
   // The trace knows only the main request's category.
   const id = currentTask(context)?.id ?? "";
   const category = context.tasks

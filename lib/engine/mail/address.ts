@@ -49,3 +49,9 @@ export function invalidAddress(address: string): SortroomError {
     values: { address: shown },
   });
 }
+
+/** One person, however they tag their address: `dana+1@…` and `d.ana@…` are Dana. */
+export function correspondentOf(address: string): string {
+  const at = address.lastIndexOf("@");
+  return address.slice(0, at).replace(/\+.*|\./g, "") + address.slice(at);
+}

@@ -11,6 +11,6 @@ const BEGINNINGS = [
 
 /** The type to preview a file as. Its name and the type that its sender gave it count for nothing. */
 export function previewType(bytes: Uint8Array) {
-  const head = Buffer.from(bytes.subarray(0, 32)).toString("hex");
+  const head = Array.from(bytes.subarray(0, 32), (byte) => byte.toString(16).padStart(2, "0")).join("");
   return BEGINNINGS.find(([, beginning]) => beginning.test(head))?.[0] ?? null;
 }

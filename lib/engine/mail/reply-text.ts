@@ -1,3 +1,4 @@
+import { cached } from "#platform/base/caches.ts";
 import { textsIn } from "#platform/base/catalogues.ts";
 import { defineMessages } from "#platform/base/languages.ts";
 import { phrase } from "#platform/base/phrase.ts";
@@ -76,19 +77,15 @@ function attribution(
 
 const named = ({ name, address }: Address) => oneLine(name ? `${name} <${address}>` : address);
 
-const clocks = new Map<string, Intl.DateTimeFormat>();
-
 /** Making one takes longer than composing the rest of a mail. */
-function clockIn(timeZone: string): Intl.DateTimeFormat {
-  const clock =
-    clocks.get(timeZone) ??
+const clockIn = cached(
+  500,
+  (timeZone: string) =>
     new Intl.DateTimeFormat("en-US", {
       ...{ weekday: "short", day: "2-digit", month: "short", year: "numeric" },
       ...{ hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short", timeZone },
-    });
-  clocks.set(timeZone, clock);
-  return clock;
-}
+    }),
+);
 
 function cut(text: string): string {
   return text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}\n[…]` : text;

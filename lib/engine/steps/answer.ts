@@ -1,6 +1,5 @@
-import { isObject } from "#platform/base/json.ts";
+import { isObject, valueAt } from "#platform/base/json.ts";
 import type { Row } from "./ports.ts";
-import { valueAt } from "./variables.ts";
 
 /** `unknown` was empty in the test, or could be read as either text or a number. */
 export const FIELD_TYPES = ["text", "number", "money", "date", "boolean", "list", "file", "unknown"] as const;

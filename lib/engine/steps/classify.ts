@@ -5,9 +5,10 @@ import type { Route } from "#engine/decision/decide.ts";
 import { withQuotes } from "#engine/decision/quotes.ts";
 import { isOrdinary, type Reading, readingOf, sentencesIn, stemsOf } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { asTyped, phrase } from "#platform/base/phrase.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
-import { nextStep, OTHERWISE, perSettings } from "./common.ts";
+import { nextStep, OTHERWISE } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { keywordFinder } from "./keywords.ts";
 import type { Care, LearnedPort, Question } from "./ports.ts";
@@ -175,11 +176,11 @@ export function questionFor(
     mails: unanswered,
     categories: Object.entries(settings.categories).map(([name, { description }]) => ({ name, description })),
     care: settings.care,
-    keyword: keywordIn(settings, unanswered),
+    keyword: keywordIn(settings)(unanswered),
   };
 }
 
-const topicsOf = perSettings(
+const topicsOf = perObject(
   ({ categories }: Settings) =>
     new Map(
       Object.entries(categories).map(([name, { description, keywords }]): [string, Topic] => [
@@ -189,14 +190,8 @@ const topicsOf = perSettings(
     ),
 );
 
-const keywordsFound = perSettings((_: Settings) => new WeakMap<Mail[], Question["keyword"]>());
-
 /** A dry run asks about the same mails in the quick part and in the slow one. */
-function keywordIn(settings: Settings, mails: Mail[]): Question["keyword"] {
-  const found = keywordsFound(settings);
-  if (!found.has(mails)) found.set(mails, onlyKeyword(settings, mails));
-  return found.get(mails);
-}
+const keywordIn = perObject((settings: Settings) => perObject((mails: Mail[]) => onlyKeyword(settings, mails)));
 
 function onlyKeyword(settings: Settings, mails: Mail[]): Question["keyword"] {
   if (Object.values(settings.categories).every(({ keywords }) => keywords.length === 0)) return undefined;

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
+import { isSortroomError } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { choiceOf, field } from "./form.ts";
-import type { Exit } from "./step.ts";
+import type { Exit, StepResult } from "./step.ts";
 
 export const nextStep = field(z.string().optional(), { widget: "step", label: "Next step" });
 
@@ -30,12 +31,8 @@ export const NO_MODEL: Problem = {
   remedy: "Write the reply yourself, or choose a model in Settings.",
 };
 
-/** Keeps what is slow to derive from a step's settings for as long as its flow is compiled. */
-export function perSettings<Settings extends object, Value>(derive: (settings: Settings) => Value) {
-  const values = new WeakMap<Settings, Value>();
-  return (settings: Settings): Value => {
-    const value = values.get(settings) ?? derive(settings);
-    values.set(settings, value);
-    return value;
-  };
+/** A problem sends the mail to a person. An outage is thrown on, so that the run waits and retries. */
+export function handOverFor(error: unknown): StepResult {
+  if (isSortroomError(error) && error.kind !== "unavailable") return { handOver: error.problem };
+  throw error;
 }

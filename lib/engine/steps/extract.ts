@@ -2,11 +2,11 @@ import icon from "@lucide/icons/icons/scan-text";
 import { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import { isReadable } from "#engine/mail/readable.ts";
-import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import type { Problem } from "#platform/base/errors.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { type Lines, linesOf, textOfLines } from "./cells.ts";
-import { nextStep } from "./common.ts";
+import { handOverFor, nextStep } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { dateOrderIn } from "./invoices.ts";
 import { ownLabel, valuesBy } from "./labelled.ts";
@@ -216,8 +216,7 @@ async function withSources(
         sources.push({ text: textOfLines(lines), lines: () => lines, isFile: true });
     }
   } catch (error) {
-    if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
-    throw error;
+    return handOverFor(error);
   }
   return use(sources);
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { perObject } from "#platform/base/caches.ts";
 import { isObject, leavesOf } from "#platform/base/json.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
 import { VALUE_NAME } from "./variables.ts";
@@ -99,14 +100,14 @@ export function field<Schema extends z.ZodType>(schema: Schema, form: FieldMeta)
 
 type Node = z.core.JSONSchema.JSONSchema;
 
-const forms = new WeakMap<z.ZodType, FormField[]>();
-
 /** A step kind's settings as a plain tree, in the order of the form. */
 export function formOf({ settings }: { settings: z.ZodType }): FormField[] {
-  const form = forms.get(settings) ?? fieldsOf(z.toJSONSchema(settings, { io: "input", unrepresentable: "any" })) ?? [];
-  forms.set(settings, form);
-  return form;
+  return formOfSchema(settings);
 }
+
+const formOfSchema = perObject(
+  (settings: z.ZodType) => fieldsOf(z.toJSONSchema(settings, { io: "input", unrepresentable: "any" })) ?? [],
+);
 
 function fieldsOf(node: unknown): FormField[] | undefined {
   if (!isNode(node)) return undefined;

@@ -1,12 +1,11 @@
 import type { Problem } from "#platform/base/errors.ts";
-import { leavesOf } from "#platform/base/json.ts";
+import { leavesOf, valueAt } from "#platform/base/json.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { numberFrom } from "./compare.ts";
 import { timeToSortBy } from "./dates.ts";
 import { comparable } from "./keys.ts";
 import type { Row } from "./ports.ts";
 import type { Variable, Variables } from "./step.ts";
-import { valueAt } from "./variables.ts";
 
 /** They are stored with the run. */
 const MOST_CANDIDATES = 20;

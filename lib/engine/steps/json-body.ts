@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
 import { isGraphQl, withStrings } from "#platform/base/graphql.ts";
-import { leavesOf } from "#platform/base/json.ts";
+import { leavesOf, valueAt } from "#platform/base/json.ts";
 import type { StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
 import { SLOT, slotsIn } from "./url.ts";
-import { valueAt, variablesOf } from "./variables.ts";
+import { variablesOf } from "./variables.ts";
 
 type Body = Record<string, unknown>;
 

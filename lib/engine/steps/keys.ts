@@ -14,3 +14,11 @@ export function plainKey(text: string): string {
   if (written.length > 40 || !/\d/.test(written)) return written;
   return WHOLE_NUMBER.exec(written)?.[1]?.replaceAll(",", "") ?? parseDate(text) ?? written;
 }
+
+/** The items that have this key. One that has it as it is written goes before one that only has the same value. */
+export function withKey<Item>(items: Item[], key: string, textOf: (item: Item) => string): Item[] {
+  const matching = (form: (text: string) => string, wanted = form(key)) =>
+    items.filter((item) => form(textOf(item)) === wanted);
+  const exact = matching(comparable);
+  return exact.length > 0 ? exact : matching(plainKey);
+}

@@ -4,7 +4,7 @@ import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import { isGraphQl, mutates } from "#platform/base/graphql.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { answerFields, asListOf } from "./answer-fields.ts";
-import { nextStep, secretName } from "./common.ts";
+import { handOverFor, nextStep, secretName } from "./common.ts";
 import { choiceOf, field } from "./form.ts";
 import { undecided, variableOf } from "./found-rows.ts";
 import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
@@ -12,7 +12,7 @@ import { valueName } from "./order-fields.ts";
 import { givenKeys, ownershipOf } from "./ownership.ts";
 import type { Row } from "./ports.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
-import { filledUrl, inventedKey, slotsIn, urlWithValues } from "./url.ts";
+import { filledUrl, hostOf, inventedKey, slotsIn, urlWithValues } from "./url.ts";
 import { readVariable, variableName } from "./variables.ts";
 import { withValues } from "./with-values.ts";
 
@@ -205,12 +205,9 @@ async function settle(settings: LookupSettings, context: StepContext): Promise<S
     const set = { [settings.as]: { ...found, ...ownership } };
     return { outcome: "next", set, detail: { rows: rows.length } };
   } catch (error) {
-    if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
-    throw error;
+    return handOverFor(error);
   }
 }
-
-const hostOf = (url: string) => URL.parse(url)?.host ?? url;
 
 export function hostNotNamed(url: string): Problem {
   const host = hostOf(url);

@@ -1,5 +1,6 @@
 import { type Day, localClock } from "#engine/calendar/days.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { asTyped, type Phrase, phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
 import { numberFrom } from "./compare.ts";
@@ -8,7 +9,7 @@ import { currencyIn } from "./numbers.ts";
 import { valueName } from "./order-fields.ts";
 import type { Flaw } from "./problems.ts";
 import type { Origin, StepContext, TypeAt } from "./step.ts";
-import { unclearValue, valueAt, variablesOf } from "./variables.ts";
+import { unclearValue, variablesOf } from "./variables.ts";
 
 /** What a step compares or calculates with. A setting gives it as fixed text, as `today`, or as one `{{ variable }}`. */
 export interface Operand {

@@ -2,18 +2,19 @@ import icon from "@lucide/icons/icons/package-search";
 import { z } from "zod";
 import { daysBetween, localClock } from "#engine/calendar/days.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
 import { asListOf } from "./answer-fields.ts";
-import { nextStep } from "./common.ts";
+import { handOverFor, nextStep } from "./common.ts";
 import { dayIn, momentIn, parseDate } from "./dates.ts";
 import { choiceOf, field } from "./form.ts";
 import { undecided } from "./found-rows.ts";
-import { comparable, plainKey } from "./keys.ts";
+import { comparable, plainKey, withKey } from "./keys.ts";
 import { ORDER_FIELDS, ORDER_LABELS, type Order } from "./order-fields.ts";
 import { findOrderNumbers, severalOrders } from "./order-numbers.ts";
 import { defineStep, type StepContext, type StepResult } from "./step.ts";
-import { valueAt, variableName, writtenIn } from "./variables.ts";
+import { variableName, writtenIn } from "./variables.ts";
 
 const RECENT_DAYS = 60;
 const LONGEST_TEXT = 50_000;
@@ -85,8 +86,7 @@ async function settle({ pick, as }: Settings, context: StepContext): Promise<Ste
       return { handOver: whichOrder(found), set: { [as]: { ...undecided(found), confirms } } };
     return { outcome: "next", set: { [as]: { value: pick === "all" ? found : first, origin: "lookup", confirms } } };
   } catch (error) {
-    if (error instanceof SortroomError && error.kind !== "unavailable") return { handOver: error.problem };
-    throw error;
+    return handOverFor(error);
   }
 }
 
@@ -115,7 +115,7 @@ function meant(all: Order[], pick: Settings["pick"], earlier: unknown, context: 
   const [number = earlier] = named;
   const recent = all.filter((order) => isRecent(order, context.now));
   const unnamed = pick === "newest" && all.every(dayOrdered) ? all.slice(0, 1) : recent.length > 0 ? recent : all;
-  return typeof number === "string" ? numbered(all, number) : unnamed;
+  return typeof number === "string" ? withKey(all, number, (order) => order.number) : unnamed;
 }
 
 function numbersIn({ given, request, unanswered, mail }: StepContext, all: Order[]): string[] {
@@ -126,12 +126,6 @@ function numbersIn({ given, request, unanswered, mail }: StepContext, all: Order
   const places = [request?.quote ?? "", writtenIn(unanswered), mail.signature ?? ""];
   const numbers = places.map(within).find((found) => found.length > 0) ?? [];
   return [...new Map(numbers.map((number) => [plainKey(number), number])).values()];
-}
-
-function numbered(all: Order[], number: string): Order[] {
-  const matching = (form: (text: string) => string) => all.filter((order) => form(order.number) === form(number));
-  const exact = matching(comparable);
-  return exact.length > 0 ? exact : matching(plainKey);
 }
 
 const dayOrdered = ({ ordered_on }: Order) => parseDate(ordered_on);

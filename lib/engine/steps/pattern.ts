@@ -1,4 +1,5 @@
 import { RE2JS, RE2JSSyntaxException } from "re2js";
+import { cached } from "#platform/base/caches.ts";
 import { quoting } from "#platform/base/issues.ts";
 import { clip } from "#platform/base/text.ts";
 
@@ -7,14 +8,7 @@ const LONGEST_TEXT = 50_000;
 const LARGEST_PROGRAM = 500;
 const MOST_MATCHES = 20;
 
-const compiled = new Map<string, RE2JS>();
-
-function compile(pattern: string): RE2JS {
-  if (compiled.size > 500) compiled.clear();
-  const program = compiled.get(pattern) ?? RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE);
-  compiled.set(pattern, program);
-  return program;
-}
+const compile = cached(500, (pattern: string) => RE2JS.compile(pattern, RE2JS.CASE_INSENSITIVE | RE2JS.MULTILINE));
 
 export function patternFault(pattern: string): string | undefined {
   try {

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Problem } from "#platform/base/errors.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { isStoredFile } from "./change.ts";
 import { secretName } from "./common.ts";
 import { field } from "./form.ts";
 import type { WantedFile } from "./ports.ts";
 import type { Origin } from "./step.ts";
 import { missingValue } from "./template.ts";
-import { type Known, unclearValue, valueAt, variablesOf } from "./variables.ts";
+import { type Known, unclearValue, variablesOf } from "./variables.ts";
 
 const file = z.strictObject({
   from: field(z.string().min(1), {

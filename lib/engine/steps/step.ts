@@ -275,6 +275,11 @@ export interface StepKind<Settings = Record<string, unknown>> {
   work?(settings: Settings, context: StepContext): Promise<StepResult>;
 }
 
+/** The variables as these steps have left them. */
+export function variablesAfter(trace: Pick<Report, "set">[]): Variables {
+  return Object.assign({}, ...trace.map(({ set }) => set));
+}
+
 export function defineStep<Settings>(kind: StepKind<Settings>): StepKind<Settings> {
   return kind;
 }

@@ -1,5 +1,6 @@
 import { LiquidError, type Template, toValueSync } from "liquidjs";
 import { z } from "zod";
+import { cached } from "#platform/base/caches.ts";
 import { messageOf, type Problem } from "#platform/base/errors.ts";
 import { quoting } from "#platform/base/issues.ts";
 import { type Phrase, phrase } from "#platform/base/phrase.ts";
@@ -41,19 +42,11 @@ export interface Rendered {
   echoes: string[];
 }
 
-const parsed = new Map<string, { parts: Template[]; paths: string[][] }>();
-
-function parse(template: string) {
-  if (parsed.size > 1000) parsed.clear();
-  let entry = parsed.get(template);
-  if (!entry) {
-    const parts = liquid.parse(template);
-    const paths = liquid.globalVariableSegmentsSync(parts, { partials: false }).map((segments) => segments.map(String));
-    entry = { parts, paths };
-    parsed.set(template, entry);
-  }
-  return entry;
-}
+const parse = cached(1000, (template: string) => {
+  const parts = liquid.parse(template);
+  const paths = liquid.globalVariableSegmentsSync(parts, { partials: false }).map((segments) => segments.map(String));
+  return { parts, paths };
+});
 
 export function variablesIn(...templates: (string | undefined)[]): string[][] {
   return templates.flatMap((template) => (template ? parse(template).paths : []));

@@ -45,3 +45,5 @@ export function inventedKey(context: StepContext, paths: string[]): Problem | un
     values: { name },
   };
 }
+
+export const hostOf = (url: string) => URL.parse(url)?.host ?? url;

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Mail } from "#engine/mail/mail.ts";
 import { baseSubject } from "#engine/mail/subject.ts";
+import { perObject } from "#platform/base/caches.ts";
 import type { Problem } from "#platform/base/errors.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { valueName } from "./order-fields.ts";
 import type { Provided, StepContext, Variables } from "./step.ts";
 
@@ -60,27 +62,17 @@ export function unclearValue({ variables }: Known, [name = "", field = ""]: stri
   };
 }
 
-export function valueAt(value: unknown, path: readonly PropertyKey[]): unknown {
-  return path.reduce(
-    (outer, key) =>
-      typeof outer === "object" && outer !== null && Object.hasOwn(outer, key) ? Reflect.get(outer, key) : undefined,
-    value,
-  );
-}
-
 /** The subjects and the newly written text, which is all that rules read. */
 export function writtenIn(mails: Mail[]): string {
   return mails.map((mail) => `${baseSubject(mail.subject)}\n${mail.newText}`).join("\n");
 }
 
-const languages = new WeakMap<Mail, string | null>();
+/** The ISO 639-1 code of the sender's language, or null. */
+export const senderLanguage = ({ mail }: StepContext) => languageOfMail(mail);
 
-/** The ISO 639-1 code of the sender's language, or null. The detector is large, so it loads on first use. */
-export async function senderLanguage({ mail }: StepContext): Promise<string | null> {
-  if (!languages.has(mail)) {
-    const { languageOf } = await import("#engine/mail/language.ts");
-    // A subject is often our own words, quoted back.
-    languages.set(mail, languageOf(mail.newText) ?? languageOf(writtenIn([mail])));
-  }
-  return languages.get(mail) ?? null;
-}
+/** The detector is large, so it loads on first use. */
+const languageOfMail = perObject(async (mail: Mail): Promise<string | null> => {
+  const { languageOf } = await import("#engine/mail/language.ts");
+  // A subject is often our own words, quoted back.
+  return languageOf(mail.newText) ?? languageOf(writtenIn([mail]));
+});

@@ -12,7 +12,7 @@ import { fillBody, jsonBody, variablesInBody } from "./json-body.ts";
 import { unconfirmedValue } from "./ownership.ts";
 import { defineStep, type Origin, type ServerRequest, type StepContext } from "./step.ts";
 import { renderTemplate, templateText, variablesIn } from "./template.ts";
-import { filledUrl, slotsIn, urlWithValues } from "./url.ts";
+import { filledUrl, hostOf, slotsIn, urlWithValues } from "./url.ts";
 import { readVariable, variableName, variablesOf } from "./variables.ts";
 
 const METHODS = { POST: "POST", PUT: "PUT", PATCH: "PATCH", DELETE: "DELETE" };
@@ -84,7 +84,7 @@ export const webhook = defineStep({
   starting: (say) => ({ url: "", as: say("answer"), ifUnclear: "person" }),
   exits: () => [NEXT_EXIT],
   summary({ url, send }) {
-    const host = URL.parse(url)?.host ?? url;
+    const host = hostOf(url);
     return send === "automatic"
       ? phrase("Sends a request to {host}.", { host })
       : phrase("Sends a request to {host}, once approved.", { host });

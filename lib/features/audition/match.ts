@@ -1,12 +1,13 @@
 import { languageOf } from "#engine/mail/language.ts";
 import { isCourtesy } from "#features/topics/courtesy.ts";
 import { FEWEST_SHARING } from "#features/topics/details.ts";
-import { mapInSlices } from "#features/topics/map-in-slices.ts";
 import type { Encode } from "#features/topics/meaning.ts";
 import { particularIn } from "#features/topics/particulars.ts";
 import { bodyOf, isCommon, likeness, type Sentence, sentencesOf } from "#features/topics/sentences.ts";
 import { log } from "#platform/base/log.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
+import { similarity } from "#platform/encoder/vectors.ts";
 
 /** `lacks-facts`: the team told this customer something about their own case, and the draft does not. */
 export type Match = "same" | "lacks-facts" | "different";
@@ -96,7 +97,7 @@ function shareWords(drafted: Sentence[], answered: Sentence[]): boolean {
 async function meanTheSame(drafted: Sentence[], answered: Sentence[], encode: Encode | undefined): Promise<boolean> {
   try {
     const [ours, theirs] = (await encode?.([textOf(drafted), textOf(answered)])) ?? [];
-    return (ours?.reduce((sum, value, at) => sum + value * (theirs?.[at] ?? 0), 0) ?? 0) >= ALIKE.meaning;
+    return similarity(ours ?? [], theirs ?? []) >= ALIKE.meaning;
   } catch (error) {
     log.warn({ error }, "the encoder failed, so two answers were compared by their words alone");
     return false;

@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from "node:util";
 import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
 import { type Call, defineOperation, visibleMailbox } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
-import { currentDraft } from "#features/flows/flow-drafts.ts";
+import { currentDraft, draftDiffersFrom } from "#features/flows/flow-drafts.ts";
 import { readableFlow, requireFlow } from "#features/flows/operations/access.ts";
 import { proposals } from "#features/proposals/schema.ts";
 import { LONGEST_TEXT, withoutSignature } from "#features/topics/exchange.ts";
@@ -78,7 +77,7 @@ export const getAudition = defineOperation({
     if (!flow || !audition)
       return { flow: flow ? { id: flow.id, name: flow.name } : null, hasModel: withModel, audition: null };
     const { id, status, allowedCalls, spent, problem, createdAt, groups, definition } = audition;
-    const { start, steps } = (await currentDraft(store, flow.id)).definition;
+
     const tried = mails.flatMap(({ result, groupId }) => (result ? { ...result, groupId } : []));
     return {
       flow: { id: flow.id, name: flow.name },
@@ -86,7 +85,7 @@ export const getAudition = defineOperation({
       audition: {
         ...{ id, status, allowedCalls, spent, problem, createdAt, planned: mails.length },
         /** The draft has changed since. */
-        outdated: start !== definition.start || !isDeepStrictEqual(steps, definition.steps),
+        outdated: await draftDiffersFrom(store, flow.id, definition),
         ...summaryOf(groups, tried, assumption),
       },
     };

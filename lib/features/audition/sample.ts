@@ -3,7 +3,7 @@ import { messages } from "#core/conversations/schema.ts";
 import { memories } from "#features/agent/schema.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
 import { branchesIn, proposals, topicMails } from "#features/proposals/schema.ts";
-import { spread } from "#features/topics/vectors.ts";
+import { spread } from "#platform/base/lists.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { AuditionMail, Group } from "./schema.ts";

@@ -1,6 +1,6 @@
 import { withoutLinks } from "#engine/flow/anonymous.ts";
+import { hashOf } from "#engine/steps/effect.ts";
 import type { Exit, Passage } from "#engine/steps/step.ts";
-import { shortHash } from "#platform/base/hash.ts";
 import { fold, oneLine } from "#platform/base/text.ts";
 
 /** What leaving a step by one exit says about a mail, in facts that no renaming changes. */
@@ -12,8 +12,6 @@ export interface Leg {
   /** A reply or a wait, after which the same mail is in another position. */
   event?: string;
 }
-
-const fact = (...parts: unknown[]) => shortHash(JSON.stringify(parts));
 
 export const keywordFact = (keyword: string) => `keyword ${oneLine(fold(keyword))}`;
 
@@ -30,7 +28,7 @@ function describe(passage: Passage): Leg {
   if (kind.sorts) return sorted(passage);
   if (kind.tests) return branched(passage);
   if (kind.answers) return { facts: [], event: "reply" };
-  const taken = fact(withoutLinks(passage), exit.outcome);
+  const taken = hashOf(withoutLinks(passage), exit.outcome);
   if (kind.waits) return { facts: [[taken]], event: taken };
   // A step with one way out, such as a label, lets all mail through.
   return { facts: exit.label ? [[taken]] : [] };
@@ -46,22 +44,22 @@ function sorted({ kind, settings, exit }: Passage): Leg {
   const rivals = categories.filter((category) => category !== chosen);
   const rivalKeywords = rivals.flatMap(({ keywords }) => keywords);
   if (!chosen) {
-    const unfit = rivals.map(({ meanings }) => meanings.map((meaning) => fact("none", meaning)));
-    return { facts: [[fact("otherwise")], ...unfit, ...rivalKeywords.map((keyword) => [fact("none", keyword)])] };
+    const unfit = rivals.map(({ meanings }) => meanings.map((meaning) => hashOf("none", meaning)));
+    return { facts: [[hashOf("otherwise")], ...unfit, ...rivalKeywords.map((keyword) => [hashOf("none", keyword)])] };
   }
   // A rival may be reworded. Once it is gone, its mail comes here.
   const beaten = rivals.map(({ marks, meanings }) =>
-    [...new Set([...marks, ...meanings])].map((as) => fact("not", as)),
+    [...new Set([...marks, ...meanings])].map((as) => hashOf("not", as)),
   );
   return {
-    facts: [chosen.meanings.map((meaning) => fact(meaning)), ...beaten],
+    facts: [chosen.meanings.map((meaning) => hashOf(meaning)), ...beaten],
     keywords: { own: chosen.keywords, rivals: rivalKeywords },
   };
 }
 
 function branched({ kind, settings, exit }: Passage): Leg {
-  const tests = kind.tests?.(settings).map((test) => fact(...test)) ?? [];
+  const tests = kind.tests?.(settings).map((test) => hashOf(...test)) ?? [];
   const position = Number(exit.path[1] ?? tests.length);
-  const failed = tests.slice(0, position).map((test) => [fact("not", test)]);
+  const failed = tests.slice(0, position).map((test) => [hashOf("not", test)]);
   return { facts: [tests.slice(position, position + 1), ...failed] };
 }

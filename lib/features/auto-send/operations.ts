@@ -1,10 +1,9 @@
-import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { defineOperation, wholeList } from "#core/operations/operation.ts";
-import { flows, flowVersions } from "#core/runs/schema.ts";
+import { defineOperation, mailboxesInView, wholeList } from "#core/operations/operation.ts";
+import { flows } from "#core/runs/schema.ts";
 import { RUNGS } from "#engine/steps/step.ts";
-import { requireFlow } from "#features/flows/operations/access.ts";
-import { mailboxesInView, requireOwnFlow } from "#features/reports/access.ts";
+import { liveVersion } from "#features/flows/flow-drafts.ts";
+import { requireFlow, requireOwnFlow } from "#features/flows/operations/access.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { demote, promote, promotionsOf } from "./promotions.ts";
@@ -58,11 +57,7 @@ export const promoteTemplate = defineOperation({
       );
       const asked = template?.rungs.filter((one) => one.rung === input.rung && (!way || one.way === way)) ?? [];
       const ready = asked.filter(({ status }) => status === "ready");
-      const [version] = await store.db
-        .select({ number: flowVersions.number })
-        .from(flows)
-        .innerJoin(flowVersions, eq(flowVersions.id, flows.publishedVersionId))
-        .where(eq(flows.id, input.flowId));
+      const version = await liveVersion(store, input.flowId);
       if (!version || asked.every(({ status }) => status === "earning")) {
         throw new SortroomError("conflict", {
           code: "not-earned",

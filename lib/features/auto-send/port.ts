@@ -3,10 +3,10 @@ import { and, eq, isNull, sql } from "drizzle-orm";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import type { RunScope } from "#core/runs/scope.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
-import { perSettings } from "#engine/steps/common.ts";
 import { keywordFinder } from "#engine/steps/keywords.ts";
 import type { Ports } from "#engine/steps/ports.ts";
 import { writtenIn } from "#engine/steps/variables.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { fold } from "#platform/base/text.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { prepared } from "#platform/db/query.ts";
@@ -37,7 +37,7 @@ export function earnedSending(store: Store, scope: RunScope): NonNullable<Ports[
 }
 
 /** Finds a keyword that held mail back while the way was earned, and may have been deleted since. */
-const rivalIn = perSettings(({ without }: Way) => keywordFinder(without));
+const rivalIn = perObject(({ without }: Way) => keywordFinder(without));
 
 const stillStanding = prepared((db) => {
   const same = (["flowId", "templateKey", "rung", "promotedAt"] as const).map((name) =>

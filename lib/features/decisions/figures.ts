@@ -1,5 +1,4 @@
 import {
-  type Cause,
   CHANGES,
   type Change,
   ENDINGS,
@@ -8,6 +7,7 @@ import {
   type Writer,
 } from "#features/reports/count-topics.ts";
 import { replyTimes } from "#features/reports/counts.ts";
+import type { Cause } from "#features/reports/handling.ts";
 import { spendingOf } from "#features/reports/report.ts";
 import type { Counts } from "#features/reports/schema.ts";
 

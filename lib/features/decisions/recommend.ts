@@ -1,6 +1,6 @@
 import type { Route } from "#engine/decision/decide.ts";
 import { lowerBound } from "#features/auto-send/bound.ts";
-import type { Cause } from "#features/reports/count-topics.ts";
+import type { Cause } from "#features/reports/handling.ts";
 import type { Figures } from "./figures.ts";
 import type { Setting } from "./topics.ts";
 

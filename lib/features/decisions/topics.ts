@@ -1,8 +1,8 @@
 import type { Route } from "#engine/decision/decide.ts";
 import { expanded } from "#engine/flow/calls.ts";
 import type { Flow } from "#engine/flow/flow.ts";
+import { stepOf } from "#engine/flow/flow.ts";
 import { isHandOver } from "#engine/flow/hand-over.ts";
-import { stepOf } from "#engine/flow/merge.ts";
 import { outlinesOf } from "#engine/flow/outline.ts";
 import { wayToAgent } from "#engine/flow/take-over.ts";
 import { topicOf } from "#features/reports/count-topics.ts";

@@ -3,7 +3,7 @@ import { decode } from "#features/tables/read-csv.ts";
 import { readTable } from "#features/tables/read-table.ts";
 import { isSortroomError, messageOf, SortroomError } from "#platform/base/errors.ts";
 import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
-import { parseJson } from "#platform/base/json.ts";
+import { isObject, parseJson } from "#platform/base/json.ts";
 import { clip, fold, oneLine, wordsOf } from "#platform/base/text.ts";
 import { validate } from "#platform/base/validate.ts";
 import { expectedSchema } from "./expected.ts";
@@ -67,7 +67,7 @@ function jsonRows(text: string): Row[] {
     }
   };
   const rowOf = (value: unknown, place: string): Row => {
-    if (typeof value !== "object" || !value || Array.isArray(value)) throw badCase(place, "It is not a JSON object");
+    if (!isObject(value)) throw badCase(place, "It is not a JSON object");
     return { place, cells: Object.entries(value) };
   };
   if (text.trimStart().startsWith("["))

@@ -1,11 +1,12 @@
 import { and, desc, eq, lte } from "drizzle-orm";
 import { flows, flowVersions } from "#core/runs/schema.ts";
-import { type Flow, NAME_AND_START } from "#engine/flow/flow.ts";
+import { type Flow, NAME_AND_START, stepOf } from "#engine/flow/flow.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
-import { type Conflict, identical, mergeFlows, same, stepOf } from "#engine/flow/merge.ts";
+import { type Conflict, mergeFlows } from "#engine/flow/merge.ts";
 import { rebaseDraft } from "#engine/flow/rebase.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
+import { identical, same } from "#platform/base/json.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type FlowDraft, flowDrafts } from "./schema.ts";
@@ -90,6 +91,12 @@ export async function keepSuggestions(store: Store, { flowId, revision, editors 
     .set({ editors: Object.fromEntries(reviewed) })
     .where(isRevision(flowId, revision));
   await store.publish("flows", flowId);
+}
+
+/** Whether the draft would treat mail otherwise than this definition. Its name plays no part. */
+export async function draftDiffersFrom(store: Store, flowId: string, definition: Flow): Promise<boolean> {
+  const { start, steps } = (await currentDraft(store, flowId)).definition;
+  return start !== definition.start || !same(steps, definition.steps);
 }
 
 export async function liveVersion(store: Store, flowId: string) {

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { checkFlow, type Resources, requireOutline } from "#engine/flow/check.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
+import { stepOf } from "#engine/flow/flow.ts";
 import { flowSchema } from "#engine/flow/json-schema.ts";
 import { mapLinks } from "#engine/flow/links.ts";
-import { same, stepOf } from "#engine/flow/merge.ts";
 import { withPath } from "#engine/flow/problems.ts";
 import { readFlowJson } from "#engine/flow/read-flow.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
+import { same } from "#platform/base/json.ts";
 
 /** A step travels as JSON text, because providers' strict schemas allow no free-form objects. */
 export const editAnswer = z.object({

@@ -5,6 +5,7 @@ import { rerun } from "#core/runs/rerun.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
 import { conflict } from "#platform/base/errors.ts";
+import { chunksOf } from "#platform/base/lists.ts";
 import type { Store } from "#platform/db/store.ts";
 import { findUnanswered, type Unanswered, type Wanted } from "./unanswered.ts";
 
@@ -21,11 +22,11 @@ export async function takeUp(store: Store, mailbox: Mailbox, wanted: Wanted, por
   }
   const all = (await findUnanswered(store, mailbox, wanted)).map(({ conversation }) => conversation.id);
   let started = 0;
-  for (let from = 0; from < all.length; from += AT_ONCE) {
+  for (const ids of chunksOf(all, AT_ONCE)) {
     started += await store.transaction(async () => {
       // Somebody may be taking up the same mail in another mailbox.
       await store.transaction(async () => {}, "new-mail");
-      const still = await findUnanswered(store, mailbox, { ...wanted, ids: all.slice(from, from + AT_ONCE) });
+      const still = await findUnanswered(store, mailbox, { ...wanted, ids });
       for (const one of still) await begin(store, mailbox, one, portsFor);
       return still.length;
     }, mailbox.id);

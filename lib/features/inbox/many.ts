@@ -16,6 +16,7 @@ import type { PortsFor } from "#core/runs/scope.ts";
 import { MOST_TAGS, withTags } from "#engine/steps/triage.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { newId } from "#platform/base/id.ts";
+import { chunksOf } from "#platform/base/lists.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { among, columns } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
@@ -178,8 +179,7 @@ function decidedIn(store: Store, bulkId: string): Promise<Where[]> {
 
 async function inTurns(store: Store, all: Where[], work: (ids: string[]) => Promise<void>) {
   for (const [mailboxId, theirs] of Map.groupBy(all, (one) => one.mailboxId)) {
-    for (let from = 0; from < theirs.length; from += AT_ONCE) {
-      await store.transaction(() => work(theirs.slice(from, from + AT_ONCE).map(({ id }) => id)), mailboxId);
-    }
+    for (const some of chunksOf(theirs, AT_ONCE))
+      await store.transaction(() => work(some.map(({ id }) => id)), mailboxId);
   }
 }

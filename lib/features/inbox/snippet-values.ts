@@ -6,7 +6,8 @@ import type { Mail } from "#engine/mail/mail.ts";
 import { placeholdersIn } from "#engine/mail/placeholders.ts";
 import type { Order } from "#engine/steps/order-fields.ts";
 import { withDays } from "#engine/steps/orders.ts";
-import type { Origin, Variables } from "#engine/steps/step.ts";
+import type { Origin } from "#engine/steps/step.ts";
+import { variablesAfter } from "#engine/steps/step.ts";
 import { renderTemplate, templateText } from "#engine/steps/template.ts";
 import type { Known } from "#engine/steps/variables.ts";
 import { customerOrders } from "#features/shops/customer-rows.ts";
@@ -23,7 +24,7 @@ const MOST_ORDERS = 10;
  */
 export async function snippetFiller(store: Store, conversation: Conversation, { name }: Author) {
   const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
-  const found: Variables = Object.assign({}, ...(run?.state.trace ?? []).map(({ set }) => set));
+  const found = variablesAfter(run?.state.trace ?? []);
   const known: Known = {
     // Somebody who has not written yet has no name that we know.
     mail: (await latestReceived(store, conversation))?.mail ?? ({ subject: conversation.subject } as Mail),

@@ -4,9 +4,9 @@ import type { Shared } from "#platform/base/sharing.ts";
 import { rowFinder } from "#platform/db/query.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
+import { indexDocument, KNOWLEDGE_LOCK, unindexDocument } from "./indexing.ts";
 import { knowledgeError } from "./problems.ts";
 import { type KnowledgeDocument, knowledgeDocuments, knowledgeDrafts } from "./schema.ts";
-import { indexDocument, KNOWLEDGE_LOCK, unindexDocument } from "./search.ts";
 
 export interface DocumentChange extends Shared {
   /** The document and the revision that was edited. Missing for a new one. */

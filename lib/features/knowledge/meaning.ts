@@ -1,5 +1,6 @@
 import { eq, gt, isNull, lt, or } from "drizzle-orm";
 import pLimit from "p-limit";
+import { chunksOf } from "#platform/base/lists.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
 import { perWorker, type Store } from "#platform/db/store.ts";
@@ -67,9 +68,8 @@ const vectorsIn = perWorker((store) => {
     const known = held.encoder === encoder ? held.vectors : undefined;
     const vectors = new Map(stored.map((row) => [row.id, known?.get(row.id) ?? []]));
     const missing = stored.map((row) => row.id).filter((one) => !known?.has(one));
-    for (let at = 0; at < missing.length; at += READ_AT_ONCE) {
-      const wanted = among(id, missing.slice(at, at + READ_AT_ONCE));
-      for (const row of await store.db.select({ id, packed }).from(knowledgePassages).where(wanted))
+    for (const ids of chunksOf(missing, READ_AT_ONCE)) {
+      for (const row of await store.db.select({ id, packed }).from(knowledgePassages).where(among(id, ids)))
         vectors.set(row.id, unpackVectors(row.packed, width));
       await new Promise(setImmediate);
     }

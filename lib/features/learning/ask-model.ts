@@ -2,6 +2,7 @@ import { z } from "zod";
 import { MOST_REQUESTS, type Reading } from "#engine/decision/reading.ts";
 import { mailsForModel, UNTRUSTED_RULE } from "#engine/mail/for-models.ts";
 import type { ModelPort, Question } from "#engine/steps/ports.ts";
+import { cached } from "#platform/base/caches.ts";
 import { clip, fold, oneLine } from "#platform/base/text.ts";
 import type { CallLabel } from "#platform/models/metered-call.ts";
 import type { Model } from "#platform/models/model.ts";
@@ -45,17 +46,8 @@ function readingFrom({ category, also, quotes, upset, urgent, reason }: Answer, 
 
 type Answer = z.output<ReturnType<typeof buildForm>["schema"]>;
 
-const MOST_FORMS = 200;
-const forms = new Map<string, ReturnType<typeof buildForm>>();
-
 /** Building a schema costs more than the rest of the call. */
-function formFor(categories: Question["categories"]) {
-  const key = JSON.stringify(categories);
-  if (forms.size > MOST_FORMS) forms.clear();
-  const form = forms.get(key) ?? buildForm(categories);
-  forms.set(key, form);
-  return form;
-}
+const formFor = cached(200, buildForm);
 
 function buildForm(categories: Question["categories"]) {
   const taken = categories.map(({ name }) => name);

@@ -1,6 +1,6 @@
 import { and, eq, notInArray } from "drizzle-orm";
 import type { Flow } from "#engine/flow/flow.ts";
-import { stepOf } from "#engine/flow/merge.ts";
+import { stepOf } from "#engine/flow/flow.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import type { Store } from "#platform/db/store.ts";
 import { EXAMPLES_TOPIC } from "./examples.ts";

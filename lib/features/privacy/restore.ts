@@ -2,7 +2,7 @@ import { messages, unindexedMessages } from "#core/conversations/schema.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { openRestoreGap } from "#core/outbox/restore-gap.ts";
 import { users } from "#features/accounts/schema.ts";
-import { rebuildKnowledgeIndex } from "#features/knowledge/search.ts";
+import { rebuildKnowledgeIndex } from "#features/knowledge/indexing.ts";
 import { conflict } from "#platform/base/errors.ts";
 import { loadBackup } from "#platform/db/backup/load.ts";
 import { type Erasure, erasures } from "#platform/db/schema.ts";

@@ -6,6 +6,7 @@ import {
   byId,
   type Call,
   defineOperation,
+  pageAt,
   paging,
   requireVisible,
   visibleTo,
@@ -32,14 +33,10 @@ export const listPromises = defineOperation({
   async run({ status, limit, cursor }, call) {
     const { store, actor } = call;
     const from = positionOf(cursor);
-    const page = <Item>(items: Item[], total: number) => ({
-      items,
-      total,
-      next: from + limit < total ? String(from + limit) : null,
-    });
+
     if (status === "offered") {
       const offers = (await promisesOf(store, await latestReplies(call))).filter((one) => one.status === status);
-      return page(offers.slice(from, from + limit), offers.length);
+      return pageAt(offers.slice(from, from + limit), from, limit, offers.length);
     }
     const keys = await store.db
       .select({ id: promises.draftId, words: promises.words })
@@ -50,7 +47,7 @@ export const listPromises = defineOperation({
     const wanted = keys.slice(from, from + limit);
     const all = await promisesOf(store, await store.db.select().from(drafts).where(among(drafts.id, wanted)));
     const items = wanted.flatMap(({ id, words }) => all.find((one) => one.draftId === id && one.words === words) ?? []);
-    return page(items, keys.length);
+    return pageAt(items, from, limit, keys.length);
   },
 });
 

@@ -1,10 +1,10 @@
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { variablesIn } from "#engine/steps/template.ts";
-import { mapInSlices } from "#features/topics/map-in-slices.ts";
 import { ORDER_NUMBER, oneEach } from "#features/topics/masking.ts";
-import { commonest } from "#features/topics/sentences.ts";
 import { answerIn, type Topic, topicsIn } from "#features/topics/topics.ts";
+import { commonest } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { DAY } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";

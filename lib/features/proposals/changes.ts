@@ -1,7 +1,6 @@
 import { checkFlow } from "#engine/flow/check.ts";
-import { FLOW_FORMAT, type Flow, type FlowStep } from "#engine/flow/flow.ts";
+import { FLOW_FORMAT, type Flow, type FlowStep, stepOf } from "#engine/flow/flow.ts";
 import { mapLinks } from "#engine/flow/links.ts";
-import { stepOf } from "#engine/flow/merge.ts";
 import { wayToAgent } from "#engine/flow/take-over.ts";
 import { sorts as isSort } from "#engine/steps/kinds.ts";
 import { ORDER_NUMBER } from "#features/topics/masking.ts";

@@ -1,8 +1,8 @@
 import type { Mail } from "#engine/mail/mail.ts";
 import { writtenIn } from "#engine/steps/variables.ts";
-import { mapInSlices } from "#features/topics/map-in-slices.ts";
 import { phrasesOf } from "#features/topics/phrases.ts";
 import { isCommon } from "#features/topics/sentences.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { wordsOf } from "#platform/base/text.ts";
 
 const MOST_KEYWORDS = 4;

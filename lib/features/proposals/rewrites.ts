@@ -4,13 +4,13 @@ import { messages } from "#core/conversations/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import type { Version } from "#core/runs/versions.ts";
-import { RUNGS, type Variables } from "#engine/steps/step.ts";
+import { RUNGS, type Variables, variablesAfter } from "#engine/steps/step.ts";
 import { oneVoteEach, templatesOf, type Vote, votesOn } from "#features/auto-send/evidence.ts";
 import { LONGEST_TEXT } from "#features/topics/exchange.ts";
 import { mask, oneEach, type Value } from "#features/topics/masking.ts";
 import { recommend } from "#features/topics/recommend.ts";
-import { commonest } from "#features/topics/sentences.ts";
 import { isObject } from "#platform/base/json.ts";
+import { commonest } from "#platform/base/lists.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Rewrite } from "./schema.ts";
@@ -68,7 +68,7 @@ async function editsAmong(store: Store, votes: Vote[], step: string) {
     );
   return rows.map(({ id, text, state: { trace }, mail }) => {
     const position = trace.findLastIndex((entry) => entry.step === step);
-    const variables: Variables = Object.assign({}, ...trace.slice(0, position).map(({ set }) => set));
+    const variables = variablesAfter(trace.slice(0, position));
     const language = trace[position]?.detail?.language;
     const translation = typeof language === "string" ? language : undefined;
     return { id, mail, translation, ...mask(text.slice(0, LONGEST_TEXT), mail, valuesIn(variables)) };

@@ -4,8 +4,8 @@ import { flows } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
 import { teachFromHistory } from "#features/learning/history.ts";
-import { mapInSlices } from "#features/topics/map-in-slices.ts";
-import { spread } from "#features/topics/vectors.ts";
+import { chunksOf, spread } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { branchesIn, proposals, topicMails } from "./schema.ts";
@@ -66,8 +66,7 @@ export async function teachTopics(store: Store, flowId: string): Promise<void> {
 /** Oldest first. */
 async function mailsOf(store: Store, ids: string[]) {
   const { id: messageId, mailboxId, conversationId, address, mail, receivedAt } = messages;
-  const batches = [...Map.groupBy(ids, (_, at) => Math.floor(at / BATCH)).values()];
-  const rows = await mapInSlices(batches, (batch) =>
+  const rows = await mapInSlices(chunksOf(ids, BATCH), (batch) =>
     store.db
       .select({ messageId, mailboxId, conversationId, address, mail, receivedAt })
       .from(messages)

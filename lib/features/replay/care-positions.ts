@@ -1,10 +1,10 @@
-import { setImmediate } from "node:timers/promises";
 import type { Reading } from "#engine/decision/reading.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { classify, questionFor } from "#engine/steps/classify.ts";
 import type { Care, Ports } from "#engine/steps/ports.ts";
 import type { StepContext } from "#engine/steps/step.ts";
 import { learnedInMemory } from "#features/learning/port.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 
 /** A mail that a Sort step has sorted. */
 export interface SortedMail {
@@ -32,8 +32,6 @@ interface Slip {
 
 export const POSITIONS: Care[] = ["thrifty", "balanced", "careful", "always-ask"];
 const MOST_EXAMPLES = 10;
-/** Milliseconds of work between two turns of the event loop. */
-const STRETCH = 10;
 /** The quick part of the step only needs to know that there is a model. */
 const NEVER_ASKED = {} as NonNullable<Ports["model"]>;
 
@@ -49,8 +47,7 @@ export async function positionOf(care: Care, step: Settings, mails: SortedMail[]
   const learned = learning && care !== "always-ask" ? learnedInMemory() : undefined;
   const slips: Slip[] = [];
   const counts = { calls: 0, unchecked: 0 };
-  let rested = performance.now();
-  for (const { id, mail, answer, reading, checked } of mails) {
+  await mapInSlices(mails, async ({ id, mail, answer, reading, checked }) => {
     const context: StepContext = {
       ...{ ...place, mail, unanswered: [mail], variables: {}, note: undefined, now: mail.date },
       arrival: { rung: "rule", outcome: undefined },
@@ -67,8 +64,7 @@ export async function positionOf(care: Care, step: Settings, mails: SortedMail[]
     const fault = checked && got && faultIn(got, reading);
     const rung = asked ? "model" : result.rung === "learned" ? "learned" : "rule";
     if (fault) slips.push({ messageId: id, fault, rung, got: namesIn(got), asks: namesIn(reading) });
-    if (performance.now() - rested > STRETCH) rested = await setImmediate().then(() => performance.now());
-  }
+  });
   const wrong = slips.filter(({ fault }) => fault === "wrong").length;
   return {
     care,

@@ -2,11 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { and, desc, eq, gt } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
+import { sees } from "#core/operations/actor.ts";
 import { cursor } from "#core/operations/concise.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { emptyTally } from "#engine/flow/routes.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
-import { flowId, mailboxesFor, maySee, requireFlow } from "#features/flows/operations/access.ts";
+import { flowId, mailboxesFor, requireFlow } from "#features/flows/operations/access.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
@@ -86,9 +87,7 @@ export const getReplay = defineOperation({
       .from(replays)
       .where(eq(replays.flowId, id))
       .orderBy(desc(replays.id));
-    const visible = all.find(({ mailboxIds }) =>
-      mailboxIds.every((mailboxId) => maySee(call.actor, { id: mailboxId })),
-    );
+    const visible = all.find(({ mailboxIds }) => mailboxIds.every((mailboxId) => sees(call.actor, mailboxId)));
     const [replay] = visible ? await call.store.db.select().from(replays).where(eq(replays.id, visible.id)) : [];
     return replay ? shown(replay, call) : null;
   },

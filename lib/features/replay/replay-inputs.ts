@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { and, eq, isNull } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
@@ -8,7 +7,7 @@ import { keyOf } from "#engine/flow/check-resources.ts";
 import { REPLAY_INPUTS, type ReplayInputs } from "#engine/flow/routes.ts";
 import { promotions } from "#features/auto-send/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
-import { currentDraft } from "#features/flows/flow-drafts.ts";
+import { draftDiffersFrom } from "#features/flows/flow-drafts.ts";
 import { orderTables } from "#features/shops/orders-port.ts";
 import { lookupTables } from "#features/tables/schema.ts";
 import { shortHash } from "#platform/base/hash.ts";
@@ -59,9 +58,9 @@ function hashOf(rows: unknown[]): string {
 /** What has changed since a replay began. `sortroom` is for one that an earlier release made. */
 export async function changedSince(store: Store, replay: Replay) {
   const { flowId, versionId, definition, tally } = replay;
-  const { start, steps } = (await currentDraft(store, flowId)).definition;
+
   const changed: ("draft" | "published" | "sortroom" | keyof ReplayInputs)[] = [];
-  if (start !== definition.start || !isDeepStrictEqual(steps, definition.steps)) changed.push("draft");
+  if (await draftDiffersFrom(store, flowId, definition)) changed.push("draft");
   if (((await publishedVersion(store, flowId))?.id ?? null) !== versionId) changed.push("published");
   if (!tally.inputs) return [...changed, "sortroom" as const];
   const now = await inputsOf(store, replay);

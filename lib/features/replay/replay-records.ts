@@ -9,10 +9,10 @@ import type { CompiledFlow } from "#engine/flow/compile.ts";
 import type { RecordedAnswer } from "#engine/flow/routes.ts";
 import { rewind } from "#engine/flow/run-state.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
-import { perSettings } from "#engine/steps/common.ts";
 import { writesByModel } from "#engine/steps/kinds.ts";
 import type { Proposal, Variables } from "#engine/steps/step.ts";
 import { evalCases } from "#features/evals/schema.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -162,7 +162,7 @@ function withCategories(answer: RecordedAnswer, rename: (category: string) => st
   );
 }
 
-const wording = perSettings((step: CheckedStep) => {
+const wording = perObject((step: CheckedStep) => {
   const { kind, settings } = step;
   const asked = kind.question?.(settings) ?? withoutLinks(step);
   const meanings = categoriesOf(step).map(({ meaning }) => meaning);

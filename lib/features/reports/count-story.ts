@@ -1,4 +1,4 @@
-import { isPlayedOut } from "#core/outbox/sample-sender.ts";
+import { isLeaving } from "#core/outbox/sample-sender.ts";
 import type { TraceEntry } from "#engine/flow/run-state.ts";
 import { classify } from "#engine/steps/classify.ts";
 import type { Rung } from "#engine/steps/step.ts";
@@ -151,9 +151,7 @@ function needsMore(story: Story, followUp: Received): boolean {
 export function recountTime({ runs, drafts }: Story, now: number): number | undefined {
   const run = runs.at(-1);
   if (run?.status === "working") return Math.max(now, (run.halt.type === "work" && run.halt.retry?.at) || 0);
-  const leaving = drafts.some(
-    (draft) => ["approved", "sending", "unknown"].includes(draft.status) && !isPlayedOut(draft),
-  );
+  const leaving = drafts.some(isLeaving);
   if (leaving || run?.status === "asking") return now + MINUTE;
   if (run?.status !== "waiting") return undefined;
   if (run.halt.type === "wait") return Math.max(now, run.halt.until);

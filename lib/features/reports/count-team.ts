@@ -1,8 +1,9 @@
 import { businessMinutesBetween } from "#engine/calendar/business-time.ts";
 import type { Calendar } from "#engine/calendar/calendar.ts";
 import { receivedIn } from "./count-story.ts";
-import { handOverOf, type Versions } from "./count-topics.ts";
 import { addCounts, dayOf } from "./counts.ts";
+import { handOverOf } from "./hand-overs.ts";
+import type { Versions } from "./handling.ts";
 import { type Exchange, importedExchange, isTracked, leftAt, liveExchange } from "./replies.ts";
 import type { Counts } from "./schema.ts";
 import { isOutsideReply, type Story } from "./stories.ts";

@@ -1,12 +1,10 @@
-import type { Run } from "#core/runs/schema.ts";
 import type { DecidedRequest, Decision } from "#engine/decision/decide.ts";
-import type { CheckedStep } from "#engine/flow/check.ts";
-import { decisionOf, gapOf } from "#engine/flow/decision.ts";
-import { problemOf, type RunState, rewind } from "#engine/flow/run-state.ts";
+import type { RunState } from "#engine/flow/run-state.ts";
 import { requestsOf, roundOf } from "#engine/flow/tasks.ts";
-import { sorts, stepKind } from "#engine/steps/kinds.ts";
-import { callsFor, costOf, type Received, receivedIn, replyTimeOf, runOf, tookAPerson } from "./count-story.ts";
+import { sorts } from "#engine/steps/kinds.ts";
+import { callsFor, costOf, type Received, receivedIn, replyTimeOf, tookAPerson } from "./count-story.ts";
 import { addCounts, dayOf, replyTimeName } from "./counts.ts";
+import { type Cause, causeFor, handlingOf, type Versions } from "./handling.ts";
 import type { Counts, TopicCounts } from "./schema.ts";
 import type { Story } from "./stories.ts";
 
@@ -16,10 +14,6 @@ export type Ending = (typeof ENDINGS)[number];
 
 export const CHANGES = ["edited", "rejected", "recategorised", "given-to-agent"] as const;
 export type Change = (typeof CHANGES)[number];
-
-/** Why a topic's branch did not finish a mail. With `other-request` it did its part, and another topic's did not. */
-export type Cause =
-  Exclude<Decision["cause"], "one-request" | "several-requests" | "no-reply-needed"> | "acknowledged" | "other-request";
 
 export type Writer = "workflow" | "agent";
 
@@ -59,8 +53,6 @@ export function topicOf(key: string): Topic {
 }
 
 type StoryRun = Story["runs"][number];
-/** The steps of flow versions, by id. */
-export type Versions = Map<string, Map<string, CheckedStep>>;
 
 /** By day and topic. A mail counts once under each of its topics, with all that came of it. */
 export function countTopics(story: Story, timeZone: string, versions: Versions): Record<string, TopicCounts> {
@@ -129,79 +121,6 @@ function countMail(story: Story, mail: Received, next: Received | undefined, ver
   return counted;
 }
 
-/** `handedOver` is a mail that the workflow answered and still gives to a person. Undefined until a run has decided. */
-function handlingOf(story: Story, mail: Received, versions: Versions) {
-  const run = runOf(story, mail);
-  const state = run && stateFor(story, run, mail);
-  const decision = state && decisionOf(state, problemOf(run));
-  if (!run || !state || !decision) return undefined;
-  const acknowledging = acknowledgements(state, versions.get(run.flowVersionId));
-  const handedOver = decision.route === "workflow" && (acknowledging.size > 0 || state.value === "person");
-  return { run, state, decision, acknowledging, handedOver };
-}
-
-/** Why a person had to take a mail, and the step at which that was settled. */
-export interface HandOver {
-  cause: Exclude<Cause, "other-request"> | "rejected" | "no-run";
-  flowId: string | null;
-  step: string | null;
-  category: string | null;
-}
-
-/** A mail has one reason, however many requests it holds. */
-export function handOverOf(story: Story, mail: Received, versions: Versions): HandOver | undefined {
-  if (!runOf(story, mail)) return { cause: "no-run", flowId: null, step: null, category: null };
-  const handling = handlingOf(story, mail, versions);
-  if (!handling) return undefined;
-  const { run, state, decision, acknowledging, handedOver } = handling;
-  const requests = requestsOf(state);
-  const reason = (cause: HandOver["cause"], step: string | null | undefined, place = 0): HandOver => ({
-    cause,
-    flowId: run.flowId,
-    step: step ?? null,
-    category: decision.requests[place]?.category ?? null,
-  });
-  /** The last step of a request's branch. That of one with no branch is its Sort step. */
-  const endOf = (place: number) => {
-    const { id = "", ending } = requests[place] ?? {};
-    const walked = state.trace.slice(0, ending?.at);
-    return walked.findLast(({ task }) => task === undefined || id.startsWith(task))?.step;
-  };
-
-  if (handedOver) {
-    const [place = 0] = acknowledging;
-    if (acknowledging.size > 0) return reason("acknowledged", endOf(place), place);
-    const last = state.trace.at(-1);
-    const problem = problemOf(run);
-    return reason(problem ? gapOf(problem, last) : "for-people", last?.step);
-  }
-  if (decision.route === "person") {
-    const own = decision.requests.filter(({ gap }) => gap === decision.cause);
-    const cause = causeFor(own, decision);
-    if (!cause || cause === "other-request") return undefined;
-    const place = own[0] ? decision.requests.indexOf(own[0]) : 0;
-    const atSort = own.length === 0 || cause === "no-branch";
-    return reason(cause, (atSort && requests[place]?.sort) || endOf(place), place);
-  }
-  const last = story.drafts.findLast(({ runId, answers, kind }) => runId && answers === mail.id && kind === "reply");
-  // Discarding a send that failed says nothing about its text.
-  return last?.status === "rejected" && last.approvedRevision === null ? reason("rejected", last.step) : undefined;
-}
-
-/** The run as it stood for this mail. One that waits for an answer goes on with the next mail. */
-function stateFor(
-  { drafts }: Story,
-  run: Pick<Run, "id" | "messageId" | "status" | "state">,
-  mail: Received,
-): RunState {
-  // Format 1 stored no value.
-  const state = run.status === "done" || run.status === "person" ? { ...run.state, value: run.status } : run.state;
-  if (run.messageId === mail.id) return state;
-  const repliedAt = drafts.findLast(({ runId, answers }) => runId === run.id && answers === mail.id)?.createdAt;
-  const waited = state.trace.findIndex(({ kind, at }) => stepKind(kind)?.waits && at >= (repliedAt ?? Infinity));
-  return waited < 0 ? state : rewind(state, waited);
-}
-
 /** Each with the places of its requests in the decision. A topic that a further Sort step splits has all its parts. */
 function topicsIn({ flowId }: StoryRun, state: RunState) {
   const topic = (step: string, category: string | null, requests: number[]) => ({
@@ -241,25 +160,6 @@ function missorted(
     )
     .flatMap(({ step }) => now.find((key) => topicOf(key).step === step) ?? []);
   return [...left, ...afterwards];
-}
-
-/** The places of the requests whose reply leads straight on to a person, which is known before it is approved. */
-function acknowledgements(state: RunState, steps: Map<string, CheckedStep> | undefined): Set<number> {
-  const leadsToPerson = (name: string | undefined): boolean => {
-    const step = steps?.get(name ?? "");
-    if (step?.kind.handsOver) return !step.settings.unlessAnswered;
-    return step?.exits.length === 1 && !step.kind.waits && leadsToPerson(step.exits[0]?.next);
-  };
-  const places = requestsOf(state).flatMap(({ ending }, place) =>
-    ending?.status === "answered" && leadsToPerson(ending.next) ? place : [],
-  );
-  return new Set(places);
-}
-
-function causeFor(own: DecidedRequest[], { route, cause }: Decision): Cause | undefined {
-  if (route === "workflow") return undefined;
-  if (cause === "agent-wanted") return cause;
-  return own.find(({ gap }) => gap)?.gap ?? (cause === "upset" ? cause : "other-request");
 }
 
 /** Undefined where both had a hand in the reply, since an edit may be of either's part. */

@@ -20,8 +20,8 @@ export async function recountRuns(store: Store, runIds: string[]): Promise<void>
     .selectDistinct({ conversationId: runs.conversationId })
     .from(runs)
     .where(among(runs.id, runIds));
-  await store.insertAll(
-    recounts,
-    rows.map(({ conversationId }) => ({ id: newId(), conversationId, dueAt: 0 })),
+  await recountSoon(
+    store,
+    rows.map(({ conversationId }) => conversationId),
   );
 }

@@ -11,8 +11,9 @@ import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { countStory, recountTime } from "./count-story.ts";
 import { countTeam, overdueTime } from "./count-team.ts";
-import { countTopics, isMark, type Versions } from "./count-topics.ts";
+import { countTopics, isMark } from "./count-topics.ts";
 import { addCounts, addTopicCounts } from "./counts.ts";
+import type { Versions } from "./handling.ts";
 import { recountForNewHours } from "./new-hours.ts";
 import {
   type Counts,

@@ -1,9 +1,9 @@
-import { and, eq, getTableColumns, sql, type Table } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { conversations, messages } from "#core/conversations/schema.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { modelCalls } from "#platform/models/schema.ts";
 
@@ -44,11 +44,6 @@ function byConversation<Row extends { id: string; conversationId: string }>(rows
     (row) => row.conversationId,
   );
   return (id: string) => groups.get(id) ?? [];
-}
-
-function columns<Of extends Table, Name extends keyof Of["_"]["columns"]>(table: Of, ...names: Name[]) {
-  const all = getTableColumns(table);
-  return Object.fromEntries(names.map((name) => [name, all[name]])) as Pick<Of["_"]["columns"], Name>;
 }
 
 const ids = sql.placeholder("ids");

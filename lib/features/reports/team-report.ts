@@ -1,4 +1,4 @@
-import { and, count, isNotNull, like, sql } from "drizzle-orm";
+import { and, count, isNotNull, like } from "drizzle-orm";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { conversations, IN_QUEUE } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
@@ -11,8 +11,8 @@ import { isAwake } from "#features/inbox/operations/views.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type Era, OTHER_SENDERS, type Work } from "./count-team.ts";
-import type { HandOver } from "./count-topics.ts";
 import { addCounts, countsUnder, percentiles } from "./counts.ts";
+import type { HandOver } from "./hand-overs.ts";
 import { daysSince, lastDays } from "./report.ts";
 import { type Counts, dailyCounts } from "./schema.ts";
 
@@ -60,7 +60,7 @@ async function importedIn(store: Store, mailboxIds: string[]) {
   const rows = await store.db
     .select({ mailboxId, day, counts })
     .from(dailyCounts)
-    .where(and(among(mailboxId, mailboxIds), like(sql`cast(${counts} as text)`, '%"before:conversations"%')))
+    .where(and(among(mailboxId, mailboxIds), like(counts, '%"before:conversations"%')))
     .orderBy(day);
   const [first, last] = [rows[0], rows.at(-1)];
   if (!first || !last) return null;

@@ -2,13 +2,13 @@ import { isCourtesy } from "#features/topics/courtesy.ts";
 import { FEWEST_SHARING } from "#features/topics/details.ts";
 import type { Exchange } from "#features/topics/exchange.ts";
 import { groupsIn } from "#features/topics/grouping.ts";
-import { mapInSlices } from "#features/topics/map-in-slices.ts";
 import { type Masked, mask, oneEach, orderNumberIn } from "#features/topics/masking.ts";
 import { nameFrom, tellingWords } from "#features/topics/names.ts";
-import { askedIn } from "#features/topics/phrases.ts";
 import { recommend } from "#features/topics/recommend.ts";
-import { bodyOf, commonest, isSlot, sentencesOfTemplate } from "#features/topics/sentences.ts";
-import { answerIn, gistOf, stockSentences } from "#features/topics/topics.ts";
+import { bodyOf, isSlot, sentencesOfTemplate } from "#features/topics/sentences.ts";
+import { answerIn, saidIn, stockSentences } from "#features/topics/topics.ts";
+import { commonest } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 
 export interface GeneralAnswer<One> {
   /** Made only of words that several of the correspondents wrote. */
@@ -34,13 +34,11 @@ export async function generalAnswersIn<One extends Exchange>(
       return { exchange, mail, hasFile, ...mask(reply, mail, orderNumberIn(mail)) };
     });
   const [large, rest] = [await mapInSlices(topics, read), await read(strays)];
-  const small = await groupsIn(
-    rest.map(({ mail, sentences }) => ({ question: gistOf(askedIn(mail)), answer: gistOf(bodyOf(sentences)) })),
-  );
+  const small = await groupsIn(rest.map(saidIn));
   const [usual] = commonest([...topics.flat(), ...strays].map(domainOf));
   // What only the people of one company were told may be that company's own terms.
   const isWidespread = (group: Read<One>[]) =>
-    group.length >= FEWEST_SHARING && new Set([...group.map(domainOf)]).size + Number(domainOf(group[0]) === usual) > 1;
+    group.length >= FEWEST_SHARING && new Set(group.map(domainOf)).size + Number(domainOf(group[0]) === usual) > 1;
   const groups = [...large, ...small.map((positions) => positions.flatMap((at) => rest[at] ?? []))]
     .map((all) => ({ all, used: oneEach(all) }))
     .filter(({ used }) => isWidespread(used))

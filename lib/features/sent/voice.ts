@@ -1,11 +1,12 @@
 import { languageOf } from "#engine/mail/language.ts";
-import { isCourtesy } from "#features/topics/courtesy.ts";
 import { FEWEST_SHARING, standsOut } from "#features/topics/details.ts";
 import type { Exchange } from "#features/topics/exchange.ts";
 import { mask, oneEach, UNFILLABLE } from "#features/topics/masking.ts";
-import { bodyOf, commonest, isSlot, type Sentence, SLOT, sentencesOf, slot } from "#features/topics/sentences.ts";
+import { bodyOf, isSlot, type Sentence, SLOT, sentencesOf, slot } from "#features/topics/sentences.ts";
+import { isFarewell } from "#features/topics/shared-text.ts";
 import { textsIn } from "#platform/base/catalogues.ts";
 import { defineMessages } from "#platform/base/languages.ts";
+import { commonest } from "#platform/base/lists.ts";
 import { phrase } from "#platform/base/phrase.ts";
 
 const WORDING = defineMessages("style-note", {
@@ -93,7 +94,7 @@ function splitEnding(reply: string) {
 function isSignOff(line: string): boolean {
   const [only, ...more] = sentencesOf(line);
   if (!only || more.length > 0 || only.tokens.length > LONGEST_SIGN_OFF) return false;
-  return isCourtesy(only) || (only.text.endsWith(",") && !only.tokens.some(standsOut));
+  return isFarewell(only);
 }
 
 function greetingIn([first]: Sentence[], words: Record<"firstName" | "surname" | "name", string>): string {

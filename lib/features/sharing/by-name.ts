@@ -5,11 +5,11 @@ import { chosenMailboxes, mailboxChoice } from "./choice.ts";
 
 /** The operation with which an administrator chooses the mailboxes of something that has a name. */
 export function sharingByName<Output>(
-  texts: string | { title: string; summary: string },
+  texts: { title: string; summary: string },
   share: (store: Store, name: string, mailboxIds: string[] | null) => Promise<Output>,
 ) {
   return defineOperation({
-    ...(typeof texts === "string" ? { summary: texts } : texts),
+    ...texts,
     scope: "admin",
     input: z.object({ name: z.string(), mailboxIds: mailboxChoice }),
     audit: (input) => input,

@@ -1,12 +1,13 @@
-import { Liquid, type Template } from "liquidjs";
-import pLimit, { type LimitFunction } from "p-limit";
+import { Liquid } from "liquidjs";
+import pLimit from "p-limit";
 import { comparableAddress } from "#engine/mail/address.ts";
 import { spellingsOf } from "#engine/mail/mentions.ts";
 import { rowsIn } from "#engine/steps/answer.ts";
 import type { Order } from "#engine/steps/order-fields.ts";
 import type { Row } from "#engine/steps/ports.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { cached } from "#platform/base/caches.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
+import { valueAt } from "#platform/base/json.ts";
 import type { Store } from "#platform/db/store.ts";
 import { requestJson } from "#platform/net/json-request.ts";
 import { plainOrder } from "./plain-order.ts";
@@ -69,7 +70,7 @@ async function pageOfOrders(store: Store, shop: Shop, values: { address?: string
   return { listed: listed.filter(({ order }) => order.number), next };
 }
 
-const turns = new Map<string, LimitFunction>();
+const turnsAt = cached(Infinity, (_shop: string) => pLimit(AT_ONCE));
 
 async function ask(store: Store, shop: Shop, { path, graphql }: ShopRequest, values: object) {
   const filled = Object.entries(graphql?.variables ?? {}).map(([name, text]) => [
@@ -81,8 +82,7 @@ async function ask(store: Store, shop: Shop, { path, graphql }: ShopRequest, val
     body: JSON.stringify({ ...graphql, variables: Object.fromEntries(filled) }),
   };
   const request = { url: shop.url + fill(path, values), secret: shop.name, maxBytes: MAX_PAGE_BYTES, ...post };
-  const inTurn = turns.get(shop.name) ?? pLimit(AT_ONCE);
-  turns.set(shop.name, inTurn);
+  const inTurn = turnsAt(shop.name);
   try {
     return await inTurn(() => requestJson(store, request));
   } catch (error) {
@@ -94,10 +94,8 @@ async function ask(store: Store, shop: Shop, { path, graphql }: ShopRequest, val
 }
 
 const liquid = new Liquid({ templates: {}, strictFilters: true, ownPropertyOnly: true });
-const parsed = new Map<string, Template[]>();
+const parse = cached(1000, (template: string) => liquid.parse(template));
 
 function fill(template: string, values: object): string {
-  const parts = parsed.get(template) ?? liquid.parse(template);
-  parsed.set(template, parts);
-  return liquid.renderSync(parts, values).trim();
+  return liquid.renderSync(parse(template), values).trim();
 }

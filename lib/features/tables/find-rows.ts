@@ -1,7 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import { spellingsOf } from "#engine/mail/mentions.ts";
-import { comparable, plainKey } from "#engine/steps/keys.ts";
+import { comparable, plainKey, withKey } from "#engine/steps/keys.ts";
 import { servesAny } from "#platform/base/sharing.ts";
 import { among, prepared } from "#platform/db/query.ts";
 import { requireServing } from "#platform/db/sharing.ts";
@@ -18,7 +18,7 @@ export interface Asker {
   mailboxIds: [string];
 }
 
-/** The rows that the asker may learn. A key as it is written goes before one that only has the same value. */
+/** The rows that the asker may learn. */
 export async function findRows(store: Store, asker: Asker, name: string, where?: { column: string; key: string }) {
   const table = keyOf(name);
   const [stored] = await tableNamed(store, { table });
@@ -35,11 +35,7 @@ export async function findRows(store: Store, asker: Asker, name: string, where?:
   if (found.length > MOST_ROWS) throw tableError("too-many-rows", { limit: MOST_ROWS });
   const byPosition = new Map(found.sort((a, b) => a.position - b.position).map((row) => [row.position, row.cells]));
   const rows = [...byPosition.values()];
-  if (!where) return rows;
-  const matching = (form: (text: string) => string, wanted = form(key)) =>
-    rows.filter((cells) => form(cells[column] ?? "") === wanted);
-  const exact = matching(comparable);
-  return exact.length > 0 ? exact : matching(plainKey);
+  return where ? withKey(rows, key, (cells) => cells[column] ?? "") : rows;
 }
 
 /** What a column holds in the asker's own rows. A public or missing table has none. */

@@ -1,6 +1,6 @@
 import { comparableAddress } from "#engine/mail/address.ts";
 import type { Row } from "#engine/steps/ports.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { addressesIn } from "./cells.ts";
 import { tableError } from "./problems.ts";
 

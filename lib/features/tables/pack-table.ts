@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { keyOf } from "#engine/flow/check-resources.ts";
 import { isSortroomError, type SortroomError } from "#platform/base/errors.ts";
+import { chunksOf } from "#platform/base/lists.ts";
 import { clip } from "#platform/base/text.ts";
 import { addressesIn, indexKeys } from "./cells.ts";
 import { type ParsedTable, readTable } from "./read-table.ts";
@@ -48,9 +49,7 @@ function keysOf({ columns, rows }: Pick<ParsedTable, "columns" | "rows">): KeyEn
 }
 
 function inParts(items: unknown[], size: number): string[] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
-    JSON.stringify(items.slice(part * size, (part + 1) * size)),
-  );
+  return chunksOf(items, size).map((part) => JSON.stringify(part));
 }
 
 export function previewOf({ rows, ...table }: ParsedTable, { encoding }: ReadOptions) {

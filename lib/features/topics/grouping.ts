@@ -1,5 +1,5 @@
+import { mapInSlices } from "#platform/base/slices.ts";
 import { wordsOf } from "#platform/base/text.ts";
-import { mapInSlices } from "./map-in-slices.ts";
 import { Sum, vectorsOf } from "./vectors.ts";
 
 /** What was asked and answered in one exchange, sentence by sentence. */

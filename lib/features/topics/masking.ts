@@ -1,7 +1,7 @@
+import { correspondentOf } from "#engine/mail/address.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { VALUE_TYPES } from "#engine/steps/value-types.ts";
 import { writtenIn } from "#engine/steps/variables.ts";
-import { correspondentOf } from "#features/replay/correspondent.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
 import { FENCES, type Sentence, sentencesOf, slot } from "./sentences.ts";
 

@@ -1,8 +1,9 @@
 import { languageOf } from "#engine/mail/language.ts";
+import { spread } from "#platform/base/lists.ts";
 import { log } from "#platform/base/log.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import type { Said } from "./grouping.ts";
-import { mapInSlices } from "./map-in-slices.ts";
-import { Sum, spread } from "./vectors.ts";
+import { Sum } from "./vectors.ts";
 
 export type Encode = (texts: string[]) => Promise<Float32Array[]>;
 

@@ -1,9 +1,9 @@
 import type { Mail } from "#engine/mail/mail.ts";
+import { spread } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { FEWEST_SHARING } from "./details.ts";
-import { mapInSlices } from "./map-in-slices.ts";
 import { askedIn, phrasesOf } from "./phrases.ts";
-import { spread } from "./vectors.ts";
 
 const MOST_OTHERS = 600;
 const MOST_PHRASES = 5;

@@ -1,10 +1,10 @@
 import { languageOf } from "#engine/mail/language.ts";
 import { variablesIn } from "#engine/steps/template.ts";
+import { commonest, spread } from "#platform/base/lists.ts";
 import type { Masked } from "./masking.ts";
 import { canJudge } from "./particulars.ts";
-import { bodyOf, commonest, SLOT } from "./sentences.ts";
+import { bodyOf, SLOT } from "./sentences.ts";
 import { type Judging, type Obstacle, sharedText } from "./shared-text.ts";
-import { spread } from "./vectors.ts";
 
 export const TOPIC_ROUTES = ["template", "look-up", "agent", "person"] as const;
 type TopicRoute = (typeof TOPIC_ROUTES)[number];

@@ -79,7 +79,3 @@ export function likeness(a: Set<string>, b: Set<string>): number {
   for (const item of a) if (b.has(item)) shared++;
   return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
 }
-
-export function commonest<Item>(items: Item[], keyOf: (item: Item) => unknown = (item) => item): Item[] {
-  return [...Map.groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length)[0] ?? [];
-}

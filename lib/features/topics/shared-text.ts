@@ -1,10 +1,11 @@
+import { commonest } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { fold, wordsOf } from "#platform/base/text.ts";
 import { isCourtesy } from "./courtesy.ts";
 import { FEWEST_SHARING, hasDetail, standsOut, type Use, usesOf } from "./details.ts";
-import { mapInSlices } from "./map-in-slices.ts";
 import type { Masked } from "./masking.ts";
 import { type Particular, particularIn } from "./particulars.ts";
-import { bodyOf, commonest, isCommon, isSlot, type Sentence, SLOT, slot } from "./sentences.ts";
+import { bodyOf, isCommon, isSlot, type Sentence, SLOT, slot } from "./sentences.ts";
 
 /** Why replies make no template: what is particular in them, values that vary, or that they say different things. */
 export type Obstacle = Particular | "values" | "varied";
@@ -179,7 +180,7 @@ function written(chosen: Judged, all: Judged[]): string {
   return (greeting ? greeting + gap : "") + lines.join("").replace(/,$/, "");
 }
 
-const isFarewell = (sentence: Sentence) =>
+export const isFarewell = (sentence: Sentence) =>
   isCourtesy(sentence) || (sentence.text.endsWith(",") && !sentence.tokens.some(standsOut));
 
 /** Where no variable gives the name back, "Dobrý den, paní Nováková," becomes "Dobrý den,". */

@@ -1,17 +1,17 @@
+import { spread } from "#platform/base/lists.ts";
 import { phrase } from "#platform/base/phrase.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { clip, fold, oneLine } from "#platform/base/text.ts";
 import { isCourtesy } from "./courtesy.ts";
 import { FEWEST_SHARING } from "./details.ts";
 import type { Exchange } from "./exchange.ts";
-import { groupsIn } from "./grouping.ts";
-import { mapInSlices } from "./map-in-slices.ts";
+import { groupsIn, type Said } from "./grouping.ts";
 import { type Masked, mask, oneEach, orderNumberIn } from "./masking.ts";
 import { type Encode, joinedByMeaning } from "./meaning.ts";
 import { nameFrom, tellingWords } from "./names.ts";
 import { askedIn } from "./phrases.ts";
 import { byLanguage, type Recommendation, recommend } from "./recommend.ts";
 import { bodyOf, type Sentence, SLOT, sentencesOfTemplate } from "./sentences.ts";
-import { spread } from "./vectors.ts";
 import { wordsIn } from "./wording.ts";
 
 export interface Topic<One = Exchange> extends Recommendation {
@@ -44,10 +44,7 @@ export async function topicsIn<One extends Exchange>(
     const { mail, reply, hasFile, values = orderNumberIn(mail) } = exchange;
     return { exchange, mail, hasFile, ...mask(reply, mail, values) };
   });
-  const said = await mapInSlices(read, ({ mail, sentences }) => {
-    const question = gistOf(askedIn(mail));
-    return { question, answer: gistOf(bodyOf(sentences)) };
-  });
+  const said = await mapInSlices(read, saidIn);
   const byWords = await groupsIn(said);
   const groups = (encode ? await joinedByMeaning(byWords, said, encode) : byWords).flatMap((positions) => {
     const all = positions.flatMap((at) => read[at] ?? []);
@@ -80,7 +77,11 @@ export async function topicsIn<One extends Exchange>(
   });
 }
 
-export function gistOf(sentences: Sentence[]): string[] {
+export function saidIn({ mail, sentences }: Masked & Pick<Exchange, "mail">): Said {
+  return { question: withoutCourtesies(askedIn(mail)), answer: withoutCourtesies(bodyOf(sentences)) };
+}
+
+function withoutCourtesies(sentences: Sentence[]): string[] {
   const telling = sentences.filter((sentence) => !isCourtesy(sentence));
   return (telling.length > 0 ? telling : sentences).map(({ text }) => text.replace(SLOT, " "));
 }

@@ -1,5 +1,6 @@
+import { spread } from "#platform/base/lists.ts";
+import { mapInSlices } from "#platform/base/slices.ts";
 import { wordsOf } from "#platform/base/text.ts";
-import { mapInSlices } from "./map-in-slices.ts";
 
 /** Weights by feature, of length one. */
 export type Vector = Map<number, number>;
@@ -186,10 +187,4 @@ function scaled(vector: Vector, factorOf: (feature: number) => number): Vector {
   for (const [feature, weight] of vector) squared += (weight * factorOf(feature)) ** 2;
   for (const [feature, weight] of vector) result.set(feature, (weight * factorOf(feature)) / Math.sqrt(squared));
   return result;
-}
-
-/** At most so many, evenly from first to last. */
-export function spread<Item>(items: Item[], most: number): Item[] {
-  const step = items.length / most;
-  return step <= 1 ? items : items.filter((_, at) => Math.floor(at / step) !== Math.floor((at - 1) / step));
 }

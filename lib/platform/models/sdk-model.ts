@@ -10,6 +10,7 @@ import {
   wrapLanguageModel,
 } from "ai";
 import type { z } from "zod";
+import { perObject } from "#platform/base/caches.ts";
 import { contextFull, nonsense } from "./failures.ts";
 import { type CallOptions, type Meter, metering } from "./metered-call.ts";
 import { CALL_SETTINGS, jsonSchemaOf, jsonTextIn, type Model, type StructuredRequest } from "./model.ts";
@@ -89,14 +90,8 @@ const pairedThinkTags: LanguageModelMiddleware = {
   },
 };
 
-const outputs = new WeakMap<z.ZodType, ReturnType<typeof buildOutput>>();
-
 /** Converting a schema costs more than the rest of the call. */
-function outputFor(schema: z.ZodType) {
-  const output = outputs.get(schema) ?? buildOutput(schema);
-  outputs.set(schema, output);
-  return output;
-}
+const outputFor = perObject(buildOutput);
 
 /** OpenAI refuses a `"` or a line break in an enum, so the model chooses among look-alikes, which are changed back. */
 function buildOutput(schema: z.ZodType) {

@@ -1,6 +1,7 @@
 import type { Flow } from "#engine/flow/flow.ts";
-import { type Conflict, identical, mergeFlows } from "#engine/flow/merge.ts";
+import { type Conflict, mergeFlows } from "#engine/flow/merge.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
+import { identical } from "#platform/base/json.ts";
 
 export interface Stored {
   revision: number;

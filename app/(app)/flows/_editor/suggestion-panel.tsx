@@ -1,7 +1,8 @@
 import { useEffect, useMemo } from "react";
 import { diffFlows, type FlowChange } from "#engine/flow/diff.ts";
-import { NAME_AND_START } from "#engine/flow/flow.ts";
-import { mergeFlows, same, stepOf } from "#engine/flow/merge.ts";
+import { NAME_AND_START, stepOf } from "#engine/flow/flow.ts";
+import { mergeFlows } from "#engine/flow/merge.ts";
+import { same } from "#platform/base/json.ts";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";

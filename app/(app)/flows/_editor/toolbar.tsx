@@ -12,7 +12,7 @@ import {
   Upload,
 } from "lucide-react";
 import { useState } from "react";
-import { same } from "#engine/flow/merge.ts";
+import { same } from "#platform/base/json.ts";
 import { toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
 import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
 import { useExport } from "../_files/export.tsx";

@@ -2,7 +2,7 @@ import { Paperclip } from "lucide-react";
 import { useState } from "react";
 import { nameOfMissing } from "#engine/flow/attachments.ts";
 import { asList, withValue } from "#engine/flow/settings.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button } from "@/app/_ui/index.ts";

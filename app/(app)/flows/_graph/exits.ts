@@ -1,11 +1,11 @@
 import type { CheckedStep, FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
 import { stepsFrom } from "#engine/flow/graph.ts";
-import { same } from "#engine/flow/merge.ts";
 import { outlineOf, outlinesOf } from "#engine/flow/outline.ts";
 import { wayToAgent } from "#engine/flow/take-over.ts";
 import { goesBackAtEnds } from "#engine/flow/unanswered.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
+import { same } from "#platform/base/json.ts";
 
 /** One way out of a step. A null step is the flow's start. */
 export interface ExitRef {

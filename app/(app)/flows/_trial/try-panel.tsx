@@ -1,7 +1,7 @@
 import { ArrowLeft, RefreshCw } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { expanded } from "#engine/flow/calls.ts";
-import { same } from "#engine/flow/merge.ts";
+import { same } from "#platform/base/json.ts";
 import { type InputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote, Tabs, Textarea } from "@/app/_ui/index.ts";

@@ -2,7 +2,6 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 
 /** The entries of the audit log that no operation's `title` names. */
 export const useActionNames = messagesHook("audit/actions", {
-  shareToolServer: "A tool server’s mailboxes chosen",
   send: "Sent to",
   signIn: "Signed in",
   signInWithBackupCode: "Signed in with a backup code",

@@ -1,12 +1,15 @@
 import { and, desc, eq } from "drizzle-orm";
 import { z } from "zod";
-import { mailboxById } from "#core/conversations/rows.ts";
+import { positionOf } from "#core/operations/concise.ts";
 import {
+  byId,
   type Call,
   defineOperation,
   type Page,
+  pageAt,
   paging,
   requireVisible,
+  visibleMailbox,
   visibleTo,
 } from "#core/operations/operation.ts";
 import { newId } from "#platform/base/id.ts";
@@ -33,7 +36,7 @@ export const listMemories = defineOperation({
       kind && eq(memories.kind, kind),
       address === undefined ? undefined : eq(memories.address, address),
     );
-    const offset = Math.max(0, Number.parseInt(cursor ?? "", 10) || 0);
+    const offset = positionOf(cursor);
     const order = [desc(memories.createdAt), memories.id];
     const items = await store.db
       .select()
@@ -42,8 +45,7 @@ export const listMemories = defineOperation({
       .orderBy(...order)
       .limit(limit)
       .offset(offset);
-    const total = await store.db.$count(memories, where);
-    return { items, total, next: offset + limit < total ? String(offset + limit) : null };
+    return pageAt(items, offset, limit, await store.db.$count(memories, where));
   },
 });
 
@@ -53,8 +55,9 @@ export const addMemory = defineOperation({
   scope: "approve",
   input: z.object({ mailboxId: z.string(), address: address.min(3).optional(), text }),
   audit: ({ mailboxId }) => ({ mailboxId }),
-  async run({ mailboxId, address = null, text }, { store, actor, author }) {
-    requireVisible(actor, { mailboxId: (await mailboxById(store, mailboxId)).id }, "mailbox");
+  async run({ mailboxId, address = null, text }, call) {
+    const { store, author } = call;
+    await visibleMailbox(call, mailboxId);
     const memory: Memory = {
       id: newId(),
       mailboxId,
@@ -91,7 +94,7 @@ export const deleteMemory = defineOperation({
   title: "Memory deleted",
   summary: "Deletes a memory, or turns a proposal down.",
   scope: "approve",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
     await visibleMemory(call, id);

@@ -100,7 +100,7 @@ export const deleteToolServer = defineOperation({
 });
 
 export const shareToolServer = sharingByName(
-  "Sets the mailboxes whose agents may use a tool server.",
+  { title: "A tool server’s mailboxes chosen", summary: "Sets the mailboxes whose agents may use a tool server." },
   (store, name, mailboxIds) =>
     keepingFlowsWorking(store, () => changeServer(store, name, (server) => ({ ...server, mailboxIds }))).then(shown),
 );

@@ -1,6 +1,7 @@
 import { tool } from "ai";
 import { z } from "zod";
 import { keptForPeople } from "#engine/flow/branches.ts";
+import { givenKeys } from "#engine/steps/ownership.ts";
 import { standsInMail } from "#engine/steps/value-types.ts";
 import { clip, fold } from "#platform/base/text.ts";
 import type { Binding } from "../session.ts";
@@ -21,7 +22,7 @@ export function lookupTools({ flow }: Binding): Tools {
   );
   const tools: Tools = {};
   for (const [at, { title, keys, rows }] of steps.entries()) {
-    const [path, ...more] = new Set(keys.filter((key) => !/^(sender|mailbox)\./.test(key)));
+    const [path, ...more] = new Set(givenKeys(keys));
     if (more.length > 0) continue;
     const key = z.string().trim().min(1).max(200).describe(`The ${path}, exactly as the mail has it`);
     tools[names.indexOf(names[at] ?? "") === at ? `${names[at]}` : `${names[at]}_${at}`] = tool({

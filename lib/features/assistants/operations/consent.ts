@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { mailboxes } from "#core/mailboxes/schema.ts";
 import { ASSISTANT_SCOPES } from "#core/operations/actor.ts";
 import { recordInAudit } from "#core/operations/audit.ts";
-import { type Call, defineOperation, visibleTo } from "#core/operations/operation.ts";
+import { type Call, defineOperation, visibleMailboxes } from "#core/operations/operation.ts";
 import { cannotConnect, readAuthorization } from "../oauth/authorize.ts";
 import { delegable } from "../oauth/connections.ts";
 import { grant } from "../oauth/grants.ts";
@@ -51,7 +50,6 @@ export const giveConsent = defineOperation({
   },
 });
 
-function ownMailboxes({ store, actor }: Call) {
-  const { id, address } = mailboxes;
-  return store.db.select({ id, address }).from(mailboxes).where(visibleTo(actor, id)).orderBy(id);
+async function ownMailboxes(call: Call) {
+  return (await visibleMailboxes(call)).map(({ id, address }) => ({ id, address }));
 }

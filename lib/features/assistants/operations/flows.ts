@@ -3,8 +3,8 @@ import { z } from "zod";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
-import { FLOW_FORMAT, type Flow, flowOutline } from "#engine/flow/flow.ts";
-import { type Conflict, stepOf } from "#engine/flow/merge.ts";
+import { EMPTY_FLOW, type Flow, flowOutline, stepOf } from "#engine/flow/flow.ts";
+import type { Conflict } from "#engine/flow/merge.ts";
 import { isUneditable, withPath } from "#engine/flow/problems.ts";
 import { createDraftFlow, currentDraft, draftAt, publishedDefinition, saveDraft } from "#features/flows/flow-drafts.ts";
 import { draftDefinition, requireFlow } from "#features/flows/operations/access.ts";
@@ -20,7 +20,6 @@ import { saveOnce } from "./once.ts";
 import { assistantError } from "./problems.ts";
 
 const MOST_NEW_FLOWS = 20;
-const EMPTY: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
 
 const { name, start, steps } = flowOutline.shape;
 const change = z.object({
@@ -83,11 +82,11 @@ async function create(wanted: Change, call: Call) {
     .innerJoin(flows, eq(flows.id, assistantSaves.flowId))
     .where(and(eq(assistantSaves.authorId, actor.id), isNull(flows.publishedVersionId)));
   if ((waiting?.total ?? 0) >= MOST_NEW_FLOWS) throw assistantError("too-many-flows");
-  const definition = await changed(call, EMPTY, wanted);
+  const definition = await changed(call, EMPTY_FLOW, wanted);
   // Saved in two moves, so that each step is marked for review with its author.
   const { flowId, revision } = await createDraftFlow(
     store,
-    { ...EMPTY, name: definition.name },
+    { ...EMPTY_FLOW, name: definition.name },
     author,
     actor.mailboxIds,
   );

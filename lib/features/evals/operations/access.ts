@@ -1,7 +1,7 @@
 import { and, type Column, eq, isNull, or, type SQL } from "drizzle-orm";
 import type { Actor } from "#core/operations/actor.ts";
 import { type Call, visibleTo } from "#core/operations/operation.ts";
-import { requireOwnFlow } from "#features/reports/access.ts";
+import { requireOwnFlow } from "#features/flows/operations/access.ts";
 import { notFound } from "#platform/base/errors.ts";
 import { evalCases, evalRuns } from "../schema.ts";
 

@@ -1,12 +1,19 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { conversationsById, runById } from "#core/conversations/rows.ts";
-import { type Call, type Download, defineOperation, paging, requireVisible } from "#core/operations/operation.ts";
+import {
+  byId,
+  type Call,
+  type Download,
+  defineOperation,
+  pageById,
+  paging,
+  requireVisible,
+} from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { expanded } from "#engine/flow/calls.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
-import { requireFlow } from "#features/flows/operations/access.ts";
-import { requireOwnFlow } from "#features/reports/access.ts";
+import { requireFlow, requireOwnFlow } from "#features/flows/operations/access.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { clip } from "#platform/base/text.ts";
 import { deleteCases, importCases as importWritten, saveHandledMail, textOfCase } from "../cases.ts";
@@ -15,8 +22,6 @@ import { MAX_CASE_FILE_BYTES, readCases, tooManyCases } from "../read-cases.ts";
 import { standInMailbox } from "../runs.ts";
 import { evalCases } from "../schema.ts";
 import { requireCase, visibleCases } from "./access.ts";
-
-const caseId = z.object({ id: z.string() });
 
 export const saveCase = defineOperation({
   title: "Test case saved",
@@ -54,16 +59,14 @@ export const listCases = defineOperation({
       .where(and(shown, cursor ? lt(id, cursor) : undefined))
       .orderBy(desc(id))
       .limit(limit + 1);
-    const total = await call.store.db.$count(evalCases, shown);
-    const items = rows.slice(0, limit);
-    return { items, total, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+    return pageById(rows, limit, await call.store.db.$count(evalCases, shown));
   },
 });
 
 export const getCase = defineOperation({
   summary: "Reads a saved case with its mail, and its flow's categories.",
   scope: "read",
-  input: caseId,
+  input: byId,
   async run({ id }, call) {
     const { mail, earlier, key, ...found } = await requireCase(call, id);
     const { steps } = expanded((await currentDraft(call.store, found.flowId)).definition);
@@ -76,7 +79,7 @@ export const updateCase = defineOperation({
   title: "Test case changed",
   summary: "Changes a case's name and what it expects. Results of earlier evaluations stay as they were.",
   scope: "design",
-  input: caseId.extend({ name: z.string().trim().min(1).max(100), expected: expectedSchema }),
+  input: byId.extend({ name: z.string().trim().min(1).max(100), expected: expectedSchema }),
   audit: ({ id }) => ({ id }),
   async run({ id, name, expected }, call) {
     await requireCase(call, id, "change");
@@ -89,7 +92,7 @@ export const deleteCase = defineOperation({
   title: "Test case deleted",
   summary: "Deletes a case and its results.",
   scope: "design",
-  input: caseId,
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
     await deleteCases(call.store, [(await requireCase(call, id, "change")).id]);

@@ -1,13 +1,12 @@
 import { and, desc, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
-import { defineOperation } from "#core/operations/operation.ts";
-import { flowVersions } from "#core/runs/schema.ts";
+import { byId, defineOperation } from "#core/operations/operation.ts";
 import { requireValidFlow } from "#engine/flow/check.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
-import { mailboxesFor } from "#features/flows/operations/access.ts";
-import { requireOwnFlow } from "#features/reports/access.ts";
-import { conflict, notFound } from "#platform/base/errors.ts";
+import { mailboxesFor, requireOwnFlow } from "#features/flows/operations/access.ts";
+import { versionOf } from "#features/flows/operations/versions.ts";
+import { conflict } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -18,7 +17,6 @@ import { totalsOf } from "../score.ts";
 import { requireEval, visibleCases } from "./access.ts";
 import { casesOf } from "./cases.ts";
 
-const evalId = z.object({ id: z.string() });
 const MOST_LISTED = 20;
 
 export const startEval = defineOperation({
@@ -40,6 +38,9 @@ export const startEval = defineOperation({
     // A case from a file is run in one of the caller's mailboxes, whose knowledge and tables then show in its result.
     const usable = await mailboxesFor(call, flowId);
     const own = usable.find(isReal) ?? usable[0];
+    const { definition } = await (version === undefined
+      ? currentDraft(store, flowId)
+      : versionOf(store, flowId, version));
     const run: EvalRun = {
       id: newId(),
       flowId,
@@ -49,7 +50,7 @@ export const startEval = defineOperation({
       problem: null,
       author,
       createdAt: Date.now(),
-      definition: requireValidFlow(await definitionOf(store, flowId, version)).flow,
+      definition: requireValidFlow(definition).flow,
     };
     await store.transaction(async () => {
       const [other] = await store.db
@@ -102,7 +103,7 @@ export const getEval = defineOperation({
   summary: "Returns an evaluation's score and each case's result, which is null until the case has run.",
   scope: "read",
   route: "GET /evals/:id",
-  input: evalId,
+  input: byId,
   async run({ id }, call) {
     const { definition, baseUrl, ...run } = await requireEval(call, id);
     const cases = await call.store.db
@@ -118,7 +119,7 @@ export const getEval = defineOperation({
 export const stopEval = defineOperation({
   summary: "Stops an evaluation after the cases that are under way.",
   scope: "design",
-  input: evalId,
+  input: byId,
   async run({ id }, call) {
     const { author } = await requireEval(call, id);
     if (author.id !== call.actor.id) await requireEval(call, id, "change");
@@ -131,7 +132,7 @@ export const deleteEval = defineOperation({
   title: "Eval deleted",
   summary: "Deletes an evaluation and its results. The cases stay.",
   scope: "design",
-  input: evalId,
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, call) {
     const { store } = call;
@@ -151,14 +152,4 @@ async function modelChoice(store: Store, name: string | undefined) {
   if (!name) return { model: current?.name ?? null, baseUrl: current?.baseUrl ?? null };
   const { provider, name: model } = await storedConnection(store, { name });
   return { model, baseUrl: current?.name.startsWith(`${provider}:`) ? (current.baseUrl ?? null) : null };
-}
-
-async function definitionOf(store: Store, flowId: string, version: number | undefined) {
-  if (version === undefined) return (await currentDraft(store, flowId)).definition;
-  const [row] = await store.db
-    .select({ definition: flowVersions.definition })
-    .from(flowVersions)
-    .where(and(eq(flowVersions.flowId, flowId), eq(flowVersions.number, version)));
-  if (!row) throw notFound("flow version");
-  return row.definition;
 }

@@ -1,5 +1,6 @@
 import { type Column, eq, inArray, or, sql } from "drizzle-orm";
 import { z } from "zod";
+import { sees } from "#core/operations/actor.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { draftRevisions, drafts } from "#core/outbox/schema.ts";
@@ -12,7 +13,7 @@ import { oneLine } from "#platform/base/text.ts";
 import { files } from "#platform/db/schema.ts";
 import { currentDraft } from "../flow-drafts.ts";
 import { flowDrafts } from "../schema.ts";
-import { maySee, readableFlow } from "./access.ts";
+import { readableFlow } from "./access.ts";
 
 const MAX_ATTACHMENT_BYTES = 10 * 1024 * 1024;
 
@@ -71,5 +72,5 @@ export async function mayAttach(call: Call, fileId: string): Promise<boolean> {
     .selectDistinct({ id: drafts.mailboxId })
     .from(drafts)
     .where(or(mentions(drafts.attachments), inArray(drafts.id, revised)));
-  return holders.size + replying.length === 0 || replying.some((mailbox) => maySee(call.actor, mailbox));
+  return holders.size + replying.length === 0 || replying.some((mailbox) => sees(call.actor, mailbox.id));
 }

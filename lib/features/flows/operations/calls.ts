@@ -4,10 +4,10 @@ import { type Call, defineOperation, wholeList } from "#core/operations/operatio
 import { flowVersions } from "#core/runs/schema.ts";
 import { calledBy, flowsCalledIn } from "#engine/flow/calls.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
-import { same } from "#engine/flow/merge.ts";
 import { asRecord } from "#engine/flow/settings.ts";
 import { type CalledFlow, call as callKind, copyOf } from "#engine/steps/call.ts";
 import { notFound } from "#platform/base/errors.ts";
+import { same } from "#platform/base/json.ts";
 import { createDraftFlow, currentDraft, publishedDefinition } from "../flow-drafts.ts";
 import { publishFlow } from "../publish.ts";
 import { flowDrafts } from "../schema.ts";
@@ -52,7 +52,7 @@ export async function callersOf(call: Call, id: string) {
   const { store } = call;
   const mentioning = new Set<string>();
   for (const table of [flowDrafts, flowVersions]) {
-    const mentions = sql`cast(${table.definition} as text) like ${`%${id}%`}`;
+    const mentions = sql`${table.definition} like ${`%${id}%`}`;
     for (const row of await store.db.selectDistinct({ id: table.flowId }).from(table).where(mentions))
       mentioning.add(row.id);
   }

@@ -4,8 +4,9 @@ import { checkFlow } from "#engine/flow/check.ts";
 import { conflict, notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { currentDraft, keepSuggestions, publishedDefinition, saveDraft } from "../flow-drafts.ts";
-import { draftDefinition, flowId, number, requireFlow, resourcesOf } from "./access.ts";
+import { draftDefinition, flowId, number, requireFlow } from "./access.ts";
 import { storable } from "./calls.ts";
+import { resourcesOf } from "./resources.ts";
 
 export const saveFlowDraft = defineOperation({
   summary:

@@ -9,8 +9,9 @@ import { readFlowJson } from "#engine/flow/read-flow.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { createDraftFlow, currentDraft, liveVersion, saveDraft } from "../flow-drafts.ts";
-import { flowId, requireFlow, resourcesOf } from "./access.ts";
+import { flowId, requireFlow } from "./access.ts";
 import { storable } from "./calls.ts";
+import { resourcesOf } from "./resources.ts";
 import { versionOf } from "./versions.ts";
 
 export const importFlow = defineOperation({

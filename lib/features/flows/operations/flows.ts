@@ -1,21 +1,23 @@
 import { and, eq, max, notInArray } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
+import { sees } from "#core/operations/actor.ts";
 import { cursor, pageOfItems } from "#core/operations/concise.ts";
 import { defineOperation, wholeList } from "#core/operations/operation.ts";
 import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { flows, flowVersions, runs } from "#core/runs/schema.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { isUnpublished } from "#engine/flow/diff.ts";
-import { FLOW_FORMAT, type Flow } from "#engine/flow/flow.ts";
+import { EMPTY_FLOW } from "#engine/flow/flow.ts";
 import { conflict, notFound } from "#platform/base/errors.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import { createDraftFlow, currentDraft, liveVersion } from "../flow-drafts.ts";
 import { flowDrafts } from "../schema.ts";
 import { STARTERS, starterFlow } from "../starters.ts";
-import { draftDefinition, flowId, maySee, requireFlow, resourcesOf, rightsTo } from "./access.ts";
+import { draftDefinition, flowId, requireFlow, rightsTo } from "./access.ts";
 import { callersOf, storable } from "./calls.ts";
 import { pageOfSteps, standingOf } from "./concise.ts";
+import { resourcesOf } from "./resources.ts";
 
 export const listFlows = defineOperation({
   summary: "Lists the flows, and whether each draft differs from the published version, which alone runs.",
@@ -59,7 +61,7 @@ export const listFlows = defineOperation({
         name: draft.name,
         steps: Object.keys(draft.steps).length,
         unpublished: isUnpublished(published, draft),
-        mailboxes: all.filter((mailbox) => maySee(actor, mailbox)).map(({ id, address }) => ({ id, address })),
+        mailboxes: all.filter((mailbox) => sees(actor, mailbox.id)).map(({ id, address }) => ({ id, address })),
       };
     });
     const items = await Promise.all(
@@ -149,8 +151,8 @@ export const createFlow = defineOperation({
   audit: ({ name, starter }) => ({ name, starter }),
   async run({ name, starter, definition }, call) {
     const { store, actor, author } = call;
-    const empty: Flow = { format: FLOW_FORMAT, name: "New flow", start: "", steps: {} };
-    const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? empty);
+
+    const source = starter ? starters().find(({ id }) => id === starter)?.definition : (definition ?? EMPTY_FLOW);
     if (!source) throw notFound("starter flow");
     const own = await storable(call, { ...source, name: name ?? source.name });
     const draft = await createDraftFlow(store, own, author, actor.mailboxIds);

@@ -3,12 +3,13 @@ import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { onOlderVersions } from "#core/runs/older-versions.ts";
 import { checkFlow, requireValidFlow } from "#engine/flow/check.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import { identical } from "#engine/flow/merge.ts";
 import { conflict } from "#platform/base/errors.ts";
+import { identical } from "#platform/base/json.ts";
 import { currentDraft, liveVersion } from "../flow-drafts.ts";
 import * as versions from "../publish.ts";
-import { flowId, number, requireFlow, resourcesOf } from "./access.ts";
+import { flowId, number, requireFlow } from "./access.ts";
 import { draftAsSeen } from "./drafts.ts";
+import { resourcesOf } from "./resources.ts";
 import { versionOf } from "./versions.ts";
 
 export const publishFlow = defineOperation({

@@ -10,8 +10,9 @@ import { clip } from "#platform/base/text.ts";
 import { modelOf } from "#platform/models/models.ts";
 import { currentDraft, saveDraft } from "../flow-drafts.ts";
 import { applyEdit, editAnswer, editInstructions } from "../model-edit.ts";
-import { flowId, requireFlow, resourcesOf } from "./access.ts";
+import { flowId, requireFlow } from "./access.ts";
 import { storable } from "./calls.ts";
+import { resourcesOf } from "./resources.ts";
 
 const ATTEMPTS = 2;
 

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { draftById, mailboxById, mailsById } from "#core/conversations/rows.ts";
 import { conversations } from "#core/conversations/schema.ts";
 import { senderRuleFor } from "#core/conversations/sender-rules.ts";
-import { defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { byId, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { approveDraft, requireFinished, type Seen } from "#core/outbox/decide.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { release } from "#engine/flow/holds.ts";
@@ -21,7 +21,7 @@ export const listLikeDrafts = defineOperation({
     "The waiting replies made from the same template as this draft, most urgent first. Any that was edited, has a hold or a warning, holds a model's text, answers several mails or goes to a blocked sender is left to be decided alone.",
   scope: "read",
   route: "GET /drafts/:id/like",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, { store, actor }) {
     const { mailboxId, templateKey } = requireVisible(actor, await draftById(store, id), "draft");
     if (!templateKey) return [];

@@ -20,5 +20,5 @@ export const listCategories = defineOperation({
 });
 
 export function categoriesOf({ exits }: CheckedStep): string[] {
-  return exits.flatMap(({ outcome }) => outcome.match(/^category:(.+)/s)?.[1] ?? []);
+  return exits.flatMap(({ category }) => category ?? []);
 }

@@ -2,7 +2,7 @@ import { and, eq, gt, lt, ne, or } from "drizzle-orm";
 import { z } from "zod";
 import { assignees } from "#core/conversations/assignees.ts";
 import { sees } from "#core/operations/actor.ts";
-import { defineOperation, wholeList } from "#core/operations/operation.ts";
+import { byId, defineOperation, wholeList } from "#core/operations/operation.ts";
 import { users } from "#features/accounts/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { presence } from "../schema.ts";
@@ -53,7 +53,7 @@ export const reportPresence = defineOperation({
 export const listPresent = defineOperation({
   summary: "Who else has a conversation open.",
   scope: "read",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     await visibleConversation(id, call);
     return call.store.db

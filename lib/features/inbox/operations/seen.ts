@@ -2,7 +2,7 @@ import { and, eq, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { conversations } from "#core/conversations/schema.ts";
-import { type Call, defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
+import { byId, type Call, defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
 import { visibleConversation } from "./views.ts";
 
 /** Worded as its partial index is, so that the mail already seen costs nothing. */
@@ -12,7 +12,7 @@ export const markSeen = defineOperation({
   summary: "Takes an automated mail out of the count of those that nobody has seen.",
   scope: "approve",
   route: "POST /conversations/:id/seen",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     await visibleConversation(id, call);
     return mark(call, eq(conversations.id, id));

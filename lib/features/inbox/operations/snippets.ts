@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { defineOperation, wholeList } from "#core/operations/operation.ts";
+import { byId, defineOperation, wholeList } from "#core/operations/operation.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -24,7 +24,7 @@ export const fillSnippets = defineOperation({
     "The snippets, with this conversation's values. One that is missing stays as it is written, and no draft that holds it can be approved. For a customer with several orders, `byOrder` has the text for each.",
   scope: "read",
   route: "GET /conversations/:id/snippets",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     const fill = await snippetFiller(call.store, await visibleConversation(id, call), call.author);
     const all = await allSnippets(call.store);
@@ -81,7 +81,7 @@ export const deleteSnippet = defineOperation({
   summary: "Deletes a snippet. Replies that used it keep their text.",
   scope: "approve",
   route: "DELETE /snippets/:id",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, { store }) {
     const [deleted] = await store.db.delete(snippets).where(eq(snippets.id, id)).returning();

@@ -11,7 +11,7 @@ import {
 } from "#core/conversations/schema.ts";
 import { UNDOABLE_FOR, undoablyAll, withdrawRecords } from "#core/conversations/undo.ts";
 import { staleDrafts } from "#core/outbox/decide.ts";
-import { isPlayedOut } from "#core/outbox/sample-sender.ts";
+import { isLeaving } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { endRun, isLive, scheduleRuns, updateRun } from "#core/runs/moves.ts";
 import { changeRequests } from "#core/runs/requests.ts";
@@ -52,7 +52,7 @@ export async function atRest(store: Store, id: string) {
   const conversation = await conversationById(store, id);
   const own = await store.db.select().from(drafts).where(eq(drafts.conversationId, id));
   const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
-  const leaving = own.some((draft) => ["approved", "sending", "unknown"].includes(draft.status) && !isPlayedOut(draft));
+  const leaving = own.some(isLeaving);
   const held = await store.db.$count(heldDecisions, eq(heldDecisions.conversationId, id));
   if (leaving || held > 0 || run?.status === "working")
     throw conflict(

@@ -1,7 +1,7 @@
 import { and, desc, eq, getTableColumns, lt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { cursor, PAGE_ITEMS, pageOfText } from "#core/operations/concise.ts";
-import { byId, type Call, defineOperation, paging } from "#core/operations/operation.ts";
+import { byId, type Call, defineOperation, pageById, paging } from "#core/operations/operation.ts";
 import { readUpload } from "#core/operations/upload.ts";
 import { chosenMailboxes, mailboxChoice, requireOwn, requireShared } from "#features/sharing/choice.ts";
 import { EVERY_MAILBOX } from "#platform/base/sharing.ts";
@@ -31,8 +31,8 @@ export const listKnowledge = defineOperation({
       .orderBy(desc(knowledgeDocuments.id))
       .limit(limit + 1);
     const total = await store.db.$count(knowledgeDocuments, visible);
-    const items = rows.slice(0, limit).map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
-    return { items, total, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+    const items = rows.map((row) => ({ ...row, excerpt: oneLine(row.excerpt.replace(/^#+ /gm, "")) }));
+    return pageById(items, limit, total);
   },
   tool: {
     name: "read_knowledge",

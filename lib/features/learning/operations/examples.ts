@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sees } from "#core/operations/actor.ts";
-import { defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { byId, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { clip } from "#platform/base/text.ts";
 import { deleteExamples, examplesById } from "../examples.ts";
 import { learnersOf } from "../learners.ts";
@@ -40,7 +40,7 @@ export const forgetExample = defineOperation({
   summary: "Makes a step forget one example. The mail itself stays.",
   scope: "approve",
   route: "DELETE /examples/:id",
-  input: z.object({ id: z.string() }),
+  input: byId,
   audit: ({ id }) => ({ id }),
   async run({ id }, { store, actor }) {
     const [example] = await examplesById(store, [id]);

@@ -19,10 +19,7 @@ export const listNoticeChannels = defineOperation({
   scope: "admin",
   route: "GET /notice-channels",
   input: z.object({}),
-  async run(_input, { store }) {
-    const items = await shownChannels(store);
-    return wholeList(items);
-  },
+  run: async (_input, { store }) => wholeList(await shownChannels(store)),
 });
 
 export const saveNoticeChannel = defineOperation({

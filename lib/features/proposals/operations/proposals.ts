@@ -1,18 +1,22 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { mailboxById } from "#core/conversations/rows.ts";
-import { type Call, defineOperation, requireVisible, wholeList } from "#core/operations/operation.ts";
+import {
+  byId,
+  type Call,
+  defineOperation,
+  mailboxesInView,
+  requireVisible,
+  wholeList,
+} from "#core/operations/operation.ts";
 import { flows } from "#core/runs/schema.ts";
 import { requireFlow } from "#features/flows/operations/access.ts";
-import { mailboxesInView } from "#features/reports/access.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
 import { accept, outdated } from "../accept.ts";
 import { branchesIn, proposals, type StoredProposal } from "../schema.ts";
 import { PROPOSALS_LOCK, searchProposals } from "../search.ts";
 import { branchExamples, rewriteExamples } from "./proposal-examples.ts";
-
-const byId = z.object({ id: z.string() });
 
 export const listProposals = defineOperation({
   summary: "Lists proposed changes to flows: recurring topics, and templates that people keep rewriting.",

@@ -1,8 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { type Call, defineOperation, wholeList } from "#core/operations/operation.ts";
+import { type Call, defineOperation, mailboxesInView, wholeList } from "#core/operations/operation.ts";
 import { templateText, variablesIn } from "#engine/steps/template.ts";
-import { mailboxesInView } from "#features/reports/access.ts";
 import { ORDER_NUMBER } from "#features/topics/masking.ts";
 import { namedByModel } from "#features/topics/name-by-model.ts";
 import { TOPIC_ROUTES } from "#features/topics/recommend.ts";

@@ -2,12 +2,12 @@ import { rulesOf } from "#engine/flow/anonymous.ts";
 import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { type Effect, effectOf, isReply } from "#engine/flow/effects.ts";
-import { perSettings } from "#engine/steps/common.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { shortHash } from "#platform/base/hash.ts";
 
 type Way = Pick<CheckedStep["exits"][number], "next" | "unconnected">;
 
-const outlines = perSettings((_flow: CompiledFlow) => new Map<string, Effect[]>());
+const outlines = perObject((_flow: CompiledFlow) => new Map<string, Effect[]>());
 
 /** All that can happen from an exit on, for where the mail that decides it is not at hand. */
 export function outlineFrom(flow: CompiledFlow, way: Way): Effect[] {

@@ -1,9 +1,9 @@
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { type DryInput, type DryRun, dryRun } from "#engine/flow/dry-run.ts";
 import { type Effect, effectOf, isReply, keyOf, type Moment } from "#engine/flow/effects.ts";
-import { perSettings } from "#engine/steps/common.ts";
-import { valueAt } from "#engine/steps/variables.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { shortHash } from "#platform/base/hash.ts";
+import { valueAt } from "#platform/base/json.ts";
 import { unaskedAt } from "../replay-mail.ts";
 import { type Prospect, prospect } from "./changes.ts";
 import { outlineFrom } from "./outline.ts";
@@ -69,7 +69,7 @@ function partOfJointReply({ state }: DryRun, position: number) {
   return ending?.status === "answered" && ending.text ? { ...ending.text, automatic: false } : undefined;
 }
 
-const hashOf = perSettings((outline: Effect[]) => shortHash(outline.map(keyOf).join()));
+const hashOf = perObject((outline: Effect[]) => shortHash(outline.map(keyOf).join()));
 
 /** Without the model's answer, two flows are known to agree only if all that can follow is the same. */
 function notAsked(flow: CompiledFlow, name: string, when: Moment): Prospect[] {
