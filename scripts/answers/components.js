@@ -16,9 +16,9 @@ export function withComponents(document, whole) {
   });
   const names = new Map();
   for (const place of shared.toSorted((one, other) => !shapes[one].names - !shapes[other].names)) {
-    const { names: given = [], path } = shapes[place];
+    const { names: given = [], path, schema } = shapes[place];
     const taken = new Set(names.values());
-    const choices = [...given, ...namesAt(path)].map(pascalCase);
+    const choices = [...given, ...namesAt(path, schema)].map(pascalCase);
     names.set(place, choices.find((name) => !taken.has(name)) ?? `${choices.at(-1)}${names.size}`);
   }
 
@@ -83,9 +83,10 @@ function without(schema, { properties: others }) {
   return { ...schema, properties: Object.fromEntries(properties), required };
 }
 
-/** Each of the items of `listNoticeChannels` is a NoticeChannel. */
-function namesAt(path) {
-  const words = path.join(" ").replace(/s?( items| \[\])+/g, "");
+/** Each of the items of `listNoticeChannels` is a NoticeChannel. One of a union's shapes also bears its `kind`. */
+function namesAt(path, { properties }) {
+  const kind = properties?.kind?.const;
+  const words = (kind ? [path[0], kind] : path).join(" ").replace(/s?( items| \[\])+/g, "");
   return [words.replace(/^[a-z]+/, ""), words];
 }
 

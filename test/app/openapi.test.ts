@@ -118,6 +118,8 @@ async function throughInbox(app, ask) {
     await app.store.db.update(drafts).set({ status: "unknown" }).where(eq(drafts.id, draft.id));
     await ask(verb, draft);
   }
+  // A decision cannot be undone once the run has moved on.
+  await app.settle();
   await ask("writeReply", { id, text: "One more thing." });
   await ask("deleteNote", await ask("addNote", { id, text: "Call her." }));
   await ask("tagConversation", { id, add: ["vip"] });
