@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { mailboxById } from "#core/conversations/rows.ts";
 import { fetchHistory } from "#features/history/fetch-history.ts";
-import { beginImport, importJob } from "#features/history/import-history.ts";
+import { importJob } from "#features/history/import-history.ts";
+import { beginImport } from "#features/history/progress.ts";
 import { DAY } from "#platform/base/time.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { appOn, serverFor } from "../support/mailbox.ts";

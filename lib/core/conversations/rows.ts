@@ -32,3 +32,7 @@ export const mailsById = many(
       .where(among(messages.id, ids)),
   ),
 );
+
+export async function latestRunOf(store: Store, { runId }: { runId: string | null }) {
+  return runId ? (await runsById(store, [runId])).get(runId) : undefined;
+}

@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { applyEvent, type Target } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
-import { conversationById, runById, runsById } from "#core/conversations/rows.ts";
+import { conversationById, latestRunOf, runById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
@@ -76,7 +76,7 @@ export async function requireAnswerable(store: Store, draft: Draft, places: numb
 
 async function runAnsweredBy(store: Store, { conversationId, answers }: Draft): Promise<Run | undefined> {
   const conversation = await conversationById(store, conversationId);
-  const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+  const run = await latestRunOf(store, conversation);
   return run?.messageId === answers && isOwed(conversation, run) ? run : undefined;
 }
 

@@ -7,7 +7,9 @@ import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { defineOperation, paging, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import { DAY } from "#platform/base/time.ts";
-import { beginImport, INTERRUPTED, importJob, importMbox, importSample, STALLED_AFTER } from "./import-history.ts";
+import { importJob, importSample } from "./import-history.ts";
+import { importMbox } from "./import-mbox.ts";
+import { beginImport, INTERRUPTED, isUnderWay } from "./progress.ts";
 import { historyImports } from "./schema.ts";
 import { takeUp } from "./take-up.ts";
 import { findUnanswered } from "./unanswered.ts";
@@ -60,9 +62,7 @@ export const listHistoryImports = defineOperation({
   async run(_input, { store, actor }) {
     const rows = await store.db.select().from(historyImports).where(visibleTo(actor, historyImports.mailboxId));
     const items = rows.map((row) =>
-      row.status === "running" && row.updatedAt < Date.now() - STALLED_AFTER
-        ? { ...row, status: "failed" as const, problem: INTERRUPTED }
-        : row,
+      row.status === "running" && !isUnderWay(row) ? { ...row, status: "failed" as const, problem: INTERRUPTED } : row,
     );
     return wholeList(items);
   },

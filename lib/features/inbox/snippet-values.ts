@@ -1,5 +1,5 @@
 import { latestReceived } from "#core/conversations/by-hand.ts";
-import { mailboxById, runsById } from "#core/conversations/rows.ts";
+import { latestRunOf, mailboxById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
 import type { Mail } from "#engine/mail/mail.ts";
@@ -23,7 +23,7 @@ const MOST_ORDERS = 10;
  * only order. With several orders, `byOrder` has its text for each.
  */
 export async function snippetFiller(store: Store, conversation: Conversation, { name }: Author) {
-  const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+  const run = await latestRunOf(store, conversation);
   const found = variablesAfter(run?.state.trace ?? []);
   const known: Known = {
     // Somebody who has not written yet has no name that we know.

@@ -2,7 +2,7 @@ import { and, eq, gte, isNotNull, or } from "drizzle-orm";
 import { messages } from "#core/conversations/schema.ts";
 import { IS_REAL } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { STALLED_AFTER } from "#features/history/import-history.ts";
+import { isUnderWay } from "#features/history/progress.ts";
 import { historyImports } from "#features/history/schema.ts";
 import { firstIdAt } from "#platform/base/id.ts";
 import { DAY, MINUTE, SECOND } from "#platform/base/time.ts";
@@ -57,8 +57,9 @@ export async function awaitsSearch(store: Store, mailboxIds: string[]): Promise<
     .from(historyImports)
     .leftJoin(proposalSearches, eq(proposalSearches.mailboxId, historyImports.mailboxId))
     .where(among(historyImports.mailboxId, mailboxIds));
-  return imports.some(({ status, updatedAt, searchedAt }) =>
-    status === "running" ? updatedAt > Date.now() - STALLED_AFTER : status === "done" && updatedAt > (searchedAt ?? 0),
+  return imports.some(
+    ({ status, updatedAt, searchedAt }) =>
+      isUnderWay({ status, updatedAt }) || (status === "done" && updatedAt > (searchedAt ?? 0)),
   );
 }
 

@@ -1,6 +1,6 @@
 import { and, desc, eq, lt } from "drizzle-orm";
 import { z } from "zod";
-import { conversationsById, runById } from "#core/conversations/rows.ts";
+import { conversationById, runById } from "#core/conversations/rows.ts";
 import {
   byId,
   type Call,
@@ -31,7 +31,7 @@ export const saveCase = defineOperation({
   input: z.object({ conversationId: z.string() }),
   audit: ({ conversationId }) => ({ conversationId }),
   async run({ conversationId }, { store, actor, author }) {
-    const found = (await conversationsById(store, [conversationId])).get(conversationId);
+    const found = await conversationById(store, conversationId);
     const { runId } = requireVisible(actor, found, "conversation");
     if (!runId) {
       throw new SortroomError("conflict", {

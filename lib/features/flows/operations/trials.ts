@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { mailboxById, mailsById, runsById } from "#core/conversations/rows.ts";
+import { mailboxById, mailsById, runById } from "#core/conversations/rows.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
@@ -42,7 +42,7 @@ export const getRunTrial = defineOperation({
   input: z.object({ runId: z.string() }),
   async run({ runId }, call) {
     const { store, actor } = call;
-    const run = requireVisible(actor, (await runsById(store, [runId])).get(runId), "run");
+    const run = requireVisible(actor, await runById(store, runId), "run");
     const { flowId, conversationId, messageId, flowVersionId } = run;
     await visibleConversation(conversationId, call);
     const mail = (await mailsById(store, [messageId])).get(messageId)?.mail;

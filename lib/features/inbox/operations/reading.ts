@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
 import { withContent, withSource } from "#core/conversations/sources.ts";
-import { type Call, type Download, defineOperation, requireVisible } from "#core/operations/operation.ts";
+import { byId, type Call, type Download, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import type { MailContent } from "#engine/mail/parts.ts";
 import { previewType } from "#engine/mail/previews.ts";
 import { notFound } from "#platform/base/errors.ts";
@@ -11,7 +11,7 @@ export const getMessageSource = defineOperation({
   summary: "Downloads a mail exactly as it arrived, as an .eml file.",
   scope: "read",
   route: "GET /messages/:id/source",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call): Promise<Download<"message/rfc822">> {
     await requireMail(id, call);
     const content = await withSource(call.store, eq(messages.id, id), (source) => source);
@@ -47,7 +47,7 @@ export const listPreviews = defineOperation({
   summary: "For each of a mail's attachments, the type of picture or PDF that its content shows it to be, or null.",
   scope: "read",
   route: "GET /messages/:id/previews",
-  input: z.object({ id: z.string() }),
+  input: byId,
   async run({ id }, call) {
     return fromContent(id, call, ({ attachments }) => ({ types: attachments.map(({ bytes }) => previewType(bytes)) }));
   },

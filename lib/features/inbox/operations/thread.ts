@@ -2,7 +2,7 @@ import { desc, eq } from "drizzle-orm";
 import { z } from "zod";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { forwardedSender } from "#core/conversations/forwarded.ts";
-import { mailboxById, runsById } from "#core/conversations/rows.ts";
+import { latestRunOf, mailboxById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { senderRuleFor } from "#core/conversations/sender-rules.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
@@ -48,7 +48,7 @@ export const getConversation = defineOperation({
     const mailbox = await mailboxById(store, conversation.mailboxId);
     const { latest, ...thread } = await threadOf(store, conversation, mails);
     const proposed = await store.db.select().from(drafts).where(eq(drafts.conversationId, id)).orderBy(drafts.id);
-    const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+    const run = await latestRunOf(store, conversation);
     const { linkedTo: _linkedTo, ...shown } = withoutOrder(conversation);
     const strangers = (people: Address[]) => othersAmong(people, mailbox, conversation.address);
     const { otherReplyTo = [], to = [], cc = [] } = latest?.mail ?? {};

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { applyEvent, applyEvents, removeEmptied, storeConversations } from "#core/conversations/apply.ts";
-import { conversationById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
+import { conversationById, latestRunOf, mailsById, runById } from "#core/conversations/rows.ts";
 import {
   type Conversation,
   conversations,
@@ -51,7 +51,7 @@ export function regrouping<Result>(store: Store, mailboxId: string, work: () => 
 export async function atRest(store: Store, id: string) {
   const conversation = await conversationById(store, id);
   const own = await store.db.select().from(drafts).where(eq(drafts.conversationId, id));
-  const [run] = (await runsById(store, conversation.runId ? [conversation.runId] : [])).values();
+  const run = await latestRunOf(store, conversation);
   const leaving = own.some(isLeaving);
   const held = await store.db.$count(heldDecisions, eq(heldDecisions.conversationId, id));
   if (leaving || held > 0 || run?.status === "working")
