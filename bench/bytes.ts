@@ -1,10 +1,11 @@
-// Where the bytes are, once small mail has been answered: npm run bench -- bytes [FOLDER OF MAILS]
+// Where the bytes are, once small mail has been answered: npm run bench -- bytes [FOLDER OF MAILS [whole]]
+// With `whole` the mails keep their own headers, and must be such as get a reply.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { brotliCompressSync, constants, deflateRawSync } from "node:zlib";
 import { indexMessages } from "#core/conversations/message-search.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
+import { putAway } from "#features/privacy/erasure/mention-index.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { writeBackup } from "#platform/db/backup/write.ts";
@@ -17,7 +18,7 @@ import { mailFrom } from "../test/support/mail.ts";
 import { startSink } from "./sink.ts";
 import { environmentFor, holdBack, round, until } from "./stage.ts";
 
-const MAILS = 1000;
+const MAILS = 2000;
 const STORY = "I ordered it some weeks ago, and can send photographs if they are of use.\n".repeat(30);
 const FLOW = {
   format: 1,
@@ -28,9 +29,15 @@ const FLOW = {
 
 /** Only its text is kept, under an invented sender, since mail from a list would get no reply. */
 const textOf = (path: string) => readFileSync(path, "utf8").replace(/^.*?\r?\n\r?\n/s, "");
-const [folder] = process.argv.slice(2);
-const texts = folder ? readdirSync(folder).map((name) => textOf(join(folder, name))) : Array(MAILS).fill(STORY);
-const mails = texts.slice(0, MAILS).map((text, at) => mailFrom({ from: `Customer ${at} <c${at}@example.com>`, text }));
+const [folder, whole] = process.argv.slice(2);
+const files = folder ? readdirSync(folder).map((name) => join(folder, name)) : Array(MAILS).fill(undefined);
+const mails = files
+  .slice(0, MAILS)
+  .map((path, at) =>
+    whole
+      ? readFileSync(path)
+      : mailFrom({ from: `Customer ${at} <c${at}@example.com>`, text: path ? textOf(path) : STORY }),
+  );
 const received = mails.reduce((sum, mail) => sum + mail.length, 0);
 
 const [imap, sink] = await Promise.all([startDovecot(), startSink()]);
@@ -51,31 +58,33 @@ await until(
 await worker.stop();
 await indexMessages(store, Number.POSITIVE_INFINITY);
 await rollUp(store, Number.POSITIVE_INFINITY);
+const cpu = process.cpuUsage();
+await putAway(store, Number.POSITIVE_INFINITY);
+const { user, system } = process.cpuUsage(cpu);
+await store.driver.space?.giveBack(Number.POSITIVE_INFINITY);
 
 const sizes: Record<string, number> = {};
-for (const [direction, source, mail] of await execute(
-  "select direction, sum(octet_length(source)), sum(octet_length(mail)) from messages group by 1",
+for (const [direction, bytes] of await execute(
+  "select direction, sum(octet_length(source) + octet_length(mail)) from messages group by 1",
 ))
-  Object.assign(sizes, { [`${direction}: source`]: source, [`${direction}: parsed`]: mail });
+  sizes[`${direction}: source and parsed form`] = Number(bytes);
 for (const [name, bytes, unused] of await execute(`
   select case when name like 'search%' then 'search' when type = 'index' then 'indexes' else name end, sum(pgsize), sum(unused)
   from dbstat join sqlite_master using (name) group by 1 having sum(pgsize) > 50000 order by 2 desc`))
   Object.assign(sizes, { [`table ${name}`]: bytes }, name === "messages" && { "  of which unused": unused });
-const backup = join(dataDir, "one.backup");
-await writeBackup(config, backup);
-const copy = readFileSync(backup);
-const bodies = await execute("select source, mail from messages");
+sizes["kept free for new mail"] = await number("select * from pragma_freelist_count").then((pages) => pages * 4096);
+const sizeOf = (name: string) => statSync(join(dataDir, name)).size;
+await writeBackup(config, join(dataDir, "plain"));
+await writeBackup(config, join(dataDir, "daily"), { compressed: true });
 await store.close();
 Object.assign(sizes, {
-  database: statSync(join(dataDir, DATABASE_FILE)).size,
-  "one backup": copy.length,
-  "that backup, compressed": brotliCompressSync(copy, { params: { [constants.BROTLI_PARAM_QUALITY]: 2 } }).length,
-  "each source with its parsed form, compressed": bodies.reduce(
-    (sum, [source, mail]) => sum + deflateRawSync(`${source}${mail}`).length,
-    0,
-  ),
+  database: sizeOf(DATABASE_FILE),
+  "a scheduled backup": sizeOf("daily"),
+  "the database and three of them": sizeOf(DATABASE_FILE) + 3 * sizeOf("daily"),
+  "a backup by the command": sizeOf("plain"),
 });
 
+console.log(`Packing and indexing addresses: ${round((user + system) / 1000 / mails.length, 2)} ms of CPU a mail`);
 console.log(`${mails.length} mails of ${Math.round(received / mails.length)} bytes, ${sink.times.length} replies`);
 const shown = (bytes: number) => ({
   "bytes a mail": Math.round(bytes / mails.length),

@@ -7,11 +7,17 @@ import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { eq } from "drizzle-orm";
+import { readArrivals } from "#core/conversations/arrival.ts";
+import { ingest } from "#core/conversations/ingest.ts";
+import { indexMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages } from "#core/conversations/schema.ts";
+import { finishRemoval } from "#core/mailboxes/remove.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { SCOPES } from "#core/operations/actor.ts";
 import { drafts } from "#core/outbox/schema.ts";
+import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { eraseCorrespondent } from "#features/privacy/erasure/erase.ts";
+import { putAway } from "#features/privacy/erasure/mention-index.ts";
 import { dataPolicy } from "#features/privacy/policy.ts";
 import { applyRetention } from "#features/privacy/retention.ts";
 import { createConfig } from "#platform/base/config.ts";
@@ -20,6 +26,7 @@ import { FORMAT_TABLE } from "#platform/db/migrations.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
 import { metricsResponse } from "#server/http/metrics.ts";
 import { perform } from "#server/operations/perform.ts";
+import { mailFrom } from "../test/support/mail.ts";
 import { workbook } from "../test/support/workbook.ts";
 import { measure } from "./stalls.ts";
 import { setUpShop, storeMails } from "./stored-mail.ts";
@@ -72,6 +79,10 @@ async function totals(store: Store, step: Step, mails = 20_000) {
   await step("store the mail", () => storeMails(store, mails));
   await store.db.update(drafts).set({ status: "sent" });
   await store.db.update(conversations).set({ place: "done" });
+  const small = await addSmallMailbox(store);
+  await indexMessages(store, Number.POSITIVE_INFINITY);
+  await step("pack, and index addresses", () => putAway(store, Number.POSITIVE_INFINITY));
+  if (dialect === "postgres") await store.driver.execute("vacuum analyze");
   const call = (name: string, input = {}) => perform(name, input, { store, actor });
   const reads = {
     messages: () => call("listMessages"),
@@ -86,11 +97,26 @@ async function totals(store: Store, step: Step, mails = 20_000) {
     });
   }
   await step("erase a customer", () => eraseCorrespondent(store, "customer7@example.com"));
+  await step("erase another", () => eraseCorrespondent(store, "customer8@example.com"));
+  await step("remove a mailbox of 50 mails", () => call("removeMailbox", { id: small }));
   const [{ id = "" } = {}] = await store.db
     .update(mailboxes)
     .set({ source: "browser" })
     .returning({ id: mailboxes.id });
-  await step("remove the mailbox", () => call("removeMailbox", { id }));
+  await step("remove the large one: the answer", () => call("removeMailbox", { id }));
+  await step("and the rest", () => finishRemoval(store, id));
+}
+
+async function addSmallMailbox(store: Store): Promise<string> {
+  const mailbox = newMailbox("sales@shop.example");
+  await store.insertAll(mailboxes, [mailbox]);
+  const how = { direction: "in", history: true, receivedAt: Date.now(), location: null } as const;
+  const mails = Array.from({ length: 50 }, (_, at) => ({
+    ...how,
+    source: mailFrom({ from: `buyer${at}@example.com` }),
+  }));
+  await ingest(store, mailbox.id, await readArrivals(mailbox, mails), async () => ({}));
+  return mailbox.id;
 }
 
 const CASES = { retention, table, totals };

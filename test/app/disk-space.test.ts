@@ -2,15 +2,17 @@ import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { sql } from "drizzle-orm";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { messages } from "#core/conversations/schema.ts";
 import { agentEvents } from "#features/agent/schema.ts";
 import { applyRetention } from "#features/privacy/retention.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { DAY } from "#platform/base/time.ts";
+import { updateRow } from "#platform/db/any-table.ts";
 import { DATABASE_FILE, dialect } from "#platform/db/dialect.ts";
 import { auditLog, files } from "#platform/db/schema.ts";
-import { addToIndex, removeFromIndex } from "#platform/db/search.ts";
+import { addToIndex, mailWithAllWords, removeFromIndex, scrub } from "#platform/db/search.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import { openStore } from "#platform/db/store.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
@@ -27,7 +29,8 @@ const thanks = (count) =>
 test("retention takes large mail a little at a time, and all of it", async () => {
   const app = await startApp({ flow });
   await app.receive(thanks(3), { receivedAt: longAgo() });
-  await app.store.db.update(messages).set({ source: Buffer.alloc(1.5 * MB) });
+  for (const { id } of await app.store.db.select().from(messages))
+    await app.store.transaction(() => updateRow(app.store, "messages", { id }, { source: Buffer.alloc(1.5 * MB) }));
   await app.call("setDataPolicy", { keepMailDays: 30 });
   const left = new Set();
   const { publish } = app.store;
@@ -101,12 +104,29 @@ describe.skipIf(dialect === "postgres")("SQLite's file", () => {
     const wordsOf = (at) => Array.from({ length: 20 }, (_, word) => `w${word}x${at}`);
     const others = Array.from({ length: 200 }, (_, at) => ({ id: String(at), words: wordsOf(at) }));
     await addToIndex(store, "messages", [...others, { id: "erased", words: ["aardvark"] }]);
-    await store.driver.execute("insert into search_messages_words (search_messages_words) values ('optimize')");
+    await store.driver.execute("insert into search_messages_words_0 (search_messages_words_0) values ('optimize')");
     // Each removal merges one page, and a merge begins once a tenth is gone.
     for (const id of [...others.slice(0, 21).map(({ id }) => id), "erased"])
       await removeFromIndex(store, "messages", [id]);
-    await store.driver.scrub();
+    await scrub(store);
     expect(filesHolding(store.config.dataDir, /aardvark/)).toEqual([]);
+  });
+
+  test("finds words in every part of the search index, and rewrites only the part that an erasure touched", async () => {
+    const { store } = await open();
+    const { execute } = store.driver;
+    await addToIndex(store, "messages", [{ id: "early", words: ["drum", "aardvark"] }]);
+    await execute("insert into search_messages values (20000, 'far on')");
+    await addToIndex(store, "messages", [{ id: "late", words: ["drums", "zebra"] }]);
+    async function found(word) {
+      const { matching } = await mailWithAllWords(store, sql`id`, [word]);
+      return (await store.db.select({ id: sql`id` }).from(sql`search_messages`).where(matching)).map(({ id }) => id);
+    }
+    expect((await found("dru")).sort()).toEqual(["early", "late"]);
+    await removeFromIndex(store, "messages", ["late"]);
+    expect(await execute("select name from search_parts where has_deleted")).toEqual([["search_messages_words_2"]]);
+    await scrub(store);
+    expect([await found("dru"), filesHolding(store.config.dataDir, /zebra/)]).toEqual([["early"], []]);
   });
 
   test("of format 1 is rewritten with every row, and shrinks from then on", async () => {

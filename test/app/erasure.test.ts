@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import PostalMime from "postal-mime";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { messages } from "#core/conversations/schema.ts";
+import { messageSource, messages } from "#core/conversations/schema.ts";
+import { putAway } from "#features/privacy/erasure/mention-index.ts";
 import { DAY, HOUR } from "#platform/base/time.ts";
 import { writeBackup } from "#platform/db/backup/write.ts";
 import { dialect } from "#platform/db/dialect.ts";
@@ -17,8 +18,11 @@ const NAMED = `"Vesela, Zdislava" <Zdislava@Example.com>`;
 const TRACES = /zdislava|vesela|xylophone/i;
 const drafting = flowOf({ answer: { kind: "reply", template: "We are on it." } });
 
-const erase = (app, address = HER) => app.call("eraseCorrespondent", { address });
-const exportOf = async (app) => JSON.parse((await app.call("exportCorrespondent", { address: HER })).download.content);
+/** As it is found once it has been packed and indexed. The tests that call the operation themselves find it before. */
+const onceQuiet = (app, name, input) => putAway(app.store, Number.POSITIVE_INFINITY).then(() => app.call(name, input));
+const erase = (app, address = HER) => onceQuiet(app, "eraseCorrespondent", { address });
+const exportOf = async (app) =>
+  JSON.parse((await onceQuiet(app, "exportCorrespondent", { address: HER })).download.content);
 const subjects = async (app) => (await app.store.db.select().from(messages)).map(({ subject }) => subject).sort();
 
 async function expectNoTrace(app) {
@@ -214,7 +218,7 @@ test("the result names each place that still holds her, and no other", async () 
     "lookup_rows",
     "snippets",
   ]);
-  const [{ source }] = await app.store.db.select().from(messages);
+  const [{ source }] = await app.store.db.select({ source: messageSource }).from(messages);
   const kept = await PostalMime.parse(source);
   expect(kept.html).toContain(">[erased]</a>");
   expect(Buffer.from(kept.attachments[0].content).toString()).toBe(`%PDF (${HER})`);

@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { selectAmong } from "#platform/db/any-table.ts";
 import { dialect } from "#platform/db/dialect.ts";
 
 /** The tables in which any value matches, found without the product's own search. */
-export async function tablesHolding({ driver }, pattern) {
+export async function tablesHolding(store, pattern) {
+  const { driver } = store;
   const tables = await driver.execute(
     dialect === "postgres"
       ? "select format('%I.%I', schemaname, tablename), tablename::text from pg_tables where schemaname in ('public', 'pgboss')"
@@ -13,6 +15,9 @@ export async function tablesHolding({ driver }, pattern) {
   const holding = [];
   for (const [table, name] of tables) {
     const values = (await driver.execute(`select * from ${table}`)).flat();
+    // Packed mail is not text.
+    if (name === "messages")
+      values.push(...(await selectAmong(store, name, "direction", ["in", "out"])).flatMap(Object.values));
     if (values.some((value) => pattern.test(textOf(value)))) holding.push(name);
   }
   return holding.sort();

@@ -10,7 +10,7 @@ import { type Author, files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
 import { latestReceived } from "./by-hand.ts";
-import { type Conversation, messages } from "./schema.ts";
+import { type Conversation, messageSource, messages } from "./schema.ts";
 
 export type Forwarded = Awaited<ReturnType<typeof mailToForward>>;
 
@@ -18,7 +18,7 @@ export type Forwarded = Awaited<ReturnType<typeof mailToForward>>;
 export async function mailToForward(store: Store, conversation: Conversation, messageId?: string) {
   const id = messageId ?? (await latestReceived(store, conversation))?.id ?? "";
   const [row] = await store.db
-    .select({ mail: messages.mail, source: messages.source })
+    .select({ mail: messages.mail, source: messageSource })
     .from(messages)
     .where(and(eq(messages.id, id), eq(messages.conversationId, conversation.id)));
   if (!row) throw notFound("mail");

@@ -1,8 +1,7 @@
-import type { SQL } from "drizzle-orm";
 import type { Mail } from "#engine/mail/mail.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { among } from "#platform/db/query.ts";
-import { addToIndex, areCommon, hasAllWords } from "#platform/db/search.ts";
+import { addToIndex, type MailSearch, mailWithAllWords } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 import { mailsById } from "./rows.ts";
 import { DERIVED_ROWS_LOCK, messages, unindexedMessages } from "./schema.ts";
@@ -12,24 +11,13 @@ const CATCH_UP_MS = 40;
 const INDEXED_CHARACTERS = 50_000;
 const MOST_QUERY_WORDS = 12;
 
-/** Conditions on `messages`: it has all of the query's words, or words that start with them. */
-export interface MessageSearch {
-  matching: SQL;
-  /** Given for common words: the same condition, in the form that is quicker for a query with a limit. */
-  scanning: SQL | undefined;
-}
-
-/** Undefined for a query with no words. */
-export async function searchMessages(store: Store, query: string): Promise<MessageSearch | undefined> {
+/** Conditions on `messages`: it has all of the query's words, or words that start with them. Undefined for no words. */
+export async function searchMessages(store: Store, query: string): Promise<MailSearch | undefined> {
   const words = wordsOf(query).slice(0, MOST_QUERY_WORDS);
   if (words.length === 0) return undefined;
   // Mail that has only just arrived is found too; a whole backlog is left to the worker.
   await indexMessages(store, CATCH_UP_MS);
-  const common = await areCommon(store, "messages", words);
-  return {
-    matching: hasAllWords("messages", messages.id, words),
-    scanning: common ? hasAllWords("messages", messages.id, words, true) : undefined,
-  };
+  return mailWithAllWords(store, messages.id, words);
 }
 
 /** Indexes the messages that wait, for about this many milliseconds. Returns whether it has caught up. */

@@ -15,6 +15,7 @@ import {
   text,
   uniqueIndex,
 } from "#platform/db/columns.ts";
+import { packableJson, packableSource } from "#platform/db/packing.ts";
 import type { Author } from "#platform/db/schema.ts";
 
 /** Where a conversation shows in the inbox. `applyEvents` derives it. */
@@ -156,8 +157,8 @@ export const messages = table(
     /** Where it was fetched from. */
     location: json<{ folder: string; uidValidity: string; uid: number }>(),
     // The large columns come last, so that SQLite reads the others without them.
-    mail: json<Mail>().notNull(),
-    /** Null when it was too large to fetch. */
+    mail: packableJson<Mail>().notNull(),
+    /** Null when it was too large to fetch. Select `messageSource`, since this is empty once the row is packed. */
     source: bytes(),
   },
   (message) => [
@@ -169,6 +170,8 @@ export const messages = table(
     index("messages_received").on(message.receivedAt, message.id, message.mailboxId).where(sql`direction = 'in'`),
   ],
 );
+
+export const messageSource = packableSource(messages.mail, messages.source);
 
 export type Message = typeof messages.$inferSelect;
 

@@ -4,7 +4,7 @@ import type { Mail } from "#engine/mail/mail.ts";
 import type { MailContent } from "#engine/mail/parts.ts";
 import { aloneInMemory } from "#platform/base/garbage.ts";
 import type { Store } from "#platform/db/store.ts";
-import { messages } from "./schema.ts";
+import { messageSource, messages } from "./schema.ts";
 
 /**
  * Lends a stored mail's bytes, a large one's in its turn. `use` should return only what is needed of them.
@@ -20,7 +20,7 @@ export async function withSource<Result>(
   if (!found) return undefined;
   const lend = async () => {
     const [row] = await store.db
-      .select({ source: messages.source, mail: messages.mail })
+      .select({ source: messageSource, mail: messages.mail })
       .from(messages)
       .where(eq(messages.id, found.id));
     return row?.source ? use(row.source, row.mail) : undefined;

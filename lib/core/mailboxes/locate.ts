@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { eq } from "drizzle-orm";
 import type { ImapFlow } from "imapflow";
-import { type Message, messages } from "#core/conversations/schema.ts";
+import { type Message, messageSource, messages } from "#core/conversations/schema.ts";
 import { BY_UID, confirmed, selectIfThere } from "./imap.ts";
 import { fetchUids } from "./listing.ts";
 import type { Desk } from "./writer.ts";
@@ -43,7 +43,7 @@ export async function findByBytes<Mail extends Sought>({ store, client }: Desk, 
   const digests = await digestsOf(client, [...namesakes.values()].flat());
   const found = new Map<Mail, number>();
   for (const [mail, uids] of namesakes) {
-    const [row] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, mail.rowId));
+    const [row] = await store.db.select({ source: messageSource }).from(messages).where(eq(messages.id, mail.rowId));
     const digest = row?.source && digestOf(row.source);
     const uid = digest && uids.findLast((one) => digests.get(one) === digest);
     if (uid) found.set(mail, uid);

@@ -1,5 +1,6 @@
 import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
+import { NOT_REMOVED } from "./real-mailboxes.ts";
 import { mailboxes } from "./schema.ts";
 import { type MailboxState, stateOf } from "./state.ts";
 
@@ -11,7 +12,7 @@ export interface Health {
 }
 
 export async function health(store: Store): Promise<Health> {
-  const all = (await store.db.select().from(mailboxes).orderBy(mailboxes.id)).map(stateOf);
+  const all = (await store.db.select().from(mailboxes).where(NOT_REMOVED).orderBy(mailboxes.id)).map(stateOf);
   const database = store.condition.problem();
   return { healthy: !database && all.every(({ syncing }) => syncing), database, mailboxes: all };
 }

@@ -1,4 +1,4 @@
-import { ne } from "drizzle-orm";
+import { and, isNull, ne } from "drizzle-orm";
 import { prepared } from "#platform/db/query.ts";
 import { mailboxes } from "./schema.ts";
 
@@ -9,5 +9,9 @@ export function isReal({ source }: { source: string }): boolean {
 
 export const IS_REAL = ne(mailboxes.source, "sample");
 
+export const NOT_REMOVED = isNull(mailboxes.removedAt);
+
 /** Oldest first. */
-export const realMailboxes = prepared((db) => db.select().from(mailboxes).where(IS_REAL).orderBy(mailboxes.id));
+export const realMailboxes = prepared((db) =>
+  db.select().from(mailboxes).where(and(IS_REAL, NOT_REMOVED)).orderBy(mailboxes.id),
+);

@@ -65,6 +65,8 @@ export const mailboxes = table("mailboxes", {
   /** Why it does not sync. */
   problem: json<Problem>(),
   sendOutage: json<SendOutage>(),
+  /** It has no account any more, and the row only waits for its mail to be deleted. */
+  removedAt: integer(),
 });
 
 export type Mailbox = typeof mailboxes.$inferSelect;

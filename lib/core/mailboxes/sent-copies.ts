@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { messages } from "#core/conversations/schema.ts";
+import { messageSource, messages } from "#core/conversations/schema.ts";
 import { DRAFT_HEADER } from "#core/outbox/letter.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { prepared } from "#platform/db/query.ts";
@@ -32,7 +32,7 @@ const indexes = new WeakMap<Desk, SentIndex>();
 
 const sourceOf = prepared((db) =>
   db
-    .select({ source: messages.source })
+    .select({ source: messageSource })
     .from(messages)
     .where(eq(messages.id, sql.placeholder("id"))),
 );

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { messages } from "#core/conversations/schema.ts";
+import { messageSource, messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { composeMail, newMessageId } from "#engine/mail/compose.ts";
 import { languageOf } from "#engine/mail/language.ts";
@@ -112,7 +112,7 @@ async function uploads(store: Store, ids: string[]) {
 
 /** Those of a stored mail, which its forward carries. */
 export async function attachmentsOf(store: Store, messageId: string) {
-  const [message] = await store.db.select({ source: messages.source }).from(messages).where(eq(messages.id, messageId));
+  const [message] = await store.db.select({ source: messageSource }).from(messages).where(eq(messages.id, messageId));
   if (!message?.source) return [];
   const { readContent } = await import("#engine/mail/content.ts");
   return (await readContent(message.source)).attachments;

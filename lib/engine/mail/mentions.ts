@@ -107,7 +107,7 @@ export function isPartyTo(person: Mentions, mail: Mail): boolean {
   return person.areIn([partiesOf(mail), mail.headers.filter(([name]) => name !== "subject")]);
 }
 
-function stringsIn(value: unknown): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   if (Array.isArray(value)) return value.flatMap(stringsIn);
   return isRecord(value) ? stringsIn(Object.entries(value)) : [];

@@ -58,6 +58,7 @@ export function newMailbox(address: string): Mailbox {
     lastSyncAt: null,
     problem: null,
     sendOutage: null,
+    removedAt: null,
   };
 }
 

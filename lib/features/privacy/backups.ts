@@ -52,7 +52,7 @@ async function backUp(store: Store) {
   const name = `sortroom-${fileStamp()}.backup`;
   const { writeBackup } = await import("#platform/db/backup/write.ts");
   await requireUndamaged(store);
-  await writeBackup(store.config, join(folder, name));
+  await writeBackup(store.config, join(folder, name), { compressed: true });
   const surplus = await store.transaction(async () => {
     // Another machine's own folder may hold some of them, and it is that machine's to delete those.
     const here = new Set((await filesIn(folder, ".backup")).map((file) => file.name));

@@ -26,6 +26,8 @@ export async function eraseConversations(store: Store, ids: string[]): Promise<v
 
 /** Deletes single mails, with the runs, drafts and cases that they led to, from conversations that stay. */
 export async function eraseMessages(store: Store, ids: string[]): Promise<void> {
+  // No index leads from a mail to its runs and drafts.
+  if (ids.length === 0) return;
   await unlistMessages(store, among(messages.id, ids));
   await store.db.delete(drafts).where(among(drafts.answers, ids));
   await store.db.delete(evalCases).where(among(evalCases.messageId, ids));

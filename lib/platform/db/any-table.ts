@@ -1,17 +1,17 @@
-import { setImmediate as letPagesRead } from "node:timers/promises";
 import { dialect } from "./dialect.ts";
+import { packedIn, unpackedRow, unpackMail } from "./packing.ts";
 import { columnsOf, shapes } from "./shapes.ts";
 import type { Store } from "./store.ts";
 
-/** A row of whichever table, by column name, as the database holds it. */
+/** A row of whichever table, by column name, as the database holds it, but unpacked. */
 export type Row = Record<string, unknown>;
 
 const postgres = dialect === "postgres";
 const AMONG = postgres
   ? "= any(array(select json_array_elements_text($1::json)))"
   : "in (select value from json_each(?))";
-/** SQLite searches on the main thread, so it goes through a table in stretches. */
-const ROWS_AT_ONCE = 1000;
+const VALUES_AT_ONCE = 1000;
+const BYTES_AT_ONCE = 2 ** 20;
 
 export function selectAmong(
   store: Store,
@@ -34,41 +34,61 @@ export async function selectWithOwned(store: Store, table: string, column: strin
   return found;
 }
 
-/** At least the rows in which a text or bytes hold one of these lower-case texts, in any letter case. */
-export async function* rowsHolding(store: Store, table: string, texts: string[]): AsyncGenerator<Row> {
-  const searched = columnsOf(table).filter(({ type }) => type === "text" || type === "blob");
+/** Like `selectAmong`, for any number of rows of any size. */
+export async function* rowsAmong(store: Store, table: string, column: string, values: string[]): AsyncGenerator<Row> {
+  const large = searchedIn(table).map(({ name }) => `coalesce(octet_length("${name}"), 0)`);
+  if (keysOf(table).join() !== "id") return yield* await selectAmong(store, table, column, values);
+  const sizes = await store.driver.execute(
+    `select id, ${large.join(" + ")} from "${table}" where "${column}" ${AMONG}`,
+    [JSON.stringify(values)],
+  );
+  let total = 0;
+  const parts = Map.groupBy(sizes, ([, size]) => {
+    total += Number(size);
+    return Math.floor(total / BYTES_AT_ONCE);
+  });
+  for (const part of parts.values())
+    yield* await selectAmong(
+      store,
+      table,
+      "id",
+      part.map(([id]) => String(id)),
+    );
+}
+
+/**
+ * At least the rows in which a text or bytes hold one of these lower-case texts, in any letter case. With `within` it
+ * searches only the rows that have one of those values in that column.
+ */
+export async function* rowsHolding(
+  store: Store,
+  table: string,
+  texts: string[],
+  within?: { column: string; values: string[] },
+): AsyncGenerator<Row> {
+  const searched = searchedIn(table);
   if (searched.length === 0) return;
   // Neither database can be relied on to match accented letters in another case.
   const patterns = texts.map((text) => `%${text.replace(/[^ -~]/gu, "%")}%`);
-  const holding = searched
-    .flatMap(({ name, type }) =>
-      patterns.map((_, at) =>
-        postgres
-          ? `${type === "blob" ? `encode("${name}", 'escape')` : `"${name}"`} ilike $${at + 1}`
-          : `cast("${name}" as text) like ?`,
-      ),
-    )
-    .join(" or ");
-  const keys = keysOf(table);
+  const holding = searched.flatMap(({ name, type }) =>
+    patterns.map((_, at) =>
+      postgres
+        ? `${type === "blob" ? `encode("${name}", 'escape')` : `"${name}"`} ilike $${at + (within ? 2 : 1)}`
+        : `cast("${name}" as text) like ?`,
+    ),
+  );
+  const condition = `${within ? `"${within.column}" ${AMONG} and ` : ""}(${[packedIn(table), ...holding].join(" or ")})`;
   const values = postgres ? patterns : searched.flatMap(() => patterns);
-  for await (const stretch of stretchesOf(store, table)) {
-    const found = await select(store, table, `${stretch} and (${holding})`, values, keys);
+  for (let at = 0; at < (within?.values.length ?? 1); at += VALUES_AT_ONCE) {
+    const some = within ? [JSON.stringify(within.values.slice(at, at + VALUES_AT_ONCE))] : [];
     // One at a time, because a row can hold a 50 MB mail.
-    for (const key of found) yield* await select(store, table, ...having(table, key));
+    for (const key of await select(store, table, condition, [...some, ...values], keysOf(table)))
+      yield* await select(store, table, ...having(table, key));
   }
 }
 
-async function* stretchesOf({ driver }: Store, table: string): AsyncGenerator<string> {
-  if (postgres) return yield "true";
-  for (let after = 0; ; await letPagesRead()) {
-    const [[last] = []] = await driver.execute(
-      `select max(rowid) from (select rowid from "${table}" where rowid > ? order by rowid limit ${ROWS_AT_ONCE})`,
-      [after],
-    );
-    if (typeof last !== "number") return;
-    yield `rowid > ${after} and rowid <= ${last}`;
-    after = last;
-  }
+function searchedIn(table: string) {
+  return columnsOf(table).filter(({ type }) => type === "text" || type === "blob");
 }
 
 export async function deleteRow(store: Store, table: string, row: Row): Promise<void> {
@@ -77,6 +97,7 @@ export async function deleteRow(store: Store, table: string, row: Row): Promise<
 }
 
 export async function updateRow(store: Store, table: string, row: Row, changes: Row): Promise<void> {
+  if (table === "messages") await unpackMail(store, String(row.id));
   const names = Object.keys(changes);
   const [same, values] = having(table, row, names.length);
   await store.driver.execute(
@@ -114,7 +135,7 @@ async function select(
     `select ${names.map((name) => `"${name}"`)} from "${table}" where ${condition}`,
     values,
   );
-  return rows.map((row) => Object.fromEntries(names.map((name, position) => [name, row[position]])));
+  return rows.map((row) => unpackedRow(table, Object.fromEntries(names.map((name, at) => [name, row[at]]))));
 }
 
 function parameter(position: number): string {

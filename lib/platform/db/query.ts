@@ -17,7 +17,7 @@ export function prepared<Result>(
 }
 
 /** Like `inArray`, but one statement serves lists of any length. A row stands for its id, and a placeholder takes JSON. */
-export function among(column: Column, values: (string | { id: string })[] | Placeholder): SQL {
+export function among(column: Column | SQL, values: (string | { id: string })[] | Placeholder): SQL {
   const list =
     values instanceof Placeholder
       ? values

@@ -3,7 +3,7 @@ import { dialect } from "./dialect.ts";
 import type { Store } from "./store.ts";
 
 /** Full-text indexes. They hold no truth: backups leave them out and their owners rebuild them. */
-const INDEXES = ["messages", "passages"] as const;
+const INDEXES = ["messages", "passages", "mentions"] as const;
 type Index = (typeof INDEXES)[number];
 
 /** Words are letters and digits, already folded (see `wordsOf`), so both databases match alike. */
@@ -15,10 +15,29 @@ export interface SearchEntry {
 const postgres = dialect === "postgres";
 /** PostgreSQL limits a word to 2 KB and a document to 1 MB. */
 const LONGEST_WORD = 60;
-const MOST_WORDS = 8000;
+export const MOST_WORDS = 8000;
 const COMMON_FROM = 4000;
 const USUAL_AUTOMERGE = 4;
 const MOST_PAGES_MERGED = 100;
+/** FTS5 keeps deleted words until it has rewritten a whole table, so the words of mail are in many small ones. */
+const MAILS_IN_A_PART = 8192;
+/** SQLite limits the terms of a union. */
+const MOST_PARTS = 256;
+const PARTS = "create table if not exists search_parts (name text primary key, has_deleted integer not null)";
+
+function wordsTable(index: Index, position: unknown = 0): string {
+  const part = Math.floor(Number(position) / MAILS_IN_A_PART) % MOST_PARTS;
+  return `search_${index}_words${index === "messages" ? `_${part}` : ""}`;
+}
+
+function creationOf(table: string): string {
+  // No query asks where in a text a word stands.
+  return `create virtual table if not exists ${table} using fts5(words, content='', contentless_delete=1, detail=none, tokenize='ascii')`;
+}
+
+async function partsOf({ driver }: Store): Promise<string[]> {
+  return (await driver.execute("select name from search_parts")).map(([name]) => String(name));
+}
 
 export async function createSearchIndexes({ driver }: Pick<Store, "driver">): Promise<void> {
   for (const index of INDEXES) {
@@ -26,11 +45,11 @@ export async function createSearchIndexes({ driver }: Pick<Store, "driver">): Pr
     const statements = postgres
       ? [
           `create table if not exists search_${index} (id text primary key, words tsvector not null)`,
-          `create index if not exists search_${index}_words on search_${index} using gin (words) with (fastupdate = ${index === "messages"})`,
+          `create index if not exists search_${index}_words on search_${index} using gin (words) with (fastupdate = ${index !== "passages"})`,
         ]
       : [
           `create table if not exists search_${index} (position integer primary key, id text not null unique)`,
-          `create virtual table if not exists search_${index}_words using fts5(words, content='', contentless_delete=1, tokenize='ascii')`,
+          index === "messages" ? PARTS : creationOf(wordsTable(index)),
         ];
     for (const statement of statements) await driver.execute(statement);
   }
@@ -54,9 +73,22 @@ export function addToIndex(store: Store, index: Index, entries: SearchEntry[]): 
       );
       return;
     }
-    for (const [at, id] of ids.entries()) {
-      const [added] = await execute(`insert or ignore into search_${index} (id) values (?) returning position`, [id]);
-      if (added) await execute(`insert into search_${index}_words (rowid, words) values (?, ?)`, [added[0], texts[at]]);
+    const tables = new Set(index === "messages" ? await partsOf(store) : [wordsTable(index)]);
+    const added: [position: unknown, words: unknown][] = [];
+    for (const [at, id] of ids.entries())
+      for (const [position] of await execute(
+        `insert or ignore into search_${index} (id) values (?) returning position`,
+        [id],
+      ))
+        added.push([position, texts[at]]);
+    for (const entry of added) {
+      const table = wordsTable(index, entry[0]);
+      if (!tables.has(table)) {
+        await execute(creationOf(table));
+        await execute("insert into search_parts values (?, false)", [table]);
+        tables.add(table);
+      }
+      await execute(`insert into ${table} (rowid, words) values (?, ?)`, entry);
     }
   });
 }
@@ -65,46 +97,74 @@ export function removeFromIndex(store: Store, index: Index, ids: string[]): Prom
   const { execute } = store.driver;
   return store.transaction(async () => {
     if (postgres) return void (await execute(`delete from search_${index} where id = any($1)`, [ids]));
-    if (ids.length === 0) return;
-    const words = `search_${index}_words`;
-    const command = (name: string, value: number) =>
-      execute(`insert into ${words} (${words}, rank) values ('${name}', ${value})`);
-    // Left to itself, FTS5 answers a hundred deletions by rewriting thousands of pages at once.
-    await command("automerge", 0);
-    for (const id of ids) {
-      const [removed] = await execute(`delete from search_${index} where id = ? returning position`, [id]);
-      if (removed) await execute(`delete from ${words} where rowid = ?`, removed);
+    const removed = await execute(
+      `delete from search_${index} where id in (select value from json_each(?)) returning position`,
+      [JSON.stringify(ids)],
+    );
+    for (const [words, positions] of Map.groupBy(removed, ([position]) => wordsTable(index, position))) {
+      const command = (name: string, value: number) =>
+        execute(`insert into ${words} (${words}, rank) values ('${name}', ${value})`);
+      // Left to itself, FTS5 answers a hundred deletions by rewriting thousands of pages at once.
+      await command("automerge", 0);
+      for (const position of positions) await execute(`delete from ${words} where rowid = ?`, position);
+      await command("automerge", USUAL_AUTOMERGE);
+      await command("merge", Math.min(positions.length, MOST_PAGES_MERGED));
+      await execute("update search_parts set has_deleted = true where name = ?", [words]);
     }
-    await command("automerge", USUAL_AUTOMERGE);
-    await command("merge", Math.min(ids.length, MOST_PAGES_MERGED));
   });
 }
 
-/**
- * A condition: the entry named by `id` has, for each of the words, a word that starts with it. SQLite fetches every
- * match first, unless `rowByRow` has it test rows in the query's own order, which suits common words and a limit.
- */
-export function hasAllWords(index: Index, id: Column, words: string[], rowByRow = false): SQL {
-  const table = sql.raw(`search_${index}`);
+/** Removes the traces of deleted rows from the index of mail and from the files, where that is in our hands. */
+export async function scrub(store: Store): Promise<void> {
+  const { execute } = store.driver;
+  for (const [words] of postgres ? [] : await execute("select name from search_parts where has_deleted"))
+    await store.transaction(async () => {
+      // The first may only finish a merge that had copied the words before they were deleted.
+      for (let pass = 0; pass < 2; pass++) await execute(`insert into ${words} (${words}) values ('optimize')`);
+      await execute("update search_parts set has_deleted = false where name = ?", [words]);
+    });
+  await store.driver.scrub();
+}
+
+/** Conditions: the mail named by `id` has, for each of the words, a word that starts with it. */
+export interface MailSearch {
+  matching: SQL;
+  /**
+   * Given for common words on SQLite, which otherwise fetches every match first: the same condition, in a form that
+   * tests rows in the query's own order, and so suits a limit. PostgreSQL's planner judges that itself.
+   */
+  scanning: SQL | undefined;
+}
+
+export async function mailWithAllWords(store: Store, id: Column, words: string[]): Promise<MailSearch> {
   if (postgres) {
     const query = words.map((word) => `${word}:*`).join(" & ");
-    return sql`${id} in (select id from ${table} where words @@ to_tsquery('simple', ${query}))`;
+    return {
+      matching: sql`${id} in (select id from search_messages where words @@ to_tsquery('simple', ${query}))`,
+      scanning: undefined,
+    };
   }
-  const positions = sql`(select rowid from ${table}_words(${prefixesOf(words)}))`;
-  return rowByRow
-    ? sql`exists (select 1 from ${table} entry where entry.id = ${id} and +entry.position in ${positions})`
-    : sql`${id} in (select id from ${table} where position in ${positions})`;
+  const prefixes = words.map((word) => `"${word}"*`).join(" ");
+  const inParts = (await partsOf(store)).map((table) => sql`select rowid from ${sql.raw(table)}(${prefixes})`);
+  const positions = sql`(${sql.join([sql`select 0 where false`, ...inParts], sql` union all `)})`;
+  const beyondCommon = await store.db.select({ one: sql`1` }).from(positions).limit(1).offset(COMMON_FROM);
+  return {
+    matching: sql`${id} in (select id from search_messages where position in ${positions})`,
+    scanning:
+      beyondCommon.length > 0
+        ? sql`exists (select 1 from search_messages entry where entry.id = ${id} and +entry.position in ${positions})`
+        : undefined,
+  };
 }
 
-/** Whether so many entries have all the words that `rowByRow` is quicker. PostgreSQL's planner judges that itself. */
-export async function areCommon({ driver }: Store, index: Index, words: string[]): Promise<boolean> {
-  if (postgres) return false;
-  const query = `select rowid from search_${index}_words(?) limit 1 offset ${COMMON_FROM}`;
-  return (await driver.execute(query, [prefixesOf(words)])).length > 0;
-}
-
-function prefixesOf(words: string[]): string {
-  return words.map((word) => `"${word}"*`).join(" ");
+/** The ids of the entries that have any of the words. */
+export async function entriesWithAny({ driver }: Store, index: "mentions", words: string[]): Promise<string[]> {
+  const rows = await (postgres
+    ? driver.execute(`select id from search_${index} where words @@ to_tsquery('simple', $1)`, [words.join(" | ")])
+    : driver.execute(`select id from search_${index} where position in (select rowid from ${wordsTable(index)}(?))`, [
+        words.map((word) => `"${word}"`).join(" OR "),
+      ]));
+  return rows.map(([id]) => String(id));
 }
 
 /** The forms of one word, of which an entry must have one, and how much that counts. */
@@ -119,7 +179,7 @@ export interface SoughtWord {
  */
 export async function bestMatches(
   store: Store,
-  index: Index,
+  index: "passages",
   words: SoughtWord[],
   { most, total, except }: { most: number; total: number; except: string[] },
 ): Promise<Map<string, number>> {

@@ -80,9 +80,6 @@ export function openSqlite(file: string, onError: (error: unknown) => void, link
     enforceKeys: (on) => void writer.pragma(`foreign_keys = ${on}`),
     space: spaceOf(writer, transact, turns.idle),
     async scrub() {
-      // The first may only finish a merge that had copied the words before they were deleted.
-      for (let pass = 0; pass < 2; pass++)
-        await execute("insert into search_messages_words (search_messages_words) values ('optimize')");
       while (writer.inTransaction) await turns.idle();
       writer.pragma("wal_checkpoint(truncate)");
     },

@@ -8,6 +8,7 @@ import { openBackup } from "#platform/db/backup/load.ts";
 import { writeBackup } from "#platform/db/backup/write.ts";
 import { setAsideIfUnusable } from "#platform/db/damage.ts";
 import { lockFolder } from "#platform/db/folder-lock.ts";
+import { scrub } from "#platform/db/search.ts";
 import { openStore } from "#platform/db/store.ts";
 import { hasSameSecret, openInstallation, unusable } from "./installation.ts";
 
@@ -36,7 +37,7 @@ export async function restore(file: string, options: { data: string }) {
       erasures = await restoreBackup(empty, file);
     },
   }).catch(unusable(config.dataDir));
-  if (erasures > 0) await store.driver.scrub();
+  if (erasures > 0) await scrub(store);
   console.log("Restored. Sending is paused: start Sortroom, let it sync, check what waits, then resume sending.");
   console.log(
     erasures > 0

@@ -1,10 +1,9 @@
-import { count } from "drizzle-orm";
 import { collectDefaultMetrics, Gauge, Registry } from "prom-client";
-import { conversations, PLACES } from "#core/conversations/schema.ts";
+import { PLACES } from "#core/conversations/schema.ts";
+import { totalsOf } from "#core/conversations/totals.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
 import { type Actor, sees } from "#core/operations/actor.ts";
-import { visibleTo } from "#core/operations/operation.ts";
-import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
+import { DRAFT_STATUSES } from "#core/outbox/schema.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Store } from "#platform/db/store.ts";
 
@@ -20,16 +19,8 @@ export async function metricsResponse(store: Store, actor: Actor): Promise<Respo
     for (const [key, value] of values) metric.labels(key).set(value);
   };
   const [places, statuses, { mailboxes }] = await Promise.all([
-    store.db
-      .select({ name: conversations.place, total: count() })
-      .from(conversations)
-      .where(visibleTo(actor, conversations.mailboxId))
-      .groupBy(conversations.place),
-    store.db
-      .select({ name: drafts.status, total: count() })
-      .from(drafts)
-      .where(visibleTo(actor, drafts.mailboxId))
-      .groupBy(drafts.status),
+    totalsOf(store, "conversations", actor),
+    totalsOf(store, "drafts", actor),
     health(store),
   ]);
   const visible = mailboxes.filter(({ id, sample }) => !sample && sees(actor, id));
@@ -53,6 +44,6 @@ export async function metricsResponse(store: Store, actor: Actor): Promise<Respo
 }
 
 /** An alert cannot compare a series that is missing. */
-function withZeros(names: readonly string[], rows: { name: string; total: number }[]): [string, number][] {
-  return names.map((name) => [name, rows.find((row) => row.name === name)?.total ?? 0]);
+function withZeros(names: readonly string[], totalOf: (name: string) => number): [string, number][] {
+  return names.map((name) => [name, totalOf(name)]);
 }

@@ -1,3 +1,5 @@
+import { and } from "drizzle-orm";
+import { NOT_REMOVED } from "#core/mailboxes/real-mailboxes.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
@@ -49,7 +51,7 @@ export function startLeasedWork(store: Store, watch: Watch): () => Promise<void>
     const rows = await store.db
       .select({ id: mailboxes.id })
       .from(mailboxes)
-      .where(all ? undefined : among(mailboxes.id, [...asked]));
+      .where(and(NOT_REMOVED, all ? undefined : among(mailboxes.id, [...asked])));
     const before = known;
     known = known.difference(asked).union(new Set(rows.map(({ id }) => id)));
     return all || known.symmetricDifference(before).size > 0;

@@ -1,7 +1,7 @@
 import { and, type Column, eq, exists, gte, inArray, lte } from "drizzle-orm";
 import { z } from "zod";
 import { assignedTo, assignees } from "#core/conversations/assignees.ts";
-import { type MessageSearch, searchMessages } from "#core/conversations/message-search.ts";
+import { searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, IN_QUEUE, messages } from "#core/conversations/schema.ts";
 import { byDeadline, hasPriority } from "#core/conversations/urgency.ts";
 import { type Call, visibleTo } from "#core/operations/operation.ts";
@@ -9,6 +9,7 @@ import { runs } from "#core/runs/schema.ts";
 import { RUNGS } from "#engine/steps/step.ts";
 import { PRIORITIES } from "#engine/steps/triage.ts";
 import { DAY } from "#platform/base/time.ts";
+import type { MailSearch } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Order } from "./cursor.ts";
 import { partsOfMine } from "./mine.ts";
@@ -78,7 +79,7 @@ export async function matching(chosen: z.output<typeof filters>, { store, actor 
   return (limited: boolean) => parts.map((part) => and(part, allowed, search && withMatch(store, search, limited)));
 }
 
-function withMatch(store: Store, { matching, scanning }: MessageSearch, limited: boolean) {
+function withMatch(store: Store, { matching, scanning }: MailSearch, limited: boolean) {
   const mails = store.db.select({ id: messages.conversationId }).from(messages);
   if (!limited || !scanning) return inArray(id, mails.where(matching));
   return exists(mails.where(and(eq(messages.conversationId, id), scanning)));

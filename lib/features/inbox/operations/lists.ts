@@ -3,6 +3,7 @@ import { z } from "zod";
 import { assigneeOf, assignees } from "#core/conversations/assignees.ts";
 import { searchMessages } from "#core/conversations/message-search.ts";
 import { conversations, messages, type Place } from "#core/conversations/schema.ts";
+import { totalsOf } from "#core/conversations/totals.ts";
 import { defineOperation, paging, visibleTo } from "#core/operations/operation.ts";
 import { DRAFT_STATUSES, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
@@ -154,12 +155,9 @@ export const listMessages = defineOperation({
   input: z.object({ q, ...paging }),
   async run({ q, limit, cursor }, { store, actor }) {
     const search = await searchMessages(store, q);
+    const shown = shownTo(actor, messages.address);
     // A literal, so that the partial index applies.
-    const wanted = and(
-      sql`${messages.direction} = 'in'`,
-      visibleTo(actor, messages.mailboxId),
-      shownTo(actor, messages.address),
-    );
+    const wanted = and(sql`${messages.direction} = 'in'`, visibleTo(actor, messages.mailboxId), shown);
     const rows = await store.db
       .select({
         id: messages.id,
@@ -172,7 +170,9 @@ export const listMessages = defineOperation({
       .where(and(wanted, search?.scanning ?? search?.matching, before(cursor, messages.receivedAt, messages.id)))
       .orderBy(desc(messages.receivedAt), desc(messages.id))
       .limit(limit + 1);
-    const total = await store.db.$count(messages, and(wanted, search?.matching));
+    const total = search
+      ? await store.db.$count(messages, and(wanted, search.matching))
+      : (await totalsOf(store, "messages", { ...actor, shown }))("in");
     return pageOf(rows, limit, total, (row) => row.receivedAt);
   },
 });
@@ -187,15 +187,15 @@ export const listDrafts = defineOperation({
   assistants: true,
   input: z.object({ status: z.enum(DRAFT_STATUSES).optional(), ...paging }),
   async run({ status, limit, cursor }, { store, actor }) {
-    const visible = and(visibleTo(actor, drafts.mailboxId), shownTo(actor, drafts.address));
-    const total = await store.db.$count(drafts, and(status && eq(drafts.status, status), visible));
+    const shown = shownTo(actor, drafts.address);
+    const total = (await totalsOf(store, "drafts", { ...actor, shown }))(status);
     // Ids sort by creation. As an expression, the status cannot lead the planner away from their index.
     const hasStatus = status && eq(total > WORTH_SORTING ? sql`${drafts.status} || ''` : sql`${drafts.status}`, status);
     const older = cursor ? lt(drafts.id, cursor.split("_")[1] ?? "") : undefined;
     const rows = await store.db
       .select()
       .from(drafts)
-      .where(and(hasStatus, visible, older))
+      .where(and(hasStatus, visibleTo(actor, drafts.mailboxId), shown, older))
       .orderBy(desc(drafts.id))
       .limit(limit + 1);
     return pageOf(rows, limit, total, (row) => row.createdAt);

@@ -8,7 +8,7 @@ import { connectMailbox, findFolders } from "#core/mailboxes/imap.ts";
 import { health } from "#core/mailboxes/overall-health.ts";
 import { providerOf, securityOf } from "#core/mailboxes/providers.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
-import { deleteMailbox, finishRemoval, removalJob } from "#core/mailboxes/remove.ts";
+import { beginRemoval, deleteMailbox, finishRemoval } from "#core/mailboxes/remove.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { providerLimits } from "#core/mailboxes/sending-limits.ts";
 import { byId, defineOperation, visibleMailbox, visibleTo, wholeList } from "#core/operations/operation.ts";
@@ -153,18 +153,19 @@ export const setMailboxFlow = defineOperation({
 export const removeMailbox = defineOperation({
   title: "Mailbox removed",
   summary:
-    "Disconnects a mailbox and deletes Sortroom's copy of its mail, drafts and runs. The mail server keeps its own.",
+    "Disconnects a mailbox and deletes Sortroom's copy of its mail, drafts and runs. With over 100 conversations, that goes on after the answer. The mail server keeps its own.",
   scope: "admin",
   route: "DELETE /mailboxes/:id",
   input: byId,
   async run({ id }, call) {
     const { store } = call;
-    const mailbox = await store.transaction(async () => {
+    const { mailbox, small } = await store.transaction(async () => {
       const mailbox = requireEditable(store, await visibleMailbox(call, id));
-      await (isReal(mailbox) ? removalJob.enqueue(store, { id }) : deleteSample(store, mailbox));
-      return mailbox;
+      if (isReal(mailbox)) return { mailbox, small: await beginRemoval(store, id) };
+      await deleteSample(store, mailbox);
+      return { mailbox, small: false };
     }, id);
-    if (isReal(mailbox)) await finishRemoval(store, id);
+    if (small) await finishRemoval(store, id);
     return { removed: true, address: mailbox.address };
   },
   audit: ({ id }, { address }) => ({ id, address }),

@@ -7,6 +7,7 @@ import { conflict, invalid, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
 import { among } from "#platform/db/query.ts";
 import { type Erasure, erasures } from "#platform/db/schema.ts";
+import { scrub } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 import { earlierCopies } from "../backups.ts";
 import { type Holdings, holdingsOf, ownDrafts } from "./holdings.ts";
@@ -42,7 +43,7 @@ export async function eraseCorrespondent(store: Store, address: string): Promise
     return { erasure, conversations: holdings.conversationIds.length, ...(await removeHoldings(store, holdings)) };
   });
   await keepBesideData(store.config, [erasure]);
-  await store.driver.scrub();
+  await scrub(store);
   const copies = (await earlierCopies(store.config)).map((name): Remainder => ({ kind: "backups", names: [name] }));
   return { conversations, otherConversations: changed.length, remains: gathered([...remains, ...copies]) };
 }

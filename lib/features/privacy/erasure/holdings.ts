@@ -72,7 +72,7 @@ export async function holdingsOf(store: Store, address: string, toSpare = (_: He
 export function ownDrafts({ conversationIds, messageIds, draftIds }: Holdings): SQL | undefined {
   return or(
     among(drafts.conversationId, conversationIds),
-    among(drafts.answers, messageIds),
+    messageIds.length > 0 ? among(drafts.answers, messageIds) : undefined,
     among(drafts.id, draftIds),
   );
 }

@@ -1,5 +1,5 @@
 import { and, eq, inArray } from "drizzle-orm";
-import { messages, unindexedMessages } from "#core/conversations/schema.ts";
+import { messageSource, messages, unindexedMessages } from "#core/conversations/schema.ts";
 import { unindex } from "#core/mailboxes/remove.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
 import { drafts } from "#core/outbox/schema.ts";
@@ -67,13 +67,12 @@ export async function redactSources(store: Store, person: Mentions, conversation
     .from(messages)
     .where(among(messages.conversationId, conversationIds))) {
     const [mail] = await store.db
-      .select({ subject: messages.subject, source: messages.source })
+      .select({ subject: messages.subject, source: messageSource })
       .from(messages)
       .where(eq(messages.id, id));
     if (!mail?.source) continue;
     const redacted = await redactSource(mail.source, person);
-    if (!redacted.source.equals(mail.source))
-      await store.db.update(messages).set({ source: redacted.source }).where(eq(messages.id, id));
+    if (!redacted.source.equals(mail.source)) await updateRow(store, "messages", { id }, { source: redacted.source });
     if (redacted.remains) remains.push({ kind: "attachments", names: [mail.subject] });
   }
   return remains;

@@ -6,6 +6,7 @@ import { HOUR, MINUTE } from "#platform/base/time.ts";
 import { parsed } from "#platform/db/any-table.ts";
 import { among } from "#platform/db/query.ts";
 import type { Erasure } from "#platform/db/schema.ts";
+import { scrub } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 import { defineJob } from "#platform/jobs/jobs.ts";
 import { eraseConversations } from "../forget.ts";
@@ -43,5 +44,5 @@ export async function sweep(store: Store, { addressHash, mailboxId, conversation
     const address = named.find((one) => hashOfAddress(one) === addressHash);
     if (address) await redactRows(store, mentionsOf(address), rows);
   }, mailboxId);
-  await store.driver.scrub();
+  await scrub(store);
 }

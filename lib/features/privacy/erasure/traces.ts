@@ -1,9 +1,11 @@
 import { getTableName } from "drizzle-orm";
 import type { Mentions } from "#engine/mail/mentions.ts";
 import { parsed, type Row, rowsHolding, selectWithOwned } from "#platform/db/any-table.ts";
+import { GROUPED_BY } from "#platform/db/changes.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import type { Store } from "#platform/db/store.ts";
 import { KEPT_ON_PURPOSE } from "../forget.ts";
+import { groupsMentioning } from "./mention-index.ts";
 
 /** A row that holds the address. Its bytes are left out, being large. */
 export interface Trace {
@@ -11,11 +13,13 @@ export interface Trace {
   row: Row;
 }
 
-/** Searches every text and every file in the database, or in these tables. */
+/** Finds it in every text and every file in the database, or in these tables. */
 export async function findTraces(store: Store, person: Mentions, tables = shapes().map(({ name }) => name)) {
   const traces: Trace[] = [];
+  const values = await groupsMentioning(store, person);
   for (const table of tables) {
-    for await (const row of rowsHolding(store, table, person.spellings)) {
+    const column = GROUPED_BY[table];
+    for await (const row of rowsHolding(store, table, person.spellings, column ? { column, values } : undefined)) {
       if (!person.areIn(Object.values(row).map(readable))) continue;
       traces.push({ table, row: Object.fromEntries(Object.entries(row).filter(([, one]) => !Buffer.isBuffer(one))) });
     }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import Database from "better-sqlite3";
 
 /**
@@ -6,6 +7,10 @@ import Database from "better-sqlite3";
  * with its ordinary migrations, and any SQLite tool can read it. This marks it as ours.
  */
 export const APPLICATION_ID = 0x536f7274;
+
+/** Only a compressed backup has this table, which holds the rows of the others. */
+export const BLOCKS = "compressed_rows";
+export const IS_COMPRESSED = `select 1 from sqlite_master where name = '${BLOCKS}'`;
 
 /** Rebuilt after a restore, true only while a process runs, or enough to sign in with. */
 const LEFT_OUT = [
@@ -32,7 +37,9 @@ export function tablesIn(file: Database.Database): TableShape[] {
     .pluck()
     .all();
   const columns = file.prepare<[string], string>("select name from pragma_table_info(?)").pluck();
-  return names.filter((name) => !LEFT_OUT.includes(name)).map((name) => ({ name, columns: columns.all(name) }));
+  return names
+    .filter((name) => name !== BLOCKS && !LEFT_OUT.includes(name))
+    .map((name) => ({ name, columns: columns.all(name) }));
 }
 
 export function listOf({ columns }: TableShape): string {
@@ -61,7 +68,17 @@ export function isBackup(file: Database.Database): boolean {
 /** Why it cannot be restored. */
 export function faultIn(file: Database.Database): string | undefined {
   if (!isBackup(file)) return "it is not a Sortroom backup";
-  return file.pragma("quick_check", { simple: true }) === "ok" ? undefined : "it is damaged";
+  return file.pragma("quick_check", { simple: true }) === "ok" && hasWholeBlocks(file) ? undefined : "it is damaged";
+}
+
+export function isCompressed(file: Database.Database): boolean {
+  return file.prepare(IS_COMPRESSED).get() !== undefined;
+}
+
+function hasWholeBlocks(file: Database.Database): boolean {
+  if (!isCompressed(file)) return true;
+  const blocks = file.prepare<[], { checksum: number; block: Buffer }>(`select checksum, block from ${BLOCKS}`);
+  return Iterator.from(blocks.iterate()).every(({ checksum, block }) => crc32(block) === checksum);
 }
 
 /** Where a backup was made. */

@@ -7,7 +7,8 @@ import { dialect } from "../dialect.ts";
 import { migrationsFor, requireKnownFormat } from "../migrations.ts";
 import { ownersOf } from "../shapes.ts";
 import type { Store } from "../store.ts";
-import { faultIn, listOf, type TableShape, tablesIn } from "./file.ts";
+import { expandBlocks } from "./blocks.ts";
+import { faultIn, isCompressed, listOf, type TableShape, tablesIn } from "./file.ts";
 
 const ROWS_AT_ONCE = 200;
 const BYTES_AT_ONCE = 8 * 2 ** 20;
@@ -56,17 +57,19 @@ export function openBackup(path: string): Database.Database {
   }
 }
 
-/** An older backup is migrated in a copy, so that it stays as it is. */
+/** An older or a compressed backup is made ready in a copy, so that it stays as it is. */
 async function openUpToDate(path: string, scratch: string): Promise<Database.Database> {
   const file = openBackup(path);
   const due = migrationsFor("sqlite").slice(formatOf(file));
-  if (due.length === 0) return file;
+  const compressed = isCompressed(file);
+  if (due.length === 0 && !compressed) return file;
   file.close();
   await copyFile(path, scratch);
   // The copy has the backup's permissions, which may be to read only.
   await chmod(scratch, 0o600);
   // Dropping a table must not cascade, and inside a transaction no migration can turn the keys on again.
   const copy = new Database(scratch).exec("pragma foreign_keys = off; begin");
+  if (compressed) expandBlocks(copy);
   for (const statement of due.flat()) copy.exec(statement);
   return copy.exec("commit");
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Config } from "#platform/base/config.ts";
 import { DATABASE_FILE, dialect } from "../dialect.ts";
+import { unpackedRow } from "../packing.ts";
 import { listOf, type TableShape } from "./file.ts";
 
 /** The database as it stood at one moment, on a connection of its own, with values as SQLite stores them. */
@@ -19,11 +20,10 @@ function ofSqlite(file: string): Snapshot {
   const source = new Database(file, { readonly: true }).exec("begin");
   return {
     format: source.prepare("select format from migrations").all().length,
-    rows: (table) =>
-      source
-        .prepare<[], unknown[]>(`select ${listOf(table)} from "${table.name}"`)
-        .raw()
-        .iterate(),
+    *rows(table) {
+      const query = source.prepare<[], Record<string, unknown>>(`select ${listOf(table)} from "${table.name}"`);
+      for (const row of query.iterate()) yield Object.values(unpackedRow(table.name, row));
+    },
     close: () => source.close(),
   };
 }

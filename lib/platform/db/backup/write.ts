@@ -8,14 +8,13 @@ import { DAMAGED, databaseFailure } from "../failures.ts";
 import { markOf } from "../folder-mark.ts";
 import { FORMAT_TABLE, migrationsFor } from "../migrations.ts";
 import { ROOM_TO_LEAVE } from "../sqlite-space.ts";
-import { APPLICATION_ID, listOf, tablesIn, writeOrigin } from "./file.ts";
+import { writeRows } from "./blocks.ts";
+import { APPLICATION_ID, BLOCKS, tablesIn, writeOrigin } from "./file.ts";
 import { backupFolder } from "./folder.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
-const BUSY_MS = 10;
-
 /** Copies the database while others use it. The file appears whole or not at all. */
-export async function writeBackup(config: Config, path: string): Promise<void> {
+export async function writeBackup(config: Config, path: string, { compressed = false } = {}): Promise<void> {
   const partial = `${path}.${newId()}.partial`;
   let snapshot: Snapshot | undefined;
   try {
@@ -23,7 +22,7 @@ export async function writeBackup(config: Config, path: string): Promise<void> {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     await writeFile(partial, "", { mode: 0o600 });
     const file = new Database(partial);
-    await copy(config, snapshot, file).finally(() => file.close());
+    await copy(config, snapshot, file, compressed).finally(() => file.close());
     const handle = await open(partial, "r+");
     await handle.sync().finally(() => handle.close());
     await rename(partial, path);
@@ -37,26 +36,20 @@ export async function writeBackup(config: Config, path: string): Promise<void> {
   }
 }
 
-async function copy(config: Config, snapshot: Snapshot, file: Database.Database) {
+async function copy(config: Config, snapshot: Snapshot, file: Database.Database, compressed: boolean) {
+  // Each of its empty tables and indexes takes a page.
+  if (compressed) file.exec("pragma page_size = 1024");
   file.exec("pragma journal_mode = memory; pragma synchronous = off; pragma foreign_keys = off");
   file.exec(`pragma application_id = ${APPLICATION_ID}; begin`);
   for (const statement of [FORMAT_TABLE, ...migrationsFor("sqlite").slice(0, snapshot.format).flat()])
     file.exec(statement);
   writeOrigin(file, { mark: markOf(config), dataDir: config.dataDir, backupFolder: backupFolder(config) });
-  let restedAt = performance.now();
-  for (const table of tablesIn(file)) {
-    const insert = file.prepare(
-      `insert into "${table.name}" (${listOf(table)}) values (${table.columns.map(() => "?")})`,
-    );
-    for await (const row of snapshot.rows(table)) {
-      insert.run(row);
-      if (performance.now() - restedAt < BUSY_MS) continue;
-      // Waiting for this also lets pages and mail through.
-      const { bavail, bsize } = await statfs(file.name);
-      if (bavail * bsize < ROOM_TO_LEAVE) throw new Error("the disk is nearly full");
-      restedAt = performance.now();
-    }
+  if (compressed) file.exec(`create table ${BLOCKS} (name text, checksum integer, block blob)`);
+  async function written() {
+    const { bavail, bsize } = await statfs(file.name);
+    if (bavail * bsize < ROOM_TO_LEAVE) throw new Error("the disk is nearly full");
   }
+  for (const table of tablesIn(file)) await writeRows(file, table, snapshot.rows(table), { compressed, written });
   file.exec("commit");
 }
 

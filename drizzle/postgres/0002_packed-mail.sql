@@ -1,0 +1,1 @@
+ALTER TABLE "mailboxes" ADD COLUMN "removed_at" bigint;
