@@ -122,9 +122,11 @@ async function faultsAt(address, page) {
   const response = await page.goto(address, { waitUntil: "commit" });
   for (const [event, listener] of Object.entries(listeners)) page.on(event, listener);
   if (!response.ok()) faults.push(`answered ${response.status()}`);
-  // React marks the elements that it has taken over from the server's HTML.
+  // React marks the elements that it has taken over from the server's HTML. It takes a page of the manual whole.
   await page.waitForFunction(() =>
-    Object.keys(document.querySelector("h1") ?? {}).some((key) => key.startsWith("__react")),
+    Object.keys(document.querySelector("h1:not(article > *), article:has(> h1)") ?? {}).some((key) =>
+      key.startsWith("__react"),
+    ),
   );
   await page.locator("body > [inert]").waitFor({ state: "detached" });
   const first = await page.evaluate(linesShown);
