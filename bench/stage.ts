@@ -1,5 +1,5 @@
 // The real `sortroom start` between a private Dovecot and an SMTP sink. Linux only: it reads /proc.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -101,7 +101,14 @@ export async function holdBack(imap: Imap, mails: Buffer[], user?: string): Prom
   const folder = `Held ${crypto.randomUUID()}`;
   const program = await imap.client(user);
   await program.mailboxCreate(folder);
-  for (const mail of mails) await program.append(folder, mail);
+  // Far quicker than APPEND.
+  const files = join(imap.home, "mail", user ?? OUR_ADDRESS, "Maildir", `.${folder}`, "cur");
+  const { uid, gid } = statSync(files);
+  for (const [number, mail] of mails.entries()) {
+    const file = join(files, `${1e9 + number}.bench,S=${mail.length},W=${mail.length}:2,`);
+    writeFileSync(file, mail);
+    chownSync(file, uid, gid);
+  }
   return async () => {
     await program.mailboxOpen(folder);
     return program.messageCopy("1:*", "INBOX");

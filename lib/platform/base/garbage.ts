@@ -1,9 +1,10 @@
+import { performance } from "node:perf_hooks";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 import pLimit from "p-limit";
-import { MINUTE } from "./time.ts";
+import { MINUTE, SECOND } from "./time.ts";
 
 /**
  * On a large machine V8 lets garbage grow to three times the live heap before it collects. Holding that back all the
@@ -23,6 +24,26 @@ export function collectGarbage(options: NodeJS.GCOptions = { type: "major" }): v
   gc(options);
 }
 
+/** Also returns the heap's free pages to the system. */
+export const shrinkHeap = () => collectGarbage({ type: "major", flavor: "last-resort" });
+
+const WORTH_GIVING_BACK = 16 * 2 ** 20;
+
+/** V8 shrinks a heap only when its thread has long been idle, which the worker's, with its timers and chores, never is. */
+export function shrinkHeapInLulls(): void {
+  const heapSize = () => getHeapStatistics().total_heap_size;
+  let smallest = heapSize();
+  let before = performance.eventLoopUtilization();
+  setInterval(() => {
+    const isLull = performance.eventLoopUtilization(before).utilization < 0.5;
+    if (isLull && heapSize() > smallest + WORTH_GIVING_BACK) {
+      shrinkHeap();
+      smallest = heapSize();
+    }
+    before = performance.eventLoopUtilization();
+  }, 10 * SECOND).unref();
+}
+
 /** How far large work may raise the process above its size at rest: storing the largest mail takes three copies. */
 const HEADROOM = 160 * 2 ** 20;
 let atRest = 0;
@@ -32,7 +53,7 @@ export async function makeRoom(bytes: number): Promise<void> {
   if (process.memoryUsage.rss() + bytes <= atRest + HEADROOM) return;
   // Until the next turn, the promises that led here hold their values.
   await setImmediate();
-  collectGarbage({ type: "major", flavor: "last-resort" });
+  shrinkHeap();
   const { rss, arrayBuffers } = process.memoryUsage();
   atRest = rss - arrayBuffers;
 }

@@ -18,6 +18,9 @@ export function openSqlite(file: string, onError: (error: unknown) => void, link
     writer.pragma(pragma);
   }
   const reader = new Database(file, { readonly: true });
+  // The system caches the file too. A reader's own cache lasts only until the next commit.
+  writer.pragma("cache_size = -6000");
+  reader.pragma("cache_size = -2000");
   const writing = statementsOf(writer);
   const reading = statementsOf(reader);
   const turns = takeTurns(writer, link);

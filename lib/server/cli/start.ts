@@ -2,7 +2,9 @@ import { flushCompileCache } from "node:module";
 import { resolve } from "node:path";
 import { inviteFirstAdministrator } from "#features/accounts/join.ts";
 import { createConfig } from "#platform/base/config.ts";
+import { shrinkHeap } from "#platform/base/garbage.ts";
 import { logStrayErrors } from "#platform/base/stray-errors.ts";
+import { SECOND } from "#platform/base/time.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { lockFolder } from "#platform/db/folder-lock.ts";
 import { openStore } from "#platform/db/store.ts";
@@ -46,6 +48,8 @@ export async function start(
   console.log(`Sortroom is running at ${store.config.url}${behind}${welcome}`);
   // Node would otherwise save it only at a clean exit.
   flushCompileCache();
+  // Loading leaves some 40 MB of garbage.
+  setTimeout(shrinkHeap, SECOND).unref();
 
   await stopping;
   await Promise.all([stopServing(), worker.stop()]);

@@ -1,4 +1,5 @@
 import { invalid } from "#platform/base/errors.ts";
+import { shrinkHeapInLulls } from "#platform/base/garbage.ts";
 import { logStrayErrors } from "#platform/base/stray-errors.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { startWorker } from "#server/worker/worker.ts";
@@ -18,6 +19,7 @@ export async function work(options: { data: string }) {
   const store = await openInstallation(options.data);
   await requireSharedSecret(store);
   const worker = await startWorker(store);
+  shrinkHeapInLulls();
   console.log("The Sortroom worker is running.");
   await stopping;
   await worker.stop();

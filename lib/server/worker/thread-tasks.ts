@@ -2,6 +2,7 @@ import { flushCompileCache } from "node:module";
 import type { Actor } from "#core/operations/actor.ts";
 import type { Config } from "#platform/base/config.ts";
 import type { ErrorKind, Problem } from "#platform/base/errors.ts";
+import { shrinkHeapInLulls } from "#platform/base/garbage.ts";
 import { logStrayErrors } from "#platform/base/stray-errors.ts";
 import { knownError } from "#platform/db/failures.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
@@ -24,6 +25,7 @@ export const start = task(async ({ config, link }: { config: Config; link: LinkE
   store = await openStore(config, { link });
   worker = await startWorker(store);
   flushCompileCache();
+  shrinkHeapInLulls();
 });
 
 export const performOperation = task(

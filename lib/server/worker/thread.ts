@@ -25,6 +25,8 @@ export function spawnWorker() {
     concurrentTasksPerWorker: Number.POSITIVE_INFINITY,
     // With them an idle thread sleeps, and its timers and sockets too.
     useAtomics: false,
+    // Left alone, V8 lets new objects take 128 MB in each thread of a large machine.
+    resourceLimits: { maxYoungGenerationSizeMb: 48 },
     env: { ...process.env, NODE_COMPILE_CACHE: getCompileCacheDir() ?? "" },
   });
   // It may have died in the middle of a write or a send. The next start knows how to go on from that.
