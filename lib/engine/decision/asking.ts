@@ -1,4 +1,5 @@
 import type { Mail } from "#engine/mail/mail.ts";
+import { perObject } from "#platform/base/caches.ts";
 import { clip, fold, wordsOf } from "#platform/base/text.ts";
 import {
   LONGEST_QUOTE,
@@ -114,19 +115,37 @@ export interface Topic {
   find(folded: string): { keyword: string; at: number } | undefined;
 }
 
+/** What a sentence shows whatever the category. */
+interface Sentence {
+  text: string;
+  folded: string;
+  isSubject: boolean;
+  wantsSomething: boolean;
+}
+
+/** A mail can meet several Sort steps, and in a replay those of two flows. */
+const shapeOf = perObject((mail: Mail) => {
+  const inSubject = sentencesIn([{ ...mail, newText: "" }]).length;
+  const sentences = sentencesIn([mail]).map((text, place): Sentence => {
+    const folded = fold(text);
+    const wantsSomething = asksFolded(folded.trim()) || implies(text, folded);
+    return { text, folded, isSubject: place < inSubject, wantsSomething };
+  });
+  return { sentences, upset: sentences.some(({ folded }) => isAngry(folded)) };
+});
+
 /** A mail in which a keyword stands, read with no model. It errs towards finding more than was asked. */
 export function readByShape(category: string, mails: Mail[], topic: Topic | undefined): Reading {
   if (mails.some(({ newText }) => newText.length > LONGEST_READ))
     return { requests: [{ category }, { category: null }], unchecked: true };
-  const sentences = sentencesIn(mails);
-  const folded = sentences.map(fold);
-  const open = topic ? leftOpen(sentences, folded, topic) : [];
-  const upset = folded.some(isAngry);
+  const sentences = mails.flatMap((mail) => shapeOf(mail).sentences);
+  const open = topic ? leftOpen(sentences, topic) : [];
+  const upset = mails.some((mail) => shapeOf(mail).upset);
   if (open.length === 0 && !upset) {
-    const aside = topic && asideIn(mails, topic);
+    const aside = topic && asideIn(sentences, topic);
     return aside ? { ...readingOf(category), aside: clip(aside, LONGEST_QUOTE) } : readingOf(category);
   }
-  const quote = sentences.find((sentence) => topic?.find(fold(sentence)) && !open.includes(sentence));
+  const quote = sentences.find(({ text, folded }) => topic?.find(folded) && !open.includes(text))?.text;
   const others = open
     .slice(0, MOST_REQUESTS - 1)
     .map((words) => ({ category: null, quote: clip(words, LONGEST_QUOTE) }));
@@ -134,15 +153,14 @@ export function readByShape(category: string, mails: Mail[], topic: Topic | unde
 }
 
 /** The sentences, or parts of one, that seem to ask for something beside the keyword's topic. */
-function leftOpen(sentences: string[], allFolded: string[], { stems, find }: Topic): string[] {
+function leftOpen(sentences: Sentence[], { stems, find }: Topic): string[] {
   const saysMore = (text: string) =>
     stemsOf(text).some((stem) => !EMPTY.has(stem) && !stems.has(stem) && !/\d/.test(stem));
-  return sentences.flatMap((sentence, place) => {
-    const folded = allFolded[place] ?? "";
+  return sentences.flatMap(({ text, folded, wantsSomething }) => {
     const { at } = find(folded) ?? {};
-    if (at === undefined) return (asksFolded(folded.trim()) || implies(sentence)) && saysMore(sentence) ? sentence : [];
-    if (declines(folded, at) || DENIES.test(wordsBefore(folded, at))) return sentence;
-    return sentence
+    if (at === undefined) return wantsSomething && saysMore(text) ? text : [];
+    if (declines(folded, at) || DENIES.test(wordsBefore(folded, at))) return text;
+    return text
       .split(CLAUSE_END)
       .map((clause) => clause.trim())
       .filter(
@@ -153,10 +171,11 @@ function leftOpen(sentences: string[], allFolded: string[], { stems, find }: Top
 }
 
 /** No list knows every way to ask, so whatever has matter of its own must be seen by somebody. */
-function asideIn(mails: Mail[], { stems, find }: Topic): string | undefined {
+function asideIn(sentences: Sentence[], { stems, find }: Topic): string | undefined {
   const isForeign = (stem: string) => !EMPTY.has(stem) && !BACKGROUND.has(stem) && !stems.has(stem) && !/\d/.test(stem);
-  return sentencesIn(mails.map((mail) => ({ ...mail, subject: "" })))
-    .flatMap((sentence) => (find(fold(sentence)) ? sentence.split(CLAUSE_END) : sentence))
+  return sentences
+    .filter(({ isSubject }) => !isSubject)
+    .flatMap(({ text, folded }) => (find(folded) ? text.split(CLAUSE_END) : text))
     .find((text) => {
       // Names of people and goods say nothing by themselves.
       const words = /\p{Ll}/u.test(text) ? text.replace(/(?<=\S\s+)\p{Lu}\S*/gu, "") : text;
@@ -166,9 +185,9 @@ function asideIn(mails: Mail[], { stems, find }: Topic): string | undefined {
 }
 
 /** A heading only names what the mail goes on to say, and "It does not work" is more about the same thing. */
-function implies(text: string): boolean {
-  const isHeading = wordsOf(text).length < 3 && !/[.!?]$/.test(text);
-  return !isHeading && !/^(?:and )?(?:it|they) /i.test(text) && IMPLIES.test(fold(text).trim());
+function implies(text: string, folded = fold(text)): boolean {
+  const isHeading = !/[.!?]$/.test(text) && wordsOf(folded).length < 3;
+  return !isHeading && !/^(?:and )?(?:it|they) /i.test(text) && IMPLIES.test(folded.trim());
 }
 
 /** In "Is the lamp broken and beyond repair?", the question mark belongs to the whole. */

@@ -1,4 +1,4 @@
-import { initialTransition, type SnapshotFrom, transition } from "xstate";
+import type { SnapshotFrom } from "xstate";
 import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
 import { receiptOf } from "#platform/models/receipt.ts";
@@ -14,6 +14,7 @@ import { stillToSort } from "./open-requests.ts";
 import { affordablePorts } from "./paid-work.ts";
 import { highestRung, type RunState, type RunValue, stepOf } from "./run-state.ts";
 import { currentTask, ownTrace, requestsOf } from "./tasks.ts";
+import { initialSnapshot, transition } from "./transition.ts";
 
 /** What a run is about, and what it may use. */
 export type RunInput = Pick<StepContext, "mail" | "unanswered" | "mailbox" | "now" | "ports" | "given" | "trying"> & {
@@ -26,7 +27,7 @@ export interface Progress {
   effects: RunEffect[];
 }
 
-export const startState = (flow: CompiledFlow) => stored(initialTransition(flow.machine())[0]);
+export const startState = (flow: CompiledFlow) => stored(initialSnapshot(flow.machine()));
 
 /** Tells the machine the news, then runs quick steps until it must wait. Its effects are returned, not carried out. */
 export async function advance(flow: CompiledFlow, from: RunState, input: RunInput, news?: News): Promise<Progress> {
@@ -39,7 +40,7 @@ export async function advance(flow: CompiledFlow, from: RunState, input: RunInpu
     const [next, actions] = transition(flow.machine(), snapshot, event);
     if (next === snapshot) throw new Error(`A run in ${JSON.stringify(next.value)} cannot take this "${event.type}"`);
     snapshot = next;
-    effects.push(...(actions as RunEffect[]));
+    effects.push(...actions);
   }
   return { state: stored(snapshot), effects };
 }

@@ -1,4 +1,3 @@
-import { initialTransition } from "xstate";
 import type { Problem } from "#platform/base/errors.ts";
 import type { CheckedStep } from "./check.ts";
 import { reasonForPerson } from "./decision.ts";
@@ -20,7 +19,7 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
   const starts = [...steps].flatMap(([name, { kind, exits }]) =>
     kind.handsOver ? name : kind.sorts || kind.answers ? exits.flatMap(({ next }) => next ?? []) : [],
   );
-  const machine = run.createMachine({
+  return run.createMachine({
     id: "run",
     context: { variables: {}, trace: [] },
     initial: stateKey(start),
@@ -88,10 +87,6 @@ export function createRunMachine(start: string, steps: Map<string, CheckedStep>)
       person: { id: "person", type: "final", entry: { type: "handOver", params: ({ context }) => context.problem } },
     },
   });
-  // For each event, `transition` works out the initial snapshot anew and drops it, which takes a third of its time.
-  const [initial] = initialTransition(machine);
-  machine.getInitialSnapshot = () => initial;
-  return machine;
 }
 
 /** A redo can move a run to a version of the flow that lacks a request's branch. */

@@ -93,6 +93,8 @@ export function answerer(store: Store, tally: Tally, allowedCalls: number, tryKe
     /** Why it stopped paying, if it did. */
     gaveUp: () => failures[MOST_FAILURES - 1] ?? (tally.spent.calls === 0 && failures[0]),
     seat: (sitting: Sitting) => void sittings.set(sitting.message.mail, sitting),
+    /** A sitting holds its own key, so left alone it would outlast every collection but a full one. */
+    unseat: (sitting: Sitting) => void sittings.delete(sitting.message.mail),
     /** The same flow on the same engine, with each slow part answered here. */
     replaying(flow: CompiledFlow): CompiledFlow {
       const steps = [...flow.steps].map(([name, step]): [string, CheckedStep] => [

@@ -7,6 +7,7 @@ import type { PortsFor } from "#core/runs/scope.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
 import { emptyTally } from "#engine/flow/routes.ts";
+import { cached } from "#platform/base/caches.ts";
 import { newId } from "#platform/base/id.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { among } from "#platform/db/query.ts";
@@ -27,13 +28,16 @@ const PAID_BATCH = 8;
 const SLICE = SECOND;
 const KEPT_REPLAYS = 10;
 
+/** Compiling a large flow and its keywords takes a fifth of a slice. */
+const compiledDraft = cached(2, compileFlow);
+
 export const replayJob = defineJob<{ id: string; done: number }>("replay");
 
 type Plan = Pick<Replay, "flowId" | "revision" | "versionId" | "mailboxIds" | "allowedCalls" | "definition">;
 
 /** Starts running a draft and the published version over the newest `most` stored mails. */
 export async function startReplay(store: Store, plan: Plan, most: number): Promise<Replay> {
-  compileFlow(plan.definition);
+  compiledDraft(plan.definition);
   const total = Math.min(most, await store.db.$count(messages, receivedIn(plan.mailboxIds)));
   const replay: Replay = {
     ...plan,
@@ -80,7 +84,7 @@ export async function continueReplay(
   const { flowId, total, allowedCalls } = replay;
   const tally = { ...emptyTally(), ...replay.tally };
   const slow = answerer(store, tally, replay.problem ? 0 : allowedCalls, keywordTrial(store, flowId));
-  const drafted = compileFlow(replay.definition);
+  const drafted = compiledDraft(replay.definition);
   const live = replay.versionId ? (await compiledVersion(store, replay.versionId)).flow : undefined;
   const sharing = live && commonSteps(live, drafted);
   const sideOf = (flow: CompiledFlow) => {
@@ -104,7 +108,9 @@ export async function continueReplay(
     }
     // The published side goes first, since the learned rung knows its steps by their published names.
     const before = published && (await through(published));
-    return { messageId, correction: corrections.get(messageId), before, after: await through(draft) };
+    const after = await through(draft);
+    slow.unseat(sitting);
+    return { messageId, correction: corrections.get(messageId), before, after };
   }
 
   let { cursor } = replay;

@@ -1,9 +1,28 @@
-/** Lower case without accents, the form in which all text is compared and searched. */
-export function fold(text: string): string {
-  return text
+const foldAnyScript = (text: string) =>
+  text
     .toLowerCase()
     .normalize("NFD")
     .replace(/[\u0300-\u036f]/g, "");
+
+/** What each Latin character folds to in ASCII, or 0. */
+const IN_ASCII = Uint8Array.from({ length: 0x180 }, (_, code) => {
+  const folded = foldAnyScript(String.fromCharCode(code));
+  return /^\p{ASCII}$/u.test(folded) ? folded.charCodeAt(0) : 0;
+});
+const SHORT = 20;
+const bytes = new Uint8Array(20_000);
+const decoder = new TextDecoder();
+
+/** Lower case without accents, the form in which all text is compared and searched. */
+export function fold(text: string): string {
+  if (text.length < SHORT || text.length > bytes.length) return foldAnyScript(text);
+  // V8 keeps a string that is made from bytes at one byte a character, where patterns with \p{L} run seven times faster.
+  for (let at = 0; at < text.length; at++) {
+    const byte = IN_ASCII[text.charCodeAt(at)];
+    if (!byte) return foldAnyScript(text);
+    bytes[at] = byte;
+  }
+  return decoder.decode(bytes.subarray(0, text.length));
 }
 
 export function wordsOf(text: string): string[] {
@@ -15,7 +34,7 @@ export function clip(text: string, length: number): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
 /** Puts values in place of their `{names}`. */
