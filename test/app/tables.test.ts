@@ -16,6 +16,15 @@ const statusOf = async (app, key) =>
     })
   ).map(({ status }) => status);
 
+test("a sender's own keys are read once, however many branches make the same look-up", async () => {
+  const app = await startApp();
+  await addTable(app, ORDERS);
+  const look = { kind: "lookup", table: "orders", column: "order", key: "number" };
+  const flow = { steps: { one: look, other: look } };
+  const port = lookupPort(app.store, "dana@example.com", { mailboxId: app.mailboxId, flow });
+  expect(await port.ownKeys("number")).toEqual(["2026001", "2026002"]);
+});
+
 test("a table must be pinned to an address column or declared public", async () => {
   const app = await startApp();
   await expect(upload(app, "saveTable", { name: "orders" }, ORDERS)).rejects.toThrow("declare the table public");

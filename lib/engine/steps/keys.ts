@@ -10,6 +10,7 @@ const WHOLE_NUMBER = /^(?:order[-_])?0*(\d+|\d{1,3}(?:,\d{3})+)(?:[.,]00?)?$/;
 
 /** Like `comparable`, but blind to how a spreadsheet shows a value: 010045, 10,045 and 10045.0 are all 10045. */
 export function plainKey(text: string): string {
+  if (/^[1-9]\d*$/.test(text)) return text;
   const written = comparable(text);
   if (written.length > 40 || !/\d/.test(written)) return written;
   return WHOLE_NUMBER.exec(written)?.[1]?.replaceAll(",", "") ?? parseDate(text) ?? written;

@@ -17,10 +17,14 @@ export function lookupPort(store: Store, address: string, run: { mailboxId: stri
     },
     orders: ordersPort(store, asker),
     async ownKeys(variable) {
-      const keys: string[] = [];
-      for (const { source, table, column, key } of Object.values(run.flow?.steps ?? {}))
-        if (key === variable && source !== "http") keys.push(...(await ownKeys(store, asker, `${table}`, `${column}`)));
-      return keys;
+      // Every branch of a flow may make the same look-up.
+      const keys = new Map<string, string[]>();
+      for (const { source, table, column, key } of Object.values(run.flow?.steps ?? {})) {
+        if (key !== variable || source === "http") continue;
+        const place = JSON.stringify([table, column]);
+        if (!keys.has(place)) keys.set(place, await ownKeys(store, asker, `${table}`, `${column}`));
+      }
+      return [...keys.values()].flat();
     },
   };
 }
