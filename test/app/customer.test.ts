@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { flowOf, startApp } from "../support/app.ts";
+import { forPages, perform } from "#server/operations/perform.ts";
+import { flowOf, PERSON, startApp } from "../support/app.ts";
 import { pdfOf } from "../support/pdf.ts";
 import { connectedShop, orderOf } from "../support/shop-servers.ts";
 import { addTable } from "../support/tables.ts";
@@ -115,6 +116,28 @@ test("an attachment is previewed by its content, whatever it is called", async (
   const [{ latestMessageId: id }] = await app.conversations();
   expect((await app.call("listPreviews", { id })).types).toEqual(["image/png", "application/pdf", null, null]);
   expect((await app.call("getAttachment", { id, position: 0 })).download.type).toBe("image/png");
+});
+
+test("the pages' thread reads a small mail's content itself, and leaves a large one to the worker", async () => {
+  const app = await startApp();
+  const handedOver = [];
+  const store = forPages(app.store, (name, input, call) => {
+    handedOver.push(name);
+    return perform(name, input, { ...call, store: app.store });
+  });
+  const names = ["listPreviews", "getAttachment", "getMessageHtml"];
+  for (const [bytes, expected] of [
+    [1000, []],
+    [500_000, names],
+  ]) {
+    const text = `--b\nContent-Type: text/html\n\n<p>Hello</p>\n--b\nContent-Type: application/pdf\n\n${"x".repeat(bytes)}\n--b--`;
+    const address = `${bytes}@example.com`;
+    await app.receive({ from: address, text, headers: { "Content-Type": 'multipart/mixed; boundary="b"' } });
+    const [{ id: conversationId }] = (await app.call("listConversations", { address })).items;
+    const { latestMessageId: id } = await app.call("getConversation", { id: conversationId });
+    for (const name of names) await perform(name, { id, position: 0 }, { store, actor: PERSON });
+    expect(handedOver).toEqual(expected);
+  }
 });
 
 test("a snippet takes the sender's only order without a look-up, and offers each of several", async () => {

@@ -4,7 +4,7 @@ import { InsightsScreen } from "./screen.tsx";
 export default withFirstData(InsightsScreen, (read, { tab = "overview" }) =>
   Promise.all([
     read("listProposals", { status: "all" }),
-    read("listEarnedSending", {}),
+    tab === "earned" && read("listEarnedSending", {}),
     read("listMailboxes", {}),
     tab === "proposals" && read("listTopics", {}),
     tab === "team" && read("getTeamReport", { days: 30 }),

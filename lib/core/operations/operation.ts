@@ -41,6 +41,8 @@ export interface Operation<Schema extends z.ZodType = z.ZodType, Output = unknow
   assistants?: true;
   /** It only reads, but needs what the worker's thread holds: a flow's ports, the model, the encoder or a learner. */
   inWorker?: true;
+  /** Whether this reading would hold up the pages' thread. The worker's then does it. */
+  isHeavy?(input: z.output<Schema>, store: Store): Promise<boolean>;
   /** The body is a stream of bytes, and the input comes in the query. */
   upload?: true;
   /** The input can hold a whole flow, mail or document. */

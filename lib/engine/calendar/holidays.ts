@@ -1,3 +1,4 @@
+import { cached } from "#platform/base/caches.ts";
 import { DAY } from "#platform/base/time.ts";
 import { addDays, type Day } from "./days.ts";
 
@@ -49,7 +50,13 @@ export function placeOfZone(timeZone: string): string | undefined {
   const zone = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
   // The kingdom as a whole lacks the summer bank holiday, which its parts keep on different days.
   if (zone === "Europe/London") return "GB-ENG";
-  return LETTERS.flatMap((first) => LETTERS.map((second): WithZones => new Intl.Locale(`und-${first}${second}`))).find(
-    (locale) => (locale.getTimeZones?.() ?? locale.timeZones)?.includes(zone),
-  )?.region;
+  return regionWith(zone);
 }
+
+const regionWith = cached(
+  50,
+  (zone: string) =>
+    LETTERS.flatMap((first) => LETTERS.map((second): WithZones => new Intl.Locale(`und-${first}${second}`))).find(
+      (locale) => (locale.getTimeZones?.() ?? locale.timeZones)?.includes(zone),
+    )?.region,
+);

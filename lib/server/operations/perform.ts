@@ -44,6 +44,7 @@ export async function perform(name: string, input: unknown, call: Caller): Promi
   const inWorker = workers.get(call.store);
   if (inWorker && (operation.inWorker || !onlyReads(operation))) return inWorker(name, input, call);
   const parsed = parseInput(operation.input, input);
+  if (inWorker && (await operation.isHeavy?.(parsed, call.store))) return inWorker(name, input, call);
   const means = { author: authorOf(call.actor), portsFor: portsFor(call.store), operations: OPERATIONS };
   const output = await operation.run(parsed, { ...call, ...means });
   if (operation.audit) await recordInAudit(call.store, call.actor, name, operation.audit(parsed, output));

@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
 import { withContent, withSource } from "#core/conversations/sources.ts";
@@ -6,6 +6,10 @@ import { byId, type Call, type Download, defineOperation, requireVisible } from 
 import type { MailContent } from "#engine/mail/parts.ts";
 import { previewType } from "#engine/mail/previews.ts";
 import { notFound } from "#platform/base/errors.ts";
+import type { Store } from "#platform/db/store.ts";
+
+/** This much HTML takes about a tenth of a second to parse and sanitise. */
+const HEAVY_BYTES = 400_000;
 
 export const getMessageSource = defineOperation({
   summary: "Downloads a mail exactly as it arrived, as an .eml file.",
@@ -24,6 +28,7 @@ export const getMessageHtml = defineOperation({
   summary: "A mail's HTML, sanitised for a sandboxed frame.",
   scope: "read",
   input: z.object({ id: z.string(), remoteImages: z.boolean().default(false) }),
+  isHeavy: isLargeMail,
   async run({ id, remoteImages }, call) {
     const { safeHtml } = await import("#engine/mail/safe-html.ts");
     return fromContent(id, call, (content) => safeHtml(content, { remoteImages }));
@@ -35,6 +40,7 @@ export const getAttachment = defineOperation({
   scope: "read",
   route: "GET /messages/:id/attachments/:position",
   input: z.object({ id: z.string(), position: z.coerce.number().int().min(0) }),
+  isHeavy: isLargeMail,
   async run({ id, position }, call): Promise<Download> {
     const { attachment } = await fromContent(id, call, ({ attachments }) => ({ attachment: attachments[position] }));
     if (!attachment) throw notFound("attachment");
@@ -48,10 +54,16 @@ export const listPreviews = defineOperation({
   scope: "read",
   route: "GET /messages/:id/previews",
   input: byId,
+  isHeavy: isLargeMail,
   async run({ id }, call) {
     return fromContent(id, call, ({ attachments }) => ({ types: attachments.map(({ bytes }) => previewType(bytes)) }));
   },
 });
+
+async function isLargeMail({ id }: { id: string }, store: Store): Promise<boolean> {
+  const isLarge = sql`octet_length(${messages.source}) > ${HEAVY_BYTES}`;
+  return (await store.db.$count(messages, and(eq(messages.id, id), isLarge))) > 0;
+}
 
 async function fromContent<Result extends object>(id: string, call: Call, pick: (content: MailContent) => Result) {
   await requireMail(id, call);
