@@ -61,7 +61,7 @@ export async function setUpShop(store: Store): Promise<void> {
   await store.db.update(mailboxes).set({ settings: { ...(await mailboxOf(store)).settings, replyTargets } });
 }
 
-async function mailboxOf(store: Store) {
+export async function mailboxOf(store: Store) {
   const [mailbox] = await store.db.select().from(mailboxes);
   if (!mailbox) throw new Error("The environment names no mailbox.");
   return mailbox;

@@ -31,7 +31,7 @@ const newestFirst = (orders) => orders.toSorted((one, other) => one.ordered - ot
  * `connection` is the input of `connectShop`. Each of `faults` spoils one request: "hang", "busy" (as that shop says
  * so), "down", or "after-acting". A signed-in POST to `labelUrl` makes a return label, once for each Idempotency-Key.
  */
-export async function startShop(vendor, orders = []) {
+export async function startShop(vendor, orders = [], whenFinished = undefined) {
   const kind = { shopify, woocommerce, shoptet }[vendor]();
   const shop = { orders, faults: [], labels: [], tokens: kind.tokens, open: 0, mostOpen: 0 };
   const server = await startWebServer(async (request) => {
@@ -47,7 +47,7 @@ export async function startShop(vendor, orders = []) {
     const answer = url.pathname === "/return-labels" ? label(request) : await kind.answer(request, url, shop.orders);
     shop.open--;
     return fault === "after-acting" ? { status: 502, body: "Bad gateway" } : answer;
-  });
+  }, whenFinished);
 
   function label({ method, headers, body }) {
     if (method !== "POST") return { status: 405, json: {} };
