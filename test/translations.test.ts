@@ -11,7 +11,7 @@ const ROOT = join(import.meta.dirname, "..");
 const FOLDERS_WITHOUT_PAGES = /^lib\/(server\/(cli|mcp)|features\/assistants\/operations\/(problems|ration|replies))/;
 const NEVER_ON_A_PAGE = [
   ...["already-running", "bad-variable", "cannot-listen", "database-unreachable", "flow-without-mailbox", "newer-data"],
-  ...["backup-unreadable", "restore-over-data", "bad-json", "bad-token", "no-account"],
+  ...["backup-unreadable", "backup-as-database", "restore-over-data", "bad-json", "bad-token", "no-account"],
   // These are written like a problem's code, but are none.
   ...["custom", "mark-sent", "www-authenticate"],
 ];
@@ -132,7 +132,7 @@ describe.each(LOCALES.filter((locale) => locale !== "en"))("messages/%s.json", a
     expect(missing.map(({ code, path }) => `${code} in ${path}`)).toEqual([]);
     const unknown = Object.entries(ownProblems).flatMap(([code, text]) =>
       argumentsOf(text)
-        .filter((name) => !["details", "byPath"].includes(name))
+        .filter((name) => name !== "details")
         .filter((name) => !problems.some((one) => one.code === code && new RegExp(`\\b${name}\\b`).test(one.text)))
         .map((name) => `${name} in ${code}`),
     );

@@ -1,4 +1,3 @@
-import type { FormEvent } from "react";
 import { callAuth } from "@/app/_client/call.ts";
 import { useSubmission } from "@/app/_client/submission.ts";
 
@@ -12,17 +11,6 @@ interface Answer {
 /** Like `useAction`, for the routes under /api/auth. */
 export function useSignInAction() {
   return useSubmission(callAuth<Answer>);
-}
-
-/** Props for a form whose fields go to `submit`. Before scripts load it posts, so no password lands in an address. */
-export function submitsTo(submit: (form: FormData) => void) {
-  return {
-    method: "post",
-    onSubmit(event: FormEvent<HTMLFormElement>) {
-      event.preventDefault();
-      submit(new FormData(event.currentTarget));
-    },
-  };
 }
 
 /** Six digits come from the app, which shows them in two groups; anything else is a backup code. */

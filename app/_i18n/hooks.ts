@@ -1,6 +1,12 @@
 "use client";
 
-import { createTranslator, useFormatter, useLocale as useIntlLocale, useMessages as useIntlMessages } from "next-intl";
+import {
+  createTranslator,
+  type DateTimeFormatOptions,
+  useFormatter,
+  useLocale as useIntlLocale,
+  useMessages as useIntlMessages,
+} from "next-intl";
 import { useMemo } from "react";
 import { type Catalogue, type Locale, type Messages, type Texts, translated } from "#platform/base/languages.ts";
 import { useHydrated } from "../_client/hydrated.ts";
@@ -51,6 +57,7 @@ export const useIssue = () => useTranslator().issue;
 export function useFormat() {
   const format = useFormatter();
   const hydrated = useHydrated();
+  const { unpriced } = useTexts(COMMON);
   return useMemo(() => {
     const inBrowser = (say: (at: number) => string) => (hydrated ? say : () => "");
     const time = inBrowser((at) => format.dateTime(at, { timeStyle: "short" }));
@@ -66,21 +73,26 @@ export function useFormat() {
         if (then.getFullYear() !== now.getFullYear()) return date(at);
         return format.dateTime(at, { day: "numeric", month: "short" });
       }),
+      /** A day of the mailbox's calendar, such as `2027-01-31`, which the reader's time zone must not shift. */
+      day: (day: string, parts: DateTimeFormatOptions = { dateStyle: "medium" }) =>
+        format.dateTime(Date.parse(day), { ...parts, timeZone: "UTC" }),
       ago: inBrowser((at) => format.relativeTime(at, Date.now())),
       number: (value: number, digits = 0) => format.number(value, { maximumFractionDigits: digits }),
       percent: (share: number, digits = 0) => format.number(share, { style: "percent", maximumFractionDigits: digits }),
-      /** US dollars. A fraction of a cent keeps its digits, so that it never reads as free. */
-      money: (dollars: number) =>
-        format.number(dollars, {
-          style: "currency",
-          currency: "USD",
-          ...(dollars !== 0 && Math.abs(dollars) < 0.1 && { maximumSignificantDigits: 2 }),
-        }),
+      /** US dollars, or null for a price that is unknown. A fraction of a cent keeps its digits, so that it never reads as free. */
+      money: (dollars: number | null) =>
+        dollars === null
+          ? unpriced
+          : format.number(dollars, {
+              style: "currency",
+              currency: "USD",
+              ...(dollars !== 0 && Math.abs(dollars) < 0.1 && { maximumSignificantDigits: 2 }),
+            }),
       duration: (ms: number) => format.number(...inUnit(ms, TIME_UNITS)),
       bytes: (size: number) => format.number(...inUnit(size, SIZE_UNITS)),
       list: (items: string[]) => format.list(items),
     };
-  }, [format, hydrated]);
+  }, [format, hydrated, unpriced]);
 }
 
 const TIME_UNITS = { millisecond: 1, second: 1e3, minute: 6e4, hour: 36e5, day: 864e5 };

@@ -1,6 +1,6 @@
 import { createTranslator } from "next-intl";
 import type { Problem } from "#platform/base/errors.ts";
-import { type Issue, sentencesOf, sentencesWithPaths } from "#platform/base/issues.ts";
+import { type Issue, sentencesOf } from "#platform/base/issues.ts";
 import { type Catalogue, type Locale, sayWith } from "#platform/base/languages.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
 import { clip } from "#platform/base/text.ts";
@@ -38,12 +38,12 @@ export function translatorFor(locale: Locale, catalogue: Catalogue) {
   }
 
   /**
-   * Besides its values, a problem's text can give its issues as `{details}`, or as `{byPath}` with their paths.
+   * Besides its values, a problem's text can give its issues as `{details}`.
    * The value `lead` is the code of a sentence that comes before its message.
    */
   function problem(given: Problem): Problem {
     const issues = given.issues?.map((one) => ({ ...one, message: issue(one) }));
-    const details = issues && { details: sentencesOf(issues), byPath: sentencesWithPaths(issues) };
+    const details = issues && { details: sentencesOf(issues) };
     const values: Values = { ...given.values, ...said(given.phrases), ...details };
     const [lead] = catalogue.problems?.[values.lead ?? ""]?.split("\n") ?? [];
     const [own, remedy] = catalogue.problems?.[given.code]?.split("\n") ?? [];

@@ -84,10 +84,10 @@ export function LinkButton({
 
 const KEY_SIGNS: Record<string, string> = { enter: "↵", shift: "⇧", escape: "Esc", arrowup: "↑", arrowdown: "↓" };
 
-/** A key as `useHotkeys` names it, or else its children. */
-export function Kbd({ keys, className, children, ...props }: ComponentProps<"kbd"> & { keys?: string }) {
+/** A key as `useHotkeys` names it. */
+export function Kbd({ keys, className, ...props }: ComponentProps<"kbd"> & { keys: string }) {
   const mod = useHydrated() && /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
-  const signs = keys?.split("+").map((key) => (key === "mod" ? mod : (KEY_SIGNS[key] ?? key.toUpperCase())));
+  const signs = keys.split("+").map((key) => (key === "mod" ? mod : (KEY_SIGNS[key] ?? key.toUpperCase())));
   return (
     <kbd
       {...props}
@@ -96,7 +96,7 @@ export function Kbd({ keys, className, children, ...props }: ComponentProps<"kbd
         className,
       )}
     >
-      {signs?.join(" ") ?? children}
+      {signs.join(" ")}
     </kbd>
   );
 }

@@ -102,15 +102,15 @@ function submitByKey(event: KeyboardEvent<HTMLElement>) {
   if (!event.repeat) event.currentTarget.querySelector<HTMLElement>("[type=submit]")?.click();
 }
 
-interface FormProps extends Omit<DialogProps, "footer">, Pick<CancelOrProps, "action" | "disabled"> {
-  submission?: { pending: boolean; problem: Problem | undefined };
+interface FormProps extends Omit<DialogProps, "footer">, Pick<CancelOrProps, "action" | "disabled" | "shortcut"> {
+  submission?: { pending: boolean; problem?: Problem };
   /** Offers Cancel beside the main button. */
   cancel?: boolean;
 }
 
 /** A column of fields, with the problem of the last attempt under them. */
-export function FormDialog({ action, disabled, submission, cancel, children, ...dialog }: FormProps) {
-  const button = { type: "submit", variant: "primary", disabled, pending: submission?.pending } as const;
+export function FormDialog({ action, disabled, shortcut, submission, cancel, children, ...dialog }: FormProps) {
+  const button = { type: "submit", variant: "primary", disabled, shortcut, pending: submission?.pending } as const;
   return (
     <Dialog
       {...dialog}

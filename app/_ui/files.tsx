@@ -6,7 +6,7 @@ import { messagesHook } from "../_i18n/index.ts";
 import { Button } from "./button.tsx";
 import { Dialog } from "./dialog.tsx";
 
-const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be"];
+export const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be"];
 
 interface FileButtonProps {
   accept: string;
@@ -76,3 +76,10 @@ const useMessages = messagesHook("encodings", {
   title: "Which of these reads right?",
   help: "{name} is not saved as UTF-8. Pick the line with the right letters.",
 });
+
+/** Opens the browser's file dialog. Nothing follows if it is cancelled. */
+export function pickFile(onPicked: (file: File) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.addEventListener("change", () => input.files?.[0] && onPicked(input.files[0]));
+  input.click();
+}

@@ -2,7 +2,15 @@
 
 import { ChevronDown } from "lucide-react";
 import { Switch as SwitchPrimitive } from "radix-ui";
-import { type ComponentProps, createContext, type KeyboardEvent, type ReactNode, useContext, useId } from "react";
+import {
+  type ComponentProps,
+  createContext,
+  type FormEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useContext,
+  useId,
+} from "react";
 import { cn } from "./cn.ts";
 import { useFieldError } from "./field-errors.ts";
 
@@ -113,6 +121,14 @@ export function Options<Value extends string | number>({
   ));
 }
 
+export function MailboxOptions({ of }: { of: { id: string; address: string }[] }) {
+  return of.map(({ id, address }) => (
+    <option key={id} value={id}>
+      {address}
+    </option>
+  ));
+}
+
 interface Labelled {
   /** Without one, give the control an `aria-label`. */
   label?: ReactNode;
@@ -165,4 +181,20 @@ function Caption({ id, label, hint }: Labelled & { id: string }) {
       )}
     </div>
   );
+}
+
+/** Props for a form whose fields go to `submit`. Before scripts load it posts, so no password lands in an address. */
+export function submitsTo(submit: (form: FormData) => void) {
+  return {
+    method: "post",
+    onSubmit(event: FormEvent<HTMLFormElement>) {
+      event.preventDefault();
+      submit(new FormData(event.currentTarget));
+    },
+  };
+}
+
+/** The list with the item if it lacked it, and else without: what a click on a tick box does. */
+export function toggled<Item>(items: Item[], item: Item): Item[] {
+  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }

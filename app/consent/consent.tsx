@@ -4,7 +4,7 @@ import { Globe, Laptop } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { Button, Card, Checkbox, Note, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, Card, Checkbox, Note, PageHeader, ProblemNote, toggled } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 type Request = OutputOf<"describeConsent">;
@@ -89,8 +89,4 @@ function Choices({ title, children }: { title: string; children: ReactNode }) {
       {children}
     </fieldset>
   );
-}
-
-function toggled<Item>(items: Item[], item: Item): Item[] {
-  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
 }

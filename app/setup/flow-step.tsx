@@ -1,9 +1,9 @@
 import { Briefcase, ShoppingBag, Workflow } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Card } from "@/app/_ui/index.ts";
+import { Button, Card, submitsTo } from "@/app/_ui/index.ts";
 import { BesideFields, SenderNameField } from "@/app/(app)/settings/mailboxes/shared-fields.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -44,14 +44,13 @@ export function FlowStep({ id, onDone }: { id: string; onDone(): void }) {
       })),
   ];
 
-  async function finish(event: FormEvent) {
-    event.preventDefault();
+  async function finish() {
     const flow = choices.find(({ key }) => key === chosen)?.flow ?? null;
     if ((await update.run({ id, settings })) && (await setFlow.run({ id, flow }))) onDone();
   }
 
   return (
-    <form onSubmit={finish} className="flex flex-col gap-6">
+    <form {...submitsTo(finish)} className="flex flex-col gap-6">
       <fieldset className="flex min-w-0 flex-col gap-2">
         <legend className="sr-only">{t("flow.label")}</legend>
         {choices.map(({ key, Icon, name, hint }) => (

@@ -1,11 +1,10 @@
 import { MailQuestion, Search, Shapes } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
-import { type FormEvent, useState } from "react";
-import { useAction } from "@/app/_client/index.ts";
-import { Button, Card, Field } from "@/app/_ui/index.ts";
+import { useState } from "react";
+import { historyUrl, useAction } from "@/app/_client/index.ts";
+import { Button, Card, Field, submitsTo } from "@/app/_ui/index.ts";
 import { PeriodSelect, USUAL_DAYS } from "@/app/(app)/history/import-form.tsx";
-import { historyUrl } from "@/app/(app)/history/imports.ts";
 import { useMessages } from "./messages.ts";
 
 const GAINS = [
@@ -20,13 +19,12 @@ export function HistoryStep({ id }: { id: string }) {
   const [days, setDays] = useState(USUAL_DAYS);
   const importing = useAction("importHistory");
 
-  async function start(event: FormEvent) {
-    event.preventDefault();
+  async function start() {
     if (await importing.run({ mailboxId: id, days })) router.replace(historyUrl(id));
   }
 
   return (
-    <form onSubmit={start} className="flex flex-col gap-6">
+    <form {...submitsTo(start)} className="flex flex-col gap-6">
       <Card className="flex flex-col gap-4">
         <ul className="flex flex-col gap-3 border-b pb-4 text-sm">
           {GAINS.map(([gain, Icon]) => (

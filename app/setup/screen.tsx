@@ -4,7 +4,7 @@ import { Check } from "lucide-react";
 import Link from "next/link";
 import { redirect, useRouter, useSearchParams } from "next/navigation";
 import { useOperation } from "@/app/_client/index.ts";
-import { Card, cn, Loading, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { Card, cn, Loading, PageHeader } from "@/app/_ui/index.ts";
 import { useImports } from "@/app/(app)/history/imports.ts";
 import { ConnectForm } from "@/app/(app)/settings/mailboxes/_connect/connect-form.tsx";
 import { TrySampleButton } from "@/app/(app)/settings/mailboxes/sample-button.tsx";
@@ -22,7 +22,7 @@ export function SetupScreen() {
   const query = useSearchParams();
   const { data, problem } = useOperation("listMailboxes", {});
   const imports = useImports();
-  if (!data || !imports) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data || !imports) return <Loading problem={problem} />;
 
   const real = data.items.filter(({ sample }) => !sample);
   // The environment, or a set-up that was left half-way, may have connected a mailbox already.

@@ -3,9 +3,19 @@
 import { useState } from "react";
 import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
-import { useAccountMessages } from "@/app/_accounts/messages.ts";
-import { codeRequest, submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
-import { Button, Card, CopyText, Field, Input, Note, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
+import { codeRequest, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
+import {
+  Button,
+  Card,
+  CopyText,
+  Field,
+  Input,
+  Note,
+  PageHeader,
+  ProblemNote,
+  Standalone,
+  submitsTo,
+} from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 const PROVIDER_ERRORS = ["signup_disabled", "address_unverified", "provider_unreachable"] as const;
@@ -20,7 +30,6 @@ export function SignIn({
   providerError?: string;
 }) {
   const t = useMessages();
-  const common = useAccountMessages();
   const { run, pending, problem } = useSignInAction();
   const [passwordAccepted, setPasswordAccepted] = useState(false);
   const [leaving, setLeaving] = useState(false);
@@ -53,10 +62,10 @@ export function SignIn({
           ) : (
             <>
               <ProviderButton entrance={entrance} next={next} />
-              <Field label={common("email")}>
+              <Field label={t("email")}>
                 <Input name="email" type="email" autoComplete="username" autoFocus required />
               </Field>
-              <PasswordField label={common("password")} />
+              <PasswordField label={t("password")} />
             </>
           )}
           <ProblemNote problem={problem} />

@@ -5,8 +5,18 @@ import type { Invitation } from "#features/accounts/schema.ts";
 import type { Entrance } from "#server/http/page-core.ts";
 import { PasswordField, ProviderButton } from "@/app/_accounts/fields.tsx";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
-import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
-import { Button, Card, Field, Input, LinkButton, PageHeader, ProblemNote, Standalone } from "@/app/_ui/index.ts";
+import { useSignInAction } from "@/app/_accounts/sign-in-action.ts";
+import {
+  Button,
+  Card,
+  Field,
+  Input,
+  LinkButton,
+  PageHeader,
+  ProblemNote,
+  Standalone,
+  submitsTo,
+} from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 type Props = Pick<Invitation, "purpose" | "email" | "role"> & { token: string; entrance: Entrance };
@@ -35,7 +45,7 @@ export function Welcome({ token, entrance, purpose, email, role }: Props) {
               <Input name="name" autoComplete="name" maxLength={100} autoFocus required />
             </Field>
           )}
-          <Field label={common("email")}>
+          <Field label={t("email")}>
             <Input
               name="email"
               type="email"

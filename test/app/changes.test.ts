@@ -266,6 +266,10 @@ test("a test of a webhook is sent only when confirmed, and leaves nothing of the
   const { shop, app } = await startReturns();
   const input = { id: app.flowId, step: returnsFlow(shop).steps.make, values: { "order.id": 71717 } };
   expect(JSON.parse((await app.call("previewRequest", input)).body)).toEqual({ order: 71717 });
+  const unfinished = { ...input, step: { ...input.step, url: "" } };
+  await expect(app.call("previewRequest", unfinished)).rejects.toThrow(
+    /cannot be tested yet\. "[A-Z][^"]+" is not right\./,
+  );
   await expect(app.call("testRequest", input)).rejects.toThrow("was not sent");
   const designer = { ...TOKEN, scopes: ["read", "design"] };
   await expect(app.call("testRequest", { ...input, confirmed: true }, designer)).rejects.toThrow("was not sent");

@@ -157,7 +157,9 @@ test("saying it edits the draft after one correction, and leaves recipients and 
   expect(said.definition.steps.pass).toEqual({ kind: "forward", to: "", next: "first" });
   expect(said).toMatchObject({ usage: { calls: 2 }, problems: [{ code: "setting-missing", step: "pass" }] });
 
-  await expect(app.call("sayFlowChange", { id, wish: "Again" })).rejects.toThrow("the draft is unchanged");
+  await expect(app.call("sayFlowChange", { id, wish: "Again" })).rejects.toMatchObject({
+    problem: { message: "The model's edit was not valid, so the draft is unchanged." },
+  });
   expect(await get()).toMatchObject({ revision: said.revision, published: { number: 1, definition: flow } });
 });
 

@@ -5,11 +5,10 @@ import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vi
 import { replyTo, withTools } from "../support/assistant.ts";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
-import { startInbox } from "../support/inbox.ts";
+import { draftOn, startInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 import { ADMINISTRATOR } from "../support/server.ts";
 
-const draftOn = (page) => page.getByRole("textbox", { name: /Text of the draft|Text konceptu/ });
 const toolsOn = (page) =>
   page.evaluate(async () => (await document.modelContext.getTools()).map(({ name }) => name).sort());
 

@@ -1,7 +1,7 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
 import { publish } from "../support/flow-edits.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 import { pdfOf } from "../support/pdf.ts";
 import { connectedShop, orderOf } from "../support/shop-servers.ts";
@@ -23,14 +23,11 @@ describeInBrowser("the customer beside the mail", () => {
   const conversationsOf = async (address) => (await app.call("listConversations", { address })).items;
   const closed = () => page.getByRole("dialog").waitFor({ state: "detached" });
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     const [{ flowId }] = (await app.call("listMailboxes", {})).items;
     await publish({ ...app, flowId }, FLOW);
   });
-  afterEach(() => app.clear());
-  afterAll(() => app?.stop());
 
   test("pictures and PDFs open in place, and what only claims to be one downloads", async () => {
     const { text, headers } = withFiles([

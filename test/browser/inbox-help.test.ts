@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 
 describeInBrowser("help with writing, and promises", () => {
@@ -18,18 +18,12 @@ describeInBrowser("help with writing, and promises", () => {
     await page.getByRole("option", { name: choice }).click();
   }
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     const sorting = app.model.script;
     app.model.script = async (request) =>
       request.system.includes('Put the result in "text"') ? { json: { text: await answer } } : sorting(request);
   });
-  afterEach(async () => {
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
 
   test("a model's wording is marked and undone, and never replaces what was typed meanwhile", async () => {
     const ada = await app.receive("Ada", "Guten Tag, die Vase ist leider kaputt und ich möchte ein refund.");

@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 import { replyingWith } from "../support/model-server.ts";
 
@@ -16,9 +16,8 @@ describeInBrowser("a mail's requests", () => {
   const draftOn = () => page.getByRole("textbox", { name: "Text of the draft" }).inputValue();
   const placeOf = (name) => eventually(async () => (await app.conversationWith(name)).place);
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     // The flow's Otherwise leads nowhere, so its agent gets only what a person gives it.
     const { id } = (await app.call("listFlows")).items[0];
     const { definition, revision } = await app.call("getFlow", { id });
@@ -35,8 +34,6 @@ describeInBrowser("a mail's requests", () => {
       return { json: { category, also, quotes, urgent: read.includes("today"), reason: "It names what it wants." } };
     };
   });
-  afterEach(() => app.clear());
-  afterAll(() => app?.stop());
 
   test("are marked, and an open one stays in view after sending until it is settled", async () => {
     const text = `Hello,\n\n${HOURS} I need it today. ${ADDRESS.replace("delivery ", "delivery\n")}\n\nAda`;

@@ -1,26 +1,17 @@
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { button, draftOn, withInbox } from "../support/inbox.ts";
 import { mailFrom } from "../support/mail.ts";
 import { eventually } from "../support/mailbox.ts";
 import { sortingInto } from "../support/model-server.ts";
-
-const draftOn = (page) => page.getByRole("textbox", { name: "Text of the draft" });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 describeInBrowser("the inbox's shared work", () => {
   let app = null;
   let page = null;
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox((started) => {
+    [app, page] = [started, started.page];
   });
-  afterEach(async () => {
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
 
   test("a decision that was shown as made stands, though the browser is closed at once", async () => {
     app.smtp.faults.push("drop-after-dot");

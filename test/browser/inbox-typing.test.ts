@@ -1,30 +1,20 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { button, draftOn, heading, withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
-
-const draftOn = (page) => page.getByRole("textbox", { name: "Text of the draft" });
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const heading = (page, name) => page.getByRole("heading", { name, level: 2 }).waitFor();
 
 describeInBrowser("typing a reply", () => {
   let app = null;
   let page = null;
   const draftOf = async (name) => (await app.conversationWith(name)).drafts.at(-1);
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     page.on("filechooser", (chooser) =>
       chooser.setFiles({ name: "terms.txt", mimeType: "text/plain", buffer: Buffer.from("Terms") }),
     );
     await app.call("saveSnippet", { name: "Mark", text: "*" });
   });
-  afterEach(async () => {
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
 
   async function dismiss(role) {
     await page.getByRole(role).waitFor();

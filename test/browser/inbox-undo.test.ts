@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { describeInBrowser, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 
 describeInBrowser("closing and undoing", () => {
@@ -8,12 +8,9 @@ describeInBrowser("closing and undoing", () => {
   let page = null;
   const button = (name) => page.getByRole("button", { name, exact: true });
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox((started) => {
+    [app, page] = [started, started.page];
   });
-  afterEach(() => app.clear());
-  afterAll(() => app?.stop());
 
   async function undoOnceSaid(words) {
     await page.getByText(words).waitFor();

@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 
 describeInBrowser("writing anything", () => {
@@ -11,17 +11,11 @@ describeInBrowser("writing anything", () => {
   const focusIn = (selector) => page.locator(`${selector}:focus`).waitFor();
   const draftsOf = async (name) => (await app.conversationWith(name))?.drafts;
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     await app.call("setSignature", { signature: "Alena, support" });
     await app.call("saveSnippet", { name: "Parcel", text: "Dear {{ sender.name }}, {{ order.number }}" });
   });
-  afterEach(async () => {
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
 
   test("a reply is formatted by keyboard, survives a reload, and its letters decide nothing", async () => {
     const ada = await app.receive("Ada", "A refund, please.");

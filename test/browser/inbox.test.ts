@@ -1,14 +1,10 @@
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterEach, expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE } from "../support/browser.ts";
 import { DEAD_PORT } from "../support/dead-port.ts";
-import { startInbox } from "../support/inbox.ts";
+import { button, draftOn, heading, withInbox } from "../support/inbox.ts";
+import { eventually } from "../support/mailbox.ts";
 import { calling, replyingWith, sortingInto } from "../support/model-server.ts";
 import { startToolServer } from "../support/tool-server.ts";
-
-const eventually = (read) => expect.poll(read, { interval: 25, timeout: 30_000 });
-const draftOn = (page) => page.getByRole("textbox", { name: /Text of the draft|Text konceptu/ });
-const heading = (page, name) => page.getByRole("heading", { name, level: 2 }).waitFor();
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 describeInBrowser("the inbox", () => {
   let app = null;
@@ -16,17 +12,11 @@ describeInBrowser("the inbox", () => {
   let petr = null;
   const statusOf = async (name) => (await app.conversationWith(name)).drafts.at(-1)?.status;
 
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox(async (started) => {
+    [app, page] = [started, started.page];
     petr = await app.colleague({ name: "Petr", role: "approver" });
   });
-  afterEach(async () => {
-    await petr.goto("about:blank");
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
+  afterEach(() => petr.goto("about:blank"));
 
   test("one key decides and opens the next draft, a held key decides once, and undo brings it back", async () => {
     await app.receive("Ada", "A refund, please.");

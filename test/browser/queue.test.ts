@@ -1,8 +1,8 @@
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
-import { startInbox } from "../support/inbox.ts";
+import { withInbox } from "../support/inbox.ts";
+import { eventually } from "../support/mailbox.ts";
 
-const eventually = (read) => expect.poll(read, { interval: 25, timeout: 30_000 });
 const rows = (page) => page.locator("li > a");
 const namesOn = async (page) => (await rows(page).allTextContents()).map((text) => /From (\w+)/.exec(text)?.[1]);
 const gone = (locator) => locator.waitFor({ state: "detached" });
@@ -10,15 +10,9 @@ const gone = (locator) => locator.waitFor({ state: "detached" });
 describeInBrowser("the queue", () => {
   let app = null;
   let page = null;
-  beforeAll(async () => {
-    app = await startInbox();
-    page = app.page;
+  withInbox((started) => {
+    [app, page] = [started, started.page];
   });
-  afterEach(async () => {
-    await app.clear();
-    expect(app.errors).toEqual([]);
-  });
-  afterAll(() => app?.stop());
 
   test("by keyboard: raise a priority, tag, keep a view, and close all that match with one undo", async () => {
     const { mailboxId } = await app.receive("Ada", "A refund, please.");

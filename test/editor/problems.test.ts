@@ -36,6 +36,7 @@ test.each([
 test.each([
   ['{"format": 1,\n"name": }', "není to platný JSON"],
   ['{"format": 1, "name": "Shop", "steps": {}}', "nesedí položka „start“. Vyplňte"],
+  ['{"format": 1, "name": "Shop", "start": "a", "steps": {"a": {}}}', "v kroku „a“ nesedí položka „kind“."],
   ["[]", "Toto není soubor s postupem. Zadejte objekt"],
 ])("the file %s is refused in Czech", (text, czech) => {
   const czechly = (error) => IN.cs.problem(error.problem).message.includes(czech);
@@ -45,4 +46,9 @@ test.each([
 test("a file's author is told the setting's key", () => {
   const file = JSON.stringify(flowOf({ kind: "classify", categories: { x: { keywords: ["?"] } } }));
   expect(() => readFlow(Buffer.from(file))).toThrow("(Setting: categories.x.keywords.0)");
+});
+
+test("a fault in a file's step is named by the step, and not by its path", () => {
+  const file = Buffer.from(JSON.stringify(flowOf({ kind: 5 })));
+  expect(() => readFlow(file)).toThrow('This is not a flow file. In "a", "kind" is not right. Enter text.');
 });

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { vi } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, vi } from "vitest";
 import { startBrowser } from "./browser.ts";
 import { startImapServer } from "./imap-server.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
@@ -112,3 +112,21 @@ export async function startInbox(options = {}) {
     },
   };
 }
+
+/** Starts one inbox for the enclosing tests. Each of them finds it empty, and fails on an error in any page. */
+export function withInbox(prepare) {
+  let app = null;
+  beforeAll(async () => {
+    app = await startInbox();
+    await prepare(app);
+  });
+  afterEach(async () => {
+    await app.clear();
+    expect(app.errors).toEqual([]);
+  });
+  afterAll(() => app?.stop());
+}
+
+export const draftOn = (page) => page.getByRole("textbox", { name: /Text of the draft|Text konceptu/ });
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const heading = (page, name) => page.getByRole("heading", { name, level: 2 }).waitFor();

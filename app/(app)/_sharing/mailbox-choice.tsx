@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
 import { EVERY_MAILBOX, type Shared, servesAny } from "#platform/base/sharing.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { Button, Checkbox, cn, Dialog, ProblemNote } from "@/app/_ui/index.ts";
+import { Checkbox, cn, FormDialog, toggled } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 /** The viewer's mailboxes, and those that the thing serves. With one mailbox that it serves, there is nothing to choose. */
@@ -23,8 +23,7 @@ export function useMailboxChoice(earlier?: Shared) {
   const present = served.map(({ id }) => id);
   const chosen = picked ?? (earlier?.mailboxIds?.includes(EVERY_MAILBOX) ? [EVERY_MAILBOX] : present);
   const toAll = chosen.includes(EVERY_MAILBOX);
-  const toggle = (id: string) =>
-    setPicked(chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]);
+  const toggle = (id: string) => setPicked(toggled(chosen, id));
   const field = (
     <fieldset className="min-w-0">
       <legend className="font-medium text-sm">{t("mailboxes")}</legend>
@@ -60,20 +59,16 @@ export function MailboxesDialog({ name, earlier, action, save, close }: Mailboxe
   const t = useMessages();
   const { field, mailboxIds = [] } = useMailboxChoice(earlier);
   return (
-    <Dialog
+    <FormDialog
       size="sm"
       onOpenChange={close}
       title={t("title", { name })}
       onSubmit={async () => (await save(mailboxIds)) && close()}
-      footer={
-        <Button type="submit" variant="primary" pending={action?.pending}>
-          {t("save")}
-        </Button>
-      }
+      action={t("save")}
+      submission={action}
     >
       {field}
-      <ProblemNote problem={action?.problem} className="mt-4" />
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -1,6 +1,6 @@
 import { Bookmark, ChevronsUpDown, CircleHelp, Keyboard, LogOut, MailPlus, Search, Settings } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
-import { signOut, useAction, useViewer } from "@/app/_client/index.ts";
+import { inboxUrl, signOut, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Avatar,
@@ -20,7 +20,7 @@ import { useMessages } from "./messages.ts";
 import { NAV_ROW, NavLink } from "./nav-link.tsx";
 import { useScreens } from "./screens.ts";
 import { KEYS } from "./shortcuts.tsx";
-import { inboxUrl, LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
+import { LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
 
 export type Overlay = "menu" | "palette" | "keys";
 

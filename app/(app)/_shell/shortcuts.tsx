@@ -62,7 +62,7 @@ const GROUPS = [
 export function Shortcuts({ onClose }: { onClose(): void }) {
   const t = useMessages();
   return (
-    <Dialog open size="xl" title={t("keys.title")} onOpenChange={onClose}>
+    <Dialog size="xl" title={t("keys.title")} onOpenChange={onClose}>
       <div className="gap-8 sm:columns-2 lg:columns-3">
         {GROUPS.map(([group, names]) => (
           <section key={group} className="mb-5 break-inside-avoid">

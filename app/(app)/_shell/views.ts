@@ -14,7 +14,7 @@ import {
 import { useRouter } from "next/navigation";
 import type { View } from "#features/inbox/operations/views.ts";
 import { MINUTE } from "#platform/base/time.ts";
-import { useOperation } from "@/app/_client/index.ts";
+import { inboxUrl, useOperation } from "@/app/_client/index.ts";
 import { KEYS } from "./shortcuts.tsx";
 
 export type ListName = View | "mine" | "all";
@@ -51,10 +51,6 @@ export function useStatus() {
     counts,
     problem: problem ?? data?.databaseProblem,
   };
-}
-
-export function inboxUrl(query: Record<string, string>): string {
-  return `/inbox?${new URLSearchParams(query)}`;
 }
 
 /** Inside the inbox only the address changes, which spares a trip to the server. */

@@ -1,5 +1,5 @@
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, Field, Input, Note } from "@/app/_ui/index.ts";
+import { Button, Field, Input, Note, submitsTo } from "@/app/_ui/index.ts";
 import type { Audition } from "./audition.ts";
 import { useMessages } from "./messages.ts";
 
@@ -13,14 +13,11 @@ interface AllowanceProps {
 export function Allowance({ audition: { total, spent }, onAllow, pending }: AllowanceProps) {
   const t = useMessages();
   const format = useFormat();
-  const cost = spent.cost === null ? t("unpriced") : format.money(spent.cost);
+  const cost = format.money(spent.cost);
   const form = onAllow && (
     <form
       className="flex flex-wrap items-end gap-2 text-ink"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onAllow(Number(new FormData(event.currentTarget).get("calls")));
-      }}
+      {...submitsTo((form) => onAllow(Number(form.get("calls"))))}
     >
       <Field label={t("allow")}>
         <Input

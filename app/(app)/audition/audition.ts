@@ -4,5 +4,3 @@ export type Audition = NonNullable<OutputOf<"getAudition">["audition"]>;
 
 export const USUAL_MINUTES = { writing: 4, checking: 0.5 };
 export type Minutes = typeof USUAL_MINUTES;
-
-export const auditionUrl = (mailboxId: string) => `/audition?${new URLSearchParams({ mailbox: mailboxId })}`;

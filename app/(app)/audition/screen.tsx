@@ -2,11 +2,11 @@
 
 import { Drama, LoaderCircle, Play, RotateCw } from "lucide-react";
 import { useState } from "react";
-import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { auditionUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Button, EmptyState, LinkButton, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { MailboxPage } from "../history/mailbox-page.tsx";
 import { Allowance } from "./allowance.tsx";
-import { auditionUrl, USUAL_MINUTES } from "./audition.ts";
+import { USUAL_MINUTES } from "./audition.ts";
 import { useMessages } from "./messages.ts";
 import { SideBySide } from "./side-by-side.tsx";
 import { Summary } from "./summary.tsx";

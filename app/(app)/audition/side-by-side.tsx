@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { useState } from "react";
-import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { inAllMailUrl, type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { Badge, Button, Card, cn, Loading, Options, Select, type Tone } from "@/app/_ui/index.ts";
 import type { Audition } from "./audition.ts";
 import { useGroupName, useMessages } from "./messages.ts";
@@ -64,7 +64,7 @@ function Pair({ conversationId, subject, topic, question, verdict, route, draft,
   return (
     <li className="wrap-anywhere flex flex-col gap-2 border-t py-4">
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-        <Link href={`/inbox?place=all&conversation=${conversationId}`} className="link font-medium">
+        <Link href={inAllMailUrl(conversationId)} className="link font-medium">
           {subject || t("noSubject")}
         </Link>
         <Badge className="max-w-full">

@@ -108,7 +108,7 @@ function Figures({ label, kind, rows }: FiguresProps) {
                 <td>{format.number(tried)}</td>
                 <td>{format.percent(drafted / tried)}</td>
                 <td>{format.number(matching)}</td>
-                {costs && <td>{cost === null ? t("unpriced") : format.money(cost)}</td>}
+                {costs && <td>{format.money(cost)}</td>}
                 <td>{format.number(hoursSaved, 1)}</td>
               </>
             )}

@@ -1,8 +1,9 @@
 import { Check, Hourglass, Lightbulb } from "lucide-react";
+import { editorUrl } from "@/app/_client/index.ts";
 import { Button, cn, LinkButton } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { useMaySwitch, type Wish } from "./switch.tsx";
-import { editorUrl, type Flow, type Topic } from "./topic.ts";
+import type { Flow, Topic } from "./topic.ts";
 
 const ICONS = { wait: Hourglass, keep: Check, switch: Lightbulb, fix: Lightbulb };
 
@@ -43,7 +44,7 @@ export function Advice({ flow, topic, onSwitch }: { flow: Flow; topic: Topic; on
             {t("seeProposals")}
           </LinkButton>
         ) : (
-          <LinkButton size="sm" href={editorUrl(flow, topic)}>
+          <LinkButton size="sm" href={editorUrl(flow.id, topic.step)}>
             {t("openFlow")}
           </LinkButton>
         ))}

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { useOperation } from "@/app/_client/index.ts";
+import { inAllMailUrl, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { ProblemNote } from "@/app/_ui/index.ts";
 import type { View } from "../insights/view-choice.tsx";
@@ -69,7 +69,7 @@ function Count({ label, mails, examples }: CountProps) {
         <Link
           key={conversationId}
           prefetch={false}
-          href={`/inbox?place=all&conversation=${conversationId}`}
+          href={inAllMailUrl(conversationId)}
           className="link block w-fit max-w-full truncate py-1 text-xs"
         >
           {subject || t("noSubject")}

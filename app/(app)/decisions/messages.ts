@@ -3,7 +3,6 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 export const useMessages = messagesHook("decisions", {
   title: "Decisions",
   description: "Who answers each topic, and how well that goes. A mail with several requests counts under each.",
-  counting: "Still counting the newest mail…",
   sample: "These figures are about invented sample mail.",
   empty: {
     title: "No topics yet",

@@ -1,10 +1,9 @@
 "use client";
 
 import { Signpost } from "lucide-react";
-import { useEffect, useState } from "react";
-import { SECOND } from "#platform/base/time.ts";
-import { useOperation } from "@/app/_client/index.ts";
+import { useState } from "react";
 import { cn, EmptyState, LinkButton, Loading, Note, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import { useCounting } from "../insights/use-counting.ts";
 import { type View, ViewChoice } from "../insights/view-choice.tsx";
 import { useMessages } from "./messages.ts";
 import { Legend } from "./route-bar.tsx";
@@ -16,13 +15,7 @@ export function DecisionsScreen() {
   const t = useMessages();
   const [view, setView] = useState<View>({ days: 30 });
   const [wish, setWish] = useState<Wish>();
-  const [behind, setBehind] = useState(false);
-  const { data, problem, loading } = useOperation("listDecisions", view, {
-    live: ["flows", "settings"],
-    keepPrevious: true,
-    refetchInterval: (behind ? 1 : 15) * SECOND,
-  });
-  useEffect(() => setBehind(data?.complete === false), [data]);
+  const { report: data, problem, loading, behind } = useCounting("listDecisions", view, ["flows", "settings"]);
   const sorts = (data?.flows ?? []).flatMap((flow) =>
     [...new Set(flow.topics.map(({ step }) => step))].map((step) => ({ flow, step })),
   );
@@ -31,10 +24,7 @@ export function DecisionsScreen() {
     <Page wide className="gap-4">
       <PageHeader title={t("title")} description={t("description")} />
       <div className="flex flex-wrap items-center gap-2">
-        <ViewChoice view={view} onChange={setView} />
-        <p role="status" className="grow text-muted text-xs">
-          {behind && t("counting")}
-        </p>
+        <ViewChoice view={view} onChange={setView} behind={behind} />
         {sorts.length > 0 && <Legend />}
       </div>
       <ProblemNote problem={problem} />

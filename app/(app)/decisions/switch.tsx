@@ -1,9 +1,9 @@
 import Link from "next/link";
 import { ROUTES, type Route } from "#engine/decision/decide.ts";
-import { useAction, useViewer } from "@/app/_client/index.ts";
+import { editorUrl, useAction, useViewer } from "@/app/_client/index.ts";
 import { CancelOr, cn, Dialog, LinkButton, ProblemNote, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
-import { editorUrl, type Flow, type Topic } from "./topic.ts";
+import type { Flow, Topic } from "./topic.ts";
 
 export interface Wish {
   flow: Flow;
@@ -21,7 +21,7 @@ export function RouteSwitch({ flow, topic, onSwitch }: Omit<Wish, "route"> & { o
   const maySwitch = useMaySwitch(flow);
   if (topic.category === null) {
     return (
-      <Link prefetch={false} href={editorUrl(flow, topic)} className="link text-xs leading-7">
+      <Link prefetch={false} href={editorUrl(flow.id, topic.step)} className="link text-xs leading-7">
         {t(`otherwise.${topic.route}`)}
       </Link>
     );
@@ -54,9 +54,9 @@ export function SwitchDialog({ flow, topic, route, onClose }: Wish & { onClose()
   const { run, pending, problem } = useAction("switchTopic", { inline: true });
   const category = topic.category ?? "";
   const obstacle = topic.obstacles[route];
-  const dialog = { open: true, onOpenChange: onClose, size: "sm" } as const;
+  const dialog = { onOpenChange: onClose, size: "sm" } as const;
   const toEditor = (
-    <LinkButton variant={obstacle ? "primary" : "secondary"} href={editorUrl(flow, topic)}>
+    <LinkButton variant={obstacle ? "primary" : "secondary"} href={editorUrl(flow.id, topic.step)}>
       {t("openFlow")}
     </LinkButton>
   );

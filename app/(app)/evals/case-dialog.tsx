@@ -4,9 +4,8 @@ import { useState } from "react";
 import { ROUTES } from "#engine/decision/decide.ts";
 import type { Effect } from "#engine/flow/effects.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Checkbox, Field, Input, Select, Textarea } from "@/app/_ui/index.ts";
+import { Checkbox, EditDialog, Field, Input, Options, Select, Textarea } from "@/app/_ui/index.ts";
 import { useEffectWords } from "../flows/_replay/changes.tsx";
-import { EditDialog } from "../knowledge/edit-dialog.tsx";
 import { useMessages } from "./messages.ts";
 import { CaseMail } from "./result.tsx";
 import { OUTCOMES, useWords } from "./words.ts";
@@ -83,21 +82,13 @@ export function CaseDialog({ id, close }: { id: string; close(): void }) {
         <Field label={t("case.route")}>
           <Select name="route" defaultValue={route}>
             <option value="">{t("case.unchecked")}</option>
-            {ROUTES.map((name) => (
-              <option key={name} value={name}>
-                {words.route(name)}
-              </option>
-            ))}
+            <Options of={ROUTES} label={(name) => words.route(name)} />
           </Select>
         </Field>
         <Field label={t("case.outcome")}>
           <Select name="outcome" defaultValue={outcome}>
             <option value="">{t("case.unchecked")}</option>
-            {OUTCOMES.map((name) => (
-              <option key={name} value={name}>
-                {words.outcome(name)}
-              </option>
-            ))}
+            <Options of={OUTCOMES} label={(name) => words.outcome(name)} />
           </Select>
         </Field>
         {asksFor && (

@@ -17,7 +17,7 @@ export function Comparison({ first, second }: { first: string; second: string | 
   const one = useOperation("getEval", { id: first }, { live: ["progress"] });
   const other = useOperation("getEval", { id: second ?? "" }, { live: ["progress"], enabled: Boolean(second) });
   const runs = [one.data ?? [], other.data ?? []].flat();
-  if (runs.length === 0) return one.problem ? <ProblemNote problem={one.problem} /> : <Loading />;
+  if (runs.length === 0) return <Loading problem={one.problem} />;
   return (
     <>
       {runs.map(({ id, problem }) => (

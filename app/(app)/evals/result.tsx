@@ -4,7 +4,7 @@ import { Check, Minus, TriangleAlert, X } from "lucide-react";
 import type { CaseResult } from "#features/evals/schema.ts";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
-import { Badge, Button, Dialog, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, Button, Dialog, Facts, ProblemNote, RungBadge } from "@/app/_ui/index.ts";
 import { Changes } from "../flows/_replay/changes.tsx";
 import { useMessages } from "./messages.ts";
 import { useWords } from "./words.ts";
@@ -43,7 +43,7 @@ export function ResultDialog({ id, runs, close }: { id: string; runs: OutputOf<"
   const words = useWords();
   const { data, problem } = useOperation("getCase", { id });
   return (
-    <Dialog open onOpenChange={close} size="xl" title={data?.name || t("case.title")}>
+    <Dialog onOpenChange={close} size="xl" title={data?.name || t("case.title")}>
       <ProblemNote problem={problem} />
       {data && <CaseMail saved={data} />}
       <div className="mt-4 grid gap-5 sm:auto-cols-fr sm:grid-flow-col">
@@ -87,16 +87,7 @@ function Result({ result, saved }: { result: CaseResult; saved: OutputOf<"getCas
           {saved && result.misses.some(({ check }) => check === "effects") && <Accept saved={saved} result={result} />}
         </div>
       )}
-      <dl className="grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
-        {facts
-          .filter(([, value]) => value)
-          .map(([label, value]) => (
-            <div key={label} className="contents">
-              <dt className="whitespace-nowrap text-muted">{label}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-      </dl>
+      <Facts of={facts.filter(([, value]) => value)} className="[&>dt]:whitespace-nowrap" />
       <ProblemNote tone="neutral" problem={result.problem} />
       {result.reply && <p className="whitespace-pre-wrap rounded-lg border p-3">{result.reply}</p>}
     </>

@@ -17,7 +17,9 @@ import {
   Loading,
   ProblemNote,
   Select,
+  submitsTo,
   Table,
+  toggled,
 } from "@/app/_ui/index.ts";
 import { Comparison } from "./comparison.tsx";
 import { useMessages } from "./messages.ts";
@@ -36,12 +38,11 @@ export function Runs(flow: RunsProps) {
   const mayRun = useViewer().can("design");
   const { data, problem } = useOperation("listEvals", { flowId: flow.flowId }, { live: ["progress", "settings"] });
   const [picked, setPicked] = useState<string[]>();
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   const ids = data.items.map(({ id }) => id);
   // Until a person picks, the latest run stands beside the one before it.
   const shown = picked?.filter((id) => ids.includes(id)) ?? ids.slice(0, 2).reverse();
-  const toggle = (id: string) =>
-    setPicked(shown.includes(id) ? shown.filter((other) => other !== id) : [...shown, id].slice(-2));
+  const toggle = (id: string) => setPicked(toggled(shown, id).slice(-2));
   const [first, second] = shown.toSorted();
   const busy = data.items.some(({ status }) => status === "running");
   return (
@@ -89,23 +90,15 @@ function StartForm({
   const t = useMessages();
   const versions = useOperation("listFlowVersions", { id: flowId }, { live: ["flows"] }).data?.items;
   const start = useAction("startEval", { inline: true });
+
+  async function submit(form: FormData) {
+    const version = Number(form.get("version")) || undefined;
+    if (await start.run({ flowId, version, model: String(form.get("model")) })) onStart();
+  }
+
   return (
     <Card>
-      <form
-        className="flex flex-wrap items-end gap-3"
-        onSubmit={async (event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          if (
-            await start.run({
-              flowId,
-              version: Number(form.get("version")) || undefined,
-              model: String(form.get("model")),
-            })
-          )
-            onStart();
-        }}
-      >
+      <form className="flex flex-wrap items-end gap-3" {...submitsTo(submit)}>
         <Field label={t("start.version")} className="grow basis-40">
           <Select name="version">
             {unpublished && <option value="">{t("draft")}</option>}

@@ -21,7 +21,7 @@ export function EvalsScreen() {
       aria-label={t("flow")}
       className="w-56"
       value={flow?.id}
-      onChange={({ target }) => history.replaceState(null, "", `?flow=${target.value}`)}
+      onValue={(value) => history.replaceState(null, "", `?flow=${value}`)}
     >
       {flows.map(({ id, name }) => (
         <option key={id} value={id}>
@@ -48,7 +48,7 @@ function FlowEvals({ flowId, unpublished }: { flowId: string; unpublished: boole
   const t = useMessages();
   const { data, problem } = useOperation("listCases", { flowId, limit: 1 }, { live: ["progress"] });
   const [tab, setTab] = useState<"runs" | "cases">();
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   if (!tab) setTab(data.total > 0 ? "runs" : "cases");
   return (
     <Tabs

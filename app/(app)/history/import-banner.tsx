@@ -1,9 +1,10 @@
 import { History, X } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useEffect, useState } from "react";
+import { historyUrl } from "@/app/_client/index.ts";
 import { IconButton, LinkButton, Note } from "@/app/_ui/index.ts";
 import { ImportStatus } from "./import-form.tsx";
-import { historyUrl, useImports } from "./imports.ts";
+import { useImports } from "./imports.ts";
 import { useMessages } from "./messages.ts";
 
 /** Follows an import to every page, and tells its end to whoever saw it running. */

@@ -2,9 +2,7 @@ import { FileUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
-import { pickFile } from "../flows/_editor/file-picker.ts";
-import { ProgressBar } from "../flows/_replay/progress-bar.tsx";
+import { Button, Note, Options, ProblemNote, ProgressBar, pickFile, Select } from "@/app/_ui/index.ts";
 import { type Import, useImport } from "./imports.ts";
 import { useMessages } from "./messages.ts";
 
@@ -15,11 +13,10 @@ export function PeriodSelect({ days, onChange }: { days: number; onChange(days: 
   const t = useMessages();
   return (
     <Select aria-label={t("period")} value={days} onValue={(value) => onChange(Number(value))}>
-      {[30, USUAL_DAYS, 180, 365, EVERYTHING].map((period) => (
-        <option key={period} value={period}>
-          {period === EVERYTHING ? t("import.all") : t("lastDays", { days: period })}
-        </option>
-      ))}
+      <Options
+        of={[30, USUAL_DAYS, 180, 365, EVERYTHING]}
+        label={(period) => (period === EVERYTHING ? t("import.all") : t("lastDays", { days: period }))}
+      />
     </Select>
   );
 }

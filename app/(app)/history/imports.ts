@@ -2,8 +2,6 @@ import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 
 export type Import = OutputOf<"listHistoryImports">["items"][number];
 
-export const historyUrl = (mailboxId: string) => `/history?mailbox=${mailboxId}`;
-
 /** Each mailbox's latest import. */
 export const useImports = (refetchInterval?: number) =>
   useOperation("listHistoryImports", {}, { live: ["progress"], refetchInterval }).data?.items;

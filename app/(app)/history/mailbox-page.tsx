@@ -3,7 +3,7 @@
 import { MailPlus } from "lucide-react";
 import { useRouter, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { EmptyState, Loading, Page, PageHeader, Select } from "@/app/_ui/index.ts";
+import { EmptyState, Loading, MailboxOptions, Page, PageHeader, Select } from "@/app/_ui/index.ts";
 import { useStatus } from "../_shell/views.ts";
 import type { StepProps } from "./journey-step.tsx";
 import { mailboxToShow } from "./mailbox-to-show.ts";
@@ -25,11 +25,7 @@ export function MailboxPage({ title, description, wide = false, urlOf, children 
   const mailbox = mailboxToShow(mailboxes, useSearchParams().get("mailbox"));
   const choice = mailboxes && mailboxes.length > 1 && (
     <Select aria-label={t("mailbox")} value={mailbox?.id} onValue={(id) => router.replace(urlOf(id))}>
-      {mailboxes.map(({ id, address }) => (
-        <option key={id} value={id}>
-          {address}
-        </option>
-      ))}
+      <MailboxOptions of={mailboxes} />
     </Select>
   );
   return (

@@ -1,8 +1,8 @@
 import { History } from "lucide-react";
-import { useViewer } from "@/app/_client/index.ts";
+import { historyUrl, useViewer } from "@/app/_client/index.ts";
 import { LinkButton } from "@/app/_ui/index.ts";
 import { useStatus } from "../_shell/views.ts";
-import { historyUrl, useImports } from "./imports.ts";
+import { useImports } from "./imports.ts";
 import { useMessages } from "./messages.ts";
 
 /** The mailbox to offer the import for: one that has had none, and the sample only where it is alone. */

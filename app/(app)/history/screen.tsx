@@ -1,8 +1,9 @@
 "use client";
 
+import { historyUrl } from "@/app/_client/index.ts";
 import { HelpLink } from "@/app/_ui/index.ts";
 import { ImportStep } from "./import-step.tsx";
-import { historyUrl, useImport } from "./imports.ts";
+import { useImport } from "./imports.ts";
 import type { StepProps } from "./journey-step.tsx";
 import { MailboxPage } from "./mailbox-page.tsx";
 import { useMessages } from "./messages.ts";

@@ -1,10 +1,8 @@
 import { LoaderCircle } from "lucide-react";
-import { useViewer } from "@/app/_client/index.ts";
+import { auditionUrl, editorUrl, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Badge, LinkButton, Loading, Note } from "@/app/_ui/index.ts";
-import { auditionUrl } from "../audition/audition.ts";
 import { EncoderStatus, useEncoder } from "../settings/model/encoder.tsx";
-import { editorAt } from "../topics/use-accepting.ts";
 import { JourneyStep, type StepProps } from "./journey-step.tsx";
 import { useMessages } from "./messages.ts";
 import { useTopics } from "./use-topics.ts";
@@ -51,7 +49,7 @@ export function TopicsStep({ mailbox, latest }: StepProps) {
               <LinkButton href={auditionUrl(mailbox.id)}>{t("topics.audition")}</LinkButton>
             )}
             {toPublish && can("publish") && (
-              <LinkButton variant="primary" href={editorAt(toPublish.id)}>
+              <LinkButton variant="primary" href={editorUrl(toPublish.id)}>
                 {t("topics.publish")}
               </LinkButton>
             )}

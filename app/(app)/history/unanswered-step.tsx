@@ -2,7 +2,7 @@ import Link from "next/link";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, LinkButton, Loading, Note, toast } from "@/app/_ui/index.ts";
+import { Button, LinkButton, Loading, Note, toast, toggled } from "@/app/_ui/index.ts";
 import { useStatus } from "../_shell/views.ts";
 import { JourneyStep, type StepProps } from "./journey-step.tsx";
 import { useMessages } from "./messages.ts";
@@ -114,9 +114,7 @@ function Choice({ mailboxId, listed: { items, total }, onStarted }: ChoiceProps)
                     className="block size-4"
                     aria-label={t("unanswered.choose", { name: name || address })}
                     checked={!spared.includes(id)}
-                    onChange={({ target }) =>
-                      setSpared(target.checked ? spared.filter((other) => other !== id) : [...spared, id])
-                    }
+                    onChange={() => setSpared(toggled(spared, id))}
                   />
                 </label>
               )}

@@ -1,5 +1,5 @@
 import { useOperation } from "@/app/_client/index.ts";
-import { Select } from "@/app/_ui/index.ts";
+import { Options, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./_overview/messages.ts";
 
 const PERIODS = [7, 30, 90, 365];
@@ -12,7 +12,8 @@ export interface View {
 
 export const useMailboxes = () => useOperation("listMailboxes", {}, { live: ["mailboxes"] }).data?.items ?? [];
 
-export function ViewChoice({ view, onChange }: { view: View; onChange(view: View): void }) {
+/** `behind` says that the newest mail is still being counted. */
+export function ViewChoice({ view, behind, onChange }: { view: View; behind: boolean; onChange(view: View): void }) {
   const t = useMessages();
   const boxes = useMailboxes();
   return (
@@ -21,20 +22,16 @@ export function ViewChoice({ view, onChange }: { view: View; onChange(view: View
         aria-label={t("period")}
         className="w-44"
         value={view.days}
-        onChange={({ target }) => onChange({ ...view, days: Number(target.value) })}
+        onValue={(value) => onChange({ ...view, days: Number(value) })}
       >
-        {PERIODS.map((days) => (
-          <option key={days} value={days}>
-            {t("lastDays", { days })}
-          </option>
-        ))}
+        <Options of={PERIODS} label={(days) => t("lastDays", { days })} />
       </Select>
       {(boxes.length > 1 || boxes.some(({ sample }) => sample)) && (
         <Select
           aria-label={t("mailbox")}
           className="w-52"
           value={view.mailboxId ?? ""}
-          onChange={({ target }) => onChange({ ...view, mailboxId: target.value || undefined })}
+          onValue={(value) => onChange({ ...view, mailboxId: value || undefined })}
         >
           <option value="">{t("allMailboxes")}</option>
           {boxes.map(({ id, address, sample }) => (
@@ -44,6 +41,9 @@ export function ViewChoice({ view, onChange }: { view: View; onChange(view: View
           ))}
         </Select>
       )}
+      <p role="status" className="grow text-muted text-xs">
+        {behind && t("counting")}
+      </p>
     </>
   );
 }

@@ -5,16 +5,17 @@ import { PAGE } from "@/app/_client/paging.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import {
   Button,
+  EditDialog,
   EmptyState,
   Field,
   IconButton,
   Input,
   Loading,
+  MailboxOptions,
   ProblemNote,
   Select,
   Textarea,
 } from "@/app/_ui/index.ts";
-import { EditDialog } from "./edit-dialog.tsx";
 import { useMessages } from "./messages.ts";
 import { Rows } from "./rows.tsx";
 
@@ -110,7 +111,7 @@ function MemoryRow({
               <IconButton
                 size="sm"
                 icon={Trash2}
-                label={t("delete.action")}
+                label={t("delete")}
                 pending={remove.pending}
                 onClick={() => remove.run({ id })}
               />
@@ -152,13 +153,9 @@ function MemoryDialog({ memory, close }: { memory: Memory | undefined; close(): 
           <Field label={t("memory.address")} hint={t("memory.addressHint")}>
             <Input name="address" type="email" />
           </Field>
-          <Field label={t("memory.mailbox")}>
+          <Field label={t("mailbox")}>
             <Select name="mailbox" required>
-              {mailboxes.map(({ id, address }) => (
-                <option key={id} value={id}>
-                  {address}
-                </option>
-              ))}
+              <MailboxOptions of={mailboxes} />
             </Select>
           </Field>
         </div>

@@ -57,7 +57,6 @@ export const useMessages = messagesHook("knowledge", {
     text: "What to remember",
     address: "Correspondent's address",
     addressHint: "Leave it empty for a lesson, which must hold no customer's details.",
-    mailbox: "Mailbox",
   },
   skill: {
     help: "Instruction sheets for particular situations. The agent sees their names, and reads one only when it needs it.",
@@ -71,6 +70,4 @@ export const useMessages = messagesHook("knowledge", {
   },
   accept: "Accept",
   dismiss: "Dismiss",
-  delete: { title: "Delete it?", help: "This cannot be undone.", action: "Delete" },
-  discard: { title: "Discard your changes?", help: "What you typed has not been saved.", action: "Discard" },
 });

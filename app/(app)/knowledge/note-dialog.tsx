@@ -1,9 +1,8 @@
 import { useEffect, useState } from "react";
 import { call, type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Field, Input, Textarea, useProblemToast } from "@/app/_ui/index.ts";
+import { EditDialog, Field, Input, Textarea, useProblemToast } from "@/app/_ui/index.ts";
 import { useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
-import { EditDialog } from "./edit-dialog.tsx";
 import { useMessages } from "./messages.ts";
 
 export function NoteDialog({ id, close }: { id: string | undefined; close(): void }) {

@@ -1,9 +1,8 @@
 import { Plus, ScrollText } from "lucide-react";
 import { useState } from "react";
 import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, EmptyState, Field, Input, Loading, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { Button, EditDialog, EmptyState, Field, Input, Loading, ProblemNote, Textarea } from "@/app/_ui/index.ts";
 import { ServedMailboxes, useMailboxChoice } from "../_sharing/mailbox-choice.tsx";
-import { EditDialog } from "./edit-dialog.tsx";
 import { useMessages } from "./messages.ts";
 import { Row, Rows } from "./rows.tsx";
 

@@ -20,5 +20,4 @@ export const useMessages = messagesHook("promises", {
   bringBack: "Bring it back then",
   done: { kept: "Marked as kept", declined: "It will not come back" },
   takeBack: "Undo",
-  more: "Show more",
 });

@@ -1,5 +1,5 @@
-import { useFormatter } from "next-intl";
 import { call, type OutputOf } from "@/app/_client/index.ts";
+import { useFormat } from "@/app/_i18n/index.ts";
 
 export type Shown = OutputOf<"listPromises">["items"][number];
 
@@ -17,9 +17,7 @@ export async function keepThroughTranslation(conversationId: string, id: string,
   await call("setPromise", { id, words: soonest.words, status: "declined" });
 }
 
-/** It is a day of the mailbox's calendar, which the reader's time zone must not shift. */
 export function useDayName() {
-  const format = useFormatter();
-  return (day: string) =>
-    format.dateTime(new Date(day), { weekday: "short", day: "numeric", month: "short", timeZone: "UTC" });
+  const format = useFormat();
+  return (day: string) => format.day(day, { weekday: "short", day: "numeric", month: "short" });
 }

@@ -2,9 +2,8 @@
 
 import Link from "next/link";
 import { useState } from "react";
-import { useOperation } from "@/app/_client/index.ts";
+import { inAllMailUrl, useOperation } from "@/app/_client/index.ts";
 import { Button, Card, HelpLink, Page, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
-import { inboxUrl } from "../_shell/views.ts";
 import { useMessages } from "./messages.ts";
 import { PromiseRow } from "./row.tsx";
 
@@ -39,11 +38,7 @@ function List({ status, first }: { status: "open" | "offered" | "kept"; first: n
       <ul>
         {data.items.map((promise) => (
           <PromiseRow key={`${promise.draftId} ${promise.words}`} promise={promise} className="border-t py-3 last:pb-0">
-            <Link
-              href={inboxUrl({ place: "all", conversation: promise.conversationId })}
-              prefetch={false}
-              className="block hover:underline"
-            >
+            <Link href={inAllMailUrl(promise.conversationId)} prefetch={false} className="block hover:underline">
               <span className="font-semibold">{promise.name || promise.address}</span> {promise.subject}
             </Link>
           </PromiseRow>

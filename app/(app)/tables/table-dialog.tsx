@@ -2,9 +2,9 @@ import { useState } from "react";
 import { type InputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import {
-  Button,
-  Dialog,
+  ENCODINGS,
   Field,
+  FormDialog,
   Input,
   Loading,
   Note,
@@ -22,7 +22,6 @@ import type { StoredTable } from "./table-item.tsx";
 
 type Origin = InputOf<"previewTable"> & { file?: File };
 
-const ENCODINGS = ["windows-1250", "iso-8859-2", "windows-1252", "utf-16le", "utf-16be", "utf-8"];
 const PUBLIC = "*";
 
 export function TableDialog({ earlier, close }: { earlier?: StoredTable; close(): void }) {
@@ -73,120 +72,113 @@ export function TableDialog({ earlier, close }: { earlier?: StoredTable; close()
   }
 
   return (
-    <Dialog
+    <FormDialog
       onOpenChange={close}
       size="lg"
       title={earlier ? t("form.replaceTitle", { name: earlier.name }) : t("add")}
       onSubmit={submit}
-      footer={
-        <Button type="submit" variant="primary" disabled={!table} pending={save.pending}>
-          {table ? t("form.save", { rows: table.rowCount }) : t("save")}
-        </Button>
-      }
+      action={table ? t("form.save", { rows: table.rowCount }) : t("save")}
+      disabled={!table}
+      submission={{ pending: save.pending }}
     >
-      <div className="flex flex-col gap-4">
-        <Tabs
-          label={t("form.source")}
-          tabs={[
-            { value: "file", label: t("form.file") },
-            { value: "web", label: t("form.web") },
-          ]}
-          value={tab}
-          onValueChange={(next) => {
-            setTab(next);
-            setOrigin(undefined);
-          }}
-        >
-          {tab === "file" ? (
-            <FileSource file={origin?.file} onChoose={(file) => read({ file })} />
-          ) : (
-            <WebSource
-              earlier={earlier?.source}
-              pending={preview.pending}
-              onLoad={(source) => read({ ...(source.sameUrl && earlier?.options), ...source })}
-              onEdit={() => setOrigin(undefined)}
-            />
-          )}
-        </Tabs>
-        {needsEncoding ? (
-          <Note tone="warning" title={t("form.encodingAsk")}>
-            {t("form.encodingHelp")}
-          </Note>
+      <Tabs
+        label={t("form.source")}
+        tabs={[
+          { value: "file", label: t("form.file") },
+          { value: "web", label: t("form.web") },
+        ]}
+        value={tab}
+        onValueChange={(next) => {
+          setTab(next);
+          setOrigin(undefined);
+        }}
+      >
+        {tab === "file" ? (
+          <FileSource file={origin?.file} onChoose={(file) => read({ file })} />
         ) : (
-          <ProblemNote problem={problem} />
+          <WebSource
+            earlier={earlier?.source}
+            pending={preview.pending}
+            onLoad={(source) => read({ ...(source.sameUrl && earlier?.options), ...source })}
+            onEdit={() => setOrigin(undefined)}
+          />
         )}
-        {table && (
-          <div className="grid gap-4 sm:grid-cols-2">
-            <Field label={t("name")}>
-              <Input
-                name="name"
-                required
-                maxLength={100}
-                value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
-                onValue={setName}
-              />
-            </Field>
-            <Field
-              label={t("form.access")}
-              hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}
-            >
-              <Select required value={access} onValue={setAccess}>
-                {!access && <option value="">{t("choose")}</option>}
-                {table.columns
-                  .filter(({ key }) => owners.includes(key))
-                  .map(({ key, title }) => (
-                    <option key={key} value={key}>
-                      {t("form.owner", { column: title })}
-                    </option>
-                  ))}
-                <option value={PUBLIC}>{t("form.anyone")}</option>
+      </Tabs>
+      {needsEncoding ? (
+        <Note tone="warning" title={t("form.encodingAsk")}>
+          {t("form.encodingHelp")}
+        </Note>
+      ) : (
+        <ProblemNote problem={problem} />
+      )}
+      {table && (
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Field label={t("name")}>
+            <Input
+              name="name"
+              required
+              maxLength={100}
+              value={name ?? origin.file?.name.replace(/\.\w+$/, "") ?? ""}
+              onValue={setName}
+            />
+          </Field>
+          <Field label={t("form.access")} hint={access && t(access === PUBLIC ? "form.anyoneHelp" : "form.ownerHelp")}>
+            <Select required value={access} onValue={setAccess}>
+              {!access && <option value="">{t("choose")}</option>}
+              {table.columns
+                .filter(({ key }) => owners.includes(key))
+                .map(({ key, title }) => (
+                  <option key={key} value={key}>
+                    {t("form.owner", { column: title })}
+                  </option>
+                ))}
+              <option value={PUBLIC}>{t("form.anyone")}</option>
+            </Select>
+          </Field>
+        </div>
+      )}
+      {table && sharing.field}
+      <ProblemNote problem={save.problem} />
+      {lost.length > 0 && (
+        <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
+      )}
+      {origin && !preview.problem && (
+        <div className="flex flex-wrap gap-4">
+          {(needsEncoding || origin.encoding) && (
+            <Field label={t("form.encoding")} className="w-44">
+              <Select value={origin.encoding ?? ""} onValue={(encoding) => read({ ...origin, encoding })}>
+                {!origin.encoding && <option value="">{t("choose")}</option>}
+                <Options of={[...ENCODINGS, "utf-8"]} />
               </Select>
             </Field>
-          </div>
-        )}
-        {table && sharing.field}
-        <ProblemNote problem={save.problem} />
-        {lost.length > 0 && (
-          <Note tone="warning">{t("form.lost", { columns: format.list(lost.map(({ title }) => title)) })}</Note>
-        )}
-        {origin && !preview.problem && (
-          <div className="flex flex-wrap gap-4">
-            {(needsEncoding || origin.encoding) && (
-              <Field label={t("form.encoding")} className="w-44">
-                <Select value={origin.encoding ?? ""} onValue={(encoding) => read({ ...origin, encoding })}>
-                  {!origin.encoding && <option value="">{t("choose")}</option>}
-                  <Options of={ENCODINGS} />
-                </Select>
-              </Field>
-            )}
-            {sheets.length > 1 && (
-              <Field label={t("form.sheet")} className="w-44">
-                <Select
-                  value={origin.sheet ?? table?.sheet}
-                  onValue={(value) => read({ ...origin, sheet: value, headerRow: undefined })}
-                >
-                  <Options of={sheets} />
-                </Select>
-              </Field>
-            )}
-            {!needsEncoding && (
-              <Field label={t("form.headerRow")} className="w-36">
-                <Input
-                  name="headerRow"
-                  type="number"
-                  min={1}
-                  max={1000}
-                  placeholder={table ? String(table.headerRow) : ""}
-                  value={String(origin.headerRow ?? "")}
-                  onChange={({ target }) => read({ ...origin, headerRow: target.valueAsNumber || undefined })}
-                />
-              </Field>
-            )}
-          </div>
-        )}
-        {preview.pending && <Loading />}
-        {table && <Rows label={t("form.preview")} columns={table.columns} rows={table.rows} />}
-      </div>
-    </Dialog>
+          )}
+          {sheets.length > 1 && (
+            <Field label={t("form.sheet")} className="w-44">
+              <Select
+                value={origin.sheet ?? table?.sheet}
+                onValue={(value) => read({ ...origin, sheet: value, headerRow: undefined })}
+              >
+                <Options of={sheets} />
+              </Select>
+            </Field>
+          )}
+          {!needsEncoding && (
+            <Field label={t("form.headerRow")} className="w-36">
+              <Input
+                name="headerRow"
+                type="number"
+                min={1}
+                max={1000}
+                placeholder={table ? String(table.headerRow) : ""}
+                value={String(origin.headerRow ?? "")}
+                onChange={({ target }) => read({ ...origin, headerRow: target.valueAsNumber || undefined })}
+              />
+            </Field>
+          )}
+        </div>
+      )}
+      {preview.pending && <Loading />}
+      {table && <Rows label={t("form.preview")} columns={table.columns} rows={table.rows} />}
+    </FormDialog>
   );
 }

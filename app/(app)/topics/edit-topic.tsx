@@ -33,7 +33,7 @@ export function EditTopic({ topic, onClose }: { topic: Topic; onClose(): void })
     <FormDialog
       title={t("form.title")}
       size="lg"
-      action={t("form.save")}
+      action={t("save")}
       cancel
       submission={saving}
       onSubmit={save}

@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { useOperation } from "@/app/_client/index.ts";
+import { inAllMailUrl, useOperation } from "@/app/_client/index.ts";
 import { Loading, ProblemNote, TextDiff } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
@@ -25,8 +25,8 @@ export function Examples({ id, rewritten }: { id: string; rewritten?: boolean })
           return (
             <li key={conversationId} className="grid gap-x-6 gap-y-3 p-3.5 md:grid-cols-[2fr_3fr]">
               <div className="wrap-anywhere min-w-0">
-                <Link href={`/inbox?place=all&conversation=${conversationId}`} className="link font-medium">
-                  {subject || t("examples.noSubject")}
+                <Link href={inAllMailUrl(conversationId)} className="link font-medium">
+                  {subject || t("noSubject")}
                 </Link>
                 <p className="mt-1 whitespace-pre-wrap text-muted">{question.replace(/\n\s*\n/g, "\n")}</p>
               </div>

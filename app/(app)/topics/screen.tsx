@@ -2,8 +2,8 @@
 
 import { ArrowLeft } from "lucide-react";
 import { useSearchParams } from "next/navigation";
+import { historyUrl } from "@/app/_client/index.ts";
 import { LinkButton, Page, PageHeader } from "@/app/_ui/index.ts";
-import { historyUrl } from "../history/imports.ts";
 import { useMessages } from "./messages.ts";
 import { Topics } from "./topics.tsx";
 

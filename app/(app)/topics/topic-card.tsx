@@ -2,10 +2,10 @@ import { type ReactNode, useState } from "react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useLocale } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, Menu, MenuItem, MenuLabel, Note } from "@/app/_ui/index.ts";
-import { TemplateText } from "@/app/(app)/insights/template-text.tsx";
 import { EditTopic } from "./edit-topic.tsx";
 import { Examples } from "./examples.tsx";
 import { useMessages } from "./messages.ts";
+import { TemplateText } from "./template-text.tsx";
 import { type Topic, useAccepting } from "./use-accepting.ts";
 
 const TONES = { template: "rule", "look-up": "learned", agent: "agent", person: "person" } as const;

@@ -1,10 +1,10 @@
 import { Search, Shapes, Sparkles } from "lucide-react";
-import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { auditionUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Button, Card, EmptyState, LinkButton, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { auditionUrl } from "../audition/audition.ts";
+import { Decided } from "./decided.tsx";
 import { useMessages } from "./messages.ts";
 import { TopicCard } from "./topic-card.tsx";
-import { editorAt, type Topic, useAccepting } from "./use-accepting.ts";
+import { useAccepting } from "./use-accepting.ts";
 
 /** The topics of one mailbox, or of all that the viewer sees. */
 export function Topics({ mailboxId }: { mailboxId?: string }) {
@@ -90,31 +90,5 @@ export function Topics({ mailboxId }: { mailboxId?: string }) {
         </Card>
       )}
     </div>
-  );
-}
-
-type DecidedProps = Pick<Topic, "id" | "name" | "status" | "decidedBy" | "flowId" | "flowName"> & { step?: string };
-
-export function Decided({ id, name, status, decidedBy, flowId, flowName, step }: DecidedProps) {
-  const t = useMessages();
-  const { can } = useViewer();
-  const restoring = useAction("restoreProposal");
-  return (
-    <li className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2 text-sm">
-      <span className="wrap-anywhere font-medium">{name}</span>
-      <span className="grow text-muted">
-        {t(status === "accepted" ? "accepted" : "skipped", { name: decidedBy?.name ?? "" })}
-      </span>
-      {status === "accepted" && flowId && flowName && (
-        <LinkButton size="sm" variant="ghost" href={editorAt(flowId, step)}>
-          {t("open")}
-        </LinkButton>
-      )}
-      {can("design") && (
-        <Button size="sm" variant="ghost" pending={restoring.pending} onClick={() => restoring.run({ id })}>
-          {t("restore")}
-        </Button>
-      )}
-    </li>
   );
 }

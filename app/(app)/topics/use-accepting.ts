@@ -1,10 +1,7 @@
 import { useRouter } from "next/navigation";
-import { type OutputOf, useAction } from "@/app/_client/index.ts";
+import { editorUrl, type OutputOf, useAction } from "@/app/_client/index.ts";
 
 export type Topic = OutputOf<"listTopics">["items"][number];
-
-export const editorAt = (flowId: string, step?: string) =>
-  `/flows/${flowId}${step ? `?${new URLSearchParams({ step })}` : ""}`;
 
 /** Accepts topics and opens the editor, on the topic if it was only one. */
 export function useAccepting(topics: Topic[]) {
@@ -12,7 +9,7 @@ export function useAccepting(topics: Topic[]) {
   const { run, pending } = useAction("acceptTopics");
   async function onClick() {
     const draft = await run({ topics: topics.map(({ id, updatedAt }) => ({ id, seen: updatedAt })) });
-    if (draft) router.push(editorAt(draft.flowId, topics.length === 1 ? draft.step : undefined));
+    if (draft) router.push(editorUrl(draft.flowId, topics.length === 1 ? draft.step : undefined));
   }
   return { onClick, pending };
 }

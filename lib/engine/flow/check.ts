@@ -2,7 +2,7 @@ import { fieldAt, formOf } from "#engine/steps/form.ts";
 import { STEP_KINDS, stepKind } from "#engine/steps/kinds.ts";
 import type { Exit, StepKind } from "#engine/steps/step.ts";
 import { SortroomError } from "#platform/base/errors.ts";
-import { type Issue, sentencesWithPaths } from "#platform/base/issues.ts";
+import { type Issue, sentencesOf } from "#platform/base/issues.ts";
 import { valueAt } from "#platform/base/json.ts";
 import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
@@ -49,11 +49,14 @@ export function requireOutline(input: unknown): Flow {
   const { data: flow, issues } = validate(flowInFile, input);
   if (!issues) return flow;
   const first = issues.slice(0, 1);
+  const path = first[0]?.path.map(String) ?? [];
+  const [step, place] = path[0] === "steps" && path.length > 2 ? [path[1], path.at(-1)] : [undefined, path.at(-1)];
+  const where = place ? `${step ? `In "${step}", ` : ""}"${place}" is not right. ` : "";
   throw new SortroomError("invalid", {
     code: "not-a-flow",
-    message: `This is not a flow file. ${sentencesWithPaths(first)}`,
+    message: `This is not a flow file. ${where}${sentencesOf(first)}`,
     remedy: 'A flow has "format": 1, a "name", a "start" and its "steps".',
-    values: { place: first[0]?.path.join(".") || "none" },
+    values: { place: place || "none", step: step || "none" },
     issues: first,
   });
 }

@@ -2,7 +2,7 @@
 
 import { useParams } from "next/navigation";
 import { useHydrated, useOperation } from "@/app/_client/index.ts";
-import { Loading, Page, ProblemNote } from "@/app/_ui/index.ts";
+import { Loading, Page } from "@/app/_ui/index.ts";
 import { EditorProvider } from "../_editor/editor-state.tsx";
 import { GoneNote } from "../_editor/gone.tsx";
 import { useKeptCopy } from "../_editor/use-draft.ts";
@@ -20,7 +20,12 @@ export function FlowScreen() {
         <GoneNote id={id} flow={kept} />
       </Page>
     );
-  if (!data) return <Page>{problem ? <ProblemNote problem={problem} /> : <Loading />}</Page>;
+  if (!data)
+    return (
+      <Page>
+        <Loading problem={problem} />
+      </Page>
+    );
   return (
     <EditorProvider key={id} info={data} gone={gone}>
       <Workspace />

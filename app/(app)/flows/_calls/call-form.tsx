@@ -8,12 +8,11 @@ import { asRecord, withValue } from "#engine/flow/settings.ts";
 import { type CalledFlow, copyOf, nameOfCalled } from "#engine/steps/call.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
-import { Button, Field, Note, Select } from "@/app/_ui/index.ts";
+import { Button, Field, Note, Options, Select } from "@/app/_ui/index.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
-import { useStepForm } from "../_form/context.ts";
-import { useFieldError } from "../_form/controls.tsx";
+import { useSettingError, useStepForm } from "../_form/context.ts";
 import { useVariableName } from "../_form/variables.tsx";
 import { stepNamed } from "../_graph/exits.ts";
 import { Changes } from "../_versions/changes.tsx";
@@ -26,7 +25,7 @@ export function CallForm({ name, step }: { name: string; step: FlowStep }) {
   const { id, resources, edit } = useEditor();
   const fetching = useAction("getFlowVersion", { refresh: false });
   const saving = useAction("createCalledFlow");
-  const note = useFieldError(["flow"], true);
+  const note = useSettingError(["flow"], true);
   // The warning of a newer version has its own section below.
   const error = useStepForm().problems.some(({ severity }) => severity === "error") ? note : undefined;
   const copy = calledBy(step);
@@ -49,7 +48,7 @@ export function CallForm({ name, step }: { name: string; step: FlowStep }) {
   return (
     <>
       <Field label={t("flow")} error={error} hint={resources && !copy && flows.length === 0 ? t("none") : t("pinned")}>
-        <Select value={source?.id ?? ""} onChange={({ target }) => pick(target.value)}>
+        <Select value={source?.id ?? ""} onValue={pick}>
           {!source && <option value="">{copy ? phrase(nameOfCalled(copy)) : t("choose")}</option>}
           {flows.map((flow) => (
             <option key={flow.id} value={flow.id}>
@@ -114,16 +113,10 @@ function Values({ name, step, copy }: { name: string; step: FlowStep; copy: Call
           <Field key={need} label={nameOf({ path: need })} className="grid grid-cols-[2fr_3fr] items-center">
             <Select
               value={offered.includes(given) ? given : ""}
-              onChange={({ target }) =>
-                edit((draft) => withValue(draft, ["steps", name, "values", need], target.value))
-              }
+              onValue={(value) => edit((draft) => withValue(draft, ["steps", name, "values", need], value))}
             >
               {!offered.includes(given) && <option value="">{t("choose")}</option>}
-              {offered.map((path) => (
-                <option key={path} value={path}>
-                  {nameOf({ path })}
-                </option>
-              ))}
+              <Options of={offered} label={(path) => nameOf({ path })} />
             </Select>
           </Field>
         );

@@ -2,7 +2,6 @@ import { messagesHook } from "@/app/_i18n/index.ts";
 
 export const useMessages = messagesHook("flows/calls", {
   flow: "Flow",
-  choose: "Choose…",
   pinned: "The version that you pick stays until you take another.",
   none: "There is no other published flow yet. Publish one, or make one from some steps of this flow.",
   copy: "This step holds a copy. It works as it is, but gets no newer versions.",

@@ -5,7 +5,7 @@ import { splitOff } from "#engine/flow/split-off.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { problemOf, useAction } from "@/app/_client/index.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
-import { Button, Checkbox, Field, FormDialog, Input, toast } from "@/app/_ui/index.ts";
+import { Button, Checkbox, Field, FormDialog, Input, toast, toggled } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -55,7 +55,6 @@ export function SplitOffDialog({ onClose }: { onClose(): void }) {
 
   return (
     <FormDialog
-      open
       onOpenChange={onClose}
       title={t("split")}
       description={t("splitAbout")}
@@ -76,7 +75,7 @@ export function SplitOffDialog({ onClose }: { onClose(): void }) {
               key={step}
               label={step}
               checked={chosen.includes(step)}
-              onChange={() => choose(chosen.includes(step) ? chosen.filter((one) => one !== step) : [...chosen, step])}
+              onChange={() => choose(toggled(chosen, step))}
             />
           ))}
         </div>

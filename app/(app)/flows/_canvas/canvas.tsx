@@ -1,3 +1,4 @@
+import { toggled } from "@/app/_ui/index.ts";
 import "@xyflow/react/base.css";
 import { ConnectionLineType, ReactFlow, useReactFlow, useViewportStore } from "@xyflow/react";
 import { Maximize, Minus, Plus } from "lucide-react";
@@ -79,7 +80,7 @@ export function Canvas({ other, marks, onOpen }: CanvasProps) {
     if (node.type !== "card") return;
     const { name } = node.data;
     if (!shiftKey && !metaKey && !ctrlKey) onOpen(name);
-    else select(selected.includes(name) ? selected.filter((one) => one !== name) : [...selected, name]);
+    else select(toggled(selected, name));
   }
 
   // A new handler would render every node again, on each keystroke in a form.

@@ -140,18 +140,4 @@ function useBrief(): (problem: FlowProblem) => string {
   };
 }
 
-const BRIEF = [
-  "newer-version",
-  "setting-missing",
-  "bad-setting",
-  "unknown-variable",
-  "ends-unanswered",
-  "reply-repeated",
-  "unreachable-step",
-  "endless-cycle",
-  "agent-missing",
-  "not-sorted-yet",
-  "model-missing",
-  "table-missing",
-  "model-text-waits",
-] as const;
+const BRIEF = Object.keys(useMessages.en.problems) as (keyof typeof useMessages.en.problems)[];

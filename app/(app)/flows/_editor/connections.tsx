@@ -8,7 +8,7 @@ import { close } from "#engine/steps/close.ts";
 import { person } from "#engine/steps/person.ts";
 import { same } from "#platform/base/json.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
-import { Button, Field, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Button, Field, Options, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { connect, insertSteps, newStep } from "../_graph/edits.ts";
 import { backedByAgent, endingOf, exitsOf } from "../_graph/exits.ts";
 import { useEditor } from "./editor-state.tsx";
@@ -47,16 +47,12 @@ export function Connections({ name, step, problems }: ExitsProps) {
           >
             <Select
               value={exit.next ?? ""}
-              onChange={({ target }) =>
-                edit((draft) => connect(draft, { step: name, outcome: exit.outcome }, target.value || undefined))
+              onValue={(value) =>
+                edit((draft) => connect(draft, { step: name, outcome: exit.outcome }, value || undefined))
               }
             >
               <option value="">{t(`step.${withoutStep(exit)}`)}</option>
-              {[...new Set([...others, exit.next ?? []].flat())].map((other) => (
-                <option key={other} value={other}>
-                  {other}
-                </option>
-              ))}
+              <Options of={[...new Set([...others, exit.next ?? []].flat())]} />
             </Select>
           </Field>
         ))}

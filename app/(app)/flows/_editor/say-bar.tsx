@@ -2,7 +2,7 @@ import { ArrowUp, Sparkles } from "lucide-react";
 import { useRef, useState } from "react";
 import { useAction, useHotkeys } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { cn, IconButton } from "@/app/_ui/index.ts";
+import { cn, IconButton, submitsTo } from "@/app/_ui/index.ts";
 import { useEditor } from "./editor-state.tsx";
 import { useMessages } from "./messages.ts";
 import type { Said } from "./view.ts";
@@ -29,10 +29,7 @@ export function SayBar({ crowded, onSaid }: { crowded: boolean; onSaid(said: Sai
 
   return (
     <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        void submit();
-      }}
+      {...submitsTo(submit)}
       className={cn(
         "absolute inset-x-3 bottom-5 mx-auto flex max-w-lg items-center gap-2 rounded-xl border border-line-strong/70 bg-raised py-1 pr-1 pl-3 shadow-float focus-within:border-accent",
         crowded && "max-md:hidden",

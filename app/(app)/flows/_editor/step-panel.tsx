@@ -123,13 +123,13 @@ function StepMenu({ name, step }: { name: string; step: FlowStep }) {
           {t("step.duplicate")}
         </MenuItem>
         <MenuItem icon={Copy} onSelect={copy}>
-          {t("step.copy")}
+          {t("copy")}
         </MenuItem>
         <MenuItem icon={Workflow} onSelect={() => setSplitting(true)}>
           {calls("split")}
         </MenuItem>
         <MenuItem icon={Trash2} danger onSelect={() => remove([name])}>
-          {t("step.delete")}
+          {t("delete")}
         </MenuItem>
       </Menu>
       {splitting && <SplitOffDialog onClose={() => setSplitting(false)} />}

@@ -14,12 +14,22 @@ import {
 import { useState } from "react";
 import { same } from "#platform/base/json.ts";
 import { toBase64, useAction, useCommands, useViewer } from "@/app/_client/index.ts";
-import { Badge, Button, cn, IconButton, LinkButton, Menu, MenuItem, MenuSeparator, toast } from "@/app/_ui/index.ts";
+import {
+  Badge,
+  Button,
+  cn,
+  IconButton,
+  LinkButton,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  pickFile,
+  toast,
+} from "@/app/_ui/index.ts";
 import { useExport } from "../_files/export.tsx";
 import { useImportNotes } from "../_files/import-notes.ts";
 import { NameInput } from "../_form/name-input.tsx";
 import { useEditor } from "./editor-state.tsx";
-import { pickFile } from "./file-picker.ts";
 import { KeysDialog } from "./keys-dialog.tsx";
 import { useMessages } from "./messages.ts";
 import type { Tool } from "./view.ts";

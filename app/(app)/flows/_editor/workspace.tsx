@@ -92,7 +92,7 @@ export function Workspace() {
         }}
       />
       <div className="flex min-h-0 grow max-md:flex-col">
-        <div className=" relative min-h-0 min-w-0 grow">
+        <div className="relative min-h-0 min-w-0 grow">
           <ReactFlowProvider>
             {hydrated && (
               <Canvas

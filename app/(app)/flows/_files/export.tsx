@@ -47,7 +47,7 @@ function ExportDialog({ id, asked, onClose }: { id: string; asked: Asked; onClos
     </>
   );
   return (
-    <Dialog open size="sm" onOpenChange={onClose} title={t("export")} footer={footer}>
+    <Dialog size="sm" onOpenChange={onClose} title={t("export")} footer={footer}>
       <div className="flex flex-col gap-2">
         {choices.map(({ value, label }) => (
           <label

@@ -1,13 +1,12 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { keyOf, tableNamed } from "#engine/flow/check-resources.ts";
-import { asList, asRecord, type Path } from "#engine/flow/settings.ts";
+import { asList, asRecord } from "#engine/flow/settings.ts";
 import type { Widget } from "#engine/steps/form.ts";
-import { sentencesOf } from "#platform/base/issues.ts";
-import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
+import { usePhrase } from "@/app/_i18n/index.ts";
 import { Checkbox, cn, Field, Input, Select, Switch, Textarea } from "@/app/_ui/index.ts";
 import { isChoice, optionsOf } from "../_graph/values.ts";
-import { type ControlProps, useStepForm } from "./context.ts";
+import { type ControlProps, useSettingError, useStepForm } from "./context.ts";
 import { Keywords } from "./keywords.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
@@ -38,7 +37,7 @@ const INLINE = "grid grid-cols-[2fr_3fr] items-center [&>p]:col-span-2";
 export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
   const { field, path, value, siblings, onChange } = props;
   const phrase = usePhrase();
-  const error = useFieldError(path, true);
+  const error = useSettingError(path, true);
   const picked = isChoice(field, siblings);
   const labels = { label: phrase(field.label), hint: field.help && !picked ? phrase(field.help) : undefined };
   if (field.widget === "switch")
@@ -51,27 +50,11 @@ export function Control({ bare, ...props }: ControlProps & { bare?: boolean }) {
   );
 }
 
-export function useFieldError(path: Path, orWithin = false): string | undefined {
-  const t = useMessages();
-  const say = useProblem();
-  const problem = useStepForm().problems.find(
-    (one) =>
-      one.path &&
-      (orWithin || one.path.length === path.length) &&
-      path.every((key, depth) => one.path?.[depth] === key),
-  );
-  if (!problem) return undefined;
-  if (problem.code === "setting-missing") return t("fillIn");
-  const { message, remedy, issues } = say(problem);
-  return issues ? sentencesOf(issues) : `${message} ${remedy}`;
-}
-
 function Text({ field, path, value, onChange }: ControlProps) {
   const shared = {
     value: String(value ?? ""),
     placeholder: field.placeholder ?? String(field.default ?? ""),
-    onChange: ({ target }: { target: { value: string } }) =>
-      onChange(target.value || (field.required ? "" : undefined), path),
+    onValue: (typed: string) => onChange(typed || (field.required ? "" : undefined), path),
   };
   if (field.widget === "long-text") return <Textarea {...shared} rows={2} className="field-sizing-content min-h-14" />;
   return <Input {...shared} autoComplete="off" inputMode={field.widget === "address" ? "email" : undefined} />;
@@ -143,7 +126,7 @@ export function OneOf({ field, value, options, onChange }: ControlProps & { opti
   const chosen = options.find((one) => one.value === given) ?? options.find((one) => keyOf(one.value) === keyOf(given));
   const optional = !field.required && field.default === undefined;
   return (
-    <Select value={chosen?.value ?? given} onChange={({ target }) => onChange(target.value || undefined)}>
+    <Select value={chosen?.value ?? given} onValue={(value) => onChange(value || undefined)}>
       {(optional || !given) && (
         <option value="">
           {optional && field.placeholder ? phrase(field.placeholder) : t(optional ? "none" : "choose")}

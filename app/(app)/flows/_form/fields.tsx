@@ -16,13 +16,15 @@ import { Button, cn, IconButton, Menu, MenuItem } from "@/app/_ui/index.ts";
 import { isShown, variantOf, withKeyRenamed, withNameFollowing, withSetting } from "../_graph/values.ts";
 import { Attachments } from "./attachments.tsx";
 import type { ControlProps } from "./context.ts";
-import { Choices, Control, useFieldError } from "./controls.tsx";
+import { useSettingError } from "./context.ts";
+import { Choices, Control } from "./controls.tsx";
 import { useMessages } from "./messages.ts";
 import { NameInput } from "./name-input.tsx";
 import { useHasList } from "./operands.tsx";
 import { People } from "./people.tsx";
 import { RequestBody } from "./request-body.tsx";
 import { RequestTest } from "./request-test.tsx";
+import { Section } from "./section.tsx";
 import { Subject } from "./subject.tsx";
 import { ToolServers } from "./tool-servers.tsx";
 import { useTypeOf } from "./variables.tsx";
@@ -185,20 +187,6 @@ function NamedItems(props: ControlProps) {
   );
 }
 
-function Section({ field, path, children }: ControlProps & { children: ReactNode }) {
-  const phrase = usePhrase();
-  // The items of a list or a map show their own errors.
-  const error = useFieldError(path, !field.fields && !field.item);
-  return (
-    <fieldset className="flex min-w-0 flex-col gap-2">
-      <legend className="mb-1.5 font-medium text-sm">{phrase(field.label)}</legend>
-      {field.help && <p className="-mt-1 text-muted text-xs">{phrase(field.help)}</p>}
-      {children}
-      {error && <p className="text-danger text-xs">{error}</p>}
-    </fieldset>
-  );
-}
-
 type ItemProps = ControlProps & {
   all: unknown[] | Record<string, unknown>;
   at: string | number;
@@ -209,7 +197,7 @@ type ItemProps = ControlProps & {
 /** One item of a list or a map. The children are its heading. */
 function Item({ field, path, siblings, all, at, name, onChange, children }: ItemProps) {
   const t = useMessages();
-  const error = useFieldError([...path, at]);
+  const error = useSettingError([...path, at]);
   const inner = {
     path: [...path, at],
     value: Reflect.get(all, at),

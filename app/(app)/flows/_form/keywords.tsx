@@ -1,7 +1,7 @@
 import { Check, CircleDashed, OctagonX } from "lucide-react";
 import Link from "next/link";
 import { asList } from "#engine/flow/settings.ts";
-import { type OutputOf, useOperation } from "@/app/_client/index.ts";
+import { inAllMailUrl, type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { cn } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { type ControlProps, useStepForm } from "./context.ts";
@@ -66,11 +66,7 @@ function Misses({ keyword, standing, examples }: Standing) {
       <ul className="mt-1.5 flex flex-col gap-1.5 empty:hidden">
         {examples.slice(0, MOST_EXAMPLES).map(({ conversationId, subject, text, answer, checkedBy }) => (
           <li key={conversationId}>
-            <Link
-              prefetch={false}
-              href={`/inbox?place=all&conversation=${conversationId}`}
-              className="link line-clamp-2"
-            >
+            <Link prefetch={false} href={inAllMailUrl(conversationId)} className="link line-clamp-2">
               {text || subject || t("noSubject")}
             </Link>
             <span className="text-ink/85">

@@ -9,7 +9,6 @@ export const useMessages = messagesHook("flows/form", {
   nameTaken: "That name is already used.",
   badValueName: "Start with a letter, and use letters, digits and underscores.",
   foundEarlier: "Found by earlier steps",
-  choose: "Choose…",
   none: "None",
   gone: "{name} (not found)",
   fillIn: "Fill this in.",

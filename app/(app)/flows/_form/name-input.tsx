@@ -47,7 +47,7 @@ export function NameInput({ name, taken, ofValue, onRename, onClear, ...props }:
         data-pending={typed}
         aria-invalid={refused !== undefined}
         aria-describedby={refused ? errorId : undefined}
-        onChange={(event) => type(event.target.value)}
+        onValue={type}
         onBlur={commit}
         onKeyDown={(event) => {
           if (event.key === "Enter") commit();

@@ -1,5 +1,5 @@
 import { asList } from "#engine/flow/settings.ts";
-import { Checkbox } from "@/app/_ui/index.ts";
+import { Checkbox, toggled } from "@/app/_ui/index.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
 
@@ -16,7 +16,7 @@ export function People({ value, onChange }: ControlProps) {
       label={name}
       title={email}
       checked={chosen.includes(email)}
-      onChange={({ target }) => onChange(target.checked ? [...chosen, email] : chosen.filter((one) => one !== email))}
+      onChange={() => onChange(toggled(chosen, email))}
     />
   ));
 }

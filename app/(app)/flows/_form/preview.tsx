@@ -1,8 +1,7 @@
 import { useState } from "react";
-import { useOperation } from "@/app/_client/index.ts";
+import { useOperation, useSettled } from "@/app/_client/index.ts";
 import { useProblem } from "@/app/_i18n/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
-import { useSettled } from "../_editor/use-settled.ts";
 import { useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
 

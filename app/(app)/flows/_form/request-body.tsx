@@ -4,11 +4,10 @@ import { nested } from "#engine/steps/with-values.ts";
 import { isGraphQl } from "#platform/base/graphql.ts";
 import { isObject, leavesOf } from "#platform/base/json.ts";
 import { phrase } from "#platform/base/phrase.ts";
-import { usePhrase } from "@/app/_i18n/index.ts";
 import { Field, Options, Select, Textarea } from "@/app/_ui/index.ts";
 import type { ControlProps } from "./context.ts";
-import { useFieldError } from "./controls.tsx";
 import { useMessages } from "./request-messages.ts";
+import { Section } from "./section.tsx";
 
 type Mode = "fields" | "graphql" | "json";
 type BodyProps = ControlProps & { Setting: ComponentType<ControlProps> };
@@ -24,10 +23,9 @@ const fitsFields = (body: unknown) =>
 
 /** A request's JSON, as named fields, as a GraphQL query with its variables, or as it is. */
 export function RequestBody(props: BodyProps) {
-  const { field, path, value, onChange } = props;
+  const { path, value, onChange } = props;
   const t = useMessages();
-  const say = usePhrase();
-  const error = useFieldError(path, true);
+
   const body = asRecord(value);
   const { query = "", variables, ...others } = body;
   const isQuery = typeof query === "string" && Object.keys(others).length === 0;
@@ -48,9 +46,7 @@ export function RequestBody(props: BodyProps) {
   }
 
   return (
-    <fieldset className="flex min-w-0 flex-col gap-2">
-      <legend className="mb-1.5 font-medium text-sm">{say(field.label)}</legend>
-      {field.help && <p className="-mt-1 text-muted text-xs">{say(field.help)}</p>}
+    <Section {...props}>
       <Select aria-label={t("writtenAs")} value={mode} onValue={(chosen) => switchTo(chosen as Mode)}>
         <Options
           of={(["fields", "graphql", "json"] as const).filter((one) => fits[one] || fits.fields)}
@@ -78,8 +74,7 @@ export function RequestBody(props: BodyProps) {
         </>
       )}
       {mode === "fields" && leaves(body).length > 0 && <p className="text-muted text-xs">{t("nesting")}</p>}
-      {error && <p className="text-danger text-xs">{error}</p>}
-    </fieldset>
+    </Section>
   );
 }
 

@@ -3,8 +3,8 @@ import type { Settings } from "#engine/flow/settings.ts";
 import { BUILT_IN } from "#engine/steps/variables.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { Field } from "@/app/_ui/index.ts";
-import { type ControlProps, useStepForm } from "./context.ts";
-import { Control, OneOf, useFieldError, useOptions } from "./controls.tsx";
+import { type ControlProps, useSettingError, useStepForm } from "./context.ts";
+import { Control, OneOf, useOptions } from "./controls.tsx";
 import { useMessages } from "./messages.ts";
 import { newestFirst, useVariableName } from "./variables.tsx";
 
@@ -32,7 +32,7 @@ export function Subject({ choice, variable, onChange }: SubjectProps) {
     ...found.map((one) => ({ value: optionFor(one.path), label: nameOf(one), heading: t("foundEarlier") })),
     ...useOptions(choice),
   ];
-  const error = useFieldError(isFound ? variable.path : choice.path, true);
+  const error = useSettingError(isFound ? variable.path : choice.path, true);
 
   function pick(option: unknown) {
     const picked = found.find(({ path }) => optionFor(path) === option);

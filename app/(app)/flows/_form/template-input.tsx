@@ -48,11 +48,8 @@ export function TemplateInput({ field, path, value, onChange }: ControlProps) {
           className="absolute inset-0 h-full resize-none overflow-hidden bg-transparent disabled:bg-transparent"
           onFocus={() => setTouched(true)}
           onSelect={({ currentTarget }) => setCursor(currentTarget.selectionStart)}
-          onChange={({ target }) =>
-            onChange(
-              (long ? target.value : target.value.replaceAll("\n", "")) || (field.required ? "" : undefined),
-              path,
-            )
+          onValue={(value) =>
+            onChange((long ? value : value.replaceAll("\n", "")) || (field.required ? "" : undefined), path)
           }
         />
       </div>

@@ -2,7 +2,7 @@ import { Braces } from "lucide-react";
 import { useRef, useState } from "react";
 import type { OfferedVariable } from "#engine/flow/check-variables.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
+import { Button, Field, FormDialog, Input, Menu, MenuItem, Select } from "@/app/_ui/index.ts";
 import type { TypeOf } from "../_graph/values.ts";
 import { type ControlProps, useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
@@ -43,7 +43,7 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
   const chosen = open?.path ?? given;
   return (
     <>
-      <Select value={chosen} onChange={({ target }) => onChange(target.value || (field.required ? "" : undefined))}>
+      <Select value={chosen} onValue={(value) => onChange(value || (field.required ? "" : undefined))}>
         <option value="">{t("choose")}</option>
         {chosen && !variables.some((one) => one.path === chosen) && (
           <option value={chosen}>{t("gone", { name: chosen })}</option>
@@ -58,7 +58,7 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
         <Field label={t("fieldOf", { name: open.path })} hint={t("fieldHint")}>
           <Input
             value={given.slice(open.path.length + 1)}
-            onChange={({ target }) => onChange([open.path, target.value].filter(Boolean).join("."), path)}
+            onValue={(value) => onChange([open.path, value].filter(Boolean).join("."), path)}
           />
         </Field>
       )}
@@ -105,7 +105,7 @@ export function VariableMenu({ label, onPick }: { label: string; onPick(path: st
             </MenuItem>
           ))}
       </Menu>
-      <Dialog
+      <FormDialog
         size="sm"
         title={t("insert")}
         open={asking !== undefined}
@@ -114,16 +114,12 @@ export function VariableMenu({ label, onPick }: { label: string; onPick(path: st
           setAsking(undefined);
           onPick(`${asking}.${String(form.get("field")).trim()}`);
         }}
-        footer={
-          <Button type="submit" variant="primary">
-            {t("insertField")}
-          </Button>
-        }
+        action={t("insertField")}
       >
         <Field label={t("fieldOf", { name: asking ?? "" })} hint={t("fieldHint")}>
           <Input name="field" required autoComplete="off" placeholder="status" />
         </Field>
-      </Dialog>
+      </FormDialog>
     </>
   );
 }

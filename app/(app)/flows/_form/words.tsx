@@ -26,7 +26,7 @@ export function Words({ field, value, onChange, noteOn }: ControlProps & { noteO
         data-pending={typed || undefined}
         placeholder={field.placeholder ?? t("wordsHint")}
         autoComplete="off"
-        onChange={({ target }) => setTyped(target.value)}
+        onValue={setTyped}
         onBlur={() => commit()}
         onPaste={(event) => {
           // A field of one line would run the lines together.

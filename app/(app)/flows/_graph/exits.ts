@@ -1,5 +1,6 @@
 import type { CheckedStep, FlowProblem, StepExit } from "#engine/flow/check.ts";
 import type { Flow, FlowStep } from "#engine/flow/flow.ts";
+import { stepOf } from "#engine/flow/flow.ts";
 import { stepsFrom } from "#engine/flow/graph.ts";
 import { outlineOf, outlinesOf } from "#engine/flow/outline.ts";
 import { wayToAgent } from "#engine/flow/take-over.ts";
@@ -16,7 +17,7 @@ export interface ExitRef {
 export const START: ExitRef = { step: null, outcome: "next" };
 
 export function stepNamed(flow: Flow, name: string | null | undefined): FlowStep | undefined {
-  return typeof name === "string" && Object.hasOwn(flow.steps, name) ? flow.steps[name] : undefined;
+  return typeof name === "string" ? stepOf(flow, name) : undefined;
 }
 
 export function exitsOf(step: FlowStep | undefined): StepExit[] {

@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Dialog, Field, Input } from "@/app/_ui/index.ts";
+import { Field, FormDialog, Input } from "@/app/_ui/index.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -24,17 +24,19 @@ export function NewFlowDialog({ onClose }: { onClose(): void }) {
     ...starters.map(({ id, name, definition }) => ({ id, name, steps: Object.values(definition.steps) })),
     { id: "", name: t("blank"), steps: [] },
   ];
-  const footer = (
-    <Button type="submit" variant="primary" pending={creating.pending || Boolean(creating.data)}>
-      {t("create")}
-    </Button>
-  );
+
   return (
-    <Dialog open onOpenChange={onClose} title={t("new")} footer={footer} onSubmit={create}>
+    <FormDialog
+      onOpenChange={onClose}
+      title={t("new")}
+      action={t("create")}
+      submission={{ pending: creating.pending || Boolean(creating.data) }}
+      onSubmit={create}
+    >
       <Field label={t("name")}>
         <Input name="name" maxLength={200} autoComplete="off" />
       </Field>
-      <fieldset className="mt-4 flex min-w-0 flex-col gap-2">
+      <fieldset className="flex min-w-0 flex-col gap-2">
         <legend className="mb-1.5 font-medium text-sm">{t("startFrom")}</legend>
         {choices.map(({ id, name, steps }) => (
           <label
@@ -56,6 +58,6 @@ export function NewFlowDialog({ onClose }: { onClose(): void }) {
           </label>
         ))}
       </fieldset>
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -3,10 +3,9 @@ import { useState } from "react";
 import { asRecord, withValue } from "#engine/flow/settings.ts";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Badge, Button, cn, Field, Note, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Badge, Button, cn, Field, Note, Options, ProblemNote, Select } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
-import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { useMessages } from "./messages.ts";
 
 type Position = OutputOf<"compareCare">["positions"][number];
@@ -50,12 +49,8 @@ export function CareComparison({ onTry }: { onTry: OnTry }) {
         </p>
         {sorts.length > 1 && (
           <Field label={t("care.step")}>
-            <Select value={step} onChange={({ target }) => pick(target.value)}>
-              {sorts.map(([name]) => (
-                <option key={name} value={name}>
-                  {name}
-                </option>
-              ))}
+            <Select value={step} onValue={pick}>
+              <Options of={sorts.map(([name]) => name)} />
             </Select>
           </Field>
         )}
@@ -146,7 +141,6 @@ function PositionCard({ position, mails, chosen, onChoose, onTry }: CardProps) {
 
 function Slip({ mail, fault, rung, got, asks, onTry }: Position["examples"][number] & { onTry: OnTry }) {
   const t = useMessages();
-  const trial = useTrialMessages();
   const format = useFormat();
   const listed = (names: (string | null)[]) =>
     format.list([...new Set(names)].map((name) => name ?? t("somethingElse")));
@@ -158,7 +152,7 @@ function Slip({ mail, fault, rung, got, asks, onTry }: Position["examples"][numb
         onClick={() => onTry(mail.id)}
         className="wrap-anywhere block w-full px-3 py-1.5 text-left text-muted text-xs -outline-offset-2 hover:bg-canvas"
       >
-        <span className="block truncate text-accent">{mail.subject || trial("noSubject")}</span>
+        <span className="block truncate text-accent">{mail.subject || t("noSubject")}</span>
         {t(`care.${fault}`, { got: listed(got), asks: listed(missed) })}
         {rung === "model" && ` ${t("care.byModel")}`}
       </button>

@@ -3,7 +3,6 @@ import { useState } from "react";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { Button, Note } from "@/app/_ui/index.ts";
 import { PanelSection } from "../_editor/panel.tsx";
-import { useMessages as useTrialMessages } from "../_trial/messages.ts";
 import { Changes } from "./changes.tsx";
 import { useMessages } from "./messages.ts";
 import type { Replay } from "./results.tsx";
@@ -60,7 +59,6 @@ function Rerouted({ before, after, why }: NonNullable<Replay["differences"][numb
 
 function Examples({ mails, onTry }: { mails: Replay["changed"][number]["mail"][]; onTry(messageId: string): void }) {
   const t = useMessages();
-  const trial = useTrialMessages();
   const [all, setAll] = useState(false);
   return (
     <ul className="max-h-64 overflow-y-auto border-t py-1 empty:hidden">
@@ -71,7 +69,7 @@ function Examples({ mails, onTry }: { mails: Replay["changed"][number]["mail"][]
             onClick={() => onTry(id)}
             className="block w-full truncate px-3 py-1.5 text-left text-accent text-xs -outline-offset-2 hover:bg-canvas"
           >
-            {subject || trial("noSubject")}
+            {subject || t("noSubject")}
           </button>
         </li>
       ))}

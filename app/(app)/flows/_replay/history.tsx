@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
-import { Note, Select } from "@/app/_ui/index.ts";
+import { MailboxOptions, Note, Select } from "@/app/_ui/index.ts";
 import { ImportForm } from "../../history/import-form.tsx";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
@@ -15,17 +15,14 @@ export function HistoryImport() {
 
   const mailboxes = all?.filter(({ flowId }) => info.mailboxes.length === 0 || flowId === info.id);
   const mailbox = mailboxes?.find(({ id }) => id === chosen) ?? mailboxes?.[0];
-  if (!mailbox) return mailboxes ? <Note>{t("history.noMailbox")}</Note> : null;
+  if (!mailboxes) return null;
+  if (!mailbox) return <Note>{t("history.noMailbox")}</Note>;
   return (
     <PanelSection title={t("history.title")}>
       <p className="-mt-1 text-muted text-sm">{t("history.about")}</p>
-      {mailboxes?.length !== 1 && (
+      {mailboxes.length !== 1 && (
         <Select aria-label={t("mailbox")} value={mailbox.id} onValue={choose}>
-          {mailboxes?.map(({ id, address }) => (
-            <option key={id} value={id}>
-              {address}
-            </option>
-          ))}
+          <MailboxOptions of={mailboxes} />
         </Select>
       )}
       <ImportForm mailbox={mailbox} />

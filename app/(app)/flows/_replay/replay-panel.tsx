@@ -2,13 +2,12 @@ import { FastForward } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Dialog, Field, Input, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, Field, FormDialog, Input, Note, ProblemNote, ProgressBar } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
 import { CareComparison } from "./care.tsx";
 import { HistoryImport } from "./history.tsx";
 import { useMessages } from "./messages.ts";
-import { ProgressBar } from "./progress-bar.tsx";
 import { type Replay, Results } from "./results.tsx";
 
 export function ReplayPanel({ onTry, onClose }: { onTry(messageId: string): void; onClose(): void }) {
@@ -99,7 +98,7 @@ function Spending({
       >
         {t("spend.body")}
       </Note>
-      <Dialog
+      <FormDialog
         size="sm"
         open={asking}
         onOpenChange={setAsking}
@@ -111,12 +110,13 @@ function Spending({
           setAsking(false);
           onAllow(Number(form.get("allowedCalls")));
         }}
-        footer={<CancelOr action={t("spend.confirm")} />}
+        action={t("spend.confirm")}
+        cancel
       >
         <Field label={t("spend.limit")} hint={t("spend.hint")}>
           <Input name="allowedCalls" type="number" min={1} max={1_000_000} required defaultValue={neededCalls} />
         </Field>
-      </Dialog>
+      </FormDialog>
     </>
   );
 }

@@ -133,7 +133,6 @@ function Mails<Item extends Pick<Replay["changed"][number], "mail">>({
   children,
 }: MailsProps<Item>) {
   const t = useMessages();
-  const trial = useTrialMessages();
   return (
     <PanelSection title={title}>
       <ul className="max-h-96 divide-y overflow-y-auto rounded-lg border empty:hidden">
@@ -144,9 +143,7 @@ function Mails<Item extends Pick<Replay["changed"][number], "mail">>({
               onClick={() => onTry(item.mail.id)}
               className="wrap-anywhere block w-full px-3 py-2 text-left text-xs -outline-offset-2 hover:bg-canvas"
             >
-              <span className="mb-0.5 block truncate font-medium text-sm">
-                {item.mail.subject || trial("noSubject")}
-              </span>
+              <span className="mb-0.5 block truncate font-medium text-sm">{item.mail.subject || t("noSubject")}</span>
               {children(item)}
             </button>
           </li>

@@ -171,6 +171,6 @@ function Cost({ usage: { calls, cost, inputTokens, outputTokens } }: { usage: Us
   const t = useMessages();
   const format = useFormat();
   if (calls === 0) return t("free");
-  const price = cost === null ? t("unpriced") : format.money(cost);
+  const price = format.money(cost);
   return [t("calls", { calls }), t("tokens", { tokens: format.number(inputTokens + outputTokens) }), price].join(" · ");
 }

@@ -2,12 +2,11 @@ import { ArrowLeft, RefreshCw } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { expanded } from "#engine/flow/calls.ts";
 import { same } from "#platform/base/json.ts";
-import { type InputOf, useAction, useOperation } from "@/app/_client/index.ts";
+import { type InputOf, useAction, useOperation, useSettled } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Button, Field, Input, Loading, Note, ProblemNote, Tabs, Textarea } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel } from "../_editor/panel.tsx";
-import { useSettled } from "../_editor/use-settled.ts";
 import type { ToolProps } from "../_editor/view.ts";
 import { useMessages } from "./messages.ts";
 import { pathOf, TrialView } from "./trial-view.tsx";
@@ -63,7 +62,7 @@ export function TryPanel({ messageId, show, onClose }: ToolProps & { messageId?:
   const bound = (key: keyof typeof pasted) => ({
     name: key,
     value: pasted[key],
-    onChange: ({ target }: { target: { value: string } }) => setPasted({ ...pasted, [key]: target.value }),
+    onValue: (value: string) => setPasted({ ...pasted, [key]: value }),
   });
   const tabs = (["past", "paste"] as const).map((value) => ({ value, label: t(value) }));
   return (
@@ -111,7 +110,7 @@ function PastMail({ onPick }: { onPick(messageId: string): void }) {
         aria-label={t("search")}
         placeholder={t("search")}
         value={words}
-        onChange={({ target }) => setWords(target.value)}
+        onValue={setWords}
       />
       <ProblemNote problem={problem} />
       {data?.items.length === 0 && <p className="py-6 text-center text-muted text-sm">{t("noMail")}</p>}

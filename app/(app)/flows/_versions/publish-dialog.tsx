@@ -3,11 +3,20 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { expanded } from "#engine/flow/calls.ts";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
-import { useAction, useOperation } from "@/app/_client/index.ts";
+import { auditionUrl, historyUrl, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Checkbox, Dialog, LinkButton, Loading, Note, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { auditionUrl } from "../../audition/audition.ts";
-import { historyUrl } from "../../history/imports.ts";
+import {
+  Button,
+  CancelOr,
+  Checkbox,
+  Dialog,
+  LinkButton,
+  Loading,
+  Note,
+  ProblemNote,
+  toast,
+  toggled,
+} from "@/app/_ui/index.ts";
 import type { Stored } from "../_editor/draft.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { PanelSection } from "../_editor/panel.tsx";
@@ -61,7 +70,6 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
   );
   return (
     <Dialog
-      open
       onOpenChange={onClose}
       title={t("publish.title", { name: flow.name })}
       description={t("publish.description")}
@@ -115,9 +123,7 @@ export function PublishDialog({ onClose }: { onClose(): void }) {
               hint={flowName && flowId !== id ? t("publish.replaces", { flow: flowName }) : undefined}
               disabled={flowId === id}
               checked={flowId === id || joining.includes(mailbox)}
-              onChange={({ target }) =>
-                setJoining(target.checked ? [...joining, mailbox] : joining.filter((other) => other !== mailbox))
-              }
+              onChange={() => setJoining(toggled(joining, mailbox))}
             />
           ))}
           {info.mailboxes.length + joining.length === 0 && <p className="text-muted text-sm">{t("publish.unused")}</p>}

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { diffFlows, isUnpublished } from "#engine/flow/diff.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Badge, Button, Field, IconButton, Note, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
+import { Badge, Button, Field, IconButton, Note, Options, ProblemNote, Select, toast } from "@/app/_ui/index.ts";
 import { useEditor } from "../_editor/editor-state.tsx";
 import { Panel, PanelSection } from "../_editor/panel.tsx";
 import type { ToolProps } from "../_editor/view.ts";
@@ -128,14 +128,13 @@ export function VersionsPanel({ show, onClose }: ToolProps) {
             label={t("comparedWith")}
             className="grid grid-cols-[auto_1fr] items-center gap-3 [&>label]:font-normal [&>label]:text-muted"
           >
-            <Select value={against} onChange={({ target }) => setChoice({ viewed, compared: Number(target.value) })}>
-              {[DRAFT, ...(data?.items.map(({ number }) => number) ?? []), NOTHING]
-                .filter((number) => number !== viewed)
-                .map((number) => (
-                  <option key={number} value={number}>
-                    {nameOf(number)}
-                  </option>
-                ))}
+            <Select value={against} onValue={(value) => setChoice({ viewed, compared: Number(value) })}>
+              <Options
+                of={[DRAFT, ...(data?.items.map(({ number }) => number) ?? []), NOTHING].filter(
+                  (number) => number !== viewed,
+                )}
+                label={nameOf}
+              />
             </Select>
           </Field>
         )}

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { call, operationQuery, problemOf } from "@/app/_client/index.ts";
-import { CancelOr, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, cn, Dialog, EmptyState, Loading, ProblemNote, toast, toggled } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { seen } from "../conversation.ts";
 import type { DialogProps } from "./dialogs.tsx";
@@ -36,7 +36,6 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
 
   return (
     <Dialog
-      open
       size="xl"
       onOpenChange={closeDialog}
       title={t("batchDialog.title")}
@@ -63,7 +62,7 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
             <Checkbox
               aria-label={t("batchDialog.include", { to })}
               checked={!left.includes(id)}
-              onChange={({ target }) => setLeft(target.checked ? left.filter((other) => other !== id) : [...left, id])}
+              onChange={() => setLeft(toggled(left, id))}
             />
             <div>
               <p>

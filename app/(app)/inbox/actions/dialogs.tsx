@@ -4,13 +4,12 @@ import { Settings } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { call, useAction, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Dialog, Field, Picker, Textarea, toast } from "@/app/_ui/index.ts";
+import { Button, Dialog, Field, FormDialog, Picker, Textarea, toast } from "@/app/_ui/index.ts";
 import { Forward } from "../compose/forward.tsx";
 import { NewMail } from "../compose/new-mail.tsx";
 import { lastSorting, lastWriting } from "../conversation.ts";
 import { GiveToAgent, Settle } from "../decision/dialogs.tsx";
 import { FixRequests } from "../decision/fix-requests.tsx";
-import type { Decide } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { AssignPicker, SnoozePicker } from "../triage/pickers.tsx";
 import { PriorityDialog, TagDialog } from "../triage/triage.tsx";
@@ -18,6 +17,7 @@ import { DoneDialog } from "../webhook/done-dialog.tsx";
 import { Batch } from "./batch.tsx";
 import { useMessages } from "./messages.ts";
 import type { Actions } from "./use-actions.ts";
+import type { Decide } from "./use-decisions.tsx";
 
 export interface DialogProps {
   view: SteadyView;
@@ -65,7 +65,6 @@ function Redo({ view, actions: { closeDialog, agent } }: DialogProps) {
   if (writing < 0) {
     return (
       <Dialog
-        open
         size="sm"
         onOpenChange={closeDialog}
         title={t("redoDialog.plainTitle")}
@@ -83,18 +82,19 @@ function Redo({ view, actions: { closeDialog, agent } }: DialogProps) {
     );
   }
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={closeDialog}
       title={t("redoDialog.title")}
       description={t("redoDialog.hint")}
       onSubmit={submit}
-      footer={<CancelOr action={t("redo")} shortcut="enter" />}
+      action={t("redo")}
+      shortcut="enter"
+      cancel
     >
       <Field label={t("redoDialog.note")}>
         <Textarea name="note" rows={3} maxLength={4000} placeholder={t("redoDialog.example")} submitOnEnter />
       </Field>
-    </Dialog>
+    </FormDialog>
   );
 }
 

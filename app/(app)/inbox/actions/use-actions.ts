@@ -27,7 +27,6 @@ import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { Go } from "../address.ts";
 import { lastSorting, seen } from "../conversation.ts";
 import { useRequests } from "../decision/use-requests.ts";
-import type { Decide } from "../decisions.tsx";
 import { mayEdit } from "../draft/editable.ts";
 import { fieldOf } from "../draft/field.ts";
 import type { Content } from "../draft/unsaved.ts";
@@ -35,6 +34,7 @@ import { useRequest } from "../request/use-request.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useChangeVerdicts } from "../webhook/verdicts.ts";
 import { useMessages } from "./messages.ts";
+import type { Decide } from "./use-decisions.tsx";
 import { useTyping } from "./use-typing.ts";
 import { useVerdicts } from "./verdicts.ts";
 

@@ -11,11 +11,11 @@ import { useStatus } from "../../_shell/views.ts";
 import { offerAfterSending } from "../../promises/after-sending.tsx";
 import { type Draft, openDrafts, seen } from "../conversation.ts";
 import type { Requests } from "../decision/use-requests.ts";
-import type { Decide, Decision } from "../decisions.tsx";
 import { unfilledValues } from "../draft/draft-notes.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { inSight } from "./in-sight.ts";
 import { useMessages } from "./messages.ts";
+import type { Decide, Decision } from "./use-decisions.tsx";
 
 type Verdict = "approve" | "approveAll" | "arrived" | "sendAgain" | "reject" | "close" | "reopen";
 

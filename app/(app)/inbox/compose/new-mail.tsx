@@ -3,7 +3,7 @@
 import { SquarePen } from "lucide-react";
 import { useState } from "react";
 import { useAction, useCommands, useViewer } from "@/app/_client/index.ts";
-import { Field, FormDialog, IconButton, Input, Select } from "@/app/_ui/index.ts";
+import { Field, FormDialog, IconButton, Input, MailboxOptions, Select } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { useStatus } from "../../_shell/views.ts";
 import type { Go } from "../address.ts";
@@ -72,11 +72,7 @@ export function NewMail({ go, about, mailboxId = about?.mailboxId, onClose }: Ne
       {mailboxes.length > 1 && (
         <Field label={t("from")}>
           <Select name="mailboxId" defaultValue={first}>
-            {mailboxes.map(({ id, address }) => (
-              <option key={id} value={id}>
-                {address}
-              </option>
-            ))}
+            <MailboxOptions of={mailboxes} />
           </Select>
         </Field>
       )}

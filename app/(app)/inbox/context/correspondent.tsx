@@ -9,14 +9,12 @@ import { rowChoiceIn } from "../customer/choice.ts";
 import { CustomerRows } from "../customer/customer-rows.tsx";
 import { RowChoice } from "../customer/pick-row.tsx";
 import type { CustomerActions } from "../customer/use-customer-actions.tsx";
-import { useMessages as useInboxMessages } from "../messages.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useLingering } from "./lingering.ts";
 import { useMessages } from "./messages.ts";
 
 export function Correspondent({ view, customer, go }: { view: SteadyView; customer: CustomerActions; go: Go }) {
   const t = useMessages();
-  const common = useInboxMessages();
   const format = useFormat();
   const { conversation } = view;
   const { id, name, address, sender } = conversation;
@@ -51,7 +49,7 @@ export function Correspondent({ view, customer, go }: { view: SteadyView; custom
                   className="size-1.5 shrink-0 self-center rounded-full bg-accent"
                 />
               )}
-              <span className="grow truncate">{other.subject || common("noSubject")}</span>
+              <span className="grow truncate">{other.subject || t("noSubject")}</span>
               <span className="shrink-0 text-muted text-xs">{format.when(other.lastMessageAt)}</span>
             </button>
           </li>

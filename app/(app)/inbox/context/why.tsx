@@ -37,7 +37,7 @@ export function Why({ conversation: { run }, actions }: { conversation: Conversa
         <>
           <p className="mt-3 text-muted text-xs">
             {t("calls", { count: run.modelCalls })} ·{" "}
-            {run.cost === null ? t("unpriced") : run.modelCalls === 0 ? t("free") : format.money(run.cost)}
+            {run.cost !== null && run.modelCalls === 0 ? t("free") : format.money(run.cost)}
           </p>
           <div className="-mx-2 mt-2 -mb-1 flex flex-col *:justify-start">
             {[actions.category, actions.fixRequests, actions.saveCase].map(

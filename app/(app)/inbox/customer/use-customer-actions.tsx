@@ -2,7 +2,7 @@ import { ListTodo, Merge as MergeIcon, Split as SplitIcon } from "lucide-react";
 import { useState } from "react";
 import { type Command, useCommands, useViewer } from "@/app/_client/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
-import type { Decide } from "../decisions.tsx";
+import type { Decide } from "../actions/use-decisions.tsx";
 import { Merge, Split } from "../regroup/dialogs.tsx";
 import { useRegrouping } from "../regroup/use-regrouping.ts";
 import type { SteadyView } from "../steady-view.ts";

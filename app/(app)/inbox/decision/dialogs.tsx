@@ -1,7 +1,7 @@
 "use client";
 
 import { useAction } from "@/app/_client/index.ts";
-import { CancelOr, Dialog, Field, Picker, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { Dialog, Field, FormDialog, Picker, ProblemNote, Textarea } from "@/app/_ui/index.ts";
 import type { DialogProps } from "../actions/dialogs.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -11,7 +11,7 @@ export function GiveToAgent({ view, actions: { closeDialog } }: DialogProps) {
   const { run, noAgent } = view.conversation;
   if (noAgent) {
     return (
-      <Dialog open size="sm" onOpenChange={closeDialog} title={t("agent.title")}>
+      <Dialog size="sm" onOpenChange={closeDialog} title={t("agent.title")}>
         <ProblemNote tone="warning" problem={noAgent} />
       </Dialog>
     );
@@ -21,18 +21,19 @@ export function GiveToAgent({ view, actions: { closeDialog } }: DialogProps) {
     if (run) void view.follow(() => give.run({ id: run.id, note: String(form.get("note")) }));
   }
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={closeDialog}
       title={t("agent.title")}
       description={[t("agent.hint"), view.draft?.kind === "reply" ? t("agent.replaces") : []].flat().join(" ")}
       onSubmit={submit}
-      footer={<CancelOr action={t("agent.title")} shortcut="enter" />}
+      action={t("agent.title")}
+      shortcut="enter"
+      cancel
     >
       <Field label={t("agent.note")}>
         <Textarea name="note" rows={3} maxLength={4000} placeholder={t("agent.example")} submitOnEnter />
       </Field>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { type Asked, LONGEST_QUOTE, MOST_REQUESTS, sentencesIn } from "#engine/decision/reading.ts";
 import { clip } from "#platform/base/text.ts";
 import { useAction } from "@/app/_client/index.ts";
-import { Button, CancelOr, Dialog, IconButton, Select, toast } from "@/app/_ui/index.ts";
+import { Button, CancelOr, Dialog, IconButton, Options, Select, toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import type { DialogProps } from "../actions/dialogs.tsx";
 import { lastSorting } from "../conversation.ts";
@@ -35,7 +35,6 @@ export function FixRequests({ view, actions: { closeDialog } }: DialogProps) {
   }
   return (
     <Dialog
-      open
       size="lg"
       onOpenChange={closeDialog}
       title={t("correct.title")}
@@ -58,27 +57,19 @@ export function FixRequests({ view, actions: { closeDialog } }: DialogProps) {
                 aria-label={t("correct.category", { number })}
                 autoFocus={key >= asked.length}
                 value={category ?? ""}
-                onChange={({ target }) => change(key, { category: target.value || null })}
+                onValue={(value) => change(key, { category: value || null })}
               >
-                {categories.map((name) => (
-                  <option key={name} value={name}>
-                    {name}
-                  </option>
-                ))}
+                <Options of={categories} />
                 <option value="">{t("somethingElse")}</option>
               </Select>
               <Select
                 aria-label={t("correct.quote", { number })}
                 value={quote ?? ""}
-                onChange={({ target }) => change(key, { quote: target.value || undefined })}
+                onValue={(value) => change(key, { quote: value || undefined })}
                 className="max-sm:col-start-2 max-sm:row-start-2"
               >
                 <option value="">{t("correct.noQuote")}</option>
-                {quotes.map((words) => (
-                  <option key={words} value={words}>
-                    {clip(words, 90)}
-                  </option>
-                ))}
+                <Options of={quotes} label={(words) => clip(words, 90)} />
               </Select>
               <IconButton
                 icon={X}

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "react";
 import { call } from "@/app/_client/index.ts";
-import type { Decide } from "../decisions.tsx";
+import type { Decide } from "../actions/use-decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 import { type Request, requestsIn } from "./requests.ts";

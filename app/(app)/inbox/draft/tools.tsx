@@ -6,7 +6,7 @@ import { downloadUrl } from "@/app/_client/index.ts";
 import { Button, IconButton, Kbd, useProblemToast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { HelpButton, HelpStanding, useWritingHelp } from "../assist/writing.tsx";
-import { FileChip } from "../file-chip.tsx";
+import { FileChip } from "../files/file-chip.tsx";
 import { StyleButtons } from "./composer.tsx";
 import { useMessages } from "./messages.ts";
 import type { DraftProps } from "./standing.tsx";

@@ -6,7 +6,7 @@ import { downloadUrl, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { useLingering } from "../context/lingering.ts";
 import type { Message } from "../conversation.ts";
-import { FileChip } from "../file-chip.tsx";
+import { FileChip } from "./file-chip.tsx";
 import { Preview } from "./preview.tsx";
 
 /** A mail can have hundreds, and the server unpacks it for each. */

@@ -6,7 +6,9 @@ export const FIRST_ROWS = 30;
 const MOST_COUNTED = 1000;
 
 export const SORTS = ["urgency", "deadline", "waiting", "newest"] as const;
-const QUEUES: ListName[] = ["mine", "approval", "person", "problem"];
+/** The places in which mail waits for a person. */
+export const WORK = ["approval", "person", "problem"] as const;
+const QUEUES: ListName[] = ["mine", ...WORK];
 
 /** The list that an address stands for, and what to ask for to fill it. */
 export function listAt({

@@ -1,31 +1,30 @@
 "use client";
 
-import { ListChecks, MailPlus, Radio, SearchX } from "lucide-react";
+import { ListChecks } from "lucide-react";
 import { useCallback } from "react";
-import { useCommands, useOperation, useViewer } from "@/app/_client/index.ts";
+import { useCommands, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, cn, EmptyState, LinkButton, Loading, ProblemNote, toast, useTitle } from "@/app/_ui/index.ts";
+import { Button, cn, Loading, ProblemNote, toast, useTitle } from "@/app/_ui/index.ts";
 import { useMessages as useShellMessages } from "../../_shell/messages.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
-import { LISTS, type ListName, useOpenInbox, useStatus, VIEW_ICONS } from "../../_shell/views.ts";
-import { ImportOffer, useNotImported } from "../../history/offers.tsx";
-import { TrySampleButton } from "../../settings/mailboxes/sample-button.tsx";
+import { useStatus } from "../../_shell/views.ts";
+import type { Decide } from "../actions/use-decisions.tsx";
 import { type Address, FILTERS, type Go } from "../address.ts";
 import { NewMailButton } from "../compose/new-mail.tsx";
-import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import { useMessages as useTriageMessages } from "../triage/messages.ts";
+import { Empty } from "./empty.tsx";
+import { WORK } from "./list-input.ts";
 import { ListMenu } from "./list-menu.tsx";
 import { ListRow } from "./list-row.tsx";
 import { useMessages } from "./messages.ts";
 import { Offers } from "./offers.tsx";
+import { PlaceChips } from "./place-chips.tsx";
 import { useSavedViews } from "./saved-views.ts";
 import { Search } from "./search.tsx";
 import { SelectionBar } from "./selection-bar.tsx";
 import type { List } from "./use-list.ts";
 import type { Selection } from "./use-selection.ts";
-
-const WORK = ["approval", "person", "problem"] as const;
 
 interface ListPaneProps {
   list: List;
@@ -139,125 +138,5 @@ export function ListPane({ list, address, go, selection, decide, onOpen, classNa
         {list.cut && <p className="p-4 text-center text-muted text-sm">{t("cut")}</p>}
       </div>
     </section>
-  );
-}
-
-/** Where the sidebar is hidden, the places are one tap away here. */
-function PlaceChips({ shown }: { shown: Address }) {
-  const views = useSavedViews(shown);
-  const current = views.some((view) => view.current) ? undefined : shown.place;
-  const t = useMessages();
-  const names = useShellMessages();
-  const format = useFormat();
-  const openInbox = useOpenInbox();
-  const { counts } = useStatus();
-  return (
-    <nav aria-label={t("places")} className="flex shrink-0 gap-1 overflow-x-auto p-2 [scrollbar-width:none] lg:hidden">
-      {LISTS.map((place) => (
-        <Button
-          key={place}
-          variant="ghost"
-          aria-current={place === current ? "page" : undefined}
-          onClick={() => openInbox({ place })}
-          className="aria-[current]:bg-ink/7 aria-[current]:text-ink"
-        >
-          {names(`view.${place}`)}
-          {Boolean(counts[place]) && (
-            <span className={cn("font-normal tabular-nums", place === "problem" && "text-danger")}>
-              {format.number(counts[place] ?? 0)}
-            </span>
-          )}
-        </Button>
-      ))}
-      {views.map(({ id, name, address, current }) => (
-        <Button
-          key={id}
-          variant="ghost"
-          aria-current={current ? "page" : undefined}
-          onClick={() => openInbox(address)}
-          className="aria-[current]:bg-ink/7 aria-[current]:text-ink"
-        >
-          {name}
-        </Button>
-      ))}
-    </nav>
-  );
-}
-
-function Empty({ name, narrowed, mailboxId }: { name: ListName; narrowed: boolean; mailboxId: string | undefined }) {
-  const t = useMessages();
-  const names = useShellMessages();
-  const openInbox = useOpenInbox();
-  const admin = useViewer().can("admin");
-  const { counts, mailboxes } = useStatus();
-  const anyMail = useOperation("listConversations", { limit: 1, countUpTo: 1 }, { live: ["inbox"] });
-  const notImported = useNotImported(mailboxId);
-  if (mailboxes?.length === 0) {
-    return (
-      <EmptyState
-        icon={MailPlus}
-        help="guide/1-start"
-        title={t("noMailboxYet")}
-        description={admin ? t("noMailboxHint") : t("noMailboxAsk")}
-      >
-        {admin && (
-          <LinkButton variant="primary" href="/setup">
-            {t("setUp")}
-          </LinkButton>
-        )}
-        {admin && <TrySampleButton />}
-      </EmptyState>
-    );
-  }
-  const offer = notImported && <ImportOffer mailboxId={notImported} primary={!narrowed} />;
-  if (narrowed) {
-    const hint = offer ? t("nothingFoundYet") : t("nothingFoundHint");
-    return (
-      <EmptyState icon={SearchX} title={t("nothingFound")} description={hint}>
-        {offer}
-      </EmptyState>
-    );
-  }
-  if (name === "history" && offer) {
-    return (
-      <EmptyState
-        icon={VIEW_ICONS.history}
-        help="guide/2-history"
-        title={t("notImported")}
-        description={t("about.history")}
-      >
-        {offer}
-      </EmptyState>
-    );
-  }
-  if (anyMail.loading) return null;
-  const address = mailboxes?.[0]?.address;
-  if (address && anyMail.data?.total === 0) {
-    return (
-      <EmptyState
-        icon={Radio}
-        help="guide/3-inbox"
-        title={t("noMailYet")}
-        description={t("noMailYetHint", { address })}
-      >
-        {offer}
-      </EmptyState>
-    );
-  }
-  const elsewhere = WORK.filter((place) => place !== name && counts[place]);
-  const clear = elsewhere.length === 0 && WORK.some((place) => place === name);
-  return (
-    <EmptyState
-      icon={VIEW_ICONS[name]}
-      help="guide/3-inbox"
-      title={clear ? t("allClear") : t("nothingHere")}
-      description={t(`about.${name}`)}
-    >
-      {elsewhere.map((place) => (
-        <Button key={place} icon={VIEW_ICONS[place]} onClick={() => openInbox({ place })}>
-          {names(`view.${place}`)} <span className="text-muted">{counts[place]}</span>
-        </Button>
-      ))}
-    </EmptyState>
   );
 }

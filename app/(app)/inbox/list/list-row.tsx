@@ -2,10 +2,10 @@
 
 import { AtSign, CircleDashed } from "lucide-react";
 import { memo } from "react";
+import { inboxUrl } from "@/app/_client/index.ts";
 import { useFormat, useProblem } from "@/app/_i18n/index.ts";
 import { Avatar, Badge, cn, useRungName } from "@/app/_ui/index.ts";
 import { useMessages as useShellMessages } from "../../_shell/messages.ts";
-import { inboxUrl } from "../../_shell/views.ts";
 import type { Row } from "../conversation.ts";
 import { useMessages as useInboxMessages } from "../messages.ts";
 import { PriorityBadge, Tag, TimeLeft } from "../triage/marks.tsx";
@@ -101,7 +101,7 @@ export const ListRow = memo(function ListRow({
           </span>
         </span>
         <span className="block truncate">
-          {row.subject || common("noSubject")}
+          {row.subject || t("noSubject")}
           {row.snippet && <span className="text-muted"> · {row.snippet}</span>}
         </span>
         {row.problem && (

@@ -2,11 +2,11 @@
 
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { historyUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useProblem } from "@/app/_i18n/index.ts";
 import { Button, toast } from "@/app/_ui/index.ts";
 import { type ListName, useStatus } from "../../_shell/views.ts";
-import { historyUrl, useImports } from "../../history/imports.ts";
+import { useImports } from "../../history/imports.ts";
 import { useMessages as useHistoryMessages } from "../../history/messages.ts";
 import { useMessages } from "./messages.ts";
 

@@ -6,7 +6,7 @@ import { SECOND } from "#platform/base/time.ts";
 import { call, type InputOf, useCommands, useHotkeys } from "@/app/_client/index.ts";
 import { Button, IconButton, toast } from "@/app/_ui/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
-import type { Decide } from "../decisions.tsx";
+import type { Decide } from "../actions/use-decisions.tsx";
 import { useMessages } from "../triage/messages.ts";
 import { AssignPicker, PriorityPicker, SnoozePicker, TagPicker } from "../triage/pickers.tsx";
 import type { List } from "./use-list.ts";

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useCallback, useEffect, useState } from "react";
+import { useCallback, useState } from "react";
 import { MINUTE } from "#platform/base/time.ts";
-import { type InputOf, operationQuery, problemOf } from "@/app/_client/index.ts";
+import { type InputOf, operationQuery, problemOf, useSettled } from "@/app/_client/index.ts";
 import { LISTS } from "../../_shell/views.ts";
 import type { Address } from "../address.ts";
 import type { Row } from "../conversation.ts";
@@ -18,7 +18,9 @@ export type List = ReturnType<typeof useList>;
 export function useList(address: Address) {
   const { name, sort, query, input } = listAt({ ...address, place: LISTS.find((known) => known === address.place) });
   const key = JSON.stringify(input);
-  const typing = useTyping([address.q, address.category, address.address].join(" "));
+  // A word costs one search, and not one for each letter.
+  const typed = [address.q, address.category, address.address].join(" ");
+  const typing = useSettled(typed, TYPING_PAUSE) !== typed && typed.trim() !== "";
   const [grown, grow] = useState({ key, limit: FIRST_ROWS });
   const limit = grown.key === key ? grown.limit : FIRST_ROWS;
   const { data, error, isPlaceholderData } = useQuery({
@@ -51,14 +53,4 @@ export function useList(address: Address) {
 export function listQuery(input: InputOf<"listConversations">) {
   const query = operationQuery("listConversations", { limit: FIRST_ROWS, ...input }, ["inbox"]);
   return { ...query, refetchInterval: MINUTE, staleTime: MINUTE, gcTime: 0 };
-}
-
-/** True until the text has rested a moment, so that a word costs one search and not one for each letter. */
-function useTyping(text: string): boolean {
-  const [rested, setRested] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setRested(text), TYPING_PAUSE);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return text !== rested && text.trim() !== "";
 }

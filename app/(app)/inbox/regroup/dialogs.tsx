@@ -5,8 +5,7 @@ import { useState } from "react";
 import { mayMerge } from "#features/inbox/regroup/may-merge.ts";
 import { useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { CancelOr, Checkbox, Dialog, Picker } from "@/app/_ui/index.ts";
-import { useMessages as useInboxMessages } from "../messages.ts";
+import { Checkbox, FormDialog, Picker, toggled } from "@/app/_ui/index.ts";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 import type { useRegrouping } from "./use-regrouping.ts";
@@ -21,7 +20,6 @@ interface DialogProps {
 
 export function Merge({ view: { conversation }, regrouping, onClose }: DialogProps) {
   const t = useMessages();
-  const common = useInboxMessages();
   const format = useFormat();
   const [q, setQ] = useState("");
   const { data } = useOperation("listConversations", {
@@ -31,7 +29,7 @@ export function Merge({ view: { conversation }, regrouping, onClose }: DialogPro
   const choices = data?.items
     .filter(({ id }) => id !== conversation.id)
     .map((other) => ({
-      label: other.subject || common("noSubject"),
+      label: other.subject || t("noSubject"),
       ...(mayMerge(conversation, other)
         ? {
             icon: MergeIcon,
@@ -54,7 +52,7 @@ export function Split({ view: { conversation }, regrouping, onClose }: DialogPro
   const [ticked, setTicked] = useState(() => received.slice(-1).map(({ id }) => id));
   const leavesNone = ticked.length === received.length && conversation.earlierMessages === 0;
   return (
-    <Dialog
+    <FormDialog
       onOpenChange={onClose}
       title={t("splitTitle")}
       description={t("splitHint")}
@@ -62,13 +60,10 @@ export function Split({ view: { conversation }, regrouping, onClose }: DialogPro
         onClose();
         void regrouping.split(ticked);
       }}
-      footer={
-        <CancelOr
-          action={t("split", { count: ticked.length })}
-          shortcut="mod+enter"
-          disabled={ticked.length === 0 || leavesNone}
-        />
-      }
+      action={t("split", { count: ticked.length })}
+      shortcut="mod+enter"
+      disabled={ticked.length === 0 || leavesNone}
+      cancel
     >
       <div className="wrap-anywhere flex flex-col gap-3">
         {received.map(({ id, subject, newText, receivedAt }) => (
@@ -77,10 +72,10 @@ export function Split({ view: { conversation }, regrouping, onClose }: DialogPro
             label={newText.trim().slice(0, 140) || subject}
             hint={`${format.dateTime(receivedAt)} · ${subject}`}
             checked={ticked.includes(id)}
-            onChange={({ target }) => setTicked(target.checked ? [...ticked, id] : ticked.filter((one) => one !== id))}
+            onChange={() => setTicked(toggled(ticked, id))}
           />
         ))}
       </div>
-    </Dialog>
+    </FormDialog>
   );
 }

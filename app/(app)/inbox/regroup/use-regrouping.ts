@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { call } from "@/app/_client/index.ts";
+import type { Decide, Decision } from "../actions/use-decisions.tsx";
 import type { Row } from "../conversation.ts";
-import type { Decide, Decision } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 

@@ -54,7 +54,7 @@ export function RequestCard({
                 {...growing}
                 ref={at === 0 ? first : undefined}
                 value={text}
-                onChange={({ target }) => type({ values: { [name]: target.value } })}
+                onValue={(value) => type({ values: { [name]: value } })}
               />
             </Field>
           ))}
@@ -71,7 +71,7 @@ export function RequestCard({
           ref={fields.length === 0 ? first : undefined}
           maxLength={2000}
           value={note}
-          onChange={({ target }) => type({ note: target.value })}
+          onValue={(value) => type({ note: value })}
         />
       </Field>
     </section>

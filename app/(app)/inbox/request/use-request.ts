@@ -4,7 +4,7 @@ import type { Issue } from "#platform/base/issues.ts";
 import { type Command, call, problemOf } from "@/app/_client/index.ts";
 import { KEYS } from "../../_shell/shortcuts.tsx";
 import { inSight } from "../actions/in-sight.ts";
-import type { Decide } from "../decisions.tsx";
+import type { Decide } from "../actions/use-decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 

@@ -4,8 +4,8 @@ import { ImageOff } from "lucide-react";
 import { type SyntheticEvent, useEffect, useState } from "react";
 import { useOperation } from "@/app/_client/index.ts";
 import { Button, Loading, Note, ProblemNote } from "@/app/_ui/index.ts";
-import { FRAME_STYLE, markInFrame } from "../decision/marks.tsx";
 import type { Request } from "../decision/requests.ts";
+import { FRAME_STYLE, markInFrame } from "./frame-marks.ts";
 import { useMessages } from "./messages.ts";
 
 /** Without `allow-scripts` nothing runs inside. Sharing our origin only lets this page measure the mail's height. */

@@ -3,8 +3,8 @@
 import type { ReactNode } from "react";
 import { type Command, call, type InputOf } from "@/app/_client/index.ts";
 import { Button } from "@/app/_ui/index.ts";
+import type { Decide } from "../actions/use-decisions.tsx";
 import type { Conversation } from "../conversation.ts";
-import type { Decide } from "../decisions.tsx";
 import { usePeople } from "../people.ts";
 import { Tag, TimeLeft } from "./marks.tsx";
 import { useMessages } from "./messages.ts";

@@ -3,8 +3,8 @@
 import { call } from "@/app/_client/index.ts";
 import { Field, FormDialog, Input } from "@/app/_ui/index.ts";
 import type { Actions } from "../actions/use-actions.ts";
+import type { Decide } from "../actions/use-decisions.tsx";
 import { seen } from "../conversation.ts";
-import type { Decide } from "../decisions.tsx";
 import type { SteadyView } from "../steady-view.ts";
 import { useMessages } from "./messages.ts";
 

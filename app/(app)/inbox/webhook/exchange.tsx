@@ -2,32 +2,24 @@
 
 import { clip } from "#platform/base/text.ts";
 import { downloadUrl } from "@/app/_client/index.ts";
+import { Facts } from "@/app/_ui/index.ts";
 import type { Conversation, Draft } from "../conversation.ts";
-import { FileChip } from "../file-chip.tsx";
+import { FileChip } from "../files/file-chip.tsx";
 import { useMessages } from "./messages.ts";
 
 /** A webhook exactly as it goes, and what came back. */
 export function Exchange({ draft, files }: { draft: Draft; files: Conversation["files"] }) {
   const t = useMessages();
   const { secret, change } = draft.notes;
-  const lines = { [change?.method ?? "POST"]: draft.to, [t("secret")]: secret, [t("key")]: draft.id };
+  const lines = [
+    [change?.method ?? "POST", draft.to],
+    [t("secret"), secret],
+    [t("key"), draft.id],
+  ];
   const received = files.filter(({ id }) => draft.attachments.includes(id));
   return (
     <div className="flex w-full min-w-0 flex-col gap-3 text-sm">
-      <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-1">
-        {Object.entries(lines).flatMap(([label, value]) =>
-          value
-            ? [
-                <dt key={label} className="text-muted">
-                  {label}
-                </dt>,
-                <dd key={`${label}=`} className="wrap-anywhere first-of-type:font-medium">
-                  {value}
-                </dd>,
-              ]
-            : [],
-        )}
-      </dl>
+      <Facts of={lines.filter(([, value]) => value)} className="[&>dd:first-of-type]:font-medium" />
       <Json title={t("body")} value={draft.text || undefined} />
       <Json title={t(change?.told ? "told" : "answer")} value={change?.told?.value ?? change?.answer} longest={5000} />
       {received.length > 0 && (

@@ -4,8 +4,8 @@ import { useState } from "react";
 import { SECOND } from "#platform/base/time.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Card, Dialog, EmptyState, Field, Input, Loading, ProblemNote } from "@/app/_ui/index.ts";
-import { TemplateText } from "../template-text.tsx";
+import { Button, Card, EmptyState, Field, FormDialog, Input, Loading } from "@/app/_ui/index.ts";
+import { TemplateText } from "../../topics/template-text.tsx";
 import { useMessages } from "./messages.ts";
 import { type Rules, Standing } from "./standing.tsx";
 
@@ -18,7 +18,7 @@ export function Earned() {
     {},
     { live: ["flows", "settings"], refetchInterval: 10 * SECOND },
   );
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   const best = ({ rungs }: (typeof data.items)[number]) => Math.max(-1, ...rungs.map(({ bound }) => bound));
   return (
     <>
@@ -67,30 +67,36 @@ function RulesButton({ threshold, spotChecks }: Rules) {
     if (await saving.run({ threshold: share("threshold"), spotChecks: share("spotChecks") })) setOpen(false);
   }
 
-  const footer = <CancelOr action={t("save")} pending={saving.pending} />;
   return (
     <>
       <Button icon={SlidersHorizontal} onClick={() => setOpen(true)}>
         {t("rules.open")}
       </Button>
-      <Dialog size="sm" open={open} onOpenChange={setOpen} title={t("rules.title")} footer={footer} onSubmit={save}>
-        <div className="flex flex-col gap-4">
-          <Field label={t("rules.threshold")} hint={t("rules.thresholdHint")}>
-            <Input
-              name="threshold"
-              type="number"
-              required
-              min={80}
-              max={99}
-              step={0.1}
-              defaultValue={inPercent(threshold)}
-            />
-          </Field>
-          <Field label={t("rules.spotChecks")} hint={t("rules.spotChecksHint")}>
-            <Input name="spotChecks" type="number" required min={2} max={50} defaultValue={inPercent(spotChecks)} />
-          </Field>
-        </div>
-      </Dialog>
+      <FormDialog
+        size="sm"
+        open={open}
+        onOpenChange={setOpen}
+        title={t("rules.title")}
+        action={t("save")}
+        submission={{ pending: saving.pending }}
+        cancel
+        onSubmit={save}
+      >
+        <Field label={t("rules.threshold")} hint={t("rules.thresholdHint")}>
+          <Input
+            name="threshold"
+            type="number"
+            required
+            min={80}
+            max={99}
+            step={0.1}
+            defaultValue={inPercent(threshold)}
+          />
+        </Field>
+        <Field label={t("rules.spotChecks")} hint={t("rules.spotChecksHint")}>
+          <Input name="spotChecks" type="number" required min={2} max={50} defaultValue={inPercent(spotChecks)} />
+        </Field>
+      </FormDialog>
     </>
   );
 }

@@ -2,7 +2,7 @@ import { useState } from "react";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, Button, CancelOr, cn, Dialog, RungBadge, useRungName } from "@/app/_ui/index.ts";
-import { TemplateText } from "../template-text.tsx";
+import { TemplateText } from "../../topics/template-text.tsx";
 import { useMessages } from "./messages.ts";
 
 type Listing = OutputOf<"listEarnedSending">;

@@ -1,6 +1,6 @@
 import { Table2 } from "lucide-react";
-import { useFormatter } from "next-intl";
 import { useState } from "react";
+import { useFormat } from "@/app/_i18n/index.ts";
 import { Card, cn, IconButton, Table } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import type { Period, Report } from "./report.ts";
@@ -189,10 +189,9 @@ function textOf({ value, text }: Series, period: Period, format: ChartProps["for
   return text?.(period) ?? (amount === null ? "–" : format(amount));
 }
 
-/** A day is the mailbox's, whatever the reader's time zone. */
 function useDay() {
-  const format = useFormatter();
-  return ({ from }: Period) => format.dateTime(Date.parse(from), { day: "numeric", month: "short", timeZone: "UTC" });
+  const format = useFormat();
+  return ({ from }: Period) => format.day(from, { day: "numeric", month: "short" });
 }
 
 /** Its half is round too. With a unit, both are whole units. */

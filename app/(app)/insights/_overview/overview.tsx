@@ -19,10 +19,7 @@ export function Overview() {
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
-        <ViewChoice view={asked} onChange={setAsked} />
-        <p role="status" className="grow text-muted text-xs">
-          {behind && t("counting")}
-        </p>
+        <ViewChoice view={asked} onChange={setAsked} behind={behind} />
         <Menu
           trigger={
             <Button icon={Download} disabled={behind}>

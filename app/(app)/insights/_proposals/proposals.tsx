@@ -1,11 +1,11 @@
 import { useRouter } from "next/navigation";
 import type { Rewrite } from "#features/proposals/schema.ts";
-import { type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { editorUrl, type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Badge, Button, Card, Note, TextDiff } from "@/app/_ui/index.ts";
 import { Examples } from "@/app/(app)/topics/examples.tsx";
-import { Decided, Topics } from "@/app/(app)/topics/topics.tsx";
-import { editorAt } from "@/app/(app)/topics/use-accepting.ts";
-import { TemplateText } from "../template-text.tsx";
+import { Topics } from "@/app/(app)/topics/topics.tsx";
+import { Decided } from "../../topics/decided.tsx";
+import { TemplateText } from "../../topics/template-text.tsx";
 import { useMessages } from "./messages.ts";
 
 type Proposal = OutputOf<"listProposals">["items"][number] & { rewrite: Rewrite };
@@ -44,7 +44,7 @@ function OpenRewrite({ id, updatedAt, flowName, mailbox, rewrite }: Proposal) {
 
   async function accept() {
     const draft = await accepting.run({ id, seen: updatedAt });
-    if (draft) router.push(editorAt(draft.flowId, draft.step));
+    if (draft) router.push(editorUrl(draft.flowId, draft.step));
   }
 
   const title = (

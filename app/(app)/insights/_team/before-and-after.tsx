@@ -1,4 +1,3 @@
-import { useFormatter } from "next-intl";
 import { useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Card, LinkButton, Table } from "@/app/_ui/index.ts";
@@ -10,7 +9,7 @@ type Era = Pick<Report, "conversations" | "unanswered" | "firstReply" | "resolut
 export function BeforeAndAfter({ report }: { report: Report }) {
   const t = useMessages();
   const format = useFormat();
-  const { dateTime } = useFormatter();
+
   const time = useBusinessTime();
   const { can } = useViewer();
   const { before } = report;
@@ -24,7 +23,7 @@ export function BeforeAndAfter({ report }: { report: Report }) {
   }
   const share = (count: number, { conversations }: Era) =>
     conversations ? format.percent(count / conversations) : "–";
-  const day = (date: string) => dateTime(new Date(date), { dateStyle: "medium", timeZone: "UTC" });
+
   const rows: [string, (era: Era) => string][] = [
     [t("conversations"), (era) => format.number(era.conversations)],
     [t("change.answered"), (era) => share(era.firstReply.count, era)],
@@ -45,8 +44,8 @@ export function BeforeAndAfter({ report }: { report: Report }) {
             {([before, report] as const).map((era) => (
               <th key={era === before ? "before" : "after"}>
                 {era === before ? t("change.before") : t("change.after")}
-                <span className="block font-normal text-xs">{day(era.from)} –</span>
-                <span className="block font-normal text-xs">{day(era.to)}</span>
+                <span className="block font-normal text-xs">{format.day(era.from)} –</span>
+                <span className="block font-normal text-xs">{format.day(era.to)}</span>
               </th>
             ))}
           </tr>

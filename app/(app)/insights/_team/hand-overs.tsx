@@ -1,7 +1,7 @@
 import Link from "next/link";
+import { editorUrl } from "@/app/_client/index.ts";
 import { Card } from "@/app/_ui/index.ts";
 import { useMessages as useDecisionsMessages } from "../../decisions/messages.ts";
-import { editorUrl } from "../../decisions/topic.ts";
 import { useMessages } from "./messages.ts";
 import type { Report } from "./report.ts";
 
@@ -22,15 +22,11 @@ export function HandOvers({ report: { handOvers } }: { report: Report }) {
                   {cause === "rejected" || cause === "no-run" ? t(`handOvers.${cause}`) : decisions(`cause.${cause}`)}
                   {category !== null && <span className="font-normal text-muted"> · {category}</span>}
                 </span>
-                <span className="shrink-0 tabular-nums">{t("handOvers.mails", { count })}</span>
+                <span className="shrink-0 tabular-nums">{t("mails", { count })}</span>
               </p>
               <p className="mt-0.5 text-muted">{t(`remedy.${cause}`)}</p>
               {flow && (
-                <Link
-                  prefetch={false}
-                  className="link inline-block py-1"
-                  href={step === null ? `/flows/${flow.id}` : editorUrl(flow, { step })}
-                >
+                <Link prefetch={false} className="link inline-block py-1" href={editorUrl(flow.id, step ?? undefined)}>
                   {step === null ? decisions("openFlow") : t("handOvers.openStep", { step })}
                   {severalFlows && ` ${t("handOvers.inFlow", { flow: flow.name })}`}
                 </Link>

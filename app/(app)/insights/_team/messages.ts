@@ -41,7 +41,6 @@ export const useMessages = messagesHook("insights/team", {
     title: "Why mail went to a person",
     about:
       "People had to take {mails, number} of {of, plural, one {# mail} other {# mails}}. Approving a draft does not count.",
-    mails: "{count, plural, one {# mail} other {# mails}}",
     more: "{count, plural, one {# more mail} other {# more mails}} had rarer reasons.",
     openStep: "Open “{step}”",
     inFlow: "in {flow}",

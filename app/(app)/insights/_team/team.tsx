@@ -3,7 +3,6 @@ import { useState } from "react";
 import { useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Loading, ProblemNote } from "@/app/_ui/index.ts";
-import { useMessages as useOverviewMessages } from "../_overview/messages.ts";
 import { Figure } from "../figure.tsx";
 import { FiguresNote } from "../figures-note.tsx";
 import { useCounting } from "../use-counting.ts";
@@ -15,17 +14,13 @@ import { useMessages } from "./messages.ts";
 import { type Report, useBusinessTime } from "./report.ts";
 
 export function Team() {
-  const overview = useOverviewMessages();
   const [view, setView] = useState<View>({ days: 30 });
   const { report, problem, loading, behind } = useCounting("getTeamReport", view);
   const empty = report?.handOvers.of === 0 && report.load.length === 0 && !report.before;
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
-        <ViewChoice view={view} onChange={setView} />
-        <p role="status" className="grow text-muted text-xs">
-          {behind && overview("counting")}
-        </p>
+        <ViewChoice view={view} onChange={setView} behind={behind} />
       </div>
       <ProblemNote problem={problem} />
       {loading && <Loading />}

@@ -44,8 +44,6 @@ export const useMessages = messagesHook("runs", {
     objects: "The critic objected.",
   },
   calls: {
-    title: "Model calls",
-    model: "Model",
     time: "Model time",
     tokens: "Tokens",
     latency: "Time",

@@ -30,7 +30,7 @@ export function Totals({ calls }: Calls) {
   const t = useMessages();
   const sum = useSum();
   const figures = [
-    [t("calls.title"), calls.length],
+    [t("modelCalls"), calls.length],
     [t("calls.time"), sum(calls, "latency")],
     [t("calls.tokens"), sum(calls, "inputTokens", "outputTokens")],
     [t("calls.cost"), sum(calls, "cost")],
@@ -53,11 +53,11 @@ export function ModelCalls({ calls }: Calls) {
   const t = useMessages();
   const sum = useSum();
   return (
-    <Table label={t("calls.title")} className="whitespace-nowrap bg-surface">
+    <Table label={t("modelCalls")} className="whitespace-nowrap bg-surface">
       <thead>
         <tr>
-          <th>{t("calls.title")}</th>
-          <th>{t("calls.model")}</th>
+          <th>{t("modelCalls")}</th>
+          <th>{t("model")}</th>
           {COLUMNS.map((column) => (
             <th key={column} className="text-right">
               {t(`calls.${column}`)}

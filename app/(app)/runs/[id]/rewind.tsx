@@ -3,7 +3,7 @@
 import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useAction } from "@/app/_client/index.ts";
-import { CancelOr, Dialog, Field, IconButton, ProblemNote, Textarea } from "@/app/_ui/index.ts";
+import { Field, FormDialog, IconButton, Textarea } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 /** A step of the flow, or one of the agent's turns. */
@@ -32,18 +32,18 @@ export function RewindDialog({ runId, target, close }: { runId: string; target: 
   }
 
   return (
-    <Dialog
-      open
+    <FormDialog
       onOpenChange={close}
       title={t("rewind.title", { name: target.name })}
       description={t("rewind.help")}
       onSubmit={submit}
-      footer={<CancelOr action={t("rewind.run")} pending={toStep.pending || toTurn.pending} />}
+      action={t("rewind.run")}
+      submission={"eventId" in target ? toTurn : toStep}
+      cancel
     >
       <Field label={t("rewind.note")} hint={t("rewind.hint")}>
         <Textarea name="note" rows={3} maxLength={2000} />
       </Field>
-      <ProblemNote problem={toStep.problem ?? toTurn.problem} className="mt-4" />
-    </Dialog>
+    </FormDialog>
   );
 }

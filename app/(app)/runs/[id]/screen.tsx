@@ -38,7 +38,12 @@ export function RunScreen() {
   );
   const { data: trial } = useOperation("getRunTrial", { runId }, { live: ["inbox"] });
   const run = timeline.data;
-  if (!run) return <Page>{timeline.problem ? <ProblemNote problem={timeline.problem} /> : <Loading />}</Page>;
+  if (!run)
+    return (
+      <Page>
+        <Loading problem={timeline.problem} />
+      </Page>
+    );
   if (working !== (run.status === "working")) setWorking(!working);
 
   const answered = trial?.steps.some(

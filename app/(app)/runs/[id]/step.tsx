@@ -5,7 +5,7 @@ import type { Flow } from "#engine/flow/flow.ts";
 import type { TrialStep } from "#engine/flow/trial.ts";
 import { sorts, stepKind } from "#engine/steps/kinds.ts";
 import { usePhrase, useProblem } from "@/app/_i18n/index.ts";
-import { Badge, RungBadge } from "@/app/_ui/index.ts";
+import { Badge, Facts, RungBadge } from "@/app/_ui/index.ts";
 import { exitsOf } from "../../flows/_graph/exits.ts";
 import { AgentEvents } from "./agent-events.tsx";
 import { useMessages } from "./messages.ts";
@@ -75,14 +75,7 @@ export function Step({ runId, step, position, request, trial, flow, rewind }: St
           </span>
         </div>
         {facts.length > 0 && (
-          <dl className="wrap-anywhere grid grid-cols-[fit-content(45%)_1fr] gap-x-4 gap-y-0.5 text-sm">
-            {facts.map(([label, value]) => (
-              <div key={label} className="contents">
-                <dt className="text-muted">{label}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-          </dl>
+          <Facts of={facts} className="wrap-anywhere grid-cols-[fit-content(45%)_1fr] gap-y-0.5 text-sm" />
         )}
         {step.events.length > 0 && <AgentEvents runId={runId} events={step.events} rewind={rewind} />}
         {draft && (

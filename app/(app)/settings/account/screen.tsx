@@ -4,9 +4,20 @@ import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { PasswordField } from "@/app/_accounts/fields.tsx";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
-import { submitsTo, useSignInAction } from "@/app/_accounts/sign-in-action.ts";
+import { useSignInAction } from "@/app/_accounts/sign-in-action.ts";
 import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Button, Card, Dialog, Field, Input, Loading, Note, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
+import {
+  Button,
+  Card,
+  Field,
+  FormDialog,
+  Input,
+  Loading,
+  Note,
+  PageHeader,
+  submitsTo,
+  toast,
+} from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { Signature } from "./signature.tsx";
 import { Tokens } from "./tokens.tsx";
@@ -28,7 +39,7 @@ export function AccountScreen() {
       {account?.hasPassword && (
         <>
           <Card
-            title={common("password")}
+            title={t("password")}
             description={t("passwordHelp")}
             actions={<Button onClick={() => setChanging(true)}>{t("changePassword")}</Button>}
           />
@@ -60,7 +71,7 @@ function Profile() {
           <Input name="name" autoComplete="name" maxLength={100} required value={name} onValue={setName} />
         </Field>
         <Button type="submit" className="mt-6.5" pending={rename.pending} disabled={name.trim() === viewer.name}>
-          {common("save")}
+          {t("save")}
         </Button>
       </form>
     </Card>
@@ -70,29 +81,23 @@ function Profile() {
 function PasswordDialog({ close }: { close(): void }) {
   const t = useMessages();
   const common = useAccountMessages();
-  const { run, pending, problem } = useSignInAction();
+  const change = useSignInAction();
   async function submit(form: FormData) {
-    if (!(await run("change-password", Object.fromEntries(form)))) return;
+    if (!(await change.run("change-password", Object.fromEntries(form)))) return;
     toast.success(t("passwordChanged"));
     close();
   }
   return (
-    <Dialog
+    <FormDialog
       size="sm"
       onOpenChange={close}
       title={t("changePassword")}
       onSubmit={submit}
-      footer={
-        <Button type="submit" variant="primary" pending={pending}>
-          {common("save")}
-        </Button>
-      }
+      action={t("save")}
+      submission={change}
     >
-      <div className="flex flex-col gap-4">
-        <PasswordField name="currentPassword" label={t("currentPassword")} />
-        <PasswordField name="newPassword" label={common("newPassword")} choosing />
-        <ProblemNote problem={problem} />
-      </div>
-    </Dialog>
+      <PasswordField name="currentPassword" label={t("currentPassword")} />
+      <PasswordField name="newPassword" label={common("newPassword")} choosing />
+    </FormDialog>
   );
 }

@@ -1,9 +1,8 @@
 "use client";
 
 import { useState } from "react";
-import { submitsTo } from "@/app/_accounts/sign-in-action.ts";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { Button, Card, Textarea, toast } from "@/app/_ui/index.ts";
+import { Button, Card, submitsTo, Textarea, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export function Signature() {

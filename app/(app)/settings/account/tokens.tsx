@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { CopyDialog } from "@/app/_accounts/copy-dialog.tsx";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
@@ -9,13 +10,12 @@ import {
   Card,
   Checkbox,
   ConfirmDialog,
-  CopyText,
-  Dialog,
   Field,
   FormDialog,
   Input,
   Options,
   Select,
+  toggled,
 } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
@@ -97,24 +97,15 @@ function CreateDialog({ close }: { close(): void }) {
   const { can } = useViewer();
   const create = useAction("createApiToken", { inline: true });
   const [scopes, setScopes] = useState<(typeof TOKEN_SCOPES)[number][]>(["read"]);
-  if (create.data) {
-    const done = (
-      <Button variant="primary" onClick={close}>
-        {common("done")}
-      </Button>
-    );
+  if (create.data)
     return (
-      <Dialog
-        key="made"
-        onOpenChange={close}
+      <CopyDialog
         title={t("tokens.madeTitle")}
         description={t("tokens.madeHelp")}
-        footer={done}
-      >
-        <CopyText text={create.data.secret} />
-      </Dialog>
+        text={create.data.secret}
+        close={close}
+      />
     );
-  }
   return (
     <FormDialog
       onOpenChange={close}
@@ -144,9 +135,7 @@ function CreateDialog({ close }: { close(): void }) {
             label={common(`scope.${scope}`)}
             hint={t(`tokens.may.${scope}`)}
             checked={scopes.includes(scope)}
-            onChange={({ target }) =>
-              setScopes(target.checked ? [...scopes, scope] : scopes.filter((other) => other !== scope))
-            }
+            onChange={() => setScopes(toggled(scopes, scope))}
           />
         ))}
       </fieldset>

@@ -1,6 +1,6 @@
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat, usePhrase } from "@/app/_i18n/index.ts";
-import { Avatar, Badge } from "@/app/_ui/index.ts";
+import { Avatar, Badge, Facts } from "@/app/_ui/index.ts";
 import { useActionNames } from "./actions.ts";
 import { useMessages } from "./messages.ts";
 import { isKeyOf, useDetailWords } from "./words.ts";
@@ -50,14 +50,10 @@ export function AuditEntry({
     <li>
       <details>
         <summary className={`${row} -mx-2 cursor-pointer rounded-md px-2 hover:bg-ink/4`}>{heading}</summary>
-        <dl className="mb-3 ml-9 grid grid-cols-[fit-content(50%)_1fr] gap-x-4 gap-y-1 rounded-lg bg-canvas p-3 text-xs">
-          {Object.keys(details).map((name) => (
-            <div key={name} className="contents">
-              <dt className="text-muted">{label(name)}</dt>
-              <dd className="wrap-anywhere">{shown(name)}</dd>
-            </div>
-          ))}
-        </dl>
+        <Facts
+          of={Object.keys(details).map((name) => [label(name), shown(name)])}
+          className="mb-3 ml-9 grid-cols-[fit-content(50%)_1fr] rounded-lg bg-canvas p-3 text-xs"
+        />
       </details>
     </li>
   );

@@ -16,7 +16,7 @@ export function Choice({ label, value, among, name, none, onChange }: Props) {
   return (
     <Field label={label}>
       <Select value={value ?? ""} onValue={(value) => onChange(value ? Number(value) : null)}>
-        <Options of={options} label={(option) => name(option)} />
+        <Options of={options} label={name} />
         {none && <option value="">{none}</option>}
       </Select>
     </Field>

@@ -3,7 +3,18 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import { useAction, useOperation } from "@/app/_client/index.ts";
-import { Badge, Button, Card, CopyText, Field, IconButton, Input, PageHeader, ProblemNote } from "@/app/_ui/index.ts";
+import {
+  Badge,
+  Button,
+  Card,
+  CopyText,
+  Field,
+  IconButton,
+  Input,
+  PageHeader,
+  ProblemNote,
+  submitsTo,
+} from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { Secrets } from "./secrets.tsx";
 
@@ -90,13 +101,7 @@ interface HostFormProps {
 function HostForm({ label, example, action, submit }: HostFormProps) {
   const [host, setHost] = useState("");
   return (
-    <form
-      className="flex max-w-md items-start gap-2"
-      onSubmit={async (event) => {
-        event.preventDefault();
-        if (await submit(host)) setHost("");
-      }}
-    >
+    <form className="flex max-w-md items-start gap-2" {...submitsTo(async () => (await submit(host)) && setHost(""))}>
       <Field className="grow">
         <Input
           name="host"

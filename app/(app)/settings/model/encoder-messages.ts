@@ -8,5 +8,4 @@ export const useMessages = messagesHook("encoder", {
   downloading: "Downloading the encoder: {done, number} of {total, number} MB. You can carry on meanwhile.",
   ready: "The encoder is ready.",
   meanwhile: "Until then, Sortroom goes by words alone.",
-  retry: "Try again",
 });

@@ -1,7 +1,6 @@
 import { Check } from "lucide-react";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
-import { Button, Card, ProblemNote, Switch } from "@/app/_ui/index.ts";
-import { ProgressBar } from "@/app/(app)/flows/_replay/progress-bar.tsx";
+import { Button, Card, ProblemNote, ProgressBar, Switch } from "@/app/_ui/index.ts";
 import { useMessages } from "./encoder-messages.ts";
 
 type Encoder = OutputOf<"getEncoder">;

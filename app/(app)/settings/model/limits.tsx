@@ -2,7 +2,7 @@ import { useState } from "react";
 import { parseNumber } from "#engine/steps/numbers.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, Card, Field, Input, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { Button, Card, Field, Input, ProblemNote, submitsTo, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 type Name = "daily" | "monthly" | "input" | "output" | "concurrency";
@@ -57,13 +57,7 @@ export function Limits({ limits }: { limits: OutputOf<"setModelLimits"> }) {
 
   return (
     <Card title={t("limits.title")} description={t("limits.help")}>
-      <form
-        className="grid gap-4 sm:grid-cols-2"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void submit();
-        }}
-      >
+      <form className="grid gap-4 sm:grid-cols-2" {...submitsTo(submit)}>
         {field("daily", fromEnvironment.daily, t("limits.noCap"))}
         {field("monthly", fromEnvironment.monthly, t("limits.noCap"))}
         {field("input", fromEnvironment.price, listed("input"), halfPriced)}

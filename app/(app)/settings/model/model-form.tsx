@@ -29,7 +29,7 @@ interface Props {
 /** Chooses a model or none. A model is saved after a test call has worked. */
 export function ModelForm(props: Props) {
   const { data, problem } = useOperation("getModel", {});
-  if (!data) return problem ? <ProblemNote problem={problem} /> : <Loading />;
+  if (!data) return <Loading problem={problem} />;
   return data.fromEnvironment ? <FromEnvironment current={data} {...props} /> : <Chooser current={data} {...props} />;
 }
 
@@ -102,7 +102,7 @@ function Chooser({ current, onDone, children }: Props & { current: Current }) {
                 required={kind === "compatible"}
                 placeholder={suggestedUrl}
                 value={url}
-                onChange={({ target }) => change({ url: target.value })}
+                onValue={(value) => change({ url: value })}
               />
             </Field>
           )}
@@ -114,7 +114,7 @@ function Chooser({ current, onDone, children }: Props & { current: Current }) {
               autoComplete="off"
               spellCheck={false}
               value={id}
-              onChange={({ target }) => change({ id: target.value })}
+              onValue={(value) => change({ id: value })}
             />
           </Field>
           <Field
@@ -127,7 +127,7 @@ function Chooser({ current, onDone, children }: Props & { current: Current }) {
               autoComplete="new-password"
               placeholder={keepsKey ? "••••••••••••" : undefined}
               value={key}
-              onChange={({ target }) => change({ key: target.value })}
+              onValue={(value) => change({ key: value })}
             />
           </Field>
         </div>

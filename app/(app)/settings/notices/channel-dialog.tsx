@@ -2,7 +2,7 @@ import { useState } from "react";
 import { LANGUAGES, LOCALES, type Locale } from "#platform/base/languages.ts";
 import { type OutputOf, useAction, useOperation } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
-import { CancelOr, Checkbox, Dialog, Field, Input, Options, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Checkbox, Field, FormDialog, Input, MailboxOptions, Options, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export type Channel = OutputOf<"saveNoticeChannel">;
@@ -40,11 +40,13 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
   }
 
   return (
-    <Dialog
+    <FormDialog
       onOpenChange={onClose}
       title={channel ? t("editOne", { name: channel.label }) : t("add")}
       onSubmit={submit}
-      footer={<CancelOr action={t("save")} pending={save.pending} />}
+      action={t("save")}
+      submission={save}
+      cancel
     >
       <div className="grid gap-4 sm:grid-cols-2">
         <Field label={t("format")}>
@@ -69,11 +71,7 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
         <Field label={t("mailbox")} className="sm:col-span-2">
           <Select value={mailboxId} onValue={setMailboxId}>
             <option value="">{t("everyMailbox")}</option>
-            {mailboxes.map(({ id, address }) => (
-              <option key={id} value={id}>
-                {address}
-              </option>
-            ))}
+            <MailboxOptions of={mailboxes} />
           </Select>
         </Field>
         <fieldset className="flex flex-col gap-2 sm:col-span-2">
@@ -100,8 +98,7 @@ export function ChannelDialog({ channel, forOutages, onClose }: Props) {
         <Field label={t("digestAt")}>
           <Input name="digestAt" type="time" required defaultValue={channel?.digestAt ?? "08:00"} />
         </Field>
-        <ProblemNote problem={save.problem} className="sm:col-span-2" />
       </div>
-    </Dialog>
+    </FormDialog>
   );
 }

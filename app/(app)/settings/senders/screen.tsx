@@ -1,9 +1,8 @@
 "use client";
 
 import Link from "next/link";
-import { useAction, useOperation, useViewer } from "@/app/_client/index.ts";
+import { inboxUrl, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import { Button, Card, HelpLink, PageHeader, ProblemNote, toast } from "@/app/_ui/index.ts";
-import { inboxUrl } from "../../_shell/views.ts";
 import { useMessages } from "./messages.ts";
 
 const RULES = ["blocked", "noModel"] as const;

@@ -13,7 +13,6 @@ export const useMessages = messagesHook("shops", {
   works: "The connection works. This is how flows see one of the orders:",
   worksEmpty: "The connection works, but the shop shows no orders yet.",
   unreadable: "Enter the key again",
-  disconnect: "Disconnect",
   disconnectOne: "Disconnect {name}",
   askToDisconnect: "Disconnect {name}?",
   disconnectHelp: "Sortroom forgets the key. Nothing changes in the shop.",

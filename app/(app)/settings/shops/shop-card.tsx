@@ -4,7 +4,7 @@ import type { Order } from "#engine/steps/order-fields.ts";
 import { VENDORS } from "#features/shops/vendors/index.ts";
 import { useAction } from "@/app/_client/index.ts";
 import { useFormat, useLocale } from "@/app/_i18n/index.ts";
-import { Badge, Button, Card, ConfirmDialog, IconButton, Note, ProblemNote } from "@/app/_ui/index.ts";
+import { Badge, Button, Card, ConfirmDialog, Facts, IconButton, Note, ProblemNote } from "@/app/_ui/index.ts";
 import { Sharing } from "../../_sharing/sharing.tsx";
 import { useMessages } from "./messages.ts";
 import type { Shop } from "./shop-dialog.tsx";
@@ -75,14 +75,10 @@ function Works({ order }: { order: Order | null }) {
   };
   return (
     <Note tone="success" title={t("works")}>
-      <dl className="mt-1 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
-        {Object.entries(shown).map(([field, value]) => (
-          <div key={field} className="contents">
-            <dt className="text-muted">{t(`fields.${field as keyof typeof shown}`)}</dt>
-            <dd className="wrap-anywhere text-ink">{value || "–"}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts
+        of={Object.entries(shown).map(([field, value]) => [t(`fields.${field as keyof typeof shown}`), value || "–"])}
+        className="mt-1 text-ink"
+      />
     </Note>
   );
 }

@@ -6,10 +6,9 @@ import { useState } from "react";
 import { type InputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
 import {
   Button,
-  CancelOr,
-  Dialog,
   EmptyState,
   Field,
+  FormDialog,
   IconButton,
   Input,
   Note,
@@ -116,37 +115,37 @@ function SnippetDialog({ snippet, stored, onClose }: SnippetDialogProps) {
     else await queries.invalidateQueries({ queryKey: ["listSnippets"] });
   }
   return (
-    <Dialog
+    <FormDialog
       onOpenChange={onClose}
       title={snippet.id ? t("editOne", { name: snippet.name }) : t("add")}
       onSubmit={submit}
-      footer={<CancelOr action={t("save")} pending={save.pending} />}
+      action={t("save")}
+      submission={{ pending: save.pending }}
+      cancel
     >
-      <div className="flex flex-col gap-4">
-        <Field label={t("name")}>
-          <Input name="name" required maxLength={100} defaultValue={snippet.name} />
-        </Field>
-        <Field label={t("text")} hint={t("valuesHint", { values: EXAMPLES })}>
-          <Textarea name="text" required rows={8} defaultValue={snippet.text} />
-        </Field>
-        <ProblemNote problem={save.problem} />
-        {newer && (
-          <Note
-            tone="warning"
-            title={t("newer", { name: newer.name })}
-            actions={
-              <Button
-                size="sm"
-                onClick={({ currentTarget: { form } }) => form && submit(new FormData(form), newer.revision)}
-              >
-                {t("replace")}
-              </Button>
-            }
-          >
-            <p className="whitespace-pre-wrap">{newer.text}</p>
-          </Note>
-        )}
-      </div>
-    </Dialog>
+      <Field label={t("name")}>
+        <Input name="name" required maxLength={100} defaultValue={snippet.name} />
+      </Field>
+      <Field label={t("text")} hint={t("valuesHint", { values: EXAMPLES })}>
+        <Textarea name="text" required rows={8} defaultValue={snippet.text} />
+      </Field>
+      <ProblemNote problem={save.problem} />
+      {newer && (
+        <Note
+          tone="warning"
+          title={t("newer", { name: newer.name })}
+          actions={
+            <Button
+              size="sm"
+              onClick={({ currentTarget: { form } }) => form && submit(new FormData(form), newer.revision)}
+            >
+              {t("replace")}
+            </Button>
+          }
+        >
+          <p className="whitespace-pre-wrap">{newer.text}</p>
+        </Note>
+      )}
+    </FormDialog>
   );
 }

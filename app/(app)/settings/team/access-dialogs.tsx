@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { Access } from "#features/accounts/team.ts";
 import { useAccountMessages } from "@/app/_accounts/messages.ts";
 import { type OutputOf, useAction, useViewer } from "@/app/_client/index.ts";
-import { Checkbox, Field, FormDialog, Input, Switch } from "@/app/_ui/index.ts";
+import { Checkbox, Field, FormDialog, Input, Switch, toggled } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 import { LinkDialog, type PersonProps } from "./person-dialogs.tsx";
 
@@ -11,7 +11,6 @@ type Mailboxes = OutputOf<"listAccounts">["mailboxes"];
 
 export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close(): void }) {
   const t = useMessages();
-  const common = useAccountMessages();
   const invite = useAction("invitePerson", { inline: true });
   const [email, setEmail] = useState("");
   const [access, setAccess] = useState<Access>({ role: "approver", mailboxIds: null });
@@ -26,7 +25,7 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
       cancel
       submission={invite}
     >
-      <Field label={common("email")}>
+      <Field label={t("email")}>
         <Input name="email" type="email" autoComplete="off" required value={email} onValue={setEmail} />
       </Field>
       <AccessFields access={access} onChange={setAccess} mailboxes={mailboxes} />
@@ -36,7 +35,6 @@ export function InviteDialog({ mailboxes, close }: { mailboxes: Mailboxes; close
 
 export function AccessDialog({ person, mailboxes, close }: PersonProps & { mailboxes: Mailboxes }) {
   const t = useMessages();
-  const common = useAccountMessages();
   const viewer = useViewer();
   const save = useAction("setAccess", { inline: true });
   const [access, setAccess] = useState<Access>({
@@ -53,7 +51,7 @@ export function AccessDialog({ person, mailboxes, close }: PersonProps & { mailb
       onOpenChange={close}
       title={t("accessOf", { name: person.name })}
       onSubmit={submit}
-      action={common("save")}
+      action={t("save")}
       cancel
       submission={save}
     >
@@ -113,7 +111,7 @@ function AccessFields({
             key={id}
             label={address}
             checked={chosen.includes(id)}
-            onChange={({ target }) => choose(target.checked ? [...chosen, id] : chosen.filter((other) => other !== id))}
+            onChange={() => choose(toggled(chosen, id))}
           />
         ))}
     </>

@@ -1,7 +1,7 @@
-import { useAccountMessages } from "@/app/_accounts/messages.ts";
+import { CopyDialog } from "@/app/_accounts/copy-dialog.tsx";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, CancelOr, Checkbox, ConfirmDialog, CopyText, Dialog, ProblemNote } from "@/app/_ui/index.ts";
+import { CancelOr, Checkbox, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
 import { useMessages } from "./messages.ts";
 
 export interface PersonProps {
@@ -21,21 +21,9 @@ export function LinkDialog({
   close(): void;
 }) {
   const t = useMessages();
-  const common = useAccountMessages();
-  const format = useFormat();
+  const until = useFormat().dateTime(expiresAt);
   return (
-    <Dialog
-      onOpenChange={close}
-      title={t("linkTitle", { email })}
-      description={t("linkHelp", { until: format.dateTime(expiresAt) })}
-      footer={
-        <Button variant="primary" onClick={close}>
-          {common("done")}
-        </Button>
-      }
-    >
-      <CopyText text={link} />
-    </Dialog>
+    <CopyDialog title={t("linkTitle", { email })} description={t("linkHelp", { until })} text={link} close={close} />
   );
 }
 

@@ -70,10 +70,11 @@ export const sayFlowChange = defineOperation({
         usage,
       };
     }
+    // The faults are worded for the model, and are about steps that the draft never got.
     const detail = clip(faults.join(" "), 400);
     throw invalid(
       "say-failed",
-      `The model's edit was not valid, so the draft is unchanged. ${detail}`,
+      "The model's edit was not valid, so the draft is unchanged.",
       "Say it another way, or in smaller parts.",
       { values: { detail } },
     );

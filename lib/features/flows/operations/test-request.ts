@@ -2,11 +2,13 @@ import { z } from "zod";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
 import { failureIn, receive } from "#core/outbox/read-answer.ts";
 import { sendRequest } from "#core/outbox/send-request.ts";
+import { fieldAt, formOf } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { withValues } from "#engine/steps/with-values.ts";
 import { forbidden, invalid, SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
-import { sentencesWithPaths } from "#platform/base/issues.ts";
+import { sentencesOf } from "#platform/base/issues.ts";
+import { phrase } from "#platform/base/phrase.ts";
 import { validate } from "#platform/base/validate.ts";
 import { webAddress } from "#platform/net/fetch.ts";
 import { requestJson } from "#platform/net/json-request.ts";
@@ -71,8 +73,10 @@ async function requestFor({ id, step: { kind: name, ...given }, values }: z.outp
   const kind = stepKind(name);
   const { data: settings, issues = [] } = validate(kind?.request ? kind.settings : z.never(), given);
   if (!settings || !kind?.request) {
-    const message = `The step cannot be tested yet. ${sentencesWithPaths(issues)}`;
-    throw invalid("step-untestable", message, "Correct its settings first.", { issues });
+    const first = issues.slice(0, 1);
+    const field = phrase((kind && fieldAt(formOf(kind), first[0]?.path ?? [])?.label) ?? kind?.title ?? name);
+    const message = `The step cannot be tested yet. "${field.en}" is not right. ${sentencesOf(first)}`;
+    throw invalid("step-untestable", message, "Correct its settings first.", { issues: first, phrases: { field } });
   }
   const arrival = { rung: "rule" as const, outcome: undefined };
   const context = { ...runInput, ports: {}, step: name, variables: {}, note: undefined, arrival };

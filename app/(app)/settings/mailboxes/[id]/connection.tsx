@@ -1,7 +1,7 @@
-import { Fragment, useState } from "react";
+import { useState } from "react";
 import { type OutputOf, useOperation } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
-import { Button, Card, Dialog, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
+import { Button, Card, Dialog, Facts, Loading, ProblemNote, toast } from "@/app/_ui/index.ts";
 
 import { AccountForm } from "../_connect/account-form.tsx";
 import { OAUTH_NAMES } from "../_connect/oauth-fields.tsx";
@@ -26,11 +26,12 @@ export function Connection({
   const signedOut = account.loginLost || /^(login-|smtp-(sign-in|token-refused))/.test(state?.problem?.code ?? "");
   const describe = (protocol: "imap" | "smtp") =>
     `${account[protocol].host}:${account[protocol].port} · ${t(`connection.security.${account.security[protocol]}`)}`;
-  const facts = {
-    imap: describe("imap"),
-    smtp: describe("smtp"),
-    login: `${account.imap.user} · ${account.method === "password" ? t("connection.password") : OAUTH_NAMES[account.method]}`,
-  };
+  const method = account.method === "password" ? t("connection.password") : OAUTH_NAMES[account.method];
+  const facts = [
+    [t("connection.imap"), describe("imap")],
+    [t("connection.smtp"), describe("smtp")],
+    [t("connection.login"), `${account.imap.user} · ${method}`],
+  ];
 
   function connected() {
     setChanging(false);
@@ -54,14 +55,7 @@ export function Connection({
       }
     >
       <ProblemNote problem={state?.problem} className="mb-4" />
-      <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1.5 text-sm">
-        {(["imap", "smtp", "login"] as const).map((name) => (
-          <Fragment key={name}>
-            <dt className="text-muted">{t(`connection.${name}`)}</dt>
-            <dd className="wrap-anywhere">{facts[name]}</dd>
-          </Fragment>
-        ))}
-      </dl>
+      <Facts of={facts} className="gap-x-6 gap-y-1.5 text-sm" />
       {account.fromEnvironment && <p className="mt-3 text-muted text-xs">{t("connection.environment")}</p>}
       <Dialog open={changing} onOpenChange={setChanging} title={t("connection.title")} description={address}>
         <ProblemNote problem={suggested.problem} />

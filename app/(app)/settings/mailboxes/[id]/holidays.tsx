@@ -1,8 +1,8 @@
 import { Plus, X } from "lucide-react";
 import type { BusinessHours } from "#engine/calendar/calendar.ts";
 import { useOperation } from "@/app/_client/index.ts";
-import { useLocale } from "@/app/_i18n/index.ts";
-import { Button, Field, IconButton, Input, Select } from "@/app/_ui/index.ts";
+import { useFormat, useLocale } from "@/app/_i18n/index.ts";
+import { Button, Facts, Field, IconButton, Input, Select } from "@/app/_ui/index.ts";
 import { useMessages } from "./hours-messages.ts";
 
 interface HolidayProps {
@@ -14,6 +14,7 @@ interface HolidayProps {
 export function PublicHolidays({ timeZone, place, onChange }: HolidayProps) {
   const t = useMessages();
   const locale = useLocale();
+  const format = useFormat();
   const { data } = useOperation("listHolidays", { timeZone, place }, { keepPrevious: true });
   const usual = data?.usual;
   const { countries = [], regions = [], coming = [] } = data?.byLanguage[locale] ?? {};
@@ -53,16 +54,7 @@ export function PublicHolidays({ timeZone, place, onChange }: HolidayProps) {
       {coming.length > 0 && (
         <details className="text-sm">
           <summary className="cursor-pointer text-muted">{t("coming", { count: coming.length })}</summary>
-          <dl className="mt-2 grid grid-cols-[auto_1fr] gap-x-4 gap-y-1">
-            {coming.map(({ day, name }) => (
-              <div key={day} className="contents">
-                <dt className="text-muted tabular-nums">
-                  {new Date(day).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" })}
-                </dt>
-                <dd>{name}</dd>
-              </div>
-            ))}
-          </dl>
+          <Facts of={coming.map(({ day, name }) => [format.day(day), name])} className="mt-2 tabular-nums" />
         </details>
       )}
     </div>

@@ -4,7 +4,6 @@ export const useMessages = messagesHook("mailboxes/hours", {
   title: "Business hours",
   description: "Flows, working days and reply deadlines count by these.",
   timeZone: "Time zone",
-  from: "From",
   to: "To",
   closed: "Closed",
   addBreak: "Add a break",

@@ -1,7 +1,7 @@
-import { type FormEvent, useEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import type { MailboxSettings } from "#core/mailboxes/schema.ts";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { Button, Card, Field, ProblemNote, Textarea, toast } from "@/app/_ui/index.ts";
+import { Button, Card, Field, ProblemNote, submitsTo, Textarea, toast } from "@/app/_ui/index.ts";
 import { useMessages } from "../messages.ts";
 import { SenderNameField } from "../shared-fields.tsx";
 import { BesideCard, LimitsCard } from "./cards.tsx";
@@ -24,8 +24,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
     update.reset();
   }
 
-  async function save(event: FormEvent) {
-    event.preventDefault();
+  async function save() {
     const lists = ADDRESS_LISTS.filter((name) => changes[name]).map((name) => [
       name,
       settings[name].flatMap(addressesIn),
@@ -42,7 +41,7 @@ export function SettingsForm({ mailbox }: { mailbox: OutputOf<"getMailbox"> }) {
   }, [changed]);
 
   return (
-    <form onSubmit={save} className="flex flex-col gap-6 **:scroll-mb-24">
+    <form {...submitsTo(save)} className="flex flex-col gap-6 **:scroll-mb-24">
       <Card title={t("replies.title")}>
         <div className="flex flex-col gap-4">
           <SenderNameField {...fields} />

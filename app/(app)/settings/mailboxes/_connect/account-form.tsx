@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
-import { type FormEvent, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { type OutputOf, useAction } from "@/app/_client/index.ts";
-import { Button, Field, Input, ProblemNote, Select } from "@/app/_ui/index.ts";
+import { Button, Field, Input, ProblemNote, Select, submitsTo } from "@/app/_ui/index.ts";
 import { SharedMailboxNote } from "../shared-mailbox-note.tsx";
 import { useMessages } from "./messages.ts";
 import { OAUTH_NAMES, OAuthFields } from "./oauth-fields.tsx";
@@ -43,9 +43,7 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
     connect.reset();
   }
 
-  async function submit(event: FormEvent<HTMLFormElement>) {
-    event.preventDefault();
-    const form = new FormData(event.currentTarget);
+  async function submit(form: FormData) {
     const typed = (name: string) => String(form.get(name) ?? "");
     const account = {
       id: existing?.id,
@@ -75,7 +73,7 @@ export function AccountForm({ address, suggested, existing, onConnected }: Props
 
   return (
     <form
-      onSubmit={submit}
+      {...submitsTo(submit)}
       onInvalid={({ target }) => setServersOpen((open) => open || (target as Element).closest("details") !== null)}
       className="flex flex-col gap-4"
     >

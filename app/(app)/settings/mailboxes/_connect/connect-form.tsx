@@ -1,6 +1,6 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { useAction } from "@/app/_client/index.ts";
-import { Button, Field, HelpLink, Input, ProblemNote } from "@/app/_ui/index.ts";
+import { Button, Field, HelpLink, Input, ProblemNote, submitsTo } from "@/app/_ui/index.ts";
 import { AccountForm } from "./account-form.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -10,14 +10,9 @@ export function ConnectForm({ onConnected }: { onConnected(id: string): void }) 
   const [address, setAddress] = useState("");
   const suggest = useAction("suggestMailServers", { inline: true, refresh: false });
 
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    void suggest.run({ address });
-  }
-
   return (
     <div className="flex flex-col gap-4">
-      <form onSubmit={submit} className="flex flex-col gap-4">
+      <form {...submitsTo(() => suggest.run({ address }))} className="flex flex-col gap-4">
         <Field label={t("email")} hint={t("addressHint")}>
           <Input
             name="address"

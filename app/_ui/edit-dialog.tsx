@@ -1,8 +1,12 @@
+"use client";
+
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import type { Problem } from "#platform/base/errors.ts";
-import { Button, CancelOr, ConfirmDialog, Dialog, ProblemNote } from "@/app/_ui/index.ts";
-import { useMessages } from "./messages.ts";
+import { messagesHook } from "../_i18n/index.ts";
+import { Button } from "./button.tsx";
+import { CancelOr, ConfirmDialog, Dialog } from "./dialog.tsx";
+import { ProblemNote } from "./notes.tsx";
 
 interface EditDialogProps {
   title: string;
@@ -26,7 +30,7 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
     <>
       {remove && (
         <Button variant="ghost" icon={Trash2} className="mr-auto" onClick={() => setAsking("delete")}>
-          {t("delete.action")}
+          {t("delete")}
         </Button>
       )}
       <CancelOr action={t("save")} pending={action.pending} onCancel={close} />
@@ -55,12 +59,17 @@ export function EditDialog({ title, description, readOnly, action, save, remove,
       {asking && (
         <ConfirmDialog
           onOpenChange={() => setAsking(undefined)}
-          title={t(`${asking}.title`)}
-          description={t(`${asking}.help`)}
-          action={t(`${asking}.action`)}
+          title={t(`title.${asking}`)}
+          description={t(`help.${asking}`)}
+          action={t(asking)}
           onConfirm={() => (asking === "delete" ? remove?.().then(closeIfDone) : close())}
         />
       )}
     </>
   );
 }
+
+const useMessages = messagesHook("edit-dialog", {
+  title: { delete: "Delete it?", discard: "Discard your changes?" },
+  help: { delete: "This cannot be undone.", discard: "What you typed has not been saved." },
+});

@@ -4,8 +4,8 @@ import { SECOND } from "#platform/base/time.ts";
 import { problemOf, useHotkeys } from "@/app/_client/index.ts";
 import { useProblem } from "@/app/_i18n/index.ts";
 import { Kbd, toast, useProblemToast } from "@/app/_ui/index.ts";
-import { KEYS } from "../_shell/shortcuts.tsx";
-import { useMessages } from "./messages.ts";
+import { KEYS } from "../../_shell/shortcuts.tsx";
+import { useMessages } from "../messages.ts";
 
 /** A little under the time for which the server holds a decision. */
 const UNDO_OFFERED = 4.7 * SECOND;
