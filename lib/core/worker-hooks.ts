@@ -1,15 +1,13 @@
-import { eq } from "drizzle-orm";
 import { wroteBefore } from "#core/conversations/first-contact.ts";
 import { indexMessages } from "#core/conversations/message-search.ts";
 import { settleInOtherMailboxes } from "#core/conversations/other-copies.ts";
-import { mailsById } from "#core/conversations/rows.ts";
+import { findDraft, findMail } from "#core/conversations/rows.ts";
 import { undoableUntil } from "#core/conversations/undo.ts";
 import { finishRemoval, removalJob } from "#core/mailboxes/remove.ts";
 import type { WorkerHooks } from "#core/operations/hooks.ts";
 import { filesPort } from "#core/outbox/answer-files.ts";
 import { draftSettled, webhookJob } from "#core/outbox/jobs.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
-import { drafts } from "#core/outbox/schema.ts";
 import { deliverWebhook } from "#core/outbox/webhook.ts";
 import { continueAfterDelivery, continueRun } from "#core/runs/continue.ts";
 import { conversationPort } from "#core/runs/earlier.ts";
@@ -40,14 +38,14 @@ export function coreHooks(features: WorkerHooks[]): WorkerHooks {
 }
 
 async function followUp(store: Store, draftId: string, portsFor: PortsFor, features: WorkerHooks[]) {
-  const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
+  const draft = await findDraft(store, draftId);
   if (draft?.runId && (draft.status === "sent" || isPlayedOut(draft)))
     await continueAfterDelivery(store, draft, portsFor);
   if (draft?.status !== "sent" && draft?.status !== "rejected") return;
   const until = draft.status === "rejected" && (await undoableUntil(store, draft));
   if (until) return draftSettled.enqueue(store, { draftId }, until + 1);
   if (draft.status === "sent" && draft.kind === "reply" && !draft.runId) {
-    const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
+    const answered = await findMail(store, draft.answers);
     await settleInOtherMailboxes(store, draft.mailboxId, [
       { inReplyTo: answered?.mail.messageId ?? null, address: draft.address },
     ]);

@@ -4,7 +4,7 @@ import { keptForPeople } from "#engine/flow/branches.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
 import { dryRun } from "#engine/flow/dry-run.ts";
 import { givenToAgent } from "#engine/flow/take-over.ts";
-import { offlineModelPorts } from "#server/worker/offline.ts";
+import { offlineModelPorts } from "#server/cli/offline-ports.ts";
 import { letter, shop, triage } from "../deciding/shop.ts";
 import { warningsOf } from "../support/agent.ts";
 import { calling, replyingWith, startModelServer, VENDORS } from "../support/model-server.ts";

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { CALL_SETTINGS } from "#platform/models/model.ts";
 import { offlineModel } from "#platform/models/models.ts";
-import { withPlainRoot } from "#platform/models/schemas.ts";
+import { withPlainRoot } from "#platform/models/plain-root.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { calling, passingTheProbe, sortingInto, startModelServer, VENDORS } from "../support/model-server.ts";
 

@@ -1,5 +1,5 @@
 import { and, eq, inArray, ne } from "drizzle-orm";
-import { staleDrafts } from "#core/outbox/decide.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { endRun, isLive } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";

@@ -1,20 +1,22 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, type SQL } from "drizzle-orm";
 import { confirmableFrom, confirmed } from "#core/outbox/confirm-change.ts";
-import { decide, type Edit, rejectDraft, restoreDraft, type Seen, staleDrafts } from "#core/outbox/decide.ts";
+import { decide, rejectDraft, restoreDraft, type Seen } from "#core/outbox/decide.ts";
 import { draftByHand } from "#core/outbox/draft-by-hand.ts";
 import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { type Letter, writeLetter } from "#core/outbox/letter.ts";
 import { recordOutcomes } from "#core/outbox/outcomes.ts";
+import type { Edit } from "#core/outbox/revise.ts";
 import { isPlayedOut } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { endRun, isLive, updateRun } from "#core/runs/moves.ts";
 import { awaitedStep } from "#engine/flow/joint-reply.ts";
 import { replySubject } from "#engine/mail/subject.ts";
-import { isSortroomError, type Problem, SortroomError } from "#platform/base/errors.ts";
+import { conflict, invalid, isSortroomError, type Problem } from "#platform/base/errors.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
-import { conversationById, draftById, mailboxById, mailsById, runById, runsById } from "./rows.ts";
+import { conversationById, draftById, draftsIn, findMail, findRun, mailboxById, runById } from "./rows.ts";
 import { type Conversation, messages } from "./schema.ts";
 
 /** A conversation, and the newest received message that the caller saw in it. */
@@ -32,19 +34,15 @@ export function startReply(store: Store, seen: SeenConversation, edit: Edit, aut
       .where(and(eq(drafts.conversationId, conversation.id), eq(drafts.kind, "reply")));
     const underWay = ["pending", "approved", "sending", "failed", "unknown"];
     if (replies.some((reply) => underWay.includes(reply.status) && !isPlayedOut(reply))) {
-      throw new SortroomError("conflict", {
-        code: "reply-exists",
-        message: "This conversation already has a reply under way.",
-        remedy: "Edit or reject that one.",
-      });
+      throw conflict("reply-exists", "This conversation already has a reply under way.", "Edit or reject that one.");
     }
     const to = edit.to ?? (latest ? latest.mail.replyTo?.address : conversation.address);
     if (!to) {
-      throw new SortroomError("invalid", {
-        code: "nobody-to-answer",
-        message: "The mail names no address to reply to.",
-        remedy: "Look for one in its text, or close it.",
-      });
+      throw invalid(
+        "nobody-to-answer",
+        "The mail names no address to reply to.",
+        "Look for one in its text, or close it.",
+      );
     }
     const interrupted = await stopRun(store, conversation);
     // Where they have not answered yet, it follows up our own mail.
@@ -68,7 +66,7 @@ export function startReply(store: Store, seen: SeenConversation, edit: Edit, aut
 /** Settles a conversation with no reply. */
 export function closeConversation(store: Store, seen: SeenConversation, by: Author): Promise<void> {
   return change(store, seen, async (conversation) => {
-    const open = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    const open = await draftsIn(store, conversation.id);
     for (const draft of open.filter(({ status }) => ["pending", "failed", "unknown"].includes(status)))
       await rejectDraft(store, draft, by);
     await staleDrafts(store, conversation.id, {
@@ -85,7 +83,7 @@ export function closeConversation(store: Store, seen: SeenConversation, by: Auth
 export function reopenConversation(store: Store, seen: SeenConversation, draft?: Seen): Promise<void> {
   return change(store, seen, async (conversation, latest) => {
     if (draft) {
-      const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+      const all = await draftsIn(store, conversation.id);
       const restored = all.find(({ id }) => id === draft.id);
       const replaced = all.some(({ id, kind }) => id > draft.id && kind === restored?.kind);
       if (!restored || restored.answers !== latest?.id || replaced || restored.sentAt !== null) throw movedOn();
@@ -123,7 +121,7 @@ export function markSent(store: Store, seen: Seen & { answer?: Record<string, st
 
 /** Written again as it left, for the thread and for Sent. With an attachment gone there can be no true copy. */
 async function letterOf(store: Store, draft: Draft): Promise<Letter | undefined> {
-  const answered = (await mailsById(store, [draft.answers])).get(draft.answers)?.mail;
+  const answered = (await findMail(store, draft.answers))?.mail;
   if (draft.kind === "webhook") return undefined;
   try {
     return await writeLetter(
@@ -141,7 +139,7 @@ async function letterOf(store: Store, draft: Draft): Promise<Letter | undefined>
 
 /** Says whether there was a live run to end. */
 async function stopRun(store: Store, { runId }: Conversation): Promise<boolean> {
-  const [run] = (await runsById(store, runId ? [runId] : [])).values();
+  const run = await findRun(store, runId);
   if (!run || !isLive(run)) return false;
   await endRun(store, run);
   return true;
@@ -172,33 +170,34 @@ async function change<Result>(
 }
 
 /** The mail that a reply would answer. A conversation that we began may have none. */
-export async function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
+export function latestReceived(store: Store, { id, unanswered }: Conversation): Promise<Latest | undefined> {
   const open = unanswered.at(-1);
-  const [latest] = await store.db
-    .select({ id: messages.id, mail: messages.mail })
-    .from(messages)
-    .where(open ? eq(messages.id, open) : and(eq(messages.conversationId, id), eq(messages.direction, "in")))
-    .orderBy(desc(messages.receivedAt), desc(messages.id))
-    .limit(1);
-  return latest;
+  return latestMail(
+    store,
+    open ? eq(messages.id, open) : and(eq(messages.conversationId, id), eq(messages.direction, "in")),
+  );
 }
 
-async function latestSent(store: Store, { id, address }: Conversation): Promise<Latest | undefined> {
+function latestSent(store: Store, { id, address }: Conversation): Promise<Latest | undefined> {
+  return latestMail(store, and(eq(messages.conversationId, id), eq(messages.address, address)));
+}
+
+async function latestMail(store: Store, which: SQL | undefined): Promise<Latest | undefined> {
   const [latest] = await store.db
     .select({ id: messages.id, mail: messages.mail })
     .from(messages)
-    .where(and(eq(messages.conversationId, id), eq(messages.address, address)))
+    .where(which)
     .orderBy(desc(messages.receivedAt), desc(messages.id))
     .limit(1);
   return latest;
 }
 
 const movedOn = () =>
-  new SortroomError("conflict", {
-    code: "conversation-changed",
-    message: "The conversation has changed since you opened it.",
-    remedy: "Read what is new, then decide again.",
-  });
+  conflict(
+    "conversation-changed",
+    "The conversation has changed since you opened it.",
+    "Read what is new, then decide again.",
+  );
 const REOPENED: Problem = {
   code: "reopened",
   message: "A person reopened it.",

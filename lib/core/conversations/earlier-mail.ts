@@ -1,5 +1,5 @@
 import { and, eq, ne } from "drizzle-orm";
-import { staleDrafts } from "#core/outbox/decide.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { endRun } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among } from "#platform/db/query.ts";
@@ -7,7 +7,7 @@ import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
 import { isAbsenceNotice } from "./filing.ts";
 import { settleAnswered } from "./other-copies.ts";
-import { runsById } from "./rows.ts";
+import { latestRunOf } from "./rows.ts";
 import { conversations, type Message, messages } from "./schema.ts";
 
 type Mailed = Pick<Message, "mailboxId" | "address" | "receivedAt">;
@@ -37,8 +37,8 @@ export async function stopAnsweringEarlierMail(store: Store, rows: Message[]): P
     else if (answers.length > 0) {
       // Outside the thread it may be about something else, so a person judges.
       await staleDrafts(store, conversation.id, WRITTEN_TO, { repliesOnly: true });
-      for (const run of (await runsById(store, conversation.runId ? [conversation.runId] : [])).values())
-        await endRun(store, run);
+      const run = await latestRunOf(store, conversation);
+      if (run) await endRun(store, run);
       await applyEvent(store, mail, { type: "handed-over", reason: WRITTEN_TO });
     }
   }

@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
-import type { Edit } from "#core/outbox/decide.ts";
 import { draftByHand } from "#core/outbox/draft-by-hand.ts";
 import { attachmentsOf } from "#core/outbox/letter.ts";
+import type { Edit } from "#core/outbox/revise.ts";
 import type { Draft } from "#core/outbox/schema.ts";
 import { forwardSubject } from "#engine/mail/subject.ts";
 import { invalid, notFound } from "#platform/base/errors.ts";

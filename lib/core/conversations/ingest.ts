@@ -1,5 +1,5 @@
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import { staleDrafts } from "#core/outbox/decide.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { answerRun, awaitsAnswer, beginRun, commitMoves, endRun, isLive, type Move } from "#core/runs/moves.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { publishedVersion } from "#core/runs/versions.ts";

@@ -1,4 +1,4 @@
-import { type Edit, headingOf } from "#core/outbox/decide.ts";
+import { type Edit, headingOf } from "#core/outbox/revise.ts";
 import type { Draft } from "#core/outbox/schema.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";

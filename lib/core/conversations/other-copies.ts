@@ -1,11 +1,11 @@
 import { and, eq, ne } from "drizzle-orm";
-import { staleDrafts } from "#core/outbox/decide.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { endRun, isLive } from "#core/runs/moves.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { among, columns } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { applyEvent } from "./apply.ts";
-import { conversationById, runsById } from "./rows.ts";
+import { conversationById, findRun } from "./rows.ts";
 import { type Message, messages } from "./schema.ts";
 
 const ANSWERED_THERE: Problem = {
@@ -40,7 +40,7 @@ export function settleAnswered(
 ): Promise<void> {
   return store.transaction(async () => {
     const { id, unanswered, handOver, runId } = await conversationById(store, mail.conversationId);
-    const [run] = (await runsById(store, runId ? [runId] : [])).values();
+    const run = await findRun(store, runId);
     // After an acknowledgement nothing counts as unanswered, though the real answer is still owed.
     const owed = unanswered.length === 0 && run?.messageId === mail.id && (handOver !== null || isLive(run));
     if (!unanswered.includes(mail.id) && !owed) return;

@@ -1,7 +1,7 @@
-import { sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { drafts } from "#core/outbox/schema.ts";
-import { runs } from "#core/runs/schema.ts";
+import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { type Run, runs } from "#core/runs/schema.ts";
 import { among, prepared, rowFinder } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { conversations, messages } from "./schema.ts";
@@ -34,5 +34,23 @@ export const mailsById = many(
 );
 
 export async function latestRunOf(store: Store, { runId }: { runId: string | null }) {
-  return runId ? (await runsById(store, [runId])).get(runId) : undefined;
+  return findRun(store, runId);
+}
+
+/** Undefined if there is no such run, or no id. */
+export async function findRun(store: Store, id: string | null): Promise<Run | undefined> {
+  return id ? (await runsById(store, [id])).get(id) : undefined;
+}
+
+/** Undefined if the mail has been erased, or there is no id. */
+export async function findMail(store: Store, id: string | undefined) {
+  return id ? (await mailsById(store, [id])).get(id) : undefined;
+}
+
+export async function findDraft(store: Store, id: string): Promise<Draft | undefined> {
+  return (await store.db.select().from(drafts).where(eq(drafts.id, id)))[0];
+}
+
+export function draftsIn(store: Store, conversationId: string): Promise<Draft[]> {
+  return store.db.select().from(drafts).where(eq(drafts.conversationId, conversationId));
 }

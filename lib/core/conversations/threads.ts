@@ -1,6 +1,6 @@
 import { and, isNotNull, sql } from "drizzle-orm";
 import type { Mail } from "#engine/mail/mail.ts";
-import { among, prepared } from "#platform/db/query.ts";
+import { among, columns, prepared } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Copy } from "./copies.ts";
 import { conversationsById, mailsById } from "./rows.ts";
@@ -8,17 +8,9 @@ import { type Conversation, type Message, messages } from "./schema.ts";
 import { loadSubjectThreads } from "./subject-threads.ts";
 import { loadUnaskedMail } from "./unasked-mail.ts";
 
-type Link = Pick<Message, "id" | "mailboxId" | "conversationId" | "direction" | "messageId" | "inReplyTo" | "address">;
+type Link = Pick<Message, keyof typeof link>;
 
-const link = {
-  id: messages.id,
-  mailboxId: messages.mailboxId,
-  conversationId: messages.conversationId,
-  direction: messages.direction,
-  messageId: messages.messageId,
-  inReplyTo: messages.inReplyTo,
-  address: messages.address,
-};
+const link = columns(messages, "id", "mailboxId", "conversationId", "direction", "messageId", "inReplyTo", "address");
 const byMessageId = prepared((db) =>
   db
     .select(link)

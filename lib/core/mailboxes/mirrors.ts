@@ -1,6 +1,6 @@
 import { and, eq, isNull, ne, notInArray, or, sql } from "drizzle-orm";
 import type { FetchMessageObject } from "imapflow";
-import { mailsById } from "#core/conversations/rows.ts";
+import { findMail } from "#core/conversations/rows.ts";
 import { writeLetter } from "#core/outbox/letter.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { isSortroomError } from "#platform/base/errors.ts";
@@ -113,7 +113,7 @@ async function place(desk: Desk, draft: Draft): Promise<void> {
   const { store, mailbox, client } = desk;
   const { id: draftId, mailboxId, conversationId, revision } = draft;
   const names = { draftId, mailboxId, conversationId, revision, location: null };
-  const answered = (await mailsById(store, [draft.answers])).get(draft.answers)?.mail;
+  const answered = (await findMail(store, draft.answers))?.mail;
   // Under an id of its own, so that when it is sent from there it counts as a person's reply, not as our send.
   const copy = { ...draft, id: `mirror-${draftId}`, automatic: false };
   const letter = answered && (await writeLetter(store, mailbox, copy, answered).catch(skipUnwritable));

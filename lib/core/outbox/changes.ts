@@ -2,9 +2,7 @@ import { and, desc, eq, inArray } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type Draft, type DraftStatus, drafts } from "./schema.ts";
-
-const UNSENT: DraftStatus[] = ["pending", "approved", "failed"];
+import { type Draft, drafts, UNSENT } from "./schema.ts";
 
 /**
  * A run begins anew whenever they write again, and comes to the same request. The new draft takes the place of one

@@ -1,10 +1,10 @@
-import { eq } from "drizzle-orm";
+import { findDraft } from "#core/conversations/rows.ts";
 import type { Change } from "#engine/steps/change.ts";
 import { nested } from "#engine/steps/with-values.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import { originOf } from "./decide.ts";
-import { type Draft, type DraftStatus, drafts } from "./schema.ts";
+import { originOf } from "./revise.ts";
+import type { Draft, DraftStatus } from "./schema.ts";
 
 /** A request that changes something may also have been done by hand, or by an earlier one. */
 export function confirmableFrom({ notes }: Draft): DraftStatus[] {
@@ -19,7 +19,7 @@ export async function confirmed(store: Store, draft: Draft, by: Author, given: R
     const value = Object.hasOwn(given, path) && given[path]?.trim();
     return value ? [[path ? path.split(".") : [], value]] : [];
   });
-  const [twin] = change.repeats ? await store.db.select().from(drafts).where(eq(drafts.id, change.repeats)) : [];
+  const twin = change.repeats ? await findDraft(store, change.repeats) : undefined;
   const earlier = twin?.status === "sent" ? twin.notes.change : undefined;
   // What came with a failure is not the answer to something done.
   const result: Partial<Change> =

@@ -1,19 +1,14 @@
-import { isDeepStrictEqual } from "node:util";
-import { and, eq, inArray, isNotNull, ne, or, sql } from "drizzle-orm";
+import { eq } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { draftById, mailboxById } from "#core/conversations/rows.ts";
 import { undoably, undoLatest } from "#core/conversations/undo.ts";
 import { requireAnswerable } from "#core/runs/requests.ts";
-import { ifFormatted, plainTextOf } from "#engine/mail/formatted.ts";
-import type { Origin } from "#engine/steps/step.ts";
-import { type Problem, SortroomError } from "#platform/base/errors.ts";
-import { clip, oneLine } from "#platform/base/text.ts";
+import { conflict, invalid, type SortroomError } from "#platform/base/errors.ts";
 import { SECOND } from "#platform/base/time.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
 import { draftSettled } from "./jobs.ts";
-import { notesOnProgramText } from "./program-notes.ts";
-import { type Draft, type DraftStatus, draftRevisions, drafts } from "./schema.ts";
+import { type Draft, type DraftStatus, drafts } from "./schema.ts";
 import { requireFilled } from "./unfilled.ts";
 import { wakeSenders } from "./wake.ts";
 
@@ -25,17 +20,6 @@ export interface Seen {
   id: string;
   revision: number;
 }
-
-const CONTENT = ["to", "cc", "bcc", "subject", "text", "formatted", "signature", "attachments"] as const;
-type Content = Pick<Draft, (typeof CONTENT)[number]>;
-
-/** `formatted` sets the text too, and another `text` alone makes the draft plain. */
-export type Edit = Partial<Content> & {
-  /** Where words that its author put in came from, such as a snippet's values. An origin is never taken away. */
-  origins?: Origin[];
-  /** Its author is still writing. */
-  unfinished?: boolean;
-};
 
 /** `settles` holds the places of the open requests that the text answers after all. They are settled once it has gone. */
 type Approved = Seen & { settles?: number[] };
@@ -85,96 +69,22 @@ export function restoreDraft(store: Store, seen: Seen): Promise<Draft> {
   return decide(store, seen, ["rejected"], () => UNDECIDED);
 }
 
-/** Makes a new revision, which needs its own approval. A person takes over an unfinished draft by writing on in it. */
-export function reviseDraft(store: Store, seen: Seen, edit: Edit, by: Author): Promise<Draft> {
-  return decide(store, seen, ["pending", "failed"], async (draft) => {
-    const writing = edit.unfinished === true && by.kind === "person";
-    if (!writing) requireFinished(draft, by);
-    const content = edited(draft, edit);
-    const reworded = content.text !== draft.text || content.subject !== draft.subject;
-    const changed = CONTENT.some((part) => !isDeepStrictEqual(content[part], draft[part]));
-    const changesHands = draft.unfinished !== null && !(writing && isWriter(draft, by));
-    if (!changed && !changesHands) return { status: draft.status };
-
-    await store.insertAll(draftRevisions, [{ ...draft, draftId: draft.id }]);
-    // Until its first mail has left, a conversation that we begin is with whomever that mail names.
-    const begins = draft.answers === "";
-    if (begins) await applyEvent(store, draft, { type: "mail-begun", ...headingOf(content) });
-    const helped: Origin[] = reworded && draft.notes.helped ? ["model"] : [];
-    return {
-      ...UNDECIDED,
-      ...content,
-      ...(begins && { address: content.to }),
-      revision: draft.revision + 1,
-      origins: [...new Set([...draft.origins, originOf(by), ...helped, ...(edit.origins ?? [])])],
-      author: by,
-      unfinished: writing ? (draft.unfinished ?? (draft.status === "failed" ? "failed" : "pending")) : null,
-      notes: reworded && by.kind !== "person" ? notesOnProgramText(content, by, draft) : draft.notes,
-    };
-  });
-}
-
-export function edited(before: Content, edit: Edit): Content {
-  const content = Object.fromEntries(
-    CONTENT.map((part) => [part, edit[part] === undefined ? before[part] : edit[part]]),
-  );
-  const { text, formatted } = content as Content;
-  const wording = edit.formatted
-    ? { text: plainTextOf(edit.formatted), formatted: ifFormatted(edit.formatted) }
-    : { formatted: text === before.text ? formatted : null };
-  return { ...(content as Content), ...wording };
-}
-
-/** How the inbox lists a conversation that this mail begins. */
-export function headingOf({ to, subject, text }: Pick<Draft, "to" | "subject" | "text">) {
-  return { address: to, subject, snippet: clip(oneLine(text.slice(0, 300)), 160) };
-}
-
 /** Refuses a draft that is still being written, except to its `writer`. */
 export function requireFinished(draft: Draft, writer?: Author): void {
   if (draft.status !== "pending" || !draft.unfinished || (writer && isWriter(draft, writer))) return;
-  throw new SortroomError("conflict", {
-    code: "draft-unfinished",
-    message: `${draft.author.name} has not finished this reply.`,
-    remedy: "Wait until it is ready, or take it over in the inbox.",
-    values: { by: draft.author.name },
-  });
+  throw conflict(
+    "draft-unfinished",
+    `${draft.author.name} has not finished this reply.`,
+    "Wait until it is ready, or take it over in the inbox.",
+    { values: { by: draft.author.name } },
+  );
 }
 
-function isWriter({ author }: Draft, { kind, id }: Author): boolean {
+export function isWriter({ author }: Draft, { kind, id }: Author): boolean {
   return kind === "person" && author.kind === "person" && author.id === id;
 }
 
-/** Only a signed-in person's typing counts as a person's; any program's text may be a model's. */
-export function originOf(author: Author): "person" | "model" {
-  return author.kind === "person" ? "person" : "model";
-}
-
-/**
- * Withdraws what has not left yet, and says whether there was any. An unknown send stays. One that is under way only
- * gets the reason, which keeps it from being tried again. A person's own forward stays, as it answers nothing here.
- */
-export async function staleDrafts(
-  store: Store,
-  conversationId: string,
-  problem: Problem,
-  options: { repliesOnly?: boolean } = {},
-): Promise<boolean> {
-  const withdrawn = await store.db
-    .update(drafts)
-    .set({ status: sql`case when ${drafts.status} = 'sending' then 'sending' else 'stale' end`, problem })
-    .where(
-      and(
-        eq(drafts.conversationId, conversationId),
-        inArray(drafts.status, ["pending", "approved", "sending", "failed"]),
-        options.repliesOnly ? eq(drafts.kind, "reply") : or(ne(drafts.kind, "forward"), isNotNull(drafts.step)),
-      ),
-    )
-    .returning({ id: drafts.id });
-  return withdrawn.length > 0;
-}
-
-const UNDECIDED = {
+export const UNDECIDED = {
   status: "pending",
   automatic: false,
   approvedRevision: null,
@@ -185,11 +95,7 @@ const UNDECIDED = {
 function approval(draft: Draft, by: Author, delay: number): Partial<Draft> {
   requireFinished(draft, by);
   if (draft.kind === "reply" && draft.text.trim() === "" && draft.attachments.length === 0) {
-    throw new SortroomError("invalid", {
-      code: "empty-reply",
-      message: "The reply is empty.",
-      remedy: "Write it, or close the mail with no reply.",
-    });
+    throw invalid("empty-reply", "The reply is empty.", "Write it, or close the mail with no reply.");
   }
   return {
     status: "approved",
@@ -232,19 +138,19 @@ export function requireAsSeen(draft: Draft, seen: Seen, statuses: DraftStatus[])
 }
 
 function alreadyDecided({ status, decidedBy }: Draft): SortroomError {
-  return new SortroomError("conflict", {
-    code: "draft-decided",
-    message: `This draft is already ${status}.`,
-    remedy: "Open the conversation to see where it stands.",
-    values: { status, by: decidedBy?.name ?? "" },
-  });
+  return conflict(
+    "draft-decided",
+    `This draft is already ${status}.`,
+    "Open the conversation to see where it stands.",
+    { values: { status, by: decidedBy?.name ?? "" } },
+  );
 }
 
 function changedMeanwhile({ revision, author }: Draft): SortroomError {
-  return new SortroomError("conflict", {
-    code: "draft-changed",
-    message: `${author.name} changed this draft; it is now at revision ${revision}.`,
-    remedy: "Read the new text before you decide.",
-    values: { revision, by: author.name },
-  });
+  return conflict(
+    "draft-changed",
+    `${author.name} changed this draft; it is now at revision ${revision}.`,
+    "Read the new text before you decide.",
+    { values: { revision, by: author.name } },
+  );
 }

@@ -4,8 +4,8 @@ import { users } from "#core/operations/schema.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Author } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type Edit, edited, originOf } from "./decide.ts";
 import { notesOnProgramText } from "./program-notes.ts";
+import { type Edit, edited, originOf } from "./revise.ts";
 import { type Draft, drafts } from "./schema.ts";
 
 /** Stores a mail that no flow proposed. The caller tells its conversation. */

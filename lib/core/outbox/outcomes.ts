@@ -1,6 +1,7 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { applyEvents, type Target } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
+import { findDraft } from "#core/conversations/rows.ts";
 import { messages, unindexedMessages } from "#core/conversations/schema.ts";
 import { afterReplies } from "#core/runs/requests.ts";
 import { mailboxTasks, runs } from "#core/runs/schema.ts";
@@ -136,7 +137,7 @@ async function recordFailure(store: Store, draft: Draft, { status, problem }: Ex
   // A spent quota is the mailbox's trouble, and may last a day.
   const attempts = draft.attempts + (isSpentQuota(problem) ? 0 : 1);
   const again = status === "retry" && attempts < MOST_ATTEMPTS;
-  const [current] = await store.db.select().from(drafts).where(eq(drafts.id, draft.id));
+  const current = await findDraft(store, draft.id);
   // A draft that is under way has a problem only if it was withdrawn meanwhile. That takes effect now.
   const overtaken = status !== "unknown" && current?.status === "sending" ? current.problem : undefined;
   const changes: Partial<Draft> =

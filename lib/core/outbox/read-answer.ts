@@ -1,5 +1,4 @@
 import { isSortroomError, type SortroomError } from "#platform/base/errors.ts";
-import { isGraphQl } from "#platform/base/graphql.ts";
 import { isObject, refuseComplexJson } from "#platform/base/json.ts";
 import { clip } from "#platform/base/text.ts";
 import { errorsIn, MAX_ANSWER_BYTES, readAnswer } from "#platform/net/json-request.ts";
@@ -47,11 +46,3 @@ export function failureIn(
 }
 
 const isEnvelope = (key: string) => key === "errors" || key === "extensions";
-
-export function isQuery(body: string): boolean {
-  try {
-    return isGraphQl(JSON.parse(body).query);
-  } catch {
-    return false;
-  }
-}

@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, lte, or } from "drizzle-orm";
+import { and, eq, lte } from "drizzle-orm";
 import { z } from "zod";
 import { messages } from "#core/conversations/schema.ts";
 import { RESTORED } from "#engine/flow/holds.ts";
@@ -8,7 +8,7 @@ import { defineSetting } from "#platform/db/settings.ts";
 import type { Store } from "#platform/db/store.ts";
 import { holdDrafts } from "./claim.ts";
 import { pauseSending } from "./pause.ts";
-import { drafts } from "./schema.ts";
+import { drafts, IS_WAITING } from "./schema.ts";
 
 const restoredAt = defineSetting("restored-at", z.number().default(0));
 
@@ -23,10 +23,7 @@ export async function openRestoreGap(store: Store): Promise<void> {
     .where(and(eq(drafts.status, "sending"), eq(drafts.kind, "webhook")));
   // Whatever was waiting then may have been approved, or sent again, since.
   await store.db.update(drafts).set({ problem: RESTORED }).where(eq(drafts.status, "failed"));
-  const unsent = await store.db
-    .select({ id: drafts.id, mailboxId: drafts.mailboxId })
-    .from(drafts)
-    .where(or(eq(drafts.status, "pending"), and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt))));
+  const unsent = await store.db.select({ id: drafts.id, mailboxId: drafts.mailboxId }).from(drafts).where(IS_WAITING);
   for (const [mailboxId, some] of Map.groupBy(unsent, (draft) => draft.mailboxId)) {
     await holdDrafts(store, mailboxId, new Map(some.map(({ id }) => [id, RESTORED])));
   }

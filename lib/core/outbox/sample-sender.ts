@@ -23,7 +23,7 @@ export function isLeaving(draft: Pick<Draft, "status" | "sendAt">): boolean {
 }
 
 /** Closes approved drafts that have no server to go to. They never become `sent`, because none took them. */
-export async function playOut(store: Store, _mailboxId: string, due: Draft[]): Promise<void> {
+export async function playOut(store: Store, due: Draft[]): Promise<void> {
   for (const { id } of due) await store.db.update(drafts).set({ sendAt: null, problem }).where(eq(drafts.id, id));
   await draftSettled.enqueueAll(
     store,

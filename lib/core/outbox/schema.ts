@@ -1,4 +1,4 @@
-import { sql } from "drizzle-orm";
+import { and, eq, isNotNull, or, sql } from "drizzle-orm";
 import { conversations } from "#core/conversations/schema.ts";
 import type { Line } from "#engine/mail/formatted.ts";
 import type { DraftKind, DraftNotes, Origin, Rung } from "#engine/steps/step.ts";
@@ -17,6 +17,9 @@ export const DRAFT_STATUSES = [
   "unknown",
 ] as const;
 export type DraftStatus = (typeof DRAFT_STATUSES)[number];
+
+/** It has not left, and still may. */
+export const UNSENT: DraftStatus[] = ["pending", "approved", "failed"];
 
 /** All that an approval covers. Any change to it makes a new revision. */
 const content = () => ({
@@ -89,6 +92,12 @@ export const drafts = table(
 );
 
 export type Draft = typeof drafts.$inferSelect;
+
+/** It waits for a person or for its time. An approved draft with no time is a sample's, and has been played out. */
+export const IS_WAITING = or(
+  eq(drafts.status, "pending"),
+  and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)),
+);
 
 /** The revisions that were replaced. The current one is in `drafts`. */
 export const draftRevisions = table(

@@ -1,7 +1,8 @@
 import { eq } from "drizzle-orm";
-import { mailboxById, runsById } from "#core/conversations/rows.ts";
+import { findDraft, findRun, mailboxById } from "#core/conversations/rows.ts";
 import { isReal } from "#core/mailboxes/real-mailboxes.ts";
 import { isSortroomError, type Problem, type SortroomError, unavailable } from "#platform/base/errors.ts";
+import { isQuery } from "#platform/base/graphql.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { files } from "#platform/db/schema.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -11,7 +12,7 @@ import { requireSecretFor } from "#platform/net/secrets.ts";
 import { claimDrafts } from "./claim.ts";
 import { webhookJob } from "./jobs.ts";
 import { type Outcome, recordOutcomes } from "./outcomes.ts";
-import { failureIn, isQuery, type Received, receive } from "./read-answer.ts";
+import { failureIn, type Received, receive } from "./read-answer.ts";
 import { type Draft, drafts } from "./schema.ts";
 import { sendRequest } from "./send-request.ts";
 
@@ -22,7 +23,7 @@ const LONGEST_ATTEMPT = 20 * SECOND;
  * server certainly did not act, and otherwise waits for a person.
  */
 export async function deliverWebhook(store: Store, draftId: string): Promise<void> {
-  const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, draftId));
+  const draft = await findDraft(store, draftId);
   if (!draft) return;
   // A draft that stays `sending` for longer than any attempt takes was claimed by one that crashed.
   const abandonedAt = (draft.sentAt ?? 0) + LONGEST_ATTEMPT;
@@ -102,7 +103,7 @@ function record(store: Store, draft: Draft, { outcome, received }: Result): Prom
 /** The run that was to use the answer has ended, and no later one has come to the same request. */
 async function isUnheard(store: Store, { id, conversationId, runId, notes }: Draft): Promise<boolean> {
   if (!runId || Object.keys(notes.change?.needs ?? {}).length === 0) return false;
-  if ((await runsById(store, [runId])).get(runId)?.status === "waiting") return false;
+  if ((await findRun(store, runId))?.status === "waiting") return false;
   const others = await store.db
     .select({ notes: drafts.notes })
     .from(drafts)

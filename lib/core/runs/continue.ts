@@ -1,4 +1,4 @@
-import { conversationsById, mailboxesById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
+import { conversationsById, findRun, mailboxesById, mailsById, runById, runsById } from "#core/conversations/rows.ts";
 import type { Draft } from "#core/outbox/schema.ts";
 import { runStep } from "#engine/flow/advance.ts";
 import { newsOfDelivery } from "#engine/flow/answers.ts";
@@ -55,7 +55,7 @@ export async function continueAfterDelivery(
   { runId, step, ...sent }: Pick<Draft, "runId" | "step" | "notes" | "origins">,
   portsFor: PortsFor,
 ): Promise<void> {
-  const [run] = (await runsById(store, runId ? [runId] : [])).values();
+  const run = await findRun(store, runId);
   // The step tells this delivery from a later one, should the job be repeated.
   if (run?.status !== "waiting" || run.halt.type !== "delivery" || awaitedStep(run.state) !== step) return;
   await settleSteps(store, [{ run, subject: await subjectOf(store, run, portsFor), news: newsOfDelivery(sent) }]);

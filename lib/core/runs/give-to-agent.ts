@@ -1,7 +1,7 @@
 import { and, eq } from "drizzle-orm";
 import { runById } from "#core/conversations/rows.ts";
 import { KEPT_FROM_MODELS, senderRuleFor } from "#core/conversations/sender-rules.ts";
-import { drafts } from "#core/outbox/schema.ts";
+import { drafts, UNSENT } from "#core/outbox/schema.ts";
 import { givenToAgent } from "#engine/flow/take-over.ts";
 import { type Problem, SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -37,8 +37,7 @@ export async function giveToAgent(store: Store, runId: string, note: string | un
     if (refusal) throw new SortroomError("conflict", refusal);
 
     const waiting = replies.find(
-      (draft) =>
-        draft.runId === runId && ["pending", "approved", "failed"].includes(draft.status) && draft.sentAt === null,
+      (draft) => draft.runId === runId && UNSENT.includes(draft.status) && draft.sentAt === null,
     );
     const replied = conversation.unanswered.length === 0;
     const unsent = waiting && {

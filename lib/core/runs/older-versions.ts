@@ -2,7 +2,7 @@ import { and, eq, inArray, isNotNull, isNull, ne, or } from "drizzle-orm";
 import { conversations } from "#core/conversations/schema.ts";
 import { workedOn } from "#core/conversations/untouched.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { drafts } from "#core/outbox/schema.ts";
+import { drafts, IS_WAITING } from "#core/outbox/schema.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Rerun } from "./rerun.ts";
@@ -30,7 +30,6 @@ export async function leftBehind(
   mailboxIds: string[] | null,
   { published }: Options = {},
 ): Promise<(Rerun & { drafted: boolean })[]> {
-  const unsent = or(eq(drafts.status, "pending"), and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)));
   const rows = await store.db
     .select({
       id: conversations.id,
@@ -44,7 +43,7 @@ export async function leftBehind(
     .innerJoin(mailboxes, and(eq(mailboxes.id, conversations.mailboxId), eq(mailboxes.flowId, flowId)))
     .innerJoin(flows, eq(flows.id, mailboxes.flowId))
     .innerJoin(runs, eq(runs.id, conversations.runId))
-    .leftJoin(drafts, and(eq(drafts.conversationId, conversations.id), eq(drafts.runId, runs.id), unsent))
+    .leftJoin(drafts, and(eq(drafts.conversationId, conversations.id), eq(drafts.runId, runs.id), IS_WAITING))
     .where(
       and(
         inArray(conversations.place, ["approval", "waiting"]),

@@ -2,11 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
 import { applyInMemory } from "#core/conversations/events.ts";
-import { runById } from "#core/conversations/rows.ts";
+import { draftsIn, runById } from "#core/conversations/rows.ts";
 import { type Conversation, messages } from "#core/conversations/schema.ts";
-import { staleDrafts } from "#core/outbox/decide.ts";
 import { isForwardByHand } from "#core/outbox/envelope.ts";
-import { drafts } from "#core/outbox/schema.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { startState } from "#engine/flow/advance.ts";
 import { type RunState, rewind, stepOf } from "#engine/flow/run-state.ts";
 import type { StepResult } from "#engine/steps/step.ts";
@@ -49,7 +48,7 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const run = redo.trace ? { ...stored, state: { ...stored.state, trace: redo.trace } } : stored;
     const subject = await subjectOf(store, run, portsFor);
     const { conversation } = subject;
-    const all = await store.db.select().from(drafts).where(eq(drafts.conversationId, conversation.id));
+    const all = await draftsIn(store, conversation.id);
     const earlier = all.filter((draft) => !isForwardByHand(draft));
     const gone = earlier.filter(
       ({ answers, status }) => answers === run.messageId && ["sending", "sent", "unknown"].includes(status),

@@ -3,13 +3,13 @@ import { applyEvent, type Target } from "#core/conversations/apply.ts";
 import type { ConversationEvent } from "#core/conversations/events.ts";
 import { conversationById, latestRunOf, runById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
-import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { type Draft, drafts, UNSENT } from "#core/outbox/schema.ts";
 import { leavesOpen } from "#engine/decision/explain.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
 import { itemised, leftOpen, passedOver, withSettled } from "#engine/flow/open-requests.ts";
 import { haltOf, type RunState } from "#engine/flow/run-state.ts";
 import { hasReplied } from "#engine/flow/tasks.ts";
-import { conflict, SortroomError } from "#platform/base/errors.ts";
+import { conflict, invalid, type SortroomError } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { endRun, isLive, updateRun } from "./moves.ts";
 import type { Run } from "./schema.ts";
@@ -46,8 +46,6 @@ export async function changeRequests(store: Store, conversation: Conversation, b
   const reason = open ?? (hasReplied(state) && run.status === "person" ? state.problem : undefined);
   await applyEvent(store, run, { type: "requests-changed", reason: reason ?? null });
 }
-
-const UNSENT: Draft["status"][] = ["pending", "approved", "failed"];
 
 /**
  * Settles what the approvers of these sent drafts said that they answer, and gives the events that keep the rest in
@@ -93,11 +91,11 @@ function settleable(run: Run | undefined): number[] {
 function requireSettleable(run: Run | undefined, places: number[]): void {
   const known = settleable(run);
   if (places.every((place) => known.includes(place))) return;
-  throw new SortroomError("invalid", {
-    code: "request-not-open",
-    message: "That is not one of the requests that were left open.",
-    remedy: "Read the conversation again. To settle a whole mail, close it.",
-  });
+  throw invalid(
+    "request-not-open",
+    "That is not one of the requests that were left open.",
+    "Read the conversation again. To settle a whole mail, close it.",
+  );
 }
 
 /** The turn stays, so that work under way still counts. It goes on from the stored state. */

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
-import { conversationsById, mailboxById, mailsById, runById } from "#core/conversations/rows.ts";
+import { conversationsById, findMail, mailboxById, runById } from "#core/conversations/rows.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { workedOn } from "#core/conversations/untouched.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
@@ -63,7 +63,7 @@ async function runAgain(
   if (run?.status === "waiting" && run.halt.type === "wait") return carryWaitOver(store, run, version);
   if (run && (!latestId || latestId === run.messageId)) return redoUnlessAnswered(store, run, marks, portsFor);
 
-  const latest = (await mailsById(store, latestId ? [latestId] : [])).get(latestId ?? "");
+  const latest = await findMail(store, latestId);
   if (!latest) return false;
   const runId = newId();
   await applyEvent(store, conversation, { type: "run-started", runId, messageId: latest.id });

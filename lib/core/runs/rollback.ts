@@ -1,7 +1,7 @@
-import { and, eq, inArray, isNotNull, or } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { ruleOutUndo } from "#core/conversations/undo.ts";
 import { holdDrafts } from "#core/outbox/claim.ts";
-import { drafts } from "#core/outbox/schema.ts";
+import { drafts, IS_WAITING } from "#core/outbox/schema.ts";
 import { diffFlows } from "#engine/flow/diff.ts";
 import type { Flow } from "#engine/flow/flow.ts";
 import { ROLLED_BACK } from "#engine/flow/holds.ts";
@@ -37,13 +37,12 @@ export async function holdRolledBack(store: Store, flowId: string, publishing: F
       await ruleOutUndo(store, store.db.select({ id: runs.conversationId }).from(runs).where(here));
       const live = inArray(runs.status, ["working", "waiting", "asking"]);
       await store.db.update(runs).set({ rolledBack: true }).where(and(here, live));
-      // An approved draft with no time is a sample's, and has been played out.
-      const unsent = or(eq(drafts.status, "pending"), and(eq(drafts.status, "approved"), isNotNull(drafts.sendAt)));
+
       const found = await store.db
         .select({ id: drafts.id })
         .from(drafts)
         .innerJoin(runs, eq(runs.id, drafts.runId))
-        .where(and(here, unsent));
+        .where(and(here, IS_WAITING));
       await holdDrafts(store, mailboxId, new Map(found.map(({ id }) => [id, ROLLED_BACK])));
       held += found.length;
     }, mailboxId);

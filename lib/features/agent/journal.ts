@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { runById, runsById } from "#core/conversations/rows.ts";
+import { findRun, runById } from "#core/conversations/rows.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -33,7 +33,7 @@ export async function storedJournal(store: Store, runId: string): Promise<Journa
     async append(added) {
       const event = { ...added, at: Date.now() };
       const stillOurs = await store.transaction(async () => {
-        const now = (await runsById(store, [runId])).get(runId);
+        const now = await findRun(store, runId);
         // What has happened stays on record even so, but nothing new may begin.
         const keep = now?.turn === run.turn || (now?.status === "superseded" && isPast(event));
         // A second worker on the same run fails here, on the unique position.

@@ -1,5 +1,5 @@
 import { applyEvent } from "#core/conversations/apply.ts";
-import { conversationById, runById, runsById } from "#core/conversations/rows.ts";
+import { conversationById, findRun, runById } from "#core/conversations/rows.ts";
 import type { Store } from "#platform/db/store.ts";
 import { type CallToCheck, checkCallLater, currentVisit, eventRows } from "./journal.ts";
 import { callInWords, decidedCalls, notMade, outcomeUnclear, undoneAmong } from "./undone.ts";
@@ -9,7 +9,7 @@ import { callInWords, decidedCalls, notMade, outcomeUnclear, undoneAmong } from 
  * of that and however its run ends.
  */
 export async function checkApprovedCall(store: Store, check: CallToCheck): Promise<void> {
-  const found = (await runsById(store, [check.runId])).get(check.runId);
+  const found = await findRun(store, check.runId);
   if (!found) return;
   await store.transaction(async () => {
     const run = await runById(store, check.runId);

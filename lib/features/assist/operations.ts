@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { draftById, mailboxById, mailsById } from "#core/conversations/rows.ts";
+import { draftById, findMail, mailboxById } from "#core/conversations/rows.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { byId, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { decide, requireAsSeen } from "#core/outbox/decide.ts";
@@ -85,7 +85,7 @@ export const suggestWording = defineOperation({
     const draft = requireVisible(actor, await draftById(store, id), "draft");
     requireAsSeen(draft, { id, revision }, EDITABLE);
     const conversation = await visibleConversation(draft.conversationId, call);
-    const answered = (await mailsById(store, [draft.answers])).get(draft.answers);
+    const answered = await findMail(store, draft.answers);
     await requireShowable(store, conversation, [draft.to, ...(answered ? authorsOf(answered.mail) : [])]);
     const helper = await helperFor(store, draft.mailboxId, task === "translate" ? task : "rewrite");
     if (draft.kind === "webhook" || !draft.text.trim()) throw noText();

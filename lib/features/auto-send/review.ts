@@ -1,5 +1,5 @@
 import { and, eq, gte } from "drizzle-orm";
-import { runsById } from "#core/conversations/rows.ts";
+import { findRun } from "#core/conversations/rows.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import { runs } from "#core/runs/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
@@ -28,7 +28,7 @@ export async function reviewDecision(store: Store, draft: Draft): Promise<void> 
   const { runId, step, templateKey, rung } = draft;
   const verdict = verdictOn(draft);
   if (!runId || !step || !templateKey || !verdict || verdict === "unedited") return;
-  const run = (await runsById(store, [runId])).get(runId);
+  const run = await findRun(store, runId);
   if (!run || !couldSendItself(run.state)) return;
   if (verdict !== "rejected") return reviewPromotions(store, run.flowId);
   // The draft may be older than the promotion, but its rejection is not.

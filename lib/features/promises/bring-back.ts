@@ -1,6 +1,6 @@
 import { and, eq, isNotNull, isNull, lte } from "drizzle-orm";
 import { applyEvent } from "#core/conversations/apply.ts";
-import { conversationById } from "#core/conversations/rows.ts";
+import { conversationById, findDraft } from "#core/conversations/rows.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
 import type { Calendar } from "#engine/calendar/calendar.ts";
 import { addDays, type Day, localClock, momentOf } from "#engine/calendar/days.ts";
@@ -40,7 +40,7 @@ export async function bringBackDue(store: Store, now = Date.now()): Promise<void
     await store.transaction(async () => {
       const theirs = and(isDue, eq(promises.draftId, id));
       const [still] = await store.db.update(promises).set({ returnsAt: null }).where(theirs).returning();
-      const [draft] = await store.db.select().from(drafts).where(eq(drafts.id, id));
+      const draft = await findDraft(store, id);
       if (!still || !draft) return;
       const { handOver } = await conversationById(store, draft.conversationId);
       await applyEvent(store, draft, { type: "snoozed", until: null });

@@ -1,6 +1,6 @@
 import { and, desc, eq, gt, type SQL } from "drizzle-orm";
 import { z } from "zod";
-import { draftById } from "#core/conversations/rows.ts";
+import { draftById, draftsIn } from "#core/conversations/rows.ts";
 import { positionOf } from "#core/operations/concise.ts";
 import {
   byId,
@@ -58,7 +58,7 @@ export const listConversationPromises = defineOperation({
   input: byId,
   async run({ id }, call) {
     await visibleConversation(id, call);
-    const all = await call.store.db.select().from(drafts).where(eq(drafts.conversationId, id));
+    const all = await draftsIn(call.store, id);
     const shown = await promisesOf(call.store, all.filter(canPromise));
     return wholeList(shown.filter(({ status }) => status === "open" || status === "offered"));
   },

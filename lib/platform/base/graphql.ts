@@ -24,3 +24,12 @@ export function mutates(query: string): boolean {
 export function withStrings(query: string, change: (literal: string) => string): string {
   return query.replace(LITERAL, (literal) => (/^(?:#|""")/.test(literal) ? literal : change(literal)));
 }
+
+/** Whether a request's body, as JSON text, holds a GraphQL document. */
+export function isQuery(body: string): boolean {
+  try {
+    return isGraphQl(JSON.parse(body).query);
+  } catch {
+    return false;
+  }
+}

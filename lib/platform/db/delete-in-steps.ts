@@ -5,7 +5,7 @@ import type { Store } from "./store.ts";
 
 const ROWS_AT_ONCE = 1000;
 
-/** For any number of small rows, found by an index. SQLite deletes on the main thread, so each step is a transaction. */
+/** For any number of small rows, found by an index. On SQLite other writers wait meanwhile, so each step is a transaction. */
 export async function deleteInSteps({ db }: Store, table: PgTable, which: SQL): Promise<void> {
   if (dialect === "postgres") return void (await db.delete(table).where(which));
   const some = sql`rowid in (select rowid from ${table} where ${which} limit ${ROWS_AT_ONCE})`;

@@ -1,4 +1,4 @@
-import { isGraphQl } from "#platform/base/graphql.ts";
+import { isQuery } from "#platform/base/graphql.ts";
 import { isObject } from "#platform/base/json.ts";
 import { clip, oneLine } from "#platform/base/text.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -29,9 +29,9 @@ export async function requestJson(store: Store | undefined, request: JsonRequest
   const response = await guardedFetch(store, url, { method, body, secret, headers: sent, maxBytes, trusted, redirect });
   const { ok, status, headers } = response;
   if (!ok) await response.body?.cancel();
-  const isQuery = body !== undefined && isGraphQl(JSON.parse(body)?.query);
+
   // GraphQL says "none" in its answer, so its 404 is a wrong address.
-  if ((status === 404 && !isQuery) || status === 204) return { status, headers, answer: undefined };
+  if ((status === 404 && !isQuery(body ?? "")) || status === 204) return { status, headers, answer: undefined };
   if (!ok) throw refusedWith(host, status, headers);
   const answer = readAnswer(await response.text(), host);
   const failure = method === "POST" ? errorsIn(answer) : undefined;

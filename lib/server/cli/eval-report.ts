@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Effect } from "#engine/flow/effects.ts";
 import type { CaseResult, Miss } from "#features/evals/schema.ts";
 import type { Totals } from "#features/evals/score.ts";
-import { SortroomError } from "#platform/base/errors.ts";
+import { invalid } from "#platform/base/errors.ts";
 import { clip } from "#platform/base/text.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
 import { jsonIn } from "#platform/models/model.ts";
@@ -44,11 +44,11 @@ type Saved = z.output<typeof saved>;
 export function readReport(path: string, bytes: Uint8Array): Saved {
   const { data } = saved.safeParse(jsonIn(new TextDecoder().decode(bytes)));
   if (data) return data;
-  throw new SortroomError("invalid", {
-    code: "not-a-report",
-    message: `${path} is not the result of an earlier run.`,
-    remedy: "Save one, in UTF-8, with: sortroom eval … --json > FILE",
-  });
+  throw invalid(
+    "not-a-report",
+    `${path} is not the result of an earlier run.`,
+    "Save one, in UTF-8, with: sortroom eval … --json > FILE",
+  );
 }
 
 const FIGURES: Record<string, (run: Saved) => string | number> = {

@@ -71,7 +71,7 @@ export async function triage(paths: string[], options: Options) {
 async function offlinePorts(): Promise<Ports> {
   const { env } = process;
   if (!env.SORTROOM_MODEL?.trim()) return {};
-  const ports = await (await import("#server/worker/offline.ts")).offlineModelPorts(env);
+  const ports = await (await import("./offline-ports.ts")).offlineModelPorts(env);
   if (!learningIsOn(env)) return ports;
   const { offlineEncoder } = await import("#platform/encoder/choice.ts");
   const encoder = await offlineEncoder(env, (done) => done === 0 && console.error("Downloading the encoder…"));

@@ -10,7 +10,7 @@ import type { Transport } from "../transport.ts";
 export const sampleTransport: Transport = (store, { id: mailboxId }) => {
   const pump = startPump("sample transport", async () => {
     await store.transaction(async () => {
-      await playOut(store, mailboxId, await dueDrafts(store, mailboxId, 100));
+      await playOut(store, await dueDrafts(store, mailboxId, 100));
       await store.db.delete(mailboxTasks).where(eq(mailboxTasks.mailboxId, mailboxId));
     }, mailboxId);
     return Math.min(MINUTE, ((await nextSendAt(store, mailboxId)) ?? Number.POSITIVE_INFINITY) - Date.now());

@@ -6,7 +6,7 @@ import { chosenMailboxes, mailboxChoice } from "#features/sharing/choice.ts";
 import { keepingFlowsWorking } from "#features/sharing/in-use.ts";
 import { notFound, SortroomError } from "#platform/base/errors.ts";
 import { isObject } from "#platform/base/json.ts";
-import { withPlainRoot } from "#platform/models/schemas.ts";
+import { withPlainRoot } from "#platform/models/plain-root.ts";
 import type { ServerTool, ToolServer } from "../schema.ts";
 import { configPath, serverName } from "../servers/config-file.ts";
 import {

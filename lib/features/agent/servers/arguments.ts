@@ -1,6 +1,6 @@
 import type { JSONSchema7 } from "@ai-sdk/provider";
 import { z } from "zod";
-import { withPlainRoot } from "#platform/models/schemas.ts";
+import { withPlainRoot } from "#platform/models/plain-root.ts";
 
 /** A server's schema as one object, without the pinned argument, and closed to invented ones unless it says otherwise. */
 export function schemaForModel({ $schema, ...declared }: Record<string, unknown>, pin: string | null): JSONSchema7 {

@@ -4,7 +4,7 @@ import { latestReceived, startReply } from "#core/conversations/by-hand.ts";
 import { conversationById, draftById, runById } from "#core/conversations/rows.ts";
 import { CAUTION } from "#core/operations/concise.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
-import { reviseDraft } from "#core/outbox/decide.ts";
+import { reviseDraft } from "#core/outbox/revise.ts";
 import { type Draft, type DraftStatus, drafts } from "#core/outbox/schema.ts";
 import { isLive } from "#core/runs/moves.ts";
 import { conciseDraft, linkTo } from "#features/inbox/operations/concise.ts";

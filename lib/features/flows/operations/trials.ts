@@ -1,6 +1,6 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { mailboxById, mailsById, runById } from "#core/conversations/rows.ts";
+import { findMail, mailboxById, runById } from "#core/conversations/rows.ts";
 import { defineOperation, requireVisible } from "#core/operations/operation.ts";
 import { drafts } from "#core/outbox/schema.ts";
 import { mailboxFacts } from "#core/runs/run-input.ts";
@@ -45,7 +45,7 @@ export const getRunTrial = defineOperation({
     const run = requireVisible(actor, await runById(store, runId), "run");
     const { flowId, conversationId, messageId, flowVersionId } = run;
     await visibleConversation(conversationId, call);
-    const mail = (await mailsById(store, [messageId])).get(messageId)?.mail;
+    const mail = (await findMail(store, messageId))?.mail;
     if (!mail) throw notFound("mail");
     const { flow } = await compiledVersion(store, flowVersionId);
     const [version] = await store.db

@@ -3,6 +3,7 @@ import { rejectProposal } from "#core/conversations/by-hand.ts";
 import { draftById } from "#core/conversations/rows.ts";
 import { type Call, defineOperation, requireVisible } from "#core/operations/operation.ts";
 import * as outbox from "#core/outbox/decide.ts";
+import { reviseDraft } from "#core/outbox/revise.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { decideNow, makeDecision } from "../held-decisions.ts";
 import { checkedEdit, mailFields } from "./mail-fields.ts";
@@ -104,6 +105,6 @@ export const editDraft = defineOperation({
         remedy: "Change that in the flow.",
       });
     }
-    return outbox.reviseDraft(store, { id, revision }, await checkedEdit(given, call, draft), author);
+    return reviseDraft(store, { id, revision }, await checkedEdit(given, call, draft), author);
   },
 });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Call } from "#core/operations/operation.ts";
-import type { Edit } from "#core/outbox/decide.ts";
 import { signatureOf } from "#core/outbox/draft-by-hand.ts";
+import type { Edit } from "#core/outbox/revise.ts";
 import type { Draft } from "#core/outbox/schema.ts";
 import { invalidAddress, isAddress } from "#engine/mail/address.ts";
 import { isLink, plainTextOf } from "#engine/mail/formatted.ts";

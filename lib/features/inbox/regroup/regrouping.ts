@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { applyEvent, applyEvents, removeEmptied, storeConversations } from "#core/conversations/apply.ts";
-import { conversationById, latestRunOf, mailsById, runById } from "#core/conversations/rows.ts";
+import { conversationById, draftsIn, latestRunOf, mailsById, runById } from "#core/conversations/rows.ts";
 import {
   type Conversation,
   conversations,
@@ -10,9 +10,9 @@ import {
   undoRecords,
 } from "#core/conversations/schema.ts";
 import { UNDOABLE_FOR, undoablyAll, withdrawRecords } from "#core/conversations/undo.ts";
-import { staleDrafts } from "#core/outbox/decide.ts";
 import { isLeaving } from "#core/outbox/sample-sender.ts";
 import { type Draft, drafts } from "#core/outbox/schema.ts";
+import { staleDrafts } from "#core/outbox/stale.ts";
 import { endRun, isLive, scheduleRuns, updateRun } from "#core/runs/moves.ts";
 import { changeRequests } from "#core/runs/requests.ts";
 import type { Run } from "#core/runs/schema.ts";
@@ -50,7 +50,7 @@ export function regrouping<Result>(store: Store, mailboxId: string, work: () => 
 /** A conversation with its mail, oldest first. It refuses while anything is leaving, which would settle the wrong mail. */
 export async function atRest(store: Store, id: string) {
   const conversation = await conversationById(store, id);
-  const own = await store.db.select().from(drafts).where(eq(drafts.conversationId, id));
+  const own = await draftsIn(store, id);
   const run = await latestRunOf(store, conversation);
   const leaving = own.some(isLeaving);
   const held = await store.db.$count(heldDecisions, eq(heldDecisions.conversationId, id));
