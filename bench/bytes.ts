@@ -1,4 +1,4 @@
-// Where the bytes are, once small mail has been answered: npm run bench -- bytes [FOLDER OF MAILS [whole]]
+// Where the bytes are, once small mail has been answered: npm run bench -- bytes [FOLDER OF MAILS [COUNT [whole]]]
 // With `whole` the mails keep their own headers, and must be such as get a reply.
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -18,7 +18,8 @@ import { mailFrom } from "../test/support/mail.ts";
 import { startSink } from "./sink.ts";
 import { environmentFor, holdBack, round, until } from "./stage.ts";
 
-const MAILS = 2000;
+const [folder, count = 1000, whole] = process.argv.slice(2);
+const MAILS = Number(count);
 const STORY = "I ordered it some weeks ago, and can send photographs if they are of use.\n".repeat(30);
 const FLOW = {
   format: 1,
@@ -29,7 +30,6 @@ const FLOW = {
 
 /** Only its text is kept, under an invented sender, since mail from a list would get no reply. */
 const textOf = (path: string) => readFileSync(path, "utf8").replace(/^.*?\r?\n\r?\n/s, "");
-const [folder, whole] = process.argv.slice(2);
 const files = folder ? readdirSync(folder).map((name) => join(folder, name)) : Array(MAILS).fill(undefined);
 const mails = files
   .slice(0, MAILS)

@@ -90,9 +90,13 @@ async function expectEveryRowOfTheRelease(config) {
   return store;
 }
 
+/** A new row's key stands among the noted changes until the worker has read it. */
+const holdingOrphans = async (store) =>
+  (await tablesHolding(store, /orphan by/)).filter((name) => name !== "changed_groups");
+
 test("the upgrade drops rows that have lost their owner, keeps every other, and then enforces the keys", async () => {
   const store = await expectEveryRowOfTheRelease(await releasedInPlace(addOrphans));
-  expect(await tablesHolding(store, /orphan by/)).toEqual(["forgotten_mail"]);
+  expect(await holdingOrphans(store)).toEqual(["forgotten_mail"]);
   await expect(store.driver.execute("insert into unindexed_messages values ('none')")).rejects.toThrow(/foreign key/i);
   await store.driver.execute("delete from mailboxes");
   expect(await store.driver.execute("select id from agent_events")).toEqual([]);
@@ -100,7 +104,7 @@ test("the upgrade drops rows that have lost their owner, keeps every other, and 
 
 test("a backup with such rows is restored without them", async () => {
   const app = await openReleased("as a backup", { change: addOrphans });
-  expect(await tablesHolding(app.store, /orphan by/)).toEqual(["forgotten_mail"]);
+  expect(await holdingOrphans(app.store)).toEqual(["forgotten_mail"]);
   expect((await app.conversations()).map(({ subject }) => subject)).toContain("Tool call");
 });
 

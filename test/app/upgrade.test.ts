@@ -1,4 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
+import { indexMessages } from "#core/conversations/message-search.ts";
+import { putAway } from "#features/privacy/erasure/mention-index.ts";
 import { shapes } from "#platform/db/shapes.ts";
 import { createApi } from "#server/http/api.ts";
 import { TOKEN } from "../support/app.ts";
@@ -36,6 +38,11 @@ test.each(["in place", "as a backup"])("all that waited in the last release goes
   });
   expect(JSON.stringify(opened.Snoozed)).toContain("She will ring on Monday.");
   expect(app.sentMail()).toEqual([]);
+  await indexMessages(app.store, Number.POSITIVE_INFINITY);
+  await putAway(app.store, Number.POSITIVE_INFINITY);
+  expect(await app.conversations(undefined, "snoozed")).toMatchObject([{ id: opened.Snoozed.id }]);
+  const received = await app.call("listMessages");
+  expect(received.total).toBe(received.items.length);
 
   const requestIn = async ({ id }) => (await app.call("getAgentRequest", { conversationId: id })).request;
   await app.call("decideToolCall", { id: (await requestIn(opened["Tool call"])).id, approve: true }, TOKEN);

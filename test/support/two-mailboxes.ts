@@ -5,7 +5,8 @@ import { learnedExamples } from "#features/learning/schema.ts";
 import { proposals } from "#features/proposals/schema.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { newId } from "#platform/base/id.ts";
-import { dialect } from "#platform/db/dialect.ts";
+import { unpackedRow } from "#platform/db/packing.ts";
+import { shapes } from "#platform/db/shapes.ts";
 import { openStore } from "#platform/db/store.ts";
 import { withAttachment } from "./agent.ts";
 import { startApi } from "./api.ts";
@@ -177,16 +178,14 @@ const NOT_BY_MAILBOX = ["audit_log", "settings", "sender_rules"];
 
 /** Every stored row that has to do with their mailbox, whatever its table. */
 async function tracesOf(app, theirs) {
-  const { execute } = app.store.driver;
-  const tables = await execute(
-    dialect === "postgres"
-      ? "select tablename from pg_tables where schemaname = 'public'"
-      : "select name from pragma_table_list where type = 'table' and name not like 'sqlite%'",
-  );
   const signs = new RegExp([MARK, ...idsOf(theirs)].join("|"), "i");
   const traces = [];
-  for (const [table] of tables.filter(([name]) => !NOT_BY_MAILBOX.includes(name))) {
-    const rows = (await execute(`select * from "${table}"`)).map((row) => `${table} ${JSON.stringify(row)}`);
+  for (const { name: table, columns } of shapes().filter(({ name }) => !NOT_BY_MAILBOX.includes(name))) {
+    const stored = await app.store.driver.execute(`select ${columns.map(({ name }) => `"${name}"`)} from "${table}"`);
+    // The worker may pack a mail at any moment.
+    const rows = stored
+      .map((row) => unpackedRow(table, Object.fromEntries(columns.map(({ name }, at) => [name, row[at]]))))
+      .map((row) => `${table} ${JSON.stringify(Object.values(row))}`);
     traces.push(...rows.filter((row) => signs.test(withoutEchoes(row))));
   }
   const insider = { ...PERSON, mailboxIds: [theirs.mailbox] };

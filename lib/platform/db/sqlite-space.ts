@@ -8,7 +8,7 @@ const MB = 2 ** 20;
 /** Neither a backup nor a rewrite may fill the disk that the live database is on. */
 export const ROOM_TO_LEAVE = 100 * MB;
 /** New mail soon takes this much again. */
-const KEPT_FREE = MB;
+const KEPT_FREE = MB / 4;
 /** Each step passes through the write-ahead log, so this is also about all the room that giving back needs. */
 const BYTES_AT_ONCE = MB;
 const INCREMENTAL = 2;
