@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { and, eq, inArray, isNotNull, isNull, ne, or } from "drizzle-orm";
 import { conversations } from "#core/conversations/schema.ts";
 import { workedOn } from "#core/conversations/untouched.ts";
@@ -7,6 +8,9 @@ import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Rerun } from "./rerun.ts";
 import { flows, runs } from "./schema.ts";
+
+/** The pages count a whole queue with this, and other pages get a turn in between. */
+const AT_ONCE = 2000;
 
 interface Options {
   /** Counts the published version as older too, as it will be after the next publishing. */
@@ -53,10 +57,12 @@ export async function leftBehind(
       ),
     )
     .orderBy(conversations.waitingSince, conversations.id);
-  const touched = await workedOn(
-    store,
-    rows.map(({ id }) => id),
-  );
+  const touched = new Set<string>();
+  for (let from = 0; from < rows.length; from += AT_ONCE) {
+    if (rows.length > AT_ONCE) await setImmediate();
+    const ids = rows.slice(from, from + AT_ONCE).map(({ id }) => id);
+    for (const id of await workedOn(store, ids)) touched.add(id);
+  }
   return rows.flatMap(({ id, mailboxId, runId, status, halt, draftId }) => {
     const underWay = status === "working" || status === "asking" || (status === "waiting" && halt.type === "wait");
     return !touched.has(id) && (draftId || underWay) ? { id, mailboxId, runId, drafted: draftId !== null } : [];

@@ -12,8 +12,10 @@ export function keywordFinder(keywords: string[]): (folded: string) => { keyword
     start: wordsOf(keyword)[0] ?? "",
     pattern: patternFor(keyword),
   }));
-  // The plain search is many times faster than the pattern, and rules out nearly every mail.
+  // The plain searches are many times faster than the patterns, and rule out nearly every mail.
+  const anyStart = new RegExp(finders.map(({ start }) => start).join("|"));
   return (folded) => {
+    if (!anyStart.test(folded)) return undefined;
     for (const { keyword, start, pattern } of finders) {
       const at = folded.includes(start) ? folded.search(pattern) : -1;
       if (at >= 0) return { keyword, at };

@@ -9,13 +9,13 @@ const IN_ASCII = Uint8Array.from({ length: 0x180 }, (_, code) => {
   const folded = foldAnyScript(String.fromCharCode(code));
   return /^\p{ASCII}$/u.test(folded) ? folded.charCodeAt(0) : 0;
 });
-const SHORT = 20;
 const bytes = new Uint8Array(20_000);
 const decoder = new TextDecoder();
 
 /** Lower case without accents, the form in which all text is compared and searched. */
 export function fold(text: string): string {
-  if (text.length < SHORT || text.length > bytes.length) return foldAnyScript(text);
+  if (!/[\u0080-\uffff]/.test(text)) return text.toLowerCase();
+  if (text.length > bytes.length) return foldAnyScript(text);
   // V8 keeps a string that is made from bytes at one byte a character, where patterns with \p{L} run seven times faster.
   for (let at = 0; at < text.length; at++) {
     const byte = IN_ASCII[text.charCodeAt(at)];
