@@ -48,6 +48,14 @@ describeInBrowser("the flow editor in use", () => {
     await page.locator(`[data-step="${(await steps()).sort.categories["order-status"].next}"]:focus`).waitFor();
   });
 
+  test("a card says in brief that no orders are connected", async () => {
+    const { page } = await open({
+      definition: flowOf({ find: { kind: "orders", next: "ask" }, ask: { kind: "person" } }),
+    });
+    const card = page.locator("[data-step=find]");
+    await eventually(() => card.textContent()).toContain("No shop or table of orders is connected.");
+  });
+
   test("a keyword needs no Enter before the next click, and pasted lines are keywords each", async () => {
     const { card, field, button, steps } = await open({
       definition: flowOf({ sort: { kind: "classify", categories: { refund: {} } } }),
