@@ -1,4 +1,5 @@
 // From the mailbox to the reply, on small and large input, each at two sizes: node bench/backlog.ts [PART OF A NAME]
+// With DATABASE_URL, give it one case and an empty database. A second argument, 2, then adds a `sortroom worker`.
 // Times include the half second for which Dovecot holds back its notice. Each peak includes those to its left.
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -91,21 +92,22 @@ for (const [name, { mails: make, modelMs, oneDraft, held }] of Object.entries(CA
   const model =
     modelMs === undefined ? undefined : await startModelServer(() => ({ ...sortingInto("support"), delay: modelMs }));
   const stage = await setStage(model && { ...model.env, SORTROOM_MODEL_CONCURRENCY: "64", SORTROOM_LEARNING: "off" });
+  const processes = [stage.usage, ...(process.argv[3] === "2" ? [await stage.addWorker()] : [])];
+  const total = (name: "cpu" | "peak") => processes.reduce((sum, usage) => sum + usage()[name], 0);
   const mails = make();
   const drop = await holdBack(stage.imap, mails);
   await sleep(1000);
   await drop();
-  const [began, before] = [performance.now(), stage.usage()];
+  const [began, before] = [performance.now(), total("cpu")];
   // The reply to a mail that is too long to be read whole waits for approval.
   const counted = oneDraft ? "/messages?limit=1" : held && "/drafts?limit=1";
   await until(async () => (counted ? (await stage.api(counted)).total : stage.sink.times.length) === mails.length);
   const seconds = (performance.now() - began) / 1000;
-  const { cpu, peak } = stage.usage();
   rows[name] = {
     seconds: round(seconds),
     "mails/s": round(mails.length / seconds, 0),
-    "CPU s": round(cpu - before.cpu),
-    "peak MB": peak,
+    "CPU s": round(total("cpu") - before),
+    "peak MB": total("peak"),
     "open, ms": await timeOpening(stage),
     "read, MB": await readEveryWay(stage).then(() => stage.usage().peak),
     "backed up, MB": await stage.api("/backups", {}).then(() => stage.usage().peak),

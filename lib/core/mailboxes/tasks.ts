@@ -23,6 +23,19 @@ const ATTEMPTS_IN_A_SET = 3;
 const ATTEMPTS = 12;
 const ATTEMPTS_WHEN_REFUSED = 3;
 
+const firstTask = prepared((db) =>
+  db
+    .select({ id: mailboxTasks.id })
+    .from(mailboxTasks)
+    .where(eq(mailboxTasks.mailboxId, sql.placeholder("mailboxId")))
+    .limit(1),
+);
+
+/** Counts those that are not due yet. */
+export async function hasTasks(store: Store, mailboxId: string): Promise<boolean> {
+  return (await firstTask(store, { mailboxId })).length > 0;
+}
+
 /** Works off the oldest tasks. Each is safe to repeat after a crash. Returns whether more may be waiting. */
 export async function workTasks(store: Store, mailbox: Mailbox, inTurn: InTurn): Promise<boolean> {
   const filedUntil = await fileSentUntil(store, mailbox.id);

@@ -10,7 +10,7 @@ import { connectMailbox, type Folders, findFolders } from "./imap.ts";
 import { findMirrors, releaseMirrors, updateMirrors } from "./mirrors.ts";
 import type { Mailbox } from "./schema.ts";
 import { queueSettled } from "./settled.ts";
-import { workTasks } from "./tasks.ts";
+import { hasTasks, workTasks } from "./tasks.ts";
 
 /** The one connection that changes things on the server. */
 export interface Desk {
@@ -39,6 +39,8 @@ const LULL = 250;
 /** ...but no longer than this. */
 const LONGEST_WAIT = 15 * SECOND;
 const HANG_UP_AFTER = 20 * SECOND;
+/** Notices tell of every new task. This covers one that was lost. */
+const LOOK_AGAIN = 2 * MINUTE;
 
 /** Makes the changes that flows and settings ask for. It holds a connection only while there are some. */
 export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, filed, isOnline }: Options) {
@@ -82,12 +84,15 @@ export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, file
     );
   }
 
-  async function round(): Promise<boolean> {
+  /** Returns how long to rest. */
+  async function round(): Promise<number> {
     await queueSettled(store, mailbox);
-    const moreTasks = await workTasks(store, mailbox, inTurn);
+    const anyTasks = await hasTasks(store, mailbox.id);
+    const moreTasks = anyTasks && (await workTasks(store, mailbox, inTurn));
     const moreMirrors = await updateMirrors(store, mailbox, inTurn);
     await queue(() => performance.now() - usedAt >= HANG_UP_AFTER && hangUp());
-    return moreMirrors || moreTasks;
+    if (moreMirrors || moreTasks) return 0;
+    return anyTasks || desk ? HANG_UP_AFTER : LOOK_AGAIN;
   }
 
   async function release(draftIds: string[], lookFirst: (lend: Lend) => Promise<void>): Promise<string[]> {
@@ -107,11 +112,10 @@ export function startWriter(store: Store, mailbox: Mailbox, { stallTimeout, file
         await queue(openDesk);
       }
       if (now - stirredAt < LULL && now - waitingSince < LONGEST_WAIT) return LULL - (performance.now() - stirredAt);
-      const more = await round();
+      const rest = await round();
       failures = 0;
-      if (more) return 0;
-      waitingSince = undefined;
-      return HANG_UP_AFTER;
+      if (rest > 0) waitingSince = undefined;
+      return rest;
     } catch (error) {
       await queue(hangUp);
       if (!stopping.signal.aborted)

@@ -13,7 +13,13 @@ const pause = defineSetting(
 
 /** Whether sending is paused in any of these mailboxes; with null, in any at all. */
 export async function isPaused(store: Store, mailboxIds: string[] | null): Promise<boolean> {
-  return isOnInAny(await pause.get(store), mailboxIds);
+  return (await readPause(store))(mailboxIds);
+}
+
+/** The same, for asking about many mailboxes one by one. */
+export async function readPause(store: Store): Promise<(mailboxIds: string[] | null) => boolean> {
+  const stored = await pause.get(store);
+  return (mailboxIds) => isOnInAny(stored, mailboxIds);
 }
 
 /** Pauses or resumes these mailboxes; with null, all of them. */

@@ -5,10 +5,11 @@ import type { Watcher } from "#core/mailboxes/watch.ts";
 import { runsThatWaited } from "#core/runs/written-since.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
+import { fewAtOnce } from "#platform/base/few-at-once.ts";
 import { log } from "#platform/base/log.ts";
 import { startPump } from "#platform/base/pump.ts";
 import { MINUTE, SECOND } from "#platform/base/time.ts";
-import type { Store } from "#platform/db/store.ts";
+import { perStore, type Store } from "#platform/db/store.ts";
 import { pastCaps } from "./caps.ts";
 import { abandonClaims, claimDrafts, holdDrafts } from "./claim.ts";
 import { openCourier } from "./courier.ts";
@@ -33,6 +34,7 @@ export interface SenderPorts {
 
 /** A crash leaves at most this many sends unknown. */
 const CLAIMED_AT_ONCE = 16;
+const MAILBOXES_AT_ONCE = 24;
 const QUICK_GROUP_MS = 50;
 const MAILS_WORTH_A_LINE = 4;
 const BATCH = 512;
@@ -40,6 +42,9 @@ const BATCH = 512;
 const FRESH_FOR = 2 * SECOND;
 const LOOK_AGAIN = 5 * SECOND;
 const BEHIND_BACKLOG = SECOND / 4;
+
+/** With hundreds of mailboxes sending at once, each would find that word out of date after a single mail, and ask again. */
+const admission = perStore(() => fewAtOnce(MAILBOXES_AT_ONCE, FRESH_FOR));
 
 /** Sends one mailbox's approved mail until the returned function is called. */
 export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts): () => Promise<void> {
@@ -57,6 +62,11 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       const nextCheck = await outage.check(async () => verifySmtp(await ports.account()));
       return Math.min(wait > 0 ? wait : MINUTE, MINUTE, nextCheck);
     }
+    return admission(store)(sendDue);
+  }
+
+  async function sendDue(): Promise<number> {
+    if (stopping || !ports.inCharge()) return LOOK_AGAIN;
     const down = await outage.current();
     if (down?.waitUntil && down.waitUntil > Date.now()) {
       await postpone(store, mailbox.id, down.problem, down.waitUntil);

@@ -13,12 +13,15 @@ import { mailsBefore } from "#features/replay/replay.ts";
 import type { Replayed } from "#features/replay/replay-records.ts";
 import { isOutsideReply, type Story, storiesOf } from "#features/reports/stories.ts";
 import { type Exchange as Answered, asAnswer, asQuestion } from "#features/topics/exchange.ts";
+import { chunksOf } from "#platform/base/lists.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import { searchable } from "./keywords.ts";
 import type { Placement } from "./schema.ts";
 
 const MOST_MAILS = 3000;
+/** The other mailboxes of a flow are read in this many groups, or hundreds would each read the mail of all. */
+const MOST_GROUPS = 8;
 const BATCH = 100;
 
 /** A conversation's first mail, and the reply that a model or a person wrote to it. */
@@ -50,15 +53,17 @@ export async function correspondenceOf(store: Store, mailbox: Mailbox): Promise<
   const hidden = new Set(rules.filter((rule) => ruleIn(rule, [mailbox.id]).noModel).map(({ address }) => address));
   const found: Correspondence = { exchanges: [], texts: new Map(), span: 0, cut: false, handled: 0 };
   const times: number[] = [];
-  for (const mailboxId of [mailbox.id, ...(await sharingItsFlow(store, mailbox))]) {
-    for await (const batch of newestMail(store, mailboxId)) {
-      for (const { id, mail } of batch) found.texts.set(id, searchable(mail));
-      if (mailboxId !== mailbox.id) continue;
-      times.push(...batch.map(({ receivedAt }) => receivedAt));
-      const shown = batch.filter(({ address }) => !hidden.has(address));
-      await readBatch(store, mailbox, shown, found);
-    }
+  for await (const batch of newestMail(store, [mailbox.id])) {
+    for (const { id, mail } of batch) found.texts.set(id, searchable(mail));
+    times.push(...batch.map(({ receivedAt }) => receivedAt));
+    const shown = batch.filter(({ address }) => !hidden.has(address));
+    await readBatch(store, mailbox, shown, found);
   }
+  // Without exchanges there is no keyword to try.
+  const others = found.exchanges.length > 0 ? await sharingItsFlow(store, mailbox) : [];
+  for (const group of chunksOf(others, Math.ceil(others.length / MOST_GROUPS) || 1))
+    for await (const batch of newestMail(store, group))
+      for (const { id, mail } of batch) found.texts.set(id, searchable(mail));
   return { ...found, span: (times[0] ?? 0) - (times.at(-1) ?? 0), cut: times.length === MOST_MAILS };
 }
 
@@ -68,10 +73,10 @@ async function sharingItsFlow(store: Store, { id, flowId }: Mailbox): Promise<st
 }
 
 /** A little at a time, so that live mail does not wait. */
-async function* newestMail(store: Store, mailboxId: string) {
+async function* newestMail(store: Store, mailboxIds: string[]) {
   let last: Replayed | undefined;
   for (let read = 0; read < MOST_MAILS; read += BATCH) {
-    const batch = await mailsBefore(store, [mailboxId], last ?? null, BATCH);
+    const batch = await mailsBefore(store, mailboxIds, last ?? null, BATCH);
     yield batch;
     if (batch.length < BATCH) return;
     last = batch.at(-1);

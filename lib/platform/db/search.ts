@@ -130,20 +130,14 @@ export async function scrub(store: Store): Promise<void> {
 export interface MailSearch {
   matching: SQL;
   /**
-   * Given for common words on SQLite, which otherwise fetches every match first: the same condition, in a form that
-   * tests rows in the query's own order, and so suits a limit. PostgreSQL's planner judges that itself.
+   * Given for common words, of which every match would otherwise be fetched first: the same condition, in a form that
+   * tests rows in the query's own order, and so suits a limit.
    */
   scanning: SQL | undefined;
 }
 
 export async function mailWithAllWords(store: Store, id: Column, words: string[]): Promise<MailSearch> {
-  if (postgres) {
-    const query = words.map((word) => `${word}:*`).join(" & ");
-    return {
-      matching: sql`${id} in (select id from search_messages where words @@ to_tsquery('simple', ${query}))`,
-      scanning: undefined,
-    };
-  }
+  if (postgres) return withAllWordsOnPostgres(store, id, words);
   const prefixes = words.map((word) => `"${word}"*`).join(" ");
   const inParts = (await partsOf(store)).map((table) => sql`select rowid from ${sql.raw(table)}(${prefixes})`);
   const positions = sql`(${sql.join([sql`select 0 where false`, ...inParts], sql` union all `)})`;
@@ -155,6 +149,30 @@ export async function mailWithAllWords(store: Store, id: Column, words: string[]
         ? sql`exists (select 1 from search_messages entry where entry.id = ${id} and +entry.position in ${positions})`
         : undefined,
   };
+}
+
+/** The planner takes every prefix to match one mail in fifty, so it is not left to choose. */
+async function withAllWordsOnPostgres(store: Store, id: Column, words: string[]): Promise<MailSearch> {
+  const query = words.map((word) => `${word}:*`).join(" & ");
+  const first = await byIndex(store, () =>
+    store.driver.execute(
+      `select id from search_messages where words @@ to_tsquery('simple', $1) limit ${COMMON_FROM + 1}`,
+      [query],
+    ),
+  );
+  if (first.length <= COMMON_FROM)
+    return { matching: sql`${id} = any(${sql.param(first.flat())}::text[])`, scanning: undefined };
+  const hasWords = sql`words @@ to_tsquery('simple', ${query})`;
+  return {
+    matching: sql`${id} in (select id from search_messages where ${hasWords})`,
+    scanning: sql`(select ${hasWords} from search_messages entry where entry.id = ${id})`,
+  };
+}
+
+/** PostgreSQL's planner would often scan the table, unaware that it must then unpack every entry. */
+function byIndex<Result>(store: Store, search: () => Promise<Result>): Promise<Result> {
+  if (!postgres) return search();
+  return store.transaction(() => store.driver.execute("set local enable_seqscan = off").then(search));
 }
 
 /** The ids of the entries that have any of the words. */
@@ -207,9 +225,6 @@ export async function bestMatches(
       select (select id from search_${index} where ${postgres ? "ctid" : "position"} = entry), score from best order by score desc, entry`,
       [...queries, JSON.stringify(except)],
     );
-  // For a common word the planner would scan the table, unaware that it must then unpack every entry.
-  const rows = await (postgres
-    ? store.transaction(() => execute("set local enable_seqscan = off").then(search))
-    : search());
+  const rows = await byIndex(store, search);
   return new Map(rows.map(([id, score]) => [String(id), Number(score)]));
 }

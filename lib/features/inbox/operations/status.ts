@@ -5,7 +5,7 @@ import { health } from "#core/mailboxes/overall-health.ts";
 import { sees } from "#core/operations/actor.ts";
 import { cursor } from "#core/operations/concise.ts";
 import { defineOperation, visibleMailbox, visibleTo } from "#core/operations/operation.ts";
-import { isPaused, pauseSending } from "#core/outbox/pause.ts";
+import { isPaused, pauseSending, readPause } from "#core/outbox/pause.ts";
 import { conciseList, SHORT_LIST } from "./concise.ts";
 import { listConversations } from "./lists.ts";
 import { partsOfMine } from "./mine.ts";
@@ -30,12 +30,13 @@ export const getStatus = defineOperation({
       counts[view] = await count(and(inView(view), view === "automated" ? UNSEEN : undefined));
     for (const part of partsOfMine(store, actor)) counts.mine += await count(part);
     const state = await health(store);
+    const pausedIn = await readPause(store);
     const visible = state.mailboxes.filter(({ id }) => sees(actor, id));
     return {
       counts,
       databaseProblem: state.database,
-      mailboxes: await Promise.all(visible.map(async (one) => ({ ...one, paused: await isPaused(store, [one.id]) }))),
-      sendingPaused: await isPaused(store, actor.mailboxIds),
+      mailboxes: visible.map((one) => ({ ...one, paused: pausedIn([one.id]) })),
+      sendingPaused: pausedIn(actor.mailboxIds),
     };
   },
   tool: {
