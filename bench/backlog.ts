@@ -110,7 +110,7 @@ for (const [name, { mails: make, modelMs, oneDraft, held }] of Object.entries(CA
     "peak MB": total("peak"),
     "open, ms": await timeOpening(stage),
     "read, MB": await readEveryWay(stage).then(() => stage.usage().peak),
-    "backed up, MB": await stage.api("/backups", {}).then(() => stage.usage().peak),
+    "backed up, MB": await backUp(stage).then(() => stage.usage().peak),
   };
   await Promise.all([stage.stop(), model?.stop()]);
 }
@@ -144,4 +144,10 @@ async function readEveryWay({ api, server }: Stage): Promise<void> {
     read(`/api/v1/messages/${id}/source`),
     ...times(attachments.length, (position) => read(`/api/v1/messages/${id}/attachments/${position}`)),
   ]);
+}
+
+/** After a pause, in which the worker indexes and packs what has come. */
+async function backUp({ api }: Stage): Promise<void> {
+  await sleep(5000);
+  await api("/backups", {});
 }

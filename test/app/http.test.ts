@@ -101,6 +101,7 @@ test("whatever a sender calls an attachment, it is served as a file that cannot 
   const headers = (name, type) =>
     Object.fromEntries(downloadResponse({ download: { name, type, content: "x" } }).headers);
   expect(headers('../faktura č. 1"\r\n\u202efdp.html', "text/html")).toEqual({
+    "content-length": "1",
     "content-type": "application/octet-stream",
     "content-disposition": `attachment; filename=".._faktura _. 1____fdp.html"; filename*=UTF-8''.._faktura%20%C4%8D.%201%22___fdp.html`,
   });

@@ -1,4 +1,6 @@
+import { sql } from "drizzle-orm";
 import type { Mail } from "#engine/mail/mail.ts";
+import { makeRoom } from "#platform/base/garbage.ts";
 import { wordsOf } from "#platform/base/text.ts";
 import { among } from "#platform/db/query.ts";
 import { addToIndex, type MailSearch, mailWithAllWords } from "#platform/db/search.ts";
@@ -7,6 +9,7 @@ import { mailsById } from "./rows.ts";
 import { DERIVED_ROWS_LOCK, messages, unindexedMessages } from "./schema.ts";
 
 const BATCH = 50;
+const BATCH_BYTES = 2 ** 20;
 const CATCH_UP_MS = 40;
 const INDEXED_CHARACTERS = 50_000;
 const MOST_QUERY_WORDS = 12;
@@ -28,10 +31,21 @@ export async function indexMessages(store: Store, patience: number): Promise<boo
 }
 
 async function indexBatch(store: Store): Promise<boolean> {
-  const ids = (await store.db.select().from(unindexedMessages).orderBy(unindexedMessages.id).limit(BATCH)).map(
-    ({ id }) => id,
-  );
-  if (ids.length === 0) return false;
+  const bytes = sql`(select octet_length(mail) from messages where id = unindexed_messages.id)`.mapWith(Number);
+  const waiting = await store.db
+    .select({ id: unindexedMessages.id, bytes })
+    .from(unindexedMessages)
+    .orderBy(unindexedMessages.id)
+    .limit(BATCH);
+  if (waiting.length === 0) return false;
+  const ids: string[] = [];
+  let total = 0;
+  for (const { id, bytes } of waiting) {
+    if (total > BATCH_BYTES) break;
+    ids.push(id);
+    total += bytes;
+  }
+  if (total > BATCH_BYTES) await makeRoom(total);
   await store.transaction(async () => {
     const mails = [...(await mailsById(store, ids)).values()];
     await addToIndex(
@@ -41,7 +55,7 @@ async function indexBatch(store: Store): Promise<boolean> {
     );
     await store.db.delete(unindexedMessages).where(among(unindexedMessages.id, ids));
   }, DERIVED_ROWS_LOCK);
-  return ids.length === BATCH;
+  return waiting.length === BATCH || ids.length < waiting.length;
 }
 
 function wordsIn({ subject, from, replyTo, to, attachments, text }: Mail): string[] {

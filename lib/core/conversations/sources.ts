@@ -3,6 +3,7 @@ import { LARGE_MAIL_BYTES } from "#engine/mail/limits.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { MailContent } from "#engine/mail/parts.ts";
 import { aloneInMemory } from "#platform/base/garbage.ts";
+import { readBytes } from "#platform/db/large-values.ts";
 import type { Store } from "#platform/db/store.ts";
 import { messageSource, messages } from "./schema.ts";
 
@@ -18,14 +19,18 @@ export async function withSource<Result>(
   const size = sql`octet_length(${messages.source})`.mapWith(Number);
   const [found] = await store.db.select({ id: messages.id, size }).from(messages).where(which).limit(1);
   if (!found) return undefined;
+  const isLarge = found.size > LARGE_MAIL_BYTES;
   const lend = async () => {
     const [row] = await store.db
-      .select({ source: messageSource, mail: messages.mail })
+      .select({ source: isLarge ? sql<null>`null` : messageSource, mail: messages.mail })
       .from(messages)
       .where(eq(messages.id, found.id));
-    return row?.source ? use(row.source, row.mail) : undefined;
+    const source = isLarge
+      ? await readBytes(store.driver.execute, "messages", "source", found.id, found.size)
+      : row?.source;
+    return row && source ? use(source, row.mail) : undefined;
   };
-  return found.size > LARGE_MAIL_BYTES ? aloneInMemory(found.size, lend) : lend();
+  return isLarge ? aloneInMemory(found.size, lend) : lend();
 }
 
 /** The same for its HTML and attachments. */

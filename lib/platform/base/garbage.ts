@@ -44,8 +44,8 @@ export function shrinkHeapInLulls(): void {
   }, 10 * SECOND).unref();
 }
 
-/** How far large work may raise the process above its size at rest: storing the largest mail takes three copies. */
-const HEADROOM = 160 * 2 ** 20;
+/** How far large work may raise the process above its size at rest before garbage is collected. */
+const HEADROOM = 100 * 2 ** 20;
 let atRest = 0;
 
 /** Gives garbage back to the system if this many bytes more would not fit. That takes about a tenth of a second. */
@@ -79,7 +79,7 @@ export function aloneInMemory<Result>(bytes: number, work: () => Result | Promis
       return await work();
     } finally {
       // No other thread can collect this one's garbage.
-      await makeRoom(0.75 * HEADROOM);
+      await makeRoom(HEADROOM / 2);
       Atomics.store(taken, 0, 0);
     }
   });

@@ -1,4 +1,6 @@
+import { makeRoom } from "#platform/base/garbage.ts";
 import { dialect } from "./dialect.ts";
+import { withBytesApart } from "./large-values.ts";
 import { packedIn, unpackedRow, unpackMail } from "./packing.ts";
 import { columnsOf, shapes } from "./shapes.ts";
 import type { Store } from "./store.ts";
@@ -47,13 +49,14 @@ export async function* rowsAmong(store: Store, table: string, column: string, va
     total += Number(size);
     return Math.floor(total / BYTES_AT_ONCE);
   });
-  for (const part of parts.values())
-    yield* await selectAmong(
-      store,
-      table,
-      "id",
-      part.map(([id]) => String(id)),
-    );
+  const names = columnsOf(table).map(({ name }) => name);
+  const { list, complete } = withBytesApart(store.driver.execute, table, names);
+  for (const part of parts.values()) {
+    if (total > BYTES_AT_ONCE) await makeRoom(BYTES_AT_ONCE);
+    const ids = JSON.stringify(part.map(([id]) => id));
+    for (const selected of await store.driver.execute(`select ${list} from "${table}" where id ${AMONG}`, [ids]))
+      yield rowOf(table, names, await complete(selected));
+  }
 }
 
 /**
@@ -135,7 +138,11 @@ async function select(
     `select ${names.map((name) => `"${name}"`)} from "${table}" where ${condition}`,
     values,
   );
-  return rows.map((row) => unpackedRow(table, Object.fromEntries(names.map((name, at) => [name, row[at]]))));
+  return rows.map((values) => rowOf(table, names, values));
+}
+
+function rowOf(table: string, names: string[], values: unknown[]): Row {
+  return unpackedRow(table, Object.fromEntries(names.map((name, at) => [name, values[at]])));
 }
 
 function parameter(position: number): string {

@@ -1,11 +1,13 @@
 import { promisify } from "node:util";
 import { brotliCompress, brotliDecompressSync, constants, crc32 } from "node:zlib";
 import type Database from "better-sqlite3";
+import { aloneInMemory, makeRoom } from "#platform/base/garbage.ts";
 import { BLOCKS, listOf, type TableShape, tablesIn } from "./file.ts";
 
 /** These are read without restoring the backup. */
 const KEPT_PLAIN = ["users", "mailboxes", "erasures"];
 const BLOCK_BYTES = 2 ** 20;
+const WORTH_A_TURN = 4 * 2 ** 20;
 const QUALITY = 4;
 
 /** A row keeps its number, so that one that was too large for a block keeps its place among the others. */
@@ -15,7 +17,7 @@ type Numbered = [rowid: number, ...values: unknown[]];
 export async function writeRows(
   file: Database.Database,
   table: TableShape,
-  rows: Iterable<unknown[]> | AsyncIterable<unknown[]>,
+  rows: AsyncIterable<unknown[]>,
   { compressed, written }: { compressed: boolean; written(): Promise<void> },
 ): Promise<void> {
   const insert = inserter(file, table);
@@ -33,9 +35,12 @@ export async function writeRows(
     const size = row.reduce((sum: number, value) => sum + ((value as string | Buffer | null)?.length ?? 8), 0);
     // A large row is mostly attachments, which would take much memory and gain little.
     if (inBlocks && size < BLOCK_BYTES) waiting.push([++rowid, ...row]);
-    else insert.run(++rowid, ...row);
+    else if (size < WORTH_A_TURN) insert.run(++rowid, ...row);
+    else await aloneInMemory(size, () => insert.run(++rowid, ...row));
     bytes += size;
-    if (bytes >= BLOCK_BYTES) await flush();
+    if (bytes < BLOCK_BYTES) continue;
+    await flush();
+    await makeRoom(BLOCK_BYTES);
   }
   if (bytes > 0) await flush();
 }

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import type { Config } from "#platform/base/config.ts";
 import { DATABASE_FILE, dialect } from "../dialect.ts";
+import { withBytesApart } from "../large-values.ts";
 import { unpackedRow } from "../packing.ts";
-import { listOf, type TableShape } from "./file.ts";
+import type { TableShape } from "./file.ts";
 
 /** The database as it stood at one moment, on a connection of its own, with values as SQLite stores them. */
 export interface Snapshot {
   format: number;
-  rows(table: TableShape): Iterable<unknown[]> | AsyncIterable<unknown[]>;
+  rows(table: TableShape): AsyncIterable<unknown[]>;
   close(): unknown;
 }
 
@@ -18,17 +19,21 @@ export async function takeSnapshot(config: Config): Promise<Snapshot> {
 
 function ofSqlite(file: string): Snapshot {
   const source = new Database(file, { readonly: true }).exec("begin");
+  const query = (text: string) => source.prepare<unknown[], unknown[]>(text).raw();
   return {
     format: source.prepare("select format from migrations").all().length,
-    *rows(table) {
-      const query = source.prepare<[], Record<string, unknown>>(`select ${listOf(table)} from "${table.name}"`);
-      for (const row of query.iterate()) yield Object.values(unpackedRow(table.name, row));
+    async *rows({ name, columns }) {
+      const { list, complete } = withBytesApart((text, values) => query(text).all(...values), name, columns);
+      for (const selected of query(`select ${list} from "${name}"`).iterate()) {
+        const values = await complete(selected);
+        yield Object.values(unpackedRow(name, Object.fromEntries(columns.map((column, at) => [column, values[at]]))));
+      }
     },
     close: () => source.close(),
   };
 }
 
-/** Few, because a row can hold a 50 MB mail. */
+/** Few, because a row can hold a long text. */
 const ROWS_AT_ONCE = 50;
 
 /** The jobs that pg-boss has not finished, in the shape of SQLite's queue. */
@@ -40,19 +45,21 @@ async function ofPostgres(connectionString: string | undefined): Promise<Snapsho
   const client = new pg.Client({ connectionString }).on("error", () => {});
   await client.connect();
   await client.query("begin isolation level repeatable read read only");
+  const query = async (text: string, values: unknown[] = []): Promise<unknown[][]> =>
+    (await client.query({ text, values, rowMode: "array" })).rows;
   return {
     format: (await client.query("select format from migrations")).rows.length,
-    async *rows(table) {
-      await client.query(
-        `declare copying cursor for select ${listOf(table)} from ${table.name === "jobs" ? PENDING_JOBS : `"${table.name}"`}`,
-      );
+    async *rows({ name, columns }) {
+      const { list, complete } = withBytesApart(query, name, columns);
+      await query(`declare copying cursor for select ${list} from ${name === "jobs" ? PENDING_JOBS : `"${name}"`}`);
       for (;;) {
-        const { rows } = await client.query({ text: `fetch ${ROWS_AT_ONCE} from copying`, rowMode: "array" });
+        const rows = await query(`fetch ${ROWS_AT_ONCE} from copying`);
         if (rows.length === 0) break;
         // Whole numbers come as text, which SQLite's integer columns convert.
-        yield* rows.map((row) =>
-          row.map((value) => (typeof value === "boolean" || value instanceof Date ? Number(value) : value)),
-        );
+        for (const row of rows)
+          yield (await complete(row)).map((value) =>
+            typeof value === "boolean" || value instanceof Date ? Number(value) : value,
+          );
       }
       await client.query("close copying");
     },
