@@ -54,6 +54,19 @@ describeInBrowser("the inbox on a phone", () => {
     await page.locator("input[aria-label=Cc]:focus").waitFor();
   });
 
+  test("Approve says so when it only brings the draft into sight", async () => {
+    const { page } = app;
+    const { id } = await app.receive("Bo", "A refund, please.\n".repeat(60));
+    await page.goto(`/inbox?conversation=${id}`);
+    await page.getByRole("button", { name: "Show all of it" }).click();
+    await eventually(async () => (await page.getByLabel("Text of the draft").boundingBox()).y).toBeGreaterThan(
+      PHONE.height,
+    );
+    await page.getByRole("button", { name: "Approve", exact: true }).click();
+    await page.getByText("Not approved yet.").waitFor();
+    expect((await app.call("getConversation", { id })).place).toBe("approval");
+  });
+
   test("a toast lies under an open menu", async () => {
     const { page } = app;
     const { id } = await app.receive("Cy", "A refund, please.");

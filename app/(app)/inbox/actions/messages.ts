@@ -53,6 +53,7 @@ export const useMessages = messagesHook("inbox/actions", {
     rule: "Saved for this sender",
     savedCase: "Saved as a case for evals",
     empty: "Write the reply first.",
+    unseen: "Not approved yet. Read the draft, then approve it.",
     uploading: "Wait for the attachment to finish.",
   },
   redoDialog: {

@@ -53,7 +53,7 @@ export function useVerdicts(
       return toast(t("done.empty"));
     const [unfilled] = unfilledValues(view);
     if (unfilled) return toast(say(unfilledValue(unfilled)).message);
-    if (!inSight(text.current)) return;
+    if (!inSight(text.current)) return toast(t("done.unseen"));
     const to = recipientsOf({ ...content, to: content.to ?? conversation.address }).join(", ");
     const label = conversation.sample
       ? t("done.sample")
