@@ -44,6 +44,8 @@ export async function serve(store: Store, server: Server): Promise<() => Promise
     if (!url) return void response.writeHead(400).end();
     if (!API_PATH.test(url.pathname)) return (await pages).handle(request, response, url);
     response.setHeader("cache-control", "no-store");
+    // A refused body stays half read, and its connection would be closed under the caller's next request.
+    response.once("finish", () => request.removeAllListeners("data").resume());
     return api(request, response);
   }
 
