@@ -6,6 +6,7 @@ import { join } from "node:path";
 const ALL = [
   "start",
   "backlog",
+  "memory",
   "mailboxes",
   "far",
   "import",

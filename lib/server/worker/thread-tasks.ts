@@ -1,4 +1,5 @@
 import { flushCompileCache } from "node:module";
+import type { ReadableStream } from "node:stream/web";
 import type { Actor } from "#core/operations/actor.ts";
 import type { Config } from "#platform/base/config.ts";
 import type { ErrorKind, Problem } from "#platform/base/errors.ts";
@@ -37,10 +38,11 @@ export const performOperation = task(
     name: string;
     input: unknown;
     actor: Actor;
-    upload?: AsyncIterable<Uint8Array>;
+    upload?: ReadableStream<Uint8Array>;
   }) => {
     const { perform } = await import("#server/operations/perform.ts");
-    return perform(name, input, { store, ...call });
+    // An upload that was never read would keep its channel to the other thread open.
+    return perform(name, input, { store, ...call }).finally(() => void call.upload?.cancel().catch(() => {}));
   },
 );
 

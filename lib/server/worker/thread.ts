@@ -30,10 +30,11 @@ export function spawnWorker() {
     env: { ...process.env, NODE_COMPILE_CACHE: getCompileCacheDir() ?? "" },
   });
   // It may have died in the middle of a write or a send. The next start knows how to go on from that.
-  thread.threads[0]?.on("error", (error) => {
-    log.fatal({ error }, "the worker's thread died");
-    process.exit(1);
-  });
+  for (const end of ["error", "exit"])
+    thread.threads[0]?.on(end, (error) => {
+      log.fatal({ error }, "the worker's thread died");
+      process.exit(1);
+    });
 
   async function run<Name extends keyof Tasks>(name: Name, task: Parameters<Tasks[Name]>[0], transferList?: unknown[]) {
     const answer: tasks.Answer = await thread.run(task, { name, transferList: transferList as never });
