@@ -16,6 +16,8 @@ const MOST_ROWS = 5000;
 export interface Asker {
   address: string;
   mailboxIds: [string];
+  /** Keeps their own rows by table, since a run reads them to find a key and again to look it up. */
+  read?: Map<string, Awaited<ReturnType<typeof rowsByAddress>>>;
 }
 
 /** The rows that the asker may learn. */
@@ -45,9 +47,11 @@ export async function ownKeys(store: Store, asker: Asker, name: string, column: 
   return rows.flatMap((row) => (servesAny(row, asker.mailboxIds) && row.cells[key]) || []);
 }
 
-function ownRows(store: Store, table: string, { address }: Asker) {
+async function ownRows(store: Store, table: string, { address, read }: Asker) {
   const [ascii, accented] = spellingsOf(address);
-  return rowsByAddress(store, { table, ascii, accented });
+  const rows = read?.get(table) ?? (await rowsByAddress(store, { table, ascii, accented }));
+  read?.set(table, rows);
+  return rows;
 }
 
 function publicRows(store: Store, table: string, column: string, key: string) {

@@ -8,7 +8,7 @@ import { httpRows } from "./http-rows.ts";
 
 /** The only way from a run to a table or a server, bound to the mailbox and to the address that replies go to. */
 export function lookupPort(store: Store, address: string, run: { mailboxId: string; flow?: Flow }): LookupPort {
-  const asker: Asker = { address, mailboxIds: [run.mailboxId] };
+  const asker: Asker = { address, mailboxIds: [run.mailboxId], read: new Map() };
   return {
     table: (name, where) => findRows(store, asker, name, where),
     async http(request) {
