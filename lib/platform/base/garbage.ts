@@ -55,7 +55,8 @@ export async function makeRoom(bytes: number): Promise<void> {
   await setImmediate();
   shrinkHeap();
   const { rss, arrayBuffers } = process.memoryUsage();
-  atRest = rss - arrayBuffers;
+  // It rises slowly, since what is left may be another thread's garbage, and the two would drive each other up.
+  atRest = Math.min(rss - arrayBuffers, atRest > 0 ? atRest + HEADROOM / 10 : rss);
 }
 
 const taken = (getEnvironmentData("large-work") ?? new Int32Array(new SharedArrayBuffer(4))) as Int32Array;

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { makeRoom } from "#platform/base/garbage.ts";
 import { dialect } from "./dialect.ts";
 import { columnsOf } from "./shapes.ts";
@@ -46,6 +47,34 @@ export async function readBytes(execute: Execute, table: string, column: string,
     const slice = await select(`substring("${column}" from ${at + 1} for ${SLICE})`);
     if (!slice) return null;
     slice.copy(whole, at);
+    await makeRoom(SLICE);
   }
   return whole;
+}
+
+/**
+ * For PostgreSQL, whose driver copies a parameter three times. Sends the rows' large bytes ahead in slices, and gives
+ * `insert` rows that refer to them. Call it in a transaction.
+ */
+export async function withBytesAhead<Row extends object>(
+  execute: Execute,
+  rows: Row[],
+  insert: (rows: Row[]) => PromiseLike<unknown>,
+) {
+  const objects: unknown[] = [];
+  const lighter = [...rows];
+  for (const [position, row] of rows.entries())
+    for (const name in row) {
+      const bytes = row[name];
+      if (!Buffer.isBuffer(bytes) || bytes.length <= 2 * SLICE) continue;
+      const [[object] = []] = await execute("select lo_create(0)", []);
+      objects.push(object);
+      for (let at = 0; at < bytes.length; at += SLICE) {
+        await execute("select lo_put($1, $2, $3)", [object, at, bytes.subarray(at, at + SLICE)]);
+        await makeRoom(SLICE);
+      }
+      lighter[position] = { ...row, ...lighter[position], [name]: sql`lo_get(${object})` };
+    }
+  await insert(lighter);
+  for (const object of objects) await execute("select lo_unlink($1)", [object]);
 }

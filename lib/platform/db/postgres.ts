@@ -8,6 +8,7 @@ import { startPump } from "#platform/base/pump.ts";
 import { SECOND } from "#platform/base/time.ts";
 import { postgresJobs } from "#platform/jobs/postgres-queue.ts";
 import type { Driver, Listener } from "./driver.ts";
+import { withBytesAhead } from "./large-values.ts";
 import { keepStatistics } from "./postgres-statistics.ts";
 import { transactionsOn } from "./postgres-transactions.ts";
 
@@ -51,7 +52,8 @@ export async function openPostgres(connectionString: string, listener: Listener)
     async insertAll(table, rows) {
       await transact(async () => {
         for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-          await db.insert(table).values(rows.slice(start, start + ROWS_PER_INSERT));
+          const some = rows.slice(start, start + ROWS_PER_INSERT);
+          await withBytesAhead(execute, some, (lighter) => db.insert(table).values(lighter));
         }
       });
       statistics.noteRows(getTableName(table), rows.length);

@@ -1,8 +1,13 @@
+import { sql } from "drizzle-orm";
+import { messages } from "#core/conversations/schema.ts";
 import { ANY_KEY, addressKeysIn } from "#engine/mail/address-keys.ts";
+import { LARGE_MAIL_BYTES } from "#engine/mail/limits.ts";
 import type { Mentions } from "#engine/mail/mentions.ts";
+import { aloneInMemory } from "#platform/base/garbage.ts";
 import { parsed, rowsAmong } from "#platform/db/any-table.ts";
 import { changedGroups, collectChanges, GROUPED_BY, settleGroups } from "#platform/db/changes.ts";
 import { packMail } from "#platform/db/packing.ts";
+import { among } from "#platform/db/query.ts";
 import { addToIndex, entriesWithAny, MOST_WORDS, removeFromIndex } from "#platform/db/search.ts";
 import type { Store } from "#platform/db/store.ts";
 
@@ -31,14 +36,20 @@ export async function putAway(store: Store, patience: number): Promise<boolean> 
 async function putSomeAway(store: Store): Promise<boolean> {
   const groups = await changedGroups(store, GROUPS_AT_ONCE);
   if (groups.length === 0) return false;
-  await store.transaction(async () => {
-    // First, since packing is a change too.
-    await packMail(store, groups);
-    await settleGroups(store, groups);
-    const entries = await entriesOf(store, groups);
-    await removeFromIndex(store, "mentions", groups);
-    await addToIndex(store, "mentions", entries);
-  }, "mention-index");
+  const putThemAway = () =>
+    store.transaction(async () => {
+      // First, since packing is a change too.
+      await packMail(store, groups);
+      await settleGroups(store, groups);
+      const entries = await entriesOf(store, groups);
+      await removeFromIndex(store, "mentions", groups);
+      await addToIndex(store, "mentions", entries);
+    }, "mention-index");
+  const [largest] = await store.db
+    .select({ size: sql`coalesce(max(octet_length(${messages.source})), 0)`.mapWith(Number) })
+    .from(messages)
+    .where(among(messages.conversationId, groups));
+  await (largest && largest.size > LARGE_MAIL_BYTES ? aloneInMemory(largest.size, putThemAway) : putThemAway());
   return groups.length === GROUPS_AT_ONCE;
 }
 
