@@ -79,11 +79,13 @@ export function Picker({ title, choices, fromWords, numbered, onSearch, onClose,
               key={value}
               value={value}
               onSelect={() => pick({ label, run })}
-              className="flex h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 pointer-coarse:h-11 data-[selected=true]:bg-ink/7"
+              className="flex min-h-9 cursor-default select-none items-center gap-2.5 rounded-md px-2.5 py-1 pointer-coarse:min-h-11 data-[selected=true]:bg-ink/7"
             >
               {Icon && <Icon aria-hidden className="size-4 shrink-0 text-muted" />}
-              <span className={cn("shrink-0 truncate", onSearch ? "max-w-[55%]" : "max-w-full")}>{label}</span>
-              <span className="grow truncate text-muted text-sm">{hint}</span>
+              <span className="flex min-w-0 grow max-sm:flex-col sm:items-center sm:gap-2.5">
+                <span className={cn("max-w-full shrink-0 truncate", onSearch && "sm:max-w-[55%]")}>{label}</span>
+                <span className="text-muted text-sm max-sm:wrap-anywhere max-sm:line-clamp-2 sm:truncate">{hint}</span>
+              </span>
               {current && <Check aria-hidden className="size-4 shrink-0 text-accent" />}
               {shortcut && <Kbd keys={shortcut} className="max-md:hidden" />}
             </List.Item>

@@ -86,9 +86,6 @@ export async function history({ page, label, button, resize, take }) {
   await page.waitForURL(/topics/);
   await take("topic", [page.getByRole("main").getByRole("region").first()]);
   await button("Accept all {count, number}").click();
-  await page.waitForURL(/flows/);
-
-  await page.goto("/history");
   await page.getByRole("link", { name: label("Audition it first") }).click();
   await button("Run the audition").click();
   await button("Run again").waitFor({ timeout: 120_000 });

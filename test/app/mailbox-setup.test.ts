@@ -241,6 +241,21 @@ test("a complaint comes to a person even if the photo that the starter asks for 
   expect(app.sentMail()).toHaveLength(1);
 });
 
+test.each([
+  ["en", "Teapot arrived in pieces", "Sample orders"],
+  ["cs", "Lampa z objednávky 20344", "Ukázkové objednávky"],
+])("the sample in %s opens on a mail in that language, and its orders go with it", async (language, subject, name) => {
+  const app = await startApp();
+  const { id } = await app.call("addSampleMailbox", { language });
+  await app.settle();
+  expect((await app.call("listConversations", { place: "approval", sort: "urgency" })).items[0]).toMatchObject({
+    subject,
+  });
+  expect((await app.call("listTables")).items).toMatchObject([{ name }]);
+  await app.call("removeMailbox", { id });
+  expect((await app.call("listTables")).items).toEqual([]);
+});
+
 test("sample mail fills the inbox with no model, sends nothing, and goes in one step", async () => {
   const app = await startApp();
   const { id } = await app.call("addSampleMailbox", { language: "cs" });

@@ -53,6 +53,7 @@ describeInBrowser("From a mailbox's history to its first draft", () => {
     await press("Review");
     await follow("Review 4 topics");
     await press("Accept all 4");
+    await follow("Open it in the editor");
     await page.waitForURL(/\/flows\//);
     await press("Publish");
     await page.getByRole("checkbox", { name: OUR_ADDRESS, checked: true }).waitFor();

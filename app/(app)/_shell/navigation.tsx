@@ -24,6 +24,9 @@ import { LISTS, useOpenInbox, useStatus, VIEW_ICONS } from "./views.ts";
 
 export type Overlay = "menu" | "palette" | "keys";
 
+/** In one column, a phone would hide Settings and the sending switch below the menu's edge. */
+const LINKS = "grid shrink-0 grid-cols-1 gap-px max-sm:grid-cols-2";
+
 export function Navigation({ show }: { show(overlay?: Overlay): void }) {
   const t = useMessages();
   const path = usePathname();
@@ -42,21 +45,25 @@ export function Navigation({ show }: { show(overlay?: Overlay): void }) {
         <span className="grow truncate text-left">{t("palette.open")}</span>
         <Kbd aria-hidden keys={KEYS.palette} />
       </button>
-      <Places onLeave={leave} />
+      <div className={LINKS}>
+        <Places onLeave={leave} />
+      </div>
       <hr className="m-2" />
-      {main.map(({ href, icon, label }) => (
-        <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={leave}>
-          {label}
+      <div className={LINKS}>
+        {main.map(({ href, icon, label }) => (
+          <NavLink key={href} href={href} icon={icon} current={path.startsWith(href)} onClick={leave}>
+            {label}
+          </NavLink>
+        ))}
+        <NavLink
+          href={settings[0]?.href ?? "/settings"}
+          icon={Settings}
+          current={path.startsWith("/settings")}
+          onClick={leave}
+        >
+          {t("settings")}
         </NavLink>
-      ))}
-      <NavLink
-        href={settings[0]?.href ?? "/settings"}
-        icon={Settings}
-        current={path.startsWith("/settings")}
-        onClick={leave}
-      >
-        {t("settings")}
-      </NavLink>
+      </div>
       <div className="min-h-4 grow" />
       <ConnectButton />
       <SendingSwitch />

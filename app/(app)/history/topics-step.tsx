@@ -14,7 +14,7 @@ export function TopicsStep({ mailbox, latest }: StepProps) {
   const format = useFormat();
   const { can } = useViewer();
   const { loaded, all, open, accepted, searching, toPublish, settled } = useTopics(mailbox.id);
-  if (mailbox.sample && all.length === 0 && !searching) return null;
+  if (mailbox.sample && latest?.status === "done" && all.length === 0 && !searching) return null;
   const state = latest?.status !== "done" && all.length === 0 ? "later" : settled && all.length > 0 ? "done" : "open";
   return (
     <JourneyStep title={t("topics.title")} about={t("topics.about")} state={state}>

@@ -101,7 +101,7 @@ const WARNINGS = {
   "unreachable-step": ({ step }) => [`No mail can reach "${step}".`, "Connect it, or remove it."],
   "model-missing": ({ step }) => [
     `"${step}" needs a model, and none is set, so it cannot do its work.`,
-    "Choose a model in Settings.",
+    "Choose a model in Settings, or go on without one: what the flow cannot answer goes to a person.",
   ],
   "table-missing": ({ step, table }) => [
     `"${step}" needs the table "${table}", which does not exist or is not shared with this flow's mailboxes, so its mail goes to a person.`,

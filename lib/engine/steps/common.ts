@@ -27,7 +27,7 @@ export const secretName = z.string().min(1).max(100).optional();
 
 export const NO_MODEL: Problem = {
   code: "no-model",
-  message: "This step needs a model, and none is set.",
+  message: "The flow leaves this mail to a model, and none is set.",
   remedy: "Write the reply yourself, or choose a model in Settings.",
 };
 

@@ -10,25 +10,35 @@ import { sorts } from "#engine/steps/kinds.ts";
 import { dropRows, saveTable } from "#features/tables/save-table.ts";
 import { lookupTables } from "#features/tables/schema.ts";
 import { readToStore } from "#features/tables/table-thread.ts";
+import { textsIn } from "#platform/base/catalogues.ts";
+import { defineMessages, LOCALES } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
 
-const TABLE = "Sample orders";
+const WORDS = defineMessages("sampleShop", {
+  table: "Sample orders",
+  preparing: "being prepared",
+  shipped: "shipped",
+  delivered: "delivered",
+});
 
-export async function addSampleOrders(store: Store, mailboxId: string): Promise<void> {
+export async function addSampleOrders(store: Store, mailboxId: string, language: string): Promise<void> {
+  const words = textsIn(language, WORDS);
   const { sampleOrders } = await import("#core/mailboxes/sample/orders.ts");
   const taken = await store.db.select({ name: lookupTables.name }).from(lookupTables);
   const name = freeName(
-    TABLE,
+    words.table,
     taken.map((table) => table.name),
   );
   const table = { name, addressColumn: "E-mail", options: {}, source: null, mailboxIds: [mailboxId] };
-  await saveTable(store, table, await readToStore(Buffer.from(sampleOrders()), {}, table.addressColumn));
+  const orders = sampleOrders([words.preparing, words.shipped, words.delivered]);
+  await saveTable(store, table, await readToStore(Buffer.from(orders), {}, table.addressColumn));
 }
 
 /** Unless a person has given them to another mailbox. */
 export async function deleteSampleOrders(store: Store, mailboxId: string): Promise<void> {
   for (const { id, name, batch, mailboxIds } of await store.db.select().from(lookupTables)) {
-    if (!name.startsWith(TABLE) || String(mailboxIds) !== mailboxId) continue;
+    const ours = LOCALES.some((language) => name.startsWith(textsIn(language, WORDS).table));
+    if (!ours || String(mailboxIds) !== mailboxId) continue;
     await store.db.delete(lookupTables).where(eq(lookupTables.id, id));
     await dropRows(store, batch);
   }

@@ -55,7 +55,7 @@ function Name({ name, kind, problem }: CardNode["data"]) {
   const Alert = problem?.severity === "error" ? CircleAlert : TriangleAlert;
   return (
     <span aria-hidden className={cn("@container absolute inset-0", UNZOOMED)}>
-      <span className="flex size-full items-center justify-center gap-1 overflow-hidden px-1 @min-[7rem]:gap-1.5">
+      <span className="flex size-full items-center justify-center gap-1 overflow-hidden px-1 @max-[4.5rem]:px-0 @max-[4.5rem]:tracking-tighter @min-[7rem]:gap-1.5">
         {problem ? (
           <Alert className={cn("size-3 shrink-0", problem.severity === "error" ? "text-danger" : "text-warning")} />
         ) : (

@@ -109,10 +109,10 @@ export function Toolbar({ tool, editing, onTool, onPublish }: ToolbarProps) {
             variant="ghost"
             icon={icon}
             aria-pressed={tool === name}
-            className="aria-pressed:bg-ink/8 aria-pressed:text-ink max-sm:px-2.5"
+            className="aria-pressed:bg-ink/8 aria-pressed:text-ink max-sm:min-w-10 max-sm:flex-col max-sm:gap-0.5 max-sm:px-1"
             onClick={() => onTool(name)}
           >
-            <span className="max-sm:sr-only">{t(name)}</span>
+            <span className="max-sm:text-[11px] max-sm:leading-3">{t(name)}</span>
           </Button>
         ))}
         <FlowMenu changed={changed} />

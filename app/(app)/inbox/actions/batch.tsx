@@ -51,7 +51,9 @@ export function Batch({ view, actions: { closeDialog }, decide }: DialogProps) {
     >
       <ProblemNote problem={error && problemOf(error)} />
       {isLoading && <Loading />}
-      {data && drafts.length === 0 && <EmptyState title={t("batchDialog.none")} />}
+      {data && drafts.length === 0 && (
+        <EmptyState title={t("batchDialog.none")} description={t("batchDialog.noneHint")} />
+      )}
       {/* Enter on a tick box would submit the form, and so approve them all. */}
       <ul className="divide-y text-sm" onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}>
         {drafts.map(({ id, to, name, subject, question, text }) => (

@@ -81,6 +81,8 @@ export const useMessages = messagesHook("inbox/actions", {
     include: "Approve the reply to {to}",
     approve: "{count, plural, one {Approve # draft} other {Approve # drafts}}",
     none: "No draft from this template can be approved in a batch.",
+    noneHint:
+      "A draft that is edited, held or has something to check needs a look of its own. Approve those one by one.",
   },
   categoryDialog: { title: "The right category", none: "None of these", suggested: "Closest in meaning" },
 });

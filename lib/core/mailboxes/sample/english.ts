@@ -21,6 +21,7 @@ export const ENGLISH: Sample[] = [
   },
   {
     minutesAgo: 26,
+    opensIn: "en",
     from: ["Marcus Oyelaran", "m.oyelaran@mailhouse.example"],
     subject: "Teapot arrived in pieces",
     text: "Hello,\n\nthe stoneware teapot from order 20377 came this morning with the spout broken clean off. The box looked fine from outside, but there was only one sheet of paper around it. The four cups survived.\n\nWhat do you need from me?\n\nMarcus",

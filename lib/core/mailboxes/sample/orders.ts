@@ -29,16 +29,14 @@ const ORDERS: [number: number, address: string, items: string, total: string, ..
   [20421, "ruth.a@nordmail.example", "2 × Candlestick", "46.00", 0],
 ];
 
-const STATUSES = ["being prepared", "shipped", "delivered"];
-
 /** The sample shop's orders, as it would export them today. */
-export function sampleOrders(): string {
+export function sampleOrders(statuses: [preparing: string, shipped: string, delivered: string]): string {
   const dayOf = (ago: number | undefined) =>
     ago === undefined ? "" : new Date(Date.now() - ago * DAY).toISOString().slice(0, 10);
   const rows = ORDERS.map(([number, address, items, total, ...days]) => {
     const tracking = days.length > 1 ? `JH${number}CZ` : "";
     const dates = [0, 1, 2].map((at) => dayOf(days[at]));
-    return [number, address, STATUSES[days.length - 1], items, total, "EUR", ...dates, tracking];
+    return [number, address, statuses[days.length - 1], items, total, "EUR", ...dates, tracking];
   });
   return [COLUMNS, ...rows].map((row) => row.join(";")).join("\n");
 }

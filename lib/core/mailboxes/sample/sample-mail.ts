@@ -5,10 +5,13 @@ import { CZECH } from "./czech.ts";
 import { ENGLISH } from "./english.ts";
 
 export const SAMPLE_ADDRESS = "hello@sample-shop.example";
+const OPENING_MINUTES_AGO = 550;
 
 /** An invented mail to an invented shop. Every address is in a domain that cannot exist. */
 export interface Sample {
   minutesAgo: number;
+  /** The oldest complaint opens first, so for a reader of this language it is dated before the others. */
+  opensIn?: string;
   from: [name: string, address: string];
   subject: string;
   text: string;
@@ -19,10 +22,11 @@ export interface Sample {
 }
 
 /** Oldest first, as a server would hand it over. */
-export async function sampleMail(): Promise<Fetched[]> {
+export async function sampleMail(language: string): Promise<Fetched[]> {
   const fetched: Fetched[] = [];
   for (const {
     minutesAgo,
+    opensIn,
     from: [name, address],
     subject,
     text,
@@ -46,7 +50,7 @@ export async function sampleMail(): Promise<Fetched[]> {
       fetched.push({ source, direction: "in", history: false, receivedAt: date, location: null });
       return { messageId, references: [] };
     };
-    const date = Date.now() - minutesAgo * MINUTE;
+    const date = Date.now() - (opensIn === language ? OPENING_MINUTES_AGO : minutesAgo) * MINUTE;
     const answering = earlier ? await write(date - 180 * MINUTE, { text: earlier }) : undefined;
     const attachments = attachment && [{ ...attachment, bytes: Buffer.from(attachment.text) }];
     await write(date, { answering, attachments, subject: earlier ? `Re: ${subject}` : subject });

@@ -29,7 +29,7 @@ export const addSampleMailbox = defineOperation({
     const { SAMPLE_ADDRESS, sampleMail } = await import("#core/mailboxes/sample/sample-mail.ts");
     const mailbox: Mailbox = { ...newMailbox(SAMPLE_ADDRESS), source: "sample" };
     mailbox.settings.senderName = "Juniper Home";
-    const arrivals = await readArrivals(mailbox, await sampleMail());
+    const arrivals = await readArrivals(mailbox, await sampleMail(language));
     return store.transaction(async () => {
       const [existing] = await store.db
         .select({ id: mailboxes.id })
@@ -45,7 +45,7 @@ export const addSampleMailbox = defineOperation({
       );
       await keepToPresentMailboxes(store);
       await store.db.insert(mailboxes).values({ ...mailbox, flowId });
-      await addSampleOrders(store, mailbox.id);
+      await addSampleOrders(store, mailbox.id, language);
       await ingest(store, mailbox.id, arrivals, portsFor);
       await sortTwoRequests(store, mailbox.id, starter, portsFor);
       await store.publish("mailboxes", mailbox.id);
