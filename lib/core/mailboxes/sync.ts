@@ -1,3 +1,4 @@
+import { withQuickCompiling } from "#platform/base/compiling.ts";
 import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Flags } from "./answered.ts";
@@ -31,8 +32,8 @@ export interface Sync {
 type Item = Wanted<FolderReader>;
 
 const MAX_FETCH_FAILURES = 5;
-/** Fewer mails are stored sooner than their headers are read. */
-const WORTH_READING_AHEAD = 200;
+/** Fewer mails are stored sooner than their headers are read ahead. */
+const BACKLOG = 200;
 
 /** Stores whatever is new in the folders, in the order in which it happened. */
 export async function syncFolders(sync: Sync, readers: FolderReader[], thorough: boolean): Promise<void> {
@@ -93,7 +94,7 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
       }, mailbox.id);
       for (const { from, cursor } of cursors) from.cursor = cursor;
       left -= batch.length;
-      if (left >= WORTH_READING_AHEAD && !readers.some(isRenumbered)) sync.onBacklog(askAhead);
+      if (left >= BACKLOG && !readers.some(isRenumbered)) sync.onBacklog(askAhead);
     });
   }
 
@@ -101,7 +102,10 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
     wanted,
     keyOf,
     resumes: !readers.some(isRenumbered),
-    read: (some) => inBatches(some, keep, fetch),
+    read(some) {
+      const readAll = () => inBatches(some, keep, fetch);
+      return some.length >= BACKLOG ? withQuickCompiling(readAll) : readAll();
+    },
   });
   failures.clear();
   // What is left was fetched before it was noted.
