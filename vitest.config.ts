@@ -31,6 +31,8 @@ export default defineConfig({
               test: {
                 name: "postgres",
                 include: ["test/{app,postgres}/**/*.test.ts"],
+                // These are slow, and about something other than the database.
+                exclude: ["test/app/{agent-providers,deadly-mail,mailbox-clock,request-limits,starters}.test.ts"],
                 env: { DATABASE_URL: postgres },
                 globalSetup: "test/support/postgres-run.ts",
                 ...common,

@@ -38,7 +38,8 @@ async function stuckInBacklog(start, names, deliverLast) {
 
 describe.each(imapServers("Sending during a backlog"))("with %s", (_name, start) => {
   test("a reply leaves while a backlog is stored, unless mail in the rest of it could make it stale", async () => {
-    const names = ["again", "form", "colleague", "late", "flagged", "alone"];
+    // The first approval has the flags read, after which the flagged mail's draft could no longer be approved.
+    const names = ["flagged", "again", "form", "colleague", "late", "alone"];
     const { imap, app, goOn, approveAll } = await stuckInBacklog(start, names, async (imap) => {
       await imap.deliver(followUp("again"));
       await imap.deliver(
@@ -49,7 +50,7 @@ describe.each(imapServers("Sending during a backlog"))("with %s", (_name, start)
     });
     await imap.deliver(followUp("late"));
     await imap.read("INBOX");
-    await (await imap.client()).messageFlagsAdd("5", ["\\Answered"]);
+    await (await imap.client()).messageFlagsAdd("1", ["\\Answered"]);
     await approveAll();
     await eventually(app.answered).toEqual([at("alone")]);
 
