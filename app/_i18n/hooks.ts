@@ -28,6 +28,7 @@ export function messagesHook<const English extends Texts>(section: string, en: E
   type All = English & Omit<typeof COMMON.en, keyof English>;
   // One translator per language, so that all rows of a list share its parsed messages.
   const translators: Partial<Record<Locale, ReturnType<typeof createTranslator<All>>>> = {};
+  // biome-ignore lint/correctness/noComponentHookFactories: This runs once for each module, never in a render.
   function useMessages() {
     const [locale, catalogue] = [useLocale(), useCatalogue()];
     translators[locale] ??= createTranslator<All>({

@@ -109,7 +109,7 @@ function Reading({ fresh, named, refetch, decide, go, onEarlier }: ReadingProps)
     if (marks) call("markSeen", { id }).catch(() => {});
   }, [marks, id]);
   const column = useRef<HTMLDivElement>(null);
-  // A phone lays it out only once it is named.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: A phone lays it out only once it is named.
   useLayoutEffect(() => showNewest(column.current), [named]);
   // Notes and context come after the draft or beside it, so that a colleague's note never moves it.
   return (

@@ -13,7 +13,7 @@ import { askColleague, handOver, proposeReply } from "./tools/finish.ts";
 import { lookupTools } from "./tools/lookups.ts";
 import { readThread, searchEarlierMail, threadOf } from "./tools/mail.ts";
 import { serverTools } from "./tools/mcp.ts";
-import { proposeNote, readResult, updateScratchpad, useSkill } from "./tools/notes.ts";
+import { proposeNote, readResult, skillTool, updateScratchpad } from "./tools/notes.ts";
 import { type Agent, type Tools, traitsOf } from "./tools/tool.ts";
 import { findTools } from "./tools/tool-search.ts";
 import { delegate } from "./tools/workers.ts";
@@ -51,7 +51,7 @@ export async function equip(session: Session, connections: ToolConnections): Pro
     run_script: settings.tools.includes("code") && kinds.includes("read") && runScript,
     read_result: readResult,
     update_scratchpad: updateScratchpad,
-    use_skill: skills.length > 0 && useSkill(skills),
+    use_skill: skills.length > 0 && skillTool(skills),
     propose_note: memory?.address && proposeNote(memory),
     delegate: settings.workers && delegate,
     ask_colleague: settings.tools.includes("ask") && askColleague,

@@ -28,7 +28,8 @@ export function Palette({ at, onAdded, onClose }: { at: ExitRef; onAdded(step: s
     icon: iconOf(kind.kind),
     run: adding(newStep(kind, phrase)),
   }));
-  for (const { steps, ...branch } of useGallery()) choices.push({ ...branch, run: adding(steps) });
+  const gallery = useGallery();
+  for (const { steps, ...branch } of gallery) choices.push({ ...branch, run: adding(steps) });
   if (copied) {
     const label = t("palette.paste", { steps: format.list(Object.keys(copied.steps)) });
     choices.unshift({ label, icon: ClipboardPaste, run: adding(copied) });

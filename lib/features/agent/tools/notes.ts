@@ -50,7 +50,7 @@ export const readResult = tool({
 });
 
 /** The skill's text joins the instructions, where no summary can lose it. */
-export function useSkill(skills: Skill[]) {
+export function skillTool(skills: Skill[]) {
   return tool({
     description: "Loads a skill's instructions, in place of the skill that was loaded before.",
     ...traits({ kind: "own", replacesLast: true }),
