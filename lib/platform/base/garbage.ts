@@ -19,8 +19,12 @@ let gc: NodeJS.GCFunction | undefined;
 
 /** For a pause in long work, when little is alive. Even a small heap is otherwise left some 80 MB of garbage. */
 export function collectGarbage(options: NodeJS.GCOptions = { type: "major" }): void {
-  setFlagsFromString("--expose-gc");
-  gc ??= runInNewContext("gc") as NodeJS.GCFunction;
+  if (!gc) {
+    setFlagsFromString("--expose-gc");
+    gc = runInNewContext("gc") as NodeJS.GCFunction;
+    // With another set of flags, V8 would refuse its cached code.
+    setFlagsFromString("--no-expose-gc");
+  }
   gc(options);
 }
 
