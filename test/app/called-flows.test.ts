@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { readFlow } from "#engine/flow/read-flow.ts";
 import { splitOff } from "#engine/flow/split-off.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
-import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { perform } from "#server/operations/perform.ts";
 import { MAILS, startShop } from "../deciding/scripted-shop.ts";
 import { shop, triage } from "../deciding/shop.ts";

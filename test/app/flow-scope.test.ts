@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
-import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { perform } from "#server/operations/perform.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 

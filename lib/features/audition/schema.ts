@@ -3,7 +3,7 @@ import { mailboxes } from "#core/mailboxes/schema.ts";
 import { flows } from "#core/runs/schema.ts";
 import type { Route } from "#engine/decision/decide.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import type { Tally } from "#engine/flow/routes.ts";
+import type { Tally } from "#features/replay/routes.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
 import type { Match } from "./match.ts";

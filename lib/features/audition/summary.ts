@@ -1,4 +1,4 @@
-import { addCalls } from "#engine/flow/routes.ts";
+import { addCalls } from "#features/replay/routes.ts";
 import type { Group, Result } from "./schema.ts";
 
 /** In minutes. */

@@ -1,9 +1,9 @@
 import { and, eq, isNull } from "drizzle-orm";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { storedFacts } from "#core/runs/run-input.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { compileFlow } from "#engine/flow/compile.ts";
-import { newMailbox } from "#features/mailbox-setup/environment.ts";
 import { presentNames } from "#features/replay/renamed-categories.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";

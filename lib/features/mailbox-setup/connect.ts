@@ -3,13 +3,14 @@ import { mailboxById } from "#core/conversations/rows.ts";
 import { type Access, type Account, saveAccount, toSmtpAccount } from "#core/mailboxes/accounts.ts";
 import { type Cursor, firstCursor, saveCursor } from "#core/mailboxes/cursor.ts";
 import { connectImap, findFolders } from "#core/mailboxes/imap.ts";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { explain } from "#core/mailboxes/problems.ts";
 import { type Mailbox, mailboxAccounts, mailboxes } from "#core/mailboxes/schema.ts";
 import { verifySmtp } from "#core/outbox/smtp.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
 import { conflict } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
-import { isSameInbox, newMailbox, requireEditable } from "./environment.ts";
+import { isSameInbox, requireEditable } from "./environment.ts";
 
 export interface Connecting extends Account {
   /** The mailbox whose servers or sign-in change. Without it a new one is made. */

@@ -1,12 +1,11 @@
 import { eq } from "drizzle-orm";
 import { saveAccount } from "#core/mailboxes/accounts.ts";
-import { defaultSettings } from "#core/mailboxes/defaults.ts";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { type Mailbox, mailboxAccounts, mailboxes, type Server } from "#core/mailboxes/schema.ts";
 import { isAddress } from "#engine/mail/address.ts";
 import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
 import { badVariable, type Config } from "#platform/base/config.ts";
 import { conflict } from "#platform/base/errors.ts";
-import { newId } from "#platform/base/id.ts";
 import type { Store } from "#platform/db/store.ts";
 
 const VARIABLES = ["SORTROOM_ADDRESS", "SORTROOM_IMAP_URL", "SORTROOM_SMTP_URL"];
@@ -45,21 +44,6 @@ export async function saveEnvironmentMailbox(store: Store): Promise<Mailbox | un
     await store.publish("mailboxes");
     return mailbox;
   }, "mailboxes");
-}
-
-export function newMailbox(address: string): Mailbox {
-  return {
-    id: newId(),
-    address,
-    source: "browser",
-    flowId: null,
-    settings: defaultSettings(),
-    createdAt: Date.now(),
-    lastSyncAt: null,
-    problem: null,
-    sendOutage: null,
-    removedAt: null,
-  };
 }
 
 export function isSameInbox(one: Server, other: Server): boolean {

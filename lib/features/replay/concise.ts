@@ -1,6 +1,6 @@
 import { CAUTION, fenced, pageOfItems, reasonOf } from "#core/operations/concise.ts";
-import type { Route } from "#engine/flow/routes.ts";
 import type { ShownReplay } from "./operations.ts";
+import type { Route } from "./routes.ts";
 
 const MOST_DIFFERENCES = 5;
 

@@ -5,7 +5,6 @@ import { messages } from "#core/conversations/schema.ts";
 import { sees } from "#core/operations/actor.ts";
 import { cursor } from "#core/operations/concise.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
-import { emptyTally } from "#engine/flow/routes.ts";
 import { currentDraft } from "#features/flows/flow-drafts.ts";
 import { flowId, mailboxesFor, requireFlow } from "#features/flows/operations/access.ts";
 import { shownTo } from "#features/inbox/operations/views.ts";
@@ -16,6 +15,7 @@ import { files } from "#platform/db/schema.ts";
 import { conciseReplay } from "./concise.ts";
 import * as replaying from "./replay.ts";
 import { changedSince } from "./replay-inputs.ts";
+import { emptyTally } from "./routes.ts";
 import { type Replay, replays } from "./schema.ts";
 
 export { compareCare } from "./compare-care.ts";

@@ -4,7 +4,6 @@ import { mailboxFacts } from "#core/runs/run-input.ts";
 import { compiledVersion, publishedVersion } from "#core/runs/versions.ts";
 import { checkFlow } from "#engine/flow/check.ts";
 import { keyOf } from "#engine/flow/check-resources.ts";
-import { REPLAY_INPUTS, type ReplayInputs } from "#engine/flow/routes.ts";
 import { promotions } from "#features/auto-send/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
 import { draftDiffersFrom } from "#features/flows/flow-drafts.ts";
@@ -13,6 +12,7 @@ import { lookupTables } from "#features/tables/schema.ts";
 import { shortHash } from "#platform/base/hash.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
+import { REPLAY_INPUTS, type ReplayInputs } from "./routes.ts";
 import type { Replay } from "./schema.ts";
 
 type Plan = Pick<Replay, "flowId" | "versionId" | "mailboxIds" | "definition">;

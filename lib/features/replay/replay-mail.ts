@@ -2,7 +2,6 @@ import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
-import { addCalls, type RecordedAnswer, type Route, type Tally } from "#engine/flow/routes.ts";
 import { outcomeOf, rewind } from "#engine/flow/run-state.ts";
 import type { Mail } from "#engine/mail/mail.ts";
 import type { StepContext, StepResult } from "#engine/steps/step.ts";
@@ -18,6 +17,7 @@ import {
   recall,
   remember,
 } from "./replay-records.ts";
+import { addCalls, type RecordedAnswer, type Route, type Tally } from "./routes.ts";
 import { replayAnswers } from "./schema.ts";
 
 const MOST_FAILURES = 5;

@@ -6,7 +6,6 @@ import { type Reading, readingOf } from "#engine/decision/reading.ts";
 import { categoriesOf, withoutLinks } from "#engine/flow/anonymous.ts";
 import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
-import type { RecordedAnswer } from "#engine/flow/routes.ts";
 import { rewind } from "#engine/flow/run-state.ts";
 import { sortedInto } from "#engine/steps/classify.ts";
 import { writesByModel } from "#engine/steps/kinds.ts";
@@ -17,6 +16,7 @@ import { shortHash } from "#platform/base/hash.ts";
 import { among } from "#platform/db/query.ts";
 import type { Store } from "#platform/db/store.ts";
 import { presentNames } from "./renamed-categories.ts";
+import type { RecordedAnswer } from "./routes.ts";
 import { replayAnswers } from "./schema.ts";
 
 export type Replayed = Pick<Message, "id" | "conversationId" | "mailboxId" | "address" | "receivedAt" | "mail">;

@@ -1,7 +1,6 @@
 import { explain } from "#engine/decision/explain.ts";
 import type { DryRun } from "#engine/flow/dry-run.ts";
 import type { Change } from "#engine/flow/effects.ts";
-import { addCalls, type Route, type Side, type Tally } from "#engine/flow/routes.ts";
 import { requestsOf } from "#engine/flow/tasks.ts";
 import { sorts } from "#engine/steps/kinds.ts";
 import { shortHash } from "#platform/base/hash.ts";
@@ -9,6 +8,7 @@ import { areSame, changesBetween } from "./outlook/changes.ts";
 import type { Outlook } from "./outlook/outlook.ts";
 import { knownDecision, routeOf, unaskedAt } from "./replay-mail.ts";
 import type { Correction } from "./replay-records.ts";
+import { addCalls, type Route, type Side, type Tally } from "./routes.ts";
 
 const MOST_EXAMPLES = 200;
 const MOST_DIFFERENCES = 50;

@@ -6,7 +6,6 @@ import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
 import type { PortsFor } from "#core/runs/scope.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { type CompiledFlow, compileFlow } from "#engine/flow/compile.ts";
-import { emptyTally } from "#engine/flow/routes.ts";
 import { cached } from "#platform/base/caches.ts";
 import { newId } from "#platform/base/id.ts";
 import { SECOND } from "#platform/base/time.ts";
@@ -20,6 +19,7 @@ import { inputsOf } from "./replay-inputs.ts";
 import { answerer } from "./replay-mail.ts";
 import { correctionsOf, type MailRecord, type Replayed, recordsFor } from "./replay-records.ts";
 import { addToTally } from "./replay-tally.ts";
+import { emptyTally } from "./routes.ts";
 import { type Replay, replays } from "./schema.ts";
 
 /** Between two batches the event loop is free; between two slices the result is saved and the worker may stop. */

@@ -1,9 +1,9 @@
 import { messages } from "#core/conversations/schema.ts";
 import { flows } from "#core/runs/schema.ts";
 import type { Flow } from "#engine/flow/flow.ts";
-import type { RecordedAnswer, Tally } from "#engine/flow/routes.ts";
 import type { Problem } from "#platform/base/errors.ts";
 import { belongsTo, index, integer, json, primaryKey, table, text } from "#platform/db/columns.ts";
+import type { RecordedAnswer, Tally } from "./routes.ts";
 
 /** It holds ids and counts, and nothing from any mail. */
 export const replays = table("replays", {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ROUTES } from "#engine/decision/decide.ts";
-import type { Route, Side } from "#engine/flow/routes.ts";
 import { RUNGS } from "#engine/steps/step.ts";
+import type { Route, Side } from "#features/replay/routes.ts";
 import type { OutputOf } from "@/app/_client/index.ts";
 import { useFormat } from "@/app/_i18n/index.ts";
 import { Note, RungBadge, Table } from "@/app/_ui/index.ts";

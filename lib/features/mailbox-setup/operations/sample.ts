@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { readArrivals } from "#core/conversations/arrival.ts";
 import { ingest } from "#core/conversations/ingest.ts";
+import { newMailbox } from "#core/mailboxes/new-mailbox.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { defineOperation } from "#core/operations/operation.ts";
 import { flows, flowVersions, runs } from "#core/runs/schema.ts";
@@ -12,7 +13,6 @@ import { keepToPresentMailboxes } from "#features/sharing/new-mailbox.ts";
 import { textsIn } from "#platform/base/catalogues.ts";
 import { defineMessages } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
-import { newMailbox } from "../environment.ts";
 import { addSampleOrders, sortTwoRequests } from "../sample-shop.ts";
 import { language } from "./inputs.ts";
 

@@ -1,9 +1,9 @@
 import type { Route as Decided } from "#engine/decision/decide.ts";
+import type { DryRun } from "#engine/flow/dry-run.ts";
+import type { Change } from "#engine/flow/effects.ts";
 import type { Proposal, Report, Rung } from "#engine/steps/step.ts";
 import type { Phrase } from "#platform/base/phrase.ts";
 import type { Usage } from "#platform/models/receipt.ts";
-import type { DryRun } from "./dry-run.ts";
-import type { Change } from "./effects.ts";
 
 /** How a slow step ended. With no outcome it handed the mail over. */
 export interface RecordedAnswer extends Report, Pick<Proposal, "coverage"> {
