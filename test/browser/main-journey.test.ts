@@ -131,7 +131,8 @@ describeInBrowser("From the first start to two delivered replies", () => {
     expect(smtp.received.map(({ to }) => to)).not.toContain("tom@example.com");
     await press(words.approve);
 
-    await eventually(() => smtp.received).toMatchObject([
+    // Replies to two people leave in no promised order.
+    await eventually(() => smtp.received.toSorted((one, other) => one.to.localeCompare(other.to))).toMatchObject([
       {
         to: "dana@example.com",
         inReplyTo: complaint.messageId,
@@ -145,8 +146,8 @@ describeInBrowser("From the first start to two delivered replies", () => {
         text: expect.stringContaining(words.answer),
       },
     ]);
-    await eventually(async () => (await imap.read("Sent")).map(({ text }) => text.trim())).toEqual(
-      smtp.received.map(({ source }) => String(source).trim()),
+    await eventually(async () => (await imap.read("Sent")).map(({ text }) => text.trim()).sort()).toEqual(
+      smtp.received.map(({ source }) => String(source).trim()).sort(),
     );
     expect(errors).toEqual([]);
   });
