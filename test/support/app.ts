@@ -20,6 +20,7 @@ import { borrowDatabase, copyTablesInto } from "./database.ts";
 import { DEAD_PORT } from "./dead-port.ts";
 import { mailFrom, OUR_ADDRESS } from "./mail.ts";
 import { expectPlacesDerived } from "./places.ts";
+import { pumpsAtRest } from "./pumps.ts";
 import { startSmtpServer } from "./smtp-server.ts";
 
 export const PERSON = { kind: "person", id: "alena", name: "Alena", userId: "alena", scopes: SCOPES, mailboxIds: null };
@@ -32,6 +33,12 @@ export const pagesOf = perStore((store) =>
     perform(name, structuredClone(input), { ...call, store }).then(structuredClone),
   ),
 );
+
+/** These wait on servers that tests hold up on purpose, so a test waits for what it needs of them. */
+const NOT_AWAITED_AT_START = ["mailbox sync", "mailbox writer", "encoder", "export-traces"];
+/** These act on what has just happened, with no job to show for it. */
+const isAwaitedToSettle = (pump) =>
+  ["leased-work", "stranded", "sender", "sample transport", "learning"].includes(pump);
 
 export const flowOf = (steps) => ({ format: 1, name: "Test", start: Object.keys(steps)[0], steps });
 
@@ -57,6 +64,8 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
   let worker = null;
 
   async function deliver(mails, { mailboxId = app.mailboxId, ...how } = {}) {
+    // A mailbox whose settings have just changed is about to get a new receiver.
+    await pumpsAtRest((pump) => pump === "leased-work");
     const receive = await vi.waitUntil(() => receivers.get(mailboxId), { interval: 5, timeout: 20_000 });
     const sources = [mails].flat().map((mail) => (mail instanceof Uint8Array ? mail : mailFrom(mail)));
     const location = () => ({ folder: "INBOX", uidValidity: "1", uid: ++uid });
@@ -85,6 +94,14 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
     };
   }
 
+  /** Lets the first pass of all that `begin` starts come to its end, so that none can meet what the test does next. */
+  async function startedUp(begin, isAwaited) {
+    smtp.greetsAtOnce = true;
+    await begin();
+    await pumpsAtRest(isAwaited);
+    smtp.greetsAtOnce = false;
+  }
+
   const app = {
     smtp,
     dataDir,
@@ -98,7 +115,12 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
       await applyEnvironment(app.store, flow);
       const [mailbox] = await app.store.db.select().from(mailboxes).orderBy(mailboxes.id);
       Object.assign(app, { mailboxId: mailbox.id, flowId: mailbox.flowId });
-      worker = await startWorker(app.store, env.SORTROOM_IMAP_URL ? watchServer : watch);
+      await startedUp(
+        async () => {
+          worker = await startWorker(app.store, env.SORTROOM_IMAP_URL ? watchServer : watch);
+        },
+        (pump) => !NOT_AWAITED_AT_START.includes(pump),
+      );
     },
     async stop() {
       await worker?.stop();
@@ -119,17 +141,25 @@ export async function startApp({ flow = flowOf({ ask: { kind: "person" } }), env
         const [first] = await app.store.db.select().from(table).where(eq(table[key], app.mailboxId));
         if (first) await app.store.db.insert(table).values({ ...first, [key]: id, address, source: "browser" });
       }
-      await app.store.publish("mailboxes");
+      await startedUp(() => app.store.publish("mailboxes"), isAwaitedToSettle);
       return id;
     },
     /** Mail that is on the server, but is found only when the server is next asked. */
     arriveUnnoticed: (mail, how = {}) => unnoticed.push([mail, how]),
-    /** Waits until no job or send is due. Timers and retries in the future do not count. */
+    /**
+     * Waits until no job or send is due or under way. Timers and retries in the future do not count. Nor do reading from
+     * and writing to the IMAP server, and recurring work such as the search index.
+     */
     settle: () =>
-      vi.waitFor(async () => expect([await workDue(app.store), await workDue(app.store)]).toEqual([0, 0]), {
-        interval: 10,
-        timeout: 30_000,
-      }),
+      vi.waitFor(
+        () =>
+          pumpsAtRest(isAwaitedToSettle, async () =>
+            expect([await workDue(app.store), await workDue(app.store)]).toEqual([0, 0]),
+          ),
+        { interval: 10, timeout: 30_000 },
+      ),
+    /** Waits until no mailbox is in the middle of reading from its IMAP server. It asks for no new look. */
+    synced: () => pumpsAtRest((pump) => pump === "mailbox sync"),
     /** Oldest first. */
     drafts: async (status = undefined) => (await app.call("listDrafts", { status, limit: 1000 })).items.reverse(),
     pendingDrafts: () => app.drafts("pending"),

@@ -57,6 +57,7 @@ export async function appOn(imap, { flow = ANSWERS_ITSELF, settings = undefined,
     await app.call("updateMailbox", { id: app.mailboxId, settings });
     await app.restart();
   }
+  await app.synced();
   return Object.assign(app, {
     answered: () =>
       app

@@ -49,6 +49,14 @@ export async function startSmtpServer({
     },
   });
   smtp.on("error", () => {});
+  const connect = smtp.connect.bind(smtp);
+  smtp.connect = (...socket) => {
+    connect(...socket);
+    if (!server.greetsAtOnce) return;
+    const connection = [...smtp.connections].at(-1);
+    connection.connectionReady();
+    connection.connectionReady = () => {};
+  };
   smtp.server.on("connection", (socket) => socket.on("data", (bytes) => server.onBytes(bytes)));
   await once(smtp.listen(0, "127.0.0.1"), "listening");
   const { port } = smtp.server.address();
@@ -60,6 +68,8 @@ export async function startSmtpServer({
     onMail,
     /** Hears the wire itself, before the server decodes anything. */
     onBytes(_bytes) {},
+    /** Skips the tenth of a second in which it listens for clients that talk too early. */
+    greetsAtOnce: false,
     faults: [],
     refused: [],
     stop: () => new Promise((done) => smtp.close(done)),

@@ -1,3 +1,4 @@
+import { channel } from "node:diagnostics_channel";
 import { log } from "./log.ts";
 import { backOff, MINUTE, SECOND } from "./time.ts";
 
@@ -7,6 +8,9 @@ export interface Pump {
   /** Resolves once the pass under way has ended. */
   stop(): Promise<void>;
 }
+
+/** Tells whoever watches the process which background task is at work, and until when. */
+const activity = channel("sortroom:pump");
 
 /** Runs `pass` one at a time: now, when woken, and after the delay that it returns. A failed pass backs off. */
 export function startPump(name: string, pass: () => Promise<number>): Pump {
@@ -36,7 +40,9 @@ export function startPump(name: string, pass: () => Promise<number>): Pump {
   function wake() {
     wanted = true;
     clearTimeout(timer);
-    running ??= Promise.resolve().then(drain);
+    if (running) return;
+    running = Promise.resolve().then(drain);
+    activity.publish({ name, ended: running });
   }
 
   wake();
