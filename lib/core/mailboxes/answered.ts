@@ -6,6 +6,7 @@ import { DAY } from "#platform/base/time.ts";
 import { together } from "#platform/base/together.ts";
 import { among, columns, prepared } from "#platform/db/query.ts";
 import { perStore, type Store } from "#platform/db/store.ts";
+import { untilNotice } from "#platform/db/until-notice.ts";
 import type { FolderReader } from "./folder-reader.ts";
 import { confirmed, selectIfThere } from "./imap.ts";
 import { uidKey, uidsSince } from "./listing.ts";
@@ -26,15 +27,11 @@ const oldestOpen = prepared((db) =>
 );
 
 /** Every mailbox asks at every sync, and the query reads all open mail, so its answer stands until the inbox changes. */
-const openSince = perStore((store) => {
-  let changes = 0;
-  let known = { changes: -1, since: undefined as number | null | undefined };
-  store.subscribe("inbox", () => changes++);
-  const read = together<void, void>(async () => {
-    if (known.changes !== changes) known = { changes, since: (await oldestOpen(store))[0]?.since };
-  });
-  return () => read().then(() => known.since);
-});
+const openSince = perStore((store) =>
+  together<void, number | null | undefined>(
+    untilNotice(store, "inbox", async () => (await oldestOpen(store))[0]?.since),
+  ),
+);
 
 const LOCATED = columns(
   messages,

@@ -1,3 +1,4 @@
+import type { ReceivedMail } from "#core/conversations/received-mail.ts";
 import { messages } from "#core/conversations/schema.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
 import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
@@ -6,7 +7,7 @@ import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { type DryRun, dryRun } from "#engine/flow/dry-run.ts";
 import { keywordTrial, learnedInReplay } from "#features/replay/cheap-rungs.ts";
 import { answerer, routeOf } from "#features/replay/replay-mail.ts";
-import { type Replayed, recordsFor } from "#features/replay/replay-records.ts";
+import { recordsFor } from "#features/replay/replay-records.ts";
 import { emptyTally } from "#features/replay/routes.ts";
 import { asAnswer, LONGEST_TEXT, withoutSignature } from "#features/topics/exchange.ts";
 import { SortroomError } from "#platform/base/errors.ts";
@@ -34,7 +35,7 @@ export async function trialOf(store: Store, { audition, mailbox, flow, portsFor,
   const free = answerer(store, emptyTally(), 0, keywordTrial(store, flowId));
   const facts = await storedFacts(store, mailbox);
 
-  async function through(slow: typeof paying, message: Replayed, opened?: DryRun): Promise<DryRun> {
+  async function through(slow: typeof paying, message: ReceivedMail, opened?: DryRun): Promise<DryRun> {
     const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
     const record = (await recordsFor(store, [message])).get(messageId);
     if (!record) throw new Error("A mail has no record");

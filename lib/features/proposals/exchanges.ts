@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { and, eq, ne } from "drizzle-orm";
+import { mailsBefore, type ReceivedMail } from "#core/conversations/received-mail.ts";
 import { conversationsById, mailsById, runsById } from "#core/conversations/rows.ts";
 import { senderRules } from "#core/conversations/schema.ts";
 import { isKeptFromModels, ruleIn } from "#core/conversations/sender-rules.ts";
@@ -9,8 +10,6 @@ import type { Run } from "#core/runs/schema.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
 import { addUsage, NO_USAGE } from "#engine/flow/run-state.ts";
 import { sorts, writesByModel } from "#engine/steps/kinds.ts";
-import { mailsBefore } from "#features/replay/replay.ts";
-import type { Replayed } from "#features/replay/replay-records.ts";
 import { isOutsideReply, type Story, storiesOf } from "#features/reports/stories.ts";
 import { type Exchange as Answered, asAnswer, asQuestion } from "#features/topics/exchange.ts";
 import { chunksOf } from "#platform/base/lists.ts";
@@ -74,7 +73,7 @@ async function sharingItsFlow(store: Store, { id, flowId }: Mailbox): Promise<st
 
 /** A little at a time, so that live mail does not wait. */
 async function* newestMail(store: Store, mailboxIds: string[]) {
-  let last: Replayed | undefined;
+  let last: ReceivedMail | undefined;
   for (let read = 0; read < MOST_MAILS; read += BATCH) {
     const batch = await mailsBefore(store, mailboxIds, last ?? null, BATCH);
     yield batch;
@@ -84,7 +83,7 @@ async function* newestMail(store: Store, mailboxIds: string[]) {
   }
 }
 
-async function readBatch(store: Store, mailbox: Mailbox, batch: Replayed[], found: Correspondence) {
+async function readBatch(store: Store, mailbox: Mailbox, batch: ReceivedMail[], found: Correspondence) {
   const all = await storiesOf(
     store,
     batch.map(({ conversationId }) => conversationId),

@@ -7,7 +7,8 @@ import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { recordOf } from "#features/learning/keyword-checks.ts";
 import { standingOf } from "#features/learning/keyword-trust.ts";
 import type { Store } from "#platform/db/store.ts";
-import { type MailRecord, recall, remember } from "./replay-records.ts";
+import { recall, remember } from "./recorded-answers.ts";
+import type { MailRecord } from "./replay-records.ts";
 
 /** The learned rung has since been taught these very mails, so where an answer is on record, that one counts. */
 export function learnedInReplay(learned: LearnedPort, flow: CompiledFlow, record: MailRecord): LearnedPort {

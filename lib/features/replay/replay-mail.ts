@@ -1,3 +1,4 @@
+import type { ReceivedMail } from "#core/conversations/received-mail.ts";
 import type { CheckedStep } from "#engine/flow/check.ts";
 import type { CompiledFlow } from "#engine/flow/compile.ts";
 import { decisionOf } from "#engine/flow/decision.ts";
@@ -8,15 +9,8 @@ import type { StepContext, StepResult } from "#engine/steps/step.ts";
 import { isSortroomError, type Problem } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { KeywordTrial } from "./cheap-rungs.ts";
-import {
-  consequencesOf,
-  followUpsIn,
-  type MailRecord,
-  questionOf,
-  type Replayed,
-  recall,
-  remember,
-} from "./replay-records.ts";
+import { consequencesOf, followUpsIn, questionOf, recall, remember } from "./recorded-answers.ts";
+import type { MailRecord } from "./replay-records.ts";
 import { addCalls, type RecordedAnswer, type Route, type Tally } from "./routes.ts";
 import { replayAnswers } from "./schema.ts";
 
@@ -26,7 +20,7 @@ const HANDED_OVER = { code: "replay-handed-over", message: "It was handed to a p
 
 /** One mail's replay through both flows, which share every answer so that only the flows can differ. */
 export interface Sitting {
-  message: Replayed;
+  message: ReceivedMail;
   record: MailRecord;
   /** The questions that were counted already. */
   counted: Set<string>;

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { and, desc, eq, lt, lte, or, sql } from "drizzle-orm";
+import { and, desc, eq, lte } from "drizzle-orm";
+import { mailsBefore, type ReceivedMail, receivedIn } from "#core/conversations/received-mail.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { type Mailbox, mailboxes } from "#core/mailboxes/schema.ts";
 import { mailboxFacts, storedFacts } from "#core/runs/run-input.ts";
@@ -17,7 +18,7 @@ import { commonSteps } from "./common-steps.ts";
 import { outlookOf } from "./outlook/outlook.ts";
 import { inputsOf } from "./replay-inputs.ts";
 import { answerer } from "./replay-mail.ts";
-import { correctionsOf, type MailRecord, type Replayed, recordsFor } from "./replay-records.ts";
+import { correctionsOf, type MailRecord, recordsFor } from "./replay-records.ts";
 import { addToTally } from "./replay-tally.ts";
 import { emptyTally } from "./routes.ts";
 import { type Replay, replays } from "./schema.ts";
@@ -96,7 +97,7 @@ export async function continueReplay(
   const boxes = await store.db.select().from(mailboxes).where(among(mailboxes.id, replay.mailboxIds));
   const facts = new Map(await Promise.all(boxes.map(async (box) => [box, await storedFacts(store, box)] as const)));
 
-  async function replayMail(message: Replayed, mailbox: Mailbox, record: MailRecord) {
+  async function replayMail(message: ReceivedMail, mailbox: Mailbox, record: MailRecord) {
     const { id: messageId, conversationId, address, mail, receivedAt: now } = message;
     const sitting = { message, record, counted: new Set<string>() };
     slow.seat(sitting);
@@ -137,25 +138,4 @@ export async function continueReplay(
     else await replayJob.enqueue(store, { id: job.id, done: tally.done });
     await store.publish("progress", "replay");
   });
-}
-
-// A literal, so that the partial index applies.
-const receivedIn = (mailboxIds: string[]) => and(sql`direction = 'in'`, among(messages.mailboxId, mailboxIds));
-
-/** Received mail, newest first. */
-export function mailsBefore(
-  store: Store,
-  mailboxIds: string[],
-  cursor: Replay["cursor"],
-  most: number,
-): Promise<Replayed[]> {
-  const { id, conversationId, mailboxId, address, receivedAt, mail } = messages;
-  const older =
-    cursor && and(lte(receivedAt, cursor.receivedAt), or(lt(receivedAt, cursor.receivedAt), lt(id, cursor.id)));
-  return store.db
-    .select({ id, conversationId, mailboxId, address, receivedAt, mail })
-    .from(messages)
-    .where(and(receivedIn(mailboxIds), older ?? undefined))
-    .orderBy(desc(receivedAt), desc(id))
-    .limit(most);
 }

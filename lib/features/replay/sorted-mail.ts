@@ -1,12 +1,13 @@
 import { setImmediate } from "node:timers/promises";
+import { mailsBefore, type ReceivedMail } from "#core/conversations/received-mail.ts";
 import { type Reading, readingOf } from "#engine/decision/reading.ts";
 import { categoriesOf } from "#engine/flow/anonymous.ts";
 import type { CheckedStep } from "#engine/flow/check.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Usage } from "#platform/models/receipt.ts";
 import type { SortedMail } from "./care-positions.ts";
-import { mailsBefore } from "./replay.ts";
-import { type Correction, type MailRecord, type Replayed, readingIn, recall, recordsFor } from "./replay-records.ts";
+import { readingIn, recall } from "./recorded-answers.ts";
+import { type Correction, type MailRecord, recordsFor } from "./replay-records.ts";
 
 const MOST_SORTED = 2000;
 const MOST_READ = 10_000;
@@ -21,7 +22,7 @@ export async function sortedMailOf(
 ) {
   const mails: SortedMail[] = [];
   const paid: Usage[] = [];
-  let last: Replayed | undefined;
+  let last: ReceivedMail | undefined;
   for (let read = 0; read < MOST_READ && mails.length < MOST_SORTED; read += BATCH) {
     const batch = await mailsBefore(store, mailboxIds, last ?? null, BATCH);
     const records = await recordsFor(store, batch);

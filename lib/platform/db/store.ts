@@ -2,6 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { EventEmitter } from "node:events";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { perObject } from "#platform/base/caches.ts";
 import type { Config } from "#platform/base/config.ts";
 import { SortroomError } from "#platform/base/errors.ts";
 import { isEmptyFile } from "./damage.ts";
@@ -144,12 +145,7 @@ export async function openStore(config: Config, { restore, link }: Opening = {})
 
 /** One value for each store, made on first use: a cache, a limiter, a prepared query. */
 export function perStore<Value>(create: (store: Store) => Value): (store: Store) => Value {
-  const values = new WeakMap<Store, Value>();
-  return (store) => {
-    const value = values.get(store) ?? create(store);
-    values.set(store, value);
-    return value;
-  };
+  return perObject(create);
 }
 
 /** Likewise, for what a process must have only once: a model's limiter, the encoder, the learners. */

@@ -4,6 +4,7 @@ import { isSortroomError, messageOf, type Problem } from "#platform/base/errors.
 import { log } from "#platform/base/log.ts";
 import { defineSetting } from "#platform/db/settings.ts";
 import { perWorker, type Store } from "#platform/db/store.ts";
+import { untilNotice } from "#platform/db/until-notice.ts";
 import { choiceOf, DEFAULT_ENCODER, type EncoderChoice } from "./choice.ts";
 import { downloadModel } from "./download.ts";
 import { type Encoder, encoderIn } from "./encoder.ts";
@@ -32,19 +33,16 @@ class InstalledEncoder {
   private value = "off";
   private download: { stop: AbortController; ended: Promise<void> } | undefined;
   private ending: Promise<unknown> = Promise.resolve();
-  private notices = 0;
-  private followedAfter = -1;
+  private readonly followSetting: () => Promise<unknown>;
 
   constructor(store: Store) {
     this.store = store;
-    store.subscribe("settings", () => this.notices++);
+    this.followSetting = untilNotice(store, "settings", () => this.follow());
   }
 
   /** Every mail asks, so the setting is read again only once some setting has changed. */
   async current(): Promise<EncoderState> {
-    const { notices } = this;
-    if (notices !== this.followedAfter) await this.follow();
-    this.followedAfter = notices;
+    await this.followSetting();
     return this.state;
   }
 
