@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { messages } from "#core/conversations/schema.ts";
 import { flows, runs } from "#core/runs/schema.ts";
 import { evalCases } from "#features/evals/schema.ts";
+import { createDraftFlow } from "#features/flows/flow-drafts.ts";
 import { publishFlow } from "#features/flows/publish.ts";
 import { teachFromHistory } from "#features/learning/history.ts";
 import { learnersOf } from "#features/learning/learners.ts";
@@ -111,6 +112,54 @@ test("fixing a category reruns the flow, replaces the model's example and saves 
   expect(await app.pendingDrafts()).toMatchObject([{ text: "About your invoice." }]);
   expect(await examples()).toMatchObject([{ category: "invoice", teacher: "person" }]);
   expect(await app.store.db.select().from(evalCases)).toMatchObject([{ expected: { category: "invoice" } }]);
+});
+
+const GIFTS = { kind: "classify", categories: { gift: { next: "wrap" } } };
+const WRAP = { kind: "reply", template: "We wrap it.", send: "automatic" };
+
+async function refundMail() {
+  const shop = await startShop();
+  const [run] = await shop.receive(1, ["refund-invoice"], () => "I want my money back. And send me the invoice.");
+  const shown = async () => (await shop.app.call("getConversation", { id: run.conversationId })).run;
+  const offered = async () => (await shown()).trace.findLast(({ kind }) => kind === "classify").categories;
+  return { ...shop, run, shown, offered };
+}
+
+test("a correction can choose a category that was published after the mail's run", async () => {
+  const { app, run, offered, examples } = await refundMail();
+  const { delivery: _gone, ...kept } = descriptions;
+  await publishFlow(app.store, app.flowId, shopFlow({ ...kept, gift: "Wants it wrapped" }), PERSON);
+  expect(await offered()).toEqual(["refund", "invoice", "gift"]);
+  expect(await app.call("correctCategory", { id: run.id, category: "gift" })).toMatchObject({ rerun: true });
+  expect((await app.pendingDrafts()).map(({ text }) => text)).toEqual(["About your gift.\n\nAbout your invoice."]);
+  expect(await examples()).toMatchObject([{ category: "gift", teacher: "person" }]);
+});
+
+test("a new category of a further Sort step is offered too, and its reply waits", async () => {
+  const { app, run, offered, examples } = await refundMail();
+  const flow = shopFlow();
+  Object.assign(flow.steps, { sort: { ...flow.steps.sort, otherwise: "more" }, more: GIFTS, wrap: WRAP });
+  await publishFlow(app.store, app.flowId, flow, PERSON);
+  expect(await offered()).toEqual([...TOPICS, "gift"]);
+  await app.call("correctCategory", { id: run.id, requests: [{ category: "gift" }] });
+  await app.settle();
+  expect(await app.pendingDrafts()).toMatchObject([{ text: "We wrap it." }]);
+  expect((await examples()).at(-1)).toMatchObject({ step: "more", category: "gift", teacher: "person" });
+});
+
+test("once the mailbox has another flow, a correction runs on that one, and teaches it", async () => {
+  const { app, run, shown, offered, examples } = await refundMail();
+  const flow = flowOf({ topics: GIFTS, wrap: WRAP });
+  const { flowId } = await createDraftFlow(app.store, flow, PERSON, [run.mailboxId]);
+  await publishFlow(app.store, flowId, flow, PERSON);
+  await app.call("setMailboxFlow", { id: run.mailboxId, flow: { id: flowId } });
+  expect(await offered()).toEqual(["gift"]);
+  expect(await app.call("correctCategory", { id: run.id, category: "gift" })).toMatchObject({ rerun: true });
+  await app.settle();
+  expect((await shown()).decision.requests).toMatchObject([{ category: "gift" }, { category: null, status: "open" }]);
+  expect(await app.pendingDrafts()).toMatchObject([{ text: "We wrap it." }]);
+  expect((await examples()).at(-1)).toMatchObject({ flowId, step: "topics", category: "gift" });
+  expect(await app.store.db.select().from(evalCases)).toMatchObject([{ flowId, expected: { category: "gift" } }]);
 });
 
 test("a person's approval confirms a category, and a mail already answered can still be corrected", async () => {

@@ -7,7 +7,7 @@ import { type Conversation, messages } from "#core/conversations/schema.ts";
 import { isForwardByHand } from "#core/outbox/envelope.ts";
 import { staleDrafts } from "#core/outbox/stale.ts";
 import { startState } from "#engine/flow/advance.ts";
-import { type RunState, rewind, stepOf } from "#engine/flow/run-state.ts";
+import { type RunState, rewind, stateKey, stepOf } from "#engine/flow/run-state.ts";
 import type { StepResult } from "#engine/steps/step.ts";
 import { conflict, type Problem, type SortroomError } from "#platform/base/errors.ts";
 import { newId } from "#platform/base/id.ts";
@@ -28,6 +28,8 @@ export interface Redo {
   note?: string;
   /** Settles that step in place of running it, as when a person picks the category. */
   result?: StepResult;
+  /** The published flow's step that `result` settles, where that is another one. */
+  step?: string;
   /** In place of the run's own, where a person has changed what an earlier step found. */
   trace?: RunState["trace"];
   /** Called once the new run is stored, in the same transaction. */
@@ -77,7 +79,8 @@ export async function redoFrom(store: Store, redo: Redo, portsFor: PortsFor): Pr
     const owed = result ? undefined : run.state.owed;
     // A send that a person discarded as unknown may have gone too.
     const sent = gone.length > 0 || earlier.some((draft) => draft.answers === run.messageId && draft.sentAt);
-    const askFirst = sent || unread || !start || redo.marks?.askFirst;
+    // The conditions on the way to another step were not tested.
+    const askFirst = sent || unread || !start || redo.step !== undefined || redo.marks?.askFirst;
     const move = await beginRun(
       store,
       subject,
@@ -125,9 +128,14 @@ function startOn(
   published: Version,
   own: Version,
   { state }: Run,
-  { position, result, prepare, sentOnTheWay }: Redo & { sentOnTheWay: boolean },
+  { position, result, prepare, step: other, sentOnTheWay }: Redo & { sentOnTheWay: boolean },
 ): RunState | undefined {
   const rewound = rewind(state, position);
+  if (other !== undefined) {
+    const value = { [stateKey(other)]: "running" } as const;
+    const passedAreThere = rewound.trace.every(({ step, kind }) => published.flow.steps.get(step)?.kind.kind === kind);
+    return { ...(passedAreThere ? rewound : startState(published.flow)), value };
+  }
   const [now, then] = [published.flow.definition, own.flow.definition];
   const name = stepOf(rewound);
   const step = published.flow.steps.get(name);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineOperation } from "#core/operations/operation.ts";
-import { findSorting, sortingOfRun } from "#features/learning/operations/sorting.ts";
+import { choicesFor, findSorting, sortingOfRun } from "#features/learning/operations/sorting.ts";
 import { learnableText } from "#features/learning/reading.ts";
 import type { Store } from "#platform/db/store.ts";
 import { DEFAULT_ENCODER } from "#platform/encoder/choice.ts";
@@ -36,9 +36,11 @@ export const suggestCategory = defineOperation({
   inWorker: true,
   input: sortingOfRun,
   async run(which, call) {
-    const { categories, mails } = (await findSorting(which, call)).question;
+    const sorting = await findSorting(which, call);
     const encoder = await encoderOf(call.store);
-    return { category: encoder ? await closestCategory(encoder, categories, learnableText(mails)) : null };
+    if (!encoder) return { category: null };
+    const categories = (await choicesFor(call.store, sorting)).map(({ name, description }) => ({ name, description }));
+    return { category: await closestCategory(encoder, categories, learnableText(sorting.question.mails)) };
   },
 });
 

@@ -19,7 +19,9 @@ export function FixRequests({ view, actions: { closeDialog } }: DialogProps) {
   const correct = useAction("correctCategory");
   const { run, messages, unanswered } = view.conversation;
   const { asked = [], categories = [] } = lastSorting(view.conversation) ?? {};
-  const [rows, setRows] = useState(() => asked.map((one, key) => ({ ...one, key })));
+  const [rows, setRows] = useState(() =>
+    asked.map((one, key) => ({ ...one, category: categories.find((name) => name === one.category) ?? null, key })),
+  );
   const mails = messages.filter(({ id }) => id === run?.messageId || unanswered.includes(id));
   const sentences = sentencesIn(mails.map((mail) => ({ ...mail, references: [] })))
     .slice(0, MOST_SENTENCES)

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { defineOperation, visibleTo } from "#core/operations/operation.ts";
+import { categoriesOf } from "#core/runs/sort-choices.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
-import type { CheckedStep } from "#engine/flow/check.ts";
 
 export const listCategories = defineOperation({
   summary: "The categories that the mailboxes' published flows sort into.",
@@ -18,7 +18,3 @@ export const listCategories = defineOperation({
     return [...new Set(steps.flatMap(categoriesOf))];
   },
 });
-
-export function categoriesOf({ exits }: CheckedStep): string[] {
-  return exits.flatMap(({ category }) => category ?? []);
-}

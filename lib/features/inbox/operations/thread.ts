@@ -15,6 +15,7 @@ import { whyNoAgent } from "#core/runs/give-to-agent.ts";
 import { isOwed } from "#core/runs/requests.ts";
 import type { Run } from "#core/runs/schema.ts";
 import { conciseDecision, shownDecision, shownRun } from "#core/runs/shown.ts";
+import { sortChoices } from "#core/runs/sort-choices.ts";
 import { compiledVersion } from "#core/runs/versions.ts";
 import { askedAt, traceByRequest } from "#engine/flow/open-requests.ts";
 import { isAddress, isAmong } from "#engine/mail/address.ts";
@@ -24,7 +25,6 @@ import { getAgentRequest } from "#features/agent/operations/requests.ts";
 import { notFound } from "#platform/base/errors.ts";
 import type { Store } from "#platform/db/store.ts";
 import { describeFiles } from "./attachments.ts";
-import { categoriesOf } from "./categories.ts";
 import { conciseDraft, conciseMail, linkTo } from "./concise.ts";
 import { linkedWith } from "./linked.ts";
 import { threadOf } from "./mails.ts";
@@ -78,7 +78,7 @@ export const getConversation = defineOperation({
         store,
         proposed.flatMap(({ attachments }) => attachments),
       ),
-      run: run ? await explained(store, run, conversation) : null,
+      run: run ? await explained(store, run, conversation, mailbox) : null,
       /** Why it cannot be given to an agent. */
       noAgent: (run && latest && (await whyNoAgent(store, { mailbox, conversation, latest }, run))) ?? null,
       /** The tool call or question that its agent waits on. */
@@ -129,13 +129,15 @@ export const getConversation = defineOperation({
 });
 
 /** Each step comes with its kind's title and its outcome's label, as the flow's editor words them. */
-async function explained(store: Store, run: Run, conversation: Conversation) {
+async function explained(store: Store, run: Run, conversation: Conversation, mailbox: Mailbox) {
   const { flow } = await compiledVersion(store, run.flowVersionId);
+  const choices = await sortChoices(store, run, mailbox);
   const trace = traceByRequest(run.state).map((entry, position) => {
     const step = flow.steps.get(entry.step);
     return {
       ...entry,
-      categories: step && categoriesOf(step),
+      /** What a correction of this step may choose from. */
+      categories: step && (step.kind.sorts ? [...choices.at(entry.step).keys()] : []),
       asked: step?.kind.sorts ? askedAt(run.state, position) : undefined,
       readsNote: step?.kind.answers === "by-model" || undefined,
       title: step?.kind.title,

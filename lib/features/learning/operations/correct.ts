@@ -19,7 +19,7 @@ import { isSortroomError, SortroomError } from "#platform/base/errors.ts";
 import { oneLine } from "#platform/base/text.ts";
 import type { Store } from "#platform/db/store.ts";
 import { recordPersonAnswer } from "../examples.ts";
-import { findSorting, sortingOfRun } from "./sorting.ts";
+import { choicesFor, type FoundSorting, findSorting, sortingOfRun } from "./sorting.ts";
 
 const category = z.string().max(100).nullable();
 const asked = z.object({
@@ -56,18 +56,20 @@ export const correctCategory = defineOperation({
     const { store, actor, author } = call;
     const { mailboxId } = (await findSorting(which, call)).run;
     return store.transaction(async () => {
-      const sorting = await findSorting(which, call);
-      const { run, position, question } = sorting;
+      const found = await findSorting(which, call);
+      const sorting = await sortingWith(store, found, requests?.map((one) => one.category) ?? [category ?? null]);
+      const { run, position, question, source } = sorting;
       const [main = { category: null }, ...others] = askedAt(run.state, position);
       const before: Reading = { ...sorting.reading, requests: [main, ...others] };
-      const reading = corrected(before, changeOf({ category, requests }, before, question));
+      const reading = within(question, corrected(before, changeOf({ category, requests }, before, question)));
       const conversation = await conversationById(store, run.conversationId);
       if (conversation.runId !== run.id) throw runReplaced();
 
       const [after, was] = [reading, before].map((one) => one.requests.map(({ category }) => category));
       const changes = (!sorting.reading || JSON.stringify(after) !== JSON.stringify(was)) && !conversation.closed;
       const result = sortedInto(reading, { rung: "person", detail: { correctedBy: actor.name } });
-      const rerun = changes && (await redoUnlessAnswered(call, { runId: run.id, position, result }));
+      const step = question.step === found.question.step ? undefined : question.step;
+      const rerun = changes && (await redoUnlessAnswered(call, { runId: run.id, position, result, step }));
       if (changes && !rerun)
         await correctAnswered(store, conversation, run, differences(before.requests, reading.requests));
       if (!rerun) await recountSoon(store, conversation.id);
@@ -75,11 +77,28 @@ export const correctCategory = defineOperation({
       // A case expects the last category of a run, which an earlier step's correction does not give.
       const isLast = !run.state.trace.slice(position + 1).some(sorts);
       const also = reading.unchecked ? undefined : after?.slice(1);
-      if (isLast) await saveCorrection(store, { run, category: reading.requests[0].category, also, author });
+      const ofFlow = { ...run, flowId: source.flowId };
+      if (isLast) await saveCorrection(store, { run: ofFlow, category: reading.requests[0].category, also, author });
       return { conversation: await shownConversation(run.conversationId, call), rerun };
     }, mailboxId);
   },
 });
+
+const hasCategory = ({ categories }: Question, category: string | null) =>
+  category === null || categories.some(({ name }) => name === category);
+
+/** Today's Sort step that has these categories, the main one first. The run's own serves for those that are gone. */
+async function sortingWith(store: Store, own: FoundSorting, named: (string | null)[]): Promise<FoundSorting> {
+  const choices = await choicesFor(store, own);
+  const today = (choices.find(({ name }) => name === named[0]) ?? choices[0])?.sorting ?? own;
+  return [today, own].find(({ question }) => named.every((name) => hasCategory(question, name))) ?? today;
+}
+
+/** A further request whose category is gone becomes "something else". */
+function within(question: Question, { requests: [main, ...further], ...mood }: Reading): Reading {
+  const kept = further.map((one) => (hasCategory(question, one.category) ? one : { ...one, category: null }));
+  return { ...mood, requests: [main, ...kept] };
+}
 
 function changeOf(given: { category?: string | null; requests?: Asked[] }, before: Reading, question: Question) {
   const { category, requests = [] } = given;
@@ -131,7 +150,7 @@ function unknownCategory(category: string, names: string[]): SortroomError {
   const categories = names.join(", ");
   return new SortroomError("invalid", {
     code: "unknown-category",
-    message: `The flow that sorted this mail has no category "${category}".`,
+    message: `The Sort step has no category "${category}".`,
     remedy: `Pick one of ${categories}, or none.`,
     values: { category, categories },
   });
