@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { checkFlow } from "#engine/flow/check.ts";
 import { keepHandOver } from "#engine/flow/hand-over.ts";
 import { withValue } from "#engine/flow/settings.ts";
+import { settingsOf } from "#features/decisions/topics.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { MINUTE } from "#platform/base/time.ts";
 import { callTool } from "#server/mcp/toolbox.ts";
@@ -212,6 +213,40 @@ describe("the switch", () => {
       definition: draft,
       published: { number: 1 },
     });
+  });
+});
+
+describe("a branch that only passes its mail on", () => {
+  const passing = edited(FLOW, (steps) => {
+    Object.assign(steps.sort.categories, {
+      legal: { next: "flag" },
+      odd: { next: "agent" },
+      photo: { next: "has-file" },
+      thanks: { next: "close" },
+    });
+    steps.flag = { kind: "tag", tags: ["legal"], next: "colleague" };
+    const branches = [{ conditions: [{ field: "attachment", test: "present" }], next: "colleague" }];
+    steps["has-file"] = { kind: "if", branches, otherwise: "refund" };
+    steps.close = { kind: "close" };
+  });
+
+  test("is shown as theirs who get the mail", () => {
+    const routes = settingsOf(passing, true).map(({ category, route }) => [category, route]);
+    expect(Object.fromEntries(routes)).toMatchObject({
+      legal: "person",
+      odd: "agent",
+      photo: "workflow",
+      thanks: "workflow",
+      complaint: "workflow",
+    });
+  });
+
+  test("cannot be given to the workflow, and runs again when the topic is switched back", async () => {
+    const { app, switchTo } = await startShop(passing);
+    await expect(switchTo("legal", "workflow")).rejects.toMatchObject({ problem: { code: "topic-without-branch" } });
+    await switchTo("legal", "agent");
+    expect(await switchTo("legal", "person")).toMatchObject({ version: 3 });
+    expect((await app.call("getFlow", { id: app.flowId })).published.definition).toEqual(passing);
   });
 });
 

@@ -116,8 +116,8 @@ export const useMessages = messagesHook("decisions", {
   switched: "Version {number, number} is live.",
   obstacle: {
     "no-branch": {
-      title: "“{category}” has no branch yet",
-      body: "Nothing would answer its mail. In the flow, give it a reply or “No reply needed”, and set it to be answered by its branch.",
+      title: "The workflow has no answer to “{category}”",
+      body: "Its branch is missing, or only passes mail on. In the flow, give it a reply or “No reply needed”, and set it to be answered by its branch.",
     },
     "no-agent": {
       title: "No agent can take “{category}”",

@@ -88,7 +88,7 @@ export function SwitchDialog({ flow, topic, route, onClose }: Wish & { onClose()
     <Dialog
       {...dialog}
       title={t(`ask.${route}.title`, { category })}
-      description={t(`ask.${route}.body`)}
+      description={t(`ask.${route === topic.byBranch ? "workflow" : route}.body`)}
       onSubmit={publish}
       footer={<CancelOr action={t("publish")} pending={pending} />}
     >

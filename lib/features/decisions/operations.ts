@@ -61,7 +61,10 @@ export const listDecisions = defineOperation({
     arguments: { topics: z.literal(true), days: "days", cursor },
     answer({ from, to, complete, flows }, given, { url }) {
       const topics = flows.flatMap(({ id, topics }) =>
-        topics.map(({ description: _description, obstacles: _obstacles, ...topic }) => ({ flow: id, ...topic })),
+        topics.map(({ description: _description, byBranch: _byBranch, obstacles: _obstacles, ...topic }) => ({
+          flow: id,
+          ...topic,
+        })),
       );
       return { from, to, stillCounting: !complete, ...pageOfItems(topics, given.cursor), link: `${url}/decisions` };
     },

@@ -15,7 +15,7 @@ import type { Obstacle, Setting } from "./topics.ts";
 export async function publishSwitch(
   store: Store,
   { flowId, definition: live }: { flowId: string; definition: Flow },
-  { step, category, obstacles }: Setting & { category: string },
+  { step, category, byBranch, obstacles }: Setting & { category: string },
   route: Route,
   author: Author,
 ): Promise<number> {
@@ -23,7 +23,8 @@ export async function publishSwitch(
   const obstacle = obstacles[route];
   if (obstacle) throw new SortroomError("conflict", obstacleProblem(obstacle, category));
   const path = ["steps", step, "categories", category, "route"];
-  const switched = keepHandOver(live, withValue(live, path, route === "workflow" ? undefined : route));
+  // A branch that leads there anyway runs, with its tags and its note.
+  const switched = keepHandOver(live, withValue(live, path, route === byBranch ? undefined : route));
   const draft = await currentDraft(store, flowId);
   if (mergeFlows(live, draft.definition, switched, author.name).conflicts.length > 0) {
     const { name } = draft.editors[step]?.at(-1) ?? draft.author;
@@ -43,7 +44,7 @@ function obstacleProblem(obstacle: Obstacle, category: string): Problem {
   if (obstacle === "no-branch") {
     return {
       code: "topic-without-branch",
-      message: `"${category}" has no branch, so the workflow would not answer its mail.`,
+      message: `"${category}" has no branch that answers its mail.`,
       remedy: "Give it a reply, or “No reply needed”, in the editor.",
       values,
     };
