@@ -47,6 +47,7 @@ export function Dialog({
         <Primitive.Overlay className="fixed inset-0 z-40 bg-black/35" />
         <Primitive.Content
           {...(!description && { "aria-describedby": undefined })}
+          data-dialog={bare ? "bare" : "sheet"}
           onKeyDown={onSubmit && submitByKey}
           onOpenAutoFocus={() => {
             opener.current = document.activeElement;
