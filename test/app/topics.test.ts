@@ -99,7 +99,7 @@ test("a merge, a skip and the model's names outlast later searches, and a merge 
 
 test.each([
   ["en", "gift wrap"],
-  ["cs", "Dárkové balení"],
+  ["cs", "Dobrý den,\n\ndárkové balení je u nás zdarma."],
 ])("the sample mailbox's history in %s has topics too, and mail to audition them on", async (language, words) => {
   const app = await startApp();
   await app.call("addSampleMailbox", { language });
@@ -111,7 +111,7 @@ test.each([
   const route = "template";
   const topics = await app.call("listTopics", { mailboxId });
   expect(topics).toMatchObject({ searching: false, items: [{ route }, { route }, { route }] });
-  expect(JSON.stringify(topics)).toContain(words);
+  expect(topics.items.map(({ template }) => template).join()).toContain(words);
   expect((await sampleOf(app.store, mailboxId)).mails).toHaveLength(12);
 });
 

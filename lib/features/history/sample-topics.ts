@@ -106,84 +106,85 @@ export const SAMPLE_TOPICS: Record<Locale, SampleTopics> = {
       Klaudie Libor Milan Nikola Ondra Pavla Robert Sandra Tibor Vlasta Vojta Zdenka Alois Barbora Denisa Edita Hynek
       Irena Josef Kamila Ludmila Martin Norbert Otakar Petra Renata Stanislav`,
     domain: "posta.example",
+    // After this greeting, a Czech letter goes on in lower case.
     greeting: "Dobrý den,",
     reply: (_name, answer) => `Dobrý den,\n\n${answer}\n\nS pozdravem\nJuniper Home`,
     topics: [
       {
         subjects: ["Dárkové balení", "Balení dárku", "Dotaz na dárkové balení"],
-        answer: "Dárkové balení je u nás zdarma. Stačí ho zaškrtnout v košíku a ceny do balíku nepřikládáme.",
-        questions: `Nabízíte dárkové balení?
-          Je možné dárkové balení i u vázy?
-          Kolik u vás stojí dárkové balení?
-          Jde o svatební dar. Děláte dárkové balení?
-          Jak si řeknu o dárkové balení?
-          Prosím o dárkové balení. Jde to?
-          Platí se za dárkové balení?
-          Můžu si k nákupu přidat dárkové balení?
-          Uděláte mi dárkové balení na dva hrnky?
-          Kde si zvolím dárkové balení?
-          Je dárkové balení za příplatek?
-          Šlo by dárkové balení i u deky?
-          Děláte dárkové balení k narozeninám?
-          Je dárkové balení k dispozici?
-          Můžu mít dárkové balení na konvici?
-          Děláte dárkové balení i u velkých věcí?
-          Na kolik vyjde dárkové balení?
-          Uděláte dárkové balení na svíčku?
-          Je dárkové balení zdarma?
-          Jak přidám dárkové balení?
-          Máte i dárkové balení?`,
+        answer: "dárkové balení je u nás zdarma. Stačí ho zaškrtnout v košíku a ceny do balíku nepřikládáme.",
+        questions: `nabízíte dárkové balení?
+          je možné dárkové balení i u vázy?
+          kolik u vás stojí dárkové balení?
+          jde o svatební dar. Děláte dárkové balení?
+          jak si řeknu o dárkové balení?
+          prosím o dárkové balení. Jde to?
+          platí se za dárkové balení?
+          můžu si k nákupu přidat dárkové balení?
+          uděláte mi dárkové balení na dva hrnky?
+          kde si zvolím dárkové balení?
+          je dárkové balení za příplatek?
+          šlo by dárkové balení i u deky?
+          děláte dárkové balení k narozeninám?
+          je dárkové balení k dispozici?
+          můžu mít dárkové balení na konvici?
+          děláte dárkové balení i u velkých věcí?
+          na kolik vyjde dárkové balení?
+          uděláte dárkové balení na svíčku?
+          je dárkové balení zdarma?
+          jak přidám dárkové balení?
+          máte i dárkové balení?`,
       },
       {
         subjects: ["Otevírací doba prodejny", "Návštěva prodejny", "Kdy máte otevřeno?"],
-        answer: "Prodejna má otevřeno od úterý do soboty, od 10 do 18 hodin. Přijít můžete kdykoli, bez objednání.",
-        questions: `Kdy má vaše prodejna otevřeno?
-          Má prodejna otevřeno v sobotu?
-          Od kolika hodin má prodejna otevřeno?
-          Má prodejna otevřeno i v pondělí?
-          Do kolika má prodejna otevřeno?
-          Má prodejna otevřeno i bez objednání?
-          Které dny má prodejna otevřeno?
-          Má prodejna otevřeno přes poledne?
-          Má prodejna otevřeno v neděli?
-          Má prodejna otevřeno odpoledne?
-          Má vaše prodejna otevřeno večer?
-          Do kdy má prodejna otevřeno v pátek?
-          Má prodejna otevřeno zítra?
-          Jak brzy má prodejna otevřeno?
-          Má prodejna otevřeno každý den?
-          Má vaše prodejna otevřeno pro veřejnost?
-          Kdy má prodejna otevřeno tento týden?
-          Má prodejna otevřeno v úterý?
-          Jak dlouho má prodejna otevřeno?
-          Má prodejna otevřeno ráno?
-          Má vaše prodejna otevřeno o víkendu?`,
+        answer: "prodejna má otevřeno od úterý do soboty, od 10 do 18 hodin. Přijít můžete kdykoli, bez objednání.",
+        questions: `kdy má vaše prodejna otevřeno?
+          má prodejna otevřeno v sobotu?
+          od kolika hodin má prodejna otevřeno?
+          má prodejna otevřeno i v pondělí?
+          do kolika má prodejna otevřeno?
+          má prodejna otevřeno i bez objednání?
+          které dny má prodejna otevřeno?
+          má prodejna otevřeno přes poledne?
+          má prodejna otevřeno v neděli?
+          má prodejna otevřeno odpoledne?
+          má vaše prodejna otevřeno večer?
+          do kdy má prodejna otevřeno v pátek?
+          má prodejna otevřeno zítra?
+          jak brzy má prodejna otevřeno?
+          má prodejna otevřeno každý den?
+          má vaše prodejna otevřeno pro veřejnost?
+          kdy má prodejna otevřeno tento týden?
+          má prodejna otevřeno v úterý?
+          jak dlouho má prodejna otevřeno?
+          má prodejna otevřeno ráno?
+          má vaše prodejna otevřeno o víkendu?`,
       },
       {
         subjects: ["Praní lnu", "Péče o len", "Jak prát lněné povlečení"],
         answer:
-          "Len perte na 40 stupňů, s jemným prostředkem a bez aviváže. Sušte ho na šňůře, nebo v sušičce na nízkou teplotu.",
-        questions: `Jak mám prát lněné prostěradlo?
-          Na kolik stupňů můžu prát lněné povlečení?
-          Dá se prát lněné povlečení v pračce?
-          Jak nejlépe prát lněné ručníky?
-          Můžu prát lněné povlečení a dát ho do sušičky?
-          Mám prát lněné věci s aviváží?
-          Jak prát lněné závěsy, aby se nesrazily?
-          Je bezpečné prát lněné povlaky v pračce?
-          Můžu prát lněné povlečení na šedesát?
-          Jak prát lněné ubrousky?
-          Mám prát lněné věci v ruce?
-          V čem mám prát lněné povlečení?
-          Jak prát lněné záclony?
-          Smím prát lněné utěrky s aviváží?
-          V jak teplé vodě prát lněné povlaky?
-          Jak mám prát lněné osušky?
-          Můžu prát lněné věci v pračce?
-          Jak prát lněné polštáře?
-          Na jaký program prát lněné povlečení?
-          Jak poprvé prát lněné povlečení?
-          Jak mám prát lněné ubrusy?`,
+          "len perte na 40 stupňů, s jemným prostředkem a bez aviváže. Sušte ho na šňůře, nebo v sušičce na nízkou teplotu.",
+        questions: `jak mám prát lněné prostěradlo?
+          na kolik stupňů můžu prát lněné povlečení?
+          dá se prát lněné povlečení v pračce?
+          jak nejlépe prát lněné ručníky?
+          můžu prát lněné povlečení a dát ho do sušičky?
+          mám prát lněné věci s aviváží?
+          jak prát lněné závěsy, aby se nesrazily?
+          je bezpečné prát lněné povlaky v pračce?
+          můžu prát lněné povlečení na šedesát?
+          jak prát lněné ubrousky?
+          mám prát lněné věci v ruce?
+          v čem mám prát lněné povlečení?
+          jak prát lněné záclony?
+          smím prát lněné utěrky s aviváží?
+          v jak teplé vodě prát lněné povlaky?
+          jak mám prát lněné osušky?
+          můžu prát lněné věci v pračce?
+          jak prát lněné polštáře?
+          na jaký program prát lněné povlečení?
+          jak poprvé prát lněné povlečení?
+          jak mám prát lněné ubrusy?`,
       },
     ],
   },
