@@ -4,7 +4,7 @@ import { Card, Checkbox } from "@/app/_ui/index.ts";
 import { EncoderStatus, useEncoder, useEncoderCaption } from "@/app/(app)/settings/model/encoder.tsx";
 import { ModelForm } from "@/app/(app)/settings/model/model-form.tsx";
 
-/** The encoder is offered here, and its download starts with Continue. */
+/** The encoder is offered here, and its download starts with a button that says so. */
 export function ModelStep({ onDone }: { onDone(): void }) {
   const encoder = useEncoder();
   const set = useAction("setEncoder");
@@ -18,7 +18,7 @@ export function ModelStep({ onDone }: { onDone(): void }) {
 
   return (
     <Card>
-      <ModelForm onDone={finish}>
+      <ModelForm onDone={finish} downloads={offered && on && encoder.status === "off"}>
         {offered && <EncoderOffer encoder={encoder} checked={on} onChange={({ target }) => setOn(target.checked)} />}
       </ModelForm>
     </Card>

@@ -26,7 +26,11 @@ describeInBrowser("the encoder", () => {
     await look("offer");
     expect(hub.requests).toEqual([]);
 
-    await press("Continue without a model");
+    const box = page.getByRole("checkbox", { name: "Understand meaning" });
+    await box.uncheck();
+    await page.getByRole("button", { name: "Continue without a model" }).waitFor();
+    await box.check();
+    await press("Download the encoder and continue");
     await page.waitForFunction(() => document.querySelector("progress")?.value > 0.3);
     await look("downloading");
     cut.resolve();

@@ -27,6 +27,8 @@ export const useMessages = messagesHook("model", {
   test: "Test the model",
   testAndSave: "Test and save",
   testAndContinue: "Test and continue",
+  testAndDownload: "Test, download and continue",
+  downloadAndContinue: "Download the encoder and continue",
   continueWithout: "Continue without a model",
   fromEnvironment: "This model is set by SORTROOM_MODEL, and can be changed only there.",
   answered: "{name} answered in {time}, and can call tools.",

@@ -22,6 +22,8 @@ type Current = OutputOf<"getModel">;
 interface Props {
   /** Called once the choice is saved. With it, the main button reads "Continue". */
   onDone?(): void;
+  /** Going on starts the encoder's download, which the main button must then say. */
+  downloads?: boolean;
   /** Shown above the main button. */
   children?: ReactNode;
 }
@@ -33,7 +35,7 @@ export function ModelForm(props: Props) {
   return data.fromEnvironment ? <FromEnvironment current={data} {...props} /> : <Chooser current={data} {...props} />;
 }
 
-function Chooser({ current, onDone, children }: Props & { current: Current }) {
+function Chooser({ current, onDone, downloads, children }: Props & { current: Current }) {
   const t = useMessages();
   const saved = valuesOf(current);
   const [values, setValues] = useState(saved);
@@ -48,6 +50,10 @@ function Chooser({ current, onDone, children }: Props & { current: Current }) {
   };
   const suggestedUrl = kind === "ollama" ? (current.ollamaUrl ?? undefined) : chosen?.url;
   const keepsKey = current.hasKey && kind === saved.kind && url === saved.url;
+
+  const onward = downloads
+    ? t(chosen ? "testAndDownload" : "downloadAndContinue")
+    : t(chosen ? "testAndContinue" : "continueWithout");
 
   function change(changes: Partial<typeof values>) {
     setValues({ ...values, ...changes });
@@ -142,14 +148,14 @@ function Chooser({ current, onDone, children }: Props & { current: Current }) {
       {children}
       <div>
         <Button type="submit" variant="primary" pending={test.pending || save.pending}>
-          {t(onDone ? (chosen ? "testAndContinue" : "continueWithout") : chosen ? "testAndSave" : "save")}
+          {onDone ? onward : t(chosen ? "testAndSave" : "save")}
         </Button>
       </div>
     </form>
   );
 }
 
-function FromEnvironment({ current, onDone, children }: Props & { current: Current }) {
+function FromEnvironment({ current, onDone, downloads, children }: Props & { current: Current }) {
   const t = useMessages();
   const test = useAction("testModel", { inline: true });
   return (
@@ -158,10 +164,10 @@ function FromEnvironment({ current, onDone, children }: Props & { current: Curre
       <ProblemNote problem={test.problem} />
       {test.data && <TestResult result={test.data} />}
       {children}
-      <div className="flex gap-2">
+      <div className="flex flex-wrap gap-2">
         {onDone && (
           <Button variant="primary" onClick={onDone}>
-            {t("continue")}
+            {t(downloads ? "downloadAndContinue" : "continue")}
           </Button>
         )}
         <Button pending={test.pending} onClick={() => test.run({})}>
