@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays, diffWordsWithSpace } from "diff";
 
 interface Part {
   value: string;
@@ -10,9 +10,15 @@ interface Part {
 const LEAST_KEPT = 0.4;
 
 /** The difference as a person would mark it: whole phrases, and a text that was rewritten as one piece. */
-export function differenceOf(before: string, after: string): { parts: Part[]; rewritten: boolean } {
+export function differenceOf(before: string, after: string, word?: RegExp): { parts: Part[]; rewritten: boolean } {
   // Two long, unrelated texts take quadratic time.
-  const words = diffWordsWithSpace(before, after, { maxEditLength: 1000 });
+  const limit = { maxEditLength: 1000 };
+  const words = word
+    ? diffArrays<string>(before.match(word) ?? [], after.match(word) ?? [], limit)?.map((one) => ({
+        ...one,
+        value: one.value.join(""),
+      }))
+    : diffWordsWithSpace(before, after, limit);
   const parts = words ? inPhrases(words) : replacement(before, after);
   const kept = parts.reduce((sum, { value, added, removed }) => sum + (added || removed ? 0 : value.length), 0);
   const rewritten = kept < LEAST_KEPT * Math.min(before.length, after.length);

@@ -1,11 +1,20 @@
 "use client";
 
-import { useMemo } from "react";
+import { Fragment, type ReactNode, useMemo } from "react";
 import { cn } from "./cn.ts";
 import { differenceOf } from "./difference.ts";
 
-export function TextDiff({ before, after, className }: { before: string; after: string; className?: string }) {
-  const { parts, rewritten } = useMemo(() => differenceOf(before, after), [before, after]);
+interface Props {
+  before: string;
+  after: string;
+  /** Matches each piece that is compared as a whole, and leaves nothing out. */
+  words?: RegExp;
+  show?(part: string): ReactNode;
+  className?: string;
+}
+
+export function TextDiff({ before, after, words, show = String, className }: Props) {
+  const { parts, rewritten } = useMemo(() => differenceOf(before, after, words), [before, after, words]);
   return (
     <p className={cn("wrap-anywhere whitespace-pre-wrap", className)}>
       {[...parts.entries()].map(([position, { value, added, removed }]) => {
@@ -18,7 +27,7 @@ export function TextDiff({ before, after, className }: { before: string; after: 
                 rewritten && "mt-1.5 block px-2 py-1 no-underline",
               )}
             >
-              {value}
+              {show(value)}
             </ins>
           );
         if (removed)
@@ -30,10 +39,10 @@ export function TextDiff({ before, after, className }: { before: string; after: 
                 rewritten && "block px-2 py-1 decoration-danger/40",
               )}
             >
-              {value}
+              {show(value)}
             </del>
           );
-        return value;
+        return <Fragment key={position}>{show(value)}</Fragment>;
       })}
     </p>
   );

@@ -1,8 +1,12 @@
-import { useState } from "react";
+import { type ComponentProps, useState } from "react";
+import { type OfferedVariable, variablesAt } from "#engine/flow/check-variables.ts";
+import { valuesPlacedIn } from "#engine/steps/template-values.ts";
 import { useAction } from "@/app/_client/index.ts";
 import { useLocale } from "@/app/_i18n/index.ts";
 import { Field, FormDialog, Input, Options, Select, Textarea } from "@/app/_ui/index.ts";
+import { TemplateEditor } from "../flows/_form/template-editor.tsx";
 import { useMessages } from "./messages.ts";
+import { TemplateText } from "./template-text.tsx";
 import type { Topic } from "./use-accepting.ts";
 
 export function EditTopic({ topic, onClose }: { topic: Topic; onClose(): void }) {
@@ -14,6 +18,7 @@ export function EditTopic({ topic, onClose }: { topic: Topic; onClose(): void })
   const [route, setRoute] = useState(topic.route);
   const [template, setTemplate] = useState(topic.template ?? "");
   const [translations, setTranslations] = useState(topic.translations);
+  const variables = variablesOf(topic);
   const looksUp = topic.lookups.length > 0 || topic.route === "look-up";
   const routes: Topic["route"][] = [
     ...(topic.lookups.length > 0 ? [] : ["template" as const]),
@@ -51,21 +56,55 @@ export function EditTopic({ topic, onClose }: { topic: Topic; onClose(): void })
         </Select>
       </Field>
       {hasText && (
-        <Field label={t("template")}>
-          <Textarea name="template" required rows={7} value={template} onValue={setTemplate} />
-        </Field>
+        <TemplateField
+          label={t("template")}
+          name="template"
+          required
+          text={template}
+          variables={variables}
+          onChange={setTemplate}
+        />
       )}
       {hasText &&
         Object.entries(translations).map(([code, text]) => (
-          <Field key={code} label={`${t("template")} · ${languages.of(code)}`}>
-            <Textarea
-              name={`translations.${code}`}
-              rows={5}
-              value={text}
-              onValue={(value) => setTranslations({ ...translations, [code]: value })}
-            />
-          </Field>
+          <TemplateField
+            key={code}
+            label={`${t("template")} · ${languages.of(code)}`}
+            name={`translations.${code}`}
+            text={text}
+            variables={variables}
+            onChange={(value) => setTranslations({ ...translations, [code]: value })}
+          />
         ))}
     </FormDialog>
   );
+}
+
+/** There is no flow yet to try it in, so its values are shown by name. */
+function TemplateField(props: ComponentProps<typeof TemplateEditor>) {
+  const t = useMessages();
+  const { label, text } = props;
+  return (
+    <Field label={label}>
+      <TemplateEditor {...props} />
+      {/\{[{%]/.test(text) && (
+        <div>
+          <p className="mb-1 text-muted text-xs">{t("form.reads")}</p>
+          <TemplateText template={text} />
+        </div>
+      )}
+    </Field>
+  );
+}
+
+/** What every mail has, what the topic's template already uses, and the rest of the rows that it looks up. */
+function variablesOf({ template, lookups }: Topic): OfferedVariable[] {
+  const builtIn = variablesAt("", "", new Map());
+  const used = new Set(valuesPlacedIn(template ?? "")?.map(({ path }) => path.join(".")));
+  for (const { path } of builtIn) used.delete(path);
+  return [
+    ...builtIn,
+    ...[...used].map((path) => ({ path, origin: "lookup" }) as const),
+    ...lookups.map(({ as }) => ({ path: as, origin: "lookup", open: true }) as const),
+  ];
 }

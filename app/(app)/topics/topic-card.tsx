@@ -1,12 +1,15 @@
+import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { useAction, useViewer } from "@/app/_client/index.ts";
 import { useFormat, useLocale } from "@/app/_i18n/index.ts";
 import { Badge, Button, Card, Menu, MenuItem, MenuLabel, Note } from "@/app/_ui/index.ts";
-import { EditTopic } from "./edit-topic.tsx";
 import { Examples } from "./examples.tsx";
 import { useMessages } from "./messages.ts";
 import { TemplateText } from "./template-text.tsx";
 import { type Topic, useAccepting } from "./use-accepting.ts";
+
+// It brings the template parser, which nothing else on these pages needs.
+const EditTopic = dynamic(async () => (await import("./edit-topic.tsx")).EditTopic, { ssr: false });
 
 const TONES = { template: "rule", "look-up": "learned", agent: "agent", person: "person" } as const;
 

@@ -1,6 +1,6 @@
 import { nameOfCalled } from "#engine/steps/call.ts";
 import { condition, describeCondition } from "#engine/steps/conditions.ts";
-import { type FormField, formOf } from "#engine/steps/form.ts";
+import { type FormField, formOf, type Widget } from "#engine/steps/form.ts";
 import { stepKind } from "#engine/steps/kinds.ts";
 import { isObject, same, valueAt } from "#platform/base/json.ts";
 import { asTyped, joined, type Phrase, phrase } from "#platform/base/phrase.ts";
@@ -16,6 +16,8 @@ interface SettingChange {
   after: Phrase | null;
   /** Running text, which is best shown word by word. */
   long: boolean;
+  /** It may hold values, such as `{{ sender.name }}`. */
+  template: boolean;
 }
 
 export type FlowChange = { type: "name" | "start"; before: string; after: string } | StepChange;
@@ -72,9 +74,9 @@ function stepChange(
   const shown = now ?? old;
   if (!shown) return [];
   const [before, after] = [linesOf(old), linesOf(now)];
-  const settings = [...new Map([...after, ...before])].flatMap(([key, { label, long, usual }]) => {
+  const settings = [...new Map([...after, ...before])].flatMap(([key, { label, long, template, usual }]) => {
     const [from = null, to = null] = [before.get(key)?.value, after.get(key)?.value];
-    return same(from, to) || (usual && !(from && to)) ? [] : { label, before: from, after: to, long };
+    return same(from, to) || (usual && !(from && to)) ? [] : { label, before: from, after: to, long, template };
   });
   if (type === "changed" && settings.length === 0 && was === undefined) return [];
   const { kind, parsed } = read(shown);
@@ -88,7 +90,7 @@ function read({ kind: name, ...given }: FlowStep) {
 }
 
 /** `usual` is an item's default, which is no news when the item comes or goes. */
-type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean; usual: boolean }>;
+type Lines = Map<string, { label: Phrase; value: Phrase; long: boolean; template: boolean; usual: boolean }>;
 type Place = { path: string; labels: Phrase[] };
 
 const LEADS_TO = phrase("Leads to");
@@ -98,8 +100,10 @@ function linesOf(step: FlowStep | undefined): Lines {
   const lines: Lines = new Map();
   if (!step) return lines;
   const { kind, given, parsed } = read(step);
-  const add = ({ path, labels }: Place, value: Phrase, long = false, usual = false) =>
-    lines.set(path, { label: joined(labels, " › "), value, long, usual });
+  const add = ({ path, labels }: Place, value: Phrase, widget: Widget = "text", usual = false) => {
+    const long = widget === "template" || widget === "long-text";
+    lines.set(path, { label: joined(labels, " › "), value, long, template: /template|operand/.test(widget), usual });
+  };
 
   function addObject(object: Record<string, unknown>, fields: FormField[], { path, labels }: Place) {
     for (const [key, value] of Object.entries(object)) {
@@ -117,21 +121,20 @@ function linesOf(step: FlowStep | undefined): Lines {
     if (value === undefined || value === "" || same(value, [])) return;
     const copy = field?.widget === "flow" && calledBy(step);
     if (copy) {
-      add({ path: `${place.path}/start`, labels: [phrase("First step")] }, asTyped(copy.start), false, true);
+      add({ path: `${place.path}/start`, labels: [phrase("First step")] }, asTyped(copy.start), "text", true);
       return void add(place, nameOfCalled(copy));
     }
     const isCollection = (field?.widget === "list" || field?.widget === "map") && typeof value === "object" && value;
     if (!isCollection) {
       if (field?.fields && isObject(value)) return addObject(value, field.fields, place);
-      const long = field?.widget === "template" || field?.widget === "long-text";
-      return void add(place, worded(value, field), long, place.labels.length > 2 && value === field?.default);
+      return void add(place, worded(value, field), field?.widget, place.labels.length > 2 && value === field?.default);
     }
     for (const [key, item] of Object.entries(value)) {
       const name = Array.isArray(value) ? asTyped(String(Number(key) + 1)) : worded(key, field);
       const inner = { path: `${place.path}/${key}`, labels: [...place.labels, name] };
       const test = field.key === "conditions" && condition.safeParse(item).data;
       if (test) add(inner, describeCondition(test));
-      else if (!field.fields || !isObject(item)) add(inner, worded(item), field.item?.widget === "template");
+      else if (!field.fields || !isObject(item)) add(inner, worded(item), field.item?.widget);
       else {
         if (field.widget === "map") add({ path: inner.path, labels: [phrase(field.item?.label ?? field.label)] }, name);
         addObject(item, field.fields, inner);

@@ -2,7 +2,6 @@ import { WandSparkles } from "lucide-react";
 import { useRef } from "react";
 import type { OfferedVariable } from "#engine/flow/check-variables.ts";
 import { Button, Menu, MenuItem } from "@/app/_ui/index.ts";
-import { useStepForm } from "./context.ts";
 import { useMessages } from "./messages.ts";
 
 const FORMATS = ["plain", "long_date", "money", "number"] as const;
@@ -24,13 +23,13 @@ export function slotFor(path: string, variables: OfferedVariable[], format?: For
 interface Props {
   text: string;
   caret: number;
+  variables: OfferedVariable[];
   onChange(text: string, caret: number): void;
 }
 
 /** Shown while the caret touches a value. */
-export function FormatMenu({ text, caret, onChange }: Props) {
+export function FormatMenu({ text, caret, variables, onChange }: Props) {
   const t = useMessages();
-  const { variables } = useStepForm();
   const picked = useRef<Format>(undefined);
   const slot = [...text.matchAll(SLOT)].find(({ 0: whole, index }) => index <= caret && caret <= index + whole.length);
   if (!slot) return null;

@@ -49,6 +49,7 @@ export const useMessages = messagesHook("flows/form", {
     mailbox_address: "Our address",
     category: "Category",
   },
+  tag: { firstName: "Sender's first name", if: "if there is {name}:", else: "otherwise:", endif: "end of “if”" },
   preview: "Preview",
   previewOn: "Mail to preview on",
   noMail: "Once the mailbox has some mail, you will see this filled in.",

@@ -8,6 +8,7 @@ import { VariableMenu } from "./variables.tsx";
 /** A fixed value, or one variable in its place. */
 export function OperandInput({ field, path, value, onChange }: ControlProps) {
   const phrase = usePhrase();
+  const { variables } = useStepForm();
   const text = String(value ?? "");
   return (
     <>
@@ -17,7 +18,11 @@ export function OperandInput({ field, path, value, onChange }: ControlProps) {
         className={cn(pathIn(text) && "text-accent")}
         onValue={(typed) => onChange(typed || (field.required ? "" : undefined), path)}
       />
-      <VariableMenu label={phrase(field.label)} onPick={(variable) => onChange(`{{ ${variable} }}`)} />
+      <VariableMenu
+        label={phrase(field.label)}
+        variables={variables}
+        onPick={(variable) => onChange(`{{ ${variable} }}`)}
+      />
     </>
   );
 }

@@ -66,11 +66,16 @@ export function VariableSelect({ field, path, value, onChange }: ControlProps) {
   );
 }
 
+interface MenuProps {
+  label: string;
+  variables: OfferedVariable[];
+  onPick(path: string): void;
+}
+
 /** `onPick` comes once the menu has closed, so that it can put the focus back in the text. */
-export function VariableMenu({ label, onPick }: { label: string; onPick(path: string): void }) {
+export function VariableMenu({ label, variables, onPick }: MenuProps) {
   const t = useMessages();
   const nameOf = useVariableName();
-  const { variables } = useStepForm();
   const picked = useRef<OfferedVariable>(undefined);
   const [asking, setAsking] = useState<string>();
 

@@ -1,6 +1,7 @@
 import type { FlowChange } from "#engine/flow/diff.ts";
 import { usePhrase } from "@/app/_i18n/index.ts";
 import { Badge, TextDiff } from "@/app/_ui/index.ts";
+import { InWords, TemplateDiff } from "../../topics/template-text.tsx";
 import type { Marks } from "../_canvas/diagram.ts";
 import { KindIcon } from "../_canvas/kind-icon.tsx";
 import { useMessages } from "./messages.ts";
@@ -35,13 +36,14 @@ export function Changes({ changes }: { changes: FlowChange[] }) {
             {change.was && <Setting label={t("stepName")} before={change.was} after={change.step} />}
             {change.type !== "changed" && <p className="wrap-anywhere text-muted">{phrase(change.summary)}</p>}
             {change.type !== "removed" &&
-              [...change.settings.entries()].map(([position, { label, before, after, long }]) => (
+              [...change.settings.entries()].map(([position, { label, before, after, long, template }]) => (
                 <Setting
                   key={position}
                   label={phrase(label)}
                   before={before ? phrase(before) : ""}
                   after={after ? phrase(after) : ""}
                   long={long}
+                  template={template}
                   plain={change.type === "added"}
                 />
               ))}
@@ -61,21 +63,24 @@ function Setting({
   before,
   after,
   long,
+  template,
   plain,
 }: {
   label: string;
   before: string;
   after: string;
   long?: boolean;
+  template?: boolean;
   plain?: boolean;
 }) {
+  const Diff = template ? TemplateDiff : TextDiff;
   return (
     <div className={`wrap-anywhere ${long ? "" : "flex flex-wrap items-baseline gap-x-2"}`}>
       <span className="text-muted text-xs">{label}</span>
-      {plain && <p className="whitespace-pre-wrap">{after}</p>}
-      {!plain && long && <TextDiff before={before} after={after} />}
-      {!plain && !long && before && <TextDiff before={before} after="" />}
-      {!plain && !long && after && <TextDiff before="" after={after} />}
+      {plain && <p className="whitespace-pre-wrap">{template ? <InWords template={after} /> : after}</p>}
+      {!plain && long && <Diff before={before} after={after} />}
+      {!plain && !long && before && <Diff before={before} after="" />}
+      {!plain && !long && after && <Diff before="" after={after} />}
     </div>
   );
 }

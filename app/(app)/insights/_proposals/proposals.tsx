@@ -1,11 +1,11 @@
 import { useRouter } from "next/navigation";
 import type { Rewrite } from "#features/proposals/schema.ts";
 import { editorUrl, type OutputOf, useAction, useOperation, useViewer } from "@/app/_client/index.ts";
-import { Badge, Button, Card, Note, TextDiff } from "@/app/_ui/index.ts";
+import { Badge, Button, Card, Note } from "@/app/_ui/index.ts";
 import { Examples } from "@/app/(app)/topics/examples.tsx";
 import { Topics } from "@/app/(app)/topics/topics.tsx";
 import { Decided } from "../../topics/decided.tsx";
-import { TemplateText } from "../../topics/template-text.tsx";
+import { TemplateDiff, TemplateText } from "../../topics/template-text.tsx";
 import { useMessages } from "./messages.ts";
 
 type Proposal = OutputOf<"listProposals">["items"][number] & { rewrite: Rewrite };
@@ -61,7 +61,7 @@ function OpenRewrite({ id, updatedAt, flowName, mailbox, rewrite }: Proposal) {
           {template === null ? (
             <TemplateText template={current} />
           ) : (
-            <TextDiff before={current} after={template} className="rounded-lg border bg-canvas px-3.5 py-3" />
+            <TemplateDiff before={current} after={template} className="rounded-lg border bg-canvas px-3.5 py-3" />
           )}
         </div>
         {template === null && <Note tone="agent">{t("toAgent")}</Note>}
