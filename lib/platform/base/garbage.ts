@@ -1,4 +1,4 @@
-import { performance } from "node:perf_hooks";
+import { PerformanceObserver, performance } from "node:perf_hooks";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
@@ -30,6 +30,25 @@ export function collectGarbage(options: NodeJS.GCOptions = { type: "major" }): v
 
 /** Also returns the heap's free pages to the system. */
 export const shrinkHeap = () => collectGarbage({ type: "major", flavor: "last-resort" });
+
+const MOST_DEAD_BUFFERS = 8 * 2 ** 20;
+/** After each collection it rests for this many times as long. */
+const REST = 15;
+
+/** Old buffers hardly fill V8's heap, so it lets 64 MB of them pile up, and the C library keeps what they once took. */
+export function collectBuffersEarly(): void {
+  const outsideHeap = () => getHeapStatistics().external_memory;
+  let least = outsideHeap();
+  let restUntil = 0;
+  new PerformanceObserver(() => {
+    const [size, start] = [outsideHeap(), performance.now()];
+    least = Math.min(least, size);
+    if (size < least + MOST_DEAD_BUFFERS || start < restUntil) return;
+    collectGarbage();
+    least = outsideHeap();
+    restUntil = performance.now() + REST * (performance.now() - start);
+  }).observe({ type: "gc" });
+}
 
 const WORTH_GIVING_BACK = 16 * 2 ** 20;
 

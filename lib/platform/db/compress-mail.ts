@@ -4,6 +4,8 @@ import { brotliCompressSync, brotliDecompressSync, constants, deflateSync, infla
 const [DEFLATE, BROTLI] = [1, 2];
 const SHORT = 4096;
 const QUALITY = 5;
+/** Each call's output buffer lives until a full collection, and would be 16 kB. */
+const chunkSize = 1024;
 
 /** Stored mail cannot be read without it, so it must never change. */
 const dictionary = Buffer.from(
@@ -25,8 +27,8 @@ export function compress(plain: Buffer): Buffer {
   const params = { [constants.BROTLI_PARAM_QUALITY]: QUALITY, [constants.BROTLI_PARAM_SIZE_HINT]: plain.length };
   return Buffer.concat(
     plain.length <= SHORT
-      ? [Buffer.of(DEFLATE), deflateSync(plain, { dictionary })]
-      : [Buffer.of(BROTLI), brotliCompressSync(plain, { params })],
+      ? [Buffer.of(DEFLATE), deflateSync(plain, { dictionary, chunkSize })]
+      : [Buffer.of(BROTLI), brotliCompressSync(plain, { params, chunkSize })],
   );
 }
 

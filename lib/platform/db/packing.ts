@@ -57,10 +57,11 @@ export function packedIn(table: string): string {
   return table === "messages" && !postgres ? IS_PACKED : "false";
 }
 
-export async function packMail(store: Store, conversationIds: string[]): Promise<void> {
-  if (postgres) return;
+/** Returns whether it packed any. */
+export async function packMail(store: Store, conversationIds: string[]): Promise<boolean> {
+  if (postgres) return false;
   const { execute } = store.driver;
-  await store.transaction(async () => {
+  return store.transaction(async () => {
     const due = await execute(
       `select rowid from messages where conversation_id in (select value from json_each(?)) and not ${IS_PACKED}
         and coalesce(octet_length(source), 1) between 1 and ${LARGEST_SOURCE} and octet_length(mail) <= ${LARGEST_MAIL}
@@ -80,6 +81,7 @@ export async function packMail(store: Store, conversationIds: string[]): Promise
         [rowid],
       );
     for (const pack of packs) await execute("update messages set rowid = -rowid, mail = ? where rowid = -?", pack);
+    return packs.length > 0;
   });
 }
 

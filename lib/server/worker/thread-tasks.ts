@@ -3,7 +3,7 @@ import type { ReadableStream } from "node:stream/web";
 import type { Actor } from "#core/operations/actor.ts";
 import type { Config } from "#platform/base/config.ts";
 import type { ErrorKind, Problem } from "#platform/base/errors.ts";
-import { shrinkHeapInLulls } from "#platform/base/garbage.ts";
+import { collectBuffersEarly, shrinkHeapInLulls } from "#platform/base/garbage.ts";
 import { logStrayErrors } from "#platform/base/stray-errors.ts";
 import { knownError } from "#platform/db/failures.ts";
 import { openStore, type Store } from "#platform/db/store.ts";
@@ -26,6 +26,7 @@ export const start = task(async ({ config, link }: { config: Config; link: LinkE
   store = await openStore(config, { link });
   worker = await startWorker(store);
   flushCompileCache();
+  collectBuffersEarly();
   shrinkHeapInLulls();
 });
 

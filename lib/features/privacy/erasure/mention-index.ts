@@ -38,10 +38,10 @@ async function putSomeAway(store: Store): Promise<boolean> {
   if (groups.length === 0) return false;
   const putThemAway = () =>
     store.transaction(async () => {
-      // First, since packing is a change too.
-      await packMail(store, groups);
       await settleGroups(store, groups);
       const entries = await entriesOf(store, groups);
+      // Packing is a change too, but to no address.
+      if (await packMail(store, groups)) await settleGroups(store, groups);
       await removeFromIndex(store, "mentions", groups);
       await addToIndex(store, "mentions", entries);
     }, "mention-index");
