@@ -99,7 +99,7 @@ test("an open page hears of each change to its access, also from another process
   const third = await openPage();
   await app.admin.call("removeAccount", { id: petr.id });
   await third.ended();
-}, 20_000);
+});
 
 test("two windows of the official client that refresh one token at once both stay connected", async () => {
   const app = await startApi();

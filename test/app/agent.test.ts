@@ -136,7 +136,7 @@ describe("limits", () => {
     ["tokens", { tokens: 9000 }, { usage: { input: 4000, output: 100 } }, 2],
     ["tokens", { tokens: 4000 }, { usage: null }, 2],
     ["dollars", { dollars: 0.03 }, { usage: { input: 12_000, output: 0 } }, 2],
-    ["seconds", { seconds: 1 }, { fault: "hang" }, 1],
+    ["seconds", { seconds: 3 }, { fault: "hang" }, 1],
   ])("the limit on %s ends the run", async (unit, limits, answer, calls) => {
     const { app, model, outcome } = await startAgent(({ results }) => ({ ...thinking(results.length), ...answer }), {
       step: { limits },
@@ -168,7 +168,7 @@ describe("limits", () => {
   test("after a 429, a restart and a time-out it carries on without paying again", async () => {
     const { app, model, handle, outcome, shop } = await startAgent(
       [calling("shop__list_orders"), { status: 429, headers: { "retry-after": "1" } }],
-      { shop: true, env: { SORTROOM_MODEL_TIMEOUT: "2" } },
+      { shop: true, env: { SORTROOM_MODEL_TIMEOUT: "3" } },
     );
     model.script.push({ fault: "hang" }, replyingWith("It has shipped."));
     expect((await handle()).place).toBe("waiting");

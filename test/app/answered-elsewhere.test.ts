@@ -29,6 +29,7 @@ async function withDraft({ start = undefined, flow = DRAFTS_A_REPLY } = {}) {
   const app = await appOn(imap, { flow });
   await imap.deliver(mailFrom());
   await eventually(app.pendingDrafts).toHaveLength(1);
+  await app.synced();
   return { imap, app, draft: (await app.pendingDrafts())[0] };
 }
 
@@ -98,6 +99,7 @@ describe("a mail to two of our mailboxes", () => {
     await second.deliver(mail, { user: SALES });
     await app.restart();
     await eventually(() => app.conversations()).toHaveLength(2);
+    await app.synced();
     const reply = mailFrom({ from: SALES, to: "dana@example.com", inReplyTo: mail.messageId });
     const answerThere = () => second.deliver(reply, { user: SALES, folder: "Sent" });
     return { app, first, second, answerThere, draft: (await app.pendingDrafts())[0] };

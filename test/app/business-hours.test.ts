@@ -16,7 +16,8 @@ test("holidays are kept only for a place that is known, and closed days only in 
   await save({ holidays: "DE-BY-A" });
   const { usual, byLanguage } = await app.call("listHolidays", { timeZone: "Europe/Prague" });
   expect(usual).toBe("CZ");
-  expect(byLanguage.cs.coming.map(({ name }) => name)).toContain("Svátek práce");
+  // Before a leap day, the next 365 days can miss any one date.
+  expect(byLanguage.cs.coming.map(({ name }) => name).join()).toMatch(/Svátek práce|Štědrý den/);
 });
 
 test("a stored version with a comparison that cannot work still takes its other branches, but is not published anew", async () => {

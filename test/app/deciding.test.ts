@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { draftSettled } from "#core/outbox/jobs.ts";
 import { continueRun } from "#core/runs/continue.ts";
 import { runs } from "#core/runs/schema.ts";
@@ -234,14 +234,15 @@ describe("a partial draft", () => {
   });
 
   test("goes to a person when the model stays down", async () => {
-    const { app, write, approve, now } = await startShop({}, () => ({ status: 503, body: {} }));
+    // Its own next attempt is far off, so that only the one below is made.
+    const down = { status: 503, headers: { "retry-after": "120" }, body: {} };
+    const { app, write, approve, now } = await startShop({}, () => down);
     const { runId } = await write(WITH_ADDRESS);
     // An hour of attempts has gone by.
     const [run] = await app.store.db.select().from(runs);
     const state = { ...run.state, retry: { ...run.state.retry, attempts: 100 } };
     await app.store.db.update(runs).set({ state }).where(eq(runs.id, runId));
     await continueRun(app.store, { runId, turn: run.turn }, portsFor(app.store));
-    await vi.waitFor(async () => expect((await now()).draft).toBeDefined(), 10_000);
     await expectPartial(await now(), approve);
   });
 });

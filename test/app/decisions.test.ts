@@ -11,6 +11,7 @@ import { approveAll, customer } from "../support/customers.ts";
 import { edited, publish, renamed, saveDraft } from "../support/flow-edits.ts";
 import { mailFrom } from "../support/mail.ts";
 import { replyingWith, startModelServer } from "../support/model-server.ts";
+import { rejectForGood } from "../support/timers.ts";
 
 const reply = (template, more = {}) => ({ kind: "reply", template, ...more });
 const FLOW = flowOf({
@@ -98,7 +99,8 @@ describe("a topic's row", () => {
   test("holds what people changed against the topic that the mail was first given", async () => {
     const { app, ask, topics, draftFor } = await startShop();
     await ask("refund", "refund", "refund", "refund", "refund", "refund");
-    await app.call("rejectDraft", await draftFor(0));
+    await topics();
+    await rejectForGood(app, await draftFor(0));
     await app.call("correctCategory", { id: (await draftFor(1)).runId, category: "hours" });
     await app.call("giveToAgent", { id: (await draftFor(2)).runId });
     const [rewritten, late] = [await draftFor(3), await draftFor(4)];

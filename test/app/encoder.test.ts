@@ -5,9 +5,13 @@ import { DEFAULT_ENCODER } from "#platform/encoder/choice.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { flowOf, startApp } from "../support/app.ts";
 import { cutHalfWay, startHub, tinyModelFolder } from "../support/encoder.ts";
+import { pumpsAtRest } from "../support/pumps.ts";
 
-const until = (app, expected) =>
-  vi.waitFor(async () => expect(await app.call("getEncoder")).toMatchObject(expected), { timeout: 30_000 });
+/** A change of the setting asks once more for what has failed, which must be over before a test relies on a failure. */
+async function until(app, expected) {
+  await pumpsAtRest((pump) => pump === "encoder");
+  await vi.waitFor(async () => expect(await app.call("getEncoder")).toMatchObject(expected), { timeout: 30_000 });
+}
 
 async function withHub() {
   const hub = await startHub();

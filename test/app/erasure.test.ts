@@ -37,6 +37,7 @@ test("a correspondent is exported, then erased from every table and from the dis
       ? replyingWith(text.includes("xylophone") ? "Your xylophone is on its way." : "Yes.")
       : sortingInto("order"),
   );
+  onTestFinished(model.stop);
   const flow = flowOf({
     sort: { kind: "classify", categories: { order: { next: "look" }, other: {} } },
     look: { kind: "agent", instructions: "Answer." },
@@ -48,7 +49,7 @@ test("a correspondent is exported, then erased from every table and from the dis
   });
   await app.receive({ from: "eva@example.com", text: "Is the drum in stock?" });
   await app.settle();
-  await model.stop();
+  model.script = () => ({ fault: "drop" });
   const draft = (await app.pendingDrafts()).find(({ to }) => to.startsWith("zdislava"));
   await app.call("addNote", { id: draft.conversationId, text: "She rang about the xylophone." });
   await app.call("saveCase", { conversationId: draft.conversationId });

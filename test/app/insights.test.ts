@@ -8,6 +8,7 @@ import { approveAll, customer, customers } from "../support/customers.ts";
 import { edited } from "../support/flow-edits.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
 import { sortingInto, startModelServer } from "../support/model-server.ts";
+import { rejectForGood } from "../support/timers.ts";
 
 const FORMULA = '=HYPERLINK("x");=1+1, vrácení';
 const FLOW = flowOf({
@@ -101,7 +102,8 @@ test("every figure matches a stream whose truth is known", async () => {
   const drafts = await app.pendingDrafts();
   const to = (number) => drafts.find(({ to }) => to === customer(number).address);
   await app.call("correctCategory", { id: to(7).runId, category: "thanks" });
-  await app.call("rejectDraft", to(2));
+  await rollUp(app.store, MINUTE);
+  await rejectForGood(app, to(2));
   await approveAll(app, ({ id }) => (id === to(1).id ? "Try oolong." : undefined));
   await rollUp(app.store, MINUTE);
 

@@ -35,7 +35,7 @@ export const pagesOf = perStore((store) =>
 );
 
 /** These wait on servers that tests hold up on purpose, so a test waits for what it needs of them. */
-const NOT_AWAITED_AT_START = ["mailbox sync", "mailbox writer", "encoder", "export-traces"];
+const NOT_AWAITED_AT_START = ["mailbox sync", "mailbox writer", "export-traces"];
 /** These act on what has just happened, with no job to show for it. */
 const isAwaitedToSettle = (pump) =>
   ["leased-work", "stranded", "sender", "sample transport", "learning"].includes(pump);
