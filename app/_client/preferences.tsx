@@ -2,12 +2,13 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { IntlProvider } from "next-intl";
-import { createContext, type ReactNode, startTransition, useContext, useMemo, useState } from "react";
+import { createContext, type ReactNode, startTransition, useContext, useEffect, useMemo, useState } from "react";
 import { isSortroomError } from "#platform/base/errors.ts";
 import type { Locale } from "#platform/base/languages.ts";
 import { useCatalogue } from "../_i18n/catalogue.ts";
 import { regionalForm } from "../_i18n/locale.ts";
 import { Toaster } from "../_ui/toast.tsx";
+import { useHydrated } from "./hydrated.ts";
 
 type Theme = "system" | "light" | "dark";
 
@@ -52,13 +53,26 @@ export function Document({
         <PreferencesContext value={shared}>
           <IntlProvider locale={regionalForm(preferences.locale, languages)} messages={catalogue} timeZone={timeZone}>
             <QueryClientProvider client={queries}>
-              {children}
+              <InertUntilHydrated>{children}</InertUntilHydrated>
               <Toaster />
             </QueryClientProvider>
           </IntlProvider>
         </PreferencesContext>
       </body>
     </html>
+  );
+}
+
+/** The server's HTML shows before its scripts have loaded. It takes no input until then, since that would be lost. */
+function InertUntilHydrated({ children }: { children: ReactNode }) {
+  const waiting = !useHydrated() || undefined;
+  useEffect(() => {
+    if (!waiting) document.querySelector<HTMLElement>("[autofocus]")?.focus();
+  }, [waiting]);
+  return (
+    <div inert={waiting} aria-disabled={waiting}>
+      {children}
+    </div>
   );
 }
 

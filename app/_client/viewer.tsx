@@ -8,7 +8,6 @@ import { ROLE_SCOPES, type Scope } from "#core/operations/actor.ts";
 import type { Viewer } from "#server/http/page-core.ts";
 import { toast } from "../_ui/toast.tsx";
 import { call, SIGNED_OUT } from "./call.ts";
-import { useHydrated } from "./hydrated.ts";
 import { useLiveUpdates } from "./live.ts";
 
 const ViewerContext = createContext<Viewer | null>(null);
@@ -44,19 +43,11 @@ export function ViewerProvider({ viewer: rendered, children }: { viewer: Viewer;
     return () => removeEventListener(SIGNED_OUT, hide);
   }, []);
 
-  // The server's HTML shows before its scripts have loaded. It takes no input until then, since that would be lost.
-  const waiting = !useHydrated() || undefined;
-  useEffect(() => {
-    if (!waiting) document.querySelector<HTMLElement>("[autofocus]")?.focus();
-  }, [waiting]);
-
   const viewer = useMemo(() => (changed === "signed-out" ? null : { ...rendered, ...changed }), [rendered, changed]);
   return (
     viewer && (
       <ViewerContext key={keyOf(viewer)} value={viewer}>
-        <div inert={waiting} aria-disabled={waiting}>
-          {children}
-        </div>
+        {children}
       </ViewerContext>
     )
   );

@@ -1,6 +1,6 @@
 import { globSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { axeFindings, describeInBrowser, PHONE, startBrowser, WIDE } from "../support/browser.ts";
 
 const ROUTES = globSync("**/page.tsx", { cwd: join(import.meta.dirname, "../../app") })
@@ -25,6 +25,7 @@ describeInBrowser("every page, with the sample mail", () => {
   beforeAll(async () => {
     app = await startBrowser();
     await app.call("addSampleMailbox", { language: "en" });
+    await vi.waitUntil(async () => (await app.call("listDecisions")).complete, { timeout: 30_000 });
     const firstIn = async (place) => (await app.call("listConversations", { place })).items[0].id;
     const id = await firstIn("approval");
     const { runId, mailboxId } = await app.call("getConversation", { id });
@@ -63,6 +64,20 @@ describeInBrowser("every page, with the sample mail", () => {
       await Promise.all([owner.close(), stranger.close()]);
     },
   );
+
+  test("takes no input until its scripts have loaded, with an account or without", async () => {
+    const stranger = await app.newPage();
+    for (const [page, address] of [
+      [app.page, "/inbox"],
+      [stranger, "/sign-in"],
+      [stranger, examples["/welcome"][0]],
+    ]) {
+      const html = await (await page.request.get(address)).text();
+      const inert = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("[inert] main") !== null;
+      expect(await stranger.evaluate(inert, html), address).toBe(true);
+    }
+    await stranger.close();
+  });
 
   test("holds only what its reader may see, is kept by no cache, and shows a refusal", async () => {
     const petra = await app.colleague({ name: "Petra", role: "viewer", mailboxIds: [] });
