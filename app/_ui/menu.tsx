@@ -22,6 +22,13 @@ export function Menu({
     event.preventDefault();
     if (content.current?.dataset.state === "open") content.current.focus();
   }
+  // The trigger gets the focus back a moment after the menu has closed, by when the person may be typing elsewhere.
+  // Radix sees to that after a click outside, and must then run so as to forget the click.
+  const clickedOutside = useRef(false);
+  function leaveTakenFocus(event: Event) {
+    if (!clickedOutside.current && document.activeElement !== document.body) event.preventDefault();
+    clickedOutside.current = false;
+  }
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
@@ -29,6 +36,10 @@ export function Menu({
         <DropdownMenu.Content
           ref={content}
           onFocusOutside={keepFocus}
+          onPointerDownOutside={() => {
+            clickedOutside.current = true;
+          }}
+          onCloseAutoFocus={leaveTakenFocus}
           align="end"
           sideOffset={4}
           collisionPadding={8}

@@ -82,7 +82,7 @@ describeInBrowser("changing a flow safely", () => {
     const { page, button, panel, get } = await open([shop("Right"), shop("Wrong")]);
     await button("Versions").click();
     await button("Roll back to version 1").click();
-    await panel.getByRole("button", { name: /^Version 3/ }).waitFor();
+    await panel.getByRole("button", { name: /^Version 3\s*Live/ }).waitFor();
     await page.mouse.down();
     await page.mouse.up();
     expect(await button("Roll back to version 2").isDisabled()).toBe(true);
@@ -190,6 +190,22 @@ describeInBrowser("changing a flow safely", () => {
     // A closing toast or menu does this a moment after it has gone.
     await button("Actions for Lone").focus();
     await page.keyboard.press("End");
-    await page.getByRole("menuitem", { name: "Delete" }).and(page.locator(":focus")).waitFor({ timeout: 10_000 });
+    await page.getByRole("menuitem", { name: "Delete" }).and(page.locator(":focus")).waitFor();
+  });
+
+  test("a menu that has just closed leaves the focus where it has gone since", async () => {
+    const { page, card, button, field } = await open([shop()]);
+    await card("answer").click();
+    await button("Add language").click();
+    await page.getByRole("menuitem", { name: "Czech" }).waitFor();
+    const keptFocus = await field("Reply").evaluate(async (text) => {
+      document.querySelector("[role=menuitem]").click();
+      // React closes the menu in a microtask, and the menu hands the focus back in a task.
+      await null;
+      text.focus();
+      await new Promise((resolve) => setTimeout(resolve));
+      return document.activeElement === text;
+    });
+    expect(keptFocus).toBe(true);
   });
 });

@@ -81,7 +81,6 @@ export function ActionBar({
       <Menu
         side="top"
         align="start"
-        onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
         trigger={<IconButton icon={Ellipsis} label={t("more")} className="max-md:order-first" />}
       >
         {menuGroups(actions, customer, [main, second]).map((group, place) => (
