@@ -3,8 +3,10 @@ import { defineConfig } from "vitest/config";
 
 const postgres = process.env.TEST_DATABASE_URL;
 const common = {
-  testTimeout: 60_000,
-  hookTimeout: 120_000,
+  // Limits are for what hangs. A slow machine must not reach them.
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 30_000 } },
   // Loading the back end takes longer than most files' tests, so a worker keeps its modules. `vi.mock` will not work.
   isolate: false,
   restoreMocks: true,

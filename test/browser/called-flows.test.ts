@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots, startBrowser } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
+import { eventually } from "../support/mailbox.ts";
 
 const shop = {
   format: 1,
@@ -42,12 +43,12 @@ describeInBrowser("calling a flow", () => {
     await screenshots(page, "calls-dialog");
     await dialog.getByRole("button", { name: "Make into a flow" }).click();
     await card("Acknowledge").getByText("Calls Acknowledge, version 1.").waitFor();
-    await expect.poll(async () => Object.keys(await stepsOf(id))).toEqual(["Find", "Acknowledge", "Colleague"]);
+    await eventually(async () => Object.keys(await stepsOf(id))).toEqual(["Find", "Acknowledge", "Colleague"]);
 
     await button("Undo").click();
-    await expect.poll(() => stepsOf(id)).toEqual(shop.steps);
+    await eventually(() => stepsOf(id)).toEqual(shop.steps);
     await button("Redo").click();
-    await expect.poll(async () => (await stepsOf(id)).Acknowledge?.flow.version).toBe(1);
+    await eventually(async () => (await stepsOf(id)).Acknowledge?.flow.version).toBe(1);
 
     const part = await app.call("getFlow", { id: (await stepsOf(id)).Acknowledge.flow.id });
     part.definition.steps.Tell.template = "We are still looking for {{ number }}.";
@@ -58,9 +59,10 @@ describeInBrowser("calling a flow", () => {
     await screenshots(page, "calls-newer");
     expect((await stepsOf(id)).Acknowledge.flow.version).toBe(1);
     await button("Use version 2").click();
-    await expect
-      .poll(async () => (await stepsOf(id)).Acknowledge)
-      .toMatchObject({ flow: { version: 2 }, next: "Colleague" });
+    await eventually(async () => (await stepsOf(id)).Acknowledge).toMatchObject({
+      flow: { version: 2 },
+      next: "Colleague",
+    });
 
     await panel.getByRole("link", { name: "Open Acknowledge" }).click();
     await card("When called").click();
@@ -86,6 +88,6 @@ describeInBrowser("calling a flow", () => {
     await field("number").selectOption("invoice");
     await button("Put its steps here instead").click();
     await card("Thank").waitFor();
-    await expect.poll(async () => (await stepsOf(id)).Thank?.template).toBe("Thank you for {{ invoice }}.");
+    await eventually(async () => (await stepsOf(id)).Thank?.template).toBe("Thank you for {{ invoice }}.");
   });
 });

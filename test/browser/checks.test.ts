@@ -109,6 +109,8 @@ describeInBrowser("Checking a draft", () => {
     for (const [number, [subject, text]] of Object.entries(MAILS).entries())
       await imap.deliver(mailFrom({ from: `dana${number}@example.com`, subject, text }));
     await eventually(async () => (await app.call("listDrafts", { status: "pending" })).items).toHaveLength(5);
+    // The sixth reply goes by itself.
+    await eventually(async () => (await app.call("listDrafts", { status: "sent" })).items).toHaveLength(1);
     const [{ id: flowId }] = (await app.call("listFlows", {})).items;
     await saveDraft({ ...app, flowId }, shop({ ...steps, ...WITH_NO_AGENT }));
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, keepToasts, screenshots } from "../support/browser.ts";
 import { publish } from "../support/flow-edits.ts";
 import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
@@ -53,6 +53,7 @@ describeInBrowser("the customer beside the mail", () => {
   test("two conversations are merged by key, split again, and the split is undone", async () => {
     await app.receive("Cyril", "The lamp is broken.", { subject: "Lamp" });
     await app.open(await app.receive("Cyril", "And the chair wobbles.", { subject: "Chair" }));
+    await keepToasts(page);
     await button("Merge or link").waitFor();
     await page.keyboard.press("Shift+J");
     await page.getByRole("option", { name: /Lamp/, selected: true }).waitFor();
@@ -86,7 +87,9 @@ describeInBrowser("the customer beside the mail", () => {
     await page.getByRole("option", { name: /1002/, selected: true }).waitFor();
     await page.keyboard.press("Enter");
     await page.getByText("In use").waitFor();
-    expect((await app.conversationWith("Ada")).drafts).toMatchObject([{ text: expect.stringContaining("Order 1002") }]);
+    await eventually(async () => (await app.conversationWith("Ada")).drafts).toMatchObject([
+      { text: expect.stringContaining("Order 1002") },
+    ]);
 
     await app.open(await app.receive("Bob", "Where is mine?"));
     await page.getByRole("region", { name: "woocommerce" }).getByText("1003", { exact: true }).click();

@@ -32,6 +32,7 @@ describeInBrowser("the data page", () => {
         await page.getByLabel(field).fill(typed);
         await page.getByRole("button", { name: verb, exact: true }).click();
         await page.getByRole("alertdialog").or(page.getByRole("dialog")).getByRole("button", { name: verb }).click();
+        await page.getByRole("dialog").waitFor({ state: "detached" });
       }
 
       await erase(`x${address}`);

@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
-import { axeFindings, describeInBrowser, PHONE, startBrowser } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, keepToasts, PHONE, startBrowser } from "../support/browser.ts";
 import { editorOn } from "../support/canvas.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { mailFrom, OUR_ADDRESS } from "../support/mail.ts";
@@ -169,7 +169,7 @@ describeInBrowser("the flow editor", () => {
     await eventually(published).toMatchObject({ number: 2, definition: { steps: set } });
 
     await button("Versions").click();
-    await panel.getByRole("button", { name: /^Version 2/ }).click();
+    await panel.getByRole("button", { name: /^Version 2\s*Live/ }).click();
     await panel
       .getByRole("list", { name: "What changed" })
       .getByText("accounts@shop.example", { exact: true })
@@ -224,14 +224,17 @@ describeInBrowser("the flow editor", () => {
       await button("Actions for Spare").click();
       await page.getByRole("menuitem", { name }).click();
     };
+    const row = page.getByRole("main").getByRole("listitem").filter({ hasText: "Spare" });
+    await keepToasts(page);
     await choose("Use for");
     await eventually(flowInUse).toBe(id);
+    await row.getByText(OUR_ADDRESS).waitFor();
     await button("Undo").click();
     await eventually(flowInUse).toBe(before);
 
     const download = page.waitForEvent("download");
     await choose("Export");
-    await page.getByRole("listitem").filter({ hasText: "Spare" }).getByText("No mailbox").waitFor();
+    await row.getByText("No mailbox").waitFor();
     await choose("Delete");
     await button("Delete").click();
     await button("Actions for Spare").waitFor({ state: "detached" });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test, vi } from "vitest";
-import { describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
+import { describeInBrowser, keepToasts, PHONE, screenshots } from "../support/browser.ts";
 import { startInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 import { sortingInto } from "../support/model-server.ts";
@@ -71,8 +71,12 @@ describeInBrowser("the inbox on a phone", () => {
     const { page } = app;
     const { id } = await app.receive("Cy", "A refund, please.");
     await page.goto(`/inbox?conversation=${id}`);
+    await keepToasts(page);
     await page.getByRole("button", { name: "Reject" }).click();
-    await page.locator("[data-sonner-toast]").hover();
+    await page
+      .locator("[data-sonner-toast]")
+      .getByText(/rejected/i)
+      .waitFor();
     const layer = (selector) => page.locator(selector).evaluate((one) => Number(getComputedStyle(one).zIndex));
     const toast = await layer("[data-sonner-toaster]");
     await page.goto(`/inbox?conversation=${id}`);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axeFindings, describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, keepToasts, PHONE, screenshots } from "../support/browser.ts";
 import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 import { replyingWith } from "../support/model-server.ts";
@@ -56,6 +56,7 @@ describeInBrowser("a mail's requests", () => {
     await screenshots(page, "requests-run");
     await app.open(ada);
     await screenshots(page, "requests-sent");
+    await keepToasts(page);
     await page.keyboard.press("s");
     await page.getByRole("option", { name: /^Settle/ }).waitFor();
     await page.keyboard.press("3");

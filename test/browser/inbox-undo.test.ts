@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeInBrowser, screenshots } from "../support/browser.ts";
+import { describeInBrowser, keepToasts, screenshots } from "../support/browser.ts";
 import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 
@@ -12,15 +12,17 @@ describeInBrowser("closing and undoing", () => {
     [app, page] = [started, started.page];
   });
 
+  const open = (conversation) => app.open(conversation).then(() => keepToasts(page));
+
   async function undoOnceSaid(words) {
-    await page.getByText(words).waitFor();
+    await page.locator("[data-sonner-toast]").getByText(words).waitFor();
     await page.keyboard.press("z");
     await page.getByText("Undone").waitFor();
   }
 
   test("undoing Close brings back the flow's reason", async () => {
     const ada = await app.receive("Ada", "Where do I pay?");
-    await app.open(ada);
+    await open(ada);
     await page.keyboard.press("d");
     await undoOnceSaid(/^Closed/);
     expect(await app.conversationWith("Ada")).toMatchObject({ place: "person", handOver: ada.handOver });
@@ -32,14 +34,14 @@ describeInBrowser("closing and undoing", () => {
     await app.approveAtOnce(bob.drafts[0]);
     await eventually(async () => (await app.conversationWith("Bob")).place).toBe("done");
     await app.call("writeReply", { id: bob.id, text: "Also", unfinished: true });
-    await app.open(bob);
+    await open(bob);
     await button("Discard").click();
     await undoOnceSaid(/discarded/i);
     expect(await app.conversationWith("Bob")).toMatchObject({ place: "done", unanswered: [] });
   });
 
   test("a mistyped Cc does not block Close, and is there again after undo", async () => {
-    await app.open(await app.receive("Cyril", "A refund, please."));
+    await open(await app.receive("Cyril", "A refund, please."));
     await button("Cc").click();
     await page.keyboard.type("tom@\n");
     await button("Close").click();

@@ -1,5 +1,5 @@
 import { afterEach, expect, onTestFinished, test } from "vitest";
-import { axeFindings, describeInBrowser, PHONE } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, keepToasts, PHONE } from "../support/browser.ts";
 import { DEAD_PORT } from "../support/dead-port.ts";
 import { button, draftOn, heading, withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
@@ -24,6 +24,7 @@ describeInBrowser("the inbox", () => {
     await app.open(await app.receive("Cyril", "My refund?"));
     expect(await axeFindings(page)).toEqual([]);
     // Paused, so that a slow machine cannot run out of time to undo.
+    await keepToasts(page);
     await page.getByRole("switch", { name: "Sending" }).click();
     await page.getByText("Sending is paused. Approved mail waits").waitFor();
 
@@ -118,7 +119,7 @@ describeInBrowser("the inbox", () => {
     await draftOn(page).pressSequentially("Hello. ");
     await page.keyboard.press("Control+;");
     await page.getByRole("combobox").fill("ucet");
-    await page.getByRole("option", { name: "Účet" }).waitFor();
+    await page.getByRole("option", { name: "Účet", selected: true }).waitFor();
     await page.keyboard.press("Enter");
     await button(page, "Reply to all").click();
     await page
@@ -193,7 +194,7 @@ describeInBrowser("the inbox", () => {
     await pick("Control+k", "plzen", "Search mail for");
     await page.locator("li a[aria-current]", { hasText: "Snoozed" }).waitFor();
     expect(await statusOf("Karel")).toBe("pending");
-    expect([await statusOf("Lea"), await statusOf("Max")]).not.toContain("pending");
+    await eventually(async () => [await statusOf("Lea"), await statusOf("Max")]).not.toContain("pending");
   });
 
   test("a snooze until a typed time leaves the keys free at once, and a block is lifted in Settings", async () => {

@@ -54,7 +54,9 @@ describeInBrowser("Moving work down the ladder", () => {
       expect(await axeFindings(page)).toEqual([]);
       await screenshots(page, name);
       await page.setViewportSize(PHONE);
-      expect(await page.locator("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(PHONE.width);
+      await eventually(() => page.locator("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(
+        PHONE.width,
+      );
       await page.setViewportSize(WIDE);
     }
 

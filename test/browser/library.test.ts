@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { axeFindings, describeInBrowser, screenshots } from "../support/browser.ts";
 import { startInbox } from "../support/inbox.ts";
+import { eventually } from "../support/mailbox.ts";
 import { calling, replyingWith, sortingInto } from "../support/model-server.ts";
 import { pdfOf } from "../support/pdf.ts";
 
@@ -111,7 +112,8 @@ describeInBrowser("knowledge, timelines and evals", () => {
     await click("Run again");
     await shows("Alena Nováková rewound the run to here.");
     await page.getByText("You have 30 days, or take a voucher.", { exact: true }).waitFor();
-    expect((await app.conversationWith("Ada")).drafts.map(({ status }) => status)).toEqual(["stale", "pending"]);
+    const statuses = async () => (await app.conversationWith("Ada")).drafts.map(({ status }) => status);
+    await eventually(statuses).toEqual(["stale", "pending"]);
   });
 
   test("the agent's proposed note is reworded and accepted, and a skill is added", async () => {
@@ -152,9 +154,9 @@ describeInBrowser("knowledge, timelines and evals", () => {
     await page.getByLabel("Model", { exact: true }).fill("openai:cheaper");
     await click("Run 2 cases");
     await shows("Expected “hours”, got “advice”.");
-    await expect
-      .poll(() => page.getByRole("row", { name: /^Passed/ }).textContent())
-      .toBe("Passed2 of 2 (100%)1 of 2 (50%)");
+    await eventually(() => page.getByRole("row", { name: /^Passed/ }).textContent()).toBe(
+      "Passed2 of 2 (100%)1 of 2 (50%)",
+    );
     await check("evals");
     await click("Saturday");
     await page.getByRole("dialog").getByText("You have 30 days.").waitFor();

@@ -53,6 +53,7 @@ describeInBrowser("model and tool settings", () => {
     expect(await axeFindings(page)).toEqual([]);
     await screenshots(page, "settings-tool-rules");
     await press("Save");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
     await page.getByText("Reads the sender's data").waitFor();
     expect(await page.getByText("Needs approval", { exact: true }).count()).toBe(2);
     expect(await axeFindings(page)).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { axeFindings, describeInBrowser, PHONE, screenshots } from "../support/browser.ts";
+import { axeFindings, describeInBrowser, keepToasts, PHONE, screenshots } from "../support/browser.ts";
 import { withInbox } from "../support/inbox.ts";
 import { eventually } from "../support/mailbox.ts";
 
@@ -39,11 +39,7 @@ describeInBrowser("the queue", () => {
     expect(await axeFindings(page)).toEqual([]);
     await screenshots(page, "queue-selection");
     await app.receive("Dana", "A refund too.");
-    // The offer to undo must outlast a slow machine.
-    await page.evaluate(() => {
-      const later = setTimeout;
-      window.setTimeout = (work, delay, ...rest) => later(work, delay > 10_000 ? 600_000 : delay, ...rest);
-    });
+    await keepToasts(page);
     await page.keyboard.press("d");
     await page.getByText("Closed 3 with no reply.").waitFor();
     await page.getByRole("heading", { name: "From Dana" }).waitFor();

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { axeFindings, describeInBrowser, PHONE, screenshots, startBrowser } from "../support/browser.ts";
 import { startImapServer } from "../support/imap-server.ts";
 import { OUR_ADDRESS } from "../support/mail.ts";
-import { serverFor } from "../support/mailbox.ts";
+import { eventually, serverFor } from "../support/mailbox.ts";
 import { startSmtpServer } from "../support/smtp-server.ts";
 import { exchangesOn, mailsOf, SHOP } from "../topics/history.ts";
 
@@ -28,7 +28,7 @@ describeInBrowser("Topics", () => {
     await screenshots(page, "topics");
 
     await page.setViewportSize(PHONE);
-    expect(await page.locator("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(PHONE.width);
+    await eventually(() => page.locator("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(PHONE.width);
     await press("Merge", parcel);
     await page.getByRole("menuitem", { name: /subscription/ }).click();
     await page.getByText("48 mails from 48 correspondents").waitFor();

@@ -4,7 +4,7 @@ import { writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { inThreadsTurn, linkThreads } from "#platform/db/thread-link.ts";
 import { startServer } from "../support/server.ts";
 
@@ -41,8 +41,7 @@ test("the process ends when the worker's thread does, so that it is started agai
   const server = await startServer({ env });
   onTestFinished(server.stop);
   writeFileSync(join(server.dataDir, "die"), "");
-  await vi.waitUntil(() => server.output.stderr.includes("the worker's thread died"), { timeout: 30_000 });
-  expect((await server.stop()).code).toBe(1);
+  expect(await server.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("the worker's thread died") });
 });
 
 test("two threads write in turns, also when a turn fails", async () => {

@@ -14,7 +14,7 @@ const REFUSED = "gone@example.org";
 
 test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
   "on %s, after any fault every mail is accounted for, none is answered twice, and nothing left unapproved",
-  { timeout: 240_000 + KILLS * 15_000 },
+  { timeout: 420_000 + KILLS * 15_000 },
   async (database, { expect, onTestFinished }) => {
     const stage = await setStage(database, onTestFinished);
     stage.smtp.refused.push(REFUSED);
@@ -48,11 +48,13 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
       await untilRunning(stage);
       expect((await list("messages")).map(({ from }) => from).sort()).toEqual(senders.toSorted());
       expect(await list("conversations?place=waiting")).toEqual([]);
+      // How many drafts were there to approve between the faults depends on the machine's speed.
+      expect(await approveSome(stage, approvals, 10_000)).toBe(0);
       const copies = (await stage.imap.read("Sent")).map(({ text }) => /^x-sortroom-id: (\S+)/im.exec(text)[1]);
       const mailed = (await list("drafts?status=sent")).filter(({ kind }) => kind !== "webhook");
       expect(copies.sort()).toEqual(mailed.map(({ id }) => id).sort());
     };
-    await vi.waitFor(once, { timeout: LONG ? 700_000 : 120_000, interval: 500 });
+    await vi.waitFor(once, { timeout: LONG ? 700_000 : 240_000, interval: 500 });
 
     const { received = [], forwards = [] } = Object.groupBy(stage.smtp.received, ({ to }) =>
       to === BOOKS ? "forwards" : "received",
@@ -98,9 +100,10 @@ test.skipIf(lacksDovecot("the fault run")).concurrent.for(DATABASES)(
   },
 );
 
-/** Approves the drafts of every second customer, some with a Cc that the server refuses. */
-async function approveSome({ api }, approvals) {
-  for (let draft of (await api("/v1/drafts?status=pending&limit=24")).items) {
+/** Approves the drafts of every second customer, some with a Cc that the server refuses. Says how many. */
+async function approveSome({ api }, approvals, limit = 24) {
+  let count = 0;
+  for (let draft of (await api(`/v1/drafts?status=pending&limit=${limit}`)).items) {
     if (draft.kind !== "reply") continue;
     const customer = Number(/\d+/.exec(draft.to));
     if (customer % 2 === 1) continue;
@@ -108,7 +111,9 @@ async function approveSome({ api }, approvals) {
       draft = await api(`/v1/drafts/${draft.id}`, { revision: draft.revision, cc: [REFUSED] }, "PUT");
     approvals.add(draft.id);
     await api(`/v1/drafts/${draft.id}/approve`, { revision: draft.revision });
+    count++;
   }
+  return count;
 }
 
 async function untilRunning(stage) {

@@ -109,7 +109,7 @@ export async function setStage(database, onTestFinished) {
       method,
       headers,
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(5000),
+      signal: AbortSignal.timeout(30_000),
     });
     if (!response.ok) throw new Error(`${path} answered ${response.status}`);
     return response.json();

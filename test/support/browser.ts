@@ -49,7 +49,7 @@ export async function startBrowser({ env, args, data, signIn = true, browserArgs
       "console",
       (line) => /Content.Security.Policy.*script-src/.test(line.text()) && errors.push(line.text()),
     );
-    return untilInteractive(await context.newPage());
+    return withKeysInTurn(untilInteractive(await context.newPage()));
   }
 
   async function joinAt(link, account, page) {
@@ -95,6 +95,26 @@ function untilInteractive(page) {
   return page;
 }
 
+/** A click waits for its target, but a key for nothing. So it waits for the frame and the tasks that the page has queued. */
+function withKeysInTurn(page) {
+  for (const method of ["press", "type", "down"]) {
+    const send = page.keyboard[method].bind(page.keyboard);
+    page.keyboard[method] = async (...given) => {
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn))));
+      return send(...given);
+    };
+  }
+  return page;
+}
+
+/** Until the next page loads, toasts and offers to undo do not run out, however slow the machine. */
+export function keepToasts(page) {
+  return page.evaluate(() => {
+    const later = setTimeout;
+    window.setTimeout = (work, delay, ...rest) => later(work, delay >= 2000 ? 600_000 : delay, ...rest);
+  });
+}
+
 async function post(page, path, data) {
   const response = await page.request.post(path, { data });
   if (!response.ok()) throw new Error(`${path} answered ${response.status()}: ${await response.text()}`);
@@ -105,10 +125,13 @@ async function post(page, path, data) {
 export async function axeFindings(page) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(async () => {
-    // Text that is still fading in has too little contrast.
-    const finite = document.getAnimations().filter(({ effect }) => effect.getTiming().iterations !== Infinity);
-    await Promise.allSettled(finite.map((animation) => animation.finished));
-    return window.axe.run({ iframes: false, resultTypes: ["violations"] });
+    // Text that is fading has too little contrast, and a toast may begin to fade at any moment.
+    const still = new CSSStyleSheet();
+    still.replaceSync("*, ::before, ::after { transition: none !important; animation: none !important }");
+    document.adoptedStyleSheets.push(still);
+    const results = await window.axe.run({ iframes: false, resultTypes: ["violations"] });
+    document.adoptedStyleSheets.pop();
+    return results;
   });
   return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")

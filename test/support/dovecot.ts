@@ -131,10 +131,15 @@ function configuration({ home, port, without, folders, introspection, fsync, cro
   ].join("\n")}\n`;
 }
 
+let nextPort = 11_000 + (process.pid % 400) * 50;
+
+/** It lies below the ports that the system hands out, and among this process's own, so it stays free until it is used. */
 export async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
+  const port = nextPort++;
+  const server = createServer().listen(port, "127.0.0.1");
+  const refusal = await once(server, "listening").catch((error) => error);
+  if (refusal.code === "EADDRINUSE") return freePort();
+  if (refusal instanceof Error) throw refusal;
   await new Promise((closed) => server.close(closed));
   return port;
 }

@@ -42,6 +42,7 @@ export async function startServer({ env = {}, args = [], data = undefined } = {}
     dataDir,
     pid: child.pid,
     output,
+    ended,
     async stop() {
       child.kill("SIGTERM");
       const result = await ended;
