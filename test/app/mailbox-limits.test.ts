@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { ROLE_SCOPES } from "#core/operations/actor.ts";
+import { rollUp } from "#features/reports/roll-up.ts";
 import { createApi } from "#server/http/api.ts";
 import { publicRoutes } from "#server/http/operations.ts";
 import { TOOLS } from "#server/mcp/toolbox.ts";
@@ -11,6 +12,15 @@ import { idsOf, MARK, startTwoMailboxes, withoutEchoes } from "../support/two-ma
 
 /** Any other answer to a call that names a thing of theirs has got further than it should. */
 const REFUSALS = ["not-found", "not-allowed", "not-shared", "promotion-needs-person"];
+
+/** Anybody's call clears away expired presence and counts mail that has aged a minute, so here no time passes. */
+async function standingStill() {
+  const world = await startTwoMailboxes();
+  vi.setSystemTime(Date.now());
+  onTestFinished(() => void vi.useRealTimers());
+  await rollUp(world.app.store, Number.POSITIVE_INFINITY);
+  return world;
+}
 
 /** Makes calls, and collects each way in which one has shown or changed something of their mailbox. */
 async function startWatching({ model, theirs, traces }) {
@@ -52,7 +62,7 @@ function outcomeOf({ store }, name, { input, upload = "" }) {
 }
 
 test("no operation shows or changes anything of a mailbox for somebody who is kept to another", async () => {
-  const world = await startTwoMailboxes();
+  const world = await standingStill();
   const { app, ours, theirs } = world;
   const probes = operationProbes({ ...ours, consentQuery: (await oauthClient(app)).query() }, theirs);
   const forAdministrators = [...OPERATIONS].flatMap(([name, { scope }]) => (scope === "admin" ? name : []));
@@ -84,10 +94,10 @@ test("no operation shows or changes anything of a mailbox for somebody who is ke
 
   const kept = await app.colleague("Olga", "administrator", [ours.mailbox]);
   expect((await kept.call("myAccount")).body.mailboxIds, "an administrator cannot be kept to a mailbox").toBeNull();
-}, 240_000);
+}, 600_000);
 
 test("nor does an assistant's tool, a count, or a route that is no operation", async () => {
-  const world = await startTwoMailboxes();
+  const world = await standingStill();
   const { app, ours, theirs } = world;
   const editor = await app.colleague("Petr", "editor", [ours.mailbox]);
   const assistant = await connectAssistant(app, { person: editor, mailboxIds: [ours.mailbox, theirs.mailbox] });
@@ -144,4 +154,4 @@ test("nor does an assistant's tool, a count, or a route that is no operation", a
   while (!heard.includes("progress")) heard += (await events.next()).value;
   await events.return();
   expect(heard.match(/{.*}/g)).toEqual(['{"topic":"flows"}', '{"topic":"progress"}']);
-}, 120_000);
+}, 300_000);

@@ -124,7 +124,7 @@ test("an oversized mail is set aside unfetched, and the next is answered", async
 });
 
 /** The watcher alone, at a quick pace, with the subjects or problems of what it hands over. */
-async function watcherOn(imap, store = async () => {}) {
+async function watcherOn(imap, { store = async () => {}, stallTimeout = MINUTE } = {}) {
   const app = await startApp();
   const servers = {
     imap: { host: "127.0.0.1", port: imap.port, tls: false, user: OUR_ADDRESS },
@@ -136,20 +136,21 @@ async function watcherOn(imap, store = async () => {}) {
     password: "mailbox secret",
   });
   const batches = [];
-  const pace = { poll: 200, pollWithoutIdle: 50, stallTimeout: 1000, firstRetry: 5 };
+  const pace = { poll: 200, pollWithoutIdle: 50, stallTimeout, firstRetry: 5 };
   const receive = async (mails, commit) => {
     await commit(store);
     batches.push(mails.map(({ source, problem }) => problem?.code ?? /^Subject: From (.*)/m.exec(source)[1]));
   };
   const watcher = watchMailbox(app.store, await mailboxById(app.store, id), receive, pace);
   onTestFinished(watcher.stop);
-  await watcher.catchUp();
+  // A short time-out can also pass on a busy machine, and then it connects again.
+  await eventually(watcher.catchUp).toBeUndefined();
   return { watcher, batches, received: () => batches.flat() };
 }
 
 test("a connection that goes silent is replaced", async () => {
   const imap = await serverFor();
-  const { received } = await watcherOn(imap);
+  const { received } = await watcherOn(imap, { stallTimeout: 1000 });
   imap.stall();
   await imap.deliver(from("dana"));
   await eventually(received).toEqual(["dana"]);
@@ -178,8 +179,10 @@ test("a backlog comes in bounded batches, and one that cannot be stored comes ag
   const names = Array.from({ length: 300 }, (_, number) => `n${number}`);
   for (const name of names) await imap.deliver(from(name), { folder: "Archive" });
   let calls = 0;
-  const { batches, received } = await watcherOn(imap, async () => {
-    if (++calls === 2) throw new Error("The disk is full");
+  const { batches, received } = await watcherOn(imap, {
+    async store() {
+      if (++calls === 2) throw new Error("The disk is full");
+    },
   });
   await imap.read("Archive");
   await (await imap.client()).messageCopy("1:*", "INBOX");

@@ -57,6 +57,7 @@ describe.each(imapServers("Changes on the mail server"))("with %s", (_name, star
     await eventually(app.answered).toHaveLength(1);
     expect(await imap.read("Koncepty")).toEqual([]);
     await eventually(() => imap.read("Archiv")).toHaveLength(1);
+    await app.mailboxTasksDone();
     expect(await imap.read("Odeslané")).toHaveLength(1);
     expect(await imap.read("INBOX")).toEqual([]);
   });

@@ -98,7 +98,9 @@ test("a mailbox that reads but cannot send is told of too", async () => {
   const { app, received, at } = await withWebhook({ events: ["sync"] });
   app.smtp.password = "changed";
   await app.restart();
-  await eventually(() => app.call("getMailbox", { id: app.mailboxId })).toMatchObject({ sendOutage: {} });
+  await eventually(() => app.call("getMailbox", { id: app.mailboxId })).toMatchObject({
+    sendOutage: { problem: { code: "smtp-sign-in" } },
+  });
   await app.store.db.update(mailboxes).set({ lastSyncAt: Date.now() + HOUR });
   await at(Date.now());
   expect(received).toEqual([]);
@@ -110,11 +112,10 @@ test("an outage that could not be mailed is told once the mailbox is back", asyn
   const app = await startApp();
   await app.call("saveNoticeChannel", { format: "email", target: "alena@example.net", events: ["sync"] });
   const now = Date.now();
-  app.smtp.password = "changed";
+  app.smtp.faults.push(451);
   await sendDueNotices(app.store, now + HOUR);
-  expect(app.sentMail()).toEqual([]);
-  app.smtp.password = undefined;
-  await app.store.db.update(mailboxes).set({ lastSyncAt: now + 3 * HOUR, sendOutage: null });
+  expect([app.smtp.faults, app.sentMail()]).toEqual([[], []]);
+  await app.store.db.update(mailboxes).set({ lastSyncAt: now + 3 * HOUR });
   await sendDueNotices(app.store, now + 2 * HOUR);
   await sendDueNotices(app.store, now + 3 * HOUR);
   expect(app.sentMail()).toMatchObject([{ subject: "Sortroom: A mailbox was down, and works again" }]);

@@ -100,7 +100,8 @@ describe("a reminder", () => {
     remind: { kind: "reply", template: "Are you still there?", send },
   });
   const FRESH = { subject: "Photo", text: "Here is the photo." };
-  const reminderOf = async (app) => (await app.drafts()).find(({ step }) => step === "remind");
+  const reminderOf = async (app) =>
+    (await app.drafts()).find(({ step, subject }) => step === "remind" && subject.includes(JUG.subject));
   const HELD = { status: "pending", problem: { code: "hold-written-since" } };
 
   test("goes when nobody but a robot has written", async () => {

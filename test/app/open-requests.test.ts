@@ -160,8 +160,10 @@ describe("a partial draft", () => {
     const at = await startShop();
     const { draft } = await at.receive(HOURS, ADDRESS);
     await expect(at.approve(draft, [0])).rejects.toMatchObject({ problem: { code: "request-not-open" } });
+    await at.app.call("setSendingPaused", { paused: true });
     await at.app.call("approveDraft", { id: draft.id, revision: 1, settles: [1] }, PERSON);
     await at.app.call("undoApproval", { id: draft.id, revision: 1 }, PERSON);
+    await at.app.call("setSendingPaused", { paused: false });
     expect(await at.approve(draft)).toMatchObject({ place: "person", statuses: ["answered", "open"] });
   });
 

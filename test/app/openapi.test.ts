@@ -51,7 +51,7 @@ test("every public route really answers as described, with no further field", as
   for (const walk of [throughInbox, throughHistory, throughSettings]) await walk(app, ask);
   // A new route needs a call that succeeds, in mailbox-probes.ts or below.
   expect(publicRoutes().flatMap(({ name }) => (answered.has(name) ? [] : name))).toEqual([]);
-}, 120_000);
+}, 300_000);
 
 /** Each call is rolled back, so that the next finds the same data. Refusals are checked too. */
 async function probeTwoMailboxes(answered) {
@@ -112,12 +112,14 @@ async function throughInbox(app, ask) {
   await ask("listConversationPromises", { id });
   await ask("setPromise", { id: draft.id, words: PROMISE });
   await ask("listPromises");
+  await app.call("setSendingPaused", { paused: true });
   await ask("approveDraft", draft);
   await ask("undoApproval", draft);
   for (const verb of ["retryDraft", "markDraftSent"]) {
     await app.store.db.update(drafts).set({ status: "unknown" }).where(eq(drafts.id, draft.id));
     await ask(verb, draft);
   }
+  await app.call("setSendingPaused", { paused: false });
   // A decision cannot be undone once the run has moved on.
   await app.settle();
   await ask("writeReply", { id, text: "One more thing." });

@@ -1,8 +1,11 @@
 import { eq } from "drizzle-orm";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { mailboxById } from "#core/conversations/rows.ts";
 import { messages } from "#core/conversations/schema.ts";
 import { keywordFinder } from "#engine/steps/keywords.ts";
+import * as exchanges from "#features/proposals/exchanges.ts";
 import { searchDueMailboxes } from "#features/proposals/schedule.ts";
+import { searchProposals } from "#features/proposals/search.ts";
 import { fold } from "#platform/base/text.ts";
 import { flowOf, PERSON, startApp } from "../support/app.ts";
 import {
@@ -170,6 +173,30 @@ test("an uploaded Czech mbox is searched unasked, without its quotes and names, 
   const { flowId, mailboxes } = await app.call("acceptProposal", { id });
   expect(mailboxes).toEqual([]);
   await publish(app, flowId);
+});
+
+test("a search that is asked for during another one sees the mail that came meanwhile", async () => {
+  const app = await startApp();
+  const [read, imported] = [Promise.withResolvers(), Promise.withResolvers()];
+  const { correspondenceOf } = exchanges;
+  vi.spyOn(exchanges, "correspondenceOf").mockImplementationOnce(async (...given) => {
+    const before = await correspondenceOf(...given);
+    read.resolve();
+    return imported.promise.then(() => before);
+  });
+  const mailbox = await mailboxById(app.store, app.mailboxId);
+  const earlier = searchProposals(app.store, mailbox);
+  await read.promise;
+  await importHistory(
+    app,
+    customers(10).map(({ from }) => [{ from, text: "What are your opening hours?" }, HOURS]),
+  );
+
+  const later = searchProposals(app.store, mailbox);
+  imported.resolve();
+  await Promise.all([earlier, later]);
+
+  expect((await app.call("listProposals")).items).toMatchObject([{ suggestion: { branches: [{ template: HOURS }] } }]);
 });
 
 test("a dismissed proposal stays dismissed as more such mail comes, until it is restored", async () => {

@@ -38,6 +38,7 @@ test("the flow sees the answers in and below a quote of our reply, and none of o
 
   const text = `${quoting(sent.text.replace("number?", "number?\n30017"))}\n\nMy bank will hear of this.`;
   await app.receive({ subject: "Re: A question", text, inReplyTo: sent.messageId });
+  await app.settle();
   expect(await draftTexts(app)).toEqual(["Seen: Below.\n\n30017\n\nMy bank will hear of this."]);
 });
 

@@ -16,6 +16,7 @@ async function inbox(flow = DRAFTING) {
     /** Gives the mail's conversation, with the header by which to answer the mail. */
     async write(text, more = {}) {
       const { messageId } = await app.receive({ subject: text, text, ...more });
+      await app.settle();
       const all = await app.conversations();
       return { ...all.find(({ messages }) => messages.some((mail) => mail.newText.trim() === text)), messageId };
     },
@@ -79,6 +80,7 @@ test("a redo after a merge reads both mails from the start, and sends nothing by
   const other = await write("please");
   await app.call("mergeConversations", { id: other.id, otherId: lamp.id });
   await app.call("redoRun", { id: other.runId });
+  await app.settle();
   expect((await read(other.id)).drafts.at(-1)).toMatchObject({ text: "About the lamp.", status: "pending" });
 });
 

@@ -64,6 +64,7 @@ test("a case saved after a correction, or after the answer to a wait, passes on 
   await app.call("deleteCase", { id });
 
   await app.receive({ from: "petr@example.com", text: "Is anybody in?" });
+  await app.settle();
   await app.call("correctCategory", { id: (await app.conversations())[0].runId, category: "hours" });
   await save(app);
   const taught = edited(FLOW, ({ sort }) => sort.categories.hours.keywords.push("anybody"));

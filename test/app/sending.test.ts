@@ -60,12 +60,6 @@ test("a refused SMTP password shows before any reply needs it, and clears when i
 
 test("a password that stops working shows with the first reply that fails", async () => {
   const app = await startApp({ flow: ANSWERS_ITSELF });
-  await app.stop();
-  const checked = new Promise((resolve) => {
-    app.smtp.onBytes = (bytes) => bytes.includes("QUIT") && resolve();
-  });
-  await app.start();
-  await checked;
   app.smtp.password = "changed";
   await app.receive({});
   await eventually(() => app.drafts("failed")).toHaveLength(1);

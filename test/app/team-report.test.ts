@@ -2,8 +2,9 @@ import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { settleFlagged } from "#core/conversations/answered-flag.ts";
 import { attachBounce } from "#core/conversations/bounces.ts";
-import { conversations, messages } from "#core/conversations/schema.ts";
+import { conversations, messages, undoRecords } from "#core/conversations/schema.ts";
 import { approveDraft } from "#core/outbox/decide.ts";
+import { draftSettled } from "#core/outbox/jobs.ts";
 import { rollUp } from "#features/reports/roll-up.ts";
 import { DAY, HOUR, MINUTE } from "#platform/base/time.ts";
 import { flowOf, PERSON, startApp, TOKEN } from "../support/app.ts";
@@ -177,7 +178,11 @@ test("load goes to whoever sent the mail, and each reason for handing over names
   const drafts = await app.pendingDrafts();
   await send(drafts[0], bara);
   await send(drafts[1], TOKEN);
+  await report();
   await app.call("rejectDraft", drafts[2], bara);
+  // Mail that has been counted is counted again when the time to undo is up.
+  await app.store.db.delete(undoRecords);
+  await draftSettled.enqueue(app.store, { draftId: drafts[2].id });
   const { id } = await conversationOf(3);
   await send(await app.call("writeReply", { id, text: "Here is our answer." }, bara), bara);
   const carrier = { mailboxId: app.mailboxId, to: "depot@carrier.example", subject: "Parcel", text: "Where is it?" };

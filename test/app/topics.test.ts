@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
+import * as versions from "#core/runs/versions.ts";
 import { sampleOf } from "#features/audition/sample.ts";
 import { Replica } from "#features/learning/replica.ts";
 import { learnedExamples } from "#features/learning/schema.ts";
@@ -104,8 +105,11 @@ test.each([
   const app = await startApp();
   await app.call("addSampleMailbox", { language });
   const { id: mailboxId } = (await app.call("listMailboxes")).items.find(({ sample }) => sample);
-  await app.call("importHistory", { mailboxId, language });
-  expect(await app.call("listTopics", { mailboxId })).toMatchObject({ searching: true });
+  // The worker cannot search the history before this commits.
+  await app.store.transaction(async () => {
+    await app.call("importHistory", { mailboxId, language });
+    expect(await app.call("listTopics", { mailboxId })).toMatchObject({ searching: true });
+  });
   await app.settle();
   await searchDueMailboxes(app.store);
   const route = "template";
@@ -124,6 +128,10 @@ test("with no model, a mail that comes right after publishing waits for a learne
   });
   onTestFinished(() => slow.mockRestore());
   const { flowId, revision } = await app.call("acceptTopics", { topics: (await list()).map(({ id }) => ({ id })) });
+  // The worker is also slow to find out what there is to build.
+  const { publishedVersion } = versions;
+  const slowly = (...given) => sleep(300).then(() => publishedVersion(...given));
+  app.store.subscribe("flows", () => vi.spyOn(versions, "publishedVersion").mockImplementationOnce(slowly));
   await app.call("publishFlow", { id: flowId, revision });
   await app.receive([{ from: customer(130).from, text: "Are you open late?" }]);
   await app.settle();

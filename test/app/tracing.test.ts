@@ -8,6 +8,7 @@ import { exportTraces } from "#features/tracing/export.ts";
 import { sendSpans } from "#features/tracing/otlp.ts";
 import { MAILS, startShop } from "../deciding/scripted-shop.ts";
 import { flowOf, startApp } from "../support/app.ts";
+import { eventually } from "../support/mailbox.ts";
 import { calling, replyingWith, startModelServer } from "../support/model-server.ts";
 
 async function startCollector() {
@@ -103,15 +104,22 @@ test("an outage loses nothing, and steps after an approval join the same trace",
 });
 
 test("a stop does not wait for a collector that does not answer", async () => {
+  // With this much patience, a stop that waited would outlast the test.
+  vi.stubEnv("OTEL_EXPORTER_OTLP_TIMEOUT", "3600000");
+  onTestFinished(() => void vi.unstubAllEnvs());
   const silent = createServer().listen(0, "127.0.0.1");
   await once(silent, "listening");
-  onTestFinished(() => void silent.close().closeAllConnections());
+  onTestFinished(() => void silent.close());
+  const asked = once(silent, "request");
   const app = await startApp({ env: { OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${silent.address().port}` } });
   await app.receive({ text: "Hello" });
-  await once(silent, "request");
-  const began = performance.now();
+  const [request, response] = await asked;
+  // Cut off, the exporter would try again at a port that may be another test's by then.
+  onTestFinished(() => void response.writeHead(401).end());
+
   await app.stop();
-  expect(performance.now() - began).toBeLessThan(5000);
+
+  expect(request.socket.destroyed).toBe(false);
 });
 
 test("spans follow no redirect, and those that the collector cannot read do not hold up later ones", async () => {
@@ -138,7 +146,7 @@ test("many long spans go in small requests, with their own times, and the same i
     startTimeUnixNano: "1700000000000000000",
     endTimeUnixNano: "1700000000005000000",
   });
-  await expect.poll(() => collector.connections()).toBe(0);
+  await eventually(() => collector.connections()).toBe(0);
 });
 
 test("the worker exports by itself, as protobuf and with the collector's headers", async () => {

@@ -103,8 +103,7 @@ test("a draft is out of the Drafts folder while somebody types in it", async () 
   const draft = await type(app, (await app.pendingDrafts())[0], "We ha");
   // Copies are placed oldest first, so Dana's would be there before Emil's.
   await imap.deliver(mailFrom({ from: "emil@example.com" }));
-  await eventually(copies).toContain("emil");
-  expect(await copies()).toEqual(["emil"]);
+  await eventually(copies).toEqual(["emil"]);
 
   await app.call("editDraft", seen(draft));
   await eventually(copies).toEqual(["emil", "dana"]);

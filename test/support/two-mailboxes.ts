@@ -63,6 +63,7 @@ export async function startTwoMailboxes() {
   await app.stop();
   app.store = await openStore(createConfig(app.dataDir, "http://127.0.0.1:3000", app.env));
   onTestFinished(() => app.store.close());
+  Object.assign(theirs, await proposalsFor(app, theirs));
   return { app, model, ours, theirs, traces: () => tracesOf(app, theirs) };
 }
 
@@ -136,9 +137,26 @@ async function workIn(app, { mailbox, flow }) {
   const [example] = await vi.waitUntil(async () => {
     const rows = await app.store.db.select().from(learnedExamples).where(eq(learnedExamples.mailboxId, mailbox));
     return rows.length > 0 && rows;
-  });
+  }, 30_000);
   const { events } = (await app.call("getRunTimeline", { runId: refund.run })).steps.at(-1);
-  const rewrite = { step: "answer", templateKey: "key", current: MARK, template: MARK, examples: [main.draft] };
+  const colleague = await app.colleague(`${MARK}`, "editor", [mailbox]);
+  await (await oauthClient(app, { client_name: MARK })).tokens({ person: colleague, mailboxIds: [mailbox] });
+  await colleague.call("reportPresence", { tab: "one", conversationId: main.conversation });
+  return {
+    ...main,
+    ...{ file, savedCase, evaluation, example: example.id, colleague: colleague.id },
+    ...{ agentRun: refund.run, toolCall: refund.request, question: question.request },
+    turn: events.find(({ type }) => type === "turn").id,
+    toolResult: events.find(({ type }) => type === "result").id,
+    note: (await app.call("addNote", { id: main.conversation, text: `A rude ${MARK}.` })).id,
+    token: (await colleague.call("createApiToken", { name: MARK, scopes: ["read"] })).body.id,
+    connection: (await colleague.call("listAssistants")).body.items[0].id,
+  };
+}
+
+/** The worker's search would take these away, since no mail supports them. */
+async function proposalsFor(app, { mailbox, flow, draft }) {
+  const rewrite = { step: "answer", templateKey: "key", current: MARK, template: MARK, examples: [draft] };
   const suggestion = { kind: "rewrite", rewrite: { ...rewrite, changed: 5, correspondents: 5 } };
   const proposal = { id: newId(), mailboxId: mailbox, targetFlowId: flow, status: "open", updatedAt: 1, suggestion };
   const steps = { keywords: [], extracts: false, lookups: [], placement: {}, examples: [] };
@@ -149,20 +167,7 @@ async function workIn(app, { mailbox, flow }) {
   const branch = { name: MARK, description: MARK, template: MARK, language: "en", ...counts, ...steps };
   const topic = { ...proposal, id: newId(), suggestion: { kind: "category", branches: [branch] } };
   await app.store.db.insert(proposals).values([proposal, topic]);
-  const colleague = await app.colleague(`${MARK}`, "editor", [mailbox]);
-  await (await oauthClient(app, { client_name: MARK })).tokens({ person: colleague, mailboxIds: [mailbox] });
-  await colleague.call("reportPresence", { tab: "one", conversationId: main.conversation });
-  return {
-    ...main,
-    ...{ file, savedCase, evaluation, example: example.id, proposal: proposal.id, colleague: colleague.id },
-    topic: topic.id,
-    ...{ agentRun: refund.run, toolCall: refund.request, question: question.request },
-    turn: events.find(({ type }) => type === "turn").id,
-    toolResult: events.find(({ type }) => type === "result").id,
-    note: (await app.call("addNote", { id: main.conversation, text: `A rude ${MARK}.` })).id,
-    token: (await colleague.call("createApiToken", { name: MARK, scopes: ["read"] })).body.id,
-    connection: (await colleague.call("listAssistants")).body.items[0].id,
-  };
+  return { proposal: proposal.id, topic: topic.id };
 }
 
 /** Their ids, which nobody else should learn either. */

@@ -7,7 +7,7 @@ import { publishedVersion } from "#core/runs/versions.ts";
 import type { LearnedPort } from "#engine/steps/ports.ts";
 import { log } from "#platform/base/log.ts";
 import { MINUTE } from "#platform/base/time.ts";
-import type { Store } from "#platform/db/store.ts";
+import { perWorker, type Store } from "#platform/db/store.ts";
 import type { Encoder } from "#platform/encoder/encoder.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { learnFromDecision } from "./decided-drafts.ts";
@@ -22,15 +22,21 @@ import { questionsOf } from "./sortings.ts";
 const FLOWS_BUILT_AT_START = 10;
 const LONGEST_WAIT = MINUTE;
 
+const buildsOf = perWorker(() => ({ begun: Promise.resolve() }));
+
 export const learningHooks: WorkerHooks = {
-  ports: async (store, scope) =>
-    learningIsOn(store.config.env) ? { learned: learnedPort(store, scope, await encoderOf(store)) } : {},
+  async ports(store, scope) {
+    if (!learningIsOn(store.config.env)) return {};
+    // Mail that comes just after a start or a publishing must find its learner being built, or it would not wait for it.
+    if (scope.runId !== null) await buildsOf(store).begun;
+    return { learned: learnedPort(store, scope, await encoderOf(store)) };
+  },
 
   async start(store) {
     const stop = learnersOf(store).start();
-    let building = Promise.resolve();
+    const builds = buildsOf(store);
     function build(flowId?: string) {
-      building = building
+      builds.begun = builds.begun
         .then(() => buildLearners(store, flowId))
         .catch((error) => log.error({ error }, "learners were not built"));
     }
@@ -48,7 +54,7 @@ export const learningHooks: WorkerHooks = {
     ];
     return () => {
       for (const unsubscribe of listeners) unsubscribe();
-      return building.then(stop);
+      return builds.begun.then(stop);
     };
   },
 

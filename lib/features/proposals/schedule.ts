@@ -10,12 +10,12 @@ import { among } from "#platform/db/query.ts";
 import { perWorker, type Store } from "#platform/db/store.ts";
 import { encoderOf } from "#platform/encoder/installed.ts";
 import { proposalSearches } from "./schema.ts";
-import { searchProposals } from "./search.ts";
+import { joinSearch } from "./search.ts";
 
 /** The mailboxes whose history was grouped while no encoder was there, as when it was still downloading. */
 const byWordsAlone = perWorker(() => new Set<string>());
 
-/** Searches the mailboxes that are due, for about a second. Returns whether none is left. */
+/** Searches the mailboxes that are due, at least one, for about a second. Returns whether none is left. */
 export async function searchDueMailboxes(store: Store): Promise<boolean> {
   const began = Date.now();
   const hasEncoder = (await encoderOf(store)) !== undefined;
@@ -31,16 +31,17 @@ export async function searchDueMailboxes(store: Store): Promise<boolean> {
     .leftJoin(historyImports, eq(historyImports.mailboxId, mailboxes.id))
     // The sample mailbox has topics once its history has been imported.
     .where(or(IS_REAL, isNotNull(historyImports.id)));
+  let looked = 0;
   for (const { mailbox, last, importing, importedAt } of all.sort((a, b) => (a.last?.at ?? 0) - (b.last?.at ?? 0))) {
     const since = last?.at ?? 0;
     const imported =
       (importing === "done" && (importedAt ?? 0) > since) || (hasEncoder && byWordsAlone(store).has(mailbox.id));
     if (!imported && (last?.nextAt ?? mailbox.createdAt + MINUTE) > began) continue;
-    if (Date.now() - began > SECOND) return false;
+    if (looked++ > 0 && Date.now() - began > SECOND) return false;
     if (imported) byWordsAlone(store)[hasEncoder ? "delete" : "add"](mailbox.id);
     // Once a day it looks anyway, since mail may have been erased.
     if (imported || since < began - DAY || (await hasNewMail(store, mailbox.id, since)))
-      await searchProposals(store, mailbox);
+      await joinSearch(store, mailbox);
     else
       await store.db
         .update(proposalSearches)

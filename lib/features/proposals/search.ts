@@ -33,7 +33,14 @@ interface Finding {
 const underWay = perWorker(() => new Map<string, Promise<void>>());
 
 /** Replaces a mailbox's open proposals with what its mail supports now. It calls no model. */
-export function searchProposals(store: Store, mailbox: Mailbox): Promise<void> {
+export async function searchProposals(store: Store, mailbox: Mailbox): Promise<void> {
+  // A search under way may have read the mail before what the caller has just changed.
+  await Promise.allSettled([underWay(store).get(mailbox.id)]);
+  await joinSearch(store, mailbox);
+}
+
+/** The same, for a caller whom a search that is already under way will serve. */
+export function joinSearch(store: Store, mailbox: Mailbox): Promise<void> {
   const searches = underWay(store);
   const search = searches.get(mailbox.id) ?? searchNow(store, mailbox).finally(() => searches.delete(mailbox.id));
   searches.set(mailbox.id, search);

@@ -7,7 +7,7 @@ import { knowledgeDrafts } from "#features/knowledge/schema.ts";
 import { correspondenceOf } from "#features/proposals/exchanges.ts";
 import { awaitsSearch } from "#features/proposals/schedule.ts";
 import { topicMails } from "#features/proposals/schema.ts";
-import { searchProposals } from "#features/proposals/search.ts";
+import { joinSearch } from "#features/proposals/search.ts";
 import { oneEach } from "#features/topics/masking.ts";
 import { LOCALES } from "#platform/base/languages.ts";
 import type { Store } from "#platform/db/store.ts";
@@ -62,7 +62,7 @@ export const getSentProposals = defineOperation({
 /** The imported exchanges by topic, without those that are held back for the audition. */
 async function historyOf(store: Store, mailbox: Mailbox) {
   // Only the search for topics decides what is held back.
-  if (await awaitsSearch(store, [mailbox.id])) await searchProposals(store, mailbox);
+  if (await awaitsSearch(store, [mailbox.id])) await joinSearch(store, mailbox);
   const filed = await store.db.select().from(topicMails).where(eq(topicMails.mailboxId, mailbox.id));
   const placeOf = new Map(filed.map((row) => [row.messageId, row]));
   const { exchanges } = await correspondenceOf(store, mailbox);
