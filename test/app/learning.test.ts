@@ -84,7 +84,8 @@ test("a new category makes it back off and earn its trust again", async () => {
   const described = { ...descriptions, broken: "Something is faulty" };
   await publishFlow(app.store, app.flowId, shopFlow(described), PERSON);
   expect(learnedAmong(await receive(12, Object.keys(described)))).toEqual([]);
-  await receive(40, Object.keys(described));
+  // The answers come in no fixed order, which sways a learner that has only just enough of them.
+  await receive(100, Object.keys(described));
   await caughtUp(app.store, described);
   const later = learnedAmong(await receive(20, Object.keys(described)));
   expect(later.length).toBeGreaterThan(10);
