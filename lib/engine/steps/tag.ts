@@ -4,7 +4,14 @@ import { phrase } from "#platform/base/phrase.ts";
 import { NEXT_EXIT, nextStep } from "./common.ts";
 import { field } from "./form.ts";
 import { defineStep } from "./step.ts";
-import { MOST_TAGS, PRIORITIES, type Priority, tagName } from "./triage.ts";
+import { MOST_TAGS, PRIORITIES, type Priority } from "./triage.ts";
+
+export const tagName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(40)
+  .regex(/^[^\p{Cc},;]*$/u, "Use plain text on one line, with no comma or semicolon");
 
 const PRIORITY_NAMES: Record<Priority, string> = {
   urgent: "Urgent priority",

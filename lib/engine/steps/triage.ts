@@ -1,17 +1,8 @@
-import { z } from "zod";
-
 /** The most pressing first. */
 export const PRIORITIES = ["urgent", "high", "normal", "low"] as const;
 export type Priority = (typeof PRIORITIES)[number];
 
 export const MOST_TAGS = 20;
-
-export const tagName = z
-  .string()
-  .trim()
-  .min(1)
-  .max(40)
-  .regex(/^[^\p{Cc},;]*$/u, "Use plain text on one line, with no comma or semicolon");
 
 /** What a step changes in its conversation. */
 export interface Triage {

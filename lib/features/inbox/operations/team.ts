@@ -5,7 +5,8 @@ import type { ConversationEvent } from "#core/conversations/events.ts";
 import type { Conversation } from "#core/conversations/schema.ts";
 import { undoably } from "#core/conversations/undo.ts";
 import { type Call, defineOperation } from "#core/operations/operation.ts";
-import { MOST_TAGS, PRIORITIES, tagName, withTags } from "#engine/steps/triage.ts";
+import { tagName } from "#engine/steps/tag.ts";
+import { MOST_TAGS, PRIORITIES, withTags } from "#engine/steps/triage.ts";
 import { invalid, SortroomError } from "#platform/base/errors.ts";
 import { SNOOZABLE, shownConversation, visibleConversation } from "./views.ts";
 
