@@ -174,8 +174,9 @@ function leftOpen(sentences: Sentence[], { stems, find }: Topic): string[] {
 function asideIn(sentences: Sentence[], { stems, find }: Topic): string | undefined {
   const isForeign = (stem: string) => !EMPTY.has(stem) && !BACKGROUND.has(stem) && !stems.has(stem) && !/\d/.test(stem);
   return sentences
+    .values()
     .filter(({ isSubject }) => !isSubject)
-    .flatMap(({ text, folded }) => (find(folded) ? text.split(CLAUSE_END) : text))
+    .flatMap(({ text, folded }) => (find(folded) ? text.split(CLAUSE_END) : [text]))
     .find((text) => {
       // Names of people and goods say nothing by themselves.
       const words = /\p{Ll}/u.test(text) ? text.replace(/(?<=\S\s+)\p{Lu}\S*/gu, "") : text;
