@@ -3,18 +3,24 @@ import { perStore, type Store } from "#platform/db/store.ts";
 
 const QUIET = SECOND;
 
-/** Makes recurring work step aside while mail is moving, for no longer than `longest`. `work` answers whether it has caught up. */
-export function whenQuiet(longest: number, work: (store: Store) => Promise<boolean>): (store: Store) => Promise<void> {
+/**
+ * Makes recurring work step aside while mail is moving, or whatever else `topics` tell of, for no longer than `longest`.
+ * `work` answers whether it has caught up.
+ */
+export function whenQuiet(longest: number, work: (store: Store) => Promise<boolean>, topics = ["inbox"]) {
   const timesOf = perStore((store) => {
     const times = { busy: Date.now(), caughtUp: Date.now() };
-    store.subscribe("inbox", () => {
-      times.busy = Date.now();
-    });
+    for (const topic of topics)
+      store.subscribe(topic, () => {
+        times.busy = Date.now();
+      });
     return times;
   });
-  return async (store) => {
+  return async (store: Store): Promise<boolean | undefined> => {
     const times = timesOf(store);
-    if (Date.now() - times.busy < QUIET && Date.now() - times.caughtUp < longest) return;
-    if (await work(store)) times.caughtUp = Date.now();
+    if (Date.now() - times.busy < QUIET && Date.now() - times.caughtUp < longest) return undefined;
+    const caughtUp = await work(store);
+    if (caughtUp) times.caughtUp = Date.now();
+    return caughtUp;
   };
 }

@@ -7,8 +7,8 @@ import { portsFor } from "./ports.ts";
 
 export function startRecurringWork(store: Store): () => Promise<void> {
   const work = HOOKS.flatMap(({ recurring = [] }) => recurring);
-  const stops = work.map(({ name, every, interruptible, run }) => {
-    const { stop } = startPump(name, () => run(store).then(() => every));
+  const stops = work.map(({ name, every, whileBehind = every, interruptible, run }) => {
+    const { stop } = startPump(name, () => run(store).then((caughtUp) => (caughtUp === false ? whileBehind : every)));
     return interruptible ? () => void stop() : stop;
   });
   const resuming = startPump("stranded", () => resumeStranded(store, portsFor(store)).then(() => MINUTE));
