@@ -49,7 +49,7 @@ export const useMessages = messagesHook("flows/form", {
     mailbox_address: "Our address",
     category: "Category",
   },
-  tag: { firstName: "Sender's first name", if: "if there is {name}:", else: "otherwise:", endif: "end of “if”" },
+  tag: { firstName: "Sender's first name", if: "if {name} is known:", else: "otherwise:", endif: "end of “if”" },
   preview: "Preview",
   previewOn: "Mail to preview on",
   noMail: "Once the mailbox has some mail, you will see this filled in.",
