@@ -33,6 +33,8 @@ export interface Wanted<From extends Origin = Origin> extends Unread {
 
 /** Storing a batch holds up people's decisions, for about a fifth of a millisecond a mail. */
 const BATCH_COUNT = 150;
+/** A backlog begins with a few, which are answered while the parser's thread is starting. */
+const FIRST_COUNT = 8;
 const BATCH_BYTES = 2 * 1024 * 1024;
 const SLICE_BYTES = 2 * 1024 * 1024;
 const HEAD_BYTES = 64 * 1024;
@@ -67,12 +69,14 @@ export async function inBatches<Item extends Wanted>(
 function* split<Item extends Wanted>(wanted: Item[]): Generator<Item[]> {
   let batch: Item[] = [];
   let bytes = 0;
+  let most = wanted.length > MOST_IN_FLIGHT ? FIRST_COUNT : BATCH_COUNT;
   for (const mail of wanted) {
     const size = isFetchable(mail) ? mail.size : HEAD_BYTES;
-    if (batch.length >= BATCH_COUNT || (batch.length > 0 && bytes + size > BATCH_BYTES)) {
+    if (batch.length >= most || (batch.length > 0 && bytes + size > BATCH_BYTES)) {
       yield batch;
       batch = [];
       bytes = 0;
+      most = BATCH_COUNT;
     }
     batch.push(mail);
     bytes += size;
