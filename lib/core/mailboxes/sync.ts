@@ -49,14 +49,15 @@ export async function syncFolders(sync: Sync, readers: FolderReader[], thorough:
   );
 
   let left = wanted.length;
-  const ahead = looks.map(({ from }) =>
-    readAhead(
-      from,
-      wanted.filter((mail) => mail.from === from),
-    ),
-  );
+  let ahead: (() => Promise<Unstored>)[] | undefined;
 
   async function askAhead(): Promise<Unstored> {
+    ahead ??= readers.map((from) =>
+      readAhead(
+        from,
+        wanted.filter((mail) => mail.from === from),
+      ),
+    );
     const answers = await Promise.all(ahead.map((ask) => ask()));
     if (readers[0]) await flags.lookInInbox(readers[0]);
     return (address) => answers.some((isUnstored) => isUnstored(address));

@@ -30,7 +30,7 @@ export interface Attempt {
   letter?: Copied;
 }
 
-/** With the back-off below, about an hour and a half. */
+/** With the back-off below, an hour and a quarter. */
 const MOST_ATTEMPTS = 16;
 
 export function recordOutcomes(store: Store, mailboxId: string, attempts: Attempt[]): Promise<void> {

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { mailsById } from "#core/conversations/rows.ts";
 import type { Mailbox } from "#core/mailboxes/schema.ts";
+import type { Unstored } from "#core/mailboxes/unstored.ts";
 import type { Watcher } from "#core/mailboxes/watch.ts";
 import { runsThatWaited } from "#core/runs/written-since.ts";
 import type { Mail } from "#engine/mail/mail.ts";
@@ -72,12 +73,12 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
       await postpone(store, mailbox.id, down.problem, down.waitUntil);
       return 0;
     }
-    const sure = await askServer();
-    if (!sure) return SECOND;
+    const isUnstored = await askServer();
+    if (isUnstored === null) return SECOND;
 
     let freshUntil = Date.now() + FRESH_FOR;
     const due = await dueDrafts(store, mailbox.id, BATCH);
-    let batch = await sure(due);
+    let batch = await clearOfBacklog(store, due, isUnstored);
     if (batch.length === 0 && due.length > 0) return BEHIND_BACKLOG;
     try {
       const account = await outage.noting(ports.account());
@@ -90,9 +91,9 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
         const unsure = new Set(await askOthers(store, mailbox.id, reached));
         batch = batch.filter((draft) => !unsure.has(draft));
         // Their answers may have taken a while.
-        const stillSure = await askServer();
-        if (!stillSure) return SECOND;
-        batch = await stillSure(batch);
+        const isUnstoredNow = await askServer();
+        if (isUnstoredNow === null) return SECOND;
+        batch = await clearOfBacklog(store, batch, isUnstoredNow);
         freshUntil = Date.now() + FRESH_FOR;
       }
       batch = await withoutHeld(batch);
@@ -114,19 +115,9 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     return 0;
   }
 
-  /** Returns how to pick the drafts that no unstored mail can affect. If it cannot ask, the mailbox's health shows why. */
-  async function askServer(): Promise<((due: Draft[]) => Promise<Draft[]>) | undefined> {
-    const isUnstored = await ports.catchUp({ early: true }).catch(() => null);
-    if (isUnstored === null) return undefined;
-    return async (due) => {
-      if (!isUnstored) return due;
-      // What follows a wait is also held by mail from other people.
-      const waited = await runsThatWaited(
-        store,
-        due.flatMap(({ runId }) => runId ?? []),
-      );
-      return due.filter(({ address, runId }) => !isUnstored(address) && !waited.has(runId));
-    };
+  /** Null if it cannot be asked, and then the mailbox's health shows why. */
+  function askServer() {
+    return ports.catchUp({ early: true }).catch(() => null);
   }
 
   async function withoutHeld(due: Draft[]): Promise<Draft[]> {
@@ -204,6 +195,17 @@ export function startSender(store: Store, mailbox: Mailbox, ports: SenderPorts):
     await pump.stop();
     courier.close();
   };
+}
+
+/** The drafts that no unstored mail can affect. */
+async function clearOfBacklog(store: Store, due: Draft[], isUnstored: Unstored | undefined): Promise<Draft[]> {
+  if (!isUnstored) return due;
+  // What follows a wait is also held by mail from other people.
+  const waited = await runsThatWaited(
+    store,
+    due.flatMap(({ runId }) => runId ?? []),
+  );
+  return due.filter(({ address, runId }) => !isUnstored(address) && !waited.has(runId));
 }
 
 /** For an error that came before anything was handed to the server. */
