@@ -40,7 +40,7 @@ export function Memories() {
       {all.data?.total === 0 && (
         <EmptyState
           icon={Brain}
-          help="reference/agent#knowledge"
+          help="reference/agent#memory-and-skills"
           title={t("memory.empty")}
           description={t("memory.emptyHelp")}
         />

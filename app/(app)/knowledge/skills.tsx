@@ -27,7 +27,7 @@ export function Skills() {
       {data?.items.length === 0 && (
         <EmptyState
           icon={ScrollText}
-          help="reference/agent#knowledge"
+          help="reference/agent#memory-and-skills"
           title={t("skill.empty")}
           description={t("skill.emptyHelp")}
         />
