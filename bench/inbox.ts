@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { putAway } from "#features/privacy/erasure/mention-index.ts";
 import { createConfig } from "#platform/base/config.ts";
 import { dialect } from "#platform/db/dialect.ts";
 import { openStore } from "#platform/db/store.ts";
@@ -35,6 +36,8 @@ const { secret } = await perform(
   { store, actor },
 );
 await storeMails(store, MAILS);
+// Or the server would not be at rest for minutes.
+await putAway(store, Number.POSITIVE_INFINITY);
 await store.close();
 
 const app = await startBrowser({ env, data, args: ["--port", String(port)] });

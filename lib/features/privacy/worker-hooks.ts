@@ -17,12 +17,12 @@ export const privacyHooks: WorkerHooks = {
     { name: "backup", every: HOUR, run: backUpIfDue },
     { name: "retention", every: HOUR, run: applyRetention },
     { name: "changes", every: SECOND, run: whenQuiet(10 * SECOND, (store) => collectChanges(store, SECOND / 2)) },
-    // It can have minutes of work, and a core is half of a small machine. So its turns are short, and wait for a page.
+    // It can have minutes of work, and a core is half of a small machine. So its turns are short.
     {
       name: "put-away",
       every: SECOND,
       whileBehind: 50,
-      run: whenQuiet(5 * MINUTE, (store) => putAway(store, 30), ["inbox", "page-loading"]),
+      run: whenQuiet(5 * MINUTE, (store) => putAway(store, 30)),
     },
     { name: "give-space-back", every: 2 * SECOND, run: async (store) => store.driver.space?.giveBack(SECOND) },
   ],

@@ -3,17 +3,13 @@ import { perStore, type Store } from "#platform/db/store.ts";
 
 const QUIET = SECOND;
 
-/**
- * Makes recurring work step aside while mail is moving, or whatever else `topics` tell of, for no longer than `longest`.
- * `work` answers whether it has caught up.
- */
-export function whenQuiet(longest: number, work: (store: Store) => Promise<boolean>, topics = ["inbox"]) {
+/** Makes recurring work step aside while mail is moving, for no longer than `longest`. `work` answers whether it has caught up. */
+export function whenQuiet(longest: number, work: (store: Store) => Promise<boolean>) {
   const timesOf = perStore((store) => {
     const times = { busy: Date.now(), caughtUp: Date.now() };
-    for (const topic of topics)
-      store.subscribe(topic, () => {
-        times.busy = Date.now();
-      });
+    store.subscribe("inbox", () => {
+      times.busy = Date.now();
+    });
     return times;
   });
   return async (store: Store): Promise<boolean | undefined> => {

@@ -47,8 +47,6 @@ export async function openPages(store: Store, server: Server): Promise<Pages> {
             .writeHead(200, { "content-type": file.type, "cache-control": "private, max-age=3600" })
             .end(file.bytes);
       }
-      // Only a hint to background work, so the page neither waits for it nor fails with it.
-      if (!OPEN_TO_ALL.test(url.pathname)) store.publish("page-loading").catch(() => {});
       const nonce = newSecret();
       const policy = pagePolicy(nonce, development);
       // Next takes the nonce for its scripts from the request's policy.
