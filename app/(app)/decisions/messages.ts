@@ -110,6 +110,8 @@ export const useMessages = messagesHook("decisions", {
       body: "New mail will wait for a person, with no draft. The branch stays in the flow, but will not run.",
     },
   },
+  passesOn:
+    "Its branch will run on new mail, with all its steps, and pass the mail on to {route, select, agent {the agent} other {a person}}.",
   onlyThis:
     "This publishes “{flow}” with this one change. Unpublished edits stay in the draft, and mail that is here already is left as it is.",
   publish: "Switch and publish",

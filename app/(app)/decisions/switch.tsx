@@ -88,7 +88,7 @@ export function SwitchDialog({ flow, topic, route, onClose }: Wish & { onClose()
     <Dialog
       {...dialog}
       title={t(`ask.${route}.title`, { category })}
-      description={t(`ask.${route === topic.byBranch ? "workflow" : route}.body`)}
+      description={route !== "workflow" && route === topic.byBranch ? t("passesOn", { route }) : t(`ask.${route}.body`)}
       onSubmit={publish}
       footer={<CancelOr action={t("publish")} pending={pending} />}
     >

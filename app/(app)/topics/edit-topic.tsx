@@ -85,15 +85,17 @@ function TemplateField(props: ComponentProps<typeof TemplateEditor>) {
   const t = useMessages();
   const { label, text } = props;
   return (
-    <Field label={label}>
-      <TemplateEditor {...props} />
+    <div className="flex flex-col gap-1.5">
+      <Field label={label}>
+        <TemplateEditor {...props} />
+      </Field>
       {/\{[{%]/.test(text) && (
         <div>
           <p className="mb-1 text-muted text-xs">{t("form.reads")}</p>
           <TemplateText template={text} />
         </div>
       )}
-    </Field>
+    </div>
   );
 }
 

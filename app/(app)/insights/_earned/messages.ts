@@ -28,7 +28,7 @@ export const useMessages = messagesHook("insights/earned", {
   promote: "Promote",
   demote: "Return to approval",
   confirm: {
-    title: "Let {step} send itself?",
+    title: "Let “{step}” send itself?",
     body: "When mail reaches it this way (decided by: {rung}), this text goes out with no approval, except for {spotChecks} of the drafts. A rejection, an edit to the template or a drop in the rate ends that.",
     action: "Send automatically",
   },
