@@ -1,6 +1,5 @@
 import type { Mailbox } from "#core/mailboxes/schema.ts";
-import type { CheckedStep } from "#engine/flow/check.ts";
-import { stepsFrom } from "#engine/flow/graph.ts";
+import { categoriesOf, stepsFrom } from "#engine/flow/graph.ts";
 import type { Store } from "#platform/db/store.ts";
 import type { Run } from "./schema.ts";
 import { compiledVersion, publishedVersion, type Version } from "./versions.ts";
@@ -28,8 +27,4 @@ function choicesAt(step: string, then: Sorts, now: Sorts): Map<string, string> {
 function sortsIn({ flow: { definition, steps } }: Version): Sorts {
   const reached = [...stepsFrom([definition.start], steps)];
   return new Map(reached.filter(([, { kind }]) => kind.sorts).map(([name, step]) => [name, categoriesOf(step)]));
-}
-
-export function categoriesOf({ exits }: CheckedStep): string[] {
-  return exits.flatMap(({ category }) => category ?? []);
 }

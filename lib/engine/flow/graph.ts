@@ -62,3 +62,5 @@ export function wayOf(
 function successors(step: CheckedStep | undefined): string[] {
   return step?.exits.flatMap(({ next }) => next ?? []) ?? [];
 }
+
+export const categoriesOf = ({ exits }: CheckedStep) => exits.flatMap(({ category }) => category ?? []);

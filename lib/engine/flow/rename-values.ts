@@ -2,7 +2,7 @@ import { formOf, valueNamesIn } from "#engine/steps/form.ts";
 import type { CheckedStep } from "./check.ts";
 import { variablesAt } from "./check-variables.ts";
 import type { Flow } from "./flow.ts";
-import { stepsFrom } from "./graph.ts";
+import { categoriesOf, stepsFrom } from "./graph.ts";
 import { outlinesOf } from "./outline.ts";
 import { type Renamed, withUsesRenamed } from "./renamed-uses.ts";
 import { withValue } from "./settings.ts";
@@ -33,8 +33,6 @@ const NONE: Renamed = new Map();
 
 const typedNames = ({ kind, settings }: CheckedStep) => valueNamesIn(formOf(kind), settings);
 const provided = ({ kind, settings }: CheckedStep) => kind.provides?.(settings).map(({ name }) => name) ?? [];
-const categoriesOf = ({ exits }: CheckedStep) => exits.flatMap(({ category }) => category ?? []);
-
 /** Each name that went, with the one that came in its place. */
 function replaced(before: string[], after: string[]): Renamed {
   const went = before.filter((name) => !after.includes(name));

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { mailboxes } from "#core/mailboxes/schema.ts";
 import { defineOperation, visibleTo } from "#core/operations/operation.ts";
-import { categoriesOf } from "#core/runs/sort-choices.ts";
 import { publishedVersion } from "#core/runs/versions.ts";
+import { categoriesOf } from "#engine/flow/graph.ts";
 
 export const listCategories = defineOperation({
   summary: "The categories that the mailboxes' published flows sort into.",
